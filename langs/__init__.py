@@ -1,0 +1,1 @@
+"""Language packs: one folder of YAML, word lists and models for each language."""

@@ -1,0 +1,53 @@
+# Each entry also matches with a prefix and in any spelling of the same sound.
+
+# A name is sure to follow these.
+titles:
+  male: አቶ, ሼህ, ሼክ, ሸህ, ሐጂ, ሃጅ, ባሻይ, ኦቦ, ሚስተር, ቀሲስ, መሪጌታ, ደጃዝማች, ፊታውራሪ, ግራዝማች, ቀኛዝማች, ባላምባራስ, ኡስታዝ
+  female: ወ/ሮ, ወ/ሪት, ወ/ት, ወ/ሪ, ወ.ሮ, ወ.ሪት, ወይዘሮ, ወይዘሪት, እማሆይ, ሚስስ, ሚሲስ
+  any: ዶ/ር, ዶ.ር, ኢ/ር, ፕ/ር, መ/ር
+
+# No part of a name, but also used without one.
+ranks: >-
+  ዶክተር, ፕሮፌሰር, ኢንጂነር, ኢንጅነር, ቄስ, ዲያቆን, አባ, አቡነ, ፓስተር, መምህር, መምህርት, ሲስተር, አምባሳደር, አርቲስት, አትሌት, ጋዜጠኛ, ጠበቃ,
+  ፕሬዚዳንት, ፕሬዝዳንት, ፕሬዝደንት, ሚኒስትር, ጠ/ሚ, ጠ/ሚ/ር, ጠ/ሚኒስትር, ከንቲባ, ኮሚሽነር, ጄኔራል, ጀነራል, ጀኔራል, ጄነራል, ኮሎኔል, ሌ/ኮሎኔል,
+  ሻለቃ, ሻምበል, አለቃ, መ/አለቃ, ኮማንደር, ኢንስፔክተር, ሳጅን, ኮንስታብል, ወታደር, ካፒቴን, ዳኛ, ሟች, ሕፃን, ወጣት, ተማሪ, አፄ, ነ/ፈጅ, ፈጅ,
+  ተወካይ, ወኪል, ክቡር, ክብርት
+
+# Never part of a name, whatever the tagger says. The common words of pack.yaml count too, unless they are listed names.
+never_names: >-
+  አመልካች, አመልካቾች, ተጠሪ, ተጠሪዎች, ከሳሽ, ተከሳሽ, ከሳሾች, ተከሳሾች, ዳኞች, ምስክር, ምስክሮች, ቀረቡ, ቀርበዋል, አልቀረቡም, ቀረበ, ቀረበች,
+  አልቀረበም, የቀረበ, የለም, ስም, ስልክ, ፊርማ, አድራሻ, ቁጥር, ናት, ነበሩ, ሲሆኑ, የተባሉ, የተባለ, የተባለች, ግለሰብ, ግለሰቡ, ግለሰቧ, ወ/ሮ, እነ
+
+# Courts and public prosecutors name no private person, so only a policy that hides every organisation hides them.
+courts: ፍርድ ቤት, ፍ/ቤት, ችሎት, ዐቃቤ ሕግ, ዐ/ሕግ, ፍርድ ቤቶች
+
+# Someone who asked not to be named. Regular expressions, matched within one sentence.
+unnamed:
+  - '(?:ስም|ስማቸው|ስሙ|ስሟ|ስሜ|ስማችን|ማንነታቸው|ማንነቱ|ማንነቷ|ማንነቴ)ን?ም?(?:ና \S+)?\s+(?:\S+\s+){0,3}?(?:እን[ዳደ][ይን]|አይ|ሳይ|ባይ|እንዲ|ለመ|መ|ማ|እንድን)?(?:ጠቀስ|ጠቅስ|ገለጽ|ገልጽ|ገለጥ|ታወቅ|ነገር|ወጣ|ጻፍ|ታተም|ደበቅ|ደብቅ|ቀየር|ቀይር|ሸሸግ|ነሳ)(?<=(?:እን[ዳደ][ይን]|አይ|ሳይ|ባይ)\S+|(?:ደበቅ|ደብቅ|ቀየር|ቀይር|ሸሸግ))'
+  - '(?:ስማቸው|ስሙ|ስሟ|ስሜ|ማንነታቸው|ማንነቱ|ማንነቷ)ን?ም?\s+(?:\S+\s+){0,2}?(?:ለ?መግለጽ|ለ?መጥቀስ|ለ?መናገር|እንዲጠቀስ|እንዲገለጽ|እንዲታወቅ|ማሳወቅ)\s+(?:\S+\s+)?(?:ያል|አል|ባለ|ስላል|የማይ|አይ|እንደማይ)'
+  - '(?:ስማቸው|ስሙ|ስሟ|ማንነታቸው|ማንነቱ|ማንነቷ)ን?ም?\s+(?:\S+\s+){0,2}?(?:በምስጢር|በሚስጥር|በሚስጢር|በምስጥር|ያልተጠቀሰ|ያልተገለጸ|የተቀየረ|የቀየርነው|ያልጠቀስነው)'
+# A sentence that names nobody and matches one of these speaks of the last person named.
+refers_back:
+  - '(?:ጠይቀዋል|ጠይቃለች|ጠይቋል|ጠየቁ|ጠየቀች|ጠየቀ|አሳስበዋል|ተማጽነዋል|አልፈለጉም|አልፈለገችም|አልፈለገም|አይፈልጉም|አልፈቀዱም|ተቀይሯል)\s*።?$'
+
+# Each month's spellings, so that one date in two forms is one entity.
+months:
+  - መስከረም
+  - ጥቅምት
+  - ኅዳር
+  - ታኅሣሥ, ታሕሳስ, ትሕሳስ, ታሳስ
+  - ጥር
+  - የካቲት
+  - መጋቢት
+  - ሚያዝያ, ሚያዚያ
+  - ግንቦት
+  - ሰኔ
+  - ሐምሌ
+  - ነሐሴ
+  - ጳጉሜ, ጳጉሜን, ጷጉሜ, ጳጉሚ
+
+# What may stand between a label and its value, and between the values of a list.
+label_fillers: >-
+  ቁጥር, ቁጥሩ, ቁጥሯ, ቁጥሬ, ቁጥራቸው, ቁጥርዎ, ቁጥርህ, ቁጥርሽ, ቁጥራችን, ቁጥሩም, ቁጥሮች, ቁጥሮቹ, ቁ, መለያ, ካርድ, ደብተር, ደግሞ, የሆነው, በ, ኮድ,
+  አዲስ, ነው
+conjunctions: እና, ወይም, ና

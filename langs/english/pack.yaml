@@ -1,0 +1,58 @@
+format: 1
+code: en
+name: English
+
+script:
+  name: Latin
+  # O'Rourke, Wolde-Michael, G/Mariam and U.S are one token each; the possessive 's is its own.
+  word: >-
+    '[sS](?<=[\p{Latin}. ]'.)(?!\p{Latin})|\p{Latin}(?:\.\p{Latin}(?!\p{Latin})){1,5}|(?:[A-Za-z]/(?=[A-Za-z]{2}))?\p{Latin}[\p{Latin}\p{M}]*+(?:(?:-|'(?![sS](?!\p{Latin})))\p{Latin}[\p{Latin}\p{M}]*+){0,6}
+  # A full stop after an initial or after a list item's number ends nothing.
+  sentence_end: >-
+    [.!?](?<=[\p{Latin}0-9)\]”"'%>] ?.)(?<!(?<![\p{Latin}'])\p{Latin} ?\.)(?<!(?:^|\n) {0,8}[0-9]{1,3}\.)[.!?]*+[”"')]*+(?=\s+[“"'(\[<]?[\p{Latin}0-9])
+  abbreviations: >-
+    mr, mrs, ms, dr, prof, rev, fr, st, sr, jr, hon, gen, col, lt, sgt, capt, maj, cpl, gov, sen, rep, eng, insp, messrs,
+    no, nos, nr, art, arts, para, paras, sec, vol, p, pp, vs, etc, cf, approx, dept, inc, ltd, co, corp, ave, rd, blvd,
+    apt, tel, ext, acct, ref, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, mt, proc, w/ro, w/rt
+
+clitics:
+  # The possessive is a token of its own, so nothing is glued to an English name.
+  prefixes: []
+  suffixes: []
+
+names:
+  # Ethiopians go by their first name and most others by their last.
+  short_forms: [first, last]
+  compound_heads: gebre, gabre, wolde, welde, haile, tekle, habte, kinfe, kidane, fikre, berhane, tesfa, sahle, kifle
+  compound_tails: >-
+    mariam, maryam, selassie, silassie, michael, mikael, giorgis, medhin, hiwot, egziabher, haimanot, haymanot, kidan,
+    meskel, kristos, yohannes, gabriel, yesus, tsadik, kiros, amanuel, tsion
+  # Tesfaye, Tesfay and Tesfai are one name, as are Mohammed and Muhamed.
+  spellings:
+    - {regex: '(\w)\1', replacement: '\1'}
+    - {regex: '(?<=\w{3})(?:ye|ie|y)$', replacement: i}
+    - {regex: '(?<=\w)y', replacement: i}
+    - {regex: q, replacement: k}
+    - {regex: ph, replacement: f}
+    - {regex: ou, replacement: u}
+    - {regex: '^m[ou]ham[ae]d$', replacement: mohamed}
+
+# Frequent small words, which tell this language from the others in its script.
+common_words: >-
+  the, of, and, to, is, was, that, for, with, as, by, at, from, it, he, she, his, her, they, this, have, has, had, not, be,
+  are, were, which, who, you, we, will, been, their, on, an, or, but
+lookalikes:
+  Afaan Oromoo: >-
+    fi, kan, akka, irratti, keessatti, keessa, irra, irraa, kana, kun, tokko, lama, isaa, isaan, isaanii, yeroo, booda,
+    hin, ni, gara, waliin, jiru, jira, ture, jedhe, jedhan, jedhu, namoota, namoonni, dha, immoo, ammoo, garuu, waan, erga,
+    yoo, wal, sana, biyya, bara, waggaa, guyyaa, mana, qaba, qabu, itti, ishee, inni, hanga, ol, ta'e, ta'uu, keessaa, malee
+  Somali: >-
+    ayaa, oo, ka, ku, ee, iyo, ah, ay, uu, soo, u, la, waxaa, waxay, waxa, wuxuu, waxaana, inay, inuu, ugu, lagu, loo, aan,
+    sii, ayay, ayuu, kale, kala, mid, ahaa, ahayd, yahay, tahay, sheegay, kadib, markii, dib, dalka, qof, isku, laga, ama, waa
+  Afar: kee, baaxoh, xiqsiisak, tekke, yekke, iyye, elle, kaadu, inkih, lakal, addal, sinni, usuk, akah, edde, leh, mara, wak
+  French: le, les, des, du, et, est, une, dans, pour, que, qui, sur, avec, pas, au, aux, il, elle, ont, été, sont, cette, ses, à
+  Spanish or Portuguese: >-
+    los, las, que, por, con, una, para, es, fue, su, sus, como, más, pero, y, se, en, em, não, uma, foi, os, ao, com, seu, é
+  Italian: il, che, di, della, per, non, una, sono, è, gli, nel, con, alla, dei, delle, anche, più, ha, stato, nella
+  German: der, das, und, ist, nicht, ein, eine, mit, sich, auf, für, dem, den, zu, im, wurde, dass, sie, auch, nach, bei
+  Swahili: na, ya, wa, kwa, katika, za, kuwa, cha, kwamba, hiyo, huo, alisema, baada, yake, lakini, watu, kutoka, ambaye

@@ -1,0 +1,54 @@
+# Each entry matches in any letter case, with or without a full stop.
+
+# A name is sure to follow these.
+titles:
+  male: mr, mister, ato, obbo, sheikh, haji
+  female: mrs, ms, w/ro, w/rt, w/rit, woizero, weizero, woizerit, weizerit, wro, aadde, mme
+  any: dr, prof, mx, messrs
+
+# No part of a name, but also used without one.
+ranks: >-
+  miss, sir, dame, madam, professor, doctor, engineer, eng, rev, reverend, father, sister, pastor, imam, judge, president,
+  minister, senator, sen, ambassador, governor, mayor, chairman, secretary, general, gen, colonel, col, captain, capt,
+  lieutenant, lt, sergeant, sgt, inspector, constable, officer, commander, commissioner, nurse, dear
+
+# Never part of a name, whatever the tagger says. The common words of pack.yaml count too, unless they are listed names.
+never_names: >-
+  applicant, respondent, plaintiff, defendant, claimant, witness, name, phone, email, e-mail, address, signature, date,
+  subject, hi, hello, please, thanks, regards, i, my, is, in, said, says, redacted, person, iban, ssn, fayda, tel
+
+# Small words that stand inside names.
+name_particles: de, da, di, del, della, van, von, der, den, la, le, bin, ibn, al, el, dos, du
+
+# Courts and public prosecutors name no private person, so only a policy that hides every organisation hides them.
+courts: court, tribunal, bench, prosecutor
+
+# Someone who asked not to be named. Regular expressions, matched within one sentence and in any letter case.
+unnamed:
+  - '(?:not|n''t|never|declin\w+|refus\w+|unwilling|afraid)\s+(?:\S+\s+){0,4}?(?:be|being)\s+(?:\w+ly\s+)?(?:named|identified|quoted by name)'
+  - '(?:not|n''t|never|declin\w+|refus\w+|without)\s+(?:\S+\s+){0,4}?(?:his|her|their|my|our)\s+(?:real\s+|full\s+|last\s+)?(?:names?|surname|identit(?:y|ies))\b'
+  - '(?:names?|identit(?:y|ies))\s+(?:\S+\s+){0,4}?(?:withheld|concealed|changed|protected|hidden|secret|private|confidential|left out|kept out|not (?:to )?(?:be )?(?:used|published|disclosed|revealed|printed|mentioned|given|made|appear))'
+  - '(?:withh[oe]ld|conceal|hide|protect|omit)\w*\s+(?:his|her|their|my|our)\s+(?:names?|identit(?:y|ies))'
+  - 'anonym(?:ity|ous)|off\s+the\s+record|on\s+background|(?:remain|stay|go)\s+(?:unnamed|unidentified|nameless)|not\s+for\s+attribution'
+# A sentence that names nobody and matches one of these speaks of the last person named.
+refers_back:
+  - '^\W*(?:he|she|they|his|her|their|both|the (?:man|woman))\b'
+
+# Each month's spellings, so that one date in two forms is one entity.
+months:
+  - january, jan
+  - february, feb
+  - march, mar
+  - april, apr
+  - may
+  - june, jun
+  - july, jul
+  - august, aug
+  - september, sep, sept
+  - october, oct
+  - november, nov
+  - december, dec
+
+# What may stand between a label and its value, and between the values of a list.
+label_fillers: "no, nos, nr, number, numbers, num, id, card, code, is, was, are, reads, on, at, me, us, him, her, of, in, the"
+conjunctions: and, or

@@ -1,0 +1,1 @@
+"""Policies, styles and the patterns that all languages share, as YAML."""

@@ -1,0 +1,17 @@
+# For news: who opens a clinic stays, who is treated there goes. docs/policies.md explains each key.
+format: 1
+style: substitute
+
+# Nothing is hidden for its type alone.
+hide: []
+
+# Hidden if they stand in a sensitive sentence, and then at every other mention too.
+hide_in_sensitive_sentences: [ALL]
+exact_dates_only: true
+keep_courts: true
+# Hide whoever asked not to be named.
+hide_unnamed: true
+
+# How sure a finding must be, from 0 to 1; 0.5 for a type not named here. Lower hides more.
+thresholds:
+  PERSON: 0.3

@@ -1,0 +1,1 @@
+"""Judges which sentences are sensitive."""

@@ -1,0 +1,1 @@
+"""Applies a policy: which entities go, and why."""

@@ -1,0 +1,1 @@
+"""Finds mentions: by pattern, by list and by the tagger."""

@@ -1,0 +1,76 @@
+"""Runs all detectors on a document and settles what they found."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from sewir.detect.mention import Cover, Mention, cut_around, overlay, unite
+from sewir.detect.names import NameFinder
+from sewir.detect.pattern_files import Pattern
+from sewir.detect.patterns import PatternDetector
+from sewir.detect.phrases import Phrases, phrase_key
+from sewir.detect.readings import Readings, read
+from sewir.detect.tagger import other_mentions, tagged_runs
+from sewir.route.document import Document
+from sewir.route.router import Router
+from sewir.values import DATE_TIME, PERSON, UNKNOWN_SCRIPT
+
+
+@dataclass(frozen=True, slots=True)
+class Detection:
+    mentions: list[Mention]
+    """Sorted and disjoint."""
+    readings: Readings
+    placeholders: Cover
+    stays: Cover
+
+
+class Detector:
+    def __init__(
+        self,
+        router: Router,
+        patterns: tuple[Pattern, ...],
+        lists: Mapping[str, Sequence[str]],
+        threshold: Callable[[str], float],
+        placeholder: regex.Pattern[str],
+    ) -> None:
+        self._patterns = PatternDetector(patterns, router.packs, router.tokenizer.folder)
+        words = router.tokenizer.words
+        self._lists = Phrases({phrase_key(words(value)): kind for kind, values in lists.items() for value in values})
+        self._threshold = threshold
+        self._placeholder = placeholder
+
+    def detect(self, document: Document) -> Detection:
+        text = document.text
+        placeholders = Cover(match.span() for match in self._placeholder.finditer(text))
+        values, stays = self._patterns.find(document, self._threshold)
+        listed = [Mention(one.start, one.end, one.value, 1, "list") for one in self._lists.find(document)]
+        certain = cut_around(unite(values + listed + _unreadable(document)), placeholders, text)
+
+        readings = read(document)
+        runs = tagged_runs(document, readings, self._threshold)
+        taken = Cover([*placeholders, *(mention for mention in certain if mention.type != PERSON)])
+        names = NameFinder(document, readings, taken).find([run for run in runs if run.type == PERSON])
+        names = [name for name in names if name.score >= self._threshold(PERSON) or name.source == "tagger"]
+        others = other_mentions(document, [run for run in runs if run.type != PERSON])
+        others = [mention for mention in cut_around(others, placeholders, text) if not stays.touches(mention.start, mention.end) or mention.type != DATE_TIME]
+        # Beside a date that a pattern found, the tagger's idea of its ends adds only stray words.
+        dates = Cover(mention for mention in certain if mention.type.startswith("DATE"))
+        others = [m for m in others if m.type != DATE_TIME or not dates.touches(m.start, m.end) or _has_digit_outside(m, dates, text)]
+        return Detection(overlay(unite(certain + names), others, text), readings, placeholders, stays)
+
+
+def _has_digit_outside(mention: Mention, cover: Cover, text: str) -> bool:
+    return any(character.isdigit() for a, b in cover.outside(mention.start, mention.end) for character in text[a:b])
+
+
+def _unreadable(document: Document) -> list[Mention]:
+    """Words in a script that no pack covers, those on one line together."""
+    mentions: list[Mention] = []
+    previous = -2
+    for index in document.unreadable:
+        start = mentions.pop().start if index == previous + 1 and not document.breaks[index] else document.tokens.starts[index]
+        mentions.append(Mention(start, document.tokens.ends[index], UNKNOWN_SCRIPT, 1, "script"))
+        previous = index
+    return mentions

@@ -1,0 +1,117 @@
+"""Finds one pattern's values, by their shape, label, context and checksum."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+import regex
+
+from sewir.detect.mention import Span
+from sewir.detect.pattern_files import Shape
+from sewir.detect.validators import VALIDATORS
+from sewir.packs.schema import WordLists
+
+_CODE = (
+    r"(?:[A-Z]{1,3} (?=[0-9]{4}))?(?=[\p{L}/.-]{0,24}[0-9])(?![a-z]{4})"
+    r"[\p{L}0-9]{1,24}(?:(?:[/.-]|(?<=[0-9]{3}) (?=[0-9]{3,4}(?![0-9/,])))[\p{L}0-9]{1,24}){0,8}"
+    r"(?<=\S{3})(?<![0-9]\p{Ethiopic}+)(?![0-9A-Za-z]|,[0-9]{3})"
+)
+_BETWEEN = r"[\s:፦#№.()/–=-]{0,6}"
+_LAST_GROUP = regex.compile(r"[\s.()-]+[^\s.()-]*$")
+_SENTENCE_END = regex.compile(r"[።?!]|(?<=[a-z]{4}|[0-9]|^)\.\s+(?=[A-Z])|\n\s*\n")
+_BEFORE, _AFTER = 70, 50
+
+
+class Matcher:
+    def __init__(self, shape: Shape, fold: Callable[[str], str], lists: Sequence[WordLists]) -> None:
+        self._shape, self._fold, self._lists = shape, fold, lists
+        self._needs = self._first_words(shape.needs or shape.near)
+        self._anchors = self._first_words(shape.after)
+        self._is_valid = VALIDATORS[shape.validator] if shape.validator else None
+
+    def find(self, text: str, lower: str, timeout: float | None = None) -> list[Span]:
+        if self._needs and not any(word in lower for word in self._needs):
+            return []
+        spans = sorted(set(self._labelled(text, lower, timeout) if self._anchors else self._bare(text, timeout)))
+        if self._shape.near:
+            # A cue speaks of the values next to it: in "born on X and hired on Y", not of Y.
+            ends, starts = [0, *(end for _, end in spans)], [*(start for start, _ in spans[1:]), len(text)]
+            spans = [s for s, a, b in zip(spans, ends, starts, strict=False) if _around(self._near, text, s, a, b)]
+        if self._shape.unless_near:
+            spans = [span for span in spans if not _around(self._unless_near, text, span, 0, len(text))]
+        return spans
+
+    def _bare(self, text: str, timeout: float | None) -> Iterator[Span]:
+        position = 0
+        while position < len(text) and (match := self._value.search(text, position, timeout=timeout)):
+            span = self._accepted(match)
+            if span:
+                yield span
+            position = max(span[1] if span else 0, match.start() + 1)
+
+    def _labelled(self, text: str, lower: str, timeout: float | None) -> Iterator[Span]:
+        for anchor in self._anchors:
+            position = lower.find(anchor)
+            while position >= 0:
+                match = self._label_and_value.match(text, position, timeout=timeout)
+                span = first = self._accepted(match) if match else None
+                # The label also holds for a list of values of its first one's size.
+                while span and first and abs(span[1] - span[0] - first[1] + first[0]) <= 1:
+                    yield span
+                    match = self._next_value.match(text, span[1], timeout=timeout) if span[1] - span[0] > 3 else None
+                    span = self._accepted(match) if match else None
+                position = lower.find(anchor, position + 1)
+
+    def _accepted(self, match: regex.Match[str]) -> Span | None:
+        """The value, less any groups at its end that keep it from passing its validator."""
+        start, end = match.span("value" if "value" in match.re.groupindex else 0)
+        while self._is_valid and start < end and not self._is_valid(value := match.string[start:end]):
+            last = _LAST_GROUP.search(value)
+            end = start + last.start() if last else start
+        return (start, end) if start < end else None
+
+    @cached_property
+    def _value(self) -> regex.Pattern[str]:
+        return regex.compile(self._fold(self._shape.regex or _CODE))
+
+    @cached_property
+    def _named_value(self) -> str:
+        source = self._value.pattern
+        return f"(?:{source})" if "value" in self._value.groupindex else f"(?P<value>{source})"
+
+    @cached_property
+    def _label_and_value(self) -> regex.Pattern[str]:
+        fillers = self._any_of(word for lists in self._lists for word in lists.label_fillers)
+        label = rf"(?<!\p{{Latin}})(?i:{self._any_of(self._shape.after)})(?:(?<=\p{{Ethiopic}})\p{{Ethiopic}}{{0,5}}+)?"
+        aside = r"\([^()\n0-9]{1,24}\)"
+        filler = rf"(?:{_BETWEEN}(?:(?i:{fillers})(?!\p{{L}})|{aside})){{0,4}}"
+        return regex.compile(rf"{label}(?!\p{{Latin}}){filler}{_BETWEEN}?{self._named_value}")
+
+    @cached_property
+    def _next_value(self) -> regex.Pattern[str]:
+        conjunctions = self._any_of(word for lists in self._lists for word in lists.conjunctions)
+        return regex.compile(rf"\s{{0,2}}(?:[,፣/]|{conjunctions})\s{{0,2}}{self._named_value}")
+
+    @cached_property
+    def _near(self) -> regex.Pattern[str]:
+        return self._whole_words(self._shape.near)
+
+    @cached_property
+    def _unless_near(self) -> regex.Pattern[str]:
+        return self._whole_words(self._shape.unless_near)
+
+    def _whole_words(self, phrases: Iterable[str]) -> regex.Pattern[str]:
+        return regex.compile(rf"(?<!\p{{Latin}})(?i:{self._any_of(phrases)})(?!\p{{Latin}})")
+
+    def _any_of(self, phrases: Iterable[str]) -> str:
+        folded = sorted((self._fold(phrase).lower() for phrase in phrases), key=len, reverse=True)
+        return "|".join(r"\s{0,3}".join(map(regex.escape, phrase.split())) for phrase in folded) or "(?!)"
+
+    def _first_words(self, phrases: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(self._fold(phrase).lower().split()[0] for phrase in phrases))
+
+
+def _around(words: regex.Pattern[str], text: str, span: Span, first: int, last: int) -> bool:
+    """Whether one of the words stands close to the span, in its sentence and between `first` and `last`."""
+    before = _SENTENCE_END.split(text[max(first, span[0] - _BEFORE) : span[0]])[-1]
+    after = _SENTENCE_END.split(text[span[1] : min(last, span[1] + _AFTER)])[0]
+    return bool(words.search(before) or words.search(after))

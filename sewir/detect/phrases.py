@@ -1,0 +1,83 @@
+"""Finds given phrases and numbers, whatever their spacing, letter case, accents and clitics."""
+
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+from sewir.packs.lexicon import Cut
+from sewir.route.document import Document
+
+_Value = TypeVar("_Value")
+
+_LONG_NUMBER = 7  # in a shorter one the marks count: 18.47 is not 1847
+_MOST_MARKS = 3
+_SENTENCE_MARKS = frozenset("።?!")
+
+
+def word_key(word: str) -> str:
+    word = word.casefold()
+    if word.isalnum() and (word.isascii() or unicodedata.is_normalized("NFKD", word)):
+        return word
+    key = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word)))
+    return word if key.isdigit() and len(key) < _LONG_NUMBER else key
+
+
+def phrase_key(words: Iterable[str]) -> str:
+    return "".join(map(word_key, words))
+
+
+class Occurrence(NamedTuple, Generic[_Value]):
+    start: int
+    end: int
+    tokens: range
+    value: _Value
+
+
+class Phrases(Generic[_Value]):
+    def __init__(self, values: dict[str, _Value]) -> None:
+        """`values` has what is to be told of each phrase, under its `phrase_key`."""
+        self._values = values
+        self._keys = sorted(filter(None, values))
+
+    def find(self, document: Document) -> Iterator[Occurrence[_Value]]:
+        """The longest occurrence at each place."""
+        if not self._keys:
+            return
+        initials = {key[0] for key in self._keys}
+        openings: dict[str, list[Cut]] = {}
+        for form, pack in dict(zip(document.forms, document.owners, strict=True)).items():
+            cuts = pack.lexicon.cuts(form) if pack else [Cut(0, form, 0)]
+            cuts = [c for c in cuts if (c.stem[0] in initials or not c.stem.isascii()) and self._begins_one(word_key(c.stem))]
+            if cuts:
+                openings[form] = cuts
+        stop = 0
+        for index in [index for index, form in enumerate(document.forms) if form in openings]:
+            if index >= stop:
+                found = [one for cut in openings[document.forms[index]] for one in self._from(document, index, cut)]
+                if found:
+                    yield (longest := max(found, key=lambda one: one.end - one.start))
+                    stop = longest.tokens.stop
+
+    def _from(self, document: Document, first: int, opening: Cut) -> Iterator[Occurrence[_Value]]:
+        tokens, start = document.tokens, document.tokens.starts[first] + opening.prefix
+        key, marks = word_key(opening.stem), 0
+        if key in self._values:
+            yield Occurrence(start, tokens.ends[first] - opening.suffix, range(first, first + 1), self._values[key])
+        for index in range(first + 1, first + 1 if opening.suffix else len(document.forms)):
+            form, pack = document.forms[index], document.owners[index]
+            if not (word := word_key(form)):
+                marks += 1
+                if marks > _MOST_MARKS or form in _SENTENCE_MARKS:
+                    return
+                continue
+            for cut in pack.lexicon.cuts(form) if pack else [Cut(0, form, 0)]:
+                if not cut.prefix and (whole := key + word_key(cut.stem)) in self._values:
+                    yield Occurrence(start, tokens.ends[index] - cut.suffix, range(first, index + 1), self._values[whole])
+            key, marks = key + word, 0
+            if not self._begins_one(key):
+                return
+
+    def _begins_one(self, beginning: str) -> bool:
+        index = bisect_left(self._keys, beginning)
+        return bool(beginning) and index < len(self._keys) and self._keys[index].startswith(beginning)

@@ -1,0 +1,77 @@
+"""From the tagger's probabilities to runs of tokens, and to mentions of what is no person."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from sewir.detect.mention import Mention
+from sewir.detect.readings import Readings
+from sewir.route.document import Document
+from sewir.values import PERSON
+
+_STEM_RANKS = 10  # a stem this many times further down the vocabulary than its word is no stem: የካቲት, ካቲት
+
+
+class Run(NamedTuple):
+    tokens: range
+    type: str
+    score: float
+    source: str = "tagger"
+
+
+def tagged_runs(document: Document, readings: Readings, threshold: Callable[[str], float]) -> list[Run]:
+    if not readings.types:
+        return []
+    belongs, least = readings.belongs, np.array([threshold(kind) for kind in readings.types])
+    best = belongs.argmax(axis=1)
+    # A token that is surely something counts as its likeliest type, even where the types split the odds.
+    chances = belongs.sum(axis=1)
+    found = (chances >= least[best]) & (belongs.max(axis=1) >= least[best] / 2) & (chances > 0)
+    if PERSON in readings.types:
+        person = readings.types.index(PERSON)
+        doubtful = ~found & (belongs[:, person] >= max(least[person], 1e-9))
+        best[doubtful], found = person, found | doubtful
+    tokens = np.flatnonzero(found)
+    columns = best[tokens]
+    scores = np.minimum(chances[tokens], 1)
+    begins = 2 * readings.begins[tokens, columns] > belongs[tokens, columns]
+    begins[1:] |= (np.diff(tokens) > 1) | (np.diff(columns) != 0)
+    begins |= np.isin(tokens, [sentence.start for sentence in document.sentences])
+    begins[:1] = True
+    firsts = np.flatnonzero(begins).tolist()
+    indexes, values = tokens.tolist(), scores.tolist()
+    return [
+        Run(range(indexes[a], indexes[b - 1] + 1), readings.types[columns[a]], sum(values[a:b]) / (b - a))
+        for a, b in zip(firsts, [*firsts[1:], len(indexes)], strict=False)
+    ]
+
+
+def other_mentions(document: Document, runs: Iterable[Run]) -> list[Mention]:
+    """Places, organisations and the like, without the marks and clitics at their ends."""
+    mentions = []
+    for run in runs:
+        words = [index for index in run.tokens if document.forms[index][0].isalnum()]
+        if len(words) > 1 and (pack := document.owners[words[0]]):
+            words = words[document.forms[words[0]] in pack.lexicon.bare_prefixes :]
+        if words:
+            start, end = document.span(range(words[0], words[-1] + 1))
+            start += _clitics(document, words[0])[0]
+            end -= _clitics(document, words[-1])[1]
+            mentions.append(Mention(start, end, run.type, run.score, run.source))
+    return mentions
+
+
+def _clitics(document: Document, index: int) -> tuple[int, int]:
+    pack, word = document.owners[index], document.forms[index]
+    if pack is None or len(cuts := pack.lexicon.cuts(word)) == 1:
+        return 0, 0
+    if listed := next((cut for cut in cuts if cut.stem in pack.lexicon.places), None):
+        return listed.prefix, listed.suffix
+    ranks = pack.networks.encoder.vectors.ranks
+    own = ranks.get(word, len(ranks))
+    for cut in reversed(cuts):
+        # An ending is more often a part of the word than a beginning is, so its stem must be the commoner word.
+        if len(cut.stem) > 2 - (not cut.suffix) and ranks.get(cut.stem, np.inf) < own * (0.5 if cut.suffix else _STEM_RANKS):
+            return cut.prefix, cut.suffix
+    return 0, 0

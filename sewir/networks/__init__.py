@@ -1,0 +1,1 @@
+"""Runs a pack's trained models on ONNX Runtime."""

@@ -1,0 +1,28 @@
+"""The tagger's CRF. Tag 0 is "outside"; type n begins with tag 2n+1 and goes on with tag 2n+2."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def tag_probabilities(
+    emissions: NDArray[np.float32], transitions: NDArray[np.float32], lengths: NDArray[np.int32]
+) -> NDArray[np.float64]:
+    """Each tag's probability at each token, over all valid sequences. The axes are time, line and tag.
+
+    Unlike the one best path, these let a doubtful name count as a name.
+    """
+    steps = len(emissions)
+    weights = np.exp((emissions - emissions.max(axis=2, keepdims=True)).astype(np.float64))
+    moves = np.exp(transitions.astype(np.float64))
+    forward, backward = np.empty_like(weights), np.ones_like(weights)
+    reach = moves[:1]
+    for step in range(steps):
+        here = reach * weights[step]
+        forward[step] = here = here / here.sum(axis=1, keepdims=True)
+        reach = here @ moves
+    ended = np.arange(steps)[:, None, None] >= lengths[:, None]
+    for step in range(steps - 1, 0, -1):
+        here = (backward[step] * weights[step]) @ moves.T
+        backward[step - 1] = np.where(ended[step], 1, here / here.sum(axis=1, keepdims=True))
+    both = forward * backward
+    return np.asarray(both / both.sum(axis=2, keepdims=True))

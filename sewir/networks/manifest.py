@@ -1,0 +1,49 @@
+"""manifest.json: what a pack's models are, and what they were made from."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from sewir.config import Format, Settings, Share, TypeName, faults_of
+from sewir.errors import ConfigurationError
+
+MANIFEST_FILE = "manifest.json"
+
+
+class Credit(Settings):
+    name: str
+    licence: str
+    credit: str
+
+
+class Manifest(Settings):
+    format: Format
+    subwords: tuple[int, int]
+    types: tuple[TypeName, ...]
+    categories: tuple[str, ...]
+    sensitive_from: Share
+    checksums: dict[str, str]
+    corpora: tuple[Credit, ...]
+    recipe: dict[str, Any]
+    dev_scores: dict[str, dict[str, float]]
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Also checks every file that the manifest lists: a damaged model would miss names in silence."""
+    try:
+        manifest = Manifest.model_validate_json((folder / MANIFEST_FILE).read_bytes())
+        damaged = [name for name, expected in manifest.checksums.items() if checksum(folder / name) != expected]
+    except OSError as error:
+        raise ConfigurationError(f"{error.filename}: {error.strerror}; reinstall or train the pack") from None
+    except ValidationError as error:
+        raise ConfigurationError(f"{folder / MANIFEST_FILE}: {faults_of(error)[0][1]}") from None
+    if damaged:
+        raise ConfigurationError(f"{folder / damaged[0]} does not match its checksum; reinstall or train the pack")
+    return manifest

@@ -1,0 +1,83 @@
+"""A pack's word lists, folded and in lower case, and what they say about a word."""
+
+from collections.abc import Container, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from sewir.packs.schema import Declaration, WordLists
+from sewir.tokenize.folding import Folder
+
+UNKNOWN = -1
+
+
+class Cut(NamedTuple):
+    """One way to read a word as clitics around a stem."""
+
+    prefix: int
+    stem: str
+    suffix: int
+
+
+class Lexicon:
+    def __init__(self, folder: Path, declaration: Declaration, lists: WordLists) -> None:
+        self._folder = Folder([declaration.script])
+        self._prefixes = _by_letter(self.fold(declaration.clitics.prefixes), 0)
+        self._suffixes = _by_letter(self.fold(declaration.clitics.suffixes), -1)
+        self.names = self._read(folder / "lists" / "names.txt")
+        self.places = self._read(folder / "lists" / "places.txt")
+        self.genders = {
+            title: gender for gender, titles in lists.titles for title in self._with_prefixes(titles)
+        }
+        """Each title, with and without prefixes, and whom it is for: `male`, `female` or `any`."""
+        self.titles_and_ranks = self._with_prefixes(lists.ranks) | self.genders.keys()
+        self.common_words = self.fold(declaration.common_words)
+        self.lookalikes = {name: self.fold(words) - self.common_words for name, words in declaration.lookalikes.items()}
+        self.never_names = self.fold(lists.never_names) | (self.common_words - self.names)
+        self.months = {name: number for number, names in enumerate(lists.months, 1) for name in self.fold(names)}
+        self.particles = self.fold(lists.name_particles)
+        self.courts = self.fold(lists.courts)
+        self.bare_prefixes = self.fold(declaration.clitics.prefixes)
+
+    def fold(self, words: Iterable[str]) -> frozenset[str]:
+        return frozenset(self._folder.letters("\n".join(words)).lower().split("\n")) - {""}
+
+    def cuts(self, word: str) -> list[Cut]:
+        """The whole word first, then ever shorter stems."""
+        prefixes = [len(p) for p in self._prefixes.get(word[0], ()) if word.startswith(p)]
+        suffixes = [len(s) for s in self._suffixes.get(word[-1], ()) if word.endswith(s)]
+        if not prefixes and not suffixes:
+            return [Cut(0, word, 0)]
+        size = len(word)
+        pairs = [(p, s) for s in (0, *suffixes) for p in (0, *prefixes) if size - p - s >= 2 or p == s == 0]
+        return [Cut(p, word[p : size - s], s) for p, s in sorted(pairs, key=sum)]
+
+    def listed(self, word: str) -> int:
+        """The networks' view of the lists. Bits: name, name with clitics, place, place with clitics, title."""
+        bits = (word in self.names) | (word in self.places) << 2 | (word in self.titles_and_ranks) << 4
+        if word[0] in self._prefixes or word[-1] in self._suffixes:
+            for cut in self.cuts(word)[1:]:
+                bits |= (cut.stem in self.names) << 1 | (cut.stem in self.places) << 3
+        return bits
+
+    def clitic_lengths(self, word: str, stems: Container[str], *, may_have_prefix: bool = True) -> tuple[int, int]:
+        """The letters before and after the word's stem: from `stems`, or `UNKNOWN` where they don't settle it."""
+        cuts = [cut for cut in self.cuts(word) if may_have_prefix or not cut.prefix]
+        for cut in cuts:
+            if cut.stem in stems:
+                return cut.prefix, cut.suffix
+        return UNKNOWN if any(cut.prefix for cut in cuts) else 0, UNKNOWN if any(cut.suffix for cut in cuts) else 0
+
+    def _with_prefixes(self, words: Iterable[str]) -> frozenset[str]:
+        prefixes = ["", *(prefix for group in self._prefixes.values() for prefix in group)]
+        return frozenset(prefix + word for word in self.fold(words) for prefix in prefixes)
+
+    def _read(self, path: Path) -> frozenset[str]:
+        lines = path.read_text(encoding="utf-8-sig").splitlines() if path.exists() else []
+        return self.fold(line.strip() for line in lines if not line.startswith("#"))
+
+
+def _by_letter(clitics: Iterable[str], position: int) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for clitic in sorted(clitics):
+        groups.setdefault(clitic[position], []).append(clitic)
+    return groups

@@ -1,0 +1,24 @@
+"""Where packs come from: the package, other packages' entry points, and folders that the user names."""
+
+import os
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from sewir.config import folder_of
+from sewir.packs.pack import PACK_FILE, Pack
+
+_ENTRY_POINTS = "sewir.packs"
+
+
+def load_packs(folders: Iterable[str | os.PathLike[str]] = ()) -> dict[str, Pack]:
+    """Packs by language code. A later one takes the place of an earlier one with its code."""
+    return {pack.code: pack for pack in [*_installed(), *(Pack(Path(folder)) for folder in folders)]}
+
+
+@cache
+def _installed() -> list[Pack]:
+    folders = [file.parent for file in sorted(folder_of("sewir.langs").glob(f"*/{PACK_FILE}"))]
+    folders += [folder_of(point.module) for point in entry_points(group=_ENTRY_POINTS)]
+    return [Pack(folder) for folder in folders]

@@ -1,0 +1,74 @@
+"""The YAML files of a pack."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from sewir.config import Format, Phrase, Regex, Settings, TypeName, Words
+from sewir.tokenize.script import Script
+
+
+class Clitics(Settings):
+    prefixes: Words = ()
+    suffixes: Words = ()
+
+
+class Spelling(Settings):
+    regex: Regex
+    replacement: str
+
+
+class Naming(Settings):
+    """How the language writes and shortens names."""
+
+    short_forms: tuple[Literal["first", "last"], ...] = ("first",)
+    compound_heads: Words = ()
+    compound_tails: Words = ()
+    spellings: tuple[Spelling, ...] = ()
+    consonants: Words = ()
+    vowels: tuple[str, ...] = ()
+
+
+class Declaration(Settings):
+    """pack.yaml"""
+
+    format: Format
+    code: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")]
+    name: Phrase
+    script: Script
+    clitics: Clitics = Clitics()
+    names: Naming = Naming()
+    common_words: Words = ()
+    lookalikes: dict[str, Words] = Field(default_factory=dict)
+
+
+class Titles(Settings):
+    """Words after which a name is sure to follow."""
+
+    male: Words = ()
+    female: Words = ()
+    any: Words = ()
+
+
+class WordLists(Settings):
+    """words.yaml"""
+
+    titles: Titles = Titles()
+    ranks: Words = ()
+    never_names: Words = ()
+    name_particles: Words = ()
+    courts: Words = ()
+    months: tuple[Words, ...] = ()
+    label_fillers: Words = ()
+    conjunctions: Words = ()
+    unnamed: tuple[Regex, ...] = ()
+    refers_back: tuple[Regex, ...] = ()
+
+
+class Substitutions(Settings):
+    """substitutions.yaml"""
+
+    words: dict[TypeName, Phrase]
+    other: Phrase
+    numbered_words: dict[TypeName, Phrase] = Field(default_factory=dict)
+    before_number: str = " "

@@ -1,0 +1,78 @@
+"""Keys under which the spellings of one name are equal."""
+
+import unicodedata
+
+import regex
+
+from sewir.packs.schema import Declaration
+from sewir.tokenize.folding import Folder
+
+_MARKS = regex.compile(r"[\p{M}']")
+_SOUNDS = [
+    (regex.compile(sounds), same)
+    for sounds, same in (
+        (r"(\w)\1", r"\1"),
+        ("ph", "f"),
+        ("q|ck|c(?!h)", "k"),
+        ("ch(?=ael|r)", "k"),
+        ("th", "t"),
+        ("ts", "s"),
+        ("ny|gn", "n"),
+        ("^y?[eio]", "e"),
+        ("(?<=.)[yw]", "i"),
+    )
+]
+_INNER_VOWELS = regex.compile(r"(?<=.)[aeiou]")
+_DULL_VOWELS = regex.compile(r"(?<=.)[ei]")
+
+
+class Speller:
+    def __init__(self, declaration: Declaration) -> None:
+        naming, fold = declaration.names, Folder([declaration.script]).letters
+        self._spellings = [(regex.compile(fold(rule.regex)), fold(rule.replacement)) for rule in naming.spellings]
+        self._heads = tuple(self._respell(fold(head)) for head in naming.compound_heads)
+        self._tails = {self._respell(fold(tail)) for tail in naming.compound_tails}
+        self._latin = {
+            ord(row[0]) + order: row[1:] + vowel for row in naming.consonants for order, vowel in enumerate(naming.vowels)
+        }
+        self._latin |= {ord(row): "a" for row in naming.consonants if len(row) == 1}
+        self._latin |= {ord(row) + naming.vowels.index(""): "e" for row in naming.consonants if len(row) == 1}
+
+    def key(self, part: str) -> str:
+        """Equal for the spellings of one part of a name in this script: ገብረማርያም gives ገ/ማርያም."""
+        head, slash, tail = part.replace(".", "/").partition("/")
+        if slash and head and tail:
+            return f"{head[0].lower()}/{self._respell(tail)}"
+        key = self._respell(part.replace("-", ""))
+        if key.startswith(self._heads):
+            for head in self._heads:
+                if key.startswith(head) and key[len(head) :] in self._tails:
+                    return f"{key[0]}/{key[len(head) :]}"
+        return key
+
+    def is_compound(self, head: str, tail: str) -> bool:
+        """Whether two words are one part of a name: ገብረ ማርያም."""
+        return self._respell(head) in self._heads and self._respell(tail) in self._tails
+
+    def romanize(self, word: str) -> str:
+        return word.translate(self._latin)
+
+    def sound(self, key: str) -> str:
+        """Equal for a key and its likely spellings in other scripts: Tesfaye and ተስፋዬ."""
+        if "/" in key:
+            head, _, tail = key.partition("/")
+            return f"{self.romanize(head)[0]}/{self.sound(tail)}"
+        sound = self.romanize(key)
+        for pattern, same in _SOUNDS:
+            sound = pattern.sub(same, sound)
+        # Vowels are spelled freely, but few consonants alone would fit too many names.
+        consonants = _INNER_VOWELS.sub("", sound)
+        return consonants if len(consonants) >= 4 else _DULL_VOWELS.sub("", sound)
+
+    def _respell(self, word: str) -> str:
+        word = word.casefold()
+        if not word.isalpha() or not (word.isascii() or unicodedata.is_normalized("NFKD", word)):
+            word = _MARKS.sub("", unicodedata.normalize("NFKD", word)) or word
+        for pattern, replacement in self._spellings:
+            word = pattern.sub(replacement, word)
+        return word

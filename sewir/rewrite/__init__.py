@@ -1,0 +1,1 @@
+"""Turns decisions into edits, in a style."""

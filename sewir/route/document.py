@@ -1,0 +1,45 @@
+"""A text once it is folded, tokenized and routed. All offsets from here on are the view's."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sewir.packs.pack import Pack
+from sewir.tokenize.folding import View
+from sewir.tokenize.tokens import Tokens
+
+
+class Passage(NamedTuple):
+    """Tokens that one pack reads: a sentence, or a run of another script inside one."""
+
+    pack: Pack
+    tokens: range
+    sentence: int
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    view: View
+    tokens: Tokens
+    forms: list[str] = field(repr=False)
+    """Each token in lower case."""
+    breaks: list[bool]
+    owners: list[Pack | None]
+    """The pack whose script each token is in."""
+    unreadable: list[int]
+    """The tokens in a script that no pack covers."""
+    sentences: list[range]
+    sentence_packs: list[Pack]
+    passages: list[Passage]
+    packs: list[Pack]
+    """The packs whose scripts occur, the main one first."""
+
+    @property
+    def text(self) -> str:
+        return self.view.text
+
+    def span(self, tokens: range) -> tuple[int, int]:
+        return self.tokens.starts[tokens[0]], self.tokens.ends[tokens[-1]]
+
+    def sentence_at(self, offset: int) -> int:
+        return bisect_right(self.sentences, offset, key=lambda sentence: self.tokens.starts[sentence.start]) - 1

@@ -1,0 +1,70 @@
+"""The folded view: the text as the detectors read it, with the way back to the original's offsets."""
+
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import regex
+
+from sewir.tokenize.script import Script
+
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]")
+# İ is the one letter whose lower case is longer than itself.
+_ALWAYS_FOLDED = dict(zip("’‘ʼ‐‑‒−\v\f\x85\u2028\u2029\x00İ", "'''----\n\n\n\n\n I", strict=True))
+_LONE_RETURN = regex.compile(r"\r(?!\n)")
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    text: str = field(repr=False)
+    dropped: list[int]
+    """For each invisible character, the offset in the view before which it stood."""
+
+    def offset(self, original: int) -> int:
+        """Where an offset of the original text lies in the view."""
+        return original - bisect_left(range(len(self.dropped)), original, key=lambda n: self.dropped[n] + n)
+
+    def original_span(self, start: int, end: int) -> tuple[int, int]:
+        return start + bisect_right(self.dropped, start), end + bisect_right(self.dropped, end - 1)
+
+
+class Folder:
+    """Folds letter for letter and keeps letter case, so only invisible characters shift offsets."""
+
+    def __init__(self, scripts: Iterable[Script]) -> None:
+        self._letters: dict[str, str] = dict(_ALWAYS_FOLDED)
+        self._repairs = []
+        for script in scripts:
+            for letters, readings in script.folds.items():
+                self._letters.update(zip(letters, readings, strict=True))
+            self._repairs += [(regex.compile(repair.regex), repair.replacement) for repair in script.repairs]
+        self._foldable = regex.compile(f"[{regex.escape(''.join(self._letters))}]")
+
+    def view(self, text: str) -> View:
+        characters = set(text)
+        dropped = []
+        if _INVISIBLE.search("".join(characters)):
+            dropped = [match.start() - n for n, match in enumerate(_INVISIBLE.finditer(text))]
+            text = _INVISIBLE.sub("", text)
+        if plain := {ord(c): reading for c in characters if c > "\x7f" and (reading := _plain_form(c)) != c}:
+            text = text.translate(plain)
+        if "\r" in characters:
+            text = _LONE_RETURN.sub("\n", text)
+        for pattern, replacement in self._repairs:
+            text = pattern.sub(lambda match, new=replacement: new.ljust(len(match[0]))[: len(match[0])], text)  # type: ignore[misc]
+        return View(self.letters(text), dropped)
+
+    def letters(self, text: str) -> str:
+        """Folds letters and nothing else: for word lists and regular expressions."""
+        return self._foldable.sub(lambda match: self._letters[match[0]], text)
+
+
+def _plain_form(character: str) -> str:
+    """No-break spaces, full-width and styled letters and other scripts' digits, as their plain forms."""
+    if "\ud800" <= character <= "\udfff":
+        return "\ufffd"
+    if character.isdecimal():
+        return str(unicodedata.decimal(character))
+    form = unicodedata.normalize("NFKC", character)
+    return form if len(form) == 1 and not character.isdigit() else character

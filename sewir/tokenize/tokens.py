@@ -1,0 +1,62 @@
+"""Tokens and sentences. Only white space lies between tokens, so together they give the view back exactly."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+
+import regex
+
+from sewir.tokenize.folding import Folder
+from sewir.tokenize.script import Script
+
+_NUMBER = r"[0-9]+(?:[.,:/][0-9]+)*"
+# A single line break is usually a wrapped line. It ends a sentence only before a list item or a form's label.
+_LAYOUT_END = r"\n(?=[^\S\n]*(?:\n|[-*•] |[0-9]{1,2}\p{L}?[.)/](?![0-9])|\p{L}{2,15}(?: \p{L}{1,15})? ?[:፦]))"
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    words: list[str] = field(repr=False)
+    gaps: list[str]
+    """The white space before each token."""
+    starts: list[int]
+    ends: list[int]
+
+    def touching(self, start: int, end: int) -> range:
+        return range(bisect_left(self.ends, start + 1), bisect_left(self.starts, end))
+
+    def breaks(self) -> list[bool]:
+        """Whether each token begins a line or a column."""
+        return ["\n" in gap or "\t" in gap for gap in self.gaps]
+
+
+class Tokenizer:
+    """Reads text in any mix of the given scripts."""
+
+    def __init__(self, scripts: Sequence[Script]) -> None:
+        self.folder = Folder(scripts)
+        covered = "".join(rf"\p{{{script.name}}}" for script in scripts)
+        uncovered_word = rf"(?:[^\P{{L}}{covered}]\p{{M}}*)+"
+        words = "|".join(f"(?:{script.word})" for script in scripts)
+        self._token = regex.compile(rf"({words}|{_NUMBER}|{uncovered_word}|\S)")
+        self._ends = [regex.compile(end) for end in (_LAYOUT_END, *(script.sentence_end for script in scripts))]
+        self._abbreviations = {self.folder.letters(word).lower() for s in scripts for word in s.abbreviations}
+
+    def tokens(self, view: str) -> Tokens:
+        pieces = self._token.split(view)
+        offsets = list(accumulate(map(len, pieces)))
+        return Tokens(pieces[1::2], pieces[:-1:2], offsets[:-1:2], offsets[1::2])
+
+    def words(self, text: str) -> list[str]:
+        return self._token.findall(self.folder.view(text).text)
+
+    def sentences(self, view: str, tokens: Tokens) -> list[range]:
+        """Each sentence as a range of tokens."""
+        cuts = {0, len(tokens.words)}
+        for pattern in self._ends:
+            for match in pattern.finditer(view):
+                before = bisect_left(tokens.starts, match.start()) - 1
+                if not (match[0] == "." and before >= 0 and tokens.words[before].lower() in self._abbreviations):
+                    cuts.add(bisect_left(tokens.starts, match.end()))
+        return [range(first, last) for first, last in pairwise(sorted(cuts))]

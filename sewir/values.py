@@ -1,0 +1,64 @@
+"""What the public surface gives back. Offsets are code points of the caller's text."""
+
+from dataclasses import dataclass, field
+
+PERSON = "PERSON"
+LOCATION = "LOCATION"
+ORGANIZATION = "ORGANIZATION"
+DATE_TIME = "DATE_TIME"
+DATE_OF_BIRTH = "DATE_OF_BIRTH"
+PHONE_NUMBER = "PHONE_NUMBER"
+UNKNOWN_SCRIPT = "UNKNOWN_SCRIPT"
+OTHER = "OTHER"
+TYPES = (
+    *(PERSON, LOCATION, ORGANIZATION, "NRP", DATE_TIME, DATE_OF_BIRTH, "AGE", "STREET_ADDRESS", PHONE_NUMBER),
+    *("EMAIL_ADDRESS", "URL", "USERNAME", "IP_ADDRESS", "ET_FAYDA", "ET_TIN", "US_SSN", "ID_NUMBER", "BANK_ACCOUNT"),
+    *("IBAN_CODE", "CREDIT_CARD", "LICENSE_PLATE", "CASE_NUMBER", UNKNOWN_SCRIPT, OTHER),
+)
+CATEGORIES = ("health", "ethnicity", "religion", "politics", "criminal", "sex_life", "finance", "family", "contact")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    start: int
+    end: int
+    type: str
+    score: float
+    source: str
+    entity: int
+    """The same number for all mentions of one person or value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    start: int
+    end: int
+    sensitive: bool
+    score: float
+    categories: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    language: str
+    findings: tuple[Finding, ...]
+    sentences: tuple[Sentence, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    start: int
+    end: int
+    replacement: str
+    type: str
+    entity: int
+    reason: str
+    output_start: int
+    output_end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    text: str = field(repr=False)
+    language: str
+    edits: tuple[Edit, ...]

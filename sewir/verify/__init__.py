@@ -1,0 +1,1 @@
+"""Reads a result back and searches it for what should be gone."""
