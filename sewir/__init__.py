@@ -1,0 +1,21 @@
+"""Offline anonymization of Amharic and English text. What is named here is the public surface; the rest is private."""
+
+from sewir.anonymizer import Anonymizer
+from sewir.decide.policy import Policy
+from sewir.errors import ConfigurationError, DetectionError, InputError, SewirError, UnsupportedLanguageError
+from sewir.values import Analysis, Edit, Finding, Result, Sentence
+
+__all__ = [
+    "Analysis",
+    "Anonymizer",
+    "ConfigurationError",
+    "DetectionError",
+    "Edit",
+    "Finding",
+    "InputError",
+    "Policy",
+    "Result",
+    "Sentence",
+    "SewirError",
+    "UnsupportedLanguageError",
+]

@@ -37,10 +37,11 @@ def _split_at_commas(words: object) -> object:
     return [word.strip() for word in words.split(",") if word.strip()] if isinstance(words, str) else words
 
 
+split_at_commas = BeforeValidator(_split_at_commas, json_schema_input_type=list[str] | str)
 Regex = Annotated[str, Field(min_length=1), AfterValidator(_check_regex)]
 Format = Annotated[int, AfterValidator(_check_format)]
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Words = Annotated[tuple[Phrase, ...], BeforeValidator(_split_at_commas)]
+Words = Annotated[tuple[Phrase, ...], split_at_commas]
 Share = Annotated[float, Field(ge=0, le=1)]
 TypeName = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]
 

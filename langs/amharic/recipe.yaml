@@ -53,3 +53,25 @@ sensitivity:
     texts: [raw/enh.txt.xz, raw/masakhane-news.txt.xz, raw/topic-news.txt.xz]
   templates: pack:training/sensitivity.tsv
   template_share: 3
+
+dev: [masakhaner/dev.conll, sensitivity/dev.jsonl, court/dev.json]
+
+credits:
+  - {name: MasakhaNER, licence: CC BY-NC 4.0, credit: "Adelani et al. 2021 and the Masakhane annotators"}
+  - {name: ANEC, licence: GPL-3.0, credit: Jibril and Tantuğ 2023}
+  - {name: SAY, licence: CC BY-SA 4.0, credit: "New Mexico State University; split by Yimam et al. 2021"}
+  - {name: Cassation decisions, licence: "official texts, from an AGPL-3.0 collection", credit: "Federal Supreme Court of Ethiopia; collected by worldwidelaw/legal-sources; the labels are model-labelled"}
+  - {name: Sensitive sentences, licence: as the news and decisions that they come from, credit: model-labelled}
+  - {name: Ethiopian News Headlines, licence: CC0, credit: Ge'ez Frontier Foundation}
+  - {name: Amharic books, licence: CC BY-SA 4.0, credit: Ge'ez Frontier Foundation}
+  - {name: The Bible, licence: MIT (the collection), credit: "magna25; Wordproject"}
+  - {name: MasakhaNEWS, licence: "none stated; the BBC's text", credit: Adelani et al. 2023}
+  - {name: MasakhaNER's unlabelled news, licence: each news site's own, credit: Adelani et al. 2021}
+  - {name: Amharic Document Classification, licence: Apache-2.0 (the collection), credit: Woldeyohannis and Meshesha 2022}
+  - {name: AfriSenti, licence: CC BY 4.0, credit: Muhammad et al. 2023}
+  - {name: Amharic-English Machine Translation Corpus, licence: MIT (the collection), credit: Tsegaye}
+  - {name: AmQA, licence: "MIT; the text is CC BY-SA", credit: "Abedissa, Usbeck and Assabie; Wikipedia's contributors"}
+  - {name: Federal Negarit Gazette, licence: "official texts; MIT (the collection)", credit: miki-tebe}
+  - {name: Names and places, licence: CC BY-SA 4.0, credit: "Ge'ez Frontier Foundation, Solomon Gebre Christos, Berhan Ayyalew; Amharic DBpedia"}
+  - {name: HornMorpho's names and places, licence: GPL-3.0, credit: Michael Gasser}
+  - {name: habesha-names, licence: MIT, credit: Robel Shemeles}

@@ -21,6 +21,9 @@ never_names: >-
 # Courts and public prosecutors name no private person, so only a policy that hides every organisation hides them.
 courts: ፍርድ ቤት, ፍ/ቤት, ችሎት, ዐቃቤ ሕግ, ዐ/ሕግ, ፍርድ ቤቶች
 
+# A place is the same with and without these.
+designators: ከተማ, ክፍለ, ክ/ከተማ, ወረዳ, ዞን, ቀበሌ, ክልል, አውራጃ, መንደር, ሰፈር, አካባቢ, ገጠር
+
 # Someone who asked not to be named. Regular expressions, matched within one sentence.
 unnamed:
   - '(?:ስም|ስማቸው|ስሙ|ስሟ|ስሜ|ስማችን|ማንነታቸው|ማንነቱ|ማንነቷ|ማንነቴ)ን?ም?(?:ና \S+)?\s+(?:\S+\s+){0,3}?(?:እን[ዳደ][ይን]|አይ|ሳይ|ባይ|እንዲ|ለመ|መ|ማ|እንድን)?(?:ጠቀስ|ጠቅስ|ገለጽ|ገልጽ|ገለጥ|ታወቅ|ነገር|ወጣ|ጻፍ|ታተም|ደበቅ|ደብቅ|ቀየር|ቀይር|ሸሸግ|ነሳ)(?<=(?:እን[ዳደ][ይን]|አይ|ሳይ|ባይ)\S+|(?:ደበቅ|ደብቅ|ቀየር|ቀይር|ሸሸግ))'

@@ -80,3 +80,24 @@ sensitivity:
     texts: [gmb/train.conll, tab/train.json, people/leads.jsonl]
   templates: pack:training/sensitivity.tsv
   template_share: 2
+
+dev: [conll2003/dev.conll, sensitivity/dev.jsonl]
+
+credits:
+  - {name: CoNLL-2003, licence: "Reuters text, research use only", credit: Tjong Kim Sang and De Meulder 2003}
+  - {name: Groningen Meaning Bank, licence: "public-domain texts; the table is ODbL", credit: "Bos, Basile, Evang, Venhuizen and Bjerva 2017; Abhinav Walia"}
+  - {name: Text Anonymization Benchmark, licence: "MIT; 16 texts come from a CC BY-NC 4.0 copy", credit: "Pilán, Lison, Øvrelid, Papadopoulou, Sánchez and Batet 2022, and their annotators"}
+  - {name: Annotated Wikipedia biographies, licence: "the text is CC BY-SA; none stated for the labels", credit: "Papadopoulou, Lison, Øvrelid and Pilán 2022; Olstad et al. 2023; their annotators"}
+  - {name: Universal NER (English Web Treebank), licence: CC BY-SA 4.0, credit: "Mayhew et al. 2024; Silveira et al. 2014"}
+  - {name: WikiGold, licence: CC BY 4.0, credit: Balasuriya et al. 2009}
+  - {name: Broad Twitter Corpus, licence: CC BY 4.0, credit: "Derczynski, Bontcheva and Roberts 2016"}
+  - {name: WNUT 17, licence: CC BY 4.0, credit: Derczynski et al. 2017}
+  - {name: SEC filings (FIN5), licence: CC BY 3.0, credit: "Salinas Alvarado, Verspoor and Baldwin 2015"}
+  - {name: Sensitive sentences, licence: "as the judgments, biographies and news that they come from", credit: model-labelled}
+  - {name: Wikipedia biographies and leads, licence: CC BY-SA, credit: "Wikipedia's contributors; DBpedia; Yang, Zhu and Gurevych 2024"}
+  - {name: UN General Debate Corpus, licence: CC0, credit: "Jankin, Baturo and Dasandi"}
+  - {name: Judgments of the European Court of Human Rights, licence: "Apache-2.0 (the collection); © ECHR-CEDH", credit: Habernal et al. 2023}
+  - {name: BBC News, licence: "© BBC, non-commercial research only", credit: Greene and Cunningham 2006}
+  - {name: Pantheon, licence: CC BY-SA 4.0, credit: "Yu, Ronen, Hu, Lu and Hidalgo 2016"}
+  - {name: Ethiopian names in Latin letters, licence: none stated, credit: dKibru}
+  - {name: Ethiopian administrative divisions, licence: CC BY 4.0, credit: Open Admin Data}

@@ -23,6 +23,9 @@ name_particles: de, da, di, del, della, van, von, der, den, la, le, bin, ibn, al
 # Courts and public prosecutors name no private person, so only a policy that hides every organisation hides them.
 courts: court, tribunal, bench, prosecutor
 
+# A place is the same with and without these.
+designators: the, city, town, village, district, county, province, region, zone, woreda, kebele, sub-city
+
 # Someone who asked not to be named. Regular expressions, matched within one sentence and in any letter case.
 unnamed:
   - '(?:not|n''t|never|declin\w+|refus\w+|unwilling|afraid)\s+(?:\S+\s+){0,4}?(?:be|being)\s+(?:\w+ly\s+)?(?:named|identified|quoted by name)'

@@ -1,5 +1,6 @@
 """Runs all detectors on a document and settles what they found."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -24,6 +25,10 @@ class Detection:
     readings: Readings
     placeholders: Cover
     stays: Cover
+
+    def at(self, offset: int) -> Mention | None:
+        index = bisect_right(self.mentions, offset, key=lambda mention: mention.end)
+        return self.mentions[index] if index < len(self.mentions) and self.mentions[index].start <= offset else None
 
 
 class Detector:
@@ -54,10 +59,18 @@ class Detector:
         names = NameFinder(document, readings, taken).find([run for run in runs if run.type == PERSON])
         names = [name for name in names if name.score >= self._threshold(PERSON) or name.source == "tagger"]
         others = other_mentions(document, [run for run in runs if run.type != PERSON])
-        others = [mention for mention in cut_around(others, placeholders, text) if not stays.touches(mention.start, mention.end) or mention.type != DATE_TIME]
+        others = [
+            mention
+            for mention in cut_around(others, placeholders, text)
+            if not stays.touches(mention.start, mention.end) or mention.type != DATE_TIME
+        ]
         # Beside a date that a pattern found, the tagger's idea of its ends adds only stray words.
         dates = Cover(mention for mention in certain if mention.type.startswith("DATE"))
-        others = [m for m in others if m.type != DATE_TIME or not dates.touches(m.start, m.end) or _has_digit_outside(m, dates, text)]
+        others = [
+            m
+            for m in others
+            if m.type != DATE_TIME or not dates.touches(m.start, m.end) or _has_digit_outside(m, dates, text)
+        ]
         return Detection(overlay(unite(certain + names), others, text), readings, placeholders, stays)
 
 
@@ -70,7 +83,11 @@ def _unreadable(document: Document) -> list[Mention]:
     mentions: list[Mention] = []
     previous = -2
     for index in document.unreadable:
-        start = mentions.pop().start if index == previous + 1 and not document.breaks[index] else document.tokens.starts[index]
+        start = (
+            mentions.pop().start
+            if index == previous + 1 and not document.breaks[index]
+            else document.tokens.starts[index]
+        )
         mentions.append(Mention(start, document.tokens.ends[index], UNKNOWN_SCRIPT, 1, "script"))
         previous = index
     return mentions

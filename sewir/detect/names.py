@@ -57,7 +57,9 @@ class NameFinder:
             return self._is_word(index) or (is_initial and not self._is_taken(index))
         # The marks of ገ/ ማርያም, T. Demissie and Wolde - Michael.
         after_initial = index > 0 and len(self._forms[index - 1].rpartition(".")[2]) <= 2
-        return (self._forms[index] in "./" and after_initial) or (self._forms[index] == "-" and not self._document.tokens.gaps[index])
+        return (self._forms[index] in "./" and after_initial) or (
+            self._forms[index] == "-" and not self._document.tokens.gaps[index]
+        )
 
     def _is_word(self, index: int) -> bool:
         pack, form = self._owners[index], self._forms[index]
@@ -81,17 +83,28 @@ class NameFinder:
                 continue
             index = title + 1 + (self._forms[title + 1] == "." and title + 2 < len(self._forms))
             word = self._words[index]
-            if not (self._is_word(index) and self._can_begin(index)) or self._document.tokens.gaps[index].count("\n") > 1:
+            if (
+                not (self._is_word(index) and self._can_begin(index))
+                or self._document.tokens.gaps[index].count("\n") > 1
+            ):
                 continue
             # "5 ms later", "MS Word", "Mulberry Dr. The ..." and ዶ/ር after a name have no name behind them.
             is_plain = self._words[title].isupper() == word.isupper() and not word.islower() and titles[form] != "any"
-            if is_plain or self._chances[index] >= HINT or (self._words[title].istitle() and not self._is_everyday(index)):
+            if (
+                is_plain
+                or self._chances[index] >= HINT
+                or (self._words[title].istitle() and not self._document.is_everyday(index))
+            ):
                 yield index
 
     def _completed(self, name: Run, named: set[int]) -> Run:
         first, stop = name.tokens.start, name.tokens.stop
         titled = title_before(self._document, first) is not None
-        while stop - first < _MOST_PARTS and stop not in named and self._goes_on(stop, stop - 1, titled and stop - first == 1):
+        while (
+            stop - first < _MOST_PARTS
+            and stop not in named
+            and self._goes_on(stop, stop - 1, titled and stop - first == 1)
+        ):
             named.add(stop)
             stop += 1
         while stop - first < _MOST_PARTS and first - 1 not in named and self._goes_on(first - 1, first, False):
@@ -106,23 +119,31 @@ class NameFinder:
         pack, chance = self._owners[index], self._chances[index]
         if pack is None or pack is not self._owners[neighbour] or len(self._forms[index]) < 2:
             return False
-        if self._words[index].islower() != self._words[neighbour].islower() or self._document.tokens.gaps[max(index, neighbour)].count("\n") > 1:
+        if (
+            self._words[index].islower() != self._words[neighbour].islower()
+            or self._document.tokens.gaps[max(index, neighbour)].count("\n") > 1
+        ):
             return False
-        listed = any(cut.stem in pack.lexicon.names for cut in pack.lexicon.cuts(self._forms[index]) if index < neighbour or not cut.prefix)
-        if self._is_everyday(index):
+        listed = any(
+            cut.stem in pack.lexicon.names
+            for cut in pack.lexicon.cuts(self._forms[index])
+            if index < neighbour or not cut.prefix
+        )
+        if self._document.is_everyday(index):
             return listed and chance >= (HINT if lacks_a_part else 5 * HINT)
         return chance >= (HINT if listed or lacks_a_part else 5 * HINT) or (listed and lacks_a_part)
-
-    def _is_everyday(self, index: int) -> bool:
-        pack = self._owners[index]
-        return pack is not None and self._words[index] in pack.networks.everyday
 
     def _joined(self, names: list[Run]) -> list[Run]:
         """A lone first word takes the name that follows it."""
         joined: list[Run] = []
         for name in names:
             last, first = joined[-1].tokens if joined else range(0), name.tokens.start
-            if len(last) == 1 and last.stop == first and joined[-1].source == "title" and len(name.tokens) < _MOST_PARTS:
+            if (
+                len(last) == 1
+                and last.stop == first
+                and joined[-1].source == "title"
+                and len(name.tokens) < _MOST_PARTS
+            ):
                 name = name._replace(tokens=range(joined.pop().tokens.start, name.tokens.stop))
             joined.append(name)
         return joined

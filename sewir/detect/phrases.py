@@ -48,7 +48,11 @@ class Phrases(Generic[_Value]):
         openings: dict[str, list[Cut]] = {}
         for form, pack in dict(zip(document.forms, document.owners, strict=True)).items():
             cuts = pack.lexicon.cuts(form) if pack else [Cut(0, form, 0)]
-            cuts = [c for c in cuts if (c.stem[0] in initials or not c.stem.isascii()) and self._begins_one(word_key(c.stem))]
+            cuts = [
+                c
+                for c in cuts
+                if (c.stem[0] in initials or not c.stem.isascii()) and self._begins_one(word_key(c.stem))
+            ]
             if cuts:
                 openings[form] = cuts
         stop = 0
@@ -73,7 +77,9 @@ class Phrases(Generic[_Value]):
                 continue
             for cut in pack.lexicon.cuts(form) if pack else [Cut(0, form, 0)]:
                 if not cut.prefix and (whole := key + word_key(cut.stem)) in self._values:
-                    yield Occurrence(start, tokens.ends[index] - cut.suffix, range(first, index + 1), self._values[whole])
+                    yield Occurrence(
+                        start, tokens.ends[index] - cut.suffix, range(first, index + 1), self._values[whole]
+                    )
             key, marks = key + word, 0
             if not self._begins_one(key):
                 return

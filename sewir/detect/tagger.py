@@ -72,6 +72,8 @@ def _clitics(document: Document, index: int) -> tuple[int, int]:
     own = ranks.get(word, len(ranks))
     for cut in reversed(cuts):
         # An ending is more often a part of the word than a beginning is, so its stem must be the commoner word.
-        if len(cut.stem) > 2 - (not cut.suffix) and ranks.get(cut.stem, np.inf) < own * (0.5 if cut.suffix else _STEM_RANKS):
+        if len(cut.stem) > 2 - (not cut.suffix) and ranks.get(cut.stem, np.inf) < own * (
+            0.5 if cut.suffix else _STEM_RANKS
+        ):
             return cut.prefix, cut.suffix
     return 0, 0

@@ -57,7 +57,9 @@ def _national_phone(value: str) -> bool:
     import phonenumbers
 
     digits = _digits(value)
-    return 10 <= len(digits) <= 12 and any(phonenumbers.is_valid_number(phonenumbers.parse(digits, r)) for r in _REGIONS)
+    return 10 <= len(digits) <= 12 and any(
+        phonenumbers.is_valid_number(phonenumbers.parse(digits, r)) for r in _REGIONS
+    )
 
 
 VALIDATORS: dict[str, Callable[[str], bool]] = {

@@ -25,9 +25,7 @@ class Lexicon:
         self._suffixes = _by_letter(self.fold(declaration.clitics.suffixes), -1)
         self.names = self._read(folder / "lists" / "names.txt")
         self.places = self._read(folder / "lists" / "places.txt")
-        self.genders = {
-            title: gender for gender, titles in lists.titles for title in self._with_prefixes(titles)
-        }
+        self.genders = {title: gender for gender, titles in lists.titles for title in self._with_prefixes(titles)}
         """Each title, with and without prefixes, and whom it is for: `male`, `female` or `any`."""
         self.titles_and_ranks = self._with_prefixes(lists.ranks) | self.genders.keys()
         self.common_words = self.fold(declaration.common_words)
@@ -35,7 +33,9 @@ class Lexicon:
         self.never_names = self.fold(lists.never_names) | (self.common_words - self.names)
         self.months = {name: number for number, names in enumerate(lists.months, 1) for name in self.fold(names)}
         self.particles = self.fold(lists.name_particles)
+        self.compound_heads = self.fold(declaration.names.compound_heads)
         self.courts = self.fold(lists.courts)
+        self.designators = self.fold(lists.designators)
         self.bare_prefixes = self.fold(declaration.clitics.prefixes)
 
     def fold(self, words: Iterable[str]) -> frozenset[str]:

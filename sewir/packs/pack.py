@@ -12,6 +12,7 @@ from sewir.packs.schema import Declaration, Substitutions, WordLists
 from sewir.packs.spelling import Speller
 
 PACK_FILE = "pack.yaml"
+MODELS = "models"
 
 
 class Pack:
@@ -43,4 +44,4 @@ class Pack:
 
     @cached_property
     def networks(self) -> Networks:
-        return Networks(self.folder / "models", self.lexicon.listed)
+        return Networks(self.folder / MODELS, self.lexicon.listed)

@@ -58,6 +58,7 @@ class WordLists(Settings):
     never_names: Words = ()
     name_particles: Words = ()
     courts: Words = ()
+    designators: Words = ()
     months: tuple[Words, ...] = ()
     label_fillers: Words = ()
     conjunctions: Words = ()

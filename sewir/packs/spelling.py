@@ -33,7 +33,9 @@ class Speller:
         self._heads = tuple(self._respell(fold(head)) for head in naming.compound_heads)
         self._tails = {self._respell(fold(tail)) for tail in naming.compound_tails}
         self._latin = {
-            ord(row[0]) + order: row[1:] + vowel for row in naming.consonants for order, vowel in enumerate(naming.vowels)
+            ord(row[0]) + order: row[1:] + vowel
+            for row in naming.consonants
+            for order, vowel in enumerate(naming.vowels)
         }
         self._latin |= {ord(row): "a" for row in naming.consonants if len(row) == 1}
         self._latin |= {ord(row) + naming.vowels.index(""): "e" for row in naming.consonants if len(row) == 1}

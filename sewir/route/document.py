@@ -41,5 +41,15 @@ class Document:
     def span(self, tokens: range) -> tuple[int, int]:
         return self.tokens.starts[tokens[0]], self.tokens.ends[tokens[-1]]
 
+    def words(self, start: int, end: int) -> list[str]:
+        """The words of a span in lower case, less the clitics that lie outside it."""
+        starts, ends = self.tokens.starts, self.tokens.ends
+        return [self.text[max(start, starts[n]) : min(end, ends[n])].lower() for n in self.tokens.touching(start, end)]
+
+    def is_everyday(self, index: int) -> bool:
+        """Whether the token, as it is written, is mostly no name."""
+        pack = self.owners[index]
+        return pack is not None and self.tokens.words[index] in pack.networks.everyday
+
     def sentence_at(self, offset: int) -> int:
         return bisect_right(self.sentences, offset, key=lambda sentence: self.tokens.starts[sentence.start]) - 1

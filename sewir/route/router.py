@@ -32,7 +32,7 @@ class Router:
         self.packs = [pack for rivals in self._by_script.values() for pack in rivals]
         self.tokenizer = Tokenizer([pack.script for pack in self.packs])
 
-    def route(self, text: str) -> Document:
+    def route(self, text: str, *, refuse: bool = True) -> Document:
         view = self.tokenizer.folder.view(text)
         tokens = self.tokenizer.tokens(view.text)
         forms = [word.lower() for word in tokens.words]
@@ -57,7 +57,7 @@ class Router:
             passages=list(_passages(sentences, sentence_packs, owners)),
             packs=packs,
         )
-        if not self._forced:
+        if refuse and not self._forced:
             refuse_other_scripts(document)
             refuse_other_languages(document)
         return document

@@ -25,7 +25,9 @@ def swap_names(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor,
 def distort(text: str, settings: Augmentation, random: Random) -> str:
     """One letter case, a damaged font or wrapped lines. Every character stays in its place."""
     chance = random.random()
-    recased = text.lower() if chance < settings.lower_case else text.upper() if chance > 1 - settings.upper_case else text
+    recased = (
+        text.lower() if chance < settings.lower_case else text.upper() if chance > 1 - settings.upper_case else text
+    )
     if len(recased) == len(text):
         text = recased
     if random.random() < settings.damage:

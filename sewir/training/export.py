@@ -38,7 +38,9 @@ class _Graph:
     def save(self, path: Path, **outputs: tuple[str, int]) -> None:
         """Each output is a result's name and its number of axes."""
         self._nodes += [helper.make_node("Identity", [result], [name]) for name, (result, _) in outputs.items()]
-        declared = [helper.make_tensor_value_info(n, TensorProto.FLOAT, [None] * axes) for n, (_, axes) in outputs.items()]
+        declared = [
+            helper.make_tensor_value_info(n, TensorProto.FLOAT, [None] * axes) for n, (_, axes) in outputs.items()
+        ]
         graph = helper.make_graph(self._nodes, path.stem, self._inputs, declared, self._constants)
         model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
         onnx.checker.check_model(model)
@@ -64,8 +66,12 @@ def export_tagger(tagger: Tagger, path: Path) -> None:
 def export_detector(detector: Detector, path: Path) -> None:
     graph = _Graph()
     states = _reader(graph, detector.reader)
-    steps = graph.node("Range", np.int64(0), graph.node("Gather", graph.node("Shape", "tokens"), np.int64(0)), np.int64(1))
-    padding = graph.node("GreaterOrEqual", graph.node("Unsqueeze", steps, [1]), graph.node("Cast", "lengths", to=TensorProto.INT64))
+    steps = graph.node(
+        "Range", np.int64(0), graph.node("Gather", graph.node("Shape", "tokens"), np.int64(0)), np.int64(1)
+    )
+    padding = graph.node(
+        "GreaterOrEqual", graph.node("Unsqueeze", steps, [1]), graph.node("Cast", "lengths", to=TensorProto.INT64)
+    )
     # States lie between -1 and 1, so padding that is 2 lower never wins.
     handicap = graph.node("Mul", graph.node("Cast", padding, to=TensorProto.FLOAT), np.float32(2))
     states = graph.node("Sub", states, graph.node("Unsqueeze", handicap, [2]))
@@ -100,14 +106,20 @@ def _words(graph: _Graph, reader: Reader) -> str:
         graph.node("ReduceSum", graph.node("Gather", reader.pieces.embeddings, pieces), [1], keepdims=0),
     ]
     if reader.letter_filters:
-        table = np.array(reader.letters.embeddings) + np.repeat(np.array(reader.letter_rows.embeddings), LETTERS_PER_ROW, 0)
+        table = np.array(reader.letters.embeddings) + np.repeat(
+            np.array(reader.letter_rows.embeddings), LETTERS_PER_ROW, 0
+        )
         letters = graph.node("Gather", table, graph.input("letters", TensorProto.INT32, "words", LETTERS_PER_WORD))
         kernel, bias = reader.convolution.get_weights()
         # As one matrix product over all words, the convolution is several times faster than a `Conv` node.
         places = LETTERS_PER_WORD - len(kernel) + 1
-        windows = graph.node("Concat", *(graph.node("Slice", letters, [n], [n + places], [1]) for n in range(len(kernel))), axis=2)
+        windows = graph.node(
+            "Concat", *(graph.node("Slice", letters, [n], [n + places], [1]) for n in range(len(kernel))), axis=2
+        )
         filtered = graph.node("MatMul", windows, kernel.reshape(-1, len(bias)))
-        parts.append(graph.node("Relu", graph.node("Add", graph.node("ReduceMax", filtered, axes=[1], keepdims=0), bias)))
+        parts.append(
+            graph.node("Relu", graph.node("Add", graph.node("ReduceMax", filtered, axes=[1], keepdims=0), bias))
+        )
     return graph.node("Tanh", graph.dense(graph.node("Concat", *parts, axis=1), reader.word))
 
 

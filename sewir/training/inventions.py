@@ -98,6 +98,8 @@ class Inventor:
 
     def _read(self, pools: Iterable[NamePool]) -> list[tuple[list[str], float]]:
         def clean(names: list[str]) -> list[str]:
-            return [self._fold(n[0].upper() + n[1:]) for n in names if n.replace(" ", "").isalpha() and n.count(" ") < 3]
+            return [
+                self._fold(n[0].upper() + n[1:]) for n in names if n.replace(" ", "").isalpha() and n.count(" ") < 3
+            ]
 
         return [(clean(read_names(self._sources.path(pool.file))), pool.weight) for pool in pools]

@@ -47,7 +47,9 @@ class Reader(keras.Layer):  # type: ignore[misc]
         tokens = ops.take(words, ops.transpose(inputs["tokens"]), axis=0)
         present = ops.arange(ops.shape(tokens)[1])[None, :] < inputs["lengths"][:, None]
         breaks = ops.transpose(inputs["breaks"])[:, :, None]
-        context = self.lstm(ops.concatenate([self.drop_lightly(tokens, training=training), breaks], axis=2), mask=present)
+        context = self.lstm(
+            ops.concatenate([self.drop_lightly(tokens, training=training), breaks], axis=2), mask=present
+        )
         return ops.concatenate([context, tokens], axis=2), present
 
 

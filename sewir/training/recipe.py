@@ -1,7 +1,5 @@
 """recipe.yaml: which corpora a pack learns from, and how."""
 
-from typing import Literal
-
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from sewir.config import Format, Settings, Share, TypeName, Words
@@ -65,17 +63,11 @@ class SensitivityRecipe(Fitting):
     sensitive_from: Share = 0.5
 
 
-class DevSet(Settings):
-    file: str
-    task: Literal["entities", "sensitivity", "masking"]
-    types: Words = ()
-
-
 class Recipe(Settings):
     format: Format
     seed: int = 1
     vectors: VectorSettings
     tagger: TaggerRecipe
     sensitivity: SensitivityRecipe
-    dev: tuple[DevSet, ...] = ()
+    dev: tuple[str, ...] = ()
     credits: tuple[Credit, ...] = ()

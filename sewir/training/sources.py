@@ -10,7 +10,7 @@ from sewir.networks.features import Line
 from sewir.packs.lexicon import UNKNOWN
 from sewir.packs.pack import Pack
 from sewir.tokenize.tokens import Tokenizer, Tokens
-from sewir.training.recipe import EntityCorpus, StandOff
+from sewir.training.recipe import EntityCorpus, Recipe, StandOff
 
 _OWN = "pack:"
 _LONGEST_SENTENCE = 120
@@ -26,6 +26,21 @@ class Sources:
         """A file of the corpus folder or, after `pack:`, of the pack."""
         folder = self.pack.folder if name.startswith(_OWN) else self._corpora
         return find_files(folder, [name.removeprefix(_OWN)])[0]
+
+    def check(self, recipe: Recipe, *, with_raw_text: bool) -> None:
+        """Finds a missing file now, and not after an hour of training."""
+        tagger, sensitivity = recipe.tagger, recipe.sensitivity
+        parts = (
+            *tagger.corpora,
+            tagger.templates,
+            *tagger.augment.names,
+            *tagger.augment.places,
+            sensitivity.stand_off,
+        )
+        names = (*(part.file for part in parts if part), *sensitivity.corpora, sensitivity.templates, *recipe.dev)
+        for name in filter(None, names):
+            self.path(name)
+        find_files(self._corpora, recipe.vectors.texts if with_raw_text else ())
 
     def raw_texts(self, patterns: Iterable[str]) -> Iterator[str]:
         for path in find_files(self._corpora, patterns):
@@ -49,7 +64,9 @@ class Sources:
 
     def fold(self, labelled: LabelledText) -> LabelledText:
         view = self.tokenizer.folder.view(labelled.text)
-        labels = [label._replace(start=view.offset(label.start), end=view.offset(label.end)) for label in labelled.labels]
+        labels = [
+            label._replace(start=view.offset(label.start), end=view.offset(label.end)) for label in labelled.labels
+        ]
         return LabelledText(view.text, labels)
 
     def stand_off_sentences(self, stand_off: StandOff) -> list[LabelledSentence]:

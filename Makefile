@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TREE := build/tree
+
+.PHONY: demo test lint wheel wheel-test clean
+
+demo: .venv/plain
+	@$(BIN)/sewir anonymize examples/letter-am.txt examples/letter-en.txt
+
+test: .venv/full
+	$(BIN)/pytest -q
+
+# mypy and import-linter read the package as it is installed, where api/, langs/ and the others lie inside sewir/.
+lint: .venv/full wheel
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/python -m zipfile -e dist/*.whl $(TREE)
+	cd $(TREE) && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p sewir
+	cd $(TREE) && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+
+wheel: .venv/full
+	rm -rf build dist
+	$(BIN)/python -m build --wheel --outdir dist . > /dev/null
+
+wheel-test: wheel
+	.ci/try-wheel $(PYTHON) dist/*.whl
+
+clean:
+	rm -rf .venv build dist *.egg-info
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+.venv/plain: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install -q --disable-pip-version-check -e .
+	@touch $@
+
+.venv/full: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install -q --disable-pip-version-check -e ".[train,dev]"
+	@touch $@ .venv/plain

@@ -1,0 +1,53 @@
+"""What requests and replies hold."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from sewir import Edit
+
+
+class AnalyzeRequest(BaseModel):
+    # A misspelt `known` must not pass in silence.
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+
+    text: str = Field(repr=False)
+    policy: str | dict[str, Any] | None = Field(
+        None, repr=False, description="The name of a policy that the server knows, or an object with a policy's keys."
+    )
+    language: str | None = Field(None, description="`auto`, or a code from /v1/languages to force that language.")
+
+
+class AnonymizeRequest(AnalyzeRequest):
+    style: str | None = Field(None, description="substitute, numbered, token, label or placeholder.")
+    known: list[str] | None = Field(None, repr=False, description="Values that must go.")
+    keep: list[str] | None = Field(None, repr=False, description="Values that must stay.")
+    subject: str | None = Field(None, repr=False, description="The person to protect.")
+
+
+class Anonymized(BaseModel):
+    text: str = Field(repr=False)
+    language: str
+    edits: tuple[Edit, ...] = Field(description="Offsets count Unicode code points.")
+
+
+class Language(BaseModel):
+    code: str
+    name: str
+
+
+class Languages(BaseModel):
+    languages: list[Language]
+
+
+class Health(BaseModel):
+    status: str
+
+
+class Problem(BaseModel):
+    """RFC 9457."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str

@@ -1,0 +1,3 @@
+from sewir.cli import main
+
+main()

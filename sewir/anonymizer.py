@@ -1,0 +1,154 @@
+"""The pipeline, from a text to its result."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from sewir.assess.sentences import assess_sentences
+from sewir.assess.unnamed import unnamed_persons
+from sewir.decide.decisions import decide
+from sewir.decide.policy import Policy, threshold_of
+from sewir.detect.detector import Detection, Detector
+from sewir.detect.mention import Span
+from sewir.errors import ConfigurationError, InputError
+from sewir.formats.files import MOST_CHARACTERS, read_file, refuse_overwriting, write_file
+from sewir.formats.text import TextFile
+from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, read_given
+from sewir.link.linker import Linker, Linking
+from sewir.packs.registry import load_packs
+from sewir.rewrite.edits import rewrite
+from sewir.rewrite.placeholders import placeholder_pattern
+from sewir.rewrite.styles import make_style
+from sewir.route.document import Document
+from sewir.route.router import Router
+from sewir.values import Analysis, Finding, Result, Sentence
+from sewir.verify.residue import verify
+
+_Path = str | os.PathLike[str]
+_TIERS = ("fast",)
+
+
+class _Study(NamedTuple):
+    document: Document
+    detection: Detection
+    linking: Linking
+    sentences: list[Sentence]
+
+
+class Anonymizer:
+    """Finds personal information and rewrites it. It keeps nothing of a text, and threads may share one.
+
+    `policy` is a built-in name, a YAML file or a `Policy`; `style=None` takes the policy's. `language` is "auto" or
+    a pack's code, which also turns off the refusal of other languages. `packs` are folders with further packs.
+    """
+
+    def __init__(
+        self,
+        policy: _Path | Policy = "default",
+        style: str | None = None,
+        language: str = "auto",
+        tier: str = "fast",
+        *,
+        packs: Iterable[_Path] = (),
+    ) -> None:
+        if tier not in _TIERS:
+            raise ConfigurationError(f"unknown tier; this release has {', '.join(_TIERS)}")
+        self._policy = policy = policy if isinstance(policy, Policy) else Policy.load(policy)
+        by_code = load_packs([packs] if isinstance(packs, str | os.PathLike) else packs)
+        if strange := policy.words.keys() - by_code.keys():
+            raise ConfigurationError(f"the policy's words.{min(strange)}: the languages are {', '.join(by_code)}")
+        self._router = router = Router(by_code, language)
+        self._style = make_style(policy.style if style is None else style, policy.words)
+        own_types = [*policy.lists, *(pattern.type for pattern in policy.patterns)]
+        placeholder = placeholder_pattern(router.packs, own_types, policy.words, router.tokenizer.folder)
+        self._detector = Detector(router, policy.patterns, policy.lists, partial(threshold_of, policy), placeholder)
+        self._standing = read_given(KNOWN, policy.known, router) + read_given(KEEP, policy.keep, router)
+
+    def analyze(self, text: str) -> Analysis:
+        """Every entity and sentence, whether the policy hides it or not."""
+        document, _, linking, sentences = self._study(text, self._standing)
+        findings = [
+            Finding(*document.view.original_span(one.start, one.end), one.type, round(one.score, 4), one.source, entity)
+            for one, entity, _ in linking.links
+        ]
+        return Analysis(document.packs[0].code, tuple(findings), tuple(sentences))
+
+    def analyze_many(self, texts: Iterable[str]) -> Iterator[Analysis]:
+        return map(self.analyze, _several(texts))
+
+    def anonymize(
+        self, text: str, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
+    ) -> Result:
+        """`known` values and the `subject` go and `keep` values stay, under every policy and in all their forms."""
+        return self._rewrite(text, self._study(text, self._given(known, keep, subject)))
+
+    def anonymize_many(
+        self, texts: Iterable[str], known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
+    ) -> Iterator[Result]:
+        """Lazily, in order, and each text as a document of its own."""
+        given = self._given(known, keep, subject)
+        return (self._rewrite(text, self._study(text, given)) for text in _several(texts))
+
+    def anonymize_file(
+        self,
+        source: _Path,
+        target: _Path,
+        known: Iterable[str] = (),
+        keep: Iterable[str] = (),
+        subject: str | None = None,
+    ) -> Result:
+        """Writes a text file in its source's encoding. `target` appears only once it has been read back and checked."""
+        refuse_overwriting(Path(source), Path(target))
+        return self._write(read_file(Path(source)), Path(target), known, keep, subject)
+
+    def _write(
+        self, file: TextFile, target: Path, known: Iterable[str], keep: Iterable[str], subject: str | None
+    ) -> Result:
+        study = self._study(file.text, self._given(known, keep, subject))
+        result = self._rewrite(file.text, study)
+        left = _left_on_purpose(study, result)
+        write_file(
+            target, file.encode(result.text), lambda back: verify(back.text, file.text, result, left, self._router)
+        )
+        return result
+
+    def _given(self, known: Iterable[str], keep: Iterable[str], subject: str | None) -> list[Given]:
+        given = list(self._standing)
+        for role, values in ((KNOWN, known), (KEEP, keep), (SUBJECT, subject)):
+            listed = [values] if isinstance(values, str) else list(values or ())
+            if not all(isinstance(value, str) for value in listed):
+                raise TypeError(f"`{role}` takes strings")
+            given += read_given(role, listed, self._router)
+        return given
+
+    def _study(self, text: str, given: list[Given]) -> _Study:
+        if not isinstance(text, str):
+            raise TypeError(f"the text must be a str, not {type(text).__name__}")
+        if len(text) > MOST_CHARACTERS:
+            raise InputError(f"the text is longer than {MOST_CHARACTERS:,} characters: split it")
+        document = self._router.route(text)
+        detection = self._detector.detect(document)
+        linking = Linker(document, detection, given, self._router).link()
+        sentences = assess_sentences(document, detection.readings, linking.links, self._policy.sensitive_from)
+        return _Study(document, detection, linking, sentences)
+
+    def _rewrite(self, text: str, study: _Study) -> Result:
+        document, detection, linking, sentences = study
+        unnamed = unnamed_persons(document, linking.links) if self._policy.hide_unnamed else set()
+        decisions = decide(self._policy, document, linking, sentences, unnamed)
+        return rewrite(text, document, decisions, self._style, detection.placeholders)
+
+
+def _several(texts: Iterable[str]) -> Iterable[str]:
+    if isinstance(texts, str):
+        raise TypeError("expected several texts, not one str")
+    return texts
+
+
+def _left_on_purpose(study: _Study, result: Result) -> list[Span]:
+    hidden = {edit.entity for edit in result.edits}
+    spans = [(one.start, one.end) for one, entity, _ in study.linking.links if entity not in hidden]
+    spans += [*study.linking.kept, *study.detection.stays, *study.detection.placeholders]
+    return [study.document.view.original_span(*span) for span in spans]

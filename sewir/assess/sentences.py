@@ -1,0 +1,36 @@
+"""Each sentence's sensitivity, from the detector and from what stands in it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from sewir.detect.readings import Readings
+from sewir.link.linker import Link
+from sewir.route.document import Document
+from sewir.values import CONTACT_TYPES, PERSON, Sentence
+
+_CONTACT = "contact"
+_CONTACT_SCORE = 0.9
+_CATEGORY_SHARE = 0.5  # of the likeliest category's probability
+
+
+def assess_sentences(
+    document: Document, readings: Readings, links: Iterable[Link], sensitive_from: float | None
+) -> list[Sentence]:
+    types: dict[int, set[str]] = defaultdict(set)
+    for link in links:
+        types[document.sentence_at(link.mention.start)].add(link.mention.type)
+    sentences = []
+    for number, (score, *chances) in enumerate(readings.sensitivity.tolist()):
+        pack = document.sentence_packs[number]
+        least = pack.networks.manifest.sensitive_from if sensitive_from is None else sensitive_from
+        categories = []
+        if score >= least:
+            categories = [
+                n for n, p in zip(readings.categories, chances, strict=True) if p >= _CATEGORY_SHARE * max(chances)
+            ]
+        # The detector reads a number as noughts, but a pattern knows a phone when it sees one.
+        if PERSON in types[number] and not types[number].isdisjoint(CONTACT_TYPES) and least <= _CONTACT_SCORE:
+            score, categories = max(score, _CONTACT_SCORE), [*dict.fromkeys([*categories, _CONTACT])]
+        span = document.view.original_span(*document.span(document.sentences[number]))
+        sentences.append(Sentence(*span, score >= least, round(score, 4), tuple(categories)))
+    return sentences

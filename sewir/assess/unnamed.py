@@ -1,0 +1,41 @@
+"""Who asked not to be named."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+import regex
+
+from sewir.link.linker import Link
+from sewir.packs.pack import Pack
+from sewir.route.document import Document
+from sewir.tokenize.folding import Folder
+from sewir.values import PERSON
+
+
+def unnamed_persons(document: Document, links: Iterable[Link]) -> set[int]:
+    """All persons of a sentence with a cue phrase or, where it says "she", the one named last."""
+    persons: dict[int, list[int]] = defaultdict(list)
+    for link in links:
+        if link.mention.type == PERSON:
+            persons[document.sentence_at(link.mention.start)].append(link.entity)
+    unnamed: set[int] = set()
+    latest: list[int] = []
+    for number, (sentence, pack) in enumerate(zip(document.sentences, document.sentence_packs, strict=True)):
+        here = persons.get(number, [])
+        if here or latest:
+            cue, refers_back = _cues(pack)
+            text = document.text[slice(*document.span(sentence))]
+            if (here or refers_back.search(text)) and cue.search(text):
+                unnamed.update(here or latest)
+        latest = here[-1:] or latest
+    return unnamed
+
+
+@lru_cache(maxsize=32)
+def _cues(pack: Pack) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
+    def any_of(sources: Iterable[str]) -> regex.Pattern[str]:
+        source = "|".join(f"(?:{source})" for source in sources) or "(?!)"
+        return regex.compile(Folder([pack.script]).letters(source), regex.IGNORECASE)
+
+    return any_of(pack.word_lists.unnamed), any_of(pack.word_lists.refers_back)

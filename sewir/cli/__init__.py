@@ -1,0 +1,47 @@
+"""The `sewir` command."""
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from sewir.cli.analyze import analyze
+from sewir.cli.anonymize import anonymize
+from sewir.cli.evaluate import evaluate
+from sewir.cli.options import complain
+from sewir.cli.serve import serve
+from sewir.cli.train import train
+from sewir.errors import SewirError
+
+# Typer's own tracebacks can print local variables, and those hold the user's text.
+_app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _command in (anonymize, analyze, serve, train, evaluate):
+    _app.command()(_command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"sewir {version('sewir')}")
+        raise typer.Exit
+
+
+@_app.callback()
+def _root(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Offline anonymization of Amharic and English text."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Windows' default has no Ethiopic
+    try:
+        _app(prog_name="sewir")
+    except SewirError as error:
+        complain(error)
+        sys.exit(1)

@@ -1,0 +1,59 @@
+"""sewir analyze"""
+
+import json
+import re
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from sewir.anonymizer import Anonymizer
+from sewir.cli.options import STDIN, LanguageOption, PacksOption, PolicyOption, TierOption, read_input
+from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON, Analysis
+
+_COLOURS = {PERSON: "red", LOCATION: "green", ORGANIZATION: "blue", DATE_TIME: "cyan"}
+_TERMINAL_CODES = re.compile(r"[\x1b\x80-\x9f]")
+
+
+def analyze(
+    source: Annotated[
+        Path, typer.Argument(metavar="[INPUT | -]", help="A text file, or - for standard input.")
+    ] = STDIN,
+    as_json: Annotated[bool, typer.Option("--json", help="Print offsets and scores as JSON.")] = False,
+    policy: PolicyOption = "default",
+    language: LanguageOption = "auto",
+    tier: TierOption = "fast",
+    packs: PacksOption = None,
+) -> None:
+    """Show every entity and sensitive sentence, whether a policy would hide it or not."""
+    anonymizer = Anonymizer(policy, None, language, tier, packs=packs or ())
+    text = read_input(source).text
+    analysis = anonymizer.analyze(text)
+    if as_json:
+        print(json.dumps(asdict(analysis), ensure_ascii=False))
+        return
+    console = Console(soft_wrap=True)
+    for line in _marked(_TERMINAL_CODES.sub("\ufffd", text), analysis):
+        console.print(line, end="")
+
+
+def _marked(text: str, analysis: Analysis) -> list[Text]:
+    """Sentence by sentence. The notes stand in the text, so that they survive where there is no colour."""
+    notes = [
+        (one.end, 0, one.start, f"⟦{one.type} {one.entity}⟧", _COLOURS.get(one.type, "magenta"))
+        for one in analysis.findings
+    ]
+    notes += [
+        (one.end, 1, one.end, f" ⟦sensitive: {', '.join(one.categories)}⟧" * one.sensitive, "yellow")
+        for one in analysis.sentences
+    ]
+    pieces, position = [Text()], 0
+    for end, ends_sentence, start, note, colour in sorted(notes):
+        start = max(start, position)
+        pieces[-1].append(text[position:start]).append(text[start:end], f"bold {colour}").append(note, colour)
+        pieces += [Text()] * ends_sentence
+        position = end
+    return [*pieces, Text(text[position:] + "\n" * (not text.endswith("\n")))]

@@ -1,0 +1,80 @@
+"""sewir anonymize"""
+
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sewir.anonymizer import Anonymizer
+from sewir.cli.options import (
+    STDIN,
+    LanguageOption,
+    PacksOption,
+    PolicyOption,
+    TierOption,
+    complain,
+    read_input,
+    read_values,
+)
+from sewir.errors import DetectionError, InputError
+from sewir.formats.files import refuse_overwriting
+
+
+def anonymize(
+    inputs: Annotated[
+        list[Path] | None, typer.Argument(metavar="[INPUT... | -]", help="Text files, or - for standard input.")
+    ] = None,
+    output: Annotated[
+        str | None,
+        typer.Option("-o", "--output", help="A file; for several inputs, a folder. Without it, the result is printed."),
+    ] = None,
+    policy: PolicyOption = "default",
+    style: Annotated[str | None, typer.Option(help="substitute, numbered, token, label or placeholder.")] = None,
+    language: LanguageOption = "auto",
+    tier: TierOption = "fast",
+    known: Annotated[list[Path] | None, typer.Option(help="A file of values that must go, one a line.")] = None,
+    keep: Annotated[list[Path] | None, typer.Option(help="A file of values that must stay, one a line.")] = None,
+    subject: Annotated[str | None, typer.Option(help="The name of the person to protect.")] = None,
+    packs: PacksOption = None,
+) -> None:
+    """Hide the personal information in texts."""
+    anonymizer = Anonymizer(policy, style, language, tier, packs=packs or ())
+    given = read_values(known or ()), read_values(keep or ()), subject
+    sources = inputs or [STDIN]
+    targets = _targets(sources, output)
+    for read in (*sources, *(known or ()), *(keep or ()), Path(policy)):
+        for target in filter(None, targets):
+            refuse_overwriting(read, target)
+    failed = False
+    for number, (source, target) in enumerate(zip(sources, targets, strict=True)):
+        try:
+            file = read_input(source)
+            if target:
+                result = anonymizer._write(file, target, *given)
+                print(f"{target}: {len(result.edits)} hidden", file=sys.stderr)
+            else:
+                # As bytes, so that Windows adds no carriage returns.
+                sys.stdout.buffer.write(b"\n" * bool(number) + anonymizer.anonymize(file.text, *given).text.encode())
+                sys.stdout.buffer.flush()
+        except (InputError, DetectionError) as error:
+            complain(error, source)
+            failed = True
+    raise typer.Exit(int(failed))
+
+
+def _targets(sources: list[Path], output: str | None) -> list[Path | None]:
+    if output is None or output == "-":
+        return [None] * len(sources)
+    if len(sources) == 1 and not os.path.isdir(output) and not output.endswith(("/", os.sep)):  # noqa: PTH112
+        return [Path(output)]
+    if STDIN in sources:
+        raise InputError("standard input has no name to go by in a folder: give -o a file")
+    if os.path.isfile(output):  # noqa: PTH113
+        raise InputError(f"{output} is a file, and several inputs need a folder")
+    name, count = Counter(source.name.casefold() for source in sources).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{count} inputs are named {name}, and one would overwrite another in {output}")
+    return [Path(output, source.name) for source in sources]

@@ -1,0 +1,23 @@
+"""sewir serve"""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sewir.cli.options import PacksOption
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="Any address but loopback needs SEWIR_API_KEY.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    policies: Annotated[
+        list[Path] | None, typer.Option("--policy", help="A YAML policy, which requests name by its file's stem.")
+    ] = None,
+    packs: PacksOption = None,
+) -> None:
+    """Start the HTTP service."""
+    from sewir.api.server import run
+
+    run(host, port, os.environ.get("SEWIR_API_KEY", "").strip() or None, policies or [], packs or [])

@@ -1,0 +1,116 @@
+"""A policy: what goes, and what stands in its place."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
+
+from sewir.config import (
+    Format,
+    Phrase,
+    Settings,
+    Share,
+    TypeName,
+    Words,
+    folder_of,
+    load_yaml,
+    read_yaml,
+    split_at_commas,
+)
+from sewir.detect.pattern_files import Pattern
+from sewir.errors import ConfigurationError
+from sewir.values import CATEGORIES, TYPES, UNKNOWN_SCRIPT
+
+_ALL = "ALL"
+_THRESHOLD = 0.5
+
+StyleName = Literal["substitute", "numbered", "token", "label", "placeholder"]
+
+
+@cache
+def built_in_policies() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((folder_of("sewir.rules") / "policies").glob("*.yaml"))}
+
+
+def _check_built_in(name: str) -> str:
+    if name not in built_in_policies():
+        raise ValueError(f"choose one of {', '.join(built_in_policies())}")
+    return name
+
+
+def _check_type(name: str, info: ValidationInfo) -> str:
+    if not {"lists", "patterns"} <= info.data.keys():
+        return name  # they have a fault of their own
+    own = [*info.data["lists"], *(pattern.type for pattern in info.data["patterns"])]
+    if name not in (*TYPES, *own) and not (name == _ALL and str(info.field_name).startswith("hide")):
+        raise ValueError(f"unknown type; choose one of {', '.join(dict.fromkeys([*TYPES, *own]))}")
+    return name
+
+
+def _check_category(name: str) -> str:
+    if name not in CATEGORIES:
+        raise ValueError(f"unknown category; choose one of {', '.join(CATEGORIES)}")
+    return name
+
+
+_Type = Annotated[str, AfterValidator(_check_type)]
+_Types = Annotated[tuple[_Type, ...], split_at_commas]
+_Categories = Annotated[tuple[Annotated[str, AfterValidator(_check_category)], ...], split_at_commas]
+_Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}$")]
+
+
+class Policy(Settings):
+    """What to hide. A key that is left out has its value from the policy that `extends` names."""
+
+    format: Format = 1
+    extends: Annotated[str, AfterValidator(_check_built_in)] = "default"
+    style: StyleName = "substitute"
+    lists: dict[TypeName, Words] = Field(default_factory=dict, repr=False)
+    patterns: tuple[Pattern, ...] = Field((), repr=False)
+    hide: _Types = ()
+    hide_in_sensitive_sentences: _Types = ()
+    categories: _Categories = CATEGORIES
+    sensitive_from: Share | None = None
+    exact_dates_only: bool = False
+    keep_courts: bool = False
+    hide_unnamed: bool = False
+    thresholds: dict[_Type, Share] = Field(default_factory=dict)
+    known: Words = Field((), repr=False)
+    keep: Words = Field((), repr=False)
+    words: dict[_Language, dict[_Type, Phrase]] = Field(default_factory=dict)
+
+    @classmethod
+    def load(cls, source: str | os.PathLike[str]) -> Self:
+        """A built-in policy by its name, or a YAML file."""
+        path = built_in_policies().get(source) if isinstance(source, str) else None
+        if path is None and not os.path.exists(source):  # noqa: PTH110
+            raise ConfigurationError(
+                f"there is no policy {os.fspath(source)}: name a YAML file or one of {', '.join(built_in_policies())}"
+            )
+        return load_yaml(path or Path(source), cls)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _inherit(cls, own: object) -> object:
+        if not isinstance(own, dict) or not (path := built_in_policies().get(str(own.get("extends", "default")))):
+            return own
+        base = read_yaml(path)
+        if isinstance(thresholds := base.get("thresholds"), dict) and isinstance(own.get("thresholds"), dict):
+            own = own | {"thresholds": thresholds | own["thresholds"]}
+        return base | own
+
+
+def threshold_of(policy: Policy, kind: str) -> float:
+    return policy.thresholds.get(kind, _THRESHOLD)
+
+
+def hides_everywhere(policy: Policy, kind: str) -> bool:
+    # Nobody defines a type of their own to see its values stay.
+    is_own = kind not in TYPES and kind not in policy.hide_in_sensitive_sentences
+    return is_own or kind == UNKNOWN_SCRIPT or kind in policy.hide or _ALL in policy.hide
+
+
+def hides_if_sensitive(policy: Policy, kind: str) -> bool:
+    return kind in policy.hide_in_sensitive_sentences or _ALL in policy.hide_in_sensitive_sentences

@@ -1,0 +1,52 @@
+"""Files on disk: read within a limit, and written so that no name ever points to half a result."""
+
+import os
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO
+
+from sewir.errors import InputError
+from sewir.formats.text import TextFile, decode
+
+MOST_CHARACTERS = 5_000_000
+_MOST_BYTES = 4 * MOST_CHARACTERS + 4
+
+
+def read_stream(stream: BinaryIO, name: str) -> TextFile:
+    if len(data := stream.read(_MOST_BYTES + 1)) > _MOST_BYTES:
+        raise InputError(f"{name} is longer than {MOST_CHARACTERS:,} characters: split it")
+    return decode(data, name)
+
+
+def read_file(path: Path) -> TextFile:
+    try:
+        with path.open("rb") as stream:
+            return read_stream(stream, str(path))
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {'it is a folder' if path.is_dir() else error.strerror}") from None
+
+
+def refuse_overwriting(source: Path, target: Path) -> None:
+    if os.path.exists(source) and os.path.exists(target) and source.samefile(target):  # noqa: PTH110
+        raise InputError(f"{target} is an input, and an input is never overwritten: name another output")
+
+
+def write_file(target: Path, data: bytes, check: Callable[[TextFile], None]) -> None:
+    """The file gets its name once `check` has passed what was read back from the disk."""
+    draft = target.parent / f".sewir-{secrets.token_hex(8)}.tmp"
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"{target} can't be written: it is a folder or a device")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            check(decode(draft.read_bytes(), str(target)))
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{target} can't be written: {error.strerror}") from None

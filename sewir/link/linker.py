@@ -1,0 +1,130 @@
+"""Completes a document's mentions and numbers their entities."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from sewir.detect.detector import Detection
+from sewir.detect.mention import Cover, Mention, cut_around, overlay, unite
+from sewir.detect.names import title_before
+from sewir.detect.phrases import Phrases, phrase_key
+from sewir.link.given import KEEP, Given
+from sewir.link.names import Name, NameKeys
+from sewir.link.people import People
+from sewir.link.spread import spread_names
+from sewir.link.values import as_links, spread_values, value_key
+from sewir.route.document import Document
+from sewir.route.router import Router
+from sewir.values import ADDRESSES_WITH_NAMES, OTHER, PERSON
+
+
+class Link(NamedTuple):
+    mention: Mention
+    entity: int
+    rivals: tuple[frozenset[int], ...]
+    """Other entities that the mention may give away: those whom a short form fits, or an e-mail address spells."""
+
+
+@dataclass(frozen=True, slots=True)
+class Linking:
+    links: list[Link]
+    roles: dict[int, set[str]]
+    """What the caller said of an entity."""
+    kept: Cover
+    """Where a `keep` value stands word for word."""
+
+
+class Linker:
+    """For one document."""
+
+    def __init__(self, document: Document, detection: Detection, given: Sequence[Given], router: Router) -> None:
+        self._document, self._detection, self._given = document, detection, given
+        self._keys = NameKeys(router)
+        self._given_names = [(self._keys.name(one.words), one.role) for one in given if one.may_be_name]
+
+    def link(self) -> Linking:
+        phrases = Phrases({phrase_key(one.words): one for one in self._given if one.role != KEEP})
+        known = [self._known_mention(one.start, one.end, one.value) for one in phrases.find(self._document)]
+        kept = Phrases({phrase_key(one.words): one for one in self._given if one.role == KEEP}).find(self._document)
+        mentions = self._completed(cut_around(known, self._detection.placeholders, self._document.text))
+        return self._numbered(mentions, known, Cover((one.start, one.end) for one in kept))
+
+    def _known_mention(self, start: int, end: int, given: Given) -> Mention:
+        found = self._detection.at(start)
+        is_value = found is not None and found.type != PERSON and (found.start, found.end) == (start, end)
+        kind = found.type if found and is_value else PERSON if given.may_be_name else OTHER
+        return Mention(start, end, kind, 1, given.role)
+
+    def _completed(self, known: list[Mention]) -> list[Mention]:
+        """The detectors' mentions with all that repeats them, sorted and disjoint."""
+        document, detection, text = self._document, self._detection, self._document.text
+        persons = [mention for mention in (*detection.mentions, *known) if mention.type == PERSON]
+        names = [self._name(mention) for mention in persons] + [name for name, _ in self._given_names]
+        if names:
+            persons = unite(persons + spread_names(document, detection, self._keys, names))
+        others = [mention for mention in detection.mentions if mention.type != PERSON]
+        values = [mention for mention in others if mention.source != "tagger"]
+        values = overlay(values, [mention for mention in known if mention.type != PERSON], text)
+        repeated = spread_values(document, detection, [*values, *persons, *others])
+        mentions = values
+        for layer in (
+            persons,
+            as_links(m for m in repeated if m.source != "tagger" or m.type == PERSON),
+            others,
+            as_links(repeated),
+        ):
+            mentions = overlay(mentions, layer, text)
+        return mentions
+
+    def _numbered(self, mentions: list[Mention], known: list[Mention], kept: Cover) -> Linking:
+        document = self._document
+        names = {
+            mention: name for mention in mentions if mention.type == PERSON and (name := self._name(mention)).parts
+        }
+        people = People([*names.values(), *(name for name, _ in self._given_names)])
+        numbers: dict[Hashable, int] = defaultdict(lambda: len(numbers) + 1)
+        entities = [
+            numbers[
+                people.meant_by(names[m]) if m in names else value_key(document.words(*m[:2]), m.type, document.packs)
+            ]
+            for m in mentions
+        ]
+
+        @cache
+        def rivals(of: Name | str) -> frozenset[int]:
+            persons = people.bearers(of) if isinstance(of, str) else people.rivals(of)
+            return frozenset(numbers[person] for person in persons)
+
+        links = [
+            Link(mention, entity, tuple(map(rivals, [names[mention]] if mention in names else self._parts(mention))))
+            for mention, entity in zip(mentions, entities, strict=True)
+        ]
+        roles: dict[int, set[str]] = defaultdict(set)
+        for name, role in self._given_names:
+            # "Abebe" on a list to keep frees no "Abebe Kebede".
+            for person in people.candidates(name):
+                if role != KEEP or len(name.parts) > 1 or len(person.names[0].parts) == 1:
+                    roles[numbers[person]].add(role)
+        for one in self._given:
+            for key in one.keys & numbers.keys():
+                roles[numbers[key]].add(one.role)
+        for role in {mention.source for mention in known}:
+            cover = Cover(mention for mention in known if mention.source == role)
+            for link in links:
+                if cover.touches(link.mention.start, link.mention.end):
+                    roles[link.entity].add(role)
+        return Linking(links, dict(roles), kept)
+
+    def _name(self, mention: Mention) -> Name:
+        gender = title_before(self._document, self._document.tokens.touching(mention.start, mention.end).start)
+        return self._keys.name(self._document.words(mention.start, mention.end), None if gender == "any" else gender)
+
+    def _parts(self, mention: Mention) -> Iterable[str]:
+        """The parts of names that an address spells."""
+        if mention.type in ADDRESSES_WITH_NAMES:
+            for index in self._document.tokens.touching(mention.start, mention.end):
+                pack, form = self._document.owners[index], self._document.forms[index]
+                if pack and len(form) > 2 and (key := self._keys.find(form, pack)):
+                    yield key

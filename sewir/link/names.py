@@ -1,0 +1,80 @@
+"""A name as the keys of its parts, which are equal across spellings and scripts."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sewir.packs.pack import Pack
+from sewir.route.router import Router
+
+Parts = tuple[str, ...]
+
+_MOST_PARTS = 6  # a longer run is a list of names, of which no short form is meant
+
+
+class Name(NamedTuple):
+    parts: Parts
+    gender: str | None
+    by_last: bool
+    """Whether the last part alone can stand for it."""
+
+    def forms(self) -> Iterator[Parts]:
+        """The ways in which a text may refer to this person."""
+        parts = self.parts
+        yield parts
+        if not 1 < len(parts) <= _MOST_PARTS:
+            return
+        yield from (parts[:size] for size in range(1, len(parts)) if len(parts[size - 1]) > 1 or size > 1)
+        if self.by_last:
+            initials = tuple(part[0] for part in parts[:-1])
+            yield from (parts[size:] for size in range(1, len(parts)))
+            yield from ((parts[0], parts[-1]), (initials[0], parts[-1]), (*initials, parts[-1]))
+            yield (parts[0], *initials[1:], parts[-1])
+
+
+class NameKeys:
+    """The parts of one document's names. A part takes the key of an earlier one that sounds alike in another script."""
+
+    def __init__(self, router: Router) -> None:
+        self._router = router
+        self._keys: dict[str, str] = {}
+        self._sounds: dict[Pack, dict[str, str]] = {}
+
+    def name(self, words: Iterable[str], gender: str | None = None) -> Name:
+        """Reads a name from its words in lower case, and remembers its parts."""
+        parts, by_last = [], False
+        for word, pack in self._joined(words):
+            key = pack.speller.key(word)
+            if key not in self._keys:
+                self._keys[key] = self._across(key, pack) or key
+                self._sounds.setdefault(pack, {}).setdefault(pack.speller.sound(key), self._keys[key])
+            parts.append(self._keys[key])
+            # An Ethiopian's last part is the father's name, and so someone else's. A foreigner's is a surname.
+            by_last = "last" in pack.declaration.names.short_forms or not (word in pack.lexicon.names or "/" in key)
+        return Name(tuple(parts), gender, by_last)
+
+    def find(self, word: str, pack: Pack) -> str | None:
+        """The key of the remembered part that this word spells, if there is one."""
+        key = pack.speller.key(word)
+        return self._keys.get(key) or self._across(key, pack)
+
+    def _across(self, key: str, pack: Pack) -> str | None:
+        for other, sounds in self._sounds.items():
+            if other is not pack and len(sound := pack.speller.sound(key)) > 1 and sound in sounds:
+                return sounds[sound]
+        return None
+
+    def _joined(self, words: Iterable[str]) -> list[tuple[str, Pack]]:
+        """Without marks, and with ገብረ ማርያም and ገ/ ማርያም as one word."""
+        joined: list[tuple[str, Pack]] = []
+        mark = ""
+        for word in words:
+            if not (pack := self._router.owner(word)):
+                mark = word
+                continue
+            if joined and mark == "/":
+                word = f"{joined.pop()[0]}/{word}"
+            elif joined and pack.speller.is_compound(joined[-1][0], word):
+                word = joined.pop()[0] + word
+            joined.append((word, pack))
+            mark = ""
+        return joined

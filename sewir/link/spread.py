@@ -1,0 +1,105 @@
+"""Finds the names that the detectors found in one place and missed in another."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from sewir.detect.detector import Detection
+from sewir.detect.mention import Cover, Mention
+from sewir.detect.names import HINT, title_before
+from sewir.link.names import Name, NameKeys
+from sewir.packs.lexicon import Cut
+from sewir.packs.pack import Pack
+from sewir.route.document import Document
+from sewir.values import DATE_TIME, PERSON
+
+SOURCE = "link"
+_SCORE = 0.8
+
+
+class _Hit(NamedTuple):
+    """Tokens that spell a part of a name."""
+
+    first: int
+    last: int
+    cut: Cut
+    key: str
+
+
+def spread_names(document: Document, detection: Detection, keys: NameKeys, names: Iterable[Name]) -> list[Mention]:
+    pairs = {pair for name in names for pair in pairwise(name.parts)}
+    closed = Cover(
+        [*detection.placeholders, *(m for m in detection.mentions if m.type != PERSON and m.source != "tagger")]
+    )
+    hits = [hit for hit in _hits(document, keys) if not closed.touches(*_span(document, hit, hit))]
+    spans = [_span(document, one, other) for one, other in pairwise(hits) if _is_pair(one, other, pairs, document)]
+
+    named = Cover([*spans, *(mention for mention in detection.mentions if mention.type == PERSON)])
+    dates = Cover(mention for mention in detection.mentions if mention.type == DATE_TIME)
+    chances = detection.readings.chances(PERSON)
+    for hit in hits:
+        span = _span(document, hit, hit)
+        if named.touches(*span) or len(hit.cut.stem) < 2 or _is_grammar(document, hit):
+            continue
+        is_backed = chances[hit.first] >= HINT or title_before(document, hit.first) is not None
+        if is_backed or not (_is_everyday(document, hit) or (dates.touches(*span) and _is_month(document, hit))):
+            spans.append(span)
+    return [Mention(*span, PERSON, _SCORE, SOURCE) for span in spans]
+
+
+def _hits(document: Document, keys: NameKeys) -> Iterator[_Hit]:
+    spelled: dict[str, tuple[Cut, str]] = {}
+    heads: dict[str, Cut] = {}
+    for form, pack in dict(zip(document.forms, document.owners, strict=True)).items():
+        for cut in reversed(pack.lexicon.cuts(form) if pack else []):
+            if pack and (key := keys.find(cut.stem, pack)):
+                spelled[form] = cut, key
+            if pack and not cut.suffix and cut.stem in pack.lexicon.compound_heads:
+                heads[form] = cut
+    stop = 0
+    for index, form in enumerate(document.forms):
+        if form in heads and (compound := _compound(document, index, heads[form], keys)):
+            stop = index + 2
+            yield compound
+        elif form in spelled and index >= stop:
+            yield _Hit(index, index, *spelled[form])
+
+
+def _compound(document: Document, index: int, head: Cut, keys: NameKeys) -> _Hit | None:
+    pack = document.owners[index]
+    if pack and document.owners[index + 1 : index + 2] == [pack]:
+        for tail in pack.lexicon.cuts(document.forms[index + 1]):
+            if not tail.prefix and (key := keys.find(head.stem + tail.stem, pack)):
+                return _Hit(index, index + 1, Cut(head.prefix, head.stem + tail.stem, tail.suffix), key)
+    return None
+
+
+def _span(document: Document, first: _Hit, last: _Hit) -> tuple[int, int]:
+    return document.tokens.starts[first.first] + first.cut.prefix, document.tokens.ends[last.last] - last.cut.suffix
+
+
+def _is_pair(one: _Hit, other: _Hit, pairs: set[tuple[str, str]], document: Document) -> bool:
+    adjoin = one.last + 1 == other.first and not one.cut.suffix and not other.cut.prefix
+    return adjoin and (one.key, other.key) in pairs and document.tokens.gaps[other.first].count("\n") < 2
+
+
+def _pack(document: Document, hit: _Hit) -> Pack:
+    return document.owners[hit.first] or document.packs[0]
+
+
+def _is_grammar(document: Document, hit: _Hit) -> bool:
+    lexicon, form = _pack(document, hit).lexicon, document.forms[hit.first]
+    return form in lexicon.never_names or form in lexicon.genders or form in lexicon.particles
+
+
+def _is_month(document: Document, hit: _Hit) -> bool:
+    return hit.cut.stem in _pack(document, hit).lexicon.months
+
+
+def _is_everyday(document: Document, hit: _Hit) -> bool:
+    word, everyday = document.tokens.words[hit.first], _pack(document, hit).networks.everyday
+    if word.istitle() and hit.first and document.tokens.words[hit.first - 1].islower():
+        return False  # a capital in the middle of a sentence
+    if word.isupper():
+        return word.lower() in everyday and word.title() in everyday
+    return hit.first == hit.last and (word in everyday or (word == word.lower() and hit.cut.stem in everyday))

@@ -1,0 +1,71 @@
+"""Keys under which the forms of one value are equal, and the search for its other mentions."""
+
+from collections.abc import Iterable, Sequence
+
+from sewir.detect.detector import Detection
+from sewir.detect.mention import Cover, Mention
+from sewir.detect.phrases import Phrases, phrase_key
+from sewir.link.spread import SOURCE
+from sewir.packs.pack import Pack
+from sewir.route.document import Document
+from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, LOCATION, PERSON, PHONE_NUMBER
+
+_PHONE_DIGITS = 9  # what a number has in common with and without its country's code
+_LEAST_DIGITS = 3  # a shorter number means something else wherever it stands
+
+
+def value_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
+    """From a value's words in lower case."""
+    if kind == LOCATION:
+        words = _without_designators(words, packs)
+    key = phrase_key(words)
+    if kind == PHONE_NUMBER:
+        return "".join(filter(str.isdigit, key))[-_PHONE_DIGITS:]
+    if kind in (DATE_TIME, DATE_OF_BIRTH) and (date := _date_key(words, packs)):
+        return date
+    return f"{kind} {key}" if kind == AGE or (key.isdigit() and len(key) < _LEAST_DIGITS) else key
+
+
+def spread_values(document: Document, detection: Detection, mentions: Iterable[Mention]) -> list[Mention]:
+    """Every occurrence of the mentions' words, each as a copy of the mention that it repeats."""
+    originals: dict[str, Mention] = {}
+    for mention in mentions:
+        words = document.words(mention.start, mention.end)
+        if mention.type == LOCATION:
+            words = _without_designators(words, document.packs)
+        key = phrase_key(words)
+        is_vague = mention.type == AGE or (mention.type == DATE_TIME and mention.source == "tagger")
+        is_short = len(key) < (_LEAST_DIGITS if key.isascii() else 2) or (mention.type == PERSON and len(words) < 2)
+        if not is_vague and not is_short and (key not in originals or originals[key].source == "tagger"):
+            originals[key] = mention
+    closed = Cover([*detection.placeholders, *detection.stays])
+    return [
+        one.value._replace(start=one.start, end=one.end)
+        for one in Phrases(originals).find(document)
+        if not closed.touches(one.start, one.end)
+        and not (one.value.source == "tagger" and _is_plain_speech(document, one.tokens))
+    ]
+
+
+def as_links(mentions: Iterable[Mention]) -> list[Mention]:
+    return [mention._replace(source=SOURCE) for mention in mentions]
+
+
+def _is_plain_speech(document: Document, tokens: range) -> bool:
+    return len(tokens) == 1 and (document.is_everyday(tokens[0]) or document.owners[tokens[0]] is None)
+
+
+def _without_designators(words: Sequence[str], packs: Iterable[Pack]) -> Sequence[str]:
+    designators = [pack.lexicon.designators for pack in packs]
+    return [word for word in words if not any(word in known for known in designators)] or words
+
+
+def _date_key(words: Sequence[str], packs: Iterable[Pack]) -> str | None:
+    """Day, month and year, whether the month is a word or a number."""
+    numbers = "".join(c if c.isdecimal() else " " for c in " ".join(words)).split()
+    months = [pack.lexicon.months[word] for pack in packs for word in words if word in pack.lexicon.months]
+    if len(months) == 1 and len(numbers) == 2:
+        numbers.insert(1, str(months[0]))
+    if len(numbers) != 3:
+        return None
+    return "/".join(number.lstrip("0") for number in (numbers[::-1] if len(numbers[0]) == 4 else numbers))

@@ -1,0 +1,32 @@
+"""Recognises what an earlier run, or another tool, put in place of a value."""
+
+from collections.abc import Iterable, Sequence
+
+import regex
+
+from sewir.packs.pack import Pack
+from sewir.rewrite.styles import STYLES, OwnWords, make_style
+from sewir.tokenize.folding import Folder
+from sewir.values import TYPES
+
+_ANY_NUMBER = 987_654_321
+_OTHER_TOOLS = ("REDACTED", "NAME", "EMAIL", "PHONE", "ADDRESS", "DATE", "ORG")
+
+
+def placeholder_pattern(
+    packs: Sequence[Pack], own_types: Iterable[str], own: OwnWords, folder: Folder
+) -> regex.Pattern[str]:
+    types = [*TYPES, *own_types]
+    styles = [make_style(name, words) for name in STYLES for words in ({}, own)]
+    words = {style.replacement(kind, _ANY_NUMBER, pack) for style in styles for kind in types for pack in packs}
+    words |= {template.format(name) for name in (*types, *_OTHER_TOOLS) for template in ("[{}]", "<{}>")}
+    by_initial: dict[str, list[str]] = {
+        "[": [r"[A-Z][A-Z_]{1,30}_[0-9]{1,6}\]"],
+        "<": ["[A-Z][A-Z_]{1,30}_[0-9]{1,6}>"],
+    }
+    for word in sorted((folder.view(word).text for word in words), key=lambda word: (-len(word), word)):
+        rest = regex.escape(word[1:]).replace(str(_ANY_NUMBER), "[0-9]{1,6}(?![0-9])")
+        if word.isascii():  # a Latin word takes no clitics
+            rest = r"(?<!\p{Latin}.)" * word[0].isalpha() + rest + r"(?!\p{Latin})" * word[-1].isalpha()
+        by_initial.setdefault(word[0], []).append(rest)
+    return regex.compile("|".join(f"{regex.escape(first)}(?:{'|'.join(rests)})" for first, rests in by_initial.items()))

@@ -1,0 +1,48 @@
+"""The words that are mostly no names, by which linking tells ሰላም the word from ሰላም the person."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+from random import Random
+
+from sewir.networks.features import Line
+from sewir.networks.runtime import Networks
+from sewir.networks.vectors import normalise
+from sewir.training.fit import Report
+from sewir.training.sources import Sources
+from sewir.values import DATE_TIME
+
+_SAMPLES = 3
+_LINES_AT_ONCE = 512
+_LONGEST_SENTENCE = 60
+
+
+def everyday_words(
+    texts: Iterable[str], sources: Sources, networks: Networks, random: Random, report: Report
+) -> list[str]:
+    """Tags a few sentences for each shipped word, in each letter case that it has."""
+    ranks = networks.encoder.vectors.ranks
+    shuffled = list(texts)
+    random.shuffle(shuffled)
+    seen: Counter[str] = Counter()
+    lines = []
+    for words in (words for text in shuffled for words in sources.sentences(text) if len(words) <= _LONGEST_SENTENCE):
+        if any(seen[word] < _SAMPLES and form in ranks for word, form in zip(words, normalise(words), strict=True)):
+            seen.update(words)
+            lines.append(Line(words, [False] * len(words)))
+    plain_tags = [
+        0,
+        *(2 * n + k for n, kind in enumerate(networks.manifest.types) if kind == DATE_TIME for k in (1, 2)),
+    ]
+    plain: Counter[str] = Counter()
+    for first in range(0, len(lines), _LINES_AT_ONCE):
+        some = lines[first : first + _LINES_AT_ONCE]
+        chances = networks.read(some).tags[:, plain_tags].sum(axis=1)
+        words_read = chain.from_iterable(line.words for line in some)
+        plain.update(word for word, chance in zip(words_read, chances, strict=True) if chance > 0.5)
+        report((first + len(some)) / len(lines))
+    return sorted(
+        word
+        for word, count in seen.items()
+        if word[0].isalpha() and word.lower() in ranks and 2 * plain[word] > count >= 2
+    )

@@ -1,0 +1,39 @@
+"""The last check on a written file, made on what is read back and not on what was meant to be written."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from sewir.detect.mention import Cover, Span
+from sewir.detect.phrases import Phrases, phrase_key
+from sewir.errors import DetectionError
+from sewir.route.router import Router
+from sewir.values import CONTACT_TYPES, PERSON, Result
+
+_DISTINCTIVE = 7  # characters; a shorter value, like a name of one word, may rightly recur as something else
+
+
+def verify(read_back: str, original: str, result: Result, left: Iterable[Span], router: Router) -> None:
+    """`left` has the spans of the original that stay on purpose."""
+    if read_back != result.text:
+        raise DetectionError("the written file does not read back as the result, so it was not kept")
+    hidden = {}
+    for edit in result.edits:
+        words = router.tokenizer.words(original[edit.start : edit.end])
+        if len(key := phrase_key(words)) >= _DISTINCTIVE and (
+            edit.type in CONTACT_TYPES or (edit.type == PERSON and len(words) > 1)
+        ):
+            hidden[key] = edit.type
+
+    def moved(offset: int) -> int:
+        index = bisect_right(result.edits, offset, key=lambda edit: edit.end) - 1
+        return offset if index < 0 else offset - result.edits[index].end + result.edits[index].output_end
+
+    allowed = Cover([*((moved(a), moved(b)) for a, b in left), *((e.output_start, e.output_end) for e in result.edits)])
+    document = router.route(read_back, refuse=False)
+    for found in Phrases(hidden).find(document):
+        start, end = document.view.original_span(found.start, found.end)
+        if not allowed.touches(start, end):
+            line = read_back.count("\n", 0, start) + 1
+            raise DetectionError(
+                f"a hidden {found.value} still stands in line {line} of the result, so it was not kept"
+            )
