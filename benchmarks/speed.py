@@ -48,7 +48,11 @@ def measure(system: str, file: Path) -> dict[str, float]:
     for text in texts:
         anonymize(text)
     seconds = time.perf_counter() - ready
-    return {"speed": sum(len(text.split()) for text in texts) / seconds, "start": ready - started, "memory": peak_megabytes()}
+    return {
+        "speed": sum(len(text.split()) for text in texts) / seconds,
+        "start": ready - started,
+        "memory": peak_megabytes(),
+    }
 
 
 def peak_megabytes() -> float:
@@ -78,7 +82,9 @@ def compare() -> None:
     print("| | words a second | times Presidio | to the first result | peak memory |\n|---|---|---|---|---|")
     for name, median in medians.items():
         ratio = median["speed"] / medians["Presidio, English"]["speed"]
-        print(f"| {name} | {median['speed']:,.0f} | {ratio:.1f} | {median['start']:.1f} s | {median['memory']:,.0f} MB |")
+        print(
+            f"| {name} | {median['speed']:,.0f} | {ratio:.1f} | {median['start']:.1f} s | {median['memory']:,.0f} MB |"
+        )
 
 
 if __name__ == "__main__":

@@ -116,7 +116,7 @@ def _read_benchmark(path: Path) -> list[LabelledText]:
         texts = []
         for document in json.loads("\n".join(read_lines(path))):
             annotations = (annotation["entity_mentions"] for annotation in document["annotations"].values())
-            mentions = document.get("ner_mentions") or max(annotations, key=len, default=[])
+            mentions: list[Any] = document.get("ner_mentions") or max(annotations, key=len, default=[])
             labels = sorted(Label(m["start_offset"], m["end_offset"], m["entity_type"]) for m in mentions)
             texts.append(LabelledText(document["text"], labels))
     except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -46,8 +46,8 @@ def anonymize(
     sources = inputs or [STDIN]
     targets = _targets(sources, output)
     for read in (*sources, *(known or ()), *(keep or ()), Path(policy)):
-        for target in filter(None, targets):
-            refuse_overwriting(read, target)
+        for written in filter(None, targets):
+            refuse_overwriting(read, written)
     failed = False
     for number, (source, target) in enumerate(zip(sources, targets, strict=True)):
         try:

@@ -64,8 +64,8 @@ def _read_windows(windows: list[Passage], pack: Pack, document: Document, readin
     manifest, words = pack.networks.manifest, document.tokens.words
     slices = [slice(window.tokens.start, window.tokens.stop) for window in windows]
     reading = pack.networks.read([Line(words[part], document.breaks[part]) for part in slices])
-    types = [readings.types.index(kind) for kind in manifest.types]
-    categories = [0, *(1 + readings.categories.index(name) for name in manifest.categories)]
+    types = np.array([readings.types.index(kind) for kind in manifest.types])
+    categories = np.array([0, *(1 + readings.categories.index(name) for name in manifest.categories)])
 
     tokens = np.concatenate([np.arange(part.start, part.stop) for part in slices])
     # Numbers and marks count for the pack that has their sentence; words count for their own pack alone.

@@ -55,9 +55,9 @@ def _is_plain_speech(document: Document, tokens: range) -> bool:
     return len(tokens) == 1 and (document.is_everyday(tokens[0]) or document.owners[tokens[0]] is None)
 
 
-def _without_designators(words: Sequence[str], packs: Iterable[Pack]) -> Sequence[str]:
+def _without_designators(words: Sequence[str], packs: Iterable[Pack]) -> list[str]:
     designators = [pack.lexicon.designators for pack in packs]
-    return [word for word in words if not any(word in known for known in designators)] or words
+    return [word for word in words if not any(word in known for known in designators)] or list(words)
 
 
 def _date_key(words: Sequence[str], packs: Iterable[Pack]) -> str | None:

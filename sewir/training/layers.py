@@ -11,6 +11,7 @@ from sewir.networks.runtime import CLITIC_LENGTHS
 from sewir.training.recipe import Fitting
 
 VECTOR_SCALE = 6.0
+LINEAR_SCALE = 6.0
 LETTERS_PER_ROW = 8  # a row of Ethiopic is one consonant with its vowels
 _FORBIDDEN = -30.0
 
@@ -77,15 +78,26 @@ class Tagger(keras.Model):  # type: ignore[misc]
 
 
 class Detector(keras.Model):  # type: ignore[misc]
-    """Gives the logit that a sentence is sensitive, then one for each category."""
+    """Gives the logit that a sentence is sensitive, then one for each category.
+
+    Beside the BiLSTM stands a linear model over word pieces. They learn apart, err apart, and then vote.
+    """
 
     def __init__(self, settings: Fitting, pieces: int, categories: int) -> None:
         super().__init__()
         self.reader = Reader(settings, pieces, letter_filters=0)
         self.verdict = layers.Dense(1 + categories)
+        self.linear = layers.Embedding(pieces, 1 + categories, embeddings_initializer="zeros")
+        self.prior = self.add_weight(shape=(1 + categories,), initializer=keras.initializers.Constant(-2))
         self.drop = layers.Dropout(settings.dropout)
 
-    def call(self, inputs: dict[str, Any], training: bool = False) -> Any:
+    def call(self, inputs: dict[str, Any], training: bool = False) -> dict[str, Any]:
         states, present = self.reader(inputs, training=training)
         strongest = ops.max(ops.where(present[:, :, None], states, -1.0), axis=1)
-        return self.verdict(self.drop(strongest, training=training))
+        deep = self.verdict(self.drop(strongest, training=training))
+        is_piece = ops.cast(inputs["pieces"] > 0, "float32")[:, :, None]
+        words = self.drop(ops.sum(self.linear(inputs["pieces"]) * is_piece, axis=1), training=training)
+        tokens = ops.where(present[:, :, None], ops.take(words, ops.transpose(inputs["tokens"]), axis=0), 0.0)
+        root_length = ops.sqrt(ops.cast(inputs["lengths"], "float32"))[:, None]
+        wide = self.prior + LINEAR_SCALE * ops.sum(tokens, axis=1) / root_length
+        return {"deep": deep, "wide": wide, "vote": (deep + wide) / 2}

@@ -46,7 +46,8 @@ def train_detector(
     weights = tf.constant([1.0] + [_CATEGORY_WEIGHT] * len(settings.categories))
 
     def loss(inputs: dict[str, Any], targets: dict[str, Any]) -> Any:
-        losses = tf.nn.sigmoid_cross_entropy_with_logits(targets["truths"], detector(inputs, training=True))
+        logits = detector(inputs, training=True)
+        losses = sum(tf.nn.sigmoid_cross_entropy_with_logits(targets["truths"], logits[by]) for by in ("deep", "wide"))
         return tf.reduce_sum(losses * weights) * 20 / settings.batch_tokens
 
     fit([detector], loss, draw_epoch, encoder, settings, random, report)

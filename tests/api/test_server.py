@@ -1,0 +1,39 @@
+import os
+import socket
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from sewir import ConfigurationError
+from sewir.api.server import run
+
+
+def test_serve_on_loopback(root):
+    command = [sys.executable, "-m", "sewir", "serve", "--port", "0", "--policy", root / "tests/fixtures/policy-1.yaml"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, env=os.environ | {"SEWIR_API_KEY": "sesame"}) as server:
+        try:
+            address = next(line for line in server.stderr if line.startswith(b"Serving")).decode().split()[2]
+            with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+                body = {"text": "Mrs Almaz Kebede", "policy": "policy-1"}
+                assert client.post("/v1/anonymize", json=body).status_code == 401
+                reply = client.post("/v1/anonymize", json=body, headers={"authorization": "Bearer sesame"})
+        finally:
+            server.terminate()
+    assert address.startswith("http://127.0.0.1:")
+    assert reply.json()["text"] == "Mrs [name 1]"
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", ""])
+def test_no_other_address_without_a_key(monkeypatch, host):
+    monkeypatch.delattr(socket, "create_server")
+    with pytest.raises(ConfigurationError, match="SEWIR_API_KEY"):
+        run(host, 0, None, [], [])
+
+
+def test_a_port_in_use_is_a_clear_error(sewir):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = sewir("serve", "--port", taken.getsockname()[1])
+    assert done.returncode == 1
+    assert done.stderr.startswith(b"sewir: can't listen")

@@ -1,0 +1,68 @@
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from sewir import Anonymizer, Policy
+
+ROOT = Path(__file__).parent.parent
+
+
+@cache
+def _anonymizer(policy, style):
+    return Anonymizer(policy, style)
+
+
+def _pick(policy, style):
+    return Anonymizer(Policy(**policy), style) if isinstance(policy, dict) else _anonymizer(policy, style)
+
+
+@pytest.fixture
+def rewritten():
+    """The anonymized text. A policy is a built-in name or a dict."""
+    return lambda text, policy="default", style=None, **given: _pick(policy, style).anonymize(text, **given).text
+
+
+@pytest.fixture
+def hidden():
+    """What was hidden, in order."""
+
+    def run(text, policy="default", **given):
+        return [text[edit.start : edit.end] for edit in _pick(policy, None).anonymize(text, **given).edits]
+
+    return run
+
+
+@pytest.fixture
+def found():
+    """Each finding's text and type."""
+    return lambda text: [(text[f.start : f.end], f.type) for f in _pick("default", None).analyze(text).findings]
+
+
+@pytest.fixture
+def sewir(tmp_path):
+    """Runs the command in the test's folder, with the code page of a Windows console."""
+
+    def run(*arguments, stdin=b"", **variables):
+        environment = {k: v for k, v in os.environ.items() if k != "SEWIR_API_KEY"}
+        environment |= {"PYTHONIOENCODING": "cp1252", **variables}
+        command = [sys.executable, "-m", "sewir", *map(str, arguments)]
+        return subprocess.run(command, input=stdin, capture_output=True, cwd=tmp_path, env=environment, timeout=600)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    folder = Path(os.environ.get("SEWIR_CORPORA", ROOT.parent / "shared" / "corpora"))
+    if not folder.is_dir():
+        pytest.skip("the corpora are not here; SEWIR_CORPORA names their folder")
+    return folder

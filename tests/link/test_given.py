@@ -1,0 +1,42 @@
+import pytest
+
+POLICIES = ["default", "sensitive", "strict"]
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("given", [{"known": ["አቶ ኃይሉ ሠይፉ"]}, {"known": "Hailu Seifu"}, {"subject": "ሐይሉ ሰይፉ"}])
+def test_a_given_name_goes_in_all_its_forms(hidden, policy, given):
+    assert hidden("ደብዳቤው ለሀይሉ ሰይፉ ተላከ። ኃይሉን ጠሩት።", policy, **given) == ["ሀይሉ ሰይፉ", "ኃይሉ"]
+
+
+@pytest.mark.parametrize(
+    ("value", "text", "expected"),
+    [
+        ("0911234567", "The desk has +251 91 123 4567.", ["+251 91 123 4567"]),
+        ("blue door 7", "Ask at the Blue  Door-7 later.", ["Blue  Door-7"]),
+        ("ቀይ በር 7", "በቀይ በር 7 ገቡ።", ["ቀይ በር 7"]),
+        ("Renée", "we thank renee for it", ["renee"]),
+        ("a.*", "all is well", []),
+        ("", "all is well", []),
+    ],
+)
+def test_a_known_value_goes_whatever_it_is(hidden, value, text, expected):
+    assert hidden(text, "sensitive", known=[value]) == expected
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_a_kept_name_stays_in_all_its_forms(hidden, policy):
+    text = "አቶ ኃይሉ ሠይፉ እና አቶ ዘርይሁን ግርማ በስርቆት ወንጀል ተከሰው ታስረዋል። ለሀይሉ ደውለዋል።"
+    assert hidden(text, policy, keep=["ሐይሉ ሰይፉ"]) == ["ዘርይሁን ግርማ"]
+
+
+def test_a_kept_value_stays_in_another_form(hidden):
+    assert hidden("Call +251 11 552 8104 or 0911234567.", keep=["011 552 8104"]) == ["0911234567"]
+
+
+def test_a_kept_word_frees_no_longer_name_or_address(hidden):
+    assert hidden("Mrs Almaz Kebede has almaz@example.org.", keep=["Almaz"]) == ["Almaz Kebede", "almaz@example.org"]
+
+
+def test_known_wins_over_keep(hidden):
+    assert hidden("Mrs Almaz Kebede left.", known=["Almaz Kebede"], keep=["Almaz Kebede"]) == ["Almaz Kebede"]

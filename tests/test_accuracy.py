@@ -1,0 +1,21 @@
+"""The floors under the dev scores."""
+
+import pytest
+
+from sewir import Anonymizer
+from sewir.evaluation import evaluate
+
+
+@pytest.mark.parametrize(
+    ("file", "floors"),
+    [
+        ("amharic/masakhaner/dev.conll", {"f1": 0.70, "person_recall": 0.86}),
+        ("english/conll2003/dev.conll", {"f1": 0.90}),
+        ("amharic/sensitivity/dev.jsonl", {"f1": 0.78}),
+        ("english/sensitivity/dev.jsonl", {"f1": 0.78}),
+        ("amharic/court/dev.json", {"direct": 0.90, "precision": 0.45}),
+    ],
+)
+def test_dev_score(corpora, file, floors):
+    scores = evaluate(Anonymizer(language=file[:2]), corpora / file)
+    assert {name: scores[name] for name, floor in floors.items() if scores[name] < floor} == {}
