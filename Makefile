@@ -15,8 +15,8 @@ lint: .venv/full wheel
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m zipfile -e dist/*.whl $(TREE)
-	cd $(TREE) && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p sewir
-	cd $(TREE) && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	cp pyproject.toml $(TREE)
+	cd $(TREE) && ../../$(BIN)/mypy -p sewir && ../../$(BIN)/lint-imports
 
 wheel: .venv/full
 	rm -rf build dist

@@ -100,7 +100,7 @@ class Anonymizer:
         subject: str | None = None,
     ) -> Result:
         """Writes a text file in its source's encoding. `target` appears only once it has been read back and checked."""
-        refuse_overwriting(Path(source), Path(target))
+        refuse_overwriting([Path(source)], [Path(target)])
         return self._write(read_file(Path(source)), Path(target), known, keep, subject)
 
     def _write(

@@ -80,7 +80,7 @@ patterns:
   # A cited precedent has the same form as the case's own numbers, and only the words around it tell them apart.
   - type: CASE_NUMBER
     after: >-
-      መ/ቁ, መ.ቁ, መ/ ቁ, መ. ቁ, መዝገብ ቁ, መዝገብ ቁጥ, መዝ/ቁ, መዝ.ቁ, መዝገቡ ቁ, ፋይል ቁ, ይ/ቁ, ይ.ቁ, ክስ ቁ, መ/መ/ቁ, መዝገብ, ዐ/ሕግ ቁ, ይግባኝ ቁ
+      መ/ቁ, መ.ቁ, መ/ ቁ, መ. ቁ, መዝገብ ቁ, መዝገብ ቁጥ, መዝ/ቁ, መዝ.ቁ, መዝገቡ ቁ, ፋይል ቁ, ይ/ቁ, ይ.ቁ, ክስ ቁ, መ/መ/ቁ, ኮ/ቁ, ኮ.ቁ, መዝገብ, ዐ/ሕግ ቁ, ይግባኝ ቁ
     regex: '<<file_number>>(?<=[0-9/-]{3})'
     unless_near: አስገዳጅ, ሕግ ትርጉም, ሰጠው ትርጉም, ትርጉም ሰ, ትርጉም የሰ, ተመሳሳይ ጉዳ, ቅጽ, ቅፅ
   - type: CASE_NUMBER

@@ -34,6 +34,7 @@ tagger:
     share: 5
   augment:
     swap: 0.35
+    mingle: 0.5
     names:
       - {file: gazetteers/given-names.tsv, weight: 3}
       - {file: "pack:training/regional-names.tsv", weight: 2}

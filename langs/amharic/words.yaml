@@ -22,7 +22,7 @@ never_names: >-
 courts: ፍርድ ቤት, ፍ/ቤት, ችሎት, ዐቃቤ ሕግ, ዐ/ሕግ, ፍርድ ቤቶች
 
 # A place is the same with and without these.
-designators: ከተማ, ክፍለ, ክ/ከተማ, ወረዳ, ዞን, ቀበሌ, ክልል, አውራጃ, መንደር, ሰፈር, አካባቢ, ገጠር
+designators: ከተማ, ከተሞች, ሀገር, ሀገሮች, ሀገራት, አገራት, መዲና, ክፍለ, ክ/ከተማ, ወረዳ, ዞን, ቀበሌ, ክልል, አውራጃ, መንደር, ሰፈር, አካባቢ, ገጠር
 
 # Someone who asked not to be named. Regular expressions, matched within one sentence.
 unnamed:

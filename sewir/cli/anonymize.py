@@ -45,9 +45,7 @@ def anonymize(
     given = read_values(known or ()), read_values(keep or ()), subject
     sources = inputs or [STDIN]
     targets = _targets(sources, output)
-    for read in (*sources, *(known or ()), *(keep or ()), Path(policy)):
-        for written in filter(None, targets):
-            refuse_overwriting(read, written)
+    refuse_overwriting([*sources, *(known or ()), *(keep or ()), Path(policy)], filter(None, targets))
     failed = False
     for number, (source, target) in enumerate(zip(sources, targets, strict=True)):
         try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
+from sewir.detect.clitics import without_clitics
 from sewir.detect.mention import Cover, Mention, cut_around, overlay, unite
 from sewir.detect.names import NameFinder
 from sewir.detect.pattern_files import Pattern
@@ -15,7 +16,7 @@ from sewir.detect.readings import Readings, read
 from sewir.detect.tagger import other_mentions, tagged_runs
 from sewir.route.document import Document
 from sewir.route.router import Router
-from sewir.values import DATE_TIME, PERSON, UNKNOWN_SCRIPT
+from sewir.values import DATE_OF_BIRTH, DATE_TIME, PERSON, UNKNOWN_SCRIPT
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,24 +59,18 @@ class Detector:
         taken = Cover([*placeholders, *(mention for mention in certain if mention.type != PERSON)])
         names = NameFinder(document, readings, taken).find([run for run in runs if run.type == PERSON])
         names = [name for name in names if name.score >= self._threshold(PERSON) or name.source == "tagger"]
-        others = other_mentions(document, [run for run in runs if run.type != PERSON])
-        others = [
-            mention
-            for mention in cut_around(others, placeholders, text)
-            if not stays.touches(mention.start, mention.end) or mention.type != DATE_TIME
-        ]
-        # Beside a date that a pattern found, the tagger's idea of its ends adds only stray words.
-        dates = Cover(mention for mention in certain if mention.type.startswith("DATE"))
-        others = [
-            m
-            for m in others
-            if m.type != DATE_TIME or not dates.touches(m.start, m.end) or _has_digit_outside(m, dates, text)
-        ]
-        return Detection(overlay(unite(certain + names), others, text), readings, placeholders, stays)
+        others = cut_around(other_mentions(document, [run for run in runs if run.type != PERSON]), placeholders, text)
+        dates = Cover(mention for mention in certain if mention.type in (DATE_TIME, DATE_OF_BIRTH))
+        others = [one for one in others if one.type != DATE_TIME or _is_new_date(one, dates, stays, text)]
+        mentions = overlay(unite(certain + without_clitics(document, readings, names)), others, text)
+        return Detection(mentions, readings, placeholders, stays)
 
 
-def _has_digit_outside(mention: Mention, cover: Cover, text: str) -> bool:
-    return any(character.isdigit() for a, b in cover.outside(mention.start, mention.end) for character in text[a:b])
+def _is_new_date(mention: Mention, dates: Cover, stays: Cover, text: str) -> bool:
+    """Beside a date that a pattern found, the tagger's idea of its ends adds only stray words."""
+    span = mention.start, mention.end
+    rest = "".join(text[start:end] for start, end in dates.outside(*span))
+    return not stays.touches(*span) and (not dates.touches(*span) or any(map(str.isdigit, rest)))
 
 
 def _unreadable(document: Document) -> list[Mention]:

@@ -7,8 +7,9 @@ import numpy as np
 
 from sewir.detect.mention import Mention
 from sewir.detect.readings import Readings
+from sewir.packs.pack import Pack
 from sewir.route.document import Document
-from sewir.values import PERSON
+from sewir.values import LOCATION, PERSON
 
 _STEM_RANKS = 10  # a stem this many times further down the vocabulary than its word is no stem: የካቲት, ካቲት
 
@@ -54,12 +55,19 @@ def other_mentions(document: Document, runs: Iterable[Run]) -> list[Mention]:
         words = [index for index in run.tokens if document.forms[index][0].isalnum()]
         if len(words) > 1 and (pack := document.owners[words[0]]):
             words = words[document.forms[words[0]] in pack.lexicon.bare_prefixes :]
+            while run.type == LOCATION and len(words) > 1 and _is_designator(document.tokens.words[words[-1]], pack):
+                del words[-1]
         if words:
             start, end = document.span(range(words[0], words[-1] + 1))
             start += _clitics(document, words[0])[0]
             end -= _clitics(document, words[-1])[1]
             mentions.append(Mention(start, end, run.type, run.score, run.source))
     return mentions
+
+
+def _is_designator(word: str, pack: Pack) -> bool:
+    """As the word is written, since with a capital it is part of the name: Kansas City."""
+    return any(not cut.prefix and cut.stem in pack.lexicon.designators for cut in pack.lexicon.cuts(word))
 
 
 def _clitics(document: Document, index: int) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -27,9 +27,20 @@ def read_file(path: Path) -> TextFile:
         raise InputError(f"{path} can't be read: {'it is a folder' if path.is_dir() else error.strerror}") from None
 
 
-def refuse_overwriting(source: Path, target: Path) -> None:
-    if os.path.exists(source) and os.path.exists(target) and source.samefile(target):  # noqa: PTH110
-        raise InputError(f"{target} is an input, and an input is never overwritten: name another output")
+def refuse_overwriting(sources: Iterable[Path], targets: Iterable[Path]) -> None:
+    inputs = set(map(_identity, sources)) - {None}
+    for target in targets:
+        if _identity(target) in inputs:
+            raise InputError(f"{target} is an input, and an input is never overwritten: name another output")
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for all the names and links of a file."""
+    try:
+        status = path.resolve().stat()  # `new/../in.txt` is `in.txt` as soon as `new` has been made
+    except (OSError, RuntimeError):
+        return None
+    return status.st_dev, status.st_ino
 
 
 def write_file(target: Path, data: bytes, check: Callable[[TextFile], None]) -> None:

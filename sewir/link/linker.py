@@ -1,18 +1,17 @@
 """Completes a document's mentions and numbers their entities."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sewir.detect.detector import Detection
 from sewir.detect.mention import Cover, Mention, cut_around, overlay, unite
-from sewir.detect.names import title_before
 from sewir.detect.phrases import Phrases, phrase_key
 from sewir.link.given import KEEP, Given
-from sewir.link.names import Name, NameKeys
-from sewir.link.people import People
+from sewir.link.names import Name, NameKeys, Parts
+from sewir.link.people import People, Person
 from sewir.link.spread import spread_names
 from sewir.link.values import as_links, spread_values, value_key
 from sewir.route.document import Document
@@ -93,14 +92,20 @@ class Linker:
         ]
 
         @cache
-        def rivals(of: Name | str) -> frozenset[int]:
-            persons = people.bearers(of) if isinstance(of, str) else people.rivals(of)
-            return frozenset(numbers[person] for person in persons)
+        def rivals(search: Callable[[Any], Iterable[Person]], clue: Hashable) -> frozenset[int]:
+            return frozenset(numbers[person] for person in search(clue))
 
-        links = [
-            Link(mention, entity, tuple(map(rivals, [names[mention]] if mention in names else self._parts(mention))))
-            for mention, entity in zip(mentions, entities, strict=True)
-        ]
+        def rivals_of(mention: Mention) -> tuple[frozenset[int], ...]:
+            if mention in names:
+                return rivals(people.rivals, names[mention]), rivals(people.called, self._core(mention))
+            return tuple(rivals(people.bearers, part) for part in self._parts(mention))
+
+        links = [Link(mention, entity, rivals_of(mention)) for mention, entity in zip(mentions, entities, strict=True)]
+        return Linking(links, self._roles(links, known, people, numbers), kept)
+
+    def _roles(
+        self, links: list[Link], known: list[Mention], people: People, numbers: dict[Hashable, int]
+    ) -> dict[int, set[str]]:
         roles: dict[int, set[str]] = defaultdict(set)
         for name, role in self._given_names:
             # "Abebe" on a list to keep frees no "Abebe Kebede".
@@ -115,11 +120,22 @@ class Linker:
             for link in links:
                 if cover.touches(link.mention.start, link.mention.end):
                     roles[link.entity].add(role)
-        return Linking(links, dict(roles), kept)
+        return dict(roles)
 
     def _name(self, mention: Mention) -> Name:
-        gender = title_before(self._document, self._document.tokens.touching(mention.start, mention.end).start)
+        gender = self._document.title_before(self._document.tokens.touching(mention.start, mention.end).start)
         return self._keys.name(self._document.words(mention.start, mention.end), None if gender == "any" else gender)
+
+    def _core(self, mention: Mention) -> Parts:
+        """A name less the everyday words in it, which the tagger may have added by mistake."""
+        indexes = self._document.tokens.touching(mention.start, mention.end)
+        words = zip(self._document.words(mention.start, mention.end), indexes, strict=True)
+        core = [word for word, index in words if not self._is_stray(word, index)]
+        return self._keys.name(core).parts if len(core) < len(indexes) else ()
+
+    def _is_stray(self, word: str, index: int) -> bool:
+        pack = self._document.owners[index]
+        return pack is not None and self._document.is_everyday(index) and not pack.lexicon.is_name(word)
 
     def _parts(self, mention: Mention) -> Iterable[str]:
         """The parts of names that an address spells."""

@@ -16,6 +16,7 @@ class Person:
 class People:
     def __init__(self, names: Iterable[Name]) -> None:
         by_form: dict[Parts, list[Person]] = defaultdict(list)
+        self._by_form = by_form
         self._by_part: dict[str, set[Person]] = defaultdict(set)
         self._candidates: dict[Name, list[Person]] = {}
         self._latest: dict[Name, Person] = {}
@@ -49,6 +50,9 @@ class People:
         """Everyone whom the name may give away. A name that stands only alone points to all who bear it."""
         first = self._candidates[name][0]
         return self.bearers(name.parts[0]) if len(first.names[0].parts) == 1 else self._candidates[name]
+
+    def called(self, parts: Parts) -> list[Person]:
+        return self._by_form.get(parts, [])
 
     def bearers(self, part: str) -> set[Person]:
         return self._by_part.get(part, set())

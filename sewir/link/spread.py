@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sewir.detect.detector import Detection
 from sewir.detect.mention import Cover, Mention
-from sewir.detect.names import HINT, title_before
+from sewir.detect.names import HINT
 from sewir.link.names import Name, NameKeys
 from sewir.packs.lexicon import Cut
 from sewir.packs.pack import Pack
@@ -41,7 +41,7 @@ def spread_names(document: Document, detection: Detection, keys: NameKeys, names
         span = _span(document, hit, hit)
         if named.touches(*span) or len(hit.cut.stem) < 2 or _is_grammar(document, hit):
             continue
-        is_backed = chances[hit.first] >= HINT or title_before(document, hit.first) is not None
+        is_backed = chances[hit.first] >= HINT or document.title_before(hit.first) is not None
         if is_backed or not (_is_everyday(document, hit) or (dates.touches(*span) and _is_month(document, hit))):
             spans.append(span)
     return [Mention(*span, PERSON, _SCORE, SOURCE) for span in spans]
@@ -80,7 +80,7 @@ def _span(document: Document, first: _Hit, last: _Hit) -> tuple[int, int]:
 
 def _is_pair(one: _Hit, other: _Hit, pairs: set[tuple[str, str]], document: Document) -> bool:
     adjoin = one.last + 1 == other.first and not one.cut.suffix and not other.cut.prefix
-    return adjoin and (one.key, other.key) in pairs and document.tokens.gaps[other.first].count("\n") < 2
+    return adjoin and (one.key, other.key) in pairs and not document.begins_paragraph(other.first)
 
 
 def _pack(document: Document, hit: _Hit) -> Pack:

@@ -34,6 +34,8 @@ class Lexicon:
         self.months = {name: number for number, names in enumerate(lists.months, 1) for name in self.fold(names)}
         self.particles = self.fold(lists.name_particles)
         self.compound_heads = self.fold(declaration.names.compound_heads)
+        self.compound_tails = self.fold(declaration.names.compound_tails)
+        self.articles = self.fold(declaration.clitics.articles)
         self.courts = self.fold(lists.courts)
         self.designators = self.fold(lists.designators)
         self.bare_prefixes = self.fold(declaration.clitics.prefixes)
@@ -50,6 +52,10 @@ class Lexicon:
         size = len(word)
         pairs = [(p, s) for s in (0, *suffixes) for p in (0, *prefixes) if size - p - s >= 2 or p == s == 0]
         return [Cut(p, word[p : size - s], s) for p, s in sorted(pairs, key=sum)]
+
+    def is_name(self, stem: str) -> bool:
+        tail = stem.partition("/")[2]
+        return stem in self.names or tail in self.compound_tails or tail in self.names
 
     def listed(self, word: str) -> int:
         """The networks' view of the lists. Bits: name, name with clitics, place, place with clitics, title."""

@@ -11,6 +11,8 @@ from sewir.tokenize.script import Script
 class Clitics(Settings):
     prefixes: Words = ()
     suffixes: Words = ()
+    articles: Words = ()
+    """The suffixes that on a person's name are more often its own ending."""
 
 
 class Spelling(Settings):

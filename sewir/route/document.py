@@ -46,6 +46,15 @@ class Document:
         starts, ends = self.tokens.starts, self.tokens.ends
         return [self.text[max(start, starts[n]) : min(end, ends[n])].lower() for n in self.tokens.touching(start, end)]
 
+    def title_before(self, index: int) -> str | None:
+        """The gender of the title that stands before a token, if one does."""
+        index -= 2 if index > 1 and self.forms[index - 1] == "." else 1
+        pack = self.owners[index] if index >= 0 else None
+        return pack.lexicon.genders.get(self.forms[index]) if pack else None
+
+    def begins_paragraph(self, index: int) -> bool:
+        return self.tokens.gaps[index].count("\n") > 1
+
     def is_everyday(self, index: int) -> bool:
         """Whether the token, as it is written, is mostly no name."""
         pack = self.owners[index]

@@ -6,6 +6,8 @@ from sewir.corpora import LabelledText
 from sewir.training.inventions import Inventor
 from sewir.training.recipe import Augmentation, EntityCorpus
 
+_IN_PLACE, _BESIDE = 0.2, 0.5
+
 
 def swap_names(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor, random: Random) -> LabelledText:
     """Other persons, and some other places, between the same clitics."""
@@ -19,6 +21,28 @@ def swap_names(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor,
         text += sentence.text[position : label.start]
         labels.append(label._replace(start=len(text), end=len(text) + len(mention)))
         text, position = text + mention, label.end
+    return LabelledText(text + sentence.text[position:], labels)
+
+
+def mingle(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor, random: Random) -> LabelledText:
+    """Ordinary words beside names and in their place, so that a likely place alone makes no word a name."""
+    text, labels, position = "", [], 0
+    for label in sentence.labels:
+        before, mention = sentence.text[position : label.start], sentence.text[label.start : label.end]
+        position, after = label.end, ""
+        if corpus.tags.get(label.tag) == ("PERSON",):
+            is_titled = inventor.ends_with_title(text + before)
+            if not is_titled and random.random() < _IN_PLACE:
+                text += before + " ".join(inventor.word() for _ in mention.split()[:2])
+                continue
+            if not is_titled and random.random() < _BESIDE:
+                head, space, clitic = before.rpartition(" ")
+                before = f"{head}{space}{inventor.word()} {clitic}" if space or not text else before
+            if sentence.text[position : position + 1] in ("", " ") and random.random() < _BESIDE:
+                after = f" {inventor.word()}"
+        text += before
+        labels.append(label._replace(start=len(text), end=len(text) + len(mention)))
+        text += mention + after
     return LabelledText(text + sentence.text[position:], labels)
 
 

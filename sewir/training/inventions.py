@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 from random import Random
 
@@ -11,6 +11,7 @@ from sewir.errors import InputError
 from sewir.training.recipe import Augmentation, EntityCorpus, NamePool
 from sewir.training.sources import Sources
 
+_WORD = "frequent word"
 _CHOICE = re.compile(r"<([^<>]*\|[^<>]*)>")
 _SLOT = re.compile(r"\{([A-Z_]+)(?::([^{}]*))?\}")
 
@@ -40,6 +41,26 @@ class Inventor:
                     found[kinds[0], mention] = None
         for kind, mention in found:
             self._seen[kind].append(mention)
+
+    def learn_words(self, sentences: Iterable[LabelledText], vocabulary: Container[str]) -> None:
+        """The frequent words that no corpus labels as a name and no list has."""
+        lexicon = self._sources.pack.lexicon
+        outside: set[str] = set()
+        inside: set[str] = set()
+        for text, labels in sentences:
+            tokens = self._sources.tokenizer.tokens(text)
+            labelled = {index for label in labels for index in tokens.touching(label.start, label.end)}
+            for index, word in enumerate(tokens.words):
+                (inside if index in labelled else outside).add(word)
+        words = (word for word in outside - inside if word.isalpha() and word in vocabulary)
+        self._seen[_WORD] = sorted(word for word in words if len(word) > 1 and not lexicon.listed(word))
+
+    def word(self) -> str:
+        return self._draw([], _WORD)
+
+    def ends_with_title(self, text: str) -> bool:
+        words = text.lower().replace(". ", " ").split()
+        return bool(words) and words[-1] in self._sources.pack.lexicon.genders
 
     def person(self, parts: int) -> str:
         words = self._draw(self._names, "PERSON").split()

@@ -26,6 +26,7 @@ class Augmentation(Settings):
     names: tuple[NamePool, ...] = ()
     places: tuple[NamePool, ...] = ()
     swap: Share = 0.3
+    mingle: Share = 0
     lower_case: Share = 0
     upper_case: Share = 0
     line_breaks: Share = 0.2

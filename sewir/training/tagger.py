@@ -14,7 +14,7 @@ from sewir.corpora import LabelledText
 from sewir.errors import ConfigurationError
 from sewir.networks.features import Encoder
 from sewir.networks.runtime import CLITIC_LENGTHS
-from sewir.training.augment import distort, swap_names
+from sewir.training.augment import distort, mingle, swap_names
 from sewir.training.fit import Example, Report, fit, sample
 from sewir.training.inventions import Inventor, read_templates
 from sewir.training.layers import Tagger
@@ -64,11 +64,14 @@ def train_tagger(
         own_tags = sorted({label.tag for sentence in sentences for label in sentence.labels})
         corpora.append((Convention(corpus, own_tags, recipe.types, columns), sentences))
         columns = corpora[-1][0].columns.stop
+    inventor.learn_words((sentence for _, sentences in corpora for sentence in sentences), encoder.vectors.ranks)
     if recipe.templates:
         invented = Convention(recipe.templates, list(recipe.types), recipe.types, columns)
         templates, columns = read_templates(sources.path(recipe.templates.file)), invented.columns.stop
 
     def example(sentence: LabelledText, convention: Convention) -> Example:
+        if random.random() < recipe.augment.mingle:
+            sentence = mingle(sentence, convention.corpus, inventor, random)
         return convention.example(sentence._replace(text=distort(sentence.text, recipe.augment, random)), sources)
 
     def draw_epoch() -> list[Example]:

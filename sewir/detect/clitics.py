@@ -1,0 +1,70 @@
+"""Where a person's name ends and its clitics begin."""
+
+from collections.abc import Iterator
+
+from sewir.detect.mention import Mention
+from sewir.detect.readings import Readings
+from sewir.detect.tagger import Run
+from sewir.packs.lexicon import Cut
+from sewir.route.document import Document
+
+_SURE, _LIKELY = 0.6, 0.1
+
+
+def without_clitics(document: Document, readings: Readings, names: list[Run]) -> list[Mention]:
+    # The words that, where they stand, can have no clitic: the document's own list of names.
+    stems = {document.forms[n] for name in names for n in name.tokens if len(_cuts(document, n, name.tokens)) == 1}
+    mentions = []
+    for name in names:
+        for tokens in _split_at_prefixes(document, name.tokens, stems):
+            start, end = document.span(tokens)
+            first, last = (_likeliest(document, readings, n, tokens, stems) for n in (tokens[0], tokens[-1]))
+            mentions.append(Mention(start + first.prefix, end - last.suffix, name.type, name.score, name.source))
+    return mentions
+
+
+def _cuts(document: Document, index: int, name: range) -> list[Cut]:
+    """The readings of a word that its place in the name allows, the whole word first."""
+    pack, form = document.owners[index], document.forms[index]
+    if pack is None:
+        return [Cut(0, form, 0)]
+    is_first = index == name[0] and document.title_before(index) is None
+    return [
+        cut
+        for cut in pack.lexicon.cuts(form)
+        if (is_first or not cut.prefix)
+        and (not cut.suffix or (index == name[-1] and form[-cut.suffix :] not in pack.lexicon.articles))
+    ]
+
+
+def _split_at_prefixes(document: Document, name: range, stems: set[str]) -> Iterator[range]:
+    """In አልማዝ ለአበበ, a second name begins."""
+    first = name.start
+    for index in name[1:]:
+        pack, form = document.owners[index], document.forms[index]
+        cuts = pack.lexicon.cuts(form) if pack and not pack.lexicon.is_name(form) else []
+        if any(cut.prefix and len(cut.stem) > 2 and cut.stem in stems for cut in cuts):
+            yield range(first, index)
+            first = index
+    yield range(first, name.stop)
+
+
+def _likeliest(document: Document, readings: Readings, index: int, name: range, stems: set[str]) -> Cut:
+    """The document's own spelling of the name decides, then the list of names, then the tagger."""
+    pack, cuts = document.owners[index], _cuts(document, index, name)
+    if pack is None or len(cuts) == 1:
+        return cuts[0]
+    if attested := [cut for cut in cuts if cut.stem in stems]:
+        return attested[-1] if len(attested[-1].stem) > 2 and attested[-1].prefix else attested[0]
+    if index and document.forms[index - 1] in pack.lexicon.titles_and_ranks:
+        cuts = [cut for cut in cuts if not cut.prefix]
+    of_prefix, of_suffix = readings.clitics[index].tolist()
+
+    def chance(cut: Cut) -> float:
+        lengths = ((of_prefix, cut.prefix), (of_suffix, cut.suffix))
+        return min((float(of[min(length, len(of) - 1)]) for of, length in lengths if length), default=1)
+
+    for cut in cuts:
+        if pack.lexicon.is_name(cut.stem) and chance(cut) > (_LIKELY if len(cut.stem) > 2 else _SURE):
+            return cut
+    return [cut for cut in cuts if chance(cut) > _SURE][-1]
