@@ -60,6 +60,7 @@ tagger:
     share: 6
   augment:
     swap: 0.25
+    mingle: 0.15
     names:
       - {file: ../amharic/gazetteers/given-names-latin.tsv, weight: 1}
       - {file: "pack:training/regional-names.tsv", weight: 0.5}

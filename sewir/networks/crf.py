@@ -1,7 +1,13 @@
 """The tagger's CRF. Tag 0 is "outside"; type n begins with tag 2n+1 and goes on with tag 2n+2."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
+
+
+def tags_of(kind: str, types: Sequence[str]) -> list[int]:
+    return [2 * n + step for n, other in enumerate(types) if other == kind for step in (1, 2)]
 
 
 def tag_probabilities(

@@ -18,6 +18,9 @@ LIST_FLAGS = 5
 _SHAPES = (str.islower, str.istitle, str.isupper, str.isalpha, str.isdigit)
 FLAGS = LIST_FLAGS + len(_SHAPES) + 4
 
+NAME = "\ue000"
+"""Stands for any word of a person's name. It is row 0 of every table of words."""
+
 Arrays = dict[str, NDArray[Any]]
 
 
@@ -38,7 +41,7 @@ class Encoder:
 
     def encode(self, lines: Sequence[Line]) -> Arrays:
         """The networks' inputs. `tokens` and `breaks` are padded, with time as their first axis."""
-        words = list(dict.fromkeys(chain.from_iterable(line.words for line in lines)))
+        words = list(dict.fromkeys(chain([NAME], *(line.words for line in lines))))
         row_of = dict(zip(words, range(len(words)), strict=True))
         lengths = np.array([len(line.words) for line in lines], dtype=np.int32)
         present = np.arange(lengths.max()) < lengths[:, None]

@@ -10,9 +10,10 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from sewir.errors import DetectionError
-from sewir.networks.crf import tag_probabilities
-from sewir.networks.features import Arrays, Encoder, Line, batches
+from sewir.networks.crf import tag_probabilities, tags_of
+from sewir.networks.features import NAME, Arrays, Encoder, Line, batches
 from sewir.networks.manifest import read_manifest
+from sewir.values import PERSON
 
 TAGGER_FILE = "tagger.onnx"
 SENSITIVITY_FILE = "sensitivity.onnx"
@@ -53,12 +54,18 @@ class Network:
 
 
 class Networks:
+    """The detector reads each sentence without its names, so that nobody is sensitive for being called ሃይማኖት."""
+
     def __init__(self, folder: Path, listed: Callable[[str], int]) -> None:
         self._folder = folder
         self.manifest = read_manifest(folder)
         self.encoder = Encoder(folder, self.manifest.subwords, listed)
         self.tagger = Network(folder / TAGGER_FILE)
-        self.sensitivity = Network(folder / SENSITIVITY_FILE)
+        self._person_tags = tags_of(PERSON, self.manifest.types)
+
+    @cached_property
+    def sensitivity(self) -> Network:
+        return Network(self._folder / SENSITIVITY_FILE)
 
     @cached_property
     def everyday(self) -> frozenset[str]:
@@ -67,22 +74,35 @@ class Networks:
 
     def read(self, lines: Sequence[Line]) -> Reading:
         encoded = self.encoder.encode(lines)
+        tags, clitics = self.tag(encoded)
+        tokens, lengths = encoded["tokens"].T, encoded["lengths"]
+        tokens[np.arange(tokens.shape[1]) < lengths[:, None]] *= ~self._are_names(tags)
+        sensitivity = np.empty((len(lines), 1 + len(self.manifest.categories)), dtype=np.float32)
+        for batch in batches(lengths.tolist(), _TOKENS_PER_BATCH):
+            sensitivity[batch] = self.sensitivity(_select(encoded, batch))[0]
+        return Reading(tags, clitics, sensitivity)
+
+    def without_names(self, lines: Sequence[Line]) -> list[Line]:
+        """The lines as the detector reads them."""
+        are_names = iter(self._are_names(self.tag(self.encoder.encode(lines))[0]).tolist())
+        return [line._replace(words=[NAME if next(are_names) else word for word in line.words]) for line in lines]
+
+    def tag(self, encoded: Arrays) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
+        """A reading's tags and clitics."""
         lengths = encoded["lengths"]
         firsts = np.cumsum(lengths) - lengths
-        reading = Reading(
-            np.empty((lengths.sum(), 1 + 2 * len(self.manifest.types))),
-            np.empty((lengths.sum(), 2, CLITIC_LENGTHS), dtype=np.float32),
-            np.empty((len(lines), 1 + len(self.manifest.categories)), dtype=np.float32),
-        )
+        tags = np.empty((lengths.sum(), 1 + 2 * len(self.manifest.types)))
+        clitics = np.empty((lengths.sum(), 2, CLITIC_LENGTHS), dtype=np.float32)
         for batch in batches(lengths.tolist(), _TOKENS_PER_BATCH):
-            inputs = _select(encoded, batch)
-            emissions, transitions, clitics = self.tagger(inputs)
-            steps, columns = np.nonzero(np.arange(len(emissions))[:, None] < inputs["lengths"])
+            emissions, transitions, of_batch = self.tagger(_select(encoded, batch))
+            steps, columns = np.nonzero(np.arange(len(emissions))[:, None] < lengths[batch])
             rows = firsts[batch][columns] + steps
-            reading.tags[rows] = tag_probabilities(emissions, transitions, inputs["lengths"])[steps, columns]
-            reading.clitics[rows] = clitics[steps, columns]
-            reading.sensitivity[batch] = self.sensitivity(inputs)[0]
-        return reading
+            tags[rows] = tag_probabilities(emissions, transitions, lengths[batch])[steps, columns]
+            clitics[rows] = of_batch[steps, columns]
+        return tags, clitics
+
+    def _are_names(self, tags: NDArray[np.float64]) -> NDArray[np.bool_]:
+        return np.asarray(tags[:, self._person_tags].sum(axis=1) > 0.5)
 
 
 def _select(encoded: Arrays, batch: list[int]) -> Arrays:

@@ -6,7 +6,7 @@ from sewir.corpora import LabelledText
 from sewir.training.inventions import Inventor
 from sewir.training.recipe import Augmentation, EntityCorpus
 
-_IN_PLACE, _BESIDE = 0.2, 0.5
+_IN_PLACE, _BESIDE = 0.1, 0.5
 
 
 def swap_names(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor, random: Random) -> LabelledText:

@@ -90,21 +90,22 @@ def _train(recipe: Recipe, sources: Sources, models: Path, parts: Collection[str
         build_embeddings(
             sentences, recipe.vectors, models, recipe.seed, lambda: report(next(epochs) / recipe.vectors.epochs)
         )
-    encoder = Encoder(models, recipe.vectors.subwords, sources.pack.lexicon.listed)
     if TAGGER in parts:
+        encoder = Encoder(models, recipe.vectors.subwords, sources.pack.lexicon.listed)
         tagger = train_tagger(recipe.tagger, sources, encoder, *_fresh_start(recipe, sources), reporter("tagger"))
         tagger.save_weights(models / "tagger.weights.h5")
         export_tagger(tagger, models / TAGGER_FILE)
+    _write_manifest(recipe, models, {})
+    networks = Networks(models, sources.pack.lexicon.listed)
+    if TAGGER in parts:
+        texts = sources.raw_texts(recipe.vectors.texts)
+        words = everyday_words(texts, sources, networks, Random(recipe.seed), reporter("everyday words"))
+        (models / EVERYDAY_FILE).write_text("\n".join(words), encoding="utf-8", newline="\n")
     if SENSITIVITY in parts:
-        detector = train_detector(recipe, sources, encoder, *_fresh_start(recipe, sources), reporter("sensitivity"))
+        detector = train_detector(recipe, sources, networks, *_fresh_start(recipe, sources), reporter("sensitivity"))
         detector.save_weights(models / "sensitivity.weights.h5")
         export_detector(detector, models / SENSITIVITY_FILE)
     _write_manifest(recipe, models, {})
-    if TAGGER in parts:
-        networks, texts = Networks(models, sources.pack.lexicon.listed), sources.raw_texts(recipe.vectors.texts)
-        words = everyday_words(texts, sources, networks, Random(recipe.seed), reporter("everyday words"))
-        (models / EVERYDAY_FILE).write_text("\n".join(words), encoding="utf-8", newline="\n")
-        _write_manifest(recipe, models, {})
 
 
 def _fresh_start(recipe: Recipe, sources: Sources) -> tuple[Inventor, Random]:

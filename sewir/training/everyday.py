@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 from random import Random
 
+from sewir.networks.crf import tags_of
 from sewir.networks.features import Line
 from sewir.networks.runtime import Networks
 from sewir.networks.vectors import normalise
@@ -30,14 +31,11 @@ def everyday_words(
         if any(seen[word] < _SAMPLES and form in ranks for word, form in zip(words, normalise(words), strict=True)):
             seen.update(words)
             lines.append(Line(words, [False] * len(words)))
-    plain_tags = [
-        0,
-        *(2 * n + k for n, kind in enumerate(networks.manifest.types) if kind == DATE_TIME for k in (1, 2)),
-    ]
+    plain_tags = [0, *tags_of(DATE_TIME, networks.manifest.types)]
     plain: Counter[str] = Counter()
     for first in range(0, len(lines), _LINES_AT_ONCE):
         some = lines[first : first + _LINES_AT_ONCE]
-        chances = networks.read(some).tags[:, plain_tags].sum(axis=1)
+        chances = networks.tag(networks.encoder.encode(some))[0][:, plain_tags].sum(axis=1)
         words_read = chain.from_iterable(line.words for line in some)
         plain.update(word for word, chance in zip(words_read, chances, strict=True) if chance > 0.5)
         report((first + len(some)) / len(lines))

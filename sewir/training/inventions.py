@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 
@@ -11,7 +11,7 @@ from sewir.errors import InputError
 from sewir.training.recipe import Augmentation, EntityCorpus, NamePool
 from sewir.training.sources import Sources
 
-_WORD = "frequent word"
+_WORD = "ordinary word"
 _CHOICE = re.compile(r"<([^<>]*\|[^<>]*)>")
 _SLOT = re.compile(r"\{([A-Z_]+)(?::([^{}]*))?\}")
 
@@ -42,8 +42,8 @@ class Inventor:
         for kind, mention in found:
             self._seen[kind].append(mention)
 
-    def learn_words(self, sentences: Iterable[LabelledText], vocabulary: Container[str]) -> None:
-        """The frequent words that no corpus labels as a name and no list has."""
+    def learn_words(self, sentences: Iterable[LabelledText]) -> None:
+        """The words that no corpus labels as a name and no list has."""
         lexicon = self._sources.pack.lexicon
         outside: set[str] = set()
         inside: set[str] = set()
@@ -52,8 +52,8 @@ class Inventor:
             labelled = {index for label in labels for index in tokens.touching(label.start, label.end)}
             for index, word in enumerate(tokens.words):
                 (inside if index in labelled else outside).add(word)
-        words = (word for word in outside - inside if word.isalpha() and word in vocabulary)
-        self._seen[_WORD] = sorted(word for word in words if len(word) > 1 and not lexicon.listed(word))
+        words = (word for word in outside - inside if word.isalpha() and len(word) > 1 and not word[0].isupper())
+        self._seen[_WORD] = sorted(word for word in words if not lexicon.listed(word))
 
     def word(self) -> str:
         return self._draw([], _WORD)

@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from sewir.corpora import LabelledSentence, read_sentences
 from sewir.errors import InputError
-from sewir.networks.features import Encoder
+from sewir.networks.runtime import Networks
 from sewir.training.augment import distort
 from sewir.training.fit import Example, Report, fit, sample
 from sewir.training.inventions import Inventor, read_templates
@@ -20,9 +20,9 @@ _CATEGORY_WEIGHT = 0.5
 
 
 def train_detector(
-    recipe: Recipe, sources: Sources, encoder: Encoder, inventor: Inventor, random: Random, report: Report
+    recipe: Recipe, sources: Sources, networks: Networks, inventor: Inventor, random: Random, report: Report
 ) -> Detector:
-    settings = recipe.sensitivity
+    settings, encoder = recipe.sensitivity, networks.encoder
     sentences = [sentence for name in settings.corpora for sentence in read_sentences(sources.path(name))]
     if settings.stand_off:
         sentences += sources.stand_off_sentences(settings.stand_off)
@@ -40,7 +40,9 @@ def train_detector(
     def draw_epoch() -> list[Example]:
         drawn = sample(templates, settings.template_share, random)
         invented = [template._replace(text=inventor.fill(template.text).text) for template in drawn]
-        return [example(sentence) for sentence in sentences + invented if sentence.text.strip()]
+        examples = [example(sentence) for sentence in sentences + invented if sentence.text.strip()]
+        lines = networks.without_names([one.line for one in examples])
+        return [one._replace(line=line) for one, line in zip(examples, lines, strict=True)]
 
     detector = Detector(settings, encoder.pieces.get_piece_size(), len(settings.categories))
     weights = tf.constant([1.0] + [_CATEGORY_WEIGHT] * len(settings.categories))

@@ -64,7 +64,7 @@ def train_tagger(
         own_tags = sorted({label.tag for sentence in sentences for label in sentence.labels})
         corpora.append((Convention(corpus, own_tags, recipe.types, columns), sentences))
         columns = corpora[-1][0].columns.stop
-    inventor.learn_words((sentence for _, sentences in corpora for sentence in sentences), encoder.vectors.ranks)
+    inventor.learn_words(sentence for _, sentences in corpora for sentence in sentences)
     if recipe.templates:
         invented = Convention(recipe.templates, list(recipe.types), recipe.types, columns)
         templates, columns = read_templates(sources.path(recipe.templates.file)), invented.columns.stop
