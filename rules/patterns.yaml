@@ -20,7 +20,7 @@ patterns:
   - type: EMAIL_ADDRESS
     needs: "@"
     regex: >-
-      (?<![\p{Latin}0-9._%+-])[\p{Latin}0-9_][\p{Latin}0-9._%+'-]{0,80}+@(?:[\p{Latin}0-9-]{1,63}\.){1,6}[A-Za-z]{2,24}
+      (?<![\p{Latin}0-9._%+-])[\p{Latin}0-9_][\p{Latin}0-9._%+'-]{0,80}+@(?:[\p{Latin}0-9-]{1,63}\.(?!(?<=\.(?:com|org|net|et)\.)[A-Z][a-z]{2})){1,6}[A-Za-z]{2,24}
     score: 1
   - type: EMAIL_ADDRESS
     needs: ["[at]", "(at)"]

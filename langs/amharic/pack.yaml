@@ -56,9 +56,10 @@ names:
     - {regex: 'ኽ', replacement: ህ}
     - {regex: 'ዉ', replacement: ው}
   # The first letter of each row and its consonant, and the vowels of the rows' orders: to match Abebe with አበበ.
+  # Of two rows with one consonant, the first is the one that foreign names are written with.
   consonants: >-
-    ሀh, ለl, መm, ረr, ሰs, ሸsh, ቀk, ቐk, በb, ቨv, ተt, ቸch, ነn, ኘgn, አ, ከk, ኸh, ወw, ዘz, ዠzh, የy, ደd, ጀj, ገg, ጠt, ጨch,
-    ጰp, ጸts, ፈf, ፐp
+    ሀh, ለl, መm, ረr, ሰs, ሸsh, ከk, ቀk, ቐk, በb, ቨv, ተt, ቸch, ነn, ኘgn, አ, ኸh, ወw, ዘz, ዠzh, የy, ደd, ጀj, ገg, ጠt, ጨch,
+    ፐp, ጰp, ጸts, ፈf
   vowels: [e, u, i, a, e, "", o, wa]
 
 # Frequent small words, which tell this language from the others in its script.

@@ -15,7 +15,7 @@ tagger:
   corpora:
     - file: masakhaner/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION, DATE: DATE_TIME}
-      share: 2
+      share: 3
     - file: anec/train.conll
       tags: {PERSON: PERSON, LOCATION: [LOCATION, O], ORGANIZATION: [ORGANIZATION, O]}
       untagged: [DATE_TIME, LOCATION, ORGANIZATION]
@@ -31,13 +31,19 @@ tagger:
     file: pack:training/entities.txt
     tags: {PERSON: PERSON, LOCATION: LOCATION, ORGANIZATION: ORGANIZATION, DATE_TIME: DATE_TIME}
     untagged: [DATE_TIME]
-    share: 5
+    share: 4
+  self_training:
+    texts: [raw/masakhane-news.txt.xz, raw/masakhaner-news.txt.xz, raw/topic-news.txt.xz, raw/afrisenti.txt.xz, raw/wikipedia-amqa.txt.xz, raw/mt-news.txt.xz, legal/cassation-volumes.jsonl.xz]
+    sentences: 60000
+    share: 0.15
+    first_epochs: 8
   augment:
     swap: 0.35
-    mingle: 0.5
+    mingle: 0.06
     names:
-      - {file: gazetteers/given-names.tsv, weight: 3}
-      - {file: "pack:training/regional-names.tsv", weight: 2}
+      - {file: gazetteers/given-names.tsv, weight: 1.2}
+      - {file: "pack:training/regional-names.tsv", weight: 0.8}
+      - {file: ../english/people/pantheon.tsv, weight: 0.8, transliterate: true}
     places:
       - {file: gazetteers/places.tsv}
     damage: 0.05
@@ -45,7 +51,8 @@ tagger:
 
 sensitivity:
   categories: health, ethnicity, religion, politics, criminal, sex_life, finance, family, contact
-  epochs: 12
+  epochs: 6
+  dropout: 0.5
   word_units: 96
   units: 64
   corpora: [sensitivity/train.jsonl]
@@ -53,7 +60,8 @@ sensitivity:
     file: pack:training/sensitivity-standoff.tsv
     texts: [raw/enh.txt.xz, raw/masakhane-news.txt.xz, raw/topic-news.txt.xz]
   templates: pack:training/sensitivity.tsv
-  template_share: 3
+  sensitive_from: 0.2
+  template_share: 2
 
 dev: [masakhaner/dev.conll, sensitivity/dev.jsonl, court/dev.json]
 
@@ -75,4 +83,5 @@ credits:
   - {name: Federal Negarit Gazette, licence: "official texts; MIT (the collection)", credit: miki-tebe}
   - {name: Names and places, licence: CC BY-SA 4.0, credit: "Ge'ez Frontier Foundation, Solomon Gebre Christos, Berhan Ayyalew; Amharic DBpedia"}
   - {name: HornMorpho's names and places, licence: GPL-3.0, credit: Michael Gasser}
+  - {name: Pantheon, licence: CC BY-SA 4.0, credit: "Yu, Ronen, Hu, Lu and Hidalgo 2016"}
   - {name: habesha-names, licence: MIT, credit: Robel Shemeles}

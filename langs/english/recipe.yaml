@@ -60,7 +60,7 @@ tagger:
     share: 6
   augment:
     swap: 0.25
-    mingle: 0.15
+    mingle: 0.04
     names:
       - {file: ../amharic/gazetteers/given-names-latin.tsv, weight: 1}
       - {file: "pack:training/regional-names.tsv", weight: 0.5}
@@ -72,7 +72,8 @@ tagger:
 
 sensitivity:
   categories: health, ethnicity, religion, politics, criminal, sex_life, finance, family, contact
-  epochs: 12
+  epochs: 6
+  dropout: 0.5
   word_units: 96
   units: 64
   corpora: [sensitivity/train.jsonl]
@@ -80,6 +81,7 @@ sensitivity:
     file: pack:training/sensitivity-standoff.tsv
     texts: [gmb/train.conll, tab/train.json, people/leads.jsonl]
   templates: pack:training/sensitivity.tsv
+  sensitive_from: 0.2
   template_share: 2
 
 dev: [conll2003/dev.conll, sensitivity/dev.jsonl]

@@ -1,5 +1,6 @@
 """Where a person's name ends and its clitics begin."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from sewir.detect.mention import Mention
@@ -8,19 +9,31 @@ from sewir.detect.tagger import Run
 from sewir.packs.lexicon import Cut
 from sewir.route.document import Document
 
-_SURE, _LIKELY = 0.6, 0.1
+_SURE = 0.6
 
 
 def without_clitics(document: Document, readings: Readings, names: list[Run]) -> list[Mention]:
-    # The words that, where they stand, can have no clitic: the document's own list of names.
-    stems = {document.forms[n] for name in names for n in name.tokens if len(_cuts(document, n, name.tokens)) == 1}
-    mentions = []
+    stems, mentions = _own_names(document, names), []
     for name in names:
-        for tokens in _split_at_prefixes(document, name.tokens, stems):
+        for tokens in _split_at_clitics(document, name.tokens, stems):
             start, end = document.span(tokens)
             first, last = (_likeliest(document, readings, n, tokens, stems) for n in (tokens[0], tokens[-1]))
             mentions.append(Mention(start + first.prefix, end - last.suffix, name.type, name.score, name.source))
     return mentions
+
+
+def _own_names(document: Document, names: list[Run]) -> set[str]:
+    """The words that can have no clitic where they stand, and what ከበላይነህ and የበላይነህ have in common."""
+    stems: set[str] = set()
+    prefixes: dict[str, set[str]] = defaultdict(set)
+    for index, name in ((index, name.tokens) for name in names for index in name.tokens):
+        form, cuts = document.forms[index], _cuts(document, index, name)
+        if len(cuts) == 1:
+            stems.add(form)
+        for cut in cuts:
+            prefixes[cut.stem].add(form[: cut.prefix])
+    shared = {stem for stem, before in prefixes.items() if len(stem) > 2 and len({one[-1:] for one in before}) > 1}
+    return stems | shared
 
 
 def _cuts(document: Document, index: int, name: range) -> list[Cut]:
@@ -37,16 +50,24 @@ def _cuts(document: Document, index: int, name: range) -> list[Cut]:
     ]
 
 
-def _split_at_prefixes(document: Document, name: range, stems: set[str]) -> Iterator[range]:
-    """In አልማዝ ለአበበ, a second name begins."""
+def _split_at_clitics(document: Document, name: range, stems: set[str]) -> Iterator[range]:
+    """In አልማዝ ለአበበ and in አልማዝና አበበ, a second name begins."""
     first = name.start
     for index in name[1:]:
-        pack, form = document.owners[index], document.forms[index]
-        cuts = pack.lexicon.cuts(form) if pack and not pack.lexicon.is_name(form) else []
-        if any(cut.prefix and len(cut.stem) > 2 and cut.stem in stems for cut in cuts):
+        ends = any(cut.suffix for cut in _sure_cuts(document, index - 1, stems))
+        if ends or any(cut.prefix and cut.stem in stems for cut in _sure_cuts(document, index, stems)):
             yield range(first, index)
             first = index
     yield range(first, name.stop)
+
+
+def _sure_cuts(document: Document, index: int, stems: set[str]) -> list[Cut]:
+    """The readings of a word that is no name as a whole, but has one in it."""
+    pack, form = document.owners[index], document.forms[index]
+    if pack is None or pack.lexicon.is_name(form):
+        return []
+    cuts = [cut for cut in pack.lexicon.cuts(form)[1:] if form[len(form) - cut.suffix :] not in pack.lexicon.articles]
+    return [cut for cut in cuts if len(cut.stem) > 2 and (cut.stem in stems or pack.lexicon.is_name(cut.stem))]
 
 
 def _likeliest(document: Document, readings: Readings, index: int, name: range, stems: set[str]) -> Cut:
@@ -65,6 +86,6 @@ def _likeliest(document: Document, readings: Readings, index: int, name: range, 
         return min((float(of[min(length, len(of) - 1)]) for of, length in lengths if length), default=1)
 
     for cut in cuts:
-        if pack.lexicon.is_name(cut.stem) and chance(cut) > (_LIKELY if len(cut.stem) > 2 else _SURE):
+        if pack.lexicon.is_name(cut.stem) and (len(cut.stem) > 2 or chance(cut) > _SURE):
             return cut
     return [cut for cut in cuts if chance(cut) > _SURE][-1]

@@ -16,6 +16,7 @@ _CODE = (
     r"(?<=\S{3})(?<![0-9]\p{Ethiopic}+)(?![0-9A-Za-z]|,[0-9]{3})"
 )
 _BETWEEN = r"[\s:፦#№.()/–=-]{0,6}"
+_DATE = r"(?:[0-9]{1,2}/[0-9]{1,2}/|(?:19|20)[0-9]{2}(?![0-9/]))"
 _LAST_GROUP = regex.compile(r"[\s.()-]+[^\s.()-]*$")
 _SENTENCE_END = regex.compile(r"[።?!]|(?<=[a-z]{4}|[0-9]|^)\.\s+(?=[A-Z])|\n\s*\n")
 _BEFORE, _AFTER = 70, 50
@@ -53,12 +54,10 @@ class Matcher:
             position = lower.find(anchor)
             while position >= 0:
                 match = self._label_and_value.match(text, position, timeout=timeout)
-                span = first = self._accepted(match) if match else None
-                # The label also holds for a list of values of its first one's size.
-                while span and first and abs(span[1] - span[0] - first[1] + first[0]) <= 1:
+                # The label also holds for a list of values, unless they are so short that they may be anything.
+                while match and (span := self._accepted(match)):
                     yield span
                     match = self._next_value.match(text, span[1], timeout=timeout) if span[1] - span[0] > 3 else None
-                    span = self._accepted(match) if match else None
                 position = lower.find(anchor, position + 1)
 
     def _accepted(self, match: regex.Match[str]) -> Span | None:
@@ -89,7 +88,7 @@ class Matcher:
     @cached_property
     def _next_value(self) -> regex.Pattern[str]:
         conjunctions = self._any_of(word for lists in self._lists for word in lists.conjunctions)
-        return regex.compile(rf"\s{{0,2}}(?:[,፣/]|{conjunctions})\s{{0,2}}{self._named_value}")
+        return regex.compile(rf"\s{{0,2}}(?:[,፣/]|{conjunctions})\s{{0,2}}(?=\S{{4}})(?!{_DATE}){self._named_value}")
 
     @cached_property
     def _near(self) -> regex.Pattern[str]:

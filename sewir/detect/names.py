@@ -1,7 +1,8 @@
 """Makes whole names of the tagger's runs: titles and ordinary words out, missed parts in."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from sewir.detect.mention import Cover
 from sewir.detect.readings import Readings
@@ -12,8 +13,7 @@ from sewir.values import PERSON
 HINT = 0.02
 """From this probability on, the tagger backs other evidence that a word is a name."""
 
-_DOUBT = 0.1
-_SURE = 0.9
+_DOUBT, _LIKELY, _SURE = 0.1, 0.7, 0.9
 _TITLE_SCORE, _PAIR_SCORE = 0.85, 0.5
 _MOST_PARTS = 3
 
@@ -24,9 +24,15 @@ class NameFinder:
         self._document, self._taken = document, taken
         self._words, self._forms, self._owners = document.tokens.words, document.forms, document.owners
         self._chances = readings.chances(PERSON)
+        self._sequels: dict[str, set[str]] = defaultdict(set)
+        """For each first name, the words that follow it in this document's names."""
 
     def find(self, runs: Iterable[Run]) -> list[Run]:
         names = [name for run in runs for name in self._cleaned(run)]
+        for name in names:
+            if len(name.tokens) > 1:
+                self._sequels[self._stem(name.tokens[0])].add(self._stem(name.tokens[1]))
+        names = [name._replace(tokens=part) for name in names for part in self._lines(self._trimmed(name.tokens))]
         named = {index for name in names for index in name.tokens}
         for other in (*self._listed_pairs(), *self._after_titles()):
             if named.isdisjoint(other.tokens):
@@ -41,6 +47,18 @@ class NameFinder:
             last = next((n for n in reversed(indexes) if self._is_word(n) and not self._is_ordinary(n)), None)
             if first is not None and last is not None and first <= last:
                 yield run._replace(tokens=range(first, last + 1))
+
+    def _trimmed(self, name: range) -> range:
+        """Less a last word that is a name, but here more likely the everyday word: አልማዝ ከበደ ካሳ ተከፈላት."""
+        if self._is_doubtful(name[-1], _LIKELY) and len(name) >= _MOST_PARTS:
+            return name[:-1]
+        has_other_father = len(name) == 2 and len(self._sequels[self._stem(name[0])]) > 1
+        return name[:-1] if has_other_father and self._is_doubtful(name[-1], _SURE) else name
+
+    def _lines(self, name: range) -> list[range]:
+        """A run that is too long for one name is a list, with a name on each line."""
+        cuts = [index for index in name[2:-1] if self._document.breaks[index]] if len(name) > _MOST_PARTS else []
+        return [range(*ends) for ends in pairwise([name.start, *cuts, name.stop])]
 
     def _listed_pairs(self) -> Iterator[Run]:
         """Two listed names in a row, which the tagger does not rule out."""
@@ -66,7 +84,7 @@ class NameFinder:
 
     def _completed(self, name: Run, named: set[int]) -> Run:
         first, stop = name.tokens.start, name.tokens.stop
-        lacks_a_part = stop - first == 1 and self._document.title_before(first) is not None
+        lacks_a_part = stop - first == 1 and self._is_announced(first) and not self._sequels[self._stem(first)]
         while stop - first < _MOST_PARTS and stop not in named and self._goes_on(stop, stop - 1, lacks_a_part):
             named.add(stop)
             stop, lacks_a_part = stop + 1, False
@@ -83,7 +101,7 @@ class NameFinder:
             return False
         chance, is_listed = self._chances[index], self._is_listed(index, may_have_prefix=index < neighbour)
         if self._document.is_everyday(index):
-            return is_listed and lacks_a_part and chance >= _DOUBT
+            return is_listed and lacks_a_part and chance >= HINT
         return chance >= (HINT if is_listed or lacks_a_part else _DOUBT) or (is_listed and lacks_a_part)
 
     def _joined(self, names: list[Run]) -> list[Run]:
@@ -133,6 +151,23 @@ class NameFinder:
             return False
         pack = self._owners[index]
         return not (pack and pack.lexicon.is_name(self._forms[index])) and self._document.title_before(index) is None
+
+    def _is_doubtful(self, index: int, least: float) -> bool:
+        return self._chances[index] < least and self._document.is_everyday(index) and not self._words[index].istitle()
+
+    def _is_announced(self, index: int) -> bool:
+        """Whether a title, a rank or a form's label stands before it, so that a full name is likely."""
+        before, pack = self._forms[index - 1] if index else "", self._owners[index]
+        is_rank = pack is not None and before in pack.lexicon.titles_and_ranks
+        return is_rank or before in (":", "፦") or self._document.title_before(index) is not None
+
+    def _stem(self, index: int) -> str:
+        pack, form = self._owners[index], self._forms[index]
+        return (
+            next((cut.stem for cut in pack.lexicon.cuts(form) if pack.lexicon.is_name(cut.stem)), form)
+            if pack
+            else form
+        )
 
     def _is_taken(self, index: int) -> bool:
         return self._taken.touches(self._document.tokens.starts[index], self._document.tokens.ends[index])

@@ -1,12 +1,14 @@
 """Varies a labelled sentence the way real documents vary."""
 
+import re
 from random import Random
 
-from sewir.corpora import LabelledText
+from sewir.corpora import Label, LabelledText
 from sewir.training.inventions import Inventor
 from sewir.training.recipe import Augmentation, EntityCorpus
 
-_IN_PLACE, _BESIDE = 0.1, 0.5
+_IN_PLACE, _BEFORE_A_NAME = 0.25, 0.6
+_WORD = re.compile(r"(?<!\S)[^\W\d]{2,}(?!\S)")
 
 
 def swap_names(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor, random: Random) -> LabelledText:
@@ -25,25 +27,37 @@ def swap_names(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor,
 
 
 def mingle(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor, random: Random) -> LabelledText:
-    """Ordinary words beside names and in their place, so that a likely place alone makes no word a name."""
-    text, labels, position = "", [], 0
-    for label in sentence.labels:
-        before, mention = sentence.text[position : label.start], sentence.text[label.start : label.end]
-        position, after = label.end, ""
-        if corpus.tags.get(label.tag) == ("PERSON",):
-            is_titled = inventor.ends_with_title(text + before)
-            if not is_titled and random.random() < _IN_PLACE:
-                text += before + " ".join(inventor.word() for _ in mention.split()[:2])
-                continue
-            if not is_titled and random.random() < _BESIDE:
-                head, space, clitic = before.rpartition(" ")
-                before = f"{head}{space}{inventor.word()} {clitic}" if space or not text else before
-            if sentence.text[position : position + 1] in ("", " ") and random.random() < _BESIDE:
-                after = f" {inventor.word()}"
-        text += before
-        labels.append(label._replace(start=len(text), end=len(text) + len(mention)))
-        text += mention + after
-    return LabelledText(text + sentence.text[position:], labels)
+    """A name amid ordinary words, or ordinary words in a name's place: a likely place alone makes no word a name."""
+    persons = [label for label in sentence.labels if corpus.tags.get(label.tag) == ("PERSON",)]
+    untitled = [label for label in persons if not inventor.ends_with_title(sentence.text[: label.start])]
+    if untitled and random.random() < _IN_PLACE:
+        label = random.choice(untitled)
+        words = " ".join(inventor.word() for _ in sentence.text[label.start : label.end].split()[:2])
+        return _spliced(sentence, label.start, label.end, words, [])
+
+    tag = next((tag for tag, kinds in corpus.tags.items() if kinds == ("PERSON",)), None)
+    words_at = {
+        word.start(): word[0]
+        for word in _WORD.finditer(sentence.text)
+        if not any(label.start < word.end() and word.start() <= label.end + 2 for label in sentence.labels)
+        and not inventor.ends_with_title(word[0])
+    }
+    if not tag or not words_at:
+        return sentence
+    # The hard end of a name is the one before a word that is a name too: አልማዝ ከበደ ካሳ ተከፈላት.
+    hard = [start for start, word in words_at.items() if inventor.is_listed(word)]
+    start = random.choice(hard if hard and random.random() < _BEFORE_A_NAME else [*words_at])
+    title = inventor.title()
+    name = inventor.person(random.choice((1, 2, 2, 2, 3)))
+    label = Label(start + len(title), start + len(title + name), tag)
+    return _spliced(sentence, start, start, f"{title}{name} ", [label])
+
+
+def _spliced(sentence: LabelledText, start: int, end: int, text: str, labels: list[Label]) -> LabelledText:
+    shift = len(text) - end + start
+    before = [label for label in sentence.labels if label.end <= start]
+    after = [one._replace(start=one.start + shift, end=one.end + shift) for one in sentence.labels if one.start >= end]
+    return LabelledText(sentence.text[:start] + text + sentence.text[end:], before + labels + after)
 
 
 def distort(text: str, settings: Augmentation, random: Random) -> str:

@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from sewir.networks.features import FLAGS, LETTERS_PER_WORD, PIECES_PER_WORD
 from sewir.networks.runtime import CLITIC_LENGTHS
-from sewir.training.layers import LETTERS_PER_ROW, LINEAR_SCALE, VECTOR_SCALE, Detector, Reader, Tagger
+from sewir.training.layers import LETTERS_PER_ROW, PADDING, VECTOR_SCALE, Detector, Reader, Tagger
 
 
 class _Graph:
@@ -69,17 +69,11 @@ def export_detector(detector: Detector, path: Path) -> None:
     lengths = graph.node("Unsqueeze", graph.node("Cast", "lengths", to=TensorProto.FLOAT), [1])
     time = graph.node("Cast", graph.node("Gather", graph.node("Shape", "tokens"), np.int64(0)), to=TensorProto.FLOAT)
     steps = graph.node("Unsqueeze", graph.node("Range", np.float32(0), time, np.float32(1)), [1, 2])
-    present = graph.node("Cast", graph.node("Less", steps, lengths), to=TensorProto.FLOAT)
-    # States lie between -1 and 1, so padding that is 2 lower never wins.
-    states = graph.node("Add", states, graph.node("Mul", graph.node("Sub", present, np.float32(1)), np.float32(2)))
-    deep = graph.dense(graph.node("ReduceMax", states, axes=[0], keepdims=0), detector.verdict)
-
-    table = np.array(detector.linear.embeddings) * np.float32(LINEAR_SCALE)
-    table[0] = 0
-    words = graph.node("ReduceSum", graph.node("Gather", table, "pieces"), [1], keepdims=0)
-    total = graph.node("ReduceSum", graph.node("Mul", graph.node("Gather", words, "tokens"), present), [0], keepdims=0)
-    wide = graph.node("Add", graph.node("Div", total, graph.node("Sqrt", lengths)), detector.prior)
-    graph.save(path, sensitivity=(graph.node("Sigmoid", graph.node("Mean", deep, wide)), 2))
+    votes = graph.node(
+        "Where", graph.node("Less", steps, lengths), graph.dense(states, detector.verdict), np.float32(PADDING)
+    )
+    logits = graph.node("ReduceLogSumExp", votes, axes=[0], keepdims=0)
+    graph.save(path, sensitivity=(graph.node("Sigmoid", logits), 2))
 
 
 def _reader(graph: _Graph, reader: Reader) -> str:

@@ -10,6 +10,7 @@ from sewir.corpora import Label, LabelledText, read_lines, read_names
 from sewir.errors import InputError
 from sewir.training.recipe import Augmentation, EntityCorpus, NamePool
 from sewir.training.sources import Sources
+from sewir.training.transliteration import Transliterator
 
 _WORD = "ordinary word"
 _CHOICE = re.compile(r"<([^<>]*\|[^<>]*)>")
@@ -26,8 +27,8 @@ class Inventor:
         self._random = random
         self._fold = sources.tokenizer.folder.letters
         self._naming = sources.pack.declaration.names
-        self._names = self._read(settings.names)
-        self._places = self._read(settings.places)
+        self._names = list(map(self._read, settings.names))
+        self._places = list(map(self._read, settings.places))
         self._seen: dict[str, list[str]] = defaultdict(list)
 
     def learn_from(self, corpus: EntityCorpus, sentences: Iterable[LabelledText]) -> None:
@@ -61,6 +62,14 @@ class Inventor:
     def ends_with_title(self, text: str) -> bool:
         words = text.lower().replace(". ", " ").split()
         return bool(words) and words[-1] in self._sources.pack.lexicon.genders
+
+    def is_listed(self, word: str) -> bool:
+        return word.lower() in self._sources.pack.lexicon.names
+
+    def title(self) -> str:
+        """With its space, or as often none."""
+        titles = [title for _, titles in self._sources.pack.word_lists.titles for title in titles[:1]]
+        return self._fold(f"{self._random.choice(titles).title()} ") if titles and self._random.random() < 0.5 else ""
 
     def person(self, parts: int) -> str:
         words = self._draw(self._names, "PERSON").split()
@@ -117,10 +126,9 @@ class Inventor:
         values, _ = self._random.choices(pools, [weight for _, weight in pools])[0]
         return self._random.choice(values)
 
-    def _read(self, pools: Iterable[NamePool]) -> list[tuple[list[str], float]]:
-        def clean(names: list[str]) -> list[str]:
-            return [
-                self._fold(n[0].upper() + n[1:]) for n in names if n.replace(" ", "").isalpha() and n.count(" ") < 3
-            ]
-
-        return [(clean(read_names(self._sources.path(pool.file))), pool.weight) for pool in pools]
+    def _read(self, pool: NamePool) -> tuple[list[str], float]:
+        names = read_names(self._sources.path(pool.file))
+        if pool.transliterate:
+            names = list(map(Transliterator(self._naming, self._random), names))
+        usable = (name.strip() for name in names if name.replace(" ", "").isalpha() and name.count(" ") < 3)
+        return [self._fold(name[0].upper() + name[1:]) for name in usable], pool.weight

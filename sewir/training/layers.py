@@ -6,14 +6,15 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from sewir.networks.features import LETTER_IDS
+from sewir.networks.features import LETTER_IDS, LIST_FLAGS
 from sewir.networks.runtime import CLITIC_LENGTHS
 from sewir.training.recipe import Fitting
 
 VECTOR_SCALE = 6.0
-LINEAR_SCALE = 6.0
 LETTERS_PER_ROW = 8  # a row of Ethiopic is one consonant with its vowels
+PADDING = -1e4
 _FORBIDDEN = -30.0
+_UNLISTED = 0.35  # most invented names come from the lists, and most real ones are on none
 
 
 class Reader(keras.Layer):  # type: ignore[misc]
@@ -32,13 +33,16 @@ class Reader(keras.Layer):  # type: ignore[misc]
         self.drop_lightly = layers.Dropout(settings.dropout / 2)
         self.drop_word = layers.Dropout(settings.dropout / 4, noise_shape=(None, 1))
         self.drop_pieces = layers.Dropout(settings.dropout, noise_shape=(None, 1))
+        self.drop_lists = layers.Dropout(_UNLISTED, noise_shape=(None, 1))
 
     def call(self, inputs: dict[str, Any], training: bool = False) -> tuple[Any, Any]:
         """Each token's state, by line and then time, and which tokens are no padding."""
         pieces = ops.sum(self.pieces(inputs["pieces"]), axis=1)
+        listed, shapes = ops.split(inputs["flags"], [LIST_FLAGS], axis=1)
         parts = [
             self.drop_word(inputs["vectors"] * VECTOR_SCALE, training=training),
-            inputs["flags"],
+            ops.sign(self.drop_lists(listed, training=training)),
+            shapes,
             self.drop_pieces(pieces, training=training),
         ]
         if self.letter_filters:
@@ -80,24 +84,16 @@ class Tagger(keras.Model):  # type: ignore[misc]
 class Detector(keras.Model):  # type: ignore[misc]
     """Gives the logit that a sentence is sensitive, then one for each category.
 
-    Beside the BiLSTM stands a linear model over word pieces. They learn apart, err apart, and then vote.
+    Each word gives odds, and they add up. Were the states pooled instead, a sentence would be suspect for being short.
     """
 
     def __init__(self, settings: Fitting, pieces: int, categories: int) -> None:
         super().__init__()
         self.reader = Reader(settings, pieces, letter_filters=0)
-        self.verdict = layers.Dense(1 + categories)
-        self.linear = layers.Embedding(pieces, 1 + categories, embeddings_initializer="zeros")
-        self.prior = self.add_weight(shape=(1 + categories,), initializer=keras.initializers.Constant(-2))
         self.drop = layers.Dropout(settings.dropout)
+        self.verdict = layers.Dense(1 + categories, bias_initializer=keras.initializers.Constant(-4))
 
-    def call(self, inputs: dict[str, Any], training: bool = False) -> dict[str, Any]:
+    def call(self, inputs: dict[str, Any], training: bool = False) -> Any:
         states, present = self.reader(inputs, training=training)
-        strongest = ops.max(ops.where(present[:, :, None], states, -1.0), axis=1)
-        deep = self.verdict(self.drop(strongest, training=training))
-        is_piece = ops.cast(inputs["pieces"] > 0, "float32")[:, :, None]
-        words = self.drop(ops.sum(self.linear(inputs["pieces"]) * is_piece, axis=1), training=training)
-        tokens = ops.where(present[:, :, None], ops.take(words, ops.transpose(inputs["tokens"]), axis=0), 0.0)
-        root_length = ops.sqrt(ops.cast(inputs["lengths"], "float32"))[:, None]
-        wide = self.prior + LINEAR_SCALE * ops.sum(tokens, axis=1) / root_length
-        return {"deep": deep, "wide": wide, "vote": (deep + wide) / 2}
+        votes = self.verdict(self.drop(states, training=training))
+        return ops.logsumexp(ops.where(present[:, :, None], votes, PADDING), axis=1)

@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from sewir.corpora import LabelledSentence, read_sentences
 from sewir.errors import InputError
+from sewir.networks.features import Line
 from sewir.networks.runtime import Networks
 from sewir.training.augment import distort
 from sewir.training.fit import Example, Report, fit, sample
@@ -17,6 +18,7 @@ from sewir.training.recipe import Recipe
 from sewir.training.sources import Sources
 
 _CATEGORY_WEIGHT = 0.5
+_FRAGMENTS, _LONGEST_FRAGMENT = 0.3, 8
 
 
 def train_detector(
@@ -41,6 +43,8 @@ def train_detector(
         drawn = sample(templates, settings.template_share, random)
         invented = [template._replace(text=inventor.fill(template.text).text) for template in drawn]
         examples = [example(sentence) for sentence in sentences + invented if sentence.text.strip()]
+        harmless = [one for one in examples if not one.targets["truths"][0]]
+        examples += [_fragment(one, random) for one in sample(harmless, _FRAGMENTS, random)]
         lines = networks.without_names([one.line for one in examples])
         return [one._replace(line=line) for one, line in zip(examples, lines, strict=True)]
 
@@ -48,9 +52,16 @@ def train_detector(
     weights = tf.constant([1.0] + [_CATEGORY_WEIGHT] * len(settings.categories))
 
     def loss(inputs: dict[str, Any], targets: dict[str, Any]) -> Any:
-        logits = detector(inputs, training=True)
-        losses = sum(tf.nn.sigmoid_cross_entropy_with_logits(targets["truths"], logits[by]) for by in ("deep", "wide"))
+        losses = tf.nn.sigmoid_cross_entropy_with_logits(targets["truths"], detector(inputs, training=True))
         return tf.reduce_sum(losses * weights) * 20 / settings.batch_tokens
 
     fit([detector], loss, draw_epoch, encoder, settings, random, report)
     return detector
+
+
+def _fragment(example: Example, random: Random) -> Example:
+    """Headings, labels and greetings are far shorter than the corpora's sentences."""
+    words, breaks = example.line
+    first = random.randrange(len(words))
+    part = slice(first, first + random.randint(1, _LONGEST_FRAGMENT))
+    return example._replace(line=Line(words[part], breaks[part]))

@@ -35,7 +35,7 @@ def test_onnx_gives_what_keras_gives(language):
     np.testing.assert_allclose(clitics.swapaxes(0, 1)[present], (odds / odds.sum(3, keepdims=True))[present], atol=1e-3)
     np.testing.assert_allclose(transitions, tagger.transitions())
     np.testing.assert_allclose(
-        networks.sensitivity(inputs)[0], 1 / (1 + np.exp(-np.array(detector(inputs)["vote"]))), atol=1e-3
+        networks.sensitivity(inputs)[0], 1 / (1 + np.exp(-np.array(detector(inputs)))), atol=1e-3
     )
 
 
