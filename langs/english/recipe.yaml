@@ -81,7 +81,7 @@ sensitivity:
     file: pack:training/sensitivity-standoff.tsv
     texts: [gmb/train.conll, tab/train.json, people/leads.jsonl]
   templates: pack:training/sensitivity.tsv
-  sensitive_from: 0.2
+  sensitive_from: 0.3
   template_share: 2
 
 dev: [conll2003/dev.conll, sensitivity/dev.jsonl]

@@ -26,8 +26,8 @@ def _own_names(document: Document, names: list[Run]) -> set[str]:
     """The words that can have no clitic where they stand, and what ከበላይነህ and የበላይነህ have in common."""
     stems: set[str] = set()
     prefixes: dict[str, set[str]] = defaultdict(set)
-    for index, name in ((index, name.tokens) for name in names for index in name.tokens):
-        form, cuts = document.forms[index], _cuts(document, index, name)
+    for index, tokens in ((index, name.tokens) for name in names for index in name.tokens):
+        form, cuts = document.forms[index], _cuts(document, index, tokens)
         if len(cuts) == 1:
             stems.add(form)
         for cut in cuts:

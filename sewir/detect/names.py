@@ -13,7 +13,7 @@ from sewir.values import PERSON
 HINT = 0.02
 """From this probability on, the tagger backs other evidence that a word is a name."""
 
-_DOUBT, _LIKELY, _SURE = 0.1, 0.7, 0.9
+_TRACE, _DOUBT, _EVEN, _SURE = 0.01, 0.1, 0.5, 0.9
 _TITLE_SCORE, _PAIR_SCORE = 0.85, 0.5
 _MOST_PARTS = 3
 
@@ -50,7 +50,7 @@ class NameFinder:
 
     def _trimmed(self, name: range) -> range:
         """Less a last word that is a name, but here more likely the everyday word: አልማዝ ከበደ ካሳ ተከፈላት."""
-        if self._is_doubtful(name[-1], _LIKELY) and len(name) >= _MOST_PARTS:
+        if self._is_doubtful(name[-1], _EVEN) and len(name) >= _MOST_PARTS:
             return name[:-1]
         has_other_father = len(name) == 2 and len(self._sequels[self._stem(name[0])]) > 1
         return name[:-1] if has_other_father and self._is_doubtful(name[-1], _SURE) else name
@@ -83,26 +83,29 @@ class NameFinder:
                 yield Run(range(index, index + 1), PERSON, _TITLE_SCORE, "title")
 
     def _completed(self, name: Run, named: set[int]) -> Run:
-        first, stop = name.tokens.start, name.tokens.stop
-        lacks_a_part = stop - first == 1 and self._is_announced(first) and not self._sequels[self._stem(first)]
-        while stop - first < _MOST_PARTS and stop not in named and self._goes_on(stop, stop - 1, lacks_a_part):
-            named.add(stop)
-            stop, lacks_a_part = stop + 1, False
-        while stop - first < _MOST_PARTS and first - 1 not in named and self._goes_on(first - 1, first, False):
-            first -= 1
-            named.add(first)
-        return name._replace(tokens=range(first, stop))
+        tokens = name.tokens
+        while tokens.stop not in named and self._belongs(tokens.stop, tokens):
+            tokens = range(tokens.start, tokens.stop + 1)
+            named.add(tokens[-1])
+        while tokens.start - 1 not in named and self._belongs(tokens.start - 1, tokens):
+            tokens = range(tokens.start - 1, tokens.stop)
+            named.add(tokens[0])
+        return name._replace(tokens=tokens)
 
-    def _goes_on(self, index: int, neighbour: int, lacks_a_part: bool) -> bool:
+    def _belongs(self, index: int, name: range) -> bool:
         """Whether a word that the tagger left out belongs to the name beside it."""
-        if not (0 <= index < len(self._forms) and self._is_word(index) and self._can_begin(index)):
+        if not (len(name) < _MOST_PARTS and 0 <= index < len(self._forms) and len(self._forms[index]) > 1):
             return False
-        if len(self._forms[index]) < 2 or not self._adjoin(min(index, neighbour), max(index, neighbour)):
+        follows = index == name.stop
+        if not (self._is_word(index) and self._can_begin(index) and self._adjoin(index - follows, index + 1 - follows)):
             return False
-        chance, is_listed = self._chances[index], self._is_listed(index, may_have_prefix=index < neighbour)
-        if self._document.is_everyday(index):
-            return is_listed and lacks_a_part and chance >= HINT
-        return chance >= (HINT if is_listed or lacks_a_part else _DOUBT) or (is_listed and lacks_a_part)
+        chance, is_listed = self._chances[index], self._is_listed(index, may_have_prefix=not follows)
+        is_everyday = self._document.is_everyday(index)
+        if follows and len(name) == 1 and self._is_announced(name[0]) and not self._sequels[self._stem(name[0])]:
+            return is_listed and chance >= HINT if is_everyday else is_listed or chance >= _TRACE
+        if is_everyday:
+            return False
+        return chance >= _TRACE if is_listed else chance >= _DOUBT and (len(name) == 1 or self._words[index].istitle())
 
     def _joined(self, names: list[Run]) -> list[Run]:
         """The word after a title takes the name that follows it."""
@@ -146,11 +149,9 @@ class NameFinder:
         return any(pack and pack.lexicon.is_name(cut.stem) for cut in cuts if may_have_prefix or not cut.prefix)
 
     def _is_ordinary(self, index: int) -> bool:
-        """An everyday word that no list has as a name counts only if the tagger is sure."""
-        if self._chances[index] >= _SURE or self._words[index][0].isupper() or not self._document.is_everyday(index):
-            return False
-        pack = self._owners[index]
-        return not (pack and pack.lexicon.is_name(self._forms[index])) and self._document.title_before(index) is None
+        """An everyday word that no list has as a name needs better than even odds."""
+        is_backed = self._is_listed(index, may_have_prefix=False) or self._document.title_before(index) is not None
+        return self._is_doubtful(index, _EVEN) and not is_backed
 
     def _is_doubtful(self, index: int, least: float) -> bool:
         return self._chances[index] < least and self._document.is_everyday(index) and not self._words[index].istitle()

@@ -15,6 +15,7 @@ from sewir.values import DATE_TIME, PERSON
 
 SOURCE = "link"
 _SCORE = 0.8
+_COMMON, _RARE = 300, 6000  # places in the vocabulary, by frequency
 
 
 class _Hit(NamedTuple):
@@ -41,7 +42,7 @@ def spread_names(document: Document, detection: Detection, keys: NameKeys, names
         span = _span(document, hit, hit)
         if named.touches(*span) or len(hit.cut.stem) < 2 or _is_grammar(document, hit):
             continue
-        is_backed = chances[hit.first] >= HINT or document.title_before(hit.first) is not None
+        is_backed = chances[hit.first] >= _least_chance(document, hit) or document.title_before(hit.first) is not None
         if is_backed or not (_is_everyday(document, hit) or (dates.touches(*span) and _is_month(document, hit))):
             spans.append(span)
     return [Mention(*span, PERSON, _SCORE, SOURCE) for span in spans]
@@ -85,6 +86,15 @@ def _is_pair(one: _Hit, other: _Hit, pairs: set[tuple[str, str]], document: Docu
 
 def _pack(document: Document, hit: _Hit) -> Pack:
     return document.owners[hit.first] or document.packs[0]
+
+
+def _least_chance(document: Document, hit: _Hit) -> float:
+    """Beside a woman called ጽጌረዳ, a rose is unlikely. Beside one called ሰላም, peace is not."""
+    if document.tokens.words[hit.first].islower() or _is_month(document, hit):
+        return HINT
+    ranks = _pack(document, hit).networks.encoder.vectors.ranks
+    rank = min(ranks.get(word, _RARE) for word in (hit.cut.stem, document.forms[hit.first]))
+    return HINT * _COMMON / max(rank, _COMMON) if rank < _RARE else 0
 
 
 def _is_grammar(document: Document, hit: _Hit) -> bool:

@@ -26,7 +26,7 @@ def placeholder_pattern(
     }
     for word in sorted((folder.view(word).text for word in words), key=lambda word: (-len(word), word)):
         rest = regex.escape(word[1:]).replace(str(_ANY_NUMBER), "[0-9]{1,6}(?![0-9])")
-        if word.isascii():  # a Latin word takes no clitics
+        if word.isascii() and len(set(word)) > 1:  # a Latin word takes no clitics, but XXX is part of no word
             rest = r"(?<!\p{Latin}.)" * word[0].isalpha() + rest + r"(?!\p{Latin})" * word[-1].isalpha()
         by_initial.setdefault(word[0], []).append(rest)
     return regex.compile("|".join(f"{regex.escape(first)}(?:{'|'.join(rests)})" for first, rests in by_initial.items()))

@@ -52,7 +52,7 @@ class Folder:
         if "\r" in characters:
             text = _LONE_RETURN.sub("\n", text)
         for pattern, replacement in self._repairs:
-            text = pattern.sub(lambda match, new=replacement: new.ljust(len(match[0]))[: len(match[0])], text)  # type: ignore[misc]
+            text = pattern.sub(lambda match, new=replacement: new.rjust(len(match[0]))[: len(match[0])], text)  # type: ignore[misc]
         return View(self.letters(text), dropped)
 
     def letters(self, text: str) -> str:

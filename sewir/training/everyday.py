@@ -13,7 +13,8 @@ from sewir.training.fit import Report
 from sewir.training.sources import Sources
 from sewir.values import DATE_TIME
 
-_SAMPLES = 3
+_SAMPLES = 4
+_PLAIN = 0.75
 _LINES_AT_ONCE = 512
 _LONGEST_SENTENCE = 60
 
@@ -37,10 +38,10 @@ def everyday_words(
         some = lines[first : first + _LINES_AT_ONCE]
         chances = networks.tag(networks.encoder.encode(some))[0][:, plain_tags].sum(axis=1)
         words_read = chain.from_iterable(line.words for line in some)
-        plain.update(word for word, chance in zip(words_read, chances, strict=True) if chance > 0.5)
+        plain.update(word for word, chance in zip(words_read, chances, strict=True) if chance > _PLAIN)
         report((first + len(some)) / len(lines))
     return sorted(
         word
         for word, count in seen.items()
-        if word[0].isalpha() and word.lower() in ranks and 2 * plain[word] > count >= 2
+        if word[0].isalpha() and word.lower() in ranks and count >= 2 and plain[word] >= _PLAIN * count
     )

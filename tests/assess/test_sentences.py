@@ -31,5 +31,5 @@ def test_category(text, category):
 )
 def test_who_asked_not_to_be_named_goes(hidden, cue):
     text = f"The mayor, Neil Ormerod, opened the road.\n\n{cue}"
-    assert hidden(text, "sensitive") == ["Ruth Pemberton" if cue.isascii() else "ትርሲት ድንበሩ"]
-    assert hidden(text, {"extends": "sensitive", "hide_unnamed": False}) == []
+    assert hidden(text, {"extends": "sensitive", "sensitive_from": 1}) == ["Ruth Pemberton" if cue.isascii() else "ትርሲት ድንበሩ"]
+    assert hidden(text, {"extends": "sensitive", "hide_unnamed": False, "sensitive_from": 1}) == []

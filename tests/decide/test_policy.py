@@ -41,12 +41,12 @@ def test_format_1_opens(root, tmp_path, encoding):
     file = tmp_path / "policy.yaml"
     file.write_text((root / "tests/fixtures/policy-1.yaml").read_text("utf-8"), encoding, newline="\r\n")
     text = (
-        "Neil Ormerod gave EMP-12345 and voucher 123455 to Mrs Almaz Kebede for blue heron, file 0044. "
-        "She was treated for cancer in ward 4B. They painted ward 5C. ለአቶ ዘርይሁን ስለሰማያዊ ሽመላ ተጻፈ።"
+        "Neil Ormerod gave EMP-12345 and voucher 123455 to Mrs Almaz Kebede for blue heron on line 0044. "
+        "She was treated for cancer in ward 4B. The council will open ward 5C. ለአቶ ዘርይሁን ስለሰማያዊ ሽመላ ተጻፈ።"
     )
     assert Anonymizer(file).anonymize(text).text == (
-        "Neil Ormerod gave [hidden 1] and voucher [hidden 2] to Mrs [name 1] for [project 1], file [hidden 3]. "
-        "She was treated for cancer in ward [hidden 4]. They painted ward 5C. ለአቶ እገሌ-2 ስለ[የተሰወረ-2] ተጻፈ።"
+        "Neil Ormerod gave [hidden 1] and voucher [hidden 2] to Mrs [name 1] for [project 1] on line [hidden 3]. "
+        "She was treated for cancer in ward [hidden 4]. The council will open ward 5C. ለአቶ እገሌ-2 ስለ[የተሰወረ-2] ተጻፈ።"
     )
 
 
