@@ -67,7 +67,7 @@ patterns:
     after: >-
       passport, licence, license, identity card, identity number, identification, id no, id number, id card, national id,
       kebele id, employee id, staff id, student id, patient id, customer id, member id, resident id, my id, his id, her id,
-      tax id, tax number, employee number, staff number, student number, patient number, badge, title deed, deed, permit,
+      tax id, tax number, vat no, vat number, employee number, staff number, student number, patient number, badge, title deed, deed, permit,
       medical record, mrn, nhs, national insurance, policy no, policy number, pension no, pension number, registration no,
       registration number, certificate no, certificate number, power of attorney, chassis, vin, imei
     score: 0.8

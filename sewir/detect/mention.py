@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from sewir.values import PERSON
+
 Span = tuple[int, int]
 
 
@@ -77,4 +79,11 @@ def cut_around(mentions: Iterable[Mention], cover: Cover, text: str) -> list[Men
 
 def overlay(top: list[Mention], below: Iterable[Mention], text: str) -> list[Mention]:
     """All of both, sorted and disjoint: where they overlap, `top` gives the type."""
-    return sorted(top + cut_around(below, Cover(top), text))
+    cover = Cover(top)
+
+    def is_clitic(piece: Mention) -> bool:
+        letters = text[piece.start : piece.end]
+        is_short = len(letters) <= 2 and letters.isalpha() and not letters.isascii()
+        return is_short and piece.type != PERSON and cover.touches(piece.start - 1, piece.end + 1)
+
+    return sorted([*top, *(piece for piece in cut_around(below, cover, text) if not is_clitic(piece))])

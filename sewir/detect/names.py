@@ -1,11 +1,12 @@
 """Makes whole names of the tagger's runs: titles and ordinary words out, missed parts in."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
 from sewir.detect.mention import Cover
 from sewir.detect.readings import Readings
+from sewir.detect.rosters import with_missed_items
 from sewir.detect.tagger import Run
 from sewir.route.document import Document
 from sewir.values import PERSON
@@ -38,7 +39,8 @@ class NameFinder:
             if named.isdisjoint(other.tokens):
                 names.append(other)
                 named.update(other.tokens)
-        return self._joined([self._completed(name, named) for name in sorted(names, key=lambda run: run.tokens.start)])
+        names = [self._completed(name, named) for name in sorted(names, key=lambda run: run.tokens.start)]
+        return with_missed_items(self._document, self._without_slips(self._joined(names)), self._fits_a_list)
 
     def _cleaned(self, run: Run) -> Iterator[Run]:
         for inside, group in groupby(run.tokens, key=lambda index: self._fits_inside(index, run.tokens)):
@@ -116,6 +118,25 @@ class NameFinder:
                 name = name._replace(tokens=range(joined.pop().tokens.start, name.tokens.stop))
             joined.append(name)
         return joined
+
+    def _without_slips(self, names: list[Run]) -> list[Run]:
+        """A lone word that the tagger takes for a name here, and for no name at all in most other places, is none."""
+        plain = Counter(form for form, chance in zip(self._forms, self._chances, strict=True) if chance < _DOUBT)
+        named = Counter(self._forms[index] for name in names for index in name.tokens)
+
+        def is_slip(name: Run) -> bool:
+            index, form = name.tokens[0], self._forms[name.tokens[0]]
+            is_lone = len(name.tokens) == 1 and name.score < _SURE and not self._words[index][0].isupper()
+            return (
+                is_lone and plain[form] > 2 * named[form] and not (self._is_listed(index) or self._is_announced(index))
+            )
+
+        return [name for name in names if not is_slip(name)]
+
+    def _fits_a_list(self, index: int) -> bool:
+        pack = self._owners[index]
+        is_title = pack is not None and self._forms[index] in pack.lexicon.genders  # as in ከድር ሐጂ
+        return is_title or (self._is_word(index) and not self._words[index].islower())
 
     def _fits_inside(self, index: int, run: range) -> bool:
         form = self._forms[index]

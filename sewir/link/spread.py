@@ -1,5 +1,6 @@
 """Finds the names that the detectors found in one place and missed in another."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from sewir.values import DATE_TIME, PERSON
 
 SOURCE = "link"
 _SCORE = 0.8
+_TOPIC = 3
 _COMMON, _RARE = 300, 6000  # places in the vocabulary, by frequency
 
 
@@ -38,11 +40,16 @@ def spread_names(document: Document, detection: Detection, keys: NameKeys, names
     named = Cover([*spans, *(mention for mention in detection.mentions if mention.type == PERSON)])
     dates = Cover(mention for mention in detection.mentions if mention.type == DATE_TIME)
     chances = detection.readings.chances(PERSON)
+    # A word that the document uses over and over, with no sign of a name, is its topic: ይርጋ in a case on limitation.
+    excess = Counter[str]()
+    for hit in hits:
+        excess[hit.key] += 1 if chances[hit.first] < HINT else -_TOPIC
     for hit in hits:
         span = _span(document, hit, hit)
         if named.touches(*span) or len(hit.cut.stem) < 2 or _is_grammar(document, hit):
             continue
-        is_backed = chances[hit.first] >= _least_chance(document, hit) or document.title_before(hit.first) is not None
+        least = HINT if excess[hit.key] > 0 else _least_chance(document, hit)
+        is_backed = chances[hit.first] >= least or document.title_before(hit.first) is not None
         if is_backed or not (_is_everyday(document, hit) or (dates.touches(*span) and _is_month(document, hit))):
             spans.append(span)
     return [Mention(*span, PERSON, _SCORE, SOURCE) for span in spans]

@@ -26,10 +26,14 @@ def test_category(text, category):
         "Ruth Pemberton, speaking on condition of anonymity, said the bridge was late.",
         "Ruth Pemberton said the bridge was late. She did not want her name published.",
         "ማንነታቸው እንዳይገለጽ የፈለጉት ወ/ሮ ትርሲት ድንበሩ ሥራው መዘግየቱን ተናግረዋል።",
+        "«ስሜን አትጥቀሱ» ያሉት ወ/ሮ ትርሲት ድንበሩ ሥራው መዘግየቱን ተናግረዋል።",
+        "ስማቸውን ለመግለጽ ያልፈለጉት ወ/ሮ ትርሲት ድንበሩ ሥራው መዘግየቱን ተናግረዋል።",
         "ወ/ሮ ትርሲት ድንበሩ ሥራው መዘግየቱን ተናግረዋል። ስማቸው እንዳይጠቀስም ጠይቀዋል።",
     ],
 )
 def test_who_asked_not_to_be_named_goes(hidden, cue):
     text = f"The mayor, Neil Ormerod, opened the road.\n\n{cue}"
-    assert hidden(text, {"extends": "sensitive", "sensitive_from": 1}) == ["Ruth Pemberton" if cue.isascii() else "ትርሲት ድንበሩ"]
+    assert hidden(text, {"extends": "sensitive", "sensitive_from": 1}) == [
+        "Ruth Pemberton" if cue.isascii() else "ትርሲት ድንበሩ"
+    ]
     assert hidden(text, {"extends": "sensitive", "hide_unnamed": False, "sensitive_from": 1}) == []

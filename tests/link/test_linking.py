@@ -47,9 +47,7 @@ def test_a_short_form_goes_if_it_may_mean_someone_hidden(hidden):
 
 
 def test_an_address_that_spells_a_hidden_name_goes_with_it(hidden):
-    text = (
-        "Owen Tarrant was diagnosed with HIV. Read more at https://example.org/tarrant and https://example.org/news."
-    )
+    text = "Owen Tarrant was diagnosed with HIV. Read more at https://example.org/tarrant and https://example.org/news."
     assert hidden(text, "sensitive") == ["Owen Tarrant", "https://example.org/tarrant"]
 
 

@@ -1,0 +1,43 @@
+"""In a list of names, an item that the tagger missed in whole or in part is a name too."""
+
+from collections.abc import Callable, Iterator
+
+from sewir.detect.tagger import Run
+from sewir.route.document import Document
+from sewir.values import PERSON
+
+_SIZES = range(2, 4)
+_NEIGHBOURS = 4
+_SCORE = 0.6
+
+
+def with_missed_items(document: Document, names: list[Run], may_be_name: Callable[[int], bool]) -> list[Run]:
+    if len(names) < _NEIGHBOURS:
+        return names
+    named = {index for name in names for index in name.tokens}
+    items = list(_items(document))
+    are_names = [len(item) in _SIZES and named.issuperset(item) for item in items]
+    missed = []
+    for number, item in enumerate(items):
+        if len(item) in _SIZES and not are_names[number] and all(map(may_be_name, item)):
+            before, after = are_names[max(number - 3, 0) : number], are_names[number + 1 : number + 4]
+            is_amid = any(before[-2:]) and any(after[:2]) and sum(before) + sum(after) >= _NEIGHBOURS
+            if is_amid and (named.intersection(item) or not all(map(document.is_everyday, item))):
+                missed.append(Run(item, PERSON, _SCORE, "list"))
+    inside = {index for item in missed for index in item.tokens}
+    kept = [name for name in names if not inside.issuperset(name.tokens)]
+    return sorted(kept + missed, key=lambda name: name.tokens.start)
+
+
+def _items(document: Document) -> Iterator[range]:
+    """The runs of words between numbers, marks and line ends, less the titles that open them."""
+    first = 0
+    for index, (form, pack) in enumerate(zip(document.forms, document.owners, strict=True)):
+        is_word = pack is not None and form[0].isalpha() and (len(form) > 1 or index > first)
+        is_word = is_word and not (pack and (index == first or document.breaks[index]) and form in pack.lexicon.genders)
+        if not is_word or document.breaks[index]:
+            if first < index:
+                yield range(first, index)
+            first = index + (not is_word)
+    if first < len(document.forms):
+        yield range(first, len(document.forms))
