@@ -9,7 +9,7 @@ vectors:
 
 tagger:
   types: [PERSON, LOCATION, ORGANIZATION, DATE_TIME]
-  epochs: 16
+  epochs: 14
   word_units: 160
   units: 160
   corpora:
@@ -32,11 +32,6 @@ tagger:
     tags: {PERSON: PERSON, LOCATION: LOCATION, ORGANIZATION: ORGANIZATION, DATE_TIME: DATE_TIME}
     untagged: [DATE_TIME]
     share: 4
-  self_training:
-    texts: [raw/masakhane-news.txt.xz, raw/masakhaner-news.txt.xz, raw/topic-news.txt.xz, raw/afrisenti.txt.xz, raw/wikipedia-amqa.txt.xz, raw/mt-news.txt.xz, legal/cassation-volumes.jsonl.xz]
-    sentences: 60000
-    share: 0.15
-    first_epochs: 8
   augment:
     swap: 0.35
     mingle: 0.06

@@ -21,7 +21,7 @@ from sewir.training.everyday import everyday_words
 from sewir.training.export import export_detector, export_tagger
 from sewir.training.fit import Report
 from sewir.training.inventions import Inventor
-from sewir.training.recipe import Recipe, TaggerRecipe
+from sewir.training.recipe import Recipe
 from sewir.training.sensitivity import train_detector
 from sewir.training.sources import Sources
 from sewir.training.tagger import train_tagger
@@ -84,6 +84,7 @@ def _check_kept_parts(recipe: Recipe, manifest: Manifest, parts: Collection[str]
 
 
 def _train(recipe: Recipe, sources: Sources, models: Path, parts: Collection[str], reporter: Reporter) -> None:
+    listed = sources.pack.lexicon.listed
     if VECTORS in parts:
         report, epochs = reporter("word vectors"), count(1)
         sentences = (words for text in sources.raw_texts(recipe.vectors.texts) for words in sources.sentences(text))
@@ -91,32 +92,21 @@ def _train(recipe: Recipe, sources: Sources, models: Path, parts: Collection[str
             sentences, recipe.vectors, models, recipe.seed, lambda: report(next(epochs) / recipe.vectors.epochs)
         )
     if TAGGER in parts:
-        teacher = None
-        if settings := recipe.tagger.self_training:
-            first = recipe.tagger.model_copy(update={"epochs": settings.first_epochs})
-            teacher = _write_tagger(recipe, first, sources, models, None, reporter("first tagger"))
-        networks = _write_tagger(recipe, recipe.tagger, sources, models, teacher, reporter("tagger"))
+        encoder = Encoder(models, recipe.vectors.subwords, listed)
+        tagger = train_tagger(recipe.tagger, sources, encoder, *_fresh_start(recipe, sources), reporter("tagger"))
+        tagger.save_weights(models / "tagger.weights.h5")
+        export_tagger(tagger, models / TAGGER_FILE)
+    _write_manifest(recipe, models, {})
+    networks = Networks(models, listed)
+    if TAGGER in parts:
         texts = sources.raw_texts(recipe.vectors.texts)
         words = everyday_words(texts, sources, networks, Random(recipe.seed), reporter("everyday words"))
         (models / EVERYDAY_FILE).write_text("\n".join(words), encoding="utf-8", newline="\n")
     if SENSITIVITY in parts:
-        _write_manifest(recipe, models, {})
-        networks = Networks(models, sources.pack.lexicon.listed)
         detector = train_detector(recipe, sources, networks, *_fresh_start(recipe, sources), reporter("sensitivity"))
         detector.save_weights(models / "sensitivity.weights.h5")
         export_detector(detector, models / SENSITIVITY_FILE)
     _write_manifest(recipe, models, {})
-
-
-def _write_tagger(
-    recipe: Recipe, settings: TaggerRecipe, sources: Sources, models: Path, teacher: Networks | None, report: Report
-) -> Networks:
-    encoder = Encoder(models, recipe.vectors.subwords, sources.pack.lexicon.listed)
-    tagger = train_tagger(settings, sources, encoder, teacher, *_fresh_start(recipe, sources), report)
-    tagger.save_weights(models / "tagger.weights.h5")
-    export_tagger(tagger, models / TAGGER_FILE)
-    _write_manifest(recipe, models, {})
-    return Networks(models, sources.pack.lexicon.listed)
 
 
 def _fresh_start(recipe: Recipe, sources: Sources) -> tuple[Inventor, Random]:

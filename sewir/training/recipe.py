@@ -45,20 +45,11 @@ class Fitting(Settings):
     dropout: Share = 0.4
 
 
-class SelfTraining(Settings):
-    texts: tuple[str, ...]
-    sentences: PositiveInt
-    share: PositiveFloat = 1
-    first_epochs: PositiveInt
-    """For the tagger that labels the texts."""
-
-
 class TaggerRecipe(Fitting):
     types: tuple[TypeName, ...]
     corpora: tuple[EntityCorpus, ...] = Field(min_length=1)
     templates: EntityCorpus | None = None
     augment: Augmentation = Augmentation()
-    self_training: SelfTraining | None = None
 
 
 class StandOff(Settings):

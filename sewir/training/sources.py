@@ -40,10 +40,7 @@ class Sources:
         names = (*(part.file for part in parts if part), *sensitivity.corpora, sensitivity.templates, *recipe.dev)
         for name in filter(None, names):
             self.path(name)
-        if with_raw_text:
-            find_files(
-                self._corpora, recipe.vectors.texts + (tagger.self_training.texts if tagger.self_training else ())
-            )
+        find_files(self._corpora, recipe.vectors.texts if with_raw_text else ())
 
     def raw_texts(self, patterns: Iterable[str]) -> Iterator[str]:
         for path in find_files(self._corpora, patterns):
@@ -63,7 +60,7 @@ class Sources:
         texts = [self.fold(text) for text in read_entities(path)]
         if path.suffix == ".json":
             texts = [sentence for text in texts for sentence in self._split(text)]
-        return [self.narrow(text, corpus) for text in texts if text.text.strip()]
+        return [self._narrow(text, corpus) for text in texts if text.text.strip()]
 
     def fold(self, labelled: LabelledText) -> LabelledText:
         view = self.tokenizer.folder.view(labelled.text)
@@ -92,7 +89,7 @@ class Sources:
                 ]
                 yield LabelledText(document.text[start:end], labels)
 
-    def narrow(self, sentence: LabelledText, corpus: EntityCorpus) -> LabelledText:
+    def _narrow(self, sentence: LabelledText, corpus: EntityCorpus) -> LabelledText:
         """Leaves titles outside persons' labels, and clitics too where the lists can tell them."""
         lexicon, tokens = self.pack.lexicon, self.tokenizer.tokens(sentence.text)
         words = [word.lower() for word in tokens.words]

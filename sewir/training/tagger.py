@@ -13,13 +13,12 @@ import tensorflow as tf
 from sewir.corpora import LabelledText
 from sewir.errors import ConfigurationError
 from sewir.networks.features import Encoder
-from sewir.networks.runtime import CLITIC_LENGTHS, Networks
+from sewir.networks.runtime import CLITIC_LENGTHS
 from sewir.training.augment import distort, mingle, swap_names
 from sewir.training.fit import Example, Report, fit, sample
 from sewir.training.inventions import Inventor, read_templates
 from sewir.training.layers import Tagger
 from sewir.training.recipe import EntityCorpus, TaggerRecipe
-from sewir.training.self_labels import self_labelled
 from sewir.training.sources import Sources
 
 _OWN_HEAD_WEIGHT = 0.5
@@ -57,23 +56,15 @@ class Convention:
 
 
 def train_tagger(
-    recipe: TaggerRecipe,
-    sources: Sources,
-    encoder: Encoder,
-    teacher: Networks | None,
-    inventor: Inventor,
-    random: Random,
-    report: Report,
+    recipe: TaggerRecipe, sources: Sources, encoder: Encoder, inventor: Inventor, random: Random, report: Report
 ) -> Tagger:
-    labelled = [(corpus, sources.entity_sentences(corpus)) for corpus in recipe.corpora]
-    inventor.learn_words(sentence for _, sentences in labelled for sentence in sentences)
-    if teacher and recipe.self_training:
-        labelled.append(self_labelled(recipe.self_training, sources, teacher, random))
     corpora, columns = [], 0
-    for corpus, sentences in labelled:
+    for corpus in recipe.corpora:
+        sentences = sources.entity_sentences(corpus)
         own_tags = sorted({label.tag for sentence in sentences for label in sentence.labels})
         corpora.append((Convention(corpus, own_tags, recipe.types, columns), sentences))
         columns = corpora[-1][0].columns.stop
+    inventor.learn_words(sentence for _, sentences in corpora for sentence in sentences)
     if recipe.templates:
         invented = Convention(recipe.templates, list(recipe.types), recipe.types, columns)
         templates, columns = read_templates(sources.path(recipe.templates.file)), invented.columns.stop
