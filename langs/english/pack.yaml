@@ -9,7 +9,7 @@ script:
     '[sS](?<=[\p{Latin}. ]'.)(?!\p{Latin})|\p{Latin}(?:\.\p{Latin}(?!\p{Latin})){1,5}|(?:[A-Za-z]/(?=[A-Za-z]{2}))?\p{Latin}[\p{Latin}\p{M}]*+(?:(?:-|'(?![sS](?!\p{Latin})))\p{Latin}[\p{Latin}\p{M}]*+){0,6}
   # A full stop after an initial or after a list item's number ends nothing.
   sentence_end: >-
-    [.!?](?<=[\p{Latin}0-9)\]”"'%>] ?.)(?<!(?<![\p{Latin}'])\p{Latin} ?\.)(?<!(?:^|\n) {0,8}[0-9]{1,3}\.)[.!?]*+[”"')]*+(?=\s+[“"'«(\[<]?[\p{L}0-9])
+    [.!?](?<=[\p{Latin}0-9)\]”"'%>] ?.)(?<!(?<![\p{Latin}0-9'])\p{Latin} ?\.)(?<!(?:^|\n) {0,8}[0-9]{1,3}\.)[.!?]*+[”"')]*+(?=\s+[“"'«(\[<]?[\p{L}0-9])
   abbreviations: >-
     mr, mrs, ms, dr, prof, rev, fr, st, sr, jr, hon, gen, col, lt, sgt, capt, maj, cpl, gov, sen, rep, eng, insp, messrs,
     no, nos, nr, art, arts, para, paras, sec, vol, p, pp, vs, etc, cf, approx, dept, inc, ltd, co, corp, ave, rd, blvd,

@@ -17,6 +17,11 @@ never_names: >-
   applicant, respondent, plaintiff, defendant, claimant, witness, name, phone, email, e-mail, address, signature, date,
   subject, hi, hello, please, thanks, regards, i, my, is, in, said, says, redacted, person, iban, ssn, fayda, tel
 
+# In capitals and on their own, these name nobody and no organisation.
+acronyms: >-
+  ID, NID, TIN, VAT, PIN, FAN, FIN, FCN, SSN, NIN, IBAN, BIC, SWIFT, CVV, OTP, ISBN, ISSN, DOI, UUID, IP, URL, DOB, MRN, SMS,
+  SIM, ATM, PDF, CV, CEO, CFO, HR, IT, HIV, AIDS, TB, ART, ICU, DNA, PTSD, COVID, ETB, USD, EUR, GBP
+
 # Small words that stand inside names.
 name_particles: de, da, di, del, della, van, von, der, den, la, le, bin, ibn, al, el, dos, du
 

@@ -8,14 +8,19 @@ from sewir.detect.readings import Readings
 from sewir.detect.tagger import Run
 from sewir.packs.lexicon import Cut
 from sewir.route.document import Document
+from sewir.values import PERSON
 
-_SURE = 0.6
+_SURE, _CERTAIN = 0.6, 0.9
 
 
 def without_clitics(document: Document, readings: Readings, names: list[Run]) -> list[Mention]:
-    stems, mentions = _own_names(document, names), []
+    stems, chances, mentions = _own_names(document, names), readings.chances(PERSON), []
     for name in names:
         for tokens in _split_at_clitics(document, name.tokens, stems):
+            # In ገበሬው ለአበበ, the first word had its odds from a name that turns out to begin after it.
+            is_left_over = len(tokens) == 1 < len(name.tokens) and document.title_before(tokens[0]) is None
+            if is_left_over and chances[tokens[0]] < _CERTAIN and document.is_everyday(tokens[0]):
+                continue
             start, end = document.span(tokens)
             first, last = (_likeliest(document, readings, n, tokens, stems) for n in (tokens[0], tokens[-1]))
             mentions.append(Mention(start + first.prefix, end - last.suffix, name.type, name.score, name.source))

@@ -16,7 +16,7 @@ from sewir.detect.readings import Readings, read
 from sewir.detect.tagger import other_mentions, tagged_runs
 from sewir.route.document import Document
 from sewir.route.router import Router
-from sewir.values import DATE_OF_BIRTH, DATE_TIME, PERSON, UNKNOWN_SCRIPT
+from sewir.values import DATE_TIME, PERSON, UNKNOWN_SCRIPT
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,17 +60,16 @@ class Detector:
         names = NameFinder(document, readings, taken).find([run for run in runs if run.type == PERSON])
         names = [name for name in names if name.score >= self._threshold(PERSON) or name.source == "tagger"]
         others = cut_around(other_mentions(document, [run for run in runs if run.type != PERSON]), placeholders, text)
-        dates = Cover(mention for mention in certain if mention.type in (DATE_TIME, DATE_OF_BIRTH))
-        others = [one for one in others if one.type != DATE_TIME or _is_new_date(one, dates, stays, text)]
+        others = [one for one in others if one.type != DATE_TIME or _is_new_date(one, taken, stays, text)]
         mentions = overlay(unite(certain + without_clitics(document, readings, names)), others, text)
         return Detection(mentions, readings, placeholders, stays)
 
 
-def _is_new_date(mention: Mention, dates: Cover, stays: Cover, text: str) -> bool:
-    """Beside a date that a pattern found, the tagger's idea of its ends adds only stray words."""
+def _is_new_date(mention: Mention, taken: Cover, stays: Cover, text: str) -> bool:
+    """Beside a value that a pattern found, the tagger's idea of a date adds only stray words."""
     span = mention.start, mention.end
-    rest = "".join(text[start:end] for start, end in dates.outside(*span))
-    return not stays.touches(*span) and (not dates.touches(*span) or any(map(str.isdigit, rest)))
+    rest = "".join(text[start:end] for start, end in taken.outside(*span))
+    return not stays.touches(*span) and (not taken.touches(*span) or any(map(str.isdigit, rest)))
 
 
 def _unreadable(document: Document) -> list[Mention]:

@@ -120,16 +120,16 @@ class NameFinder:
         return joined
 
     def _without_slips(self, names: list[Run]) -> list[Run]:
-        """A lone word that the tagger takes for a name here, and for no name at all in most other places, is none."""
+        """A lone word is no name if the tagger doubts it, and it is plain speech in general or in this document."""
         plain = Counter(form for form, chance in zip(self._forms, self._chances, strict=True) if chance < _DOUBT)
         named = Counter(self._forms[index] for name in names for index in name.tokens)
 
         def is_slip(name: Run) -> bool:
             index, form = name.tokens[0], self._forms[name.tokens[0]]
-            is_lone = len(name.tokens) == 1 and name.score < _SURE and not self._words[index][0].isupper()
-            return (
-                is_lone and plain[form] > 2 * named[form] and not (self._is_listed(index) or self._is_announced(index))
-            )
+            if len(name.tokens) > 1 or name.score >= _SURE or self._words[index][0].isupper():
+                return False
+            is_plain_here = plain[form] > 2 * named[form] and not self._is_listed(index)
+            return (is_plain_here or self._is_doubtful(index, _EVEN)) and not self._is_announced(index)
 
         return [name for name in names if not is_slip(name)]
 

@@ -13,7 +13,7 @@ from sewir.route.document import Document, Passage
 
 _WINDOW, _OVERLAP = 128, 32
 _LINES_AT_ONCE = 512
-_CLAUSE = 5  # a shorter run of another script says nothing of its sentence's sensitivity
+_CLAUSE = 5  # a shorter run says nothing of its sentence's sensitivity
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +81,6 @@ def _read_windows(windows: list[Passage], pack: Pack, document: Document, readin
     np.maximum.at(readings.begins, np.ix_(tokens, types), tags[:, 1::2])
     readings.clitics[tokens] = reading.clitics[mine]
 
-    telling = [len(w.tokens) >= _CLAUSE or document.sentence_packs[w.sentence] is pack for w in windows]
+    telling = [len(w.tokens) >= _CLAUSE or w.tokens == document.sentences[w.sentence] for w in windows]
     sentences = np.array([window.sentence for window in windows])[telling]
     np.maximum.at(readings.sensitivity, np.ix_(sentences, categories), reading.sensitivity[telling])

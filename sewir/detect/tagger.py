@@ -42,10 +42,18 @@ def tagged_runs(document: Document, readings: Readings, threshold: Callable[[str
     begins[:1] = True
     firsts = np.flatnonzero(begins).tolist()
     indexes, values = tokens.tolist(), scores.tolist()
-    return [
+    runs = (
         Run(range(indexes[a], indexes[b - 1] + 1), readings.types[columns[a]], sum(values[a:b]) / (b - a))
         for a, b in zip(firsts, [*firsts[1:], len(indexes)], strict=False)
-    ]
+    )
+    return [run for run in runs if not all(_names_nothing(document, index) for index in run.tokens)]
+
+
+def _names_nothing(document: Document, index: int) -> bool:
+    pack, form = document.owners[index], document.forms[index]
+    if pack is None:
+        return False
+    return form in pack.lexicon.never_names or (form in pack.lexicon.acronyms and document.tokens.words[index].isupper())
 
 
 def other_mentions(document: Document, runs: Iterable[Run]) -> list[Mention]:

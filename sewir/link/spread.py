@@ -18,6 +18,7 @@ SOURCE = "link"
 _SCORE = 0.8
 _TOPIC = 3
 _COMMON, _RARE = 300, 6000  # places in the vocabulary, by frequency
+_CLITIC_RANKS = 5  # how many times further down a word's form with a clitic is expected
 
 
 class _Hit(NamedTuple):
@@ -100,7 +101,7 @@ def _least_chance(document: Document, hit: _Hit) -> float:
     if document.tokens.words[hit.first].islower() or _is_month(document, hit):
         return HINT
     ranks = _pack(document, hit).networks.encoder.vectors.ranks
-    rank = min(ranks.get(word, _RARE) for word in (hit.cut.stem, document.forms[hit.first]))
+    rank = min(ranks.get(document.forms[hit.first], _RARE), _CLITIC_RANKS * ranks.get(hit.cut.stem, _RARE))
     return HINT * _COMMON / max(rank, _COMMON) if rank < _RARE else 0
 
 

@@ -58,6 +58,7 @@ class WordLists(Settings):
     titles: Titles = Titles()
     ranks: Words = ()
     never_names: Words = ()
+    acronyms: Words = ()
     name_particles: Words = ()
     courts: Words = ()
     designators: Words = ()

@@ -14,6 +14,8 @@ from sewir.tokenize.tokens import Tokenizer
 
 AUTO = "auto"
 
+_NAME_SIZES = range(2, 4)
+
 # Single Greek letters are symbols, and modifier letters belong to no script.
 _FOREIGN_WORD = regex.compile(r"(?!\p{Greek}$)[^\P{L}\p{Common}]")
 
@@ -83,7 +85,8 @@ def _passages(sentences: list[range], sentence_packs: list[Pack], owners: list[P
     for number, (sentence, main) in enumerate(zip(sentences, sentence_packs, strict=True)):
         yield Passage(main, sentence, number)
         if set(owners[sentence.start : sentence.stop]) - {main, None}:
-            for pack, run in groupby(filter(owners.__getitem__, sentence), key=owners.__getitem__):
-                if pack and pack is not main:
-                    indexes = list(run)
-                    yield Passage(pack, range(indexes[0], indexes[-1] + 1), number)
+            runs = groupby(filter(owners.__getitem__, sentence), key=owners.__getitem__)
+            for place, (pack, run) in enumerate((pack, list(run)) for pack, run in runs):
+                # Amid words that it can't read, the main pack does better on a short run alone.
+                if pack and (pack is not main or (place and len(run) in _NAME_SIZES)):
+                    yield Passage(pack, range(run[0], run[-1] + 1), number)

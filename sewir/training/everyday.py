@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
+from math import sqrt
 from random import Random
 
 from sewir.networks.crf import tags_of
@@ -43,5 +44,10 @@ def everyday_words(
     return sorted(
         word
         for word, count in seen.items()
-        if word[0].isalpha() and word.lower() in ranks and count >= 2 and plain[word] >= _PLAIN * count
+        if word[0].isalpha() and word.lower() in ranks and _is_surely_most(plain[word], count)
     )
+
+
+def _is_surely_most(part: int, whole: int) -> bool:
+    """By a standard deviation more than half: 3 of 4, or 55 of 100."""
+    return whole >= 2 and 2 * part >= whole + sqrt(whole)

@@ -74,8 +74,8 @@ def test_findings_as_json(sewir):
 
 
 def test_findings_in_colour_and_the_text_as_text(sewir):
-    text = b"[bold]Mrs Almaz Kebede\x1b[2J left."
-    assert sewir("analyze", stdin=text).stdout.decode().strip() == "[bold]Mrs Almaz Kebede⟦PERSON 1⟧\ufffd[2J left."
+    text = b"[bold]Mrs Almaz Kebede\x1b[0m left."
+    assert sewir("analyze", stdin=text).stdout.decode().strip() == "[bold]Mrs Almaz Kebede⟦PERSON 1⟧\ufffd[0m left."
     assert b"\x1b[1;31mAlmaz Kebede" in sewir("analyze", stdin=text, FORCE_COLOR="1", NO_COLOR="", TERM="xterm").stdout
 
 

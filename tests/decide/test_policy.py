@@ -41,7 +41,7 @@ def test_format_1_opens(root, tmp_path, encoding):
     file = tmp_path / "policy.yaml"
     file.write_text((root / "tests/fixtures/policy-1.yaml").read_text("utf-8"), encoding, newline="\r\n")
     text = (
-        "Neil Ormerod gave EMP-12345 and voucher 123455 to Mrs Almaz Kebede for blue heron on line 0044. "
+        "Neil Ormerod gave EMP-12345 and voucher 123455 to Mrs Almaz Kebede for blue heron on line 004471. "
         "She was treated for cancer in ward 4B. The council will open ward 5C. ለአቶ ዘርይሁን ስለሰማያዊ ሽመላ ተጻፈ።"
     )
     assert Anonymizer(file).anonymize(text).text == (
