@@ -17,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
+MIXED = "ለወ/ሮ አልማዝ ከበደ ይደውሉ። Please call Mrs Almaz Kebede."
 
 
 def load_sewir() -> Callable[[str], str]:
@@ -42,15 +43,17 @@ def measure(system: str, file: Path) -> dict[str, float]:
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     texts = [document["text"] for document in json.loads(file.read_text(encoding="utf-8"))]
     started = time.perf_counter()
-    anonymize = {"sewir": load_sewir, "presidio": load_presidio}[system]()
+    anonymize = {"Sewir": load_sewir, "Presidio": load_presidio}[system]()
     anonymize(texts[0])
+    start = time.perf_counter() - started
+    anonymize(MIXED)  # so that no system loads anything later
     ready = time.perf_counter()
     for text in texts:
         anonymize(text)
     seconds = time.perf_counter() - ready
     return {
         "speed": sum(len(text.split()) for text in texts) / seconds,
-        "start": ready - started,
+        "start": start,
         "memory": peak_megabytes(),
     }
 
@@ -69,22 +72,22 @@ def compare() -> None:
         parser.add_argument(option, required=True)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
+    files = {"English": options.english, "Amharic": options.amharic}
     jobs = {
-        "Presidio, English": [options.peer, __file__, "--one", "presidio", options.english],
-        "Sewir, English": [sys.executable, __file__, "--one", "sewir", options.english],
-        "Sewir, Amharic": [sys.executable, __file__, "--one", "sewir", options.amharic],
+        (system, language): [python, __file__, "--one", system, file]
+        for language, file in files.items()
+        for system, python in (("Presidio", options.peer), ("Sewir", sys.executable))
     }
-    runs: dict[str, list[dict[str, float]]] = {name: [] for name in jobs}
+    runs: dict[tuple[str, str], list[dict[str, float]]] = {name: [] for name in jobs}
     for _ in range(options.rounds):
         for name, command in jobs.items():
             runs[name].append(json.loads(subprocess.check_output(command, env=os.environ | ONE_THREAD)))
     medians = {name: {key: statistics.median(run[key] for run in of) for key in of[0]} for name, of in runs.items()}
     print("| | words a second | times Presidio | to the first result | peak memory |\n|---|---|---|---|---|")
-    for name, median in medians.items():
-        ratio = median["speed"] / medians["Presidio, English"]["speed"]
-        print(
-            f"| {name} | {median['speed']:,.0f} | {ratio:.1f} | {median['start']:.1f} s | {median['memory']:,.0f} MB |"
-        )
+    for (system, language), median in medians.items():
+        ratio = median["speed"] / medians["Presidio", language]["speed"]
+        cells = f"{median['speed']:,.0f} | {ratio:.1f} | {median['start']:.1f} s | {median['memory']:,.0f} MB"
+        print(f"| {system}, {language} | {cells} |")
 
 
 if __name__ == "__main__":

@@ -57,6 +57,7 @@ patterns:
     score: 0.8
   - type: PHONE_NUMBER
     regex: '(?<![0-9A-Za-z]|[0-9][.-])(?:1[ .-])?(?:\([2-9][0-9]{2}\) ?|[2-9][0-9]{2}[.-])[0-9]{3}[ .-][0-9]{4}(?: ?x[0-9]{1,5})?(?![0-9]|[.-][0-9])'
+    around: '[0-9]{3}[ .-][0-9]{4}'
     score: 0.7
   - type: PHONE_NUMBER
     regex: '(?<![0-9A-Za-z]|[0-9][ .,/-])<<bracket>>0(?![0-9][.-][0-9]{2}[.-]<<year>>\b)[1-9](?:[ .)-]{0,2}[0-9]){7,10}(?![0-9A-Za-z])'
@@ -68,6 +69,7 @@ patterns:
     validator: card
   - type: IBAN_CODE
     regex: '<<start>>[A-Za-z]{2}[0-9]{2}(?:(?:[ -]|\r?\n)?[A-Za-z0-9]){11,30}<<end>>'
+    around: '[0-9]+'
     validator: iban
     score: 1
   # A slip of the finger breaks the checksum and leaves the rest as private as it was.
@@ -101,6 +103,7 @@ patterns:
     score: 0.7
   - type: DATE_TIME
     regex: '<<numeric_date>>'
+    around: '[0-9] ?[/.-] ?[0-9]'
     score: 0.7
 
 # What only looks like an identifier. It gives way to a label: "account 123" is hidden whatever it looks like.

@@ -18,9 +18,11 @@ parts:
 patterns:
   - type: DATE_TIME
     regex: '<<date>>'
+    around: '[0-9፩-፼]+|ቀን'
     score: 0.8
   - type: DATE_OF_BIRTH
     regex: '<<date>>'
+    around: '[0-9፩-፼]+|ቀን'
     near: ተወለ, ተወልዶ, ተወልዳ, ተወልደ, ተወልጄ, ትውልድ, ልደት, ልደቷ, ልደቱ, ልደቴ, ልደታ, ውልደት
   - type: DATE_OF_BIRTH
     after: የትውልድ ዘመን, የልደት ዘመን, የትውልድ ዓመት, የትውልድ ቀን, የተወለዱት, የተወለደው, የተወለደችው, የተወለድኩት
@@ -30,6 +32,7 @@ patterns:
     regex: '(?<![0-9/])<<full_year>><<era>>(?=\.?\s+(?:\S+\s+){0,3}የ?ተወ[ለል])'
   - type: AGE
     regex: '(?<![0-9])(?:[0-9]{1,3}|[፩-፻]{1,2}|<<in_words>>)(?=\s{0,2}(?:ዓመ(?:[ቱቷቴ]|ታቸው|ቱን)|ዓመት\s+(?:ዕድሜ|ልጅ|ሕፃን|ታዳጊ|ወጣት|አዛውንት|ጎልማሳ|ሴት|እናት|አባት)))'
+    around: 'ዓመ'
     needs: ዓመ
     score: 0.7
   - type: AGE
@@ -75,6 +78,7 @@ patterns:
     regex: '(?:<<plate>>|[0-9]{1,2} ?<<region>>\.? ?[A-Z]?[0-9]{4,5})(?:\s?<<region>>)?'
   - type: LICENSE_PLATE
     regex: '(?<![0-9A-Za-z/-])<<plate>>\s?<<region>>|(?<![ሀ-ፚ.])<<region>>\.? ?0?[1-5] ?- ?[A-Z]?[0-9]{4,5}(?![0-9])'
+    around: '[0-9]{3}'
     score: 0.8
 
   # A cited precedent has the same form as the case's own numbers, and only the words around it tell them apart.
@@ -110,5 +114,6 @@ stays:
   # Amounts.
   - needs: ብር, ዶላር, ዩሮ
     regex: '(?<![0-9])[1-9][0-9]{0,14}(?:\.[0-9]{1,2})? ?(?:ብር|ዶላር|ዩሮ)(?![ሀ-ፚ]{2})|(?<![ሀ-ፚ]{2})(?<!ቴሌ )ብር ?(?!1000[0-9]{9}|251)[1-9][0-9]{0,14}'
+    around: 'ብር|ዶላር|ዩሮ'
   - needs: ስሪት, ቨርዥን
     regex: '(?:ስሪት|ቨርዥን) ?[0-9]+(?:\.[0-9]+)+'

@@ -18,9 +18,11 @@ parts:
 patterns:
   - type: DATE_TIME
     regex: '<<date>>'
+    around: '[0-9]+'
     score: 0.8
   - type: DATE_OF_BIRTH
     regex: '<<date>>'
+    around: '[0-9]+'
     near: born, birth, birthday, birthdate, dob, d.o.b
   - type: DATE_OF_BIRTH
     after: born, year of birth, birth year, date of birth, dob
@@ -28,6 +30,7 @@ patterns:
   - type: AGE
     needs: old, of age
     regex: '<<start>><<years>>(?=[\s-](?i:(?:years?|yrs?|months?)[\s-](?:old|of age)))'
+    around: '(?i)old|of age'
     score: 0.8
   - type: AGE
     after: age, aged
@@ -85,6 +88,7 @@ patterns:
     score: 0.85
   - type: LICENSE_PLATE
     regex: '(?<![0-9A-Za-z/-])(?:0?[1-5]-[A-Z]?[0-9]{4,5} ?<<region>>|<<region>>[ -]0?[1-5]-[A-Z]?[0-9]{4,5}(?![0-9]))'
+    around: '[1-5]-[A-Z]?[0-9]{4}'
     score: 0.8
 
   # A cited precedent has the same form as the case's own numbers, and only the words around it tell them apart.
@@ -110,6 +114,7 @@ patterns:
   # British postcodes, and American ones after a state.
   - type: STREET_ADDRESS
     regex: '<<start>>[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][ABD-HJLNP-UW-Z]{2}<<end>>|(?<=[a-z], [A-Z]{2} )[0-9]{5}(?:-[0-9]{4})?(?![0-9])'
+    around: '[0-9](?:[A-Z]{2}|[0-9]{4})'
     score: 0.6
 
 stays:
@@ -120,6 +125,7 @@ stays:
   # Amounts and measures.
   - needs: birr, etb, usd, eur, gbp, dollars, bytes
     regex: '(?i)(?<![0-9])[1-9][0-9]{0,15}(?:\.[0-9]{1,2})? ?(?:birr|etb|usd|euros?|eur|gbp|dollars|bytes)\b|\b(?:birr|etb|usd|eur|gbp) ?(?!1000[0-9]{9}|251)[1-9][0-9]{0,15}'
+    around: '[0-9]+'
   - needs: version, ver., build, release, firmware, v1, v2, v3, v4, v5, v6, v7, v8, v9, upgrade, update
     regex: '(?i)\b(?:(?:version|ver\.|build|release|firmware)(?: is|:| to| from)? ?|v)[0-9]+(?:\.[0-9]+){1,4}(?: to [0-9]+(?:\.[0-9]+){1,4})?'
   - needs: timestamp, epoch

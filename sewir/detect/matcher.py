@@ -5,7 +5,7 @@ from functools import cached_property
 
 import regex
 
-from sewir.detect.mention import Span
+from sewir.detect.mention import Cover, Span
 from sewir.detect.pattern_files import Shape
 from sewir.detect.validators import VALIDATORS
 from sewir.packs.schema import WordLists
@@ -20,6 +20,7 @@ _DATE = r"(?:[0-9]{1,2}/[0-9]{1,2}/|(?:19|20)[0-9]{2}(?![0-9/]))"
 _LAST_GROUP = regex.compile(r"[\s.()-]+[^\s.()-]*$")
 _SENTENCE_END = regex.compile(r"[።?!]|(?<=[a-z]{4}|[0-9]|^)\.\s+(?=[A-Z])|\n\s*\n")
 _BEFORE, _AFTER = 70, 50
+_REACH = 32
 
 
 class Matcher:
@@ -42,12 +43,18 @@ class Matcher:
         return spans
 
     def _bare(self, text: str, timeout: float | None) -> Iterator[Span]:
-        position = 0
-        while position < len(text) and (match := self._value.search(text, position, timeout=timeout)):
-            span = self._accepted(match)
-            if span:
-                yield span
-            position = max(span[1] if span else 0, match.start() + 1)
+        for position, stop in self._stretches(text, timeout):
+            while position < stop and (match := self._value.search(text, position, stop, timeout=timeout)):
+                span = self._accepted(match)
+                if span:
+                    yield span
+                position = max(span[1] if span else 0, match.start() + 1)
+
+    def _stretches(self, text: str, timeout: float | None) -> Iterable[Span]:
+        if not self._shape.around:
+            return [(0, len(text))]
+        landmarks = (match.span() for match in self._landmark.finditer(text, timeout=timeout))
+        return Cover((max(start - _REACH, 0), min(end + _REACH, len(text))) for start, end in landmarks)
 
     def _labelled(self, text: str, lower: str, timeout: float | None) -> Iterator[Span]:
         for anchor in self._anchors:
@@ -71,6 +78,10 @@ class Matcher:
     @cached_property
     def _value(self) -> regex.Pattern[str]:
         return regex.compile(self._fold(self._shape.regex or _CODE))
+
+    @cached_property
+    def _landmark(self) -> regex.Pattern[str]:
+        return regex.compile(self._fold(self._shape.around or ""))
 
     @cached_property
     def _named_value(self) -> str:

@@ -43,6 +43,7 @@ class Shape(Settings):
     near: Words = Field((), description="Words, one of which must stand near the value.")
     unless_near: Words = Field((), description="Words that must not stand near the value.")
     needs: Words = Field((), description="For speed: a text that has none of these is not searched.")
+    around: _Regex | None = Field(None, description="For speed: only 32 characters either side of this are searched.")
     validator: Annotated[str, AfterValidator(_check_validator)] | None = None
 
     @model_validator(mode="after")

@@ -2,6 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
@@ -45,16 +46,12 @@ class Phrases(Generic[_Value]):
         if not self._keys:
             return
         initials = {key[0] for key in self._keys}
-        openings: dict[str, list[Cut]] = {}
-        for form, pack in dict(zip(document.forms, document.owners, strict=True)).items():
-            cuts = pack.lexicon.cuts(form) if pack else [Cut(0, form, 0)]
-            cuts = [
-                c
-                for c in cuts
-                if (c.stem[0] in initials or not c.stem.isascii()) and self._begins_one(word_key(c.stem))
-            ]
-            if cuts:
-                openings[form] = cuts
+        letters = {letter for letter in set(document.text.lower()) if word_key(letter)[:1] in initials}
+        openings: dict[str, list[Cut]] = defaultdict(list)
+        for form, cuts in document.cuts.items():
+            for cut in cuts:
+                if cut.stem[0] in letters and self._begins_one(word_key(cut.stem)):
+                    openings[form].append(cut)
         stop = 0
         for index in [index for index, form in enumerate(document.forms) if form in openings]:
             if index >= stop:
@@ -69,13 +66,13 @@ class Phrases(Generic[_Value]):
         if key in self._values:
             yield Occurrence(start, tokens.ends[first] - opening.suffix, range(first, first + 1), self._values[key])
         for index in range(first + 1, first + 1 if opening.suffix else len(document.forms)):
-            form, pack = document.forms[index], document.owners[index]
+            form = document.forms[index]
             if not (word := word_key(form)):
                 marks += 1
                 if marks > _MOST_MARKS or form in _SENTENCE_MARKS:
                     return
                 continue
-            for cut in pack.lexicon.cuts(form) if pack else [Cut(0, form, 0)]:
+            for cut in document.cuts[form]:
                 if not cut.prefix and (whole := key + word_key(cut.stem)) in self._values:
                     yield Occurrence(
                         start, tokens.ends[index] - cut.suffix, range(first, index + 1), self._values[whole]

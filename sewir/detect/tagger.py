@@ -53,7 +53,9 @@ def _names_nothing(document: Document, index: int) -> bool:
     pack, form = document.owners[index], document.forms[index]
     if pack is None:
         return False
-    return form in pack.lexicon.never_names or (form in pack.lexicon.acronyms and document.tokens.words[index].isupper())
+    return form in pack.lexicon.never_names or (
+        form in pack.lexicon.acronyms and document.tokens.words[index].isupper()
+    )
 
 
 def other_mentions(document: Document, runs: Iterable[Run]) -> list[Mention]:

@@ -60,11 +60,12 @@ def _hits(document: Document, keys: NameKeys) -> Iterator[_Hit]:
     spelled: dict[str, tuple[Cut, str]] = {}
     heads: dict[str, Cut] = {}
     for form, pack in dict(zip(document.forms, document.owners, strict=True)).items():
-        for cut in reversed(pack.lexicon.cuts(form) if pack else []):
-            if pack and (key := keys.find(cut.stem, pack)):
-                spelled[form] = cut, key
-            if pack and not cut.suffix and cut.stem in pack.lexicon.compound_heads:
-                heads[form] = cut
+        if pack:
+            for cut in reversed(document.cuts[form]):
+                if key := keys.find(cut.stem, pack):
+                    spelled[form] = cut, key
+                if not cut.suffix and cut.stem in pack.lexicon.compound_heads:
+                    heads[form] = cut
     stop = 0
     for index, form in enumerate(document.forms):
         if form in heads and (compound := _compound(document, index, heads[form], keys)):

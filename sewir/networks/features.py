@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
+from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -85,13 +86,16 @@ def _letters(forms: list[str]) -> NDArray[np.int32]:
     return points.reshape(len(forms), LETTERS_PER_WORD) % LETTER_IDS
 
 
-def batches(lengths: Sequence[int], most_tokens: int) -> Iterator[list[int]]:
+def batches(lengths: Sequence[int], most_tokens: int, most_padding: float = inf) -> Iterator[list[int]]:
     """Indexes of lines of like length, at most `most_tokens` with their padding."""
     batch: list[int] = []
+    filled = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > most_tokens:
+        padded = len(batch) * lengths[index]
+        if batch and (padded + lengths[index] > most_tokens or padded - filled > most_padding):
             yield batch
-            batch = []
+            batch, filled = [], 0
         batch.append(index)
+        filled += lengths[index]
     if batch:
         yield batch

@@ -1,6 +1,6 @@
 """The tagger and the sensitivity detector, run together over the lines of one document."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ SENSITIVITY_FILE = "sensitivity.onnx"
 EVERYDAY_FILE = "everyday.txt"
 CLITIC_LENGTHS = 5
 
-_TOKENS_PER_BATCH = 768
+_TOKENS_PER_BATCH, _PADDING_PER_BATCH = 1024, 64
 
 
 class Reading(NamedTuple):
@@ -78,8 +78,8 @@ class Networks:
         tokens, lengths = encoded["tokens"].T, encoded["lengths"]
         tokens[np.arange(tokens.shape[1]) < lengths[:, None]] *= ~self._are_names(tags)
         sensitivity = np.empty((len(lines), 1 + len(self.manifest.categories)), dtype=np.float32)
-        for batch in batches(lengths.tolist(), _TOKENS_PER_BATCH):
-            sensitivity[batch] = self.sensitivity(_select(encoded, batch))[0]
+        for batch, inputs in _batched(encoded):
+            sensitivity[batch] = self.sensitivity(inputs)[0]
         return Reading(tags, clitics, sensitivity)
 
     def without_names(self, lines: Sequence[Line]) -> list[Line]:
@@ -89,20 +89,22 @@ class Networks:
 
     def tag(self, encoded: Arrays) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
         """A reading's tags and clitics."""
-        lengths = encoded["lengths"]
-        firsts = np.cumsum(lengths) - lengths
-        tags = np.empty((lengths.sum(), 1 + 2 * len(self.manifest.types)))
-        clitics = np.empty((lengths.sum(), 2, CLITIC_LENGTHS), dtype=np.float32)
-        for batch in batches(lengths.tolist(), _TOKENS_PER_BATCH):
-            emissions, transitions, of_batch = self.tagger(_select(encoded, batch))
-            steps, columns = np.nonzero(np.arange(len(emissions))[:, None] < lengths[batch])
-            rows = firsts[batch][columns] + steps
-            tags[rows] = tag_probabilities(emissions, transitions, lengths[batch])[steps, columns]
-            clitics[rows] = of_batch[steps, columns]
-        return tags, clitics
+        lengths, shape = encoded["lengths"], encoded["tokens"].shape
+        emissions = np.zeros((*shape, 1 + 2 * len(self.manifest.types)), dtype=np.float32)
+        clitics = np.empty((*shape, 2, CLITIC_LENGTHS), dtype=np.float32)
+        for batch, inputs in _batched(encoded):
+            steps = len(inputs["tokens"])
+            emissions[:steps, batch], transitions, clitics[:steps, batch] = self.tagger(inputs)
+        lines, places = np.nonzero(np.arange(len(emissions)) < lengths[:, None])
+        return tag_probabilities(emissions, transitions, lengths)[places, lines], clitics[places, lines]
 
     def _are_names(self, tags: NDArray[np.float64]) -> NDArray[np.bool_]:
         return np.asarray(tags[:, self._person_tags].sum(axis=1) > 0.5)
+
+
+def _batched(encoded: Arrays) -> Iterator[tuple[list[int], Arrays]]:
+    for batch in batches(encoded["lengths"].tolist(), _TOKENS_PER_BATCH, _PADDING_PER_BATCH):
+        yield batch, _select(encoded, batch)
 
 
 def _select(encoded: Arrays, batch: list[int]) -> Arrays:

@@ -46,11 +46,13 @@ class Lexicon:
 
     def cuts(self, word: str) -> list[Cut]:
         """The whole word first, then ever shorter stems."""
+        if word[0] not in self._prefixes and word[-1] not in self._suffixes:
+            return [Cut(0, word, 0)]
         prefixes = [len(p) for p in self._prefixes.get(word[0], ()) if word.startswith(p)]
         suffixes = [len(s) for s in self._suffixes.get(word[-1], ()) if word.endswith(s)]
-        if not prefixes and not suffixes:
-            return [Cut(0, word, 0)]
         size = len(word)
+        if not suffixes:
+            return [Cut(0, word, 0), *(Cut(p, word[p:], 0) for p in prefixes if size - p >= 2)]
         pairs = [(p, s) for s in (0, *suffixes) for p in (0, *prefixes) if size - p - s >= 2 or p == s == 0]
         return [Cut(p, word[p : size - s], s) for p, s in sorted(pairs, key=sum)]
 
@@ -85,6 +87,6 @@ class Lexicon:
 
 def _by_letter(clitics: Iterable[str], position: int) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
-    for clitic in sorted(clitics):
+    for clitic in sorted(clitics, key=lambda clitic: (len(clitic), clitic)):
         groups.setdefault(clitic[position], []).append(clitic)
     return groups

@@ -31,6 +31,7 @@ class Speller:
     def __init__(self, declaration: Declaration) -> None:
         naming, fold = declaration.names, Folder([declaration.script]).letters
         self._spellings = [(regex.compile(fold(rule.regex)), fold(rule.replacement)) for rule in naming.spellings]
+        self._any_spelling = regex.compile(f"(?|{'|'.join(pattern.pattern for pattern, _ in self._spellings)})")
         self._heads = tuple(self._respell(fold(head)) for head in naming.compound_heads)
         self._tails = {self._respell(fold(tail)) for tail in naming.compound_tails}
         self._latin = {
@@ -43,10 +44,12 @@ class Speller:
 
     def key(self, part: str) -> str:
         """Equal for the spellings of one part of a name in this script: ገብረማርያም gives ገ/ማርያም."""
-        head, slash, tail = part.replace(".", "/").partition("/")
-        if slash and head and tail:
-            return f"{head[0].lower()}/{self._respell(tail)}"
-        key = self._respell(part.replace("-", ""))
+        if not part.isalpha():
+            head, slash, tail = part.replace(".", "/").partition("/")
+            if slash and head and tail:
+                return f"{head[0].lower()}/{self._respell(tail)}"
+            part = part.replace("-", "")
+        key = self._respell(part)
         if key.startswith(self._heads):
             for head in self._heads:
                 if key.startswith(head) and key[len(head) :] in self._tails:
@@ -76,6 +79,7 @@ class Speller:
         word = word.casefold()
         if not word.isalpha() or not (word.isascii() or unicodedata.is_normalized("NFKD", word)):
             word = _MARKS.sub("", unicodedata.normalize("NFKD", word)) or word
-        for pattern, replacement in self._spellings:
-            word = pattern.sub(replacement, word)
+        if self._any_spelling.search(word):
+            for pattern, replacement in self._spellings:
+                word = pattern.sub(replacement, word)
         return word

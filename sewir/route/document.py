@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sewir.packs.lexicon import Cut
 from sewir.packs.pack import Pack
 from sewir.tokenize.folding import View
 from sewir.tokenize.tokens import Tokens
@@ -26,6 +27,8 @@ class Document:
     breaks: list[bool]
     owners: list[Pack | None]
     """The pack whose script each token is in."""
+    cuts: dict[str, list[Cut]] = field(repr=False)
+    """The ways to read each distinct form as clitics around a stem."""
     unreadable: list[int]
     """The tokens in a script that no pack covers."""
     sentences: list[range]

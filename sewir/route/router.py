@@ -7,6 +7,7 @@ from itertools import groupby
 import regex
 
 from sewir.errors import ConfigurationError
+from sewir.packs.lexicon import Cut
 from sewir.packs.pack import Pack
 from sewir.route.document import Document, Passage
 from sewir.route.languages import choose_pack, refuse_other_languages, refuse_other_scripts
@@ -53,6 +54,7 @@ class Router:
             forms=forms,
             breaks=tokens.breaks(),
             owners=owners,
+            cuts={f: owner_of[f].lexicon.cuts(f) if f in owner_of else [Cut(0, f, 0)] for f in counts},
             unreadable=[index for index, form in enumerate(forms) if form in foreign] if foreign else [],
             sentences=sentences,
             sentence_packs=sentence_packs,

@@ -7,6 +7,7 @@ import pytest
         ("በ{} ይደውሉ", "0811234567", "PHONE_NUMBER"),
         ("Ring {} today", "+44 20 7946 0958", "PHONE_NUMBER"),
         ("It is {} now", "(202) 555-0143", "PHONE_NUMBER"),
+        ("Ring the clerk ({}) today", "0911234567", "PHONE_NUMBER"),
         ("Try {} first", "+254 712 345678", "PHONE_NUMBER"),
         ("ፋይዳ ቁጥር {} ነው", "4827 3619 5047", "ET_FAYDA"),
         ("FAN: {}", "7391052846173024", "ET_FAYDA"),
@@ -59,3 +60,9 @@ def test_a_birth_cue_speaks_of_the_nearest_date(hidden):
     assert hidden("It says born on 3 May 1990 and hired on 4 June 2015.", {"hide_in_sensitive_sentences": []}) == [
         "3 May 1990"
     ]
+
+
+@pytest.mark.parametrize("gap", range(20, 70, 7))
+def test_a_value_is_whole_at_any_distance_from_another_number(found, gap):
+    for value in ("GB82 WEST 1234 5698 7654 32", "September 14, 1991", "(202) 555-0143 x12"):
+        assert value in dict(found(f"12 {'-' * gap} {value} {'-' * gap} 34"))

@@ -9,6 +9,7 @@ from sewir import Anonymizer
         ["ቀረቡ።", "ሄዱ፡፡", "መጡ::", "ማን ነው?", "እሱ ነው!", "የት ነው፧"],
         ["ሐምሌ 5 ቀን 2012 ዓ.ም. ወ/ሮ አልማዝ ቀረቡ።", "ሄዱ።"],
         ["Dr. T. Demissie cited Art. 5 of No. 12.", "It cost 3.50 in the U.S. then.", "“Why?”", "Nobody knew."],
+        ["She lay in ward 5C.", "ከዚያ ወጣች።"],
         ["The line is\nwrapped here.", "A heading\n", "\nAnother paragraph"],
     ],
 )
