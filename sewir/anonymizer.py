@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sewir.assess.sentences import assess_sentences
 from sewir.assess.unnamed import unnamed_persons
+from sewir.config import place_of
 from sewir.decide.decisions import decide
 from sewir.decide.policy import Policy, threshold_of
 from sewir.detect.detector import Detection, Detector
@@ -55,10 +56,14 @@ class Anonymizer:
     ) -> None:
         if tier not in _TIERS:
             raise ConfigurationError(f"unknown tier; this release has {', '.join(_TIERS)}")
-        self._policy = policy = policy if isinstance(policy, Policy) else Policy.load(policy)
+        if not isinstance(policy, Policy | str | os.PathLike):
+            raise TypeError(f"`policy` takes a name, a path or a Policy, not {type(policy).__name__}")
+        source = policy
+        self._policy = policy = source if isinstance(source, Policy) else Policy.load(source)
         by_code = load_packs([packs] if isinstance(packs, str | os.PathLike) else packs)
         if strange := policy.words.keys() - by_code.keys():
-            raise ConfigurationError(f"the policy's words.{min(strange)}: the languages are {', '.join(by_code)}")
+            place = "the policy" if isinstance(source, Policy) else place_of(Path(source), ("words", min(strange)))
+            raise ConfigurationError(f"{place}: words.{min(strange)}: the languages are {', '.join(by_code)}")
         self._router = router = Router(by_code, language)
         self._style = make_style(policy.style if style is None else style, policy.words)
         own_types = [*policy.lists, *(pattern.type for pattern in policy.patterns)]

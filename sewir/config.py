@@ -70,6 +70,10 @@ def load_yaml(path: Path, model: type[_Model], context: object = None) -> _Model
         raise ConfigurationError("\n".join(faults)) from None
 
 
+def place_of(path: Path, key: Sequence[int | str]) -> str:
+    return f"{path}, line {_line_of(_parse(path), key)}"
+
+
 def faults_of(error: ValidationError) -> list[tuple[tuple[int | str, ...], str]]:
     """Each fault's key and a message that names it."""
     faults = []

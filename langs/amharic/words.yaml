@@ -18,6 +18,11 @@ never_names: >-
   አመልካች, አመልካቾች, ተጠሪ, ተጠሪዎች, ከሳሽ, ተከሳሽ, ከሳሾች, ተከሳሾች, ዳኞች, ምስክር, ምስክሮች, ቀረቡ, ቀርበዋል, አልቀረቡም, ቀረበ, ቀረበች,
   አልቀረበም, የቀረበ, የለም, ስም, ስልክ, ፊርማ, አድራሻ, ቁጥር, ናት, ነበሩ, ሲሆኑ, የተባሉ, የተባለ, የተባለች, ግለሰብ, ግለሰቡ, ግለሰቧ, ወ/ሮ, እነ
 
+# A `known` value with one of these is no person's name, so its words don't count one by one.
+institutions: >-
+  ማኅበር, ድርጅት, ኩባንያ, ፋብሪካ, ባንክ, ክሊኒክ, ሆስፒታል, ፋርማሲ, ት/ቤት, ትምህርት, ኮሌጅ, ዩኒቨርሲቲ, ሆቴል, ካፌ, ሚኒስቴር, ኤጀንሲ, ቢሮ,
+  ጽ/ቤት, ማዕከል, መስጊድ, ጣቢያ, ፕሮጀክት, ክ/ከተማ, ወረዳ, ቀበሌ
+
 # Courts and public prosecutors name no private person, so only a policy that hides every organisation hides them.
 courts: ፍርድ ቤት, ፍ/ቤት, ችሎት, ዐቃቤ ሕግ, ዐ/ሕግ, ፍርድ ቤቶች
 

@@ -10,6 +10,9 @@ script:
   # A full stop after an initial or after a list item's number ends nothing.
   sentence_end: >-
     [.!?](?<=[\p{Latin}0-9)\]”"'%>] ?.)(?<!(?<![\p{Latin}0-9'])\p{Latin} ?\.)(?<!(?:^|\n) {0,8}[0-9]{1,3}\.)[.!?]*+[”"')]*+(?=\s+[“"'«(\[<]?[\p{L}0-9])
+  repairs:
+    # Word processors turn the hyphens in a number into dashes.
+    - {regex: '[–—](?<=[0-9] ?.)(?= ?[0-9])', replacement: '-'}
   abbreviations: >-
     mr, mrs, ms, dr, prof, rev, fr, st, sr, jr, hon, gen, col, lt, sgt, capt, maj, cpl, gov, sen, rep, eng, insp, messrs,
     no, nos, nr, art, arts, para, paras, sec, vol, p, pp, vs, etc, cf, approx, dept, inc, ltd, co, corp, ave, rd, blvd,

@@ -5,6 +5,8 @@ parts:
   month: >-
     (?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|meskerem|tiki?mt|hidar|tahi?sas|tir|yekatit|megabit|miy?azi?y?a|g[ie]nbot|sene|hamle|nehass?i?e|pagum[ei]n?)(?![A-Za-z])
   nth: '<<day>>(?i:st|nd|rd|th)?(?![0-9A-Za-z])'
+  ordinal: >-
+    (?i:(?:(?:twenty|thirty)[ -])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin)th)|(?:ten|eleven|twelf|[a-z]{3,5}teen|twentie|thirtie)th)
   era: '(?: ?(?:E\.C|G\.C|EC|GC)\b)?'
   worded_date: >-
     <<start>>(?:(?:<<nth>>(?:\s{1,3}(?i:(?:day\s+)?of\s+))?[\s-]{0,3}|<<day>>)<<month>>(?:\.?,?[\s-]{0,3}<<year>>(?![0-9])|-[0-9]{2}(?![0-9]))?|(?!may )<<month>>\.?\s{1,3}(?:the )?<<nth>>(?![.,:][0-9]{2}(?![0-9]{2}))(?:,?\s{0,3}<<year>>(?![0-9]))?)(?<! may)<<era>>
@@ -25,8 +27,19 @@ patterns:
     around: '[0-9]+'
     near: born, birth, birthday, birthdate, dob, d.o.b
   - type: DATE_OF_BIRTH
-    after: born, year of birth, birth year, date of birth, dob
-    regex: '(?:<<month>> )?<<year>><<era>>(?![0-9]|[/.-][0-9])'
+    after: born, year of birth, birth year, birth date, date of birth, dob
+    regex: '(?:<<any_date>>|(?:<<month>> )?<<year>>)<<era>>(?![0-9]|[/.-][0-9])'
+  - type: DATE_TIME
+    regex: &spelled_date '<<start>><<ordinal>> (?:day )?of <<month>>,? <<year>>(?![0-9])'
+    around: &of_a_month 'of [A-Za-z]{3,9},? [12][0-9]{3}'
+    score: 0.8
+  - type: DATE_OF_BIRTH
+    regex: *spelled_date
+    around: *of_a_month
+    near: born, birth
+  - type: AGE
+    regex: '[1-9][0-9](?<=[A-Z][a-z]{2,20} [A-Z][a-z]{2,20}(?:, | \()..)(?=\)|, [a-z])'
+    score: 0.5
   - type: AGE
     needs: old, of age
     regex: '<<start>><<years>>(?=[\s-](?i:(?:years?|yrs?|months?)[\s-](?:old|of age)))'
@@ -76,8 +89,12 @@ patterns:
     score: 0.8
   - type: ID_NUMBER
     needs: id
-    regex: '(?<![A-Za-z] ?|_)ID ?[:#] ?(?P<value>(?=[A-Z/-]{0,8}[0-9])[A-Z0-9][A-Z0-9/-]{3,24})'
+    regex: '(?<![A-Za-z] ?|_)ID(?: ?[:#] ?| (?=[0-9]{5}))(?P<value>(?=[A-Z/-]{0,8}[0-9])[A-Z0-9][A-Z0-9/-]{3,24})'
     score: 0.6
+  - type: ID_NUMBER
+    regex: '<<passport>>'
+    near: passport
+    score: 0.7
   - type: USERNAME
     needs: username, user name
     regex: '(?i)user ?name(?: ?: ?| is (?=\S*[0-9_.]\w))(?P<value>[a-z][\w.-]{1,30}\w)'
@@ -87,6 +104,9 @@ patterns:
     regex: '(?:<<plate>>(?: ?<<region>>)?|(?=[A-Z -]{0,5}[0-9])(?!<<year>>\b)[A-Z0-9]{2,7}(?:[ -][A-Z0-9]{2,5}){0,2}<<end>>(?<=[A-Z0-9 -]{5}))'
     score: 0.85
   - type: LICENSE_PLATE
+    after: code
+    regex: '<<plate>> ?<<region>>'
+  - type: LICENSE_PLATE
     regex: '(?<![0-9A-Za-z/-])(?:0?[1-5]-[A-Z]?[0-9]{4,5} ?<<region>>|<<region>>[ -]0?[1-5]-[A-Z]?[0-9]{4,5}(?![0-9]))'
     around: '[1-5]-[A-Z]?[0-9]{4}'
     score: 0.8
@@ -94,7 +114,9 @@ patterns:
   # A cited precedent has the same form as the case's own numbers, and only the words around it tell them apart.
   - type: CASE_NUMBER
     after: case no, case number, case nos, file no, file number, application no, applications nos, application nos, application (no, applications (nos, docket, appeal no, claim no, suit no, cassation file, court file, case file
-    unless_near: see, precedent, binding interpretation, cited, echr, §
+    unless_near: >-
+      (see, see also, see case, see cassation, see file, see application, precedent, binding interpretation, cited in,
+      cited case, cited cassation, cited above, as held in, echr, §
     score: 0.85
 
   - type: STREET_ADDRESS
@@ -124,7 +146,7 @@ stays:
       (?i)<<start>>(?:articles?|art\.|sections?|rules?|proclamation|regulations?|directive|decree|law|act)\s{1,2}(?:(?:no|number)\.?\s{0,2})?[0-9]{1,5}(?![0-9])(?:[/.][0-9]{1,4}|\([0-9a-z]{1,3}\)){0,4}
   # Amounts and measures.
   - needs: birr, etb, usd, eur, gbp, dollars, bytes
-    regex: '(?i)(?<![0-9])[1-9][0-9]{0,15}(?:\.[0-9]{1,2})? ?(?:birr|etb|usd|euros?|eur|gbp|dollars|bytes)\b|\b(?:birr|etb|usd|eur|gbp) ?(?!1000[0-9]{9}|251)[1-9][0-9]{0,15}'
+    regex: '(?i)(?<![0-9])<<sum>>(?:\.[0-9]{1,2})? ?(?:birr|etb|usd|euros?|eur|gbp|dollars|bytes)\b(?! ?[0-9])|\b(?:birr|etb|usd|eur|gbp) ?<<sum>>'
     around: '[0-9]+'
   - needs: version, ver., build, release, firmware, v1, v2, v3, v4, v5, v6, v7, v8, v9, upgrade, update
     regex: '(?i)\b(?:(?:version|ver\.|build|release|firmware)(?: is|:| to| from)? ?|v)[0-9]+(?:\.[0-9]+){1,4}(?: to [0-9]+(?:\.[0-9]+){1,4})?'

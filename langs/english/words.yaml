@@ -25,6 +25,12 @@ acronyms: >-
 # Small words that stand inside names.
 name_particles: de, da, di, del, della, van, von, der, den, la, le, bin, ibn, al, el, dos, du
 
+# A `known` value with one of these is no person's name, so its words don't count one by one.
+institutions: >-
+  plc, ltd, inc, llc, s.c, company, enterprise, trading, factory, clinic, hospital, pharmacy, school, college, university,
+  academy, hotel, restaurant, cafe, ministry, authority, agency, bureau, office, association, centre, center, mosque,
+  prison, project, road, street, sub-city, woreda, kebele
+
 # Courts and public prosecutors name no private person, so only a policy that hides every organisation hides them.
 courts: court, tribunal, bench, prosecutor
 

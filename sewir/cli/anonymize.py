@@ -45,7 +45,8 @@ def anonymize(
     given = read_values(known or ()), read_values(keep or ()), subject
     sources = inputs or [STDIN]
     targets = _targets(sources, output)
-    refuse_overwriting([*sources, *(known or ()), *(keep or ()), Path(policy)], filter(None, targets))
+    read = [0 if path == STDIN else path for path in (*sources, *(known or ()), *(keep or ()), Path(policy))]
+    refuse_overwriting(read, filter(None, targets))
     failed = False
     for number, (source, target) in enumerate(zip(sources, targets, strict=True)):
         try:

@@ -49,8 +49,8 @@ class Detector:
 
     def detect(self, document: Document) -> Detection:
         text = document.text
-        placeholders = Cover(match.span() for match in self._placeholder.finditer(text))
         values, stays = self._patterns.find(document, self._threshold)
+        placeholders = self._placeholders(text, Cover(values))
         listed = [Mention(one.start, one.end, one.value, 1, "list") for one in self._lists.find(document)]
         certain = cut_around(unite(values + listed + _unreadable(document)), placeholders, text)
 
@@ -63,6 +63,11 @@ class Detector:
         others = [one for one in others if one.type != DATE_TIME or _is_new_date(one, taken, stays, text)]
         mentions = overlay(unite(certain + without_clitics(document, readings, names)), others, text)
         return Detection(mentions, readings, placeholders, stays)
+
+    def _placeholders(self, text: str, values: Cover) -> Cover:
+        """Bare letters inside a value are none: AAA in the passport number AAA123456."""
+        matches = self._placeholder.finditer(text)
+        return Cover(match.span() for match in matches if not (match[0].isalpha() and values.contains(*match.span())))
 
 
 def _is_new_date(mention: Mention, taken: Cover, stays: Cover, text: str) -> bool:

@@ -32,13 +32,13 @@ def _matchers(file: PatternFile, fold: Callable[[str], str], lists: Sequence[Wor
 def _matchers_of(pack: Pack | None) -> _Matchers:
     if pack is None:
         return _matchers(shared_patterns(), str, [])
-    return _matchers(load_patterns(pack.folder), Folder([pack.script]).letters, [pack.word_lists])
+    return _matchers(load_patterns(pack.folder), Folder([pack.script]).expression, [pack.word_lists])
 
 
 class PatternDetector:
     def __init__(self, own: tuple[Pattern, ...], packs: Iterable[Pack], folder: Folder) -> None:
         lists = [pack.word_lists for pack in packs] if own else []
-        self._own = _matchers(PatternFile(patterns=own), folder.letters, lists).patterns
+        self._own = _matchers(PatternFile(patterns=own), folder.expression, lists).patterns
 
     def find(self, document: Document, threshold: Callable[[str], float]) -> tuple[list[Mention], Cover]:
         """The values found, and the amounts, versions and citations that must stay."""

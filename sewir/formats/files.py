@@ -27,17 +27,19 @@ def read_file(path: Path) -> TextFile:
         raise InputError(f"{path} can't be read: {'it is a folder' if path.is_dir() else error.strerror}") from None
 
 
-def refuse_overwriting(sources: Iterable[Path], targets: Iterable[Path]) -> None:
+def refuse_overwriting(sources: Iterable[Path | int], targets: Iterable[Path]) -> None:
+    """A source may be a file descriptor."""
     inputs = set(map(_identity, sources)) - {None}
     for target in targets:
         if _identity(target) in inputs:
             raise InputError(f"{target} is an input, and an input is never overwritten: name another output")
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
+def _identity(path: Path | int) -> tuple[int, int] | None:
     """The same for all the names and links of a file."""
     try:
-        status = path.resolve().stat()  # `new/../in.txt` is `in.txt` as soon as `new` has been made
+        # `new/../in.txt` is `in.txt` as soon as `new` has been made.
+        status = os.fstat(path) if isinstance(path, int) else path.resolve().stat()
     except (OSError, RuntimeError):
         return None
     return status.st_dev, status.st_ino

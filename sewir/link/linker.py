@@ -18,6 +18,8 @@ from sewir.route.document import Document
 from sewir.route.router import Router
 from sewir.values import ADDRESSES_WITH_NAMES, OTHER, PERSON
 
+_LONGEST_WORD = 40
+
 
 class Link(NamedTuple):
     mention: Mention
@@ -108,9 +110,10 @@ class Linker:
     ) -> dict[int, set[str]]:
         roles: dict[int, set[str]] = defaultdict(set)
         for name, role in self._given_names:
-            # "Abebe" on a list to keep frees no "Abebe Kebede".
+            # "Abebe Kebede" on a list to keep frees no "Dawit Abebe Kebede", who is his son.
             for person in people.candidates(name):
-                if role != KEEP or len(name.parts) > 1 or len(person.names[0].parts) == 1:
+                fullest = person.names[0].parts
+                if role != KEEP or (name.parts[:1], name.parts[-1:]) == (fullest[:1], fullest[-1:]):
                     roles[numbers[person]].add(role)
         for one in self._given:
             for key in one.keys & numbers.keys():
@@ -138,9 +141,11 @@ class Linker:
         return pack is not None and self._document.is_everyday(index) and not pack.lexicon.is_name(word)
 
     def _parts(self, mention: Mention) -> Iterable[str]:
-        """The parts of names that an address spells."""
+        """The parts of names that an address spells, alone or two in one word."""
         if mention.type in ADDRESSES_WITH_NAMES:
             for index in self._document.tokens.touching(mention.start, mention.end):
                 pack, form = self._document.owners[index], self._document.forms[index]
-                if pack and len(form) > 2 and (key := self._keys.find(form, pack)):
-                    yield key
+                if pack and 2 < len(form) < _LONGEST_WORD:
+                    for pieces in ([form], *([form[:n], form[n:]] for n in range(3, len(form) - 2))):
+                        keys = [self._keys.find(piece, pack) for piece in pieces]
+                        yield from filter(None, keys if all(keys) else ())

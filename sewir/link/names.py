@@ -41,8 +41,8 @@ class NameKeys:
 
     def name(self, words: Iterable[str], gender: str | None = None) -> Name:
         """Reads a name from its words in lower case, and remembers its parts."""
-        parts, by_last = [], False
-        for word, pack in self._joined(words):
+        parts, by_last, joined = [], False, self._joined(words)
+        for word, pack in joined:
             key = pack.speller.key(word)
             if key not in self._keys:
                 self._keys[key] = self._across(key, pack) or key
@@ -50,7 +50,8 @@ class NameKeys:
             parts.append(self._keys[key])
             # An Ethiopian's last part is the father's name, and so someone else's. A foreigner's is a surname.
             by_last = "last" in pack.declaration.names.short_forms or not (word in pack.lexicon.names or "/" in key)
-        return Name(tuple(parts), gender, by_last)
+        is_lineage = len(joined) > 2 and all(word in pack.lexicon.names for word, pack in joined)
+        return Name(tuple(parts), gender, by_last and not is_lineage)
 
     def find(self, word: str, pack: Pack) -> str | None:
         """The key of the remembered part that this word spells, if there is one."""

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 from sewir.detect.detector import Detection
-from sewir.detect.mention import Cover, Mention
-from sewir.detect.phrases import Phrases, phrase_key
+from sewir.detect.mention import Mention
+from sewir.detect.phrases import Occurrence, Phrases, phrase_key
 from sewir.link.spread import SOURCE
 from sewir.packs.pack import Pack
 from sewir.route.document import Document
 from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, LOCATION, PERSON, PHONE_NUMBER
 
-_PHONE_DIGITS = 9  # what a number has in common with and without its country's code
+PHONE_DIGITS = 9  # what a number has in common with and without its country's code
+_UNMISTAKABLE = 9  # characters
 _LEAST_DIGITS = 3  # a shorter number means something else wherever it stands
 
 
@@ -20,7 +21,7 @@ def value_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
         words = _without_designators(words, packs)
     key = phrase_key(words)
     if kind == PHONE_NUMBER:
-        return "".join(filter(str.isdigit, key))[-_PHONE_DIGITS:]
+        return "".join(filter(str.isdigit, key))[-PHONE_DIGITS:]
     if kind in (DATE_TIME, DATE_OF_BIRTH) and (date := _date_key(words, packs)):
         return date
     return f"{kind} {key}" if kind == AGE or (key.isdigit() and len(key) < _LEAST_DIGITS) else key
@@ -38,17 +39,24 @@ def spread_values(document: Document, detection: Detection, mentions: Iterable[M
         is_short = len(key) < (_LEAST_DIGITS if key.isascii() else 2) or (mention.type == PERSON and len(words) < 2)
         if not is_vague and not is_short and (key not in originals or originals[key].source == "tagger"):
             originals[key] = mention
-    closed = Cover([*detection.placeholders, *detection.stays])
+        if mention.type == PHONE_NUMBER and len(national := value_key(words, PHONE_NUMBER, ())) == PHONE_DIGITS:
+            originals.setdefault(national, mention)
     return [
         one.value._replace(start=one.start, end=one.end)
         for one in Phrases(originals).find(document)
-        if not closed.touches(one.start, one.end)
+        if not detection.placeholders.touches(one.start, one.end)
+        and (not detection.stays.touches(one.start, one.end) or _is_unmistakable(one))
         and not (one.value.source == "tagger" and _is_plain_speech(document, one.tokens))
     ]
 
 
 def as_links(mentions: Iterable[Mention]) -> list[Mention]:
     return [mention._replace(source=SOURCE) for mention in mentions]
+
+
+def _is_unmistakable(repeat: Occurrence[Mention]) -> bool:
+    """Even where it looks like an amount or a citation."""
+    return repeat.value.source != "tagger" and repeat.end - repeat.start >= _UNMISTAKABLE
 
 
 def _is_plain_speech(document: Document, tokens: range) -> bool:

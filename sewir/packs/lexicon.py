@@ -37,6 +37,7 @@ class Lexicon:
         self.compound_heads = self.fold(declaration.names.compound_heads)
         self.compound_tails = self.fold(declaration.names.compound_tails)
         self.articles = self.fold(declaration.clitics.articles)
+        self.institutions = self.fold(lists.institutions)
         self.courts = self.fold(lists.courts)
         self.designators = self.fold(lists.designators)
         self.bare_prefixes = self.fold(declaration.clitics.prefixes)

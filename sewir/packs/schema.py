@@ -60,6 +60,7 @@ class WordLists(Settings):
     never_names: Words = ()
     acronyms: Words = ()
     name_particles: Words = ()
+    institutions: Words = ()
     courts: Words = ()
     designators: Words = ()
     months: tuple[Words, ...] = ()

@@ -24,9 +24,15 @@ def placeholder_pattern(
         "[": [r"[A-Z][A-Z_]{1,30}_[0-9]{1,6}\]"],
         "<": ["[A-Z][A-Z_]{1,30}_[0-9]{1,6}>"],
     }
+    # A placeholder that is a bare word must stand as a word: ሰው is none in ሰውነት.
+    clitics = [pack.declaration.clitics for pack in packs]
+    prefixes = "|".join(regex.escape(folder.letters(prefix)) for one in clitics for prefix in one.prefixes)
+    suffixes = "|".join(regex.escape(folder.letters(suffix)) for one in clitics for suffix in one.suffixes)
     for word in sorted((folder.view(word).text for word in words), key=lambda word: (-len(word), word)):
         rest = regex.escape(word[1:]).replace(str(_ANY_NUMBER), "[0-9]{1,6}(?![0-9])")
-        if word.isascii() and len(set(word)) > 1:  # a Latin word takes no clitics, but XXX is part of no word
+        if word.isascii() and word != word[0] * 3:  # XXX is part of no word
             rest = r"(?<!\p{Latin}.)" * word[0].isalpha() + rest + r"(?!\p{Latin})" * word[-1].isalpha()
+        elif word.isalpha() and not word.isascii():
+            rest = rf"(?<=(?<!\p{{L}})(?:{prefixes})?.){rest}(?=(?:{suffixes})?(?!\p{{L}}))"
         by_initial.setdefault(word[0], []).append(rest)
     return regex.compile("|".join(f"{regex.escape(first)}(?:{'|'.join(rests)})" for first, rests in by_initial.items()))

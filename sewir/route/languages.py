@@ -4,6 +4,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Set
 
+import regex
+
 from sewir.errors import UnsupportedLanguageError
 from sewir.packs.pack import Pack
 from sewir.route.document import Document
@@ -14,6 +16,8 @@ _TELLING_WORDS = 3
 _TELLING_SHARE = 0.07
 _LONG_PROSE = 30  # words
 _KNOWN_SHARE = 0.4
+_NOISY_EVERY = 4  # words
+_NOISY_WORD = regex.compile(r"[¤¥¦¨ª¬¯´µ¶¸¹¼¾ÐÞðþ÷ƒˆ˜†‡‰‹›Ÿ]\S*")
 
 
 def choose_pack(rivals: list[Pack], counts: Counter[str]) -> Pack:
@@ -27,6 +31,16 @@ def refuse_other_scripts(document: Document) -> None:
     if size >= _SHORT_TEXT and size > len(document.owners) - document.owners.count(None):
         script = Counter(unicodedata.name(word[0], "unknown").split()[0] for word in words).most_common(1)[0][0]
         raise _refusal(f"in {script.title()} letters", document.packs[0])
+
+
+def refuse_font_noise(document: Document) -> None:
+    """Amharic that was typed in a font older than Unicode can come out as Latin letters and symbols: ›uu ŸuÅ."""
+    words = document.text.split()
+    if _SHORT_TEXT <= len(words) < _NOISY_EVERY * len(_NOISY_WORD.findall(document.text)):
+        raise UnsupportedLanguageError(
+            "the document seems to be in a font older than Unicode, or in the wrong encoding, so names would be "
+            "missed: convert it to Unicode"
+        )
 
 
 def refuse_other_languages(document: Document) -> None:

@@ -10,7 +10,7 @@ from sewir.errors import ConfigurationError
 from sewir.packs.lexicon import Cut
 from sewir.packs.pack import Pack
 from sewir.route.document import Document, Passage
-from sewir.route.languages import choose_pack, refuse_other_languages, refuse_other_scripts
+from sewir.route.languages import choose_pack, refuse_font_noise, refuse_other_languages, refuse_other_scripts
 from sewir.tokenize.tokens import Tokenizer
 
 AUTO = "auto"
@@ -63,6 +63,7 @@ class Router:
         )
         if refuse and not self._forced:
             refuse_other_scripts(document)
+            refuse_font_noise(document)
             refuse_other_languages(document)
         return document
 

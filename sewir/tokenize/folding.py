@@ -12,6 +12,8 @@ from sewir.tokenize.script import Script
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]")
 # İ is the one letter whose lower case is longer than itself.
 _ALWAYS_FOLDED = dict(zip("’‘ʼ‐‑‒−\v\f\x85\u2028\u2029\x00İ", "'''----\n\n\n\n\n I", strict=True))
+_CLASS = regex.compile(r"\\.|\[(?:\\.|[^\]\\])+\]")
+_RANGE = regex.compile(r"(\P{ASCII})-(\P{ASCII})")
 _LONE_RETURN = regex.compile(r"\r(?!\n)")
 
 
@@ -56,8 +58,18 @@ class Folder:
         return View(self.letters(text), dropped)
 
     def letters(self, text: str) -> str:
-        """Folds letters and nothing else: for word lists and regular expressions."""
+        """Folds letters and nothing else: for word lists."""
         return self._foldable.sub(lambda match: self._letters[match[0]], text)
+
+    def expression(self, source: str) -> str:
+        """Folds a regular expression. A range such as [ለ-ሐ] keeps its ends and gains its letters' readings."""
+        return self.letters(_CLASS.sub(lambda match: _RANGE.sub(self._widened, match[0]), source))
+
+    def _widened(self, match: regex.Match[str]) -> str:
+        first, last = match.groups()
+        readings = {reading for letter, reading in self._letters.items() if first <= letter <= last}
+        gained = "".join(sorted(reading for reading in readings if not first <= reading <= last))
+        return rf"\U{ord(first):08x}-\U{ord(last):08x}{regex.escape(gained)}"
 
 
 def _plain_form(character: str) -> str:

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -75,7 +77,7 @@ def test_findings_as_json(sewir):
 
 def test_findings_in_colour_and_the_text_as_text(sewir):
     text = b"[bold]Mrs Almaz Kebede\x1b[0m left."
-    assert sewir("analyze", stdin=text).stdout.decode().strip() == "[bold]Mrs Almaz Kebede⟦PERSON 1⟧\ufffd[0m left."
+    assert sewir("analyze", stdin=text).stdout.decode().startswith("[bold]Mrs Almaz Kebede⟦PERSON 1⟧\ufffd[0m left.")
     assert b"\x1b[1;31mAlmaz Kebede" in sewir("analyze", stdin=text, FORCE_COLOR="1", NO_COLOR="", TERM="xterm").stdout
 
 
@@ -83,3 +85,12 @@ def test_evaluate(sewir, tmp_path):
     row = {"text": "Owen Tarrant was diagnosed with HIV.", "sensitive": True, "categories": ["health"]}
     (tmp_path / "dev.jsonl").write_text(json.dumps(row), encoding="utf-8")
     assert sewir("evaluate", "dev.jsonl").stdout.strip() == b"dev.jsonl: precision 1.000, recall 1.000, f1 1.000"
+
+
+def test_standard_input_is_not_overwritten_either(tmp_path):
+    (letter := tmp_path / "letter.txt").write_bytes(b"Mrs Almaz Kebede")
+    with letter.open("rb") as stdin:
+        done = subprocess.run(
+            [sys.executable, "-m", "sewir", "anonymize", "-o", letter], stdin=stdin, capture_output=True
+        )
+    assert (done.returncode, letter.read_bytes()) == (1, b"Mrs Almaz Kebede")

@@ -58,6 +58,7 @@ def test_format_1_opens(root, tmp_path, encoding):
         ("thresholds:\n  PERSON: 30", "line 2: thresholds.PERSON: "),
         ("patterns:\n  - type: CODE\n    regex: '[0-9'", "line 3: patterns.0.regex: not a regular expression"),
         ("words:\n  amharic: {PERSON: እገሌ}", "line 2: words.amharic: "),
+        ("style: token\nwords:\n  om: {PERSON: x}", "line 3: words.om: the languages are"),
         ("hide: []\nstyle: token\nhide: [URL]", "line 3: hide: this key stands twice"),
         ("style: token\nhide: [PERSON\n", "line 3: "),
         ("format: 2", "line 1: format: this release reads format 1"),
@@ -84,3 +85,8 @@ def test_a_policy_shows_none_of_its_values():
 
 def test_the_schema_is_current(root):
     assert json.loads((root / "rules/policy.schema.json").read_text("utf-8")) == Policy.model_json_schema()
+
+
+@pytest.mark.parametrize("code", ["ለ-12", "ሐ-12"])
+def test_a_range_of_letters_survives_folding(hidden, code):
+    assert hidden(f"ምልክቱ {code} እና መ-13 ነው።", {"patterns": [{"type": "CODE", "regex": "[ለ-ሐ]-[0-9]+"}]}) == [code]

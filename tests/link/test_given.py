@@ -40,3 +40,34 @@ def test_a_kept_word_frees_no_longer_name_or_address(hidden):
 
 def test_known_wins_over_keep(hidden):
     assert hidden("Mrs Almaz Kebede left.", known=["Almaz Kebede"], keep=["Almaz Kebede"]) == ["Almaz Kebede"]
+
+
+@pytest.mark.parametrize("value", ["Tom Ashby (plaintiff)", "2. Tom Ashby", "Ashby, Tom", "Ruth Lockyer, Tom Ashby"])
+def test_a_name_may_stand_as_in_a_list_of_parties(hidden, value):
+    assert hidden("Dr Tom Ashby opened the shop. Ashby came.", "sensitive", known=[value]) == ["Tom Ashby", "Ashby"]
+
+
+@pytest.mark.parametrize("given", [{"known": ["Will Smithers"]}, {"subject": "will smithers"}])
+def test_a_name_may_hold_a_small_word(hidden, given):
+    text = "Will Smithers will open the shop. Mr Smithers left."
+    assert hidden(text, "sensitive", **given) == ["Will Smithers", "Smithers"]
+
+
+def test_a_known_institution_is_no_person(hidden):
+    text = "Nigat Chora Clinic is new. The Clinic has ten rooms."
+    assert hidden(text, {"hide": [], "sensitive_from": 1}, known=["Nigat Chora Clinic"]) == ["Nigat Chora Clinic"]
+
+
+def test_a_known_phone_number_goes_without_its_nought(hidden):
+    assert hidden("Ref 911234567", known=["0911234567"]) == ["911234567"]
+
+
+@pytest.mark.parametrize(
+    ("kept", "other", "frame"),
+    [
+        ("Abebe Kebede", "Dawit Abebe Kebede", "Judge {} heard Mr {}."),
+        ("ሂሩት በቀለ", "ሂሩት በቀለ ታደሰ", "ወ/ሮ {} ጉዳዩን ሰሙ። ወ/ሪት {} ቀረበች።"),
+    ],
+)
+def test_a_kept_name_frees_no_longer_one(hidden, kept, other, frame):
+    assert hidden(frame.format(kept, other), keep=[kept]) == [other]

@@ -19,6 +19,9 @@ import pytest
             "Mr [person 1] met Mrs [person 2]. Later [person 1] left.",
         ),
         ("Call 0911234567 or 0922345678, not +251 91 123 4567.", "Call [phone 1] or [phone 2], not [phone 1]."),
+        ("Call 0911234567. It reads 911-23-45-67 there.", "Call [phone 1]. It reads [phone 1] there."),
+        ("Account no. 5012345678. Pay 5012345678 birr.", "Account no. [account 1]. Pay [account 1] birr."),
+        ("Mr Dawit Abebe Kebede met Mr Abebe Kebede.", "Mr [person 1] met Mr [person 2]."),
         (
             "The passport number is XK40417. We copied xk40417 twice.",
             "The passport number is [ID number 1]. We copied [ID number 1] twice.",
@@ -53,3 +56,8 @@ def test_an_address_that_spells_a_hidden_name_goes_with_it(hidden):
 
 def test_the_same_letters_as_an_everyday_word_are_no_mention(hidden):
     assert hidden("Mr Mark Baker said the baker would mark the loaves.") == ["Mark Baker"]
+
+
+def test_an_address_may_spell_a_name_in_one_word(hidden):
+    text = "Owen Tarrant was diagnosed with HIV. The cakes are at https://example.org/OwenTarrant today."
+    assert hidden(text, "sensitive") == ["Owen Tarrant", "https://example.org/OwenTarrant"]

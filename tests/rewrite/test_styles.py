@@ -39,3 +39,10 @@ def test_a_word_is_taken_as_it_is_written(rewritten):
 
 def test_a_name_in_brackets_is_no_placeholder(hidden):
     assert hidden("It was signed by Mrs [Almaz Kebede] today.") == ["Almaz Kebede"]
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "title", "name"), [("am", "ሰው", "አቶ", "ሰውነት ለማ"), ("en", "X", "Mrs", "Xenia Ashby")]
+)
+def test_a_policys_word_inside_a_name_is_no_placeholder(hidden, language, word, title, name):
+    assert hidden(f"{title} {name}", {"words": {language: {"PERSON": word}}}) == [name]

@@ -61,3 +61,8 @@ def test_parallel_news(corpora, column, refused):
         except UnsupportedLanguageError:
             refusals += 1
     assert refusals == refused
+
+
+def test_font_noise_is_refused():
+    with pytest.raises(UnsupportedLanguageError, match="older than Unicode"):
+        Anonymizer().anonymize("›„ ²`ÃG<” ¾}vK<ƒ uõ`É u?ƒ k`u¨< " * 3)
