@@ -10,6 +10,7 @@ from typing import Any
 from sewir.anonymizer import Anonymizer
 from sewir.corpora import read_entities, read_lines, read_sentences
 from sewir.errors import InputError
+from sewir.packs.registry import load_packs
 from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON
 
 Scores = dict[str, float]
@@ -35,6 +36,7 @@ def evaluate(anonymizer: Anonymizer, path: Path) -> Scores:
 
 def _entities(anonymizer: Anonymizer, path: Path) -> Scores:
     """Exact spans of whole tokens, for the types that the file has."""
+    prefixes = {prefix for pack in load_packs().values() for prefix in pack.lexicon.bare_prefixes}
     wanted: set[tuple[int, range, str]] = set()
     found: set[tuple[int, range, str]] = set()
     for number, (text, labels) in enumerate(read_entities(path)):
@@ -42,7 +44,11 @@ def _entities(anonymizer: Anonymizer, path: Path) -> Scores:
         gold = [(label.start, label.end, _TYPES.get(label.tag, label.tag)) for label in labels]
         findings = [(one.start, one.end, one.type) for one in anonymizer.analyze(text).findings]
         for spans, into in ((gold, wanted), (findings, found)):
-            into.update((number, range(token_at[a], token_at[b - 1] + 1), kind) for a, b, kind in spans)
+            for start, end, kind in spans:
+                # Some corpora label a detached prefix with its word, as in "በ 1990". Findings leave it outside.
+                first, space, _ = text[start:end].partition(" ")
+                lead = bool(space) and first in prefixes
+                into.add((number, range(token_at[start] + lead, token_at[end - 1] + 1), kind))
     types = {kind for *_, kind in wanted}
     names = [
         {(n, token) for n, tokens, kind in spans if kind == PERSON for token in tokens} for spans in (found, wanted)

@@ -9,7 +9,7 @@ vectors:
 
 tagger:
   types: [PERSON, LOCATION, ORGANIZATION, DATE_TIME]
-  epochs: 24
+  epochs: 14
   word_units: 160
   units: 160
   corpora:
@@ -33,7 +33,7 @@ tagger:
     untagged: [DATE_TIME]
     share: 4
   augment:
-    swap: 0.4
+    swap: 0.35
     mingle: 0.06
     names:
       - {file: gazetteers/given-names.tsv, weight: 1.2}

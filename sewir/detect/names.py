@@ -40,7 +40,8 @@ class NameFinder:
                 names.append(other)
                 named.update(other.tokens)
         names = [self._completed(name, named) for name in sorted(names, key=lambda run: run.tokens.start)]
-        return with_missed_items(self._document, self._without_slips(self._joined(names)), self._fits_a_list)
+        names = self._without_slips(self._joined(names))
+        return with_missed_items(self._document, names, self._fits_a_list, self._is_listed)
 
     def _cleaned(self, run: Run) -> Iterator[Run]:
         for inside, group in groupby(run.tokens, key=lambda index: self._fits_inside(index, run.tokens)):

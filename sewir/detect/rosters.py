@@ -11,7 +11,9 @@ _NEIGHBOURS = 4
 _SCORE = 0.6
 
 
-def with_missed_items(document: Document, names: list[Run], may_be_name: Callable[[int], bool]) -> list[Run]:
+def with_missed_items(
+    document: Document, names: list[Run], may_be_name: Callable[[int], bool], is_listed: Callable[[int], bool]
+) -> list[Run]:
     if len(names) < _NEIGHBOURS:
         return names
     named = {index for name in names for index in name.tokens}
@@ -22,7 +24,8 @@ def with_missed_items(document: Document, names: list[Run], may_be_name: Callabl
         if len(item) in _SIZES and not are_names[number] and all(map(may_be_name, item)):
             before, after = are_names[max(number - 3, 0) : number], are_names[number + 1 : number + 4]
             is_amid = any(before[-2:]) and any(after[:2]) and sum(before) + sum(after) >= _NEIGHBOURS
-            if is_amid and (named.intersection(item) or not all(map(document.is_everyday, item))):
+            is_plain = named.isdisjoint(item) and all(map(document.is_everyday, item)) and not is_listed(item[0])
+            if is_amid and not is_plain:
                 missed.append(Run(item, PERSON, _SCORE, "list"))
     inside = {index for item in missed for index in item.tokens}
     kept = [name for name in names if not inside.issuperset(name.tokens)]

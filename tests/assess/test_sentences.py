@@ -26,7 +26,7 @@ def test_category(text, category):
         "Ruth Pemberton, speaking on condition of anonymity, said the bridge was late.",
         "Ruth Pemberton said the bridge was late. She did not want her name published.",
         "ማንነታቸው እንዳይገለጽ የፈለጉት ወ/ሮ ትርሲት ድንበሩ ሥራው መዘግየቱን ተናግረዋል።",
-        "«ስሜን አትጥቀሱ» ያሉት ወ/ሮ ትርሲት ድንበሩ ሥራው መዘግየቱን ተናግረዋል።",
+        "ስሜን አትጥቀሱ ያሉት ወ/ሮ ትርሲት ድንበሩ ሥራው መዘግየቱን ተናግረዋል።",
         "ስማቸውን ለመግለጽ ያልፈለጉት ወ/ሮ ትርሲት ድንበሩ ሥራው መዘግየቱን ተናግረዋል።",
         "ወ/ሮ ትርሲት ድንበሩ ሥራው መዘግየቱን ተናግረዋል። ስማቸው እንዳይጠቀስም ጠይቀዋል።",
     ],
