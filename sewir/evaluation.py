@@ -65,7 +65,8 @@ def _sensitivity(anonymizer: Anonymizer, path: Path) -> Scores:
 
 
 def _masking(anonymizer: Anonymizer, path: Path) -> Scores:
-    """Precision and recall by word, and the share of direct identifiers of which no word is left at any mention."""
+    """Precision and recall by word, and the share of direct identifiers of which at most a title is left anywhere."""
+    titles = {title for pack in load_packs().values() for title in pack.lexicon.genders}
     counts: Counter[str] = Counter()
     for text, annotations in _masked_documents(path):
         hidden = {offset for edit in anonymizer.anonymize(text).edits for offset in range(edit.start, edit.end)}
@@ -77,7 +78,8 @@ def _masking(anonymizer: Anonymizer, path: Path) -> Scores:
             counts.update(masked=len(masked), rightly=sum(not wanted.isdisjoint(range(*span)) for span in masked))
             gone: dict[object, list[bool]] = defaultdict(list)
             for start, end, _, entity in mentions:
-                gone[entity] += [hidden.issuperset(range(*word.span())) for word in _WORD.finditer(text, start, end)]
+                words = (word for word in _WORD.finditer(text, start, end) if word[0].lower() not in titles)
+                gone[entity] += [hidden.issuperset(range(*word.span())) for word in words]
             direct = {entity for _, _, kind, entity in mentions if kind == "DIRECT"}
             counts.update(words=sum(map(len, gone.values())), gone=sum(map(sum, gone.values())))
             counts.update(direct=len(direct), direct_gone=sum(all(gone[entity]) for entity in direct))

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from sewir.packs.affixes import Affixes
 from sewir.packs.schema import Declaration, WordLists
 from sewir.tokenize.folding import Folder
 
@@ -21,8 +22,8 @@ class Cut(NamedTuple):
 class Lexicon:
     def __init__(self, folder: Path, declaration: Declaration, lists: WordLists) -> None:
         self._folder = Folder([declaration.script])
-        self._prefixes = _by_letter(self.fold(declaration.clitics.prefixes), 0)
-        self._suffixes = _by_letter(self.fold(declaration.clitics.suffixes), -1)
+        self.bare_prefixes = self.fold(declaration.clitics.prefixes)
+        self._clitics = Affixes(self.bare_prefixes, self.fold(declaration.clitics.suffixes))
         self.names = self._read(folder / "lists" / "names.txt")
         self.places = self._read(folder / "lists" / "places.txt")
         self.genders = {title: gender for gender, titles in lists.titles for title in self._with_prefixes(titles)}
@@ -40,22 +41,16 @@ class Lexicon:
         self.institutions = self.fold(lists.institutions)
         self.courts = self.fold(lists.courts)
         self.designators = self.fold(lists.designators)
-        self.bare_prefixes = self.fold(declaration.clitics.prefixes)
 
     def fold(self, words: Iterable[str]) -> frozenset[str]:
         return frozenset(self._folder.letters("\n".join(words)).lower().split("\n")) - {""}
 
     def cuts(self, word: str) -> list[Cut]:
         """The whole word first, then ever shorter stems."""
-        if word[0] not in self._prefixes and word[-1] not in self._suffixes:
-            return [Cut(0, word, 0)]
-        prefixes = [len(p) for p in self._prefixes.get(word[0], ()) if word.startswith(p)]
-        suffixes = [len(s) for s in self._suffixes.get(word[-1], ()) if word.endswith(s)]
-        size = len(word)
-        if not suffixes:
-            return [Cut(0, word, 0), *(Cut(p, word[p:], 0) for p in prefixes if size - p >= 2)]
-        pairs = [(p, s) for s in (0, *suffixes) for p in (0, *prefixes) if size - p - s >= 2 or p == s == 0]
-        return [Cut(p, word[p : size - s], s) for p, s in sorted(pairs, key=sum)]
+        cuts = [Cut(0, word, 0)]
+        for prefix, suffix in self._clitics.around(word):
+            cuts.append(Cut(prefix, word[prefix : len(word) - suffix], suffix))
+        return cuts
 
     def is_name(self, stem: str) -> bool:
         tail = stem.partition("/")[2]
@@ -64,9 +59,9 @@ class Lexicon:
     def listed(self, word: str) -> int:
         """The networks' view of the lists. Bits: name, name with clitics, place, place with clitics, title."""
         bits = (word in self.names) | (word in self.places) << 2 | (word in self.titles_and_ranks) << 4
-        if word[0] in self._prefixes or word[-1] in self._suffixes:
-            for cut in self.cuts(word)[1:]:
-                bits |= (cut.stem in self.names) << 1 | (cut.stem in self.places) << 3
+        for prefix, suffix in self._clitics.around(word):
+            stem = word[prefix : len(word) - suffix]
+            bits |= (stem in self.names) << 1 | (stem in self.places) << 3
         return bits
 
     def clitic_lengths(self, word: str, stems: Container[str], *, may_have_prefix: bool = True) -> tuple[int, int]:
@@ -78,16 +73,8 @@ class Lexicon:
         return UNKNOWN if any(cut.prefix for cut in cuts) else 0, UNKNOWN if any(cut.suffix for cut in cuts) else 0
 
     def _with_prefixes(self, words: Iterable[str]) -> frozenset[str]:
-        prefixes = ["", *(prefix for group in self._prefixes.values() for prefix in group)]
-        return frozenset(prefix + word for word in self.fold(words) for prefix in prefixes)
+        return frozenset(prefix + word for word in self.fold(words) for prefix in ("", *self.bare_prefixes))
 
     def _read(self, path: Path) -> frozenset[str]:
         lines = path.read_text(encoding="utf-8-sig").splitlines() if path.exists() else []
         return self.fold(line.strip() for line in lines if not line.startswith("#"))
-
-
-def _by_letter(clitics: Iterable[str], position: int) -> dict[str, list[str]]:
-    groups: dict[str, list[str]] = {}
-    for clitic in sorted(clitics, key=lambda clitic: (len(clitic), clitic)):
-        groups.setdefault(clitic[position], []).append(clitic)
-    return groups
