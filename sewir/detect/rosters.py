@@ -24,8 +24,9 @@ def with_missed_items(
         if len(item) in _SIZES and not are_names[number] and all(map(may_be_name, item)):
             before, after = are_names[max(number - 3, 0) : number], are_names[number + 1 : number + 4]
             is_amid = any(before[-2:]) and any(after[:2]) and sum(before) + sum(after) >= _NEIGHBOURS
-            is_plain = named.isdisjoint(item) and all(map(document.is_everyday, item)) and not is_listed(item[0])
-            if is_amid and not is_plain:
+            is_plain = named.isdisjoint(item) and all(map(document.is_everyday, item))
+            # Plain words need a list of nothing but names: a table has names beside every job title.
+            if is_amid and (not is_plain or (is_listed(item[0]) and all(before[-2:] + after[:2]))):
                 missed.append(Run(item, PERSON, _SCORE, "list"))
     inside = {index for item in missed for index in item.tokens}
     kept = [name for name in names if not inside.issuperset(name.tokens)]

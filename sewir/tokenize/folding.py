@@ -12,6 +12,9 @@ from sewir.tokenize.script import Script
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]")
 # İ is the one letter whose lower case is longer than itself.
 _ALWAYS_FOLDED = dict(zip("’‘ʼ‐‑‒−\v\f\x85\u2028\u2029\x00İ", "'''----\n\n\n\n\n I", strict=True))
+_ACCENTED = regex.compile(r"\p{L}\p{Mn}{1,4}")
+_ACCENT = regex.compile(r"\p{Mn}")
+_FILLER = "\u200b"
 _CLASS = regex.compile(r"\\.|\[(?:\\.|[^\]\\])+\]")
 _RANGE = regex.compile(r"(\P{ASCII})-(\P{ASCII})")
 _LONE_RETURN = regex.compile(r"\r(?!\n)")
@@ -22,17 +25,22 @@ class View:
     text: str = field(repr=False)
     dropped: list[int]
     """For each invisible character, the offset in the view before which it stood."""
+    accents: frozenset[int]
+    """The original's offsets of the accents that the view has composed with their letters."""
 
     def offset(self, original: int) -> int:
         """Where an offset of the original text lies in the view."""
         return original - bisect_left(range(len(self.dropped)), original, key=lambda n: self.dropped[n] + n)
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
-        return start + bisect_right(self.dropped, start), end + bisect_right(self.dropped, end - 1)
+        end += bisect_right(self.dropped, end - 1)
+        while end in self.accents:
+            end += 1
+        return start + bisect_right(self.dropped, start), end
 
 
 class Folder:
-    """Folds letter for letter and keeps letter case, so only invisible characters shift offsets."""
+    """Folds letter for letter and keeps letter case, so only invisible characters and accents shift offsets."""
 
     def __init__(self, scripts: Iterable[Script]) -> None:
         self._letters: dict[str, str] = dict(_ALWAYS_FOLDED)
@@ -45,6 +53,11 @@ class Folder:
 
     def view(self, text: str) -> View:
         characters = set(text)
+        accents: frozenset[int] = frozenset()
+        if _ACCENT.search("".join(characters)):
+            composed = _ACCENTED.sub(lambda match: _composed(match[0]), text)
+            accents = frozenset(mark.start() for mark in _ACCENT.finditer(text) if composed[mark.start()] == _FILLER)
+            text, characters = composed, set(composed)
         dropped = []
         if _INVISIBLE.search("".join(characters)):
             dropped = [match.start() - n for n, match in enumerate(_INVISIBLE.finditer(text))]
@@ -55,7 +68,7 @@ class Folder:
             text = _LONE_RETURN.sub("\n", text)
         for pattern, replacement in self._repairs:
             text = pattern.sub(lambda match, new=replacement: new.rjust(len(match[0]))[: len(match[0])], text)  # type: ignore[misc]
-        return View(self.letters(text), dropped)
+        return View(self.letters(text), dropped, accents)
 
     def letters(self, text: str) -> str:
         """Folds letters and nothing else: for word lists."""
@@ -70,6 +83,12 @@ class Folder:
         readings = {reading for letter, reading in self._letters.items() if first <= letter <= last}
         gained = "".join(sorted(reading for reading in readings if not first <= reading <= last))
         return rf"\U{ord(first):08x}-\U{ord(last):08x}{regex.escape(gained)}"
+
+
+def _composed(letter_and_accents: str) -> str:
+    """As one letter, with an invisible character in each accent's place. macOS writes é as e and an accent."""
+    letter = unicodedata.normalize("NFC", letter_and_accents)
+    return letter.ljust(len(letter_and_accents), _FILLER) if len(letter) == 1 else letter_and_accents
 
 
 def _plain_form(character: str) -> str:

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from sewir import Anonymizer
@@ -21,3 +23,8 @@ def test_sentence_ends(sentences):
 @pytest.mark.parametrize("number", ["０９１１２３４５６７", "٠٩١١٢٣٤٥٦٧", "ዐ911234567", "0911\u200b234\u00ad567"])
 def test_digits_are_read_in_any_form(hidden, number):
     assert hidden(f"ስልክ {number} ነው") == [number]
+
+
+def test_detached_accents_read_like_composed_ones_and_go_with_their_name(rewritten):
+    text = unicodedata.normalize("NFD", "Mr Émile Dupré met Zoë Lélö-Nuçsänâ at the café. Dupré paid.")
+    assert rewritten(text) == "Mr [person] met [person] at the cafe\u0301. [person] paid."
