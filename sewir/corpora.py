@@ -3,12 +3,14 @@
 import csv
 import json
 import lzma
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sewir.errors import InputError
 from sewir.formats.text import decode
+
+_Document = TypeVar("_Document")
 
 
 class Label(NamedTuple):
@@ -64,7 +66,15 @@ def read_raw(path: Path) -> Iterator[str]:
 
 
 def read_entities(path: Path) -> list[LabelledText]:
-    return _read_benchmark(path) if path.suffix == ".json" else list(_read_conll(path))
+    return read_benchmark(path, _by_fullest_annotator) if path.suffix == ".json" else list(_read_conll(path))
+
+
+def read_benchmark(path: Path, read_document: Callable[[Any], _Document]) -> list[_Document]:
+    """Documents in the shape of the Text Anonymization Benchmark."""
+    try:
+        return [read_document(document) for document in json.loads("\n".join(read_lines(path)))]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} is not in the Text Anonymization Benchmark's shape: {error!r}") from None
 
 
 def read_sentences(path: Path) -> list[LabelledSentence]:
@@ -110,15 +120,8 @@ def _read_conll(path: Path) -> Iterator[LabelledText]:
         text += word if len(word) > 1 and word.endswith("/") else f"{word} "  # some corpora cut ዶ/ር in two
 
 
-def _read_benchmark(path: Path) -> list[LabelledText]:
-    """The shape of the Text Anonymization Benchmark, by each document's fullest annotator."""
-    try:
-        texts = []
-        for document in json.loads("\n".join(read_lines(path))):
-            annotations = (annotation["entity_mentions"] for annotation in document["annotations"].values())
-            mentions: list[Any] = document.get("ner_mentions") or max(annotations, key=len, default=[])
-            labels = sorted(Label(m["start_offset"], m["end_offset"], m["entity_type"]) for m in mentions)
-            texts.append(LabelledText(document["text"], labels))
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{path} is not in the Text Anonymization Benchmark's shape: {error!r}") from None
-    return texts
+def _by_fullest_annotator(document: Any) -> LabelledText:
+    annotations = (annotation["entity_mentions"] for annotation in document["annotations"].values())
+    mentions: list[Any] = document.get("ner_mentions") or max(annotations, key=len, default=[])
+    labels = sorted(Label(m["start_offset"], m["end_offset"], m["entity_type"]) for m in mentions)
+    return LabelledText(document["text"], labels)

@@ -1,6 +1,5 @@
 """Scores an anonymizer on labelled data, through its public surface."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Set
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sewir.anonymizer import Anonymizer
-from sewir.corpora import read_entities, read_lines, read_sentences
+from sewir.corpora import read_benchmark, read_entities, read_sentences
 from sewir.errors import InputError
 from sewir.packs.registry import load_packs
 from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON
@@ -68,7 +67,7 @@ def _masking(anonymizer: Anonymizer, path: Path) -> Scores:
     """Precision and recall by word, and the share of direct identifiers of which at most a title is left anywhere."""
     titles = {title for pack in load_packs().values() for title in pack.lexicon.genders}
     counts: Counter[str] = Counter()
-    for text, annotations in _masked_documents(path):
+    for text, annotations in read_benchmark(path, _masked_document):
         hidden = {offset for edit in anonymizer.anonymize(text).edits for offset in range(edit.start, edit.end)}
         masked = [
             word.span() for word in _WORD.finditer("".join(c if n in hidden else " " for n, c in enumerate(text)))
@@ -87,18 +86,14 @@ def _masking(anonymizer: Anonymizer, path: Path) -> Scores:
     return scores | {"direct": _share(counts["direct_gone"], counts["direct"])}
 
 
-def _masked_documents(path: Path) -> list[tuple[str, list[list[tuple[int, int, str, object]]]]]:
+def _masked_document(document: Any) -> tuple[str, list[list[tuple[int, int, str, object]]]]:
     def to_mask(mentions: Iterable[dict[str, Any]]) -> list[tuple[int, int, str, object]]:
         rows = [
             (m["start_offset"], m["end_offset"], m["identifier_type"], m.get("entity_id") or id(m)) for m in mentions
         ]
         return [row for row in rows if row[2] != "NO_MASK"]
 
-    try:
-        documents = json.loads("\n".join(read_lines(path)))
-        return [(d["text"], [to_mask(one["entity_mentions"]) for one in d["annotations"].values()]) for d in documents]
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{path} is not in the Text Anonymization Benchmark's shape: {error!r}") from None
+    return document["text"], [to_mask(one["entity_mentions"]) for one in document["annotations"].values()]
 
 
 def _compare(found: Set[object], wanted: Set[object]) -> Scores:
