@@ -8,13 +8,12 @@ from sewir.detect.readings import Readings
 from sewir.detect.tagger import Run
 from sewir.packs.lexicon import Cut
 from sewir.route.document import Document
-from sewir.values import PERSON
 
 _SURE, _CERTAIN = 0.6, 0.9
 
 
 def without_clitics(document: Document, readings: Readings, names: list[Run]) -> list[Mention]:
-    stems, chances, mentions = _own_names(document, names), readings.chances(PERSON), []
+    stems, chances, mentions = _own_names(document, names), readings.person_chances, []
     for name in names:
         for tokens in _split_at_clitics(document, name.tokens, stems):
             # In ገበሬው ለአበበ, the first word had its odds from a name that turns out to begin after it.
@@ -45,11 +44,11 @@ def _cuts(document: Document, index: int, name: range) -> list[Cut]:
     """The readings of a word that its place in the name allows, the whole word first."""
     pack, form = document.owners[index], document.forms[index]
     if pack is None:
-        return [Cut(0, form, 0)]
+        return document.cuts[form]
     is_first = index == name[0] and document.title_before(index) is None
     return [
         cut
-        for cut in pack.lexicon.cuts(form)
+        for cut in document.cuts[form]
         if (is_first or not cut.prefix)
         and (not cut.suffix or (index == name[-1] and form[-cut.suffix :] not in pack.lexicon.articles))
     ]
@@ -71,7 +70,7 @@ def _sure_cuts(document: Document, index: int, stems: set[str]) -> list[Cut]:
     pack, form = document.owners[index], document.forms[index]
     if pack is None or pack.lexicon.is_name(form):
         return []
-    cuts = [cut for cut in pack.lexicon.cuts(form)[1:] if form[len(form) - cut.suffix :] not in pack.lexicon.articles]
+    cuts = [cut for cut in document.cuts[form][1:] if form[len(form) - cut.suffix :] not in pack.lexicon.articles]
     return [cut for cut in cuts if len(cut.stem) > 2 and (cut.stem in stems or pack.lexicon.is_name(cut.stem))]
 
 

@@ -24,7 +24,7 @@ class NameFinder:
         """`taken` is what can't be part of a name: placeholders and the values that patterns found."""
         self._document, self._taken = document, taken
         self._words, self._forms, self._owners = document.tokens.words, document.forms, document.owners
-        self._chances = readings.chances(PERSON)
+        self._chances = readings.person_chances
         self._sequels: dict[str, set[str]] = defaultdict(set)
         """For each first name, the words that follow it in this document's names."""
 
@@ -167,8 +167,8 @@ class NameFinder:
 
     def _is_listed(self, index: int, *, may_have_prefix: bool = True) -> bool:
         pack = self._owners[index]
-        cuts = pack.lexicon.cuts(self._forms[index]) if pack else []
-        return any(pack and pack.lexicon.is_name(cut.stem) for cut in cuts if may_have_prefix or not cut.prefix)
+        cuts = (cut for cut in self._document.cuts[self._forms[index]] if may_have_prefix or not cut.prefix)
+        return pack is not None and any(pack.lexicon.is_name(cut.stem) for cut in cuts)
 
     def _is_ordinary(self, index: int) -> bool:
         """An everyday word that no list has as a name needs better than even odds."""
@@ -186,11 +186,7 @@ class NameFinder:
 
     def _stem(self, index: int) -> str:
         pack, form = self._owners[index], self._forms[index]
-        return (
-            next((cut.stem for cut in pack.lexicon.cuts(form) if pack.lexicon.is_name(cut.stem)), form)
-            if pack
-            else form
-        )
+        return next((cut.stem for cut in self._document.cuts[form] if pack and pack.lexicon.is_name(cut.stem)), form)
 
     def _is_taken(self, index: int) -> bool:
         return self._taken.touches(self._document.tokens.starts[index], self._document.tokens.ends[index])

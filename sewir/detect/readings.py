@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +11,14 @@ from sewir.networks.features import Line
 from sewir.networks.runtime import CLITIC_LENGTHS
 from sewir.packs.pack import Pack
 from sewir.route.document import Document, Passage
+from sewir.values import PERSON
 
 _WINDOW, _OVERLAP = 128, 32
 _LINES_AT_ONCE = 512
 _CLAUSE = 5  # a shorter run says nothing of its sentence's sensitivity
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Readings:
     """Probabilities for each token and each sentence. Where windows overlap, the higher one counts."""
 
@@ -30,8 +32,9 @@ class Readings:
     sensitivity: NDArray[np.float32]
     """That a sentence is sensitive, then that it has each category."""
 
-    def chances(self, kind: str) -> list[float]:
-        chances: list[float] = (self.belongs * (np.array(self.types) == kind)).sum(axis=1).tolist()
+    @cached_property
+    def person_chances(self) -> list[float]:
+        chances: list[float] = (self.belongs * (np.array(self.types) == PERSON)).sum(axis=1).tolist()
         return chances
 
 

@@ -82,7 +82,7 @@ def _is_designator(word: str, pack: Pack) -> bool:
 
 def _clitics(document: Document, index: int) -> tuple[int, int]:
     pack, word = document.owners[index], document.forms[index]
-    if pack is None or len(cuts := pack.lexicon.cuts(word)) == 1:
+    if pack is None or len(cuts := document.cuts[word]) == 1:
         return 0, 0
     if listed := next((cut for cut in cuts if cut.stem in pack.lexicon.places), None):
         return listed.prefix, listed.suffix

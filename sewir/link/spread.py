@@ -40,7 +40,7 @@ def spread_names(document: Document, detection: Detection, keys: NameKeys, names
 
     named = Cover([*spans, *(mention for mention in detection.mentions if mention.type == PERSON)])
     dates = Cover(mention for mention in detection.mentions if mention.type == DATE_TIME)
-    chances = detection.readings.chances(PERSON)
+    chances = detection.readings.person_chances
     # A word that the document uses over and over, with no sign of a name, is its topic: ይርጋ in a case on limitation.
     excess = Counter[str]()
     for hit in hits:
@@ -78,7 +78,7 @@ def _hits(document: Document, keys: NameKeys) -> Iterator[_Hit]:
 def _compound(document: Document, index: int, head: Cut, keys: NameKeys) -> _Hit | None:
     pack = document.owners[index]
     if pack and document.owners[index + 1 : index + 2] == [pack]:
-        for tail in pack.lexicon.cuts(document.forms[index + 1]):
+        for tail in document.cuts[document.forms[index + 1]]:
             if not tail.prefix and (key := keys.find(head.stem + tail.stem, pack)):
                 return _Hit(index, index + 1, Cut(head.prefix, head.stem + tail.stem, tail.suffix), key)
     return None
