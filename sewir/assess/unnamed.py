@@ -36,6 +36,6 @@ def unnamed_persons(document: Document, links: Iterable[Link]) -> set[int]:
 def _cues(pack: Pack) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
     def any_of(sources: Iterable[str]) -> regex.Pattern[str]:
         source = "|".join(f"(?:{source})" for source in sources) or "(?!)"
-        return regex.compile(Folder([pack.script]).letters(source), regex.IGNORECASE)
+        return regex.compile(Folder([pack.script]).expression(source), regex.IGNORECASE)
 
     return any_of(pack.word_lists.unnamed), any_of(pack.word_lists.refers_back)

@@ -29,8 +29,11 @@ _DULL_VOWELS = regex.compile(r"(?<=.)[ei]")
 
 class Speller:
     def __init__(self, declaration: Declaration) -> None:
-        naming, fold = declaration.names, Folder([declaration.script]).letters
-        self._spellings = [(regex.compile(fold(rule.regex)), fold(rule.replacement)) for rule in naming.spellings]
+        naming, folder = declaration.names, Folder([declaration.script])
+        fold = folder.letters
+        self._spellings = [
+            (regex.compile(folder.expression(rule.regex)), fold(rule.replacement)) for rule in naming.spellings
+        ]
         self._any_spelling = regex.compile(f"(?|{'|'.join(pattern.pattern for pattern, _ in self._spellings)})")
         self._heads = tuple(self._respell(fold(head)) for head in naming.compound_heads)
         self._tails = {self._respell(fold(tail)) for tail in naming.compound_tails}

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 import regex
 
 from sewir.tokenize.script import Script
+from sewir.tokenize.shifts import ShiftMender
+from sewir.tokenize.stand_ins import StandInMender, repairer
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]")
 # İ is the one letter whose lower case is longer than itself.
@@ -45,10 +47,15 @@ class Folder:
     def __init__(self, scripts: Iterable[Script]) -> None:
         self._letters: dict[str, str] = dict(_ALWAYS_FOLDED)
         self._repairs = []
+        self._menders: list[StandInMender | ShiftMender] = []
         for script in scripts:
             for letters, readings in script.folds.items():
                 self._letters.update(zip(letters, readings, strict=True))
-            self._repairs += [(regex.compile(repair.regex), repair.replacement) for repair in script.repairs]
+            self._repairs += [repairer(repair) for repair in script.repairs]
+            if script.stand_ins:
+                self._menders.append(StandInMender(script.stand_ins))
+            if script.shifts:
+                self._menders.append(ShiftMender(script.shifts, script.word))
         self._foldable = regex.compile(f"[{regex.escape(''.join(self._letters))}]")
 
     def view(self, text: str) -> View:
@@ -66,8 +73,11 @@ class Folder:
             text = text.translate(plain)
         if "\r" in characters:
             text = _LONE_RETURN.sub("\n", text)
-        for pattern, replacement in self._repairs:
-            text = pattern.sub(lambda match, new=replacement: new.rjust(len(match[0]))[: len(match[0])], text)  # type: ignore[misc]
+        for repair in self._repairs:
+            text = repair(text)
+        for mender in self._menders:
+            if not mender.signs.isdisjoint(characters):
+                text = mender.mend(text)
         return View(self.letters(text), dropped, accents)
 
     def letters(self, text: str) -> str:

@@ -1,8 +1,20 @@
 """What a pack says about its writing."""
 
-from pydantic import field_validator
+from typing import Annotated
 
-from sewir.config import Regex, Settings, Words
+from pydantic import AfterValidator
+
+from sewir.config import Phrase, Regex, Settings, Words
+
+
+def _letter_for_letter(rows: dict[str, str]) -> dict[str, str]:
+    if any(len(letters) != len(readings) for letters, readings in rows.items()):
+        raise ValueError("each row must have as many letters as its reading")
+    return rows
+
+
+Rows = Annotated[dict[str, str], AfterValidator(_letter_for_letter)]
+"""Letters, and the letters that they read as."""
 
 
 class Repair(Settings):
@@ -12,6 +24,28 @@ class Repair(Settings):
     replacement: str
 
 
+class StandIns(Settings):
+    """Letters of another script that an old font leaves in place of this one's."""
+
+    letters: Rows
+    sure: Regex
+    """Where they stand in, whatever the text around."""
+    likely: Regex | None = None
+    """Where they do in a line with sure ones in or near it."""
+    repairs: tuple[Repair, ...] = ()
+    """For such lines only."""
+
+
+class Shifts(Settings):
+    """Letters that a damaged font puts in place of others of the same script."""
+
+    rows: Rows
+    signs: Phrase
+    """Those that undamaged text has no use for. A text without any is left alone."""
+    words: Words = ()
+    """Undamaged words with letters of the rows, the most frequent first: the evidence for a reading."""
+
+
 class Script(Settings):
     name: str
     """The script's name in Unicode."""
@@ -19,12 +53,6 @@ class Script(Settings):
     sentence_end: Regex
     abbreviations: Words = ()
     repairs: tuple[Repair, ...] = ()
-    folds: dict[str, str] = {}  # noqa: RUF012
-    """Letters, and the letters that they read as."""
-
-    @field_validator("folds")
-    @classmethod
-    def _letter_for_letter(cls, folds: dict[str, str]) -> dict[str, str]:
-        if any(len(letters) != len(readings) for letters, readings in folds.items()):
-            raise ValueError("each row must have as many letters as its reading")
-        return folds
+    folds: Rows = {}  # noqa: RUF012
+    stand_ins: StandIns | None = None
+    shifts: Shifts | None = None

@@ -1,0 +1,122 @@
+"""Puts back the letters that a damaged font has shifted.
+
+A font shifts each row from its first letter up to some point, and that point differs from file to file. So the font
+is worked out from the text, and then which lines are in it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import chain, islice, pairwise
+from math import log, prod
+
+import regex
+
+from sewir.tokenize.script import Shifts
+
+_SAMPLE = 400  # words
+_OTHER_FONT = 0.01  # the share of undamaged words in a damaged line
+_STRAY_SIGN = 0.01  # how likely a sign is a mere slip
+# The evidence, as log odds, that sets a row apart from the other rows, and a line from the one before it.
+_ODD_ROW = 5.0
+_ODD_LINE = 3.0
+_LISTED_SHARE = 0.4
+_UNSEEN_PAIRS = 100
+_LONGEST_WORD = 20
+
+_Chance = Callable[[str], float]
+
+
+class _Font:
+    def __init__(self, rows: Mapping[str, str], reach: Mapping[str, int]) -> None:
+        """`reach` has how many letters of each row are shifted."""
+        written = "".join(row[: reach[row]] for row in rows)
+        meant = "".join(rows[row][: reach[row]] for row in rows)
+        self.meant = str.maketrans(written, meant)
+        self._never_written = frozenset(meant) - frozenset(written)
+
+    def chance(self, word: str, chance: _Chance) -> float:
+        return chance(word.translate(self.meant)) if self._never_written.isdisjoint(word) else 0
+
+
+class ShiftMender:
+    def __init__(self, shifts: Shifts, word: str) -> None:
+        self.signs = frozenset(shifts.signs)
+        self._shifts, self._word_source = shifts, word
+        self._only_signs = {row: int(row[0] in self.signs) for row in shifts.rows}
+        self._whole_rows = {row: len(row) for row in shifts.rows}
+        self._slips = _Font(shifts.rows, self._only_signs).meant
+
+    def mend(self, text: str) -> str:
+        lines = [self._word.split(line) for line in text.split("\n")]
+        chance = cache(self._language.chance)
+        damaged = [line for line in lines if not self.signs.isdisjoint("".join(line))]
+        font = self._font_of(chain.from_iterable(line[1::2] for line in damaged), chance)
+        odds = cache(lambda word: self._odds(word, font, chance))
+        for line, is_damaged in zip(lines, _in_runs([sum(map(odds, line[1::2])) for line in lines]), strict=True):
+            if is_damaged:
+                line[1::2] = [
+                    word.translate(font.meant) if odds(word) > log(2 * _OTHER_FONT) else word for word in line[1::2]
+                ]
+        return "\n".join(map("".join, lines))
+
+    def _font_of(self, words: Iterable[str], chance: _Chance) -> _Font:
+        """Most fonts shift whole rows, or the signs alone. A row differs from that only on good evidence."""
+        rows, sample = self._shifts.rows, list(islice(dict.fromkeys(words), _SAMPLE))
+
+        def fit(reach: Mapping[str, int], words: Sequence[str]) -> float:
+            font = _Font(rows, reach)
+            return sum(self._odds(word, font, chance) for word in words)
+
+        usual = max(self._only_signs, self._whole_rows, key=lambda reach: fit(reach, sample))
+        reach = dict(usual)
+        for row, meant in rows.items():
+            if telling := [word for word in sample if not frozenset(row + meant).isdisjoint(word)]:
+                fits = [fit(reach | {row: n}, telling) - _ODD_ROW * (n != usual[row]) for n in range(len(row) + 1)]
+                reach[row] = fits.index(max(fits))
+        return _Font(rows, reach)
+
+    def _odds(self, word: str, font: _Font, chance: _Chance) -> float:
+        """How much likelier the word is in a line of this font than in an undamaged one, as a logarithm."""
+        word = word[:_LONGEST_WORD]
+        as_written = chance(word.translate(self._slips)) * _STRAY_SIGN ** sum(map(self.signs.__contains__, word))
+        return log(_OTHER_FONT + (1 - _OTHER_FONT) * font.chance(word, chance) / as_written)
+
+    @cached_property
+    def _word(self) -> regex.Pattern[str]:
+        return regex.compile(f"({self._word_source})")
+
+    @cached_property
+    def _language(self) -> "_Language":
+        return _Language(self._shifts.words)
+
+
+class _Language:
+    """How likely a word is: by its rank if it is frequent, and by its pairs of letters."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        harmonic = log(len(words) + 1) + 1
+        self._listed = {word: _LISTED_SHARE / (rank * harmonic) for rank, word in enumerate(words, 1)}
+        self._pairs = Counter(pair for word in words for pair in pairwise(f" {word} "))
+        self._letters = Counter("".join(f"{word} " for word in words))
+        self._size = self._letters.total() + len(self._letters) + 1
+
+    def chance(self, word: str) -> float:
+        return self._listed.get(word, 0) + prod(map(self._follows, pairwise(f" {word} ")))
+
+    def _follows(self, pair: tuple[str, str]) -> float:
+        alone = (self._letters[pair[1]] + 3) / self._size
+        return (self._pairs[pair] + _UNSEEN_PAIRS * alone) / (self._letters[pair[0]] + _UNSEEN_PAIRS)
+
+
+def _in_runs(odds: Iterable[float]) -> list[bool]:
+    """Whether each line is damaged. One that says little by itself goes with its neighbours (Viterbi's algorithm)."""
+    leads, lead = [], 0.0
+    for own in odds:
+        lead = own + max(-_ODD_LINE, min(_ODD_LINE, lead))
+        leads.append(lead)
+    verdicts, bar = [], 0.0
+    for lead in reversed(leads):
+        verdicts.append(lead > bar)
+        bar = -_ODD_LINE if verdicts[-1] else _ODD_LINE
+    return verdicts[::-1]
