@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sewir import Anonymizer, Edit, Finding, Result, Sentence
+from sewir import Anonymizer, Edit, Finding, Result, Sentence, SewirError
 
 LABELS = Path(__file__).parent / "data" / "sensitive-persons.tsv"
 SENSITIVE = "persons in sensitive sentences, to hide"
@@ -103,9 +103,9 @@ def main() -> None:
     options = parser.parse_args()
     try:
         sentences = list(read_labelled(options.corpora))
-    except OSError as error:
+        anonymizer = Anonymizer("sensitive", language="am", tier=options.tier, packs=options.pack)
+    except (OSError, SewirError) as error:
         parser.error(str(error))
-    anonymizer = Anonymizer("sensitive", language="am", tier=options.tier, packs=options.pack)
     word = anonymizer.anonymize("ጽጌ ማሞ", subject="ጽጌ ማሞ").text
     runs = [(sentence, anonymizer.anonymize(sentence.text)) for sentence in sentences]
     outcomes = [outcome for sentence, result in runs for outcome in judge(anonymizer, sentence, result)]

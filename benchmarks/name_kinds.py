@@ -6,14 +6,14 @@ Every row has the same sentences. A swap keeps the clitics and the number of par
 names, or a surname last if the kind has them. Mr and Mrs, አቶ and ወ/ሮ follow the bearer; verbs and pronouns don't.
 A person counts as found if a PERSON finding touches every part. The "unlisted" columns are a second run, with only
 the names that no list of the pack and no gazetteer has; in brackets is the number of those for the row's bearer.
-A dash means that the bearers or their fathers have no such name.
+A dash means that the bearers or their fathers have fewer than three such names.
 """
 
 import argparse
 import csv
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
 from importlib.resources import files
 from itertools import product
@@ -22,7 +22,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from sewir import Anonymizer
+from sewir import Anonymizer, SewirError
 
 NAMES = Path(__file__).parent / "data" / "names.tsv"
 SHIPPED = Path(str(files("sewir.langs").joinpath("amharic"))).parent
@@ -138,7 +138,7 @@ def swap(frame: Frame, language: Language, pool: Pool, bearer: str, draw: random
         bearers = [bearer] + ["man"] * (len(piece) - 1)
         if "family" in pool and len(piece) > 1:
             bearers = [bearer] * (len(piece) - 1) + ["family"]
-        names = [draw.choice(pool[one]) for one in bearers]
+        names = [name for one, count in Counter(bearers).items() for name in draw.sample(pool[one], count)]
         before = re.sub(rf"(?:{wrong_title})(?=\.? $)", language.titles[bearer].split("|")[0], before)
         swapped += [before, [new.upper() if old.isupper() else new for old, new in zip(piece, names, strict=True)]]
         before = ""
@@ -210,7 +210,7 @@ def measure(language: Language, options: argparse.Namespace, misses: list[str]) 
     unlisted = only_unlisted(pools, options.corpora, options.pack)
 
     def cell(pool: Pool, bearer: str) -> str:
-        if not all(pool.values()):
+        if min(map(len, pool.values())) < MOST_PARTS:
             return "-"
         draw = random.Random(options.seed)
         return f"{recall(anonymizer, [swap(frame, language, pool, bearer, draw) for frame in frames], misses):.3f}"
@@ -238,7 +238,7 @@ def main() -> None:
     misses: list[str] = []
     try:
         amharic, english = (dict(measure(language, options, misses)) for language in (AMHARIC, ENGLISH))
-    except OSError as error:
+    except (OSError, SewirError) as error:
         parser.error(str(error))
     print(f"| | {AMHARIC.name} | unlisted | {ENGLISH.name} | unlisted |\n|---|---|---|---|---|")
     for heading in amharic:
