@@ -33,7 +33,7 @@ patterns:
     regex: '(?i)<<start>>[a-z0-9._-]{1,64} ?[\[(]at[\])] ?[a-z0-9-]{1,63}(?:(?:\.| ?[\[(]dot[\])] ?)[a-z0-9-]{2,63}){1,4}'
   - type: USERNAME
     needs: "@"
-    regex: '(?<![A-Za-z0-9._@-])@[A-Za-z][A-Za-z0-9_]{2,31}(?![A-Za-z0-9_]|\.[A-Za-z])'
+    regex: '(?<![A-Za-z0-9._@-])@[A-Za-z][A-Za-z0-9_]{2,31}(?:\.(?!(?:com|org|net|edu|gov|info)\b)[a-z][a-z0-9_]{2,31}(?![(]))?(?![A-Za-z0-9_]|\.[A-Za-z])'
     score: 0.7
   - type: URL
     needs: ["://", www.]

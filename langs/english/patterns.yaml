@@ -13,6 +13,33 @@ parts:
   date: '(?:<<worded_date>>|<<numeric_date>><<era>>)'
   street: >-
     (?i:street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|close|court|ct|place|pl|terrace|crescent|square|parkway|pkwy|highway|hwy|circle|trail|gardens|grove|row|mews|walk|alley)
+  # These end the names of other things too, so they need more evidence.
+  rare_street: >-
+    (?:Str|Parade|Esplanade|Quay|Wharf|Rise|Loop|Pike|Turnpike|Expressway|Freeway|Causeway|Bypass|Underpass|Overpass|Crossing|Crossroad|Junction|Plaza|Path|Pass|Run|Ridge|Heights|Hill|View|Vista|Cove|Creek|Brook|Spring|Point|Park|Green|Common|Meadow|Field|Glen|Dale|Valley|Forest|Manor|Estate|Landing|Harbou?r|Isle|Shore|Bend|Hollow|Knoll|Mill|Corner|Extension|Trace|Circuit|Broadway)s?
+  # In other languages the kind of street comes first (Rue Verte), last (Lipa utca) or is glued on (Lindenweg).
+  street_first: >-
+    (?:(?i:rue|r[uú]a|avenida|avenue|boulevard|chemin|impasse|quai|all[ée]e|viale|vicolo|piazza(?:le|tta)?|corso|calle|carrera?|carretera|camino|paseo|travessa|pra[cç]a|alameda|estrada|strada|ulica|aleja|trg|jalan|οδός|λεωφόρος|πλατεία)|Via|Largo|Plaza|(?i:avda|av|ul|bd|jl)\.|Av|C/)
+  street_last: >-
+    (?i:stra(?:ss|ß)e|str\.|gasse|platz|weg|allee|straat|laan|plein|gracht|gatan?|v[äe]gen|vei(?:en)?|vej|vegur|stræti|braut|katu|kuja|utca|útja|tänav|ulica|cesta|sokak|caddesi)
+  street_ending: '(?:<<street_last>>|(?<=\p{L}{3}[an])tie|(?<!Bri|Rene)gade|(?<= )(?:u\.|út|tér|tee))'
+  proper: '(?!<<unit>>)\p{Lu}(?:\p{L}{0,3}\.|[\p{L}''-]{0,24}(?![\p{L}''-]))'
+  particle: '(?:d[aeiou]s?|del(?:l[aeo])?|de[inr]|degli|l[aeo]s?|van|von|el|y|e|nad|am)'
+  propers: '(?:(?:<<particle>> ){0,2}(?:[dl]'')?<<proper>> ){0,4}(?:<<particle>> ){0,2}(?:[dl]'')?<<proper>>'
+  house: '[0-9]{1,5}+[A-Za-z]?(?:[/-][0-9]{1,4}+)?(?![0-9\p{L}%]|[,.:][0-9]| (?:times|people|percent|(?:minute|hour|day|night|week|month|year|mile)s?)\b)'
+  # A flat's or a building's number may stand before the street's.
+  building: '(?:(?<![0-9][ ,.:/-])(?!<<year>>,)[0-9]{1,5}(?:,? |/))'
+  dwelling: '(?i:apt|apartment|suite|ste|flat)'
+  unit: '(?:<<dwelling>>|(?i:unit))\.? ?#?[0-9]{1,5}[A-Za-z]?<<end>>'
+  next_unit: '(?:\.?,?(?: {1,2}| ?\r?\n[ \t>]{0,8})<<unit>>)'
+  units: '<<next_unit>>{0,2}'
+  box: '(?i:p\.? ?o\.? ?box|postbox|postfach|postbus)'
+  # What stands between a street and its postcode: a town, a region and a country, on one line or several.
+  locality: '(?:(?:\.? {0,3}[,\r\n][\s,>]{0,8}(?:\p{Ll}{2,20}(?=[,\r\n]| [0-9])|<<place_word>>)|\.? <<place_word>>)(?: <<particle>>)?){1,8}[\s,]{1,4}'
+  place_word: '\(?\p{Lu}[\p{L}''-]{0,30}\)?'
+  street_line: >-
+    (?:\b(?=<<dwelling>>)<<unit>>|(?:<<street_ending>>|<<box>>|\b<<street_first>>(?: \p{L}{1,25}){1,5},?) [0-9]{1,5}[A-Za-z]?|[0-9][A-Za-z]?,? (?:(?:<<proper>> ){1,3}(?=\p{Lu})<<street>>(?<!Court)|<<street_first>>(?: \p{L}{1,25}){1,5}))
+  state: >-
+    (?:Alabama|Alaska|Arizona|Arkansas|California|Carolina|Colorado|Connecticut|Dakota|Delaware|Florida|Georgia|Hampshire|Hawaii|Idaho|Illinois|Indiana|Iowa|Jersey|Kansas|Kentucky|Louisiana|Maine|Maryland|Massachusetts|Michigan|Minnesota|Mississippi|Missouri|Montana|Nebraska|Nevada|New Mexico|New York|Ohio|Oklahoma|Oregon|Pennsylvania|Rhode Island|Tennessee|Texas|Utah|Vermont|Virginia|Washington|Wisconsin|Wyoming)
   years: '(?:[0-9]{1,3}|(?i:(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)(?:[ -]<<digit>>)?|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|<<digit>>))'
   digit: '(?:one|two|three|four|five|six|seven|eight|nine)'
   region: '(?:A\.?A|OR|AM|ET|TG|SP|SM|AF|DR|HR)\b'
@@ -48,10 +75,21 @@ patterns:
   - type: AGE
     after: age, aged
     regex: '<<years>><<end>>'
+  - type: AGE
+    regex: '<<start>>[1-9][0-9]?(?= ?(?i:y/o|y\.o\.|yo)(?![A-Za-z]))'
+    around: '[0-9] ?[yY][/.]?[oO]'
+    score: 0.8
+  # Only where the clause ends with the number: "she was 40 minutes late" tells no age.
+  - type: AGE
+    regex: >-
+      [1-9][0-9]?(?<=\b(?i:turn(?:ed|s|ing)|i'?m|i (?:am|was)|s?he(?:'s| is| was))(?: (?:now|only|just|almost|nearly))? [0-9]+)(?=[.,;!?)](?![0-9])|[ \r]?(?:\n|$)| (?:and|but|when|now|today|yesterday|tomorrow|last|next|this)\b)
+    score: 0.6
 
   - type: PHONE_NUMBER
-    after: phone, telephone, tel, mobile, mob, cell, cellphone, fax, call, dial, ring, whatsapp, telegram, telebirr, hotline, contact, reached, reach, text, sms
-    regex: '(?!<<numeric_date>>)<<phone>>'
+    after: >-
+      phone, telephone, tel, mobile, mob, cell, cellphone, fax, call, dial, ring, whatsapp, telegram, telebirr, hotline, contact,
+      reached, reach, text, sms, landline, helpline, desk, home:, work:, office:
+    regex: '(?!<<numeric_date>>|<<year>> ?- ?<<year>>\b)<<phone>>'
     score: 0.85
   - type: ET_FAYDA
     near: fayda, fin, fan, fcn, national id, digital id
@@ -73,7 +111,7 @@ patterns:
     regex: '[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]{4}){2,7}(?: ?[0-9]{1,3})?<<end>>'
   - type: CREDIT_CARD
     after: card, visa, mastercard, amex
-    regex: '[2-6][0-9]{3}(?:[ -]?[0-9]{4}){3}(?![0-9])'
+    regex: '(?:[2-6][0-9]{3}(?:[ -]?[0-9]{4}){3}|3[0-9]{3}[ -][0-9]{6}[ -][0-9]{4,5}|[1-6][0-9]{12,18})(?![0-9])'
     score: 0.7
   - type: CREDIT_CARD
     needs: ending
@@ -82,7 +120,7 @@ patterns:
   - type: ID_NUMBER
     after: >-
       passport, licence, license, identity card, identity number, identification, id no, id number, id card, national id,
-      kebele id, employee id, staff id, student id, patient id, customer id, member id, resident id, my id, his id, her id,
+      kebele id, employee id, staff id, student id, patient id, customer id, client id, user id, member id, resident id, my id, his id, her id,
       tax id, tax number, vat no, vat number, employee number, staff number, student number, patient number, badge, title deed, deed, permit,
       medical record, mrn, nhs, national insurance, policy no, policy number, pension no, pension number, registration no,
       registration number, certificate no, certificate number, power of attorney, chassis, vin, imei
@@ -98,6 +136,20 @@ patterns:
   - type: USERNAME
     needs: username, user name
     regex: '(?i)user ?name(?: ?: ?| is (?=\S*[0-9_.]\w))(?P<value>[a-z][\w.-]{1,30}\w)'
+  - type: USERNAME
+    after: user, user name, username, login, login as, logged in as
+    regex: '(?<=\s)[a-z][a-z_]{2,24}[0-9]{2,6}(?![\w@(=]|\.\w)'
+    score: 0.7
+  # A secret has a digit or a sign in it, unlike the next word of a sentence.
+  - type: ID_NUMBER
+    needs: password, passcode
+    regex: '(?i)pass(?:word|code)(?: is:? | ?[:=] ?| )(?![\[<{]|\$\{|https?:|[0-9]{1,3}-)(?=\S{0,40}(?:[0-9]|[a-z][!#$%&*+@^][a-z]))(?P<value>\S{5,63}[^\s.,;])'
+    around: '(?i)pass[wc]\S{3,70}(?: is:?| [:=])? ?\S{0,64}'
+    score: 0.7
+  - type: ID_NUMBER
+    after: token, api key, secret key, access key
+    regex: '(?=[A-Za-z_-]{0,40}[0-9])[A-Za-z0-9_-]{20,200}+(?:\.[A-Za-z0-9_-]{10,2000}+){0,2}'
+    score: 0.8
 
   - type: LICENSE_PLATE
     after: plate, plates, number plate, licence plate, license plate, vehicle registration, registration
@@ -120,24 +172,62 @@ patterns:
     score: 0.85
 
   - type: STREET_ADDRESS
-    regex: '<<start>>(?!<<year>> [A-Z][a-z]+ Court)[0-9]{1,5}[A-Za-z]?,?\s(?!<<month>>)(?:(?:[A-Z][A-Za-z''.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th))\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])(?<!(?:The|Supreme|High|Regional|District|Assize|Security|Appeal|Crown|Constitutional|Administrative|Criminal|County) Court)(?: [NS][EW]\b)?'
+    regex: '(?=[0-9])<<start>><<building>>?(?!<<year>> [A-Z][a-z]+ Court)[0-9]{1,5}[A-Za-z]?,?\s(?!<<month>>)(?:(?:\p{Lu}[\p{L}''.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th))\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])(?<!(?:The|Supreme|High|Regional|District|Assize|Security|Appeal|Crown|Constitutional|Administrative|Criminal|County) Court)(?: [NS][EW]\b| (?:North|South|East|West)\b(?! \p{Lu}))?<<units>>'
     score: 0.8
+  - type: STREET_ADDRESS
+    regex: '[0-9](?<=(?:\b(?:at|to|from|is)|[,:]) .|(?:^|\n).)(?<!<<start>>(?=<<year>>).)[0-9]{2,4} (?!<<month>>)(?:\p{Lu}\p{Ll}{1,20} ){1,2}<<rare_street>>(?=[,.\r\n]|$| in | <<unit>>)<<units>>'
+    score: 0.6
+  - type: STREET_ADDRESS
+    regex: >-
+      (?<![\p{L}0-9])(?:<<building>>?<<street_first>> (?:<<propers>>|(?<!\b(?i:avenue|boulevard|av\.?|via|plaza) )(?:<<particle>> ){0,2}\p{Ll}{4,20})(?<!\b<<month>>\.?),? (?!<<year>>\b)<<house>>|<<building>>?(?!<<year>>\b)<<house>>,? <<street_first>> (?:<<propers>>(?<!\.)|(?:<<particle>> ){1,2}\p{Ll}{3,20}))<<units>>
+    around: '[0-9](?<![0-9].)(?:(?<=\p{L},? .)(?<=\b<<street_first>>(?: \S{1,25}){1,6} .)|[0-9]{0,4}[A-Za-z]?,? <<street_first>> \D{0,40})'
+    score: 0.7
+  - type: STREET_ADDRESS
+    regex: >-
+      (?<![\p{L}0-9])(?:<<building>>(?:<<proper>> ){0,2})?(?:\p{L}[\p{L}-]{2,30}|<<proper>>(?: <<proper>>| \p{Ll}{4,20}(?= ú))? )<<street_ending>> (?!<<year>>\b)<<house>><<units>>
+    around: '[0-9](?<=[\p{L}.] .)(?<=<<street_ending>> .)'
+    score: 0.7
+  # Any name and number make a street if a flat follows them, or if they are called an address.
+  - type: STREET_ADDRESS
+    regex: >-
+      (?<![\p{L}0-9])(?:<<building>>?(?:<<box>>|<<propers>>(?<!\b(?:No|Nr|Woreda|Kebele|<<month>>)\.?)) <<house>>(?: <<propers>>)??|<<building>>?(?!<<year>>\b)<<house>> (?!<<month>>)<<propers>>)<<next_unit>>{1,2}
+    around: '[0-9](?<=[ .#].)(?<=\b<<dwelling>>\.? ?#?.)'
+    score: 0.6
+  - type: STREET_ADDRESS
+    after: address, lives at, live at, living at, resides at, residing at, lives on
+    regex: >-
+      (?<=(?::|\b(?:is|at|on))\s{1,4})(?!<<month>>|(?:House|Woreda|Kebele|Line|No|Room|Block|Page|Article|Section)\b|P\.? ?O)(?:<<building>>?(?=\p{Lu}\p{Ll})<<propers>> (?!<<year>>\b)<<house>>|(?!<<year>>\b)<<house>> (?!<<month>>)(?=\p{Lu}\p{Ll})<<propers>>(?<!\.))
+    score: 0.6
+  # The American forces' addresses.
+  - type: STREET_ADDRESS
+    needs: apo a, fpo a, dpo a
+    regex: '(?i)\b(?:(?:(?:psc|cmr|unit) [0-9]{1,5},? box [0-9]{1,5}|us(?:s|ns|nv|cgc) \p{L}{2,20})[\s,]{1,4})?[adf]po,? a[aep] [0-9]{5}(?:-[0-9]{4})?(?![0-9])'
+    around: '[0-9](?<=(?i:po,? a[aep]) .)'
   - type: STREET_ADDRESS
     needs: street, road, avenue, lane
     regex: '(?<=(?:at|is|to|on|address:?) )[0-9]{1,5}[a-z]? (?:(?!(?:the|of|on|in|a|per|new|main)\b)[a-z]{3,20} ){1,2}(?:street|road|avenue|lane)\b'
     score: 0.6
   - type: STREET_ADDRESS
-    after: house no, house number, house nr, h.no, h/no, h. no, p.o. box, p.o.box, po box, p. o. box, apartment, apt, flat, suite, plot no, block no, zip, zip code, postal code, postcode
+    after: house no, house number, house nr, h.no, h/no, h. no, p.o. box, p.o.box, po box, p. o. box, postbox, apartment, apt, flat, suite, plot no, block no, zip, zip code, postal code, postcode
     regex: '(?:[A-Za-z]{1,3}[/-]?)?[0-9]{1,6}[A-Za-z]?(?:[/-][0-9A-Za-z]{1,4}){0,2}(?![0-9A-Za-z%]|[,.][0-9])'
+  - type: STREET_ADDRESS
+    after: zip, zip code, postal code, postcode
+    regex: '(?:[0-9]{3} [0-9]{2}|[0-9]{4} ?[A-Z]{2}|[A-Z][0-9][0-9W] ?[A-Z0-9]{4})<<end>>'
   - type: STREET_ADDRESS
     after: woreda, wereda, kebele
     regex: '[0-9]{1,2}(?:/[0-9]{1,2}){0,2}(?![0-9A-Za-z]|[,./][0-9])'
     score: 0.7
-  # British postcodes, and American ones after a state.
+  # British and Canadian postcodes, and American ones after a state.
   - type: STREET_ADDRESS
-    regex: '<<start>>[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][ABD-HJLNP-UW-Z]{2}<<end>>|(?<=[a-z], [A-Z]{2} )[0-9]{5}(?:-[0-9]{4})?(?![0-9])'
-    around: '[0-9](?:[A-Z]{2}|[0-9]{4})'
+    regex: '<<start>>[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][ABD-HJLNP-UW-Z]{2}<<end>>|<<start>>[A-Z][0-9][A-Z] [0-9][A-Z][0-9]<<end>>|(?<=[a-z], (?:[A-Z]{2}|(?:[A-Z][a-z]{2,4} )?<<state>>) )[0-9]{5}(?:-[0-9]{4})?(?![0-9])'
+    around: '[0-9](?:[A-Z][A-Z0-9]|[0-9]{4})'
     score: 0.6
+  # Any country's, after a street and its town, or between them.
+  - type: STREET_ADDRESS
+    regex: >-
+      <<start>>(?!<<year>>\b)[0-9]{4,6}(?:-[0-9]{3,4})?(?![0-9A-Za-z%]|[,.:/-][0-9]| [0-9])(?:(?<=<<street_line>><<locality>>[0-9-]+)(?! \p{Ll}{3,}s\b)|(?<=<<street_line>>,?\s{1,3}[0-9-]+)(?: [A-Z]{2}\b)?(?= \p{Lu}))
+    around: '[0-9](?<=[\p{L}0-9),]\s{1,3}.)(?<!<<start>>(?=<<year>>\b).)[0-9]{3,5}(?![0-9/])'
+    score: 0.55
 
 stays:
   # Citations of law.

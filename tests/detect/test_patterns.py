@@ -54,6 +54,33 @@ import pytest
         ("ወደ{}ይጻፉ", "a.b+c@mail.example.org", "EMAIL_ADDRESS"),
         ("from {}.", "203.0.113.58", "IP_ADDRESS"),
         ("from {} today", "2001:db8::9c:17", "IP_ADDRESS"),
+        ("Send it to {} today", "418 Larkspur Lane, Apt. 7B", "STREET_ADDRESS"),
+        ("Send it to {} today", "4/18 Larkspur Road West", "STREET_ADDRESS"),
+        ("The van stopped at {}.", "2750 Heron Cove", "STREET_ADDRESS"),
+        ("Send it to {} today", "Amselweg 14a", "STREET_ADDRESS"),
+        ("Send it to {} today", "Bremer Straße 7", "STREET_ADDRESS"),
+        ("Send it to {} today", "Koivukatu 3", "STREET_ADDRESS"),
+        ("Send it to {} today", "Akác utca 21", "STREET_ADDRESS"),
+        ("Send it to {} today", "9 rue des Tanneurs", "STREET_ADDRESS"),
+        ("Send it to {} today", "Calle del Olmo, 27", "STREET_ADDRESS"),
+        ("Send it to {} today", "ul. Lipowa 8/2", "STREET_ADDRESS"),
+        ("Send it to {} today", "Zelena 40, Flat 3", "STREET_ADDRESS"),
+        ("Her address is {}.", "Zelena 40", "STREET_ADDRESS"),
+        ("Send it to {} today", "CMR 402, Box 77, APO AE 09180", "STREET_ADDRESS"),
+        ("Send it to Amselweg 14, {} Bremen", "28199", "STREET_ADDRESS"),
+        ("18 Larkspur Road\r\nGeelong\r\nVictoria {}", "3220", "STREET_ADDRESS"),
+        ("It went to Dayton, Ohio {}.", "45402", "STREET_ADDRESS"),
+        ("It went to Ottawa {}.", "K2P 1L4", "STREET_ADDRESS"),
+        ("Postcode: {}", "3511 AB", "STREET_ADDRESS"),
+        ("She turns {} next week.", "40", "AGE"),
+        ("He left home when he was {}, they say.", "17", "AGE"),
+        ("a {}yo with a cough", "58", "AGE"),
+        ("Landline: {}", "555 0143 22", "PHONE_NUMBER"),
+        ("Amex {}", "3712 345678 90123", "CREDIT_CARD"),
+        ("Thanks {}!", "@tom.ashby", "USERNAME"),
+        ("He was logged in as {} then", "tashby84", "USERNAME"),
+        ("The password is {}.", "Tr0ut&Lantern", "ID_NUMBER"),
+        ("API key: {}", "k7Qw2_Zp90xLmN4vB8rT1yHs", "ID_NUMBER"),
     ],
 )
 def test_identifier(found, frame, value, kind):
@@ -72,6 +99,13 @@ def test_identifier(found, frame, value, kind):
         "The timestamp is 1766637710 and the total is $1,250,000.",
         "ISBN 978-0-306-40615-7",
         "Article 27(1)(b) of Proclamation No. 1156/2019",
+        "Revise Chapter 3, Unit 2 before the test.",
+        "They will address Parliament 3 times.",
+        "It went to a secret address. On 14 occasions nobody came.",
+        "Via Email 12 people replied.",
+        "Brigade 7 was sent home.",
+        "Work: 2010-2015",
+        "The password is case-sensitive and the token expires.",
     ],
 )
 def test_what_only_looks_like_an_identifier_stays(hidden, text):
@@ -88,3 +122,30 @@ def test_a_birth_cue_speaks_of_the_nearest_date(hidden):
 def test_a_value_is_whole_at_any_distance_from_another_number(found, gap):
     for value in ("GB82 WEST 1234 5698 7654 32", "September 14, 1991", "(202) 555-0143 x12"):
         assert value in dict(found(f"12 {'-' * gap} {value} {'-' * gap} 34"))
+
+
+@pytest.mark.parametrize("text", ["She was 40 minutes late.", "He turned 90 degrees.", "I am 99% sure."])
+def test_a_measure_is_no_age(found, text):
+    assert "AGE" not in dict(found(text)).values()
+
+
+def test_the_town_between_a_street_and_its_postcode_stays(hidden):
+    text = "Send it to 418 Larkspur Lane, Dayton, Ohio 45402."
+    assert hidden(text, {"hide_in_sensitive_sentences": []}) == ["418 Larkspur Lane", "45402"]
+
+
+@pytest.mark.parametrize(
+    ("frame", "title"),
+    [
+        ("Occupation: {}", "delivery driver"),
+        ("Regards,\r\nTom Ashby\r\n{}\r\n", "Senior Payroll Analyst"),
+        ("She works as a {} now.", "dental technician"),
+    ],
+)
+def test_only_strict_hides_a_job_title(hidden, rewritten, frame, title):
+    assert title in hidden(frame.format(title), "strict")
+    assert title in rewritten(frame.format(title))
+
+
+def test_strict_leaves_a_job_that_is_nobody_s_title(hidden):
+    assert hidden("If it hurts,\nplease see a doctor\nand rest.", "strict") == []
