@@ -1,32 +1,106 @@
 """sewir evaluate"""
 
 import json
+import sys
+from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sewir import evaluation
 from sewir.anonymizer import Anonymizer
 from sewir.cli.options import LanguageOption, PacksOption, PolicyOption, TierOption
+from sewir.corpora.convert import convert
+from sewir.corpora.meaning_bank import files_of
+from sewir.corpora.output import write_together
+from sewir.errors import ConfigurationError
+from sewir.evaluation import Scores
+from sewir.evaluation.history import HISTORY_FILE, read_history
+from sewir.evaluation.measures import listed
+from sewir.evaluation.mistakes import mistakes_file
+from sewir.evaluation.report import Report
+from sewir.evaluation.tasks import examine
+from sewir.formats.files import refuse_overwriting
+from sewir.packs.pack import Pack
+from sewir.packs.registry import load_packs
+from sewir.tokenize.tokens import Tokenizer
 
 
 def evaluate(
     files: Annotated[
-        list[Path], typer.Argument(help="Entities (.conll), sensitive sentences (.jsonl) or masked documents (.json).")
+        list[Path],
+        typer.Argument(
+            help="CoNLL, JSONL, the Text Anonymization Benchmark's JSON, or the Groningen Meaning Bank's XML or folder."
+        ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object for each file.")] = False,
     policy: PolicyOption = "default",
     language: LanguageOption = "auto",
     tier: TierOption = "fast",
     packs: PacksOption = None,
+    types: Annotated[
+        list[str] | None,
+        typer.Option("--types", help="The tags or types that count, as in PER,LOC,DEM=NRP. Without it, the file's."),
+    ] = None,
+    errors: Annotated[Path | None, typer.Option("--errors", help="Write each error to a .csv, .tsv or .jsonl.")] = None,
+    plots: Annotated[Path | None, typer.Option("--plots", help="Draw plots into this folder.")] = None,
+    target: Annotated[
+        Path | None, typer.Option("--convert", help="Score nothing, and write the labels to a .csv or .conll.")
+    ] = None,
 ) -> None:
-    """Score the models and a policy on labelled data."""
+    """Score the models and a policy on labelled data, or convert that data."""
+    from sewir.evaluation.display import as_object, print_details
+
+    refuse_overwriting((file for path in files for file in files_of(path)), filter(None, (errors, target)))
+    if target:
+        if as_json or types or errors or plots:
+            raise ConfigurationError("--convert takes none of --json, --types, --errors and --plots")
+        _convert(files, target, load_packs(packs or ()).values())
+        return
+    if plots and not find_spec("matplotlib"):
+        raise ConfigurationError('plots need matplotlib: in Sewir\'s folder, run pip install ".[plots]"')
     anonymizer = Anonymizer(policy, None, language, tier, packs=packs or ())
+    wanted = [name for names in types or () for name in names.split(",") if name.strip()]
+    reports = []
     for file in files:
-        scores = evaluation.evaluate(anonymizer, file)
-        print(json.dumps({"file": str(file), **scores}) if as_json else describe(str(file), scores))
+        report = examine(anonymizer, file, wanted)
+        reports.append((file, report))
+        if as_json:
+            print(json.dumps({"file": str(file), **as_object(report)}))
+        else:
+            print(describe(str(file), report.headline))
+            print_details(report)
+    outputs = {errors: mistakes_file(reports, errors)} if errors else {}
+    write_together(outputs | (_pictures(reports, anonymizer._router.packs, plots) if plots else {}))
 
 
-def describe(name: str, scores: evaluation.Scores) -> str:
-    return f"{name}: {', '.join(f'{measure} {score:.3f}' for measure, score in scores.items())}"
+def describe(name: str, scores: Scores) -> str:
+    return f"{name}: {listed(scores)}"
+
+
+def _convert(files: Sequence[Path], target: Path, packs: Iterable[Pack]) -> None:
+    if left_out := convert(files, target, Tokenizer([pack.script for pack in packs])):
+        _note(f"{target} leaves out the labels that overlap another or cover no token: {left_out:,}")
+
+
+def _pictures(reports: Sequence[tuple[Path, Report]], packs: Iterable[Pack], folder: Path) -> dict[Path, bytes]:
+    from sewir.evaluation.plots import draw_history, draw_report
+
+    pictures: dict[Path, bytes] = {}
+    for number, (file, report) in enumerate(reports, 1):
+        own = folder / f"{number}-{file.stem}" if len(reports) > 1 else folder
+        if not (drawn := draw_report(report)):
+            _note(f"{file} names no types, so it has no plots")
+        pictures |= {own / name: picture for name, picture in drawn.items()}
+    for pack in packs:
+        if any(pack.code in report.languages for _, report in reports):
+            if history := read_history(pack):
+                pictures[folder / f"epochs-{pack.code}.png"] = draw_history(history, pack.declaration.name)
+            else:
+                _note(f"the {pack.declaration.name} pack has no {HISTORY_FILE}, so there are no curves by epoch")
+    return pictures
+
+
+def _note(message: str) -> None:
+    print(f"sewir: {message}", file=sys.stderr)

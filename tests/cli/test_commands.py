@@ -84,7 +84,8 @@ def test_findings_in_colour_and_the_text_as_text(sewir):
 def test_evaluate(sewir, tmp_path):
     row = {"text": "Owen Tarrant was diagnosed with HIV.", "sensitive": True, "categories": ["health"]}
     (tmp_path / "dev.jsonl").write_text(json.dumps(row), encoding="utf-8")
-    assert sewir("evaluate", "dev.jsonl").stdout.strip() == b"dev.jsonl: precision 1.000, recall 1.000, f1 1.000"
+    headline = sewir("evaluate", "dev.jsonl").stdout.splitlines()[0]
+    assert headline == b"dev.jsonl: precision 1.000, recall 1.000, f1 1.000"
 
 
 def test_standard_input_is_not_overwritten_either(tmp_path):

@@ -1,0 +1,43 @@
+"""A corpus's files, which may be compressed with xz."""
+
+import csv
+import lzma
+from collections.abc import Iterable
+from pathlib import Path
+
+from sewir.errors import InputError
+from sewir.formats.text import decode
+
+
+def find_files(folder: Path, patterns: Iterable[str]) -> list[Path]:
+    paths = []
+    for pattern in patterns:
+        if not (found := sorted(folder.glob(pattern))):
+            raise InputError(f"{folder} has no file {pattern}")
+        paths += found
+    return paths
+
+
+def ending_of(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".xz")).suffix
+
+
+def read_text(path: Path) -> str:
+    try:
+        data = path.read_bytes()
+        text = decode(lzma.decompress(data) if path.suffix.lower() == ".xz" else data, str(path)).text
+    except (OSError, lzma.LZMAError) as error:
+        raise InputError(f"{path} can't be read: {getattr(error, 'strerror', error)}") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_lines(path: Path) -> list[str]:
+    return read_text(path).split("\n")
+
+
+def read_names(path: Path) -> list[str]:
+    """The `name` column of a table with tabs."""
+    table = csv.DictReader(read_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE)
+    if "name" not in (table.fieldnames or ()):
+        raise InputError(f"{path}, line 1: there is no column `name`")
+    return [row["name"] for row in table if row["name"]]

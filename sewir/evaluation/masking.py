@@ -1,0 +1,63 @@
+"""Scores for what a policy hides, on documents in the shape of the Text Anonymization Benchmark."""
+
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sewir.anonymizer import Anonymizer
+from sewir.corpora.benchmark import read_benchmark, text_of
+from sewir.corpora.spans import checked_span
+from sewir.errors import InputError
+from sewir.evaluation.measures import Scores, share, with_f1
+from sewir.evaluation.pipeline import naming
+
+_WORD = re.compile(r"\w+")
+_DIRECT, _NO_MASK = "DIRECT", "NO_MASK"
+
+
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    direct: bool
+    entity: str
+
+
+def score_masking(anonymizer: Anonymizer, path: Path) -> Scores:
+    """Precision and recall by word, and the share of direct identifiers of which at most a title is left anywhere."""
+    titles = {title for pack in anonymizer._router.packs for title in pack.lexicon.genders}
+    counts: Counter[str] = Counter()
+    if not (documents := read_benchmark(path, _masked_document)):
+        raise InputError(f"{path} holds no text")
+    for number, (text, annotations) in enumerate(documents, 1):
+        with naming(path, f"document {number}"):
+            edits = anonymizer.anonymize(text).edits
+        hidden = {offset for edit in edits for offset in range(edit.start, edit.end)}
+        masked = [
+            word.span() for word in _WORD.finditer("".join(c if n in hidden else " " for n, c in enumerate(text)))
+        ]
+        for mentions in annotations:
+            wanted = {offset for mention in mentions for offset in range(mention.start, mention.end)}
+            counts.update(masked=len(masked), rightly=sum(not wanted.isdisjoint(range(*span)) for span in masked))
+            gone: dict[str, list[bool]] = defaultdict(list)
+            for start, end, _, entity in mentions:
+                words = (word for word in _WORD.finditer(text, start, end) if word[0].lower() not in titles)
+                gone[entity] += [hidden.issuperset(range(*word.span())) for word in words]
+            direct = {mention.entity for mention in mentions if mention.direct}
+            counts.update(words=sum(map(len, gone.values())), gone=sum(map(sum, gone.values())))
+            counts.update(direct=len(direct), direct_gone=sum(all(gone[entity]) for entity in direct))
+    scores = with_f1(share(counts["rightly"], counts["masked"]), share(counts["gone"], counts["words"]))
+    return scores | {"direct": share(counts["direct_gone"], counts["direct"])}
+
+
+def _masked_document(document: Any) -> tuple[str, list[list[_Mention]]]:
+    text = text_of(document)
+
+    def read(mention: dict[str, Any]) -> _Mention:
+        start, end = checked_span(mention["start_offset"], mention["end_offset"], text, "entity_mentions")
+        return _Mention(start, end, mention["identifier_type"] == _DIRECT, str(mention.get("entity_id") or id(mention)))
+
+    return text, [
+        [read(mention) for mention in one["entity_mentions"] if mention["identifier_type"] != _NO_MASK]
+        for one in document["annotations"].values()
+    ]

@@ -1,0 +1,107 @@
+"""Pictures of a report and of a pack's training. Only this module needs matplotlib."""
+
+import io
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib import colormaps, rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from sewir.evaluation.history import History
+from sewir.evaluation.measures import bins, calibration, precision_by_recall
+from sewir.evaluation.report import NONE, Report
+
+_UNIT_RANGE = (-0.02, 1.04)
+_MARKERS = "osD^v"
+_literally = rc_context({"text.parse_math": False})  # a tag such as PRP$ is no formula
+
+
+@_literally
+def draw_report(report: Report) -> dict[str, bytes]:
+    """PNG files by name."""
+    figures = {}
+    if report.confusion:
+        figures = {"confusion-matrix.png": _confusion(report), "precision-recall.png": _precision_by_recall(report)}
+    if report.total.guesses:
+        figures["calibration.png"] = _calibration(report)
+    return {name: _png(figure) for name, figure in figures.items()}
+
+
+@_literally
+def draw_history(history: History, language: str) -> bytes:
+    figure = Figure(figsize=(1 + 3.6 * len(history), 5.6), layout="constrained")
+    figure.suptitle(f"Training of the {language} pack")
+    grid = figure.subplots(2, len(history), sharex="col", squeeze=False)
+    for column, (network, epochs) in zip(grid.T, history.items(), strict=True):
+        for axes, measure, colour in zip(column, ("loss", "accuracy"), ("C3", "C0"), strict=True):
+            values = np.array([getattr(epoch, measure) for epoch in epochs], dtype=float)
+            axes.plot(range(1, len(epochs) + 1), values, "o-", color=colour, markersize=4)
+            axes.set_ylabel(measure)
+            axes.grid(alpha=0.3)
+        column[0].set_title(network)
+        column[1].set_xlabel("epoch")
+        column[1].xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    return _png(figure)
+
+
+def _confusion(report: Report) -> Figure:
+    def in_order(names: Iterable[str]) -> list[str]:
+        return sorted(set(names), key=lambda name: (name == NONE, name))
+
+    rows = in_order(labelled for labelled, _ in report.confusion)
+    columns = in_order([*rows, *(found for _, found in report.confusion)])
+    counts = np.array([[report.confusion[row, column] for column in columns] for row in rows])
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    figure = Figure(figsize=(4 + 0.65 * len(columns), 2.4 + 0.5 * len(rows)), layout="constrained")
+    axes = figure.subplots()
+    figure.colorbar(axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto"), label="share of the row")
+    for row, column in zip(*np.nonzero(counts), strict=True):
+        colour = "white" if shares[row, column] > 0.6 else "black"
+        axes.text(float(column), float(row), f"{counts[row, column]:,}", ha="center", va="center", color=colour, size=9)
+    axes.set_xticks(range(len(columns)), columns, rotation=40, ha="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(rows)), rows)
+    axes.set(title=f"Confusion, in {report.units}", xlabel="found", ylabel="labelled")
+    return figure
+
+
+def _precision_by_recall(report: Report) -> Figure:
+    figure, axes = _unit_square("Precision against recall\n(marks: as scored; lines: by threshold)", width=8.2)
+    tallies = [("all", report.total), *((name, tally) for name, tally in report.types.items() if tally.labelled)]
+    for number, (name, tally) in enumerate(tallies):
+        colour = colormaps["tab10"]((number - 1) % 10) if number else "black"
+        if points := precision_by_recall(tally.guesses, tally.labelled):
+            axes.plot(*zip(*points, strict=True), color=colour, linewidth=1.2 if number else 2)
+        scores, marker = tally.scores, _MARKERS[(number + 9) // 10 % len(_MARKERS)]
+        label = f"{name} (F1 {scores['f1']:.2f})"
+        axes.plot(scores["recall"], scores["precision"], marker, color=colour, label=label, zorder=3)
+    axes.set(xlabel="recall", ylabel="precision")
+    figure.legend(loc="outside right center", frameon=False, fontsize=9)
+    return figure
+
+
+def _calibration(report: Report) -> Figure:
+    scores, points = calibration(report.total.guesses), bins(report.total.guesses)
+    title = f"Calibration: Brier {scores['brier']:.3f}, ECE {scores['ece']:.3f}\n(beside each bin, its size)"
+    figure, axes = _unit_square(title, width=5.8)
+    axes.plot([0, 1], [0, 1], "--", color="grey", linewidth=1)
+    axes.plot([point.mean_score for point in points], [point.share_right for point in points], "o-")
+    for score, right, size in points:
+        axes.annotate(f"{size:,}", (score, right), xytext=(-4, 5), textcoords="offset points", ha="right", size=8)
+    axes.set(xlabel="score", ylabel="share that is labelled so")
+    return figure
+
+
+def _unit_square(title: str, width: float) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(width, 5.6), layout="constrained")
+    axes = figure.subplots()
+    axes.set(title=title, xlim=_UNIT_RANGE, ylim=_UNIT_RANGE)
+    axes.grid(alpha=0.3)
+    return figure, axes
+
+
+def _png(figure: Figure) -> bytes:
+    stream = io.BytesIO()
+    figure.savefig(stream, format="png", dpi=130)
+    return stream.getvalue()

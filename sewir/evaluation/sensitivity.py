@@ -1,0 +1,45 @@
+"""Scores for sensitive sentences. A text is sensitive if any of its sentences is."""
+
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from sewir.anonymizer import Anonymizer
+from sewir.corpora.jsonl import sentences_by_line
+from sewir.evaluation.measures import Guess, calibration
+from sewir.evaluation.pipeline import naming
+from sewir.evaluation.report import MISSED, NONE, SPURIOUS, Mistake, Report, Tally
+
+_CLASS = {True: "sensitive", False: NONE}
+
+
+def score_sensitivity(anonymizer: Anonymizer, path: Path) -> Report:
+    total = Tally()
+    categories: dict[str, Tally] = defaultdict(Tally)
+    confusion: Counter[tuple[str, str]] = Counter()
+    mistakes, languages = [], set()
+    for line, row in sentences_by_line(path).items():
+        place = f"line {line}"
+        with naming(path, place):
+            analysis = anonymizer.analyze(row.text)
+        languages.add(analysis.language)
+        sensitive = any(sentence.sensitive for sentence in analysis.sentences)
+        score = max((sentence.score for sentence in analysis.sentences), default=0.0)
+        found = sorted({name for sentence in analysis.sentences for name in sentence.categories})
+        total.count(labelled=row.sensitive, found=sensitive)
+        total.guesses.append(Guess(score, row.sensitive))
+        confusion[_CLASS[row.sensitive], _CLASS[sensitive]] += 1
+        for name in {*row.categories, *found}:
+            categories[name].count(labelled=name in row.categories, found=name in found)
+        if sensitive != row.sensitive:
+            kind = SPURIOUS if sensitive else MISSED
+            mistakes.append(Mistake(place, kind, "", ",".join(row.categories), "", ",".join(found), score, row.text))
+    return Report(
+        headline=total.scores,
+        details={"accuracy": 1 - len(mistakes) / confusion.total()} | calibration(total.guesses),
+        total=total,
+        types=dict(sorted(categories.items())),
+        confusion=confusion,
+        units="sentences",
+        mistakes=mistakes,
+        languages=languages,
+    )

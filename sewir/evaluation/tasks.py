@@ -1,0 +1,43 @@
+"""What a file holds tells the task."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sewir.anonymizer import Anonymizer
+from sewir.corpora.benchmark import names_types
+from sewir.corpora.readers import is_benchmark, is_sensitivity, read_entries
+from sewir.errors import InputError
+from sewir.evaluation.entities import score_entities
+from sewir.evaluation.masking import score_masking
+from sewir.evaluation.measures import Scores, rounded
+from sewir.evaluation.pipeline import compare_pipeline
+from sewir.evaluation.report import Report
+from sewir.evaluation.sensitivity import score_sensitivity
+from sewir.evaluation.types import choose_types
+
+
+def evaluate(anonymizer: Anonymizer, path: Path) -> Scores:
+    """A file's headline scores."""
+    return rounded(score_masking(anonymizer, path) if is_benchmark(path) else examine(anonymizer, path).headline)
+
+
+def examine(anonymizer: Anonymizer, path: Path, types: Sequence[str] = ()) -> Report:
+    if is_sensitivity(path):
+        return score_sensitivity(anonymizer, path)
+    if not is_benchmark(path):
+        return _entities(anonymizer, path, types)
+    masking = score_masking(anonymizer, path)
+    if not names_types(path):
+        return Report(masking)
+    report = _entities(anonymizer, path, types)
+    return replace(
+        report, headline=masking, details={"person_recall": report.headline["person_recall"]} | report.details
+    )
+
+
+def _entities(anonymizer: Anonymizer, path: Path, wanted: Sequence[str]) -> Report:
+    if not (entries := read_entries(path)):
+        raise InputError(f"{path} holds no text")
+    type_of, counted = choose_types({label.tag for entry in entries for label in entry.labels}, wanted, path)
+    return score_entities(list(compare_pipeline(anonymizer, entries, type_of, path)), counted)
