@@ -35,15 +35,17 @@ script:
     likely: '(?<=[ሀ-ፚ])[AEIOU]{1,2}(?![A-Za-z0-9])|(?<![A-Za-z0-9])[AEIOU]{2}(?=[ሀ-ፚ])'
     repairs:
       - {regex: 'A(?<=[0-9][,.]?A{1,6})(?![B-Za-z])|A(?<![A-Za-z0-9-]A)(?=[0-9](?![0-9]))', replacement: '0'}
+  # What is left of a word whose font is all lost: symbols and rare Latin letters, a PDF's glyph numbers, or ????.
+  noise: '[\x81\x8d\x8f\x90\x9d¡-¨«¬®-±´¶-¸»-ÿŒœŠšŸŽžƒˆ˜†‡‰‹›„‚•™]|\(cid:[0-9]|\?(?<![\p{L}?!]\?)\?{3,}'
   # In text from some PDFs, the letters of these rows come out one place too early in Unicode: ፌርዴ for ፍርድ.
   shifts:
     rows:
       ሇለሉሊላሌልሎ: ለሉሊላሌልሎሏ
       ሏሐሑሒሓሔሕ: ሐሑሒሓሔሕሖ
       ዏዐዑዒዓዔዕ: ዐዑዒዓዔዕዖ
-      ዯደዱዲዳዴድ: ደዱዲዳዴድዶ
+      ዯደዱዲዳዴድዶ: ደዱዲዳዴድዶዷ
       ጏ: ጐ
-      ፇፈፉፊፋፌፍ: ፈፉፊፋፌፍፎ
+      ፇፈፉፊፋፌፍፎ: ፈፉፊፋፌፍፎፏ
       ፏፐፑፒፓፔፕ: ፐፑፒፓፔፕፖ
     signs: ሇዯፇዏጏ
     # The thousand most frequent words with a letter of these rows, in books, laws, news, Wikipedia and tweets.

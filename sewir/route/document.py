@@ -28,9 +28,11 @@ class Document:
     owners: list[Pack | None]
     """The pack whose script each token is in."""
     cuts: dict[str, list[Cut]] = field(repr=False)
-    """The ways to read each distinct form as clitics around a stem."""
+    """The ways to read each distinct form as clitics around a stem, and in damaged text each stem's other spellings."""
     unreadable: list[int]
     """The tokens in a script that no pack covers."""
+    noise: list[tuple[int, int]]
+    """The spans that an old font has made unreadable."""
     sentences: list[range]
     sentence_packs: list[Pack]
     passages: list[Passage]

@@ -4,8 +4,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Set
 
-import regex
-
 from sewir.errors import UnsupportedLanguageError
 from sewir.packs.pack import Pack
 from sewir.route.document import Document
@@ -16,8 +14,6 @@ _TELLING_WORDS = 3
 _TELLING_SHARE = 0.07
 _LONG_PROSE = 30  # words
 _KNOWN_SHARE = 0.4
-_NOISY_EVERY = 4  # words
-_NOISY_WORD = regex.compile(r"[¤¥¦¨ª¬¯´µ¶¸¹¼¾ÐÞðþ÷ƒˆ˜†‡‰‹›Ÿ]\S*")
 
 
 def choose_pack(rivals: list[Pack], counts: Counter[str]) -> Pack:
@@ -34,12 +30,11 @@ def refuse_other_scripts(document: Document) -> None:
 
 
 def refuse_font_noise(document: Document) -> None:
-    """Amharic that was typed in a font older than Unicode can come out as Latin letters and symbols: ›uu ŸuÅ."""
-    words = document.text.split()
-    if _SHORT_TEXT <= len(words) < _NOISY_EVERY * len(_NOISY_WORD.findall(document.text)):
+    noisy = sum(len(word) for start, end in document.noise for word in document.text[start:end].split())
+    if noisy and len(words := document.text.split()) >= _SHORT_TEXT and 2 * noisy > sum(map(len, words)):
         raise UnsupportedLanguageError(
-            "the document seems to be in a font older than Unicode, or in the wrong encoding, so names would be "
-            "missed: convert it to Unicode"
+            "most of the document seems to be in a font older than Unicode, or in the wrong encoding, and can't be "
+            "read: convert it to Unicode"
         )
 
 

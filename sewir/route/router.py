@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 
 import regex
@@ -11,7 +12,9 @@ from sewir.packs.lexicon import Cut
 from sewir.packs.pack import Pack
 from sewir.route.document import Document, Passage
 from sewir.route.languages import choose_pack, refuse_font_noise, refuse_other_languages, refuse_other_scripts
-from sewir.tokenize.tokens import Tokenizer
+from sewir.route.noise import NoiseFinder
+from sewir.tokenize.folding import View
+from sewir.tokenize.tokens import Tokenizer, Tokens
 
 AUTO = "auto"
 
@@ -34,6 +37,7 @@ class Router:
         self._fallback = self._forced or packs.get("en") or next(iter(packs.values()))
         self.packs = [pack for rivals in self._by_script.values() for pack in rivals]
         self.tokenizer = Tokenizer([pack.script for pack in self.packs])
+        self._noise = NoiseFinder(self.packs)
 
     def route(self, text: str, *, refuse: bool = True) -> Document:
         view = self.tokenizer.folder.view(text)
@@ -42,6 +46,10 @@ class Router:
         counts = Counter(forms)
         owner_of = self._owners(counts)
         owners = list(map(owner_of.get, forms))
+        noise = self._noise.find(view.text)
+        for index in (index for span in noise for index in tokens.touching(*span)):
+            owners[index] = None
+        cuts = {f: owner_of[f].lexicon.cuts(f) if f in owner_of else [Cut(0, f, 0)] for f in counts}
         foreign = {form for form in counts if form not in owner_of and _FOREIGN_WORD.match(form)}
         sizes = Counter(filter(None, owners))
         main = self._forced or max(sizes, key=sizes.__getitem__, default=self._fallback)
@@ -54,18 +62,20 @@ class Router:
             forms=forms,
             breaks=tokens.breaks(),
             owners=owners,
-            cuts={f: owner_of[f].lexicon.cuts(f) if f in owner_of else [Cut(0, f, 0)] for f in counts},
+            cuts=cuts | _respelled(cuts, view, tokens, forms) if view.rivals else cuts,
             unreadable=[index for index, form in enumerate(forms) if form in foreign] if foreign else [],
+            noise=noise,
             sentences=sentences,
             sentence_packs=sentence_packs,
             passages=list(_passages(sentences, sentence_packs, owners)),
             packs=packs,
         )
         if refuse and not self._forced:
-            refuse_other_scripts(document)
             refuse_font_noise(document)
+            refuse_other_scripts(document)
             refuse_other_languages(document)
-        return document
+        noisy = [index for span in noise for index in tokens.touching(*span)]
+        return replace(document, unreadable=sorted({*document.unreadable, *noisy})) if noisy else document
 
     def owner(self, word: str) -> Pack | None:
         return next((pack for pack in self.packs if pack.letter.match(word)), None)
@@ -78,6 +88,21 @@ class Router:
                 pack = choose_pack(rivals, counts)
                 owners |= {form: pack for form in counts if form[0] in letters}
         return owners
+
+
+def _respelled(cuts: Mapping[str, list[Cut]], view: View, tokens: Tokens, forms: list[str]) -> dict[str, list[Cut]]:
+    """So that a value is found though it was copied from the damaged text, or its line was misjudged."""
+    spellings = dict.fromkeys(
+        (form, rival[start:end].lower())
+        for rival in view.rivals
+        for form, start, end in zip(forms, tokens.starts, tokens.ends, strict=True)
+    )
+    respelled: dict[str, list[Cut]] = {}
+    for form, spelling in spellings:
+        if spelling != form:
+            others = [cut._replace(stem=spelling[cut.prefix : len(form) - cut.suffix]) for cut in cuts[form]]
+            respelled[form] = respelled.get(form, cuts[form]) + others
+    return respelled
 
 
 def _main_pack(owners: list[Pack | None], packs: list[Pack]) -> Pack:

@@ -29,6 +29,8 @@ class View:
     """For each invisible character, the offset in the view before which it stood."""
     accents: frozenset[int]
     """The original's offsets of the accents that the view has composed with their letters."""
+    rivals: tuple[str, ...] = field(default=(), repr=False)
+    """Of a damaged text, the other ways to read it, letter for letter."""
 
     def offset(self, original: int) -> int:
         """Where an offset of the original text lies in the view."""
@@ -75,10 +77,12 @@ class Folder:
             text = _LONE_RETURN.sub("\n", text)
         for repair in self._repairs:
             text = repair(text)
+        readings = [text]
         for mender in self._menders:
             if not mender.signs.isdisjoint(characters):
-                text = mender.mend(text)
-        return View(self.letters(text), dropped, accents)
+                readings[:0] = mender.readings(readings[0])
+        text, *rivals = map(self.letters, dict.fromkeys(readings))
+        return View(text, dropped, accents, tuple(rivals))
 
     def letters(self, text: str) -> str:
         """Folds letters and nothing else: for word lists."""

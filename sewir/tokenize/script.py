@@ -56,3 +56,5 @@ class Script(Settings):
     folds: Rows = {}  # noqa: RUF012
     stand_ins: StandIns | None = None
     shifts: Shifts | None = None
+    noise: Regex | None = None
+    """What marks a word of this script that an old font has turned into Latin letters and symbols."""

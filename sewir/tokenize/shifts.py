@@ -47,18 +47,21 @@ class ShiftMender:
         self._whole_rows = {row: len(row) for row in shifts.rows}
         self._slips = _Font(shifts.rows, self._only_signs).meant
 
-    def mend(self, text: str) -> str:
+    def readings(self, text: str) -> list[str]:
+        """The text with its damaged lines mended, and then with all of them."""
         lines = [self._word.split(line) for line in text.split("\n")]
         chance = cache(self._language.chance)
-        damaged = [line for line in lines if not self.signs.isdisjoint("".join(line))]
-        font = self._font_of(chain.from_iterable(line[1::2] for line in damaged), chance)
+        # One sign may be a slip, so its line alone must not settle the font.
+        is_lone = sum(map(text.count, self.signs)) < 2
+        telling = (line for line in lines if is_lone or not self.signs.isdisjoint("".join(line)))
+        font = self._font_of(chain.from_iterable(line[1::2] for line in telling), chance)
         odds = cache(lambda word: self._odds(word, font, chance))
         for line, is_damaged in zip(lines, _in_runs([sum(map(odds, line[1::2])) for line in lines]), strict=True):
             if is_damaged:
                 line[1::2] = [
                     word.translate(font.meant) if odds(word) > log(2 * _OTHER_FONT) else word for word in line[1::2]
                 ]
-        return "\n".join(map("".join, lines))
+        return ["\n".join(map("".join, lines)), text.translate(font.meant)]
 
     def _font_of(self, words: Iterable[str], chance: _Chance) -> _Font:
         """Most fonts shift whole rows, or the signs alone. A row differs from that only on good evidence."""

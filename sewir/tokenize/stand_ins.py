@@ -18,9 +18,10 @@ class StandInMender:
         self._sure, self._likely = regex.compile(stand_ins.sure), regex.compile(stand_ins.likely or "(?!)")
         self._repairs = [repairer(repair) for repair in stand_ins.repairs]
 
-    def mend(self, text: str) -> str:
+    def readings(self, text: str) -> list[str]:
+        """The mended text, if it is damaged."""
         if not (places := [match.start() for match in self._sure.finditer(text)]):
-            return text
+            return []
         lines, start = [], 0
         for line in self._sure.sub(self._put_back, text).split("\n"):
             end = start + len(line)
@@ -30,7 +31,7 @@ class StandInMender:
                 line = self._likely.sub(self._put_back, line)
             lines.append(line)
             start = end + 1
-        return "\n".join(lines)
+        return ["\n".join(lines)]
 
     def _put_back(self, match: regex.Match[str]) -> str:
         return match[0].translate(self._meant)

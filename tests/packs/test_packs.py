@@ -54,3 +54,13 @@ def test_a_shipped_pack_is_small_and_accounts_for_its_files(language):
     assert {*manifest["checksums"], "manifest.json"} == {file.name for file in (folder / "models").iterdir()}
     assert manifest["corpora"]
     assert manifest["dev_scores"].keys() == {*manifest["recipe"]["dev"]}
+
+
+def test_ranges_in_cue_phrases_and_spelling_rules_survive_folding(toy):
+    declaration = (toy / "pack.yaml").read_text(encoding="utf-8").replace("{ё: е}", "{я: а}")
+    rules = "names:\n  spellings: [{regex: '[ю-я]', replacement: у}]\n"
+    (toy / "pack.yaml").write_text(declaration + rules, encoding="utf-8")
+    with (toy / "words.yaml").open("a", encoding="utf-8") as words:
+        words.write("unnamed: ['домо[й-я]']\n")
+    assert load_packs([toy])["toy"].speller.key("люба") == "лубу"
+    assert [edit.reason for edit in Anonymizer("sensitive", packs=[toy]).anonymize(TOY_TEXT).edits] == ["unnamed"]
