@@ -13,11 +13,14 @@ from sewir.decide.decisions import decide
 from sewir.decide.policy import Policy, threshold_of
 from sewir.detect.detector import Detection, Detector
 from sewir.detect.mention import Span
+from sewir.detect.readings import read
 from sewir.errors import ConfigurationError, InputError
 from sewir.formats.files import MOST_CHARACTERS, read_file, refuse_overwriting, write_file
 from sewir.formats.text import TextFile
 from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, read_given
 from sewir.link.linker import Linker, Linking
+from sewir.networks.bases import check_extra
+from sewir.packs.pack import BEST, TIERS
 from sewir.packs.registry import load_packs
 from sewir.rewrite.edits import rewrite
 from sewir.rewrite.placeholders import placeholder_pattern
@@ -28,7 +31,6 @@ from sewir.values import Analysis, Finding, Result, Sentence
 from sewir.verify.residue import verify
 
 _Path = str | os.PathLike[str]
-_TIERS = ("fast",)
 
 
 class _Study(NamedTuple):
@@ -42,7 +44,8 @@ class Anonymizer:
     """Finds personal information and rewrites it. It keeps nothing of a text, and threads may share one.
 
     `policy` is a built-in name, a YAML file or a `Policy`; `style=None` takes the policy's. `language` is "auto" or
-    a pack's code, which also turns off the refusal of other languages. `packs` are folders with further packs.
+    a pack's code, which also turns off the refusal of other languages. `tier="best"` adds slower taggers to the fast
+    one. `packs` are folders with further packs.
     """
 
     def __init__(
@@ -54,8 +57,8 @@ class Anonymizer:
         *,
         packs: Iterable[_Path] = (),
     ) -> None:
-        if tier not in _TIERS:
-            raise ConfigurationError(f"unknown tier; this release has {', '.join(_TIERS)}")
+        if tier not in TIERS:
+            raise ConfigurationError(f"unknown tier; this release has {', '.join(TIERS)}")
         if not isinstance(policy, Policy | str | os.PathLike):
             raise TypeError(f"`policy` takes a name, a path or a Policy, not {type(policy).__name__}")
         source = policy
@@ -65,6 +68,9 @@ class Anonymizer:
             place = "the policy" if isinstance(source, Policy) else place_of(Path(source), ("words", min(strange)))
             raise ConfigurationError(f"{place}: words.{min(strange)}: the languages are {', '.join(by_code)}")
         self._router = router = Router(by_code, language)
+        if tier == BEST and any(voter.base for pack in by_code.values() for voter in pack.networks.manifest.voters):
+            check_extra()
+        self._tier = tier
         self._style = make_style(policy.style if style is None else style, policy.words)
         own_types = [*policy.lists, *(pattern.type for pattern in policy.patterns)]
         placeholder = placeholder_pattern(router.packs, own_types, policy.words, router.tokenizer.folder)
@@ -134,7 +140,7 @@ class Anonymizer:
         if len(text) > MOST_CHARACTERS:
             raise InputError(f"the text is longer than {MOST_CHARACTERS:,} characters: split it")
         document = self._router.route(text)
-        detection = self._detector.detect(document)
+        detection = self._detector.detect(document, read(document, self._tier))
         linking = Linker(document, detection, given, self._router).link()
         sentences = assess_sentences(document, detection.readings, linking.links, self._policy.sensitive_from)
         return _Study(document, detection, linking, sentences)

@@ -15,7 +15,7 @@ STDIN = Path("-")
 
 PolicyOption = Annotated[str, typer.Option("--policy", help="default, sensitive, strict, or a YAML file.")]
 LanguageOption = Annotated[str, typer.Option("--lang", help="auto, or am or en to force a language.")]
-TierOption = Annotated[str, typer.Option("--tier", help="The models to use.")]
+TierOption = Annotated[str, typer.Option("--tier", help="fast, or best: slower, and needs the extra `best`.")]
 PacksOption = Annotated[list[Path] | None, typer.Option("--pack", help="A folder with a further language pack.")]
 
 

@@ -23,7 +23,7 @@ def train(
         ),
     ] = None,
     parts: Annotated[
-        list[str] | None, typer.Option("--part", help="vectors, tagger or sensitivity. Without it, all three.")
+        list[str] | None, typer.Option("--part", help="vectors, tagger, sensitivity or best. Without it, all.")
     ] = None,
 ) -> None:
     """Build a language pack's models from a recipe."""

@@ -12,7 +12,7 @@ from sewir.detect.names import NameFinder
 from sewir.detect.pattern_files import Pattern
 from sewir.detect.patterns import PatternDetector
 from sewir.detect.phrases import Phrases, phrase_key
-from sewir.detect.readings import Readings, read
+from sewir.detect.readings import Readings
 from sewir.detect.tagger import other_mentions, tagged_runs
 from sewir.route.document import Document
 from sewir.route.router import Router
@@ -47,14 +47,13 @@ class Detector:
         self._threshold = threshold
         self._placeholder = placeholder
 
-    def detect(self, document: Document) -> Detection:
+    def detect(self, document: Document, readings: Readings) -> Detection:
         text = document.text
         values, stays = self._patterns.find(document, self._threshold)
         placeholders = self._placeholders(text, Cover(values))
         listed = [Mention(one.start, one.end, one.value, 1, "list") for one in self._lists.find(document)]
         certain = cut_around(unite(values + listed + _unreadable(document)), placeholders, text)
 
-        readings = read(document)
         runs = tagged_runs(document, readings, self._threshold)
         taken = Cover([*placeholders, *(mention for mention in certain if mention.type != PERSON)])
         names = NameFinder(document, readings, taken).find([run for run in runs if run.type == PERSON])

@@ -46,7 +46,11 @@ class Phrases(Generic[_Value]):
         if not self._keys:
             return
         initials = {key[0] for key in self._keys}
-        letters = {letter for letter in set(document.text.lower()) if word_key(letter)[:1] in initials}
+        letters = {
+            letter
+            for letter in set("".join((document.text, *document.view.rivals)).lower())
+            if word_key(letter)[:1] in initials
+        }
         openings: dict[str, list[Cut]] = defaultdict(list)
         for form, cuts in document.cuts.items():
             for cut in cuts:

@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from sewir.networks.features import Line
-from sewir.networks.runtime import CLITIC_LENGTHS
+from sewir.networks.features import CLITIC_LENGTHS, Line
 from sewir.packs.pack import Pack
 from sewir.route.document import Document, Passage
 from sewir.values import PERSON
@@ -38,7 +37,7 @@ class Readings:
         return chances
 
 
-def read(document: Document) -> Readings:
+def read(document: Document, tier: str) -> Readings:
     packs = list(dict.fromkeys(passage.pack for passage in document.passages))
     types = list(dict.fromkeys(kind for pack in packs for kind in pack.networks.manifest.types))
     categories = list(dict.fromkeys(name for pack in packs for name in pack.networks.manifest.categories))
@@ -54,7 +53,7 @@ def read(document: Document) -> Readings:
     for pack in packs:
         windows = [window for passage in document.passages if passage.pack is pack for window in _windows(passage)]
         for first in range(0, len(windows), _LINES_AT_ONCE):
-            _read_windows(windows[first : first + _LINES_AT_ONCE], pack, document, readings)
+            _read_windows(windows[first : first + _LINES_AT_ONCE], pack, tier, document, readings)
     return readings
 
 
@@ -63,10 +62,10 @@ def _windows(passage: Passage) -> Iterator[Passage]:
         yield passage._replace(tokens=passage.tokens[first : first + _WINDOW])
 
 
-def _read_windows(windows: list[Passage], pack: Pack, document: Document, readings: Readings) -> None:
+def _read_windows(windows: list[Passage], pack: Pack, tier: str, document: Document, readings: Readings) -> None:
     manifest, words = pack.networks.manifest, document.tokens.words
     slices = [slice(window.tokens.start, window.tokens.stop) for window in windows]
-    reading = pack.networks.read([Line(words[part], document.breaks[part]) for part in slices])
+    reading = pack.networks_for(tier).read([Line(words[part], document.breaks[part]) for part in slices])
     types = np.array([readings.types.index(kind) for kind in manifest.types])
     categories = np.array([0, *(1 + readings.categories.index(name) for name in manifest.categories)])
 

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+FORBIDDEN = -30.0
+"""The score of a move that is not valid."""
+
 
 def tags_of(kind: str, types: Sequence[str]) -> list[int]:
     return [2 * n + step for n, other in enumerate(types) if other == kind for step in (1, 2)]
@@ -32,3 +35,25 @@ def tag_probabilities(
         backward[step - 1] = np.where(ended[step], 1, here / here.sum(axis=1, keepdims=True))
     both = forward * backward
     return np.asarray(both / both.sum(axis=2, keepdims=True))
+
+
+def valid_moves(tags: int) -> NDArray[np.bool_]:
+    """Which tag may follow which: a mention goes on only from a tag of its own type."""
+    before, after = np.indices((tags, tags))
+    return np.asarray((after == 0) | (after % 2 == 1) | (before == after) | (before == after - 1))
+
+
+def best_sequence(chances: NDArray[np.float64]) -> list[int]:
+    """Of all valid sequences, the one with the most right tags to expect, given each token's probabilities."""
+    if not len(chances):
+        return []
+    moves = np.where(valid_moves(chances.shape[1]), 0, -np.inf)
+    best, origins = moves[0] + chances[0], []
+    for here in chances[1:]:
+        reached = best[:, None] + moves
+        origins.append(reached.argmax(axis=0))
+        best = reached.max(axis=0) + here
+    tags = [int(best.argmax())]
+    for origin in reversed(origins):
+        tags.append(int(origin[tags[-1]]))
+    return tags[::-1]

@@ -23,6 +23,9 @@ NAME = "\ue000"
 """Stands for any word of a person's name. It is row 0 of every table of words."""
 
 Arrays = dict[str, NDArray[Any]]
+OF_WORDS = ("vectors", "flags", "letters", "pieces")
+OF_TOKENS = ("tokens", "breaks", "entities")
+CLITIC_LENGTHS = 5
 
 
 class Line(NamedTuple):
@@ -84,6 +87,21 @@ def _letters(forms: list[str]) -> NDArray[np.int32]:
     marked = [f"\2{form}\3" if len(form) <= 2 * half else f"\2{form[:half]}{form[-half:]}\3" for form in forms]
     points = np.array(marked, dtype=f"U{LETTERS_PER_WORD}").view(np.int32)
     return points.reshape(len(forms), LETTERS_PER_WORD) % LETTER_IDS
+
+
+def select(encoded: Arrays, batch: list[int]) -> Arrays:
+    """The inputs for some of the lines, with only the words that they use."""
+    lengths = encoded["lengths"][batch]
+    of_tokens = {name: encoded[name][: lengths.max(), batch] for name in OF_TOKENS if name in encoded}
+    used, rows = np.unique(of_tokens["tokens"], return_inverse=True)
+    of_tokens["tokens"] = rows.reshape(of_tokens["tokens"].shape).astype(np.int32)
+    return {name: encoded[name][used] for name in OF_WORDS} | of_tokens | {"lengths": lengths}
+
+
+def are_present(lengths: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The time and the line of each token that is no padding, line after line."""
+    lines, places = np.nonzero(np.arange(lengths.max()) < lengths[:, None])
+    return places, lines
 
 
 def batches(lengths: Sequence[int], most_tokens: int, most_padding: float = inf) -> Iterator[list[int]]:

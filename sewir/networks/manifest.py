@@ -2,14 +2,16 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import ValidationError
+from pydantic import Field, PositiveFloat, ValidationError
 
 from sewir.config import Format, Settings, Share, TypeName, faults_of
 from sewir.errors import ConfigurationError
 
 MANIFEST_FILE = "manifest.json"
+
+Vote = Literal["soft", "hard"]
 
 
 class Credit(Settings):
@@ -18,12 +20,38 @@ class Credit(Settings):
     credit: str
 
 
+class Base(Settings):
+    """A pretrained encoder on the model hub."""
+
+    name: str
+    revision: str
+
+
+class Voter(Settings):
+    """A tagger that the best tier adds to the fast one, whose vote has the weight 1."""
+
+    file: str
+    """An ONNX network, or with `base` an adapter."""
+    base: Base | None = None
+    weight: PositiveFloat = 1
+
+
+class Calibration(Settings):
+    temperatures: dict[str, PositiveFloat] = Field(default_factory=dict)
+    """What divides each tagger's scores, by its file."""
+    sensitivity: tuple[float, float] = (1, 0)
+    """The slope and the shift of the detector's log odds."""
+
+
 class Manifest(Settings):
     format: Format
     subwords: tuple[int, int]
     types: tuple[TypeName, ...]
     categories: tuple[str, ...]
     sensitive_from: Share
+    voters: tuple[Voter, ...] = ()
+    vote: Vote = "soft"
+    calibration: Calibration = Calibration()
     checksums: dict[str, str]
     corpora: tuple[Credit, ...]
     recipe: dict[str, Any]

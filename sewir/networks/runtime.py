@@ -1,67 +1,52 @@
-"""The tagger and the sensitivity detector, run together over the lines of one document."""
+"""The taggers and the sensitivity detector, run together over the lines of one document."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
-from sewir.errors import DetectionError
-from sewir.networks.crf import tag_probabilities, tags_of
-from sewir.networks.features import NAME, Arrays, Encoder, Line, batches
-from sewir.networks.manifest import read_manifest
+from sewir.networks.bases import check_extra
+from sewir.networks.crf import tags_of
+from sewir.networks.features import Arrays, Encoder, Line, are_present
+from sewir.networks.manifest import Voter, read_manifest
+from sewir.networks.session import Network
+from sewir.networks.taggers import OnnxTagger, Tagger, Tagging
+from sewir.networks.voting import sequences, vote
 from sewir.values import PERSON
 
 TAGGER_FILE = "tagger.onnx"
 SENSITIVITY_FILE = "sensitivity.onnx"
 EVERYDAY_FILE = "everyday.txt"
-CLITIC_LENGTHS = 5
 
-_TOKENS_PER_BATCH, _PADDING_PER_BATCH = 1024, 64
+_OWN_TAGGER = Voter(file=TAGGER_FILE)
+_NEARLY_NOUGHT = 1e-7
 
 
 class Reading(NamedTuple):
-    """What the networks make of some lines. Token rows follow each other, line after line."""
+    """What the networks make of some lines: a tagging, and the sensitivity."""
 
     tags: NDArray[np.float64]
     clitics: NDArray[np.float32]
-    """For each token, the probability of each length of prefix, then of suffix, if it is in a name."""
     sensitivity: NDArray[np.float32]
     """For each line, the probability that it is sensitive, then of each category."""
 
 
-class Network:
-    def __init__(self, path: Path) -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
-        self._name = path.stem
-        self._session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
-        self._inputs = [node.name for node in self._session.get_inputs()]
-
-    def __call__(self, inputs: Arrays) -> list[NDArray[Any]]:
-        try:
-            outputs: list[NDArray[Any]] = self._session.run(None, {name: inputs[name] for name in self._inputs})
-        except Exception as error:
-            raise DetectionError(f"the {self._name} network failed with {type(error).__name__}") from error
-        if not all(np.isfinite(output).all() for output in outputs):
-            raise DetectionError(f"the {self._name} network gave no number")
-        return outputs
-
-
 class Networks:
-    """The detector reads each sentence without its names, so that nobody is sensitive for being called ሃይማኖት."""
-
     def __init__(self, folder: Path, listed: Callable[[str], int]) -> None:
         self._folder = folder
         self.manifest = read_manifest(folder)
         self.encoder = Encoder(folder, self.manifest.subwords, listed)
-        self.tagger = Network(folder / TAGGER_FILE)
+        self.taggers = {_OWN_TAGGER: self.load(_OWN_TAGGER)}
         self._person_tags = tags_of(PERSON, self.manifest.types)
+
+    def with_voters(self) -> "Networks":
+        ensemble = copy(self)
+        ensemble.taggers = self.taggers | {voter: self.load(voter) for voter in self.manifest.voters}
+        return ensemble
 
     @cached_property
     def sensitivity(self) -> Network:
@@ -74,46 +59,46 @@ class Networks:
 
     def read(self, lines: Sequence[Line]) -> Reading:
         encoded = self.encoder.encode(lines)
-        tags, clitics = self.tag(encoded)
-        tokens, lengths = encoded["tokens"].T, encoded["lengths"]
-        tokens[np.arange(tokens.shape[1]) < lengths[:, None]] *= ~self._are_names(tags)
+        tags, clitics = self.tag(lines, encoded)
         sensitivity = np.empty((len(lines), 1 + len(self.manifest.categories)), dtype=np.float32)
-        for batch, inputs in _batched(encoded):
-            sensitivity[batch] = self.sensitivity(inputs)[0]
+        for batch, outputs in self.sensitivity.in_batches(self.for_detector(encoded, tags)):
+            sensitivity[batch] = outputs[0]
+        sensitivity[:, 0] = rescale(sensitivity[:, 0], *self.manifest.calibration.sensitivity)
         return Reading(tags, clitics, sensitivity)
 
-    def without_names(self, lines: Sequence[Line]) -> list[Line]:
-        """The lines as the detector reads them."""
-        are_names = iter(self._are_names(self.tag(self.encoder.encode(lines))[0]).tolist())
-        return [line._replace(words=[NAME if next(are_names) else word for word in line.words]) for line in lines]
+    def tag(self, lines: Sequence[Line], encoded: Arrays) -> Tagging:
+        weights = [voter.weight for voter in self.taggers]
+        return vote(self.taggings(lines, encoded), weights, encoded["lengths"].tolist(), self.manifest.vote)
 
-    def tag(self, encoded: Arrays) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
-        """A reading's tags and clitics."""
-        lengths, shape = encoded["lengths"], encoded["tokens"].shape
-        emissions = np.zeros((*shape, 1 + 2 * len(self.manifest.types)), dtype=np.float32)
-        clitics = np.empty((*shape, 2, CLITIC_LENGTHS), dtype=np.float32)
-        for batch, inputs in _batched(encoded):
-            steps = len(inputs["tokens"])
-            emissions[:steps, batch], transitions, clitics[:steps, batch] = self.tagger(inputs)
-        lines, places = np.nonzero(np.arange(len(emissions)) < lengths[:, None])
-        return tag_probabilities(emissions, transitions, lengths)[places, lines], clitics[places, lines]
+    def taggings(self, lines: Sequence[Line], encoded: Arrays) -> list[Tagging]:
+        temperatures = self.manifest.calibration.temperatures
+        return [
+            tagger.scores(lines, encoded).tagging(encoded["lengths"], temperatures.get(voter.file, 1))
+            for voter, tagger in self.taggers.items()
+        ]
 
-    def _are_names(self, tags: NDArray[np.float64]) -> NDArray[np.bool_]:
-        return np.asarray(tags[:, self._person_tags].sum(axis=1) > 0.5)
+    def tag_sequences(self, lines: Sequence[Line]) -> list[list[int]]:
+        encoded = self.encoder.encode(lines)
+        return sequences(self.tag(lines, encoded).tags, encoded["lengths"].tolist())
+
+    def for_detector(self, encoded: Arrays, tags: NDArray[np.float64]) -> Arrays:
+        """The lines with each token's types and without names, so that nobody is sensitive for being called ሃይማኖት."""
+        present, tokens = are_present(encoded["lengths"]), encoded["tokens"].copy()
+        tokens[present] *= tags[:, self._person_tags].sum(axis=1) <= 0.5
+        entities = np.zeros((*tokens.shape, len(self.manifest.types)), dtype=np.float32)
+        entities[present] = tags[:, 1::2] + tags[:, 2::2]
+        return encoded | {"tokens": tokens, "entities": entities}
+
+    def load(self, voter: Voter) -> Tagger:
+        if voter.base is None:
+            return OnnxTagger(self._folder / voter.file, 1 + 2 * len(self.manifest.types))
+        check_extra()
+        from sewir.networks.pretrained import load_adapter
+
+        return load_adapter(self._folder / voter.file, voter.base)
 
 
-def _batched(encoded: Arrays) -> Iterator[tuple[list[int], Arrays]]:
-    for batch in batches(encoded["lengths"].tolist(), _TOKENS_PER_BATCH, _PADDING_PER_BATCH):
-        yield batch, _select(encoded, batch)
-
-
-def _select(encoded: Arrays, batch: list[int]) -> Arrays:
-    """The inputs for some of the lines, with only the words that they use."""
-    lengths = encoded["lengths"][batch]
-    tokens = encoded["tokens"][: lengths.max(), batch]
-    used, rows = np.unique(tokens, return_inverse=True)
-    return {name: encoded[name][used] for name in ("vectors", "flags", "letters", "pieces")} | {
-        "tokens": rows.reshape(tokens.shape).astype(np.int32),
-        "breaks": encoded["breaks"][: lengths.max(), batch],
-        "lengths": lengths,
-    }
+def rescale(chances: NDArray[np.float32], slope: float, shift: float) -> NDArray[np.float64]:
+    """Platt's scaling."""
+    clipped = np.clip(chances.astype(np.float64), _NEARLY_NOUGHT, 1 - _NEARLY_NOUGHT)
+    return np.asarray(1 / (1 + np.exp(-shift) * (1 / clipped - 1) ** slope))

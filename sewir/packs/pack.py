@@ -13,6 +13,7 @@ from sewir.packs.spelling import Speller
 
 PACK_FILE = "pack.yaml"
 MODELS = "models"
+TIERS = FAST, BEST = "fast", "best"
 
 
 class Pack:
@@ -45,3 +46,10 @@ class Pack:
     @cached_property
     def networks(self) -> Networks:
         return Networks(self.folder / MODELS, self.lexicon.listed)
+
+    def networks_for(self, tier: str) -> Networks:
+        return self._ensemble if tier == BEST else self.networks
+
+    @cached_property
+    def _ensemble(self) -> Networks:
+        return self.networks.with_voters()

@@ -10,8 +10,8 @@ from sewir.networks.crf import tags_of
 from sewir.networks.features import Line
 from sewir.networks.runtime import Networks
 from sewir.networks.vectors import normalise
-from sewir.training.fit import Report
-from sewir.training.sources import Sources
+from sewir.training.data.examples import Report
+from sewir.training.data.sources import Sources
 from sewir.values import DATE_TIME
 
 _SAMPLES = 4
@@ -29,7 +29,8 @@ def everyday_words(
     random.shuffle(shuffled)
     seen: Counter[str] = Counter()
     lines = []
-    for words in (words for text in shuffled for words in sources.sentences(text) if len(words) <= _LONGEST_SENTENCE):
+    sentences = (line.words for text in shuffled for line in sources.lines(text))
+    for words in (words for words in sentences if len(words) <= _LONGEST_SENTENCE):
         if any(seen[word] < _SAMPLES and form in ranks for word, form in zip(words, normalise(words), strict=True)):
             seen.update(words)
             lines.append(Line(words, [False] * len(words)))
@@ -37,7 +38,7 @@ def everyday_words(
     plain: Counter[str] = Counter()
     for first in range(0, len(lines), _LINES_AT_ONCE):
         some = lines[first : first + _LINES_AT_ONCE]
-        chances = networks.tag(networks.encoder.encode(some))[0][:, plain_tags].sum(axis=1)
+        chances = networks.tag(some, networks.encoder.encode(some)).tags[:, plain_tags].sum(axis=1)
         words_read = chain.from_iterable(line.words for line in some)
         plain.update(word for word, chance in zip(words_read, chances, strict=True) if chance > _PLAIN)
         report((first + len(some)) / len(lines))

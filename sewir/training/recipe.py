@@ -1,10 +1,12 @@
 """recipe.yaml: which corpora a pack learns from, and how."""
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from sewir.config import Format, Settings, Share, TypeName, Words
 from sewir.embeddings.settings import VectorSettings
-from sewir.networks.manifest import Credit
+from sewir.networks.manifest import Base, Credit, Vote
 
 
 class EntityCorpus(Settings):
@@ -15,6 +17,12 @@ class EntityCorpus(Settings):
     """The types that the corpus leaves untagged, so that its O says nothing about them."""
     share: PositiveFloat = 1
     """How many times each sentence is seen in an epoch."""
+    sentences: PositiveInt | None = None
+    """Only so many, from the file's beginning."""
+    texts: tuple[str, ...] = ()
+    """Makes the file one of stand-off labels for these texts."""
+    whole_words: bool = False
+    """Whether stand-off labels take in clitics."""
 
 
 class NamePool(Settings):
@@ -40,30 +48,106 @@ class Fitting(Settings):
     epochs: PositiveInt
     batch_tokens: PositiveInt = 800
     learning_rate: PositiveFloat = 0.003
+    lesson_share: NonNegativeFloat = 0
+    """How many times a telling sentence of the lessons is seen in an epoch."""
+
+
+class Scratch(Fitting):
+    """A network that learns from scratch, on the pack's word vectors."""
+
+    family: Literal["bilstm", "transformer"] = "bilstm"
+    cell: Literal["lstm", "rnn"] = "lstm"
+    layers: PositiveInt = 2
+    heads: PositiveInt = 4
+    """Both are a transformer's."""
+    piece_units: PositiveInt = 32
     word_units: PositiveInt
     units: PositiveInt
     dropout: Share = 0.4
 
+    @model_validator(mode="after")
+    def _check_heads(self) -> Self:
+        if self.family == "transformer" and self.units % (2 * self.heads):
+            raise ValueError("a transformer's units must be a multiple of twice its heads")
+        return self
 
-class TaggerRecipe(Fitting):
+
+class TaggerRecipe(Scratch):
     types: tuple[TypeName, ...]
     corpora: tuple[EntityCorpus, ...] = Field(min_length=1)
     templates: EntityCorpus | None = None
     augment: Augmentation = Augmentation()
 
 
+class Pretrained(Fitting):
+    base: Base
+    learning_rate: PositiveFloat = 0.00003
+
+
+class ScratchVoter(Scratch):
+    family: Literal["bilstm", "transformer"]
+    weight: PositiveFloat = 1
+    seed: int | None = None
+    snapshots: NonNegativeInt = 0
+    """So many of the last epochs vote too, each as it ended."""
+
+
+class PretrainedVoter(Pretrained):
+    family: Literal["pretrained"]
+    weight: PositiveFloat = 1
+    seed: int | None = None
+    rank: PositiveInt = 16
+    learning_rate: PositiveFloat = 0.0005
+
+
+class Ensemble(Settings):
+    """The taggers that the best tier adds. They learn from the tagger's corpora."""
+
+    vote: Vote = "soft"
+    voters: tuple[Annotated[ScratchVoter | PretrainedVoter, Field(discriminator="family")], ...] = ()
+
+
+class Teacher(Pretrained):
+    """A large encoder that learns tags and sensitivity, and is not shipped."""
+
+    adaptation: Fitting | None = None
+    """First it learns to fill gaps in the lessons' texts."""
+
+
+class LessonRecipe(Settings):
+    """Raw text that a teacher labels for the other networks."""
+
+    texts: tuple[str, ...] = Field(min_length=1)
+    words: PositiveInt = 1_000_000
+    verbs_of_saying: Words = ()
+    teacher: Teacher | None = None
+    """Without one, the best tier of the pack as it is labels the text."""
+
+
 class StandOff(Settings):
     file: str
     texts: tuple[str, ...]
+    partly: bool = False
+    """Whether to pass over the labels of other texts."""
 
 
-class SensitivityRecipe(Fitting):
+class SensitivityRecipe(Scratch):
     categories: Words
     corpora: tuple[str, ...] = Field(min_length=1)
+    without_sources: Words = ()
+    """Rows whose `source` begins with one of these are left out."""
+    reads_entities: bool = False
     stand_off: StandOff | None = None
     templates: str | None = None
     template_share: PositiveFloat = 1
     sensitive_from: Share = 0.5
+
+
+class CalibrationRecipe(Settings):
+    """Labelled files that nothing is trained on."""
+
+    entities: tuple[EntityCorpus, ...] = ()
+    sentences: tuple[str, ...] = ()
 
 
 class Recipe(Settings):
@@ -72,5 +156,8 @@ class Recipe(Settings):
     vectors: VectorSettings
     tagger: TaggerRecipe
     sensitivity: SensitivityRecipe
+    best: Ensemble = Ensemble()
+    lessons: LessonRecipe | None = None
+    calibration: CalibrationRecipe = CalibrationRecipe()
     dev: tuple[str, ...] = ()
     credits: tuple[Credit, ...] = ()

@@ -65,8 +65,8 @@ def test_one_part_is_trained_anew_in_place(sewir, pack):
     recipe, before = pack / "recipe.yaml", contents(pack / "models")
     recipe.write_text(recipe.read_text("utf-8") + "seed: 2\n", encoding="utf-8")
     assert sewir("train", "pack", "corpora", "--part", "sensitivity").returncode == 0
-    changed = {name for name, data in contents(pack / "models").items() if data != before[name]}
-    assert changed == {"sensitivity.onnx", "sensitivity.weights.h5", "manifest.json"}
+    changed = {name for name, data in contents(pack / "models").items() if data != before.get(name)}
+    assert changed == {"sensitivity.onnx", "sensitivity.weights.h5", "manifest.json", "history.json"}
 
 
 def test_a_missing_corpus_stops_it_and_leaves_the_pack(sewir, pack, tmp_path):

@@ -10,8 +10,8 @@ pytest.importorskip("tensorflow")
 from sewir.networks.crf import tag_probabilities
 from sewir.networks.features import Line
 from sewir.packs.registry import load_packs
-from sewir.training.layers import Detector, Tagger
 from sewir.training.recipe import Recipe
+from sewir.training.scratch.layers import Detector, Tagger
 
 SENTENCES = ["ወ/ሮ አልማዝ ከበደ በአዳማ ሆስፒታል ታክመዋል ።", "Zerihun", "Mrs Almaz Kebede was arrested in Leeds on 5 May ."]
 
@@ -23,12 +23,12 @@ def test_onnx_gives_what_keras_gives(language):
     lines = [Line(words, [n % 3 == 2 for n in range(len(words))]) for words in map(str.split, SENTENCES)]
     inputs, pieces = networks.encoder.encode(lines), networks.encoder.pieces.get_piece_size()
     tagger = Tagger(recipe.tagger, pieces, len(recipe.tagger.types))
-    detector = Detector(recipe.sensitivity, pieces, len(recipe.sensitivity.categories))
+    detector = Detector(recipe.sensitivity, pieces)
     for model, name in ((tagger, "tagger"), (detector, "sensitivity")):
         model(inputs)
         model.load_weights(pack.folder / "models" / f"{name}.weights.h5")
 
-    emissions, transitions, clitics = networks.tagger(inputs)
+    emissions, transitions, clitics = next(iter(networks.taggers.values())).network(inputs)
     expected = {name: np.array(values) for name, values in tagger(inputs).items()}
     present, odds = expected["present"], np.exp(expected["clitics"])
     np.testing.assert_allclose(emissions.swapaxes(0, 1)[present], expected["emissions"][present], atol=1e-3)

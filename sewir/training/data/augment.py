@@ -4,7 +4,7 @@ import re
 from random import Random
 
 from sewir.corpora import Label, LabelledText
-from sewir.training.inventions import Inventor
+from sewir.training.data.inventions import Inventor
 from sewir.training.recipe import Augmentation, EntityCorpus
 
 _IN_PLACE, _BEFORE_A_NAME = 0.25, 0.6

@@ -8,9 +8,9 @@ from random import Random
 
 from sewir.corpora import Label, LabelledText, read_lines, read_names
 from sewir.errors import InputError
+from sewir.training.data.sources import Sources
+from sewir.training.data.transliteration import Transliterator
 from sewir.training.recipe import Augmentation, EntityCorpus, NamePool
-from sewir.training.sources import Sources
-from sewir.training.transliteration import Transliterator
 
 _WORD = "ordinary word"
 _CHOICE = re.compile(r"<([^<>]*\|[^<>]*)>")

@@ -1,19 +1,30 @@
 """A recipe's files, as sentences in the pack's folded view."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from sewir.corpora import Label, LabelledSentence, LabelledText, find_files, read_entities, read_lines, read_raw
+from sewir.corpora import (
+    Label,
+    LabelledSentence,
+    LabelledText,
+    find_files,
+    read_entities,
+    read_lines,
+    read_raw,
+    read_sentences,
+)
 from sewir.errors import InputError
 from sewir.networks.features import Line
 from sewir.packs.lexicon import UNKNOWN
 from sewir.packs.pack import Pack
 from sewir.tokenize.tokens import Tokenizer, Tokens
-from sewir.training.recipe import EntityCorpus, Recipe, StandOff
+from sewir.training.recipe import EntityCorpus, Recipe, SensitivityRecipe, StandOff
 
 _OWN = "pack:"
 _LONGEST_SENTENCE = 120
+_SPAN = re.compile(r"(\d+)-(\d+):(\S+)")
 
 
 class Sources:
@@ -29,38 +40,45 @@ class Sources:
 
     def check(self, recipe: Recipe, *, with_raw_text: bool) -> None:
         """Finds a missing file now, and not after an hour of training."""
-        tagger, sensitivity = recipe.tagger, recipe.sensitivity
-        parts = (
-            *tagger.corpora,
-            tagger.templates,
-            *tagger.augment.names,
-            *tagger.augment.places,
-            sensitivity.stand_off,
-        )
-        names = (*(part.file for part in parts if part), *sensitivity.corpora, sensitivity.templates, *recipe.dev)
-        for name in filter(None, names):
+        tagger, sensitivity, calibration = recipe.tagger, recipe.sensitivity, recipe.calibration
+        augment = (*tagger.augment.names, *tagger.augment.places)
+        parts = (*tagger.corpora, tagger.templates, *augment, sensitivity.stand_off, *calibration.entities)
+        names = (*sensitivity.corpora, sensitivity.templates, *calibration.sentences, *recipe.dev)
+        for name in filter(None, (*(part.file for part in parts if part), *names)):
             self.path(name)
         find_files(self._corpora, recipe.vectors.texts if with_raw_text else ())
+        find_files(self._corpora, recipe.lessons.texts if recipe.lessons else ())
 
     def raw_texts(self, patterns: Iterable[str]) -> Iterator[str]:
         for path in find_files(self._corpora, patterns):
             yield from read_raw(path)
 
-    def sentences(self, text: str) -> list[list[str]]:
+    def lines(self, text: str) -> list[Line]:
+        """A text's sentences."""
         view = self.tokenizer.folder.view(text).text
         tokens = self.tokenizer.tokens(view)
-        return [tokens.words[sentence.start : sentence.stop] for sentence in self.tokenizer.sentences(view, tokens)]
+        parts, breaks = (slice(one.start, one.stop) for one in self.tokenizer.sentences(view, tokens)), tokens.breaks()
+        return [Line(tokens.words[part], breaks[part]) for part in parts]
 
     def tokenize(self, text: str) -> tuple[Tokens, Line]:
         tokens = self.tokenizer.tokens(text)
         return tokens, Line(tokens.words, tokens.breaks())
 
     def entity_sentences(self, corpus: EntityCorpus) -> list[LabelledText]:
-        path = self.path(corpus.file)
-        texts = [self.fold(text) for text in read_entities(path)]
-        if path.suffix == ".json":
-            texts = [sentence for text in texts for sentence in self._split(text)]
-        return [self._narrow(text, corpus) for text in texts if text.text.strip()]
+        if corpus.texts:
+            texts = self._stand_off(StandOff(file=corpus.file, texts=corpus.texts))
+            labelled = [LabelledText(text, _labels(spans, exact=not corpus.whole_words)) for text, spans in texts]
+        else:
+            labelled = read_entities(self.path(corpus.file))
+        return self.prepare(labelled, corpus, are_documents=corpus.file.endswith(".json"))[: corpus.sentences]
+
+    def prepare(
+        self, texts: Iterable[LabelledText], corpus: EntityCorpus, *, are_documents: bool
+    ) -> list[LabelledText]:
+        folded: Iterable[LabelledText] = map(self.fold, texts)
+        if are_documents:
+            folded = (sentence for text in folded for sentence in self._split(text))
+        return [self._narrow(text, corpus) for text in folded if text.text.strip()]
 
     def fold(self, labelled: LabelledText) -> LabelledText:
         view = self.tokenizer.folder.view(labelled.text)
@@ -69,13 +87,25 @@ class Sources:
         ]
         return LabelledText(view.text, labels)
 
-    def stand_off_sentences(self, stand_off: StandOff) -> list[LabelledSentence]:
+    def judged_sentences(self, settings: SensitivityRecipe) -> list[LabelledSentence]:
+        sentences = [one for name in settings.corpora for one in read_sentences(self.path(name))]
+        sentences = [
+            one
+            for one in sentences
+            if not settings.without_sources or not one.source.startswith(settings.without_sources)
+        ]
+        if settings.stand_off:
+            sentences += [LabelledSentence.of(*row) for row in self._stand_off(settings.stand_off)]
+        return sentences
+
+    def _stand_off(self, stand_off: StandOff) -> list[tuple[str, str]]:
+        """Each row's passage and its last column."""
         path = self.path(stand_off.file)
         rows = [line.split("\t") for line in read_lines(path) if line and not line.startswith("#")]
         texts = {hashlib.sha256(text.encode()).hexdigest()[:16]: text for text in self.raw_texts(stand_off.texts)}
-        if missing := sum(row[0] not in texts for row in rows):
+        if (missing := sum(row[0] not in texts for row in rows)) and not stand_off.partly:
             raise InputError(f"{path}: the texts of {missing} labels are not in {', '.join(stand_off.texts)}")
-        return [LabelledSentence.of(texts[key][int(start) : int(end)], codes) for key, start, end, codes in rows]
+        return [(texts[key][int(start) : int(end)], labels) for key, start, end, labels in rows if key in texts]
 
     def _split(self, document: LabelledText) -> Iterator[LabelledText]:
         tokens = self.tokenizer.tokens(document.text)
@@ -111,3 +141,7 @@ class Sources:
                     label = Label(label.start + prefix, label.end - suffix, label.tag)
             labels.append(label)
         return LabelledText(sentence.text, labels)
+
+
+def _labels(spans: str, *, exact: bool) -> list[Label]:
+    return sorted(Label(int(start), int(end), tag, exact) for start, end, tag in _SPAN.findall(spans))

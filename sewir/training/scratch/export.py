@@ -3,56 +3,22 @@
 Keras's own export turns an LSTM into a `Loop`, which runs far slower than the fused `LSTM` node written here.
 """
 
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import h5py
 import numpy as np
-import onnx
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto
 
-from sewir.networks.features import FLAGS, LETTERS_PER_WORD, PIECES_PER_WORD
-from sewir.networks.runtime import CLITIC_LENGTHS
-from sewir.training.layers import LETTERS_PER_ROW, PADDING, VECTOR_SCALE, Detector, Reader, Tagger
-
-
-class _Graph:
-    def __init__(self) -> None:
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[TensorProto] = []
-        self._inputs: list[onnx.ValueInfoProto] = []
-
-    def input(self, name: str, kind: int, *shape: int | str) -> str:
-        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
-        return name
-
-    def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
-        """Inputs are the names of earlier results, or constants."""
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = f"{operator}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
-        return output
-
-    def dense(self, values: str, layer: Any) -> str:
-        return self.node("Add", self.node("MatMul", values, layer.kernel), layer.bias)
-
-    def save(self, path: Path, **outputs: tuple[str, int]) -> None:
-        """Each output is a result's name and its number of axes."""
-        self._nodes += [helper.make_node("Identity", [result], [name]) for name, (result, _) in outputs.items()]
-        declared = [
-            helper.make_tensor_value_info(n, TensorProto.FLOAT, [None] * axes) for n, (_, axes) in outputs.items()
-        ]
-        graph = helper.make_graph(self._nodes, path.stem, self._inputs, declared, self._constants)
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-        onnx.checker.check_model(model)
-        onnx.save(model, path)
-
-    def _constant(self, value: Any) -> str:
-        self._constants.append(numpy_helper.from_array(np.array(value), f"constant_{len(self._constants)}"))
-        return self._constants[-1].name
+from sewir.networks.features import CLITIC_LENGTHS, FLAGS, LETTERS_PER_WORD, PIECES_PER_WORD
+from sewir.training.scratch.graph import Graph
+from sewir.training.scratch.layers import LETTERS_PER_ROW, PADDING, VECTOR_SCALE, Detector, Reader, Tagger
+from sewir.training.scratch.transformer import Transformer
 
 
 def export_tagger(tagger: Tagger, path: Path) -> None:
-    graph = _Graph()
+    graph = Graph()
     states = _reader(graph, tagger.reader)
     clitics = graph.node("Reshape", graph.dense(states, tagger.clitics), [0, 0, 2, CLITIC_LENGTHS])
     graph.save(
@@ -64,38 +30,85 @@ def export_tagger(tagger: Tagger, path: Path) -> None:
 
 
 def export_detector(detector: Detector, path: Path) -> None:
-    graph = _Graph()
+    graph = Graph()
     states = _reader(graph, detector.reader)
-    lengths = graph.node("Unsqueeze", graph.node("Cast", "lengths", to=TensorProto.FLOAT), [1])
-    time = graph.node("Cast", graph.node("Gather", graph.node("Shape", "tokens"), np.int64(0)), to=TensorProto.FLOAT)
-    steps = graph.node("Unsqueeze", graph.node("Range", np.float32(0), time, np.float32(1)), [1, 2])
-    votes = graph.node(
-        "Where", graph.node("Less", steps, lengths), graph.dense(states, detector.verdict), np.float32(PADDING)
-    )
+    votes = graph.node("Where", _present(graph), graph.dense(states, detector.verdict), np.float32(PADDING))
     logits = graph.node("ReduceLogSumExp", votes, axes=[0], keepdims=0)
     graph.save(path, sensitivity=(graph.node("Sigmoid", logits), 2))
 
 
-def _reader(graph: _Graph, reader: Reader) -> str:
+def save_weights(model: Any, path: Path) -> None:
+    """Keras's own file, with the matrices in float16 as in the export."""
+    model.save_weights(path)
+    with h5py.File(BytesIO(path.read_bytes())) as full, h5py.File(path, "w") as halved:
+
+        def copy(name: str, item: Any) -> None:
+            if isinstance(item, h5py.Group):
+                halved.require_group(name)
+            else:
+                halved[name] = item[()].astype(np.float16) if item.ndim > 1 else item[()]
+
+        full.visititems(copy)
+
+
+def _reader(graph: Graph, reader: Reader) -> str:
     tokens = graph.node("Gather", _words(graph, reader), graph.input("tokens", TensorProto.INT32, "time", "lines"))
-    breaks = graph.node("Unsqueeze", graph.input("breaks", TensorProto.FLOAT, "time", "lines"), [2])
-    directions = [layer.get_weights() for layer in (reader.lstm.forward_layer, reader.lstm.backward_layer)]
-    kernels, recurrent, biases = (np.stack([_onnx_gates(w) for w in both]) for both in zip(*directions, strict=True))
-    context = graph.node(
-        "LSTM",
-        graph.node("Concat", tokens, breaks, axis=2),
-        kernels,
-        recurrent,
-        np.concatenate([biases, np.zeros_like(biases)], axis=1),
-        graph.input("lengths", TensorProto.INT32, "lines"),
-        direction="bidirectional",
-        hidden_size=recurrent.shape[2],
-    )
-    context = graph.node("Reshape", graph.node("Transpose", context, perm=[0, 2, 1, 3]), [0, 0, -1])
+    parts = [tokens, graph.node("Unsqueeze", graph.input("breaks", TensorProto.FLOAT, "time", "lines"), [2])]
+    if reader.reads_entities:
+        parts.append(graph.input("entities", TensorProto.FLOAT, "time", "lines", "types"))
+    graph.input("lengths", TensorProto.INT32, "lines")
+    values = graph.node("Concat", *parts, axis=2)
+    is_transformer = reader.family == "transformer"
+    context = _transformer(graph, values, reader.transformer) if is_transformer else _recurrent(graph, values, reader)
     return graph.node("Concat", context, tokens, axis=2)
 
 
-def _words(graph: _Graph, reader: Reader) -> str:
+def _recurrent(graph: Graph, values: str, reader: Reader) -> str:
+    arrange = _onnx_gates if reader.cell == "lstm" else np.transpose
+    directions = [layer.get_weights() for layer in (reader.lstm.forward_layer, reader.lstm.backward_layer)]
+    kernels, recurrent, biases = (np.stack([arrange(w) for w in both]) for both in zip(*directions, strict=True))
+    biases = np.concatenate([biases, np.zeros_like(biases)], axis=1)
+    inputs = values, kernels, recurrent, biases, "lengths"
+    context = graph.node(reader.cell.upper(), *inputs, direction="bidirectional", hidden_size=recurrent.shape[2])
+    return graph.node("Reshape", graph.node("Transpose", context, perm=[0, 2, 1, 3]), [0, 0, -1])
+
+
+def _transformer(graph: Graph, values: str, transformer: Transformer) -> str:
+    def normalised(values: str, layer: Any) -> str:
+        return graph.node("LayerNormalization", values, layer.gamma, layer.beta, epsilon=layer.epsilon)
+
+    def by_head(values: str, layer: Any, order: list[int]) -> str:
+        heads = graph.node("Reshape", graph.dense(values, layer), [0, 0, transformer.heads, -1])
+        return graph.node("Transpose", heads, perm=order)
+
+    angles = graph.node("Add", graph.node("Mul", _steps(graph), transformer.frequencies), transformer.phases)
+    values = graph.node("Add", graph.dense(values, transformer.entry), graph.node("Sin", angles))
+    present = graph.node("Unsqueeze", graph.node("Transpose", _present(graph), perm=[1, 2, 0]), [1])
+    for block in transformer.blocks:
+        normal = normalised(values, block.attention_norm)
+        odds = graph.node(
+            "MatMul", by_head(normal, block.query, [1, 2, 0, 3]), by_head(normal, block.key, [1, 2, 3, 0])
+        )
+        odds = graph.node("Where", present, graph.node("Mul", odds, np.float32(block.scale)), np.float32(PADDING))
+        mixed = graph.node("MatMul", graph.node("Softmax", odds), by_head(normal, block.value, [1, 2, 0, 3]))
+        mixed = graph.node("Reshape", graph.node("Transpose", mixed, perm=[2, 0, 1, 3]), [0, 0, -1])
+        values = graph.node("Add", values, graph.dense(mixed, block.join))
+        wide = graph.node("Relu", graph.dense(normalised(values, block.dense_norm), block.widen))
+        values = graph.node("Add", values, graph.dense(wide, block.narrow))
+    return normalised(values, transformer.norm)
+
+
+def _steps(graph: Graph) -> str:
+    time = graph.node("Cast", graph.node("Gather", graph.node("Shape", "tokens"), np.int64(0)), to=TensorProto.FLOAT)
+    return graph.node("Unsqueeze", graph.node("Range", np.float32(0), time, np.float32(1)), [1, 2])
+
+
+def _present(graph: Graph) -> str:
+    lengths = graph.node("Unsqueeze", graph.node("Cast", "lengths", to=TensorProto.FLOAT), [1])
+    return graph.node("Less", _steps(graph), lengths)
+
+
+def _words(graph: Graph, reader: Reader) -> str:
     pieces = graph.input("pieces", TensorProto.INT32, "words", PIECES_PER_WORD)
     parts = [
         graph.node("Mul", graph.input("vectors", TensorProto.FLOAT, "words", "dimensions"), np.float32(VECTOR_SCALE)),

@@ -1,89 +1,96 @@
-"""The training loop that both networks share."""
+"""The training loop that the Keras networks share. It runs on TensorFlow, or with KERAS_BACKEND=jax on JAX."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import keras
 import numpy as np
-import tensorflow as tf
-from numpy.typing import NDArray
 
-from sewir.networks.features import Arrays, Encoder, Line, batches
+from sewir.networks.features import OF_TOKENS, OF_WORDS, Arrays, Line, batches, select
+from sewir.training.data.examples import Example, History, Report, learning_rate, stack_targets, summary
 from sewir.training.recipe import Fitting
 
-Report = Callable[[float], None]
-"""Is told what share of a job is done."""
-
 _WARM_UP = 0.03
+_LINES_AT_ONCE = 16384
+_COMPILED_LENGTHS = (16, 28, 44, 72, 128, 512)
 
 
-class Example(NamedTuple):
-    line: Line
-    targets: Arrays
+class Objective(keras.Model):  # type: ignore[misc]
+    """`call` takes a batch's inputs and targets, and gives the sums `loss`, `right` and `count`."""
+
+    def __init__(self, kinds: Arrays, settings: Fitting) -> None:
+        super().__init__()
+        self.kinds, self.settings = kinds, settings
+
+    def compute_loss(self, x: Any, y: Any, y_pred: Any, sample_weight: Any = None, training: bool = True) -> Any:
+        return y_pred["loss"] * 20 / self.settings.batch_tokens
+
+    def compute_metrics(self, x: Any, y: Any, y_pred: Any, sample_weight: Any = None) -> Any:
+        return y_pred
 
 
 def fit(
-    trained: Sequence[keras.Layer],
-    loss: Callable[[dict[str, Any], dict[str, Any]], Any],
+    objective: Objective,
     draw_epoch: Callable[[], list[Example]],
-    encoder: Encoder,
-    settings: Fitting,
+    encode: Callable[[Sequence[Line]], Arrays],
     random: Random,
     report: Report,
-) -> None:
-    """Minimises `loss(inputs, targets)`, and leaves the layers with the running average of their last weights."""
+    after_epoch: Callable[[int], None] = lambda epoch: None,
+) -> History:
+    """Leaves the layers with the running average of their last weights."""
+    settings, history = objective.settings, []
     optimizer = keras.optimizers.AdamW(
         settings.learning_rate, weight_decay=0.02, global_clipnorm=2.0, use_ema=True, ema_momentum=0.995
     )
-    step = None
+    objective.compile(optimizer, jit_compile=_is_compiled())
     for epoch in range(settings.epochs):
-        examples = draw_epoch()
+        examples, seen = draw_epoch(), 0
+        sums: Counter[str] = Counter()
         random.shuffle(examples)
-        groups = list(batches([len(example.line.words) for example in examples], settings.batch_tokens))
-        random.shuffle(groups)
-        for number, group in enumerate(groups):
-            done = (epoch + (number + 1) / len(groups)) / settings.epochs
-            inputs, targets = _collate([examples[index] for index in group], encoder)
-            if step is None:
-                loss(inputs, targets)  # builds the layers
-                weights = [weight for layer in trained for weight in layer.trainable_variables]
-                step = _compile(loss, optimizer, weights, inputs, targets)
-            step(inputs, targets, settings.learning_rate * min(done / _WARM_UP, 1.1 - done))
+        for lines, batch in _batches(examples, encode, objective, random):
+            if not objective.built:
+                objective(batch)
+            done = (epoch + (seen := seen + lines) / len(examples)) / settings.epochs
+            optimizer.learning_rate = learning_rate(settings.learning_rate, done, _WARM_UP)
+            sums.update(objective.train_on_batch(batch, return_dict=True))
             report(done)
-    optimizer.finalize_variable_values(weights)
+        history.append(summary(sums))
+        after_epoch(epoch + 1)
+    optimizer.finalize_variable_values(objective.trainable_variables)
+    return history
 
 
-def _compile(loss: Callable[..., Any], optimizer: Any, weights: list[Any], inputs: Arrays, targets: Arrays) -> Any:
-    def step(inputs: dict[str, Any], targets: dict[str, Any], rate: Any) -> None:
-        optimizer.learning_rate.assign(rate)
-        with tf.GradientTape() as tape:
-            value = loss(inputs, targets)
-        optimizer.apply([tf.convert_to_tensor(gradient) for gradient in tape.gradient(value, weights)], weights)
-
-    def signature(arrays: Arrays, fixed: Callable[[str], int]) -> dict[str, Any]:
-        return {
-            name: tf.TensorSpec([None] * min(array.ndim, fixed(name)) + list(array.shape[fixed(name) :]), array.dtype)
-            for name, array in arrays.items()
-        }
-
-    optimizer.build(weights)
-    of_inputs = signature(inputs, lambda name: 2 if name in ("tokens", "breaks") else 1)
-    return tf.function(step, input_signature=[of_inputs, signature(targets, lambda _: 2), tf.TensorSpec([])])
+def _is_compiled() -> bool:
+    return bool(keras.backend.backend() == "jax")
 
 
-def _collate(examples: list[Example], encoder: Encoder) -> tuple[Arrays, Arrays]:
-    targets = {name: _pad([example.targets[name] for example in examples]) for name in examples[0].targets}
-    return encoder.encode([example.line for example in examples]), targets
+def _batches(
+    examples: list[Example], encode: Callable[[Sequence[Line]], Arrays], objective: Objective, random: Random
+) -> Iterator[tuple[int, Arrays]]:
+    """JAX compiles a step for each shape of batch, so it gets only a few."""
+    most = objective.settings.batch_tokens
+    for first in range(0, len(examples), _LINES_AT_ONCE):
+        some = examples[first : first + _LINES_AT_ONCE]
+        encoded, lengths = encode([one.line for one in some]), [len(one.line.words) for one in some]
+        if _is_compiled():
+            lengths = [next((room for room in _COMPILED_LENGTHS if room >= length), length) for length in lengths]
+        groups = list(batches(lengths, most, 0 if _is_compiled() else most))
+        random.shuffle(groups)
+        for group in groups:
+            inputs, time, lines = select(encoded, group), lengths[group[-1]], len(group)
+            if _is_compiled():
+                inputs = _padded(inputs, time, lines := max(most // time, 1))
+            targets = stack_targets([some[index] for index in group], objective.kinds, lines, time)
+            yield len(group), inputs | targets
 
 
-def _pad(arrays: list[NDArray[Any]]) -> NDArray[Any]:
-    padded = np.zeros((len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]), dtype=arrays[0].dtype)
-    for row, array in zip(padded, arrays, strict=True):
-        row[: len(array)] = array
+def _padded(inputs: Arrays, time: int, lines: int) -> Arrays:
+    shapes = dict.fromkeys(OF_WORDS, (time * lines + 1,)) | dict.fromkeys(OF_TOKENS, (time, lines))
+    padded = {}
+    for name, array in inputs.items():
+        shape = shapes.get(name, (lines,))
+        padded[name] = np.zeros((*shape, *array.shape[len(shape) :]), dtype=array.dtype)
+        padded[name][tuple(map(slice, array.shape))] = array
     return padded
-
-
-def sample(items: Sequence[Any], share: float, random: Random) -> list[Any]:
-    """Each item `share` times on average."""
-    return [*items] * int(share) + random.sample(items, round(len(items) * (share % 1)))

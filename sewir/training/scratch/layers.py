@@ -1,35 +1,43 @@
 """The two networks, in Keras. Time is the first axis of `tokens` and `breaks`, as on ONNX Runtime."""
 
+from functools import partial
 from typing import Any
 
 import keras
 import numpy as np
 from keras import layers, ops
 
-from sewir.networks.features import LETTER_IDS, LIST_FLAGS
-from sewir.networks.runtime import CLITIC_LENGTHS
-from sewir.training.recipe import Fitting
+from sewir.networks.crf import FORBIDDEN, valid_moves
+from sewir.networks.features import CLITIC_LENGTHS, LETTER_IDS, LIST_FLAGS
+from sewir.training.recipe import Scratch, SensitivityRecipe
+from sewir.training.scratch.transformer import Transformer
 
 VECTOR_SCALE = 6.0
 LETTERS_PER_ROW = 8  # a row of Ethiopic is one consonant with its vowels
 PADDING = -1e4
-_FORBIDDEN = -30.0
 _UNLISTED = 0.35  # most invented names come from the lists, and most real ones are on none
 
 
 class Reader(keras.Layer):  # type: ignore[misc]
     """Encodes each distinct word, then reads the sentences in both directions."""
 
-    def __init__(self, settings: Fitting, pieces: int, letter_filters: int) -> None:
+    def __init__(self, settings: Scratch, pieces: int, letter_filters: int, *, reads_entities: bool = False) -> None:
         super().__init__()
-        self.pieces = layers.Embedding(pieces, 32)
+        self.supports_masking = True
+        self.reads_entities = reads_entities
+        self.pieces = layers.Embedding(pieces, settings.piece_units)
         self.letter_filters = letter_filters
         if letter_filters:
             self.letters = layers.Embedding(LETTER_IDS, 32)
             self.letter_rows = layers.Embedding(LETTER_IDS // LETTERS_PER_ROW, 32)
             self.convolution = layers.Conv1D(letter_filters, 3, activation="relu")
         self.word = layers.Dense(settings.word_units, activation="tanh")
-        self.lstm = layers.Bidirectional(layers.LSTM(settings.units, return_sequences=True))
+        self.family, self.cell = settings.family, settings.cell
+        if self.family == "transformer":
+            self.transformer = Transformer(settings)
+        else:
+            cell = partial(layers.LSTM, use_cudnn=False) if self.cell == "lstm" else layers.SimpleRNN
+            self.lstm = layers.Bidirectional(cell(settings.units, return_sequences=True))
         self.drop_lightly = layers.Dropout(settings.dropout / 2)
         self.drop_word = layers.Dropout(settings.dropout / 4, noise_shape=(None, 1))
         self.drop_pieces = layers.Dropout(settings.dropout, noise_shape=(None, 1))
@@ -51,15 +59,18 @@ class Reader(keras.Layer):  # type: ignore[misc]
         words = self.word(self.drop_lightly(ops.concatenate(parts, axis=1), training=training))
         tokens = ops.take(words, ops.transpose(inputs["tokens"]), axis=0)
         present = ops.arange(ops.shape(tokens)[1])[None, :] < inputs["lengths"][:, None]
-        breaks = ops.transpose(inputs["breaks"])[:, :, None]
-        context = self.lstm(
-            ops.concatenate([self.drop_lightly(tokens, training=training), breaks], axis=2), mask=present
-        )
-        return ops.concatenate([context, tokens], axis=2), present
+        parts = [self.drop_lightly(tokens, training=training), ops.transpose(inputs["breaks"])[:, :, None]]
+        if self.reads_entities:
+            parts.append(ops.transpose(inputs["entities"], (1, 0, 2)))
+        if self.family == "transformer":
+            context = self.transformer(ops.concatenate(parts, axis=2), present, training=training)
+        else:
+            context = self.lstm(ops.concatenate(parts, axis=2), mask=present)
+        return ops.concatenate([ops.where(present[:, :, None], context, 0.0), tokens], axis=2), present
 
 
 class Tagger(keras.Model):  # type: ignore[misc]
-    def __init__(self, settings: Fitting, pieces: int, types: int) -> None:
+    def __init__(self, settings: Scratch, pieces: int, types: int) -> None:
         super().__init__()
         tags = 1 + 2 * types
         self.reader = Reader(settings, pieces, letter_filters=96)
@@ -67,9 +78,7 @@ class Tagger(keras.Model):  # type: ignore[misc]
         self.tags = layers.Dense(tags)
         self.clitics = layers.Dense(2 * CLITIC_LENGTHS)
         self.moves = self.add_weight(shape=(tags, tags), initializer="zeros")
-        before, after = np.indices((tags, tags))
-        goes_on_from_nothing = (after > 0) & (after % 2 == 0) & (before != after) & (before != after - 1)
-        self._forbidden = (goes_on_from_nothing * _FORBIDDEN).astype(np.float32)
+        self._forbidden = np.where(valid_moves(tags), 0, FORBIDDEN).astype(np.float32)
 
     def transitions(self) -> Any:
         return self.moves + self._forbidden
@@ -87,11 +96,11 @@ class Detector(keras.Model):  # type: ignore[misc]
     Each word gives odds, and they add up. Were the states pooled instead, a sentence would be suspect for being short.
     """
 
-    def __init__(self, settings: Fitting, pieces: int, categories: int) -> None:
+    def __init__(self, settings: SensitivityRecipe, pieces: int) -> None:
         super().__init__()
-        self.reader = Reader(settings, pieces, letter_filters=0)
+        self.reader = Reader(settings, pieces, letter_filters=0, reads_entities=settings.reads_entities)
         self.drop = layers.Dropout(settings.dropout)
-        self.verdict = layers.Dense(1 + categories, bias_initializer=keras.initializers.Constant(-4))
+        self.verdict = layers.Dense(1 + len(settings.categories), bias_initializer=keras.initializers.Constant(-4))
 
     def call(self, inputs: dict[str, Any], training: bool = False) -> Any:
         states, present = self.reader(inputs, training=training)

@@ -1,125 +1,83 @@
-"""Trains the tagger on corpora whose conventions differ.
+"""Trains a tagger's CRF on labels that may leave tags open, and on a teacher's probabilities."""
 
-Each corpus teaches the shipped CRF only what the recipe trusts it for, and a head of its own all that it has.
-"""
-
-from random import Random
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import keras
 import numpy as np
-import tensorflow as tf
+from keras import ops
 
-from sewir.corpora import LabelledText
-from sewir.errors import ConfigurationError
-from sewir.networks.features import Encoder
-from sewir.networks.runtime import CLITIC_LENGTHS
-from sewir.training.augment import distort, mingle, swap_names
-from sewir.training.fit import Example, Report, fit, sample
-from sewir.training.inventions import Inventor, read_templates
-from sewir.training.layers import Tagger
-from sewir.training.recipe import EntityCorpus, TaggerRecipe
-from sewir.training.sources import Sources
-
-_OWN_HEAD_WEIGHT = 0.5
+from sewir.networks.crf import valid_moves
+from sewir.networks.features import Encoder, Line
+from sewir.training.data.course import Course
+from sewir.training.data.entities import OWN_HEAD_WEIGHT
+from sewir.training.data.examples import History, Report
+from sewir.training.recipe import Scratch
+from sewir.training.scratch.fit import Objective, fit
+from sewir.training.scratch.layers import PADDING, Tagger
 
 
-class Convention:
-    """Turns one corpus's labels into targets."""
-
-    def __init__(self, corpus: EntityCorpus, own_tags: list[str], types: tuple[str, ...], first_column: int) -> None:
-        if strange := {*corpus.untagged, *(kind for kinds in corpus.tags.values() for kind in kinds)} - {*types, "O"}:
-            raise ConfigurationError(f"{corpus.file}: {', '.join(sorted(strange))} is not among the tagger's types")
-        self.corpus = corpus
-        self.columns = range(first_column, first_column + 1 + 2 * len(own_tags))
-        self._own = {tag: first_column + 1 + 2 * n for n, tag in enumerate(own_tags)}
-        self._kinds = np.array(["O", *np.repeat(types, 2)])
-
-    def example(self, sentence: LabelledText, sources: Sources) -> Example:
-        tokens, line = sources.tokenize(sentence.text)
-        count = len(line.words)
-        allowed = np.tile(np.isin(self._kinds, ("O", *self.corpus.untagged)), (count, 1))
-        own = np.tile(np.array([self.columns.start, self.columns.start, self.columns.stop], dtype=np.int32), (count, 1))
-        clitics = np.zeros((count, 2, CLITIC_LENGTHS), dtype=np.float32)
-        for label in sentence.labels:
-            if not (inside := tokens.touching(label.start, label.end)):
-                continue
-            first, kinds = inside[0], self.corpus.tags.get(label.tag, ())
-            allowed[inside] = np.isin(self._kinds, kinds) if kinds else True
-            if len(kinds) == 1:
-                allowed[first, 2::2] = allowed[inside[1:], 1::2] = False
-            own[inside, 0], own[first, 0] = self._own[label.tag] + 1, self._own[label.tag]
-            if label.exact and kinds == ("PERSON",):
-                clitics[first, 0, np.clip(label.start - tokens.starts[first], 0, CLITIC_LENGTHS - 1)] = 1
-                clitics[inside[-1], 1, np.clip(tokens.ends[inside[-1]] - label.end, 0, CLITIC_LENGTHS - 1)] = 1
-        return Example(line, {"allowed": allowed, "own": own, "clitics": clitics})
-
-
-def train_tagger(
-    recipe: TaggerRecipe, sources: Sources, encoder: Encoder, inventor: Inventor, random: Random, report: Report
-) -> Tagger:
-    corpora, columns = [], 0
-    for corpus in recipe.corpora:
-        sentences = sources.entity_sentences(corpus)
-        own_tags = sorted({label.tag for sentence in sentences for label in sentence.labels})
-        corpora.append((Convention(corpus, own_tags, recipe.types, columns), sentences))
-        columns = corpora[-1][0].columns.stop
-    inventor.learn_words(sentence for _, sentences in corpora for sentence in sentences)
-    if recipe.templates:
-        invented = Convention(recipe.templates, list(recipe.types), recipe.types, columns)
-        templates, columns = read_templates(sources.path(recipe.templates.file)), invented.columns.stop
-
-    def example(sentence: LabelledText, convention: Convention) -> Example:
-        if random.random() < recipe.augment.mingle:
-            sentence = mingle(sentence, convention.corpus, inventor, random)
-        return convention.example(sentence._replace(text=distort(sentence.text, recipe.augment, random)), sources)
-
-    def draw_epoch() -> list[Example]:
-        examples = []
-        for convention, sentences in corpora:
-            for sentence in sample(sentences, convention.corpus.share, random):
-                if random.random() < recipe.augment.swap:
-                    sentence = swap_names(sentence, convention.corpus, inventor, random)
-                examples.append(example(sentence, convention))
-        if recipe.templates:
-            drawn = sample(templates, recipe.templates.share, random)
-            examples += [example(inventor.fill(template), invented) for template in drawn]
-        return [example for example in examples if example.line.words]
-
-    tagger = Tagger(recipe, encoder.pieces.get_piece_size(), len(recipe.types))
-    own_heads = keras.layers.Dense(columns)
-
-    def loss(inputs: dict[str, Any], targets: dict[str, Any]) -> Any:
-        outputs = tagger(inputs, training=True)
-        total = (
-            _crf_loss(outputs["emissions"], tagger.transitions(), targets["allowed"], outputs["present"])
-            + _OWN_HEAD_WEIGHT * _own_head_loss(own_heads(outputs["states"]), targets["own"], outputs["present"])
-            - tf.reduce_sum(targets["clitics"] * tf.nn.log_softmax(outputs["clitics"]))
-        )
-        return total * 20 / recipe.batch_tokens
-
-    fit([tagger, own_heads], loss, draw_epoch, encoder, recipe, random, report)
+def new_tagger(settings: Scratch, course: Course, encoder: Encoder, weights: Path | None = None) -> Tagger:
+    keras.utils.set_random_seed(course.seed)
+    tagger = Tagger(settings, encoder.pieces.get_piece_size(), len(course.recipe.tagger.types))
+    if weights:
+        tagger(encoder.encode([Line(["word"], [False])]))
+        tagger.load_weights(weights)
     return tagger
 
 
-def _crf_loss(emissions: Any, transitions: Any, allowed: Any, present: Any) -> Any:
-    """Minus the log probability of all the tag sequences that the labels allow."""
-    weights = tf.nn.softmax(emissions) + 1e-12
-    weights = tf.concat([weights, weights * tf.cast(allowed | ~present[:, :, None], tf.float32)], axis=0)
-    moves = tf.exp(transitions)
-
-    def advance(before: Any, weight: Any) -> Any:
-        return (before / tf.reduce_sum(before, axis=1, keepdims=True)) @ moves * weight
-
-    outside = tf.one_hot(tf.zeros(tf.shape(weights)[0], tf.int32), transitions.shape[0])
-    reached = tf.scan(advance, tf.transpose(weights, (1, 0, 2)), outside)
-    every, labelled = tf.split(tf.math.log(tf.reduce_sum(reached, axis=2)), 2, axis=1)
-    return tf.reduce_sum((every - labelled) * tf.cast(tf.transpose(present), tf.float32))
+def train_tagger(
+    tagger: Tagger,
+    settings: Scratch,
+    course: Course,
+    encoder: Encoder,
+    report: Report,
+    after_epoch: Callable[[int], None] = lambda epoch: None,
+) -> History:
+    objective = Tagging(tagger, settings, course)
+    return fit(objective, lambda: course.for_tagger(settings), encoder.encode, course.random, report, after_epoch)
 
 
-def _own_head_loss(logits: Any, own: Any, present: Any) -> Any:
-    """`own` holds each token's tag and the columns of its corpus's head."""
-    columns = tf.range(logits.shape[2])
-    logits = tf.where((own[:, :, 1:2] <= columns) & (columns < own[:, :, 2:]), logits, -1e4)
-    losses = tf.nn.sparse_softmax_cross_entropy_with_logits(own[:, :, 0], logits)
-    return tf.reduce_sum(losses * tf.cast(present, tf.float32))
+class Tagging(Objective):
+    def __init__(self, tagger: Tagger, settings: Scratch, course: Course) -> None:
+        super().__init__(course.entities.kinds, settings)
+        self.tagger, self.own_heads = tagger, keras.layers.Dense(course.entities.columns)
+
+    def call(self, batch: dict[str, Any]) -> dict[str, Any]:
+        outputs = self.tagger(batch, training=True)
+        present, choices = ops.cast(outputs["present"], "float32"), ops.log_softmax(outputs["emissions"])
+        loss = (
+            ops.sum(_crf_loss(choices, self.tagger.transitions(), batch["barred"], batch["taught"]) * present)
+            + OWN_HEAD_WEIGHT * _own_head_loss(self.own_heads(outputs["states"]), batch["own"])
+            - ops.sum(batch["clitics"] * ops.log_softmax(outputs["clitics"]))
+        )
+        is_labelled = ops.cast(ops.any(batch["barred"], axis=2), "float32")
+        wrong = ops.one_hot(ops.argmax(choices, axis=2), choices.shape[2]) * ops.cast(batch["barred"], "float32")
+        count = ops.sum(present)
+        return {"loss": loss, "right": count * (1 - ops.sum(wrong) / (ops.sum(is_labelled) + 1e-6)), "count": count}
+
+
+def _crf_loss(choices: Any, transitions: Any, barred: Any, taught: Any) -> Any:
+    """Each token's part of minus the log probability of the allowed sequences, or of the teacher's on average."""
+    weights = ops.exp(choices) + 1e-12
+    weights = ops.concatenate([weights, weights * (1 - ops.cast(barred, "float32"))], axis=0)
+    moves = ops.exp(transitions)
+
+    def advance(before: Any, weight: Any) -> tuple[Any, Any]:
+        reached = (before / ops.sum(before, axis=1, keepdims=True)) @ moves * weight
+        return reached, reached
+
+    outside = ops.zeros_like(weights[:, 0]) + np.eye(moves.shape[0], dtype=np.float32)[0]
+    _, reached = ops.scan(advance, outside, ops.transpose(weights, (1, 0, 2)))
+    every, allowed = ops.split(ops.transpose(ops.log(ops.sum(reached, axis=2))), 2, axis=0)
+    before = ops.concatenate([ops.split(outside, 2)[0][:, None], taught[:, :-1]], axis=1)
+    expected = ops.sum(taught * (choices + before @ ops.where(valid_moves(moves.shape[0]), transitions, 0.0)), axis=2)
+    return every - ops.where(ops.sum(taught, axis=2) > 0, expected, allowed)
+
+
+def _own_head_loss(logits: Any, own: Any) -> Any:
+    columns = ops.arange(logits.shape[2])
+    logits = ops.where((own[:, :, 1:2] <= columns) & (columns < own[:, :, 2:]), logits, PADDING)
+    is_right = (own[:, :, :1] == columns) & (own[:, :, 2:] > 0)
+    return -ops.sum(ops.where(is_right, ops.log_softmax(logits), 0.0))

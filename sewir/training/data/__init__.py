@@ -1,0 +1,1 @@
+"""From corpora to examples. Nothing here knows a training library."""

@@ -1,0 +1,124 @@
+"""Distillation: a teacher's probabilities on raw text, as examples for the other networks."""
+
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sewir.networks.crf import tags_of
+from sewir.networks.features import CLITIC_LENGTHS, Line
+from sewir.networks.runtime import Reading
+from sewir.training.data.examples import Example, Report, sample
+from sewir.training.data.inventions import Inventor
+from sewir.training.data.sentences import verdict_weights
+from sewir.training.data.sources import Sources
+from sewir.training.data.weak import likely_names
+from sewir.training.recipe import LessonRecipe, Recipe, TaggerRecipe
+from sewir.values import PERSON
+
+_LONGEST, _LINES_AT_ONCE = 96, 8192
+_DULL_SHARE = 0.3  # of the sentences in which the teacher sees nothing
+_TRACE, _DOUBT, _SURE = 0.02, 0.1, 0.8
+_ONE_HOT = np.eye(CLITIC_LENGTHS, dtype=np.float32)
+
+
+class Lesson(NamedTuple):
+    line: Line
+    tags: NDArray[np.float16]
+    clitics: NDArray[np.int8]
+    """The likeliest length of each token's prefix and suffix."""
+    sensitivity: NDArray[np.float16]
+
+
+def raw_lines(settings: LessonRecipe, held_out: Iterable[str], sources: Sources, random: Random) -> list[Line]:
+    """Distinct sentences at random, none of which is in a `held_out` file."""
+    seen = {tuple(line.words) for text in sources.raw_texts(held_out) for line in sources.lines(text)}
+    texts, lines, words = list(sources.raw_texts(settings.texts)), [], 0
+    random.shuffle(texts)
+    for line in (line for text in texts for line in sources.lines(text)):
+        if (key := tuple(line.words)) not in seen:
+            seen.add(key)
+            starts = range(0, len(key), _LONGEST)
+            lines += [Line(key[n : n + _LONGEST], line.breaks[n : n + _LONGEST]) for n in starts]
+            if (words := words + len(key)) >= settings.words:
+                break
+    return lines
+
+
+def teach(lines: Sequence[Line], read: Callable[[Sequence[Line]], Reading], report: Report) -> list[Lesson]:
+    lessons: list[Lesson] = []
+    by_length = sorted(lines, key=lambda line: len(line.words))
+    for first in range(0, len(lines), _LINES_AT_ONCE):
+        some = by_length[first : first + _LINES_AT_ONCE]
+        tags, clitics, sensitivity = read(some)
+        ends = np.cumsum([len(line.words) for line in some[:-1]], dtype=int)
+        columns = np.split(tags.astype(np.float16), ends), np.split(clitics.argmax(axis=2).astype(np.int8), ends)
+        lessons += map(Lesson, some, *columns, sensitivity.astype(np.float16))
+        report(len(lessons) / len(lines))
+    return lessons
+
+
+def add_weak_labels(
+    lessons: Iterable[Lesson], recipe: Recipe, verbs_of_saying: Iterable[str], sources: Sources
+) -> None:
+    """Where the teacher doubts a name but doesn't rule it out, a rule has an equal vote."""
+    lexicon, person = sources.pack.lexicon, tags_of(PERSON, recipe.tagger.types)
+    verbs = lexicon.fold(verbs_of_saying)
+    for lesson in lessons:
+        chances = lesson.tags[:, person].sum(axis=1)
+        if (doubted := (chances > _TRACE) & (chances < _SURE)).any():
+            for index in likely_names(lesson.line.words, lexicon, verbs):
+                if doubted[index]:
+                    lesson.tags[index, person] *= 1 + 1 / chances[index]
+                    lesson.tags[index] /= 2
+
+
+class LessonExamples:
+    """Lessons with other names and letter case, so that contexts are learned and not the texts' people."""
+
+    def __init__(
+        self, lessons: Sequence[Lesson], recipe: TaggerRecipe, sources: Sources, inventor: Inventor, random: Random
+    ) -> None:
+        self._lessons, self._augment, self._inventor, self._random = lessons, recipe.augment, inventor, random
+        self._person, self._lexicon = tags_of(PERSON, recipe.types), sources.pack.lexicon
+        self._have_entities = [lesson.tags[:, 0].min() < 1 - _DOUBT for lesson in lessons]
+
+    def for_tagger(self, share: float) -> list[Example]:
+        examples = []
+        for lesson in self._draw(self._have_entities, share):
+            tags = lesson.tags.astype(np.float32)
+            names = tags[:, self._person].sum(axis=1) > _SURE
+            targets = {"taught": tags, "clitics": _ONE_HOT[lesson.clitics] * names[:, None, None]}
+            examples.append(Example(self._varied(lesson, names), targets))
+        return examples
+
+    def for_detector(self, share: float) -> list[Example]:
+        drawn = self._draw([lesson.sensitivity[0] > _TRACE for lesson in self._lessons], share)
+        weights = verdict_weights(len(drawn[0].sensitivity) - 1) if drawn else {}
+        return [Example(self._recased(one.line), weights | {"truths": one.sensitivity}) for one in drawn]
+
+    def _draw(self, are_telling: Sequence[bool], share: float) -> list[Lesson]:
+        telling = [lesson for lesson, tells in zip(self._lessons, are_telling, strict=True) if tells]
+        dull = [lesson for lesson, tells in zip(self._lessons, are_telling, strict=True) if not tells]
+        return sample(telling, share, self._random) + sample(dull, share * _DULL_SHARE, self._random)
+
+    def _varied(self, lesson: Lesson, names: NDArray[np.bool_]) -> Line:
+        words = [*lesson.line.words]
+        if self._random.random() < self._augment.swap:
+            for index in np.flatnonzero(names).tolist():
+                word, (prefix, suffix) = words[index], lesson.clitics[index].tolist()
+                is_name = word.isalpha() and len(word) > 1 + prefix + suffix and not word.islower()
+                if is_name and word.lower() not in self._lexicon.titles_and_ranks:
+                    name = self._inventor.person(1).split()[-1]
+                    words[index] = word[:prefix] + name + word[len(word) - suffix :]
+        return self._recased(lesson.line._replace(words=words))
+
+    def _recased(self, line: Line) -> Line:
+        chance = self._random.random()
+        if chance < self._augment.lower_case:
+            return line._replace(words=[word.lower() for word in line.words])
+        if chance > 1 - self._augment.upper_case:
+            return line._replace(words=[word.upper() for word in line.words])
+        return line

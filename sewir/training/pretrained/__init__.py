@@ -1,0 +1,1 @@
+"""The networks that build on a pretrained encoder, in PyTorch."""

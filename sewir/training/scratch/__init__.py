@@ -1,0 +1,1 @@
+"""The networks that learn from scratch, in Keras, and their export to ONNX."""

@@ -1,0 +1,173 @@
+"""The steps that make a pack's models, each writing its files and keeping the manifest true.
+
+A step imports its library when it runs, so that a recipe needs only what it uses.
+"""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from sewir.networks.features import Encoder, Line
+from sewir.networks.manifest import MANIFEST_FILE, Calibration, Manifest, Voter, checksum, read_manifest
+from sewir.networks.runtime import EVERYDAY_FILE, SENSITIVITY_FILE, TAGGER_FILE, Networks
+from sewir.training import calibration
+from sewir.training.data.course import Course
+from sewir.training.data.examples import History, Report
+from sewir.training.data.lessons import Lesson, add_weak_labels, raw_lines, teach
+from sewir.training.data.sources import Sources
+from sewir.training.everyday import everyday_words
+from sewir.training.recipe import LessonRecipe, PretrainedVoter, Recipe, ScratchVoter
+
+HISTORY_FILE = "history.json"
+TAGGER_WEIGHTS, SENSITIVITY_WEIGHTS = "tagger.weights.h5", "sensitivity.weights.h5"
+
+Reporter = Callable[[str], Report]
+"""Gives the progress report for a step."""
+
+
+class Workshop:
+    def __init__(self, recipe: Recipe, sources: Sources, models: Path, reporter: Reporter) -> None:
+        self.recipe, self.sources, self.models, self._reporter = recipe, sources, models, reporter
+        self._listed = sources.pack.lexicon.listed
+        before = read_manifest(models) if (models / MANIFEST_FILE).exists() else None
+        self.voters = list(before.voters) if before else []
+        self._temperatures = dict(before.calibration.temperatures) if before else {}
+        self._scale = before.calibration.sensitivity if before else (1.0, 0.0)
+
+    def vectors(self) -> None:
+        from sewir.embeddings.build import build_embeddings
+
+        settings, report, epochs = self.recipe.vectors, self._reporter("word vectors"), count(1)
+        sentences = (
+            [*line.words] for text in self.sources.raw_texts(settings.texts) for line in self.sources.lines(text)
+        )
+        build_embeddings(
+            sentences, settings, self.models, self.recipe.seed, lambda: report(next(epochs) / settings.epochs)
+        )
+
+    def lessons(self, settings: LessonRecipe) -> list[Lesson]:
+        lines = self.lesson_lines(settings)
+        if settings.teacher:
+            from sewir.training.pretrained.teacher import train_teacher
+
+            course = Course(self.recipe, self.sources, self.recipe.seed)
+            read = train_teacher(settings.teacher, course, lines, self._reporter)
+        else:
+            read = self.sources.pack.networks.with_voters().read
+        lessons = teach(lines, read, self._reporter("lessons"))
+        add_weak_labels(lessons, self.recipe, settings.verbs_of_saying, self.sources)
+        return lessons
+
+    def lesson_lines(self, settings: LessonRecipe) -> list[Line]:
+        held_out = [*self.recipe.dev, *(corpus.file for corpus in self.recipe.calibration.entities)]
+        return raw_lines(settings, held_out, self.sources, Random(self.recipe.seed))
+
+    def tagger(self, course: Course, *, goes_on: bool = False) -> None:
+        from sewir.training.scratch import export, tagger
+
+        settings, encoder, weights = self.recipe.tagger, self._encoder(), self.models / TAGGER_WEIGHTS
+        network = tagger.new_tagger(settings, course, encoder, weights if goes_on else None)
+        self._record("tagger", tagger.train_tagger(network, settings, course, encoder, self._reporter("tagger")))
+        export.save_weights(network, weights)
+        export.export_tagger(network, self.models / TAGGER_FILE)
+        if not goes_on:
+            self.calibrate([Voter(file=TAGGER_FILE)])
+
+    def everyday(self) -> None:
+        texts, random = self.sources.raw_texts(self.recipe.vectors.texts), Random(self.recipe.seed)
+        words = everyday_words(texts, self.sources, self.networks(), random, self._reporter("everyday words"))
+        (self.models / EVERYDAY_FILE).write_text("\n".join(words), encoding="utf-8", newline="\n")
+
+    def detector(self, course: Course, *, goes_on: bool = False) -> None:
+        from sewir.training.scratch import export, sensitivity
+
+        settings, networks, weights = self.recipe.sensitivity, self.networks(), self.models / SENSITIVITY_WEIGHTS
+        network = sensitivity.new_detector(course, networks, weights if goes_on else None)
+        report = self._reporter("sensitivity")
+        self._record("sensitivity", sensitivity.train_detector(network, settings, course, networks, report))
+        export.save_weights(network, weights)
+        export.export_detector(network, self.models / SENSITIVITY_FILE)
+        if not goes_on:
+            self.calibrate_detector()
+
+    def best(self, lessons: Sequence[Lesson]) -> None:
+        while self.voters:
+            self._temperatures.pop(file := self.voters.pop().file, None)
+            (self.models / file).unlink()
+        for number, settings in enumerate(self.recipe.best.voters, 1):
+            seed = self.recipe.seed + number if settings.seed is None else settings.seed
+            course = Course(self.recipe, self.sources, seed, lessons)
+            if isinstance(settings, PretrainedVoter):
+                self._pretrained_voter(f"voter-{number}", settings, course)
+            else:
+                self._scratch_voter(f"voter-{number}", settings, course)
+        self.calibrate(self.voters)
+
+    def calibrate(self, voters: Sequence[Voter]) -> None:
+        networks = self.networks()
+        for voter in voters if self.recipe.calibration.entities else ():
+            tagger = networks.load(voter)
+            self._temperatures[voter.file] = calibration.temperature(tagger, networks, self.recipe, self.sources)
+
+    def calibrate_detector(self) -> None:
+        self._scale = 1, 0
+        self._scale = calibration.sensitivity_scale(self.networks(), self.recipe, self.sources)
+
+    def networks(self) -> Networks:
+        self.write_manifest({})
+        return Networks(self.models, self._listed)
+
+    def write_manifest(self, scores: Mapping[str, dict[str, float]]) -> None:
+        recipe, files = self.recipe, sorted(self.models.iterdir())
+        manifest = Manifest(
+            format=1,
+            subwords=recipe.vectors.subwords,
+            types=recipe.tagger.types,
+            categories=recipe.sensitivity.categories,
+            sensitive_from=recipe.sensitivity.sensitive_from,
+            voters=tuple(self.voters),
+            vote=recipe.best.vote,
+            calibration=Calibration(temperatures=self._temperatures, sensitivity=self._scale),
+            checksums={path.name: checksum(path) for path in files if path.name != MANIFEST_FILE},
+            corpora=recipe.credits,
+            recipe=recipe.model_dump(mode="json", exclude={"credits"}),
+            dev_scores=dict(scores),
+        )
+        self._write(MANIFEST_FILE, manifest.model_dump_json(indent=1))
+
+    def _pretrained_voter(self, name: str, settings: PretrainedVoter, course: Course) -> None:
+        from sewir.training.pretrained.adapter import train_adapter
+
+        voter = Voter(file=f"{name}.safetensors", base=settings.base, weight=settings.weight)
+        self._record("best", train_adapter(settings, course, self.models / voter.file, self._reporter(name)))
+        self.voters.append(voter)
+
+    def _scratch_voter(self, name: str, settings: ScratchVoter, course: Course) -> None:
+        from sewir.training.scratch import export, tagger
+
+        encoder = self._encoder()
+        network = tagger.new_tagger(settings, course, encoder)
+
+        def add(file: str) -> None:
+            export.export_tagger(network, self.models / file)
+            self.voters.append(Voter(file=file, weight=settings.weight))
+
+        def after_epoch(epoch: int) -> None:
+            if epoch > settings.epochs - settings.snapshots:
+                add(f"{name}-epoch-{epoch}.onnx")
+
+        self._record("best", tagger.train_tagger(network, settings, course, encoder, self._reporter(name), after_epoch))
+        add(f"{name}.onnx")
+
+    def _encoder(self) -> Encoder:
+        return Encoder(self.models, self.recipe.vectors.subwords, self._listed)
+
+    def _record(self, part: str, history: History) -> None:
+        path = self.models / HISTORY_FILE
+        parts = json.loads(path.read_bytes()) if path.exists() else {}
+        self._write(HISTORY_FILE, json.dumps(parts | {part: history}))
+
+    def _write(self, name: str, text: str) -> None:
+        (self.models / name).write_text(text + "\n", encoding="utf-8", newline="\n")
