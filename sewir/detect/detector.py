@@ -77,7 +77,7 @@ def _is_new_date(mention: Mention, taken: Cover, stays: Cover, text: str) -> boo
 
 
 def _unreadable(document: Document) -> list[Mention]:
-    """Words in a script that no pack covers, those on one line together."""
+    """Words in a script that no pack covers, those on one line together, and the noise of old fonts."""
     mentions: list[Mention] = []
     previous = -2
     for index in document.unreadable:
@@ -88,4 +88,4 @@ def _unreadable(document: Document) -> list[Mention]:
         )
         mentions.append(Mention(start, document.tokens.ends[index], UNKNOWN_SCRIPT, 1, "script"))
         previous = index
-    return mentions
+    return mentions + [Mention(start, end, UNKNOWN_SCRIPT, 1, "legacy font") for start, end in document.noise]

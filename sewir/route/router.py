@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import groupby
 
 import regex
@@ -74,8 +73,7 @@ class Router:
             refuse_font_noise(document)
             refuse_other_scripts(document)
             refuse_other_languages(document)
-        noisy = [index for span in noise for index in tokens.touching(*span)]
-        return replace(document, unreadable=sorted({*document.unreadable, *noisy})) if noisy else document
+        return document
 
     def owner(self, word: str) -> Pack | None:
         return next((pack for pack in self.packs if pack.letter.match(word)), None)

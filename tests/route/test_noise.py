@@ -37,7 +37,7 @@ def test_a_line_of_noise_is_hidden_whole(policy, line):
 
 def test_noise_is_reported_and_does_not_count_as_english():
     analysis = Anonymizer().analyze(f"ቀረቡ።\n{NOISE}")
-    assert [(one.type, one.source) for one in analysis.findings] == [("UNKNOWN_SCRIPT", "script")]
+    assert [(one.type, one.source) for one in analysis.findings] == [("UNKNOWN_SCRIPT", "legacy font")]
     assert analysis.language == "am"
 
 
