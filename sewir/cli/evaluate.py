@@ -43,6 +43,9 @@ def evaluate(
         list[str] | None,
         typer.Option("--types", help="The tags or types that count, as in PER,LOC,DEM=NRP. Without it, the file's."),
     ] = None,
+    tagger_only: Annotated[
+        bool, typer.Option("--tagger-only", help="Score the tagger's own tags, with no patterns, rules or lenience.")
+    ] = False,
     errors: Annotated[Path | None, typer.Option("--errors", help="Write each error to a .csv, .tsv or .jsonl.")] = None,
     plots: Annotated[Path | None, typer.Option("--plots", help="Draw plots into this folder.")] = None,
     target: Annotated[
@@ -54,8 +57,8 @@ def evaluate(
 
     refuse_overwriting((file for path in files for file in files_of(path)), filter(None, (errors, target)))
     if target:
-        if as_json or types or errors or plots:
-            raise ConfigurationError("--convert takes none of --json, --types, --errors and --plots")
+        if as_json or types or tagger_only or errors or plots:
+            raise ConfigurationError("--convert takes none of --json, --types, --tagger-only, --errors and --plots")
         _convert(files, target, load_packs(packs or ()).values())
         return
     if plots and not find_spec("matplotlib"):
@@ -64,7 +67,7 @@ def evaluate(
     wanted = [name for names in types or () for name in names.split(",") if name.strip()]
     reports = []
     for file in files:
-        report = examine(anonymizer, file, wanted)
+        report = examine(anonymizer, file, wanted, tier if tagger_only else None)
         reports.append((file, report))
         if as_json:
             print(json.dumps({"file": str(file), **as_object(report)}))

@@ -14,6 +14,7 @@ from sewir.evaluation.measures import Scores, rounded
 from sewir.evaluation.pipeline import compare_pipeline
 from sewir.evaluation.report import Report
 from sewir.evaluation.sensitivity import score_sensitivity
+from sewir.evaluation.tagger import compare_tagger
 from sewir.evaluation.types import choose_types
 
 
@@ -22,22 +23,27 @@ def evaluate(anonymizer: Anonymizer, path: Path) -> Scores:
     return rounded(score_masking(anonymizer, path) if is_benchmark(path) else examine(anonymizer, path).headline)
 
 
-def examine(anonymizer: Anonymizer, path: Path, types: Sequence[str] = ()) -> Report:
+def examine(anonymizer: Anonymizer, path: Path, types: Sequence[str] = (), tagger_of: str | None = None) -> Report:
+    """`tagger_of` is a tier, whose tagger is then scored alone."""
     if is_sensitivity(path):
+        if tagger_of:
+            raise InputError(f"{path} holds sensitive sentences, and the tagger is scored on entities")
         return score_sensitivity(anonymizer, path)
-    if not is_benchmark(path):
-        return _entities(anonymizer, path, types)
+    if tagger_of or not is_benchmark(path):
+        return _entities(anonymizer, path, types, tagger_of)
     masking = score_masking(anonymizer, path)
     if not names_types(path):
         return Report(masking)
-    report = _entities(anonymizer, path, types)
+    report = _entities(anonymizer, path, types, None)
     return replace(
         report, headline=masking, details={"person_recall": report.headline["person_recall"]} | report.details
     )
 
 
-def _entities(anonymizer: Anonymizer, path: Path, wanted: Sequence[str]) -> Report:
+def _entities(anonymizer: Anonymizer, path: Path, wanted: Sequence[str], tagger_of: str | None) -> Report:
     if not (entries := read_entries(path)):
         raise InputError(f"{path} holds no text")
     type_of, counted = choose_types({label.tag for entry in entries for label in entry.labels}, wanted, path)
+    if tagger_of:
+        return score_entities(list(compare_tagger(anonymizer._router, tagger_of, entries, type_of)), counted)
     return score_entities(list(compare_pipeline(anonymizer, entries, type_of, path)), counted)

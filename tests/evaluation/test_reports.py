@@ -115,3 +115,21 @@ def test_only_plots_need_matplotlib(tmp_path, dev):
         for more in ([], ["--plots", "plots"])
     )
     assert (plain.returncode, plotted.returncode, b'pip install ".[plots]"' in plotted.stderr) == (0, 1, True)
+
+
+def test_the_tagger_alone_has_no_patterns_and_no_lenience(scores, tmp_path):
+    sentences = [
+        "Mrs B-PER|Almaz I-PER|Kebede I-PER|left O|. O",
+        "Write O|to O|hana@example.org B-EMAIL",
+        "አቶ O|ኃይሉ B-PER|ከበ\u200bደ I-PER|፡ O|ተናገሩ O|። O",
+    ]
+    (tmp_path / "dev.conll").write_text("\n\n".join(sentences).replace("|", "\n"), encoding="utf-8")
+    pipeline, tagger = scores("dev.conll"), scores("dev.conll", "--tagger-only")
+    assert [row["recall"] for report in (pipeline, tagger) for row in report["types"].values()] == [1, 1, 0, 0.5]
+    assert "brier" not in tagger
+
+
+def test_the_tagger_alone_reads_documents_by_sentence(scores, tmp_path):
+    row = {"text": "It rained. Mr Owen Tarrant left.", "spans": [[14, 26, "PER"]]}
+    (tmp_path / "dev.jsonl").write_text(json.dumps(row), encoding="utf-8")
+    assert scores("dev.jsonl", "--tagger-only", "--plots", "plots")["f1"] == 1
