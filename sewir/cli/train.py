@@ -1,7 +1,8 @@
 """sewir train"""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -9,41 +10,70 @@ from typing import Annotated
 import typer
 
 from sewir.cli.evaluate import describe
-from sewir.config import load_yaml
 from sewir.errors import ConfigurationError
+from sewir.packs.registry import load_pack
+
+_OUTPUT_HELP = "A new folder for the pack. Without it, a recipe replaces its own pack's models."
 
 
 def train(
-    recipe: Annotated[Path, typer.Argument(help="A recipe.yaml, in its pack's folder.")],
-    corpora: Annotated[Path, typer.Argument(help="The folder with the corpora that the recipe names.")],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "-o", "--output", help="A new folder for the pack. Without it, the pack's own models are replaced."
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="RECIPE CORPORA | FILE...",
+            help="A recipe and the folder with the corpora that it names; or with --from, labelled files.",
         ),
-    ] = None,
+    ],
+    output: Annotated[Path | None, typer.Option("-o", "--output", help=_OUTPUT_HELP)] = None,
     parts: Annotated[
         list[str] | None, typer.Option("--part", help="vectors, tagger, sensitivity or best. Without it, all.")
     ] = None,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="PACK", help="Go on training this pack: am, en or a folder.")
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="With --from: passes over the files; 6 without it.")] = None,
 ) -> None:
-    """Build a language pack's models from a recipe."""
+    """Build a language pack's models from a recipe, or go on training a pack on your own files."""
+    if start is None:
+        if len(paths) != 2 or epochs:
+            raise typer.BadParameter("give a recipe and a corpus folder, or --from with labelled files")
+        _build(paths[0], paths[1], output, parts or [])
+        return
+    if output is None or parts:
+        raise typer.BadParameter("--from needs -o, a new folder for the pack, and takes no --part")
+    pack = load_pack(start)
+    with _training() as reporter:
+        from sewir.training.resume import resume_pack
+
+        resume_pack(pack, paths, output, epochs or 6, reporter)
+    print(f"Use it with --pack {output}, and score it with sewir evaluate on files that it has not seen.")
+
+
+def _build(recipe: Path, corpora: Path, output: Path | None, parts: list[str]) -> None:
+    from sewir.training.recipe_files import RECIPE_FILE, load_recipe, pack_of
+
+    recipe = recipe / RECIPE_FILE if recipe.is_dir() else recipe
+    settings, pack = load_recipe(recipe), pack_of(recipe)
+    with _training() as reporter:
+        from sewir.training.build import train_pack
+
+        scores = train_pack(settings, pack, corpora, output or pack, parts, reporter)
+    for name, of_file in scores.items():
+        print(describe(name, of_file))
+
+
+@contextmanager
+def _training() -> Iterator[Callable[[str], Callable[[float], None]]]:
     from rich.progress import Progress, TimeElapsedColumn
 
-    from sewir.training.recipe import Recipe
-
-    recipe = recipe / "recipe.yaml" if recipe.is_dir() else recipe
-    settings = load_yaml(recipe, Recipe)
-    if missing := [name for name in ("tensorflow", "keras", "gensim", "onnx") if not find_spec(name)]:
+    backend = os.environ.get("KERAS_BACKEND", "tensorflow")
+    if missing := [name for name in (backend, "keras", "gensim", "onnx") if not find_spec(name)]:
         raise ConfigurationError(f'training needs {missing[0]}: in Sewir\'s folder, run pip install ".[train]"')
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    from sewir.training.build import train_pack
-
     with Progress(*Progress.get_default_columns(), TimeElapsedColumn()) as progress:
 
         def reporter(step: str) -> Callable[[float], None]:
             task = progress.add_task(step, total=1)
             return lambda done: progress.update(task, completed=done)
 
-        scores = train_pack(settings, recipe.parent, corpora, output or recipe.parent, parts or (), reporter)
-    for name, of_file in scores.items():
-        print(describe(name, of_file))
+        yield reporter

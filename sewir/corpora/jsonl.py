@@ -30,7 +30,7 @@ def sentences_by_line(path: Path) -> dict[int, LabelledSentence]:
         match record:
             case {"text": str(text), "sensitive": 0 | 1 as sensitive, "categories": names} if _are_strings(names):
                 categories = tuple(name.strip().lower() for name in names)
-                sentences[number] = LabelledSentence(text, bool(sensitive), categories)
+                sentences[number] = LabelledSentence(text, bool(sensitive), categories, str(record.get("source", "")))
             case _:
                 raise InputError(
                     f"{path}, line {number}: expected a JSON object with text, sensitive (true or false) and "

@@ -24,6 +24,7 @@ class LabelledSentence(NamedTuple):
     text: str
     sensitive: bool
     categories: tuple[str, ...]
+    source: str = ""
 
     @classmethod
     def of(cls, text: str, categories: str) -> "LabelledSentence":

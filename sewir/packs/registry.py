@@ -18,6 +18,11 @@ def load_packs(folders: Iterable[str | os.PathLike[str]] = ()) -> dict[str, Pack
     return {pack.code: pack for pack in [*_installed(), *(_named(Path(folder)) for folder in folders)]}
 
 
+def load_pack(name: str) -> Pack:
+    """By an installed pack's code, or by folder."""
+    return load_packs().get(name) or _named(Path(name))
+
+
 def _named(folder: Path) -> Pack:
     """Loaded once, and again when one of its files has changed."""
     if not (folder / PACK_FILE).is_file():

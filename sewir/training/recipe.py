@@ -15,7 +15,7 @@ class EntityCorpus(Settings):
     """What each of the corpus's tags may be in the pack's terms: types, or O. An unlisted tag may be anything."""
     untagged: Words = ()
     """The types that the corpus leaves untagged, so that its O says nothing about them."""
-    share: PositiveFloat = 1
+    share: NonNegativeFloat = 1
     """How many times each sentence is seen in an epoch."""
     sentences: PositiveInt | None = None
     """Only so many, from the file's beginning."""
@@ -23,6 +23,8 @@ class EntityCorpus(Settings):
     """Makes the file one of stand-off labels for these texts."""
     whole_words: bool = False
     """Whether stand-off labels take in clitics."""
+    as_labelled: bool = False
+    """Whether to keep titles and clitics inside the labels."""
 
 
 class NamePool(Settings):
@@ -135,7 +137,7 @@ class SensitivityRecipe(Scratch):
     categories: Words
     corpora: tuple[str, ...] = Field(min_length=1)
     without_sources: Words = ()
-    """Rows whose `source` begins with one of these are left out."""
+    """Rows whose `source` is one of these are left out."""
     reads_entities: bool = False
     stand_off: StandOff | None = None
     templates: str | None = None

@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
+from sewir.evaluation.history import HISTORY_FILE
 from sewir.networks.features import Encoder, Line
 from sewir.networks.manifest import MANIFEST_FILE, Calibration, Manifest, Voter, checksum, read_manifest
 from sewir.networks.runtime import EVERYDAY_FILE, SENSITIVITY_FILE, TAGGER_FILE, Networks
@@ -20,7 +21,6 @@ from sewir.training.data.sources import Sources
 from sewir.training.everyday import everyday_words
 from sewir.training.recipe import LessonRecipe, PretrainedVoter, Recipe, ScratchVoter
 
-HISTORY_FILE = "history.json"
 TAGGER_WEIGHTS, SENSITIVITY_WEIGHTS = "tagger.weights.h5", "sensitivity.weights.h5"
 
 Reporter = Callable[[str], Report]

@@ -73,7 +73,8 @@ class EntityExamples:
             )
             for corpus in recipe.corpora
         ]
-        self._templates = read_templates(sources.path(recipe.templates.file)) if recipe.templates else []
+        templates = read_templates(sources.path(recipe.templates.file)) if recipe.templates else []
+        self._templates = list(filter(inventor.can_fill, templates))
         self._invented = recipe.templates and self._convention(recipe.templates, {*recipe.types})
 
     @property

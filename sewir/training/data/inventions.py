@@ -83,6 +83,12 @@ class Inventor:
     def place(self) -> str:
         return self._draw(self._places, "LOCATION")
 
+    def can_fill(self, template: str) -> bool:
+        """Whether some corpus or list has a value for each of its slots."""
+        has_persons = bool(self._names or self._seen["PERSON"])
+        ready = {"NUMBER": True, "GIVEN": has_persons, "PERSON": has_persons, "LOCATION": bool(self._places)}
+        return all(literal or ready.get(slot) or self._seen[slot] for slot, literal in _SLOT.findall(template))
+
     def fill(self, template: str) -> LabelledText:
         template = template.replace("\\n", "\n").replace("\\t", "\t")
         pieces = _SLOT.split(_CHOICE.sub(lambda match: self._random.choice(match[1].split("|")), template))
@@ -127,7 +133,8 @@ class Inventor:
         return self._random.choice(values)
 
     def _read(self, pool: NamePool) -> tuple[list[str], float]:
-        names = read_names(self._sources.path(pool.file))
+        path = self._sources.path(pool.file)
+        names = read_templates(path) if path.suffix == ".txt" else read_names(path)
         if pool.transliterate:
             names = list(map(Transliterator(self._naming, self._random), names))
         usable = (name.strip() for name in names if name.replace(" ", "").isalpha() and name.count(" ") < 3)

@@ -22,7 +22,7 @@ from sewir.packs.pack import Pack
 from sewir.tokenize.tokens import Tokenizer, Tokens
 from sewir.training.recipe import EntityCorpus, Recipe, SensitivityRecipe, StandOff
 
-_OWN = "pack:"
+OWN = "pack:"
 _LONGEST_SENTENCE = 120
 _SPAN = re.compile(r"(\d+)-(\d+):(\S+)")
 
@@ -35,8 +35,8 @@ class Sources:
 
     def path(self, name: str) -> Path:
         """A file of the corpus folder or, after `pack:`, of the pack."""
-        folder = self.pack.folder if name.startswith(_OWN) else self._corpora
-        return find_files(folder, [name.removeprefix(_OWN)])[0]
+        folder = self.pack.folder if name.startswith(OWN) else self._corpora
+        return find_files(folder, [name.removeprefix(OWN)])[0]
 
     def check(self, recipe: Recipe, *, with_raw_text: bool) -> None:
         """Finds a missing file now, and not after an hour of training."""
@@ -70,7 +70,7 @@ class Sources:
             labelled = [LabelledText(text, _labels(spans, exact=not corpus.whole_words)) for text, spans in texts]
         else:
             labelled = read_entities(self.path(corpus.file))
-        return self.prepare(labelled, corpus, are_documents=corpus.file.endswith(".json"))[: corpus.sentences]
+        return self.prepare(labelled, corpus, are_documents=".json" in corpus.file)[: corpus.sentences]
 
     def prepare(
         self, texts: Iterable[LabelledText], corpus: EntityCorpus, *, are_documents: bool
@@ -78,7 +78,7 @@ class Sources:
         folded: Iterable[LabelledText] = map(self.fold, texts)
         if are_documents:
             folded = (sentence for text in folded for sentence in self._split(text))
-        return [self._narrow(text, corpus) for text in folded if text.text.strip()]
+        return [text if corpus.as_labelled else self._narrow(text, corpus) for text in folded if text.text.strip()]
 
     def fold(self, labelled: LabelledText) -> LabelledText:
         view = self.tokenizer.folder.view(labelled.text)
@@ -89,11 +89,7 @@ class Sources:
 
     def judged_sentences(self, settings: SensitivityRecipe) -> list[LabelledSentence]:
         sentences = [one for name in settings.corpora for one in read_sentences(self.path(name))]
-        sentences = [
-            one
-            for one in sentences
-            if not settings.without_sources or not one.source.startswith(settings.without_sources)
-        ]
+        sentences = [one for one in sentences if one.source not in settings.without_sources]
         if settings.stand_off:
             sentences += [LabelledSentence.of(*row) for row in self._stand_off(settings.stand_off)]
         return sentences

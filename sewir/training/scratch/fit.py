@@ -1,5 +1,6 @@
 """The training loop that the Keras networks share. It runs on TensorFlow, or with KERAS_BACKEND=jax on JAX."""
 
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
@@ -11,6 +12,9 @@ import numpy as np
 from sewir.networks.features import OF_TOKENS, OF_WORDS, Arrays, Line, batches, select
 from sewir.training.data.examples import Example, History, Report, learning_rate, stack_targets, summary
 from sewir.training.recipe import Fitting
+
+# Keras says so of its own recurrent layers, which do skip the padding: the export's test holds that.
+warnings.filterwarnings("ignore", ".*does not support masking")
 
 _WARM_UP = 0.03
 _LINES_AT_ONCE = 16384

@@ -1,20 +1,27 @@
 """Trains the sentence sensitivity detector."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import keras
+import numpy as np
 from keras import ops
+from numpy.typing import NDArray
 
-from sewir.networks.features import Arrays, Line
+from sewir.networks.features import Arrays, Line, batches, select
 from sewir.networks.runtime import Networks
 from sewir.training.data.course import Course
 from sewir.training.data.examples import History, Report
 from sewir.training.recipe import Fitting
 from sewir.training.scratch.fit import Objective, fit
 from sewir.training.scratch.layers import Detector
+
+_TOKENS_AT_ONCE = 16384
 
 
 def new_detector(course: Course, networks: Networks, weights: Path | None = None) -> Detector:
@@ -36,7 +43,16 @@ def train_detector(
 def _encode(networks: Networks, lines: Sequence[Line]) -> Arrays:
     """As the pack's tagger leaves the sentences, with its mistakes."""
     encoded = networks.encoder.encode(lines)
-    return networks.for_detector(encoded, networks.tag(lines, encoded).tags)
+    lengths = encoded["lengths"].tolist()
+    groups = list(batches(lengths, _TOKENS_AT_ONCE))
+
+    def tag(group: list[int]) -> list[NDArray[np.float64]]:
+        tags = networks.tag([lines[index] for index in group], select(encoded, group)).tags
+        return np.split(tags, np.cumsum([lengths[index] for index in group[:-1]], dtype=int))
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        by_line = dict(zip(chain(*groups), chain(*pool.map(tag, groups)), strict=True))
+    return networks.for_detector(encoded, np.concatenate([by_line[index] for index in range(len(lines))]))
 
 
 class Judging(Objective):

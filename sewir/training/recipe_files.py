@@ -1,0 +1,38 @@
+"""Reads a recipe, which may extend another, and finds its pack."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from sewir.config import faults_of, load_yaml, place_of, read_yaml
+from sewir.errors import ConfigurationError
+from sewir.packs.pack import PACK_FILE
+from sewir.training.recipe import Recipe
+
+RECIPE_FILE = "recipe.yaml"
+
+
+def load_recipe(path: Path) -> Recipe:
+    changes = read_yaml(path)
+    if (name := changes.pop("extends", None)) is None:
+        return load_yaml(path, Recipe)
+    base = load_yaml(path.parent / str(name), Recipe)
+    try:
+        return Recipe.model_validate(merged(base.model_dump(), changes))
+    except ValidationError as error:
+        faults = (f"{place_of(path, key)}: {message}" for key, message in faults_of(error))
+        raise ConfigurationError("\n".join(faults)) from None
+
+
+def merged(base: Any, changes: Any) -> Any:
+    """Sections are merged key by key. Anything else, a list too, is replaced."""
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: merged(base.get(key), value) for key, value in changes.items()}
+
+
+def pack_of(recipe: Path) -> Path:
+    """A recipe lies in its pack's folder, or one below."""
+    above = recipe.resolve().parent.parent
+    return above if (above / PACK_FILE).exists() and not (recipe.parent / PACK_FILE).exists() else recipe.parent

@@ -1,0 +1,89 @@
+"""Goes on training a pack on an office's own labelled files, without the corpora that it came from."""
+
+from collections.abc import Sequence
+from math import ceil
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from sewir.corpora import LabelledText, read_entities, read_sentences
+from sewir.corpora.readers import is_sensitivity
+from sewir.errors import ConfigurationError, InputError
+from sewir.evaluation.types import choose_types
+from sewir.networks.manifest import Credit
+from sewir.packs.pack import MODELS, Pack
+from sewir.training.data.course import Course
+from sewir.training.data.sources import OWN, Sources
+from sewir.training.drafts import check_target, draft_of
+from sewir.training.recipe import EntityCorpus, NamePool, Recipe
+from sewir.training.workshop import Reporter, Workshop
+
+_OWN_FILES = Credit(name="Further labelled files", licence="as their owner sets", credit="their owner")
+_LEAST_SENTENCES = 500  # an epoch's, so that the pack's templates don't drown a small file
+
+
+def resume_pack(pack: Pack, files: Sequence[Path], target: Path, epochs: int, reporter: Reporter) -> None:
+    """The pack's own templates are mixed in, so that it forgets less."""
+    if target.resolve() == pack.folder.resolve():
+        raise ConfigurationError(f"{target} is the pack to start from: name a new or empty folder")
+    check_target(pack.folder, target)
+    sources, manifest = Sources(pack, pack.folder), pack.networks.manifest
+    of_sentences = [file for file in files if is_sensitivity(file)]
+    judged = [sentence for file in of_sentences for sentence in read_sentences(file)]
+    corpora = [_corpus(file, manifest.types, sources) for file in files if file not in of_sentences]
+    try:
+        before = Recipe.model_validate(manifest.recipe | {"credits": manifest.corpora})
+    except ValidationError:
+        raise ConfigurationError(f"{pack.folder}: its manifest has no recipe that tells its networks' shape") from None
+    recipe = _gentle(before, [corpus for corpus, _ in corpora], epochs, pack)
+    sentences = {corpus.file: texts for corpus, texts in corpora}
+    course = Course(recipe, sources, recipe.seed, (), sentences, judged * ceil(_LEAST_SENTENCES / (len(judged) or 1)))
+    with draft_of(pack.folder, target, with_models=True) as draft:
+        workshop = Workshop(recipe, sources, draft / MODELS, reporter)
+        if corpora:
+            workshop.tagger(course, goes_on=True)
+        if judged:
+            workshop.detector(course, goes_on=True)
+        workshop.recipe = before.model_copy(update={"credits": (*before.credits, _OWN_FILES)})
+        workshop.write_manifest({})
+
+
+def _corpus(file: Path, types: Sequence[str], sources: Sources) -> tuple[EntityCorpus, list[LabelledText]]:
+    """A type that the file never labels may be anywhere in it, and a tag of another type may be anything."""
+    texts = read_entities(file)
+    tags = {label.tag for text in texts for label in text.labels}
+    of_tag = (
+        {tag: (kind,) for tag, kind in choose_types(tags, (), file).of_tag.items() if kind in types} if tags else {}
+    )
+    if not of_tag:
+        raise InputError(f"{file} labels none of the pack's types: {', '.join(types)}")
+    untagged = tuple(kind for kind in types if (kind,) not in of_tag.values())
+    corpus = EntityCorpus(file=str(file), tags=of_tag, untagged=untagged)
+    sentences = sources.prepare(texts, corpus, are_documents=True)
+    return corpus.model_copy(update={"share": max(1, _LEAST_SENTENCES / len(sentences))}), sentences
+
+
+def _gentle(before: Recipe, corpora: list[EntityCorpus], epochs: int, pack: Pack) -> Recipe:
+    def listed(name: str) -> tuple[NamePool, ...]:
+        file = f"lists/{name}.txt"
+        return (NamePool(file=OWN + file),) if (pack.folder / file).exists() else ()
+
+    gently = {"batch_tokens": 800, "learning_rate": 0.001, "epochs": epochs, "lesson_share": 0}
+    augment = before.tagger.augment.model_copy(update={"names": listed("names"), "places": listed("places")})
+    templates = (
+        before.tagger.templates if before.tagger.templates and before.tagger.templates.file.startswith(OWN) else None
+    )
+    sentences = before.sensitivity.templates if (before.sensitivity.templates or "").startswith(OWN) else None
+    of_tagger = {
+        "corpora": corpora,
+        "augment": augment,
+        "templates": templates and templates.model_copy(update={"share": 1}),
+    }
+    return before.model_copy(
+        update={
+            "tagger": before.tagger.model_copy(update=gently | of_tagger),
+            "sensitivity": before.sensitivity.model_copy(
+                update=gently | {"templates": sentences, "template_share": 0.5}
+            ),
+        }
+    )
