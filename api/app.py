@@ -29,21 +29,23 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(key: str | None, own_policies: Mapping[str, Policy], pack_folders: Sequence[Path]) -> FastAPI:
+def create_app(
+    key: str | None, own_policies: Mapping[str, Policy], pack_folders: Sequence[Path], tier: str = "fast"
+) -> FastAPI:
     policies = {name: Policy.load(name) for name in built_in_policies()} | dict(own_policies)
     packs = load_packs(pack_folders)
     for pack in packs.values():
-        _ = pack.networks  # a damaged pack should stop the start, not a request
+        pack.networks_for(tier)  # a damaged pack or a missing encoder should stop the start, not a request
 
     @cache
     def named(policy: str, style: str | None, language: str) -> Anonymizer:
-        return Anonymizer(policies[policy], style, language, packs=pack_folders)
+        return Anonymizer(policies[policy], style, language, tier, packs=pack_folders)
 
     def anonymizer(request: AnalyzeRequest, style: str | None = None) -> Anonymizer:
         policy, language = "default" if request.policy is None else request.policy, request.language or "auto"
         if isinstance(policy, dict):
             try:
-                return Anonymizer(Policy.model_validate(policy), style, language, packs=pack_folders)
+                return Anonymizer(Policy.model_validate(policy), style, language, tier, packs=pack_folders)
             except ValidationError as error:
                 faults = ({**fault, "loc": ("policy", *fault["loc"])} for fault in error.errors())
                 raise HTTPException(422, describe_faults(faults)) from None

@@ -13,13 +13,15 @@ from sewir import ConfigurationError, Policy
 from .app import create_app
 
 
-def run(host: str, port: int, key: str | None, policy_files: Sequence[Path], packs: Sequence[Path]) -> None:
+def run(
+    host: str, port: int, key: str | None, policy_files: Sequence[Path], packs: Sequence[Path], tier: str = "fast"
+) -> None:
     if key is None and not _is_loopback(host):
         raise ConfigurationError(f"{host} is open to other machines: set SEWIR_API_KEY, or serve on 127.0.0.1")
     policies = {path.stem: Policy.load(path) for path in policy_files}
     if len(policies) < len(policy_files):
         raise ConfigurationError("two policy files have the same name: rename one")
-    app = create_app(key, policies, packs)
+    app = create_app(key, policies, packs, tier)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sewir.cli.options import PacksOption
+from sewir.cli.options import PacksOption, TierOption
 
 
 def serve(
@@ -16,8 +16,9 @@ def serve(
         list[Path] | None, typer.Option("--policy", help="A YAML policy, which requests name by its file's stem.")
     ] = None,
     packs: PacksOption = None,
+    tier: TierOption = "fast",
 ) -> None:
     """Start the HTTP service."""
     from sewir.api.server import run
 
-    run(host, port, os.environ.get("SEWIR_API_KEY", "").strip() or None, policies or [], packs or [])
+    run(host, port, os.environ.get("SEWIR_API_KEY", "").strip() or None, policies or [], packs or [], tier)

@@ -1,48 +1,11 @@
-"""Trains the toy pack, whose language is a few dozen Russian words and invented names."""
-
-import json
 import shutil
-from random import Random
 
 import pytest
 
 pytest.importorskip("tensorflow")
 
 from sewir import Anonymizer
-
-FRAMES = [
-    "Сегодня господин @ пришёл домой .",
-    "Вчера @ читал книгу .",
-    "Мы видели , как @ ушёл .",
-    "Дом стоит у реки .",
-]
-SECRET = "Теперь @ тяжело болен ."
-
-
-def write_corpora(folder):
-    random = Random(0)
-
-    def name():
-        syllables = (random.choice("бвгдзклмнпрст") + random.choice("аеиоу") for _ in range(random.randint(2, 4)))
-        return "".join(syllables).title() + random.choice(("", "н", "в"))
-
-    folder.mkdir()
-    frames = random.choices([*FRAMES, SECRET], k=600)
-    conll = (
-        f"{name()}\tB-PER\n{name()}\tI-PER" if w == "@" else w and f"{w}\tO" for f in frames for w in [*f.split(), ""]
-    )
-    rows = [
-        {"text": f.replace("@", name()), "sensitive": f == SECRET, "categories": ["health"] * (f == SECRET)}
-        for f in frames
-    ]
-    (folder / "train.conll").write_text("\n".join(conll), encoding="utf-8")
-    (folder / "train.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
-
-
-@pytest.fixture
-def pack(root, tmp_path):
-    write_corpora(tmp_path / "corpora")
-    return shutil.copytree(root / "tests/fixtures/pack-1", tmp_path / "pack")
+from sewir.training.recipe_files import load_recipe, pack_of
 
 
 def contents(folder):
@@ -76,3 +39,23 @@ def test_a_missing_corpus_stops_it_and_leaves_the_pack(sewir, pack, tmp_path):
     assert done.returncode == 1
     assert b"has no file train.jsonl" in done.stderr
     assert contents(pack / "models") == before
+
+
+@pytest.mark.parametrize(
+    ("changes", "fault"),
+    [
+        ("tagger:\n  family: lstm", b"line 3: tagger.family"),
+        ("tagger: {family: transformer, units: 6}", b"a multiple of twice its heads"),
+        ("best: {voters: [{family: pretrained, epochs: 1}]}", b"base: Field required"),
+    ],
+)
+def test_a_mistake_in_a_recipe_that_extends_another_is_named(sewir, pack, changes, fault):
+    (pack / "ours.yaml").write_text(f"extends: recipe.yaml\n{changes}\n", encoding="utf-8")
+    done = sewir("train", "pack/ours.yaml", "corpora")
+    assert (done.returncode, fault in done.stderr) == (1, True)
+
+
+def test_the_shipped_recipes_are_sound(root):
+    recipes = [*root.glob("langs/*/recipe.yaml"), *root.glob("langs/*/recipes/*.yaml")]
+    assert {pack_of(path).name for path in recipes} == {"amharic", "english"}
+    assert all(load_recipe(path).tagger.corpora for path in recipes)

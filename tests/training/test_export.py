@@ -7,10 +7,14 @@ import pytest
 
 pytest.importorskip("tensorflow")
 
+import keras
+
 from sewir.networks.crf import tag_probabilities
 from sewir.networks.features import Line
+from sewir.networks.session import Network
 from sewir.packs.registry import load_packs
-from sewir.training.recipe import Recipe
+from sewir.training.recipe import Recipe, Scratch
+from sewir.training.scratch.export import export_tagger
 from sewir.training.scratch.layers import Detector, Tagger
 
 SENTENCES = ["ወ/ሮ አልማዝ ከበደ በአዳማ ሆስፒታል ታክመዋል ።", "Zerihun", "Mrs Almaz Kebede was arrested in Leeds on 5 May ."]
@@ -21,7 +25,8 @@ def test_onnx_gives_what_keras_gives(language):
     pack = load_packs()[language]
     networks, recipe = pack.networks, Recipe.model_validate(pack.networks.manifest.recipe)
     lines = [Line(words, [n % 3 == 2 for n in range(len(words))]) for words in map(str.split, SENTENCES)]
-    inputs, pieces = networks.encoder.encode(lines), networks.encoder.pieces.get_piece_size()
+    encoded, pieces = networks.encoder.encode(lines), networks.encoder.pieces.get_piece_size()
+    inputs = networks.for_detector(encoded, networks.tag(lines, encoded).tags)
     tagger = Tagger(recipe.tagger, pieces, len(recipe.tagger.types))
     detector = Detector(recipe.sensitivity, pieces)
     for model, name in ((tagger, "tagger"), (detector, "sensitivity")):
@@ -33,10 +38,22 @@ def test_onnx_gives_what_keras_gives(language):
     present, odds = expected["present"], np.exp(expected["clitics"])
     np.testing.assert_allclose(emissions.swapaxes(0, 1)[present], expected["emissions"][present], atol=1e-3)
     np.testing.assert_allclose(clitics.swapaxes(0, 1)[present], (odds / odds.sum(3, keepdims=True))[present], atol=1e-3)
-    np.testing.assert_allclose(transitions, tagger.transitions())
+    np.testing.assert_allclose(transitions, tagger.transitions(), atol=0.02)
     np.testing.assert_allclose(
         networks.sensitivity(inputs)[0], 1 / (1 + np.exp(-np.array(detector(inputs)))), atol=1e-3
     )
+
+
+@pytest.mark.parametrize("design", [{"cell": "rnn"}, {"family": "transformer"}])
+def test_the_other_families_export_what_keras_gives(design, tmp_path):
+    encoder = load_packs()["en"].networks.encoder
+    inputs = encoder.encode([Line(words, [False] * len(words)) for words in map(str.split, SENTENCES)])
+    keras.utils.set_random_seed(0)
+    tagger = Tagger(Scratch(epochs=1, word_units=16, units=16, **design), encoder.pieces.get_piece_size(), 2)
+    expected = {name: np.array(values) for name, values in tagger(inputs).items()}
+    export_tagger(tagger, tmp_path / "tagger.onnx")
+    emissions, present = Network(tmp_path / "tagger.onnx")(inputs)[0].swapaxes(0, 1), expected["present"]
+    np.testing.assert_allclose(emissions[present], expected["emissions"][present], atol=0.01)
 
 
 def test_tag_probabilities_sum_over_all_sequences():

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import save_file
-from torch.nn.utils import parametrize
 
 from sewir.networks.bases import base_folder
 from sewir.networks.pretrained import DOWN, FINGERPRINT, SCALE, UP, PretrainedTagger, fingerprint, load_base
@@ -21,8 +20,8 @@ class _LowRank(torch.nn.Module):
         self.down = torch.nn.Parameter(torch.randn(rank, inputs, device=matrix.device) * inputs**-0.5)
         self.up = torch.nn.Parameter(torch.zeros(rank, outputs, device=matrix.device))
 
-    def forward(self, matrix: torch.Tensor) -> torch.Tensor:
-        return matrix + self.up.T @ self.down
+    def forward(self, layer: torch.nn.Module, inputs: tuple[torch.Tensor], outputs: torch.Tensor) -> torch.Tensor:
+        return outputs + inputs[0] @ self.down.T @ self.up
 
 
 def train_adapter(settings: PretrainedVoter, course: Course, path: Path, report: Report) -> History:
@@ -34,7 +33,8 @@ def train_adapter(settings: PretrainedVoter, course: Course, path: Path, report:
     for name, layer in [*encoder.named_modules(prefix="encoder")]:
         if isinstance(layer, torch.nn.Linear) and "pooler" not in name:
             changes[f"{name}.weight"] = change = _LowRank(layer.weight, settings.rank)
-            parametrize.register_parametrization(layer, "weight", change)
+            layer.add_module("change", change)
+            layer.register_forward_hook(change)
     entities = course.entities
     history = tune(
         tagger, entities.columns, entities.kinds, lambda: course.for_tagger(settings), settings, course.random, report

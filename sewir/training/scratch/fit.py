@@ -16,7 +16,7 @@ from sewir.training.recipe import Fitting
 # Keras says so of its own recurrent layers, which do skip the padding: the export's test holds that.
 warnings.filterwarnings("ignore", ".*does not support masking")
 
-_WARM_UP = 0.03
+_WARM_UP, _AVERAGED = 0.03, 0.1  # shares of all steps
 _LINES_AT_ONCE = 16384
 _COMPILED_LENGTHS = (16, 28, 44, 72, 128, 512)
 
@@ -45,10 +45,6 @@ def fit(
 ) -> History:
     """Leaves the layers with the running average of their last weights."""
     settings, history = objective.settings, []
-    optimizer = keras.optimizers.AdamW(
-        settings.learning_rate, weight_decay=0.02, global_clipnorm=2.0, use_ema=True, ema_momentum=0.995
-    )
-    objective.compile(optimizer, jit_compile=_is_compiled())
     for epoch in range(settings.epochs):
         examples, seen = draw_epoch(), 0
         sums: Counter[str] = Counter()
@@ -56,14 +52,23 @@ def fit(
         for lines, batch in _batches(examples, encode, objective, random):
             if not objective.built:
                 objective(batch)
+                objective.compile(_optimizer(settings, examples), jit_compile=_is_compiled())
             done = (epoch + (seen := seen + lines) / len(examples)) / settings.epochs
-            optimizer.learning_rate = learning_rate(settings.learning_rate, done, _WARM_UP)
+            objective.optimizer.learning_rate = learning_rate(settings.learning_rate, done, _WARM_UP)
             sums.update(objective.train_on_batch(batch, return_dict=True))
             report(done)
         history.append(summary(sums))
         after_epoch(epoch + 1)
-    optimizer.finalize_variable_values(objective.trainable_variables)
+    objective.optimizer.finalize_variable_values(objective.trainable_variables)
     return history
+
+
+def _optimizer(settings: Fitting, epoch: list[Example]) -> Any:
+    steps = settings.epochs * sum(len(one.line.words) for one in epoch) / settings.batch_tokens
+    momentum = 1 - 1 / max(_AVERAGED * steps, 1)
+    return keras.optimizers.AdamW(
+        settings.learning_rate, weight_decay=0.02, global_clipnorm=2.0, use_ema=True, ema_momentum=momentum
+    )
 
 
 def _is_compiled() -> bool:

@@ -1,0 +1,84 @@
+"""One recipe with all that a pack can be trained with, on a tiny invented encoder."""
+
+import json
+import shutil
+
+import pytest
+
+pytest.importorskip("tensorflow")
+pytest.importorskip("transformers")
+
+import torch
+import transformers
+
+from sewir import Anonymizer, ConfigurationError
+from sewir.networks.features import Line
+from sewir.packs.registry import load_pack
+
+RECIPE = """
+extends: ../recipe.yaml
+tagger: {family: transformer, heads: 2, layers: 1, epochs: 8, lesson_share: 1}
+sensitivity: {reads_entities: true, epochs: 6, lesson_share: 1}
+lessons:
+  texts: [raw.txt]
+  verbs_of_saying: читал
+  teacher:
+    base: {name: toy/bert, revision: main}
+    adaptation: {epochs: 1}
+    epochs: 4
+    batch_tokens: 300
+    learning_rate: 0.003
+best:
+  voters:
+    - {family: pretrained, base: {name: toy/bert, revision: main}, epochs: 4, batch_tokens: 300, learning_rate: 0.003}
+    - {family: bilstm, cell: rnn, epochs: 8, learning_rate: 0.02, word_units: 8, units: 8, dropout: 0, snapshots: 1}
+calibration:
+  entities: [{file: dev.conll, tags: {PER: PERSON}}]
+  sentences: [train.jsonl]
+dev: []
+"""
+LETTERS = [chr(point) for point in range(ord("А"), ord("ё") + 1)]
+
+
+def write_encoder(folder, seed):
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", ",", *LETTERS, *(f"##{one}" for one in LETTERS)]
+    pieces += ["Сегодня", "Вчера", "Мы", "Дом", "Теперь", "господин", "болен"]
+    vocabulary = {piece: number for number, piece in enumerate(pieces)}
+    transformers.BertTokenizer(vocabulary, do_lower_case=False).save_pretrained(folder)
+    torch.manual_seed(seed)
+    shape = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
+    model = transformers.BertForMaskedLM(transformers.BertConfig(vocab_size=len(pieces), **shape))
+    torch.nn.init.normal_(model.bert.embeddings.LayerNorm.bias, std=0.1)
+    model.save_pretrained(folder)
+
+
+def test_a_teacher_and_three_families_make_a_pack(sewir, pack, tmp_path, monkeypatch):
+    monkeypatch.setenv("SEWIR_ENCODERS", str(tmp_path / "encoders"))
+    write_encoder(tmp_path / "encoders/bert", seed=0)
+    (pack / "recipes").mkdir()
+    (pack / "recipes/all.yaml").write_text(RECIPE, encoding="utf-8")
+    corpora = tmp_path / "corpora"
+    rows = map(json.loads, (corpora / "train.jsonl").read_text("utf-8").splitlines())
+    (corpora / "raw.txt").write_text("\n".join(row["text"] for row in rows), encoding="utf-8")
+    (corpora / "dev.conll").write_text("Вчера\tO\nЛодан\tB-PER\nМирев\tI-PER\nчитал\tO\nкнигу\tO\n", encoding="utf-8")
+
+    parts = ("--part", "tagger", "--part", "sensitivity", "--part", "best")
+    done = sewir("train", "pack/recipes/all.yaml", "corpora", *parts, "-o", "new")
+    assert done.returncode == 0, done.stderr.decode()
+
+    new, text = tmp_path / "new", "Вчера Зуман Телов читал книгу. Теперь Бодин Ралев тяжело болен."
+    for tier in ("fast", "best"):
+        result = Anonymizer("sensitive", tier=tier, packs=[new]).anonymize(text)
+        assert result.text == "Вчера Зуман Телов читал книгу. Теперь [лицо] тяжело болен."
+    networks = load_pack(str(new)).networks_for("best")
+    files = ["tagger.onnx", "voter-1.safetensors", "voter-2-epoch-8.onnx", "voter-2.onnx"]
+    assert [voter.file for voter in networks.taggers] == files == [*networks.manifest.calibration.temperatures]
+    lines = [Line(["Вчера", "Зуман", "Телов", "читал", "книгу", "."], [False] * 6)]
+    for tagging in networks.taggings(lines, networks.encoder.encode(lines)):
+        assert (tagging.tags[:, 0] < 0.5).tolist() == [False, True, True, False, False, False]
+    losses = [epoch["loss"] for epoch in json.loads((new / "models/history.json").read_bytes())["tagger"]]
+    assert losses[2] < losses[0]
+
+    write_encoder(tmp_path / "encoders/bert", seed=1)
+    with pytest.raises(ConfigurationError, match="is not toy/bert"):
+        Anonymizer(tier="best", packs=[shutil.copytree(new, tmp_path / "copy")]).anonymize(text)
