@@ -88,7 +88,7 @@ patterns:
   # A cited precedent has the same form as the case's own numbers, and only the words around it tell them apart.
   - type: CASE_NUMBER
     after: >-
-      መ/ቁ, መ.ቁ, መ/ ቁ, መ. ቁ, መዝገብ ቁ, መዝገብ ቁጥ, መዝ/ቁ, መዝ.ቁ, መዝገቡ ቁ, ፋይል ቁ, ይ/ቁ, ይ.ቁ, ክስ ቁ, መ/መ/ቁ, ኮ/ቁ, ኮ.ቁ, መዝገብ, ዐ/ሕግ ቁ, ይግባኝ ቁ
+      መ/ቁ, መ.ቁ, መ/ ቁ, መ. ቁ, መዝገብ ቁ, መዝገብ ቁጥ, መዝ/ቁ, መዝ.ቁ, መዝገቡ ቁ, ፋይል ቁ, ፋ/ቁ, ፋ.ቁ, ይ/ቁ, ይ.ቁ, ክስ ቁ, መ/መ/ቁ, ኮ/ቁ, ኮ.ቁ, መዝገብ, ዐ/ሕግ ቁ, ይግባኝ ቁ
     regex: '<<file_number>>(?<=[0-9/-]{3})|[፩-፼]{3,9}'
     unless_near: አስገዳጅ, ሕግ ትርጉም, ሰጠው ትርጉም, ትርጉም ሰ, ትርጉም የሰ, ተመሳሳይ ጉዳ, ቅጽ 0, ቅጽ 1, ቅጽ 2, ቅጽ 3, ቅጽ 4, ቅጽ 5, ቅጽ 6, ቅጽ 7, ቅጽ 8, ቅጽ 9
   - type: CASE_NUMBER
