@@ -14,6 +14,7 @@ from sewir.decide.policy import Policy, threshold_of
 from sewir.detect.detector import Detection, Detector
 from sewir.detect.mention import Span
 from sewir.detect.readings import read
+from sewir.detect.tagger import full_end
 from sewir.errors import ConfigurationError, InputError
 from sewir.formats.files import MOST_CHARACTERS, read_file, refuse_overwriting, write_file
 from sewir.formats.text import TextFile
@@ -79,12 +80,14 @@ class Anonymizer:
 
     def analyze(self, text: str) -> Analysis:
         """Every entity and sentence, whether the policy hides it or not."""
-        document, _, linking, sentences = self._study(text, self._standing)
-        findings = [
-            Finding(*document.view.original_span(one.start, one.end), one.type, round(one.score, 4), one.source, entity)
-            for one, entity, _ in linking.links
-        ]
-        return Analysis(document.packs[0].code, tuple(findings), tuple(sentences))
+        document, detection, linking, sentences = self._study(text, self._standing)
+        findings, following = [], len(document.text)
+        for one, entity, _ in reversed(linking.links):
+            end = full_end(document, detection.readings, one)
+            span = document.view.original_span(one.start, end if end <= following else one.end)
+            findings.append(Finding(*span, one.type, round(one.score, 4), one.source, entity))
+            following = one.start
+        return Analysis(document.packs[0].code, tuple(reversed(findings)), tuple(sentences))
 
     def analyze_many(self, texts: Iterable[str]) -> Iterator[Analysis]:
         return map(self.analyze, _several(texts))

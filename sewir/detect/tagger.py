@@ -75,6 +75,19 @@ def other_mentions(document: Document, runs: Iterable[Run]) -> list[Mention]:
     return mentions
 
 
+def full_end(document: Document, readings: Readings, mention: Mention) -> int:
+    """Where a finding ends: a place's ከተማ or ክልል belongs to it, though only the name is replaced."""
+    end, index = mention.end, document.tokens.touching(mention.start, mention.end).stop
+    if mention.type != LOCATION or LOCATION not in readings.types:
+        return end
+    column = readings.types.index(LOCATION)
+    while index < len(document.forms) and readings.belongs[index, column] - readings.begins[index, column] > 0.5:
+        if not ((pack := document.owners[index]) and _is_designator(document.tokens.words[index], pack)):
+            break
+        end, index = document.tokens.ends[index] - _clitics(document, index)[1], index + 1
+    return end
+
+
 def _is_designator(word: str, pack: Pack) -> bool:
     """As the word is written, since with a capital it is part of the name: Kansas City."""
     return any(not cut.prefix and cut.stem in pack.lexicon.designators for cut in pack.lexicon.cuts(word))
