@@ -38,7 +38,9 @@ def spread_names(document: Document, detection: Detection, keys: NameKeys, names
     hits = [hit for hit in _hits(document, keys) if not closed.touches(*_span(document, hit, hit))]
     spans = [_span(document, one, other) for one, other in pairwise(hits) if _is_pair(one, other, pairs, document)]
 
-    named = Cover([*spans, *(mention for mention in detection.mentions if mention.type == PERSON)])
+    found = Cover(mention for mention in detection.mentions if mention.type == PERSON)
+    spans = [span for span in spans if not found.contains(*span)]
+    named = Cover([*spans, *found])
     dates = Cover(mention for mention in detection.mentions if mention.type == DATE_TIME)
     chances = detection.readings.person_chances
     # A word that the document uses over and over, with no sign of a name, is its topic: ይርጋ in a case on limitation.
