@@ -1,5 +1,6 @@
 """recipe.yaml: which corpora a pack learns from, and how."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
@@ -80,6 +81,13 @@ class TaggerRecipe(Scratch):
     templates: EntityCorpus | None = None
     augment: Augmentation = Augmentation()
 
+    def with_shares(self, shares: Mapping[str, float]) -> Self:
+        def changed(corpus: EntityCorpus) -> EntityCorpus:
+            return corpus.model_copy(update={"share": shares.get(corpus.file, corpus.share)})
+
+        templates = self.templates and changed(self.templates)
+        return self.model_copy(update={"corpora": tuple(map(changed, self.corpora)), "templates": templates})
+
 
 class Pretrained(Fitting):
     base: Base
@@ -99,6 +107,8 @@ class PretrainedVoter(Pretrained):
     weight: PositiveFloat = 1
     seed: int | None = None
     rank: PositiveInt = 16
+    shares: dict[str, NonNegativeFloat] = Field(default_factory=dict)
+    """Other shares than the tagger's for some of its files, since an encoder learns from less and slowly."""
     learning_rate: PositiveFloat = 0.0005
 
 

@@ -98,11 +98,11 @@ class Workshop:
             (self.models / file).unlink()
         for number, settings in enumerate(self.recipe.best.voters, 1):
             seed = self.recipe.seed + number if settings.seed is None else settings.seed
-            course = Course(self.recipe, self.sources, seed, lessons)
             if isinstance(settings, PretrainedVoter):
-                self._pretrained_voter(f"voter-{number}", settings, course)
+                recipe = self.recipe.model_copy(update={"tagger": self.recipe.tagger.with_shares(settings.shares)})
+                self._pretrained_voter(f"voter-{number}", settings, Course(recipe, self.sources, seed, lessons))
             else:
-                self._scratch_voter(f"voter-{number}", settings, course)
+                self._scratch_voter(f"voter-{number}", settings, Course(self.recipe, self.sources, seed, lessons))
         self.calibrate(self.voters)
 
     def calibrate(self, voters: Sequence[Voter]) -> None:
