@@ -54,6 +54,8 @@ def _build(recipe: Path, corpora: Path, output: Path | None, parts: list[str]) -
 
     recipe = recipe / RECIPE_FILE if recipe.is_dir() else recipe
     settings, pack = load_recipe(recipe), pack_of(recipe)
+    if output is None and pack != recipe.parent:
+        raise typer.BadParameter("a recipe below its pack's folder needs -o, so that the pack's own models stay")
     with _training() as reporter:
         from sewir.training.build import train_pack
 

@@ -26,7 +26,7 @@ def convert(sources: Sequence[Path], target: Path, tokenizer: Tokenizer) -> int:
         if ending != ".csv" or len(of_sentences) < len(sources):
             raise InputError(f"{of_sentences[0]} holds sensitive sentences, which go only into a CSV of their own")
         rows = (row for path in sources for row in read_sentences(path))
-        cells = ((text, int(sensitive), ",".join(categories)) for text, sensitive, categories in rows)
+        cells = ((row.text, int(row.sensitive), ",".join(row.categories)) for row in rows)
         write_together({target: table_of(("text", "sensitive", "categories"), cells)})
         return 0
     documents: list[_Document] = []

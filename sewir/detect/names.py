@@ -104,24 +104,14 @@ class NameFinder:
             return False
         chance, is_listed = self._chances[index], self._is_listed(index, may_have_prefix=not follows)
         is_everyday = self._document.is_everyday(index)
-        if not is_listed and (self._belongs_elsewhere(index) or (follows and self._has_prefix(index))):
-            return False
         if follows and len(name) == 1 and self._is_announced(name[0]) and not self._sequels[self._stem(name[0])]:
             return is_listed and chance >= HINT if is_everyday else is_listed or chance >= _TRACE
-        if is_everyday:
+        if is_everyday or (not is_listed and self._belongs_elsewhere(index)):
             return False
         return chance >= _TRACE if is_listed else chance >= _DOUBT and (len(name) == 1 or self._words[index].istitle())
 
     def _belongs_elsewhere(self, index: int) -> bool:
         return bool(self._readings.belongs[index].sum() - self._chances[index] > _EVEN)
-
-    def _has_prefix(self, index: int) -> bool:
-        """Whether it reads as a known word with a prefix, which a father's name can't have: አበበ ለታዳሚው."""
-        pack, cuts = self._owners[index], self._document.cuts[self._forms[index]]
-        known = pack.networks.encoder.vectors.ranks if pack else {}
-        return self._chances[index] < _DOUBT and any(
-            cut.prefix and len(cut.stem) > 2 and cut.stem in known for cut in cuts
-        )
 
     def _joined(self, names: list[Run]) -> list[Run]:
         """The word after a title takes the name that follows it."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
+from sewir.errors import ConfigurationError
 from sewir.networks.features import Arrays, Line
 
 MOST_PIECES = 384
@@ -27,7 +28,10 @@ class Window(NamedTuple):
 
 class Cutter:
     def __init__(self, folder: Path, padding: int) -> None:
-        self._tokenizer = tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        try:
+            self._tokenizer = tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        except Exception as error:
+            raise ConfigurationError(f"{folder / 'tokenizer.json'} holds no tokenizer that can be loaded") from error
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.begin, self.end = tokenizer.encode("").ids

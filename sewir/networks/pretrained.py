@@ -19,6 +19,7 @@ from sewir.networks.pieces import Cutter, Window
 from sewir.networks.taggers import TagScores
 
 DOWN, UP, SCALE, FINGERPRINT = ".down", ".up", ".scale", "fingerprint"
+_PROBE = ("Sewir", "reads", "ስውር", "ያነባል", "2012")
 
 
 def load_base(folder: Path, kind: Any = transformers.AutoModel) -> Any:
@@ -38,12 +39,6 @@ def half_precision() -> torch.autocast:
     """On a GPU that has bfloat16."""
     is_able = device().type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.autocast(device().type, torch.bfloat16, enabled=is_able)
-
-
-def fingerprint(encoder: Any) -> torch.Tensor:
-    """Enough of an encoder's weights to tell it from another, in whatever file it was saved."""
-    norms = [layer for layer in encoder.modules() if isinstance(layer, torch.nn.LayerNorm)]
-    return torch.stack([norm.bias.detach()[:4] for norm in norms]).cpu()
 
 
 class PretrainedTagger(torch.nn.Module):
@@ -77,6 +72,14 @@ class PretrainedTagger(torch.nn.Module):
         if self.verdict is not None:
             outputs["verdicts"] = self.verdict(states.sum(1) / pooling.amax(2).sum(1, keepdim=True))
         return outputs
+
+    def fingerprint(self) -> torch.Tensor:
+        """Enough of the encoder and its tokenizer to tell them from others, in whatever files they were saved."""
+        norms = [
+            layer.bias.detach()[:4].cpu() for layer in self.encoder.modules() if isinstance(layer, torch.nn.LayerNorm)
+        ]
+        pieces = self.cutter.pad(self.cutter.windows([Line(_PROBE, [False] * len(_PROBE))])[0])["pieces"][0]
+        return torch.cat([*norms, torch.as_tensor(pieces % 97)])
 
     def run(self, lines: Sequence[Line]) -> tuple[TagScores, NDArray[np.float32]]:
         """The scores, and each line's verdicts. Where windows overlap, each counts less towards its ends."""
@@ -113,11 +116,10 @@ class PretrainedTagger(torch.nn.Module):
 
 def load_adapter(path: Path, base: Base) -> PretrainedTagger:
     folder, stored = base_folder(base), load_file(path)
-    encoder = load_base(folder)
-    found, expected = fingerprint(encoder), stored.pop(FINGERPRINT)
+    tagger = PretrainedTagger(load_base(folder), folder, len(stored["tags.bias"]))
+    found, expected = tagger.fingerprint(), stored.pop(FINGERPRINT)
     if found.shape != expected.shape or not torch.allclose(found, expected, atol=2e-3, rtol=2e-3):
         raise ConfigurationError(f"{folder} is not {base.name} at revision {base.revision}, which the pack builds on")
-    tagger = PretrainedTagger(encoder, folder, len(stored["tags.bias"]))
     _merge(tagger, stored)
     return tagger.eval()
 
@@ -130,4 +132,4 @@ def _merge(tagger: PretrainedTagger, stored: Mapping[str, torch.Tensor]) -> None
             weights.copy_(stored[name])
         elif name + UP in stored:
             up, down = (stored[name + part] * stored[name + part + SCALE] for part in (UP, DOWN))
-            weights += (up.T @ down).to(weights.device)
+            weights.add_((up.T @ down).to(weights.device))

@@ -1,6 +1,6 @@
 """From a recipe and a corpus folder to a whole pack."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from sewir.anonymizer import Anonymizer
@@ -31,19 +31,20 @@ def train_pack(
     check_target(source, target)
     if not (source / PACK_FILE).exists():
         raise ConfigurationError(f"{source} has no {PACK_FILE}: a recipe lies in its pack's folder")
-    if VECTORS not in parts:
-        _check_kept_parts(recipe, read_manifest(source / MODELS), parts)
-    sources = Sources(Pack(source), corpora)
-    sources.check(recipe, with_raw_text=VECTORS in parts or TAGGER in parts)
+    before = None if VECTORS in parts else read_manifest(source / MODELS)
+    if before:
+        _check_kept_parts(recipe, before, parts)
     networks = _networks(recipe, parts)
     settings = recipe.lessons if any(network.lesson_share for network in networks) else None
+    sources = Sources(Pack(source), corpora)
+    sources.check(recipe, [*(recipe.vectors.texts if TAGGER in parts else ()), *(settings.texts if settings else ())])
     for network in (*networks, settings and settings.teacher):
         if isinstance(network, Pretrained):
             check_extra()
             base_folder(network.base)
 
     with draft_of(source, target, with_models=VECTORS not in parts) as draft:
-        workshop = Workshop(recipe, sources, draft / MODELS, reporter)
+        workshop = Workshop(recipe, sources, draft / MODELS, reporter, kept={*PARTS} - {*parts})
         lessons = workshop.lessons(settings) if settings else []
         if VECTORS in parts:
             workshop.vectors()
@@ -62,7 +63,11 @@ def train_pack(
 
 
 def _networks(recipe: Recipe, parts: Collection[str]) -> list[Fitting]:
-    of_parts = {TAGGER: [recipe.tagger], SENSITIVITY: [recipe.sensitivity], BEST: recipe.best.voters}
+    of_parts: dict[str, Sequence[Fitting]] = {
+        TAGGER: [recipe.tagger],
+        SENSITIVITY: [recipe.sensitivity],
+        BEST: recipe.best.voters,
+    }
     return [network for part in parts for network in of_parts.get(part, ())]
 
 

@@ -7,19 +7,18 @@ from typing import TypeVar
 import numpy as np
 
 from sewir.corpora import read_sentences
-from sewir.networks.features import Arrays
+from sewir.networks.manifest import Voter
 from sewir.networks.runtime import Networks, rescale
-from sewir.networks.taggers import Tagger
 from sewir.training.data.entities import Convention
 from sewir.training.data.sources import Sources
 from sewir.training.recipe import Recipe
 
 _Choice = TypeVar("_Choice")
-_TEMPERATURES = np.arange(0.5, 3, 0.05).round(2).tolist()
+_TEMPERATURES: list[float] = np.arange(0.5, 3, 0.05).round(2).tolist()
 _SLOPES, _SHIFTS = np.arange(0.3, 2, 0.05).round(2).tolist(), np.arange(-2, 2, 0.05).round(2).tolist()
 
 
-def temperature(tagger: Tagger, networks: Networks, recipe: Recipe, sources: Sources) -> float:
+def temperature(voter: Voter, networks: Networks, recipe: Recipe, sources: Sources) -> float:
     examples = []
     for corpus in recipe.calibration.entities:
         sentences = sources.entity_sentences(corpus)
@@ -29,8 +28,11 @@ def temperature(tagger: Tagger, networks: Networks, recipe: Recipe, sources: Sou
     if not examples:
         return 1
     lines = [example.line for example in examples]
-    encoded: Arrays = networks.encoder.encode(lines)
-    scores, allowed = tagger.scores(lines, encoded), ~np.concatenate([one.targets["barred"] for one in examples])
+    encoded = networks.encoder.encode(lines)
+    scores, allowed = (
+        networks.load(voter).scores(lines, encoded),
+        ~np.concatenate([one.targets["barred"] for one in examples]),
+    )
     return _likeliest(_TEMPERATURES, lambda one: (scores.tagging(encoded["lengths"], one).tags * allowed).sum(axis=1))
 
 

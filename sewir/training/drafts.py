@@ -20,10 +20,12 @@ def check_target(source: Path, target: Path) -> None:
 
 @contextmanager
 def draft_of(source: Path, target: Path, *, with_models: bool) -> Iterator[Path]:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(
-        prefix=".sewir-", dir=target.resolve().parent, ignore_cleanup_errors=True
-    ) as scratch:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        folder = tempfile.TemporaryDirectory(prefix=".sewir-", dir=target.resolve().parent, ignore_cleanup_errors=True)
+    except OSError as error:
+        raise ConfigurationError(f"{target} can't be written: {error.strerror}") from None
+    with folder as scratch:
         draft = Path(scratch, "pack")
         shutil.copytree(source, draft, ignore=shutil.ignore_patterns("__pycache__", *[MODELS] * (not with_models)))
         (draft / MODELS).mkdir(exist_ok=True)

@@ -13,11 +13,13 @@ from sewir.training.recipe import Recipe
 RECIPE_FILE = "recipe.yaml"
 
 
-def load_recipe(path: Path) -> Recipe:
+def load_recipe(path: Path, extended_by: tuple[Path, ...] = ()) -> Recipe:
+    if path.resolve() in extended_by:
+        raise ConfigurationError(f"{path} extends itself")
     changes = read_yaml(path)
     if (name := changes.pop("extends", None)) is None:
         return load_yaml(path, Recipe)
-    base = load_yaml(path.parent / str(name), Recipe)
+    base = load_recipe(path.parent / str(name), (*extended_by, path.resolve()))
     try:
         return Recipe.model_validate(merged(base.model_dump(), changes))
     except ValidationError as error:
@@ -26,10 +28,11 @@ def load_recipe(path: Path) -> Recipe:
 
 
 def merged(base: Any, changes: Any) -> Any:
-    """Sections are merged key by key. Anything else, a list too, is replaced."""
+    """Sections are merged key by key. Anything else, a list too, is replaced, and `none` takes a key out."""
     if not (isinstance(base, dict) and isinstance(changes, dict)):
         return changes
-    return base | {key: merged(base.get(key), value) for key, value in changes.items()}
+    both = base | {key: merged(base.get(key), value) for key, value in changes.items()}
+    return {key: value for key, value in both.items() if value != "none"}
 
 
 def pack_of(recipe: Path) -> Path:

@@ -1,12 +1,12 @@
 """Goes on training a pack on an office's own labelled files, without the corpora that it came from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from sewir.corpora import LabelledText, read_entities, read_sentences
+from sewir.corpora import LabelledSentence, LabelledText, read_entities, read_sentences
 from sewir.corpora.readers import is_sensitivity
 from sewir.errors import ConfigurationError, InputError
 from sewir.evaluation.types import choose_types
@@ -29,38 +29,46 @@ def resume_pack(pack: Pack, files: Sequence[Path], target: Path, epochs: int, re
     check_target(pack.folder, target)
     sources, manifest = Sources(pack, pack.folder), pack.networks.manifest
     of_sentences = [file for file in files if is_sensitivity(file)]
-    judged = [sentence for file in of_sentences for sentence in read_sentences(file)]
+    judged: list[LabelledSentence] = []
+    for file in of_sentences:
+        judged += (sentences_of_file := read_sentences(file))
+        _check_script(file, (sentence.text for sentence in sentences_of_file), pack)
     corpora = [_corpus(file, manifest.types, sources) for file in files if file not in of_sentences]
     try:
-        before = Recipe.model_validate(manifest.recipe | {"credits": manifest.corpora})
+        before = Recipe.model_validate(manifest.recipe | {"credits": [_OWN_FILES]})
     except ValidationError:
         raise ConfigurationError(f"{pack.folder}: its manifest has no recipe that tells its networks' shape") from None
     recipe = _gentle(before, [corpus for corpus, _ in corpora], epochs, pack)
     sentences = {corpus.file: texts for corpus, texts in corpora}
     course = Course(recipe, sources, recipe.seed, (), sentences, judged * ceil(_LEAST_SENTENCES / (len(judged) or 1)))
     with draft_of(pack.folder, target, with_models=True) as draft:
-        workshop = Workshop(recipe, sources, draft / MODELS, reporter)
+        workshop = Workshop(recipe, sources, draft / MODELS, reporter, kept=manifest.recipe.keys())
         if corpora:
             workshop.tagger(course, goes_on=True)
         if judged:
             workshop.detector(course, goes_on=True)
-        workshop.recipe = before.model_copy(update={"credits": (*before.credits, _OWN_FILES)})
         workshop.write_manifest({})
 
 
 def _corpus(file: Path, types: Sequence[str], sources: Sources) -> tuple[EntityCorpus, list[LabelledText]]:
     """A type that the file never labels may be anywhere in it, and a tag of another type may be anything."""
     texts = read_entities(file)
+    _check_script(file, (text.text for text in texts), sources.pack)
     tags = {label.tag for text in texts for label in text.labels}
-    of_tag = (
-        {tag: (kind,) for tag, kind in choose_types(tags, (), file).of_tag.items() if kind in types} if tags else {}
-    )
+    type_of = choose_types(tags, (), file).of_tag if tags else {}
+    of_tag: dict[str, tuple[str, ...]] = {tag: (kind,) for tag, kind in type_of.items() if kind in types}
     if not of_tag:
         raise InputError(f"{file} labels none of the pack's types: {', '.join(types)}")
     untagged = tuple(kind for kind in types if (kind,) not in of_tag.values())
     corpus = EntityCorpus(file=str(file), tags=of_tag, untagged=untagged)
     sentences = sources.prepare(texts, corpus, are_documents=True)
     return corpus.model_copy(update={"share": max(1, _LEAST_SENTENCES / len(sentences))}), sentences
+
+
+def _check_script(file: Path, texts: Iterable[str], pack: Pack) -> None:
+    text = "".join(texts)
+    if 2 * len(pack.letter.findall(text)) <= sum(map(str.isalpha, text)):
+        raise InputError(f"{file} has too little text in the {pack.script.name} script of the pack {pack.code}")
 
 
 def _gentle(before: Recipe, corpora: list[EntityCorpus], epochs: int, pack: Pack) -> Recipe:

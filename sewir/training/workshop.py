@@ -4,7 +4,7 @@ A step imports its library when it runs, so that a recipe needs only what it use
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -28,10 +28,17 @@ Reporter = Callable[[str], Report]
 
 
 class Workshop:
-    def __init__(self, recipe: Recipe, sources: Sources, models: Path, reporter: Reporter) -> None:
+    def __init__(
+        self, recipe: Recipe, sources: Sources, models: Path, reporter: Reporter, kept: Collection[str] = ()
+    ) -> None:
+        """`kept` are the sections of the recipe for which the manifest goes on telling how the old models were made."""
         self.recipe, self.sources, self.models, self._reporter = recipe, sources, models, reporter
         self._listed = sources.pack.lexicon.listed
         before = read_manifest(models) if (models / MANIFEST_FILE).exists() else None
+        self._kept = {name: section for name, section in before.recipe.items() if name in kept} if before else {}
+        self._credits = tuple(
+            {credit.name: credit for credit in (*(before.corpora if before else ()), *recipe.credits)}.values()
+        )
         self.voters = list(before.voters) if before else []
         self._temperatures = dict(before.calibration.temperatures) if before else {}
         self._scale = before.calibration.sensitivity if before else (1.0, 0.0)
@@ -107,9 +114,8 @@ class Workshop:
 
     def calibrate(self, voters: Sequence[Voter]) -> None:
         networks = self.networks()
-        for voter in voters if self.recipe.calibration.entities else ():
-            tagger = networks.load(voter)
-            self._temperatures[voter.file] = calibration.temperature(tagger, networks, self.recipe, self.sources)
+        for voter in voters:
+            self._temperatures[voter.file] = calibration.temperature(voter, networks, self.recipe, self.sources)
 
     def calibrate_detector(self) -> None:
         self._scale = 1, 0
@@ -131,8 +137,8 @@ class Workshop:
             vote=recipe.best.vote,
             calibration=Calibration(temperatures=self._temperatures, sensitivity=self._scale),
             checksums={path.name: checksum(path) for path in files if path.name != MANIFEST_FILE},
-            corpora=recipe.credits,
-            recipe=recipe.model_dump(mode="json", exclude={"credits"}),
+            corpora=self._credits,
+            recipe=recipe.model_dump(mode="json", exclude={"credits"}) | self._kept,
             dev_scores=dict(scores),
         )
         self._write(MANIFEST_FILE, manifest.model_dump_json(indent=1))
@@ -141,7 +147,7 @@ class Workshop:
         from sewir.training.pretrained.adapter import train_adapter
 
         voter = Voter(file=f"{name}.safetensors", base=settings.base, weight=settings.weight)
-        self._record("best", train_adapter(settings, course, self.models / voter.file, self._reporter(name)))
+        self._record(name, train_adapter(settings, course, self.models / voter.file, self._reporter(name)))
         self.voters.append(voter)
 
     def _scratch_voter(self, name: str, settings: ScratchVoter, course: Course) -> None:
@@ -158,7 +164,7 @@ class Workshop:
             if epoch > settings.epochs - settings.snapshots:
                 add(f"{name}-epoch-{epoch}.onnx")
 
-        self._record("best", tagger.train_tagger(network, settings, course, encoder, self._reporter(name), after_epoch))
+        self._record(name, tagger.train_tagger(network, settings, course, encoder, self._reporter(name), after_epoch))
         add(f"{name}.onnx")
 
     def _encoder(self) -> Encoder:

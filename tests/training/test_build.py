@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -26,10 +27,11 @@ def test_a_pack_is_built_from_its_recipe(sewir, pack, tmp_path):
 
 def test_one_part_is_trained_anew_in_place(sewir, pack):
     recipe, before = pack / "recipe.yaml", contents(pack / "models")
-    recipe.write_text(recipe.read_text("utf-8") + "seed: 2\n", encoding="utf-8")
+    recipe.write_text(recipe.read_text("utf-8").replace(" units: 8", " units: 9", 1) + "seed: 2\n", encoding="utf-8")
     assert sewir("train", "pack", "corpora", "--part", "sensitivity").returncode == 0
     changed = {name for name, data in contents(pack / "models").items() if data != before.get(name)}
     assert changed == {"sensitivity.onnx", "sensitivity.weights.h5", "manifest.json", "history.json"}
+    assert json.loads((pack / "models/manifest.json").read_bytes())["recipe"]["tagger"]["units"] == 8
 
 
 def test_a_missing_corpus_stops_it_and_leaves_the_pack(sewir, pack, tmp_path):
@@ -46,6 +48,7 @@ def test_a_missing_corpus_stops_it_and_leaves_the_pack(sewir, pack, tmp_path):
     [
         ("tagger:\n  family: lstm", b"line 3: tagger.family"),
         ("tagger: {family: transformer, units: 6}", b"a multiple of twice its heads"),
+        ("sensitivity: {corpora: none}", b"corpora: Field required"),
         ("best: {voters: [{family: pretrained, epochs: 1}]}", b"base: Field required"),
     ],
 )

@@ -73,6 +73,8 @@ def test_a_teacher_and_three_families_make_a_pack(sewir, pack, tmp_path, monkeyp
     networks = load_pack(str(new)).networks_for("best")
     files = ["tagger.onnx", "voter-1.safetensors", "voter-2-epoch-8.onnx", "voter-2.onnx"]
     assert [voter.file for voter in networks.taggers] == files == [*networks.manifest.calibration.temperatures]
+    # The toy task is easy, so fitting to it makes the networks surer.
+    assert max(networks.manifest.calibration.temperatures.values()) < 1 < networks.manifest.calibration.sensitivity[0]
     lines = [Line(["Вчера", "Зуман", "Телов", "читал", "книгу", "."], [False] * 6)]
     for tagging in networks.taggings(lines, networks.encoder.encode(lines)):
         assert (tagging.tags[:, 0] < 0.5).tolist() == [False, True, True, False, False, False]

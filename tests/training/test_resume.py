@@ -33,7 +33,8 @@ def test_a_pack_of_format_1_goes_on_learning_from_an_offices_files(sewir, pack, 
 @pytest.mark.parametrize(
     ("arguments", "status", "fault"),
     [
-        (["--from", "am", "cars.conll", "-o", "ours"], 1, b"labels none of the pack's types"),
+        (["--from", "en", "cars.conll", "-o", "ours"], 1, b"labels none of the pack's types"),
+        (["--from", "am", "cars.conll", "-o", "ours"], 1, b"too little text in the Ethiopic script"),
         (["--from", "am", "absent.conll", "-o", "ours"], 1, b"absent.conll"),
         (["--from", "nowhere", "cars.conll", "-o", "ours"], 1, b"no language pack"),
         (["--from", "pack", "cars.conll", "-o", "pack"], 1, b"the pack to start from"),
@@ -42,6 +43,7 @@ def test_a_pack_of_format_1_goes_on_learning_from_an_offices_files(sewir, pack, 
 )
 def test_a_wrong_call_writes_nothing(sewir, pack, tmp_path, arguments, status, fault):
     (tmp_path / "cars.conll").write_text("Lada\tB-CAR\n", encoding="utf-8")
+    before = {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
     done = sewir("train", *arguments)
     assert (done.returncode, fault in done.stderr) == (status, True)
-    assert not (tmp_path / "ours").exists()
+    assert {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()} == before

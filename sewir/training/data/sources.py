@@ -2,7 +2,9 @@
 
 import hashlib
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from sewir.corpora import (
@@ -38,7 +40,7 @@ class Sources:
         folder = self.pack.folder if name.startswith(OWN) else self._corpora
         return find_files(folder, [name.removeprefix(OWN)])[0]
 
-    def check(self, recipe: Recipe, *, with_raw_text: bool) -> None:
+    def check(self, recipe: Recipe, raw_texts: Iterable[str]) -> None:
         """Finds a missing file now, and not after an hour of training."""
         tagger, sensitivity, calibration = recipe.tagger, recipe.sensitivity, recipe.calibration
         augment = (*tagger.augment.names, *tagger.augment.places)
@@ -46,8 +48,8 @@ class Sources:
         names = (*sensitivity.corpora, sensitivity.templates, *calibration.sentences, *recipe.dev)
         for name in filter(None, (*(part.file for part in parts if part), *names)):
             self.path(name)
-        find_files(self._corpora, recipe.vectors.texts if with_raw_text else ())
-        find_files(self._corpora, recipe.lessons.texts if recipe.lessons else ())
+        labelled = (text for part in (*tagger.corpora, sensitivity.stand_off) if part for text in part.texts)
+        find_files(self._corpora, (*raw_texts, *labelled))
 
     def raw_texts(self, patterns: Iterable[str]) -> Iterator[str]:
         for path in find_files(self._corpora, patterns):
@@ -104,14 +106,15 @@ class Sources:
         return [(texts[key][int(start) : int(end)], labels) for key, start, end, labels in rows if key in texts]
 
     def _split(self, document: LabelledText) -> Iterator[LabelledText]:
-        tokens = self.tokenizer.tokens(document.text)
+        tokens, ordered = self.tokenizer.tokens(document.text), sorted(document.labels)
+        starts, reach = [label.start for label in ordered], list(accumulate((label.end for label in ordered), max))
         for sentence in self.tokenizer.sentences(document.text, tokens):
             for first in sentence[::_LONGEST_SENTENCE]:
                 start, end = tokens.starts[first], tokens.ends[min(first + _LONGEST_SENTENCE, sentence.stop) - 1]
                 labels = [
                     label._replace(start=max(label.start, start) - start, end=min(label.end, end) - start)
-                    for label in document.labels
-                    if label.start < end and start < label.end
+                    for label in ordered[bisect_right(reach, start) : bisect_left(starts, end)]
+                    if start < label.end
                 ]
                 yield LabelledText(document.text[start:end], labels)
 

@@ -6,7 +6,7 @@ import torch
 from safetensors.torch import save_file
 
 from sewir.networks.bases import base_folder
-from sewir.networks.pretrained import DOWN, FINGERPRINT, SCALE, UP, PretrainedTagger, fingerprint, load_base
+from sewir.networks.pretrained import DOWN, FINGERPRINT, SCALE, UP, PretrainedTagger, load_base
 from sewir.training.data.course import Course
 from sewir.training.data.examples import History, Report
 from sewir.training.pretrained.tuning import tune
@@ -39,10 +39,12 @@ def train_adapter(settings: PretrainedVoter, course: Course, path: Path, report:
     history = tune(
         tagger, entities.columns, entities.kinds, lambda: course.for_tagger(settings), settings, course.random, report
     )
-    stored = {name: weights for name, weights in tagger.named_parameters() if not name.startswith("encoder.")}
+    stored: dict[str, torch.Tensor] = {
+        name: weights for name, weights in tagger.named_parameters() if not name.startswith("encoder.")
+    }
     for name, change in changes.items():
         stored |= _in_int8(name + UP, change.up) | _in_int8(name + DOWN, change.down)
-    save_file({name: one.detach().cpu() for name, one in stored.items()} | {FINGERPRINT: fingerprint(encoder)}, path)
+    save_file({name: one.detach().cpu() for name, one in stored.items()} | {FINGERPRINT: tagger.fingerprint()}, path)
     return history
 
 

@@ -52,10 +52,11 @@ class Tagging(Objective):
             + OWN_HEAD_WEIGHT * _own_head_loss(self.own_heads(outputs["states"]), batch["own"])
             - ops.sum(batch["clitics"] * ops.log_softmax(outputs["clitics"]))
         )
-        is_labelled = ops.cast(ops.any(batch["barred"], axis=2), "float32")
-        wrong = ops.one_hot(ops.argmax(choices, axis=2), choices.shape[2]) * ops.cast(batch["barred"], "float32")
-        count = ops.sum(present)
-        return {"loss": loss, "right": count * (1 - ops.sum(wrong) / (ops.sum(is_labelled) + 1e-6)), "count": count}
+        # Accuracy is of each token's likeliest tag alone, without the CRF.
+        barred = batch["barred"] | (batch["taught"] < ops.max(batch["taught"], axis=2, keepdims=True))
+        count = ops.sum(ops.cast(ops.any(barred, axis=2), "float32"))
+        wrong = ops.one_hot(ops.argmax(choices, axis=2), choices.shape[2]) * ops.cast(barred, "float32")
+        return {"loss": loss, "right": count - ops.sum(wrong), "count": count}
 
 
 def _crf_loss(choices: Any, transitions: Any, barred: Any, taught: Any) -> Any:
@@ -72,8 +73,18 @@ def _crf_loss(choices: Any, transitions: Any, barred: Any, taught: Any) -> Any:
     _, reached = ops.scan(advance, outside, ops.transpose(weights, (1, 0, 2)))
     every, allowed = ops.split(ops.transpose(ops.log(ops.sum(reached, axis=2))), 2, axis=0)
     before = ops.concatenate([ops.split(outside, 2)[0][:, None], taught[:, :-1]], axis=1)
-    expected = ops.sum(taught * (choices + before @ ops.where(valid_moves(moves.shape[0]), transitions, 0.0)), axis=2)
+    expected = ops.sum(taught * choices, axis=2) + _expected_move(before, taught, transitions)
     return every - ops.where(ops.sum(taught, axis=2) > 0, expected, allowed)
+
+
+def _expected_move(before: Any, here: Any, transitions: Any) -> Any:
+    """The teacher tells single tags. A mention goes on only from its own type, and the rest pairs up by chance."""
+    valid = valid_moves(transitions.shape[0])
+    goes_on = (valid & ~valid[0]).astype(np.float32)
+    shares = ops.minimum(here / (before @ goes_on + 1e-9), 1) * goes_on.any(axis=0).astype(np.float32)
+    ending, fresh = before * (1 - shares @ goes_on.T), here * valid[0].astype(np.float32)
+    fresh /= ops.sum(fresh, axis=2, keepdims=True) + 1e-9
+    return ops.sum(shares * (before @ (transitions * goes_on)) + fresh * (ending @ transitions), axis=2)
 
 
 def _own_head_loss(logits: Any, own: Any) -> Any:

@@ -1,0 +1,56 @@
+from itertools import product
+from random import Random
+
+import numpy as np
+import pytest
+
+from sewir.networks.crf import FORBIDDEN, valid_moves
+from sewir.networks.runtime import Reading
+from sewir.packs.registry import load_packs
+from sewir.training.data.lessons import add_weak_labels, raw_lines, teach
+from sewir.training.data.sources import Sources
+from sewir.training.recipe import LessonRecipe
+from sewir.training.recipe_files import load_recipe
+
+
+def test_no_dev_sentence_and_no_repeat_becomes_a_lesson(tmp_path):
+    (tmp_path / "raw.txt").write_text("It rained. Tom Ashby left.\nIt rained.\n", encoding="utf-8")
+    (tmp_path / "dev.conll").write_text("Tom\tB-PER\nAshby\tI-PER\nleft\tO\n.\tO\n", encoding="utf-8")
+    lines = raw_lines(LessonRecipe(texts=["raw.txt"]), ["dev.conll"], Sources(load_packs()["en"], tmp_path), Random(0))
+    assert [line.words for line in lines] == [("It", "rained", ".")]
+
+
+@pytest.mark.parametrize(("chance", "raised"), [(0.2, 0.6), (0.01, 0.01)])
+def test_a_title_or_a_verb_of_saying_backs_a_name_that_the_teacher_does_not_rule_out(chance, raised, tmp_path):
+    pack = load_packs()["am"]
+    sources, tags = Sources(pack, tmp_path), np.tile([1 - chance, chance, *[0] * 7], (7, 1))
+    lines = sources.lines("ትናንት አቶ ቆጵሮ መጡ ሲሉ አልማዝ ተናግረዋል")
+    lessons = teach(lines, lambda _: Reading(tags, np.zeros((7, 2, 5)), np.zeros((1, 10))), lambda _: None)
+    add_weak_labels(lessons, load_recipe(pack.folder / "recipe.yaml"), ["ተናግረዋል"], sources)
+    assert lessons[0].tags[:, 1] == pytest.approx([chance, chance, raised, chance, chance, raised, chance], abs=0.002)
+
+
+def test_the_crf_loss_is_the_cross_entropy_over_all_sequences():
+    """For two tokens and one type, where the teacher's pairs follow from its single tags as the loss assumes."""
+    pytest.importorskip("tensorflow")
+    from keras import ops
+
+    from sewir.training.scratch.tagger import _crf_loss
+
+    random = np.random.default_rng(0)
+    choices = np.log(random.dirichlet([1] * 3, (1, 2))).astype(np.float32)
+    moves = np.where(valid_moves(3), random.normal(size=(3, 3)), FORBIDDEN).astype(np.float32)
+    scores = {
+        (a, b): choices[0, 0, a] + choices[0, 1, b] + moves[0, a] + moves[a, b] for a, b in product(range(3), repeat=2)
+    }
+    logs = {tags: score - np.logaddexp.reduce([*scores.values()]) for tags, score in scores.items()}
+
+    def loss(barred, taught):
+        arrays = choices, moves, np.array([barred], dtype=bool), np.array([taught], dtype=np.float32)
+        return float(ops.sum(_crf_loss(*map(ops.convert_to_tensor, arrays))))
+
+    nothing = np.zeros((2, 3))
+    assert loss([[1, 0, 1], [0, 1, 0]], nothing) == pytest.approx(-np.logaddexp(logs[1, 0], logs[1, 2]), abs=1e-4)
+    taught = {(0, 0): 0.5, (1, 0): 0.2, (1, 2): 0.3}
+    entropy = -sum(share * logs[tags] for tags, share in taught.items())
+    assert loss(nothing, [[0.5, 0.5, 0], [0.7, 0, 0.3]]) == pytest.approx(entropy, abs=1e-4)
