@@ -20,6 +20,18 @@ NO_NOISE = [
     "‹‹ሰላም›› አሉ። ‹‹ደህና›› አሉ።",
     "Really???? Why????",
 ]
+BRACKETS = [
+    "[PERSON_1] [PERSON_2]s <person name> <location name>",
+    "[Almaz\nKebede] <person\nname>",
+    '<p>Hi<br/>there</p><a href="x"\nid=b>Hana</a>',
+    "{{firstName}}{{lastName}} {name}s ${userId}x {% if a %}b{% endif %}",
+    "Hana<hana@example.org> [mailto:hana@example.org]",
+    "for(i=0;i<n;i++){\nxs[ys[i]]=p->q;\n}else{\nMap<K,List<V>> m\n}finally",
+    "cout<<x<<endl\nif a<b and b<c:",
+    "A<B እና B<C ፣ p<0.05 File>Save",
+    ">Hi Hana\n>ok",
+    "‹‹BBCTV››ን እና ‹‹CNNTV››ን",
+]
 
 
 def unreadable(text, **options):
@@ -44,6 +56,38 @@ def test_noise_is_reported_and_does_not_count_as_english():
 def test_a_line_that_shows_little_goes_with_the_noise_around_it():
     assert unreadable(f"{PROSE}{NOISE}\nSLŸ< Ku\nuTKh\n{PROSE}") == [NOISE, "SLŸ< Ku", "uTKh"]
     assert unreadable(f"{PROSE}uTKh\n{PROSE}") == []
+
+
+@pytest.mark.parametrize(
+    ("caption", "noise"),
+    [
+        ("ዳኞች፡-\n}ÑM ¢c\n›uu", ["}ÑM ¢c", "›uu"]),
+        ("አመልካች፡\n›uu }hK", ["›uu }hK"]),
+        ("አመልካች፡ }hK S<K<", ["}hK S<K<"]),
+        ("አመልካች፡ }hK S<K", ["}hK S<K"]),
+        ("አመልካች፡ ›uu\n\nተጠሪ፡ Ñw[", ["›uu", "Ñw["]),
+    ],
+)
+def test_the_signs_in_the_short_lines_of_a_caption_add_up(caption, noise):
+    assert unreadable(f"{caption}\nምስክሮቹ በሰዓቱ ተገኝተው ቃላቸውን ሰጥተዋል።") == noise
+
+
+def test_signs_add_up_only_near_each_other_and_in_ethiopic_text():
+    assert unreadable(f"›uu\n{PROSE * 2}}}hK\n{PROSE}") == []
+    assert unreadable(f"ደስ ይላል ????\nእንኳን ደስ አለን ????\n{PROSE}") == []
+    assert unreadable("The committee met twice and approved the budget.\n}hK S<K<") == []
+
+
+@pytest.mark.parametrize("lines", BRACKETS)
+def test_placeholders_markup_and_code_in_ethiopic_text_are_no_noise(lines):
+    assert unreadable(f"{PROSE * 2}{lines}\n{lines}\n{PROSE * 2}") == []
+
+
+@pytest.mark.parametrize("gap", [" ", ""])
+def test_a_lone_glyph_number_is_noise_and_no_person(gap):
+    text = f"{PROSE}(cid:8){gap}{PROSE}"
+    findings = [one for one in Anonymizer().analyze(text).findings if "cid" in text[one.start : one.end]]
+    assert [(one.type, text[one.start : one.end]) for one in findings] == [("UNKNOWN_SCRIPT", "(cid:8)")]
 
 
 @pytest.mark.parametrize("column", ["12 ምስክሮች ቀረቡ።", "12 witnesses were heard."])
