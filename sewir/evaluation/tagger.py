@@ -1,7 +1,7 @@
 """Compares labels with the tagger's own best sequence of tags: no patterns, no name rules and no lenience."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
 from sewir.corpora.labels import Entry
 from sewir.corpora.sentences import tokenized_sentences
@@ -25,7 +25,9 @@ def compare_tagger(
         tags: dict[int, list[str]] = {}
         for pack in dict.fromkeys(document.packs[0] for document in documents):
             own = [n for n, document in enumerate(documents) if document.packs[0] is pack]
-            tags |= zip(own, _tag(pack, tier, [_line(batch[n], documents[n].view) for n in own]), strict=True)
+            words = {n: _words(batch[n], documents[n].view) for n in own}
+            of_words = _tag(pack, tier, [_line(batch[n], words[n]) for n in own])
+            tags |= {n: _of_tokens(one, words[n]) for n, one in zip(own, of_words, strict=True)}
         for n, sentence in enumerate(batch):
             tokens = sentence.tokens
             labelled = [Run(touched(tokens, start, end), type_of[tag]) for start, end, tag, _ in sentence.labels]
@@ -39,9 +41,24 @@ def _tag(pack: Pack, tier: str, lines: Sequence[Line]) -> list[list[str]]:
     return [[names[tag] for tag in tags] for tags in networks.tag_sequences(lines)]
 
 
-def _line(sentence: Entry, view: View) -> Line:
-    """A token that folds to nothing, such as an Ethiopic word space, stays as it is written."""
-    text, tokens = sentence.text, sentence.tokens
-    words = [view.text[view.offset(start) : view.offset(end)].strip() or text[start:end] for start, end in tokens]
-    gaps = ["", *(text[end:start] for (_, end), (start, _) in pairwise(tokens))]
-    return Line(words, ["\n" in gap or "\t" in gap for gap in gaps])
+def _words(sentence: Entry, view: View) -> list[list[str]]:
+    """Each token's: New York may be one token. One that folds to nothing, such as ፡, stays as it is written."""
+    return [
+        view.text[view.offset(start) : view.offset(end)].split() or sentence.text[start:end].split()
+        for start, end in sentence.tokens
+    ]
+
+
+def _line(sentence: Entry, words: Sequence[Sequence[str]]) -> Line:
+    gaps = ["", *(sentence.text[end:start] for (_, end), (start, _) in pairwise(sentence.tokens))]
+    breaks = [
+        n == 0 and ("\n" in gap or "\t" in gap) for gap, own in zip(gaps, words, strict=True) for n in range(len(own))
+    ]
+    return Line(list(chain.from_iterable(words)), breaks)
+
+
+def _of_tokens(tags: Iterable[str], words: Sequence[Sequence[str]]) -> list[str]:
+    """A token takes the first entity among its words."""
+    remaining = iter(tags)
+    shares = [list(islice(remaining, len(own))) for own in words]
+    return [next((tag for tag in share if tag != OUTSIDE), OUTSIDE) for share in shares]

@@ -129,6 +129,16 @@ def test_the_tagger_alone_has_no_patterns_and_no_lenience(scores, tmp_path):
     assert "brier" not in tagger
 
 
+@pytest.mark.parametrize("name", ["dev.conll", "dev.jsonl"])
+def test_the_tagger_alone_reads_a_token_with_a_space_in_it(scores, tmp_path, name):
+    tokens, tags = ["Owen Tarrant", "flew", "to", "New York", "."], ["B-PER", "O", "O", "B-LOC", "O"]
+    conll = "".join(f"{token}\t{tag}\n" for token, tag in zip(tokens, tags, strict=True))
+    (tmp_path / name).write_text(
+        conll if name == "dev.conll" else json.dumps({"tokens": tokens, "tags": tags}), "utf-8"
+    )
+    assert scores(name, "--tagger-only")["f1"] == 1
+
+
 def test_the_tagger_alone_reads_documents_by_sentence(scores, tmp_path):
     row = {"text": "It rained. Mr Owen Tarrant left.", "spans": [[14, 26, "PER"]]}
     (tmp_path / "dev.jsonl").write_text(json.dumps(row), encoding="utf-8")
