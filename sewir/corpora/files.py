@@ -10,10 +10,13 @@ from sewir.formats.text import decode
 
 
 def find_files(folder: Path, patterns: Iterable[str]) -> list[Path]:
+    """An absolute pattern is not looked for in the folder."""
     paths = []
     for pattern in patterns:
-        if not (found := sorted(folder.glob(pattern))):
-            raise InputError(f"{folder} has no file {pattern}")
+        anchor = Path(pattern).anchor
+        root, rest = (Path(anchor), pattern[len(anchor) :]) if anchor else (folder, pattern)
+        if not (found := sorted(root.glob(rest)) if Path(rest).parts else []):
+            raise InputError(f"there is no file {pattern}" if anchor else f"{folder} has no file {pattern}")
         paths += found
     return paths
 

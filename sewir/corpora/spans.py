@@ -34,4 +34,6 @@ def checked_span(start: object, end: object, text: str, where: str) -> Span:
         raise InputError(f"{where}: a span's start and end must be whole numbers")
     if not 0 <= start <= end <= len(text):
         raise InputError(f"{where}: a text of {len(text)} characters has no span from {start} to {end}")
+    if start == end:
+        raise InputError(f"{where}: the span from {start} to {end} is empty: its end must lie after its last character")
     return int(start), int(end)

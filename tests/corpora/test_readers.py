@@ -4,7 +4,7 @@ import lzma
 import pytest
 
 from sewir import InputError
-from sewir.corpora import read_entities, read_raw, read_sentences
+from sewir.corpora import find_files, read_entities, read_raw, read_sentences
 
 WORDS = ["Almaz", "Kebede", "met", "Owen", "Tarrant", "Hana", "in", "Adama"]
 TEXT = " ".join(WORDS)
@@ -103,6 +103,8 @@ def test_the_meaning_banks_folder(tmp_path):
         ("a.jsonl", '{"tokens": ["Almaz"], "tags": []}', "1 tokens and 0 tags"),
         ("a.jsonl", '{"tokens": ["Almaz"], "ner_tags": [1]}', "tags are numbers"),
         ("a.jsonl", '\n{"text": "Almaz", "spans": [[0, 6, "PER"]]}', "line 2: .* no span from 0 to 6"),
+        ("a.jsonl", '{"text": "Almaz left", "spans": [[5, 5, "PER"]]}', "line 1: the span from 5 to 5 is empty"),
+        ("a.json", benchmark([{"start_offset": 2, "end_offset": 2, "entity_type": "X"}]), "document 1: .* is empty"),
         ("a.jsonl", '{"text": "Almaz", "spans": [["Almaz", 5, "PER"]]}', "whole numbers"),
         ("a.jsonl", '{"text": "Almaz", "spans": [{"start": 0, "end": 5}]}', "label or type"),
         ("a.jsonl", '{"text": "a Almaz.", "spans": [{"start": 3, "end": 8, "tag": "X", "text": "Almaz"}]}', "points"),
@@ -133,3 +135,13 @@ def test_the_word_false_is_not_taken_for_true(tmp_path):
     (file := tmp_path / "a.jsonl").write_text('{"text": "a", "sensitive": "false", "categories": []}', "utf-8")
     with pytest.raises(InputError, match="true or false"):
         read_sentences(file)
+
+
+def test_files_are_found_by_an_absolute_path_or_pattern(tmp_path):
+    first, second = tmp_path / "a.conll", tmp_path / "b.conll"
+    first.touch()
+    second.touch()
+    assert find_files(tmp_path / "elsewhere", [str(second), str(tmp_path / "*.conll")]) == [second, first, second]
+    for missing in (str(tmp_path / "c.conll"), tmp_path.anchor):
+        with pytest.raises(InputError, match="there is no file"):
+            find_files(tmp_path, [missing])
