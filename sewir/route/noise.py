@@ -1,7 +1,8 @@
 """Finds text that was typed in a font older than Unicode and has come out as Latin letters and symbols: ›uu ŸuÅ."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -73,15 +74,15 @@ class NoiseFinder:
             return []
         starts = [0, *accumulate(len(line) + 1 for line in lines)]
         # In Latin text, brackets and scattered signs have too many other causes.
-        is_victim = self._is_in_victim_script(text)
+        is_victim = cache(lambda: self._is_in_victim_script(text))
 
         def stretches(numbers: Iterable[int]) -> list[_Stretch]:
-            return [one for n in numbers for one in self._stretches(lines[n], n, starts[n], with_brackets=is_victim)]
+            return [one for n in numbers for one in self._stretches(lines[n], n, starts[n], is_victim)]
 
         suspected = stretches(suspects)
-        weak = [one for one in suspected if is_victim and not one.is_sure and (one.marked or one.doubtful)]
+        weak = [one for one in suspected if not one.is_sure and (one.marked or one.doubtful)]
         groups: list[tuple[_Stretch, ...]] = [*((one,) for one in weak), *pairwise(weak)]
-        added = [one.line for group in groups if _add_up(*group) for one in group]
+        added = [one.line for group in groups if _add_up(*group) and is_victim() for one in group]
         sure = sorted(added + [one.line for one in suspected if one.is_sure])
         near = (n for n in range(len(lines)) if bisect_left(sure, n - _REACH) < bisect_right(sure, n + _REACH))
         return _with_glyph_numbers([(one.start, one.end) for one in stretches(near) if one.is_likely], text)
@@ -89,8 +90,8 @@ class NoiseFinder:
     def _is_suspect(self, line: str) -> bool:
         return bool(self._hint.search(line) and (self._stray_signs(line) or MISPLACED.search(unexplained(line))))
 
-    def _stretches(self, line: str, number: int, offset: int, *, with_brackets: bool) -> Iterator[_Stretch]:
-        brackets = unexplained(line) if with_brackets else ""
+    def _stretches(self, line: str, number: int, offset: int, is_victim: Callable[[], bool]) -> Iterator[_Stretch]:
+        brackets = bare if MISPLACED.search(bare := unexplained(line)) and is_victim() else ""
         runs = [(key, list(run)) for key, run in groupby(_WORD.finditer(line), lambda word: self._is_readable(word[0]))]
         for place, (is_readable, run) in enumerate(runs):
             if is_readable or not (words := [word for word in run if not _NUMBER_OR_ADDRESS.fullmatch(word[0])]):
