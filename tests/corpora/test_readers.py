@@ -128,7 +128,7 @@ def test_a_fault_is_named_without_the_text(tmp_path, name, content, cause):
 
 def test_categories_are_read_in_any_letter_case(tmp_path):
     (file := tmp_path / "a.jsonl").write_text('{"text": "a", "sensitive": 1, "categories": [" Health"]}', "utf-8")
-    assert read_sentences(file) == [("a", True, ("health",))]
+    assert [sentence[:3] for sentence in read_sentences(file)] == [("a", True, ("health",))]
 
 
 def test_the_word_false_is_not_taken_for_true(tmp_path):
