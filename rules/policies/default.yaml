@@ -34,7 +34,7 @@ hide_unnamed: true
 
 # How sure a finding must be, from 0 to 1; 0.5 for a type not named here. Lower hides more.
 thresholds:
-  PERSON: 0.3
+  PERSON: 0.35
 
 # Your own additions. Remove the # before a line to use it.
 # known: [Almaz Kebede]

@@ -14,4 +14,4 @@ hide_unnamed: true
 
 # How sure a finding must be, from 0 to 1; 0.5 for a type not named here. Lower hides more.
 thresholds:
-  PERSON: 0.3
+  PERSON: 0.35

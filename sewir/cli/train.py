@@ -32,10 +32,14 @@ def train(
         str | None, typer.Option("--from", metavar="PACK", help="Go on training this pack: am, en or a folder.")
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="With --from: passes over the files; 6 without it.")] = None,
+    blend: Annotated[
+        float | None,
+        typer.Option(min=0.01, max=1, help="With --from: the share of what is learned that is kept; 0.4 without it."),
+    ] = None,
 ) -> None:
     """Build a language pack's models from a recipe, or go on training a pack on your own files."""
     if start is None:
-        if len(paths) != 2 or epochs:
+        if len(paths) != 2 or epochs or blend:
             raise typer.BadParameter("give a recipe and a corpus folder, or --from with labelled files")
         _build(paths[0], paths[1], output, parts or [])
         return
@@ -45,7 +49,7 @@ def train(
     with _training() as reporter:
         from sewir.training.resume import resume_pack
 
-        resume_pack(pack, paths, output, epochs or 6, reporter)
+        resume_pack(pack, paths, output, epochs or 6, blend or 0.4, reporter)
     print(f"Use it with --pack {output}, and score it with sewir evaluate on files that it has not seen.")
 
 

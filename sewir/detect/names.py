@@ -11,10 +11,10 @@ from sewir.detect.tagger import Run
 from sewir.route.document import Document
 from sewir.values import PERSON
 
-HINT = 0.02
+HINT = 0.06
 """From this probability on, the tagger backs other evidence that a word is a name."""
 
-_TRACE, _DOUBT, _EVEN, _SURE = 0.01, 0.1, 0.5, 0.9
+_TRACE, _DOUBT, _EVEN, _SURE = 0.04, 0.17, 0.5, 0.85
 _TITLE_SCORE, _PAIR_SCORE = 0.85, 0.5
 _MOST_PARTS = 3
 
@@ -128,12 +128,18 @@ class NameFinder:
         plain = Counter(form for form, chance in zip(self._forms, self._chances, strict=True) if chance < _DOUBT)
         named = Counter(self._forms[index] for name in names for index in name.tokens)
 
+        firsts = {name.tokens.start for name in names}
+
         def is_slip(name: Run) -> bool:
             index, form = name.tokens[0], self._forms[name.tokens[0]]
             if len(name.tokens) > 1 or name.score >= _SURE or self._words[index][0].isupper():
                 return False
             is_plain_here = plain[form] > 2 * named[form] and not self._is_listed(index)
-            return (is_plain_here or self._is_doubtful(index, _EVEN)) and not self._is_announced(index)
+            # Right before a name, a word gets odds from it: ገበሬው ለአበበ.
+            precedes = index + 1 in firsts and not self._document.breaks[index + 1]
+            is_name = (pack := self._owners[index]) is not None and pack.lexicon.is_name(form)
+            least = _SURE if precedes and not is_name else _EVEN
+            return (is_plain_here or self._is_doubtful(index, least)) and not self._is_announced(index)
 
         return [name for name in names if not is_slip(name)]
 

@@ -11,12 +11,14 @@ from sewir.networks.taggers import Tagging
 
 
 def vote(taggings: Sequence[Tagging], weights: Sequence[float], lengths: Sequence[int], kind: Vote) -> Tagging:
-    """A soft vote is the mean of the probabilities. A hard one gives each tag its share of the taggers' choices."""
+    """A soft vote is the mean of the probabilities. A hard one gives each tag its share of the taggers' choices.
+
+    The clitics are the first tagger's: the pack's own sees single letters, where an encoder sees pieces.
+    """
     if len(taggings) == 1:
         return taggings[0]
     ballots = [one.tags if kind == "soft" else _choices(one.tags, lengths) for one in taggings]
-    clitics = np.average([one.clitics for one in taggings], axis=0, weights=weights)
-    return Tagging(np.average(ballots, axis=0, weights=weights), clitics.astype(np.float32))
+    return Tagging(np.average(ballots, axis=0, weights=weights), taggings[0].clitics)
 
 
 def sequences(tags: NDArray[np.float64], lengths: Sequence[int]) -> list[list[int]]:

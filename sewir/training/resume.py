@@ -22,7 +22,7 @@ _OWN_FILES = Credit(name="Further labelled files", licence="as their owner sets"
 _LEAST_SENTENCES = 500  # an epoch's, so that the pack's templates don't drown a small file
 
 
-def resume_pack(pack: Pack, files: Sequence[Path], target: Path, epochs: int, reporter: Reporter) -> None:
+def resume_pack(pack: Pack, files: Sequence[Path], target: Path, epochs: int, blend: float, reporter: Reporter) -> None:
     """The pack's own templates are mixed in, so that it forgets less."""
     if target.resolve() == pack.folder.resolve():
         raise ConfigurationError(f"{target} is the pack to start from: name a new or empty folder")
@@ -44,9 +44,9 @@ def resume_pack(pack: Pack, files: Sequence[Path], target: Path, epochs: int, re
     with draft_of(pack.folder, target, with_models=True) as draft:
         workshop = Workshop(recipe, sources, draft / MODELS, reporter, kept=manifest.recipe.keys())
         if corpora:
-            workshop.tagger(course, goes_on=True)
+            workshop.tagger(course, blend)
         if judged:
-            workshop.detector(course, goes_on=True)
+            workshop.detector(course, blend)
         workshop.write_manifest({})
 
 
@@ -83,7 +83,7 @@ def _gentle(before: Recipe, corpora: list[EntityCorpus], epochs: int, pack: Pack
     )
     sentences = before.sensitivity.templates if (before.sensitivity.templates or "").startswith(OWN) else None
     of_tagger = {
-        "corpora": corpora,
+        "corpora": tuple(corpora),
         "augment": augment,
         "templates": templates and templates.model_copy(update={"share": 1}),
     }

@@ -71,15 +71,17 @@ class Workshop:
         held_out = [*self.recipe.dev, *(corpus.file for corpus in self.recipe.calibration.entities)]
         return raw_lines(settings, held_out, self.sources, Random(self.recipe.seed))
 
-    def tagger(self, course: Course, *, goes_on: bool = False) -> None:
-        from sewir.training.scratch import export, tagger
+    def tagger(self, course: Course, blend: float | None = None) -> None:
+        """With `blend`, it goes on from the pack's weights, and takes over that share of the change."""
+        from sewir.training.scratch import export, fit, tagger
 
         settings, encoder, weights = self.recipe.tagger, self._encoder(), self.models / TAGGER_WEIGHTS
-        network = tagger.new_tagger(settings, course, encoder, weights if goes_on else None)
-        self._record("tagger", tagger.train_tagger(network, settings, course, encoder, self._reporter("tagger")))
+        network = tagger.new_tagger(settings, course, encoder, weights if blend else None)
+        with fit.blended(network, blend):
+            self._record("tagger", tagger.train_tagger(network, settings, course, encoder, self._reporter("tagger")))
         export.save_weights(network, weights)
         export.export_tagger(network, self.models / TAGGER_FILE)
-        if not goes_on:
+        if not blend:
             self.calibrate([Voter(file=TAGGER_FILE)])
 
     def everyday(self) -> None:
@@ -87,16 +89,17 @@ class Workshop:
         words = everyday_words(texts, self.sources, self.networks(), random, self._reporter("everyday words"))
         (self.models / EVERYDAY_FILE).write_text("\n".join(words), encoding="utf-8", newline="\n")
 
-    def detector(self, course: Course, *, goes_on: bool = False) -> None:
-        from sewir.training.scratch import export, sensitivity
+    def detector(self, course: Course, blend: float | None = None) -> None:
+        from sewir.training.scratch import export, fit, sensitivity
 
         settings, networks, weights = self.recipe.sensitivity, self.networks(), self.models / SENSITIVITY_WEIGHTS
-        network = sensitivity.new_detector(course, networks, weights if goes_on else None)
+        network = sensitivity.new_detector(course, networks, weights if blend else None)
         report = self._reporter("sensitivity")
-        self._record("sensitivity", sensitivity.train_detector(network, settings, course, networks, report))
+        with fit.blended(network, blend):
+            self._record("sensitivity", sensitivity.train_detector(network, settings, course, networks, report))
         export.save_weights(network, weights)
         export.export_detector(network, self.models / SENSITIVITY_FILE)
-        if not goes_on:
+        if not blend:
             self.calibrate_detector()
 
     def best(self, lessons: Sequence[Lesson]) -> None:

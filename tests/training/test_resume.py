@@ -19,7 +19,9 @@ def test_a_pack_of_format_1_goes_on_learning_from_an_offices_files(sewir, pack, 
     ]
     for name, rows in (("entities", entities), ("sentences", sentences)):
         (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
-    done = sewir("train", "--from", "pack", "entities.jsonl", "sentences.jsonl", "-o", "ours", "--epochs", 120)
+    done = sewir(
+        "train", "--from", "pack", "entities.jsonl", "sentences.jsonl", "-o", "ours", "--epochs", 30, "--blend", 0.9
+    )
     assert done.returncode == 0, done.stderr.decode()
 
     def outcome(folder):

@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from random import Random
 from typing import Any
 
@@ -61,6 +62,15 @@ def fit(
         after_epoch(epoch + 1)
     objective.optimizer.finalize_variable_values(objective.trainable_variables)
     return history
+
+
+@contextmanager
+def blended(network: Any, share: float | None) -> Iterator[None]:
+    """Keeps only a share of what the weights learn meanwhile, so that they forget far less."""
+    before = network.get_weights() if share else []
+    yield
+    if share:
+        network.set_weights([old + share * (new - old) for old, new in zip(before, network.get_weights(), strict=True)])
 
 
 def _optimizer(settings: Fitting, epoch: list[Example]) -> Any:
