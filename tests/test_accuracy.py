@@ -9,11 +9,12 @@ from sewir.evaluation import evaluate
 @pytest.mark.parametrize(
     ("file", "floors"),
     [
-        ("amharic/masakhaner/dev.conll", {"f1": 0.70, "person_recall": 0.86}),
-        ("english/conll2003/dev.conll", {"f1": 0.90}),
+        ("amharic/masakhaner/dev.conll", {"f1": 0.72, "person_recall": 0.90}),
+        ("english/conll2003/dev.conll", {"f1": 0.92}),
         ("amharic/sensitivity/dev.jsonl", {"f1": 0.78}),
         ("english/sensitivity/dev.jsonl", {"f1": 0.78}),
-        ("amharic/court/dev.json", {"direct": 0.90, "precision": 0.45}),
+        ("amharic/court/dev.json", {"direct": 0.97, "precision": 0.45}),
+        ("amharic/court/damaged-dev.json", {"direct": 0.90}),
     ],
 )
 def test_dev_score(corpora, file, floors):

@@ -27,6 +27,14 @@ tagger:
     - file: court/train.json
       tags: {PERSON: PERSON, ORG: ORGANIZATION, LOC: [LOCATION, O], DATETIME: [DATE_TIME, O], CODE: O, QUANTITY: O, DEM: O, MISC: O}
       untagged: [DATE_TIME]
+    - file: pack:training/news-entities.tsv
+      texts: [raw/masakhane-news.txt.xz]
+      whole_words: true
+      tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION, DATE: DATE_TIME}
+    - file: pack:training/court-persons.tsv
+      texts: [legal/cassation-volumes.jsonl.xz, legal/gazette.jsonl]
+      tags: {PERSON: PERSON}
+      untagged: [DATE_TIME, LOCATION, ORGANIZATION]
   templates:
     file: pack:training/entities.txt
     tags: {PERSON: PERSON, LOCATION: LOCATION, ORGANIZATION: ORGANIZATION, DATE_TIME: DATE_TIME}
@@ -53,10 +61,38 @@ sensitivity:
   corpora: [sensitivity/train.jsonl]
   stand_off:
     file: pack:training/sensitivity-standoff.tsv
-    texts: [raw/enh.txt.xz, raw/masakhane-news.txt.xz, raw/topic-news.txt.xz]
+    texts: [raw/enh.txt.xz, raw/masakhane-news.txt.xz, raw/topic-news.txt.xz, legal/cassation-volumes.jsonl.xz]
   templates: pack:training/sensitivity.tsv
-  sensitive_from: 0.2
+  sensitive_from: 0.4
   template_share: 2
+
+# Used by a network that is given a `lesson_share`.
+lessons:
+  texts: [raw/enh.txt.xz, raw/*news.txt.xz, raw/afrisenti.txt.xz, raw/wikipedia-amqa.txt.xz, legal/cassation-volumes.jsonl.xz, anec/train.conll]
+  verbs_of_saying: ተናግረዋል, ተናገሩ, ገልጸዋል, ገለጹ, ብለዋል, አሉ, ይላሉ, ትላለች, ይላል, ብላለች, ብሏል, ይናገራሉ, አስታውቀዋል, አስረድተዋል, ጠቁመዋል, እንዳሉት, እንደገለጹት, እንደተናገሩት
+
+best:
+  voters:
+    - family: pretrained
+      base: {name: FacebookAI/xlm-roberta-base, revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089}
+      weight: 1
+      epochs: 4
+      batch_tokens: 512
+      learning_rate: 0.001
+      shares:
+        masakhaner/train.conll: 1
+        anec/train.conll: 0.08
+        nmsu-say/train.conll: 0.05
+        court/train.json: 0.12
+        pack:training/news-entities.tsv: 0.5
+        pack:training/court-persons.tsv: 0.25
+        pack:training/entities.txt: 0.25
+
+calibration:
+  entities:
+    - file: masakhaner/dev.conll
+      tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION, DATE: DATE_TIME}
+  sentences: [sensitivity/dev.jsonl]
 
 dev: [masakhaner/dev.conll, sensitivity/dev.jsonl, court/dev.json]
 

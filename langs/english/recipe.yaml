@@ -81,8 +81,40 @@ sensitivity:
     file: pack:training/sensitivity-standoff.tsv
     texts: [gmb/train.conll, tab/train.json, people/leads.jsonl]
   templates: pack:training/sensitivity.tsv
-  sensitive_from: 0.3
+  sensitive_from: 0.4
   template_share: 2
+
+# Used by a network that is given a `lesson_share`.
+lessons:
+  texts: [raw/bbc-news.txt.xz, raw/echr.txt.xz, raw/wikipedia.txt.xz, people/leads.jsonl, "*/train.conll", tab/train.json, pii/kiji-train.json]
+  verbs_of_saying: said, says, told, added, replied, explained, testified, argued
+
+best:
+  voters:
+    - family: pretrained
+      base: {name: FacebookAI/roberta-base, revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b}
+      weight: 1
+      epochs: 4
+      batch_tokens: 512
+      learning_rate: 0.001
+      shares:
+        conll2003/train.conll: 0.3
+        gmb/train.conll: 0.004
+        tab/train.json: 0.02
+        wiki-bios/train.json: 0.03
+        uner-ewt/train.conll: 0.03
+        wikigold/train.conll: 0.05
+        btc/train.conll: 0.02
+        wnut17/train.conll: 0.04
+        sec-filings/train.conll: 0.02
+        pack:training/entities.txt: 0.25
+
+calibration:
+  entities:
+    - file: conll2003/dev.conll
+      tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION}
+      untagged: [DATE_TIME, NRP]
+  sentences: [sensitivity/dev.jsonl]
 
 dev: [conll2003/dev.conll, sensitivity/dev.jsonl]
 

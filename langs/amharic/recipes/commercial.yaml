@@ -1,5 +1,5 @@
 # Only corpora whose licences allow commercial use: no MasakhaNER and no BBC. Some are share-alike.
-# Each credit says where to get the corpus. There is no teacher, so two cores are enough.
+# Each credit says where to get the corpus.
 extends: ../recipe.yaml
 
 vectors:
@@ -10,9 +10,6 @@ vectors:
 tagger:
   epochs: 7
   batch_tokens: 800
-  learning_rate: 0.003
-  lesson_share: 0
-  piece_units: 32
   word_units: 128
   units: 128
   dropout: 0.35
@@ -36,10 +33,9 @@ tagger:
 sensitivity:
   epochs: 5
   batch_tokens: 800
-  learning_rate: 0.003
-  lesson_share: 0
-  piece_units: 32
-  dropout: 0.5
+  word_units: 112
+  units: 80
+  reads_entities: true
   without_sources: bbc
   stand_off: {texts: [raw/enh.txt.xz, legal/cassation-volumes.jsonl.xz], partly: true}
   sensitive_from: 0.2

@@ -5,9 +5,6 @@ extends: ../recipe.yaml
 tagger:
   epochs: 8
   batch_tokens: 800
-  learning_rate: 0.003
-  lesson_share: 0
-  piece_units: 32
   word_units: 128
   units: 128
   dropout: 0.4

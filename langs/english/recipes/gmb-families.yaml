@@ -5,9 +5,6 @@ tagger:
   types: [LOCATION, ORGANIZATION, PERSON, NRP, DATE_TIME, ARTIFACT, EVENT, NATURAL_PHENOMENON]
   epochs: 10
   batch_tokens: 800
-  learning_rate: 0.003
-  lesson_share: 0
-  piece_units: 32
   dropout: 0.4
   corpora:
     - file: gmb/train.conll
@@ -18,7 +15,7 @@ tagger:
   augment: {swap: 0, mingle: 0, lower_case: 0, upper_case: 0, line_breaks: 0}
 
 # A pack needs a detector, but it is not what this recipe is about.
-sensitivity: {epochs: 1, batch_tokens: 800, lesson_share: 0}
+sensitivity: {epochs: 1}
 
 best:
   voters:

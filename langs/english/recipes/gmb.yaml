@@ -5,9 +5,6 @@ tagger:
   types: [LOCATION, ORGANIZATION, PERSON, NRP, DATE_TIME, ARTIFACT, EVENT, NATURAL_PHENOMENON]
   epochs: 5
   batch_tokens: 1200
-  learning_rate: 0.003
-  lesson_share: 0
-  piece_units: 32
   dropout: 0.25
   corpora:
     - file: gmb/train.conll
@@ -17,7 +14,7 @@ tagger:
   augment: {swap: 0, mingle: 0, lower_case: 0, upper_case: 0, line_breaks: 0}
 
 # A pack needs a detector, but it is not what this recipe is about.
-sensitivity: {epochs: 1, batch_tokens: 800, lesson_share: 0}
+sensitivity: {epochs: 1}
 best: {voters: []}
 calibration: {entities: []}
 dev: [gmb/dev.conll]
