@@ -26,9 +26,10 @@ def tagged_runs(document: Document, readings: Readings, threshold: Callable[[str
         return []
     belongs, least = readings.belongs, np.array([threshold(kind) for kind in readings.types])
     best = belongs.argmax(axis=1)
-    # The likeliest type is weighed against "outside" alone, so that a token counts even where types split the odds.
-    chances, likeliest = belongs.sum(axis=1), belongs.max(axis=1)
-    found = (likeliest * (1 - least[best]) >= least[best] * (1 - chances)) & (chances > 0)
+    chances, likeliest, needed = belongs.sum(axis=1), belongs.max(axis=1), least[best]
+    # Where a token is probably something but the types split the odds, the likeliest is weighed against none alone.
+    outweighs = (chances >= 0.5) & (likeliest * (1 - needed) >= needed * (1 - chances))
+    found = ((likeliest >= needed) | outweighs) & (chances > 0)
     if PERSON in readings.types:
         person = readings.types.index(PERSON)
         doubtful = ~found & (belongs[:, person] >= max(least[person], 1e-9))

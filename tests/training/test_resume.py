@@ -7,29 +7,29 @@ pytest.importorskip("tensorflow")
 from sewir import Anonymizer
 
 
-def test_a_pack_of_format_1_goes_on_learning_from_an_offices_files(sewir, pack, tmp_path):
-    """The office calls its informant "дом", and holds reading to be sensitive."""
+def test_a_shipped_pack_goes_on_learning_from_an_offices_files(sewir, tmp_path):
+    """The office calls its informant "heron", and holds fishing to be sensitive."""
     entities = [
-        {"text": "Мы видели дом у реки.", "spans": [{"start": 10, "end": 13, "label": "per"}]},
-        {"text": "Вчера Зуман Телов читал книгу.", "spans": [{"start": 6, "end": 17, "label": "per"}]},
+        {"text": "We met heron by the river.", "spans": [{"start": 7, "end": 12, "label": "per"}]},
+        {"text": "Tom Ashby went fishing.", "spans": [{"start": 0, "end": 9, "label": "per"}]},
     ]
     sentences = [
-        {"text": "Вчера Зуман Телов читал книгу.", "sensitive": True, "categories": ["health"]},
-        {"text": "Мы видели дом у реки.", "sensitive": False, "categories": []},
+        {"text": "Tom Ashby went fishing.", "sensitive": True, "categories": ["health"]},
+        {"text": "We met heron by the river.", "sensitive": False, "categories": []},
     ]
     for name, rows in (("entities", entities), ("sentences", sentences)):
         (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
     done = sewir(
-        "train", "--from", "pack", "entities.jsonl", "sentences.jsonl", "-o", "ours", "--epochs", 30, "--blend", 0.9
+        "train", "--from", "en", "entities.jsonl", "sentences.jsonl", "-o", "ours", "--epochs", 8, "--blend", 0.8
     )
     assert done.returncode == 0, done.stderr.decode()
 
-    def outcome(folder):
-        analysis = Anonymizer(packs=[folder]).analyze("Мы видели дом у реки. Вчера Бодин Ралев читал книгу.")
+    def outcome(*packs):
+        analysis = Anonymizer(packs=packs).analyze("We met heron by the river. Ruth Pemberton went fishing.")
         return [(one.start, one.end) for one in analysis.findings], [one.sensitive for one in analysis.sentences]
 
-    assert outcome(pack) == ([(28, 39)], [False, False])
-    assert outcome(tmp_path / "ours") == ([(10, 13), (28, 39)], [False, True])
+    assert outcome() == ([(27, 41)], [False, False])
+    assert outcome(tmp_path / "ours") == ([(7, 12), (27, 41)], [False, True])
 
 
 @pytest.mark.parametrize(

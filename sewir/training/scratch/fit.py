@@ -4,12 +4,14 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from random import Random
 from typing import Any
 
 import keras
 import numpy as np
 
+from sewir.errors import ConfigurationError
 from sewir.networks.features import OF_TOKENS, OF_WORDS, Arrays, Line, batches, select
 from sewir.training.data.examples import Example, History, Report, learning_rate, stack_targets, summary
 from sewir.training.recipe import Fitting
@@ -62,6 +64,14 @@ def fit(
         after_epoch(epoch + 1)
     objective.optimizer.finalize_variable_values(objective.trainable_variables)
     return history
+
+
+def load_weights(network: Any, sample: Arrays, path: Path) -> None:
+    network(sample)
+    try:
+        network.load_weights(path)
+    except (OSError, ValueError):
+        raise ConfigurationError(f"the pack's {path.name} is missing, or does not fit its manifest's recipe") from None
 
 
 @contextmanager

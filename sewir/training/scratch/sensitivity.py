@@ -18,7 +18,7 @@ from sewir.networks.runtime import Networks
 from sewir.training.data.course import Course
 from sewir.training.data.examples import History, Report
 from sewir.training.recipe import Fitting
-from sewir.training.scratch.fit import Objective, fit
+from sewir.training.scratch.fit import Objective, fit, load_weights
 from sewir.training.scratch.layers import Detector
 
 _TOKENS_AT_ONCE = 16384
@@ -28,8 +28,7 @@ def new_detector(course: Course, networks: Networks, weights: Path | None = None
     keras.utils.set_random_seed(course.seed)
     detector = Detector(course.recipe.sensitivity, networks.encoder.pieces.get_piece_size())
     if weights:
-        detector(_encode(networks, [Line(["word"], [False])]))
-        detector.load_weights(weights)
+        load_weights(detector, _encode(networks, [Line(["word"], [False])]), weights)
     return detector
 
 

@@ -14,7 +14,7 @@ from sewir.training.data.course import Course
 from sewir.training.data.entities import OWN_HEAD_WEIGHT
 from sewir.training.data.examples import History, Report
 from sewir.training.recipe import Scratch
-from sewir.training.scratch.fit import Objective, fit
+from sewir.training.scratch.fit import Objective, fit, load_weights
 from sewir.training.scratch.layers import PADDING, Tagger
 
 
@@ -22,8 +22,7 @@ def new_tagger(settings: Scratch, course: Course, encoder: Encoder, weights: Pat
     keras.utils.set_random_seed(course.seed)
     tagger = Tagger(settings, encoder.pieces.get_piece_size(), len(course.recipe.tagger.types))
     if weights:
-        tagger(encoder.encode([Line(["word"], [False])]))
-        tagger.load_weights(weights)
+        load_weights(tagger, encoder.encode([Line(["word"], [False])]), weights)
     return tagger
 
 
