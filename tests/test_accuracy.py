@@ -20,3 +20,11 @@ from sewir.evaluation import evaluate
 def test_dev_score(corpora, file, floors):
     scores = evaluate(Anonymizer(language=file[:2]), corpora / file)
     assert {name: scores[name] for name, floor in floors.items() if scores[name] < floor} == {}
+
+
+def test_the_best_tier_beats_the_fast_one(corpora):
+    pytest.importorskip("transformers")
+    file = corpora / "amharic/masakhaner/dev.conll"
+    fast, best = (evaluate(Anonymizer(language="am", tier=tier), file) for tier in ("fast", "best"))
+    assert best["f1"] >= fast["f1"] + 0.015
+    assert best["person_recall"] >= fast["person_recall"] + 0.015
