@@ -78,9 +78,9 @@ def other_mentions(document: Document, runs: Iterable[Run]) -> list[Mention]:
 
 def full_end(document: Document, readings: Readings, mention: Mention) -> int:
     """Where a finding ends: a place's ከተማ or ክልል belongs to it, though only the name is replaced."""
-    end, index = mention.end, document.tokens.touching(mention.start, mention.end).stop
     if mention.type != LOCATION or LOCATION not in readings.types:
-        return end
+        return mention.end
+    end, index = mention.end, document.tokens.touching(mention.start, mention.end).stop
     column = readings.types.index(LOCATION)
     while index < len(document.forms) and readings.belongs[index, column] - readings.begins[index, column] > 0.5:
         if not ((pack := document.owners[index]) and _is_designator(document.tokens.words[index], pack)):

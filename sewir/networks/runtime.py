@@ -21,8 +21,8 @@ from sewir.values import PERSON
 TAGGER_FILE = "tagger.onnx"
 SENSITIVITY_FILE = "sensitivity.onnx"
 EVERYDAY_FILE = "everyday.txt"
+OWN_TAGGER = Voter(file=TAGGER_FILE)
 
-_OWN_TAGGER = Voter(file=TAGGER_FILE)
 _NEARLY_NOUGHT = 1e-7
 
 
@@ -40,7 +40,7 @@ class Networks:
         self._folder = folder
         self.manifest = read_manifest(folder)
         self.encoder = Encoder(folder, self.manifest.subwords, listed)
-        self.taggers = {_OWN_TAGGER: self.load(_OWN_TAGGER)}
+        self.taggers = {OWN_TAGGER: self.load(OWN_TAGGER)}
         self._person_tags = tags_of(PERSON, self.manifest.types)
 
     def with_voters(self) -> "Networks":

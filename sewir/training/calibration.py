@@ -29,10 +29,8 @@ def temperature(voter: Voter, networks: Networks, recipe: Recipe, sources: Sourc
         return 1
     lines = [example.line for example in examples]
     encoded = networks.encoder.encode(lines)
-    scores, allowed = (
-        networks.load(voter).scores(lines, encoded),
-        ~np.concatenate([one.targets["barred"] for one in examples]),
-    )
+    scores = networks.load(voter).scores(lines, encoded)
+    allowed = ~np.concatenate([one.targets["barred"] for one in examples])
     return _likeliest(_TEMPERATURES, lambda one: (scores.tagging(encoded["lengths"], one).tags * allowed).sum(axis=1))
 
 

@@ -10,9 +10,10 @@ from pathlib import Path
 from random import Random
 
 from sewir.evaluation.history import HISTORY_FILE
-from sewir.networks.features import Encoder, Line
+from sewir.networks.features import Encoder
 from sewir.networks.manifest import MANIFEST_FILE, Calibration, Manifest, Voter, checksum, read_manifest
-from sewir.networks.runtime import EVERYDAY_FILE, SENSITIVITY_FILE, TAGGER_FILE, Networks
+from sewir.networks.runtime import EVERYDAY_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
+from sewir.packs.pack import BEST
 from sewir.training import calibration
 from sewir.training.data.course import Course
 from sewir.training.data.examples import History, Report
@@ -55,21 +56,18 @@ class Workshop:
         )
 
     def lessons(self, settings: LessonRecipe) -> list[Lesson]:
-        lines = self.lesson_lines(settings)
+        held_out = [*self.recipe.dev, *(corpus.file for corpus in self.recipe.calibration.entities)]
+        lines = raw_lines(settings, held_out, self.sources, Random(self.recipe.seed))
         if settings.teacher:
             from sewir.training.pretrained.teacher import train_teacher
 
             course = Course(self.recipe, self.sources, self.recipe.seed)
             read = train_teacher(settings.teacher, course, lines, self._reporter)
         else:
-            read = self.sources.pack.networks.with_voters().read
+            read = self.sources.pack.networks_for(BEST).read
         lessons = teach(lines, read, self._reporter("lessons"))
         add_weak_labels(lessons, self.recipe, settings.verbs_of_saying, self.sources)
         return lessons
-
-    def lesson_lines(self, settings: LessonRecipe) -> list[Line]:
-        held_out = [*self.recipe.dev, *(corpus.file for corpus in self.recipe.calibration.entities)]
-        return raw_lines(settings, held_out, self.sources, Random(self.recipe.seed))
 
     def tagger(self, course: Course, blend: float | None = None) -> None:
         """With `blend`, it goes on from the pack's weights, and takes over that share of the change."""
@@ -82,7 +80,7 @@ class Workshop:
         export.save_weights(network, weights)
         export.export_tagger(network, self.models / TAGGER_FILE)
         if not blend:
-            self.calibrate([Voter(file=TAGGER_FILE)])
+            self.calibrate([OWN_TAGGER])
 
     def everyday(self) -> None:
         texts, random = self.sources.raw_texts(self.recipe.vectors.texts), Random(self.recipe.seed)
