@@ -1,6 +1,6 @@
 """Finds one pattern's values, by their shape, label, context and checksum."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import regex
@@ -25,6 +25,22 @@ _BEFORE, _AFTER = 70, 50
 _REACH = 32
 
 
+class Search:
+    """One text, with what several patterns would each work out: a birth date is looked for as any date is."""
+
+    def __init__(self, text: str, timeout: float | None = None) -> None:
+        self.text, self.lower, self.timeout = text, text.lower(), timeout
+        self.values: dict[Hashable, list[Span]] = {}
+        self._stretches: dict[regex.Pattern[str] | None, Iterable[Span]] = {None: [(0, len(text))]}
+
+    def around(self, landmark: regex.Pattern[str] | None) -> Iterable[Span]:
+        if landmark and landmark not in self._stretches:
+            spans = (match.span() for match in landmark.finditer(self.text, timeout=self.timeout))
+            reaches = ((max(start - _REACH, 0), min(end + _REACH, len(self.text))) for start, end in spans)
+            self._stretches[landmark] = Cover(reaches)
+        return self._stretches[landmark]
+
+
 class Matcher:
     def __init__(self, shape: Shape, fold: Callable[[str], str], lists: Sequence[WordLists]) -> None:
         self._shape, self._fold, self._lists = shape, fold, lists
@@ -32,10 +48,11 @@ class Matcher:
         self._anchors = self._first_words(shape.after)
         self._is_valid = VALIDATORS[shape.validator] if shape.validator else None
 
-    def find(self, text: str, lower: str, timeout: float | None = None) -> list[Span]:
-        if self._needs and not any(word in lower for word in self._needs):
+    def find(self, search: Search) -> list[Span]:
+        text = search.text
+        if self._needs and not any(word in search.lower for word in self._needs):
             return []
-        spans = sorted(set(self._labelled(text, lower, timeout) if self._anchors else self._bare(text, timeout)))
+        spans = sorted(set(self._labelled(search))) if self._anchors else self._bare(search)
         if self._shape.near:
             # A cue speaks of the values next to it: in "born on X and hired on Y", not of Y.
             ends, starts = [0, *(end for _, end in spans)], [*(start for start, _ in spans[1:]), len(text)]
@@ -44,21 +61,24 @@ class Matcher:
             spans = [span for span in spans if not _around(self._unless_near, text, span, 0, len(text))]
         return spans
 
-    def _bare(self, text: str, timeout: float | None) -> Iterator[Span]:
-        for position, stop in self._stretches(text, timeout):
-            while position < stop and (match := self._value.search(text, position, stop, timeout=timeout)):
+    def _bare(self, search: Search) -> list[Span]:
+        key = self._value, self._landmark, self._shape.validator
+        if key not in search.values:
+            search.values[key] = sorted(set(self._values(search)))
+        return search.values[key]
+
+    def _values(self, search: Search) -> Iterator[Span]:
+        for position, stop in search.around(self._landmark):
+            while position < stop and (
+                match := self._value.search(search.text, position, stop, timeout=search.timeout)
+            ):
                 span = self._accepted(match)
                 if span:
                     yield span
                 position = max(span[1] if span else 0, match.start() + 1)
 
-    def _stretches(self, text: str, timeout: float | None) -> Iterable[Span]:
-        if not self._shape.around:
-            return [(0, len(text))]
-        landmarks = (match.span() for match in self._landmark.finditer(text, timeout=timeout))
-        return Cover((max(start - _REACH, 0), min(end + _REACH, len(text))) for start, end in landmarks)
-
-    def _labelled(self, text: str, lower: str, timeout: float | None) -> Iterator[Span]:
+    def _labelled(self, search: Search) -> Iterator[Span]:
+        text, lower, timeout = search.text, search.lower, search.timeout
         for anchor in self._anchors:
             position = lower.find(anchor)
             while position >= 0:
@@ -82,8 +102,8 @@ class Matcher:
         return regex.compile(self._fold(self._shape.regex or _CODE))
 
     @cached_property
-    def _landmark(self) -> regex.Pattern[str]:
-        return regex.compile(self._fold(self._shape.around or ""))
+    def _landmark(self) -> regex.Pattern[str] | None:
+        return regex.compile(self._fold(self._shape.around)) if self._shape.around else None
 
     @cached_property
     def _named_value(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sewir.detect.matcher import Matcher
+from sewir.detect.matcher import Matcher, Search
 from sewir.detect.mention import Cover, Mention, Span, unite
 from sewir.detect.pattern_files import Pattern, PatternFile, load_patterns, shared_patterns
 from sewir.errors import DetectionError
@@ -42,25 +42,25 @@ class PatternDetector:
 
     def find(self, document: Document, threshold: Callable[[str], float]) -> tuple[list[Mention], Cover]:
         """The values found, and the amounts, versions and citations that must stay."""
-        text, lower = document.text, document.text.lower()
+        search = Search(document.text)
         sets = [_matchers_of(pack) for pack in (None, *document.packs)]
-        stays = Cover(span for one in sets for matcher in one.stays for span in matcher.find(text, lower))
+        stays = Cover(span for one in sets for matcher in one.stays for span in matcher.find(search))
         found = [
             (pattern, span)
             for one in sets
             for pattern, matcher in one.patterns
-            for span in matcher.find(text, lower)
+            for span in matcher.find(search)
             if not stays.contains(*span) or (pattern.after and pattern.score >= _SURE)
         ]
-        found += self._find_own(text, lower)
+        found += self._find_own(document.text) if self._own else []
         sure = [(pattern, span) for pattern, span in found if pattern.score >= threshold(pattern.type)]
         return unite(Mention(*span, pattern.type, pattern.score, "pattern") for pattern, span in sure), stays
 
-    def _find_own(self, text: str, lower: str) -> list[tuple[Pattern, Span]]:
-        found, timeout = [], _SECONDS + _SECONDS_PER_CHARACTER * len(text)
+    def _find_own(self, text: str) -> list[tuple[Pattern, Span]]:
+        found, search = [], Search(text, _SECONDS + _SECONDS_PER_CHARACTER * len(text))
         for number, (pattern, matcher) in enumerate(self._own):
             try:
-                found += [(pattern, span) for span in matcher.find(text, lower, timeout)]
+                found += [(pattern, span) for span in matcher.find(search)]
             except TimeoutError:
                 raise DetectionError(f"the policy's patterns.{number} ran too long; simplify its regex") from None
         return found

@@ -20,21 +20,24 @@ def tag_probabilities(
 
     Unlike the one best path, these let a doubtful name count as a name.
     """
-    steps = len(emissions)
-    weights = np.exp((emissions - emissions.max(axis=2, keepdims=True)).astype(np.float64))
-    moves = np.exp(transitions.astype(np.float64))
+    by_tag = np.ascontiguousarray(emissions.swapaxes(1, 2))  # sums over a short last axis are slow
+    weights = np.exp(by_tag - by_tag.max(axis=1, keepdims=True), dtype=np.float64)
+    moves = np.exp(transitions, dtype=np.float64)
     forward, backward = np.empty_like(weights), np.ones_like(weights)
-    reach = moves[:1]
-    for step in range(steps):
-        here = reach * weights[step]
-        forward[step] = here = here / here.sum(axis=1, keepdims=True)
-        reach = here @ moves
-    ended = np.arange(steps)[:, None, None] >= lengths[:, None]
-    for step in range(steps - 1, 0, -1):
-        here = (backward[step] * weights[step]) @ moves.T
-        backward[step - 1] = np.where(ended[step], 1, here / here.sum(axis=1, keepdims=True))
-    both = forward * backward
-    return np.asarray(both / both.sum(axis=2, keepdims=True))
+    reach = moves[0, :, None]
+    for step, weight in enumerate(weights):
+        reach = moves.T @ _in_range(np.multiply(reach, weight, out=forward[step]), step)
+    goes_on = np.arange(len(weights))[:, None] < lengths
+    for step in range(len(weights) - 1, 0, -1):
+        np.copyto(backward[step - 1], moves @ _in_range(backward[step] * weights[step], step), where=goes_on[step])
+    forward *= backward
+    forward /= forward.sum(axis=1, keepdims=True)
+    return forward.swapaxes(1, 2)
+
+
+def _in_range(odds: NDArray[np.float64], step: int) -> NDArray[np.float64]:
+    """Only their ratios count, so now and then they are scaled up, long before they underflow."""
+    return odds if step % 3 else odds / odds.sum(axis=0)
 
 
 def valid_moves(tags: int) -> NDArray[np.bool_]:

@@ -70,7 +70,7 @@ class Encoder:
         ]
         return {
             "vectors": self.vectors.look_up(forms, ranks),
-            "flags": np.array(flags, dtype=np.float32).T,
+            "flags": np.array(flags, dtype=np.float32).T.copy(),
             "letters": _letters(forms),
             "pieces": self._pieces(forms),
         }
@@ -93,9 +93,9 @@ def select(encoded: Arrays, batch: list[int]) -> Arrays:
     """The inputs for some of the lines, with only the words that they use."""
     lengths = encoded["lengths"][batch]
     of_tokens = {name: encoded[name][: lengths.max(), batch] for name in OF_TOKENS if name in encoded}
-    used, rows = np.unique(of_tokens["tokens"], return_inverse=True)
-    of_tokens["tokens"] = rows.reshape(of_tokens["tokens"].shape).astype(np.int32)
-    return {name: encoded[name][used] for name in OF_WORDS} | of_tokens | {"lengths": lengths}
+    is_used = np.bincount(of_tokens["tokens"].ravel()) > 0
+    used, of_tokens["tokens"] = np.flatnonzero(is_used), (is_used.cumsum(dtype=np.int32) - 1)[of_tokens["tokens"]]
+    return {name: encoded[name].take(used, axis=0) for name in OF_WORDS} | of_tokens | {"lengths": lengths}
 
 
 def are_present(lengths: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
