@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +20,7 @@ from sewir.evaluation.measures import listed
 from sewir.evaluation.mistakes import mistakes_file
 from sewir.evaluation.report import Report
 from sewir.evaluation.tasks import examine
+from sewir.extras import require
 from sewir.formats.files import refuse_overwriting
 from sewir.packs.pack import Pack
 from sewir.packs.registry import load_packs
@@ -61,8 +61,8 @@ def evaluate(
             raise ConfigurationError("--convert takes none of --json, --types, --tagger-only, --errors and --plots")
         _convert(files, target, load_packs(packs or ()).values())
         return
-    if plots and not find_spec("matplotlib"):
-        raise ConfigurationError('plots need matplotlib: in Sewir\'s folder, run pip install ".[plots]"')
+    if plots:
+        require("plots", "plotting", "matplotlib")
     anonymizer = Anonymizer(policy, None, language, tier, packs=packs or ())
     wanted = [name for names in types or () for name in names.split(",") if name.strip()]
     reports = []

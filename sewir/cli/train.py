@@ -3,14 +3,13 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sewir.cli.evaluate import describe
-from sewir.errors import ConfigurationError
+from sewir.extras import require
 from sewir.packs.registry import load_pack
 
 _OUTPUT_HELP = "A new folder for the pack. Without it, a recipe replaces its own pack's models."
@@ -72,9 +71,7 @@ def _build(recipe: Path, corpora: Path, output: Path | None, parts: list[str]) -
 def _training() -> Iterator[Callable[[str], Callable[[float], None]]]:
     from rich.progress import Progress, TimeElapsedColumn
 
-    backend = os.environ.get("KERAS_BACKEND", "tensorflow")
-    if missing := [name for name in (backend, "keras", "gensim", "onnx") if not find_spec(name)]:
-        raise ConfigurationError(f'training needs {missing[0]}: in Sewir\'s folder, run pip install ".[train]"')
+    require("train", "training", os.environ.get("KERAS_BACKEND", "tensorflow"), "keras", "gensim", "onnx")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     with Progress(*Progress.get_default_columns(), TimeElapsedColumn()) as progress:
 

@@ -1,10 +1,10 @@
 """Where a pretrained encoder comes from: a folder that the user names, or the model hub."""
 
 import os
-from importlib.util import find_spec
 from pathlib import Path
 
 from sewir.errors import ConfigurationError
+from sewir.extras import require
 from sewir.networks.manifest import Base
 
 FOLDER_VARIABLE = "SEWIR_ENCODERS"
@@ -13,8 +13,7 @@ _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 
 
 def check_extra() -> None:
-    if missing := [name for name in ("torch", "transformers") if not find_spec(name)]:
-        raise ConfigurationError(f'the best tier needs {missing[0]}: in Sewir\'s folder, run pip install ".[best]"')
+    require("best", "the best tier", "torch", "transformers")
 
 
 def base_folder(base: Base) -> Path:
