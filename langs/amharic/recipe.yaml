@@ -9,9 +9,13 @@ vectors:
 
 tagger:
   types: [PERSON, LOCATION, ORGANIZATION, DATE_TIME]
-  epochs: 14
+  epochs: 26
+  batch_tokens: 1800
+  learning_rate: 0.004
+  lesson_share: 0.45
   word_units: 160
-  units: 160
+  units: 128
+  dropout: 0.35
   corpora:
     - file: masakhaner/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION, DATE: DATE_TIME}
@@ -19,16 +23,16 @@ tagger:
     - file: anec/train.conll
       tags: {PERSON: PERSON, LOCATION: [LOCATION, O], ORGANIZATION: [ORGANIZATION, O]}
       untagged: [DATE_TIME, LOCATION, ORGANIZATION]
-      share: 0.7
+      share: 0.45
     - file: nmsu-say/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: [ORGANIZATION, LOCATION, O], TIME: [DATE_TIME, O], TTL: O}
       untagged: [DATE_TIME, LOCATION, ORGANIZATION]
-      share: 0.8
+      share: 0.45
     - file: court/train.json
       tags: {PERSON: PERSON, ORG: ORGANIZATION, LOC: [LOCATION, O], DATETIME: [DATE_TIME, O], CODE: O, QUANTITY: O, DEM: O, MISC: O}
       untagged: [DATE_TIME]
     - file: pack:training/news-entities.tsv
-      texts: [raw/masakhane-news.txt.xz]
+      texts: [raw/masakhane-news.txt.xz, raw/topic-news.txt.xz, raw/enh.txt.xz]
       whole_words: true
       tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION, DATE: DATE_TIME}
     - file: pack:training/court-persons.tsv
@@ -58,6 +62,7 @@ sensitivity:
   dropout: 0.5
   word_units: 96
   units: 64
+  reads_entities: true
   corpora: [sensitivity/train.jsonl]
   stand_off:
     file: pack:training/sensitivity-standoff.tsv
@@ -66,9 +71,19 @@ sensitivity:
   sensitive_from: 0.4
   template_share: 2
 
-# Used by a network that is given a `lesson_share`.
 lessons:
-  texts: [raw/enh.txt.xz, raw/*news.txt.xz, raw/afrisenti.txt.xz, raw/wikipedia-amqa.txt.xz, legal/cassation-volumes.jsonl.xz, anec/train.conll]
+  texts:
+    - raw/masakhane-news.txt.xz
+    - raw/masakhaner-news.txt.xz
+    - raw/topic-news.txt.xz
+    - raw/enh.txt.xz
+    - raw/afrisenti.txt.xz
+    - raw/wikipedia-amqa.txt.xz
+    - legal/cassation-volumes.jsonl.xz
+    - anec/train.conll
+  shares: {raw/masakhane-news.txt.xz: 3, raw/masakhaner-news.txt.xz: 1.5, raw/enh.txt.xz: 2, raw/afrisenti.txt.xz: 0.5, raw/wikipedia-amqa.txt.xz: 0.5}
+  words: 450000
+  choice: 2.5
   verbs_of_saying: ተናግረዋል, ተናገሩ, ገልጸዋል, ገለጹ, ብለዋል, አሉ, ይላሉ, ትላለች, ይላል, ብላለች, ብሏል, ይናገራሉ, አስታውቀዋል, አስረድተዋል, ጠቁመዋል, እንዳሉት, እንደገለጹት, እንደተናገሩት
 
 best:

@@ -11,11 +11,13 @@ vectors:
 
 tagger:
   types: [PERSON, LOCATION, ORGANIZATION, DATE_TIME, NRP]
-  epochs: 14
-  batch_tokens: 1200
+  epochs: 22
+  batch_tokens: 2000
+  learning_rate: 0.004
+  lesson_share: 0.45
   word_units: 160
-  units: 160
-  dropout: 0.35
+  units: 128
+  dropout: 0.3
   corpora:
     - file: conll2003/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION}
@@ -23,7 +25,7 @@ tagger:
     # Its tags are mostly automatic: `gpe` mixes nationalities with countries, and `per` takes in titles.
     - file: gmb/train.conll
       tags: {tim: [DATE_TIME], gpe: [NRP, LOCATION], geo: [LOCATION, ORGANIZATION, PERSON, O], per: [PERSON, LOCATION, ORGANIZATION, O]}
-      share: 0.1
+      share: 0.06
     - file: tab/train.json
       tags: {PERSON: PERSON, LOC: [LOCATION, O], DATETIME: DATE_TIME, DEM: [NRP, O], CODE: O, QUANTITY: O, ORG: [ORGANIZATION, LOCATION, NRP, O]}
       untagged: [LOCATION, ORGANIZATION]
@@ -57,7 +59,7 @@ tagger:
   templates:
     file: pack:training/entities.txt
     tags: {PERSON: PERSON, LOCATION: LOCATION, ORGANIZATION: ORGANIZATION, DATE_TIME: DATE_TIME, NRP: NRP}
-    share: 6
+    share: 5
   augment:
     swap: 0.25
     mingle: 0.04
@@ -76,17 +78,20 @@ sensitivity:
   dropout: 0.5
   word_units: 96
   units: 64
+  reads_entities: true
   corpora: [sensitivity/train.jsonl]
   stand_off:
     file: pack:training/sensitivity-standoff.tsv
-    texts: [gmb/train.conll, tab/train.json, people/leads.jsonl]
+    texts: [gmb/train.conll, tab/train.json, people/leads.jsonl, raw/echr.txt.xz]
   templates: pack:training/sensitivity.tsv
   sensitive_from: 0.4
   template_share: 2
 
-# Used by a network that is given a `lesson_share`.
 lessons:
-  texts: [raw/bbc-news.txt.xz, raw/echr.txt.xz, raw/wikipedia.txt.xz, people/leads.jsonl, "*/train.conll", tab/train.json, pii/kiji-train.json]
+  texts: [raw/bbc-news.txt.xz, raw/echr.txt.xz, raw/wikipedia.txt.xz, people/leads.jsonl, gmb/train.conll, btc/train.conll, wnut17/train.conll, pii/kiji-train.json]
+  shares: {raw/bbc-news.txt.xz: 4, gmb/train.conll: 2, raw/wikipedia.txt.xz: 1.5, btc/train.conll: 0.3, wnut17/train.conll: 0.3, pii/kiji-train.json: 0.5}
+  words: 500000
+  choice: 4
   verbs_of_saying: said, says, told, added, replied, explained, testified, argued
 
 best:

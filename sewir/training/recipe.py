@@ -130,7 +130,11 @@ class LessonRecipe(Settings):
     """Raw text that a teacher labels for the other networks."""
 
     texts: tuple[str, ...] = Field(min_length=1)
+    shares: dict[str, PositiveFloat] = Field(default_factory=dict)
+    """How much some of the texts give, where each of the others gives 1."""
     words: PositiveInt = 1_000_000
+    choice: float = Field(default=1, ge=1)
+    """So many times the words are read by the pack's own tagger, and those that it doubts are preferred."""
     verbs_of_saying: Words = ()
     teacher: Teacher | None = None
     """Without one, the best tier of the pack as it is labels the text."""

@@ -16,8 +16,9 @@ from sewir.networks.runtime import EVERYDAY_FILE, OWN_TAGGER, SENSITIVITY_FILE, 
 from sewir.packs.pack import BEST
 from sewir.training import calibration
 from sewir.training.data.course import Course
-from sewir.training.data.examples import History, Report
-from sewir.training.data.lessons import Lesson, add_weak_labels, raw_lines, teach
+from sewir.training.data.examples import Epochs, Report
+from sewir.training.data.lessons import Lesson, add_weak_labels, teach
+from sewir.training.data.selection import doubtful, raw_lines
 from sewir.training.data.sources import Sources
 from sewir.training.everyday import everyday_words
 from sewir.training.recipe import LessonRecipe, PretrainedVoter, Recipe, ScratchVoter
@@ -57,7 +58,9 @@ class Workshop:
 
     def lessons(self, settings: LessonRecipe) -> list[Lesson]:
         held_out = [*self.recipe.dev, *(corpus.file for corpus in self.recipe.calibration.entities)]
-        lines = raw_lines(settings, held_out, self.sources, Random(self.recipe.seed))
+        lines = raw_lines(settings, held_out, self.sources, random := Random(self.recipe.seed))
+        if settings.choice > 1:
+            lines = doubtful(lines, settings.words, self.sources.pack.networks, random)
         if settings.teacher:
             from sewir.training.pretrained.teacher import train_teacher
 
@@ -171,7 +174,7 @@ class Workshop:
     def _encoder(self) -> Encoder:
         return Encoder(self.models, self.recipe.vectors.subwords, self._listed)
 
-    def _record(self, part: str, history: History) -> None:
+    def _record(self, part: str, history: Epochs) -> None:
         path = self.models / HISTORY_FILE
         parts = json.loads(path.read_bytes()) if path.exists() else {}
         self._write(HISTORY_FILE, json.dumps(parts | {part: history}))

@@ -10,6 +10,7 @@ vectors:
 tagger:
   epochs: 7
   batch_tokens: 800
+  learning_rate: 0.003
   word_units: 128
   units: 128
   dropout: 0.35
@@ -40,6 +41,7 @@ sensitivity:
   stand_off: {texts: [raw/enh.txt.xz, legal/cassation-volumes.jsonl.xz], partly: true}
   sensitive_from: 0.2
 
+lessons: none
 best: {voters: []}
 calibration: {entities: [], sentences: []}
 dev: [anec/dev.conll, court/dev.json]

@@ -5,6 +5,7 @@ extends: ../recipe.yaml
 tagger:
   epochs: 8
   batch_tokens: 800
+  learning_rate: 0.003
   word_units: 128
   units: 128
   dropout: 0.4
@@ -17,6 +18,8 @@ tagger:
       untagged: [DATE_TIME, LOCATION, ORGANIZATION]
       share: 0.4
   templates: {share: 1}
+
+lessons: none
 
 best:
   voters:

@@ -10,6 +10,7 @@ vectors:
 tagger:
   epochs: 7
   batch_tokens: 1000
+  learning_rate: 0.003
   word_units: 128
   units: 128
   dropout: 0.35
@@ -50,6 +51,7 @@ sensitivity:
   stand_off: {texts: [gmb/train.conll, people/leads.jsonl], partly: true}
   sensitive_from: 0.3
 
+lessons: none
 best: {voters: []}
 calibration: {entities: [], sentences: []}
 dev: [uner-ewt/dev.conll]

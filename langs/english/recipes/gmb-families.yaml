@@ -5,6 +5,8 @@ tagger:
   types: [LOCATION, ORGANIZATION, PERSON, NRP, DATE_TIME, ARTIFACT, EVENT, NATURAL_PHENOMENON]
   epochs: 10
   batch_tokens: 800
+  learning_rate: 0.003
+  units: 160
   dropout: 0.4
   corpora:
     - file: gmb/train.conll
@@ -16,6 +18,8 @@ tagger:
 
 # A pack needs a detector, but it is not what this recipe is about.
 sensitivity: {epochs: 1}
+
+lessons: none
 
 best:
   voters:

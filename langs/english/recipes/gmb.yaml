@@ -5,6 +5,8 @@ tagger:
   types: [LOCATION, ORGANIZATION, PERSON, NRP, DATE_TIME, ARTIFACT, EVENT, NATURAL_PHENOMENON]
   epochs: 5
   batch_tokens: 1200
+  learning_rate: 0.003
+  units: 160
   dropout: 0.25
   corpora:
     - file: gmb/train.conll
@@ -15,6 +17,7 @@ tagger:
 
 # A pack needs a detector, but it is not what this recipe is about.
 sensitivity: {epochs: 1}
+lessons: none
 best: {voters: []}
 calibration: {entities: []}
 dev: [gmb/dev.conll]

@@ -13,7 +13,7 @@ _Item = TypeVar("_Item")
 Report = Callable[[float], None]
 """Is told what share of a job is done."""
 
-History = list[dict[str, float]]
+Epochs = list[dict[str, float]]
 """Each epoch's loss and accuracy."""
 
 

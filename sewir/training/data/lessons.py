@@ -15,10 +15,10 @@ from sewir.training.data.inventions import Inventor
 from sewir.training.data.sentences import verdict_weights
 from sewir.training.data.sources import Sources
 from sewir.training.data.weak import likely_names
-from sewir.training.recipe import LessonRecipe, Recipe, TaggerRecipe
+from sewir.training.recipe import Recipe, TaggerRecipe
 from sewir.values import PERSON
 
-_LONGEST, _LINES_AT_ONCE = 96, 8192
+_LINES_AT_ONCE = 8192
 _DULL_SHARE = 0.3  # of the sentences in which the teacher sees nothing
 _TRACE, _DOUBT, _SURE = 0.02, 0.1, 0.8
 _ONE_HOT = np.eye(CLITIC_LENGTHS, dtype=np.float32)
@@ -30,21 +30,6 @@ class Lesson(NamedTuple):
     clitics: NDArray[np.int8]
     """The likeliest length of each token's prefix and suffix."""
     sensitivity: NDArray[np.float16]
-
-
-def raw_lines(settings: LessonRecipe, held_out: Iterable[str], sources: Sources, random: Random) -> list[Line]:
-    """Distinct sentences at random, none of which is in a `held_out` file."""
-    seen = {tuple(line.words) for text in sources.raw_texts(held_out) for line in sources.lines(text)}
-    texts, lines, words = list(sources.raw_texts(settings.texts)), [], 0
-    random.shuffle(texts)
-    for line in (line for text in texts for line in sources.lines(text)):
-        if (key := tuple(line.words)) not in seen:
-            seen.add(key)
-            starts = range(0, len(key), _LONGEST)
-            lines += [Line(key[n : n + _LONGEST], line.breaks[n : n + _LONGEST]) for n in starts]
-            if (words := words + len(key)) >= settings.words:
-                break
-    return lines
 
 
 def teach(lines: Sequence[Line], read: Callable[[Sequence[Line]], Reading], report: Report) -> list[Lesson]:

@@ -8,7 +8,7 @@ from safetensors.torch import save_file
 from sewir.networks.bases import base_folder
 from sewir.networks.pretrained import DOWN, FINGERPRINT, SCALE, UP, PretrainedTagger, load_base
 from sewir.training.data.course import Course
-from sewir.training.data.examples import History, Report
+from sewir.training.data.examples import Epochs, Report
 from sewir.training.pretrained.tuning import tune
 from sewir.training.recipe import PretrainedVoter
 
@@ -24,7 +24,7 @@ class _LowRank(torch.nn.Module):
         return outputs + inputs[0] @ self.down.T @ self.up
 
 
-def train_adapter(settings: PretrainedVoter, course: Course, path: Path, report: Report) -> History:
+def train_adapter(settings: PretrainedVoter, course: Course, path: Path, report: Report) -> Epochs:
     torch.manual_seed(course.seed)
     folder = base_folder(settings.base)
     encoder = load_base(folder).requires_grad_(False)

@@ -10,7 +10,7 @@ from sewir.networks.features import Arrays, batches
 from sewir.networks.pieces import Window
 from sewir.networks.pretrained import PretrainedTagger, device
 from sewir.training.data.entities import OWN_HEAD_WEIGHT
-from sewir.training.data.examples import Example, History, Report, stack_targets, summary
+from sewir.training.data.examples import Epochs, Example, Report, stack_targets, summary
 from sewir.training.pretrained.descent import Descent
 from sewir.training.recipe import Fitting
 
@@ -27,7 +27,7 @@ def tune(
     settings: Fitting,
     random: Random,
     report: Report,
-) -> History:
+) -> Epochs:
     own_heads = torch.nn.Linear(tagger.tags.in_features, own_columns, device=device())
     heads = [weights for name, weights in tagger.named_parameters() if not name.startswith("encoder.")]
     body = [weights for weights in tagger.encoder.parameters() if weights.requires_grad]

@@ -1,8 +1,6 @@
-"""Writes the Keras networks as ONNX.
+"""Writes the Keras networks as ONNX."""
 
-Keras's own export turns an LSTM into a `Loop`, which runs far slower than the fused `LSTM` node written here.
-"""
-
+from functools import partial, reduce
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from onnx import TensorProto
 from sewir.networks.features import CLITIC_LENGTHS, FLAGS, LETTERS_PER_WORD, PIECES_PER_WORD
 from sewir.training.scratch.graph import Graph
 from sewir.training.scratch.layers import LETTERS_PER_ROW, PADDING, VECTOR_SCALE, Detector, Reader, Tagger
+from sewir.training.scratch.recurrence import recurrent
 from sewir.training.scratch.transformer import Transformer
 
 
@@ -59,18 +58,8 @@ def _reader(graph: Graph, reader: Reader) -> str:
     graph.input("lengths", TensorProto.INT32, "lines")
     values = graph.node("Concat", *parts, axis=2)
     is_transformer = reader.family == "transformer"
-    context = _transformer(graph, values, reader.transformer) if is_transformer else _recurrent(graph, values, reader)
+    context = _transformer(graph, values, reader.transformer) if is_transformer else recurrent(graph, values, reader)
     return graph.node("Concat", context, tokens, axis=2)
-
-
-def _recurrent(graph: Graph, values: str, reader: Reader) -> str:
-    arrange = _onnx_gates if reader.cell == "lstm" else np.transpose
-    directions = [layer.get_weights() for layer in (reader.lstm.forward_layer, reader.lstm.backward_layer)]
-    kernels, recurrent, biases = (np.stack([arrange(w) for w in both]) for both in zip(*directions, strict=True))
-    biases = np.concatenate([biases, np.zeros_like(biases)], axis=1)
-    inputs = values, kernels, recurrent, biases, "lengths"
-    context = graph.node(reader.cell.upper(), *inputs, direction="bidirectional", hidden_size=recurrent.shape[2])
-    return graph.node("Reshape", graph.node("Transpose", context, perm=[0, 2, 1, 3]), [0, 0, -1])
 
 
 def _transformer(graph: Graph, values: str, transformer: Transformer) -> str:
@@ -119,20 +108,16 @@ def _words(graph: Graph, reader: Reader) -> str:
         table = np.array(reader.letters.embeddings) + np.repeat(
             np.array(reader.letter_rows.embeddings), LETTERS_PER_ROW, 0
         )
-        letters = graph.node("Gather", table, graph.input("letters", TensorProto.INT32, "words", LETTERS_PER_WORD))
+        letters = graph.input("letters", TensorProto.INT32, "words", LETTERS_PER_WORD)
         kernel, bias = reader.convolution.get_weights()
-        # As one matrix product over all words, the convolution is several times faster than a `Conv` node.
+        # Each letter's part in the convolution is worked out when the network is loaded, and then looked up.
         places = LETTERS_PER_WORD - len(kernel) + 1
-        windows = graph.node(
-            "Concat", *(graph.node("Slice", letters, [n], [n + places], [1]) for n in range(len(kernel))), axis=2
-        )
-        filtered = graph.node("MatMul", windows, kernel.reshape(-1, len(bias)))
+        taps = [
+            graph.node("Gather", graph.node("MatMul", table, tap), graph.node("Slice", letters, [n], [n + places], [1]))
+            for n, tap in enumerate(kernel)
+        ]
+        filtered = reduce(partial(graph.node, "Add"), taps)
         parts.append(
             graph.node("Relu", graph.node("Add", graph.node("ReduceMax", filtered, axes=[1], keepdims=0), bias))
         )
     return graph.node("Tanh", graph.dense(graph.node("Concat", *parts, axis=1), reader.word))
-
-
-def _onnx_gates(weights: Any) -> Any:
-    enter, forget, cell, leave = np.split(weights.T, 4)
-    return np.concatenate([enter, leave, forget, cell])

@@ -13,7 +13,7 @@ import numpy as np
 
 from sewir.errors import ConfigurationError
 from sewir.networks.features import OF_TOKENS, OF_WORDS, Arrays, Line, batches, select
-from sewir.training.data.examples import Example, History, Report, learning_rate, stack_targets, summary
+from sewir.training.data.examples import Epochs, Example, Report, learning_rate, stack_targets, summary
 from sewir.training.recipe import Fitting
 
 # Keras says so of its own recurrent layers, which do skip the padding: the export's test holds that.
@@ -45,7 +45,7 @@ def fit(
     random: Random,
     report: Report,
     after_epoch: Callable[[int], None] = lambda epoch: None,
-) -> History:
+) -> Epochs:
     """Leaves the layers with the running average of their last weights."""
     settings, history = objective.settings, []
     for epoch in range(settings.epochs):

@@ -9,6 +9,9 @@ from onnx import TensorProto, helper, numpy_helper
 
 
 class Graph:
+    RUNTIME = "com.microsoft"
+    """The domain of ONNX Runtime's own operators."""
+
     def __init__(self) -> None:
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
@@ -35,7 +38,8 @@ class Graph:
             helper.make_tensor_value_info(n, TensorProto.FLOAT, [None] * axes) for n, (_, axes) in outputs.items()
         ]
         graph = helper.make_graph(self._nodes, path.stem, self._inputs, declared, self._constants)
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(self.RUNTIME, 1)]
+        model = helper.make_model(graph, opset_imports=operators, ir_version=8)
         onnx.checker.check_model(model)
         onnx.save(model, path)
 

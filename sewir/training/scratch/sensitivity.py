@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from sewir.networks.features import Arrays, Line, batches, select
 from sewir.networks.runtime import Networks
 from sewir.training.data.course import Course
-from sewir.training.data.examples import History, Report
+from sewir.training.data.examples import Epochs, Report
 from sewir.training.recipe import Fitting
 from sewir.training.scratch.fit import Objective, fit, load_weights
 from sewir.training.scratch.layers import Detector
@@ -32,9 +32,7 @@ def new_detector(course: Course, networks: Networks, weights: Path | None = None
     return detector
 
 
-def train_detector(
-    detector: Detector, settings: Fitting, course: Course, networks: Networks, report: Report
-) -> History:
+def train_detector(detector: Detector, settings: Fitting, course: Course, networks: Networks, report: Report) -> Epochs:
     objective = Judging(detector, settings, course)
     return fit(objective, lambda: course.for_detector(settings), partial(_encode, networks), course.random, report)
 

@@ -12,7 +12,7 @@ from sewir.networks.crf import valid_moves
 from sewir.networks.features import Encoder, Line
 from sewir.training.data.course import Course
 from sewir.training.data.entities import OWN_HEAD_WEIGHT
-from sewir.training.data.examples import History, Report
+from sewir.training.data.examples import Epochs, Report
 from sewir.training.recipe import Scratch
 from sewir.training.scratch.fit import Objective, fit, load_weights
 from sewir.training.scratch.layers import PADDING, Tagger
@@ -33,7 +33,7 @@ def train_tagger(
     encoder: Encoder,
     report: Report,
     after_epoch: Callable[[int], None] = lambda epoch: None,
-) -> History:
+) -> Epochs:
     objective = Tagging(tagger, settings, course)
     return fit(objective, lambda: course.for_tagger(settings), encoder.encode, course.random, report, after_epoch)
 
