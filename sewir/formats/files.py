@@ -47,17 +47,24 @@ def _identity(path: Path | int) -> tuple[int, int] | None:
 
 def write_file(target: Path, data: bytes, check: Callable[[TextFile], None]) -> None:
     """The file gets its name once `check` has passed what was read back from the disk."""
+    write_whole(target, lambda stream: stream.write(data), lambda draft: check(decode(draft.read_bytes(), str(target))))
+
+
+def write_whole(
+    target: Path, write: Callable[[BinaryIO], object], check: Callable[[Path], object], mode: int = 0o666
+) -> None:
+    """Writes a draft, which has its `mode` from the first byte, and names it once `check` has passed it."""
     draft = target.parent / f".sewir-{secrets.token_hex(8)}.tmp"
     try:
         if target.exists() and not target.is_file():
             raise InputError(f"{target} can't be written: it is a folder or a device")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with draft.open("xb") as stream:
-                stream.write(data)
+            with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as stream:
+                write(stream)
                 stream.flush()
                 os.fsync(stream.fileno())
-            check(decode(draft.read_bytes(), str(target)))
+            check(draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -40,12 +40,17 @@ class TextFile:
             return text.encode("utf-8-sig")
 
 
-def decode(data: bytes, name: str) -> TextFile:
+def encoding_of(data: bytes, name: str) -> tuple[str, bytes]:
+    """A file's encoding and byte order mark. The beginning of a long file will do."""
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}, and only plain text can be read: save it as text (UTF-8)")
     mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    encoding = _MARKS.get(mark) or _guess_encoding(data)
+    return _MARKS.get(mark) or _guess_encoding(data), mark
+
+
+def decode(data: bytes, name: str) -> TextFile:
+    encoding, mark = encoding_of(data, name)
     try:
         text = data[len(mark) :].decode(encoding)
     except UnicodeDecodeError as error:

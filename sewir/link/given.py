@@ -48,7 +48,7 @@ def _names_in(value: str) -> list[str]:
 def _read(role: str, value: str, router: Router) -> Given:
     name = written = router.tokenizer.words(value)
     packs = list(dict.fromkeys(filter(None, map(router.owner, written))))
-    while len(name) > 1 and (name[0] == "." or _is_title(name[0].lower(), router)):
+    while len(name) > 1 and (name[0] == "." or is_title(name[0].lower(), router)):
         name = name[1:]
     is_name = bool(packs) and len(name) <= _LONGEST_NAME and all(router.owner(word) or word in "./-," for word in name)
     is_name = is_name and (role == SUBJECT or not any(_rules_out_a_name(word, pack) for pack in packs for word in name))
@@ -62,6 +62,6 @@ def _rules_out_a_name(word: str, pack: Pack) -> bool:
     return word in pack.lexicon.never_names or word.lower() in pack.lexicon.institutions
 
 
-def _is_title(word: str, router: Router) -> bool:
+def is_title(word: str, router: Router) -> bool:
     pack = router.owner(word)
     return pack is not None and word in pack.lexicon.titles_and_ranks and word not in pack.lexicon.names

@@ -41,7 +41,7 @@ class NameKeys:
 
     def name(self, words: Iterable[str], gender: str | None = None) -> Name:
         """Reads a name from its words in lower case, and remembers its parts."""
-        parts, by_last, joined = [], False, self._joined(words)
+        parts, by_last, joined = [], False, joined_parts(words, self._router)
         for word, pack in joined:
             key = pack.speller.key(word)
             if key not in self._keys:
@@ -64,18 +64,19 @@ class NameKeys:
                 return sounds[sound]
         return None
 
-    def _joined(self, words: Iterable[str]) -> list[tuple[str, Pack]]:
-        """Without marks, and with ገብረ ማርያም and ገ/ ማርያም as one word."""
-        joined: list[tuple[str, Pack]] = []
+
+def joined_parts(words: Iterable[str], router: Router) -> list[tuple[str, Pack]]:
+    """Without marks, and with ገብረ ማርያም and ገ/ ማርያም as one word."""
+    joined: list[tuple[str, Pack]] = []
+    mark = ""
+    for word in words:
+        if not (pack := router.owner(word)):
+            mark = word
+            continue
+        if joined and mark == "/":
+            word = f"{joined.pop()[0]}/{word}"
+        elif joined and pack.speller.is_compound(joined[-1][0], word):
+            word = joined.pop()[0] + word
+        joined.append((word, pack))
         mark = ""
-        for word in words:
-            if not (pack := self._router.owner(word)):
-                mark = word
-                continue
-            if joined and mark == "/":
-                word = f"{joined.pop()[0]}/{word}"
-            elif joined and pack.speller.is_compound(joined[-1][0], word):
-                word = joined.pop()[0] + word
-            joined.append((word, pack))
-            mark = ""
-        return joined
+    return joined
