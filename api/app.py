@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
+from dataclasses import asdict
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,16 @@ from fastapi import Depends, FastAPI, HTTPException, Response
 from fastapi.security import HTTPBearer
 from pydantic import ValidationError
 
-from sewir import Analysis, Anonymizer, Policy
+from sewir import Analysis, Anonymizer, ConfigurationError, Policy, Result
 from sewir.decide.policy import built_in_policies
+from sewir.knowledge.index import Index
 from sewir.packs.registry import load_packs
 
 from .bodies import AnalyzeRequest, Anonymized, AnonymizeRequest, Health, Language, Languages, Problem
 from .guard import MOST_BYTES, Guard
 from .problems import MEDIA_TYPE, answer_with_problems, describe_faults
 
+_MOST_KEPT = 128  # anonymizers; a request may ask for any k
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     status: {"description": description, "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
     for status, description in (
@@ -30,31 +33,46 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 
 
 def create_app(
-    key: str | None, own_policies: Mapping[str, Policy], pack_folders: Sequence[Path], tier: str = "fast"
+    key: str | None,
+    own_policies: Mapping[str, Policy],
+    pack_folders: Sequence[Path],
+    tier: str = "fast",
+    index_files: Sequence[Path] = (),
 ) -> FastAPI:
     policies = {name: Policy.load(name) for name in built_in_policies()} | dict(own_policies)
     packs = load_packs(pack_folders)
     for pack in packs.values():
         pack.networks_for(tier)  # a damaged pack or a missing encoder should stop the start, not a request
 
-    @cache
-    def named(policy: str, style: str | None, language: str) -> Anonymizer:
-        return Anonymizer(policies[policy], style, language, tier, packs=pack_folders)
+    indexes = {path.stem: Index.read(path) for path in index_files}
+    if len(indexes) < len(index_files):
+        raise ConfigurationError("two indexes have the same name: rename one")
 
-    def anonymizer(request: AnalyzeRequest, style: str | None = None) -> Anonymizer:
-        policy, language = "default" if request.policy is None else request.policy, request.language or "auto"
+    def make(policy: Policy, style: str | None, language: str, index: str | None, k: int | None) -> Anonymizer:
+        if index is not None and index not in indexes:
+            raise HTTPException(422, f"knowledge: the server has {', '.join(indexes) or 'no index'}")
+        knowledge = None if index is None else indexes[index]
+        return Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=pack_folders)
+
+    @lru_cache(maxsize=_MOST_KEPT)
+    def named(policy: str, style: str | None, language: str, index: str | None, k: int | None) -> Anonymizer:
+        return make(policies[policy], style, language, index, k)
+
+    def anonymizer(request: AnalyzeRequest, style: str | None = None, k: int | None = None) -> Anonymizer:
+        policy = "default" if request.policy is None else request.policy
+        options = style, request.language or "auto", request.knowledge, k
         if isinstance(policy, dict):
             try:
-                return Anonymizer(Policy.model_validate(policy), style, language, tier, packs=pack_folders)
+                return make(Policy.model_validate(policy), *options)
             except ValidationError as error:
                 faults = ({**fault, "loc": ("policy", *fault["loc"])} for fault in error.errors())
                 raise HTTPException(422, describe_faults(faults)) from None
         if policy not in policies:
             raise HTTPException(422, f"policy: choose one of {', '.join(policies)}, or send the policy as an object")
-        return named(policy, style, language)
+        return named(policy, *options)
 
-    for name in policies:
-        named(name, None, "auto")
+    for policy in policies.values():
+        make(policy.model_copy(update={"k": None}), None, "auto", None, None)  # a wrong one should stop the start
 
     # The interactive pages are off because they load their scripts from the internet.
     app = FastAPI(
@@ -72,8 +90,8 @@ def create_app(
     def anonymize(request: AnonymizeRequest) -> Response:
         """Hides the personal information in a text."""
         given = request.known or (), request.keep or (), request.subject
-        result = anonymizer(request, request.style).anonymize(request.text, *given)
-        return _json(Anonymized.model_construct(text=result.text, language=result.language, edits=result.edits))
+        result = anonymizer(request, request.style, request.k).anonymize(request.text, *given)
+        return _json(result)
 
     @app.post("/v1/analyze", responses=_PROBLEMS, dependencies=bearer)
     def analyze(request: AnalyzeRequest) -> Analysis:
@@ -91,7 +109,8 @@ def create_app(
     return app
 
 
-def _json(body: Anonymized) -> Response:
+def _json(result: Result) -> Response:
+    body = {key: value for key, value in asdict(result).items() if value is not None}
     # A client that cut a text in the middle of an emoji sends half a surrogate pair, and gets it back as an escape.
-    data = json.dumps(body.model_dump(), ensure_ascii=False).encode(errors="backslashreplace")
+    data = json.dumps(body, ensure_ascii=False).encode(errors="backslashreplace")
     return Response(data, media_type="application/json")

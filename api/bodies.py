@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from sewir import Edit
+from sewir import Anonymity, Edit
 
 
 class AnalyzeRequest(BaseModel):
@@ -16,6 +16,7 @@ class AnalyzeRequest(BaseModel):
         None, repr=False, description="The name of a policy that the server knows, or an object with a policy's keys."
     )
     language: str | None = Field(None, description="`auto`, or a code from /v1/languages to force that language.")
+    knowledge: str | None = Field(None, repr=False, description="The name of an index that the server knows.")
 
 
 class AnonymizeRequest(AnalyzeRequest):
@@ -23,12 +24,14 @@ class AnonymizeRequest(AnalyzeRequest):
     known: list[str] | None = Field(None, repr=False, description="Values that must go.")
     keep: list[str] | None = Field(None, repr=False, description="Values that must stay.")
     subject: str | None = Field(None, repr=False, description="The person to protect.")
+    k: int | None = Field(None, description="The fewest indexed persons that the terms left may fit; at least 2.")
 
 
 class Anonymized(BaseModel):
     text: str = Field(repr=False)
     language: str
     edits: tuple[Edit, ...] = Field(description="Offsets count Unicode code points.")
+    anonymity: Anonymity | None = Field(None, description="The k that was reached; only if an index was named.")
 
 
 class Language(BaseModel):

@@ -14,14 +14,20 @@ from .app import create_app
 
 
 def run(
-    host: str, port: int, key: str | None, policy_files: Sequence[Path], packs: Sequence[Path], tier: str = "fast"
+    host: str,
+    port: int,
+    key: str | None,
+    policy_files: Sequence[Path],
+    packs: Sequence[Path],
+    tier: str = "fast",
+    index_files: Sequence[Path] = (),
 ) -> None:
     if key is None and not _is_loopback(host):
         raise ConfigurationError(f"{host} is open to other machines: set SEWIR_API_KEY, or serve on 127.0.0.1")
     policies = {path.stem: Policy.load(path) for path in policy_files}
     if len(policies) < len(policy_files):
         raise ConfigurationError("two policy files have the same name: rename one")
-    app = create_app(key, policies, packs, tier)
+    app = create_app(key, policies, packs, tier, index_files)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

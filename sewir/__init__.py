@@ -3,10 +3,11 @@
 from sewir.anonymizer import Anonymizer
 from sewir.decide.policy import Policy
 from sewir.errors import ConfigurationError, DetectionError, InputError, SewirError, UnsupportedLanguageError
-from sewir.values import Analysis, Edit, Finding, Result, Sentence
+from sewir.values import Analysis, Anonymity, Edit, Finding, Result, Sentence
 
 __all__ = [
     "Analysis",
+    "Anonymity",
     "Anonymizer",
     "ConfigurationError",
     "DetectionError",

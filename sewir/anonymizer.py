@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from sewir.detect.tagger import full_end
 from sewir.errors import ConfigurationError, InputError
 from sewir.formats.files import MOST_CHARACTERS, read_file, refuse_overwriting, write_file
 from sewir.formats.text import TextFile
+from sewir.knowledge.index import Index
+from sewir.knowledge.masking import masker_for
 from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, read_given
 from sewir.link.linker import Linker, Linking
 from sewir.networks.bases import check_extra
@@ -39,6 +42,7 @@ class _Study(NamedTuple):
     detection: Detection
     linking: Linking
     sentences: list[Sentence]
+    given: list[Given]
 
 
 class Anonymizer:
@@ -46,7 +50,8 @@ class Anonymizer:
 
     `policy` is a built-in name, a YAML file or a `Policy`; `style=None` takes the policy's. `language` is "auto" or
     a pack's code, which also turns off the refusal of other languages. `tier="best"` adds slower taggers to the fast
-    one. `packs` are folders with further packs.
+    one. `knowledge` is an index that `sewir knowledge build` wrote, and `k` the fewest of its persons that the terms
+    left may fit; `k=None` takes the policy's. `packs` are folders with further packs.
     """
 
     def __init__(
@@ -56,6 +61,8 @@ class Anonymizer:
         language: str = "auto",
         tier: str = "fast",
         *,
+        knowledge: _Path | Index | None = None,
+        k: int | None = None,
         packs: Iterable[_Path] = (),
     ) -> None:
         if tier not in TIERS:
@@ -77,10 +84,11 @@ class Anonymizer:
         placeholder = placeholder_pattern(router.packs, own_types, policy.words, router.tokenizer.folder)
         self._detector = Detector(router, policy.patterns, policy.lists, partial(threshold_of, policy), placeholder)
         self._standing = read_given(KNOWN, policy.known, router) + read_given(KEEP, policy.keep, router)
+        self._masker = masker_for(policy, knowledge, k, router)
 
     def analyze(self, text: str) -> Analysis:
         """Every entity and sentence, whether the policy hides it or not."""
-        document, detection, linking, sentences = self._study(text, self._standing)
+        document, detection, linking, sentences, _ = self._study(text, self._standing)
         findings, following = [], len(document.text)
         for one, entity, _ in reversed(linking.links):
             end = full_end(document, detection.readings, one)
@@ -146,13 +154,16 @@ class Anonymizer:
         detection = self._detector.detect(document, read(document, self._tier))
         linking = Linker(document, detection, given, self._router).link()
         sentences = assess_sentences(document, detection.readings, linking.links, self._policy.sensitive_from)
-        return _Study(document, detection, linking, sentences)
+        return _Study(document, detection, linking, sentences, given)
 
     def _rewrite(self, text: str, study: _Study) -> Result:
-        document, detection, linking, sentences = study
+        document, detection, linking, sentences, given = study
         unnamed = unnamed_persons(document, linking.links) if self._policy.hide_unnamed else set()
         decisions = decide(self._policy, document, linking, sentences, unnamed)
-        return rewrite(text, document, decisions, self._style, detection.placeholders)
+        anonymity = None
+        if self._masker:
+            decisions, anonymity = self._masker.mask(document, detection, linking, decisions, given)
+        return replace(rewrite(text, document, decisions, self._style, detection.placeholders), anonymity=anonymity)
 
 
 def _several(texts: Iterable[str]) -> Iterable[str]:

@@ -63,7 +63,21 @@ class Edit:
 
 
 @dataclass(frozen=True, slots=True)
+class Anonymity:
+    """What a result is worth against an index."""
+
+    k: int | None
+    """The fewest persons that a combination of the terms left fits, if it fits any. None for a subject not indexed."""
+    wanted: int
+    index: str
+    digest: str
+    """Tells one build of the index from another."""
+    persons: int
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     text: str = field(repr=False)
     language: str
     edits: tuple[Edit, ...]
+    anonymity: Anonymity | None = None

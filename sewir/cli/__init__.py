@@ -10,6 +10,7 @@ import typer
 from sewir.cli.analyze import analyze
 from sewir.cli.anonymize import anonymize
 from sewir.cli.evaluate import evaluate
+from sewir.cli.knowledge import build
 from sewir.cli.options import complain
 from sewir.cli.serve import serve
 from sewir.cli.train import train
@@ -19,6 +20,9 @@ from sewir.errors import SewirError
 _app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (anonymize, analyze, serve, train, evaluate):
     _app.command()(_command)
+_knowledge = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Indexes for the policy k-anonymity.")
+_knowledge.command()(build)
+_app.add_typer(_knowledge, name="knowledge")
 
 
 def _print_version(wanted: bool) -> None:

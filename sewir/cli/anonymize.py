@@ -11,6 +11,8 @@ import typer
 from sewir.anonymizer import Anonymizer
 from sewir.cli.options import (
     STDIN,
+    KnowledgeOption,
+    KOption,
     LanguageOption,
     PacksOption,
     PolicyOption,
@@ -21,6 +23,7 @@ from sewir.cli.options import (
 )
 from sewir.errors import DetectionError, InputError
 from sewir.formats.files import refuse_overwriting
+from sewir.values import Anonymity
 
 
 def anonymize(
@@ -38,15 +41,17 @@ def anonymize(
     known: Annotated[list[Path] | None, typer.Option(help="A file of values that must go, one a line.")] = None,
     keep: Annotated[list[Path] | None, typer.Option(help="A file of values that must stay, one a line.")] = None,
     subject: Annotated[str | None, typer.Option(help="The name of the person to protect.")] = None,
+    knowledge: KnowledgeOption = None,
+    k: KOption = None,
     packs: PacksOption = None,
 ) -> None:
     """Hide the personal information in texts."""
-    anonymizer = Anonymizer(policy, style, language, tier, packs=packs or ())
+    anonymizer = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ())
     given = read_values(known or ()), read_values(keep or ()), subject
     sources = inputs or [STDIN]
     targets = _targets(sources, output)
     read = [0 if path == STDIN else path for path in (*sources, *(known or ()), *(keep or ()), Path(policy))]
-    refuse_overwriting(read, filter(None, targets))
+    refuse_overwriting([*read, *filter(None, [knowledge])], filter(None, targets))
     failed = False
     for number, (source, target) in enumerate(zip(sources, targets, strict=True)):
         try:
@@ -55,13 +60,26 @@ def anonymize(
                 result = anonymizer._write(file, target, *given)
                 print(f"{target}: {len(result.edits)} hidden", file=sys.stderr)
             else:
+                result = anonymizer.anonymize(file.text, *given)
                 # As bytes, so that Windows adds no carriage returns.
-                sys.stdout.buffer.write(b"\n" * bool(number) + anonymizer.anonymize(file.text, *given).text.encode())
+                sys.stdout.buffer.write(b"\n" * bool(number) + result.text.encode())
                 sys.stdout.buffer.flush()
+            if result.anonymity:
+                name = target or ("standard input" if source == STDIN else source)
+                print(f"{name}: {_claim(result.anonymity)}", file=sys.stderr)
         except (InputError, DetectionError) as error:
             complain(error, source)
             failed = True
     raise typer.Exit(int(failed))
+
+
+def _claim(anonymity: Anonymity) -> str:
+    index = f"the index {anonymity.index} ({anonymity.persons:,} persons, digest {anonymity.digest})"
+    if anonymity.k is None:
+        return f"no k is claimed: the subject is not in {index}"
+    if anonymity.k < anonymity.wanted:
+        return f"k = {anonymity.k} only, not {anonymity.wanted}, because of what must be kept, against {index}"
+    return f"k = {anonymity.k} against {index}"
 
 
 def _targets(sources: list[Path], output: str | None) -> list[Path | None]:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from sewir.anonymizer import Anonymizer
-from sewir.cli.options import LanguageOption, PacksOption, PolicyOption, TierOption
+from sewir.cli.options import KnowledgeOption, KOption, LanguageOption, PacksOption, PolicyOption, TierOption
 from sewir.corpora.convert import convert
 from sewir.corpora.meaning_bank import files_of
 from sewir.corpora.output import write_together
@@ -36,6 +36,8 @@ def evaluate(
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object for each file.")] = False,
     policy: PolicyOption = "default",
+    knowledge: KnowledgeOption = None,
+    k: KOption = None,
     language: LanguageOption = "auto",
     tier: TierOption = "fast",
     packs: PacksOption = None,
@@ -63,7 +65,7 @@ def evaluate(
         return
     if plots and not find_spec("matplotlib"):
         raise ConfigurationError('plots need matplotlib: in Sewir\'s folder, run pip install ".[plots]"')
-    anonymizer = Anonymizer(policy, None, language, tier, packs=packs or ())
+    anonymizer = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ())
     wanted = [name for names in types or () for name in names.split(",") if name.strip()]
     reports = []
     for file in files:

@@ -13,9 +13,13 @@ from sewir.formats.text import TextFile
 
 STDIN = Path("-")
 
-PolicyOption = Annotated[str, typer.Option("--policy", help="default, sensitive, strict, or a YAML file.")]
+PolicyOption = Annotated[str, typer.Option("--policy", help="default, sensitive, strict, k-anonymity, or a YAML file.")]
 LanguageOption = Annotated[str, typer.Option("--lang", help="auto, or am or en to force a language.")]
 TierOption = Annotated[str, typer.Option("--tier", help="fast, or best: slower, and needs the extra `best`.")]
+KnowledgeOption = Annotated[
+    Path | None, typer.Option("--knowledge", metavar="INDEX", help="An index from `sewir knowledge build`.")
+]
+KOption = Annotated[int | None, typer.Option("--k", help="The fewest indexed persons that the terms left may fit.")]
 PacksOption = Annotated[list[Path] | None, typer.Option("--pack", help="A folder with a further language pack.")]
 
 

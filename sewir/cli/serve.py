@@ -15,10 +15,14 @@ def serve(
     policies: Annotated[
         list[Path] | None, typer.Option("--policy", help="A YAML policy, which requests name by its file's stem.")
     ] = None,
+    indexes: Annotated[
+        list[Path] | None, typer.Option("--knowledge", help="An index, which requests name by its file's stem.")
+    ] = None,
     packs: PacksOption = None,
     tier: TierOption = "fast",
 ) -> None:
     """Start the HTTP service."""
     from sewir.api.server import run
 
-    run(host, port, os.environ.get("SEWIR_API_KEY", "").strip() or None, policies or [], packs or [], tier)
+    key = os.environ.get("SEWIR_API_KEY", "").strip() or None
+    run(host, port, key, policies or [], packs or [], tier, indexes or [])

@@ -11,7 +11,7 @@ from sewir.link.linker import Linking
 from sewir.route.document import Document
 from sewir.values import DATE_TIME, ORGANIZATION, PERSON, Sentence
 
-_TYPE, _UNNAMED, _SENSITIVE, _ELSEWHERE = "type", "unnamed", "sensitive sentence", "hidden elsewhere"
+BY_TYPE, _UNNAMED, _SENSITIVE, _ELSEWHERE = "type", "unnamed", "sensitive sentence", "hidden elsewhere"
 
 
 class Decision(NamedTuple):
@@ -57,7 +57,7 @@ def _reason(
     policy: Policy, document: Document, mention: Mention, sentences: Sequence[Sentence], is_unnamed: bool
 ) -> str | None:
     if hides_everywhere(policy, mention.type):
-        return _TYPE
+        return BY_TYPE
     if is_unnamed:
         return _UNNAMED
     if not hides_if_sensitive(policy, mention.type):

@@ -23,6 +23,8 @@ from sewir.detect.pattern_files import Pattern
 from sewir.errors import ConfigurationError
 from sewir.values import CATEGORIES, TYPES, UNKNOWN_SCRIPT
 
+LEAST_K = 2
+
 _ALL = "ALL"
 _THRESHOLD = 0.5
 
@@ -76,6 +78,9 @@ class Policy(Settings):
     exact_dates_only: bool = False
     keep_courts: bool = False
     hide_unnamed: bool = False
+    k: Annotated[int, Field(ge=LEAST_K)] | None = None
+    choice: Literal["greedy", "random"] = "greedy"
+    seed: int = 0
     thresholds: dict[_Type, Share] = Field(default_factory=dict)
     known: Words = Field((), repr=False)
     keep: Words = Field((), repr=False)

@@ -8,7 +8,7 @@ import regex
 from sewir.config import load_yaml
 from sewir.networks.runtime import Networks
 from sewir.packs.lexicon import Lexicon
-from sewir.packs.schema import Declaration, Substitutions, WordLists
+from sewir.packs.schema import Declaration, Substitutions, TermWords, WordLists
 from sewir.packs.spelling import Speller
 
 PACK_FILE = "pack.yaml"
@@ -42,6 +42,11 @@ class Pack:
     @cached_property
     def substitutions(self) -> Substitutions:
         return load_yaml(self.folder / "substitutions.yaml", Substitutions)
+
+    @cached_property
+    def term_words(self) -> TermWords:
+        path = self.folder / "terms.yaml"
+        return load_yaml(path, TermWords) if path.exists() else TermWords()
 
     @cached_property
     def networks(self) -> Networks:

@@ -7,6 +7,8 @@ from pydantic import Field
 from sewir.config import Format, Phrase, Regex, Settings, TypeName, Words
 from sewir.tokenize.script import Script
 
+CalendarName = Literal["gregorian", "ethiopian"]
+
 
 class Clitics(Settings):
     prefixes: Words = ()
@@ -68,6 +70,33 @@ class WordLists(Settings):
     conjunctions: Words = ()
     unnamed: tuple[Regex, ...] = ()
     refers_back: tuple[Regex, ...] = ()
+
+
+class Calendar(Settings):
+    months: tuple[Words, ...] = ()
+    eras: Words = ()
+
+
+class Columns(Settings):
+    """The headers of a register."""
+
+    names: tuple[Words, ...] = ()
+    """Those of a whole name, then those of each part in its order."""
+    identifiers: Words = ()
+    row_numbers: Words = ()
+
+
+class TermWords(Settings):
+    """terms.yaml"""
+
+    calendar: CalendarName = "gregorian"
+    """The one whose months words.yaml lists, and that a date is in if it names none."""
+    calendars: dict[CalendarName, Calendar] = Field(default_factory=dict)
+    date_fillers: Words = ()
+    small_words: Words = ()
+    endings: Words = ()
+    columns: Columns = Columns()
+    synonyms: tuple[Words, ...] = ()
 
 
 class Substitutions(Settings):

@@ -1,0 +1,47 @@
+"""sewir knowledge build"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sewir.anonymizer import Anonymizer
+from sewir.cli.options import LanguageOption, PacksOption
+from sewir.formats.files import refuse_overwriting
+from sewir.knowledge.build import Builder
+from sewir.knowledge.sources.kinds import read_source
+from sewir.knowledge.sources.tables import Tables
+
+
+def build(
+    sources: Annotated[
+        list[Path],
+        typer.Argument(metavar="SOURCE...", help="Tables of persons, TSV triples, N-Triples, or texts as JSON Lines."),
+    ],
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="INDEX", help="The file to write.")],
+    name_columns: Annotated[
+        list[str] | None, typer.Option("--name-column", help="The header of the names; once for each part of them.")
+    ] = None,
+    month_first: Annotated[bool, typer.Option("--month-first", help="Read 07/12/1988 as 12 July.")] = False,
+    language: LanguageOption = "auto",
+    packs: PacksOption = None,
+) -> None:
+    """Index what is known about persons. The index is as confidential as its sources."""
+    refuse_overwriting(sources, [output])
+    anonymizer = Anonymizer(language=language, packs=packs or ())
+    router = anonymizer._router
+
+    def entities(text: str) -> list[str]:
+        return [text[one.start : one.end] for one in anonymizer.analyze(text).findings]
+
+    builder, tables = Builder(router, entities, month_first), Tables(router, name_columns or ())
+    readings = [read_source(source, tables, {pack.code for pack in router.packs}) for source in sources]
+    for source, (kind, records) in zip(sources, readings, strict=True):
+        print(f"{source}: {builder.add(records, source):,} persons, read as {kind}", file=sys.stderr)
+    if tables.nameless:
+        print(f"Rows left out for having no name: {tables.nameless:,}", file=sys.stderr)
+    if builder.guesses:
+        print(f"Namesakes joined across sources by their order alone: {builder.guesses:,}", file=sys.stderr)
+    builder.write(output)
+    print(f"{output}: {builder.persons:,} persons. Keep it as confidential as its sources.", file=sys.stderr)

@@ -1,0 +1,80 @@
+"""How many persons the combinations of some terms fit, without trying every combination.
+
+Persons who have the same of those terms form a group. A combination fits the groups that have all of it, so it fits no
+fewer persons than a group whose terms no other group has all of; and that group's own terms fit it alone. The least
+that any combination fits, short of nobody, is therefore the size of the smallest such group.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from sewir.knowledge.index import Persons
+
+Terms = tuple[int, ...]
+
+
+class Exposure(NamedTuple):
+    """A term fits too few persons, together with these others."""
+
+    others: Terms
+    persons: int
+
+
+class Crowds:
+    """The indexed persons, grouped by which of the terms added so far they have."""
+
+    def __init__(self, persons: int) -> None:
+        self._group_of = np.zeros(persons, np.int32)
+        self._terms: list[Terms] = [()]
+
+    def add(self, term: int, persons: Persons) -> None:
+        before = self._group_of[persons]
+        groups = np.unique(before)
+        self._group_of[persons] = len(self._terms) + groups.searchsorted(before)
+        self._terms += [(*self._terms[group], term) for group in groups.tolist()]
+
+    def exposure(self, persons: Persons, k: int) -> Exposure | None:
+        """A combination that a further term with these persons would bring below k, with no term that it can spare."""
+        if len(persons) < k:
+            return Exposure((), len(persons))
+        sizes = self._sizes(persons)
+        others = next((terms for terms in _fullest(sizes) if sizes[terms] < k), None)
+        return None if others is None else _shortened(others, sizes, k)
+
+    def smallest(self) -> int:
+        sizes = self._sizes(slice(None))
+        return min(sizes[terms] for terms in _fullest(sizes))
+
+    def _sizes(self, persons: Persons | slice) -> dict[Terms, int]:
+        groups, sizes = np.unique(self._group_of[persons], return_counts=True)
+        return dict(zip(map(self._terms.__getitem__, groups.tolist()), sizes.tolist(), strict=True))
+
+
+def _fullest(groups: Mapping[Terms, int]) -> Iterator[Terms]:
+    """The groups whose terms no other has all of."""
+    holders: dict[int, int] = defaultdict(int)  # of each term, one bit for each group given so far that has it
+    bit = 1
+    for terms in sorted(groups, key=len, reverse=True):
+        wider = bit - 1
+        for term in terms:
+            wider &= holders[term]
+        if not wider:
+            yield terms
+            for term in terms:
+                holders[term] |= bit
+            bit <<= 1
+
+
+def _shortened(others: Terms, sizes: Mapping[Terms, int], k: int) -> Exposure:
+    needed, fitted = frozenset(others), sizes[others]
+    shares = Counter[frozenset[int]]()
+    for terms, size in sizes.items():
+        shares[needed.intersection(terms)] += size
+    for term in others:
+        rest = needed - {term}
+        if (count := sum(size for terms, size in shares.items() if rest <= terms)) < k:
+            needed, fitted = rest, count
+    return Exposure(tuple(term for term in others if term in needed), fitted)

@@ -1,0 +1,117 @@
+"""Adds to a policy's decisions those that make a document k-anonymous."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+from sewir.decide.decisions import BY_TYPE, Decision
+from sewir.decide.policy import LEAST_K, Policy
+from sewir.detect.detector import Detection
+from sewir.detect.mention import Cover, Mention, Span, cut_around
+from sewir.errors import ConfigurationError
+from sewir.knowledge.choice import Choice, Places, choose
+from sewir.knowledge.crowds import Exposure
+from sewir.knowledge.index import Index
+from sewir.knowledge.search import Occurrence, Search
+from sewir.knowledge.terms import Vocabulary, key_of_name
+from sewir.link.given import KEEP, SUBJECT, Given
+from sewir.link.linker import Linking
+from sewir.route.document import Document
+from sewir.route.router import Router
+from sewir.values import OTHER, Anonymity
+
+_DIRECT = "direct identifier"
+
+
+class Masker:
+    def __init__(self, index: Index, k: int, policy: Policy, router: Router) -> None:
+        self._index, self._k, self._policy = index, k, policy
+        self._vocabulary = Vocabulary(router)
+
+    def mask(
+        self,
+        document: Document,
+        detection: Detection,
+        linking: Linking,
+        decisions: Sequence[Decision],
+        given: Sequence[Given],
+    ) -> tuple[list[Decision], Anonymity]:
+        gone = Cover([*detection.placeholders, *(decision[:2] for decision in decisions)])
+        kept = [link.mention for link in linking.links if KEEP in linking.roles.get(link.entity, ())]
+        closed = Cover([*gone, *linking.kept, *kept])
+        found = Search(self._index, self._vocabulary, document, detection.stays).occurrences()
+        found = [one for one in found if _outside(one, gone, document)]
+        places: dict[int, list[Span]] = defaultdict(list)
+        must_stay = set()
+        for one in found:
+            places[one.term] += (pieces := _outside(one, closed, document))
+            if not pieces:
+                must_stay.add(one.term)
+        choice = choose(self._index, places, must_stay, self._k, self._policy)
+
+        direct = [one._replace(reason=_DIRECT) if one.reason == BY_TYPE else one for one in decisions]
+        about, k = self._index.about, choice.k if self._knows_subject(given) else None
+        return (
+            sorted([*direct, *_united(self._decisions(choice, places, found, linking))]),
+            Anonymity(k, self._k, self._index.name, about.digest, about.persons),
+        )
+
+    def _decisions(
+        self, choice: Choice, places: Places, found: Iterable[Occurrence], linking: Linking
+    ) -> Iterator[Decision]:
+        """A term has the type and number of a finding that is just that term, if there is one."""
+        links = {link.mention[:2]: link for link in linking.links}
+        numbers = count(max((link.entity for link in linking.links), default=0) + 1)
+        types = {one.term: one.type for one in found if one.type != OTHER}
+        for term, exposure in choice.hidden.items():
+            link = next((links[span] for span in places[term] if span in links), None)
+            kind, entity = (link.mention.type, link.entity) if link else (types.get(term, OTHER), next(numbers))
+            yield from (Decision(*span, kind, entity, self._reason(exposure)) for span in places[term])
+
+    def _reason(self, exposure: Exposure) -> str:
+        """Names the other terms by their labels, so that it quotes nothing of the text."""
+        fits = f"fits {exposure.persons} person{'s' * (exposure.persons > 1)}"
+        *labels, last = dict.fromkeys(f"the {self._index.label_of(term)}" for term in exposure.others) or [""]
+        return f"with {', '.join(labels)}{' and ' * bool(labels)}{last}, {fits}" if last else fits
+
+    def _knows_subject(self, given: Sequence[Given]) -> bool:
+        """With no subject, the claim is made for whoever is in the index."""
+        names = [self._vocabulary.name_parts(" ".join(one.words)) for one in given if one.role == SUBJECT]
+        return not names or any(self._index.find(key_of_name(parts)) is not None for parts in names)
+
+
+def masker_for(
+    policy: Policy, knowledge: str | os.PathLike[str] | Index | None, k: int | None, router: Router
+) -> Masker | None:
+    if k is not None and (isinstance(k, bool) or not isinstance(k, int)):
+        raise TypeError(f"`k` takes a whole number, not {type(k).__name__}")
+    if k is not None and k < LEAST_K:
+        raise ConfigurationError(f"k must be at least {LEAST_K}: a term that fits one person names that person")
+    k = k or policy.k
+    if knowledge is None and k is None:
+        return None
+    if knowledge is None:
+        raise ConfigurationError("k-anonymity needs `knowledge`: an index that `sewir knowledge build` wrote")
+    if k is None:
+        raise ConfigurationError("this policy has no use for an index: choose the policy k-anonymity, or give `k`")
+    index = knowledge if isinstance(knowledge, Index) else Index.read(Path(knowledge))
+    if k > index.about.persons:
+        raise ConfigurationError(f"k is more than the {index.about.persons:,} persons of the index {index.name}")
+    return Masker(index, k, policy, router)
+
+
+def _outside(one: Occurrence, cover: Cover, document: Document) -> list[Span]:
+    return [piece[:2] for piece in cut_around([Mention(one.start, one.end, one.type, 1, "")], cover, document.text)]
+
+
+def _united(decisions: Iterable[Decision]) -> list[Decision]:
+    """Overlapping terms become one edit, which goes by the first and longest."""
+    united: list[Decision] = []
+    for decision in sorted(decisions, key=lambda one: (one.start, -one.end)):
+        if united and decision.start < united[-1].end:
+            united[-1] = united[-1]._replace(end=max(united[-1].end, decision.end))
+        else:
+            united.append(decision)
+    return united

@@ -1,0 +1,149 @@
+"""Finds an index's terms in a document, whatever the tagger saw there."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from sewir.detect.mention import Cover, Span
+from sewir.knowledge.dates import Date, Written, in_other_calendar
+from sewir.knowledge.index import Index
+from sewir.knowledge.terms import LONGEST, Vocabulary, key_of_name, key_of_part, key_of_word
+from sewir.packs.lexicon import Cut
+from sewir.route.document import Document
+from sewir.values import DATE_TIME, OTHER, PERSON
+
+_MOST_GAP = 2  # marks between the words of a term
+_SHORT_NUMBER = 3  # digits
+
+
+class Occurrence(NamedTuple):
+    start: int
+    end: int
+    term: int
+    type: str
+
+
+class _Word(NamedTuple):
+    start: int
+    written: str
+    cuts: list[Cut]
+    joins: bool
+    """Whether it can go on with a term that the word before it is in."""
+
+
+class _Part(NamedTuple):
+    """A word, or the two of a compound, read as a part of a name."""
+
+    span: Span
+    key: str
+    last: int
+
+
+class Search:
+    """For one document. Terms may overlap, and a phrase that can be read in several ways gives a term for each."""
+
+    def __init__(self, index: Index, vocabulary: Vocabulary, document: Document, stays: Cover) -> None:
+        """`stays` has the amounts and citations of law, in which a short number or a year says nothing of anyone."""
+        self._index, self._vocabulary, self._document, self._stays = index, vocabulary, document, stays
+        self._find = cache(index.find)
+        self._opens = cache(lambda key: key in vocabulary.openings or index.opens_a_term(key))
+        self._terms = cache(self._terms_of)
+        self._key = cache(key_of_word)
+        self._spell = cache(lambda word, pack: pack.speller.key(word))
+
+    def occurrences(self) -> list[Occurrence]:
+        return sorted({*self._values(), *self._names(), *self._dates()})
+
+    def _values(self) -> Iterator[Occurrence]:
+        words = list(self._words())
+        for first, word in enumerate(words):
+            for prefix in () if self._vocabulary.is_small(word.written) else {cut.prefix for cut in word.cuts}:
+                start = word.start + prefix
+                for end, key, last in self._phrases(words[first : first + LONGEST], prefix):
+                    if not (key.isdecimal() and len(key) <= _SHORT_NUMBER and self._stays.touches(start, end)):
+                        # The 's of Brazil's is a word, and no plural ending.
+                        terms = self._terms(key) if len(last) > 1 else [self._find(key)]
+                        yield from (Occurrence(start, end, term, OTHER) for term in terms if term is not None)
+
+    def _phrases(self, words: list[_Word], prefix: int) -> Iterator[tuple[int, str, str]]:
+        """The end, the key and the last word's key of each phrase that begins after the first word's prefix."""
+        key = ""
+        for position, word in enumerate(words):
+            if position and not (word.joins and (self._opens(key) or _may_be_split(words[0], word, position))):
+                return
+            cuts = [cut for cut in word.cuts if cut.prefix == (0 if position else prefix)]
+            for cut in () if self._vocabulary.is_small(word.written) else cuts:
+                last = self._key(cut.stem)
+                yield word.start + len(word.written) - cut.suffix, key + last, last
+            key += self._key(cuts[0].stem)
+
+    def _terms_of(self, key: str) -> list[int | None]:
+        return list(map(self._index.find, {key, self._vocabulary.usual(key), *self._vocabulary.stems(key)}))
+
+    def _words(self) -> Iterator[_Word]:
+        """Without marks, and with Gondar-born as two."""
+        document, marks = self._document, 0
+        for start, written, form in zip(document.tokens.starts, document.tokens.words, document.forms, strict=True):
+            if not self._key(form):
+                marks += 1
+                continue
+            for piece in filter(None, written.split("-")):
+                cuts = document.cuts[form] if piece == written else [Cut(0, piece.lower(), 0)]
+                yield _Word(start, piece, cuts, marks <= _MOST_GAP)
+                start, marks = start + len(piece) + 1, 0
+
+    def _names(self) -> Iterator[Occurrence]:
+        """A part of a name that is an everyday word counts only beside the next part."""
+        document = self._document
+        parts = [list(self._parts(position)) for position in range(len(document.forms))]
+        for first, readings in enumerate(parts):
+            for span, key, last in readings:
+                if (term := self._find(key_of_part(key))) is None:
+                    continue
+                if last > first or not self._is_plain_speech(first):
+                    yield Occurrence(*span, term, PERSON)
+                for following in parts[last + 1] if last + 1 < len(parts) else ():
+                    if (name := self._find(key_of_name((key, following.key)))) is not None:
+                        yield Occurrence(span[0], following.span[1], name, PERSON)
+
+    def _is_plain_speech(self, position: int) -> bool:
+        """In any large index someone is called House, Long or American."""
+        document, form = self._document, self._document.forms[position]
+        is_everyday = any(form in pack.networks.everyday for pack in document.packs)
+        return is_everyday or document.is_everyday(position) or self._vocabulary.usual(form) != form
+
+    def _parts(self, position: int) -> Iterator[_Part]:
+        document, tokens = self._document, self._document.tokens
+        if not (pack := document.owners[position]):
+            return
+        for cut in document.cuts[document.forms[position]]:
+            start = tokens.starts[position] + cut.prefix
+            if self._vocabulary.tells_as_a_name(cut.stem):
+                yield _Part((start, tokens.ends[position] - cut.suffix), self._spell(cut.stem, pack), position)
+            if cut.stem in pack.lexicon.compound_heads and document.owners[position + 1 : position + 2] == [pack]:
+                for tail in document.cuts[document.forms[position + 1]]:
+                    span = start, tokens.ends[position + 1] - tail.suffix
+                    yield _Part(span, self._spell(cut.stem + tail.stem, pack), position + 1)
+
+    def _dates(self) -> Iterator[Occurrence]:
+        for written in self._vocabulary.dates.find(self._document.text):
+            if not written.date.month and self._stays.touches(*written.year_span):
+                continue
+            for date in self._readings(written):
+                for keys, span in ((date.year_keys(), written.year_span), (date.finer_keys(), written.rest_span)):
+                    yield from (
+                        Occurrence(*span, term, DATE_TIME) for term in map(self._find, keys) if term is not None
+                    )
+
+    def _readings(self, written: Written) -> set[Date]:
+        """The index has each date as its source wrote it, so a text's date is tried in the other calendar too."""
+        dates = set(filter(Date.is_possible, [written.date, *[written.date.swapped()] * written.may_be_swapped]))
+        calendar = written.calendar or self._document.packs[0].term_words.calendar
+        if set(self._index.about.calendars) - {calendar}:
+            dates |= {other for date in dates for other in in_other_calendar(date, calendar)}
+        return dates
+
+
+def _may_be_split(first: _Word, word: _Word, position: int) -> bool:
+    """Bahir Dar, where the register has Bahirdar."""
+    return position == 1 and all(one.written.isalpha() and not one.written.islower() for one in (first, word))

@@ -1,0 +1,1 @@
+"""Reads registers, knowledge graphs and texts as records about persons."""

@@ -1,0 +1,34 @@
+"""Tells which kind of source a file is."""
+
+from collections.abc import Container, Iterator
+from itertools import islice
+from pathlib import Path
+
+from sewir.errors import InputError
+from sewir.knowledge.sources.graphs import records_of
+from sewir.knowledge.sources.lines import lines_of, suffix_of
+from sewir.knowledge.sources.records import Record
+from sewir.knowledge.sources.tables import Tables
+from sewir.knowledge.sources.texts import read_texts
+from sewir.knowledge.sources.triples import is_ntriples, is_tab_separated, read_ntriples, read_tab_separated
+
+_SAMPLE = 1000  # lines
+
+
+def read_source(path: Path, tables: Tables, languages: Container[str]) -> tuple[str, Iterator[Record]]:
+    """The name of its kind, and its records."""
+    sample = list(islice(lines_of(path), _SAMPLE))
+    if not (beginning := "".join(sample).lstrip()):
+        raise InputError(f"{path} is empty")
+    if suffix_of(path) in (".jsonl", ".json") or beginning.startswith("{"):
+        return "texts", read_texts(path)
+    if suffix_of(path) == ".nt" or is_ntriples(sample):
+        return "N-Triples", records_of(lambda: read_ntriples(path, languages))
+    if is_tab_separated(sample):
+        return "triples", records_of(lambda: read_tab_separated(path))
+    if header := tables.header(sample):
+        return "a table", tables.records(path, header)
+    raise InputError(
+        f"{path} is not triples, N-Triples or JSON Lines, and no header tells which column has the persons' names: "
+        'call that column "name" or "ስም", or give its header with --name-column'
+    )

@@ -1,0 +1,39 @@
+"""A source's lines, one at a time, however it is encoded or compressed."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from sewir.errors import InputError
+from sewir.formats.text import encoding_of
+
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_SAMPLE = 2**20  # bytes
+
+
+def suffix_of(path: Path) -> str:
+    return (path.with_suffix("") if path.suffix.lower() in _OPENERS else path).suffix.lower()
+
+
+def lines_of(path: Path) -> Iterator[str]:
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} can't be read: it is a folder, a pipe or a device")
+    try:
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
+            encoding, mark = encoding_of(stream.read(_SAMPLE), str(path))
+            stream.seek(len(mark))
+            with io.TextIOWrapper(stream, encoding) as lines:
+                for line in lines:
+                    if "\0" in line:
+                        raise InputError(f"{path} holds binary data, and only plain text can be read")
+                    yield line
+    except UnicodeError:
+        raise InputError(f"{path} is not valid {encoding}: save it as UTF-8") from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or "it is damaged, or not compressed as its name says"
+        raise InputError(f"{path} can't be read: {cause}") from None

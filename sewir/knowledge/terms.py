@@ -1,0 +1,92 @@
+"""The keys of terms. A register's value and a text's phrase get the same key if they are spellings of one term."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+import regex
+
+from sewir.detect.phrases import word_key
+from sewir.knowledge.dates import DateFinder
+from sewir.link.given import is_title
+from sewir.link.names import Parts, joined_parts
+from sewir.packs.pack import Pack
+from sewir.route.router import Router
+
+LONGEST = 12  # words of a term; a longer value is read as a text
+
+_SPREADSHEET_NUMBER = regex.compile(r"^0+(?=[0-9])|,(?=[0-9]{3}(?![0-9]))|[.,]0{1,2}$")
+_ASIDE = regex.compile(r"\([^()]*\)")
+_VOWEL = regex.compile(r"[a-z]*")
+
+
+def key_of_word(word: str) -> str:
+    """Nothing for a mark. Spreadsheets add and drop zeros and commas, so a number is read without them."""
+    return word_key(_SPREADSHEET_NUMBER.sub("", word) if word[0].isdecimal() else word)
+
+
+def key_of_part(part: str) -> str:
+    return f"name:{part}"
+
+
+def key_of_name(parts: Sequence[str]) -> str:
+    return f"person:{' '.join(parts)}"
+
+
+class Vocabulary:
+    """What the packs say about terms."""
+
+    def __init__(self, router: Router) -> None:
+        self.router, packs = router, router.packs
+        self.dates = DateFinder(packs)
+        self._small = {word for pack in packs for word in pack.lexicon.fold(pack.term_words.small_words)}
+        self._particles = {word for pack in packs for word in pack.lexicon.particles}
+        self._endings = {ending: letter for pack in packs for ending, letter in _endings(pack)}
+        self._ending_sizes = sorted(set(map(len, self._endings)))
+        self._synonyms: dict[str, str] = {}
+        self.openings: set[str] = set()
+        for synonyms in (synonyms for pack in packs for synonyms in pack.term_words.synonyms):
+            spellings = [self.word_keys(phrase) for phrase in synonyms]
+            self._synonyms |= {"".join(keys): "".join(spellings[0]) for keys in spellings[1:]}
+            self.openings.update(opening for keys in spellings for opening in accumulate(keys[:-1]))
+
+    def word_keys(self, phrase: str) -> list[str]:
+        """Without the small words at its ends."""
+        words = [word for word in self.router.tokenizer.words(phrase.replace("-", " ")) if word_key(word)]
+        inner = [position for position, word in enumerate(words) if not self.is_small(word)]
+        return [key_of_word(word) for word in words[inner[0] : inner[-1] + 1]] if inner else []
+
+    def is_small(self, word: str) -> bool:
+        return word.lower() in self._small and not (len(word) == 2 and word.isupper())
+
+    def usual(self, key: str) -> str:
+        """The key that an index holds for all of a term's synonyms: Germany's for German and Germans."""
+        return next(filter(None, map(self._synonyms.get, (key, *self.stems(key)))), key)
+
+    def stems(self, key: str) -> list[str]:
+        sizes = [size for size in self._ending_sizes if key[-size:] in self._endings]
+        stems = [key[:-size] + self._endings[key[-size:]] for size in sizes]
+        return [stem for stem in stems if len(stem) > (2 if stem.isascii() else 1)]
+
+    def name_parts(self, name: str) -> Parts:
+        last, _, first = _ASIDE.sub(" ", name).partition(",")
+        words = self.router.tokenizer.words(f"{first} {last}" if len(last.split()) == 1 else last)
+        words = [word.lower() for word in words]
+        while len(words) > 1 and (words[0] == "." or is_title(words[0], self.router)):
+            del words[0]
+        return tuple(pack.speller.key(word) for word, pack in joined_parts(words, self.router))
+
+    def tells_as_a_name(self, word: str) -> bool:
+        return len(word) > 1 and word not in self._small and word not in self._particles
+
+
+def _endings(pack: Pack) -> Iterator[tuple[str, str]]:
+    """Each ending, and the letter that the stem ends in without it if the ending changes that letter's vowel."""
+    naming = pack.declaration.names
+    orders = {vowel: order for order, vowel in enumerate(naming.vowels)}
+    for ending in pack.lexicon.fold(pack.term_words.endings):
+        rest = _VOWEL.sub("", ending, count=1)
+        if (vowel := ending.removesuffix(rest)) and vowel in orders:
+            for row in naming.consonants:
+                yield chr(ord(row[0]) + orders[vowel]) + rest, chr(ord(row[0]) + orders[""])
+        else:
+            yield ending, ""

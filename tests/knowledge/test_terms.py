@@ -1,0 +1,71 @@
+import pytest
+
+from sewir import Anonymizer, Policy
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("He works as a PILOT.", "PILOT"),
+        ("The pilots met.", "pilots"),
+        ("She is German.", "German"),
+        ("Two Germans came.", "Germans"),
+        ("He is a British citizen.", "British"),
+        ("He is from the UK, he told us.", "UK"),
+        ("It is a German-made car.", "German"),
+        ("She lives in Bahir Dar.", "Bahir Dar"),
+        ("She is at the University of\nGondar.", "University of\nGondar"),
+        ("It was in 1961.", "1961"),
+        ("It was on July 12th that year.", "July 12th"),
+        ("The bill came on 1988-07-12.", "1988-07-12"),
+        ("The bill came on 07/12/88.", "07/12/88"),
+        ("The bill came on 12 July 1988.", "12 July"),
+        ("ደብዳቤው በሐምሌ ፭ ቀን ተጻፈ።", "ሐምሌ ፭"),
+        ("ደብዳቤው በ፲፱፻፸ ተጻፈ።", "፲፱፻፸"),
+        ("ደብዳቤው በ05/11/1980 ዓ.ም. ተጻፈ።", "05/11/1980"),
+        ("The bill came in 1978.", "1978"),
+        ("ከደብረ ማርቆስም መጡ።", "ደብረ ማርቆስ"),
+        ("ከደብረማርቆስ መጡ።", "ደብረማርቆስ"),
+        ("በአባይ ወፍጮ ይሠራሉ።", "አባይ ወፍጮ"),
+        ("ለመምሕሩ ተነገረ።", "መምሕሩ"),
+        ("መምህሮች መጡ።", "መምህሮች"),
+        ("ወደኤርትራ ሄዱ።", "ኤርትራ"),
+        ("ብዙ ጀርመናውያን ጎብኚዎች መጡ።", "ጀርመናውያን"),
+    ],
+)
+def test_a_term_in_another_form(index, masked, text, term):
+    assert list(masked(index, text)) == [term]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Items 1, 2 and 7 came.",
+        "ሰላም ለሁሉም ይሁን።",
+        "ቁጥር 5 ተመልሷል።",
+        "በአዋጅ ቁጥር 361/1961 መሠረት ተወሰነ።",
+        "An Ethiopian teacher from Gondar, at Blue Heron School.",
+    ],
+)
+def test_what_singles_out_nobody_stays(index, masked, text):
+    assert masked(index, text) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("The garroway file is late.", "garroway"),
+        ("It is for Tesfay.", "Tesfay"),
+        ("ለገ/ስላሴ ተሰጠ።", "ገ/ስላሴ"),
+        ("ጸሀይ ገብረ ሥላሴን አየን።", "ጸሀይ ገብረ ሥላሴ"),
+    ],
+)
+def test_a_name_that_nothing_else_hides(index, text, name):
+    anonymizer = Anonymizer(Policy(extends="k-anonymity", hide=[], k=2), knowledge=index)
+    assert [text[edit.start : edit.end] for edit in anonymizer.anonymize(text).edits] == [name]
+
+
+def test_a_small_number_counts_with_its_header(build):
+    index = build({"people.csv": "ስም,ቀበሌ\nአልማዝ ከበደ,03\nዳዊት ለማ,04\nዮናስ ዋቆ,4\n"})
+    anonymizer = Anonymizer(Policy(extends="k-anonymity", hide=[], k=2), knowledge=index)
+    assert anonymizer.anonymize("በቀበሌ 3 እና በቀበሌ 04 ውስጥ 3 ቤቶች አሉ።").text == "በ[የተሰወረ] እና በቀበሌ 04 ውስጥ 3 ቤቶች አሉ።"
