@@ -36,6 +36,8 @@ columns:
     - የአያት ስም
   identifiers: መለያ, መለያ ቁጥር, የመለያ ቁጥር, መታወቂያ ቁጥር, የመታወቂያ ቁጥር
   row_numbers: ተ.ቁ, ተራ ቁጥር, ቁ
+  dates: ቀን, ዘመን
+  totals: ድምር, ጠቅላላ, ጠቅላላ ድምር
 
 # Each line is one term. An index holds its first entry, so that must not change; it is the English pack's.
 synonyms:

@@ -41,6 +41,8 @@ columns:
     - last name, surname, family name
   identifiers: id, person id, employee id, staff id, student id, patient id, member id, id no, id number
   row_numbers: "no, nr, s/n, s.no, sr. no, serial no, row, index"
+  dates: date, dob, born, birthdate, birthday, died
+  totals: total, totals, subtotal, grand total, sum
 
 # Each line is one term. An index holds its first entry, so that must not change.
 synonyms:

@@ -29,7 +29,7 @@ hide_unnamed: true
 
 # Then terms go, until every combination of those left fits at least k indexed persons or none.
 k: 5
-# greedy hides the rare terms first. random, for comparison, draws their order from `seed`.
+# greedy favours terms that the text repeats, then common ones. random, for comparison, draws their order from `seed`.
 choice: greedy
 seed: 0
 

@@ -39,8 +39,8 @@ def build(
     readings = [read_source(source, tables, {pack.code for pack in router.packs}) for source in sources]
     for source, (kind, records) in zip(sources, readings, strict=True):
         print(f"{source}: {builder.add(records, source):,} persons, read as {kind}", file=sys.stderr)
-    if tables.nameless:
-        print(f"Rows left out for having no name: {tables.nameless:,}", file=sys.stderr)
+    if tables.left_out:
+        print(f"Rows left out as sums, or for having no name or nothing else: {tables.left_out:,}", file=sys.stderr)
     if builder.guesses:
         print(f"Namesakes joined across sources by their order alone: {builder.guesses:,}", file=sys.stderr)
     builder.write(output)

@@ -22,7 +22,7 @@ class Choice(NamedTuple):
 
 def choose(index: Index, places: Places, kept: Set[int], k: int, policy: Policy) -> Choice:
     """Lets the terms stay one by one, each unless it brings a combination below k. `kept` terms stay regardless."""
-    order = sorted(places.keys() - kept, key=lambda term: (-len(index.persons_of(term)) * len(places[term]), term))
+    order = sorted(places.keys() - kept, key=lambda term: (-len(set(places[term])), -len(index.persons_of(term)), term))
     if policy.choice == "random":
         random.Random(policy.seed).shuffle(order)
     settled: dict[int, Exposure] = {}

@@ -43,7 +43,7 @@ class Search:
     """For one document. Terms may overlap, and a phrase that can be read in several ways gives a term for each."""
 
     def __init__(self, index: Index, vocabulary: Vocabulary, document: Document, stays: Cover) -> None:
-        """`stays` has the amounts and citations of law, in which a short number or a year says nothing of anyone."""
+        """`stays` has the amounts and the citations of law."""
         self._index, self._vocabulary, self._document, self._stays = index, vocabulary, document, stays
         self._find = cache(index.find)
         self._opens = cache(lambda key: key in vocabulary.openings or index.opens_a_term(key))
@@ -52,15 +52,18 @@ class Search:
         self._spell = cache(lambda word, pack: pack.speller.key(word))
 
     def occurrences(self) -> list[Occurrence]:
-        return sorted({*self._values(), *self._names(), *self._dates()})
+        dates = list(self._vocabulary.dates.find(self._document.text))
+        explained = Cover([*self._stays, *(written.rest_span for written in dates if written.date.day)])
+        return sorted({*self._values(explained), *self._names(), *self._dates(dates)})
 
-    def _values(self) -> Iterator[Occurrence]:
+    def _values(self, explained: Cover) -> Iterator[Occurrence]:
+        """A short number in an `explained` span is an amount, an article of law or a day, and so nobody's age."""
         words = list(self._words())
         for first, word in enumerate(words):
             for prefix in () if self._vocabulary.is_small(word.written) else {cut.prefix for cut in word.cuts}:
                 start = word.start + prefix
                 for end, key, last in self._phrases(words[first : first + LONGEST], prefix):
-                    if not (key.isdecimal() and len(key) <= _SHORT_NUMBER and self._stays.touches(start, end)):
+                    if not (key.isdecimal() and len(key) <= _SHORT_NUMBER and explained.touches(start, end)):
                         # The 's of Brazil's is a word, and no plural ending.
                         terms = self._terms(key) if len(last) > 1 else [self._find(key)]
                         yield from (Occurrence(start, end, term, OTHER) for term in terms if term is not None)
@@ -101,7 +104,7 @@ class Search:
                 if (term := self._find(key_of_part(key))) is None:
                     continue
                 if last > first or not self._is_plain_speech(first):
-                    yield Occurrence(*span, term, PERSON)
+                    yield Occurrence(*span, term, OTHER)  # as likely a place, or the tagger would have found it
                 for following in parts[last + 1] if last + 1 < len(parts) else ():
                     if (name := self._find(key_of_name((key, following.key)))) is not None:
                         yield Occurrence(span[0], following.span[1], name, PERSON)
@@ -110,7 +113,7 @@ class Search:
         """In any large index someone is called House, Long or American."""
         document, form = self._document, self._document.forms[position]
         is_everyday = any(form in pack.networks.everyday for pack in document.packs)
-        return is_everyday or document.is_everyday(position) or self._vocabulary.usual(form) != form
+        return is_everyday or document.is_everyday(position) or self._vocabulary.usual(form) in self._vocabulary.listed
 
     def _parts(self, position: int) -> Iterator[_Part]:
         document, tokens = self._document, self._document.tokens
@@ -125,8 +128,8 @@ class Search:
                     span = start, tokens.ends[position + 1] - tail.suffix
                     yield _Part(span, self._spell(cut.stem + tail.stem, pack), position + 1)
 
-    def _dates(self) -> Iterator[Occurrence]:
-        for written in self._vocabulary.dates.find(self._document.text):
+    def _dates(self, dates: list[Written]) -> Iterator[Occurrence]:
+        for written in dates:
             if not written.date.month and self._stays.touches(*written.year_span):
                 continue
             for date in self._readings(written):

@@ -14,14 +14,16 @@ from sewir.route.router import Router
 
 LONGEST = 12  # words of a term; a longer value is read as a text
 
-_SPREADSHEET_NUMBER = regex.compile(r"^0+(?=[0-9])|,(?=[0-9]{3}(?![0-9]))|[.,]0{1,2}$")
+_SPREADSHEET_NUMBER = regex.compile(
+    r"^(?![0-9]{3}(?![0-9]))0+(?=[0-9])|[.,](?=[0-9]{3}(?![0-9]))|[.,]0{1,2}$|(?<=[.,][0-9])0$"
+)
 _ASIDE = regex.compile(r"\([^()]*\)")
 _VOWEL = regex.compile(r"[a-z]*")
 
 
 def key_of_word(word: str) -> str:
     """Nothing for a mark. Spreadsheets add and drop zeros and commas, so a number is read without them."""
-    return word_key(_SPREADSHEET_NUMBER.sub("", word) if word[0].isdecimal() else word)
+    return word_key(_SPREADSHEET_NUMBER.sub("", word).replace(",", ".") if word[0].isdecimal() else word)
 
 
 def key_of_part(part: str) -> str:
@@ -43,10 +45,13 @@ class Vocabulary:
         self._endings = {ending: letter for pack in packs for ending, letter in _endings(pack)}
         self._ending_sizes = sorted(set(map(len, self._endings)))
         self._synonyms: dict[str, str] = {}
+        self.listed: set[str] = set()
+        """The countries, demonyms and places that have synonyms."""
         self.openings: set[str] = set()
         for synonyms in (synonyms for pack in packs for synonyms in pack.term_words.synonyms):
             spellings = [self.word_keys(phrase) for phrase in synonyms]
             self._synonyms |= {"".join(keys): "".join(spellings[0]) for keys in spellings[1:]}
+            self.listed.update(map("".join, spellings))
             self.openings.update(opening for keys in spellings for opening in accumulate(keys[:-1]))
 
     def word_keys(self, phrase: str) -> list[str]:

@@ -18,6 +18,7 @@ _SEPARATOR = regex.compile(r"[;፣፤|()\n]|,(?![0-9])|\s[/-]\s|(?<=\p{L}{3})/(?
 _MAY_HOLD_A_DATE = regex.compile(r"(?<![0-9])[0-9]{1,4}(?![0-9])|[፩-፻]")
 _TIME = regex.compile(r"(?i)(?<=[0-9]),?[T ][0-9]{1,2}:[0-9]{2}\S*(?: [AP]M)?")
 _CODE = regex.compile(r"(?:\p{L}-|/)$")  # before a number that only looks like a year
+_DAY_COUNT = regex.compile(r"[1-5][0-9]{4}(?:[.,][0-9]+)?")
 _LETTER = regex.compile(r"\p{L}")
 
 
@@ -26,7 +27,9 @@ class ValueReader:
 
     def __init__(self, vocabulary: Vocabulary, entities: EntityFinder, month_first: bool) -> None:
         self._vocabulary, self._entities, self._month_first = vocabulary, entities, month_first
-        self._designators = {word for pack in vocabulary.router.packs for word in pack.lexicon.designators}
+        packs = vocabulary.router.packs
+        self._designators = {word for pack in packs for word in pack.lexicon.designators}
+        self._date_words = {word for pack in packs for word in pack.term_words.columns.dates}
         self.openings: set[int] = set()
         self._calendars: set[CalendarName | None] = set()
         self._is_ethiopian = False
@@ -44,6 +47,8 @@ class ValueReader:
         return {key for entity in set(self._entities(text)) for key in self._keys(entity, strict=False)}
 
     def value_keys(self, label: str, value: str) -> set[str]:
+        if _DAY_COUNT.fullmatch(value) and self._date_words.intersection(label.split()):
+            raise InputError("a date is a spreadsheet's count of days: format its column as dates, and save again")
         keys = self._keys(value, strict=True)
         if value.isdecimal() and len(value) <= 2:
             keys.update(self._phrase_keys(f"{label} {value}"))  # "kebele 3", since one digit is no term

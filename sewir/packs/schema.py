@@ -84,6 +84,10 @@ class Columns(Settings):
     """Those of a whole name, then those of each part in its order."""
     identifiers: Words = ()
     row_numbers: Words = ()
+    dates: Words = ()
+    """Words of the headers over dates."""
+    totals: Words = ()
+    """What stands for the name in a row of sums."""
 
 
 class TermWords(Settings):

@@ -51,6 +51,8 @@ _:b1 <http://example.org/birthPlace> <http://example.org/t1>.
             .replace(" L", ",L")
             .replace(" W", ",W")
         },
+        {"a.csv": TABLE + "Total,,3,\nChecked by the registrar\n"},
+        {"a.tsv": TRIPLES.replace("almaz_kebede\tborn", "Almaz Kebede\tborn")},
         {"a.csv.gz": gzip.compress(TABLE.encode())},
         {"a.tsv": TRIPLES},
         {"a.tsv": "subject\tpredicate\tobject\n" + TRIPLES},
@@ -89,6 +91,12 @@ def test_texts_give_their_entities(build, masked):
     assert masked(index, "It is the rain in Nairobi.") == {"Nairobi": "fits 1 person"}
 
 
+@pytest.mark.parametrize("amount", ["31000.5", "31,000.50", "31.000,5", "31 000,50"])
+def test_an_amount_as_a_spreadsheet_writes_it(build, masked, amount):
+    index = build({"a.csv": f"Name;Pay\nAlmaz Kebede;{amount}\nHirut Lemma;900\n"})
+    assert list(masked(index, "She is paid 31,000.50 birr.")) == ["31,000.50"]
+
+
 def test_options_for_a_table(build, masked):
     table = TABLE.replace("Name", "Who").replace("25/03", "03/25")
     index = build({"a.csv": table}, "--name-column", "Who", "--month-first")
@@ -113,6 +121,7 @@ def test_only_its_owner_can_read_an_index(build):
         ("a.csv", TABLE.replace("midwife", "midwife,Almaz"), "line 2: more cells"),
         ("a.csv", TABLE.replace("Hirut", '"Almaz'), "line 3: a quoted cell"),
         ("a.csv", TABLE.replace("Hirut Lemma", "??? ??"), "line 3: a name's letters were lost"),
+        ("a.csv", TABLE.replace("25/03/1961", "22365"), "line 2: a date is a spreadsheet's count of days"),
         ("a.xlsx", "PK\x03\x04", "Excel"),
         ("a.csv.gz", TABLE, "not compressed"),
         ("a.tsv", TRIPLES + "Almaz\n", "line 6: expected"),

@@ -42,7 +42,8 @@ def records_of(triples: Callable[[], Iterable[Triple]]) -> Iterator[Record]:
         if subject in persons or not (persons or label in _NAMING):
             is_fact = label not in _NAMING and label not in _TYPING
             values = () if not is_fact else (value,) if is_literal else names_of(value)
-            yield Record(line, subject, names_of(subject) or [subject], [(label, one) for one in values])
+            identity = subject.casefold().replace("_", " ")
+            yield Record(line, identity, names_of(subject) or [subject], [(label, one) for one in values])
 
 
 def _own_name(node: str) -> str:

@@ -29,6 +29,7 @@ def read_source(path: Path, tables: Tables, languages: Container[str]) -> tuple[
     if header := tables.header(sample):
         return "a table", tables.records(path, header)
     raise InputError(
-        f"{path} is not triples, N-Triples or JSON Lines, and no header tells which column has the persons' names: "
-        'call that column "name" or "ስም", or give its header with --name-column'
+        f"{path}: no header tells which column has the persons' names. "
+        'Call that column "name" or "ስም", or give its header with --name-column. '
+        "Triples need three columns between tabs, from the first line on"
     )

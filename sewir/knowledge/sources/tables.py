@@ -32,8 +32,9 @@ class Tables:
         self._is_told = bool(name_columns)
         self._identifiers = self._keys(name for one in columns for name in one.identifiers)
         self._row_numbers = self._keys(name for one in columns for name in one.row_numbers) | {""}
-        self.nameless = 0
-        """The rows that were left out for having no name."""
+        self._totals = {word.casefold() for one in columns for word in one.totals}
+        self.left_out = 0
+        """The rows with no name, or with nothing else: sums and notes, which must not count as persons."""
 
     def header(self, sample: Sequence[str]) -> Header | None:
         """The first row of several cells that has a name's header; failing that, one with the word "name" in it."""
@@ -59,11 +60,11 @@ class Tables:
             if "??" in name:
                 raise InputError(f"{path}, line {line}: a name's letters were lost as ?: save the table as CSV UTF-8")
             facts = tuple((label, row[n]) for n, label in labels.items() if row[n])
-            if name:
+            if name and (facts or not labels) and name.casefold().rstrip(":") not in self._totals:
                 own = facts if identifier is None else row[identifier] or facts
                 yield Record(line, hash((name, own)), [name], facts)
             else:
-                self.nameless += 1
+                self.left_out += 1
 
     def _name_columns(self, cells: list[str]) -> list[int]:
         ranks = [self._ranks.get(phrase_key(self._words(cell))) for cell in cells]
