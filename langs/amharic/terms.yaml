@@ -21,12 +21,19 @@ calendars:
       - ዲሴምበር, ዴሴምበር
 # What may stand between a day, a month and a year.
 date_fillers: ቀን, ወር
+# What may stand between two days of one month, besides a dash.
+day_links: እና, ና, እስከ, ወይም
 
 # No term begins or ends with one of these.
 small_words: እና, ወይም, ነው, ናት, ናቸው, ላይ, ውስጥ, ወደ, ጋር, አዎ, አይ, አለ, የለም, አይደለም, ሌላ, ቀን
 
 # A word is also read without these. A Latin vowel is the one that its last letter takes: መምህሩ, ጎንደሬ and እንግሊዛዊ.
-endings: u, wa, e, ት, iቱ, oች, oቹ, ዎች, ዎቹ, aን, ዊ, ዊት, ዊቷ, ውያን, ዊያን, aዊ, aዊት, aዊቷ, aውያን, aዊያን
+endings: >-
+  u, wa, e, ት, ቷ, iቱ, iቷ, ዬ, ውም, ውና, ውንም, ዋም, ዋና, ዋንም, aችን, aችሁ, aቸው, ችን, ችሁ, ቸው, ነት, ነቱ, ነቷ, ነታቸው,
+  oች, oቹ, oቿ, oቻችን, oቻቸው, ዎች, ዎቹ, ዎቿ, ዎቻችን, ዎቻቸው, aን, aኑ,
+  ዊ, ዊት, ዊቷ, ዊነት, ውያን, ዊያን, ውያኑ, ዊያኑ, aዊ, aዊት, aዊቷ, aዊነት, aውያን, aዊያን, aውያኑ, aዊያኑ
+# A value of several words that begins with one of these is also read without it: የሂሳብ ሠራተኛ in ለሂሳብ ሠራተኛው.
+genitives: የ
 
 columns:
   names:

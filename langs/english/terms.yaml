@@ -22,6 +22,8 @@ calendars:
       - pagume, pagumen
 # What may stand between a day, a month and a year.
 date_fillers: st, nd, rd, th, of, the, day
+# What may stand between two days of one month, besides a dash.
+day_links: and, or, to, until
 
 # No term begins or ends with one of these, unless it is written in capitals: US is a country.
 small_words: >-
@@ -29,8 +31,8 @@ small_words: >-
   had, it, he, she, we, us, me, my, you, his, her, its, our, they, their, this, that, who, which, if, so, not, no, yes, up,
   more, most, also, than, then, when, there, would, co, none, other, unknown, null, n/a
 
-# A word is also read without these.
-endings: s, es
+# A word is also read without these, or with what follows > in their place.
+endings: s, es, ies>y, ives>ife, men>man
 
 columns:
   names:

@@ -55,6 +55,8 @@ class Written(NamedTuple):
     year_span: Span
     rest_span: Span
     """Of its day and month. In a date that is all numbers, both spans are the whole of it."""
+    other_day: int
+    """The 17 of 17-19 March, or 0."""
 
 
 class DateFinder:
@@ -62,10 +64,12 @@ class DateFinder:
         self._months: dict[str, tuple[int, CalendarName]] = {}
         self._eras: dict[str, CalendarName] = {}
         fillers: set[str] = set()
+        links: set[str] = set()
         prefixes: set[str] = set()
         for pack in packs:
             words, fold = pack.term_words, pack.lexicon.fold
             fillers |= fold(words.date_fillers)
+            links |= fold(words.day_links)
             prefixes |= pack.lexicon.bare_prefixes
             self._months |= {name: (number, words.calendar) for name, number in pack.lexicon.months.items()}
             for name, calendar in words.calendars.items():
@@ -74,15 +78,19 @@ class DateFinder:
                 }
                 self._eras |= dict.fromkeys((era.rstrip(".") for era in fold(calendar.eras)), name)
         month = rf"(?P<name>{_any_of(self._months)})(?<=(?<!\p{{L}})(?:{_any_of(prefixes)})?(?P=name))(?!\p{{Latin}})"
-        gap = rf"(?:[\s,፣./-]|{_any_of(fillers)}){{0,8}}"
+        gap = rf"(?:\s++|[,፣./*_>-]|{_any_of(fillers)}){{0,8}}"
+        filler, other = rf"(?:(?:{_any_of(fillers)})(?!\p{{L}}))?", r"(?P<other>[0-3]?[0-9](?![0-9]))"
+        link = rf"{filler}\s*+(?:\p{{Pd}}|{_any_of(links)})\s*+"
+        day_first = rf"(?P<rest>(?:{other}{link})?{_DAY}{gap}{month})"
+        month_first = rf"(?P<rest>{month}{gap}{_DAY}(?:{link}{other}(?!{gap}{month}))?{filler})"
         era = rf"(?<!\p{{Latin}})(?P<era>{_any_of(self._eras)})(?!\p{{Latin}})"
         shapes = (
             rf"(?P<whole>{_YEAR}[-/.](?P<month>[01]?[0-9])[-/.]{_DAY})",
             rf"(?P<whole>{_DAY}(?P<mark>[-/.])(?P<month>[0-3]?[0-9])(?P=mark){_ANY_YEAR})",
             rf"(?P<whole>{_YEAR}-(?P<month>0[1-9]|1[0-2])(?![0-9])|(?P<month>0?[1-9]|1[0-3])/{_YEAR})",
-            rf"(?P<rest>{_DAY}{gap}{month})(?:{gap}{_YEAR}|[-/]{_ANY_YEAR})",
-            rf"(?P<rest>{month}{gap}{_DAY}(?:(?:{_any_of(fillers)})(?!\p{{L}}))?)(?:{gap}{_YEAR}|/{_ANY_YEAR})?",
-            rf"(?P<rest>{_DAY}{gap}{month})",
+            rf"{day_first}(?:{gap}{_YEAR}|[-/]{_ANY_YEAR})",
+            rf"{month_first}(?:{gap}{_YEAR}|/{_ANY_YEAR})?",
+            day_first,
             rf"(?P<rest>{month}){gap}{_YEAR}",
             _YEAR,
         )
@@ -95,7 +103,8 @@ class DateFinder:
             if match["year"] and year < 100:
                 year += 2000 if year <= _LAST_SHORT_YEAR else 1900
             spans = match.span("whole" if match["whole"] else "year"), match.span("whole" if match["whole"] else "rest")
-            yield Written(Date(year, month, _number(match["day"])), calendar, bool(match["mark"]), match.span(), *spans)
+            date = Date(year, month, _number(match["day"]))
+            yield Written(date, calendar, bool(match["mark"]), match.span(), *spans, _number(match["other"]))
 
 
 def in_other_calendar(date: Date, calendar: CalendarName) -> set[Date]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+import regex
+
 from sewir.detect.mention import Cover, Span
 from sewir.knowledge.dates import Date, Written, in_other_calendar
 from sewir.knowledge.index import Index
@@ -13,7 +15,9 @@ from sewir.route.document import Document
 from sewir.values import DATE_TIME, OTHER, PERSON
 
 _MOST_GAP = 2  # marks between the words of a term
+_LAYOUT = set("*_>")  # emphasis and quoted mail, which part no words
 _SHORT_NUMBER = 3  # digits
+_BREAK = regex.compile(r"[-\u2010\u2011]?(?:[^\S\n]*+\n[^\S\n]*+)?")
 
 
 class Occurrence(NamedTuple):
@@ -29,6 +33,8 @@ class _Word(NamedTuple):
     cuts: list[Cut]
     joins: bool
     """Whether it can go on with a term that the word before it is in."""
+    may_be_rest: bool
+    """Whether it may be the rest of the word before it, after a hyphen or a line break."""
 
 
 class _Part(NamedTuple):
@@ -60,7 +66,7 @@ class Search:
         """A short number in an `explained` span is an amount, an article of law or a day, and so nobody's age."""
         words = list(self._words())
         for first, word in enumerate(words):
-            for prefix in () if self._vocabulary.is_small(word.written) else {cut.prefix for cut in word.cuts}:
+            for prefix in {cut.prefix for cut in word.cuts}:
                 start = word.start + prefix
                 for end, key, last in self._phrases(words[first : first + LONGEST], prefix):
                     if not (key.isdecimal() and len(key) <= _SHORT_NUMBER and explained.touches(start, end)):
@@ -72,28 +78,42 @@ class Search:
         """The end, the key and the last word's key of each phrase that begins after the first word's prefix."""
         key = ""
         for position, word in enumerate(words):
-            if position and not (word.joins and (self._opens(key) or _may_be_split(words[0], word, position))):
+            if position and not self._goes_on(key, words, position):
                 return
             cuts = [cut for cut in word.cuts if cut.prefix == (0 if position else prefix)]
-            for cut in () if self._vocabulary.is_small(word.written) else cuts:
+            is_rest = position > 0 and word.may_be_rest
+            for cut in () if self._vocabulary.is_small(word.written) and not is_rest else cuts:
                 last = self._key(cut.stem)
                 yield word.start + len(word.written) - cut.suffix, key + last, last
             key += self._key(cuts[0].stem)
+
+    def _goes_on(self, key: str, words: list[_Word], position: int) -> bool:
+        first, word = words[0], words[position]
+        if not word.joins or word.may_be_rest:
+            return word.joins
+        if position == 1 and self._vocabulary.is_small(first.written):
+            return False
+        # Bahir Dar, where the register has Bahirdar.
+        is_split = position == 1 and all(one.written.isalpha() and not one.written.islower() for one in (first, word))
+        return is_split or self._opens(key)
 
     def _terms_of(self, key: str) -> list[int | None]:
         return list(map(self._index.find, {key, self._vocabulary.usual(key), *self._vocabulary.stems(key)}))
 
     def _words(self) -> Iterator[_Word]:
         """Without marks, and with Gondar-born as two."""
-        document, marks = self._document, 0
-        for start, written, form in zip(document.tokens.starts, document.tokens.words, document.forms, strict=True):
+        document, tokens, marks, end = self._document, self._document.tokens, 0, 0
+        for start, written, form in zip(tokens.starts, tokens.words, document.forms, strict=True):
             if not self._key(form):
-                marks += 1
+                marks += form not in _LAYOUT
                 continue
             for piece in filter(None, written.split("-")):
                 cuts = document.cuts[form] if piece == written else [Cut(0, piece.lower(), 0)]
-                yield _Word(start, piece, cuts, marks <= _MOST_GAP)
-                start, marks = start + len(piece) + 1, 0
+                between_letters = piece[0].isalpha() and document.text[end - 1 : end].isalpha()
+                may_be_rest = between_letters and bool(_BREAK.fullmatch(document.text[end:start]))
+                yield _Word(start, piece, cuts, marks <= _MOST_GAP, may_be_rest)
+                end = start + len(piece)
+                start, marks = end + 1, 0
 
     def _names(self) -> Iterator[Occurrence]:
         """A part of a name that is an everyday word counts only beside the next part."""
@@ -141,12 +161,8 @@ class Search:
     def _readings(self, written: Written) -> set[Date]:
         """The index has each date as its source wrote it, so a text's date is tried in the other calendar too."""
         dates = set(filter(Date.is_possible, [written.date, *[written.date.swapped()] * written.may_be_swapped]))
-        calendar = written.calendar or self._document.packs[0].term_words.calendar
-        if set(self._index.about.calendars) - {calendar}:
-            dates |= {other for date in dates for other in in_other_calendar(date, calendar)}
-        return dates
-
-
-def _may_be_split(first: _Word, word: _Word, position: int) -> bool:
-    """Bahir Dar, where the register has Bahirdar."""
-    return position == 1 and all(one.written.isalpha() and not one.written.islower() for one in (first, word))
+        dates |= {written.date._replace(day=written.other_day)} if written.other_day else set()
+        packs = self._document.packs[0], self._document.sentence_packs[self._document.sentence_at(written.span[0])]
+        calendars = {written.calendar or pack.term_words.calendar for pack in packs}
+        foreign = [calendar for calendar in calendars if set(self._index.about.calendars) - {calendar}]
+        return dates.union(*(in_other_calendar(date, calendar) for date in dates for calendar in foreign))

@@ -1,5 +1,6 @@
 """The keys of terms. A register's value and a text's phrase get the same key if they are spellings of one term."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
@@ -42,7 +43,9 @@ class Vocabulary:
         self.dates = DateFinder(packs)
         self._small = {word for pack in packs for word in pack.lexicon.fold(pack.term_words.small_words)}
         self._particles = {word for pack in packs for word in pack.lexicon.particles}
-        self._endings = {ending: letter for pack in packs for ending, letter in _endings(pack)}
+        self._endings: dict[str, list[str]] = defaultdict(list)
+        for ending, letters in (pair for pack in packs for pair in _endings(pack)):
+            self._endings[ending].append(letters)
         self._ending_sizes = sorted(set(map(len, self._endings)))
         self._synonyms: dict[str, str] = {}
         self.listed: set[str] = set()
@@ -69,7 +72,7 @@ class Vocabulary:
 
     def stems(self, key: str) -> list[str]:
         sizes = [size for size in self._ending_sizes if key[-size:] in self._endings]
-        stems = [key[:-size] + self._endings[key[-size:]] for size in sizes]
+        stems = [key[:-size] + letters for size in sizes for letters in self._endings[key[-size:]]]
         return [stem for stem in stems if len(stem) > (2 if stem.isascii() else 1)]
 
     def name_parts(self, name: str) -> Parts:
@@ -85,13 +88,13 @@ class Vocabulary:
 
 
 def _endings(pack: Pack) -> Iterator[tuple[str, str]]:
-    """Each ending, and the letter that the stem ends in without it if the ending changes that letter's vowel."""
+    """Each ending, and what the stem has in its place. An ending may change the vowel of the stem's last letter."""
     naming = pack.declaration.names
     orders = {vowel: order for order, vowel in enumerate(naming.vowels)}
-    for ending in pack.lexicon.fold(pack.term_words.endings):
+    for ending in sorted(pack.lexicon.fold(pack.term_words.endings)):
         rest = _VOWEL.sub("", ending, count=1)
         if (vowel := ending.removesuffix(rest)) and vowel in orders:
             for row in naming.consonants:
                 yield chr(ord(row[0]) + orders[vowel]) + rest, chr(ord(row[0]) + orders[""])
         else:
-            yield ending, ""
+            yield ending.partition(">")[::2]

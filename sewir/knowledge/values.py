@@ -29,6 +29,7 @@ class ValueReader:
         self._vocabulary, self._entities, self._month_first = vocabulary, entities, month_first
         packs = vocabulary.router.packs
         self._designators = {word for pack in packs for word in pack.lexicon.designators}
+        self._genitives = [prefix for pack in packs for prefix in pack.term_words.genitives]
         self._date_words = {word for pack in packs for word in pack.term_words.columns.dates}
         self.openings: set[int] = set()
         self._calendars: set[CalendarName | None] = set()
@@ -83,6 +84,12 @@ class ValueReader:
 
     def _phrase_keys(self, phrase: str) -> Iterator[str]:
         words = self._vocabulary.word_keys(phrase)
+        yield from self._word_keys(words)
+        for genitive in self._genitives if len(words) > 1 else ():
+            if words[0].startswith(genitive) and len(stem := words[0].removeprefix(genitive)) > 1:
+                yield from self._word_keys([stem, *words[1:]])
+
+    def _word_keys(self, words: list[str]) -> Iterator[str]:
         bare = [word for word in words if word not in self._designators]
         for keys in (words, *[bare] * (bare != words and any(map(_LETTER.match, bare)))):
             if len(key := "".join(keys)) > 1 and len(keys) <= LONGEST:

@@ -97,8 +97,10 @@ class TermWords(Settings):
     """The one whose months words.yaml lists, and that a date is in if it names none."""
     calendars: dict[CalendarName, Calendar] = Field(default_factory=dict)
     date_fillers: Words = ()
+    day_links: Words = ()
     small_words: Words = ()
     endings: Words = ()
+    genitives: Words = ()
     columns: Columns = Columns()
     synonyms: tuple[Words, ...] = ()
 

@@ -30,6 +30,12 @@ from sewir import Anonymizer, Policy
         ("ለመምሕሩ ተነገረ።", "መምሕሩ"),
         ("መምህሮች መጡ።", "መምህሮች"),
         ("ወደኤርትራ ሄዱ።", "ኤርትራ"),
+        ("The bill came on July   \n         12, we hear.", "July   \n         12"),
+        ("The fair is on 12-14 July.", "12-14 July"),
+        ("The fair is on the 12th and 14th of July.", "12th and 14th of July"),
+        ("The fair is on July 10 to 12.", "July 10 to 12"),
+        ("The fair is from July 1 to 19 March.", "19 March"),
+        ("በዓሉ ከሐምሌ 3 እስከ 5 ይከበራል።", "ሐምሌ 3 እስከ 5"),
         ("ብዙ ጀርመናውያን ጎብኚዎች መጡ።", "ጀርመናውያን"),
     ],
 )
@@ -69,3 +75,38 @@ def test_a_small_number_counts_with_its_header(build):
     index = build({"people.csv": "ስም,ቀበሌ\nአልማዝ ከበደ,03\nዳዊት ለማ,04\nዮናስ ዋቆ,4\n"})
     anonymizer = Anonymizer(Policy(extends="k-anonymity", hide=[], k=2), knowledge=index)
     assert anonymizer.anonymize("በቀበሌ 3 እና በቀበሌ 04 ውስጥ 3 ቤቶች አሉ።").text == "በ[የተሰወረ] እና በቀበሌ 04 ውስጥ 3 ቤቶች አሉ።"
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        ("የሂሳብ ሠራተኛ", "ደብዳቤው ለ|ሂሳብ ሠራተኛ|ው ተሰጠ።"),
+        ("የሂሳብ ሠራተኛ", "በ|ሂሳብ ሠራተኛነት| ትሠራለች።"),
+        ("የንጋት ንግድ ባንክ", "በ|ንጋት ንግድ ባንክ| ትሠራለች።"),
+        ("መካኒክ", "በ|መካኒክነት| ይሠራል።"),
+        ("መምህር", "|መምህራኑ| መጡ።"),
+        ("መምህር", "|መምህርቷ| መጣች።"),
+        ("መምህር", "ለ|መምህራቸው|ም ነገሩ።"),
+        ("ጠበቃ", "ለ|ጠበቃውም| ነገሩ።"),
+        ("ኤርትራ", "|ኤርትራዊያኑ| መጡ።"),
+        ("secretary", "Two |secretaries| came."),
+        ("midwife", "Two |midwives| came."),
+        ("fisherman", "Two |fishermen| came."),
+        ("midwife", "She is a |mid-wife|."),
+        ("midwife", "She is a |mid-\r\n  wife|."),
+        ("midwife", "She is a |mid\u00ad\nwife|."),
+        ("inspector", "She is an |in-\nspector|."),
+        ("tax inspector", "She is a |tax in-\nspec-tor|."),
+        ("tax inspector", "She is a **|tax** **inspector|**."),
+        ("tax inspector", "> > > She is a |tax\n> > > inspector|."),
+        ("12/09/1988", "The clerk wrote this to all of us here, and we read it.\n\nደብዳቤው በ|1981| ተጻፈ።"),
+    ],
+)
+def test_a_value_as_running_text_has_it(build, masked, value, text):
+    index = build({"people.csv": f"Name,Fact\nAlmaz Kebede,{value}\nDawit Lemma,clerk\nOwen Hale,clerk\n"})
+    assert list(masked(index, text.replace("|", ""))) == [text.split("|")[1]]
+
+
+def test_small_words_and_numbers_are_not_joined_to_make_a_term(build, masked):
+    index = build({"people.csv": "Name,Facts\nAlmaz Kebede,IT; income; 4511\nDawit Lemma,clerk\n"})
+    assert masked(index, "In come 45-11 do-it-yourself kits, and\nit rains.") == {}
