@@ -37,11 +37,17 @@ def build(
 
     builder, tables = Builder(router, entities, month_first), Tables(router, name_columns or ())
     readings = [read_source(source, tables, {pack.code for pack in router.packs}) for source in sources]
-    for source, (kind, records) in zip(sources, readings, strict=True):
+    for source, (kind, records, warning) in zip(sources, readings, strict=True):
         print(f"{source}: {builder.add(records, source):,} persons, read as {kind}", file=sys.stderr)
-    if tables.left_out:
-        print(f"Rows left out as sums, or for having no name or nothing else: {tables.left_out:,}", file=sys.stderr)
-    if builder.guesses:
-        print(f"Namesakes joined across sources by their order alone: {builder.guesses:,}", file=sys.stderr)
+        if warning:
+            print(f"Warning: {source}: {warning}", file=sys.stderr)
+    for note, number in (
+        ("Rows left out as sums, or for having no name or nothing else", tables.left_out),
+        ("Warning: cells whose values were lost as ??? or ###, and can't be hidden", tables.lost),
+        ("Namesakes counted as further persons (one person's rows need one ID, or k is too high)", builder.namesakes),
+        ("Namesakes joined across sources by their order alone", builder.guesses),
+    ):
+        if number:
+            print(f"{note}: {number:,}", file=sys.stderr)
     builder.write(output)
     print(f"{output}: {builder.persons:,} persons. Keep it as confidential as its sources.", file=sys.stderr)

@@ -31,6 +31,8 @@ class Builder:
         self._entries = array("Q"), array("I"), array("H")
         self.guesses = 0
         """How often one of several namesakes was taken for a person of another source."""
+        self.namesakes = 0
+        """The persons who have the name of an earlier one in their source."""
 
     @property
     def persons(self) -> int:
@@ -82,6 +84,7 @@ class Builder:
         rank = namesakes[code]
         namesakes[code] += 1
         is_shared = rank > 0 or self._persons.get(code + 1, known) < known
+        self.namesakes += rank > 0
         self.guesses += is_shared and self._persons.get(code, known) < known
         return self._persons.setdefault(code + rank, len(self._persons))
 

@@ -56,6 +56,9 @@ _:b1 <http://example.org/birthPlace> <http://example.org/t1>.
         {"a.csv.gz": gzip.compress(TABLE.encode())},
         {"a.tsv": TRIPLES},
         {"a.tsv": "subject\tpredicate\tobject\n" + TRIPLES},
+        {"a.tsv": "person\tkey\tvalue\n" + TRIPLES},
+        {"a.tsv": TRIPLES.replace("occupation", "type")},
+        {"a.csv": TABLE + "ALMAZ  KEBEDE,Debre Tabor,Midwife,25/03/1961\n"},
         {"a.nt": NTRIPLES},
         {"a.csv": TABLE, "b.tsv": TRIPLES},
     ],
@@ -122,6 +125,10 @@ def test_only_its_owner_can_read_an_index(build):
         ("a.csv", TABLE.replace("Hirut", '"Almaz'), "line 3: a quoted cell"),
         ("a.csv", TABLE.replace("Hirut Lemma", "??? ??"), "line 3: a name's letters were lost"),
         ("a.csv", TABLE.replace("25/03/1961", "22365"), "line 2: a date is a spreadsheet's count of days"),
+        *(
+            ("a.csv", TABLE.replace("01/02/1975", number), "line 3: a number in column 4 was saved with an exponent")
+            for number in ("9.11E+08", '"2,51911E+11"', "1e+15")
+        ),
         ("a.xlsx", "PK\x03\x04", "Excel"),
         ("a.csv.gz", TABLE, "not compressed"),
         ("a.tsv", TRIPLES + "Almaz\n", "line 6: expected"),
@@ -144,3 +151,31 @@ def test_a_bad_source_leaves_the_old_index(command, tmp_path, name, content, cau
 def test_a_source_is_never_overwritten(command, tmp_path):
     (tmp_path / "a.csv").write_text(TABLE, encoding="utf-8")
     assert command("knowledge", "build", "a.csv", "-o", "a.csv")[0] == 1
+
+
+def triples_in(order):
+    rows = [(f"person_{n}", fact, f"{fact}_{n % 4}") for n in range(6) for fact in ("town", "job")]
+    return "".join("\t".join(row[column] for column in order) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        *((triples_in(order), "check that its columns") for order in ((0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1))),
+        (TABLE + "Almaz Kebede,Dessie,midwife,25/03/1961\n", "or k is too high): 1"),
+        (TABLE.replace("midwife", "???? ??").replace("01/02/1975", "########"), "can't be hidden: 2"),
+        ("Employee,Unit name\nAlmaz Kebede,Sales\n", "names in column 2"),
+        ("Name\tRelation\tTown\nAlmaz Kebede\taunt\tDessie\n", "read as a table"),
+    ],
+)
+def test_what_may_be_misread_is_told(command, tmp_path, content, note):
+    (tmp_path / "a.txt").write_text(content, encoding="utf-8")
+    said = command("knowledge", "build", "a.txt", "-o", "people.index")[1]
+    assert note in said
+    assert "Almaz" not in said
+
+
+@pytest.mark.parametrize("content", [TABLE, TRIPLES, triples_in((0, 1, 2))])
+def test_a_sound_source_gets_no_warning(command, tmp_path, content):
+    (tmp_path / "a.txt").write_text(content, encoding="utf-8")
+    assert len(command("knowledge", "build", "a.txt", "-o", "people.index")[1].splitlines()) == 2

@@ -31,7 +31,7 @@ def records_of(triples: Callable[[], Iterable[Triple]]) -> Iterator[Record]:
     for _, subject, relation, value, _ in triples():
         if label_of(relation) in _NAMING:
             names[subject] = (*names.get(subject, ()), value)
-        elif label_of(relation) in _TYPING and _own_name(value).lower() in _PERSON:
+        elif _types_a_person(label_of(relation), value):
             persons.add(subject)
 
     def names_of(node: str) -> tuple[str, ...]:
@@ -40,10 +40,14 @@ def records_of(triples: Callable[[], Iterable[Triple]]) -> Iterator[Record]:
     for line, subject, relation, value, is_literal in triples():
         label = label_of(relation)
         if subject in persons or not (persons or label in _NAMING):
-            is_fact = label not in _NAMING and label not in _TYPING
+            is_fact = label not in _NAMING and not _types_a_person(label, value)
             values = () if not is_fact else (value,) if is_literal else names_of(value)
             identity = subject.casefold().replace("_", " ")
             yield Record(line, identity, names_of(subject) or [subject], [(label, one) for one in values])
+
+
+def _types_a_person(label: str, value: str) -> bool:
+    return label in _TYPING and _own_name(value).lower() in _PERSON
 
 
 def _own_name(node: str) -> str:

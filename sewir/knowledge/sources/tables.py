@@ -1,6 +1,7 @@
 """A register: a header, and then one person a row."""
 
 import csv
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from sewir.route.router import Router
 
 _DELIMITERS = "\t;,|"
 _TITLE_LINES = 30  # that may stand above the header
+_EXPONENT = re.compile(r"-?[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]{2}")
+_LOST = re.compile(r"\?\?|###|\ufffd")
 
 
 class Header(NamedTuple):
@@ -35,6 +38,8 @@ class Tables:
         self._totals = {word.casefold() for one in columns for word in one.totals}
         self.left_out = 0
         """The rows with no name, or with nothing else: sums and notes, which must not count as persons."""
+        self.lost = 0
+        """The cells that were saved as ??? or ###."""
 
     def header(self, sample: Sequence[str]) -> Header | None:
         """The first row of several cells that has a name's header; failing that, one with the word "name" in it."""
@@ -60,9 +65,15 @@ class Tables:
             if "??" in name:
                 raise InputError(f"{path}, line {line}: a name's letters were lost as ?: save the table as CSV UTF-8")
             facts = tuple((label, row[n]) for n, label in labels.items() if row[n])
+            if spoilt := [n + 1 for n in labels if _EXPONENT.fullmatch(row[n])]:
+                raise InputError(
+                    f"{path}, line {line}: a number in column {spoilt[0]} was saved with an exponent and may have "
+                    "lost digits: format the column as whole numbers in the spreadsheet, and save again"
+                )
+            self.lost += sum(bool(_LOST.search(value)) for _, value in facts)
             if name and (facts or not labels) and name.casefold().rstrip(":") not in self._totals:
-                own = facts if identifier is None else row[identifier] or facts
-                yield Record(line, hash((name, own)), [name], facts)
+                own = [row[identifier]] if identifier is not None and row[identifier] else [row[n] for n in labels]
+                yield Record(line, hash(tuple(" ".join(one.casefold().split()) for one in (name, *own))), [name], facts)
             else:
                 self.left_out += 1
 
@@ -105,4 +116,6 @@ def _rows(path: Path, header: Header) -> Iterator[tuple[int, list[str]]]:
                 yield line, row + [""] * (len(titles) - len(row))
             line = reader.line_num + 1
     except csv.Error:
-        raise InputError(f"{path}, line {line}: a quoted cell does not end at its closing quote") from None
+        raise InputError(
+            f"{path}, line {line}: a quoted cell does not end at its closing quote, or is too long"
+        ) from None

@@ -8,7 +8,8 @@ from sewir.errors import InputError
 from sewir.knowledge.sources.graphs import Triple
 from sewir.knowledge.sources.lines import lines_of
 
-_RELATION_HEADERS = {"predicate", "relation", "property", "attribute"}
+_RELATION_HEADERS = {"predicate", "relation", "property", "attribute", "key", "field"}
+_VALUE_HEADERS = {"object", "value", "tail", "target"}
 _NODE = r'<([^\x00-\x20<>"]*)>|(_:[^\s<>"]*[^\s<>".])'
 _LITERAL = r'"((?:[^"\\]++|\\.)*+)"(?:\^\^<[^<>]*>|@([a-zA-Z]+)[a-zA-Z0-9-]*)?'
 _STATEMENT = re.compile(rf"\s*(?:{_NODE})\s*<([^<>]*)>\s*(?:{_NODE}|{_LITERAL})\s*\.\s*(?:#.*\s*)?")
@@ -24,7 +25,16 @@ def is_tab_separated(sample: Sequence[str]) -> bool:
     """A table of three columns begins with a header, whose cells do not recur as a subject and a relation do."""
     first, *rest = [_cells(line) for line in sample if _has_content(line)] or [[]]
     recurs = any(row != first and (row[0] == first[0] or row[1:2] == first[1:2]) for row in rest)
-    return len(first) == 3 and (recurs or first[1].lower() in _RELATION_HEADERS)
+    return len(first) == 3 and (
+        recurs or (first[1].lower() in _RELATION_HEADERS and first[2].lower() in _VALUE_HEADERS)
+    )
+
+
+def may_be_out_of_order(sample: Sequence[str]) -> bool:
+    """As a rule, there are fewer relations than persons or values."""
+    rows = [cells for line in sample if _has_content(line) and len(cells := _cells(line)) == 3]
+    persons, relations, values = (len(set(column)) for column in zip(*rows, strict=True))
+    return relations > min(persons, values)
 
 
 def read_tab_separated(path: Path) -> Iterator[Triple]:
