@@ -58,9 +58,9 @@ def create_app(
     def named(policy: str, style: str | None, language: str, index: str | None, k: int | None) -> Anonymizer:
         return make(policies[policy], style, language, index, k)
 
-    def anonymizer(request: AnalyzeRequest, style: str | None = None, k: int | None = None) -> Anonymizer:
+    def anonymizer(request: AnalyzeRequest, style: str | None = None) -> Anonymizer:
         policy = "default" if request.policy is None else request.policy
-        options = style, request.language or "auto", request.knowledge, k
+        options = style, request.language or "auto", request.knowledge, request.k
         if isinstance(policy, dict):
             try:
                 return make(Policy.model_validate(policy), *options)
@@ -90,7 +90,7 @@ def create_app(
     def anonymize(request: AnonymizeRequest) -> Response:
         """Hides the personal information in a text."""
         given = request.known or (), request.keep or (), request.subject
-        result = anonymizer(request, request.style, request.k).anonymize(request.text, *given)
+        result = anonymizer(request, request.style).anonymize(request.text, *given)
         return _json(result)
 
     @app.post("/v1/analyze", responses=_PROBLEMS, dependencies=bearer)

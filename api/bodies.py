@@ -17,6 +17,7 @@ class AnalyzeRequest(BaseModel):
     )
     language: str | None = Field(None, description="`auto`, or a code from /v1/languages to force that language.")
     knowledge: str | None = Field(None, repr=False, description="The name of an index that the server knows.")
+    k: int | None = Field(None, description="The fewest indexed persons that the terms left may fit; at least 2.")
 
 
 class AnonymizeRequest(AnalyzeRequest):
@@ -24,7 +25,6 @@ class AnonymizeRequest(AnalyzeRequest):
     known: list[str] | None = Field(None, repr=False, description="Values that must go.")
     keep: list[str] | None = Field(None, repr=False, description="Values that must stay.")
     subject: str | None = Field(None, repr=False, description="The person to protect.")
-    k: int | None = Field(None, description="The fewest indexed persons that the terms left may fit; at least 2.")
 
 
 class Anonymized(BaseModel):

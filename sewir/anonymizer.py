@@ -85,6 +85,7 @@ class Anonymizer:
         self._detector = Detector(router, policy.patterns, policy.lists, partial(threshold_of, policy), placeholder)
         self._standing = read_given(KNOWN, policy.known, router) + read_given(KEEP, policy.keep, router)
         self._masker = masker_for(policy, knowledge, k, router)
+        self._index_files = [Path(knowledge).absolute()] if isinstance(knowledge, str | os.PathLike) else []
 
     def analyze(self, text: str) -> Analysis:
         """Every entity and sentence, whether the policy hides it or not."""
@@ -122,7 +123,7 @@ class Anonymizer:
         subject: str | None = None,
     ) -> Result:
         """Writes a text file in its source's encoding. `target` appears only once it has been read back and checked."""
-        refuse_overwriting([Path(source)], [Path(target)])
+        refuse_overwriting([Path(source), *self._index_files], [Path(target)])
         return self._write(read_file(Path(source)), Path(target), known, keep, subject)
 
     def _write(

@@ -11,7 +11,16 @@ from rich.console import Console
 from rich.text import Text
 
 from sewir.anonymizer import Anonymizer
-from sewir.cli.options import STDIN, LanguageOption, PacksOption, PolicyOption, TierOption, read_input
+from sewir.cli.options import (
+    STDIN,
+    KnowledgeOption,
+    KOption,
+    LanguageOption,
+    PacksOption,
+    PolicyOption,
+    TierOption,
+    read_input,
+)
 from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON, Analysis
 
 _COLOURS = {PERSON: "red", LOCATION: "green", ORGANIZATION: "blue", DATE_TIME: "cyan"}
@@ -26,10 +35,12 @@ def analyze(
     policy: PolicyOption = "default",
     language: LanguageOption = "auto",
     tier: TierOption = "fast",
+    knowledge: KnowledgeOption = None,
+    k: KOption = None,
     packs: PacksOption = None,
 ) -> None:
     """Show every entity and sensitive sentence, whether a policy would hide it or not."""
-    anonymizer = Anonymizer(policy, None, language, tier, packs=packs or ())
+    anonymizer = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ())
     text = read_input(source).text
     analysis = anonymizer.analyze(text)
     if as_json:

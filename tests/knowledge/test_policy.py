@@ -1,11 +1,12 @@
 import json
 import random
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fastapi.testclient import TestClient
 
-from sewir import Anonymizer, ConfigurationError, Policy
+from sewir import Anonymizer, ConfigurationError, InputError, Policy
 from sewir.api.app import create_app
 
 TEXT = "Mrs Almaz Kebede lives in Gondar. Her job in Gondar is that of a midwife."
@@ -137,3 +138,27 @@ def test_over_http_an_index_goes_by_name(index):
         assert reply.status_code == 422
         assert cause in reply.json()["detail"]
         assert "fixtures" not in reply.text
+
+
+def test_analysis_takes_the_same_options(command, index, tmp_path):
+    (tmp_path / "in.txt").write_text(TEXT, encoding="utf-8")
+    assert command("analyze", "in.txt", "--policy", "k-anonymity", "--knowledge", index, "--k", 2) == (0, "")
+    client = TestClient(create_app(None, {}, [], index_files=[index]))
+    for policy in ("k-anonymity", "default"):
+        body = {"text": TEXT, "policy": policy, "knowledge": "knowledge-1", "k": 2}
+        assert client.post("/v1/analyze", json=body).json()["findings"]
+
+
+def test_the_index_is_never_overwritten(command, index, tmp_path):
+    (copy := tmp_path / "staff.index").write_bytes(index.read_bytes())
+    (tmp_path / "in.txt").write_text(TEXT, encoding="utf-8")
+    assert command("anonymize", "in.txt", "--knowledge", copy, "--k", 2, "-o", "staff.index")[0] == 1
+    with pytest.raises(InputError, match="never overwritten"):
+        Anonymizer("k-anonymity", knowledge=copy).anonymize_file("in.txt", "staff.index")
+    assert copy.read_bytes() == index.read_bytes()
+
+
+def test_threads_may_share_an_anonymizer(anonymizer):
+    texts = [TEXT, "A German pilot came on 19 March 1961.", "መምህሩ ከደብረ ማርቆስ መጡ።"] * 8
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(anonymizer.anonymize, texts)) == list(anonymizer.anonymize_many(texts))
