@@ -7,6 +7,8 @@ from pydantic import Field
 from sewir.config import Format, Phrase, Regex, Settings, TypeName, Words
 from sewir.tokenize.script import Script
 
+CalendarName = Literal["gregorian", "ethiopian"]
+
 
 class Clitics(Settings):
     prefixes: Words = ()
@@ -68,6 +70,39 @@ class WordLists(Settings):
     conjunctions: Words = ()
     unnamed: tuple[Regex, ...] = ()
     refers_back: tuple[Regex, ...] = ()
+
+
+class Calendar(Settings):
+    months: tuple[Words, ...] = ()
+    eras: Words = ()
+
+
+class Columns(Settings):
+    """The headers of a register."""
+
+    names: tuple[Words, ...] = ()
+    """Those of a whole name, then those of each part in its order."""
+    identifiers: Words = ()
+    row_numbers: Words = ()
+    dates: Words = ()
+    """Words of the headers over dates."""
+    totals: Words = ()
+    """What stands for the name in a row of sums."""
+
+
+class TermWords(Settings):
+    """terms.yaml"""
+
+    calendar: CalendarName = "gregorian"
+    """The one whose months words.yaml lists, and that a date is in if it names none."""
+    calendars: dict[CalendarName, Calendar] = Field(default_factory=dict)
+    date_fillers: Words = ()
+    day_links: Words = ()
+    small_words: Words = ()
+    endings: Words = ()
+    genitives: Words = ()
+    columns: Columns = Columns()
+    synonyms: tuple[Words, ...] = ()
 
 
 class Substitutions(Settings):
