@@ -95,8 +95,8 @@ def create_app(
 
     @app.post("/v1/analyze", responses=_PROBLEMS, dependencies=bearer)
     def analyze(request: AnalyzeRequest) -> Analysis:
-        """Gives every entity and sentence, whether a policy would hide it or not."""
-        return anonymizer(request).analyze(request.text)
+        """Gives every entity and sentence, and why the policy hides it or not."""
+        return anonymizer(request).analyze(request.text, request.known or (), request.keep or (), request.subject)
 
     @app.get("/v1/languages", dependencies=bearer)
     async def languages() -> Languages:
@@ -111,6 +111,8 @@ def create_app(
 
 def _json(result: Result) -> Response:
     body = {key: value for key, value in asdict(result).items() if value is not None}
+    if not result.flags:
+        del body["flags"]
     # A client that cut a text in the middle of an emoji sends half a surrogate pair, and gets it back as an escape.
     data = json.dumps(body, ensure_ascii=False).encode(errors="backslashreplace")
     return Response(data, media_type="application/json")

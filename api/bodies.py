@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from sewir import Anonymity, Edit
+from sewir import Anonymity, Edit, Flag
 
 
 class AnalyzeRequest(BaseModel):
@@ -18,13 +18,13 @@ class AnalyzeRequest(BaseModel):
     language: str | None = Field(None, description="`auto`, or a code from /v1/languages to force that language.")
     knowledge: str | None = Field(None, repr=False, description="The name of an index that the server knows.")
     k: int | None = Field(None, description="The fewest indexed persons that the terms left may fit; at least 2.")
+    known: list[str] | None = Field(None, repr=False, description="Values that must go.")
+    keep: list[str] | None = Field(None, repr=False, description="Values that must stay.")
+    subject: str | None = Field(None, repr=False, description="The person to protect.")
 
 
 class AnonymizeRequest(AnalyzeRequest):
     style: str | None = Field(None, description="substitute, numbered, token, label or placeholder.")
-    known: list[str] | None = Field(None, repr=False, description="Values that must go.")
-    keep: list[str] | None = Field(None, repr=False, description="Values that must stay.")
-    subject: str | None = Field(None, repr=False, description="The person to protect.")
 
 
 class Anonymized(BaseModel):
@@ -32,6 +32,7 @@ class Anonymized(BaseModel):
     language: str
     edits: tuple[Edit, ...] = Field(description="Offsets count Unicode code points.")
     anonymity: Anonymity | None = Field(None, description="The k that was reached; only if an index was named.")
+    flags: tuple[Flag, ...] = Field((), description="What stays but should be checked; only if there is any.")
 
 
 class Language(BaseModel):

@@ -3,7 +3,7 @@
 from sewir.anonymizer import Anonymizer
 from sewir.decide.policy import Policy
 from sewir.errors import ConfigurationError, DetectionError, InputError, SewirError, UnsupportedLanguageError
-from sewir.values import Analysis, Anonymity, Edit, Finding, Result, Sentence
+from sewir.values import Analysis, Anonymity, Edit, Finding, Flag, Result, Sentence
 
 __all__ = [
     "Analysis",
@@ -13,6 +13,7 @@ __all__ = [
     "DetectionError",
     "Edit",
     "Finding",
+    "Flag",
     "InputError",
     "Policy",
     "Result",

@@ -7,22 +7,25 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from sewir.assess.sentences import assess_sentences
-from sewir.assess.unnamed import unnamed_persons
+from sewir.assess.assessment import Assessment
 from sewir.config import place_of
-from sewir.decide.decisions import decide
+from sewir.decide.decisions import Decision, decide
+from sewir.decide.extents import adjusted
+from sewir.decide.findings import findings_of
+from sewir.decide.flags import flags_of
 from sewir.decide.policy import Policy, threshold_of
+from sewir.decide.verdicts import Verdict, candidates, verdict_on
 from sewir.detect.detector import Detection, Detector
 from sewir.detect.mention import Span
+from sewir.detect.profile import profile_of, with_descriptions
 from sewir.detect.readings import read
-from sewir.detect.tagger import full_end
 from sewir.errors import ConfigurationError, InputError
 from sewir.formats.files import MOST_CHARACTERS, read_file, refuse_overwriting, write_file
 from sewir.formats.text import TextFile
 from sewir.knowledge.index import Index
 from sewir.knowledge.masking import masker_for
 from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, read_given
-from sewir.link.linker import Linker, Linking
+from sewir.link.linker import Linker
 from sewir.networks.bases import check_extra
 from sewir.packs.pack import BEST, TIERS
 from sewir.packs.registry import load_packs
@@ -31,18 +34,18 @@ from sewir.rewrite.placeholders import placeholder_pattern
 from sewir.rewrite.styles import make_style
 from sewir.route.document import Document
 from sewir.route.router import Router
-from sewir.values import Analysis, Finding, Result, Sentence
+from sewir.values import Analysis, Anonymity, Flag, Result
 from sewir.verify.residue import verify
 
 _Path = str | os.PathLike[str]
 
 
-class _Study(NamedTuple):
-    document: Document
-    detection: Detection
-    linking: Linking
-    sentences: list[Sentence]
-    given: list[Given]
+class _Ruling(NamedTuple):
+    case: Assessment
+    verdicts: list[Verdict]
+    decisions: list[Decision]
+    anonymity: Anonymity | None
+    flags: tuple[Flag, ...]
 
 
 class Anonymizer:
@@ -87,16 +90,14 @@ class Anonymizer:
         self._masker = masker_for(policy, knowledge, k, router)
         self._index_files = [Path(knowledge).absolute()] if isinstance(knowledge, str | os.PathLike) else []
 
-    def analyze(self, text: str) -> Analysis:
-        """Every entity and sentence, whether the policy hides it or not."""
-        document, detection, linking, sentences, _ = self._study(text, self._standing)
-        findings, following = [], len(document.text)
-        for one, entity, _ in reversed(linking.links):
-            end = full_end(document, detection.readings, one)
-            span = document.view.original_span(one.start, end if end <= following else one.end)
-            findings.append(Finding(*span, one.type, round(one.score, 4), one.source, entity))
-            following = one.start
-        return Analysis(document.packs[0].code, tuple(reversed(findings)), tuple(sentences))
+    def analyze(
+        self, text: str, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
+    ) -> Analysis:
+        """Every entity and sentence, whether the policy hides it or not, and why."""
+        case, verdicts, decisions, _, flags = self._rule(text, self._given(known, keep, subject))
+        return Analysis(
+            case.document.packs[0].code, findings_of(case, verdicts, decisions), tuple(case.sentences), flags
+        )
 
     def analyze_many(self, texts: Iterable[str]) -> Iterator[Analysis]:
         return map(self.analyze, _several(texts))
@@ -105,14 +106,14 @@ class Anonymizer:
         self, text: str, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
     ) -> Result:
         """`known` values and the `subject` go and `keep` values stay, under every policy and in all their forms."""
-        return self._rewrite(text, self._study(text, self._given(known, keep, subject)))
+        return self._rewrite(text, self._rule(text, self._given(known, keep, subject)))
 
     def anonymize_many(
         self, texts: Iterable[str], known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
     ) -> Iterator[Result]:
         """Lazily, in order, and each text as a document of its own."""
         given = self._given(known, keep, subject)
-        return (self._rewrite(text, self._study(text, given)) for text in _several(texts))
+        return (self._rewrite(text, self._rule(text, given)) for text in _several(texts))
 
     def anonymize_file(
         self,
@@ -129,9 +130,9 @@ class Anonymizer:
     def _write(
         self, file: TextFile, target: Path, known: Iterable[str], keep: Iterable[str], subject: str | None
     ) -> Result:
-        study = self._study(file.text, self._given(known, keep, subject))
-        result = self._rewrite(file.text, study)
-        left = _left_on_purpose(study, result)
+        ruling = self._rule(file.text, self._given(known, keep, subject))
+        result = self._rewrite(file.text, ruling)
+        left = _left_on_purpose(ruling.case, result)
         write_file(
             target, file.encode(result.text), lambda back: verify(back.text, file.text, result, left, self._router)
         )
@@ -146,25 +147,37 @@ class Anonymizer:
             given += read_given(role, listed, self._router)
         return given
 
-    def _study(self, text: str, given: list[Given]) -> _Study:
+    def _detect(self, text: str) -> tuple[Document, Detection]:
         if not isinstance(text, str):
             raise TypeError(f"the text must be a str, not {type(text).__name__}")
         if len(text) > MOST_CHARACTERS:
             raise InputError(f"the text is longer than {MOST_CHARACTERS:,} characters: split it")
         document = self._router.route(text)
-        detection = self._detector.detect(document, read(document, self._tier))
-        linking = Linker(document, detection, given, self._router).link()
-        sentences = assess_sentences(document, detection.readings, linking.links, self._policy.sensitive_from)
-        return _Study(document, detection, linking, sentences, given)
+        return document, self._detector.detect(document, read(document, self._tier))
 
-    def _rewrite(self, text: str, study: _Study) -> Result:
-        document, detection, linking, sentences, given = study
-        unnamed = unnamed_persons(document, linking.links) if self._policy.hide_unnamed else set()
-        decisions = decide(self._policy, document, linking, sentences, unnamed)
-        anonymity = None
+    def _assess(self, text: str, given: list[Given]) -> Assessment:
+        policy, profile = self._policy, None
+        document, detection = self._detect(text)
+        if policy.hide_identifiers or policy.confidential != "keep":
+            subject = {word for one in given if one.role == SUBJECT for word in one.words}
+            profile = profile_of(document, detection, subject, partial(threshold_of, policy))
+            detection = with_descriptions(document, detection, *candidates(policy, profile))
+        linking = Linker(document, detection, given, self._router).link()
+        return Assessment(document, detection, profile, linking, policy.sensitive_from)
+
+    def _rule(self, text: str, given: list[Given]) -> _Ruling:
+        policy, case, anonymity = self._policy, self._assess(text, given), None
+        document, linking = case.document, case.linking
+        verdicts = [verdict_on(link, policy, case) for link in linking.links]
+        decisions = adjusted(policy, document, linking, decide(document, linking, verdicts))
         if self._masker:
-            decisions, anonymity = self._masker.mask(document, detection, linking, decisions, given)
-        return replace(rewrite(text, document, decisions, self._style, detection.placeholders), anonymity=anonymity)
+            decisions, anonymity = self._masker.mask(document, case.detection, linking, decisions, given)
+        return _Ruling(case, verdicts, decisions, anonymity, flags_of(policy, case, decisions))
+
+    def _rewrite(self, text: str, ruling: _Ruling) -> Result:
+        case = ruling.case
+        result = rewrite(text, case.document, ruling.decisions, self._style, case.detection.placeholders)
+        return replace(result, anonymity=ruling.anonymity, flags=ruling.flags)
 
 
 def _several(texts: Iterable[str]) -> Iterable[str]:
@@ -173,8 +186,8 @@ def _several(texts: Iterable[str]) -> Iterable[str]:
     return texts
 
 
-def _left_on_purpose(study: _Study, result: Result) -> list[Span]:
+def _left_on_purpose(case: Assessment, result: Result) -> list[Span]:
     hidden = {edit.entity for edit in result.edits}
-    spans = [(one.start, one.end) for one, entity, _ in study.linking.links if entity not in hidden]
-    spans += [*study.linking.kept, *study.detection.stays, *study.detection.placeholders]
-    return [study.document.view.original_span(*span) for span in spans]
+    spans = [(one.start, one.end) for one, entity, _ in case.linking.links if entity not in hidden]
+    spans += [*case.linking.kept, *case.detection.stays, *case.detection.placeholders]
+    return [case.document.view.original_span(*span) for span in spans]

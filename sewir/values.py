@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 PERSON = "PERSON"
 LOCATION = "LOCATION"
 ORGANIZATION = "ORGANIZATION"
+NRP = "NRP"
 DATE_TIME = "DATE_TIME"
 DATE_OF_BIRTH = "DATE_OF_BIRTH"
 AGE = "AGE"
 PHONE_NUMBER = "PHONE_NUMBER"
+CASE_NUMBER = "CASE_NUMBER"
 UNKNOWN_SCRIPT = "UNKNOWN_SCRIPT"
 OTHER = "OTHER"
 ADDRESSES_WITH_NAMES = ("EMAIL_ADDRESS", "USERNAME", "URL")
@@ -17,10 +19,13 @@ CONTACT_TYPES = (
     *("IBAN_CODE", "CREDIT_CARD", "LICENSE_PLATE"),
 )
 TYPES = (
-    *(PERSON, LOCATION, ORGANIZATION, "NRP", DATE_TIME, DATE_OF_BIRTH, AGE, *CONTACT_TYPES),
-    *("URL", "USERNAME", "IP_ADDRESS", "CASE_NUMBER", UNKNOWN_SCRIPT, OTHER),
+    *(PERSON, LOCATION, ORGANIZATION, NRP, DATE_TIME, DATE_OF_BIRTH, AGE, *CONTACT_TYPES),
+    *("URL", "USERNAME", "IP_ADDRESS", CASE_NUMBER, UNKNOWN_SCRIPT, OTHER),
 )
+DESCRIPTIONS = CODE, DEMOGRAPHIC, QUANTITY = "CODE", "DEMOGRAPHIC", "QUANTITY"
+"""The types that only the entity model finds. A policy may also have these names for types of its own."""
 CATEGORIES = ("health", "ethnicity", "religion", "politics", "criminal", "sex_life", "finance", "family", "contact")
+CONFIDENTIAL_CATEGORIES = ("health", "ethnicity", "religion", "politics", "sex_life")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +37,18 @@ class Finding:
     source: str
     entity: int
     """The same number for all mentions of one person or value."""
+    hidden: bool = False
+    reason: str = ""
+    """Why the policy hides it, or why it stays."""
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """Words that stay, and that a person should look at."""
+
+    start: int
+    end: int
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +65,7 @@ class Analysis:
     language: str
     findings: tuple[Finding, ...]
     sentences: tuple[Sentence, ...]
+    flags: tuple[Flag, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,3 +99,4 @@ class Result:
     language: str
     edits: tuple[Edit, ...]
     anonymity: Anonymity | None = None
+    flags: tuple[Flag, ...] = ()

@@ -71,6 +71,22 @@ sensitivity:
   sensitive_from: 0.4
   template_share: 2
 
+identifiers:
+  types: [PERSON, CODE, LOCATION, ORGANIZATION, DEMOGRAPHIC, DATE_TIME, QUANTITY, OTHER]
+  class_weights: {DEMOGRAPHIC: 2, LOCATION: 1.5}
+  from_tagger: true
+  epochs: 8
+  batch_tokens: 1000
+  learning_rate: 0.003
+  word_units: 160
+  units: 128
+  corpora:
+    - file: court/train.json
+      tags: &eight {PERSON: PERSON, CODE: CODE, LOC: LOCATION, ORG: ORGANIZATION, DEM: DEMOGRAPHIC, DATETIME: DATE_TIME, QUANTITY: QUANTITY, MISC: OTHER}
+      share: 2
+    - {file: "pack:training/court-identifiers.tsv", texts: [legal/cassation-volumes.jsonl.xz], tags: *eight}
+    - {file: "pack:training/identifiers.txt", tags: *eight, share: 2}
+
 lessons:
   texts:
     - raw/masakhane-news.txt.xz

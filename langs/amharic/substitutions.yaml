@@ -23,6 +23,9 @@ words:
   CREDIT_CARD: "[ካርድ ቁጥር]"
   LICENSE_PLATE: "[ሰሌዳ ቁጥር]"
   CASE_NUMBER: "[መዝገብ ቁጥር]"
+  CODE: "[ቁጥር]"
+  DEMOGRAPHIC: "[መገለጫ]"
+  QUANTITY: "[መጠን]"
   UNKNOWN_SCRIPT: "[ያልታወቀ ጽሑፍ]"
 other: "[የተሰወረ]"
 

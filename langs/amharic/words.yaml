@@ -13,6 +13,12 @@ ranks: >-
   ሻለቃ, ሻምበል, አለቃ, መ/አለቃ, ኮማንደር, ኢንስፔክተር, ሳጅን, ኮንስታብል, ወታደር, ካፒቴን, ዳኛ, ሟች, ሕፃን, ወጣት, ተማሪ, አፄ, ነ/ፈጅ, ፈጅ,
   ተወካይ, ወኪል, ክቡር, ክብርት
 
+# These give away a religion or a rank, so a policy that hides identifiers hides them with the name.
+telling_titles: >-
+  ሼህ, ሼክ, ሸህ, ሐጂ, ሃጅ, ኡስታዝ, ኢማም, ሙፍቲ, ቄስ, ቀሲስ, መሪጌታ, ዲያቆን, ዲ/ን, አባ, አቡነ, ብፁዕ, እማሆይ, ፓስተር, ወንጌላዊ, መጋቢ, ጄኔራል, ጀነራል, ጀኔራል,
+  ጄነራል, ብ/ጄኔራል, ሜ/ጄኔራል, ሜጀር, ብርጋዴር, ሌተናል, ኮሎኔል, ኮ/ል, ሌ/ኮሎኔል, ሌ/ኮ, ሻለቃ, ሻምበል, መ/አለቃ, አለቃ, መቶ, ሃምሳ, አስር, ኮማንደር, ኢንስፔክተር,
+  ሳጅን, ኮንስታብል, ወታደር, ካፒቴን, ኮሚሽነር, አምባሳደር, ፕሮፌሰር, ፕ/ር
+
 # Never part of a name, whatever the tagger says. The common words of pack.yaml count too, unless they are listed names.
 never_names: >-
   አመልካች, አመልካቾች, ተጠሪ, ተጠሪዎች, ከሳሽ, ተከሳሽ, ከሳሾች, ተከሳሾች, ዳኞች, ምስክር, ምስክሮች, ቀረቡ, ቀርበዋል, አልቀረቡም, ቀረበ, ቀረበች,
@@ -41,6 +47,22 @@ unnamed:
 # A sentence that names nobody and matches one of these speaks of the last person named.
 refers_back:
   - '(?:ጠይቀዋል|ጠይቃለች|ጠይቋል|ጠየቁ|ጠየቀች|ጠየቀ|አሳስበዋል|ተማጽነዋል|አልፈለጉም|አልፈለገችም|አልፈለገም|አይፈልጉም|አልፈቀዱም|ተቀይሯል)\s*።?$'
+
+# What the policy `court` keeps. Regular expressions.
+legal:
+  # Right before or after one judge's name.
+  before_judge:
+    - '(?<![ሀ-ፚ]|ቀድሞው?\s)[የበለከ]?ዳኛ[\s፦:-]{1,5}(?:(?:አቶ|ወ/ሮ|ወ/ሪት|ዶ/ር)\s{1,2})?'
+  after_judge:
+    - '\s{0,2}\((?:(?:ሰብሳቢ|የግራ|የቀኝ|የመሀል)\s)?ዳኛ\)'
+  # Before and inside a list of judges.
+  before_bench:
+    - '(?<![ሀ-ፚ])(?:[ዳዲ] ?[ኞኝ] ?ች|ዳኞቹ)[\s፦:፤።.0-9)-]{1,12}(?:(?:አቶ|ወ/ሮ|ወ/ሪት|ዶ/ር)\s{1,2})?'
+  between_judges:
+    - '[^\S\n]|\n(?![^\S\n]*\n)|[፣፤,.()0-9]|ኛ'
+    - '(?:እና|ና|አቶ|ወ/ሮ|ወ/ሪት|ዶ/ር|ዳኛ|ሰብሳቢ)(?![ሀ-ፚ])'
+  statutes:
+    - '(?:(?:አዋ[ጅጁ]|ደን[ብቡ]|መመሪያው?|(?<!ዐ/ ?|ዐ\.|ዐቃቤ ?)ሕ[ግጉ]|[/.] ?[ሕሔ][/.]|ሥርዓት)\s{0,2}(?:በ?ቁጥር|ቁ)|አንቀ[ጽጹ](?:\s+ቁጥር)?)[\s./]{0,3}[0-9፩-፼]{1,6}(?:[/(][0-9፩-፼ሀ-ፚ]{1,4}\)?){0,4}'
 
 # Each month's spellings, so that one date in two forms is one entity.
 months:

@@ -87,6 +87,21 @@ sensitivity:
   sensitive_from: 0.4
   template_share: 2
 
+identifiers:
+  types: [PERSON, CODE, LOCATION, ORGANIZATION, DEMOGRAPHIC, DATE_TIME, QUANTITY, OTHER]
+  class_weights: {DEMOGRAPHIC: 2, QUANTITY: 1.5, OTHER: 2}
+  from_tagger: true
+  epochs: 8
+  batch_tokens: 1000
+  learning_rate: 0.003
+  word_units: 160
+  units: 128
+  corpora:
+    - file: tab/train.json
+      tags: &eight {PERSON: PERSON, CODE: CODE, LOC: LOCATION, ORG: ORGANIZATION, DEM: DEMOGRAPHIC, DATETIME: DATE_TIME, QUANTITY: QUANTITY, MISC: OTHER}
+    - {file: wiki-bios/train.json, tags: *eight, share: 2}
+    - {file: "pack:training/identifiers.txt", tags: *eight, share: 2}
+
 lessons:
   texts: [raw/bbc-news.txt.xz, raw/echr.txt.xz, raw/wikipedia.txt.xz, people/leads.jsonl, gmb/train.conll, btc/train.conll, wnut17/train.conll, pii/kiji-train.json]
   shares: {raw/bbc-news.txt.xz: 4, gmb/train.conll: 2, raw/wikipedia.txt.xz: 1.5, btc/train.conll: 0.3, wnut17/train.conll: 0.3, pii/kiji-train.json: 0.5}

@@ -22,6 +22,9 @@ words:
   CREDIT_CARD: "[card]"
   LICENSE_PLATE: "[plate]"
   CASE_NUMBER: "[case number]"
+  CODE: "[number]"
+  DEMOGRAPHIC: "[description]"
+  QUANTITY: "[amount]"
   UNKNOWN_SCRIPT: "[unread text]"
 other: "[hidden]"
 

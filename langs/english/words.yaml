@@ -12,6 +12,13 @@ ranks: >-
   minister, senator, sen, ambassador, governor, mayor, chairman, secretary, general, gen, colonel, col, captain, capt,
   lieutenant, lt, sergeant, sgt, inspector, constable, officer, commander, commissioner, nurse, dear
 
+# These give away a religion or a rank, so a policy that hides identifiers hides them with the name.
+telling_titles: >-
+  sheikh, sheik, haji, hajji, imam, ustaz, ustadh, mufti, rabbi, rev, revd, reverend, fr, pastor, bishop, archbishop, cardinal,
+  deacon, abba, abune, kes, monsignor, general, gen, brigadier, brig, colonel, col, major, maj, captain, capt, lieutenant, lt,
+  sergeant, sgt, corporal, cpl, admiral, commander, inspector, constable, superintendent, commissioner, ambassador, senator,
+  professor, prof, sir, dame, lord, lady
+
 # Never part of a name, whatever the tagger says. The common words of pack.yaml count too, unless they are listed names.
 never_names: >-
   applicant, respondent, plaintiff, defendant, claimant, witness, name, phone, email, e-mail, address, signature, date,
@@ -47,6 +54,38 @@ unnamed:
 # A sentence that names nobody and matches one of these speaks of the last person named.
 refers_back:
   - '^\W*(?:he|she|they|his|her|their|both|the (?:man|woman))\b'
+
+# What the policy `court` keeps. Regular expressions in any letter case, unless (?-i:...) says otherwise.
+legal:
+  # Right before or after one judge's name.
+  before_judge:
+    - '\b(?-i:Judge|JUDGE|(?<!of |for )Justice|JUSTICE|Magistrate|Recorder|Sheriff(?= Principal))\s(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|sir|dame)\.?\s)?'
+    - '\b(?:judge|magistrate)\s?:\s{0,3}(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|hon)\.?\s)?'
+    - '\b(?:presiding|trial|investigating) judge,?\s(?:(?:mrs?|ms|dr|ato|w/ro|w/rt)\.?\s)?'
+  after_judge:
+    - ',?\s(?-i:J|LJ|CJ|JA|JSC)\b(?!\.? ?(?-i:[A-Z][a-z]))'
+    - '(?:,\s|\s\()(?:(?:presiding|chief|district|circuit|ad hoc)\s)?(?:judge|magistrate)(?=[).,:;\r\n]|\Z)'
+  # Before, after and inside a list of judges.
+  before_bench:
+    - '(?:\b(?:judges|justices|coram|bench)\s?:|(?<![^\n])before\s?:|\b(?-i:Judges|Justices))[\s:.0-9)-]{1,8}(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|hon|judge|justice)\.?\s){0,3}'
+  after_bench:
+    - ',?\s(?:judges|justices|(?-i:JJA?|LJJ))(?=[.,;\r\n]|\Z)'
+  between_judges:
+    - '[^\S\n]|\n(?![^\S\n]*\n)|[,;.()&0-9]'
+    - '(?:and|mrs?|ms|dr|ato|w/ro|w/rt|hon|judge|justice|president|presiding)\b'
+  statutes:
+    - '\b(?:articles?|art\.|sections?|rules?|proclamation|regulations?|directive|decree|law|act|protocol)\s{1,2}(?:(?:no|number)\.?\s{0,2})?[0-9]{1,5}(?![0-9])(?:[/.][0-9]{1,4}|\([0-9a-z]{1,3}\)){0,4}'
+    - '\b(?-i:Act|Code|Proclamation|Constitution|Convention|Ordinance|Statute)\b(?:,? (?:of )?[12][0-9]{3}\b)?'
+  # A case's name counts only where it is cited, since the heading names the parties in the same way.
+  precedents:
+    - >-
+      (?x) (?<= \b(?: see (?:\salso|,\sfor\s(?:example|instance),|,\samong\s(?:many\s)?other\sauthorities,|,\smutatis\smutandis,)?
+      | cf\. | citing | cited | following | followed | applying | applied | relied\son | relying\son | relies\son | per
+      | (?:held|decided|said|stated|explained|decision|judgment|ruling|rule|principle|reasoning|established|laid\sdown|as) \s in ) \s )
+      (?P<side>(?-i:\p{Lu}[\p{L}'./-]{0,24}) (?:\s(?:and|of|the|&|(?-i:\p{Lu}[\p{L}'./-]{0,24}))){0,6}?) \s vs?\.? \s (?:the\s)?
+      (?-i:\p{Lu}[\p{L}'/-]{0,24}) (?:[ ](?:(?:and|of|the|&)\s){0,2}(?-i:\p{Lu}[\p{L}'/-]{0,24})){0,5}
+      (?: ,? \s (?: [\[(][12][0-9]{3}[\])] (?:\s[0-9]{1,3})? (?:\s(?-i:[A-Z][A-Za-z]{1,5})){0,2} (?:\s[0-9]{1,5}\b)?
+      | \(? (?:(?:cassation|file|application|case)\s){0,2} nos?\.?\s [0-9][0-9/]{2,10} ) ){0,2}
 
 # Each month's spellings, so that one date in two forms is one entity.
 months:

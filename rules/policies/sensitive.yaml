@@ -11,6 +11,8 @@ exact_dates_only: true
 keep_courts: true
 # Hide whoever asked not to be named.
 hide_unnamed: true
+# Point out a description that stays and may single out a hidden person.
+flag_descriptions: true
 
 # How sure a finding must be, from 0 to 1; 0.5 for a type not named here. Lower hides more.
 thresholds:

@@ -1,1 +1,1 @@
-"""Judges which sentences are sensitive."""
+"""Judges what a document tells: sensitive sentences, identifiers, confidential words, and the law that it cites."""

@@ -2,14 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
 
-import regex
-
+from sewir.assess.cues import any_of
 from sewir.link.linker import Link
-from sewir.packs.pack import Pack
 from sewir.route.document import Document
-from sewir.tokenize.folding import Folder
 from sewir.values import PERSON
 
 
@@ -24,18 +20,9 @@ def unnamed_persons(document: Document, links: Iterable[Link]) -> set[int]:
     for number, (sentence, pack) in enumerate(zip(document.sentences, document.sentence_packs, strict=True)):
         here = persons.get(number, [])
         if here or latest:
-            cue, refers_back = _cues(pack)
+            cue, refers_back = any_of(pack, pack.word_lists.unnamed), any_of(pack, pack.word_lists.refers_back)
             text = document.text[slice(*document.span(sentence))]
             if (here or refers_back.search(text)) and cue.search(text):
                 unnamed.update(here or latest)
         latest = here[-1:] or latest
     return unnamed
-
-
-@lru_cache(maxsize=32)
-def _cues(pack: Pack) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
-    def any_of(sources: Iterable[str]) -> regex.Pattern[str]:
-        source = "|".join(f"(?:{source})" for source in sources) or "(?!)"
-        return regex.compile(Folder([pack.script]).expression(source), regex.IGNORECASE)
-
-    return any_of(pack.word_lists.unnamed), any_of(pack.word_lists.refers_back)

@@ -13,15 +13,19 @@ from rich.text import Text
 from sewir.anonymizer import Anonymizer
 from sewir.cli.options import (
     STDIN,
+    KeepOption,
     KnowledgeOption,
+    KnownOption,
     KOption,
     LanguageOption,
     PacksOption,
     PolicyOption,
+    SubjectOption,
     TierOption,
     read_input,
+    read_values,
 )
-from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON, Analysis
+from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON, Analysis, Finding
 
 _COLOURS = {PERSON: "red", LOCATION: "green", ORGANIZATION: "blue", DATE_TIME: "cyan"}
 _TERMINAL_CODES = re.compile(r"[\x1b\x80-\x9f]")
@@ -35,14 +39,17 @@ def analyze(
     policy: PolicyOption = "default",
     language: LanguageOption = "auto",
     tier: TierOption = "fast",
+    known: KnownOption = None,
+    keep: KeepOption = None,
+    subject: SubjectOption = None,
     knowledge: KnowledgeOption = None,
     k: KOption = None,
     packs: PacksOption = None,
 ) -> None:
-    """Show every entity and sensitive sentence, whether a policy would hide it or not."""
+    """Show every entity and sensitive sentence, and why the policy hides it or not."""
     anonymizer = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ())
     text = read_input(source).text
-    analysis = anonymizer.analyze(text)
+    analysis = anonymizer.analyze(text, read_values(known or ()), read_values(keep or ()), subject)
     if as_json:
         print(json.dumps(asdict(analysis), ensure_ascii=False))
         return
@@ -51,12 +58,14 @@ def analyze(
         console.print(line, end="")
 
 
+def _note(finding: Finding) -> str:
+    return f"⟦{finding.type} {finding.entity}⟧⟦{'goes' if finding.hidden else 'stays'}: {finding.reason}⟧"
+
+
 def _marked(text: str, analysis: Analysis) -> list[Text]:
     """Sentence by sentence. The notes stand in the text, so that they survive where there is no colour."""
-    notes = [
-        (one.end, 0, one.start, f"⟦{one.type} {one.entity}⟧", _COLOURS.get(one.type, "magenta"))
-        for one in analysis.findings
-    ]
+    notes = [(one.end, 0, one.start, _note(one), _COLOURS.get(one.type, "magenta")) for one in analysis.findings]
+    notes += [(one.end, 0, one.start, f"⟦check: {one.reason}⟧", "yellow") for one in analysis.flags]
     notes += [
         (one.end, 1, one.end, f" ⟦sensitive: {', '.join(one.categories)}⟧" * one.sensitive, "yellow")
         for one in analysis.sentences

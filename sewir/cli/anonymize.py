@@ -3,6 +3,7 @@
 import os
 import sys
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -11,11 +12,14 @@ import typer
 from sewir.anonymizer import Anonymizer
 from sewir.cli.options import (
     STDIN,
+    KeepOption,
     KnowledgeOption,
+    KnownOption,
     KOption,
     LanguageOption,
     PacksOption,
     PolicyOption,
+    SubjectOption,
     TierOption,
     complain,
     read_input,
@@ -23,7 +27,7 @@ from sewir.cli.options import (
 )
 from sewir.errors import DetectionError, InputError
 from sewir.formats.files import refuse_overwriting
-from sewir.values import Anonymity
+from sewir.values import Anonymity, Flag
 
 
 def anonymize(
@@ -38,9 +42,9 @@ def anonymize(
     style: Annotated[str | None, typer.Option(help="substitute, numbered, token, label or placeholder.")] = None,
     language: LanguageOption = "auto",
     tier: TierOption = "fast",
-    known: Annotated[list[Path] | None, typer.Option(help="A file of values that must go, one a line.")] = None,
-    keep: Annotated[list[Path] | None, typer.Option(help="A file of values that must stay, one a line.")] = None,
-    subject: Annotated[str | None, typer.Option(help="The name of the person to protect.")] = None,
+    known: KnownOption = None,
+    keep: KeepOption = None,
+    subject: SubjectOption = None,
     knowledge: KnowledgeOption = None,
     k: KOption = None,
     packs: PacksOption = None,
@@ -64,13 +68,23 @@ def anonymize(
                 # As bytes, so that Windows adds no carriage returns.
                 sys.stdout.buffer.write(b"\n" * bool(number) + result.text.encode())
                 sys.stdout.buffer.flush()
+            read_from = "standard input" if source == STDIN else source
+            for line, column, reason in _places(file.text, result.flags):
+                print(f"{read_from}, line {line}, column {column}: check this ({reason})", file=sys.stderr)
             if result.anonymity:
-                name = target or ("standard input" if source == STDIN else source)
-                print(f"{name}: {_claim(result.anonymity)}", file=sys.stderr)
+                print(f"{target or read_from}: {_claim(result.anonymity)}", file=sys.stderr)
         except (InputError, DetectionError) as error:
             complain(error, source)
             failed = True
     raise typer.Exit(int(failed))
+
+
+def _places(text: str, flags: Iterable[Flag]) -> Iterator[tuple[int, int, str]]:
+    line, line_start, position = 1, 0, 0
+    for flag in flags:
+        line += text.count("\n", position, flag.start)
+        line_start, position = text.rfind("\n", position, flag.start) + 1 or line_start, flag.start
+        yield line, flag.start - line_start + 1, flag.reason
 
 
 def _claim(anonymity: Anonymity) -> str:

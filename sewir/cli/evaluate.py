@@ -46,7 +46,10 @@ def evaluate(
         typer.Option("--types", help="The tags or types that count, as in PER,LOC,DEM=NRP. Without it, the file's."),
     ] = None,
     tagger_only: Annotated[
-        bool, typer.Option("--tagger-only", help="Score the tagger's own tags, with no patterns, rules or lenience.")
+        bool,
+        typer.Option(
+            "--tagger-only", help="Score the tagger's own tags, or under identity and court the entity model's."
+        ),
     ] = False,
     errors: Annotated[Path | None, typer.Option("--errors", help="Write each error to a .csv, .tsv or .jsonl.")] = None,
     plots: Annotated[Path | None, typer.Option("--plots", help="Draw plots into this folder.")] = None,

@@ -13,13 +13,18 @@ from sewir.formats.text import TextFile
 
 STDIN = Path("-")
 
-PolicyOption = Annotated[str, typer.Option("--policy", help="default, sensitive, strict, k-anonymity, or a YAML file.")]
+PolicyOption = Annotated[
+    str, typer.Option("--policy", help="default, sensitive, strict, identity, court, k-anonymity, or a YAML file.")
+]
 LanguageOption = Annotated[str, typer.Option("--lang", help="auto, or am or en to force a language.")]
 TierOption = Annotated[str, typer.Option("--tier", help="fast, or best: slower, and needs the extra `best`.")]
 KnowledgeOption = Annotated[
     Path | None, typer.Option("--knowledge", metavar="INDEX", help="An index from `sewir knowledge build`.")
 ]
 KOption = Annotated[int | None, typer.Option("--k", help="The fewest indexed persons that the terms left may fit.")]
+KnownOption = Annotated[list[Path] | None, typer.Option("--known", help="A file of values that must go, one a line.")]
+KeepOption = Annotated[list[Path] | None, typer.Option("--keep", help="A file of values that must stay, one a line.")]
+SubjectOption = Annotated[str | None, typer.Option("--subject", help="The name of the person to protect.")]
 PacksOption = Annotated[list[Path] | None, typer.Option("--pack", help="A folder with a further language pack.")]
 
 

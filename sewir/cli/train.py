@@ -25,7 +25,8 @@ def train(
     ],
     output: Annotated[Path | None, typer.Option("-o", "--output", help=_OUTPUT_HELP)] = None,
     parts: Annotated[
-        list[str] | None, typer.Option("--part", help="vectors, tagger, sensitivity or best. Without it, all.")
+        list[str] | None,
+        typer.Option("--part", help="vectors, tagger, sensitivity, best or identifiers. Without it, all."),
     ] = None,
     start: Annotated[
         str | None, typer.Option("--from", metavar="PACK", help="Go on training this pack: am, en or a folder.")

@@ -42,8 +42,13 @@ def text_of(document: Any) -> str:
     return text
 
 
-def _by_fullest_annotator(document: Any) -> tuple[str, list[dict[str, Any]]]:
+def typed_mentions(document: Any) -> list[dict[str, Any]]:
+    """Those of the fullest annotator."""
     annotations = (annotation["entity_mentions"] for annotation in document["annotations"].values())
     mentions: list[Any] = document.get("ner_mentions") or max(annotations, key=len, default=[])
     keys = ("start_offset", "end_offset", "entity_type")
-    return text_of(document), [{key: value for key, value in mention.items() if key in keys} for mention in mentions]
+    return [{key: value for key, value in mention.items() if key in keys} for mention in mentions]
+
+
+def _by_fullest_annotator(document: Any) -> tuple[str, list[dict[str, Any]]]:
+    return text_of(document), typed_mentions(document)

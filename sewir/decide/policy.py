@@ -21,12 +21,12 @@ from sewir.config import (
 )
 from sewir.detect.pattern_files import Pattern
 from sewir.errors import ConfigurationError
-from sewir.values import CATEGORIES, TYPES, UNKNOWN_SCRIPT
+from sewir.values import CATEGORIES, DESCRIPTIONS, TYPES, UNKNOWN_SCRIPT
 
 LEAST_K = 2
 
 _ALL = "ALL"
-_THRESHOLD = 0.5
+_THRESHOLD, _IDENTIFIER_THRESHOLD = 0.5, 0.4
 
 StyleName = Literal["substitute", "numbered", "token", "label", "placeholder"]
 
@@ -46,8 +46,8 @@ def _check_type(name: str, info: ValidationInfo) -> str:
     if not {"lists", "patterns"} <= info.data.keys():
         return name  # they have a fault of their own
     own = [*info.data["lists"], *(pattern.type for pattern in info.data["patterns"])]
-    if name not in (*TYPES, *own) and not (name == _ALL and str(info.field_name).startswith("hide")):
-        raise ValueError(f"unknown type; choose one of {', '.join(dict.fromkeys([*TYPES, *own]))}")
+    if name not in (*TYPES, *DESCRIPTIONS, *own) and not (name == _ALL and str(info.field_name).startswith("hide")):
+        raise ValueError(f"unknown type; choose one of {', '.join(dict.fromkeys([*TYPES, *DESCRIPTIONS, *own]))}")
     return name
 
 
@@ -78,6 +78,15 @@ class Policy(Settings):
     exact_dates_only: bool = False
     keep_courts: bool = False
     hide_unnamed: bool = False
+    hide_identifiers: bool = False
+    identifier_thresholds: dict[_Type, Share] = Field(default_factory=dict)
+    confidential: Literal["keep", "flag", "hide"] = "keep"
+    flag_descriptions: bool = False
+    keep_judges: bool = False
+    keep_citations: bool = False
+    keep_own_number: bool = False
+    keep_years: bool = False
+    hide_towns_in_courts: bool = False
     k: Annotated[int, Field(ge=LEAST_K)] | None = None
     choice: Literal["greedy", "random"] = "greedy"
     seed: int = 0
@@ -102,8 +111,9 @@ class Policy(Settings):
         if not isinstance(own, dict) or not (path := built_in_policies().get(str(own.get("extends", "default")))):
             return own
         base = read_yaml(path)
-        if isinstance(thresholds := base.get("thresholds"), dict) and isinstance(own.get("thresholds"), dict):
-            own = own | {"thresholds": thresholds | own["thresholds"]}
+        for key in ("thresholds", "identifier_thresholds"):
+            if isinstance(thresholds := base.get(key), dict) and isinstance(own.get(key), dict):
+                own = own | {key: thresholds | own[key]}
         return base | own
 
 
@@ -111,10 +121,20 @@ def threshold_of(policy: Policy, kind: str) -> float:
     return policy.thresholds.get(kind, _THRESHOLD)
 
 
+def identifier_threshold_of(policy: Policy, kind: str) -> float:
+    return policy.identifier_thresholds.get(kind, _IDENTIFIER_THRESHOLD)
+
+
+def always_hides(policy: Policy, kind: str) -> bool:
+    """Nobody defines a type of their own to see its values stay."""
+    is_own = kind not in TYPES
+    if kind in DESCRIPTIONS:
+        is_own = kind in policy.lists or any(pattern.type == kind for pattern in policy.patterns)
+    return kind == UNKNOWN_SCRIPT or (is_own and kind not in policy.hide_in_sensitive_sentences)
+
+
 def hides_everywhere(policy: Policy, kind: str) -> bool:
-    # Nobody defines a type of their own to see its values stay.
-    is_own = kind not in TYPES and kind not in policy.hide_in_sensitive_sentences
-    return is_own or kind == UNKNOWN_SCRIPT or kind in policy.hide or _ALL in policy.hide
+    return always_hides(policy, kind) or kind in policy.hide or _ALL in policy.hide
 
 
 def hides_if_sensitive(policy: Policy, kind: str) -> bool:

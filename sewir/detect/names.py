@@ -29,7 +29,7 @@ class NameFinder:
         """For each first name, the words that follow it in this document's names."""
 
     def find(self, runs: Iterable[Run]) -> list[Run]:
-        names = [name for run in runs for name in self._cleaned(run)]
+        names = self.cleaned(runs)
         for name in names:
             if len(name.tokens) > 1:
                 self._sequels[self._stem(name.tokens[0])].add(self._stem(name.tokens[1]))
@@ -42,6 +42,10 @@ class NameFinder:
         names = [self._completed(name, named) for name in sorted(names, key=lambda run: run.tokens.start)]
         names = self._without_slips(self._joined(names))
         return with_missed_items(self._document, names, self._fits_a_list, self._is_listed)
+
+    def cleaned(self, runs: Iterable[Run]) -> list[Run]:
+        """Without titles and ordinary words, and with nothing added."""
+        return [name for run in runs for name in self._cleaned(run)]
 
     def _cleaned(self, run: Run) -> Iterator[Run]:
         for inside, group in groupby(run.tokens, key=lambda index: self._fits_inside(index, run.tokens)):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
 
 from sewir.evaluation.comparison import Comparison, by_token
 from sewir.evaluation.measures import Guess, calibration, share
@@ -19,7 +20,9 @@ def score_entities(comparisons: Sequence[Comparison], counted: Sequence[str]) ->
     as_person = [PERSON in kinds for one in comparisons for _, kinds in _found_in_names(one)]
     return Report(
         headline=total.scores | {"person_recall": share(sum(as_person), len(as_person))},
-        details=_names_left(comparisons) | calibration(total.guesses),
+        details={"macro_f1": fmean(one.scores["f1"] for one in types.values())}
+        | _names_left(comparisons)
+        | calibration(total.guesses),
         total=total,
         types=types,
         confusion=Counter(pair for one in comparisons for pair in _types_by_word(one, counted)),

@@ -9,6 +9,7 @@ from sewir.corpora.benchmark import names_types
 from sewir.corpora.readers import is_benchmark, is_sensitivity, read_entries
 from sewir.errors import InputError
 from sewir.evaluation.entities import score_entities
+from sewir.evaluation.identifiers import compare_entity_model, score_confidential
 from sewir.evaluation.masking import score_masking
 from sewir.evaluation.measures import Scores, rounded
 from sewir.evaluation.pipeline import compare_pipeline
@@ -24,7 +25,7 @@ def evaluate(anonymizer: Anonymizer, path: Path) -> Scores:
 
 
 def examine(anonymizer: Anonymizer, path: Path, types: Sequence[str] = (), tagger_of: str | None = None) -> Report:
-    """`tagger_of` is a tier, whose tagger is then scored alone."""
+    """`tagger_of` is a tier, whose tagger is then scored alone; under a policy of identifiers, the entity model."""
     if is_sensitivity(path):
         if tagger_of:
             raise InputError(f"{path} holds sensitive sentences, and the tagger is scored on entities")
@@ -35,15 +36,17 @@ def examine(anonymizer: Anonymizer, path: Path, types: Sequence[str] = (), tagge
     if not names_types(path):
         return Report(masking)
     report = _entities(anonymizer, path, types, None)
-    return replace(
-        report, headline=masking, details={"person_recall": report.headline["person_recall"]} | report.details
-    )
+    confidential = score_confidential(anonymizer, path) if anonymizer._policy.confidential != "keep" else {}
+    details = {"person_recall": report.headline["person_recall"]} | report.details | confidential
+    return replace(report, headline=masking, details=details)
 
 
 def _entities(anonymizer: Anonymizer, path: Path, wanted: Sequence[str], tagger_of: str | None) -> Report:
     if not (entries := read_entries(path)):
         raise InputError(f"{path} holds no text")
     type_of, counted = choose_types({label.tag for entry in entries for label in entry.labels}, wanted, path)
+    if tagger_of and anonymizer._policy.hide_identifiers:
+        return score_entities(list(compare_entity_model(anonymizer, entries, type_of, path)), counted)
     if tagger_of:
         return score_entities(list(compare_tagger(anonymizer._router, tagger_of, entries, type_of)), counted)
     return score_entities(list(compare_pipeline(anonymizer, entries, type_of, path)), counted)

@@ -5,7 +5,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sewir.errors import InputError
-from sewir.values import DATE_OF_BIRTH, DATE_TIME, LOCATION, ORGANIZATION, PERSON, PHONE_NUMBER, TYPES
+from sewir.values import (
+    DATE_OF_BIRTH,
+    DATE_TIME,
+    DEMOGRAPHIC,
+    LOCATION,
+    ORGANIZATION,
+    OTHER,
+    PERSON,
+    PHONE_NUMBER,
+    TYPES,
+)
 
 _OTHER_NAMES = {
     PERSON: ("PER", "PERS"),
@@ -16,6 +26,8 @@ _OTHER_NAMES = {
     PHONE_NUMBER: ("PHONE", "PHONENUMBER"),
     "EMAIL_ADDRESS": ("EMAIL",),
     "NRP": ("GPE", "NORP"),
+    DEMOGRAPHIC: ("DEM",),
+    OTHER: ("MISC",),
     "ARTIFACT": ("ART",),
     "EVENT": ("EVE",),
     "NATURAL_PHENOMENON": ("NAT",),

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from sewir.decide.decisions import BY_TYPE, Decision
+from sewir.decide.decisions import Decision
 from sewir.decide.policy import LEAST_K, Policy
+from sewir.decide.verdicts import BY_TYPE, DIRECT
 from sewir.detect.detector import Detection
 from sewir.detect.mention import Cover, Mention, Span, cut_around
 from sewir.errors import ConfigurationError
@@ -21,8 +22,6 @@ from sewir.link.linker import Linking
 from sewir.route.document import Document
 from sewir.route.router import Router
 from sewir.values import OTHER, Anonymity
-
-_DIRECT = "direct identifier"
 
 
 class Masker:
@@ -51,7 +50,7 @@ class Masker:
                 must_stay.add(one.term)
         choice = choose(self._index, places, must_stay, self._k, self._policy)
 
-        direct = [one._replace(reason=_DIRECT) if one.reason == BY_TYPE else one for one in decisions]
+        direct = [one._replace(reason=DIRECT) if one.reason == BY_TYPE else one for one in decisions]
         about, k = self._index.about, choice.k if self._knows_subject(given) else None
         return (
             sorted([*direct, *_united(self._decisions(choice, places, found, linking))]),

@@ -49,6 +49,8 @@ class Manifest(Settings):
     types: tuple[TypeName, ...]
     categories: tuple[str, ...]
     sensitive_from: Share
+    entity_types: tuple[TypeName, ...] = ()
+    """The identifier network's, if the pack has one."""
     voters: tuple[Voter, ...] = ()
     vote: Vote = "soft"
     calibration: Calibration = Calibration()

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sewir.networks.bases import check_extra
 from sewir.networks.crf import tags_of
 from sewir.networks.features import Arrays, Encoder, Line, are_present
+from sewir.networks.identifiers import Identifiers
 from sewir.networks.manifest import Voter, read_manifest
 from sewir.networks.session import Network
 from sewir.networks.taggers import OnnxTagger, Tagger, Tagging
@@ -51,6 +52,10 @@ class Networks:
     @cached_property
     def sensitivity(self) -> Network:
         return Network(self._folder / SENSITIVITY_FILE)
+
+    @cached_property
+    def identifiers(self) -> Identifiers:
+        return Identifiers(self._folder, self.encoder, self.manifest.entity_types)
 
     @cached_property
     def everyday(self) -> frozenset[str]:

@@ -29,6 +29,7 @@ class Lexicon:
         self.genders = {title: gender for gender, titles in lists.titles for title in self._with_prefixes(titles)}
         """Each title, with and without prefixes, and whom it is for: `male`, `female` or `any`."""
         self.titles_and_ranks = self._with_prefixes(lists.ranks) | self.genders.keys()
+        self.telling_titles = self.fold(lists.telling_titles)
         self.common_words = self.fold(declaration.common_words)
         self.lookalikes = {name: self.fold(words) - self.common_words for name, words in declaration.lookalikes.items()}
         self.never_names = self.fold(lists.never_names) | (self.common_words - self.names)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, RootModel
 
 from sewir.config import Format, Phrase, Regex, Settings, TypeName, Words
 from sewir.tokenize.script import Script
@@ -54,11 +54,24 @@ class Titles(Settings):
     any: Words = ()
 
 
+class LegalCues(Settings):
+    """Regular expressions for what a published decision keeps."""
+
+    before_judge: tuple[Regex, ...] = ()
+    after_judge: tuple[Regex, ...] = ()
+    before_bench: tuple[Regex, ...] = ()
+    after_bench: tuple[Regex, ...] = ()
+    between_judges: tuple[Regex, ...] = ()
+    statutes: tuple[Regex, ...] = ()
+    precedents: tuple[Regex, ...] = ()
+
+
 class WordLists(Settings):
     """words.yaml"""
 
     titles: Titles = Titles()
     ranks: Words = ()
+    telling_titles: Words = ()
     never_names: Words = ()
     acronyms: Words = ()
     name_particles: Words = ()
@@ -70,6 +83,11 @@ class WordLists(Settings):
     conjunctions: Words = ()
     unnamed: tuple[Regex, ...] = ()
     refers_back: tuple[Regex, ...] = ()
+    legal: LegalCues = LegalCues()
+
+
+class ConfidentialWords(RootModel[dict[str, Words]]):
+    """confidential.yaml: the terms of each category."""
 
 
 class Calendar(Settings):

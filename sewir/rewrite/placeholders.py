@@ -7,7 +7,7 @@ import regex
 from sewir.packs.pack import Pack
 from sewir.rewrite.styles import STYLES, OwnWords, make_style
 from sewir.tokenize.folding import Folder
-from sewir.values import TYPES
+from sewir.values import DESCRIPTIONS, TYPES
 
 _ANY_NUMBER = 987_654_321
 _OTHER_TOOLS = ("REDACTED", "NAME", "EMAIL", "PHONE", "ADDRESS", "DATE", "ORG")
@@ -16,7 +16,7 @@ _OTHER_TOOLS = ("REDACTED", "NAME", "EMAIL", "PHONE", "ADDRESS", "DATE", "ORG")
 def placeholder_pattern(
     packs: Sequence[Pack], own_types: Iterable[str], own: OwnWords, folder: Folder
 ) -> regex.Pattern[str]:
-    types = [*TYPES, *own_types]
+    types = [*TYPES, *DESCRIPTIONS, *own_types]
     styles = [make_style(name, words) for name in STYLES for words in ({}, own)]
     words = {style.replacement(kind, _ANY_NUMBER, pack) for style in styles for kind in types for pack in packs}
     words |= {template.format(name) for name in (*types, *_OTHER_TOOLS) for template in ("[{}]", "<{}>")}

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from sewir.anonymizer import Anonymizer
 from sewir.errors import ConfigurationError
 from sewir.evaluation import Scores, evaluate
 from sewir.networks.bases import base_folder, check_extra
@@ -15,7 +14,7 @@ from sewir.training.drafts import check_target, draft_of
 from sewir.training.recipe import Fitting, Pretrained, Recipe
 from sewir.training.workshop import Reporter, Workshop
 
-PARTS = VECTORS, TAGGER, SENSITIVITY, BEST = "vectors", "tagger", "sensitivity", "best"
+PARTS = VECTORS, TAGGER, SENSITIVITY, BEST, IDENTIFIERS = "vectors", "tagger", "sensitivity", "best", "identifiers"
 
 
 def train_pack(
@@ -27,6 +26,8 @@ def train_pack(
     """
     if strange := {*parts} - {*PARTS}:
         raise ConfigurationError(f"unknown part {min(strange)}; choose among {', '.join(PARTS)}")
+    if IDENTIFIERS in parts and not recipe.identifiers:
+        raise ConfigurationError(f"the recipe has no section `{IDENTIFIERS}`")
     parts = PARTS if VECTORS in parts or not parts else parts
     check_target(source, target)
     if not (source / PACK_FILE).exists():
@@ -38,6 +39,8 @@ def train_pack(
     settings = recipe.lessons if any(network.lesson_share for network in networks) else None
     sources = Sources(Pack(source), corpora)
     sources.check(recipe, [*(recipe.vectors.texts if TAGGER in parts else ()), *(settings.texts if settings else ())])
+    identifiers = recipe.identifiers if IDENTIFIERS in parts else None
+    marked = {corpus.file: sources.marked_texts(corpus) for corpus in identifiers.corpora} if identifiers else {}
     for network in (*networks, settings and settings.teacher):
         if isinstance(network, Pretrained):
             check_extra()
@@ -55,8 +58,9 @@ def train_pack(
             workshop.detector(Course(recipe, sources, recipe.seed, lessons))
         if BEST in parts:
             workshop.best(lessons)
-        workshop.write_manifest({})
-        anonymizer = Anonymizer(language=sources.pack.code, packs=[draft])
+        if identifiers:
+            workshop.identifiers(identifiers, marked)
+        anonymizer = workshop.anonymizer()
         scores = {name: evaluate(anonymizer, sources.path(name)) for name in recipe.dev}
         workshop.write_manifest(scores)
     return scores

@@ -23,7 +23,7 @@ def temperature(voter: Voter, networks: Networks, recipe: Recipe, sources: Sourc
     for corpus in recipe.calibration.entities:
         sentences = sources.entity_sentences(corpus)
         own_tags = sorted({label.tag for sentence in sentences for label in sentence.labels})
-        convention = Convention(corpus, own_tags, recipe.tagger.types, 0)
+        convention = Convention(corpus, own_tags, recipe.tagger, 0)
         examples += [convention.example(sentence, sources) for sentence in sentences]
     if not examples:
         return 1

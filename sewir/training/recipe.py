@@ -75,9 +75,14 @@ class Scratch(Fitting):
         return self
 
 
-class TaggerRecipe(Scratch):
+class EntityRecipe(Scratch):
     types: tuple[TypeName, ...]
     corpora: tuple[EntityCorpus, ...] = Field(min_length=1)
+    class_weights: dict[TypeName, PositiveFloat] = Field(default_factory=dict)
+    """How much a word of a rare type weighs, where the others weigh 1."""
+
+
+class TaggerRecipe(EntityRecipe):
     templates: EntityCorpus | None = None
     augment: Augmentation = Augmentation()
 
@@ -159,6 +164,13 @@ class SensitivityRecipe(Scratch):
     sensitive_from: Share = 0.5
 
 
+class IdentifierRecipe(EntityRecipe):
+    """The entity model and the marks of identifiers. A corpus without marks teaches the entities alone."""
+
+    from_tagger: bool = False
+    """Whether to start from the tagger's weights."""
+
+
 class CalibrationRecipe(Settings):
     """Labelled files that nothing is trained on."""
 
@@ -172,6 +184,7 @@ class Recipe(Settings):
     vectors: VectorSettings
     tagger: TaggerRecipe
     sensitivity: SensitivityRecipe
+    identifiers: IdentifierRecipe | None = None
     best: Ensemble = Ensemble()
     lessons: LessonRecipe | None = None
     calibration: CalibrationRecipe = CalibrationRecipe()

@@ -7,7 +7,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from sewir.corpora import LabelledSentence, LabelledText, read_entities, read_sentences
-from sewir.corpora.readers import is_sensitivity
+from sewir.corpora.identifiers import MarkedText, read_marked
+from sewir.corpora.readers import is_benchmark, is_sensitivity
 from sewir.errors import ConfigurationError, InputError
 from sewir.evaluation.types import choose_types
 from sewir.networks.manifest import Credit
@@ -41,28 +42,41 @@ def resume_pack(pack: Pack, files: Sequence[Path], target: Path, epochs: int, bl
     recipe = _gentle(before, [corpus for corpus, _ in corpora], epochs, pack)
     sentences = {corpus.file: texts for corpus, texts in corpora}
     course = Course(recipe, sources, recipe.seed, (), sentences, judged * ceil(_LEAST_SENTENCES / (len(judged) or 1)))
+    marked = _marked(files, manifest.entity_types)
     with draft_of(pack.folder, target, with_models=True) as draft:
         workshop = Workshop(recipe, sources, draft / MODELS, reporter, kept=manifest.recipe.keys())
         if corpora:
             workshop.tagger(course, blend)
         if judged:
             workshop.detector(course, blend)
+        if marked and recipe.identifiers:
+            settings = recipe.identifiers.model_copy(update={"corpora": tuple(corpus for corpus, _ in marked)})
+            workshop.identifiers(settings, {corpus.file: texts for corpus, texts in marked}, blend)
         workshop.write_manifest({})
 
 
 def _corpus(file: Path, types: Sequence[str], sources: Sources) -> tuple[EntityCorpus, list[LabelledText]]:
-    """A type that the file never labels may be anywhere in it, and a tag of another type may be anything."""
     texts = read_entities(file)
     _check_script(file, (text.text for text in texts), sources.pack)
+    if not (corpus := _convention(file, texts, types)).tags:
+        raise InputError(f"{file} labels none of the pack's types: {', '.join(types)}")
+    sentences = sources.prepare(texts, corpus, are_documents=True)
+    return corpus.model_copy(update={"share": max(1, _LEAST_SENTENCES / len(sentences))}), sentences
+
+
+def _marked(files: Iterable[Path], types: Sequence[str]) -> list[tuple[EntityCorpus, list[MarkedText]]]:
+    """The files that say what is to be masked, if the pack has a network for that."""
+    read = ((file, read_marked(file)) for file in files if types and is_benchmark(file))
+    return [(_convention(file, texts, types), texts) for file, texts in read if any(text.markings for text in texts)]
+
+
+def _convention(file: Path, texts: Iterable[LabelledText | MarkedText], types: Sequence[str]) -> EntityCorpus:
+    """A type that the file never labels may be anywhere in it, and a tag of another type may be anything."""
     tags = {label.tag for text in texts for label in text.labels}
     type_of = choose_types(tags, (), file).of_tag if tags else {}
     of_tag: dict[str, tuple[str, ...]] = {tag: (kind,) for tag, kind in type_of.items() if kind in types}
-    if not of_tag:
-        raise InputError(f"{file} labels none of the pack's types: {', '.join(types)}")
     untagged = tuple(kind for kind in types if (kind,) not in of_tag.values())
-    corpus = EntityCorpus(file=str(file), tags=of_tag, untagged=untagged)
-    sentences = sources.prepare(texts, corpus, are_documents=True)
-    return corpus.model_copy(update={"share": max(1, _LEAST_SENTENCES / len(sentences))}), sentences
+    return EntityCorpus(file=str(file), tags=of_tag, untagged=untagged)
 
 
 def _check_script(file: Path, texts: Iterable[str], pack: Pack) -> None:
@@ -89,6 +103,7 @@ def _gentle(before: Recipe, corpora: list[EntityCorpus], epochs: int, pack: Pack
     }
     return before.model_copy(
         update={
+            "identifiers": before.identifiers and before.identifiers.model_copy(update=gently),
             "tagger": before.tagger.model_copy(update=gently | of_tagger),
             "sensitivity": before.sensitivity.model_copy(
                 update=gently | {"templates": sentences, "template_share": 0.5}

@@ -9,21 +9,26 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
+from sewir.anonymizer import Anonymizer
+from sewir.corpora.identifiers import MarkedText
 from sewir.evaluation.history import HISTORY_FILE
 from sewir.networks.features import Encoder
+from sewir.networks.identifiers import IDENTIFIERS_FILE
 from sewir.networks.manifest import MANIFEST_FILE, Calibration, Manifest, Voter, checksum, read_manifest
 from sewir.networks.runtime import EVERYDAY_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
 from sewir.packs.pack import BEST
 from sewir.training import calibration
 from sewir.training.data.course import Course
 from sewir.training.data.examples import Epochs, Report
+from sewir.training.data.identifiers import IdentifierExamples
 from sewir.training.data.lessons import Lesson, add_weak_labels, teach
 from sewir.training.data.selection import doubtful, raw_lines
 from sewir.training.data.sources import Sources
 from sewir.training.everyday import everyday_words
-from sewir.training.recipe import LessonRecipe, PretrainedVoter, Recipe, ScratchVoter
+from sewir.training.recipe import IdentifierRecipe, LessonRecipe, PretrainedVoter, Recipe, ScratchVoter
 
 TAGGER_WEIGHTS, SENSITIVITY_WEIGHTS = "tagger.weights.h5", "sensitivity.weights.h5"
+IDENTIFIERS_WEIGHTS = "identifiers.weights.h5"
 
 Reporter = Callable[[str], Report]
 """Gives the progress report for a step."""
@@ -42,6 +47,7 @@ class Workshop:
             {credit.name: credit for credit in (*(before.corpora if before else ()), *recipe.credits)}.values()
         )
         self.voters = list(before.voters) if before else []
+        self._entity_types = before.entity_types if before else ()
         self._temperatures = dict(before.calibration.temperatures) if before else {}
         self._scale = before.calibration.sensitivity if before else (1.0, 0.0)
 
@@ -77,7 +83,9 @@ class Workshop:
         from sewir.training.scratch import export, fit, tagger
 
         settings, encoder, weights = self.recipe.tagger, self._encoder(), self.models / TAGGER_WEIGHTS
-        network = tagger.new_tagger(settings, course, encoder, weights if blend else None)
+        network = (
+            tagger.stored_tagger(settings, encoder, weights) if blend else tagger.new_tagger(settings, course, encoder)
+        )
         with fit.blended(network, blend):
             self._record("tagger", tagger.train_tagger(network, settings, course, encoder, self._reporter("tagger")))
         export.save_weights(network, weights)
@@ -102,6 +110,25 @@ class Workshop:
         export.export_detector(network, self.models / SENSITIVITY_FILE)
         if not blend:
             self.calibrate_detector()
+
+    def identifiers(
+        self, settings: IdentifierRecipe, corpora: Mapping[str, Sequence[MarkedText]], blend: float | None = None
+    ) -> None:
+        from sewir.training.scratch import export, fit, identifiers, tagger
+
+        encoder, weights, seed = self._encoder(), self.models / IDENTIFIERS_WEIGHTS, self.recipe.seed
+        examples = IdentifierExamples(settings, corpora, self.sources, self.anonymizer(), seed)
+        network = identifiers.new_marker(settings, examples, encoder, seed, weights if blend else None)
+        if settings.from_tagger and not blend:
+            identifiers.inherit(
+                network, tagger.stored_tagger(self.recipe.tagger, encoder, self.models / TAGGER_WEIGHTS)
+            )
+        report = self._reporter("identifiers")
+        with fit.blended(network, blend):
+            self._record("identifiers", identifiers.train_marker(network, settings, examples, encoder, report))
+        export.save_weights(network, weights)
+        export.export_marker(network, self.models / IDENTIFIERS_FILE)
+        self._entity_types = settings.types
 
     def best(self, lessons: Sequence[Lesson]) -> None:
         while self.voters:
@@ -129,6 +156,10 @@ class Workshop:
         self.write_manifest({})
         return Networks(self.models, self._listed)
 
+    def anonymizer(self) -> Anonymizer:
+        self.write_manifest({})
+        return Anonymizer(language=self.sources.pack.code, packs=[self.models.parent])
+
     def write_manifest(self, scores: Mapping[str, dict[str, float]]) -> None:
         recipe, files = self.recipe, sorted(self.models.iterdir())
         manifest = Manifest(
@@ -137,6 +168,7 @@ class Workshop:
             types=recipe.tagger.types,
             categories=recipe.sensitivity.categories,
             sensitive_from=recipe.sensitivity.sensitive_from,
+            entity_types=self._entity_types,
             voters=tuple(self.voters),
             vote=recipe.best.vote,
             calibration=Calibration(temperatures=self._temperatures, sensitivity=self._scale),

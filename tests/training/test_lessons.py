@@ -7,7 +7,8 @@ import pytest
 from sewir.networks.crf import FORBIDDEN, valid_moves
 from sewir.networks.runtime import Reading
 from sewir.packs.registry import load_packs
-from sewir.training.data.lessons import add_weak_labels, raw_lines, teach
+from sewir.training.data.lessons import add_weak_labels, teach
+from sewir.training.data.selection import raw_lines
 from sewir.training.data.sources import Sources
 from sewir.training.recipe import LessonRecipe
 from sewir.training.recipe_files import load_recipe
@@ -35,7 +36,7 @@ def test_the_crf_loss_is_the_cross_entropy_over_all_sequences():
     pytest.importorskip("tensorflow")
     from keras import ops
 
-    from sewir.training.scratch.tagger import _crf_loss
+    from sewir.training.scratch.tagger import crf_loss
 
     random = np.random.default_rng(0)
     choices = np.log(random.dirichlet([1] * 3, (1, 2))).astype(np.float32)
@@ -47,7 +48,7 @@ def test_the_crf_loss_is_the_cross_entropy_over_all_sequences():
 
     def loss(barred, taught):
         arrays = choices, moves, np.array([barred], dtype=bool), np.array([taught], dtype=np.float32)
-        return float(ops.sum(_crf_loss(*map(ops.convert_to_tensor, arrays))))
+        return float(ops.sum(crf_loss(*map(ops.convert_to_tensor, arrays))))
 
     nothing = np.zeros((2, 3))
     assert loss([[1, 0, 1], [0, 1, 0]], nothing) == pytest.approx(-np.logaddexp(logs[1, 0], logs[1, 2]), abs=1e-4)

@@ -3,19 +3,20 @@
 Each corpus teaches the shipped tags only what the recipe trusts it for, and a head of its own all that it has.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from random import Random
 
 import numpy as np
 
-from sewir.corpora import LabelledText
+from sewir.corpora import Label, LabelledText
 from sewir.errors import ConfigurationError
 from sewir.networks.features import CLITIC_LENGTHS, Arrays
+from sewir.tokenize.tokens import Tokens
 from sewir.training.data.augment import distort, mingle, swap_names
 from sewir.training.data.examples import Example, sample
 from sewir.training.data.inventions import Inventor, read_templates
 from sewir.training.data.sources import Sources
-from sewir.training.recipe import EntityCorpus, TaggerRecipe
+from sewir.training.recipe import EntityCorpus, EntityRecipe, TaggerRecipe
 
 OWN_HEAD_WEIGHT = 0.5
 
@@ -23,24 +24,32 @@ OWN_HEAD_WEIGHT = 0.5
 class Convention:
     """Turns one corpus's labels into targets."""
 
-    def __init__(self, corpus: EntityCorpus, own_tags: list[str], types: tuple[str, ...], first_column: int) -> None:
+    def __init__(self, corpus: EntityCorpus, own_tags: list[str], recipe: EntityRecipe, first_column: int) -> None:
+        types = recipe.types
         if strange := {*corpus.untagged, *(kind for kinds in corpus.tags.values() for kind in kinds)} - {*types, "O"}:
             raise ConfigurationError(f"{corpus.file}: {', '.join(sorted(strange))} is not among the tagger's types")
         self.corpus = corpus
         self.columns = range(first_column, first_column + 1 + 2 * len(own_tags))
         self._own = {tag: first_column + 1 + 2 * n for n, tag in enumerate(own_tags)}
         of_tags = np.array(["O", *np.repeat(types, 2)])
+        self._stress = np.array([recipe.class_weights.get(kind, 1) - 1 for kind in of_tags], dtype=np.float32)
         self._outside = ~np.isin(of_tags, ("O", *corpus.untagged))
         self._inside = {tag: ~np.isin(of_tags, kinds) for tag, kinds in corpus.tags.items()}
 
     def example(self, sentence: LabelledText, sources: Sources) -> Example:
-        """`barred` are the tags that a token can't have; `own` is its tag in the corpus's head, and the head's ends."""
         tokens, line = sources.tokenize(sentence.text)
-        count = len(line.words)
+        return Example(line, self.targets(sentence.labels, tokens))
+
+    def targets(self, labels: Iterable[Label], tokens: Tokens) -> Arrays:
+        """`barred` are the tags that a token can't have; `own` is its tag in the corpus's head, and the head's ends.
+
+        `stress` is what the token weighs above 1.
+        """
+        count = len(tokens.words)
         barred = np.tile(self._outside, (count, 1))
         own = np.tile(np.array([self.columns.start, self.columns.start, self.columns.stop], dtype=np.int32), (count, 1))
         clitics = np.zeros((count, 2, CLITIC_LENGTHS), dtype=np.float32)
-        for label in sentence.labels:
+        for label in labels:
             if not (inside := tokens.touching(label.start, label.end)):
                 continue
             first, kinds = inside[0], self.corpus.tags.get(label.tag, ())
@@ -51,7 +60,8 @@ class Convention:
             if label.exact and kinds == ("PERSON",):
                 clitics[first, 0, np.clip(label.start - tokens.starts[first], 0, CLITIC_LENGTHS - 1)] = 1
                 clitics[inside[-1], 1, np.clip(tokens.ends[inside[-1]] - label.end, 0, CLITIC_LENGTHS - 1)] = 1
-        return Example(line, {"barred": barred, "own": own, "clitics": clitics})
+        stress = np.where(barred, self._stress.max(), self._stress).min(axis=1, keepdims=True)
+        return {"barred": barred, "stress": stress, "own": own, "clitics": clitics}
 
 
 class EntityExamples:
@@ -97,7 +107,7 @@ class EntityExamples:
         return [example for example in examples if example.line.words]
 
     def _convention(self, corpus: EntityCorpus, own_tags: set[str]) -> Convention:
-        convention = Convention(corpus, sorted({*own_tags, *corpus.tags}), self._recipe.types, self.columns)
+        convention = Convention(corpus, sorted({*own_tags, *corpus.tags}), self._recipe, self.columns)
         self.columns = convention.columns.stop
         return convention
 

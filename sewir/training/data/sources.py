@@ -17,6 +17,8 @@ from sewir.corpora import (
     read_raw,
     read_sentences,
 )
+from sewir.corpora.identifiers import MarkedText, read_marked
+from sewir.corpora.jsonl import read_jsonl_texts
 from sewir.errors import InputError
 from sewir.networks.features import Line
 from sewir.packs.lexicon import UNKNOWN
@@ -74,13 +76,21 @@ class Sources:
             labelled = read_entities(self.path(corpus.file))
         return self.prepare(labelled, corpus, are_documents=".json" in corpus.file)[: corpus.sentences]
 
+    def marked_texts(self, corpus: EntityCorpus) -> list[MarkedText]:
+        """Stand-off labels are for whole records of JSONL here, since a document runs over several paragraphs."""
+        if not corpus.texts:
+            return read_marked(self.path(corpus.file))[: corpus.sentences]
+        records = (text for path in find_files(self._corpora, corpus.texts) for text in read_jsonl_texts(path))
+        rows = self._stand_off(StandOff(file=corpus.file, texts=corpus.texts), records)
+        return [MarkedText.of(text, _labels(spans, exact=True)) for text, spans in rows]
+
     def prepare(
         self, texts: Iterable[LabelledText], corpus: EntityCorpus, *, are_documents: bool
     ) -> list[LabelledText]:
         folded: Iterable[LabelledText] = map(self.fold, texts)
         if are_documents:
             folded = (sentence for text in folded for sentence in self._split(text))
-        return [text if corpus.as_labelled else self._narrow(text, corpus) for text in folded if text.text.strip()]
+        return [text if corpus.as_labelled else self.narrow(text, corpus) for text in folded if text.text.strip()]
 
     def fold(self, labelled: LabelledText) -> LabelledText:
         view = self.tokenizer.folder.view(labelled.text)
@@ -96,11 +106,12 @@ class Sources:
             sentences += [LabelledSentence.of(*row) for row in self._stand_off(settings.stand_off)]
         return sentences
 
-    def _stand_off(self, stand_off: StandOff) -> list[tuple[str, str]]:
+    def _stand_off(self, stand_off: StandOff, among: Iterable[str] | None = None) -> list[tuple[str, str]]:
         """Each row's passage and its last column."""
         path = self.path(stand_off.file)
         rows = [line.split("\t") for line in read_lines(path) if line and not line.startswith("#")]
-        texts = {hashlib.sha256(text.encode()).hexdigest()[:16]: text for text in self.raw_texts(stand_off.texts)}
+        among = self.raw_texts(stand_off.texts) if among is None else among
+        texts = {hashlib.sha256(text.encode()).hexdigest()[:16]: text for text in among}
         if (missing := sum(row[0] not in texts for row in rows)) and not stand_off.partly:
             raise InputError(f"{path}: the texts of {missing} labels are not in {', '.join(stand_off.texts)}")
         return [(texts[key][int(start) : int(end)], labels) for key, start, end, labels in rows if key in texts]
@@ -118,7 +129,7 @@ class Sources:
                 ]
                 yield LabelledText(document.text[start:end], labels)
 
-    def _narrow(self, sentence: LabelledText, corpus: EntityCorpus) -> LabelledText:
+    def narrow(self, sentence: LabelledText, corpus: EntityCorpus) -> LabelledText:
         """Leaves titles outside persons' labels, and clitics too where the lists can tell them."""
         lexicon, tokens = self.pack.lexicon, self.tokenizer.tokens(sentence.text)
         words = [word.lower() for word in tokens.words]

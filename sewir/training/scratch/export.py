@@ -11,7 +11,7 @@ from onnx import TensorProto
 
 from sewir.networks.features import CLITIC_LENGTHS, FLAGS, LETTERS_PER_WORD, PIECES_PER_WORD
 from sewir.training.scratch.graph import Graph
-from sewir.training.scratch.layers import LETTERS_PER_ROW, PADDING, VECTOR_SCALE, Detector, Reader, Tagger
+from sewir.training.scratch.layers import LETTERS_PER_ROW, PADDING, VECTOR_SCALE, Detector, Marker, Reader, Tagger
 from sewir.training.scratch.recurrence import recurrent
 from sewir.training.scratch.transformer import Transformer
 
@@ -25,6 +25,17 @@ def export_tagger(tagger: Tagger, path: Path) -> None:
         emissions=(graph.dense(states, tagger.tags), 3),
         transitions=(graph.node("Identity", tagger.transitions()), 2),
         clitics=(graph.node("Softmax", clitics), 4),
+    )
+
+
+def export_marker(marker: Marker, path: Path) -> None:
+    graph = Graph()
+    states = _reader(graph, marker.reader)
+    graph.save(
+        path,
+        emissions=(graph.dense(states, marker.tags), 3),
+        transitions=(graph.node("Identity", marker.transitions()), 2),
+        marks=(graph.node("Sigmoid", graph.dense(states, marker.marks)), 3),
     )
 
 

@@ -1,4 +1,4 @@
-"""The two networks, in Keras. Time is the first axis of `tokens` and `breaks`, as on ONNX Runtime."""
+"""The networks, in Keras. Time is the first axis of `tokens` and `breaks`, as on ONNX Runtime."""
 
 from functools import partial
 from typing import Any
@@ -9,7 +9,8 @@ from keras import layers, ops
 
 from sewir.networks.crf import FORBIDDEN, valid_moves
 from sewir.networks.features import CLITIC_LENGTHS, LETTER_IDS, LIST_FLAGS
-from sewir.training.recipe import Scratch, SensitivityRecipe
+from sewir.networks.identifiers import MARKS
+from sewir.training.recipe import IdentifierRecipe, Scratch, SensitivityRecipe
 from sewir.training.scratch.transformer import Transformer
 
 VECTOR_SCALE = 6.0
@@ -69,25 +70,47 @@ class Reader(keras.Layer):  # type: ignore[misc]
         return ops.concatenate([ops.where(present[:, :, None], context, 0.0), tokens], axis=2), present
 
 
-class Tagger(keras.Model):  # type: ignore[misc]
-    def __init__(self, settings: Scratch, pieces: int, types: int) -> None:
+class Chain(keras.Model):  # type: ignore[misc]
+    """A reader under a CRF, with room for a further head."""
+
+    def __init__(self, settings: Scratch, pieces: int, types: int, *, reads_entities: bool = False) -> None:
         super().__init__()
         tags = 1 + 2 * types
-        self.reader = Reader(settings, pieces, letter_filters=96)
+        self.reader = Reader(settings, pieces, letter_filters=96, reads_entities=reads_entities)
         self.drop = layers.Dropout(settings.dropout)
         self.tags = layers.Dense(tags)
-        self.clitics = layers.Dense(2 * CLITIC_LENGTHS)
         self.moves = self.add_weight(shape=(tags, tags), initializer="zeros")
         self._forbidden = np.where(valid_moves(tags), 0, FORBIDDEN).astype(np.float32)
 
     def transitions(self) -> Any:
         return self.moves + self._forbidden
 
-    def call(self, inputs: dict[str, Any], training: bool = False) -> dict[str, Any]:
+    def read(self, inputs: dict[str, Any], training: bool) -> dict[str, Any]:
         states, present = self.reader(inputs, training=training)
         states = self.drop(states, training=training)
-        clitics = ops.stack(ops.split(self.clitics(states), 2, axis=2), axis=2)
-        return {"emissions": self.tags(states), "clitics": clitics, "states": states, "present": present}
+        return {"emissions": self.tags(states), "states": states, "present": present}
+
+
+class Tagger(Chain):
+    def __init__(self, settings: Scratch, pieces: int, types: int) -> None:
+        super().__init__(settings, pieces, types)
+        self.clitics = layers.Dense(2 * CLITIC_LENGTHS)
+
+    def call(self, inputs: dict[str, Any], training: bool = False) -> dict[str, Any]:
+        outputs = self.read(inputs, training)
+        return outputs | {"clitics": ops.stack(ops.split(self.clitics(outputs["states"]), 2, axis=2), axis=2)}
+
+
+class Marker(Chain):
+    """The identifier network. Its `entities` are the document's evidence."""
+
+    def __init__(self, settings: IdentifierRecipe, pieces: int) -> None:
+        super().__init__(settings, pieces, len(settings.types), reads_entities=True)
+        self.marks = layers.Dense(len(MARKS), bias_initializer=keras.initializers.Constant(-2))
+
+    def call(self, inputs: dict[str, Any], training: bool = False) -> dict[str, Any]:
+        outputs = self.read(inputs, training)
+        return outputs | {"marks": self.marks(outputs["states"])}
 
 
 class Detector(keras.Model):  # type: ignore[misc]

@@ -13,16 +13,20 @@ from sewir.networks.features import Encoder, Line
 from sewir.training.data.course import Course
 from sewir.training.data.entities import OWN_HEAD_WEIGHT
 from sewir.training.data.examples import Epochs, Report
-from sewir.training.recipe import Scratch
+from sewir.training.recipe import Scratch, TaggerRecipe
 from sewir.training.scratch.fit import Objective, fit, load_weights
 from sewir.training.scratch.layers import PADDING, Tagger
 
 
-def new_tagger(settings: Scratch, course: Course, encoder: Encoder, weights: Path | None = None) -> Tagger:
+def new_tagger(settings: Scratch, course: Course, encoder: Encoder) -> Tagger:
     keras.utils.set_random_seed(course.seed)
-    tagger = Tagger(settings, encoder.pieces.get_piece_size(), len(course.recipe.tagger.types))
-    if weights:
-        load_weights(tagger, encoder.encode([Line(["word"], [False])]), weights)
+    return Tagger(settings, encoder.pieces.get_piece_size(), len(course.recipe.tagger.types))
+
+
+def stored_tagger(settings: TaggerRecipe, encoder: Encoder, weights: Path) -> Tagger:
+    keras.utils.set_random_seed(0)
+    tagger = Tagger(settings, encoder.pieces.get_piece_size(), len(settings.types))
+    load_weights(tagger, encoder.encode([Line(["word"], [False])]), weights)
     return tagger
 
 
@@ -45,10 +49,10 @@ class Tagging(Objective):
 
     def call(self, batch: dict[str, Any]) -> dict[str, Any]:
         outputs = self.tagger(batch, training=True)
-        present, choices = ops.cast(outputs["present"], "float32"), ops.log_softmax(outputs["emissions"])
+        weights, choices = token_weights(outputs, batch), ops.log_softmax(outputs["emissions"])
         loss = (
-            ops.sum(_crf_loss(choices, self.tagger.transitions(), batch["barred"], batch["taught"]) * present)
-            + OWN_HEAD_WEIGHT * _own_head_loss(self.own_heads(outputs["states"]), batch["own"])
+            ops.sum(crf_loss(choices, self.tagger.transitions(), batch["barred"], batch["taught"]) * weights)
+            + OWN_HEAD_WEIGHT * own_head_loss(self.own_heads(outputs["states"]), batch["own"])
             - ops.sum(batch["clitics"] * ops.log_softmax(outputs["clitics"]))
         )
         # Accuracy is of each token's likeliest tag alone, without the CRF.
@@ -58,7 +62,11 @@ class Tagging(Objective):
         return {"loss": loss, "right": count - ops.sum(wrong), "count": count}
 
 
-def _crf_loss(choices: Any, transitions: Any, barred: Any, taught: Any) -> Any:
+def token_weights(outputs: dict[str, Any], batch: dict[str, Any]) -> Any:
+    return ops.cast(outputs["present"], "float32") + batch["stress"][:, :, 0]
+
+
+def crf_loss(choices: Any, transitions: Any, barred: Any, taught: Any) -> Any:
     """Each token's part of minus the log probability of the allowed sequences, or of the teacher's on average."""
     weights = ops.exp(choices) + 1e-12
     weights = ops.concatenate([weights, weights * (1 - ops.cast(barred, "float32"))], axis=0)
@@ -86,7 +94,7 @@ def _expected_move(before: Any, here: Any, transitions: Any) -> Any:
     return ops.sum(shares * (before @ (transitions * goes_on)) + fresh * (ending @ transitions), axis=2)
 
 
-def _own_head_loss(logits: Any, own: Any) -> Any:
+def own_head_loss(logits: Any, own: Any) -> Any:
     columns = ops.arange(logits.shape[2])
     logits = ops.where((own[:, :, 1:2] <= columns) & (columns < own[:, :, 2:]), logits, PADDING)
     is_right = (own[:, :, :1] == columns) & (own[:, :, 2:] > 0)

@@ -1,0 +1,45 @@
+# For publishing decisions. docs/policies.md explains each key.
+format: 1
+style: numbered
+
+# Hidden wherever they stand, but for judges and the parties of cited precedents.
+hide:
+  - PERSON
+  - PHONE_NUMBER
+  - EMAIL_ADDRESS
+  - URL
+  - USERNAME
+  - IP_ADDRESS
+  - STREET_ADDRESS
+  - DATE_OF_BIRTH
+  - ET_FAYDA
+  - ET_TIN
+  - US_SSN
+  - ID_NUMBER
+  - BANK_ACCOUNT
+  - IBAN_CODE
+  - CREDIT_CARD
+  - LICENSE_PLATE
+hide_in_sensitive_sentences: []
+hide_unnamed: true
+
+# Everything else goes if the identifier model rates it at least so high; 0.4 for a type not named here.
+hide_identifiers: true
+identifier_thresholds: {CASE_NUMBER: 0.15}
+exact_dates_only: false
+# Words that tell of health, ethnicity, religion, politics or sex life: keep, flag or hide.
+confidential: flag
+
+keep_judges: true
+keep_courts: true
+keep_citations: true
+# Leave the number in the heading, by which the decision will be cited.
+keep_own_number: false
+# Leave the year of a hidden date.
+keep_years: false
+# Hide a place inside a court's name if it is hidden elsewhere.
+hide_towns_in_courts: false
+
+# How sure a finding must be, from 0 to 1; 0.5 for a type not named here. Lower hides more.
+thresholds:
+  PERSON: 0.35

@@ -1,0 +1,43 @@
+"""The words that tell of a person's health, ethnicity, religion, politics or sex life."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sewir.detect.mention import Cover
+from sewir.detect.profile import Profile, Term
+from sewir.route.document import Document
+from sewir.values import CONFIDENTIAL_CATEGORIES, Sentence
+
+
+class Confidential(NamedTuple):
+    start: int
+    end: int
+    category: str | None
+
+    @property
+    def reason(self) -> str:
+        return f"confidential: {self.category}" if self.category else "confidential"
+
+
+def confidential_spans(document: Document, profile: Profile, sentences: Sequence[Sentence]) -> list[Confidential]:
+    """What the model picks, and the listed terms in a sentence of their category. The list names the category."""
+
+    def categories_at(offset: int) -> list[str]:
+        return [name for name in sentences[document.sentence_at(offset)].categories if name in CONFIDENTIAL_CATEGORIES]
+
+    listed = _by_token(document, profile.terms)
+    spans = []
+    for start, end, *_ in profile.confidential:
+        categories = [listed[index] for index in document.tokens.touching(start, end) if index in listed]
+        spans.append(Confidential(start, end, next(iter(categories or categories_at(start)), None)))
+    picked = Cover(profile.confidential)
+    spans += [
+        Confidential(*term)
+        for term in profile.terms
+        if term.category in categories_at(term.start) and not picked.touches(term.start, term.end)
+    ]
+    return sorted(spans, key=lambda span: span.start)
+
+
+def _by_token(document: Document, terms: Iterable[Term]) -> dict[int, str]:
+    return {index: term.category for term in terms for index in document.tokens.touching(term.start, term.end)}

@@ -1,0 +1,43 @@
+"""What stays, but should be looked at by a person."""
+
+from collections.abc import Iterator, Sequence
+
+from sewir.assess.assessment import Assessment
+from sewir.decide.decisions import Decision
+from sewir.decide.policy import Policy, identifier_threshold_of, threshold_of
+from sewir.detect.mention import Cover, Mention, cut_around
+from sewir.detect.profile import has_identifier_models, profile_of
+from sewir.networks.identifiers import IDENTIFIES
+from sewir.values import DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER, PERSON, Flag
+
+_DESCRIBING = (DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER)
+_SINGLES_OUT = "describes a hidden person"
+
+
+def flags_of(policy: Policy, case: Assessment, decisions: Sequence[Decision]) -> tuple[Flag, ...]:
+    """Sorted and disjoint, with the offsets of the original text."""
+    closed = [*(decision[:2] for decision in decisions), *case.linking.kept]
+    doubts = []
+    if policy.confidential != "keep":
+        doubts = [Mention(span.start, span.end, OTHER, 1, span.reason) for span in case.confidential]
+        doubts = cut_around(doubts, Cover(closed), case.document.text)
+    if policy.flag_descriptions:
+        doubts += cut_around(_descriptions(policy, case, decisions), Cover([*closed, *doubts]), case.document.text)
+    return tuple(Flag(*case.document.view.original_span(one.start, one.end), one.source) for one in sorted(doubts))
+
+
+def _descriptions(policy: Policy, case: Assessment, decisions: Sequence[Decision]) -> Iterator[Mention]:
+    """Identifiers in a sentence with a hidden person, or in the next one if that names nobody."""
+    document, persons = case.document, [one for one in decisions if one.type == PERSON]
+    if not persons or not has_identifier_models(document):
+        return
+    named = {document.sentence_at(one.start) for one, _, _ in case.linking.links if one.type == PERSON}
+    about = {document.sentence_at(person.start) for person in persons}
+    about |= {number + 1 for number in about} - named
+    subject = {word for person in persons for word in document.words(person.start, person.end)}
+    profile = case.profile or profile_of(document, case.detection, subject, lambda kind: threshold_of(policy, kind))
+    for one in profile.mentions:
+        chance = profile.marks[document.tokens.touching(one.start, one.end), IDENTIFIES].mean()
+        is_about = one.type in _DESCRIBING and document.sentence_at(one.start) in about
+        if is_about and chance >= identifier_threshold_of(policy, one.type):
+            yield one._replace(source=_SINGLES_OUT)

@@ -1,0 +1,84 @@
+"""What a policy says of one mention, and why. The first rule that applies counts."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from sewir.assess.assessment import Assessment
+from sewir.assess.legal import is_court
+from sewir.decide.policy import Policy, always_hides, hides_everywhere, hides_if_sensitive, identifier_threshold_of
+from sewir.detect.mention import Mention
+from sewir.detect.profile import Profile, Term
+from sewir.link.given import KEEP, KNOWN, SUBJECT
+from sewir.link.linker import Link
+from sewir.values import CASE_NUMBER, CODE, DATE_TIME, LOCATION, ORGANIZATION, OTHER, PERSON
+
+BY_TYPE, DIRECT = "type", "direct identifier"
+_IN_CITATIONS = (OTHER, CODE, DATE_TIME, ORGANIZATION, LOCATION)
+
+
+class Verdict(NamedTuple):
+    goes: bool
+    reason: str
+
+
+def candidates(policy: Policy, profile: Profile) -> tuple[list[Mention], list[Term]]:
+    """What the policy may hide of a profile, and so needs as mentions."""
+    hides = policy.confidential == "hide"
+    return profile.mentions if policy.hide_identifiers else profile.confidential * hides, profile.terms * hides
+
+
+def verdict_on(link: Link, policy: Policy, case: Assessment) -> Verdict:
+    mention, entity, _ = link
+    roles = case.linking.roles.get(entity, ())
+    if demand := next((role for role in (SUBJECT, KNOWN) if role in roles), None):
+        return Verdict(True, demand)
+    if KEEP in roles or case.linking.kept.contains(mention.start, mention.end):
+        return Verdict(False, KEEP)
+    is_unnamed = mention.type == PERSON and policy.hide_unnamed and entity in case.unnamed
+    if not (is_unnamed or always_hides(policy, mention.type)) and (reason := _of_the_law(link, policy, case)):
+        return Verdict(False, reason)
+    if hides_everywhere(policy, mention.type):
+        return Verdict(True, DIRECT if policy.hide_identifiers else BY_TYPE)
+    if is_unnamed:
+        return Verdict(True, "unnamed")
+    if policy.keep_courts and mention.type == ORGANIZATION and is_court(case.document, mention):
+        return Verdict(False, "court")
+    if policy.confidential == "hide" and (reason := _confidential(mention, case)):
+        return Verdict(True, reason)
+    if policy.hide_identifiers and (rating := case.ratings[entity]).identifies >= identifier_threshold_of(
+        policy, mention.type
+    ):
+        return Verdict(True, DIRECT if rating.is_direct else "quasi-identifier")
+    if hides_if_sensitive(policy, mention.type):
+        return _by_sentence(mention, policy, case)
+    return Verdict(False, "no identifier" if policy.hide_identifiers else "type not hidden")
+
+
+def _of_the_law(link: Link, policy: Policy, case: Assessment) -> str | None:
+    mention, entity, _ = link
+    if policy.keep_judges and entity in case.judges:
+        return "judge"
+    if policy.keep_own_number and entity == case.own_number:
+        return "the decision's own number"
+    if policy.keep_citations:
+        statutes, precedents = case.citations
+        if mention.type in _IN_CITATIONS and statutes.touches(mention.start, mention.end):
+            return "statute"
+        if mention.type in (*_IN_CITATIONS, PERSON, CASE_NUMBER) and precedents.touches(mention.start, mention.end):
+            return "precedent"
+    return None
+
+
+def _confidential(mention: Mention, case: Assessment) -> str | None:
+    spans = case.confidential
+    index = bisect_right(spans, mention.start, key=lambda span: span.end)
+    return spans[index].reason if index < len(spans) and spans[index].start < mention.end else None
+
+
+def _by_sentence(mention: Mention, policy: Policy, case: Assessment) -> Verdict:
+    first, last = case.document.sentence_at(mention.start), case.document.sentence_at(mention.end - 1)
+    if not any(name in policy.categories for one in case.sentences[first : last + 1] for name in one.categories):
+        return Verdict(False, "no sensitive sentence")
+    if policy.exact_dates_only and mention.type == DATE_TIME and mention.source == "tagger":
+        return Verdict(False, "no exact date")
+    return Verdict(True, "sensitive sentence")

@@ -1,0 +1,115 @@
+"""What the whole document says of each token, for the identifier network, which reads one sentence at a time."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sewir.detect.detector import Detection
+from sewir.detect.mention import Mention, Span
+from sewir.detect.windows import Windows
+from sewir.networks.features import NAME, Line
+from sewir.route.document import Document
+from sewir.values import (
+    AGE,
+    CASE_NUMBER,
+    CATEGORIES,
+    CONTACT_TYPES,
+    DATE_OF_BIRTH,
+    DATE_TIME,
+    LOCATION,
+    NRP,
+    ORGANIZATION,
+    PERSON,
+    UNKNOWN_SCRIPT,
+)
+
+# Shipped networks read these columns by their places, so a change needs a new pack format.
+_TAGGED = (PERSON, LOCATION, ORGANIZATION, DATE_TIME, NRP)
+_MATCHED = ((CASE_NUMBER,), (DATE_TIME, DATE_OF_BIRTH), (DATE_OF_BIRTH, AGE), CONTACT_TYPES, (UNKNOWN_SCRIPT,))
+_OPENING, _MANY, _LONG = 60, 20, 2000  # tokens
+
+
+class Evidence(NamedTuple):
+    columns: NDArray[np.float32]
+    """A row for each token, with values from 0 to 1."""
+    words: list[str]
+    """With the names blanked, so that nobody is hidden or kept for what they are called."""
+
+    def lines(self, windows: Windows) -> list[Line]:
+        words = [self.words[index] for index in windows.tokens.tolist()]
+        ends = pairwise(accumulate((len(line.words) for line in windows.lines), initial=0))
+        return [line._replace(words=words[start:end]) for line, (start, end) in zip(windows.lines, ends, strict=True)]
+
+
+def gather(document: Document, detection: Detection, subject: Collection[str]) -> Evidence:
+    """`subject` has the words of the protected person's name in lower case, if it is known."""
+    persons = [one for one in detection.mentions if one.type == PERSON]
+    matched = [one for one in detection.mentions if one.source != "tagger"]
+    are_names = _inside(document, persons)
+    sentences = np.repeat(np.arange(len(document.sentences)), [len(one) for one in document.sentences])
+    of_subject = are_names * _spelled(document, subject)
+    columns = [
+        *_read(detection, sentences),
+        are_names,
+        *(_inside(document, (one for one in matched if one.type in kinds)) for kinds in _MATCHED),
+        _inside(document, detection.stays),
+        *_places(document),
+        _inside(document, persons[:1]),
+        are_names * _spelled(document, {word for one in persons[:1] for word in document.words(one.start, one.end)}),
+        of_subject,
+        np.bincount(sentences, of_subject)[sentences] > 0,
+        *(np.full(len(sentences), value) for value in (bool(subject), *_genre(document))),
+    ]
+    words = [NAME if is_name else word for word, is_name in zip(document.tokens.words, are_names, strict=True)]
+    return Evidence(np.array(columns, dtype=np.float32).T.clip(0, 1), words)
+
+
+def _read(detection: Detection, sentences: NDArray[np.intp]) -> list[NDArray[np.float32]]:
+    """What the tagger and the sensitivity detector say."""
+    readings, nothing = detection.readings, np.zeros(len(sentences), dtype=np.float32)
+    of_types = dict(zip(readings.types, readings.belongs.T, strict=True))
+    sensitive, *of_categories = readings.sensitivity[sentences].T
+    by_name = dict(zip(readings.categories, of_categories, strict=True))
+    return [
+        *(of_types.get(kind, nothing) for kind in _TAGGED),
+        readings.begins.sum(axis=1),
+        sensitive,
+        *(by_name.get(name, nothing) for name in CATEGORIES),
+    ]
+
+
+def _places(document: Document) -> list[NDArray[np.float64]]:
+    """Where a token stands, and where and how often its word does."""
+    forms, places = document.forms, np.arange(len(document.forms))
+    counts, firsts = Counter(forms), {form: index for index, form in reversed(list(enumerate(forms)))}
+    first = np.array([firsts[form] for form in forms])
+    return [
+        places / len(forms),
+        _OPENING / (_OPENING + places),
+        _OPENING / (_OPENING + first),
+        first == places,
+        np.log([counts[form] for form in forms]) / np.log(_MANY),
+    ]
+
+
+def _genre(document: Document) -> tuple[float, float]:
+    """Its length and its talk of courts tell a judgment, in which most bodies stay, from a biography."""
+    text = document.text.lower()
+    courts = sum(text.count(court) for pack in document.packs for court in pack.lexicon.courts)
+    return float(np.log(len(document.forms)) / np.log(_LONG)), float(np.log1p(courts) / np.log(_MANY))
+
+
+def _inside(document: Document, spans: Iterable[Span | Mention]) -> NDArray[np.bool_]:
+    inside = np.zeros(len(document.forms), dtype=bool)
+    for span in spans:
+        inside[document.tokens.touching(span[0], span[1])] = True
+    return inside
+
+
+def _spelled(document: Document, words: Collection[str]) -> Sequence[bool]:
+    forms = {form for form, cuts in document.cuts.items() if any(cut.stem in words for cut in cuts)} if words else ()
+    return [form in forms for form in document.forms]
