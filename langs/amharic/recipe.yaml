@@ -12,7 +12,7 @@ tagger:
   epochs: 26
   batch_tokens: 1800
   learning_rate: 0.004
-  lesson_share: 0.45
+  lesson_share: 0.55
   word_units: 160
   units: 128
   dropout: 0.35
@@ -98,8 +98,8 @@ lessons:
     - legal/cassation-volumes.jsonl.xz
     - anec/train.conll
   shares: {raw/masakhane-news.txt.xz: 3, raw/masakhaner-news.txt.xz: 1.5, raw/enh.txt.xz: 2, raw/afrisenti.txt.xz: 0.5, raw/wikipedia-amqa.txt.xz: 0.5}
-  words: 450000
-  choice: 2.5
+  words: 320000
+  choice: 3.5
   verbs_of_saying: ተናግረዋል, ተናገሩ, ገልጸዋል, ገለጹ, ብለዋል, አሉ, ይላሉ, ትላለች, ይላል, ብላለች, ብሏል, ይናገራሉ, አስታውቀዋል, አስረድተዋል, ጠቁመዋል, እንዳሉት, እንደገለጹት, እንደተናገሩት
 
 best:

@@ -14,7 +14,7 @@ tagger:
   epochs: 22
   batch_tokens: 2000
   learning_rate: 0.004
-  lesson_share: 0.45
+  lesson_share: 0.5
   word_units: 160
   units: 128
   dropout: 0.3
@@ -105,7 +105,7 @@ identifiers:
 lessons:
   texts: [raw/bbc-news.txt.xz, raw/echr.txt.xz, raw/wikipedia.txt.xz, people/leads.jsonl, gmb/train.conll, btc/train.conll, wnut17/train.conll, pii/kiji-train.json]
   shares: {raw/bbc-news.txt.xz: 4, gmb/train.conll: 2, raw/wikipedia.txt.xz: 1.5, btc/train.conll: 0.3, wnut17/train.conll: 0.3, pii/kiji-train.json: 0.5}
-  words: 500000
+  words: 380000
   choice: 4
   verbs_of_saying: said, says, told, added, replied, explained, testified, argued
 
