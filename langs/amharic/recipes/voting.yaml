@@ -19,6 +19,7 @@ tagger:
       share: 0.4
   templates: {share: 1}
 
+identifiers: none
 lessons: none
 
 best:

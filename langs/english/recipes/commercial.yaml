@@ -51,6 +51,7 @@ sensitivity:
   stand_off: {texts: [gmb/train.conll, people/leads.jsonl], partly: true}
   sensitive_from: 0.3
 
+identifiers: none
 lessons: none
 best: {voters: []}
 calibration: {entities: [], sentences: []}

@@ -17,6 +17,7 @@ tagger:
 
 # A pack needs a detector, but it is not what this recipe is about.
 sensitivity: {epochs: 1}
+identifiers: none
 lessons: none
 best: {voters: []}
 calibration: {entities: []}

@@ -1,0 +1,25 @@
+# A plain tagger for the Text Anonymization Benchmark's eight types, from that corpus alone.
+# Train with `--part tagger --part sensitivity --part best`.
+extends: ../recipe.yaml
+
+tagger:
+  types: [PERSON, CODE, LOCATION, ORGANIZATION, DEMOGRAPHIC, DATE_TIME, QUANTITY, OTHER]
+  class_weights: {DEMOGRAPHIC: 2, QUANTITY: 1.5, OTHER: 2}
+  epochs: 6
+  batch_tokens: 600
+  learning_rate: 0.004
+  word_units: 96
+  units: 64
+  corpora:
+    - file: tab/train.json
+      tags: {PERSON: PERSON, CODE: CODE, LOC: LOCATION, ORG: ORGANIZATION, DEM: DEMOGRAPHIC, DATETIME: DATE_TIME, QUANTITY: QUANTITY, MISC: OTHER}
+  templates: {share: 0}
+  augment: {swap: 0, mingle: 0, lower_case: 0, upper_case: 0, line_breaks: 0}
+
+# A pack needs a detector, but it is not what this recipe is about.
+sensitivity: {epochs: 1}
+identifiers: none
+lessons: none
+best: {voters: []}
+calibration: {entities: []}
+dev: []
