@@ -41,7 +41,7 @@ def texts(count, seed):
     ]
 
 
-@pytest.mark.parametrize("policy", ["default", "sensitive", "strict"])
+@pytest.mark.parametrize("policy", ["default", "sensitive", "strict", "identity", "court"])
 @pytest.mark.parametrize("style", STYLES)
 def test_outside_the_edits_the_output_is_the_input(policy, style):
     anonymizer = Anonymizer(policy, style)
@@ -74,6 +74,17 @@ def test_an_entity_is_hidden_at_all_its_mentions_or_none(policy):
         assert all((f.start, f.end) in spans for f in anonymizer.analyze(text).findings if f.entity in entities)
 
 
+@pytest.mark.parametrize("policy", ["default", "sensitive", "identity", "court"])
+def test_analysis_tells_what_anonymizing_does(policy):
+    anonymizer = Anonymizer(policy)
+    for text in texts(60, 5):
+        result, analysis = anonymizer.anonymize(text), anonymizer.analyze(text)
+        gone = {offset for edit in result.edits for offset in range(edit.start, edit.end)}
+        assert all(one.reason and one.hidden != gone.isdisjoint(range(one.start, one.end)) for one in analysis.findings)
+        assert all(gone.isdisjoint(range(flag.start, flag.end)) for flag in result.flags)
+        assert result.flags == analysis.flags
+
+
 @pytest.mark.parametrize("language", NAMES)
 def test_a_name_found_once_is_gone_everywhere(language):
     random, anonymizer = Random(3), Anonymizer()
@@ -91,9 +102,10 @@ def test_a_name_found_once_is_gone_everywhere(language):
         assert father not in result
 
 
+@pytest.mark.parametrize("policy", ["strict", "identity"])
 @pytest.mark.parametrize("style", STYLES)
-def test_placeholders_are_never_rewritten(style):
-    anonymizer = Anonymizer("strict", style)
+def test_placeholders_are_never_rewritten(policy, style):
+    anonymizer = Anonymizer(policy, style)
     for text in texts(40, style):
         first = anonymizer.anonymize(text)
         placed = {offset for edit in first.edits for offset in range(edit.output_start, edit.output_end)}

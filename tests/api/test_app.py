@@ -38,6 +38,17 @@ def test_options(client, options, expected):
     assert client.post("/v1/anonymize", json={"text": SECRET, **options}).json()["text"] == expected
 
 
+def test_reasons_and_flags(client):
+    body = {
+        "text": f"Judge Ashby heard that {SECRET} has cancer.",
+        "policy": {"keep_judges": True, "confidential": "flag"},
+    }
+    findings = client.post("/v1/analyze", json=body | {"subject": "Almaz Kebede"}).json()["findings"]
+    assert [(one["hidden"], one["reason"]) for one in findings] == [(False, "judge"), (True, "subject")]
+    flags = client.post("/v1/anonymize", json=body).json()["flags"]
+    assert flags == [{"start": 44, "end": 50, "reason": "confidential: health"}]
+
+
 def test_half_an_emoji_comes_back(client):
     body = json.dumps({"text": f"{SECRET} \ud83d"})
     reply = client.post("/v1/anonymize", content=body, headers={"content-type": "application/json"})

@@ -77,8 +77,22 @@ def test_findings_as_json(sewir):
 
 def test_findings_in_colour_and_the_text_as_text(sewir):
     text = b"[bold]Mrs Almaz Kebede\x1b[0m left."
-    assert sewir("analyze", stdin=text).stdout.decode().startswith("[bold]Mrs Almaz Kebede⟦PERSON 1⟧\ufffd[0m left.")
+    shown = sewir("analyze", stdin=text).stdout.decode()
+    assert shown.startswith("[bold]Mrs Almaz Kebede⟦PERSON 1⟧⟦goes: type⟧\ufffd[0m left.")
     assert b"\x1b[1;31mAlmaz Kebede" in sewir("analyze", stdin=text, FORCE_COLOR="1", NO_COLOR="", TERM="xterm").stdout
+
+
+def test_analysis_shows_why_a_finding_stays(sewir):
+    text, arguments = b"Mrs Almaz Kebede met Mr Ormerod.", ("--policy", "sensitive", "--subject", "Neil Ormerod")
+    assert sewir("analyze", *arguments, stdin=text).stdout.decode().strip() == (
+        "Mrs Almaz Kebede⟦PERSON 1⟧⟦stays: no sensitive sentence⟧ met Mr Ormerod⟦PERSON 2⟧⟦goes: subject⟧."
+    )
+
+
+def test_a_flag_is_reported_by_its_place_and_not_its_words(sewir, tmp_path):
+    (tmp_path / "ours.yaml").write_text("confidential: flag", encoding="utf-8")
+    done = sewir("anonymize", "--policy", "ours.yaml", stdin=b"Notes\n\nOwen Tarrant was treated for cancer.")
+    assert done.stderr.decode().strip() == "standard input, line 3, column 30: check this (confidential: health)"
 
 
 def test_evaluate(sewir, tmp_path):

@@ -30,7 +30,7 @@ def test_a_threshold_leaves_doubtful_findings(hidden):
     assert hidden(text, {"thresholds": {"URL": 0.8}}) == ["https://example.net"]
 
 
-@pytest.mark.parametrize("name", ["default", "sensitive", "strict", "k-anonymity"])
+@pytest.mark.parametrize("name", ["default", "sensitive", "strict", "identity", "court", "k-anonymity"])
 def test_a_copy_of_a_built_in_policy_is_that_policy(root, tmp_path, name):
     copy = shutil.copy(root / "rules" / "policies" / f"{name}.yaml", tmp_path / "ours.yaml")
     assert Policy.load(copy) == Policy.load(name)

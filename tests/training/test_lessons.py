@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import product
 from random import Random
 
@@ -8,7 +9,7 @@ from sewir.networks.crf import FORBIDDEN, valid_moves
 from sewir.networks.runtime import Reading
 from sewir.packs.registry import load_packs
 from sewir.training.data.lessons import add_weak_labels, teach
-from sewir.training.data.selection import raw_lines
+from sewir.training.data.selection import doubtful, raw_lines
 from sewir.training.data.sources import Sources
 from sewir.training.recipe import LessonRecipe
 from sewir.training.recipe_files import load_recipe
@@ -19,6 +20,21 @@ def test_no_dev_sentence_and_no_repeat_becomes_a_lesson(tmp_path):
     (tmp_path / "dev.conll").write_text("Tom\tB-PER\nAshby\tI-PER\nleft\tO\n.\tO\n", encoding="utf-8")
     lines = raw_lines(LessonRecipe(texts=["raw.txt"]), ["dev.conll"], Sources(load_packs()["en"], tmp_path), Random(0))
     assert [line.words for line in lines] == [("It", "rained", ".")]
+
+
+def test_each_text_gives_its_share_of_the_lessons(tmp_path):
+    for name in ("Rain", "Snow"):
+        (tmp_path / f"{name}.txt").write_text("".join(f"{name} fell {n} times.\n" for n in range(99)), encoding="utf-8")
+    recipe = LessonRecipe(texts=["Rain.txt", "Snow.txt"], shares={"Rain.txt": 3}, words=200)
+    lines = raw_lines(recipe, [], Sources(load_packs()["en"], tmp_path), Random(0))
+    assert Counter(line.words[0] for line in lines) == {"Rain": 30, "Snow": 10}
+
+
+def test_sentences_that_the_tagger_doubts_are_preferred(tmp_path):
+    pack = load_packs()["en"]
+    plain, odd = Sources(pack, tmp_path).lines("It was very cold. Zorp met Quillon Vask.")
+    chosen = doubtful([plain, odd] * 100, 250, pack.networks, Random(0))
+    assert (len(chosen), chosen.count(odd) > 35) == (50, True)
 
 
 @pytest.mark.parametrize(("chance", "raised"), [(0.2, 0.6), (0.01, 0.01)])
