@@ -11,6 +11,7 @@ import argparse
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -104,7 +105,7 @@ class Features:
     def _at(self, written: list[str], place: slice) -> dict[str, float]:
         own, around = written[place], written[max(place.start - CONTEXT, 0) : place.stop + CONTEXT]
         features = {f"in {word}": 1.0 for word in own} | {f"near {word}": 0.5 for word in around}
-        features |= {f"pair {first} {second}": 0.5 for first, second in zip(around, around[1:], strict=False)}
+        features |= {f"pair {first} {second}": 0.5 for first, second in pairwise(around)}
         if words := [word for word in own if word.isalpha()]:
             vector = self._encoder.encode([Line(words, [False] * len(words))])["vectors"][1:].mean(axis=0)
             features |= {f"vector {n}": value for n, value in enumerate(2 * vector / np.linalg.norm(vector))}

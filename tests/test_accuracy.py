@@ -22,6 +22,20 @@ def test_dev_score(corpora, file, floors):
     assert {name: scores[name] for name, floor in floors.items() if scores[name] < floor} == {}
 
 
+@pytest.mark.parametrize(
+    ("file", "policy", "floors"),
+    [
+        ("english/tab/dev.json", "identity", {"f1": 0.82, "direct": 0.97}),
+        ("english/wiki-bios/dev.json", "identity", {"f1": 0.81}),
+        ("amharic/court/dev.json", "court", {"f1": 0.80, "direct": 0.97}),
+        ("amharic/court/damaged-dev.json", "court", {"f1": 0.72, "direct": 0.90}),
+    ],
+)
+def test_dev_score_of_a_policy(corpora, file, policy, floors):
+    scores = evaluate(Anonymizer(policy), corpora / file)
+    assert {name: scores[name] for name, floor in floors.items() if scores[name] < floor} == {}
+
+
 def test_the_best_tier_beats_the_fast_one(corpora):
     pytest.importorskip("transformers")
     file = corpora / "amharic/masakhaner/dev.conll"

@@ -19,9 +19,9 @@ ENGLISH = """Case No. 4471/19
 
 Before: Judge Philippa Garroway
 
-Mr Owen Tarrant, who lives in Kendal, married Ms Ruth Lockyer on 5 May 2012. The Kendal District Court heard the witness \
-Neil Ormerod. Under section 25 of the Matrimonial Causes Act 1973 the house is shared: see Ashby v Pemberton [2001] 1 AC 596. \
-Mr Tarrant appeals.
+Mr Owen Tarrant, who lives in Kendal, married Ms Ruth Lockyer on 5 May 2012. The Kendal District Court heard \
+the witness Neil Ormerod. Under section 25 of the Matrimonial Causes Act 1973 the house is shared: see \
+Ashby v Pemberton [2001] 1 AC 596. Mr Tarrant appeals.
 """
 
 

@@ -5,7 +5,7 @@ import pytest
 
 pytest.importorskip("tensorflow")
 
-from sewir import Anonymizer
+from sewir import Anonymizer, Policy
 from sewir.training.recipe_files import load_recipe, pack_of
 
 
@@ -32,6 +32,28 @@ def test_one_part_is_trained_anew_in_place(sewir, pack):
     changed = {name for name, data in contents(pack / "models").items() if data != before.get(name)}
     assert changed == {"sensitivity.onnx", "sensitivity.weights.h5", "manifest.json", "history.json"}
     assert json.loads((pack / "models/manifest.json").read_bytes())["recipe"]["tagger"]["units"] == 8
+
+
+def test_a_pack_learns_what_identifies_and_what_is_confidential(sewir, pack, tmp_path):
+    """Here the river gives a person away, and the book does not."""
+    marked = "Дом стоит у [реки|LOC/QUASI!] .\n---\nВчера [Зуман Телов|PER/DIRECT] читал [книгу|LOC/NO_MASK] .\n---\n"
+    (tmp_path / "corpora/marked.txt").write_text(marked * 100, encoding="utf-8")
+    (pack / "ours.yaml").write_text(
+        "extends: recipe.yaml\n"
+        "identifiers: {types: [PERSON, LOCATION], from_tagger: true, epochs: 20, batch_tokens: 100,\n"
+        "  learning_rate: 0.02, word_units: 8, units: 8, dropout: 0, class_weights: {LOCATION: 2},\n"
+        "  corpora: [{file: marked.txt, tags: {PER: PERSON, LOC: LOCATION}}]}\n",
+        encoding="utf-8",
+    )
+    done = sewir("train", "pack/ours.yaml", "corpora", "--part", "identifiers")
+    assert done.returncode == 0, done.stderr.decode()
+
+    def verdicts(text):
+        findings = Anonymizer(Policy(extends="identity", confidential="hide"), packs=[pack]).analyze(text).findings
+        return [(text[one.start : one.end], one.reason) for one in findings if one.type == "LOCATION"]
+
+    assert verdicts("Дом стоит у реки .") == [("реки", "confidential")]
+    assert verdicts("Вчера Зуман Телов читал книгу .") == [("книгу", "no identifier")]
 
 
 def test_a_missing_corpus_stops_it_and_leaves_the_pack(sewir, pack, tmp_path):

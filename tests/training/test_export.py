@@ -18,6 +18,7 @@ from sewir.training.scratch.export import export_tagger
 from sewir.training.scratch.layers import Detector, Tagger
 
 SENTENCES = ["ወ/ሮ አልማዝ ከበደ በአዳማ ሆስፒታል ታክመዋል ።", "Zerihun", "Mrs Almaz Kebede was arrested in Leeds on 5 May ."]
+IN_INT8 = 0.25  # of scores that span more than 10
 
 
 @pytest.mark.parametrize("language", ["am", "en"])
@@ -36,12 +37,20 @@ def test_onnx_gives_what_keras_gives(language):
     emissions, transitions, clitics = next(iter(networks.taggers.values())).network(inputs)
     expected = {name: np.array(values) for name, values in tagger(inputs).items()}
     present, odds = expected["present"], np.exp(expected["clitics"])
-    np.testing.assert_allclose(emissions.swapaxes(0, 1)[present], expected["emissions"][present], atol=1e-3)
-    np.testing.assert_allclose(clitics.swapaxes(0, 1)[present], (odds / odds.sum(3, keepdims=True))[present], atol=1e-3)
+    np.testing.assert_allclose(emissions.swapaxes(0, 1)[present], expected["emissions"][present], atol=IN_INT8)
+    np.testing.assert_allclose(clitics.swapaxes(0, 1)[present], (odds / odds.sum(3, keepdims=True))[present], atol=0.03)
     np.testing.assert_allclose(transitions, tagger.transitions(), atol=0.02)
     np.testing.assert_allclose(
-        networks.sensitivity(inputs)[0], 1 / (1 + np.exp(-np.array(detector(inputs)))), atol=1e-3
+        networks.sensitivity(inputs)[0], 1 / (1 + np.exp(-np.array(detector(inputs)))), atol=0.02
     )
+
+
+@pytest.mark.parametrize("language", ["am", "en"])
+def test_a_sentences_scores_do_not_depend_on_its_neighbours(language):
+    networks = load_packs()[language].networks
+    lines = [Line(words, [False] * len(words)) for words in map(str.split, SENTENCES)]
+    alone = np.concatenate([networks.read([line]).tags for line in lines])
+    np.testing.assert_allclose(networks.read(lines).tags, alone, atol=1e-4)
 
 
 @pytest.mark.parametrize("design", [{"cell": "rnn"}, {"family": "transformer"}])
