@@ -5,6 +5,7 @@ from functools import cached_property
 from sewir.assess import legal
 from sewir.assess.confidential import Confidential, confidential_spans
 from sewir.assess.identifiers import Rating, rate_entities
+from sewir.assess.judges import judges
 from sewir.assess.sentences import assess_sentences
 from sewir.assess.unnamed import unnamed_persons
 from sewir.detect.detector import Detection
@@ -40,7 +41,7 @@ class Assessment:
 
     @cached_property
     def judges(self) -> set[int]:
-        return legal.judges(self.document, self.linking.links)
+        return judges(self.document, self.linking.links)
 
     @cached_property
     def citations(self) -> tuple[Cover, Cover]:

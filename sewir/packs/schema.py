@@ -62,6 +62,7 @@ class LegalCues(Settings):
     before_bench: tuple[Regex, ...] = ()
     after_bench: tuple[Regex, ...] = ()
     between_judges: tuple[Regex, ...] = ()
+    parties: tuple[Regex, ...] = ()
     statutes: tuple[Regex, ...] = ()
     precedents: tuple[Regex, ...] = ()
 

@@ -72,10 +72,17 @@ def test_a_setting(rewritten, text, setting, left, gone):
         ("Owen Tarrant v Ruth Lockyer\n\nThe claim is dismissed.", "Tarrant"),
         ("The judge heard Neil Ormerod.", "Ormerod"),
         ("ዳኞች፦ ተክሉ ደምሴ\nሂሩት ዘለቀ\nአመልካች፦ ትርሲት ዋቅጅራ", "ትርሲት"),
+        ("ዳኞች፦ ተክሉ ደምሴ\nሂሩት ዘለቀ\nአመልካቾች፦\nወ/ሮ ትርሲት ዋቅጅራ", "ትርሲት"),
+        ("ዳኞች፦ ተክሉ ደምሴ\nሂሩት ዘለቀ\n\nተጠሪ፦ አቶ ተክሉ ደምሴ", "ተክሉ"),
     ],
 )
 def test_a_party_does_not_pass_for_a_judge_or_a_precedent(rewritten, text, name):
     assert name not in rewritten(text, "court")
+
+
+def test_a_bench_is_read_across_another_column(hidden):
+    lines = ["ዳኞች፦ አቶ ተክሉ ደምሴ", "ውሳኔው ተሽሯል።", "ወ/ሮ ሂሩት ዘለቀ", "አመልካች፦ ወ/ሮ ትርሲት ዋቅጅራ", "ወ/ሮ ሂሩት ዘለቀ"]
+    assert hidden("\n".join(lines), "court") == ["ትርሲት ዋቅጅራ"]
 
 
 def test_a_known_judge_goes(rewritten):
