@@ -100,7 +100,7 @@ identifiers:
     - file: tab/train.json
       tags: &eight {PERSON: PERSON, CODE: CODE, LOC: LOCATION, ORG: ORGANIZATION, DEM: DEMOGRAPHIC, DATETIME: DATE_TIME, QUANTITY: QUANTITY, MISC: OTHER}
     - {file: wiki-bios/train.json, tags: *eight, share: 2}
-    - {file: "pack:training/identifiers.txt", tags: *eight, share: 2}
+    - {file: "pack:training/identifiers.txt", tags: *eight, share: 3}
 
 lessons:
   texts: [raw/bbc-news.txt.xz, raw/echr.txt.xz, raw/wikipedia.txt.xz, people/leads.jsonl, gmb/train.conll, btc/train.conll, wnut17/train.conll, pii/kiji-train.json]

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from sewir.assess.assessment import Assessment
 from sewir.decide.decisions import Decision
-from sewir.decide.policy import Policy, identifier_threshold_of, threshold_of
+from sewir.decide.policy import Policy, threshold_of
 from sewir.detect.mention import Cover, Mention, cut_around
 from sewir.detect.profile import has_identifier_models, profile_of
 from sewir.networks.identifiers import IDENTIFIES
 from sewir.values import DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER, PERSON, Flag
 
 _DESCRIBING = (DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER)
+_WORTH_A_LOOK = 0.15  # a flag costs less than an edit
 _SINGLES_OUT = "describes a hidden person"
 
 
@@ -39,5 +40,5 @@ def _descriptions(policy: Policy, case: Assessment, decisions: Sequence[Decision
     for one in profile.mentions:
         chance = profile.marks[document.tokens.touching(one.start, one.end), IDENTIFIES].mean()
         is_about = one.type in _DESCRIBING and document.sentence_at(one.start) in about
-        if is_about and chance >= identifier_threshold_of(policy, one.type):
+        if is_about and chance >= _WORTH_A_LOOK:
             yield one._replace(source=_SINGLES_OUT)

@@ -82,6 +82,6 @@ def test_sensitive_flags_what_describes_a_hidden_person():
 
 def test_a_pack_without_an_identifier_model_is_refused_by_name(root):
     packs, text = [root / "tests/fixtures/pack-1"], "Сегодня господин Бавин пришёл домой."
-    with pytest.raises(ConfigurationError, match="the pack ru has none"):
+    with pytest.raises(ConfigurationError, match="the pack toy has none"):
         Anonymizer("identity", packs=packs).anonymize(text)
     assert Anonymizer("sensitive", packs=packs).anonymize(text, subject="Бавин").flags == ()
