@@ -13,8 +13,8 @@ from sewir.decide.decisions import Decision, decide
 from sewir.decide.extents import adjusted
 from sewir.decide.findings import findings_of
 from sewir.decide.flags import flags_of
-from sewir.decide.policy import Policy, threshold_of
-from sewir.decide.verdicts import Verdict, candidates, verdict_on
+from sewir.decide.policy import Policy, own_types, threshold_of
+from sewir.decide.verdicts import Verdict, candidates, needs_profile, verdict_on
 from sewir.detect.detector import Detection, Detector
 from sewir.detect.mention import Span
 from sewir.detect.profile import profile_of, with_descriptions
@@ -31,7 +31,7 @@ from sewir.packs.pack import BEST, TIERS
 from sewir.packs.registry import load_packs
 from sewir.rewrite.edits import rewrite
 from sewir.rewrite.placeholders import placeholder_pattern
-from sewir.rewrite.styles import make_style
+from sewir.rewrite.styles import make_style, with_own_types
 from sewir.route.document import Document
 from sewir.route.router import Router
 from sewir.values import Analysis, Anonymity, Flag, Result
@@ -82,9 +82,9 @@ class Anonymizer:
         if tier == BEST and any(voter.base for pack in by_code.values() for voter in pack.networks.manifest.voters):
             check_extra()
         self._tier = tier
-        self._style = make_style(policy.style if style is None else style, policy.words)
-        own_types = [*policy.lists, *(pattern.type for pattern in policy.patterns)]
-        placeholder = placeholder_pattern(router.packs, own_types, policy.words, router.tokenizer.folder)
+        words = with_own_types(policy.words, own_types(policy), by_code.values())
+        self._style = make_style(policy.style if style is None else style, words)
+        placeholder = placeholder_pattern(router.packs, own_types(policy), words, router.tokenizer.folder)
         self._detector = Detector(router, policy.patterns, policy.lists, partial(threshold_of, policy), placeholder)
         self._standing = read_given(KNOWN, policy.known, router) + read_given(KEEP, policy.keep, router)
         self._masker = masker_for(policy, knowledge, k, router)
@@ -158,7 +158,7 @@ class Anonymizer:
     def _assess(self, text: str, given: list[Given]) -> Assessment:
         policy, profile = self._policy, None
         document, detection = self._detect(text)
-        if policy.hide_identifiers or policy.confidential != "keep":
+        if needs_profile(policy):
             subject = {word for one in given if one.role == SUBJECT for word in one.words}
             profile = profile_of(document, detection, subject, partial(threshold_of, policy))
             detection = with_descriptions(document, detection, *candidates(policy, profile))

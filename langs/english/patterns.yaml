@@ -172,7 +172,7 @@ patterns:
     score: 0.85
 
   - type: STREET_ADDRESS
-    regex: '(?=[0-9])<<start>><<building>>?(?!<<year>> [A-Z][a-z]+ Court)[0-9]{1,5}[A-Za-z]?,?\s(?!<<month>>)(?:(?:\p{Lu}[\p{L}''.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th))\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])(?<!(?:The|Supreme|High|Regional|District|Assize|Security|Appeal|Crown|Constitutional|Administrative|Criminal|County) Court)(?: [NS][EW]\b| (?:North|South|East|West)\b(?! \p{Lu}))?<<units>>'
+    regex: '(?=[0-9])<<start>><<building>>?(?!<<year>> [A-Z][a-z]+ Court)[0-9]{1,5}[A-Za-z]?,?\s(?!<<month>>)(?:(?:\p{Lu}[\p{L}''.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th))\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])(?<!(?i:The|Supreme|High|Regional|District|Assize|Security|Appeal|Crown|Constitutional|Administrative|Criminal|County) (?i:Court))(?: [NS][EW]\b| (?:North|South|East|West)\b(?! \p{Lu}))?<<units>>'
     score: 0.8
   - type: STREET_ADDRESS
     regex: '[0-9](?<=(?:\b(?:at|to|from|is)|[,:]) .|(?:^|\n).)(?<!<<start>>(?=<<year>>).)[0-9]{2,4} (?!<<month>>)(?:\p{Lu}\p{Ll}{1,20} ){1,2}<<rare_street>>(?=[,.\r\n]|$| in | <<unit>>)<<units>>'

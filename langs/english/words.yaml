@@ -17,7 +17,7 @@ telling_titles: >-
   sheikh, sheik, haji, hajji, imam, ustaz, ustadh, mufti, rabbi, rev, revd, reverend, fr, pastor, bishop, archbishop, cardinal,
   deacon, abba, abune, kes, monsignor, general, gen, brigadier, brig, colonel, col, major, maj, captain, capt, lieutenant, lt,
   sergeant, sgt, corporal, cpl, admiral, commander, inspector, constable, superintendent, commissioner, ambassador, senator,
-  professor, prof, sir, dame, lord, lady
+  father, sister, professor, prof, sir, dame, lord, lady
 
 # Never part of a name, whatever the tagger says. The common words of pack.yaml count too, unless they are listed names.
 never_names: >-
@@ -39,7 +39,7 @@ institutions: >-
   prison, project, road, street, sub-city, woreda, kebele
 
 # Courts and public prosecutors name no private person, so only a policy that hides every organisation hides them.
-courts: court, tribunal, bench, prosecutor
+courts: court, tribunal, prosecutor, prosecutorial, cassation bench, criminal bench, civil bench, labour bench, appellate bench, division bench
 
 # A place is the same with and without these.
 designators: the, city, town, village, district, county, province, region, zone, woreda, kebele, sub-city
@@ -59,33 +59,46 @@ refers_back:
 legal:
   # Right before or after one judge's name.
   before_judge:
-    - '\b(?-i:Judge|JUDGE|(?<!of |for )Justice|JUSTICE|Magistrate|Recorder|Sheriff(?= Principal))\s(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|sir|dame)\.?\s)?'
-    - '\b(?:judge|magistrate)\s?:\s{0,3}(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|hon)\.?\s)?'
-    - '\b(?:presiding|trial|investigating) judge,?\s(?:(?:mrs?|ms|dr|ato|w/ro|w/rt)\.?\s)?'
+    - '\b(?-i:(?:(?:Lord|Lady|LORD|LADY)\s)?(?:Judge|JUDGE|HHJ|(?<!of |for )Justice|JUSTICE)|Magistrate|Recorder|Sheriff(?= Principal))\s(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|sir|dame|hon)\.?\s)?'
+    - '\b(?:judge|magistrate)\s?:\s{0,40}(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|sir|dame|hon)\.?\s)?'
+    - '\b(?:presiding|trial|investigating) judge,\s(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|sir|dame|hon)\.?\s)?(?=(?-i:\p{Lu})[\p{L}.-]{0,24}(?: (?-i:\p{Lu})[\p{L}-]{1,24}){0,3},)'
   after_judge:
-    - ',?\s(?-i:J|LJ|CJ|JA|JSC)\b(?!\.? ?(?-i:[A-Z][a-z]))'
+    - ',?\s(?-i:LJ|CJ|JA|JSC)\b'
+    - ',?\s(?-i:J)\b(?=\.?[\r\n,;:)]|\.?\Z|\.? (?:so )?(?:said|held|agreed|dissented|found|observed|stated|concluded|ruled|gave|at \[))'
     - '(?:,\s|\s\()(?:(?:presiding|chief|district|circuit|ad hoc)\s)?(?:judge|magistrate)(?=[).,:;\r\n]|\Z)'
-  # Before, after and inside a list of judges.
+  # Before and after a list of judges, and between the names of a list.
   before_bench:
-    - '(?:\b(?:judges|justices|coram|bench)\s?:|(?<![^\n])before\s?:|\b(?-i:Judges|Justices))[\s:.0-9)-]{1,8}(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|hon|judge|justice)\.?\s){0,3}'
+    - '(?:\b(?:judges|justices|coram|bench)\s?:|(?<![^\n])[^\S\n]{0,40}before\s?:|\b(?-i:Judges|Justices))[\s:•–-]{1,60}(?:1[.)]\s{0,6})?(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|sir|dame|hon)\.?\s){0,3}'
   after_bench:
     - ',?\s(?:judges|justices|(?-i:JJA?|LJJ))(?=[.,;\r\n]|\Z)'
-  between_judges:
-    - '[^\S\n]|\n(?![^\S\n]*\n)|[,;.()&0-9]'
+  between_names:
+    - '[^\S\n]|\n(?![^\S\n]*\n)|\n\s{1,40}(?=[2-9])|[,;.()&0-9•–-]'
     - '(?:and|mrs?|ms|dr|ato|w/ro|w/rt|hon|judge|justice|president|presiding)\b'
+  # Whoever has a party's label is no judge.
+  before_party:
+    - '\b(?:applicant|appellant|petitioner|claimant|plaintiff|complainant|respondent|defendant|accused|suspect|victim|witness|child|counsel)s?[,:\s–-]{1,40}(?:1[.)]\s{0,6})?(?:judge\s|justice\s|(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|sir|dame|hon)\.?\s)){0,3}'
+    - '\svs?\.?\s{1,40}(?:(?:mrs?|ms|dr|ato|w/ro|w/rt|sir|dame|hon)\.?\s)?'
+  after_party:
+    - '(?:[^\S\n]|[,.…_(–-]){0,80}+(?:\r?\n[^\S\n]{0,40})?(?:the |[0-9](?:st|nd|rd|th) )?(?:applicant|appellant|petitioner|claimant|plaintiff|complainant|respondent|defendant|accused|suspect|victim|witness|child|counsel)s?\b(?!\s?:)(?=[^\S\n]{0,40}(?:[\r\n,)]|\Z))'
+    - '\s{1,40}(?:vs?\.?|-\s?and\s?-)\s'
   statutes:
     - '\b(?:articles?|art\.|sections?|rules?|proclamation|regulations?|directive|decree|law|act|protocol)\s{1,2}(?:(?:no|number)\.?\s{0,2})?[0-9]{1,5}(?![0-9])(?:[/.][0-9]{1,4}|\([0-9a-z]{1,3}\)){0,4}'
-    - '\b(?-i:Act|Code|Proclamation|Constitution|Convention|Ordinance|Statute)\b(?:,? (?:of )?[12][0-9]{3}\b)?'
+    - '\b(?-i:Act|Code|Proclamation|Constitution|Convention|Ordinance|Statute)\b(?! (?-i:\p{Lu}))(?:,? (?:of )?[12][0-9]{3}\b)?'
   # A case's name counts only where it is cited, since the heading names the parties in the same way.
   precedents:
     - >-
-      (?x) (?<= \b(?: see (?:\salso|,\sfor\s(?:example|instance),|,\samong\s(?:many\s)?other\sauthorities,|,\smutatis\smutandis,)?
+      (?x) (?(DEFINE)
+      (?P<name> (?-i:\p{Lu}[\p{L}'./-]{0,24}) (?:[ ](?:(?:and|of|the|&)\s){0,2}(?-i:\p{Lu}[\p{L}'./-]{0,24})){0,5}? \s vs?\.? \s (?:the\s)?
+      (?-i:\p{Lu}[\p{L}'/-]{0,24}) (?:[ ](?:(?:of|the|&|and(?=\s(?:an)?others?\b))\s){0,2}(?-i:\p{Lu}[\p{L}'/-]{0,24})){0,5} (?:\s\[GC\]|\s\(dec\.\))? )
+      (?P<report> [\[(][12][0-9]{3}[\])] (?:\s[0-9]{1,3})? (?:\s(?-i:[A-Z][A-Za-z]{1,5})){1,2} \s[0-9]{1,5}\b )
+      (?P<number> \(? (?:(?:cassation|file|application|case)\s){0,2} nos?\.?\s [0-9][0-9/]{2,10} ) )
+      (?: (?<= \b(?: see (?:\salso|,\sfor\s(?:example|instance),|,\samong\s(?:many\s)?other\sauthorities,|,\smutatis\smutandis,)?
       | cf\. | citing | cited | following | followed | applying | applied | relied\son | relying\son | relies\son | per
-      | (?:held|decided|said|stated|explained|decision|judgment|ruling|rule|principle|reasoning|established|laid\sdown|as) \s in ) \s )
-      (?P<side>(?-i:\p{Lu}[\p{L}'./-]{0,24}) (?:\s(?:and|of|the|&|(?-i:\p{Lu}[\p{L}'./-]{0,24}))){0,6}?) \s vs?\.? \s (?:the\s)?
-      (?-i:\p{Lu}[\p{L}'/-]{0,24}) (?:[ ](?:(?:and|of|the|&)\s){0,2}(?-i:\p{Lu}[\p{L}'/-]{0,24})){0,5}
-      (?: ,? \s (?: [\[(][12][0-9]{3}[\])] (?:\s[0-9]{1,3})? (?:\s(?-i:[A-Z][A-Za-z]{1,5})){0,2} (?:\s[0-9]{1,5}\b)?
-      | \(? (?:(?:cassation|file|application|case)\s){0,2} nos?\.?\s [0-9][0-9/]{2,10} ) ){0,2}
+      | (?:held|said|stated|explained|rule|principle|established|laid\sdown|as) \s in ) \s )
+      (?&name) (?: ,? \s (?: (?&report) | [\[(][12][0-9]{3}[\])] | (?&number) ) ){0,2}
+      | (?<= \b(?:in|of|and)\s | [;(]\s? ) (?&name) \s (?&report)
+      | (?<= ;\s(?:and\s)? ) (?&name) , \s (?&number) (?=,\s§) )
+    - '(?<=\bcassation (?:file|case) (?:no\.?|number) )[0-9]{4,6}\b(?=(?:,? [a-z]{1,12}){0,9}? (?:binding|precedent))'
 
 # Each month's spellings, so that one date in two forms is one entity.
 months:

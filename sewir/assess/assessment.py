@@ -44,8 +44,12 @@ class Assessment:
         return judges(self.document, self.linking.links)
 
     @cached_property
-    def citations(self) -> tuple[Cover, Cover]:
-        return legal.citations(self.document)
+    def statutes(self) -> Cover:
+        return legal.statutes(self.document)
+
+    @cached_property
+    def precedents(self) -> Cover:
+        return legal.precedents(self.document, self.linking.links)
 
     @cached_property
     def own_number(self) -> int | None:

@@ -20,7 +20,7 @@ class Confidential(NamedTuple):
 
 
 def confidential_spans(document: Document, profile: Profile, sentences: Sequence[Sentence]) -> list[Confidential]:
-    """What the model picks, and the listed terms in a sentence of their category. The list names the category."""
+    """What the model picks, and the listed terms in a sentence of such a category. The list names the category."""
 
     def categories_at(offset: int) -> list[str]:
         return [name for name in sentences[document.sentence_at(offset)].categories if name in CONFIDENTIAL_CATEGORIES]
@@ -34,7 +34,7 @@ def confidential_spans(document: Document, profile: Profile, sentences: Sequence
     spans += [
         Confidential(*term)
         for term in profile.terms
-        if term.category in categories_at(term.start) and not picked.touches(term.start, term.end)
+        if categories_at(term.start) and not picked.touches(term.start, term.end)
     ]
     return sorted(spans, key=lambda span: span.start)
 

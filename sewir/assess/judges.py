@@ -1,85 +1,99 @@
-"""Who sat as a judge, by the cues around the names."""
+"""Who sat as a judge, by the cues around the names. In doubt, a person is no judge."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import regex
 
-from sewir.assess.cues import any_of
-from sewir.detect.mention import Mention
+from sewir.assess.cues import cue_spans, has_cue
+from sewir.detect.mention import Cover, Mention
 from sewir.link.linker import Link
 from sewir.route.document import Document
 from sewir.values import PERSON
 
 _BENCH, _SCATTERED_BENCH = 9, 5  # judges
 _LONGEST_GAP = 120  # characters
-_BLANK_LINE = regex.compile(r"\n[^\S\n]*\n")
 _ONLY = r"\A(?:{})*+\Z"
+# A sentence's end, or a list that counts from 1 again.
+_NEW_START = regex.compile(r"\A[^\S\n]?[.።]|(?<![0-9፩-፼])[1፩](?![0-9፩-፼])")
+_NUMBER = regex.compile(r"[0-9፩-፼]")
+_NO_COLUMN = regex.compile(r"\n[^\S\n]*\n|[:፦][\s–-]*\Z|[:፦][ –-]*\r?\n")
+
+
+class _Name(NamedTuple):
+    mention: Mention
+    before: str
+    after: str
+    """Both are the text as far as the next name."""
+    is_near: bool
+    """Whether `before` reaches back to a name."""
 
 
 def judges(document: Document, links: Sequence[Link]) -> set[int]:
-    """Whom a cue calls a judge. A namesake with a longer name or a layman's title may be a party: then both go."""
+    """Whom a cue calls a judge. Without a cue, only the whole name is that judge: any other mention makes both go."""
     persons = [link for link in links if link.mention.type == PERSON]
-    cued = _cued(document, [link.mention for link in persons])
-    longest: dict[int, int] = {}
+    names = list(_in_context(document.text, [link.mention for link in persons]))
+    cues = {kind: Cover(cue_spans(document, kind)) for kind in ("before_judge", "after_judge", "before_bench")}
+    parties = set(_parties(document, names))
+    cued = set(_cued(document, names, cues, parties))
+    titles = Cover(span for cover in cues.values() for span in cover)
+    sizes: dict[bool, dict[int, set[int]]] = {True: defaultdict(set), False: defaultdict(set)}
     for mention, entity, _ in persons:
-        if mention in cued:
-            longest[entity] = max(longest.get(entity, 0), _size(document, mention))
-    doubted = {
-        entity
-        for mention, entity, _ in persons
-        if entity in longest and mention not in cued and _may_be_another(document, mention, longest[entity])
-    }
-    return longest.keys() - doubted
+        size = sum(len(document.tokens.touching(*span)) for span in titles.outside(mention.start, mention.end))
+        sizes[mention in cued][entity].add(0 if mention in parties else size)
+    return {entity for entity, own in sizes[True].items() if sizes[False][entity] <= {max(*own, 2)} & own}
 
 
-def _may_be_another(document: Document, mention: Mention, judges_size: int) -> bool:
-    """The whole name at a line's start is the bench again, as in a signature or a second column."""
-    size, title = _size(document, mention), document.title_before(document.tokens.touching(*mention[:2]).start)
-    if title is None or size > judges_size:
-        return size > judges_size
-    first = document.tokens.touching(*mention[:2]).start - 1
-    return not (size == judges_size > 1 and document.breaks[first] and _ends_its_line(document, mention))
-
-
-def _cued(document: Document, persons: Sequence[Mention]) -> set[Mention]:
-    """A cue for a bench holds for a list of names, and any other for one."""
-    text, cued, bench = document.text, set(), list[Mention]()
-    is_announced = False
+def _in_context(text: str, persons: Sequence[Mention]) -> Iterator[_Name]:
     ends, starts = [0, *(one.end for one in persons)], [*(one.start for one in persons[1:]), len(text)]
     for end_before, person, start_after in zip(ends, persons, starts, strict=False):
         before = text[max(end_before, person.start - _LONGEST_GAP) : person.start]
         after = text[person.end : min(start_after, person.end + _LONGEST_GAP)]
-        is_near = bool(bench) and person.start - end_before <= _LONGEST_GAP
-        is_next = is_near and len(bench) < _BENCH and _has(document, "between_judges", _ONLY, before)
-        is_scattered = is_near and is_announced and len(bench) < _SCATTERED_BENCH
-        if not (is_next or (is_scattered and _is_other_column(document, before) and _ends_its_line(document, person))):
-            bench, is_announced = [], _has(document, "before_bench", r"(?:{})\Z", before)
+        yield _Name(person, before, after, bool(end_before) and person.start - end_before <= _LONGEST_GAP)
+
+
+def _parties(document: Document, names: Sequence[_Name]) -> Iterator[Mention]:
+    """Those with a party's label, and those after them in a numbered list."""
+    is_party = False
+    for name in names:
+        goes_on = is_party and _is_next(document, name) and _NUMBER.search(name.before) is not None
+        is_party = goes_on or has_cue(document, "before_party", name.before, r"(?:{})\Z")
+        if is_party or has_cue(document, "after_party", name.after, r"\A(?:{})"):
+            yield name.mention
+
+
+def _cued(
+    document: Document, names: Sequence[_Name], cues: dict[str, Cover], parties: set[Mention]
+) -> Iterator[Mention]:
+    """A cue for a bench holds for a list of names, and any other for one. The tagger may take a cue into a name."""
+    bench: list[Mention] = []
+    is_announced = False
+    for name in names:
+        person, (start, end) = name.mention, name.mention[:2]
+        if person in parties:
+            bench, is_announced = [], False
+            continue
+        is_scattered = is_announced and len(bench) < _SCATTERED_BENCH and _follows_other_column(document, name)
+        if not (is_scattered or (0 < len(bench) < _BENCH and _is_next(document, name))):
+            bench, is_announced = [], False
+        is_announced |= cues["before_bench"].touches(start - 1, end)
         bench.append(person)
-        if is_announced or _has(document, "before_judge", r"(?:{})\Z", before):
-            cued.add(person)
-        if _has(document, "after_judge", r"\A(?:{})", after):
-            cued.add(person)
-        if _has(document, "after_bench", r"\A(?:{})", after):
-            cued.update(bench)
-    return cued
+        if is_announced or cues["before_judge"].touches(start - 1, end) or cues["after_judge"].touches(start, end + 1):
+            yield person
+        if has_cue(document, "after_bench", name.after, r"\A(?:{})"):
+            yield from bench
 
 
-def _is_other_column(document: Document, gap: str) -> bool:
-    """Whole lines that name no party, as a PDF's two columns give when they are read as one."""
-    lines, _, last = gap.rpartition("\n")
-    knows_parties = bool(document.packs[0].word_lists.legal.parties)
-    is_plain = not _BLANK_LINE.search(gap) and not _has(document, "parties", "{}", gap)
-    return knows_parties and bool(lines) and is_plain and _has(document, "between_judges", _ONLY, last)
+def _is_next(document: Document, name: _Name) -> bool:
+    is_list = name.is_near and has_cue(document, "between_names", name.before, _ONLY)
+    return is_list and not _NEW_START.search(name.before)
 
 
-def _has(document: Document, kind: str, shape: str, text: str) -> bool:
-    return any(any_of(pack, getattr(pack.word_lists.legal, kind), shape).search(text) for pack in document.packs)
-
-
-def _size(document: Document, mention: Mention) -> int:
-    return len(document.tokens.touching(mention.start, mention.end))
-
-
-def _ends_its_line(document: Document, mention: Mention) -> bool:
-    following = document.tokens.touching(mention.start, mention.end).stop
-    return following == len(document.forms) or document.breaks[following]
+def _follows_other_column(document: Document, name: _Name) -> bool:
+    """A name on a line of its own, after whole lines with no label: a PDF's two columns, read as one."""
+    lines, _, last = name.before.rpartition("\n")
+    if not (document.packs[0].word_lists.legal.parties and name.is_near and lines) or _NO_COLUMN.search(f"{lines}\n"):
+        return False
+    is_alone = has_cue(document, "between_names", last, _ONLY) and not name.after.partition("\n")[0].strip()
+    return is_alone and not has_cue(document, "parties", lines) and not _NEW_START.search(last)

@@ -15,6 +15,7 @@ from sewir.errors import InputError
 LEVELS = DIRECT, QUASI, EITHER, NO_MASK = "DIRECT", "QUASI", "MASK", "NO_MASK"
 
 _INLINE = re.compile(r"\[([^\[\]|]+)\|(\w+)/(\w+)(!?)\]")
+_BROKEN = re.compile(r"\[[^\[\]|]*\|[^\[\]]*\]")
 
 
 class Mark(NamedTuple):
@@ -45,8 +46,8 @@ def read_marked(path: Path) -> list[MarkedText]:
     if is_benchmark(path):
         return read_benchmark(path, lambda document: _of_benchmark(document, str(path)))
     if ending_of(path) == ".txt":
-        text = re.sub(r"(?m)^#.*\n", "", read_text(path))
-        return [_of_inline(document.strip(), path) for document in text.split("\n---\n") if document.strip()]
+        documents = re.split(r"(?m)^---[^\S\n]*$", re.sub(r"(?m)^#.*\n?", "", read_text(path)))
+        return [_of_inline(document.strip(), path) for document in documents if document.strip()]
     return [MarkedText(text, labels, []) for text, labels in read_entities(path)]
 
 
@@ -55,6 +56,8 @@ def _of_benchmark(document: Any, where: str) -> MarkedText:
 
     def mark(mention: dict[str, Any]) -> Mark:
         span = checked_span(mention["start_offset"], mention["end_offset"], text, where)
+        if mention.get("span_text", text[slice(*span)]).split() != text[slice(*span)].split():
+            raise ValueError(f"the span from {span[0]} to {span[1]} is not its `span_text`: count in code points")
         if (level := mention["identifier_type"]) not in LEVELS:
             raise ValueError(f"an identifier_type must be one of {', '.join(LEVELS)}")
         status = mention.get("confidential_status")
@@ -78,4 +81,6 @@ def _of_inline(marked_up: str, path: Path) -> MarkedText:
         labels.append(Label(*span, tag))
         marks.append(Mark(*span, level, bool(is_confidential)))
         shift += len(match[0]) - len(words)
-    return MarkedText(_INLINE.sub(r"\1", marked_up), labels, [marks])
+    if _BROKEN.search(text := _INLINE.sub(r"\1", marked_up)):
+        raise InputError(f"{path}: a label is not of the form [words|TYPE/LEVEL]")
+    return MarkedText(text, labels, [marks])

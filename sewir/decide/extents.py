@@ -12,14 +12,13 @@ from sewir.detect.phrases import Phrases
 from sewir.link.given import KNOWN
 from sewir.link.linker import Linking
 from sewir.link.values import value_key
+from sewir.packs.lexicon import Lexicon
 from sewir.route.document import Document
 from sewir.values import DATE_OF_BIRTH, DATE_TIME, LOCATION, ORGANIZATION, PERSON
 
-# Four digits, Ethiopic hundreds, or the last of three numbers.
-_YEAR = regex.compile(
-    r"(?<![0-9])(?:1[6-9]|20)[0-9]{2}(?![0-9])|[፩-፺]{1,2}፻[፩-፺]{0,2}|(?<=[0-9][./-][0-9]{1,2}[./-])[0-9]{2}(?![0-9])"
-)
-_NUMERAL = regex.compile(r"[0-9፩-፼]")
+_YEAR = regex.compile(r"(?<![0-9])(?:1[6-9]|20)[0-9]{2}(?![0-9])|[፩-፺]{1,2}፻[፩-፺]{0,2}")
+_SHORT_YEAR = regex.compile(r"(?<=[0-9][./-][0-9]{1,2}[./-])[0-9]{2}(?![0-9])")
+_TELLING = regex.compile(r"\p{N}+|\p{L}{2,}")
 _TRIMMED = regex.compile(r"\w.*\w|\w", regex.DOTALL)
 
 
@@ -37,7 +36,7 @@ def _towns_in_courts(document: Document, linking: Linking, decisions: Sequence[D
     places = {
         value_key(document.words(one.start, one.end), LOCATION, document.packs): one
         for one in decisions
-        if one.type == LOCATION
+        if one.type in (LOCATION, ORGANIZATION)
     }
     courts = Cover(one for one, _, _ in linking.links if one.type == ORGANIZATION and is_court(document, one))
     closed = Cover([*(decision[:2] for decision in decisions), *linking.kept])
@@ -47,47 +46,49 @@ def _towns_in_courts(document: Document, linking: Linking, decisions: Sequence[D
 
 
 def _without_years(document: Document, decision: Decision) -> list[Decision]:
-    """What is left beside a year stays with it, unless it has a day or a month."""
+    """What is left beside a year goes, unless it is only small words and letters: "from", ዓ.ም."""
     if decision.type not in (DATE_TIME, DATE_OF_BIRTH) or decision.reason == KNOWN:
         return [decision]
     text, (start, end) = document.text, decision[:2]
-    years = [(start + year.start(), start + year.end()) for year in _YEAR.finditer(text[start:end])]
+    years = list(_YEAR.finditer(text[start:end])) or list(_SHORT_YEAR.finditer(text[start:end]))
     if not years:
         return [decision]
-    pieces = filter(None, (_TRIMMED.search(text, *span) for span in Cover(years).outside(start, end)))
+    rest = Cover((start + year.start(), start + year.end()) for year in years).outside(start, end)
+    small = {word for pack in document.packs for word in pack.lexicon.common_words}
     return [
         decision._replace(start=piece.start(), end=piece.end())
-        for piece in pieces
-        if _NUMERAL.search(piece[0]) or _has_month(document, *piece.span())
+        for piece in filter(None, (_TRIMMED.search(text, *span) for span in rest))
+        if not small.issuperset(_TELLING.findall(piece[0].lower()))
     ]
 
 
-def _has_month(document: Document, start: int, end: int) -> bool:
-    cuts = (cut for index in document.tokens.touching(start, end) for cut in document.cuts[document.forms[index]])
-    return any(cut.stem in pack.lexicon.months for cut in cuts for pack in document.packs)
-
-
 def _with_titles(document: Document, linking: Linking, decisions: Sequence[Decision]) -> Iterator[Decision]:
-    """A title that gives away a religion or a rank goes with its name."""
+    """A title that gives away a religion or a rank goes with its name, and so do the titles between the two."""
     free_from = 0
     for decision in decisions:
-        while decision.type == PERSON and (start := _title_before(document, decision.start)) is not None:
+        for start, is_telling in _titles_before(document, decision.start) if decision.type == PERSON else ():
             if start < free_from or linking.kept.touches(start, decision.start):
                 break
-            decision = decision._replace(start=start)
+            if is_telling:
+                decision = decision._replace(start=start)
         free_from = decision.end
         yield decision
 
 
-def _title_before(document: Document, offset: int) -> int | None:
+def _titles_before(document: Document, offset: int) -> Iterator[tuple[int, bool]]:
+    """The start of each, from the nearest on, and whether it is a telling one."""
     following = document.tokens.touching(offset, offset + 1).start
-    index = following - (2 if following > 1 and document.forms[following - 1] == "." else 1)
-    if index < 0 or offset != document.tokens.starts[following] or not (pack := document.owners[index]):
-        return None
-    word = document.tokens.words[index]
-    # "He met the colonel. Ashby left" has no title.
-    if word.islower() and following - index > 1:
-        return None
-    cuts = (cut for cut in document.cuts[document.forms[index]] if not cut.suffix)
-    title = next((cut for cut in cuts if cut.stem in pack.lexicon.telling_titles), None)
-    return title and document.tokens.starts[index] + title.prefix
+    while offset == document.tokens.starts[following]:
+        index = following - (2 if following > 1 and document.forms[following - 1] == "." else 1)
+        # Neither "his father Tom" nor "He met the colonel. Ashby left" has a title.
+        if index < 0 or not (pack := document.owners[index]) or document.tokens.words[index].islower():
+            return
+        cuts = (cut for cut in document.cuts[document.forms[index]] if not cut.suffix)
+        if not (title := next((cut for cut in cuts if _is_title(cut.stem, pack.lexicon)), None)):
+            return
+        offset, following = document.tokens.starts[index] + title.prefix, index
+        yield offset, title.stem in pack.lexicon.telling_titles
+
+
+def _is_title(word: str, lexicon: Lexicon) -> bool:
+    return word in lexicon.telling_titles or word in lexicon.genders

@@ -125,11 +125,13 @@ def identifier_threshold_of(policy: Policy, kind: str) -> float:
     return policy.identifier_thresholds.get(kind, _IDENTIFIER_THRESHOLD)
 
 
+def own_types(policy: Policy) -> set[str]:
+    return {*policy.lists, *(pattern.type for pattern in policy.patterns)}
+
+
 def always_hides(policy: Policy, kind: str) -> bool:
     """Nobody defines a type of their own to see its values stay."""
-    is_own = kind not in TYPES
-    if kind in DESCRIPTIONS:
-        is_own = kind in policy.lists or any(pattern.type == kind for pattern in policy.patterns)
+    is_own = kind in own_types(policy) if kind in DESCRIPTIONS else kind not in TYPES
     return kind == UNKNOWN_SCRIPT or (is_own and kind not in policy.hide_in_sensitive_sentences)
 
 

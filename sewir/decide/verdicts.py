@@ -5,15 +5,37 @@ from typing import NamedTuple
 
 from sewir.assess.assessment import Assessment
 from sewir.assess.legal import is_court
-from sewir.decide.policy import Policy, always_hides, hides_everywhere, hides_if_sensitive, identifier_threshold_of
+from sewir.decide.policy import (
+    Policy,
+    always_hides,
+    hides_everywhere,
+    hides_if_sensitive,
+    identifier_threshold_of,
+    own_types,
+)
 from sewir.detect.mention import Mention
 from sewir.detect.profile import Profile, Term
 from sewir.link.given import KEEP, KNOWN, SUBJECT
 from sewir.link.linker import Link
-from sewir.values import CASE_NUMBER, CODE, DATE_TIME, LOCATION, ORGANIZATION, OTHER, PERSON
+from sewir.values import (
+    ADDRESSES_WITH_NAMES,
+    CASE_NUMBER,
+    CODE,
+    CONTACT_TYPES,
+    DATE_OF_BIRTH,
+    DATE_TIME,
+    DESCRIPTIONS,
+    LOCATION,
+    ORGANIZATION,
+    OTHER,
+    PERSON,
+    QUANTITY,
+    TYPES,
+)
 
 BY_TYPE, DIRECT = "type", "direct identifier"
-_IN_CITATIONS = (OTHER, CODE, DATE_TIME, ORGANIZATION, LOCATION)
+_DIRECT_TYPES = (PERSON, CASE_NUMBER, DATE_OF_BIRTH, *CONTACT_TYPES, *ADDRESSES_WITH_NAMES, "IP_ADDRESS")
+_IN_CITATIONS = (OTHER, CODE, QUANTITY, DATE_TIME, ORGANIZATION, LOCATION)
 
 
 class Verdict(NamedTuple):
@@ -21,10 +43,20 @@ class Verdict(NamedTuple):
     reason: str
 
 
+def needs_profile(policy: Policy) -> bool:
+    return policy.hide_identifiers or policy.confidential != "keep" or bool(_named_descriptions(policy))
+
+
 def candidates(policy: Policy, profile: Profile) -> tuple[list[Mention], list[Term]]:
     """What the policy may hide of a profile, and so needs as mentions."""
-    hides = policy.confidential == "hide"
-    return profile.mentions if policy.hide_identifiers else profile.confidential * hides, profile.terms * hides
+    hides, named, own = policy.confidential == "hide", _named_descriptions(policy), own_types(policy) - {*TYPES}
+    confidential = set(profile.confidential * hides)
+    mentions = (one for one in profile.mentions if policy.hide_identifiers or one.type in named or one in confidential)
+    return [one._replace(type=OTHER) if one.type in own else one for one in mentions], profile.terms * hides
+
+
+def _named_descriptions(policy: Policy) -> set[str]:
+    return {*policy.hide, *policy.hide_in_sensitive_sentences}.intersection(DESCRIPTIONS) - own_types(policy)
 
 
 def verdict_on(link: Link, policy: Policy, case: Assessment) -> Verdict:
@@ -38,7 +70,7 @@ def verdict_on(link: Link, policy: Policy, case: Assessment) -> Verdict:
     if not (is_unnamed or always_hides(policy, mention.type)) and (reason := _of_the_law(link, policy, case)):
         return Verdict(False, reason)
     if hides_everywhere(policy, mention.type):
-        return Verdict(True, DIRECT if policy.hide_identifiers else BY_TYPE)
+        return Verdict(True, DIRECT if policy.hide_identifiers and mention.type in _DIRECT_TYPES else BY_TYPE)
     if is_unnamed:
         return Verdict(True, "unnamed")
     if policy.keep_courts and mention.type == ORGANIZATION and is_court(case.document, mention):
@@ -61,10 +93,10 @@ def _of_the_law(link: Link, policy: Policy, case: Assessment) -> str | None:
     if policy.keep_own_number and entity == case.own_number:
         return "the decision's own number"
     if policy.keep_citations:
-        statutes, precedents = case.citations
-        if mention.type in _IN_CITATIONS and statutes.touches(mention.start, mention.end):
+        span = mention.start, mention.end
+        if mention.type in _IN_CITATIONS and case.statutes.touches(*span):
             return "statute"
-        if mention.type in (*_IN_CITATIONS, PERSON, CASE_NUMBER) and precedents.touches(mention.start, mention.end):
+        if mention.type in (*_IN_CITATIONS, PERSON, CASE_NUMBER) and case.precedents.touches(*span):
             return "precedent"
     return None
 

@@ -1,6 +1,6 @@
 """What stands in place of a hidden value."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Protocol, get_args
 
@@ -10,6 +10,7 @@ from sewir.config import Phrase, Settings, TypeName, folder_of, load_yaml
 from sewir.decide.policy import StyleName
 from sewir.errors import ConfigurationError
 from sewir.packs.pack import Pack
+from sewir.values import DESCRIPTIONS
 
 STYLES: tuple[str, ...] = get_args(StyleName)
 OwnWords = Mapping[str, Mapping[str, str]]
@@ -49,6 +50,12 @@ class _Template(Settings):
 @cache
 def _templates() -> dict[str, _Template]:
     return load_yaml(folder_of("sewir.rules") / "styles.yaml", RootModel[dict[str, _Template]]).root
+
+
+def with_own_types(own: OwnWords, types: Iterable[str], packs: Iterable[Pack]) -> OwnWords:
+    """A policy's own type that is called like one of the entity model's does not get that one's word."""
+    alike = [kind for kind in types if kind in DESCRIPTIONS]
+    return {pack.code: {**dict.fromkeys(alike, pack.substitutions.other), **own.get(pack.code, {})} for pack in packs}
 
 
 def make_style(name: str, own: OwnWords) -> Style:

@@ -16,12 +16,13 @@ def verify(read_back: str, original: str, result: Result, left: Iterable[Span], 
     """`left` has the spans of the original that stay on purpose."""
     if read_back != result.text:
         raise DetectionError("the written file does not read back as the result, so it was not kept")
-    hidden = {}
+    hidden, titles = {}, {title for pack in router.packs for title in pack.lexicon.telling_titles}
     for edit in result.edits:
         words = router.tokenizer.words(original[edit.start : edit.end])
-        if len(key := phrase_key(words)) >= _DISTINCTIVE and (
-            edit.type in CONTACT_TYPES or (edit.type == PERSON and len(words) > 1)
-        ):
+        is_full_name = (
+            edit.type == PERSON and sum(word.lower() not in titles for word in words if word[0].isalnum()) > 1
+        )
+        if len(key := phrase_key(words)) >= _DISTINCTIVE and (edit.type in CONTACT_TYPES or is_full_name):
             hidden[key] = edit.type
 
     def moved(offset: int) -> int:

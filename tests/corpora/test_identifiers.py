@@ -5,7 +5,7 @@ import pytest
 from sewir import InputError
 from sewir.corpora.identifiers import read_marked
 
-INLINE = "# a comment\n[Ruth|PERSON/DIRECT] has [asthma|DEM/NO_MASK!].\n---\nበ[ጅማ|LOC/QUASI]\n"
+INLINE = "# a comment\n[Ruth|PERSON/DIRECT] has [asthma|DEM/NO_MASK!].\n--- \nበ[ጅማ|LOC/QUASI]\n---\n# the end"
 
 
 def marks_of(text):
@@ -34,7 +34,8 @@ def test_the_benchmarks_marks_and_subject(tmp_path, status, expected):
     assert (marks_of(text), text.subject) == ([("Ruth", "QUASI", expected)], "Ruth")
 
 
-def test_an_unknown_level_is_named(tmp_path):
-    (tmp_path / "own.txt").write_text("[Ruth|PERSON/SECRET]", encoding="utf-8")
-    with pytest.raises(InputError, match="SECRET is none of"):
+@pytest.mark.parametrize(("label", "cause"), [("[Ruth|PERSON/SECRET]", "SECRET is none"), ("[Jimma|LOC]", "the form")])
+def test_a_wrong_label_is_an_error(tmp_path, label, cause):
+    (tmp_path / "own.txt").write_text(label, encoding="utf-8")
+    with pytest.raises(InputError, match=cause):
         read_marked(tmp_path / "own.txt")

@@ -71,6 +71,25 @@ def test_a_setting(rewritten, text, setting, left, gone):
         ("Judge Ashby heard the case. The plaintiff, Mr Tom Ashby, did not come.", "Ashby"),
         ("Owen Tarrant v Ruth Lockyer\n\nThe claim is dismissed.", "Tarrant"),
         ("The judge heard Neil Ormerod.", "Ormerod"),
+        ("Before: Judge Helen Marsh\nTom Ashby v. Mary Cole\n\nAshby was dismissed.", "Ashby"),
+        ("Before:\nMr Justice Holgate\nMARGARET HOLLOWAY Claimant\nv\nPETER DUNMORE Defendant", "HOLLOWAY"),
+        ("Judges: 1. Helen Marsh\n2. Neil Ormerod\n1. Ato Girma Bekele\n2. Ruth Lockyer", "Girma"),
+        ("It was heard by Judges Helen Marsh and Neil Ormerod. Girma Bekele pleaded guilty.", "Girma"),
+        ("He was represented by Mr Tom Ashby.\nMr Neil Ormerod,\nMrs Helen Marsh, judges,", "Ashby"),
+        ("Judges: Helen Marsh, Neil Ormerod\n\nApplicant: Neil Ormerod", "Ormerod"),
+        ("Judge Helen Marsh heard the case. Her uncle beat Helen.", "Helen"),
+        ("Before the trial judge, Mr Tom Ashby admitted it.", "Ashby"),
+        ("The complainant, Judge Mary Cole, was assaulted.", "Cole"),
+        ("This is an appeal from the decision in Girma Bekele v. Ruth Lockyer, File No. 45678.", "Girma"),
+        ("Tom Ashby v Mary Cole\n\nFor the facts see Tom Ashby v Mary Cole, Case No. 45678.", "45678"),
+        ("The court followed Ormerod v Lockyer and Mary Cole was convicted.", "Cole"),
+        ("Tom Ashby worked at Harcourt Textiles Ltd until he was dismissed.", "Harcourt"),
+        ("ዳኞች፦ ተክሉ ደምሴ\nሂሩት ዘለቀ\nወ/ሮ ትርሲት ዋቅጅራ ........ አመልካች", "ትርሲት"),
+        ("ዳኞች፦ ተክሉ ደምሴ\nሂሩት ዘለቀ\nተጎጂ፦\nወ/ሮ ትርሲት ዋቅጅራ", "ትርሲት"),
+        ("ዳኞቹ ወ/ሮ ትርሲት ዋቅጅራ እና አቶ ግርማ በቀለ እንዲፋቱ ወስነዋል።", "ትርሲት"),
+        ("የሥር ፍርድ ቤት ዳኛ አቶ ግርማ በቀለ ጥፋተኛ ነው ብለዋል።", "ግርማ"),
+        ("ተከሳሽ ዳኛ ግርማ በቀለ ጉቦ በመቀበል ተከሰዋል።", "ግርማ"),
+        ("የሥር ፍርድ ቤት በመ/ቁ 45678 ገዥው ቤቱን እንዲረከብ ወስኗል።", "45678"),
         ("ዳኞች፦ ተክሉ ደምሴ\nሂሩት ዘለቀ\nአመልካች፦ ትርሲት ዋቅጅራ", "ትርሲት"),
         ("ዳኞች፦ ተክሉ ደምሴ\nሂሩት ዘለቀ\nአመልካቾች፦\nወ/ሮ ትርሲት ዋቅጅራ", "ትርሲት"),
         ("ዳኞች፦ ተክሉ ደምሴ\nሂሩት ዘለቀ\n\nተጠሪ፦ አቶ ተክሉ ደምሴ", "ተክሉ"),
@@ -78,6 +97,40 @@ def test_a_setting(rewritten, text, setting, left, gone):
 )
 def test_a_party_does_not_pass_for_a_judge_or_a_precedent(rewritten, text, name):
     assert name not in rewritten(text, "court")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mr Justice Cooke dismissed the claim.",
+        "Lord Justice Ormerod agreed. As Garroway LJ said, the claim fails.",
+        "   Before:\n            HHJ Ruth Lockyer",
+        "The appeal came before Judges Marsh and Ormerod.",
+        "Judges:\n- Helen Marsh\n- Neil Ormerod",
+        "In Ashby v Pemberton [1932] AC 562 the duty was set out.",
+        "See Ashby v. Poland [GC], no. 30210/96, § 5; and Ormerod v. France, no. 25803/94, § 7.",
+        "In Cassation File No. 23632 this Bench gave a binding interpretation.",
+        "ዳኞች፡– 1ኛ. ተክሉ ደምሴ\n\n2ኛ. ሂሩት ዘለቀ",
+        "ዳኞች፡- አቶ ተክሉ ደምሴ\nአቶ ሙስጠፋ አብዱራህማን\n\nእኔ አቶ ተክሉ ደምሴ በውሳኔው አልስማማም።",
+        "ሰበር ሰሚ ችሎቱ በሰ/መ/ቁ 23632 ቅጽ 5 ላይ አስገዳጅ የሕግ ትርጉም ሰጥቷል።",
+    ],
+)
+def test_judges_and_precedents_in_their_usual_forms_stay(hidden, text):
+    assert hidden(text, "court") == []
+
+
+@pytest.mark.parametrize(
+    ("date", "expected"),
+    [("1985-11-23", "1985-[date of birth 1]"), ("23/11/85", "[date of birth 1]/85"), ("1985", "1985")],
+)
+def test_only_a_year_is_kept(rewritten, date, expected):
+    assert rewritten(f"Tom Ashby, born {date}, left.", {"extends": "court", "keep_years": True}).count(expected) == 1
+
+
+def test_a_lower_courts_number_is_not_the_decisions_own(rewritten):
+    text = "Appeal from the Kendal District Court, File No. 11111\nFile No. 22222"
+    result = rewritten(text, {"extends": "court", "keep_own_number": True})
+    assert ("11111" in result, "22222" in result) == (False, True)
 
 
 def test_a_bench_is_read_across_another_column(hidden):

@@ -50,6 +50,7 @@ def test_keep_and_subject_outrank_the_model(rewritten):
     ("text", "expected"),
     [
         ("Colonel Owen Tarrant left.", "[person] left."),
+        ("Rev. Dr. Owen Tarrant left.", "[person] left."),
         ("Mrs Almaz Kebede left.", "Mrs [person] left."),
         ("ለቄስ ዘርይሁን ዋቅጅራ ተጻፈ።", "ለግለሰብ/ቧ ተጻፈ።"),
         ("ለአቶ ዘርይሁን ዋቅጅራ ተጻፈ።", "ለአቶ ግለሰብ/ቧ ተጻፈ።"),
@@ -68,6 +69,25 @@ def test_confidential_words_are_kept_flagged_or_hidden(rewritten, text, word):
     )
     assert word not in rewritten(text, {"confidential": "hide"})
     assert flagged(text, Policy(confidential="hide")) == []
+
+
+def test_one_sentence_may_tell_of_two_categories(rewritten):
+    assert rewritten("Tom Ashby has HIV and is a Muslim.", {"confidential": "hide"}).count("[") == 3
+
+
+def test_a_title_that_is_also_a_word_passes_the_check_of_a_file(tmp_path):
+    (tmp_path / "in.txt").write_text("Major Hall was hurt. The fire began in the major hall.", encoding="utf-8")
+    Anonymizer("court").anonymize_file(tmp_path / "in.txt", tmp_path / "out.txt", known=["Hall"])
+    assert (tmp_path / "out.txt").read_text("utf-8").startswith("[person 1] was hurt.")
+
+
+def test_a_policy_can_name_the_entity_models_types(hidden):
+    assert hidden("The fee was 40 euros.", {"hide": ["QUANTITY"]}) == ["40 euros"]
+
+
+def test_a_type_of_ones_own_is_not_the_entity_models(rewritten):
+    policy = {"hide": ["QUANTITY"], "lists": {"QUANTITY": ["a dozen"]}}
+    assert rewritten("The fee was 40 euros for a dozen.", policy) == "The fee was 40 euros for [hidden]."
 
 
 def test_an_illness_that_is_nobodys_is_not_confidential():
