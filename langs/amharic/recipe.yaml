@@ -68,7 +68,7 @@ sensitivity:
     file: pack:training/sensitivity-standoff.tsv
     texts: [raw/enh.txt.xz, raw/masakhane-news.txt.xz, raw/topic-news.txt.xz, legal/cassation-volumes.jsonl.xz]
   templates: pack:training/sensitivity.tsv
-  sensitive_from: 0.4
+  sensitive_from: 0.35
   template_share: 2
 
 identifiers:

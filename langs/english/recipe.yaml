@@ -84,7 +84,7 @@ sensitivity:
     file: pack:training/sensitivity-standoff.tsv
     texts: [gmb/train.conll, tab/train.json, people/leads.jsonl, raw/echr.txt.xz]
   templates: pack:training/sensitivity.tsv
-  sensitive_from: 0.4
+  sensitive_from: 0.3
   template_share: 2
 
 identifiers:

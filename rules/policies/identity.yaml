@@ -19,12 +19,13 @@ hide:
   - IBAN_CODE
   - CREDIT_CARD
   - LICENSE_PLATE
+  - CASE_NUMBER
 hide_in_sensitive_sentences: []
 hide_unnamed: true
 
 # Everything else goes if the identifier model rates it at least so high; 0.4 for a type not named here.
 hide_identifiers: true
-identifier_thresholds: {PERSON: 0.1, CASE_NUMBER: 0.15, DEMOGRAPHIC: 0.25}
+identifier_thresholds: {PERSON: 0.1, CODE: 0.15, DEMOGRAPHIC: 0.25}
 keep_courts: false
 exact_dates_only: false
 # Words that tell of health, ethnicity, religion, politics or sex life: keep, flag or hide.

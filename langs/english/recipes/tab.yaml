@@ -16,8 +16,9 @@ tagger:
   templates: {share: 0}
   augment: {swap: 0, mingle: 0, lower_case: 0, upper_case: 0, line_breaks: 0}
 
-# A pack needs a detector, but it is not what this recipe is about.
-sensitivity: {epochs: 1}
+# A pack needs everyday words and a detector, but they are not what this recipe is about.
+vectors: {texts: [wikigold/train.conll, uner-ewt/train.conll]}
+sensitivity: {epochs: 1, stand_off: none, templates: none}
 identifiers: none
 lessons: none
 best: {voters: []}
