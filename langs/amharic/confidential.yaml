@@ -1,4 +1,4 @@
-# Terms that give a confidential span its category. In a sentence of that category, each is such a span by itself.
+# Terms that give a confidential span its category. In a document with a sensitive sentence, each is such a span by itself.
 # Each also matches with clitics and in any spelling of the same sound.
 health: >-
   ኤች አይ ቪ, ኤች አይ ቪ ኤድስ, ኤድስ, ሳንባ ነቀርሳ, ነቀርሳ, ቲቢ, ወባ, ካንሰር, ስኳር በሽታ, ስኳር ሕመም, ስኳር ሕመምተኛ, ደም ግፊት, ደም ብዛት, ደም ማነስ, አስም,

@@ -1,4 +1,4 @@
-# Terms that give a confidential span its category. In a sentence of that category, each is such a span by itself.
+# Terms that give a confidential span its category. In a document with a sensitive sentence, each is such a span by itself.
 health: >-
   HIV, HIV-positive, AIDS, tuberculosis, TB, malaria, cancer, tumour, tumor, leukaemia, leukemia, lymphoma, diabetes, diabetic,
   hypertension, asthma, epilepsy, epileptic, hepatitis, cirrhosis, pneumonia, cholera, leprosy, fistula, syphilis, gonorrhoea,

@@ -20,7 +20,12 @@ class Confidential(NamedTuple):
 
 
 def confidential_spans(document: Document, profile: Profile, sentences: Sequence[Sentence]) -> list[Confidential]:
-    """What the model picks, and the listed terms in a sentence of such a category. The list names the category."""
+    """What the model picks and the listed terms, unless the document discloses nothing about anyone.
+
+    The list names the category, or else the sentence does.
+    """
+    if not any(sentence.sensitive for sentence in sentences):
+        return []
 
     def categories_at(offset: int) -> list[str]:
         return [name for name in sentences[document.sentence_at(offset)].categories if name in CONFIDENTIAL_CATEGORIES]
@@ -31,11 +36,7 @@ def confidential_spans(document: Document, profile: Profile, sentences: Sequence
         categories = [listed[index] for index in document.tokens.touching(start, end) if index in listed]
         spans.append(Confidential(start, end, next(iter(categories or categories_at(start)), None)))
     picked = Cover(profile.confidential)
-    spans += [
-        Confidential(*term)
-        for term in profile.terms
-        if categories_at(term.start) and not picked.touches(term.start, term.end)
-    ]
+    spans += [Confidential(*term) for term in profile.terms if not picked.touches(term.start, term.end)]
     return sorted(spans, key=lambda span: span.start)
 
 

@@ -24,7 +24,7 @@ from sewir.route.document import Document
 from sewir.tokenize.tokens import Tokenizer
 from sewir.values import DEMOGRAPHIC, PERSON
 
-_CONFIDENTIAL_FROM = 0.25
+_CONFIDENTIAL_FROM = 0.2
 
 
 class Term(NamedTuple):

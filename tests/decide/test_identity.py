@@ -3,7 +3,7 @@ import pytest
 from sewir import Anonymizer, ConfigurationError, Policy
 
 ENGLISH = (
-    "Rosalind Featherby (born 4 June 1961) is a Welsh glassblower. She grew up in Llandeilo and worked for "
+    "Rosalind Featherby (born 4 June 1961) grew up in Llandeilo. She worked as a glassblower for "
     "Thackray Fastenings until 1994. Featherby is known for her patience."
 )
 AMHARIC = "ወ/ሮ ትርሲት ዋቅጅራ የ52 ዓመት አዋላጅ ነርስ ሲሆኑ በቡታጅራ ከተማ ይኖራሉ። በሥራቸው ትጉህ እንደሆኑ ይነገራል።"
