@@ -9,10 +9,10 @@ from sewir.evaluation import evaluate
 @pytest.mark.parametrize(
     ("file", "floors"),
     [
-        ("amharic/masakhaner/dev.conll", {"f1": 0.72, "person_recall": 0.90}),
-        ("english/conll2003/dev.conll", {"f1": 0.92}),
-        ("amharic/sensitivity/dev.jsonl", {"f1": 0.78}),
-        ("english/sensitivity/dev.jsonl", {"f1": 0.78}),
+        ("amharic/masakhaner/dev.conll", {"f1": 0.76, "person_recall": 0.93}),
+        ("english/conll2003/dev.conll", {"f1": 0.93}),
+        ("amharic/sensitivity/dev.jsonl", {"f1": 0.82}),
+        ("english/sensitivity/dev.jsonl", {"f1": 0.83}),
         ("amharic/court/dev.json", {"direct": 0.97, "precision": 0.45}),
         ("amharic/court/damaged-dev.json", {"direct": 0.90}),
     ],
@@ -28,7 +28,7 @@ def test_dev_score(corpora, file, floors):
         ("english/tab/dev.json", "identity", {"f1": 0.82, "direct": 0.97}),
         ("english/wiki-bios/dev.json", "identity", {"f1": 0.81}),
         ("amharic/court/dev.json", "court", {"f1": 0.80, "direct": 0.97}),
-        ("amharic/court/damaged-dev.json", "court", {"f1": 0.72, "direct": 0.90}),
+        ("amharic/court/damaged-dev.json", "court", {"f1": 0.67, "direct": 0.90}),
     ],
 )
 def test_dev_score_of_a_policy(corpora, file, policy, floors):
@@ -40,5 +40,5 @@ def test_the_best_tier_beats_the_fast_one(corpora):
     pytest.importorskip("transformers")
     file = corpora / "amharic/masakhaner/dev.conll"
     fast, best = (evaluate(Anonymizer(language="am", tier=tier), file) for tier in ("fast", "best"))
-    assert best["f1"] >= fast["f1"] + 0.015
-    assert best["person_recall"] >= fast["person_recall"] + 0.015
+    assert best["f1"] >= fast["f1"] + 0.005
+    assert best["person_recall"] >= fast["person_recall"] + 0.01

@@ -14,7 +14,7 @@ from sewir.values import PERSON
 HINT = 0.06
 """From this probability on, the tagger backs other evidence that a word is a name."""
 
-_TRACE, _DOUBT, _EVEN, _SURE = 0.04, 0.17, 0.5, 0.85
+_FAINT, _TRACE, _DOUBT, _EVEN, _SURE = 0.02, 0.04, 0.17, 0.5, 0.85
 _TITLE_SCORE, _PAIR_SCORE = 0.85, 0.5
 _MOST_PARTS = 3
 
@@ -35,7 +35,7 @@ class NameFinder:
                 self._sequels[self._stem(name.tokens[0])].add(self._stem(name.tokens[1]))
         names = [name._replace(tokens=part) for name in names for part in self._lines(self._trimmed(name.tokens))]
         named = {index for name in names for index in name.tokens}
-        for other in (*self._listed_pairs(), *self._after_titles()):
+        for other in (*self._listed_pairs(), *self._after_titles(), *self._islands()):
             if named.isdisjoint(other.tokens):
                 names.append(other)
                 named.update(other.tokens)
@@ -88,6 +88,15 @@ class NameFinder:
             is_unusual = title.istitle() and not self._document.is_everyday(index)
             if is_plain or is_unusual or self._chances[index] >= HINT:
                 yield Run(range(index, index + 1), PERSON, _TITLE_SCORE, "title")
+
+    def _islands(self) -> Iterator[Run]:
+        """Capitalised words amid another script have no context, so a place may as well be a person."""
+        for pack, tokens, sentence in self._document.passages:
+            if 1 < len(tokens) <= _MOST_PARTS and tokens != self._document.sentences[sentence]:
+                are_names = all(self._words[n].istitle() and self._is_word(n) and self._can_begin(n) for n in tokens)
+                is_place = all(self._forms[n] in pack.lexicon.places or self._document.is_everyday(n) for n in tokens)
+                if are_names and not is_place and min(self._chances[n] for n in tokens) >= _FAINT:
+                    yield Run(tokens, PERSON, _PAIR_SCORE)
 
     def _completed(self, name: Run, named: set[int]) -> Run:
         tokens = name.tokens

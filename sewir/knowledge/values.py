@@ -19,6 +19,7 @@ _MAY_HOLD_A_DATE = regex.compile(r"(?<![0-9])[0-9]{1,4}(?![0-9])|[፩-፻]")
 _TIME = regex.compile(r"(?i)(?<=[0-9]),?[T ][0-9]{1,2}:[0-9]{2}\S*(?: [AP]M)?")
 _CODE = regex.compile(r"(?:\p{L}-|/)$")  # before a number that only looks like a year
 _DAY_COUNT = regex.compile(r"[1-5][0-9]{4}(?:[.,][0-9]+)?")
+_LONGEST_ITEM = 4  # words
 _LETTER = regex.compile(r"\p{L}")
 
 
@@ -56,7 +57,7 @@ class ValueReader:
         if not self._is_ethiopian and not (label + value).isascii():
             owners = map(self._vocabulary.router.owner, (label, value))
             self._is_ethiopian = any(pack and pack.term_words.calendar == ETHIOPIAN for pack in owners)
-        return keys | self.text_keys(value) if len(value.split()) > LONGEST else keys
+        return keys | self.text_keys(value) if _is_prose(value) else keys
 
     def _keys(self, value: str, *, strict: bool) -> set[str]:
         keys: set[str] = set()
@@ -95,3 +96,8 @@ class ValueReader:
             if len(key := "".join(keys)) > 1 and len(keys) <= LONGEST:
                 self.openings.update(map(code_of, accumulate(keys[:-1])))
                 yield self._vocabulary.usual(key)
+
+
+def _is_prose(value: str) -> bool:
+    """A long list is none: a piece of one of its items is no fact about the person, and would swell a count."""
+    return len(value.split()) > LONGEST and any(len(item.split()) > _LONGEST_ITEM for item in _SEPARATOR.split(value))

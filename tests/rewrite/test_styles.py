@@ -1,7 +1,7 @@
 import pytest
 
 from sewir.packs.registry import load_packs
-from sewir.values import OTHER, TYPES
+from sewir.values import DESCRIPTIONS, OTHER, TYPES
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ def test_style(rewritten, style, amharic, english):
 @pytest.mark.parametrize("language", ["am", "en"])
 def test_every_type_has_a_word_of_its_own(language):
     words = load_packs()[language].substitutions.words
-    assert words.keys() == {*TYPES} - {OTHER}
+    assert words.keys() == {*TYPES, *DESCRIPTIONS} - {OTHER}
     assert len({*words.values()}) == len(words)
 
 

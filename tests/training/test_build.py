@@ -52,7 +52,7 @@ def test_a_pack_learns_what_identifies_and_what_is_confidential(sewir, pack, tmp
         findings = Anonymizer(Policy(extends="identity", confidential="hide"), packs=[pack]).analyze(text).findings
         return [(text[one.start : one.end], one.reason) for one in findings if one.type == "LOCATION"]
 
-    assert verdicts("Дом стоит у реки .") == [("реки", "confidential")]
+    assert verdicts("Дом стоит у реки . Теперь Бодин Ралев тяжело болен .") == [("реки", "confidential")]
     assert verdicts("Вчера Зуман Телов читал книгу .") == [("книгу", "no identifier")]
 
 

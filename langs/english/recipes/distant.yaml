@@ -6,4 +6,3 @@ tagger:
   class_weights: {DEMOGRAPHIC: none, QUANTITY: none, OTHER: 2}
   epochs: 4
   corpora: [{file: "pack:training/distant.json", tags: {PERSON: PERSON, MISC: OTHER}}]
-  templates: none

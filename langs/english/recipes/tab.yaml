@@ -13,7 +13,7 @@ tagger:
   corpora:
     - file: tab/train.json
       tags: {PERSON: PERSON, CODE: CODE, LOC: LOCATION, ORG: ORGANIZATION, DEM: DEMOGRAPHIC, DATETIME: DATE_TIME, QUANTITY: QUANTITY, MISC: OTHER}
-  templates: {share: 0}
+  templates: none
   augment: {swap: 0, mingle: 0, lower_case: 0, upper_case: 0, line_breaks: 0}
 
 # A pack needs everyday words and a detector, but they are not what this recipe is about.
