@@ -137,7 +137,7 @@ def plot(rows: list[Row], path: Path) -> None:
     panels = figure.subplots(1, 2, sharex=True)
     for axes, column, title in zip(panels, (2, 3), ("the knowledge base", "the raw texts"), strict=True):
         for number, row in enumerate(rows):
-            axes.plot(100 * row.kept, 100 * row[column], "osD^vPX*"[number % 8], label=row.policy, alpha=0.85)
+            axes.plot(100 * row.kept, 100 * row[column], "osD^vPX*<>"[number % 10], label=row.policy, alpha=0.85)
         axes.set(title=f"Matched against {title}", xlabel="words kept, %")
         axes.grid(alpha=0.3)
     panels[0].set_yscale("symlog", linthresh=1)

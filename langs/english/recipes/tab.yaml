@@ -13,6 +13,7 @@ tagger:
   corpora:
     - file: tab/train.json
       tags: {PERSON: PERSON, CODE: CODE, LOC: LOCATION, ORG: ORGANIZATION, DEM: DEMOGRAPHIC, DATETIME: DATE_TIME, QUANTITY: QUANTITY, MISC: OTHER}
+      as_labelled: true
   templates: none
   augment: {swap: 0, mingle: 0, lower_case: 0, upper_case: 0, line_breaks: 0}
 
