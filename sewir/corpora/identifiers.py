@@ -36,9 +36,9 @@ class MarkedText(NamedTuple):
     @classmethod
     def of(cls, text: str, labels: Iterable[Label]) -> "MarkedText":
         """From labels with tags such as LOC/QUASI."""
-        parts = [(label, *label.tag.split("/")) for label in labels]
-        marks = [Mark(label.start, label.end, level) for label, _, level in parts]
-        return cls(text, [label._replace(tag=tag) for label, tag, _ in parts], [marks])
+        parts = [(label, label.tag.split("/")) for label in labels]
+        marks = [Mark(label.start, label.end, level) for label, (_, level) in parts]
+        return cls(text, [label._replace(tag=tag) for label, (tag, _) in parts], [marks])
 
 
 def read_marked(path: Path) -> list[MarkedText]:

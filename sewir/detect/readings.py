@@ -36,7 +36,7 @@ class Readings:
         return chances
 
     def add_tags(self, windows: Windows, types: Sequence[str], tags: NDArray[np.float64]) -> None:
-        cells = np.ix_(windows.tokens[windows.counted], [self.types.index(kind) for kind in types])
+        cells = np.ix_(windows.tokens[windows.counted], np.array([self.types.index(kind) for kind in types]))
         counted = tags[windows.counted].astype(np.float32)
         np.maximum.at(self.belongs, cells, counted[:, 1::2] + counted[:, 2::2])
         np.maximum.at(self.begins, cells, counted[:, 1::2])

@@ -23,7 +23,8 @@ def tag_probabilities(
     by_tag = np.ascontiguousarray(emissions.swapaxes(1, 2))  # sums over a short last axis are slow
     weights = np.exp(by_tag - by_tag.max(axis=1, keepdims=True), dtype=np.float64)
     moves = np.exp(transitions, dtype=np.float64)
-    forward, backward = np.empty_like(weights), np.ones_like(weights)
+    forward: NDArray[np.float64] = np.empty_like(weights)
+    backward = np.ones_like(weights)
     reach = moves[0, :, None]
     for step, weight in enumerate(weights):
         reach = moves.T @ _in_range(np.multiply(reach, weight, out=forward[step]), step)
