@@ -21,6 +21,7 @@ from sewir.training.workshop import Reporter, Workshop
 
 _OWN_FILES = Credit(name="Further labelled files", licence="as their owner sets", credit="their owner")
 _LEAST_SENTENCES = 500  # an epoch's, so that the pack's templates don't drown a small file
+_LEAST_WORDS = 10_000  # an epoch's of the identifier network, or a small file would be learned in a step or two
 
 
 def resume_pack(pack: Pack, files: Sequence[Path], target: Path, epochs: int, blend: float, reporter: Reporter) -> None:
@@ -67,7 +68,10 @@ def _corpus(file: Path, types: Sequence[str], sources: Sources) -> tuple[EntityC
 def _marked(files: Iterable[Path], types: Sequence[str]) -> list[tuple[EntityCorpus, list[MarkedText]]]:
     """The files that say what is to be masked, if the pack has a network for that."""
     read = ((file, read_marked(file)) for file in files if types and is_benchmark(file))
-    return [(_convention(file, texts, types), texts) for file, texts in read if any(text.markings for text in texts)]
+    marked = [(file, texts) for file, texts in read if any(text.markings for text in texts)]
+    words = sum(len(text.text.split()) for _, texts in marked for text in texts)
+    repeated = {"share": max(1, _LEAST_WORDS / (words or 1))}
+    return [(_convention(file, texts, types).model_copy(update=repeated), texts) for file, texts in marked]
 
 
 def _convention(file: Path, texts: Iterable[LabelledText | MarkedText], types: Sequence[str]) -> EntityCorpus:

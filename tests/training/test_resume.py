@@ -33,18 +33,19 @@ def test_a_shipped_pack_goes_on_learning_from_an_offices_files(sewir, tmp_path):
 
 
 def test_a_shipped_pack_learns_what_an_office_hides(sewir, tmp_path):
-    """The office hides its fees."""
-    text = "The court charged Tom Ashby a fee of 40 euros."
+    """The office hides the ministry, and shows its fees."""
+    text = "Tom Ashby paid 40 euros to the Ministry of Justice."
     mentions = [
-        {"start_offset": 18, "end_offset": 27, "entity_type": "PERSON", "identifier_type": "DIRECT"},
-        {"start_offset": 37, "end_offset": 45, "entity_type": "QUANTITY", "identifier_type": "QUASI"},
+        {"start_offset": 0, "end_offset": 9, "entity_type": "PERSON", "identifier_type": "DIRECT"},
+        {"start_offset": 15, "end_offset": 23, "entity_type": "QUANTITY", "identifier_type": "NO_MASK"},
+        {"start_offset": 31, "end_offset": 50, "entity_type": "ORG", "identifier_type": "QUASI"},
     ]
     document = {"text": text, "annotations": {"clerk": {"entity_mentions": mentions}}}
     (tmp_path / "ours.json").write_text(json.dumps([document] * 20), encoding="utf-8")
     done = sewir("train", "--from", "en", "ours.json", "-o", "ours", "--epochs", 3, "--blend", 1)
     assert done.returncode == 0, done.stderr.decode()
     results = [Anonymizer("identity", packs=packs).anonymize(text).text for packs in ([], [tmp_path / "ours"])]
-    assert ["40 euros" in result for result in results] == [True, False]
+    assert [("40 euros" in result, "Justice" in result) for result in results] == [(False, True), (True, False)]
 
 
 @pytest.mark.parametrize(
