@@ -8,7 +8,7 @@ demo: .venv/plain
 	@$(BIN)/sewir anonymize examples/letter-am.txt examples/letter-en.txt
 
 test: .venv/full
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 # mypy and import-linter read the package as it is installed, where api/, langs/ and the others lie inside sewir/.
 lint: .venv/full wheel
