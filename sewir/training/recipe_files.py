@@ -11,15 +11,25 @@ from sewir.packs.pack import PACK_FILE
 from sewir.training.recipe import Recipe
 
 RECIPE_FILE = "recipe.yaml"
+_SHAPE = ("family", "cell", "layers", "heads", "piece_units", "word_units", "units")
 
 
-def load_recipe(path: Path, extended_by: tuple[Path, ...] = ()) -> Recipe:
+def load_recipe(path: Path) -> Recipe:
+    recipe = _extended(path, ())
+    if (identifiers := recipe.identifiers) and identifiers.from_tagger:
+        for key in _SHAPE:
+            if getattr(identifiers, key) != getattr(recipe.tagger, key):
+                raise ConfigurationError(f"{path}: with `from_tagger`, the identifiers' `{key}` must be the tagger's")
+    return recipe
+
+
+def _extended(path: Path, extended_by: tuple[Path, ...]) -> Recipe:
     if path.resolve() in extended_by:
         raise ConfigurationError(f"{path} extends itself")
     changes = read_yaml(path)
     if (name := changes.pop("extends", None)) is None:
         return load_yaml(path, Recipe)
-    base = load_recipe(path.parent / str(name), (*extended_by, path.resolve()))
+    base = _extended(path.parent / str(name), (*extended_by, path.resolve()))
     try:
         return Recipe.model_validate(merged(base.model_dump(), changes))
     except ValidationError as error:

@@ -72,6 +72,11 @@ def test_a_missing_corpus_stops_it_and_leaves_the_pack(sewir, pack, tmp_path):
         ("tagger: {family: transformer, units: 6}", b"a multiple of twice its heads"),
         ("sensitivity: {corpora: none}", b"corpora: Field required"),
         ("best: {voters: [{family: pretrained, epochs: 1}]}", b"base: Field required"),
+        (
+            "identifiers: {types: [PERSON], from_tagger: true, epochs: 1, word_units: 3, units: 3,\n"
+            "  corpora: [{file: absent.json, tags: {}}]}",
+            b"`word_units` must be the tagger's",
+        ),
     ],
 )
 def test_a_mistake_in_a_recipe_that_extends_another_is_named(sewir, pack, changes, fault):

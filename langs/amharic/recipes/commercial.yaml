@@ -41,6 +41,7 @@ sensitivity:
   stand_off: {texts: [raw/enh.txt.xz, legal/cassation-volumes.jsonl.xz], partly: true}
   sensitive_from: 0.2
 
+identifiers: {word_units: 128}
 lessons: none
 best: {voters: []}
 calibration: {entities: [], sentences: []}

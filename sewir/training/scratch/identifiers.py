@@ -7,7 +7,6 @@ import keras
 import numpy as np
 from keras import ops
 
-from sewir.errors import ConfigurationError
 from sewir.networks.features import Arrays, Encoder, Line
 from sewir.networks.identifiers import IDENTIFIES
 from sewir.training.data.entities import OWN_HEAD_WEIGHT
@@ -34,8 +33,6 @@ def new_marker(
 def inherit(marker: Marker, tagger: Tagger) -> None:
     """Starts from all that the tagger has learned of the language. The evidence is a further input, at first unread."""
     fresh, learned = marker.reader.get_weights(), tagger.reader.get_weights()
-    if [weights.shape[1:] for weights in fresh] != [weights.shape[1:] for weights in learned]:
-        raise ConfigurationError("with `from_tagger`, the identifiers' family and units must be the tagger's")
     for new, old in zip(fresh, learned, strict=True):
         new[:] = np.concatenate([old, np.zeros_like(new[len(old) :])])
     marker.reader.set_weights(fresh)
