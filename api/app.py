@@ -111,6 +111,7 @@ def create_app(
 
 def _json(result: Result) -> Response:
     body = {key: value for key, value in asdict(result).items() if value is not None}
+    del body["notes"]
     if not result.flags:
         del body["flags"]
     # A client that cut a text in the middle of an emoji sends half a surrogate pair, and gets it back as an escape.

@@ -3,7 +3,7 @@
 from sewir.anonymizer import Anonymizer
 from sewir.decide.policy import Policy
 from sewir.errors import ConfigurationError, DetectionError, InputError, SewirError, UnsupportedLanguageError
-from sewir.values import Analysis, Anonymity, Edit, Finding, Flag, Result, Sentence
+from sewir.values import Analysis, Anonymity, Edit, Finding, Flag, Note, Result, Sentence
 
 __all__ = [
     "Analysis",
@@ -15,6 +15,7 @@ __all__ = [
     "Finding",
     "Flag",
     "InputError",
+    "Note",
     "Policy",
     "Result",
     "Sentence",

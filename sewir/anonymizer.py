@@ -10,18 +10,20 @@ from typing import NamedTuple
 from sewir.assess.assessment import Assessment
 from sewir.config import place_of
 from sewir.decide.decisions import Decision, decide
-from sewir.decide.extents import adjusted
+from sewir.decide.extents import adjusted, within_segments
 from sewir.decide.findings import findings_of
 from sewir.decide.flags import flags_of
 from sewir.decide.policy import Policy, own_types, threshold_of
 from sewir.decide.verdicts import Verdict, candidates, needs_profile, verdict_on
 from sewir.detect.detector import Detection, Detector
+from sewir.detect.layout import with_layout
 from sewir.detect.mention import Span
 from sewir.detect.profile import profile_of, with_descriptions
 from sewir.detect.readings import read
 from sewir.errors import ConfigurationError, InputError
-from sewir.formats.files import MOST_CHARACTERS, read_file, refuse_overwriting, write_file
-from sewir.formats.text import TextFile
+from sewir.formats.files import open_file, refuse_overwriting
+from sewir.formats.layout import Layout
+from sewir.formats.text import MOST_CHARACTERS
 from sewir.knowledge.index import Index
 from sewir.knowledge.masking import masker_for
 from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, read_given
@@ -29,13 +31,13 @@ from sewir.link.linker import Linker
 from sewir.networks.bases import check_extra
 from sewir.packs.pack import BEST, TIERS
 from sewir.packs.registry import load_packs
+from sewir.release.release import Outcome, Releaser
 from sewir.rewrite.edits import rewrite
 from sewir.rewrite.placeholders import placeholder_pattern
 from sewir.rewrite.styles import make_style, with_own_types
 from sewir.route.document import Document
 from sewir.route.router import Router
 from sewir.values import Analysis, Anonymity, Flag, Result
-from sewir.verify.residue import verify
 
 _Path = str | os.PathLike[str]
 
@@ -88,6 +90,7 @@ class Anonymizer:
         self._detector = Detector(router, policy.patterns, policy.lists, partial(threshold_of, policy), placeholder)
         self._standing = read_given(KNOWN, policy.known, router) + read_given(KEEP, policy.keep, router)
         self._masker = masker_for(policy, knowledge, k, router)
+        self._releaser = Releaser(policy, router)
         self._index_files = [Path(knowledge).absolute()] if isinstance(knowledge, str | os.PathLike) else []
 
     def analyze(
@@ -123,20 +126,17 @@ class Anonymizer:
         keep: Iterable[str] = (),
         subject: str | None = None,
     ) -> Result:
-        """Writes a text file in its source's encoding. `target` appears only once it has been read back and checked."""
+        """Writes a file anew in its format. `target` appears only once it has been read back and checked."""
         refuse_overwriting([Path(source), *self._index_files], [Path(target)])
-        return self._write(read_file(Path(source)), Path(target), known, keep, subject)
+        anonymize = partial(self._outcome, self._given(known, keep, subject))
+        with open_file(Path(source)) as stream:
+            file = self._releaser.open(stream, Path(source).name, str(source))
+            return self._releaser.release(file, Path(target), anonymize)
 
-    def _write(
-        self, file: TextFile, target: Path, known: Iterable[str], keep: Iterable[str], subject: str | None
-    ) -> Result:
-        ruling = self._rule(file.text, self._given(known, keep, subject))
-        result = self._rewrite(file.text, ruling)
-        left = _left_on_purpose(ruling.case, result)
-        write_file(
-            target, file.encode(result.text), lambda back: verify(back.text, file.text, result, left, self._router)
-        )
-        return result
+    def _outcome(self, given: list[Given], layout: Layout) -> Outcome:
+        ruling = self._rule(layout.text, given, layout)
+        result = self._rewrite(layout.text, ruling)
+        return Outcome(result, _left_on_purpose(ruling.case, result), lambda: None)
 
     def _given(self, known: Iterable[str], keep: Iterable[str], subject: str | None) -> list[Given]:
         given = list(self._standing)
@@ -155,9 +155,11 @@ class Anonymizer:
         document = self._router.route(text)
         return document, self._detector.detect(document, read(document, self._tier))
 
-    def _assess(self, text: str, given: list[Given]) -> Assessment:
+    def _assess(self, text: str, given: list[Given], layout: Layout | None = None) -> Assessment:
         policy, profile = self._policy, None
         document, detection = self._detect(text)
+        if layout:
+            detection = with_layout(document, detection, layout, policy.columns)
         if needs_profile(policy):
             subject = {word for one in given if one.role == SUBJECT for word in one.words}
             profile = profile_of(document, detection, subject, partial(threshold_of, policy))
@@ -165,13 +167,15 @@ class Anonymizer:
         linking = Linker(document, detection, given, self._router).link()
         return Assessment(document, detection, profile, linking, policy.sensitive_from)
 
-    def _rule(self, text: str, given: list[Given]) -> _Ruling:
-        policy, case, anonymity = self._policy, self._assess(text, given), None
+    def _rule(self, text: str, given: list[Given], layout: Layout | None = None) -> _Ruling:
+        policy, case, anonymity = self._policy, self._assess(text, given, layout), None
         document, linking = case.document, case.linking
         verdicts = [verdict_on(link, policy, case) for link in linking.links]
         decisions = adjusted(policy, document, linking, decide(document, linking, verdicts))
         if self._masker:
             decisions, anonymity = self._masker.mask(document, case.detection, linking, decisions, given)
+        if layout:
+            decisions = within_segments(document, layout, decisions)
         return _Ruling(case, verdicts, decisions, anonymity, flags_of(policy, case, decisions))
 
     def _rewrite(self, text: str, ruling: _Ruling) -> Result:

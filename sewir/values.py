@@ -94,9 +94,21 @@ class Anonymity:
 
 
 @dataclass(frozen=True, slots=True)
+class Note:
+    """What was done with a part of a file that is no text, or could not be read well. It quotes nothing."""
+
+    place: str
+    what: str
+    action: str
+    check: bool = False
+    """Whether a person should look at it."""
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     text: str = field(repr=False)
     language: str
     edits: tuple[Edit, ...]
     anonymity: Anonymity | None = None
     flags: tuple[Flag, ...] = ()
+    notes: tuple[Note, ...] = ()

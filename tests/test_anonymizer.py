@@ -53,8 +53,8 @@ def test_what_is_no_text_is_refused():
 
 
 def test_a_text_past_the_limit_is_refused():
-    with pytest.raises(InputError, match="5,000,000"):
-        Anonymizer().anonymize("a" * 5_000_001)
+    with pytest.raises(InputError, match="20,000,000"):
+        Anonymizer().anonymize("a" * 20_000_001)
 
 
 def test_anonymizing_imports_no_training_library_and_no_server():

@@ -4,6 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -61,7 +62,11 @@ def anonymize(
         try:
             file = read_input(source)
             if target:
-                result = anonymizer._write(file, target, *given)
+                result = (
+                    anonymizer._releaser.release(file, target, partial(anonymizer._outcome, anonymizer._given(*given)))
+                    if source == STDIN
+                    else anonymizer.anonymize_file(source, target, *given)
+                )
                 print(f"{target}: {len(result.edits)} hidden", file=sys.stderr)
             else:
                 result = anonymizer.anonymize(file.text, *given)

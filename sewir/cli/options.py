@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from sewir.errors import InputError, SewirError
-from sewir.formats.files import read_file, read_stream
-from sewir.formats.text import TextFile
+from sewir.formats.files import read_file
+from sewir.formats.text import TextFile, read_stream
 
 STDIN = Path("-")
 

@@ -9,6 +9,7 @@ from sewir.decide.decisions import ELSEWHERE, Decision
 from sewir.decide.policy import Policy
 from sewir.detect.mention import Cover
 from sewir.detect.phrases import Phrases
+from sewir.formats.layout import Layout
 from sewir.link.given import KNOWN
 from sewir.link.linker import Linking
 from sewir.link.values import value_key
@@ -30,6 +31,16 @@ def adjusted(policy: Policy, document: Document, linking: Linking, decisions: li
     if policy.hide_identifiers:
         decisions = list(_with_titles(document, linking, decisions))
     return decisions
+
+
+def within_segments(document: Document, layout: Layout, decisions: list[Decision]) -> list[Decision]:
+    view = document.view
+    return [
+        decision._replace(start=view.offset(start), end=view.offset(end))
+        for decision in decisions
+        for start, end in layout.pieces(*view.original_span(decision.start, decision.end))
+        if view.offset(start) < view.offset(end)
+    ]
 
 
 def _towns_in_courts(document: Document, linking: Linking, decisions: Sequence[Decision]) -> Iterator[Decision]:

@@ -51,6 +51,10 @@ def _check_type(name: str, info: ValidationInfo) -> str:
     return name
 
 
+def _check_column(name: str, info: ValidationInfo) -> str:
+    return name if name == "keep" else _check_type(name, info)
+
+
 def _check_category(name: str) -> str:
     if name not in CATEGORIES:
         raise ValueError(f"unknown category; choose one of {', '.join(CATEGORIES)}")
@@ -60,6 +64,7 @@ def _check_category(name: str) -> str:
 _Type = Annotated[str, AfterValidator(_check_type)]
 _Types = Annotated[tuple[_Type, ...], split_at_commas]
 _Categories = Annotated[tuple[Annotated[str, AfterValidator(_check_category)], ...], split_at_commas]
+_Column = Annotated[str, AfterValidator(_check_column)]
 _Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}$")]
 
 
@@ -93,6 +98,11 @@ class Policy(Settings):
     thresholds: dict[_Type, Share] = Field(default_factory=dict)
     known: Words = Field((), repr=False)
     keep: Words = Field((), repr=False)
+    columns: dict[Phrase, _Column] = Field(default_factory=dict, repr=False)
+    json_fields: Words = ()
+    pictures: Literal["remove", "read", "keep"] = "remove"
+    objects: Literal["remove", "keep"] = "remove"
+    poor_scans: Literal["refuse", "flag"] = "refuse"
     words: dict[_Language, dict[_Type, Phrase]] = Field(default_factory=dict)
 
     @classmethod

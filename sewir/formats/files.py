@@ -7,24 +7,19 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sewir.errors import InputError
-from sewir.formats.text import TextFile, decode
-
-MOST_CHARACTERS = 5_000_000
-_MOST_BYTES = 4 * MOST_CHARACTERS + 4
+from sewir.formats.text import TextFile, read_stream
 
 
-def read_stream(stream: BinaryIO, name: str) -> TextFile:
-    if len(data := stream.read(_MOST_BYTES + 1)) > _MOST_BYTES:
-        raise InputError(f"{name} is longer than {MOST_CHARACTERS:,} characters: split it")
-    return decode(data, name)
+def open_file(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {'it is a folder' if path.is_dir() else error.strerror}") from None
 
 
 def read_file(path: Path) -> TextFile:
-    try:
-        with path.open("rb") as stream:
-            return read_stream(stream, str(path))
-    except OSError as error:
-        raise InputError(f"{path} can't be read: {'it is a folder' if path.is_dir() else error.strerror}") from None
+    with open_file(path) as stream:
+        return read_stream(stream, str(path))
 
 
 def refuse_overwriting(sources: Iterable[Path | int], targets: Iterable[Path]) -> None:
@@ -45,11 +40,6 @@ def _identity(path: Path | int) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def write_file(target: Path, data: bytes, check: Callable[[TextFile], None]) -> None:
-    """The file gets its name once `check` has passed what was read back from the disk."""
-    write_whole(target, lambda stream: stream.write(data), lambda draft: check(decode(draft.read_bytes(), str(target))))
-
-
 def write_whole(
     target: Path, write: Callable[[BinaryIO], object], check: Callable[[Path], object], mode: int = 0o666
 ) -> None:
@@ -60,7 +50,7 @@ def write_whole(
             raise InputError(f"{target} can't be written: it is a folder or a device")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as stream:
+            with open(draft, "x+b", opener=lambda path, flags: os.open(path, flags, mode)) as stream:
                 write(stream)
                 stream.flush()
                 os.fsync(stream.fileno())

@@ -3,8 +3,14 @@
 import codecs
 import re
 from dataclasses import dataclass, field
+from typing import BinaryIO
 
 from sewir.errors import InputError
+from sewir.formats.source import Changes, Reading, Segment, changed
+from sewir.values import Note
+
+MOST_CHARACTERS = 20_000_000
+_MOST_BYTES = 4 * MOST_CHARACTERS + 4
 
 _MARKS = {  # UTF-32 stands first because its mark begins like UTF-16's
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -31,6 +37,14 @@ class TextFile:
     text: str = field(repr=False)
     encoding: str
     mark: bytes = b""
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def segments(self) -> list[Segment]:
+        return [Segment(self.text)]
+
+    def write(self, changes: Changes, stream: BinaryIO) -> None:
+        stream.write(self.encode(changed(self.text, changes[0])))
 
     def encode(self, text: str) -> bytes:
         """`text` as this file was saved, or as UTF-8 where the file's code page lacks a replacement's letters."""
@@ -38,6 +52,16 @@ class TextFile:
             return self.mark + text.encode(self.encoding)
         except UnicodeEncodeError:
             return text.encode("utf-8-sig")
+
+
+def read(stream: BinaryIO, reading: Reading) -> TextFile:
+    return read_stream(stream, reading.name)
+
+
+def read_stream(stream: BinaryIO, name: str) -> TextFile:
+    if len(data := stream.read(_MOST_BYTES + 1)) > _MOST_BYTES:
+        raise InputError(f"{name} is longer than {MOST_CHARACTERS:,} characters: split it")
+    return decode(data, name)
 
 
 def encoding_of(data: bytes, name: str) -> tuple[str, bytes]:

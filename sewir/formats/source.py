@@ -1,0 +1,80 @@
+"""What every format gives the pipeline, and what it gets back."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import BinaryIO, Literal, NamedTuple, Protocol
+
+from sewir.values import Note
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Column:
+    """Shared by the cells under one header, or by the values of one JSON field."""
+
+    header: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """Text that reads on its own: a paragraph, a cell, a field's value. No sentence runs from one into the next."""
+
+    text: str = field(repr=False)
+    place: str = ""
+    """Where a person finds it, with no word of the file's: "page 3", "sheet 2, cell B4"."""
+    type: str | None = None
+    """What all of it is, where the format tells: an author is a PERSON."""
+    column: Column | None = None
+    is_shown: bool = True
+    """False for what a reader of the document does not see, such as a property or a link's target."""
+
+
+class Change(NamedTuple):
+    """An edit, with a segment's offsets."""
+
+    start: int
+    end: int
+    replacement: str
+    token: str
+    """The same entity in ASCII, for a place that can't hold the replacement's letters."""
+
+
+Changes = Sequence[Sequence[Change]]
+"""For each segment, sorted and disjoint."""
+
+
+class Source(Protocol):
+    """A file that has been read. Its stream stays open until it has been written."""
+
+    @property
+    def segments(self) -> Sequence[Segment]: ...
+
+    @property
+    def notes(self) -> Sequence[Note]:
+        """Complete once the file has been written."""
+
+    def write(self, changes: Changes, stream: BinaryIO) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How a file is to be read. A format's module has `read(stream: BinaryIO, reading: Reading) -> Source`."""
+
+    name: str = field(repr=False)
+    """What errors call the file. For a file inside another, it holds no word of the outer one's text."""
+    open_inner: Callable[[bytes, str, "Reading"], Source]
+    """Reads a file inside this one from its bytes, its file name and this reading; raises `InputError` if it can't."""
+    is_legible: Callable[[str], bool]
+    """Whether a text is in a language of the packs, and no noise of an old font."""
+    pictures: Literal["remove", "read", "keep"] = "remove"
+    objects: Literal["remove", "keep"] = "remove"
+    poor_scans: Literal["refuse", "flag"] = "refuse"
+    json_fields: Sequence[str] = ()
+    depth: int = 0
+
+
+def changed(text: str, changes: Iterable[Change]) -> str:
+    pieces, position = [], 0
+    for change in changes:
+        pieces += [text[position : change.start], change.replacement]
+        position = change.end
+    return "".join(pieces) + text[position:]

@@ -1,0 +1,1 @@
+"""From a file to its released copy: read, anonymize, write, verify, report."""
