@@ -8,7 +8,7 @@ import regex
 from sewir.config import load_yaml
 from sewir.networks.runtime import Networks
 from sewir.packs.lexicon import Lexicon
-from sewir.packs.schema import ConfidentialWords, Declaration, Substitutions, TermWords, WordLists
+from sewir.packs.schema import ConfidentialWords, Declaration, HeaderWords, Substitutions, TermWords, WordLists
 from sewir.packs.spelling import Speller
 
 PACK_FILE = "pack.yaml"
@@ -47,6 +47,11 @@ class Pack:
     def term_words(self) -> TermWords:
         path = self.folder / "terms.yaml"
         return load_yaml(path, TermWords) if path.exists() else TermWords()
+
+    @cached_property
+    def header_words(self) -> HeaderWords:
+        path = self.folder / "columns.yaml"
+        return load_yaml(path, HeaderWords) if path.exists() else HeaderWords()
 
     @cached_property
     def confidential_words(self) -> ConfidentialWords:

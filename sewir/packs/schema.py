@@ -111,6 +111,26 @@ class Columns(Settings):
     """What stands for the name in a row of sums."""
 
 
+class HeaderWords(Settings):
+    """columns.yaml: what the last words of a header or a form's label say of its cells."""
+
+    types: dict[TypeName, Words] = Field(default_factory=dict)
+    beside_persons: dict[TypeName, Words] = Field(default_factory=dict)
+    """These count only after a role, or in a file that has a column of persons."""
+    names: Words = ()
+    """Words for the name of anything."""
+    roles: Words = ()
+    things: Words = ()
+    """What has names and numbers that are nobody's."""
+    figures: Words = ()
+    fillers: Words = ()
+    inverters: Words = ()
+    """The word before these is the head: "name of applicant"."""
+    blanks: Words = ()
+    """What stands in a cell for no value."""
+    totals: Words = ()
+
+
 class TermWords(Settings):
     """terms.yaml"""
 

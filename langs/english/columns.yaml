@@ -1,0 +1,67 @@
+# What the last words of a column's header, a JSON field's name or a form's label say of the cells.
+# Letter case, spaces and marks don't count: "first name" also reads first_name and FirstName. The longest phrase wins.
+
+types:
+  PERSON: >-
+    full name, first name, given name, given names, forename, fname, middle name, mname, last name, lname, surname,
+    family name, maiden name, nickname, christian name, other names, name and surname, gfather name, gf name, next of kin
+  PHONE_NUMBER: >-
+    phone, phones, telephone, tel, mobile, mob, cell, cellphone, fax, msisdn, whatsapp, telebirr, contact number, contact no,
+    landline
+  EMAIL_ADDRESS: email, emails, email address, email id, mail address
+  USERNAME: username, login, screen name, telegram, twitter, skype
+  IP_ADDRESS: ip, ip address
+  STREET_ADDRESS: >-
+    address, addr, address line, street, street name, house number, house no, po box, postcode, postal code, zip, zip code
+  DATE_OF_BIRTH: birth date, dob, birthday, born, born on, birth year, yob
+  AGE: age
+  ET_FAYDA: fayda, fayda id, fayda fin, fayda fan, fcn
+  ET_TIN: tin, tax id, taxpayer id, taxpayer number, taxpayer no, tax number, tax identification
+  US_SSN: ssn, social security
+  ID_NUMBER: >-
+    id number, id no, id card, identity card, identity number, identification, national id, kebele id, passport, passport id,
+    licence number, licence no, license number, license no, driving licence, driving license, driver licence, driver license,
+    mrn, medical record, card no, badge, pension number, pension no, pension id, policy number, policy no, chassis, vin, imei,
+    admission number, admission no
+  BANK_ACCOUNT: account number, account no, acct, acct no, acc no, ac no, bank account, cbe account, savings account
+  IBAN_CODE: iban
+  CREDIT_CARD: credit card, debit card, card number
+  LICENSE_PLATE: plate, licence plate, license plate, number plate, vehicle registration
+  CASE_NUMBER: case number, case no, file number, file no, docket, application number, application no
+  LOCATION: city, town, village, region, zone, country, birthplace, hometown, location, subcity
+  ORGANIZATION: company, employer, organisation, organization, school, hospital, bank
+  NRP: ethnicity, ethnic group, religion, nationality, citizenship
+
+beside_persons:
+  ID_NUMBER: id, identifier, registration, reg no
+  BANK_ACCOUNT: account
+  STREET_ADDRESS: kebele, woreda, wereda
+
+names: name, names
+
+roles: >-
+  person, people, individual, employee, emp, staff, worker, student, pupil, trainee, teacher, instructor, patient, doctor,
+  physician, nurse, customer, client, member, beneficiary, recipient, payee, payer, taxpayer, applicant, respondent,
+  appellant, plaintiff, defendant, accused, suspect, victim, witness, complainant, claimant, prisoner, inmate, judge, lawyer,
+  attorney, advocate, owner, holder, tenant, landlord, resident, borrower, guarantor, buyer, seller, donor, farmer, driver,
+  passenger, guest, visitor, participant, attendee, candidate, voter, volunteer, author, sender, receiver, contact, user,
+  manager, supervisor, officer, agent, representative, enumerator, interviewer, interviewee, assignee, head, household head,
+  father, mother, grandfather, grand father, parent, guardian, spouse, husband, wife, child, heir, deceased, signatory,
+  prepared by, approved by, checked by, received by, reviewed by, signed by, created by, updated by, modified by,
+  requested by, submitted by, reported by, assigned to
+
+things: >-
+  product, item, goods, material, commodity, crop, drug, medicine, disease, test, service, project, programme, program,
+  course, subject, book, file, folder, sheet, table, column, field, variable, class, method, function, package, module, host,
+  server, domain, device, model, brand, category, type, group, team, department, unit, office, branch, facility, site, court,
+  event, task, activity, indicator, job, position, role, report, document, doc, order, invoice, receipt, transaction, batch,
+  request, message, session, row, record, ledger, budget, currency, language, month, day, color, colour, font, tag, app
+
+figures: >-
+  amount, price, cost, fee, payment, paid, salary, wage, allowance, income, tax, vat, balance, debit, credit, quantity, qty,
+  count, score, rate, percent, weight, birr, etb, usd, sn, s no, sr no, serial no, index, year
+
+fillers: number, numbers, no, num, nr, s, the, in english, in amharic, english, amharic, en, am, ec, gc
+inverters: of
+blanks: na, none, nil, null, nan, unknown, not known, not available, not applicable, not given, not provided, missing, tbd, vacant, same, ditto, anonymous, "yes", "no", "true", "false"
+totals: total, totals, subtotal, grand total, sum, average, blank
