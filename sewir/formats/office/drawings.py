@@ -1,0 +1,95 @@
+"""The words in shapes, charts and diagrams, in DrawingML and in the older VML."""
+
+import re
+from functools import partial
+
+from sewir.formats.office import xml
+from sewir.formats.office.part import Part
+from sewir.formats.office.texts import Texts
+from sewir.formats.office.xml import DRAWING, VML_OFFICE, Element, local
+from sewir.formats.source import Segment
+
+KINDS = frozenset(
+    {"theme", "themeoverride", "chart", "chartex", "chartstyle", "chartcolorstyle", "chartusershapes"}
+    | {"diagramdata", "diagramdrawing", "diagramlayout", "diagramquickstyle", "diagramcolors"}
+)
+
+_VML = "{urn:schemas-microsoft-com:vml}"
+_CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
+_NEW_CHART = "{http://schemas.microsoft.com/office/drawing/2014/chartex}"
+_DIAGRAM = "{http://schemas.openxmlformats.org/drawingml/2006/diagram}"
+# Sharper copies of a picture, the place it came from, and who was to sign.
+_EXTRAS = ("svgBlip", "imgProps", "picAttrSrcUrl", "signatureline", "ink", "equationxml", "themeFamily", "custClrLst")
+_VML_COPIES = (f"{VML_OFFICE}gfxdata", f"{VML_OFFICE}title", f"{VML_OFFICE}href", f"{VML_OFFICE}althref")
+_VML_ID = re.compile(r"#?(?:_x0000_\w+|shapetype_\d+|(?:PowerPlusWaterMarkObject|WordPictureWatermark)\d*)")
+_PATH = re.compile(r"[A-Za-z]:\\|\\\\|://|^cid:|\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf)\s*$", re.IGNORECASE)
+_NUMBER = re.compile(r"-?\d{0,8}(?:\.\d+)?(?:[Ee][-+]?\d+)?")
+_LABELS = ("oddHeader", "oddFooter", "evenHeader", "evenFooter", "firstHeader", "firstFooter", "separator")
+
+
+def read_drawings(part: Part, texts: Texts, place: str) -> None:
+    """Of a part of any kind. The paragraphs of Word's text boxes and a chart's formulas are left to the caller."""
+    root = part.root
+    for element in list(root.iter(*(f"{{*}}{name}" for name in _EXTRAS))):
+        texts.person(element.get(f"{VML_OFFICE}suggestedsigner"), place)
+        xml.remove(element)
+    for paragraph in root.iter(f"{DRAWING}p"):
+        pieces = paragraph.iter("{*}t", f"{DRAWING}br")
+        is_shown = part.kind != "diagramdrawing" and next(paragraph.iterancestors("{*}Fallback"), None) is None
+        texts.runs([one if local(one.tag) == "t" else "\n" for one in pieces], place, is_shown=is_shown)
+    for shape in root.iter("{*}docPr", "{*}cNvPr"):
+        shape.set("name", f"Shape {shape.get('id', '')}")  # often a picture's file name
+        _read_descriptions(shape, ("descr", "title"), texts, place)
+    for link in root.iter(f"{DRAWING}hlinkClick", f"{DRAWING}hlinkHover", f"{DRAWING}hlinkMouseOver"):
+        link.attrib.pop("invalidUrl", "")
+        texts.attribute(link, "tooltip", place)
+    for named in root.iter(*(f"{DRAWING}{name}" for name in ("theme", "clrScheme", "fontScheme", "fmtScheme"))):
+        named.set("name", "Office")
+    for point in root.iter(f"{_DIAGRAM}prSet"):
+        point.attrib.pop("phldrT", "")
+    _read_charts(root, texts, place)
+    _read_vml(root, texts, place)
+
+
+def _read_descriptions(shape: Element, names: tuple[str, ...], texts: Texts, place: str) -> None:
+    for name in names:
+        if _PATH.search(shape.get(name, "")):
+            del shape.attrib[name]
+        texts.attribute(shape, name, f"{place}, alternative text")
+
+
+def _read_charts(root: Element, texts: Texts, place: str) -> None:
+    labels = (f"{_CHART}{name}" for name in ("v", *_LABELS))
+    for value in root.iter(*labels, f"{_NEW_CHART}v", f"{_NEW_CHART}pt"):
+        if _NUMBER.fullmatch(text := value.text or ""):
+            continue
+        if next(value.iterancestors("{*}numCache", "{*}numLit", "{*}numDim"), None) is None:
+            texts.runs([value], place, is_shown=False)
+        else:
+            texts.add(Segment(text, place, is_shown=False), partial(_zero, value))
+    for name in root.iterfind(f".//{_CHART}trendline/{_CHART}name"):
+        texts.runs([name], place, is_shown=False)
+    for level in root.iter(f"{_NEW_CHART}lvl"):
+        texts.attribute(level, "name", place)
+    for cache in list(root.iter(f"{_NEW_CHART}geoCache")):
+        xml.remove(cache)
+
+
+def _zero(value: Element, _: object) -> None:
+    value.text = "0"
+
+
+def _read_vml(root: Element, texts: Texts, place: str) -> None:
+    ids: dict[str, str] = {}
+    for shape in root.iter(f"{_VML}*"):
+        for name in (*_VML_COPIES, "src", "equationxml"):
+            shape.attrib.pop(name, "")
+        if (old := shape.get("id")) and local(shape.tag) != "shapetype" and not _VML_ID.fullmatch(old):
+            shape.set("id", ids.setdefault(old, f"Shape{len(ids) + 1}"))
+        _read_descriptions(shape, ("alt", "title"), texts, place)
+        texts.attribute(shape, "string", place, is_shown=True)  # WordArt and watermarks
+        if address := shape.get("href"):
+            texts.address(address, place, partial(shape.set, "href"))
+    for embedded in root.iter(f"{VML_OFFICE}OLEObject"):
+        if embedded.get("ShapeID") in ids:
+            embedded.set("ShapeID", ids[embedded.get("ShapeID", "")])

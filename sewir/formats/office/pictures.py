@@ -1,0 +1,122 @@
+"""Pictures: removed, read or kept as the policy says."""
+
+import io
+import re
+import struct
+from collections.abc import Iterator
+
+from PIL import Image
+
+from sewir.errors import InputError
+from sewir.formats.office.package import Package
+from sewir.formats.office.part import Part
+from sewir.formats.office.texts import Texts
+from sewir.formats.office.xml import local
+from sewir.formats.source import Reading
+from sewir.values import Note
+
+_PNG, _JPEG = b"\x89PNG\r\n\x1a\n", b"\xff\xd8"
+_READABLE = {_PNG: "png", _JPEG: "jpeg", b"II*\0": "tiff", b"MM\0*": "tiff"}
+_METAFILES = {"emf", "wmf", "emz", "wmz"}
+_PNG_CHUNKS = {b"IHDR", b"PLTE", b"IDAT", b"IEND", b"tRNS", b"gAMA", b"sRGB", b"pHYs"}
+_JPEG_NOTES = {*range(0xE0, 0xEE), 0xEF, 0xFE}  # not 0xEE, which tells how the colours are coded
+_JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
+_MOST_PIXELS = 80_000_000
+_OBJECTS = {"object", "objectPr", "controlPr"}
+
+
+def read_pictures(package: Package, texts: Texts, reading: Reading) -> None:
+    previews = set(_previews(package)) if reading.pictures != "remove" else set()
+    for number, part in enumerate(package.parts("image"), 1):
+        place = f"picture {number}"
+        part.relationships.clear()
+        if reading.pictures == "read" and part not in previews and _read(part, texts, reading, place):
+            texts.notes.append(Note(place, "picture", "read by OCR", check=True))
+        elif reading.pictures == "keep" and part not in previews and _keep(part):
+            texts.notes.append(Note(place, "picture", "kept", check=True))
+        else:
+            # A faint patch keeps the layout, and hides no text that lay under a stamp.
+            part.replace(_png(Image.new("RGBA", (8, 8), (128, 128, 128, 48))), "png", "image/png")
+            texts.notes.append(Note(place, "picture", "removed"))
+
+
+def _previews(package: Package) -> Iterator[Part]:
+    """The pictures of embedded objects, which show these as they were."""
+    for part in package.parts():
+        if pictures := part.related("image"):
+            if part.kind == "vmldrawing":
+                yield from (picture for picture in pictures if picture.suffix in _METAFILES)
+            for element, _, relationship_id in part.references():
+                is_of_object = any(local(one.tag) in _OBJECTS for one in (element, *element.iterancestors()))
+                if is_of_object and (target := part.target(relationship_id)):
+                    yield target
+
+
+def _read(part: Part, texts: Texts, reading: Reading, place: str) -> bool:
+    data = part.data
+    suffix = next((suffix for start, suffix in _READABLE.items() if data.startswith(start)), None)
+    if not suffix and not (data := _converted(data)):
+        return False
+    suffix = suffix or "png"
+    try:
+        source = reading.open_inner(data, f"picture.{suffix}", reading)
+    except InputError as error:
+        if "tesseract" in str(error).lower():  # the user asked for OCR, and can install it
+            raise
+        return False
+    texts.inner(source, place, lambda written: part.replace(written, suffix, f"image/{suffix}"), is_shown=True)
+    return True
+
+
+def _keep(part: Part) -> bool:
+    data = part.data
+    if data.startswith(_PNG):
+        part.replace(b"".join(_png_chunks(data)), "png", "image/png")
+    elif data.startswith(_JPEG):
+        part.replace(b"".join(_jpeg_segments(data)), "jpeg", "image/jpeg")
+    elif part.suffix not in _METAFILES:
+        if not (data := _converted(data)):
+            return False
+        part.replace(data, "png", "image/png")
+    return True
+
+
+def _png_chunks(data: bytes) -> Iterator[bytes]:
+    yield _PNG
+    position, kind = len(_PNG), b""
+    while position + 12 <= len(data) and kind != b"IEND":
+        size, kind = struct.unpack_from(">I4s", data, position)
+        if kind in _PNG_CHUNKS:
+            yield data[position : position + size + 12]
+        position += size + 12
+
+
+def _jpeg_segments(data: bytes) -> Iterator[bytes]:
+    """All but EXIF, comments and the like, without coding the pixels again."""
+    yield _JPEG
+    marker = _JPEG_MARKER.search(data, len(_JPEG))
+    while marker and marker[0] != b"\xff\xd9":
+        start, kind = marker.start(), marker[0][1]
+        end = start + 2 + int.from_bytes(data[start + 2 : start + 4])
+        marker = _JPEG_MARKER.search(data, end)
+        if kind == 0xDA:  # the pixels follow this header
+            end = marker.start() if marker else len(data)
+        if kind not in _JPEG_NOTES:
+            yield data[start:end]
+    yield b"\xff\xd9"
+
+
+def _converted(data: bytes) -> bytes:
+    """The first frame's pixels as a PNG, or nothing if they can't be read."""
+    try:
+        with Image.open(io.BytesIO(data), formats=("GIF", "BMP", "TIFF", "WEBP")) as image:
+            if image.width * image.height > _MOST_PIXELS:
+                return b""
+            return _png(Image.frombytes("RGBA", image.size, image.convert("RGBA").tobytes()))
+    except Exception:  # Pillow's decoders raise errors of many kinds
+        return b""
+
+
+def _png(image: Image.Image) -> bytes:
+    image.save(stream := io.BytesIO(), "PNG")
+    return stream.getvalue()

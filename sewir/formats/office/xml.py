@@ -1,0 +1,86 @@
+"""XML parts, parsed without entities, comments or outside references."""
+
+import re
+from typing import TypeAlias
+
+from lxml import etree
+
+from sewir.errors import InputError
+
+Element: TypeAlias = etree._Element
+
+DEEPEST = 256  # libxml2's own limit
+RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
+COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
+VML_OFFICE = "{urn:schemas-microsoft-com:office:office}"
+
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_STRICT = re.compile(r"http://purl\.oclc\.org/ooxml/(\w+)/(\w+)")
+_DECLARATION = re.compile(rb'( xmlns(?::[\w.-]+)?=")([^"]*)')
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NEVER_EMPTY = {"ext", "extLst", "oleObjects", "controls", "externalReferences", "customProperties", "AlternateContent"}
+
+
+def parse(data: bytes, name: str, *, is_loose: bool = False) -> Element:
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, recover=is_loose
+    )
+    try:
+        root = etree.fromstring(data, parser)
+    except (etree.LxmlError, ValueError, LookupError) as error:
+        if "depth" in str(error).lower():
+            raise InputError(f"{name} has XML that is nested more than {DEEPEST} deep") from None
+        root = None
+    if root is None:
+        raise InputError(f"{name} is damaged (a part is not well-formed XML): open it, repair it and save it again")
+    if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+        raise InputError(f"{name} declares a DTD or XML entities, which no office program writes: save it again")
+    return root
+
+
+def serialize(root: Element) -> bytes:
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, standalone=True)
+
+
+def strict_namespaces(root: Element) -> dict[str, str]:
+    """If a part is strict OOXML, the usual name of each of its namespaces."""
+    if not _STRICT.match(root.tag[1:]):
+        return {}
+    used = (match[2].decode() for match in _DECLARATION.finditer(serialize(root)))
+    found = filter(None, map(_STRICT.fullmatch, used))
+    return {match[0]: f"http://schemas.openxmlformats.org/{match[1]}/2006/{match[2]}" for match in found}
+
+
+def with_namespaces(data: bytes, renamed: dict[str, str]) -> bytes:
+    return _DECLARATION.sub(lambda match: match[1] + renamed.get(old := match[2].decode(), old).encode(), data)
+
+
+def local(name: str | bytes) -> str:
+    """A tag or an attribute's name without its namespace."""
+    return str(name).rpartition("}")[2]
+
+
+def writable(text: str) -> str:
+    return _FORBIDDEN.sub("", text)
+
+
+def set_text(element: Element, text: str) -> None:
+    element.text = writable(text)
+    # DrawingML keeps spaces anyway, and its schema has no such attribute.
+    if text != " ".join(text.split()) and local(element.tag) != "v" and "drawing" not in element.tag:
+        element.set(_SPACE, "preserve")
+
+
+def remove(element: Element) -> None:
+    """Also removes the wrappers that may not be left empty."""
+    parent = element.getparent()
+    if parent is None:
+        return
+    parent.remove(element)
+    if local(parent.tag) in _NEVER_EMPTY and not len(parent):
+        remove(parent)
+    elif parent.tag.startswith(COMPATIBILITY):
+        choices = parent.getparent()
+        if choices is not None and local(choices.tag) == "AlternateContent" and not any(map(len, choices)):
+            remove(choices)
