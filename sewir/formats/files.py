@@ -1,7 +1,9 @@
 """Files on disk: read within a limit, and written so that no name ever points to half a result."""
 
+import io
 import os
 import secrets
+import stat
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO
@@ -9,12 +11,26 @@ from typing import BinaryIO
 from sewir.errors import InputError
 from sewir.formats.text import TextFile, read_stream
 
+_MOST_PIPED = 256 << 20
+
 
 def open_file(path: Path) -> BinaryIO:
     try:
         return path.open("rb")
     except OSError as error:
         raise InputError(f"{path} can't be read: {'it is a folder' if path.is_dir() else error.strerror}") from None
+
+
+def rewindable(stream: BinaryIO, name: str) -> BinaryIO:
+    """The stream itself if it is a whole file; what a pipe gives is held in memory."""
+    try:
+        if stream.seekable() and stat.S_ISREG(os.fstat(stream.fileno()).st_mode) and not stream.tell():
+            return stream
+    except io.UnsupportedOperation:
+        pass
+    if len(data := stream.read(_MOST_PIPED + 1)) > _MOST_PIPED:
+        raise InputError(f"{name} gives more than {_MOST_PIPED >> 20} MB: save it as a file, or split it")
+    return io.BytesIO(data)
 
 
 def read_file(path: Path) -> TextFile:

@@ -7,32 +7,59 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from sewir.errors import InputError
+from sewir.formats import kinds
+from sewir.formats.kinds import Kind
 from sewir.formats.source import Reading, Source
 
+MOST_BYTES = 2 << 30
 _DEEPEST = 5  # files inside files
-_MODULES = {
-    "word": ".docx",
-    "excel": ".xlsx",
-    "pdf": ".pdf",
-    "image": ".png .jpg .jpeg .tif .tiff",
-    "csv": ".csv .tsv",
-    "html": ".html .htm",
-    "markdown": ".md .markdown",
-    "mail": ".eml",
-    "json": ".json",
-    "jsonl": ".jsonl .ndjson",
-}
-_BY_SUFFIX = {suffix: module for module, suffixes in _MODULES.items() for suffix in suffixes.split()}
 
 
-def format_of(stream: BinaryIO, file_name: str, name: str) -> str:
-    return _BY_SUFFIX.get(PurePath(file_name).suffix.lower(), "text")
+def kind_named(file_name: str) -> Kind | None:
+    return kinds.BY_SUFFIX.get(PurePath(file_name).suffix.lower())
+
+
+def kind_of(stream: BinaryIO, file_name: str, name: str, *, is_inner: bool = False) -> Kind:
+    """A kind that can be read. Nobody can rename a file inside another, so its content overrules its name."""
+    named, size = kind_named(file_name), stream.seek(0, io.SEEK_END)
+    if size > MOST_BYTES:
+        raise InputError(f"{name} is larger than {MOST_BYTES >> 30} GB: split it")
+    if not size and not is_inner and named not in (None, kinds.TEXT):
+        raise InputError(f"{name} is empty: save or download it again")
+    found = _content(stream, named) if size else kinds.TEXT
+    stream.seek(0)
+    if not found.module:
+        raise InputError(f"{name} is {found.what}, which can't be read: {found.advice}")
+    if named is None or named.module == found.module or (is_inner and found is not kinds.TEXT) or not size:
+        return found
+    if found is kinds.TEXT:
+        raise InputError(
+            f"{name} is named as {named.what} but is none: if it is damaged, get a whole copy; "
+            "if it is plain text, rename it to .txt"
+        )
+    raise InputError(f"{name} is {found.what}, though named as {named.what}: rename it to {found.suffixes[0]}")
+
+
+def _content(stream: BinaryIO, named: Kind | None) -> Kind:
+    if found := kinds.binary_kind(stream):
+        return found
+    if named is kinds.PDF and kinds.has_late_pdf_header(stream):
+        return named
+    if named and named in kinds.TEXTUAL:
+        # Read as text, a mail's encoded body would pass unseen.
+        return kinds.MAIL if kinds.is_encoded_mail(stream) else named
+    return kinds.textual_kind(stream)
+
+
+def read_as(kind: Kind, stream: BinaryIO, reading: Reading) -> Source:
+    """`stream` must be seekable. A format's libraries are imported when it is first met."""
+    stream.seek(0)
+    source: Source = import_module(f"sewir.formats.{kind.module}").read(stream, reading)
+    return source
 
 
 def open_source(stream: BinaryIO, file_name: str, reading: Reading) -> Source:
-    """`stream` must be seekable. A format's libraries are imported when it is first met."""
-    source: Source = import_module(f"sewir.formats.{format_of(stream, file_name, reading.name)}").read(stream, reading)
-    return source
+    return read_as(kind_of(stream, file_name, reading.name, is_inner=reading.depth > 0), stream, reading)
 
 
 def open_inner(data: bytes, file_name: str, outer: Reading) -> Source:
