@@ -30,6 +30,9 @@ _LABELS = ("oddHeader", "oddFooter", "evenHeader", "evenFooter", "firstHeader", 
 def read_drawings(part: Part, texts: Texts, place: str) -> None:
     """Of a part of any kind. The paragraphs of Word's text boxes and a chart's formulas are left to the caller."""
     root = part.root
+    if part.kind in KINDS:
+        for foreign in [element for element in root.iter() if xml.is_foreign(element.tag)]:
+            xml.remove(foreign)
     for element in list(root.iter(*(f"{{*}}{name}" for name in _EXTRAS))):
         texts.person(element.get(f"{VML_OFFICE}suggestedsigner"), place)
         xml.remove(element)

@@ -40,6 +40,11 @@ class Texts:
             self._writers.append((index, index + 1, lambda changes: changes[0] and write(changes[0])))
         self.segments.append(segment)
 
+    def together(self, segments: Sequence[Segment], write: Callable[[Changes], object]) -> None:
+        """Segments whose changes are written at once. `write` is always called."""
+        self._writers.append((len(self.segments), len(self.segments) + len(segments), write))
+        self.segments += segments
+
     def runs(
         self, elements: Sequence[Element | str], place: str, *, is_shown: bool = True, column: Column | None = None
     ) -> None:
@@ -82,11 +87,11 @@ class Texts:
             write(stream.getvalue())
             self.notes += [replace(note, place=_within(place, note.place)) for note in source.notes]
 
-        start = len(self.segments)
-        for segment in source.segments:
-            shown = is_shown and segment.is_shown
-            self.segments.append(replace(segment, place=_within(place, segment.place), is_shown=shown))
-        self._writers.append((start, len(self.segments), write_file))
+        segments = [
+            replace(segment, place=_within(place, segment.place), is_shown=is_shown and segment.is_shown)
+            for segment in source.segments
+        ]
+        self.together(segments, write_file)
 
     def apply(self, changes: Changes) -> None:
         for start, end, write in self._writers:

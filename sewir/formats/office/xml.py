@@ -19,6 +19,10 @@ _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _STRICT = re.compile(r"http://purl\.oclc\.org/ooxml/(\w+)/(\w+)")
 _DECLARATION = re.compile(rb'( xmlns(?::[\w.-]+)?=")([^"]*)')
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_KNOWN = (
+    *("{http://schemas.openxmlformats.org/", "{http://schemas.microsoft.com/office/", "{urn:schemas-microsoft-com:"),
+    "{http://www.w3.org/XML/",
+)
 _NEVER_EMPTY = {"ext", "extLst", "oleObjects", "controls", "externalReferences", "customProperties", "AlternateContent"}
 
 
@@ -34,7 +38,7 @@ def parse(data: bytes, name: str, *, is_loose: bool = False) -> Element:
         root = None
     if root is None:
         raise InputError(f"{name} is damaged (a part is not well-formed XML): open it, repair it and save it again")
-    if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+    if root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
         raise InputError(f"{name} declares a DTD or XML entities, which no office program writes: save it again")
     return root
 
@@ -59,6 +63,11 @@ def with_namespaces(data: bytes, renamed: dict[str, str]) -> bytes:
 def local(name: str | bytes) -> str:
     """A tag or an attribute's name without its namespace."""
     return str(name).rpartition("}")[2]
+
+
+def is_foreign(name: str) -> bool:
+    """Whether a tag or an attribute is of no vocabulary that Office has."""
+    return not name.startswith(_KNOWN)
 
 
 def writable(text: str) -> str:

@@ -1,0 +1,99 @@
+"""Fonts older than Unicode, which draw other letters than their codes say. The packs' `fonts.yaml` has the tables."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+import regex
+
+from sewir.config import Format, Phrase, Regex, Settings, Words, folder_of, load_yaml
+
+_FONTS_FILE = "fonts.yaml"
+_WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") or chr(code) for code in range(0x20, 0x100)}
+# Word stores the codes of a symbol font from F000 on.
+_AS_TYPED = _WINDOWS | {0xF000 + code: letter for code, letter in _WINDOWS.items()}
+_HIGH_CODE = re.compile(f"[{''.join(_WINDOWS[code] for code in range(0x80, 0x100) if code != 0xA0)}]")
+_LATIN = re.compile("[A-Za-z]")
+_LATIN_WORD = re.compile(r"[(\"]?(?:[A-Z]?[a-z]+|[\d/.,-]*)[).,:;\"]{0,2}")
+_AS_WRITTEN = r"(?<![\w.+-])[A-Za-z0-9.+_-]{1,64}@[a-z0-9-]{1,63}(?:\.[a-z]{2,12}){1,4}\b|(?<=[0-9])[-/.,:](?=[0-9])"
+
+
+class _Table(Settings):
+    names: Regex
+    codes: Words
+
+
+class _Fonts(Settings):
+    format: Format
+    unicode_font: Phrase
+    unicode: Regex
+    without_table: tuple[Regex, ...] = ()
+    tables: tuple[_Table, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class LegacyFont:
+    unicode_font: str
+    """For text that is written beside this font's."""
+    codes: tuple[str, ...] = ()
+
+    def is_used_for(self, text: str) -> bool:
+        """A style may name an old font for text that was typed in Unicode, or in English, without that font at hand."""
+        text = text.translate(_AS_TYPED)
+        if _HIGH_CODE.search(text):
+            return True
+        if not _LATIN.search(text):
+            return bool(self.codes) and text.isascii()
+        return not self.codes or not _is_latin_prose(text)
+
+    def letters(self, text: str) -> Iterator[tuple[int, str]]:
+        """Each letter that a reader sees, with the offset of its first code."""
+        for match in self._sequence.finditer(text.translate(_AS_TYPED)):
+            if match["plain"] or match[0] not in self._table:
+                yield from enumerate(match[0], match.start())
+            else:
+                yield match.start(), self._table[match[0]]
+
+    @cached_property
+    def _table(self) -> dict[str, str]:
+        entries = (entry.split("=") for entry in self.codes)
+        return {"".join(chr(int(code, 16)) for code in codes.split("+")): letter for codes, letter in entries}
+
+    @cached_property
+    def _sequence(self) -> re.Pattern[str]:
+        longer = sorted((codes for codes in self._table if len(codes) > 1), key=len, reverse=True)
+        return re.compile("|".join([f"(?P<plain>{_AS_WRITTEN})", *map(re.escape, longer), "."]), re.DOTALL)
+
+
+@lru_cache(maxsize=1024)
+def legacy_font(name: str) -> LegacyFont | None:
+    """It has no `codes` if it is known to be old, but can't be read."""
+    key = re.sub("[^a-z0-9]", "", name.lower())
+    for fonts in _declared():
+        if not regex.match(fonts.unicode, key):
+            if table := next((table for table in fonts.tables if regex.match(table.names, key)), None):
+                return _font(fonts.unicode_font, table.codes)
+            if any(regex.match(names, key) for names in fonts.without_table):
+                return _font(fonts.unicode_font, ())
+    return None
+
+
+def share_of_high_codes(text: str) -> float:
+    """Old fonts need most of the codes above ASCII, of which Latin text has few."""
+    return len(_HIGH_CODE.findall(text)) / max(1, len("".join(text.split())))
+
+
+def _is_latin_prose(text: str) -> bool:
+    letters, words = _LATIN.findall(text), [word for word in text.split() if _LATIN.search(word)]
+    vowels = sum(letter in "aeiouAEIOU" for letter in letters)
+    plain = sum(bool(_LATIN_WORD.fullmatch(word)) for word in words)
+    return len(letters) >= 8 and vowels >= 0.3 * len(letters) and plain >= 0.8 * len(words)
+
+
+_font = cache(LegacyFont)
+
+
+@cache
+def _declared() -> list[_Fonts]:
+    return [load_yaml(path, _Fonts) for path in sorted(folder_of("sewir.langs").glob(f"*/{_FONTS_FILE}"))]
