@@ -1,0 +1,110 @@
+"""Scans and photographs of pages: PNG, JPEG and TIFF. Only pixels are written back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, BinaryIO
+
+import numpy as np
+from PIL import Image, ImageOps, TiffImagePlugin
+
+from sewir.errors import InputError
+from sewir.formats.scans.blocks import Block, blocks_of
+from sewir.formats.scans.ocr import recognize
+from sewir.formats.scans.paint import repaint
+from sewir.formats.scans.quality import judge
+from sewir.formats.source import Changes, Reading, Segment
+from sewir.values import Note
+
+MOST_PAGES = 10_000
+MOST_PIXELS = 80_000_000
+LONGEST_SIDE = 30_000
+
+_KIND_OF_FRAME, _THUMBNAIL = 254, 1
+_JPEG_QUALITY = 90
+
+
+class ImageFile:
+    def __init__(self, stream: BinaryIO, reading: Reading) -> None:
+        self._name = reading.name
+        self._pages: list[list[Block]] = []
+        self.segments: list[Segment] = []
+        self.notes: list[Note] = []
+        with self._refusing_damage():
+            self._file = Image.open(stream, formats=("PNG", "JPEG", "TIFF"))
+            self._frames = list(islice(self._page_frames(), MOST_PAGES + 1)) or [0]
+        if len(self._frames) > MOST_PAGES:
+            raise InputError(f"{reading.name} has more than {MOST_PAGES:,} pages: split it")
+        if self._file.format != "TIFF" and getattr(self._file, "is_animated", False):
+            self.notes.append(Note("the file", "further frames", "removed"))
+        for number, frame in enumerate(self._frames, 1):
+            found, place = recognize(self._picture(frame)), f"page {number}"
+            # A logo inside another file is no poor scan.
+            self.notes += judge(found, place, reading, is_whole_page=not reading.depth or len(found.words) > 20)
+            self._pages.append(blocks_of(found.words))
+            self.segments += [Segment(block.text, place) for block in self._pages[-1]]
+
+    def write(self, changes: Changes, stream: BinaryIO) -> None:
+        pages = self._repainted(changes)
+        if self._file.format != "TIFF":
+            page, options = next(pages)
+            page.save(stream, "PNG" if self._file.format == "PNG" else "JPEG", quality=_JPEG_QUALITY, **options)
+            return
+        with TiffImagePlugin.AppendingTiffWriter(stream) as tiff:
+            for page, options in pages:
+                page.save(tiff, "TIFF", compression="group4" if page.mode == "1" else "tiff_lzw", **options)
+                tiff.newFrame()
+
+    def _repainted(self, changes: Changes) -> Iterator[tuple[Image.Image, dict[str, Any]]]:
+        remaining = iter(changes)
+        for frame, blocks in zip(self._frames, self._pages, strict=True):
+            page = self._picture(frame)
+            repaint(page, blocks, list(islice(remaining, len(blocks))))
+            options = {"dpi": (max(dpi),) * 2} if (dpi := self._resolution()) else {}
+            yield page.convert("1", dither=Image.Dither.NONE) if self._file.mode == "1" else page, options
+
+    def _page_frames(self) -> Iterator[int]:
+        for frame in range(2 * MOST_PAGES + 1 if self._file.format == "TIFF" else 1):
+            try:
+                self._file.seek(frame)
+            except EOFError:
+                return
+            if self._file.width * self._file.height > MOST_PIXELS or max(self._file.size) > LONGEST_SIDE:
+                raise Image.DecompressionBombError
+            if not getattr(self._file, "tag_v2", {}).get(_KIND_OF_FRAME, 0) & _THUMBNAIL:
+                yield frame
+
+    def _picture(self, frame: int) -> Image.Image:
+        """As a viewer shows it, in a new image that knows nothing of the file."""
+        with self._refusing_damage():
+            self._file.seek(frame)
+            shown = ImageOps.exif_transpose(self._file)
+            if (dpi := self._resolution()) and 1.2 < dpi[0] / dpi[1] < 2.5:  # a fax's pixels are not square
+                shown = shown.resize((shown.width, round(shown.height * dpi[0] / dpi[1])))
+            if shown.mode.startswith(("I", "F")):
+                tones = np.nan_to_num(np.asarray(shown, np.float32)).clip(0)
+                shown = Image.fromarray((tones * (255 / max(tones.max(), 1))).astype(np.uint8))
+            page = Image.new("L" if shown.mode in ("1", "L", "LA") else "RGB", shown.size, "white")
+            if shown.has_transparency_data:
+                shown = shown.convert("RGBA")
+            page.paste(shown.convert(page.mode), mask=shown if shown.mode == "RGBA" else None)
+            return page
+
+    def _resolution(self) -> tuple[int, ...] | None:
+        dpi = self._file.info.get("dpi", ())
+        is_sound = len(dpi) == 2 and all(isinstance(one, int | float | TiffImagePlugin.IFDRational) for one in dpi)
+        return tuple(round(float(one)) for one in dpi) if is_sound and all(10 < one < 10_000 for one in dpi) else None
+
+    @contextmanager
+    def _refusing_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+            limits = f"{MOST_PIXELS:,} pixels, or {LONGEST_SIDE:,} on one side"
+            raise InputError(f"{self._name} has a page of more than {limits}: scan it at 300 dpi") from None
+        except Exception:  # Pillow's decoders raise many kinds
+            raise InputError(f"{self._name} is damaged, cut short, or no PNG, JPEG or TIFF: save it anew") from None
+
+
+def read(stream: BinaryIO, reading: Reading) -> ImageFile:
+    return ImageFile(stream, reading)

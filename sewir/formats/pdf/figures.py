@@ -1,0 +1,110 @@
+"""A page's pictures and drawings, and how they are taken out."""
+
+import ctypes
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+from pypdfium2 import raw
+
+from sewir.formats.pdf.glyphs import FAINT, differs
+from sewir.formats.pdf.pdfium import Canvas, Handle, Pixels
+from sewir.formats.scans.words import Box
+
+_THIN = 16  # pixels: a rule or a bullet
+_INTRICATE = 20  # segments: more than an ellipse or a rounded frame has
+_MANY = 100
+_MOST_STRIPS = 2000
+_PLACEHOLDER = 235
+
+
+class Figure(NamedTuple):
+    box: Box
+    what: str
+    may_be_text: bool
+    """Only OCR tells a scan from a photograph, or letters drawn as outlines from a signature."""
+
+
+def is_large(box: Box, frame: Box) -> bool:
+    return 4 * box.area >= frame.area
+
+
+def figures_of(canvas: Canvas, ground: Pixels, has_text: bool) -> list[Figure]:
+    images = _joined([box for _, box in canvas.objects(raw.FPDF_PAGEOBJ_IMAGE) if box.area])
+    images = [box for box in images if min(box.width, box.height) > _THIN and not _is_flat(ground, box)]
+    are_words = not has_text or 10 * len(images) > _MANY
+    figures = [Figure(box, "picture", are_words or is_large(box, canvas.frame)) for box in images]
+    paths = [box for handle, box in canvas.objects(raw.FPDF_PAGEOBJ_PATH) if box.area and _is_curly(handle)]
+    if len(paths) <= _MANY:  # more are text or a chart, and are left to OCR
+        drawings = [box for box in _joined(paths) if not is_large(box, canvas.frame) and not _is_flat(ground, box)]
+        figures += [Figure(box.grown(4).within(canvas.frame), "drawing or signature", True) for box in drawings]
+    return figures
+
+
+def blanked(pixels: Pixels, boxes: Iterable[Box]) -> Pixels:
+    pixels = pixels.copy()
+    for box in boxes:
+        pixels[box.slices] = 255
+    return pixels
+
+
+def released_picture(canvas: Canvas, removed: Sequence[Box], has_hidden_text: bool) -> Image.Image:
+    """Figures are painted over, not left out: one of them may be all that covers a name."""
+    is_smooth = any(_depth(canvas, handle) != 1 for handle, _ in canvas.objects(raw.FPDF_PAGEOBJ_IMAGE))
+    pixels = canvas.draw(in_colour=True, is_smooth=is_smooth)
+    if removed or has_hidden_text:
+        texts = [handle for handle, _ in canvas.objects(raw.FPDF_PAGEOBJ_TEXT)]
+        rules = [handle for handle, box in canvas.objects(raw.FPDF_PAGEOBJ_PATH) if min(box.width, box.height) < _THIN]
+        ink = differs(canvas.draw(), canvas.draw(without=texts))
+        if has_hidden_text:  # it may be too faint to see, and still be there
+            ground = canvas.draw(in_colour=True, is_smooth=is_smooth, without=texts)
+            np.copyto(ground.view(np.uint32)[..., 0], pixels.view(np.uint32)[..., 0], where=ink)
+            pixels = ground
+        if removed:
+            ink |= differs(canvas.draw(), canvas.draw(without=[rule for rule in rules if _is_rule(rule)]))
+        for box in removed:
+            pixels[box.slices] = 255 if is_large(box, canvas.frame) else _PLACEHOLDER
+            pixels[box.slices][ink[box.slices]] = 0
+    return Image.frombytes("RGB", canvas.frame[2:], pixels.data, "raw", "RGBX")
+
+
+def _is_rule(handle: Handle) -> bool:
+    return bool(raw.FPDFPath_CountSegments(handle) <= 5)
+
+
+def _is_flat(ground: Pixels, box: Box) -> bool:
+    inside = ground[box.grown(-2).slices]
+    return not inside.size or int(inside.max()) - int(inside.min()) <= FAINT
+
+
+def _depth(canvas: Canvas, handle: Handle) -> int:
+    facts = raw.FPDF_IMAGEOBJ_METADATA()
+    raw.FPDFImageObj_GetImageMetadata(handle, canvas.page, facts)
+    return int(facts.bits_per_pixel)
+
+
+def _is_curly(handle: Handle) -> bool:
+    """The grid of a table has many segments too, but none that slants."""
+    if (count := raw.FPDFPath_CountSegments(handle)) < _INTRICATE:
+        return False
+    x, y, last, slanted = ctypes.c_float(), ctypes.c_float(), (0.0, 0.0), 0
+    for segment in (raw.FPDFPath_GetPathSegment(handle, n) for n in range(min(count, 10 * _INTRICATE))):
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        is_drawn = raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_MOVETO
+        slanted += is_drawn and x.value != last[0] and y.value != last[1]
+        last = x.value, y.value
+    return 2 * slanted >= _INTRICATE
+
+
+def _joined(boxes: Sequence[Box]) -> list[Box]:
+    """Scanners and printer drivers cut one picture into strips or layers."""
+    if len(boxes) > _MOST_STRIPS:
+        return [Box.around(boxes)]
+    joined: list[Box] = []
+    for box in sorted(boxes, key=lambda box: box.top):
+        while touching := [other for other in joined if other.within(box.grown(2)).area]:
+            joined = [other for other in joined if other not in touching]
+            box = Box.around([box, *touching])
+        joined.append(box)
+    return joined

@@ -1,0 +1,108 @@
+"""A PDF as segments, and its released copy."""
+
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import islice
+from typing import BinaryIO
+
+from sewir.formats.pdf.annotations import Remark
+from sewir.formats.pdf.attachments import Attachments
+from sewir.formats.pdf.figures import released_picture
+from sewir.formats.pdf.pages import Page, PageReader
+from sewir.formats.pdf.pdfium import Pages
+from sewir.formats.pdf.structure import Structure
+from sewir.formats.pdf.writer import Writer
+from sewir.formats.scans.lettering import can_print, lettering
+from sewir.formats.scans.paint import Run, print_run, repaint
+from sewir.formats.scans.words import Box
+from sewir.formats.source import Change, Changes, Reading, Segment, changed
+from sewir.values import PERSON, Note
+
+_FIELD_SIZE = 42  # pixels: 10 points
+_LEADING = 1.25
+
+
+class PdfFile:
+    def __init__(self, stream: BinaryIO, reading: Reading) -> None:
+        self._name, self._structure = reading.name, Structure(stream, reading.name)
+        structure = self._structure
+        with closing(Pages(structure.stream, reading.name)) as pages:
+            self._pages = list(map(PageReader(pages, reading).read, range(structure.page_count)))
+        self._remarks: list[list[Remark]] = [[] for _ in self._pages]
+        for remark in structure.remarks:
+            self._remarks[remark.page].append(remark)
+        self._attachments = Attachments(structure.attachments, reading)
+        self._title = structure.title if reading.is_legible(structure.title) else ""
+        # `write` takes the changes in this order.
+        self.segments = [
+            *(one for index, page in enumerate(self._pages) for one in self._segments(page, index)),
+            Segment(self._title, "title", is_shown=False),
+            *(Segment(bookmark.title, "outline", is_shown=False) for bookmark in structure.bookmarks),
+            *self._attachments.segments,
+            *self._dropped(reading),
+        ]
+
+    @property
+    def notes(self) -> list[Note]:
+        return [
+            *(note for page in self._pages for note in page.notes),
+            *self._structure.notes,
+            *self._attachments.notes,
+        ]
+
+    def write(self, changes: Changes, stream: BinaryIO) -> None:
+        writer, remaining = Writer(stream), iter(changes)
+        with closing(Pages(self._structure.stream, self._name)) as pages:
+            for index in range(len(self._pages)):
+                self._write_page(pages, index, remaining, writer)
+        title = changed(self._title, next(remaining))
+        bookmarks = [one._replace(title=changed(one.title, next(remaining))) for one in self._structure.bookmarks]
+        writer.finish(title, bookmarks, self._attachments.written(remaining))
+
+    def _segments(self, page: Page, index: int) -> Iterator[Segment]:
+        place = f"page {index + 1}"
+        yield from (Segment(block.text, place) for block in page.blocks)
+        for remark in self._remarks[index]:
+            yield Segment(remark.text, place if remark.is_printed else f"{place}, comment", is_shown=remark.is_printed)
+
+    def _dropped(self, reading: Reading) -> Iterator[Segment]:
+        """What is not written back, and may name someone who must go elsewhere too."""
+        for number, page in enumerate(self._pages, 1):
+            if page.hidden_text:
+                yield Segment(page.hidden_text, f"page {number}, hidden text", is_shown=False)
+        for author in filter(reading.is_legible, self._structure.authors):
+            yield Segment(author, "author", PERSON, is_shown=False)
+        yield from (Segment(address, "link", is_shown=False) for address in self._structure.addresses)
+
+    def _write_page(self, pages: Pages, index: int, changes: Iterator[Sequence[Change]], writer: Writer) -> None:
+        page, comments = self._pages[index], []
+        with pages.canvas(index) as canvas:
+            picture = released_picture(canvas, page.removed, page.has_hidden_text)
+        runs = repaint(picture, page.blocks, list(islice(changes, len(page.blocks))))
+        for remark in self._remarks[index]:
+            box, own = canvas.box_of(remark.rectangle), next(changes)
+            if not remark.is_printed:
+                comments.append((box, changed(remark.text, own)))
+            elif box.area:
+                own = [one if can_print(one.replacement) else one._replace(replacement=one.token) for one in own]
+                for run in _lines(changed(remark.text, own), box):
+                    print_run(picture, run)
+                    runs.append(run)
+        writer.add_page(picture, canvas.points, runs, comments)
+
+
+def _lines(text: str, box: Box) -> Iterator[Run]:
+    """A form field's value, set in its box."""
+    size = max(min(_FIELD_SIZE, int(box.height / _LEADING)), 1)
+    letters = math.ceil(len(text) / max(box.height // (_LEADING * size), 1))
+    lines = textwrap.wrap(text, max(letters, int(box.width / size * 1.5), 1), break_long_words=False)
+    step = min(_LEADING * size, box.height / max(len(lines), 1))
+    for n, line in enumerate(lines):
+        place = box._replace(right=min(box.right, box.left + lettering(line, size).width))
+        yield Run(line + " ", place, round(box.top + n * step + size), size, 0)
+
+
+def read(stream: BinaryIO, reading: Reading) -> PdfFile:
+    return PdfFile(stream, reading)

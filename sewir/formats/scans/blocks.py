@@ -1,0 +1,100 @@
+"""A column of a page as one text, each of whose characters knows its place."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sewir.formats.scans.columns import CELL_GAP, Line, columns_of
+from sewir.formats.scans.words import Box, Word
+
+# In ems.
+_SPACE = 0.12
+_NARROWEST_PROSE = 10
+_WIDEST_LEADING = 3.2
+
+
+class Piece(NamedTuple):
+    """What one line, or one cell of a row, has of a span."""
+
+    start: int
+    end: int
+    box: Box
+    baseline: int
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    text: str = field(repr=False)
+    angle: float
+    places: NDArray[np.int32] = field(repr=False)
+    """For each character: its box, baseline, size, and the number of its line or cell. Between words, that is -1."""
+
+    def pieces(self, start: int, end: int) -> Iterator[Piece]:
+        """`angle` turns their boxes into place."""
+        inked = (start + np.flatnonzero(self.places[start:end, -1] >= 0)).tolist()
+        for _, run in groupby(inked, self.places[:, -1].__getitem__):
+            offsets = list(run)
+            rows = self.places[offsets].tolist()
+            box, (baseline, size) = Box.around(Box(*row[:4]) for row in rows), max(rows, key=lambda row: row[5])[4:6]
+            yield Piece(offsets[0], offsets[-1] + 1, box, baseline, size)
+
+    def widened(self, start: int, end: int) -> tuple[int, int]:
+        """With the characters that share a box with those at its ends: OCR places words, not letters."""
+        while 0 < start < len(self.text) and self._share_a_box(start):
+            start -= 1
+        while 0 < end < len(self.text) and self._share_a_box(end):
+            end += 1
+        return start, end
+
+    def _share_a_box(self, offset: int) -> bool:
+        return bool(self.places[offset, -1] >= 0 and (self.places[offset - 1] == self.places[offset]).all())
+
+
+def blocks_of(words: Iterable[Word]) -> list[Block]:
+    by_angle: dict[float, list[Word]] = {}
+    for word in words:
+        by_angle.setdefault(word.angle, []).append(word)
+    groups = sorted(by_angle.values(), key=len, reverse=True)
+    return [_block(lines) for group in groups for lines in columns_of(group)]
+
+
+def _block(lines: Sequence[Line]) -> Block:
+    ends = sorted(line[-1].box.right for line in lines)
+    margin = ends[len(ends) * 9 // 10 - (len(ends) >= 10)]  # a header may be wider than the text
+    texts: list[str] = []
+    places: list[tuple[int, ...]] = []
+    cell = 0
+    for above, line in pairwise([[], *lines]):
+        gaps = [_line_break(above, line, margin) if above else "", *_gaps(line)]
+        for n, (gap, word) in enumerate(zip(gaps, line, strict=True)):
+            cell += n == 0 or gap == "\t"
+            texts += [gap, word.text]
+            places += [(-1,) * 7] * len(gap) + [(*box, word.baseline, word.size, cell) for box in word.boxes]
+    return Block("".join(texts), lines[0][0].angle, np.array(places, np.int32))
+
+
+def _gaps(line: Line) -> list[str]:
+    widths = [(word.box.left - before.box.right) / max(word.size, before.size) for before, word in pairwise(line)]
+    # A justified line may have wide spaces, but all alike.
+    is_justified = len(widths) > 1 and max(widths) < min(1.3 * min(widths), 2 * CELL_GAP)
+    return [
+        "\t" if width > CELL_GAP and not is_justified else " " if before.is_spaced or abs(width) > _SPACE else ""
+        for before, width in zip(line, widths, strict=False)
+    ]
+
+
+def _line_break(above: Line, line: Line, margin: int) -> str:
+    """A line that ended only because the next word did not fit goes on, so that a name on two lines is one."""
+    em, last = median(word.size for word in above), above[-1]
+    if line[0].baseline - last.baseline > _WIDEST_LEADING * em:
+        return "\n\n"
+    is_full = last.box.right + line[0].box.width + em > margin
+    if not is_full or last.box.right - above[0].box.left < _NARROWEST_PROSE * em or "\t" in _gaps(above)[1:]:
+        return "\n"
+    return "" if len(last.text) > 1 and last.text.endswith("-") else " "
