@@ -21,7 +21,6 @@ from sewir.detect.mention import Span
 from sewir.detect.profile import profile_of, with_descriptions
 from sewir.detect.readings import read
 from sewir.errors import ConfigurationError, InputError
-from sewir.formats.files import open_file, refuse_overwriting
 from sewir.formats.layout import Layout
 from sewir.formats.text import MOST_CHARACTERS
 from sewir.knowledge.index import Index
@@ -31,7 +30,9 @@ from sewir.link.linker import Linker
 from sewir.networks.bases import check_extra
 from sewir.packs.pack import BEST, TIERS
 from sewir.packs.registry import load_packs
+from sewir.release.paths import release_path
 from sewir.release.release import Outcome, Releaser
+from sewir.release.report import Report
 from sewir.rewrite.edits import rewrite
 from sewir.rewrite.placeholders import placeholder_pattern
 from sewir.rewrite.styles import make_style, with_own_types
@@ -125,13 +126,17 @@ class Anonymizer:
         known: Iterable[str] = (),
         keep: Iterable[str] = (),
         subject: str | None = None,
+        *,
+        to: str | None = None,
+        report: _Path | None = None,
+        report_values: bool = False,
     ) -> Result:
-        """Writes a file anew in its format. `target` appears only once it has been read back and checked."""
-        refuse_overwriting([Path(source), *self._index_files], [Path(target)])
+        """Writes a file anew in its format, or with `to="txt"` as text. `target` appears only once it has been read
+        back and checked; in a folder, it gets the source's name, anonymized. `report` names an .html or .json file.
+        """
         anonymize = partial(self._outcome, self._given(known, keep, subject))
-        with open_file(Path(source)) as stream:
-            file = self._releaser.open(stream, Path(source).name, str(source))
-            return self._releaser.release(file, Path(target), anonymize)
+        record = Report(Path(report), self._releaser, self._tier, with_values=report_values) if report else None
+        return release_path(self._releaser, [Path(source), *self._index_files], target, anonymize, to, record).result
 
     def _outcome(self, given: list[Given], layout: Layout) -> Outcome:
         ruling = self._rule(layout.text, given, layout)

@@ -14,11 +14,12 @@ from sewir.cli.knowledge import build
 from sewir.cli.options import complain
 from sewir.cli.serve import serve
 from sewir.cli.train import train
+from sewir.cli.verify import verify
 from sewir.errors import SewirError
 
 # Typer's own tracebacks can print local variables, and those hold the user's text.
 _app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (anonymize, analyze, serve, train, evaluate):
+for _command in (anonymize, verify, analyze, serve, train, evaluate):
     _app.command()(_command)
 _knowledge = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Indexes for the policy k-anonymity.")
 _knowledge.command()(build)

@@ -22,9 +22,15 @@ from sewir.cli.options import (
     PolicyOption,
     SubjectOption,
     TierOption,
-    read_input,
+    name_of,
+    opened,
     read_values,
+    tell_notes,
 )
+from sewir.decide.findings import findings_of
+from sewir.formats.kinds import TEXT
+from sewir.formats.layout import Layout
+from sewir.link.given import Given
 from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON, Analysis, Finding
 
 _COLOURS = {PERSON: "red", LOCATION: "green", ORGANIZATION: "blue", DATE_TIME: "cyan"}
@@ -32,9 +38,7 @@ _TERMINAL_CODES = re.compile(r"[\x1b\x80-\x9f]")
 
 
 def analyze(
-    source: Annotated[
-        Path, typer.Argument(metavar="[INPUT | -]", help="A text file, or - for standard input.")
-    ] = STDIN,
+    source: Annotated[Path, typer.Argument(metavar="[INPUT | -]", help="A document, or - for standard input.")] = STDIN,
     as_json: Annotated[bool, typer.Option("--json", help="Print offsets and scores as JSON.")] = False,
     policy: PolicyOption = "default",
     language: LanguageOption = "auto",
@@ -48,14 +52,31 @@ def analyze(
 ) -> None:
     """Show every entity and sensitive sentence, and why the policy hides it or not."""
     anonymizer = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ())
-    text = read_input(source).text
-    analysis = anonymizer.analyze(text, read_values(known or ()), read_values(keep or ()), subject)
+    given = anonymizer._given(read_values(known or ()), read_values(keep or ()), subject)
+    with opened(anonymizer._releaser, source) as file:
+        layout = Layout(file.source.segments)
+    text, analysis = layout.text, _analysis(anonymizer, layout, given)
+    tell_notes(name_of(source), [note for note in file.source.notes if note.check])
     if as_json:
-        print(json.dumps(asdict(analysis), ensure_ascii=False))
+        print(json.dumps(asdict(analysis) | ({} if file.kind is TEXT else _segments(layout)), ensure_ascii=False))
         return
     console = Console(soft_wrap=True)
     for line in _marked(_TERMINAL_CODES.sub("\ufffd", text), analysis):
         console.print(line, end="")
+
+
+def _analysis(anonymizer: Anonymizer, layout: Layout, given: list[Given]) -> Analysis:
+    """With what the file's columns and fields say."""
+    ruling = anonymizer._rule(layout.text, given, layout)
+    findings = findings_of(ruling.case, ruling.verdicts, ruling.decisions)
+    return Analysis(ruling.case.document.packs[0].code, findings, tuple(ruling.case.sentences), ruling.flags)
+
+
+def _segments(layout: Layout) -> dict[str, object]:
+    """The offsets mean nothing without the text that they count in."""
+    places = [(one.place, one.is_shown, *layout.span(index)) for index, one in enumerate(layout.segments)]
+    keys = "place", "shown", "start", "end"
+    return {"text": layout.text, "segments": [dict(zip(keys, place, strict=True)) for place in places]}
 
 
 def _note(finding: Finding) -> str:

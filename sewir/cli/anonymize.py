@@ -3,8 +3,6 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -23,22 +21,40 @@ from sewir.cli.options import (
     SubjectOption,
     TierOption,
     complain,
-    read_input,
-    read_values,
+    name_of,
+    opened,
+    pipeline,
+    tell,
+    tell_notes,
 )
 from sewir.errors import DetectionError, InputError
 from sewir.formats.files import refuse_overwriting
-from sewir.values import Anonymity, Flag
+from sewir.release.names import Folder
+from sewir.release.paths import names_folder
+from sewir.release.release import Release, Target
+from sewir.release.report import Report
+from sewir.values import Anonymity
 
 
 def anonymize(
     inputs: Annotated[
-        list[Path] | None, typer.Argument(metavar="[INPUT... | -]", help="Text files, or - for standard input.")
+        list[Path] | None, typer.Argument(metavar="[INPUT... | -]", help="Documents, or - for standard input.")
     ] = None,
     output: Annotated[
         str | None,
-        typer.Option("-o", "--output", help="A file; for several inputs, a folder. Without it, the result is printed."),
+        typer.Option(
+            "-o",
+            "--output",
+            help="A file, or a folder, where names are anonymized too. Without it, the text is printed.",
+        ),
     ] = None,
+    to: Annotated[str | None, typer.Option("--to", metavar="txt", help="Write plain text, whatever was read.")] = None,
+    report_path: Annotated[
+        Path | None, typer.Option("--report", metavar="FILE", help="Write what was done to an .html or .json file.")
+    ] = None,
+    report_values: Annotated[
+        bool, typer.Option("--report-values", help="List the hidden values in the report, which makes it confidential.")
+    ] = False,
     policy: PolicyOption = "default",
     style: Annotated[str | None, typer.Option(help="substitute, numbered, token, label or placeholder.")] = None,
     language: LanguageOption = "auto",
@@ -50,46 +66,51 @@ def anonymize(
     k: KOption = None,
     packs: PacksOption = None,
 ) -> None:
-    """Hide the personal information in texts."""
+    """Hide the personal information in text, Word, PDF, scans, Excel, CSV, HTML, Markdown, e-mail and JSON."""
+    if report_values and not report_path:
+        raise typer.BadParameter("--report-values needs --report")
     anonymizer = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ())
-    given = read_values(known or ()), read_values(keep or ()), subject
+    releaser, rule = pipeline(anonymizer, known, keep, subject)
     sources = inputs or [STDIN]
-    targets = _targets(sources, output)
-    read = [0 if path == STDIN else path for path in (*sources, *(known or ()), *(keep or ()), Path(policy))]
-    refuse_overwriting([*read, *filter(None, [knowledge])], filter(None, targets))
+    paths = [*sources, *(known or ()), *(keep or ()), Path(policy), *filter(None, [knowledge])]
+    read, target = [0 if path == STDIN else path for path in paths], _target(sources, output, paths)
+    named = [target.path / one.name for one in sources] if isinstance(target, Folder) else [target] if target else []
+    refuse_overwriting(read, [] if to and isinstance(target, Folder) else named)
+    report = Report(report_path, releaser, tier, style, with_values=report_values) if report_path else None
+    if report:
+        report.keep_apart_from(read, named)
     failed = False
-    for number, (source, target) in enumerate(zip(sources, targets, strict=True)):
+    for number, source in enumerate(sources):
         try:
-            file = read_input(source)
-            if target:
-                result = (
-                    anonymizer._releaser.release(file, target, partial(anonymizer._outcome, anonymizer._given(*given)))
-                    if source == STDIN
-                    else anonymizer.anonymize_file(source, target, *given)
-                )
-                print(f"{target}: {len(result.edits)} hidden", file=sys.stderr)
-            else:
-                result = anonymizer.anonymize(file.text, *given)
-                # As bytes, so that Windows adds no carriage returns.
-                sys.stdout.buffer.write(b"\n" * bool(number) + result.text.encode())
-                sys.stdout.buffer.flush()
-            read_from = "standard input" if source == STDIN else source
-            for line, column, reason in _places(file.text, result.flags):
-                print(f"{read_from}, line {line}, column {column}: check this ({reason})", file=sys.stderr)
-            if result.anonymity:
-                print(f"{target or read_from}: {_claim(result.anonymity)}", file=sys.stderr)
+            with opened(releaser, source, target, to) as file:
+                release = releaser.release(file, target, rule, to)
         except (InputError, DetectionError) as error:
             complain(error, source)
             failed = True
+            if report:
+                report.add_refusal(name_of(source), error, *named[number : number + 1])
+            continue
+        if not release.path:
+            # As bytes, so that Windows adds no carriage returns.
+            sys.stdout.buffer.write(b"\n" * bool(number) + (release.text or "").encode(errors="replace"))
+            sys.stdout.buffer.flush()
+        _tell_about(release, name_of(source))
+        if report:
+            report.add(name_of(source), release)
+    if report:
+        report.write()
     raise typer.Exit(int(failed))
 
 
-def _places(text: str, flags: Iterable[Flag]) -> Iterator[tuple[int, int, str]]:
-    line, line_start, position = 1, 0, 0
-    for flag in flags:
-        line += text.count("\n", position, flag.start)
-        line_start, position = text.rfind("\n", position, flag.start) + 1 or line_start, flag.start
-        yield line, flag.start - line_start + 1, flag.reason
+def _tell_about(release: Release, source: str) -> None:
+    result = release.result
+    if release.path:
+        tell(release.path, "", f"{len(result.edits)} hidden")
+    tell_notes(source, result.notes)
+    for flag in result.flags:
+        tell(source, release.layout.place_at(flag.start), f"check this ({flag.reason})")
+    if result.anonymity:
+        tell(release.path or source, "", _claim(result.anonymity))
 
 
 def _claim(anonymity: Anonymity) -> str:
@@ -101,11 +122,11 @@ def _claim(anonymity: Anonymity) -> str:
     return f"k = {anonymity.k} against {index}"
 
 
-def _targets(sources: list[Path], output: str | None) -> list[Path | None]:
+def _target(sources: list[Path], output: str | None, inputs: list[Path]) -> Target:
     if output is None or output == "-":
-        return [None] * len(sources)
-    if len(sources) == 1 and not os.path.isdir(output) and not output.endswith(("/", os.sep)):  # noqa: PTH112
-        return [Path(output)]
+        return None
+    if len(sources) == 1 and not names_folder(output):
+        return Path(output)
     if STDIN in sources:
         raise InputError("standard input has no name to go by in a folder: give -o a file")
     if os.path.isfile(output):  # noqa: PTH113
@@ -113,4 +134,4 @@ def _targets(sources: list[Path], output: str | None) -> list[Path | None]:
     name, count = Counter(source.name.casefold() for source in sources).most_common(1)[0]
     if count > 1:
         raise InputError(f"{count} inputs are named {name}, and one would overwrite another in {output}")
-    return [Path(output, source.name) for source in sources]
+    return Folder(Path(output), inputs)

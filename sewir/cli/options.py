@@ -1,17 +1,24 @@
 """What several commands share."""
 
 import sys
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from sewir.anonymizer import Anonymizer
 from sewir.errors import InputError, SewirError
-from sewir.formats.files import read_file
-from sewir.formats.text import TextFile, read_stream
+from sewir.formats.files import open_file, read_file
+from sewir.release.outcome import Anonymize
+from sewir.release.release import Opened, Releaser, Target
+from sewir.values import Note
 
 STDIN = Path("-")
+_MOST_PLACES = 8
 
 PolicyOption = Annotated[
     str, typer.Option("--policy", help="default, sensitive, strict, identity, court, k-anonymity, or a YAML file.")
@@ -28,14 +35,28 @@ SubjectOption = Annotated[str | None, typer.Option("--subject", help="The name o
 PacksOption = Annotated[list[Path] | None, typer.Option("--pack", help="A folder with a further language pack.")]
 
 
-def read_input(path: Path) -> TextFile:
+@contextmanager
+def opened(releaser: Releaser, path: Path, target: Target = None, to: str | None = None) -> Iterator[Opened]:
     if path != STDIN:
-        return read_file(path)
+        with open_file(path) as stream:
+            yield releaser.open(stream, path.name if path.is_file() else "", str(path), target, to)
+        return
     if sys.stdin is None:
         raise InputError("there is no standard input: name a file")
     if sys.stdin.isatty():
         print("Reading the text from the keyboard; end it with Ctrl-D (on Windows, Ctrl-Z).", file=sys.stderr)
-    return read_stream(sys.stdin.buffer, "standard input")
+    yield releaser.open(sys.stdin.buffer, "", name_of(path), target, to)
+
+
+def name_of(path: Path) -> str:
+    return "standard input" if path == STDIN else str(path)
+
+
+def pipeline(
+    anonymizer: Anonymizer, known: list[Path] | None, keep: list[Path] | None, subject: str | None
+) -> tuple[Releaser, Anonymize]:
+    given = anonymizer._given(read_values(known or ()), read_values(keep or ()), subject)
+    return anonymizer._releaser, partial(anonymizer._outcome, given)
 
 
 def read_values(paths: Iterable[Path]) -> list[str]:
@@ -46,3 +67,20 @@ def read_values(paths: Iterable[Path]) -> list[str]:
 def complain(error: SewirError, about: Path | None = None) -> None:
     where = f"{about}: " if about and about != STDIN and str(about) not in str(error) else ""
     print(f"sewir: {where}{error}", file=sys.stderr)
+
+
+def tell(about: object, place: str, message: str) -> None:
+    print(f"{about}{', ' * bool(place)}{place}: {message}", file=sys.stderr)
+
+
+def tell_notes(about: object, notes: Iterable[Note]) -> None:
+    """One line for each kind. The report has every place."""
+    places = defaultdict(list)
+    for note in notes:
+        places[note.what, note.action, note.check].append(note.place)
+    for (what, action, check), listed in places.items():
+        distinct = [place for place in dict.fromkeys(listed) if place not in ("", "file")]
+        where = "; ".join(distinct[:_MOST_PLACES]) + f" and {len(distinct) - _MOST_PLACES} more" * (
+            len(distinct) > _MOST_PLACES
+        )
+        tell(about, where, f"check this ({what}: {action})" if check else f"{what}: {action}")

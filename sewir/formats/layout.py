@@ -1,7 +1,9 @@
 """Segments as one text, and that text's edits as each segment's."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 
 from sewir.formats.source import Segment
@@ -31,3 +33,15 @@ class Layout:
             first, last = self.span(index)
             if max(start, first) < min(end, last):
                 yield max(start, first), min(end, last)
+
+    def place_at(self, offset: int) -> str:
+        """Plain text has no places but its lines."""
+        segment = self.segments[self.index_at(offset)]
+        if segment.place or len(self.segments) > 1:
+            return segment.place or "the text"
+        line = bisect_right(self._line_starts, offset)
+        return f"line {line}, column {offset - self._line_starts[line - 1] + 1}"
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.text))]

@@ -1,66 +1,184 @@
-"""Writes a file anew in its own format."""
+"""Writes a file anew, in its own format or as text, and names it once it has passed its check."""
 
+import hashlib
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from sewir.decide.policy import Policy
-from sewir.detect.mention import Span
-from sewir.errors import InputError
-from sewir.formats.files import write_whole
+from sewir.errors import ConfigurationError, DetectionError, InputError
+from sewir.formats import kinds
+from sewir.formats.files import rewindable, write_whole
+from sewir.formats.kinds import Kind
 from sewir.formats.layout import Layout
-from sewir.formats.registry import open_inner, open_source
+from sewir.formats.registry import kind_named, kind_of, open_inner, read_as
 from sewir.formats.source import Change, Reading, Source
 from sewir.formats.text import TextFile, decode
+from sewir.release.names import FileName, Folder
+from sewir.release.outcome import Anonymize, Outcome, changes_of, up_to
+from sewir.release.plain import plain_text
 from sewir.route.router import Router
-from sewir.values import Result
-from sewir.verify.residue import verify
+from sewir.values import Note, Result
+from sewir.verify.check import check_file
+from sewir.verify.hidden import Hidden
+from sewir.verify.residue import check_text
+
+__all__ = ["Opened", "Outcome", "Release", "Releaser"]
+
+TXT = "txt"
+Target = Path | Folder | None
+"""None for a text that the caller prints."""
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True, slots=True, repr=False)
+class Opened:
+    source: Source
+    kind: Kind
+    stream: BinaryIO
+    file_name: str
+    """Empty for standard input."""
+    digest: str
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
     result: Result
-    """With the layout's offsets. No edit crosses from one segment into the next."""
-    left: list[Span]
-    """What stays on purpose."""
-    commit: Callable[[], None]
-    """To be called once the output has passed its check, and before it is named or printed."""
+    """With the layout's offsets."""
+    layout: Layout
+    kind: Kind
+    """The input's."""
+    input_digest: str
+    output_digest: str
+    path: Path | None = field(repr=False)
+    public_name: str
+    """The output's name, less any hidden value that the caller put into it."""
+    text: str | None = field(repr=False)
+    """The output, if it is plain text."""
 
 
 class Releaser:
     def __init__(self, policy: Policy, router: Router) -> None:
-        self._policy, self._router = policy, router
+        self.policy, self.router = policy, router
 
-    def open(self, stream: BinaryIO, file_name: str, name: str) -> Source:
-        policy = self._policy
+    def open(self, stream: BinaryIO, file_name: str, name: str, target: Target = None, to: str | None = None) -> Opened:
+        """`name` is what errors call the file. A `target` that does not fit it is refused before the reading."""
+        stream, policy = rewindable(stream, name), self.policy
+        kind = kind_of(stream, file_name, name)
+        _is_text_wanted(kind, file_name, target, to)
+        digest = _digest(stream)
         options = policy.pictures, policy.objects, policy.poor_scans, policy.json_fields
-        return open_source(stream, file_name, Reading(name, open_inner, self._is_legible, *options))
+        source = read_as(kind, stream, Reading(name, open_inner, self.is_legible, *options))
+        return Opened(source, kind, stream, file_name, digest)
 
-    def release(self, source: Source, target: Path, anonymize: Callable[[Layout], Outcome]) -> Result:
-        layout = Layout(source.segments)
-        result, left, commit = anonymize(layout)
+    def release(self, file: Opened, target: Target, anonymize: Anonymize, to: str | None = None) -> Release:
+        as_text, layout = _is_text_wanted(file.kind, file.file_name, target, to), Layout(file.source.segments)
+        name = FileName(target.name if isinstance(target, Path) else file.file_name)
+        (result, left, commit), in_name = self._outcome(file, layout, name, target, anonymize)
+        check_text(layout.text, result, left, self.router, layout.place_at)
+        hidden = cache(partial(Hidden, layout.text, result, left, self.router))
+        changes, source = changes_of(layout, result), file.source
+        text = (
+            result.text if isinstance(source, TextFile) else plain_text(layout.segments, changes) if as_text else None
+        )
+        if target is None:
+            commit()
+            digest = hashlib.sha256((text or "").encode()).hexdigest()
+            return Release(
+                replace(result, notes=tuple(source.notes)), layout, file.kind, file.digest, digest, None, "", text
+            )
+
+        if name.may_tell(self.router):
+            in_name = name.with_mentions(in_name, hidden())
+        path, public_name, notes = _named(file, target, name, in_name, as_text=as_text)
+        digests = []
+
+        def write(stream: BinaryIO) -> None:
+            if text is None or isinstance(source, TextFile):
+                source.write(changes, stream)
+            else:
+                stream.write(text.encode(errors="replace"))
 
         def check(draft: Path) -> None:
-            if isinstance(source, TextFile):
-                verify(decode(draft.read_bytes(), str(target)).text, layout.text, result, left, self._router)
+            notes.extend(self._check(draft, file.kind, text, hidden))
+            with draft.open("rb") as stream:
+                digests.append(_digest(stream))
             commit()
 
-        write_whole(target, partial(source.write, changes_of(layout, result)), check)
-        return replace(result, notes=tuple(source.notes))
+        write_whole(path, write, check)
+        result = replace(result, notes=(*source.notes, *notes))
+        return Release(result, layout, file.kind, file.digest, digests[0], path, public_name, text)
 
-    def _is_legible(self, text: str) -> bool:
+    def is_legible(self, text: str) -> bool:
         try:
-            return not self._router.route(text).noise
+            return not self.router.route(text).noise
         except InputError:
             return False
 
+    def _outcome(
+        self, file: Opened, layout: Layout, name: FileName, target: Target, anonymize: Anonymize
+    ) -> tuple[Outcome, list[Change]]:
+        """The document's, and what goes from the output's name. Plain text gives what it gives as a string."""
+        own = FileName(file.file_name)
+        is_own = name.stem == own.stem
+        is_joined = file.kind is not kinds.TEXT and bool(layout.segments) and own.may_tell(self.router)
+        in_name = []
+        if target and not (is_own and is_joined) and name.may_tell(self.router):
+            in_name = name.changes_beside(layout, anonymize)
+        if not is_joined:
+            return anonymize(layout), in_name
+        outcome = anonymize(whole := Layout([*layout.segments, own.segment]))
+        return up_to(len(layout.text), outcome), changes_of(whole, outcome.result)[-1] if is_own else in_name
 
-def changes_of(layout: Layout, result: Result) -> list[list[Change]]:
-    changes: list[list[Change]] = [[] for _ in layout.segments]
-    numbers: dict[str, dict[int, int]] = {}
-    for edit in result.edits:
-        index, of_type = layout.index_at(edit.start), numbers.setdefault(edit.type, {})
-        token, start = f"[{edit.type}_{of_type.setdefault(edit.entity, len(of_type) + 1)}]", layout.starts[index]
-        changes[index].append(Change(edit.start - start, edit.end - start, edit.replacement, token))
-    return changes
+    def _check(self, draft: Path, kind: Kind, text: str | None, hidden: Callable[[], Hidden]) -> list[Note]:
+        if text is None:
+            has_choice = bool(self.policy.json_fields) and kind in (kinds.JSON, kinds.JSONL)
+            return check_file(draft, kind.suffixes[0], hidden(), has_unchosen_fields=has_choice)
+        written = draft.read_bytes()
+        if (
+            decode(written, "the result").text != text
+            if kind is kinds.TEXT
+            else written != text.encode(errors="replace")
+        ):
+            raise DetectionError("the written file does not read back as the result, so it was not kept")
+        return []
+
+
+def _digest(stream: BinaryIO) -> str:
+    digest = hashlib.sha256()
+    stream.seek(0)
+    while chunk := stream.read(1 << 20):
+        digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _is_text_wanted(kind: Kind, file_name: str, target: Target, to: str | None) -> bool:
+    """Raises if the target's suffix names another format than the one to be written."""
+    if to not in (None, TXT):
+        raise ConfigurationError(f"a file can be written in its own format, or as {TXT}: leave out --to, or give {TXT}")
+    named = kind_named(target.name) if isinstance(target, Path) else None
+    if target is None or named is kinds.TEXT:
+        return True
+    written = kinds.TEXT if to else kind
+    if named and named is not written and (to or named is not kind_named(file_name)):
+        other = "" if written is kinds.TEXT else ", or in .txt for its text alone"
+        raise InputError(
+            f"{target} is named as {named.what}, but the result is {written.what}: "
+            f"end its name in {written.suffixes[0]}{other}"
+        )
+    return bool(to)
+
+
+def _named(
+    file: Opened, target: Path | Folder, name: FileName, changes: list[Change], *, as_text: bool
+) -> tuple[Path, str, list[Note]]:
+    stem = name.stem_after(changes)
+    if isinstance(target, Path):
+        notes = [Note("", "hidden value in the output's name", "kept", check=True)] if changes else []
+        return target, stem + name.suffix, notes
+    suffix = name.suffix
+    if file.kind is not kinds.TEXT and (as_text or not kind_named(file.file_name)):
+        suffix = ".txt" if as_text else file.kind.suffixes[0]
+    path = target.claim((stem or "output") + suffix, file.file_name)
+    return path, path.name, [Note("", "file name", f"changed to {path.name}")] if changes else []

@@ -1,7 +1,7 @@
-"""The last check on a written file, made on what is read back and not on what was meant to be written."""
+"""Searches a result's own text for what it has hidden elsewhere."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from sewir.detect.mention import Cover, Span
 from sewir.detect.phrases import Phrases, phrase_key
@@ -12,10 +12,10 @@ from sewir.values import CONTACT_TYPES, PERSON, Result
 _DISTINCTIVE = 7  # characters; a shorter value, like a name of one word, may rightly recur as something else
 
 
-def verify(read_back: str, original: str, result: Result, left: Iterable[Span], router: Router) -> None:
-    """`left` has the spans of the original that stay on purpose."""
-    if read_back != result.text:
-        raise DetectionError("the written file does not read back as the result, so it was not kept")
+def check_text(
+    original: str, result: Result, left: Iterable[Span], router: Router, place: Callable[[int], str]
+) -> None:
+    """`left` has the spans of the original that stay on purpose, and `place` names one of its offsets."""
     hidden, titles = {}, {title for pack in router.packs for title in pack.lexicon.telling_titles}
     for edit in result.edits:
         words = router.tokenizer.words(original[edit.start : edit.end])
@@ -29,12 +29,13 @@ def verify(read_back: str, original: str, result: Result, left: Iterable[Span], 
         index = bisect_right(result.edits, offset, key=lambda edit: edit.end) - 1
         return offset if index < 0 else offset - result.edits[index].end + result.edits[index].output_end
 
+    if not hidden:
+        return
     allowed = Cover([*((moved(a), moved(b)) for a, b in left), *((e.output_start, e.output_end) for e in result.edits)])
-    document = router.route(read_back, refuse=False)
+    document = router.route(result.text, refuse=False)
     for found in Phrases(hidden).find(document):
         start, end = document.view.original_span(found.start, found.end)
         if not allowed.touches(start, end):
-            line = read_back.count("\n", 0, start) + 1
-            raise DetectionError(
-                f"a hidden {found.value} still stands in line {line} of the result, so it was not kept"
-            )
+            last = bisect_right(result.edits, start, key=lambda edit: edit.output_end) - 1
+            where = place(start if last < 0 else start - result.edits[last].output_end + result.edits[last].end)
+            raise DetectionError(f"a hidden {found.value} still stands in {where}, so the result was not kept")

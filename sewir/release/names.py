@@ -1,0 +1,103 @@
+"""A file's name is part of its document."""
+
+import threading
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import count
+from pathlib import Path, PurePath
+from urllib.parse import unquote
+
+import regex
+
+from sewir.detect.mention import Cover
+from sewir.errors import InputError
+from sewir.formats.files import refuse_overwriting
+from sewir.formats.layout import Layout
+from sewir.formats.source import Change, Segment, changed
+from sewir.release.outcome import Anonymize, changes_of
+from sewir.route.router import Router
+from sewir.verify.hidden import Hidden, is_everyday
+from sewir.verify.reader.extract import Extract
+
+_CONTEXT = 20_000  # characters
+_LONGEST = 200  # bytes; file systems allow 255
+_SUFFIX = regex.compile(r"\.[a-z][a-z0-9]{0,3}$|\.(?:jsonl|ndjson|markdown|xhtml)$", regex.IGNORECASE)
+_JOINT = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
+_SEPARATOR = regex.compile(r"(?:[a-z0-9.+-]+@[a-z0-9.-]+|(?<=[0-9])[-.](?=[0-9]))(*SKIP)(*FAIL)|[^\p{L}\p{M}\p{N}']")
+_UNSAFE = regex.compile(r"[^\p{L}\p{M}\p{N}_]+")
+_FORBIDDEN = regex.compile(r'[<>:"/\\|?*\p{C}]')
+
+
+class FileName:
+    def __init__(self, name: str) -> None:
+        self.suffix = found[0] if (found := _SUFFIX.search(name, pos=1)) else ""
+        self.stem = name.removesuffix(self.suffix)
+        self._parted = _JOINT.sub("_", unquote(self.stem))
+        self.segment = Segment(_SEPARATOR.sub(" ", self._parted), "the file's name", is_shown=False)
+
+    def may_tell(self, router: Router) -> bool:
+        """Not so "out" or "letter 2"."""
+        words = [word for word in self.segment.text.split() if len(word) > 2 or not word.isascii()]
+        return not all(word.islower() and is_everyday(word, router) for word in words)
+
+    def changes_beside(self, layout: Layout, anonymize: Anonymize) -> list[Change]:
+        """What would go if the name stood below the document's beginning. The document's own result is not touched."""
+        beside = Layout([Segment(layout.text[:_CONTEXT]), self.segment])
+        try:
+            result = anonymize(beside).result
+        except InputError:  # the beginning alone may seem to be in another language
+            result = anonymize(beside := Layout([Segment(""), self.segment])).result
+        return changes_of(beside, result)[1]
+
+    def with_mentions(self, changes: Sequence[Change], hidden: Hidden) -> list[Change]:
+        """The changes, and one for each further mention of what is hidden."""
+        taken = Cover(change[:2] for change in changes)
+        traces = hidden.traces([Extract(self.segment.text, "")])
+        further = [
+            Change(start, end, trace.edit.replacement, "")
+            for trace in traces
+            for start, end in taken.outside(trace.start, trace.end)
+            if self.segment.text[start:end].strip()
+        ]
+        return sorted([*changes, *further])
+
+    def stem_after(self, changes: Sequence[Change]) -> str:
+        if not changes:
+            return self.stem
+        safe = [one._replace(replacement=_UNSAFE.sub("-", one.replacement).strip("-") or "x") for one in changes]
+        stem = _FORBIDDEN.sub("-", changed(self._parted, safe))
+        return stem.encode()[:_LONGEST].decode(errors="ignore")
+
+
+class Folder:
+    """Where outputs go under their anonymized names. Threads may share one."""
+
+    def __init__(self, path: Path, inputs: Iterable[Path] = ()) -> None:
+        self.path, self._inputs = path, list(inputs)
+        self._reserved = {_key(one.name) for one in self._inputs}
+        self._taken: set[str] = set()
+        self._lock = threading.Lock()
+
+    def claim(self, name: str, source_name: str) -> Path:
+        """An output under its source's name replaces that of an earlier run. Under another name, a file that is
+        there already may well be another document's."""
+        stem, suffix, is_own = PurePath(name).stem, PurePath(name).suffix, name == source_name
+        is_renamed = stem != FileName(source_name).stem and not is_own
+        with self._lock:
+            for number in count(1):
+                path = self.path / (name if number == 1 else f"{stem}-{number}{suffix}")
+                is_free = _key(path.name) not in self._taken
+                if is_free and not (is_own and number == 1):
+                    is_free = _key(path.name) not in self._reserved and not (
+                        (is_renamed or number > 1) and path.exists()
+                    )
+                if is_free:
+                    break
+            self._taken.add(_key(path.name))
+        if path.exists():
+            refuse_overwriting(self._inputs, [path])
+        return path
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

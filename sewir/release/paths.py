@@ -1,0 +1,37 @@
+"""From the paths that a caller gives to a released file and its report."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from sewir.formats.files import open_file, refuse_overwriting
+from sewir.release.names import Folder
+from sewir.release.outcome import Anonymize
+from sewir.release.release import Release, Releaser
+from sewir.release.report import Report
+
+
+def names_folder(target: str | os.PathLike[str]) -> bool:
+    return os.path.isdir(target) or os.fspath(target).endswith(("/", os.sep))  # noqa: PTH112
+
+
+def release_path(
+    releaser: Releaser,
+    inputs: Sequence[Path],
+    target: str | os.PathLike[str],
+    anonymize: Anonymize,
+    to: str | None = None,
+    report: Report | None = None,
+) -> Release:
+    """Releases the first of the `inputs`, and overwrites none of them."""
+    source, outputs = inputs[0], [] if names_folder(target) else [Path(target)]
+    refuse_overwriting(inputs, outputs)
+    if report:
+        report.keep_apart_from(inputs, outputs or [Path(target, source.name)])
+    place = outputs[0] if outputs else Folder(Path(target), inputs)
+    with open_file(source) as stream:
+        release = releaser.release(releaser.open(stream, source.name, str(source), place, to), place, anonymize, to)
+    if report:
+        report.add(str(source), release)
+        report.write()
+    return release
