@@ -24,6 +24,7 @@ from sewir.verify.reader.extract import Extract
 from sewir.verify.reader.files import extracts_of
 
 _WORD = re.compile(r"\w{2,}")
+_FULL_NAME = re.compile(r"[^\W\d]{3,}(?:\s[^\W\d]{3,})+")  # "A. Kebede" is no invention
 _UNREAD = re.compile("picture|object|attachment|signature")
 _PATCH = 200  # bytes; what stands in place of a removed picture is smaller
 
@@ -100,7 +101,9 @@ class Auditor:
         places |= {one.place for one in layout.segments if one.is_shown} if result.edits else set()
         is_plain = file.kind is kinds.TEXT and bool(result.edits)
         new = {one for one in found if (is_plain or one.place in places) and key(one.value) not in letters}
-        hidden = Hidden(before.text, result, left, self._router, [one.value for one in new])
+        hidden = Hidden(
+            before.text, result, left, self._router, [one.value for one in new if _FULL_NAME.fullmatch(one.value)]
+        )
 
         survivors = {key(one.value): one for one in found if key(one.value) in gone}
         segments = (Extract(one.text, one.place or "the text") for one in layout.segments)

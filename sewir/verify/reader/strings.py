@@ -30,7 +30,7 @@ def as_text(data: bytes) -> str | None:
             return data.decode("utf-8", "replace") if b"\xe1\x88" in data else data.decode("cp1252", "replace")
     for encoding, high in (("utf-16-le", data[1:4096:2]), ("utf-16-be", data[:4096:2])):
         text_like = sum(map(high.count, b"\x00\x12\x13")) > 0.9 * len(high)
-        if text_like and "\0" not in (text := data.decode(encoding, "replace")):
+        if text_like and not _CONTROL.search((text := data.decode(encoding, "replace")).encode()):
             return text
     return None
 

@@ -1,0 +1,111 @@
+"""Pages a second and peak memory for DOCX, text PDF and scans, at N and at 10 N pages.
+
+    python benchmarks/documents.py [--pages 100] [--scan-pages 3] [--formats docx pdf scan]
+
+The files are generated, with invented people: 24 lines of Amharic and English a page, and a name or a number in half
+of them. Each is released, with its check, by a process of its own, whose models are loaded before the clock starts.
+Needs python-docx, LibreOffice (for the PDFs) and Tesseract.
+"""
+
+import argparse
+import json
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+FORMATS = ("docx", "pdf", "scan")
+LINES = 24
+SCAN_DPI = 200
+NAMES = {
+    "am": "አበበ ከበደ ታደሰ ግርማ መስፍን ዮናስ ዳዊት ሰለሞን ብሩክ ኤልያስ ተሾመ ነጋሽ ወርቁ ዘውዴ በየነ አያሌው".split(),  # noqa: SIM905
+    "en": "Abebe Kebede Tadesse Girma Mesfin Yonas Dawit Solomon Biruk Elias Teshome Negash".split(),  # noqa: SIM905
+}
+SENTENCES = (
+    "አመልካች አቶ {am} ያበደሩት ገንዘብ እንዲመለስላቸው ጠይቀዋል።",
+    "ፍርድ ቤቱ የግራ ቀኙን ክርክር እና የቀረቡትን ማስረጃዎች መርምሯል።",
+    "ምስክሩ አቶ {am} በስልክ ቁጥር {phone} ተጠርተው ቀርበዋል።",
+    "ተጠሪ ብር {amount} ከነወለዱ እንዲከፍሉ ተወስኗል።",
+    "Mr {en} told the court that the loan had been repaid in full.",
+    "The court examined the record and found no error of law in it.",
+)
+
+
+def write_docx(path: Path, pages: int) -> None:
+    import docx
+
+    document, draw = docx.Document(), random.Random(0)
+    document.styles["Normal"].paragraph_format.space_after = 0
+    for number in range(pages * LINES):
+        names = {language: " ".join(draw.sample(listed, 2)) for language, listed in NAMES.items()}
+        numbers = {"phone": f"09{draw.randrange(10**7, 3 * 10**7)}", "amount": f"{draw.randrange(10**5):,}.00"}
+        paragraph = document.add_paragraph(SENTENCES[number % len(SENTENCES)].format(**names, **numbers))
+        paragraph.paragraph_format.page_break_before = number > 0 and number % LINES == 0
+    document.save(path)
+
+
+def write_pdf(source: Path) -> Path:
+    profile = f"-env:UserInstallation={(source.parent / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", source.parent, source]
+    subprocess.run(command, check=True, capture_output=True)
+    return source.with_suffix(".pdf")
+
+
+def write_scan(source: Path) -> Path:
+    import pypdfium2
+
+    path = source.with_name(f"scan-{source.name}")
+    images = [page.render(SCAN_DPI / 72, grayscale=True).to_pil().copy() for page in pypdfium2.PdfDocument(source)]
+    images[0].save(path, save_all=True, append_images=images[1:], resolution=SCAN_DPI)
+    return path
+
+
+def generate(kind: str, pages: int, folder: Path) -> Path:
+    write_docx(path := folder / f"{kind}-{pages}.docx", pages)
+    return path if kind == "docx" else write_pdf(path) if kind == "pdf" else write_scan(write_pdf(path))
+
+
+def peak_megabytes() -> float:
+    """On Linux, `getrusage` would count the parent's memory too."""
+    status = Path("/proc/self/status")
+    if status.exists():
+        return int(status.read_text("utf-8").partition("VmHWM:")[2].split()[0]) / 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+
+
+def measure(path: Path) -> dict[str, float]:
+    from sewir import Anonymizer
+
+    anonymizer = Anonymizer()
+    anonymizer.anonymize("ለወ/ሮ አልማዝ ከበደ ይደውሉ። Please call Mrs Almaz Kebede.")
+    start = time.perf_counter()
+    result = anonymizer.anonymize_file(path, path.with_name(f"out{path.suffix}"))
+    return {"seconds": time.perf_counter() - start, "megabytes": peak_megabytes(), "hidden": len(result.edits)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--pages", type=int, default=100, help="N, for DOCX and text PDF")
+    parser.add_argument("--scan-pages", type=int, default=3, help="N, for scans")
+    parser.add_argument("--formats", nargs="+", choices=FORMATS, default=FORMATS)
+    parser.add_argument("--measure", type=Path, help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.measure:
+        print(json.dumps(measure(args.measure)))
+        return
+    print("| format | pages | hidden | seconds | pages a second | peak MB |\n|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for kind in args.formats:
+            fewest = args.scan_pages if kind == "scan" else args.pages
+            for pages in (fewest, 10 * fewest):
+                command = [sys.executable, __file__, "--measure", generate(kind, pages, Path(folder))]
+                one = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+                figures = f"{one['seconds']:.1f} | {pages / one['seconds']:.2f} | {one['megabytes']:.0f}"
+                print(f"| {kind} | {pages:,} | {one['hidden']:,} | {figures} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
