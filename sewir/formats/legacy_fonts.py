@@ -8,6 +8,7 @@ from functools import cache, cached_property, lru_cache
 import regex
 
 from sewir.config import Format, Phrase, Regex, Settings, Words, folder_of, load_yaml
+from sewir.errors import UnsupportedLanguageError
 
 _FONTS_FILE = "fonts.yaml"
 _WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") or chr(code) for code in range(0x20, 0x100)}
@@ -77,6 +78,14 @@ def legacy_font(name: str) -> LegacyFont | None:
             if any(regex.match(names, key) for names in fonts.without_table):
                 return _font(fonts.unicode_font, ())
     return None
+
+
+def refusal(file_name: str, font_name: str) -> UnsupportedLanguageError:
+    shown = "".join(filter(str.isprintable, font_name))[:31]  # the longest name that Office takes
+    return UnsupportedLanguageError(
+        f'{file_name} has text in the font "{shown}", which is older than Unicode and whose codes are not known, so '
+        "names would be missed: convert the document to Unicode"
+    )
 
 
 def share_of_high_codes(text: str) -> float:

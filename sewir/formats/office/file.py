@@ -5,6 +5,7 @@ from functools import partial
 from typing import BinaryIO
 
 from sewir.formats.office import drawings, objects, properties
+from sewir.formats.office.old_fonts import convert_old_fonts
 from sewir.formats.office.package import Package
 from sewir.formats.office.part import Part, Relationship
 from sewir.formats.office.pictures import read_pictures
@@ -70,6 +71,7 @@ class OfficeFile:
         for part in package.parts():
             if part.kind not in _BINARY:
                 place = next((word for word in ("chart", "diagram") if word in part.kind), "drawing")
+                convert_old_fonts(part.root, self.reading.name)
                 drawings.read_drawings(part, texts, place)
         for part in [package.top, *package.parts()]:
             _drop_unused(part)

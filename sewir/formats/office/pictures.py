@@ -60,9 +60,7 @@ def _read(part: Part, texts: Texts, reading: Reading, place: str) -> bool:
     suffix = suffix or "png"
     try:
         source = reading.open_inner(data, f"picture.{suffix}", reading)
-    except InputError as error:
-        if "tesseract" in str(error).lower():  # the user asked for OCR, and can install it
-            raise
+    except InputError:
         return False
     texts.inner(source, place, lambda written: part.replace(written, suffix, f"image/{suffix}"), is_shown=True)
     return True

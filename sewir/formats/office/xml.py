@@ -87,9 +87,9 @@ def remove(element: Element) -> None:
     if parent is None:
         return
     parent.remove(element)
-    if local(parent.tag) in _NEVER_EMPTY and not len(parent):
+    if local(parent.tag) in _NEVER_EMPTY and next(iter(parent), None) is None:
         remove(parent)
     elif parent.tag.startswith(COMPATIBILITY):
         choices = parent.getparent()
-        if choices is not None and local(choices.tag) == "AlternateContent" and not any(map(len, choices)):
+        if choices is not None and local(choices.tag) == "AlternateContent" and choices.find("*/*") is None:
             remove(choices)

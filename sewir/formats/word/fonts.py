@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sewir.errors import InputError, UnsupportedLanguageError
-from sewir.formats.legacy_fonts import legacy_font, share_of_high_codes
+from sewir.errors import InputError
+from sewir.formats.legacy_fonts import legacy_font, refusal, share_of_high_codes
 from sewir.formats.office.package import Package
 from sewir.formats.office.xml import DRAWING, Element
 from sewir.formats.source import Reading
@@ -63,11 +63,7 @@ class Fonts:
                 raise self.refusal(name)
 
     def refusal(self, name: str) -> InputError:
-        shown = "".join(filter(str.isprintable, name))[:31]  # the longest name that Word takes
-        return UnsupportedLanguageError(
-            f'{self._reading.name} has text in the font "{shown}", which is older than Unicode and whose codes are '
-            "not known, so names would be missed: convert the document to Unicode"
-        )
+        return refusal(self._reading.name, name)
 
     def _of_style(self, style_id: str | None) -> _Slots:
         if style_id not in self._by_style:

@@ -55,19 +55,20 @@ def clear_settings(root: Element) -> None:
 
 
 def clear_traces(root: Element, reviewers: Reviewers) -> None:
-    for element in list(root.iter()):
+    needless = []
+    for element in root.iter():
         tag = element.tag
         if xml.is_foreign(tag) or (local(tag) in _NEEDLESS and "word" in tag):
-            xml.remove(element)
-            continue
+            needless.append(element)
         if element.tail:
             element.tail = None
         if element.text and tag not in _WITH_TEXT and not _POSITION.fullmatch(element.text):
             element.text = None
-        if tag in _WRAPPERS:
-            unwrap(element)
-        elif element.attrib:
-            _clear_attributes(element, reviewers)
+        _clear_attributes(element, reviewers)
+    for element in needless:
+        xml.remove(element)
+    for wrapper in list(root.iter(*_WRAPPERS)):
+        unwrap(wrapper)
     for choices in root.iter(f"{W}ddList"):
         _keep_chosen(choices)
     for name in root.findall(f"{W}abstractNum/{W}name"):

@@ -1,3 +1,5 @@
+import html
+
 import pytest
 
 from sewir.errors import UnsupportedLanguageError
@@ -71,3 +73,19 @@ def test_unicode_text_is_read_whatever_its_font(word, font):
 @pytest.mark.parametrize("text", ["Write to Mr Tamrat Gudeta about it.", "tamrat@example.org"])
 def test_english_under_an_old_font_is_not_mistaken_for_its_codes(word, text):
     assert "amrat" not in word.release(word.paragraph(text, fonts("VG2 Main"))).everything
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        """<v:textpath style='font-family:"{font}";v-text-kern:t' string="{text}"/>""",
+        '<a:p><a:r><a:rPr><a:latin typeface="{font}"/></a:rPr><a:t>{text}</a:t></a:r></a:p>',
+    ],
+)
+def test_word_art_and_shapes_are_converted_or_refused(word, markup):
+    text = html.escape(typed(BEFORE + NAME + AFTER, "VG2 Main"))
+    out = word.release(markup.format(font="VG2 Main", text=text))
+    assert f"{BEFORE}ግለሰብ/ቧ{AFTER}" in out.everything
+    assert "Nyala" in out.everything and "VG2" not in out.everything
+    with pytest.raises(UnsupportedLanguageError, match="GeezNewB"):
+        word.release(markup.format(font="GeezNewB", text=text))
