@@ -55,13 +55,15 @@ things: >-
   course, subject, book, file, folder, sheet, table, column, field, variable, class, method, function, package, module, host,
   server, domain, device, model, brand, category, type, group, team, department, unit, office, branch, facility, site, court,
   event, task, activity, indicator, job, position, role, report, document, doc, order, invoice, receipt, transaction, batch,
-  request, message, session, row, record, ledger, budget, currency, language, month, day, color, colour, font, tag, app
+  request, message, session, row, record, ledger, budget, currency, language, month, day, color, colour, font, tag, app,
+  sex, gender, status, grade, level, variety
 
 figures: >-
   amount, price, cost, fee, payment, paid, salary, wage, allowance, income, tax, vat, balance, debit, credit, quantity, qty,
-  count, score, rate, percent, weight, birr, etb, usd, sn, s no, sr no, serial no, index, year
+  count, score, rate, percent, weight, birr, etb, usd, sn, s no, sr no, serial no, index, year, marks
 
 fillers: number, numbers, no, num, nr, s, the, in english, in amharic, english, amharic, en, am, ec, gc
 inverters: of
+endings: {s: ""}
 blanks: na, none, nil, null, nan, unknown, not known, not available, not applicable, not given, not provided, missing, tbd, vacant, same, ditto, anonymous, "yes", "no", "true", "false"
 totals: total, totals, subtotal, grand total, sum, average, blank

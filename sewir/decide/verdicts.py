@@ -66,6 +66,10 @@ def verdict_on(link: Link, policy: Policy, case: Assessment) -> Verdict:
         return Verdict(True, demand)
     if KEEP in roles or case.linking.kept.contains(mention.start, mention.end):
         return Verdict(False, KEEP)
+    if case.detection.hidden_columns.touches(mention.start, mention.end):
+        return Verdict(True, "column")
+    if case.detection.kept_columns.contains(mention.start, mention.end):
+        return Verdict(False, "kept column")
     is_unnamed = mention.type == PERSON and policy.hide_unnamed and entity in case.unnamed
     if not (is_unnamed or always_hides(policy, mention.type)) and (reason := _of_the_law(link, policy, case)):
         return Verdict(False, reason)

@@ -18,6 +18,8 @@ from sewir.route.document import Document
 from sewir.route.router import Router
 from sewir.values import DATE_TIME, PERSON, UNKNOWN_SCRIPT
 
+_NOWHERE = Cover(())
+
 
 @dataclass(frozen=True, slots=True)
 class Detection:
@@ -26,6 +28,9 @@ class Detection:
     readings: Readings
     placeholders: Cover
     stays: Cover
+    hidden_columns: Cover = _NOWHERE
+    kept_columns: Cover = _NOWHERE
+    """The cells under the headers that the policy names."""
 
     def at(self, offset: int) -> Mention | None:
         index = bisect_right(self.mentions, offset, key=lambda mention: mention.end)

@@ -1,19 +1,97 @@
 """What a file's structure says of its text: a field that holds an author, a column of phone numbers."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from sewir.detect.detector import Detection
-from sewir.detect.mention import Mention, cut_around, overlay
+from sewir.detect.mention import Cover, Mention, Span, cut_around, overlay, unite
+from sewir.detect.tables.cells import LOOSE_TYPES, Cell, Cells
+from sewir.detect.tables.columns import Columns
+from sewir.detect.tables.headers import KEEP, Headers
+from sewir.detect.tables.runs import Run, label_of
+from sewir.detect.tables.vocabulary import Claim
 from sewir.formats.layout import Layout
 from sewir.route.document import Document
+from sewir.values import DATE_TIME, PERSON
+
+_SMALL_NUMBER = re.compile(r"-?(?:[0-9]{1,6}|[0-9,]{1,15}\.[0-9]{1,15})%?")
+_AMOUNT = re.compile(r"-?[1-9][0-9]{0,7}")
 
 
 def with_layout(document: Document, detection: Detection, layout: Layout, columns: Mapping[str, str]) -> Detection:
     """`columns` has the type that a policy gives the cells under a header."""
-    fields = []
+    table, fields = [], []
     for index, segment in enumerate(layout.segments):
-        if segment.type and (tokens := document.tokens.touching(*map(document.view.offset, layout.span(index)))):
-            fields.append(Mention(*document.span(tokens), segment.type, 1, "field"))
+        if tokens := document.tokens.touching(*map(document.view.offset, layout.span(index))):
+            if segment.type:
+                fields.append(Mention(*document.span(tokens), segment.type, 1, "field"))
+            elif document.forms[tokens[0]] != "=":  # a formula in a CSV file
+                table.append(Cell(*document.span(tokens), tokens, segment.column))
+    if any(cell.column for cell in table):
+        detection = _with_columns(document, detection, table, Headers(document.packs, columns))
     fields = cut_around(fields, detection.placeholders, document.text)
     return replace(detection, mentions=overlay(fields, detection.mentions, document.text)) if fields else detection
+
+
+def _with_columns(document: Document, detection: Detection, table: Sequence[Cell], headers: Headers) -> Detection:
+    text = document.text
+    detection = replace(detection, mentions=list(_within_cells(detection.mentions, table, text)))
+    cells = Cells(document, detection)
+    columns = Columns(table, cells, headers)
+    named = [run for run in columns.runs if run.header and run.header.claim is Claim.POLICY]
+    kept = Cover(cell[:2] for run in named if run.header and run.header.type == KEEP for cell in run.cells)
+    found = cut_around(unite(columns.mentions()), detection.placeholders, text)
+    labelled = (cell for before, cell in pairwise(table) if _is_named(before, cells, headers))
+    hidden = Cover(cell[:2] for cell in (*(cell for run in named for cell in run.cells), *labelled))
+    hidden = Cover(one for one in found if hidden.touches(*one[:2]) and not kept.touches(*one[:2]))
+
+    # A place or a company may be called after a person, so these are only as sure as the tagger's spans.
+    is_loose = {one: one.type in LOOSE_TYPES and not hidden.touches(*one[:2]) for one in found}
+    sure = [one for one in found if not is_loose[one]]
+    taken = Cover(sure)
+    figures = Cover(span for run in columns.runs for span in _figures(run, cells) if not taken.touches(*span))
+    heads = [table[n] for run in columns.runs if label_of(run.header) for n in run.heads]
+    things = Cover(cell[:2] for cell in columns.things())
+    codes = (cell for cell in table if cell.column and cells.is_code(cell))
+    untagged = Cover(cell[:2] for cell in (*heads, *codes))
+    others = [one for one in detection.mentions if not _is_stray(one, figures, untagged, things)]
+    loose = [one._replace(source="tagger") for one in found if is_loose[one]]
+    mentions = overlay(overlay(sure, others, text), loose, text)
+    stays = Cover([*detection.stays, *figures])
+    return replace(detection, mentions=mentions, stays=stays, hidden_columns=hidden, kept_columns=kept)
+
+
+def _within_cells(mentions: Sequence[Mention], table: Sequence[Cell], text: str) -> Iterator[Mention]:
+    """No value runs from one cell into the next, though neighbouring numbers may spell one."""
+    inside = Cover(cell[:2] for cell in table if cell.column)
+    for one in mentions:
+        crosses = one.source == "pattern" and inside.touches(*one[:2]) and not inside.contains(*one[:2])
+        if not (crosses and all(map(_SMALL_NUMBER.fullmatch, text[one.start : one.end].split("\n\n")))):
+            yield one
+
+
+def _is_named(cell: Cell, cells: Cells, headers: Headers) -> bool:
+    label = label_of(headers.read(cells.text(cell)))
+    return label is not None and label.claim is Claim.POLICY and label.type != KEEP
+
+
+def _figures(run: Run, cells: Cells) -> Iterator[Span]:
+    """Counts and amounts. That a house or a badge has the same number does not make them mentions of it."""
+    is_figure = run.header is not None and run.header.claim is Claim.FIGURE
+    for cell in run.cells:
+        if _SMALL_NUMBER.fullmatch(text := cells.text(cell)) or (is_figure and _AMOUNT.fullmatch(text)):
+            found = [one for one in cells.found(cell) if one.source != "tagger"]
+            # A label in the cell before may be right, but not the header row's last over the first row's number.
+            if not found or (all(one.source == "pattern" for one in found) and (is_figure or len(text) < 2)):
+                yield cell.start, cell.end
+
+
+def _is_stray(mention: Mention, figures: Cover, untagged: Cover, things: Cover) -> bool:
+    span = mention.start, mention.end
+    if mention.source == "tagger" and mention.type != DATE_TIME and untagged.contains(*span):
+        return True
+    if mention.type == PERSON and things.contains(*span):
+        return mention.source != "title" and mention.score < 1
+    return figures.contains(*span) and mention.type != DATE_TIME

@@ -126,6 +126,8 @@ class HeaderWords(Settings):
     fillers: Words = ()
     inverters: Words = ()
     """The word before these is the head: "name of applicant"."""
+    endings: dict[str, str] = Field(default_factory=dict)
+    """Endings that are no clitics, each with what the bare word has in its place."""
     blanks: Words = ()
     """What stands in a cell for no value."""
     totals: Words = ()

@@ -1,0 +1,202 @@
+"""One cell: what it looks like on its own, and which part of it is a value of its column's type."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+import regex
+
+from sewir.detect.detector import Detection
+from sewir.detect.mention import Cover, Mention, Span
+from sewir.formats.source import Column
+from sewir.route.document import Document
+from sewir.values import (
+    AGE,
+    DATE_OF_BIRTH,
+    DATE_TIME,
+    LOCATION,
+    NRP,
+    ORGANIZATION,
+    PERSON,
+    PHONE_NUMBER,
+)
+
+LOOSE_TYPES = (LOCATION, ORGANIZATION, NRP)
+STREET_ADDRESS, BANK_ACCOUNT, CREDIT_CARD = "STREET_ADDRESS", "BANK_ACCOUNT", "CREDIT_CARD"
+
+_LONGEST_NAME, _LONGEST_VALUE, _LONGEST_ADDRESS = 6, 4, 20  # words
+_INSIDE_NAME = frozenset("./-'")
+_LEAST_DIGITS = {PHONE_NUMBER: 7, BANK_ACCOUNT: 6, CREDIT_CARD: 12, AGE: 1, "USERNAME": 0}
+_USUAL_DIGITS = 2
+_DIGITS = regex.compile(r"\(?\+?[0-9](?:[0-9 ().,/-]|[Ee]\+)*(?<=[0-9])")
+_CODE = regex.compile(r"(?=\S*[0-9])(?=\S*[A-Za-z])(?:[A-Za-z]{1,4}+(?![A-Za-z])|[0-9/_.-]){1,64}")
+_DIGIT = regex.compile(r"\p{N}")
+
+
+class Cell(NamedTuple):
+    start: int
+    end: int
+    tokens: range
+    column: Column | None
+
+
+class Look(Enum):
+    NAME = auto()
+    UNKNOWN = auto()
+    PLACE = auto()
+    PLAIN = auto()
+    """Everyday words."""
+    BODY = auto()
+    """An institution, or no name at all."""
+
+
+class Cells:
+    def __init__(self, document: Document, detection: Detection) -> None:
+        self._document, self._mentions = document, detection.mentions
+        self._persons = Cover(one for one in detection.mentions if one.type == PERSON)
+        self._values = Cover([*detection.placeholders, *(one for one in self._mentions if _is_value(one))])
+        self._looks: dict[str, Look] = {}
+
+    def text(self, cell: Cell) -> str:
+        return self._document.text[cell.start : cell.end]
+
+    def found(self, cell: Cell) -> list[Mention]:
+        first = bisect_right(self._mentions, cell.start, key=lambda mention: mention.end)
+        return self._mentions[first : bisect_left(self._mentions, cell.end, first, key=lambda mention: mention.start)]
+
+    def found_as(self, cell: Cell) -> str | None:
+        """The type of a pattern's value that fills most of the cell."""
+        size = cell.end - cell.start
+        return next((one.type for one in self.found(cell) if _is_value(one) and 2 * (one.end - one.start) > size), None)
+
+    def look(self, cell: Cell) -> Look:
+        if (text := self.text(cell)) not in self._looks:
+            self._looks[text] = self._look(cell)
+        return self._looks[text]
+
+    def names(self, cell: Cell) -> list[Span]:
+        """The first run of words less its titles, and the further ones that are no remarks."""
+        runs = list(self._runs(cell))
+        return [
+            self._document.span(range(run[0], run[-1] + 1))
+            for run in runs
+            if len(run) <= _LONGEST_NAME and (run is runs[0] or self._run_look(run) in (Look.NAME, Look.UNKNOWN))
+        ]
+
+    def values(self, cell: Cell, kind: str) -> list[Span]:
+        """Nothing if the cell has not the shape of the type: a remark, a "-"."""
+        text, least = self.text(cell), _LEAST_DIGITS.get(kind, _USUAL_DIGITS)
+        size, whole = len(text.split()), [(cell.start, cell.end)]
+        if kind in (PHONE_NUMBER, BANK_ACCOUNT, CREDIT_CARD) and size > 1:
+            numbers = _DIGITS.finditer(self._document.text, cell.start, cell.end)
+            return [
+                one.span() for one in numbers if _digits(one[0]) >= least and not self._is_divided(cell, one.span())
+            ]
+        if kind in LOOSE_TYPES:
+            return whole * (size <= _LONGEST_NAME and any(map(str.isalpha, text)))
+        if kind == STREET_ADDRESS:
+            return whole * (size <= _LONGEST_ADDRESS and any(map(str.isalnum, text)) and not self.is_place(cell))
+        if kind == "EMAIL_ADDRESS":
+            return whole * (size <= _LONGEST_VALUE and "@" in text)
+        longest = _LONGEST_NAME if kind == DATE_OF_BIRTH else _LONGEST_VALUE
+        return whole * (size <= longest and _digits(text) >= least and any(map(str.isalnum, text)))
+
+    def is_code(self, cell: Cell) -> bool:
+        """Digits and a few letters, none of them a listed name."""
+        return bool(_CODE.fullmatch(self.text(cell))) and not self.has_listed_name(cell)
+
+    def has_listed_name(self, cell: Cell) -> bool:
+        document = self._document
+        words = ((document.owners[index], document.forms[index]) for index in cell.tokens)
+        return any(pack and pack.lexicon.is_name(form) for pack, form in words)
+
+    def has_place_or_number(self, cell: Cell) -> bool:
+        return bool(_digits(self.text(cell))) or any(one.type == LOCATION for one in self.found(cell))
+
+    def _is_divided(self, cell: Cell, span: Span) -> bool:
+        """Whether patterns have found all of its digits, perhaps as several numbers."""
+        rest = (self._document.text[start:end] for start, end in self._values.outside(*span))
+        return not any(map(_digits, rest)) and len(self.found(cell)) > 1
+
+    def _look(self, cell: Cell) -> Look:
+        document = self._document
+        run = next(self._runs(cell), None)
+        if run is None or len(run) > _LONGEST_NAME or len(cell.tokens) > 4 * _LONGEST_NAME:
+            return Look.BODY
+        # In "AB-1234" and "5 kg" the letters are no name. "1. Abebe" is a list's item.
+        first = document.forms[run[0]]
+        if len(run) == 1 and ((len(first) < 3 and first.isascii()) or self._is_glued(run[0])):
+            return Look.BODY
+        for index in run:
+            if (pack := document.owners[index]) and document.forms[index] in pack.lexicon.institutions:
+                return Look.BODY
+        return self._run_look(run)
+
+    def _is_glued(self, index: int) -> bool:
+        start, end = self._document.span(range(index, index + 1))
+        return bool(_digits(self._document.text[end : end + 2] + self._document.text[start - 1 : start]))
+
+    def _run_look(self, run: list[int]) -> Look:
+        document = self._document
+        words = [(n, document.forms[n], pack.lexicon) for n in run if (pack := document.owners[n])]
+        _, last, lexicon = words[-1]
+        if last in lexicon.designators and not lexicon.is_name(last):
+            return Look.PLAIN
+        listed = [lexicon.is_name(form) for _, form, lexicon in words]
+        if all(map(self._is_place_word, run)):
+            return Look.UNKNOWN if all(listed) else Look.PLACE
+        everyday = [self._is_everyday(index) for index in run]
+        is_found = self._persons.contains(*document.span(range(run[0], run[-1] + 1)))
+        is_telling = any(is_listed and not is_everyday for is_listed, is_everyday in zip(listed, everyday, strict=True))
+        plain = sum(is_everyday and not is_listed for is_listed, is_everyday in zip(listed, everyday, strict=True))
+        if (is_telling and 2 * plain < len(run)) or (len(run) > 1 and (is_found or all(listed))):
+            return Look.NAME
+        if document.title_before(run[0]) and not document.breaks[run[0]]:
+            return Look.NAME
+        return Look.PLAIN if 2 * plain >= len(run) and not is_telling and all(everyday) else Look.UNKNOWN
+
+    def _is_everyday(self, index: int) -> bool:
+        """A cell begins with a capital whatever it holds."""
+        pack = self._document.owners[index]
+        return self._document.is_everyday(index) or (
+            pack is not None and self._document.forms[index] in pack.networks.everyday
+        )
+
+    def is_place(self, cell: Cell) -> bool:
+        """A town or a region alone is no street address."""
+        words = (index for index in cell.tokens if self._document.forms[index][0].isalnum())
+        return all(map(self._is_place_word, words)) or self._is_found_place(cell)
+
+    def _is_found_place(self, cell: Cell) -> bool:
+        spans = [one[:3] for one in self.found(cell)]
+        return spans == [(cell.start, cell.end, LOCATION)] and len(cell.tokens) < 3 and not _digits(self.text(cell))
+
+    def _is_place_word(self, index: int) -> bool:
+        pack, form = self._document.owners[index], self._document.forms[index]
+        return pack is not None and (form in pack.lexicon.places or form in pack.lexicon.designators)
+
+    def _runs(self, cell: Cell) -> Iterator[list[int]]:
+        """The words of each stretch that may be one name."""
+        document = self._document
+        run: list[int] = []
+        for index in cell.tokens:
+            form, pack = document.forms[index], document.owners[index]
+            is_free = not self._values.touches(document.tokens.starts[index], document.tokens.ends[index])
+            is_word = pack is not None and form[0].isalpha() and is_free and form not in pack.word_lists.conjunctions
+            is_apart = document.breaks[index] or not (is_word or form in _INSIDE_NAME)
+            if run and (is_apart or (is_word and pack is not document.owners[run[-1]])):
+                yield run
+                run = []
+            if pack and is_word and (run or form not in pack.lexicon.titles_and_ranks or form in pack.lexicon.names):
+                run.append(index)
+        if run:
+            yield run
+
+
+def _is_value(mention: Mention) -> bool:
+    return mention.source != "tagger" and mention.type not in (PERSON, DATE_TIME)
+
+
+def _digits(text: str) -> int:
+    return len(_DIGIT.findall(text))

@@ -1,0 +1,170 @@
+"""Gives each run of cells a type, from its header and from what its cells were found to be."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from sewir.detect.mention import Mention, Span
+from sewir.detect.tables.cells import LOOSE_TYPES, STREET_ADDRESS, Cell, Cells, Look
+from sewir.detect.tables.headers import KEEP, Headers
+from sewir.detect.tables.runs import Run, is_plain_header, label_of, runs_of
+from sewir.detect.tables.vocabulary import Claim, Header
+from sewir.values import ADDRESSES_WITH_NAMES, AGE, CONTACT_TYPES, DATE_OF_BIRTH, PERSON
+
+SOURCE = "column"
+
+_SCORE = 0.9
+_SHORTEST_CODE = 4  # characters
+_MOST_LABELLED_WORDS = 12
+_STRANGE = (Look.UNKNOWN, Look.PLACE)
+_BY_COMPANY = frozenset((*CONTACT_TYPES, *ADDRESSES_WITH_NAMES)) - {STREET_ADDRESS, "URL", "USERNAME"}
+
+
+class Columns:
+    """For one document. `table` has all of its segments in their order."""
+
+    def __init__(self, table: Sequence[Cell], cells: Cells, headers: Headers) -> None:
+        self._table, self._cells, self._headers = table, cells, headers
+        self.runs = runs_of(table, cells, headers)
+        self._persons = {id(run) for run in self.runs if self._holds_persons(run)}
+
+    def mentions(self) -> list[Mention]:
+        found: list[Mention] = []
+        answered: set[int] = set()
+        for run in self.runs:
+            if own := list(self._of_run(run)):
+                found += own
+                answered.update(run.heads)
+        taken = {mention.start for mention in found}
+        for index, (cell, following) in enumerate(pairwise(self._table)):
+            if index not in answered and (label := label_of(self._headers.read(self._cells.text(cell)))):
+                found += [one for one in self._after_label(cell, label, following) if one.start not in taken]
+        return found + list(self._copies(found))
+
+    def things(self) -> list[Cell]:
+        """The cells in which the tagger, with no sentence to go by, takes a product, a town or a label for a person."""
+        cells, texts = self._cells, set()
+        for run in self.runs:
+            header = run.header
+            is_of_things = header is not None and (
+                header.claim is Claim.THING
+                or header.type in (*LOOSE_TYPES, STREET_ADDRESS)
+                or (header.claim is Claim.NAME and len(run.cells) > 2)
+            )
+            others = [] if id(run) in self._persons else run.cells
+            distinct = {cells.text(cell): cell for cell in others}
+            texts |= {text for text, cell in distinct.items() if self._is_thing(cell, is_expected=is_of_things)}
+            heads = (self._table[n] for n in run.heads)
+            texts |= {cells.text(cell) for cell in heads if self._is_thing(cell, is_expected=False)}
+        return [cell for cell in self._table if cells.text(cell) in texts]
+
+    def _is_thing(self, cell: Cell, *, is_expected: bool) -> bool:
+        cells = self._cells
+        if not any(one.type == PERSON for one in cells.found(cell)) or (look := cells.look(cell)) is Look.NAME:
+            return False
+        if is_expected and (len(cell.tokens) == 1 or cells.is_place(cell)):
+            return True
+        is_word = (look is Look.PLAIN and len(cell.tokens) == 1) or label_of(self._headers.read(cells.text(cell)))
+        return bool(is_word) and not cells.has_listed_name(cell)
+
+    def _copies(self, found: Sequence[Mention]) -> Iterator[Mention]:
+        """ሰላም alone in a chart's cache or a filter is the ሰላም of the column of names, and no everyday word."""
+        cells, starts = self._cells, {mention.start for mention in found}
+        ends = {mention.end for mention in found if mention.type == PERSON}
+        texts = {cells.text(cell) for cell in self._table if cell.end in ends and len(cell.tokens) == 1}
+        typed = {cell.start for run in self.runs if run.header and run.header.type != PERSON for cell in run.cells}
+        for cell in self._table:
+            if cells.text(cell) in texts and cell.start not in starts and cell.start not in typed:
+                yield from _mentions([(cell.start, cell.end)], PERSON)
+
+    def _of_run(self, run: Run) -> Iterator[Mention]:
+        header, cells = run.header, self._cells
+        if header and header.claim is Claim.POLICY:
+            if header.type and header.type != KEEP:
+                yield from (one for cell in run.cells for one in self._named(cell, header.type))
+        elif id(run) in self._persons:
+            claim = header.claim if header and header.type == PERSON else None
+            # With no header, the row that was taken for one may be the first person.
+            first = [self._table[n] for n in run.heads if not header and cells.look(self._table[n]) is Look.NAME]
+            for cell in (*first, *run.cells):
+                if self._is_person(cell, claim):
+                    yield from _mentions(cells.names(cell), PERSON)
+        elif header and header.type not in (None, PERSON) and self._is_believed(header, run):
+            yield from (one for cell in run.cells if not self._is_label(cell) for one in self._typed(cell, header.type))
+        elif kind := self._commonest_type(run):
+            least = min(cell.end - cell.start for cell in run.cells if cells.found_as(cell) == kind) - 2
+            yield from (one for cell in run.cells if cell.end - cell.start >= least for one in self._typed(cell, kind))
+
+    def _holds_persons(self, run: Run) -> bool:
+        header = run.header
+        distinct = {self._cells.text(cell): cell for cell in run.cells}.values()
+        looks = Counter(map(self._cells.look, distinct))
+        names, others = looks[Look.NAME], looks[Look.PLACE] + looks[Look.PLAIN] + looks[Look.BODY]
+        if header and header.type == PERSON:
+            if header.claim is Claim.SURE:  # unless it is the first label of a form
+                labels = sum(map(self._is_label, distinct))
+                return labels <= names or 4 * labels < len(distinct)
+            doubts = others - looks[Look.PLACE] * (len(distinct) < 3)
+            return bool(distinct) and 2 * doubts <= 6 * names + looks[Look.UNKNOWN]
+        if header and header.is_whole and (header.type or header.claim is Claim.THING):
+            return False
+        return names > 1 and 2 * names >= len(distinct)
+
+    def _is_person(self, cell: Cell, claim: Claim | None) -> bool:
+        look, size = self._cells.look(cell), len(self._cells.text(cell).split())
+        if look is Look.PLAIN:
+            is_label = size > 1 and label_of(self._headers.read(self._cells.text(cell))) is not None
+            return size <= {Claim.SURE: 2, Claim.NAME: 1}.get(claim or Claim.ROLE, 0) and not is_label
+        return look is not Look.BODY or (claim is Claim.SURE and len(cell.tokens) <= 3)
+
+    def _is_believed(self, header: Header, run: Run) -> bool:
+        """An "id" that counts the rows, or an "account" in a ledger, is nobody's."""
+        texts = [self._cells.text(cell) for cell in run.cells]
+        if header.claim is Claim.SURE:
+            return 2 * sum(map(self._is_label, run.cells)) < len(texts)
+        is_code = 2 * sum(len(text) >= _SHORTEST_CODE for text in texts) > len(texts) and texts[0] not in ("0", "1")
+        is_numbered = 2 * sum(any(map(str.isdigit, text)) for text in texts) > len(texts)
+        return bool(self._persons) and is_numbered and (header.type == STREET_ADDRESS or is_code)
+
+    def _commonest_type(self, run: Run) -> str | None:
+        counts = Counter(filter(_BY_COMPANY.__contains__, map(self._cells.found_as, run.cells)))
+        is_figure = run.header is not None and run.header.claim is Claim.FIGURE
+        return next((kind for kind, count in counts.items() if 2 * count >= len(run.cells) and not is_figure), None)
+
+    def _typed(self, cell: Cell, kind: str | None) -> list[Mention]:
+        """An e-mail address under "Address" and a Fayda number under "ID" keep their own types."""
+        own = self._cells.found_as(cell)
+        if kind in (STREET_ADDRESS, "ID_NUMBER", "USERNAME") and own in (*CONTACT_TYPES, *ADDRESSES_WITH_NAMES):
+            kind = own if kind != STREET_ADDRESS or own != "ID_NUMBER" else kind
+            return _mentions([(cell.start, cell.end)], kind) if kind else []
+        return _mentions(self._cells.values(cell, kind), kind) if kind else []
+
+    def _named(self, cell: Cell, kind: str) -> list[Mention]:
+        return _mentions([(cell.start, cell.end)] * any(map(str.isalnum, self._cells.text(cell))), kind)
+
+    def _after_label(self, cell: Cell, label: Header, value: Cell) -> list[Mention]:
+        """ስም | አበበ ከበደ. With no column to back it, the value must look the part."""
+        cells, kind = self._cells, label.type
+        meaning = self._headers.read(cells.text(value))
+        if not kind or (meaning and meaning.is_whole) or (cell.column and cell.column is value.column):
+            return []
+        if label.claim is Claim.POLICY:
+            return self._named(value, kind) if kind != KEEP and value.column else []
+        if kind == PERSON:
+            is_likely = label.claim is not Claim.ROLE and cells.look(value) in _STRANGE and len(value.tokens) < 5
+            return _mentions(cells.names(value), kind) if is_likely or cells.look(value) is Look.NAME else []
+        text = cells.text(value)
+        if label.claim is not Claim.SURE or kind in (*LOOSE_TYPES, "USERNAME") or not cells.has_place_or_number(value):
+            return []
+        is_weak = text.isdigit() and len(text) < _SHORTEST_CODE + (kind != DATE_OF_BIRTH) and kind != AGE
+        return [] if is_weak or len(text.split()) > _MOST_LABELLED_WORDS else self._typed(value, kind)
+
+    def _is_label(self, cell: Cell) -> bool:
+        label = label_of(self._headers.read(self._cells.text(cell)))
+        if label and label.claim is Claim.THING:
+            return not self._cells.has_listed_name(cell)
+        return label is not None and is_plain_header(label)
+
+
+def _mentions(spans: Iterable[Span], kind: str) -> list[Mention]:
+    return [Mention(start, end, kind, _SCORE, SOURCE) for start, end in spans]

@@ -1,0 +1,65 @@
+"""Sorts a file's cells into runs under their headers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sewir.detect.tables.cells import LOOSE_TYPES, Cell, Cells, Look
+from sewir.detect.tables.headers import KEEP, Headers
+from sewir.detect.tables.vocabulary import Claim, Header
+from sewir.formats.source import Column
+from sewir.values import PERSON
+
+_NO_LABELS = (Claim.BLANK, Claim.TOTAL)
+
+
+@dataclass(slots=True)
+class Run:
+    header: Header | None
+    heads: list[int]
+    """Where the header's text stands, if it is a cell."""
+    cells: list[Cell] = field(default_factory=list)
+
+
+def label_of(header: Header | None) -> Header | None:
+    """The header that a cell would be, if it holds nothing else."""
+    return header if header and header.is_whole and header.claim not in _NO_LABELS else None
+
+
+def runs_of(table: Sequence[Cell], cells: Cells, headers: Headers) -> list[Run]:
+    """A format's guess at the header may be a title, or the first of two rows, or that of the table above."""
+    meanings = [headers.read(cells.text(cell)) for cell in table]
+    labels = [label_of(meaning) for meaning in meanings]
+    runs: list[Run] = []
+    current: dict[Column, Run] = {}
+    free: dict[str, list[int]] = {}
+    for index, (cell, meaning, label) in enumerate(zip(table, meanings, labels, strict=True)):
+        if cell.column is None:
+            free.setdefault(cells.text(cell), []).append(index)
+            continue
+        if (run := current.get(cell.column)) is None:
+            heads = free.pop(headers.fold(cell.column.header.strip()), [])[-1:]
+            runs.append(run := current.setdefault(cell.column, Run(headers.read(cell.column.header), heads)))
+        beside = [
+            labels[n] for n in (index - 1, index + 1) if 0 <= n < len(table) and table[n].column is not cell.column
+        ]
+        if label and _begins_anew(run.header, label, beside) and cells.look(cell) is not Look.NAME:
+            current[cell.column] = Run(label, [index])
+            runs.append(current[cell.column])
+        elif not (meaning and meaning.claim in _NO_LABELS and meaning.is_whole):
+            run.cells.append(cell)
+    return runs
+
+
+def _begins_anew(above: Header | None, label: Header, beside: Sequence[Header | None]) -> bool:
+    if label.claim is Claim.POLICY:
+        return label.type != KEEP or any(beside) or above is None or above == label
+    if above and above.claim is Claim.POLICY and above.type != KEEP:
+        return False
+    if label.type == PERSON and label.claim is not Claim.ROLE:
+        return True
+    return any(beside) and any(one and is_plain_header(one) for one in (label, *beside))
+
+
+def is_plain_header(label: Header) -> bool:
+    """ከተማ, Judge and Price are also names and values."""
+    return label.claim in (Claim.POLICY, Claim.SURE, Claim.NAME) and label.type not in LOOSE_TYPES

@@ -1,0 +1,123 @@
+"""CSV and TSV. Only the cells that change are written anew, so every other byte stays."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import BinaryIO, NamedTuple
+
+from sewir.formats.grid import columns_of
+from sewir.formats.source import Change, Changes, Reading, Segment, changed
+from sewir.formats.text import TextFile, read_stream
+from sewir.values import Note
+
+_SEPARATORS = "\t;,|"
+_SAMPLE = 200  # rows
+_DECLARATION = re.compile(r'"?sep=([^\w"\r\n])"?[^\w\r\n]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports keep a number's zeros
+_FORMULA = re.compile(r'[\s"]*[=+@＝＋＠－-]')
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+
+
+class _Field(NamedTuple):
+    start: int
+    end: int
+    """Without its quotes."""
+    is_quoted: bool
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    file: TextFile
+    separator: str
+    fields: Sequence[_Field] = field(repr=False)
+    segments: Sequence[Segment]
+    notes: tuple[Note, ...] = ()
+
+    def write(self, changes: Changes, stream: BinaryIO) -> None:
+        edits = [
+            Change(one.start, one.end, self._written(one, own), "")
+            for one, own in zip(self.fields, changes, strict=True)
+            if own
+        ]
+        stream.write(self.file.encode(changed(self.file.text, edits)))
+
+    def _written(self, one: _Field, changes: Sequence[Change]) -> str:
+        value = _changed_value(one.value, [self._encodable(change) for change in changes])
+        is_bare = not any(_NEEDS_QUOTES.search(change.replacement) for change in changes)
+        if not one.is_quoted and is_bare and self.separator not in value and not value.lstrip().startswith('"'):
+            return value
+        value = value.replace('"', '""')
+        return value if one.is_quoted else f'"{value}"'
+
+    def _encodable(self, change: Change) -> Change:
+        try:
+            change.replacement.encode(self.file.encoding)
+        except UnicodeEncodeError:
+            return change._replace(replacement=change.token)
+        return change
+
+
+def read(stream: BinaryIO, reading: Reading) -> Table:
+    file = read_stream(stream, reading.name)
+    declared = _DECLARATION.match(file.text)
+    separator = declared[1] if declared else max(_SEPARATORS, key=lambda one: _regularity(file.text, one))
+    rows = [
+        {position: one for position, one in enumerate(row) if one.value.strip()}
+        for row in _rows(file.text, separator, declared.end() if declared else 0)
+    ]
+    texts = [{position: _shown(one.value) for position, one in row.items()} for row in rows]
+    segments = [
+        Segment(text, f"row {number}, column {position + 1}", column=columns.get(position))
+        for number, (row, columns) in enumerate(zip(texts, columns_of(texts), strict=True), 1)
+        for position, text in row.items()
+    ]
+    return Table(file, separator, [one for row in rows for one in row.values()], segments)
+
+
+def _rows(text: str, separator: str, position: int = 0) -> Iterator[list[_Field]]:
+    """The csv module gives no offsets. A quote that does not close its cell is a character like any other."""
+    mark = re.escape(separator)
+    pad = "" if separator == " " else " *+"
+    pattern = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|([^{mark}\r\n]*+))({mark}|\r\n|\r|\n|\Z)')
+    row = []
+    for match in pattern.finditer(text, position):
+        if match[1] is None:
+            row.append(_Field(*match.span(2), False, match[2]))
+        else:
+            row.append(_Field(*match.span(1), True, match[1].replace('""', '"')))
+        if match[3] != separator:
+            yield row
+            row = []
+
+
+def _regularity(text: str, separator: str) -> tuple[int, int]:
+    """How many of the first rows it cuts into the same number of cells, and into how many."""
+    widths = Counter(len(row) for row in islice(_rows(text, separator), _SAMPLE) if len(row) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, separator == ","))
+
+
+def _shown(value: str) -> str:
+    return literal[1] if (literal := _AS_TEXT.fullmatch(value)) else value
+
+
+def _changed_value(value: str, changes: Sequence[Change]) -> str:
+    """A replacement stays inside a formula's string. Anywhere else, the cell is marked as text."""
+    if literal := _AS_TEXT.fullmatch(value):
+        return '="' + changed(literal[1], changes).replace('"', '""') + '"'
+    if value.startswith("=") and _are_in_strings(value, changes):
+        return changed(value, [one._replace(replacement=one.replacement.replace('"', '""')) for one in changes])
+    result = changed(value, changes)
+    return f"'{result}" if _FORMULA.match(result) else result
+
+
+def _are_in_strings(formula: str, changes: Sequence[Change]) -> bool:
+    quotes = position = 0
+    for change in changes:
+        quotes += formula.count('"', position, change.start)
+        if quotes % 2 == 0 or '"' in formula[change.start : change.end]:
+            return False
+        position = change.end
+    return True

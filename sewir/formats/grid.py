@@ -1,0 +1,47 @@
+"""Finds the header rows of a sheet by their shape alone. Detection, which knows the words, corrects a wrong guess."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from sewir.formats.source import Column
+
+Row = Mapping[int, str]
+"""The cells that hold something, by their column's number."""
+
+_TITLE_ROWS = 30
+_VALUE = re.compile(r"^[\W\d]*\d[\W\d]*$|\d{5}|@")
+
+
+def columns_of(rows: Sequence[Row]) -> Iterator[dict[int, Column]]:
+    """For each row, the columns of its cells. A title and a header have none."""
+    first = _first_of_table(rows)
+    columns: dict[int, Column] = {}
+    above: Row = {}
+    for number, row in enumerate(rows):
+        if number < first or not row:
+            yield {}
+        elif _is_header(row) and (number == first or (not rows[number - 1] and _breaks_with(row, above))):
+            columns = {position: Column(text.strip()) for position, text in row.items()}
+            yield {}
+        else:
+            for position in row.keys() - columns.keys():
+                columns[position] = Column("")
+            above = row
+            yield {position: columns[position] for position in row}
+
+
+def _first_of_table(rows: Sequence[Row]) -> int:
+    """The first row that is about as wide as the table, or that holds values."""
+    filled = [number for number, row in enumerate(rows) if row][:_TITLE_ROWS]
+    width = max((len(rows[number]) for number in filled), default=0)
+    return next((number for number in filled if 2 * len(rows[number]) > width or len(rows[number]) > 2), 0)
+
+
+def _is_header(row: Row) -> bool:
+    return not any(map(_VALUE.search, row.values()))
+
+
+def _breaks_with(row: Row, above: Row) -> bool:
+    """Whether words stand where the table above has numbers, as in the header of another table."""
+    words = (position for position, text in row.items() if sum(map(str.isalpha, text)) > 2)
+    return len(row) > 1 and any(_VALUE.search(above.get(position, "")) for position in words)
