@@ -13,7 +13,7 @@ from sewir.formats.source import Segment
 def covered_text(stream: BinaryIO, name: str = "the PDF") -> list[Segment]:
     """The text that still lies under dark boxes or redaction annotations, a line at a time."""
     structure, segments = Structure(stream, name), []
-    with closing(Pages(structure.stream, name)) as pages:
+    with closing(Pages(structure.stream, name, structure.page_count)) as pages:
         for index in range(structure.page_count):
             layer, _ = layer_and_figures(pages, index, name)
             blocks = blocks_of(one.word for one in layer.words if one.sight == "covered")

@@ -38,8 +38,8 @@ class Fonts:
         trusted = []
         for (font, is_ethiopic), words in groups.items():
             verdict = self._verdicts.get((font, is_ethiopic))
-            is_suspect = not is_ethiopic and ((verdict is None and _OLD_FONT.search(font)) or self._is_noise(words))
-            if verdict is not False and not is_suspect:
+            # Where the page itself shows noise, as when an old font is not embedded, the pipeline hides or refuses it.
+            if verdict or (verdict is None and (is_ethiopic or not (_OLD_FONT.search(font) or self._is_noise(words)))):
                 trusted += words
             elif "number" not in font.lower() and (verdict is None or _OLD_FONT.search(font)):
                 trusted += [word for word in words if _FIGURES.fullmatch(word.text)]  # old fonts left these in place

@@ -110,7 +110,8 @@ def _glyphs(page: pypdfium2.PdfTextPage, canvas: Canvas) -> list[_Glyph]:
         style = styles[address]
         upright, loose = ink.turned(-style.angle), loose.turned(-style.angle)
         box = Box(min(upright.left, loose.left + 1), upright.top, max(upright.right, loose.right - 1), upright.bottom)
-        baseline = _near(turned(*canvas.matrix.on_point(x.value, y.value), -style.angle)[1])
+        across, down = canvas.matrix.on_point(x.value, y.value)
+        baseline = _near(turned(across, down, -style.angle)[1])
         glyphs.append(_Glyph(_named(text_page, index, text, style), style, ink, box, round(baseline)))
     return glyphs
 

@@ -77,7 +77,7 @@ class Scales:
             if (
                 forms is not None
                 and weight <= _MOST_CONTENT
-                and isinstance(form := forms.get(Object.parse(name)), Stream)
+                and isinstance(form := forms.get(str(Object.parse(name))), Stream)
             ):
                 weight += count * self._weigh(form, holder, depth + 1)
         self._weights[stream.objgen] = weight

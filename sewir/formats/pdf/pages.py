@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from statistics import mode
 
 import numpy as np
+import regex
 from PIL import Image
 
 from sewir.errors import InputError
@@ -25,6 +26,7 @@ _FEW_LETTERS = 200  # a header, a page number or a stamp's line on a scan
 _PAGE_OF_WORDS = 15
 _MARGIN = 40  # pixels
 _REMEMBERED = 8
+_TIDY = regex.compile(r"\p{P}?(?:\p{Lu}?\p{Ll}+|\p{Lu}+|[\p{Ethiopic}/-]+|[\d.,/()+-]+|\S+@\S+)?\p{P}{0,2}")
 _ACTIONS = {"remove": "removed", "read": "read by OCR", "keep": "kept"}
 
 
@@ -74,11 +76,12 @@ class PageReader:
         is_unread = _letters([one.word for one in shown]) > max(2 * _letters(trusted), _FEW_LETTERS)
         notes = judge(found, place, self._reading, is_whole_page=is_scan or is_mostly_ocr or is_unread)
         notes += [Note(place, figure.what, _ACTIONS[policy], check=policy != "remove") for figure in pictures]
-        if hidden := [one.word for one in layer.words if one.sight != "shown" and any(map(str.isalnum, one.word.text))]:
-            notes.append(Note(place, "text that is covered or invisible", "removed"))
+        hidden, words = [one.word for one in layer.words if one.sight != "shown"], [*trusted, *found.words]
+        if any(letter.isalnum() for word in hidden for letter in word.text):
+            is_most = _letters(hidden) > 2 * _letters(words)  # perhaps a font is missing
+            notes.append(Note(place, "text that is covered or invisible", "removed", check=is_most))
         removed = [figure.box for figure in pictures if policy == "remove"]
-        blocks = blocks_of([*trusted, *found.words])
-        return Page(blocks, removed, bool(hidden), self._legible(hidden, found.words), notes)
+        return Page(blocks_of(words), removed, bool(hidden), self._legible(hidden, found.words, _frame(rest)), notes)
 
     def _recognize(self, rest: Pixels, angle: float | None) -> Recognition:
         """A running header or a watermark is the same on every page, and is read once."""
@@ -99,12 +102,16 @@ class PageReader:
         self._recent = dict([*self._recent.items(), (key, found)][-_REMEMBERED:])
         return found
 
-    def _legible(self, hidden: Sequence[Word], seen: Sequence[Word]) -> str:
-        """So that a name under a black box goes elsewhere too. A scan's old OCR layer mostly repeats the page."""
-        known = {word.text for word in seen}
-        lines = [line for block in blocks_of(hidden) for line in block.text.split("\n")]
-        text = "\n".join(line for line in lines if not known.issuperset(line.split()) and UNNAMED not in line)
-        return text if text and self._reading.is_legible(text) else ""
+    def _legible(self, hidden: Sequence[Word], seen: Sequence[Word], frame: Box) -> str:
+        """So that a name under a black box goes elsewhere too. A scan's old OCR layer is junk, or repeats the page."""
+        if not hidden or sum(bool(_TIDY.fullmatch(word.text)) for word in hidden) < 0.85 * len(hidden):
+            return ""
+        is_seen = np.zeros((frame.height, frame.width), bool)
+        for word in seen:
+            is_seen[word.on_page.slices] = True
+        unseen = [word for word in hidden if UNNAMED not in word.text and not is_seen[word.on_page.slices].any()]
+        text = "\n\n".join(block.text for block in blocks_of(unseen))
+        return text if self._reading.is_legible(text) else ""
 
 
 def _rest(layer: Layer, read: Sequence[Word], unread: Sequence[Box]) -> Pixels:

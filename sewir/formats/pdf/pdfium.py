@@ -83,8 +83,8 @@ class Canvas:
 
 
 class Pages:
-    def __init__(self, stream: BinaryIO, name: str) -> None:
-        self._stream, self._name = stream, name
+    def __init__(self, stream: BinaryIO, name: str, count: int) -> None:
+        self._stream, self._name, self._count = stream, name, count
         self._document: pypdfium2.PdfDocument | None = None
 
     @contextmanager
@@ -96,6 +96,8 @@ class Pages:
             try:
                 if self._document is None:
                     self._document = pypdfium2.PdfDocument(self._stream)
+                if len(self._document) > self._count:  # the rest would be lost without a word
+                    raise InputError(f"{self._name} is damaged, and some pages can't be found: get a whole copy")
                 with closing(self._document[index]) as page:
                     yield Canvas(page)
             except (pypdfium2.PdfiumError, ArithmeticError, np.linalg.LinAlgError):

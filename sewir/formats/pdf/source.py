@@ -7,18 +7,19 @@ from contextlib import closing
 from itertools import islice
 from typing import BinaryIO
 
+from sewir.formats.office.texts import Texts
 from sewir.formats.pdf.annotations import Remark
 from sewir.formats.pdf.attachments import Attachments
 from sewir.formats.pdf.figures import released_picture
 from sewir.formats.pdf.pages import Page, PageReader
 from sewir.formats.pdf.pdfium import Pages
-from sewir.formats.pdf.structure import Structure
+from sewir.formats.pdf.structure import Bookmark, Structure
 from sewir.formats.pdf.writer import Writer
 from sewir.formats.scans.lettering import can_print, lettering
 from sewir.formats.scans.paint import Run, print_run, repaint
 from sewir.formats.scans.words import Box
 from sewir.formats.source import Change, Changes, Reading, Segment, changed
-from sewir.values import PERSON, Note
+from sewir.values import Note
 
 _FIELD_SIZE = 42  # pixels: 10 points
 _LEADING = 1.25
@@ -28,18 +29,19 @@ class PdfFile:
     def __init__(self, stream: BinaryIO, reading: Reading) -> None:
         self._name, self._structure = reading.name, Structure(stream, reading.name)
         structure = self._structure
-        with closing(Pages(structure.stream, reading.name)) as pages:
+        with closing(Pages(structure.stream, reading.name, structure.page_count)) as pages:
             self._pages = list(map(PageReader(pages, reading).read, range(structure.page_count)))
         self._remarks: list[list[Remark]] = [[] for _ in self._pages]
         for remark in structure.remarks:
             self._remarks[remark.page].append(remark)
         self._attachments = Attachments(structure.attachments, reading)
         self._title = structure.title if reading.is_legible(structure.title) else ""
+        self._bookmarks = list(self._legible_bookmarks(reading))
         # `write` takes the changes in this order.
         self.segments = [
             *(one for index, page in enumerate(self._pages) for one in self._segments(page, index)),
             Segment(self._title, "title", is_shown=False),
-            *(Segment(bookmark.title, "outline", is_shown=False) for bookmark in structure.bookmarks),
+            *(Segment(bookmark.title, "outline", is_shown=False) for bookmark in self._bookmarks),
             *self._attachments.segments,
             *self._dropped(reading),
         ]
@@ -54,12 +56,23 @@ class PdfFile:
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
         writer, remaining = Writer(stream), iter(changes)
-        with closing(Pages(self._structure.stream, self._name)) as pages:
+        with closing(Pages(self._structure.stream, self._name, len(self._pages))) as pages:
             for index in range(len(self._pages)):
                 self._write_page(pages, index, remaining, writer)
         title = changed(self._title, next(remaining))
-        bookmarks = [one._replace(title=changed(one.title, next(remaining))) for one in self._structure.bookmarks]
+        bookmarks = [one._replace(title=changed(one.title, next(remaining))) for one in self._bookmarks]
         writer.finish(title, bookmarks, self._attachments.written(remaining))
+
+    def _legible_bookmarks(self, reading: Reading) -> Iterator[Bookmark]:
+        """In an outline made from headings in an old font, the shorter ones pass for English."""
+        bookmarks = self._structure.bookmarks
+        is_sound = reading.is_legible("\n".join(bookmark.title for bookmark in bookmarks))
+        shown = (
+            set() if is_sound else {word for page in self._pages for one in page.blocks for word in one.text.split()}
+        )
+        for bookmark in bookmarks:
+            number = "" if bookmark.page is None else str(bookmark.page + 1)
+            yield bookmark if is_sound or shown.issuperset(bookmark.title.split()) else bookmark._replace(title=number)
 
     def _segments(self, page: Page, index: int) -> Iterator[Segment]:
         place = f"page {index + 1}"
@@ -72,8 +85,10 @@ class PdfFile:
         for number, page in enumerate(self._pages, 1):
             if page.hidden_text:
                 yield Segment(page.hidden_text, f"page {number}, hidden text", is_shown=False)
+        authors = Texts()
         for author in filter(reading.is_legible, self._structure.authors):
-            yield Segment(author, "author", PERSON, is_shown=False)
+            authors.person(author, "author")
+        yield from authors.segments
         yield from (Segment(address, "link", is_shown=False) for address in self._structure.addresses)
 
     def _write_page(self, pages: Pages, index: int, changes: Iterator[Sequence[Change]], writer: Writer) -> None:

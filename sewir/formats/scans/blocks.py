@@ -66,12 +66,14 @@ def blocks_of(words: Iterable[Word]) -> list[Block]:
 
 def _block(lines: Sequence[Line]) -> Block:
     ends = sorted(line[-1].box.right for line in lines)
-    margin = ends[len(ends) * 9 // 10 - (len(ends) >= 10)]  # a header may be wider than the text
+    starts = sorted(line[0].box.left for line in lines)
+    margins = starts[len(lines) // 10], ends[-1 - len(lines) // 10]  # a header may be wider than the text
+    leading = median([line[0].baseline - above[0].baseline for above, line in pairwise(lines)] or [0])
     texts: list[str] = []
     places: list[tuple[int, ...]] = []
     cell = 0
     for above, line in pairwise([[], *lines]):
-        gaps = [_line_break(above, line, margin) if above else "", *_gaps(line)]
+        gaps = [_line_break(above, line, margins, leading) if above else "", *_gaps(line)]
         for n, (gap, word) in enumerate(zip(gaps, line, strict=True)):
             cell += n == 0 or gap == "\t"
             texts += [gap, word.text]
@@ -89,12 +91,14 @@ def _gaps(line: Line) -> list[str]:
     ]
 
 
-def _line_break(above: Line, line: Line, margin: int) -> str:
+def _line_break(above: Line, line: Line, margins: tuple[int, int], leading: float) -> str:
     """A line that ended only because the next word did not fit goes on, so that a name on two lines is one."""
     em, last = median(word.size for word in above), above[-1]
-    if line[0].baseline - last.baseline > _WIDEST_LEADING * em:
+    step, width = line[0].baseline - above[0].baseline, last.box.right - above[0].box.left
+    if step > _WIDEST_LEADING * em:
         return "\n\n"
-    is_full = last.box.right + line[0].box.width + em > margin
-    if not is_full or last.box.right - above[0].box.left < _NARROWEST_PROSE * em or "\t" in _gaps(above)[1:]:
+    is_full = last.box.right + line[0].box.width + em > margins[1] and 2 * width > margins[1] - margins[0]
+    is_alike = step < 1.6 * leading and 0.7 < median(word.size for word in line) / em < 1.4
+    if not is_full or not is_alike or width < _NARROWEST_PROSE * em or "\t" in _gaps(above)[1:]:
         return "\n"
     return "" if len(last.text) > 1 and last.text.endswith("-") else " "
