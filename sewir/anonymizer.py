@@ -30,8 +30,9 @@ from sewir.link.linker import Linker
 from sewir.networks.bases import check_extra
 from sewir.packs.pack import BEST, TIERS
 from sewir.packs.registry import load_packs
+from sewir.release.outcome import Outcome
 from sewir.release.paths import release_path
-from sewir.release.release import Outcome, Releaser
+from sewir.release.release import Releaser
 from sewir.release.report import Report
 from sewir.rewrite.edits import rewrite
 from sewir.rewrite.placeholders import placeholder_pattern

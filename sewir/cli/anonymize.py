@@ -31,7 +31,7 @@ from sewir.errors import DetectionError, InputError
 from sewir.formats.files import refuse_overwriting
 from sewir.release.names import Folder
 from sewir.release.paths import names_folder
-from sewir.release.release import Release, Target
+from sewir.release.release import Release, Target, as_utf8
 from sewir.release.report import Report
 from sewir.values import Anonymity
 
@@ -92,7 +92,7 @@ def anonymize(
             continue
         if not release.path:
             # As bytes, so that Windows adds no carriage returns.
-            sys.stdout.buffer.write(b"\n" * bool(number) + (release.text or "").encode(errors="replace"))
+            sys.stdout.buffer.write(b"\n" * bool(number) + as_utf8(release.text or ""))
             sys.stdout.buffer.flush()
         _tell_about(release, name_of(source))
         if report:

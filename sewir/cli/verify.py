@@ -33,6 +33,7 @@ _MESSAGES = {
     "survivor": "{} of the original survives",
     "unread": "{} that the policy would remove",
     "new": "{} is not the original's, and is taken for invented",
+    "doubtful": "{} is doubtful, and is not counted: look at it",
 }
 
 
@@ -66,7 +67,7 @@ def verify(
             quote = f": {one.value!r}" if with_values and one.value else ""
             print(f"{one.place or 'the file'}: {_MESSAGES[one.cause].format(one.type)}{quote}")
         tell_notes(name_of(source), audit.notes)
-        left = sum(one.cause != "new" for one in audit.remnants)
+        left = sum(one.is_left for one in audit.remnants)
         print(f"{left:,} left to hide" if left else "Nothing was found that the policy would hide.")
     raise typer.Exit(int(not audit.is_clean))
 

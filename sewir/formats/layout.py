@@ -37,7 +37,7 @@ class Layout:
     def place_at(self, offset: int) -> str:
         """Plain text has no places but its lines."""
         segment = self.segments[self.index_at(offset)]
-        if segment.place or len(self.segments) > 1:
+        if segment.place or self.index_at(offset):
             return segment.place or "the text"
         line = bisect_right(self._line_starts, offset)
         return f"line {line}, column {offset - self._line_starts[line - 1] + 1}"

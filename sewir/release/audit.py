@@ -4,11 +4,10 @@ import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Literal, NamedTuple
 
-from sewir.decide.policy import own_types
 from sewir.errors import UnsupportedLanguageError
 from sewir.formats import kinds
 from sewir.formats.layout import Layout
@@ -16,7 +15,7 @@ from sewir.formats.source import Segment
 from sewir.release.names import FileName
 from sewir.release.outcome import Anonymize
 from sewir.release.release import Opened, Releaser
-from sewir.rewrite.placeholders import placeholder_pattern
+from sewir.release.second_look import SecondLook
 from sewir.values import CONTACT_TYPES, PERSON, Edit, Note
 from sewir.verify.boxes import blacked_out
 from sewir.verify.hidden import Hidden, is_everyday, letters_of
@@ -25,20 +24,25 @@ from sewir.verify.reader.files import extracts_of
 
 _WORD = re.compile(r"\w{2,}")
 _FULL_NAME = re.compile(r"[^\W\d]{3,}(?:\s[^\W\d]{3,})+")  # "A. Kebede" is no invention
-_UNREAD = re.compile("picture|object|attachment|signature")
+_UNREAD = re.compile(r"picture|object|attachment|signature|can't be read|unreadable")
 _PATCH = 200  # bytes; what stands in place of a removed picture is smaller
 
-Cause = Literal["found", "covered", "survivor", "unread", "new"]
-"""The policy would hide it; it lies under a black box; it was hidden in the original; it is a picture or an object
-that the policy would remove; the policy would hide it, but the original lacks it, as it lacks a pseudonym."""
+Cause = Literal["found", "covered", "survivor", "unread", "new", "doubtful"]
 
 
 @dataclass(frozen=True, slots=True)
 class Remnant:
     cause: Cause
+    """`found` by the policy; `covered` by a black box; a `survivor` of what is hidden in the original; `unread`, a
+    picture or an object that the policy would remove; `new`, found but not in the original, as a pseudonym is;
+    `doubtful`, found only because of the placeholders around it."""
     place: str
     type: str
     value: str = field(default="", repr=False)
+
+    @property
+    def is_left(self) -> bool:
+        return self.cause not in ("new", "doubtful")
 
 
 class Audit(NamedTuple):
@@ -48,38 +52,49 @@ class Audit(NamedTuple):
 
     @property
     def is_clean(self) -> bool:
-        return all(remnant.cause == "new" for remnant in self.remnants)
+        return not any(remnant.is_left for remnant in self.remnants)
 
 
 class Auditor:
     def __init__(self, releaser: Releaser, anonymize: Anonymize) -> None:
         self._releaser, self._router, self._anonymize = releaser, releaser.router, anonymize
+        self._second_look = SecondLook(releaser.policy, releaser.router, anonymize)
 
     def audit(self, file: Opened, original: Opened | None = None) -> Audit:
         layout = self._layout(file)
-        edits = self._anonymize(layout).result.edits
-        found = [_remnant(layout, edit) for edit in edits]
-        found += self._beyond(file, layout, {remnant.value for remnant in found})
+        extracts = list(dict.fromkeys(_extracts(file)))
+        found = self._found(file, layout, extracts)
+        if file.kind is not kinds.TEXT:
+            found += self._beyond(layout, extracts, {remnant.value for remnant in found})
         if original:
-            found = self._against(original, file, layout, found)
+            found = self._against(self._layout(original), layout, extracts, found)
         remnants = [*found, *self._covered(file), *_unread(file)]
         return Audit(list(dict.fromkeys(remnants)), [note for note in file.source.notes if note.check])
 
     def _layout(self, file: Opened) -> Layout:
         name = FileName(file.file_name)
-        return Layout([*file.source.segments, *([name.segment] if name.may_tell(self._router) else [])])
+        if not name.may_tell(self._router):
+            return Layout(file.source.segments)
+        return Layout([*file.source.segments, name.segment])
 
-    def _beyond(self, file: Opened, layout: Layout, known: set[str]) -> list[Remnant]:
+    def _found(self, file: Opened, layout: Layout, extracts: Sequence[Extract]) -> list[Remnant]:
+        edits = self._anonymize(layout).result.edits
+        doubtful = self._second_look.unconfirmed(layout, edits)
+        if file.kind is kinds.PDF:
+            doubtful |= self._second_look.misread(layout, edits, {one.place: one.text for one in extracts})
+        return [_remnant("doubtful" if edit in doubtful else "found", layout, edit) for edit in edits]
+
+    def _beyond(self, layout: Layout, extracts: Sequence[Extract], known: set[str]) -> list[Remnant]:
         """In the parts that a release drops unread. Programs write most of those, so only sure findings count."""
         seen, lines = set(_WORD.findall(layout.text)), {}
-        for extract in _extracts(file) if file.kind is not kinds.TEXT else ():
+        for extract in extracts:
             is_unchosen = extract.register == "json" and self._releaser.policy.json_fields
             for line in extract.text.splitlines() if extract.register != "markup" and not is_unchosen else ():
                 if line not in lines and not seen.issuperset(_WORD.findall(line)):
                     lines[line] = Segment(line, extract.place or "the file")
         rest = Layout([one for one in lines.values() if self._releaser.is_legible(one.text)])
         with suppress(UnsupportedLanguageError):
-            remnants = [_remnant(rest, edit) for edit in self._anonymize(rest).result.edits]
+            remnants = [_remnant("found", rest, edit) for edit in self._anonymize(rest).result.edits]
             return [one for one in remnants if one.value not in known and self._is_sure(one, seen)]
         return []
 
@@ -91,33 +106,37 @@ class Auditor:
         is_bare_number = remnant.value.replace(".", "").isdigit() and not remnant.value.startswith("0")
         return remnant.type in CONTACT_TYPES and not is_bare_number and not seen.issuperset(words)
 
-    def _against(self, original: Opened, file: Opened, layout: Layout, found: Sequence[Remnant]) -> list[Remnant]:
-        before = self._layout(original)
+    def _against(
+        self, before: Layout, layout: Layout, extracts: Sequence[Extract], found: Sequence[Remnant]
+    ) -> list[Remnant]:
         result, left, _ = self._anonymize(before)
         key = cache(partial(letters_of, router=self._router))
-        letters, gone = key(before.text), {key(before.text[edit.start : edit.end]) for edit in result.edits}
-        # A pseudonym stands where a value stood. An author that somebody's editor added does not.
-        places = {before.place_at(edit.start) for edit in result.edits}
-        places |= {one.place for one in layout.segments if one.is_shown} if result.edits else set()
-        is_plain = file.kind is kinds.TEXT and bool(result.edits)
-        new = {one for one in found if (is_plain or one.place in places) and key(one.value) not in letters}
-        hidden = Hidden(
-            before.text, result, left, self._router, [one.value for one in new if _FULL_NAME.fullmatch(one.value)]
-        )
+        gone = {key(before.text[edit.start : edit.end]) for edit in result.edits}
+        # A pseudonym stands in the body or where a value stood. An author that somebody's editor added does not.
+        unseen = {one.place for one in layout.segments if not one.is_shown} | {one.place for one in extracts}
+        unseen -= {one.place for one in layout.segments if one.is_shown}
+        unseen -= {before.place_at(edit.start) for edit in result.edits}
 
-        survivors = {key(one.value): one for one in found if key(one.value) in gone}
-        segments = (Extract(one.text, one.place or "the text") for one in layout.segments)
-        further: dict[str, Remnant] = {}
-        for trace in (*hidden.traces(segments), *hidden.traces(_extracts(file))):
-            if key(value := trace.extract.text[trace.start : trace.end]) not in survivors:
+        count = cache(lambda text, value: key(text).count(key(value)))
+
+        def judged(one: Remnant) -> Remnant:
+            if 0 < count(layout.text, one.value) <= count(result.text, one.value):
+                return replace(one, cause="doubtful")  # the policy leaves it where it has the whole text to go by
+            if key(one.value) in gone:
+                return replace(one, cause="survivor")
+            is_new = bool(gone) and one.place not in unseen and not count(before.text, one.value)
+            return replace(one, cause="new") if is_new and one.is_left else one
+
+        remnants = list(map(judged, found))
+        invented = [one.value for one in remnants if one.cause == "new" and _FULL_NAME.fullmatch(one.value)]
+        hidden = Hidden(before.text, result, left, self._router, invented)
+        listed, further = {key(one.value) for one in remnants if one.cause == "survivor"}, dict[str, Remnant]()
+        for trace in hidden.traces([*(Extract(one.text, one.place) for one in layout.segments), *extracts]):
+            if key(value := trace.extract.text[trace.start : trace.end]) not in listed:
                 further.setdefault(key(value), Remnant("survivor", trace.extract.place, trace.edit.type, value))
-        causes: list[Cause] = [
-            "new" if one in new else "survivor" if key(one.value) in gone else "found" for one in found
-        ]
-        judged = [Remnant(cause, one.place, one.type, one.value) for cause, one in zip(causes, found, strict=True)]
-        return [*(one for one in judged if key(one.value) not in further), *further.values()]
+        return [*(one for one in remnants if key(one.value) not in further), *further.values()]
 
-    def _covered(self, file: Opened) -> Iterator[Remnant]:
+    def _covered(self, file: Opened) -> list[Remnant]:
         if file.kind is kinds.PDF:
             from sewir.formats.pdf.covered import covered_text
 
@@ -125,19 +144,23 @@ class Auditor:
             covered = covered_text(file.stream)
         else:
             covered = blacked_out(file.stream, file.kind.suffixes[0])
-        policy, folder = self._releaser.policy, self._router.tokenizer.folder
-        placeholder = placeholder_pattern(self._router.packs, own_types(policy), policy.words, folder)
-        for one in covered:
-            if _WORD.search(placeholder.sub("", folder.view(one.text).text)):
-                yield Remnant("covered", one.place, "text", one.text)
+        return [
+            Remnant("covered", one.place, "text", one.text)
+            for one in covered
+            if self._second_look.has_own_words(one.text)
+        ]
 
 
-def _remnant(layout: Layout, edit: Edit) -> Remnant:
-    return Remnant("found", layout.place_at(edit.start), edit.type, layout.text[edit.start : edit.end])
+def _remnant(cause: Cause, layout: Layout, edit: Edit) -> Remnant:
+    return Remnant(cause, layout.place_at(edit.start), edit.type, layout.text[edit.start : edit.end])
 
 
 def _extracts(file: Opened) -> Iterator[Extract]:
-    return extracts_of(file.stream, file.kind.suffixes[0], "the file")
+    yield from extracts_of(file.stream, file.kind.suffixes[0], "the file")
+    if file.kind is kinds.PDF:
+        from sewir.verify.reader.underneath import overdrawn_scans
+
+        yield from overdrawn_scans(file.stream)
 
 
 def _unread(file: Opened) -> Iterator[Remnant]:

@@ -25,8 +25,6 @@ from sewir.verify.check import check_file
 from sewir.verify.hidden import Hidden
 from sewir.verify.residue import check_text
 
-__all__ = ["Opened", "Outcome", "Release", "Releaser"]
-
 TXT = "txt"
 Target = Path | Folder | None
 """None for a text that the caller prints."""
@@ -64,13 +62,11 @@ class Releaser:
 
     def open(self, stream: BinaryIO, file_name: str, name: str, target: Target = None, to: str | None = None) -> Opened:
         """`name` is what errors call the file. A `target` that does not fit it is refused before the reading."""
-        stream, policy = rewindable(stream, name), self.policy
+        stream = rewindable(stream, name)
         kind = kind_of(stream, file_name, name)
         _is_text_wanted(kind, file_name, target, to)
         digest = _digest(stream)
-        options = policy.pictures, policy.objects, policy.poor_scans, policy.json_fields
-        source = read_as(kind, stream, Reading(name, open_inner, self.is_legible, *options))
-        return Opened(source, kind, stream, file_name, digest)
+        return Opened(self._read(kind, stream, name), kind, stream, file_name, digest)
 
     def release(self, file: Opened, target: Target, anonymize: Anonymize, to: str | None = None) -> Release:
         as_text, layout = _is_text_wanted(file.kind, file.file_name, target, to), Layout(file.source.segments)
@@ -84,7 +80,7 @@ class Releaser:
         )
         if target is None:
             commit()
-            digest = hashlib.sha256((text or "").encode()).hexdigest()
+            digest = hashlib.sha256(as_utf8(text or "")).hexdigest()
             return Release(
                 replace(result, notes=tuple(source.notes)), layout, file.kind, file.digest, digest, None, "", text
             )
@@ -98,11 +94,11 @@ class Releaser:
             if text is None or isinstance(source, TextFile):
                 source.write(changes, stream)
             else:
-                stream.write(text.encode(errors="replace"))
+                stream.write(as_utf8(text))
 
         def check(draft: Path) -> None:
-            notes.extend(self._check(draft, file.kind, text, hidden))
             with draft.open("rb") as stream:
+                notes.extend(self._check(stream, file.kind, text, hidden))
                 digests.append(_digest(stream))
             commit()
 
@@ -115,6 +111,10 @@ class Releaser:
             return not self.router.route(text).noise
         except InputError:
             return False
+
+    def _read(self, kind: Kind, stream: BinaryIO, name: str) -> Source:
+        options = self.policy.pictures, self.policy.objects, self.policy.poor_scans, self.policy.json_fields
+        return read_as(kind, stream, Reading(name, open_inner, self.is_legible, *options))
 
     def _outcome(
         self, file: Opened, layout: Layout, name: FileName, target: Target, anonymize: Anonymize
@@ -131,18 +131,23 @@ class Releaser:
         outcome = anonymize(whole := Layout([*layout.segments, own.segment]))
         return up_to(len(layout.text), outcome), changes_of(whole, outcome.result)[-1] if is_own else in_name
 
-    def _check(self, draft: Path, kind: Kind, text: str | None, hidden: Callable[[], Hidden]) -> list[Note]:
+    def _check(self, draft: BinaryIO, kind: Kind, text: str | None, hidden: Callable[[], Hidden]) -> list[Note]:
         if text is None:
-            has_choice = bool(self.policy.json_fields) and kind in (kinds.JSON, kinds.JSONL)
-            return check_file(draft, kind.suffixes[0], hidden(), has_unchosen_fields=has_choice)
-        written = draft.read_bytes()
-        if (
-            decode(written, "the result").text != text
-            if kind is kinds.TEXT
-            else written != text.encode(errors="replace")
-        ):
+            chosen = None
+            if self.policy.json_fields and kind in (kinds.JSON, kinds.JSONL):
+                chosen = self._read(kind, draft, "the written file").segments
+            return check_file(draft, kind.suffixes[0], hidden(), chosen)
+        written = draft.read()
+        if kind is kinds.TEXT:
+            written = as_utf8(decode(written, "the written file").text)
+        if written != as_utf8(text):
             raise DetectionError("the written file does not read back as the result, so it was not kept")
         return []
+
+
+def as_utf8(text: str) -> bytes:
+    """JSON can hold half a character."""
+    return text.encode(errors="replace")
 
 
 def _digest(stream: BinaryIO) -> str:

@@ -15,7 +15,7 @@ from sewir.errors import ConfigurationError, SewirError
 from sewir.formats.files import refuse_overwriting, write_whole
 from sewir.networks.manifest import MANIFEST_FILE, checksum
 from sewir.packs.pack import MODELS, Pack
-from sewir.release.release import Release, Releaser
+from sewir.release.release import Release, Releaser, as_utf8
 from sewir.release.report_page import as_page
 
 FORMAT = 1
@@ -86,7 +86,7 @@ class Report:
         }
         is_page = self._path.suffix.lower() in _PAGES
         text = as_page(report) if is_page else json.dumps(report, ensure_ascii=False, indent=2) + "\n"
-        data = text.encode(errors="replace")
+        data = as_utf8(text)
         write_whole(
             self._path, lambda stream: stream.write(data), lambda _: None, 0o600 if self._with_values else 0o666
         )

@@ -1,11 +1,13 @@
 import hashlib
 import io
 import json
+import shutil
 import stat
 import zipfile
 from functools import cache
 
 import docx
+import pikepdf
 import pytest
 
 from sewir import Anonymizer, ConfigurationError, DetectionError, InputError, Policy
@@ -184,3 +186,25 @@ def test_black_on_black_is_reported_unless_it_is_a_placeholder(tmp_path):
     )
     assert audit(source) == (False, [("covered", "a secret")])
     assert any("black" in note.what for note in default().anonymize_file(source, tmp_path / "out.html").notes)
+
+
+def test_an_unchosen_field_stays_with_a_note(tmp_path):
+    source = write(tmp_path / "in.json", json.dumps({"text": LETTER, "client": "Almaz Kebede"}))
+    result = Anonymizer(Policy(json_fields=["text"])).anonymize_file(source, tmp_path / "out.json")
+    assert json.loads((tmp_path / "out.json").read_bytes()) == {"text": RELEASED, "client": "Almaz Kebede"}
+    assert any(note.what.startswith("hidden PERSON") for note in result.notes)
+
+
+def test_a_name_beside_placeholders_is_still_found(tmp_path):
+    source = write(tmp_path / "in.txt", "ወ/ሮ ግለሰብ/ቧ ከአቶ ዳዊት ተሾመ ጋር ቀረቡ። Mrs [person] met Mr Ormerod.")
+    assert audit(source) == (False, [("found", "ዳዊት ተሾመ"), ("found", "Ormerod")])
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
+def test_failed_redactions_in_pdfs(tmp_path, root):
+    files = root / "tests" / "cases" / "files"
+    assert "covered" in {cause for cause, _ in audit(files / "decision.pdf")[1]}
+    with pikepdf.open(files / "scan.pdf") as pdf:
+        pdf.pages[0].contents_add(b" 0 g 0 0 5000 5000 re f")
+        pdf.save(tmp_path / "a.pdf")
+    assert ("found", "ግዛቸው ተሾመ") in audit(tmp_path / "a.pdf")[1]

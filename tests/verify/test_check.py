@@ -137,31 +137,32 @@ HARMLESS = {
 }
 
 
-def check(folder, name, data, **options):
-    (path := folder / name).write_bytes(data)
-    return check_file(path, path.suffix, hidden(), **options)
+def check(name, data, chosen=None):
+    return check_file(io.BytesIO(data), name[name.index(".") :], hidden(), chosen)
 
 
 @pytest.mark.parametrize("name", LEAKS)
-def test_a_leak_is_caught_and_not_quoted(tmp_path, name):
+def test_a_leak_is_caught_and_not_quoted(name):
     with pytest.raises(DetectionError, match=r"a hidden (PERSON|PHONE_NUMBER) still stands") as caught:
-        check(tmp_path, name, LEAKS[name])
+        check(name, LEAKS[name])
     assert str(caught.value).isascii() and "Mesfin" not in str(caught.value)
 
 
 @pytest.mark.parametrize("name", HARMLESS)
-def test_the_same_letters_as_something_else_pass(tmp_path, name):
-    assert check(tmp_path, name, HARMLESS[name]) == []
+def test_the_same_letters_as_something_else_pass(name):
+    assert check(name, HARMLESS[name]) == []
 
 
-def test_a_field_that_was_not_chosen_gets_a_note(tmp_path):
-    (note,) = check(tmp_path, "a.json", LEAKS["escapes.json"], has_unchosen_fields=True)
+def test_a_field_that_was_not_chosen_gets_a_note():
+    (note,) = check("a.json", LEAKS["escapes.json"], [])
     assert note.check and "not chosen" in note.what
+    with pytest.raises(DetectionError):
+        check("a.json", LEAKS["escapes.json"], Layout.of([NAME]).segments)
 
 
-def test_a_file_that_does_not_open_does_not_pass(tmp_path):
+def test_a_file_that_does_not_open_does_not_pass():
     with pytest.raises(DetectionError, match="damaged"):
-        check(tmp_path, "a.docx", word("")[:-9])
+        check("a.docx", word("")[:-9])
 
 
 def test_a_format_that_changes_nothing_releases_nothing(tmp_path, monkeypatch):
@@ -174,7 +175,7 @@ def test_a_format_that_changes_nothing_releases_nothing(tmp_path, monkeypatch):
 
 def test_entities_are_not_resolved(tmp_path):
     (secret := tmp_path / "secret.txt").write_text("Mesfin Teshome", "utf-8")
-    assert check(tmp_path, "a.docx", zipped(f'<!DOCTYPE a [<!ENTITY e SYSTEM "{secret.as_uri()}">]><a>&e;</a>')) == []
+    assert check("a.docx", zipped(f'<!DOCTYPE a [<!ENTITY e SYSTEM "{secret.as_uri()}">]><a>&e;</a>')) == []
 
 
 def test_nesting_has_a_limit():
