@@ -27,7 +27,7 @@ from sewir.cli.options import (
     tell,
     tell_notes,
 )
-from sewir.errors import DetectionError, InputError
+from sewir.errors import InputError, SewirError
 from sewir.formats.files import refuse_overwriting
 from sewir.release.names import Folder
 from sewir.release.paths import names_folder
@@ -84,7 +84,7 @@ def anonymize(
         try:
             with opened(releaser, source, target, to) as file:
                 release = releaser.release(file, target, rule, to)
-        except (InputError, DetectionError) as error:
+        except SewirError as error:
             complain(error, source)
             failed = True
             if report:

@@ -12,8 +12,8 @@ from sewir.errors import UnsupportedLanguageError
 from sewir.formats import kinds
 from sewir.formats.layout import Layout
 from sewir.formats.source import Segment
-from sewir.release.names import FileName
-from sewir.release.outcome import Anonymize
+from sewir.release.names import FileName, without_guesses
+from sewir.release.outcome import Anonymize, Outcome
 from sewir.release.release import Opened, Releaser
 from sewir.release.second_look import SecondLook
 from sewir.values import CONTACT_TYPES, PERSON, Edit, Note
@@ -72,13 +72,15 @@ class Auditor:
         return Audit(list(dict.fromkeys(remnants)), [note for note in file.source.notes if note.check])
 
     def _layout(self, file: Opened) -> Layout:
-        name = FileName(file.file_name)
-        if not name.may_tell(self._router):
-            return Layout(file.source.segments)
-        return Layout([*file.source.segments, name.segment])
+        return Layout([*file.source.segments, FileName(file.file_name).segment])
+
+    def _outcome(self, layout: Layout) -> Outcome:
+        outcome = self._anonymize(layout)
+        edits = tuple(without_guesses(layout, outcome.result, self._router))
+        return outcome._replace(result=replace(outcome.result, edits=edits))
 
     def _found(self, file: Opened, layout: Layout, extracts: Sequence[Extract]) -> list[Remnant]:
-        edits = self._anonymize(layout).result.edits
+        edits = self._outcome(layout).result.edits
         doubtful = self._second_look.unconfirmed(layout, edits)
         if file.kind is kinds.PDF:
             doubtful |= self._second_look.misread(layout, edits, {one.place: one.text for one in extracts})
@@ -109,7 +111,7 @@ class Auditor:
     def _against(
         self, before: Layout, layout: Layout, extracts: Sequence[Extract], found: Sequence[Remnant]
     ) -> list[Remnant]:
-        result, left, _ = self._anonymize(before)
+        result, left, _ = self._outcome(before)
         key = cache(partial(letters_of, router=self._router))
         gone = {key(before.text[edit.start : edit.end]) for edit in result.edits}
         # A pseudonym stands in the body or where a value stood. An author that somebody's editor added does not.
@@ -120,7 +122,8 @@ class Auditor:
         count = cache(lambda text, value: key(text).count(key(value)))
 
         def judged(one: Remnant) -> Remnant:
-            if 0 < count(layout.text, one.value) <= count(result.text, one.value):
+            is_unmistakable = key(one.value) in gone and (one.type in CONTACT_TYPES or _FULL_NAME.fullmatch(one.value))
+            if not is_unmistakable and 0 < count(layout.text, one.value) <= count(result.text, one.value):
                 return replace(one, cause="doubtful")  # the policy leaves it where it has the whole text to go by
             if key(one.value) in gone:
                 return replace(one, cause="survivor")

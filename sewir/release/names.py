@@ -3,6 +3,7 @@
 import threading
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path, PurePath
 from urllib.parse import unquote
@@ -14,12 +15,15 @@ from sewir.errors import InputError
 from sewir.formats.files import refuse_overwriting
 from sewir.formats.layout import Layout
 from sewir.formats.source import Change, Segment, changed
+from sewir.link.given import KNOWN, SUBJECT
 from sewir.release.outcome import Anonymize, changes_of
 from sewir.route.router import Router
+from sewir.values import DESCRIPTIONS, PERSON, Edit, Result
 from sewir.verify.hidden import Hidden, is_everyday
 from sewir.verify.reader.extract import Extract
 
 _CONTEXT = 20_000  # characters
+_TELLING_DIGITS = 5
 _LONGEST = 200  # bytes; file systems allow 255
 _SUFFIX = regex.compile(r"\.[a-z][a-z0-9]{0,3}$|\.(?:jsonl|ndjson|markdown|xhtml)$", regex.IGNORECASE)
 _JOINT = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
@@ -40,14 +44,14 @@ class FileName:
         words = [word for word in self.segment.text.split() if len(word) > 2 or not word.isascii()]
         return not all(word.islower() and is_everyday(word, router) for word in words)
 
-    def changes_beside(self, layout: Layout, anonymize: Anonymize) -> list[Change]:
+    def changes_beside(self, layout: Layout, anonymize: Anonymize, router: Router) -> list[Change]:
         """What would go if the name stood below the document's beginning. The document's own result is not touched."""
         beside = Layout([Segment(layout.text[:_CONTEXT]), self.segment])
         try:
             result = anonymize(beside).result
         except InputError:  # the beginning alone may seem to be in another language
             result = anonymize(beside := Layout([Segment(""), self.segment])).result
-        return changes_of(beside, result)[1]
+        return changes_in_name(beside, result, router)
 
     def with_mentions(self, changes: Sequence[Change], hidden: Hidden) -> list[Change]:
         """The changes, and one for each further mention of what is hidden."""
@@ -67,6 +71,25 @@ class FileName:
         safe = [one._replace(replacement=_UNSAFE.sub("-", one.replacement).strip("-") or "x") for one in changes]
         stem = _FORBIDDEN.sub("-", changed(self._parted, safe))
         return stem.encode()[:_LONGEST].decode(errors="ignore")
+
+
+def without_guesses(layout: Layout, result: Result, router: Router) -> list[Edit]:
+    """For a layout that ends in a file's name. Out of any sentence, the models take "libreoffice" for a person."""
+    start = layout.starts[-1]
+    inside = {edit.entity for edit in result.edits if edit.start < start}
+
+    def is_guess(edit: Edit) -> bool:
+        word = layout.text[edit.start : edit.end]
+        is_listed = any(word in pack.lexicon.names for pack in router.packs)
+        is_bare_word = edit.type == PERSON and word.isalnum() and word.islower() and not is_listed
+        is_vague = edit.type in DESCRIPTIONS and sum(map(str.isdigit, word)) < _TELLING_DIGITS
+        return edit.entity not in inside and edit.reason not in (KNOWN, SUBJECT) and (is_bare_word or is_vague)
+
+    return [edit for edit in result.edits if not is_guess(edit)]
+
+
+def changes_in_name(layout: Layout, result: Result, router: Router) -> list[Change]:
+    return changes_of(layout, replace(result, edits=tuple(without_guesses(layout, result, router))))[-1]
 
 
 class Folder:

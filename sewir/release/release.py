@@ -16,7 +16,7 @@ from sewir.formats.layout import Layout
 from sewir.formats.registry import kind_named, kind_of, open_inner, read_as
 from sewir.formats.source import Change, Reading, Source
 from sewir.formats.text import TextFile, decode
-from sewir.release.names import FileName, Folder
+from sewir.release.names import FileName, Folder, changes_in_name
 from sewir.release.outcome import Anonymize, Outcome, changes_of, up_to
 from sewir.release.plain import plain_text
 from sewir.route.router import Router
@@ -125,11 +125,12 @@ class Releaser:
         is_joined = file.kind is not kinds.TEXT and bool(layout.segments) and own.may_tell(self.router)
         in_name = []
         if target and not (is_own and is_joined) and name.may_tell(self.router):
-            in_name = name.changes_beside(layout, anonymize)
+            in_name = name.changes_beside(layout, anonymize, self.router)
         if not is_joined:
             return anonymize(layout), in_name
         outcome = anonymize(whole := Layout([*layout.segments, own.segment]))
-        return up_to(len(layout.text), outcome), changes_of(whole, outcome.result)[-1] if is_own else in_name
+        in_name = changes_in_name(whole, outcome.result, self.router) if is_own else in_name
+        return up_to(len(layout.text), outcome), in_name
 
     def _check(self, draft: BinaryIO, kind: Kind, text: str | None, hidden: Callable[[], Hidden]) -> list[Note]:
         if text is None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -70,7 +71,7 @@ class Report:
         """The error may name the `paths`, and those may name a person."""
         cause = str(error)
         for path in sorted(map(str, (source_name, *filter(None, paths))), key=len, reverse=True):
-            cause = cause if self._with_values else cause.replace(path, "the file")
+            cause = cause if self._with_values else re.sub(rf"(?<!\w){re.escape(path)}(?!\w)", "the file", cause)
         self._files.append({"status": "refused", "input": self._input(source_name), "cause": cause})
 
     def write(self) -> None:

@@ -15,6 +15,7 @@ from sewir.route.router import Router
 from sewir.values import PERSON, Edit
 
 _WORD = re.compile(r"\w{2,}")
+_NEUTRAL = "XXX"  # "[date of birth]" is a label for the number after it
 _USUAL_NAME = re.compile(r"[^\W\d]{3,}")
 
 
@@ -33,7 +34,7 @@ class SecondLook:
         names = {self._word_for_person(pack): _stand_in(pack, text.lower()) for pack in self._router.packs}
 
         def named(found: regex.Match[str]) -> str:
-            return names.get("".join(regex.findall(r"\p{L}+", found[0].lower())[:1]), found[0])
+            return names.get("".join(regex.findall(r"\p{L}+", found[0].lower())[:1]), _NEUTRAL)
 
         texts = (self._placeholder.sub(named, self._folder.view(one.text).text) for one in layout.segments)
         again = Layout([replace(one, text=text) for one, text in zip(layout.segments, texts, strict=True)])

@@ -15,7 +15,7 @@ from sewir.verify.reader.strings import as_text
 
 _DARK = 0x38  # of 0xFF, in every channel
 _STORY = re.compile(r"word/(document|header|footer|footnotes|endnotes|comments)[0-9]*\.xml")
-_RULE = re.compile(r"([^{}]*+)\{([^{}]*+)\}")
+_RULE = re.compile(r"(?<![^{}])([^{}]*+)\{([^{}]*+)\}")
 _DECLARATION = re.compile(r"(?<![\w-])(color|background(?:-color)?)\s*:\s*([^;!]+)", re.IGNORECASE)
 _COLOUR = re.compile(
     r"#?([0-9a-f]{6}|[0-9a-f]{3})\b|rgba?\(\s*([0-9]{1,3})\D+([0-9]{1,3})\D+([0-9]{1,3})(?:\W+1)?\s*\)"

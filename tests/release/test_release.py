@@ -43,6 +43,7 @@ def names_in(folder):
         ("AlmazKebede-2016.txt", LETTER, "person-2016.txt"),
         ("kebede 0911234567.html", LETTER, "person phone.html"),
         ("የአልማዝ_ከበደ_ውሳኔ.txt", "ወ/ሮ አልማዝ ከበደ ቀረቡ።", "የግለሰብ-ቧ_ውሳኔ.txt"),
+        ("libreoffice.html", LETTER, "libreoffice.html"),
         ("Annual Report (2).html", LETTER, "Annual Report (2).html"),
     ],
 )

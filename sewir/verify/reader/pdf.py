@@ -24,7 +24,7 @@ _MACHINE_KEYS = frozenset(("/Producer", "/Creator", "/DA", "/DS", "/JS", "/Lang"
 _LITERAL = rb"\(((?:[^()\\]++|\\.|\([^()]*+\))*+)\)"
 _OPERAND = re.compile(_LITERAL + rb"|<([fF][eE][fF]{2}[0-9a-fA-F\s]++)>|%([^\r\n]++)|(TJ|Tj|BDC|ET)", re.DOTALL)
 _ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|\r?\n|(.))", re.DOTALL)
-_INLINE_IMAGE = re.compile(rb"\sID\s.*?\sEI(?=\s|$)", re.DOTALL)
+_INLINE_IMAGE = re.compile(rb"(?<!\S)BI\s*/[^()]{0,500}?\sID\s.*?(?:\sEI(?=\s|$)|\Z)", re.DOTALL)
 
 
 def pdf_parts(stream: BinaryIO, place: str) -> Parts:
