@@ -12,6 +12,8 @@ from sewir.formats.pdf.glyphs import FAINT, differs
 from sewir.formats.pdf.pdfium import Canvas, Handle, Pixels
 from sewir.formats.scans.words import Box
 
+PICTURE, DRAWING = "picture", "drawing or signature"
+
 _THIN = 16  # pixels: a rule or a bullet
 _INTRICATE = 20  # segments: more than an ellipse or a rounded frame has
 _MANY = 100
@@ -34,11 +36,13 @@ def figures_of(canvas: Canvas, ground: Pixels, has_text: bool) -> list[Figure]:
     images = _joined([box for _, box in canvas.objects(raw.FPDF_PAGEOBJ_IMAGE) if box.area])
     images = [box for box in images if min(box.width, box.height) > _THIN and not _is_flat(ground, box)]
     are_words = not has_text or 10 * len(images) > _MANY
-    figures = [Figure(box, "picture", are_words or is_large(box, canvas.frame)) for box in images]
+    figures = [Figure(box, PICTURE, are_words or is_large(box, canvas.frame)) for box in images]
     paths = [box for handle, box in canvas.objects(raw.FPDF_PAGEOBJ_PATH) if box.area and _is_curly(handle)]
     if len(paths) <= _MANY:  # more are text or a chart, and are left to OCR
-        drawings = [box for box in _joined(paths) if not is_large(box, canvas.frame) and not _is_flat(ground, box)]
-        figures += [Figure(box.grown(4).within(canvas.frame), "drawing or signature", True) for box in drawings]
+        may_frame_a_scan = not has_text or any(is_large(box, canvas.frame) for box in images)
+        for box in _joined(paths):
+            if not _is_flat(ground, box) and not (may_frame_a_scan and is_large(box, canvas.frame)):
+                figures.append(Figure(box.grown(4).within(canvas.frame), DRAWING, True))
     return figures
 
 
@@ -49,7 +53,7 @@ def blanked(pixels: Pixels, boxes: Iterable[Box]) -> Pixels:
     return pixels
 
 
-def released_picture(canvas: Canvas, removed: Sequence[Box], has_hidden_text: bool) -> Image.Image:
+def released_picture(canvas: Canvas, removed: Sequence[Figure], has_hidden_text: bool) -> Image.Image:
     """Figures are painted over, not left out: one of them may be all that covers a name."""
     is_smooth = any(_depth(canvas, handle) != 1 for handle, _ in canvas.objects(raw.FPDF_PAGEOBJ_IMAGE))
     pixels = canvas.draw(in_colour=True, is_smooth=is_smooth)
@@ -63,8 +67,8 @@ def released_picture(canvas: Canvas, removed: Sequence[Box], has_hidden_text: bo
             pixels = ground
         if removed:
             ink |= differs(canvas.draw(), canvas.draw(without=[rule for rule in rules if _is_rule(rule)]))
-        for box in removed:
-            pixels[box.slices] = 255 if is_large(box, canvas.frame) else _PLACEHOLDER
+        for box, what, _ in removed:
+            pixels[box.slices] = 255 if what == DRAWING or is_large(box, canvas.frame) else _PLACEHOLDER
             pixels[box.slices][ink[box.slices]] = 0
     return Image.frombytes("RGB", canvas.frame[2:], pixels.data, "raw", "RGBX")
 

@@ -10,12 +10,12 @@ import regex
 from PIL import Image
 
 from sewir.errors import InputError
-from sewir.formats.pdf.figures import Figure, blanked, figures_of, is_large
+from sewir.formats.pdf.figures import PICTURE, Figure, blanked, figures_of, is_large
 from sewir.formats.pdf.fonts import Fonts
 from sewir.formats.pdf.glyphs import MOST_GLYPHS, UNNAMED, CrowdedPageError, Layer, differs, layer_of
 from sewir.formats.pdf.pdfium import Pages, Pixels
 from sewir.formats.scans.blocks import Block, blocks_of
-from sewir.formats.scans.ink import is_paper, marks_in
+from sewir.formats.scans.ink import is_paper, marks_in, strokes_in
 from sewir.formats.scans.ocr import DOUBTFUL, SURE, Recognition, recognize, recognize_part
 from sewir.formats.scans.quality import judge
 from sewir.formats.scans.words import Box, Word
@@ -33,7 +33,7 @@ _ACTIONS = {"remove": "removed", "read": "read by OCR", "keep": "kept"}
 @dataclass(frozen=True, slots=True)
 class Page:
     blocks: list[Block]
-    removed: list[Box]
+    removed: list[Figure]
     has_hidden_text: bool
     hidden_text: str = field(repr=False)
     """What the layer says and the page does not show, if it can be read."""
@@ -61,33 +61,35 @@ class PageReader:
         shown = [one for one in layer.words if one.sight == "shown"]
         trusted = self._fonts.trusted(shown, Image.fromarray(layer.picture))
         unread = [figure.box for figure in figures if policy != "read" and not figure.may_be_text]
-        has_text = sum(len(one.word.text) for one in shown) >= _FEW_LETTERS
+        letters = _letters([one.word for one in shown])
         rest = _rest(layer, trusted, unread)
         found = self._recognize(
-            rest, mode(one.word.angle for one in shown) if has_text or (shown and not figures) else None
+            rest, mode(one.word.angle for one in shown) if letters >= _FEW_LETTERS or (shown and not figures) else None
         )
 
-        scans = [figure for figure in figures if _is_text(figure, found.words, layer.ground, has_text)]
+        scans = [figure for figure in figures if _is_text(figure, found.words, layer.ground, letters)]
         pictures = [figure for figure in figures if figure not in scans]
         if policy != "read" and (late := [figure.box for figure in pictures if figure.may_be_text]):
             found = _outside(found, late, layer, _rest(layer, [*trusted, *found.words], unread + late))
         is_scan = any(is_large(figure.box, _frame(rest)) or not shown for figure in scans)
         is_mostly_ocr = _letters(found.words) > max(_letters(trusted) / 2, _FEW_LETTERS if pictures or trusted else 0)
-        is_unread = _letters([one.word for one in shown]) > max(2 * _letters(trusted), _FEW_LETTERS)
+        is_unread = letters > max(2 * _letters(trusted), _FEW_LETTERS)
         notes = judge(found, place, self._reading, is_whole_page=is_scan or is_mostly_ocr or is_unread)
-        notes += [Note(place, figure.what, _ACTIONS[policy], check=policy != "remove") for figure in pictures]
+        for box, what, _ in pictures:
+            is_the_page = letters < _FEW_LETTERS and is_large(box, _frame(rest))
+            notes.append(Note(place, what, _ACTIONS[policy], check=policy != "remove" or is_the_page))
         hidden, words = [one.word for one in layer.words if one.sight != "shown"], [*trusted, *found.words]
         if any(letter.isalnum() for word in hidden for letter in word.text):
             is_most = _letters(hidden) > 2 * _letters(words)  # perhaps a font is missing
             notes.append(Note(place, "text that is covered or invisible", "removed", check=is_most))
-        removed = [figure.box for figure in pictures if policy == "remove"]
+        removed = pictures if policy == "remove" else []
         return Page(blocks_of(words), removed, bool(hidden), self._legible(hidden, found.words, _frame(rest)), notes)
 
     def _recognize(self, rest: Pixels, angle: float | None) -> Recognition:
         """A running header or a watermark is the same on every page, and is read once."""
         image = Image.fromarray(rest)
         if not (marks := marks_in(image)):
-            return Recognition([])
+            return Recognition([], strokes_in(image))
         if angle is None:
             return recognize(image)
         box = marks.grown(_MARGIN).within(_frame(rest))
@@ -125,13 +127,16 @@ def _rest(layer: Layer, read: Sequence[Word], unread: Sequence[Box]) -> Pixels:
     return rest
 
 
-def _is_text(figure: Figure, words: Sequence[Word], ground: Pixels, has_text: bool) -> bool:
+def _is_text(figure: Figure, words: Sequence[Word], ground: Pixels, letters: int) -> bool:
+    """`letters` is how many the page shows as real text."""
+    has_text, frame = letters >= _FEW_LETTERS, _frame(ground)
     if not figure.may_be_text:
         return False
     inside = [word for word in words if 2 * word.on_page.within(figure.box).area > min(word.box.area, figure.box.area)]
-    if figure.what == "picture" and is_large(figure.box, _frame(ground)):
+    if figure.what == PICTURE and is_large(figure.box, frame):
         is_typed = sum(word.confidence >= SURE for word in inside) >= _PAGE_OF_WORDS
-        return is_typed or (not has_text and is_paper(Image.fromarray(ground[figure.box.slices])))
+        is_alone = not letters or (not has_text and figure.box.area > 0.7 * frame.area)  # unlike a watermark
+        return is_typed or (is_alone and is_paper(Image.fromarray(ground[figure.box.slices])))
     area = sum(word.on_page.within(figure.box).area for word in inside if word.confidence >= DOUBTFUL)
     return 4 * area > figure.box.area or (not has_text and sum(word.confidence >= SURE for word in inside) > 3)
 
@@ -145,7 +150,7 @@ def _outside(found: Recognition, boxes: Sequence[Box], layer: Layer, rest: Pixel
 
     words = [word for word in found.words if not is_in_figure(word.on_page)]
     rest = blanked(rest, (word.on_page.grown(word.size // 4) for word in found.words))
-    return Recognition(words, found.has_unread_marks and bool(marks_in(Image.fromarray(rest))))
+    return Recognition(words, found.unread and strokes_in(Image.fromarray(rest)))
 
 
 def _letters(words: Sequence[Word]) -> int:

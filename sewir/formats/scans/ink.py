@@ -10,23 +10,22 @@ from sewir.formats.scans.words import Box
 
 _CELL = 4  # pixels
 _EDGE = 40  # grey levels
-_WINDOW = 8, 12  # cells: about two letters
-_BUSY = 18  # cells of a window
+# A window's height and width, and how many of its cells must be marked.
+_LETTERS = 8, 12, 18
+_CURVES = 48, 48, 90
+_LETTER = 20  # cells
 _SKEWS = np.arange(-10, 10.1, 0.25)
 
 
 def marks_in(image: Image.Image) -> Box | None:
     """Where there is something like writing. Rules, frames, flat fills and specks are not."""
+    return _busy(_corners(np.asarray(image.convert("L"))), *_LETTERS)
+
+
+def strokes_in(image: Image.Image) -> int:
+    """About how many letters' worth of writing there is, or of the long thin curves of a signature or a seal."""
     corners = _corners(np.asarray(image.convert("L")))
-    tall, wide = _WINDOW
-    sums = np.pad(corners, ((tall, tall), (wide, wide))).cumsum(0, np.int32).cumsum(1)
-    rows, columns = np.nonzero(
-        sums[tall:, wide:] - sums[:-tall, wide:] - sums[tall:, :-wide] + sums[:-tall, :-wide] >= _BUSY
-    )
-    if not len(rows):
-        return None
-    cells = columns.min() - wide, rows.min() - tall, columns.max() + 1, rows.max() + 1
-    return Box(*(int(cell) * _CELL for cell in cells)).within(Box(0, 0, *image.size))
+    return math.ceil(corners.sum() / _LETTER) if _busy(corners, *_LETTERS) or _busy(corners, *_CURVES) else 0
 
 
 def skew_of(image: Image.Image) -> float:
@@ -68,6 +67,16 @@ def ground_of(image: Image.Image, box: Box) -> tuple[int, ...]:
     pixels = np.atleast_3d(np.asarray(image.crop(box)))
     rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     return tuple(map(int, rim[np.argsort(rim.sum(1), kind="stable")[len(rim) // 2]]))
+
+
+def _busy(corners: NDArray[np.bool_], tall: int, wide: int, least: int) -> Box | None:
+    sums = np.pad(corners, ((tall, tall), (wide, wide))).cumsum(0, np.int32).cumsum(1)
+    counts = sums[tall:, wide:] - sums[:-tall, wide:] - sums[tall:, :-wide] + sums[:-tall, :-wide]
+    rows, columns = np.nonzero(counts >= least)
+    if not len(rows):
+        return None
+    cells = columns.min() - wide, rows.min() - tall, columns.max() + 1, rows.max() + 1
+    return Box(*(int(cell) * _CELL for cell in cells))
 
 
 def _corners(grey: NDArray[np.uint8]) -> NDArray[np.bool_]:

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from statistics import median
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageOps
 
 from sewir.formats.scans import tesseract
 from sewir.formats.scans.blocks import blocks_of
-from sewir.formats.scans.ink import ground_of, marks_in, middle_of, skew_of
+from sewir.formats.scans.ink import ground_of, marks_in, middle_of, skew_of, strokes_in
 from sewir.formats.scans.words import ETHIOPIC, Box, Word
 
 SURE = 70  # of Tesseract's 100
@@ -23,7 +24,8 @@ _MOST_STRIPS = 100
 
 class Recognition(NamedTuple):
     words: list[Word]
-    has_unread_marks: bool = False
+    unread: int
+    """About how many letters' worth of marks no word explains."""
 
 
 def text_of(image: Image.Image) -> str:
@@ -37,15 +39,15 @@ def recognize(image: Image.Image) -> Recognition:
     size = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
     grey = image.convert("L").resize(size, Image.Resampling.LANCZOS)
     if not marks_in(grey):
-        return Recognition([])
+        return Recognition([], strokes_in(grey))
     angle = skew_of(grey)
     words = _read(grey, angle, tesseract.PAGE)
     if 2 * _sure_letters(words) <= sum(len(word.text) for word in words) and (turn := _turn_of(grey)):
         other_angle = turn + skew_of(grey.rotate(turn, expand=True))
         if _sure_letters(others := _read(grey, other_angle, tesseract.PAGE)) > _sure_letters(words):
             angle, words = other_angle, others
-    words, has_unread_marks = _completed(grey, angle, words)
-    return Recognition([word.moved(0, 0, 1 / scale, word.angle) for word in words], has_unread_marks)
+    words, unread = _completed(grey, angle, words)
+    return Recognition([word.moved(0, 0, 1 / scale, word.angle) for word in words], unread)
 
 
 def recognize_part(grey: Image.Image, angle: float) -> Recognition:
@@ -60,15 +62,17 @@ def confidence_of(words: Sequence[Word]) -> float:
 def _completed(grey: Image.Image, angle: float, words: list[Word]) -> Recognition:
     """Tesseract's layout analysis drops cells of tables, words beside stamps and text that runs up the margin."""
     turns = (0, 90, 270) if any(_is_upended(word) and word.confidence >= SURE for word in words) else (0,)
-    words = _reread_as_amharic(grey, [word for word in words if not _is_upended(word) and not _is_speck(word)])
+    usual = median([word.box.height for word in words] or [0])
+    words = _reread_as_amharic(grey, [word for word in words if _is_writing(word, usual)])
     rest = _without(grey.copy(), words)
     for turn in turns:
         if not marks_in(rest):
-            return Recognition(words)
+            break
         found = _read(rest, (angle + turn) % 360 if turn else angle, tesseract.SCATTERED)
-        found = [word for word in found if word.confidence >= SURE and _letters(word) > 1 and not _is_upended(word)]
+        found = [word for word in found if word.confidence >= SURE and _letters(word) > 1]
+        found = [word for word in found if _is_writing(word, usual or word.box.height)]
         words, rest = words + found, _without(rest, found)
-    return Recognition(words, bool(marks_in(rest)))
+    return Recognition(words, strokes_in(rest))
 
 
 def _read(grey: Image.Image, angle: float, layout: str) -> list[Word]:
@@ -130,5 +134,8 @@ def _is_upended(word: Word) -> bool:
     return len(word.text) > 2 and word.box.height > 1.5 * word.box.width
 
 
-def _is_speck(word: Word) -> bool:
-    return not word.box.area or (word.confidence < DOUBTFUL and _letters(word) < 2)
+def _is_writing(word: Word, usual_height: float) -> bool:
+    """Tesseract also makes a letter or two of a speck, a signature or a seal."""
+    is_speck = word.confidence < DOUBTFUL and _letters(word) < 2
+    is_flourish = word.box.height > 2.5 * usual_height and _letters(word) < 4 and word.confidence < 90
+    return bool(word.box.area) and not (is_speck or is_flourish or _is_upended(word))

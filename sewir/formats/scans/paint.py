@@ -33,10 +33,26 @@ class Run(NamedTuple):
 def repaint(image: Image.Image, blocks: Sequence[Block], changes: Sequence[Sequence[Change]]) -> list[Run]:
     """`image` is grey or RGB. Gives all of the page's text, in reading order."""
     patches = [list(_patches(block, own)) for block, own in zip(blocks, changes, strict=True)]
-    for block, own in zip(blocks, patches, strict=True):
-        for piece in (piece for start, end, _ in own for piece in block.pieces(start, end)):
-            _erase(image, block, piece)
-    return [run for block, own in zip(blocks, patches, strict=True) for run in _runs(image, block, own)]
+    erased = [
+        (_erase(image, block, piece), block.angle)
+        for block, own in zip(blocks, patches, strict=True)
+        for start, end, _ in own
+        for piece in block.pieces(start, end)
+    ]
+    runs = [one for block, own in zip(blocks, patches, strict=True) for one in _runs(block, own)]
+    watermarks = [(box, angle) for box, angle in erased if _is_slanted(angle)]
+    finished = []
+    # From the end, so that a long replacement stops short of the next one.
+    for run, is_new in reversed(runs):
+        finished.append(_with_room(image, run) if is_new else run)
+        if is_new:
+            print_run(image, finished[-1])
+    for run, is_new in runs if watermarks else ():
+        is_crossed = any(run.box.turned(run.angle - angle).within(box).area for box, angle in watermarks)
+        if is_crossed and not is_new and not _is_slanted(run.angle) and can_print(run.text):
+            _fill(image, run.box, run.angle)
+            print_run(image, run)
+    return finished[::-1]
 
 
 def print_run(image: Image.Image, run: Run) -> None:
@@ -51,7 +67,7 @@ def print_run(image: Image.Image, run: Run) -> None:
     # Without shades, a page in black and white stays one.
     mask = mask.rotate(-run.angle, Image.Resampling.BICUBIC, expand=True).point(lambda tone: 255 * (tone > 100))
     is_dark = max(ground_of(image, run.box.turned(run.angle))) < 128
-    image.paste("white" if is_dark else "black", (place.left, place.top), mask)
+    image.paste("white" if is_dark else "silver" if _is_slanted(run.angle) else "black", (place.left, place.top), mask)
 
 
 def _patches(block: Block, changes: Sequence[Change]) -> Iterator[tuple[int, int, str]]:
@@ -69,29 +85,35 @@ def _patches(block: Block, changes: Sequence[Change]) -> Iterator[tuple[int, int
         yield start, end, changed(block.text[start:end], members)
 
 
-def _erase(image: Image.Image, block: Block, piece: Piece) -> None:
-    margin = 1 + piece.size // 12
-    left, top, right, bottom = piece.box.grown(margin)
+def _erase(image: Image.Image, block: Block, piece: Piece) -> Box:
+    left, top, right, bottom = piece.box.grown(1 + piece.size // 12)
     if block.text[max(piece.start - 1, 0) : piece.start].strip():
         left = piece.box.left
-    if block.text[piece.end : piece.end + 1].strip():
+    if not _ends_word(block, piece.end):
         right = piece.box.right - 1
-    box = Box(left, top, right, bottom)
-    ImageDraw.Draw(image).polygon(box.corners(block.angle), ground_of(image, box.turned(block.angle)))
+    _fill(image, box := Box(left, top, right, bottom), block.angle)
+    return box
 
 
-def _runs(image: Image.Image, block: Block, patches: Sequence[tuple[int, int, str]]) -> Iterator[Run]:
+def _fill(image: Image.Image, box: Box, angle: float) -> None:
+    ImageDraw.Draw(image).polygon(box.corners(angle), ground_of(image, box.turned(angle)))
+
+
+def _is_slanted(angle: float) -> bool:
+    """As a watermark is, which lies across other text."""
+    return 15 < angle % 90 < 75
+
+
+def _runs(block: Block, patches: Sequence[tuple[int, int, str]]) -> Iterator[tuple[Run, bool]]:
+    """Each with whether it is yet to be printed."""
     position = 0
     for start, end, text in patches:
-        yield from _untouched(block, position, start)
+        yield from ((run, False) for run in _untouched(block, position, start))
         position = end
         if text.strip() and (pieces := list(block.pieces(start, end))):
-            piece = max(pieces, key=lambda piece: piece.box.width)
-            box = _with_room(image, piece, block.angle, lettering(text, min(piece.size, _LARGEST)).width)
-            run = Run(text + " " * _ends_word(block, end), box, piece.baseline, piece.size, block.angle)
-            print_run(image, run)
-            yield run
-    yield from _untouched(block, position, len(block.text))
+            _, _, box, baseline, size = max(pieces, key=lambda piece: piece.box.width)
+            yield Run(text + " " * _ends_word(block, end), box, baseline, size, block.angle), True
+    yield from ((run, False) for run in _untouched(block, position, len(block.text)))
 
 
 def _untouched(block: Block, start: int, end: int) -> Iterator[Run]:
@@ -104,14 +126,15 @@ def _ends_word(block: Block, offset: int) -> bool:
     return not block.text[offset : offset + 1].strip()
 
 
-def _with_room(image: Image.Image, piece: Piece, angle: float, width: int) -> Box:
+def _with_room(image: Image.Image, run: Run) -> Run:
     """A long replacement may take the blank paper to its right."""
-    box, space = piece.box, piece.size // 3
+    box, angle, space = run.box, run.angle, run.size // 3
+    width = lettering(run.text, min(run.size, _LARGEST)).width
     wanted = Box(box.right + 2, box.top, box.left + width + space, box.bottom)
     if width <= box.width or not wanted.area:
-        return box
+        return run
     beyond = image.crop(wanted.turned(angle)).convert("L").rotate(round(angle / 90) * 90, expand=True)
     tones = np.asarray(beyond, np.int16)
     is_inked = (abs(tones - np.mean(ground_of(image, box.turned(angle)))) > _BLEMISH).any(0)
     blank = int(is_inked.argmax()) if is_inked.any() else wanted.width
-    return box._replace(right=box.right + max(blank - space, 0))
+    return run._replace(box=box._replace(right=box.right + max(blank - space, 0)))

@@ -5,6 +5,7 @@ from pikepdf import Array, Dictionary, Name
 from PIL import Image
 
 from sewir.formats.pdf.covered import covered_text
+from sewir.formats.scans.ocr import text_of
 
 SECRET = "BT /F 12 Tf 20 100 Td (a secret remark) Tj ET\n"
 BOX = "15 95 120 18 re f 0 g\n"
@@ -95,3 +96,11 @@ def test_an_earlier_revision_is_not_carried_over(release, make, without_ocr):
     fresh = release(make.pdf(content.decode()))
     assert released.text == "Second thoughts."
     assert released.path.read_bytes() == fresh.path.read_bytes()
+
+
+def test_a_name_in_a_watermark_goes_and_the_text_under_it_stays(release, make, with_ocr):
+    watermark = "q 0.8 g 0.8 0.6 -0.6 0.8 60 10 cm " + make.line("For Mr Dawit Alemu", 0, 0, 28) + "Q "
+    released = release(make.pdf(watermark + make.line("The hearing was closed today and the parties left.", 130)))
+    assert "Dawit" not in released.text
+    dark = released.picture().convert("L").point(lambda tone: 255 * (tone > 120))
+    assert text_of(dark) == "The hearing was closed today and the parties left."

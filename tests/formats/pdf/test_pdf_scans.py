@@ -121,3 +121,10 @@ def test_a_poor_scan_is_refused_or_flagged(release, make, with_ocr):
 def test_without_tesseract_the_error_gives_the_command(release, make, without_ocr):
     with pytest.raises(ConfigurationError, match="apt install tesseract-ocr tesseract-ocr-amh"):
         release(make.pdf(WHOLE_PAGE, images=[make.picture(*LINES)]))
+
+
+def test_the_blank_back_of_a_sheet_is_no_poor_scan(release, make, with_ocr):
+    back = make.picture()
+    for top in (100, 400):
+        ImageDraw.Draw(back).ellipse((30, top, 80, top + 50), 0)
+    assert release(make.pdf(WHOLE_PAGE, images=[back])).text == ""
