@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 from pypdfium2 import raw
 
-from sewir.formats.pdf.glyphs import FAINT, differs
+from sewir.formats.pdf.layer import FAINT, differs
 from sewir.formats.pdf.pdfium import Canvas, Handle, Pixels
 from sewir.formats.scans.words import Box
 

@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 import regex
 from PIL import Image
 
-from sewir.formats.pdf.glyphs import UNNAMED, LayerWord
+from sewir.formats.pdf.glyphs import UNNAMED
+from sewir.formats.pdf.layer import LayerWord
 from sewir.formats.scans import tesseract
 from sewir.formats.scans.ocr import SURE, confidence_of, strip_of
 from sewir.formats.scans.words import ETHIOPIC, Word

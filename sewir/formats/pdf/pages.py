@@ -12,7 +12,8 @@ from PIL import Image
 from sewir.errors import InputError
 from sewir.formats.pdf.figures import PICTURE, Figure, blanked, figures_of, is_large
 from sewir.formats.pdf.fonts import Fonts
-from sewir.formats.pdf.glyphs import MOST_GLYPHS, UNNAMED, CrowdedPageError, Layer, differs, layer_of
+from sewir.formats.pdf.glyphs import MOST_GLYPHS, UNNAMED, CrowdedPageError
+from sewir.formats.pdf.layer import Layer, differs, layer_of
 from sewir.formats.pdf.pdfium import Pages, Pixels
 from sewir.formats.scans.blocks import Block, blocks_of
 from sewir.formats.scans.ink import is_paper, marks_in, strokes_in
@@ -59,31 +60,35 @@ class PageReader:
         place, policy = f"page {index + 1}", self._reading.pictures
         layer, figures = layer_and_figures(self._pages, index, self._reading.name)
         shown = [one for one in layer.words if one.sight == "shown"]
+        hidden = [one.word for one in layer.words if one.sight != "shown"]
+        letters, frame = _letters([one.word for one in shown]), _frame(layer.picture)
+
         trusted = self._fonts.trusted(shown, Image.fromarray(layer.picture))
         unread = [figure.box for figure in figures if policy != "read" and not figure.may_be_text]
-        letters = _letters([one.word for one in shown])
-        rest = _rest(layer, trusted, unread)
-        found = self._recognize(
-            rest, mode(one.word.angle for one in shown) if letters >= _FEW_LETTERS or (shown and not figures) else None
-        )
+        is_typeset = letters >= _FEW_LETTERS or (shown and not figures)
+        angle = mode(one.word.angle for one in shown) if is_typeset else None
+        found = self._recognize(_rest(layer, trusted, unread), angle)
 
         scans = [figure for figure in figures if _is_text(figure, found.words, layer.ground, letters)]
         pictures = [figure for figure in figures if figure not in scans]
         if policy != "read" and (late := [figure.box for figure in pictures if figure.may_be_text]):
             found = _outside(found, late, layer, _rest(layer, [*trusted, *found.words], unread + late))
-        is_scan = any(is_large(figure.box, _frame(rest)) or not shown for figure in scans)
-        is_mostly_ocr = _letters(found.words) > max(_letters(trusted) / 2, _FEW_LETTERS if pictures or trusted else 0)
-        is_unread = letters > max(2 * _letters(trusted), _FEW_LETTERS)
-        notes = judge(found, place, self._reading, is_whole_page=is_scan or is_mostly_ocr or is_unread)
+        words = [*trusted, *found.words]
+
+        rests_on_ocr = (
+            any(is_large(figure.box, frame) or not shown for figure in scans)
+            or _letters(found.words) > max(_letters(trusted) / 2, _FEW_LETTERS if pictures or trusted else 0)
+            or letters > max(2 * _letters(trusted), _FEW_LETTERS)
+        )
+        notes = judge(found, place, self._reading, is_whole_page=rests_on_ocr)
         for box, what, _ in pictures:
-            is_the_page = letters < _FEW_LETTERS and is_large(box, _frame(rest))
+            is_the_page = letters < _FEW_LETTERS and is_large(box, frame)
             notes.append(Note(place, what, _ACTIONS[policy], check=policy != "remove" or is_the_page))
-        hidden, words = [one.word for one in layer.words if one.sight != "shown"], [*trusted, *found.words]
         if any(letter.isalnum() for word in hidden for letter in word.text):
             is_most = _letters(hidden) > 2 * _letters(words)  # perhaps a font is missing
             notes.append(Note(place, "text that is covered or invisible", "removed", check=is_most))
         removed = pictures if policy == "remove" else []
-        return Page(blocks_of(words), removed, bool(hidden), self._legible(hidden, found.words, _frame(rest)), notes)
+        return Page(blocks_of(words), removed, bool(hidden), self._legible(hidden, found.words, frame), notes)
 
     def _recognize(self, rest: Pixels, angle: float | None) -> Recognition:
         """A running header or a watermark is the same on every page, and is read once."""

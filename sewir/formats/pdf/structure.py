@@ -34,7 +34,8 @@ class Attachment(NamedTuple):
 
 class Structure:
     def __init__(self, stream: BinaryIO, name: str) -> None:
-        self.stream, self._name = stream, name
+        self._name = name
+        self.stream = stream
         """For PDFium, with the annotations that a viewer draws made part of the pages."""
         stream.seek(max(stream.seek(0, io.SEEK_END) - _TAIL, 0))
         if b"%%EOF" not in stream.read():
