@@ -1,0 +1,25 @@
+"""JSON Lines: one record a line."""
+
+import re
+from typing import BinaryIO
+
+from sewir.formats.json import add_records, refuse_missing
+from sewir.formats.markup.contents import Contents
+from sewir.formats.markup.draft import Draft, DraftFile
+from sewir.formats.source import Reading
+from sewir.formats.text import TextFile, read_stream
+
+_LINE = re.compile(r"[^\r\n]+")
+
+
+def read(stream: BinaryIO, reading: Reading) -> DraftFile:
+    source, missing = read_block(read_stream(stream, reading.name), reading)
+    refuse_missing(missing, reading)
+    return source
+
+
+def read_block(lines: TextFile, reading: Reading, first_line: int = 1) -> tuple[DraftFile, set[str]]:
+    """Any whole lines of a file, and the chosen fields that they lack: another block may have those."""
+    draft = Draft(lines.text, Contents(reading), first_line=first_line)
+    missing = add_records(draft, (draft.whole.part(*line.span()) for line in _LINE.finditer(lines.text)))
+    return DraftFile(draft, lines.encode), missing

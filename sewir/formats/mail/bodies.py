@@ -1,0 +1,36 @@
+"""A message's plain text, read without the marks of quoting and wrapping."""
+
+import re
+
+from sewir.errors import InputError
+from sewir.formats.markup.draft import Draft
+from sewir.formats.markup.excerpt import Excerpt
+
+_QUOTED = re.compile(r"(?:\r?\n|\A)>[> ]*+")
+_FLOWED = re.compile(rf"(?<!\n--) \r?\n(?![> ]*+\r?\n)[> ]*+|{_QUOTED.pattern}")
+_ENCODED = re.compile(
+    r"(?m)^[> ]*+(?:-----BEGIN [A-Z ]++-----(?<!SIGNED MESSAGE-----)(?:(?!-----)[\s\S])*+(?:-----END [A-Z ]++-----)?"
+    r"|begin [0-7]{3} .*+\n(?:[> ]*+[ -`]{1,62}+\r?\n)++(?:[> ]*+end)?"
+    r"|(?:[A-Za-z0-9+/]{60,}+\r?\n[> ]*+){2,}+(?:[A-Za-z0-9+/=]++(?=\r?$))?)"
+)
+
+
+def add_plain(draft: Draft, *, is_flowed: bool, drops_space: bool) -> None:
+    whole, position = draft.whole, 0
+    if "-----BEGIN PGP MESSAGE-----" in whole.text:
+        name = draft.contents.reading.name
+        raise InputError(f"{name} is encrypted: open it in the mail program and save a plain copy")
+
+    def add(text: Excerpt) -> None:
+        lines = text.decoded(_FLOWED if is_flowed else _QUOTED, unwrapped)
+        draft.add_text(lines, is_shown=True)
+
+    def unwrapped(mark: str) -> str:
+        return "\n" if mark[0] != " " else "" if drops_space else " "
+
+    for block in _ENCODED.finditer(whole.text):
+        add(whole.part(position, block.start()))
+        draft.replace(whole.part(*block.span()))
+        draft.contents.note(draft.place(whole), "signature or encoded data in the text", "removed")
+        position = block.end()
+    add(whole.part(position, len(whole.text)))

@@ -1,0 +1,77 @@
+"""The segments and notes of a file, with those of the files inside it."""
+
+import io
+from collections.abc import Callable
+from dataclasses import replace
+
+from sewir.errors import InputError
+from sewir.formats.source import Changes, Reading, Segment, Source
+from sewir.values import Note
+
+Enclosure = Callable[[Changes], bytes]
+
+_PICTURE_SUFFIXES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"II*\0": ".tif", b"MM\0*": ".tif"}
+_OTHER_PICTURES = (b"GIF87a", b"GIF89a")
+
+
+class Contents:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.segments: list[Segment] = []
+        self._notes: list[Note] = []
+        self._inner: list[tuple[str, Source]] = []
+        self._unseen: dict[Segment, int] = {}
+
+    @property
+    def notes(self) -> list[Note]:
+        inner = [replace(n, place=_within(place, n.place)) for place, source in self._inner for n in source.notes]
+        return self._notes + inner
+
+    def note(self, place: str, what: str, action: str, *, check: bool = False) -> None:
+        self._notes.append(Note(place, what, action, check))
+
+    def offer(self, segment: Segment) -> int:
+        """The index of its changes. What is not shown is read once, however often it is repeated."""
+        index = len(self.segments)
+        if not segment.is_shown:
+            index = self._unseen.setdefault(replace(segment, place=""), index)
+        if index == len(self.segments):
+            self.segments.append(segment)
+        return index
+
+    def enclose(self, data: bytes, suffix: str, media_type: str, place: str, what: str) -> Enclosure | None:
+        """What to write for a file inside this one, or None if it is to be removed."""
+        picture_suffix = next((s for start, s in _PICTURE_SUFFIXES.items() if data.startswith(start)), "")
+        if picture_suffix or media_type.startswith("image/") or data.startswith(_OTHER_PICTURES):
+            if self.reading.pictures == "read" and picture_suffix and (read := self._open(data, picture_suffix, place)):
+                self.note(place, "picture", "read", check=True)
+                return read
+            return self.unread(data, place, "picture", keep=self.reading.pictures == "keep")
+        if suffix and (read := self._open(data, suffix, place)):
+            self.note(place, what, "anonymized")
+            return read
+        return self.unread(data, place, f"unreadable {what}", keep=self.reading.objects == "keep")
+
+    def unread(self, data: bytes, place: str, what: str, *, keep: bool) -> Enclosure | None:
+        self.note(place, what, "kept" if keep else "removed", check=keep)
+        return (lambda _: data) if keep else None
+
+    def _open(self, data: bytes, suffix: str, place: str) -> Enclosure | None:
+        try:
+            source = self.reading.open_inner(data, f"file{suffix}", self.reading)
+        except InputError:
+            return None
+        first = len(self.segments)
+        self.segments += [replace(segment, place=_within(place, segment.place)) for segment in source.segments]
+        last = len(self.segments)
+        self._inner.append((place, source))
+
+        def written(changes: Changes) -> bytes:
+            source.write(changes[first:last], stream := io.BytesIO())
+            return stream.getvalue()
+
+        return written
+
+
+def _within(outer: str, inner: str) -> str:
+    return ", ".join(filter(None, (outer, inner)))

@@ -1,0 +1,116 @@
+"""A text in some notation, with all that is to be spliced into it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import BinaryIO
+
+from sewir.errors import InputError
+from sewir.formats.markup.contents import Contents
+from sewir.formats.markup.echoes import WORD, Echoes
+from sewir.formats.markup.excerpt import Excerpt, Splice, spliced
+from sewir.formats.source import Change, Changes, Column, Segment
+from sewir.values import Note
+
+_DEEPEST = 12  # notations inside notations
+_LINE_END = re.compile(r"\r\n?|\n")
+_WORTH_READING = re.compile(r"[^\W\d_]{4,20}|[^\x00-\x7f]+|[0-9]{9,16}")
+_UNSPEAKABLE = re.compile(r"[^aeiouy\W\d]{5}|^[a-f]+$", re.ASCII)
+_NAME = re.compile(r"\S+")
+
+Rule = Callable[[Changes], Iterable[Splice]]
+Writer = Callable[[Sequence[Change]], Iterable[Splice]]
+
+
+class Draft:
+    def __init__(self, text: str, contents: Contents, place: str = "", first_line: int = 1) -> None:
+        self.whole, self.contents = Excerpt(text), contents
+        self._place, self._first_line = place, first_line
+        self._rules: list[Rule] = []
+        self._read: list[tuple[int, Excerpt, Writer | None]] = []
+        self._unread: list[tuple[Excerpt, bool]] = []
+        self._columns: dict[str, Column] = {}
+        self._depth = 0
+
+    def place(self, excerpt: Excerpt, offset: int = 0) -> str:
+        return self._place or f"line {self._first_line + bisect_right(self._line_starts, excerpt.origin(offset))}"
+
+    def column(self, header: str) -> Column:
+        return self._columns.setdefault(header, Column(header))
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        if self._depth >= _DEEPEST:
+            name = self.contents.reading.name
+            raise InputError(f"{name} has markup quoted inside markup more than {_DEEPEST} deep: simplify it")
+        self._depth += 1
+        yield
+        self._depth -= 1
+
+    def add_text(
+        self,
+        excerpt: Excerpt,
+        *,
+        type: str | None = None,
+        column: Column | None = None,
+        is_shown: bool = False,
+        writer: Writer | None = None,
+    ) -> None:
+        if (bare := excerpt if writer else excerpt.stripped()).text.strip():
+            index = self.contents.offer(Segment(bare.text, self.place(bare), type, column, is_shown))
+            self._read.append((index, bare, writer))
+
+    def add_names(self, excerpt: Excerpt) -> None:
+        """Ids and classes. Their words are read only to learn what to hide: the echoes rename every use alike."""
+        for name in _NAME.findall(excerpt.text):
+            words = [word.lower() for word in WORD.findall(name)]
+            if words := [word for word in words if _WORTH_READING.fullmatch(word) and not _UNSPEAKABLE.search(word)]:
+                self.contents.offer(Segment(" ".join(words), self.place(excerpt), is_shown=False))
+        self.add_code(excerpt, lone_names=True)
+
+    def add_code(self, excerpt: Excerpt, *, lone_names: bool = False) -> None:
+        if excerpt.text:
+            self._unread.append((excerpt, lone_names))
+
+    def add_rule(self, rule: Rule) -> None:
+        self._rules.append(rule)
+
+    def replace(self, excerpt: Excerpt, replacement: str = "") -> None:
+        self.add_rule(lambda _: excerpt.replaced(replacement))
+
+    def rewritten(self, changes: Changes, echoes: Echoes) -> str:
+        splices = [splice for rule in self._rules for splice in rule(changes)]
+        for index, excerpt, writer in self._read:
+            if writer and changes[index]:
+                splices += writer(changes[index])
+            else:
+                splices += (splice for change in changes[index] for splice in excerpt.splices(*change[:3]))
+        for excerpt, lone_names in self._unread:
+            splices += (s for echo in echoes.find(excerpt.text, lone_names=lone_names) for s in excerpt.splices(*echo))
+        return spliced(self.whole.text, splices)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [match.end() for match in _LINE_END.finditer(self.whole.text)]
+
+
+@dataclass(frozen=True, slots=True)
+class DraftFile:
+    """A file that is one draft."""
+
+    draft: Draft
+    encode: Callable[[str], bytes]
+
+    @property
+    def segments(self) -> Sequence[Segment]:
+        return self.draft.contents.segments
+
+    @property
+    def notes(self) -> Sequence[Note]:
+        return self.draft.contents.notes
+
+    def write(self, changes: Changes, stream: BinaryIO) -> None:
+        stream.write(self.encode(self.draft.rewritten(changes, Echoes(self.segments, changes))))

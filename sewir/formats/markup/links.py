@@ -1,0 +1,113 @@
+"""Addresses of every kind, and the files that `data:` addresses hold."""
+
+import base64
+import binascii
+import mimetypes
+import re
+from functools import partial
+from urllib.parse import quote, unquote, unquote_to_bytes
+
+from sewir.formats.markup.draft import Draft
+from sewir.formats.markup.excerpt import Excerpt
+from sewir.values import PHONE_NUMBER
+
+_PERCENT = re.compile(r"(?i)%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}|%[0-9a-f]{2}")
+_ABSOLUTE = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|//|\\\\|www\.")
+_PERSONAL = re.compile(r"(?i)(?:(mailto)|tel|sms|fax|callto):([^?]*)")
+_QUERY_VALUE = re.compile(r"(?:([^=&?]*)=)?([^&?]+)")
+_BETWEEN_WORDS = re.compile(r"_|(?<![0-9])-|-(?![0-9])|\+(?![0-9])|(?<=[a-z])(?=[A-Z][a-z])")
+_DATA = re.compile(r"(?is)data:([a-z0-9.+/-]*)([^,]*),(.*)")
+_VOCABULARY = re.compile(
+    r"(?i)https?://(?:www\.)?(?:w3\.org|schema\.org|json-schema\.org|purl\.org|ogp\.me|xmlns\.com|ns\.adobe\.com"
+    r"|schemas\.(?:microsoft\.com|openxmlformats\.org))(?:[/#][\w/#.-]*)?|urn:schemas-microsoft-com:[\w:]+"
+)
+_RESOURCE = re.compile(r"(?i)[^\s?#]+\.(?:css|m?js|woff2?|ttf|otf|eot)(?:[?#]\S*)?")
+_BLANK_PICTURE = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAICRAEAOw=="
+_MEDIA_TYPES = mimetypes.MimeTypes()
+_OFFICE = "application/vnd.openxmlformats-officedocument."
+_SUFFIXES = {
+    f"{_OFFICE}wordprocessingml.document": ".docx",
+    f"{_OFFICE}spreadsheetml.sheet": ".xlsx",
+    "text/markdown": ".md",
+}
+
+
+def suffix_of(media_type: str) -> str:
+    is_vague = media_type == "application/octet-stream"
+    return "" if is_vague else _SUFFIXES.get(media_type) or _MEDIA_TYPES.guess_extension(media_type) or ""
+
+
+def spaced(excerpt: Excerpt) -> Excerpt:
+    """The words of a file's or a field's name."""
+    return excerpt if "@" in excerpt.text else excerpt.decoded(_BETWEEN_WORDS, lambda _: " ")
+
+
+def is_vocabulary(text: str) -> bool:
+    return bool(_VOCABULARY.fullmatch(text))
+
+
+def is_resource(text: str) -> bool:
+    return bool(_RESOURCE.fullmatch(text))
+
+
+def add_link(draft: Draft, excerpt: Excerpt, *, must_work: bool = False) -> None:
+    """A stylesheet's or a script's address `must_work`, so it loses only what is hidden elsewhere."""
+    excerpt = excerpt.stripped()
+    if _DATA.match(excerpt.text):
+        add_data(draft, excerpt)
+        return
+    link = excerpt.decoded(_PERCENT, unquote, partial(quote, safe="@+/:"))
+    text = link.text
+    if personal := _PERSONAL.match(text):
+        draft.add_text(link.part(*personal.span(2)), type=None if personal[1] else PHONE_NUMBER)
+        _add_query(draft, link, personal.end())
+    elif text.startswith(("#", "cid:")):
+        draft.add_names(link)
+    elif is_vocabulary(text) or text == "about:blank":
+        draft.add_code(link)
+    elif _ABSOLUTE.match(text) and (not must_work or text.lower().startswith("file:") or "@" in _host(text)):
+        draft.add_text(link, type="URL")
+    else:
+        path = link.part(0, len(text.partition("?")[0]))
+        if must_work:
+            draft.add_code(path, lone_names=True)
+        else:
+            draft.add_text(spaced(path))
+        _add_query(draft, link, len(path.text), only_telling=must_work)
+
+
+def add_data(draft: Draft, excerpt: Excerpt) -> None:
+    """A `data:` address, or bare Base64."""
+    header = _DATA.match(excerpt.text)
+    media_type, payload = (header[1].lower() or "text/plain", header[3]) if header else ("", excerpt.text)
+    if not payload or excerpt.text == _BLANK_PICTURE:
+        return
+    data, suffix = unquote_to_bytes(payload), suffix_of(media_type) if header else ".txt"
+    if not header or "base64" in header[2].lower():
+        try:
+            data = base64.urlsafe_b64decode(data + b"==")
+        except binascii.Error:
+            suffix = ""
+    suffix = ".pdf" if data.startswith(b"%PDF-") else suffix
+    enclosure = draft.contents.enclose(data, suffix, media_type, draft.place(excerpt), "embedded file")
+    if not enclosure:
+        draft.replace(excerpt, _BLANK_PICTURE if media_type.startswith("image/") else "data:," if header else "")
+        return
+    charset = ";charset=utf-8" if header and "utf-8" in header[2].lower() else ""
+    start = f"data:{media_type}{charset};base64," if header else ""
+    draft.add_rule(lambda changes: excerpt.replaced(start + base64.b64encode(enclosure(changes)).decode()))
+
+
+def _host(address: str) -> str:
+    return address.partition("//")[2].partition("/")[0]
+
+
+def _add_query(draft: Draft, link: Excerpt, start: int, *, only_telling: bool = False) -> None:
+    for match in _QUERY_VALUE.finditer(link.text, start):
+        value = link.part(*match.span(2))
+        if match[1]:
+            draft.add_code(link.part(*match.span(1)))
+        if only_telling and value.text.isascii() and not re.search(r"@\w+\.", value.text):
+            draft.add_code(value)
+        else:
+            draft.add_text(spaced(value), column=draft.column(match[1]) if match[1] else None)

@@ -1,0 +1,51 @@
+"""An attribute's value or a string, which may be prose, an address, a file, or more markup."""
+
+import re
+
+from sewir.formats.markup import elements, fields, links
+from sewir.formats.markup.draft import Draft
+from sewir.formats.markup.excerpt import Excerpt
+from sewir.formats.source import Column
+
+_DATA = re.compile(r"(?i)data:(?:[a-z]+/[^,\s]+|;[^,\s]+)?,")
+_BASE64 = re.compile(r"(?=[^a-z]*+[a-z])(?=[^A-Z]*+[A-Z])(?:[\w+/-]{60,}+\s*+)++[\w+/-]*+={0,2}", re.ASCII)
+_SHORTEST_FILE = 120
+_MARKUP = re.compile(r"(?i)</[a-z][a-z0-9:]*>|<br ?/?>|<img\s|&#x?[0-9a-f]+;")
+_LINK = re.compile(
+    r"(?i)(?:[a-z]+://|mailto:|tel:)\S+|(?=\S*%[0-9a-f]{2})\S+|[\w./-]+\.(?:jpe?g|png|gif|pdf|html?|docx?)"
+)
+_OPAQUE = re.compile(r"(?i)(?=[0-9-]*+[a-f])[0-9a-f-]{20,}|#[0-9a-f]{3,8}")
+_TELLING = re.compile(r"[^\x00-\x7f]|\w@\w|(?:[0-9][ ./-]?){7}|\b[A-Z][a-z]+ [A-Z]|^[A-Z][a-z]+$|^@\w+$")
+_SENTENCE = re.compile(r"(?:\b[A-Za-z]{2,20}[,.:]? ){3}")
+_IDENTIFIER = re.compile(r"[a-z]{3,20}(?:[ _-][a-z]{3,20}){1,2}")
+
+
+def add_value(
+    draft: Draft, excerpt: Excerpt, column: Column | None = None, *, is_shown: bool = False, is_code: bool = False
+) -> None:
+    """Most strings of a script are for the machine, so with `is_code` only those that look like words are read."""
+    excerpt = excerpt.stripped()
+    text = excerpt.text
+    if _DATA.match(text) or (len(text) >= _SHORTEST_FILE and _BASE64.fullmatch(text)):
+        links.add_data(draft, excerpt)
+    elif is_structured(text):
+        with draft.nested():
+            fields.Fields(draft, is_shown=is_shown).add(excerpt)
+    elif _MARKUP.search(text):
+        elements.add_html(draft, excerpt, is_shown=is_shown)
+    elif links.is_vocabulary(text) or _OPAQUE.fullmatch(text):
+        draft.add_code(excerpt)
+    elif is_code and links.is_resource(text):
+        links.add_link(draft, excerpt, must_work=True)
+    elif _LINK.fullmatch(text):
+        links.add_link(draft, excerpt)
+    elif not is_code or _TELLING.search(text) or _SENTENCE.search(text):
+        draft.add_text(excerpt, column=column, is_shown=is_shown)
+    elif _IDENTIFIER.fullmatch(text):
+        draft.add_names(excerpt)
+    else:
+        draft.add_code(excerpt, lone_names=True)
+
+
+def is_structured(text: str) -> bool:
+    return text.startswith(("{", "[")) and text.endswith(("}", "]")) and fields.is_json(text)
