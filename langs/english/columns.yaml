@@ -66,4 +66,4 @@ fillers: number, numbers, no, num, nr, s, the, in english, in amharic, english, 
 inverters: of
 endings: {s: ""}
 blanks: na, none, nil, null, nan, unknown, not known, not available, not applicable, not given, not provided, missing, tbd, vacant, same, ditto, anonymous, "yes", "no", "true", "false"
-totals: total, totals, subtotal, grand total, sum, average, blank
+totals: total, totals, subtotal, grand total, total result, sum, average, blank, empty

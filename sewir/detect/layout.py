@@ -10,13 +10,15 @@ from sewir.detect.mention import Cover, Mention, Span, cut_around, overlay, unit
 from sewir.detect.tables.cells import LOOSE_TYPES, Cell, Cells
 from sewir.detect.tables.columns import Columns
 from sewir.detect.tables.headers import KEEP, Headers
-from sewir.detect.tables.runs import Run, label_of
+from sewir.detect.tables.runs import Run, is_blank, label_of
 from sewir.detect.tables.vocabulary import Claim
 from sewir.formats.layout import Layout
+from sewir.packs.registry import load_packs
 from sewir.route.document import Document
 from sewir.values import DATE_TIME, PERSON
 
 _SMALL_NUMBER = re.compile(r"-?(?:[0-9]{1,6}|[0-9,]{1,15}\.[0-9]{1,15})%?")
+_FORMULA = re.compile(r"=(?:[A-Z.]+\(|\$?[A-Z]{1,3}\$?[0-9])")  # in a CSV file
 _AMOUNT = re.compile(r"-?[1-9][0-9]{0,7}")
 
 
@@ -27,10 +29,12 @@ def with_layout(document: Document, detection: Detection, layout: Layout, column
         if tokens := document.tokens.touching(*map(document.view.offset, layout.span(index))):
             if segment.type:
                 fields.append(Mention(*document.span(tokens), segment.type, 1, "field"))
-            elif document.forms[tokens[0]] != "=":  # a formula in a CSV file
+            elif not _FORMULA.match(segment.text):
                 table.append(Cell(*document.span(tokens), tokens, segment.column))
     if any(cell.column for cell in table):
-        detection = _with_columns(document, detection, table, Headers(document.packs, columns))
+        # A JSON field's name is no part of the text, so it may be in a language that the text does not have.
+        packs = {**load_packs([]), **{pack.code: pack for pack in document.packs}}
+        detection = _with_columns(document, detection, table, Headers(list(packs.values()), columns))
     fields = cut_around(fields, detection.placeholders, document.text)
     return replace(detection, mentions=overlay(fields, detection.mentions, document.text)) if fields else detection
 
@@ -54,7 +58,7 @@ def _with_columns(document: Document, detection: Detection, table: Sequence[Cell
     figures = Cover(span for run in columns.runs for span in _figures(run, cells) if not taken.touches(*span))
     heads = [table[n] for run in columns.runs if label_of(run.header) for n in run.heads]
     things = Cover(cell[:2] for cell in columns.things())
-    codes = (cell for cell in table if cell.column and cells.is_code(cell))
+    codes = (cell for cell in table if cell.column and (cells.is_code(cell) or is_blank(cell, cells, headers)))
     untagged = Cover(cell[:2] for cell in (*heads, *codes))
     others = [one for one in detection.mentions if not _is_stray(one, figures, untagged, things)]
     loose = [one._replace(source="tagger") for one in found if is_loose[one]]

@@ -111,9 +111,16 @@ def test_things_places_numbers_and_codes_stay(edits, table):
     assert edits(table) == {}
 
 
+def test_a_json_fields_name_counts_in_any_language(anonymizer, tmp_path):
+    (tmp_path / "in.json").write_text('[{"first_name": "ሰላም", "phoneNumber": 911223344, "crop": "ጤፍ"}]', "utf-8")
+    result = anonymizer.anonymize_file(tmp_path / "in.json", tmp_path / "out.json")
+    assert [edit.type for edit in result.edits] == ["PERSON", "PHONE_NUMBER"]
+
+
 def test_a_policy_names_columns(edits):
-    table = "Presiding Judge,Diagnosis,Note\nAlmaz Kebede,asthma,with Mr Dawit Tesfaye\nHana Girma,-,none"
+    table = "Presiding Judge,Diagnosis,Note\nAlmaz Kebede,asthma,with Mr Dawit Tesfaye\nHana Girma,-,none\nNaN,yes,"
     assert edits(table, columns={"presiding_judge": "keep", "DIAGNOSIS": "OTHER"}) == {
         "asthma": ("OTHER", "column"),
+        "yes": ("OTHER", "column"),
         "Dawit Tesfaye": ("PERSON", "type"),
     }

@@ -25,14 +25,19 @@ def label_of(header: Header | None) -> Header | None:
     return header if header and header.is_whole and header.claim not in _NO_LABELS else None
 
 
+def is_blank(cell: Cell, cells: Cells, headers: Headers) -> bool:
+    """Whether it says "none" or "total" in place of a value."""
+    meaning = headers.read(cells.text(cell))
+    return bool(meaning and meaning.claim in _NO_LABELS and meaning.is_whole) and not cells.has_listed_name(cell)
+
+
 def runs_of(table: Sequence[Cell], cells: Cells, headers: Headers) -> list[Run]:
     """A format's guess at the header may be a title, or the first of two rows, or that of the table above."""
-    meanings = [headers.read(cells.text(cell)) for cell in table]
-    labels = [label_of(meaning) for meaning in meanings]
+    labels = [label_of(headers.read(cells.text(cell))) for cell in table]
     runs: list[Run] = []
     current: dict[Column, Run] = {}
     free: dict[str, list[int]] = {}
-    for index, (cell, meaning, label) in enumerate(zip(table, meanings, labels, strict=True)):
+    for index, (cell, label) in enumerate(zip(table, labels, strict=True)):
         if cell.column is None:
             free.setdefault(cells.text(cell), []).append(index)
             continue
@@ -45,7 +50,7 @@ def runs_of(table: Sequence[Cell], cells: Cells, headers: Headers) -> list[Run]:
         if label and _begins_anew(run.header, label, beside) and cells.look(cell) is not Look.NAME:
             current[cell.column] = Run(label, [index])
             runs.append(current[cell.column])
-        elif not (meaning and meaning.claim in _NO_LABELS and meaning.is_whole):
+        elif (run.header and run.header.claim is Claim.POLICY) or not is_blank(cell, cells, headers):
             run.cells.append(cell)
     return runs
 
