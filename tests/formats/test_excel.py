@@ -207,6 +207,19 @@ def test_what_only_excel_writes(release):
     assert {"link to another workbook", "data connection", "scenario"} <= {note.what for note in release.result.notes}
 
 
+def test_a_slicer_goes_with_its_frame_and_name(release):
+    link = f'xmlns:r="{OFFICE}" r:id'
+    extension = f'<extLst><ext uri="x"><slicerList><slicer {link}="slicer"/></slicerList></ext></extLst>'
+    parts = bare("", f'<drawing {link}="drawing"/>{extension}')
+    with_part(parts, SHEET, "slicer", "xl/slicers/slicer1.xml", '<slicers><slicer caption="Hana Girma"/></slicers>')
+    frame = '<wsDr><twoCellAnchor><graphicData><slicer name="Hana Girma"/></graphicData></twoCellAnchor></wsDr>'
+    with_part(parts, SHEET, "drawing", "xl/drawings/drawing1.xml", frame)
+    name = '<definedNames><definedName name="Slicer_Hana">#N/A</definedName></definedNames>'
+    parts[BOOK] = re.sub("<definedNames ?/>", name, parts[BOOK])
+    assert left_in(release(packed(parts)), "Hana slicer Slicer Anchor") == []
+    assert "slicer" in [note.what for note in release.result.notes]
+
+
 def test_a_replacement_is_never_a_formula(release):
     word = '=1&"<x>"/_x0041_'
     book = openpyxl.load_workbook(io.BytesIO(release(payroll(), words={"en": {"PERSON": word}})))

@@ -45,6 +45,9 @@ class Cells:
         rows: dict[int, dict[int, Cell]] = {}
         lines: list[tuple[int, bool, dict[int, Cell]]] = []
         number = 0
+        for data in sheet.iter(f"{MAIN}sheetData"):
+            for stray in [one for one in data if one.tag != f"{MAIN}row" or data.getparent() is not sheet]:
+                data.remove(stray)
         for row in sheet.iterfind(f"{MAIN}sheetData/{MAIN}row"):
             above, number = number, _integer(row.get("r"), number + 1)
             if number != above + 1:

@@ -24,7 +24,7 @@ _FORMULA_ATTRIBUTES = {
     "fmlaTxbx",
 }
 _TEXT_ATTRIBUTES = re.compile(
-    r"name|n|c|text|error|prompt|tooltip|.*(?:[Cc]aption|Title|Label|[tT]Text)|stringValue[12]"
+    r"name|n|c|text|error|prompt|tooltip|comment|description|.*(?:[Cc]aption|Title|Label|[tT]Text)|stringValue[12]"
 )
 _NAMED_ELSEWHERE = {"sheet", "definedName", "table", "tableColumn", "worksheetSource", "cellStyle", "metadataType"}
 _MACHINE_ATTRIBUTES = {"sqref", "ref", "Ignorable", "Requires", "formatCode", "formula", "displayName", "sheet"}
