@@ -25,6 +25,7 @@ from sewir.verify.reader.files import extracts_of
 _WORD = re.compile(r"\w{2,}")
 _FULL_NAME = re.compile(r"[^\W\d]{3,}(?:\s[^\W\d]{3,})+")  # "A. Kebede" is no invention
 _UNREAD = re.compile(r"picture|object|attachment|signature|can't be read|unreadable")
+_NOBODY = re.compile(r"(?:[a-z_]+_[0-9]+|address)@invalid")  # a mail's header needs an address
 _PATCH = 200  # bytes; what stands in place of a removed picture is smaller
 
 Cause = Literal["found", "covered", "survivor", "unread", "new", "doubtful"]
@@ -81,6 +82,7 @@ class Auditor:
 
     def _found(self, file: Opened, layout: Layout, extracts: Sequence[Extract]) -> list[Remnant]:
         edits = self._outcome(layout).result.edits
+        edits = tuple(one for one in edits if not _NOBODY.fullmatch(layout.text, one.start, one.end))
         doubtful = self._second_look.unconfirmed(layout, edits)
         if file.kind is kinds.PDF:
             doubtful |= self._second_look.misread(layout, edits, {one.place: one.text for one in extracts})

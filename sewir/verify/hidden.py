@@ -42,6 +42,7 @@ _PHONE_PREFIXES = ("", "0", "251", "00251")
 _BATCH = 200_000  # characters
 _BETWEEN = "\n?\n"  # no phrase runs over a sentence's end
 _BARE_NUMBER = re.compile(r"[-+.0-9eE]+|[-0-9]{10}T[0-9:.+Z-]+")
+_HYPHEN = re.compile(r"-(?<=[^\W\d]-)(?=[^\W\d])")  # or cv-almaz-kebede would be one word
 _NO_LETTER = re.compile(r"[\W_]+")
 
 
@@ -87,7 +88,8 @@ class Hidden:
             if self._is_empty:
                 continue  # but read on: a file that does not open must not pass
             starts = list(accumulate((len(extract.text) + len(_BETWEEN) for extract in batch), initial=0))
-            document = self._router.route(_BETWEEN.join(extract.text for extract in batch), refuse=False)
+            text = _HYPHEN.sub(" ", _BETWEEN.join(extract.text for extract in batch))
+            document = self._router.route(text, refuse=False)
             for found in self._phrases.find(document):
                 start, end = document.view.original_span(found.start, found.end)
                 extract, offset = batch[index := bisect_right(starts, start) - 1], starts[index]

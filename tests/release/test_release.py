@@ -3,6 +3,7 @@ import io
 import json
 import shutil
 import stat
+import subprocess
 import zipfile
 from functools import cache
 
@@ -201,8 +202,9 @@ def test_a_name_beside_placeholders_is_still_found(tmp_path):
     assert audit(source) == (False, [("found", "ዳዊት ተሾመ"), ("found", "Ormerod")])
 
 
-@pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
 def test_failed_redactions_in_pdfs(tmp_path, root):
+    if not shutil.which("tesseract") or "amh" not in subprocess.getoutput("tesseract --list-langs").split():
+        pytest.skip("needs Tesseract with Amharic")
     files = root / "tests" / "cases" / "files"
     assert "covered" in {cause for cause, _ in audit(files / "decision.pdf")[1]}
     with pikepdf.open(files / "scan.pdf") as pdf:

@@ -106,6 +106,7 @@ LEAKS = {
     "references.html": f"<p>{NAME}</p>".encode("ascii", "xmlcharrefreplace"),
     "tags.html": b"<p>Mes<b>fin</b></p>",
     "percent.html": f'<a href="/?q={quote(NAME)}">'.encode(),
+    "tag name.html": b"<p data-mesfin-teshome>",
     "comment.html": b"<!-- Mesfin Teshome -->",
     "script.html": f"<script>a = {json.dumps(NAME)}</script>".encode(),
     "data address.html": f'<img src="data:image/png;base64,{b64(png_with(NAME))}">'.encode(),

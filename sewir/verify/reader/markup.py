@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from html.parser import HTMLParser
 from xml.parsers import expat
 
@@ -26,11 +26,15 @@ class _Collector:
     def __init__(self, place: str, *, is_html: bool) -> None:
         self._place, self._is_html = place, is_html
         self._extracts: list[Extract] = []
-        self._tags = [""]
+        self._tags, self._names = [""], set[str]()
         self._blocks: list[dict[str, list[str]]] = [defaultdict(list)]
         """The open paragraphs' pieces by tag, so that a deletion inside a word does not part it."""
 
-    def start(self, name: str, attributes: Iterable[tuple[str, str | None]]) -> None:
+    def start(self, name: str, attributes: Collection[tuple[str, str | None]]) -> None:
+        for word in (name, *(key for key, _ in attributes)):
+            if word not in self._names:
+                self._names.add(word)
+                self._add(word, is_prose=False)
         tag = name.rpartition(":")[2]
         if self._is_html or not (_FONT_TAGS.fullmatch(tag) or self._tags[-1] == "font"):
             for key, value in attributes:
