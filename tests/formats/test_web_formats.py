@@ -116,7 +116,7 @@ def _mail():
         "Thank you.\n> The key is with Mr Yo \n> nas Tafesse now.\n", params={"format": "flowed", "delsp": "yes"}
     )
     message.add_alternative(
-        '<p>Mr Elias Negash, café<img src="cid:elias@pc"></p>', "html", "latin-1", "quoted-printable"
+        '<p>Mr Elias Negash paid £5.<img src="cid:elias@pc"></p>', "html", "latin-1", "quoted-printable"
     )
     message.get_payload()[1].add_related(_picture(), "image", "png", cid="<elias@pc>")
     message.add_attachment("Phone,Fee\n917760343,4250\n", "csv", filename="Dawit_Ayalew.csv")
@@ -141,14 +141,14 @@ def test_a_page_loses_its_names_and_keeps_its_structure(release, style):
     for kept in ("org/site.css", "org/app.js", "1999/xhtml", "color: white", "New Roman", "MsoNormal", "<td>4250"):
         assert kept in page
     assert page.count(re.search(r'<p id="(\w+)"', page)[1]) == 3
-    assert json.loads(re.search(r'json">(.*?)</script', page)[1])["@context"] == "https://schema.org"
+    assert json.loads(re.search(r'json">([^<]*)</script', page)[1])["@context"] == "https://schema.org"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1252"])
 def test_a_page_keeps_its_encoding(release, encoding):
-    page = f"<META CHARSET={encoding}>\r\n<P>Café&nbsp; NAME<BR>"
+    page = f"<META CHARSET={encoding}>\r\n<P>25°&nbsp; NAME<BR>"
     written = page.replace("NAME", "አቶ አበበ ከበደ መጡ።").encode(encoding, "xmlcharrefreplace")
-    expected = page.replace("NAME", "አቶ ግለሰብ መጡ።").encode(encoding, "xmlcharrefreplace")
+    expected = page.replace("NAME", "አቶ ግለሰብ/ቧ መጡ።").encode(encoding, "xmlcharrefreplace")
     assert release("page.html", written)[0] == expected
 
 
@@ -232,7 +232,7 @@ def test_a_mail_loses_its_names_in_every_part(release, style):
         "Leave for Mr",
         "Support Team",
         "04 Mar 2025",
-        "café",
+        "paid £5",
         "4250",
         "SUMMARY:Budget",
         "agrees",

@@ -15,7 +15,7 @@ from sewir.values import DATE_OF_BIRTH, PERSON, PHONE_NUMBER
 
 _LINE = re.compile(r"(?:(?i:[^\n:]*?quoted-printable)(?:[^\n]*=\r?\n)*+)?[^\n]*+(?:\n[ \t][^\n]*+)*+\n?")
 _FOLD = re.compile(r"\r?\n[ \t]")
-_PROPERTY = re.compile(r'(?s)(?:\w+\.)?(?P<name>[\w-]+)(?P<parameters>(?:"[^"]*+"|[^":])*+):(?P<value>.*?)\r?\n?')
+_PROPERTY = re.compile(r'(?s)(?:\w++\.)?(?P<name>[\w-]++)(?P<parameters>(?:"[^"]*+"|[^":])*+):(?P<value>.*?)\r?\n?')
 _PARAMETER = re.compile(r';(?:(?P<name>[\w-]+)=)?(?P<value>(?:"[^"]*+"|[^";])*+)')
 _PLAIN_PARAMETER = re.compile(
     r"(?i);(?:(?:TZID|VALUE|ROLE|PARTSTAT|RSVP|CUTYPE|RELATED|CHARSET|ENCODING)=.*"

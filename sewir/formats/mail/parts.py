@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from sewir.errors import InputError
 from sewir.formats.html import decode_page
+from sewir.formats.kinds import BY_SUFFIX
 from sewir.formats.mail import mime
 from sewir.formats.mail.bodies import add_plain
 from sewir.formats.mail.cards import add_card
@@ -30,7 +31,6 @@ _CARD_TYPES = (*_CARDS.values(), "text/x-vcard", "text/directory", "application/
 _SIGNATURE = re.compile(r"application/(?:x-)?(?:pkcs7-signature|pgp-signature|pgp-keys)")
 _SEALED = re.compile(r"multipart/encrypted|application/(?:x-)?(?:pkcs7-mime|pgp-encrypted|microsoft-rpmsg-message)")
 _MEDIA_TYPE = re.compile(r"(?:text|image|audio|video|application)/[a-z0-9.+-]{1,80}")
-_SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,5}$|\.markdown$|\.ndjson$")
 _CONTENT_LINK = re.compile(r"""(?i)\bcid:([^\s"'<>()\]]+)""")
 _REMOVED = b"[An attachment was removed.]\n"
 
@@ -77,7 +77,8 @@ class Parts:
 
     def _leaf(self, part: Part, kind: str, place: str) -> _Render:
         name = decoded(part.parameter("filename", "content-disposition") or part.parameter("name"), part)
-        suffix = found[0] if (found := _SUFFIX.search(name)) else ""
+        ending = "".join(name.rpartition(".")[1:])
+        suffix = ending if ending.lower() in BY_SUFFIX or ending.lower() in _CARDS else ""
         if card := _CARDS.get(suffix.lower()) or (kind if kind in _CARD_TYPES else None):
             body: _Render | None = self._text(part, card, place)
         elif kind in ("text/plain", "text/html") and suffix.lower() in ("", ".htm" if "html" in kind else ".txt"):

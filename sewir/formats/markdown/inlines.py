@@ -87,7 +87,7 @@ class Inlines:
                 code += joiner.length, joiner.length + len(token["code"])
                 joiner.add(*token.span("code"))
             elif token["address"]:
-                joiner.add(*token.span("address"))
+                joiner.add(*token.span(), token["address"])  # its brackets go with it, or they would make a tag
             elif token["url"]:
                 joiner.add(*token.span())
             elif token["tag"]:
