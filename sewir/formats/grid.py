@@ -9,11 +9,12 @@ Row = Mapping[int, str]
 """The cells that hold something, by their column's number."""
 
 _TITLE_ROWS = 30
+_WIDEST_HEADER = 4  # columns
 _VALUE = re.compile(r"^[\W\d]*\d[\W\d]*$|\d{5}|@")
 
 
-def columns_of(rows: Sequence[Row]) -> Iterator[dict[int, Column]]:
-    """For each row, the columns of its cells. A title and a header have none."""
+def columns_of(rows: Sequence[Row], widths: Mapping[tuple[int, int], int] | None = None) -> Iterator[dict[int, Column]]:
+    """For each row, the columns of its cells. A title and a header have none. `widths` are those of merged cells."""
     first = _first_of_table(rows)
     columns: dict[int, Column] = {}
     above: Row = {}
@@ -21,7 +22,11 @@ def columns_of(rows: Sequence[Row]) -> Iterator[dict[int, Column]]:
         if number < first or not row:
             yield {}
         elif _is_header(row) and (number == first or (not rows[number - 1] and _breaks_with(row, above))):
-            columns = {position: Column(text.strip()) for position, text in row.items()}
+            columns = {
+                position + offset: Column(text.strip())
+                for position, text in sorted(row.items())
+                for offset in range(min((widths or {}).get((number, position), 1), _WIDEST_HEADER))
+            }
             yield {}
         else:
             for position in row.keys() - columns.keys():

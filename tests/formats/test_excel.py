@@ -207,6 +207,15 @@ def test_what_only_excel_writes(release):
     assert {"link to another workbook", "data connection", "scenario"} <= {note.what for note in release.result.notes}
 
 
+def test_a_merged_header_heads_each_of_its_columns(release):
+    book = openpyxl.Workbook()
+    for row in (["ተ.ቁ", "ሙሉ ስም", None, "ሰብል"], [1, "ሰላም", "ተስፋ", "ጤፍ"], [2, "ፍቅር", "ዳኛው", "ስንዴ"]):
+        book.active.append(row)
+    book.active.merge_cells("B1:C1")
+    book.save(stream := io.BytesIO())
+    assert left_in(release(stream.getvalue()), "ሰላም ተስፋ ፍቅር ዳኛው ጤፍ ስንዴ") == ["ጤፍ", "ስንዴ"]
+
+
 def test_a_slicer_goes_with_its_frame_and_name(release):
     link = f'xmlns:r="{OFFICE}" r:id'
     extension = f'<extLst><ext uri="x"><slicerList><slicer {link}="slicer"/></slicerList></ext></extLst>'

@@ -1,7 +1,7 @@
 """The cells of all sheets. One that changes gets its text inline, since a shared string may change in many ways."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 from typing import NamedTuple
@@ -55,7 +55,8 @@ class Cells:
             rows[number] = self._row(row, place)
             lines.append((number, is_shown and row.get("hidden") not in _TRUE, rows[number]))
         hidden = set(_hidden_columns(sheet))
-        grid = columns_of([{position: cell.text for position, cell in cells.items()} for _, _, cells in lines])
+        texts = [{position: cell.text for position, cell in cells.items()} for _, _, cells in lines]
+        grid = columns_of(texts, _merged_widths(sheet, {line[0]: index for index, line in enumerate(lines)}))
         for (number, is_open, cells), columns in zip(lines, grid, strict=True):
             for position, cell in cells.items():
                 where, shows = f"{place}, cell {_letters(position)}{number}", is_open and position not in hidden
@@ -166,6 +167,14 @@ def first_cell(area: str) -> tuple[int, int]:
 
 def _letters(column: int) -> str:
     return _letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column else ""
+
+
+def _merged_widths(sheet: Element, lines: Mapping[int, int]) -> dict[tuple[int, int], int]:
+    widths = {}
+    for merged in sheet.iterfind(f"{MAIN}mergeCells/*"):
+        (row, first), (_, last) = map(first_cell, merged.get("ref", "").partition(":")[::2])
+        widths[lines.get(row, -1), first] = max(last - first + 1, 1)
+    return widths
 
 
 def _hidden_columns(sheet: Element) -> Iterator[int]:
