@@ -11,6 +11,7 @@ import re
 from email.message import EmailMessage
 from functools import cache
 
+import docx
 import pytest
 import yaml
 from markdown_it import MarkdownIt
@@ -152,6 +153,12 @@ def test_a_page_keeps_its_encoding(release, encoding):
     assert release("page.html", written)[0] == expected
 
 
+def test_only_classes_that_spell_a_name_are_renamed(release):
+    page = '<p class="jumbotron clearfix author-abebe-kebede"><img src="elementor/1.png">አቶ አበበ ከበደ መጡ።'
+    page = release("page.html", page)[0].decode()
+    assert re.match(r'<p class="jumbotron clearfix author-person_\d"><img src="elementor/1.png">', page)
+
+
 def test_a_page_from_word_loses_its_properties(release):
     page, notes = release(
         "page.htm",
@@ -242,6 +249,19 @@ def test_a_mail_loses_its_names_in_every_part(release, style):
     assert len({address.addr_spec for address in message["To"].addresses}) == 2
     assert {("picture", "removed"), ("unreadable attachment", "removed"), ("attachment", "anonymized")} <= set(notes)
     assert data.count(b"\n") == data.count(b"\r\n")
+
+
+def test_an_attached_document_shares_the_numbers_of_its_mail(release):
+    document, message = docx.Document(), EmailMessage()
+    document.add_paragraph("Mr Elias Negash met Mr Dawit Ayalew.")
+    document.save(stream := io.BytesIO())
+    message["Subject"] = "About Mr Dawit Ayalew"
+    message.add_attachment(stream.getvalue(), "application", "octet-stream", filename="ለአቶ አበበ ከበደ.docx")
+    message = _parsed(release("mail.eml", message.as_bytes(), "numbered")[0])
+    attachment = next(message.iter_attachments())
+    assert message["Subject"] == "About Mr [person 1]"
+    assert re.fullmatch(r"ለአቶ ግለሰብ-\d\.docx", attachment.get_filename())
+    assert docx.Document(io.BytesIO(attachment.get_content())).paragraphs[0].text.endswith("met Mr [person 1].")
 
 
 def test_a_kept_picture_is_still_shown(release):

@@ -17,9 +17,10 @@ from sewir.values import Note
 
 _DEEPEST = 12  # notations inside notations
 _LINE_END = re.compile(r"\r\n?|\n")
-_WORTH_READING = re.compile(r"[^\W\d_]{4,20}|[^\x00-\x7f]+|[0-9]{9,16}")
-_UNSPEAKABLE = re.compile(r"[^aeiouy\W\d]{5}|^[a-f]+$", re.ASCII)
-_NAME = re.compile(r"\S+")
+_WORTH_READING = re.compile(
+    r"(?i)(?<![a-z])(?:author|user|member|staff|profile|person|people|team|tag)s?[-_/]([a-z]{4,20}+(?:[-_][a-z]{4,20}+){1,2})"
+    r"|([^\x00-\x7f]++(?:[-_ ][^\x00-\x7f]++)*+|(?<![0-9a-z])[0-9]{9,16}(?![0-9a-z]))"
+)
 
 Rule = Callable[[Changes], Iterable[Splice]]
 Writer = Callable[[Sequence[Change]], Iterable[Splice]]
@@ -64,11 +65,13 @@ class Draft:
             self._read.append((index, bare, writer))
 
     def add_names(self, excerpt: Excerpt) -> None:
-        """Ids and classes. Their words are read only to learn what to hide: the echoes rename every use alike."""
-        for name in _NAME.findall(excerpt.text):
-            words = [word.lower() for word in WORD.findall(name)]
-            if words := [word for word in words if _WORTH_READING.fullmatch(word) and not _UNSPEAKABLE.search(word)]:
-                self.contents.offer(Segment(" ".join(words), self.place(excerpt), is_shown=False))
+        """Ids, classes and folders, whose every use the echoes rename alike.
+
+        The models would take many for persons ("jumbotron"), so they read only such as `author-abebe-kebede`.
+        """
+        for match in _WORTH_READING.finditer(excerpt.text):
+            words = " ".join(WORD.findall(match[1] or match[2]))
+            self.contents.offer(Segment(words, self.place(excerpt), is_shown=False))
         self.add_code(excerpt, lone_names=True)
 
     def add_code(self, excerpt: Excerpt, *, lone_names: bool = False) -> None:

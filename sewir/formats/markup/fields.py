@@ -19,7 +19,8 @@ DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 
 _TOKEN = re.compile(r'"(?P<string>(?:[^"\\]++|\\.)*+)"(?P<colon>\s*+:)?|(?P<number>-?[0-9][0-9.eE+-]*+)|[][{}]')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.")
-_KEYWORDS = {f"@{word}" for word in ("context", "type", "id", "graph", "value", "language", "vocab", "timestamp")}
+_KEYWORD = re.compile(r"[@$](?:context|type|id|graph|value|language|vocab|timestamp|schema|ref|defs|oid|date|comment)")
+"""Of JSON-LD, JSON Schema and databases, and nobody's user name."""
 
 
 @dataclass(slots=True, eq=False)
@@ -86,10 +87,9 @@ class Fields:
 
     def _add_key(self, key: Excerpt) -> None:
         if key.text not in self._keys:
-            if not key.text.strip() or links.is_vocabulary(key.text):
+            if not key.text.strip() or _KEYWORD.fullmatch(key.text) or links.is_vocabulary(key.text):
                 return
-            # JSON-LD's "@type" is nobody's user name.
-            words = links.spaced(Excerpt(key.text).part(int(key.text in _KEYWORDS), len(key.text)))
+            words = links.spaced(Excerpt(key.text))
             index = self._draft.contents.offer(Segment(words.text, self._draft.place(key), is_shown=False))
             self._keys[key.text] = words, index, []
         self._keys[key.text][2].append(key)

@@ -72,7 +72,9 @@ def add_link(draft: Draft, excerpt: Excerpt, *, must_work: bool = False) -> None
         if must_work:
             draft.add_code(path, lone_names=True)
         else:
-            draft.add_text(spaced(path))
+            last = path.text.rstrip("/").rfind("/") + 1
+            draft.add_names(path.part(0, last))
+            draft.add_text(spaced(path.part(last, len(path.text))))
         _add_query(draft, link, len(path.text), only_telling=must_work)
 
 

@@ -14,10 +14,10 @@ _MARKUP = re.compile(r"(?i)</[a-z][a-z0-9:]*>|<br ?/?>|<img\s|&#x?[0-9a-f]+;")
 _LINK = re.compile(
     r"(?i)(?:[a-z]+://|mailto:|tel:)\S+|(?=\S*%[0-9a-f]{2})\S+|[\w./-]+\.(?:jpe?g|png|gif|pdf|html?|docx?)"
 )
+_WEB_ADDRESS = re.compile(r"https?://[^\s%]+")
 _OPAQUE = re.compile(r"(?i)(?=[0-9-]*+[a-f])[0-9a-f-]{20,}|#[0-9a-f]{3,8}")
 _TELLING = re.compile(r"[^\x00-\x7f]|\w@\w|(?:[0-9][ ./-]?){7}|\b[A-Z][a-z]+ [A-Z]|^[A-Z][a-z]+$|^@\w+$")
 _SENTENCE = re.compile(r"(?:\b[A-Za-z]{2,20}[,.:]? ){3}")
-_IDENTIFIER = re.compile(r"[a-z]{3,20}(?:[ _-][a-z]{3,20}){1,2}")
 
 
 def add_value(
@@ -37,14 +37,14 @@ def add_value(
         draft.add_code(excerpt)
     elif is_code and links.is_resource(text):
         links.add_link(draft, excerpt, must_work=True)
+    elif _WEB_ADDRESS.fullmatch(text):
+        draft.add_text(excerpt, type="URL", column=column, is_shown=is_shown)
     elif _LINK.fullmatch(text):
         links.add_link(draft, excerpt)
     elif not is_code or _TELLING.search(text) or _SENTENCE.search(text):
         draft.add_text(excerpt, column=column, is_shown=is_shown)
-    elif _IDENTIFIER.fullmatch(text):
-        draft.add_names(excerpt)
     else:
-        draft.add_code(excerpt, lone_names=True)
+        draft.add_names(excerpt)
 
 
 def is_structured(text: str) -> bool:
