@@ -54,4 +54,4 @@ def _check(draft: Draft, record: Excerpt) -> None:
         except JSONDecodeError as error:
             name, place = draft.contents.reading.name, draft.place(record, error.pos)
             cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-            raise InputError(f"{name}, {place}: this is not valid JSON ({cause}): repair it, or name it .txt") from None
+            raise InputError(f"{name}, {place}: this is not valid JSON ({cause}): repair that line") from None

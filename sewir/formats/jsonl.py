@@ -3,6 +3,7 @@
 import re
 from typing import BinaryIO
 
+from sewir.errors import InputError
 from sewir.formats.json import add_records, refuse_missing
 from sewir.formats.markup.contents import Contents
 from sewir.formats.markup.draft import Draft, DraftFile
@@ -10,10 +11,14 @@ from sewir.formats.source import Reading
 from sewir.formats.text import TextFile, read_stream
 
 _LINE = re.compile(r"[^\r\n]+")
+_OPEN_LINE = re.compile(r"\s*[\[{]+[ \t]*[\r\n]")
 
 
 def read(stream: BinaryIO, reading: Reading) -> DraftFile:
-    source, missing = read_block(read_stream(stream, reading.name), reading)
+    file = read_stream(stream, reading.name)
+    if _OPEN_LINE.match(file.text):
+        raise InputError(f"{reading.name} has a record of several lines: rename it to .json")
+    source, missing = read_block(file, reading)
     refuse_missing(missing, reading)
     return source
 

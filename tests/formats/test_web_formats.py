@@ -201,6 +201,12 @@ def test_markdown_renders_with_the_same_structure(release, style):
     assert after == before
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_markdown_keeps_its_line_ends(release, line_end):
+    expected = release("notes.md", NOTES)[0].replace(b"\n", line_end.encode())
+    assert release("notes.md", NOTES.replace("\n", line_end))[0] == expected
+
+
 def test_json_changes_only_in_its_values_and_keys(release):
     text = release("record.json", RECORD)[0].decode()
     record = json.loads(text)
@@ -287,6 +293,7 @@ def test_a_signed_mail_loses_its_signature(release):
     [
         ("a.jsonl", '{"a": 1}\n\n{"a": "Dawit\n{"a": 2}\n', "line 3: this is not valid JSON"),
         ("a.json", '{\n"a": Dawit}', "line 2: this is not valid JSON"),
+        ("a.jsonl", '[\n"Dawit"]', "rename it to .json"),
         ("a.json", "[" * 300 + "]" * 300, "nested more than 200 deep"),
         ("a.json", "[" * 100_000, "nested more than 200 deep"),
         ("a.html", "<script type=x>" * 20, "more than 12 deep"),
@@ -296,7 +303,7 @@ def test_a_signed_mail_loses_its_signature(release):
         ("a.eml", "Content-Type: multipart/mixed; boundary=b\n\n--b\n\nDawit", "cut short"),
         ("a.eml", "Content-Type: message/rfc822\n\n" * 100, "more than 40 deep"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_input_is_refused_with_its_cause(release, name, content, cause):
     with pytest.raises(InputError, match=cause) as refusal:

@@ -11,6 +11,7 @@ from sewir.formats.text import read_stream
 
 def read(stream: BinaryIO, reading: Reading) -> DraftFile:
     file = read_stream(stream, reading.name)
-    draft = Draft(file.text, Contents(reading))
+    line_end = "\n" if "\n" in file.text else "\r"
+    draft = Draft(file.text.replace(line_end, "\n"), Contents(reading))
     add_markdown(draft)
-    return DraftFile(draft, file.encode)
+    return DraftFile(draft, lambda text: file.encode(text.replace("\n", line_end)))
