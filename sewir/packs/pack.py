@@ -2,18 +2,22 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import regex
 
-from sewir.config import load_yaml
+from sewir.config import Settings, load_yaml
 from sewir.networks.runtime import Networks
 from sewir.packs.lexicon import Lexicon
+from sewir.packs.rewriting import Generalizations, Grammar, Inventions
 from sewir.packs.schema import ConfidentialWords, Declaration, HeaderWords, Substitutions, TermWords, WordLists
 from sewir.packs.spelling import Speller
 
 PACK_FILE = "pack.yaml"
 MODELS = "models"
 TIERS = FAST, BEST = "fast", "best"
+
+_File = TypeVar("_File", bound=Settings)
 
 
 class Pack:
@@ -45,18 +49,28 @@ class Pack:
 
     @cached_property
     def term_words(self) -> TermWords:
-        path = self.folder / "terms.yaml"
-        return load_yaml(path, TermWords) if path.exists() else TermWords()
+        return self._optional("terms.yaml", TermWords)
 
     @cached_property
     def header_words(self) -> HeaderWords:
-        path = self.folder / "columns.yaml"
-        return load_yaml(path, HeaderWords) if path.exists() else HeaderWords()
+        return self._optional("columns.yaml", HeaderWords)
 
     @cached_property
     def confidential_words(self) -> ConfidentialWords:
         path = self.folder / "confidential.yaml"
         return load_yaml(path, ConfidentialWords) if path.exists() else ConfidentialWords({})
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return self._optional("grammar.yaml", Grammar)
+
+    @cached_property
+    def inventions(self) -> Inventions:
+        return self._optional("pseudonyms.yaml", Inventions)
+
+    @cached_property
+    def generalizations(self) -> Generalizations:
+        return self._optional("generalizations.yaml", Generalizations)
 
     @cached_property
     def networks(self) -> Networks:
@@ -68,3 +82,7 @@ class Pack:
     @cached_property
     def _ensemble(self) -> Networks:
         return self.networks.with_voters()
+
+    def _optional(self, name: str, model: type[_File]) -> _File:
+        path = self.folder / name
+        return load_yaml(path, model) if path.exists() else model()

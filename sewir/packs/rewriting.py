@@ -1,0 +1,100 @@
+"""What a pack says about replacements. Every file is optional: without it, a value gets the pack's substitute."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from sewir.config import Phrase, Regex, Settings, Words
+from sewir.errors import ConfigurationError
+
+GENDERS = MALE, FEMALE = "male", "female"
+FAMILY = "family"
+
+_Gender = Literal["male", "female"]
+
+
+class Grammar(Settings):
+    """grammar.yaml"""
+
+    persons: dict[str, Phrase] = Field(default_factory=dict)
+    plural_markers: Words = ()
+    changed: dict[str, Phrase] = Field(default_factory=dict)
+    titles: dict[_Gender, Words] = Field(default_factory=dict)
+    pronouns: dict[_Gender, Words] = Field(default_factory=dict)
+    verbs: dict[_Gender, Regex] = Field(default_factory=dict)
+    name_endings: dict[_Gender, Regex] = Field(default_factory=dict)
+    fused_suffixes: dict[str, str] = Field(default_factory=dict)
+    indefinite_article: tuple[Phrase, Phrase] | None = None
+    vowel_sound: Regex = "(?!)"
+    definite_article: str = ""
+    possessive: str = ""
+
+
+class Inventions(Settings):
+    """pseudonyms.yaml"""
+
+    organizations: Words = ()
+    organization: str = ""
+    generic_words: Words = ()
+    weekdays: Words = ()
+    ordinals: Words = ()
+    latin_titles: Words = ()
+
+
+class Generalizations(Settings):
+    """generalizations.yaml"""
+
+    areas: dict[str, Phrase] = Field(default_factory=dict)
+    smallest_areas: Words = ()
+    some_area: str = ""
+    decade: str = ""
+    before_decade: str = ""
+    before_wider_dates: dict[str, Phrase] = Field(default_factory=dict)
+    units: Words = ()
+    age_units: Words = ()
+    occupations: dict[Phrase, Words] = Field(default_factory=dict)
+
+
+class ListedName(NamedTuple):
+    """A row of lists/people.tsv."""
+
+    name: str
+    gender: str
+    latin: str
+    is_pseudonym: bool
+
+
+class Area(NamedTuple):
+    """A row of lists/areas.tsv. `zone` and `region` give another row's first spelling in Latin letters."""
+
+    kind: str
+    names: tuple[str, ...]
+    latin: tuple[str, ...]
+    zone: str
+    region: str
+
+
+def read_people(path: Path) -> list[ListedName]:
+    return [ListedName(name, gender, latin, bool(use)) for name, gender, latin, use in _rows(path, 4)]
+
+
+def read_areas(path: Path) -> list[Area]:
+    return [
+        Area(kind, _spellings(names), _spellings(latin), zone, region)
+        for kind, names, latin, zone, region in _rows(path, 5)
+    ]
+
+
+def _spellings(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, cell.split("|")))
+
+
+def _rows(path: Path, columns: int) -> Iterator[list[str]]:
+    lines = path.read_text(encoding="utf-8-sig").splitlines() if path.exists() else []
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not line.startswith("#"):
+            if not 1 < len(cells := [cell.strip() for cell in line.split("\t")]) <= columns:
+                raise ConfigurationError(f"{path}, line {number}: expected 2 to {columns} columns, parted by tabs")
+            yield cells + [""] * (columns - len(cells))
