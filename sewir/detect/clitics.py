@@ -80,7 +80,11 @@ def _likeliest(document: Document, readings: Readings, index: int, name: range, 
     if pack is None or len(cuts) == 1:
         return cuts[0]
     if attested := [cut for cut in cuts if cut.stem in stems]:
-        return attested[-1] if len(attested[-1].stem) > 2 and attested[-1].prefix else attested[0]
+        if len(attested[-1].stem) <= 2 or not attested[-1].prefix:
+            return attested[0]
+        # ዘርይሁን and ለዘርይሁን show where the name begins, but not that its ን is a suffix.
+        rivals = [cut for cut in attested if cut.prefix == attested[-1].prefix]
+        return next((cut for cut in rivals if pack.lexicon.is_name(cut.stem)), rivals[0])
     if index and document.forms[index - 1] in pack.lexicon.titles_and_ranks:
         cuts = [cut for cut in cuts if not cut.prefix]
     of_prefix, of_suffix = readings.clitics[index].tolist()
