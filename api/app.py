@@ -12,12 +12,24 @@ from fastapi import Depends, FastAPI, HTTPException, Response
 from fastapi.security import HTTPBearer
 from pydantic import ValidationError
 
-from sewir import Analysis, Anonymizer, ConfigurationError, Policy, Result
+from sewir import Analysis, Anonymizer, ConfigurationError, Policy, Restoration, Result, Vault
 from sewir.decide.policy import built_in_policies
+from sewir.keys import key_from, required
 from sewir.knowledge.index import Index
 from sewir.packs.registry import load_packs
 
-from .bodies import AnalyzeRequest, Anonymized, AnonymizeRequest, Health, Language, Languages, Problem
+from .bodies import (
+    AnalyzeRequest,
+    Anonymized,
+    AnonymizedTogether,
+    AnonymizeRequest,
+    Health,
+    Language,
+    Languages,
+    Options,
+    Problem,
+    RestoreRequest,
+)
 from .guard import MOST_BYTES, Guard
 from .problems import MEDIA_TYPE, answer_with_problems, describe_faults
 
@@ -44,6 +56,7 @@ def create_app(
     for pack in packs.values():
         pack.networks_for(tier)  # a damaged pack or a missing encoder should stop the start, not a request
 
+    secret = key_from(None)
     indexes = {path.stem: Index.read(path) for path in index_files}
     if len(indexes) < len(index_files):
         raise ConfigurationError("two indexes have the same name: rename one")
@@ -52,13 +65,13 @@ def create_app(
         if index is not None and index not in indexes:
             raise HTTPException(422, f"knowledge: the server has {', '.join(indexes) or 'no index'}")
         knowledge = None if index is None else indexes[index]
-        return Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=pack_folders)
+        return Anonymizer(policy, style, language, tier, secret, knowledge, k, packs=pack_folders)
 
     @lru_cache(maxsize=_MOST_KEPT)
     def named(policy: str, style: str | None, language: str, index: str | None, k: int | None) -> Anonymizer:
         return make(policies[policy], style, language, index, k)
 
-    def anonymizer(request: AnalyzeRequest, style: str | None = None) -> Anonymizer:
+    def anonymizer(request: Options, style: str | None = None) -> Anonymizer:
         policy = "default" if request.policy is None else request.policy
         options = style, request.language or "auto", request.knowledge, request.k
         if isinstance(policy, dict):
@@ -86,12 +99,25 @@ def create_app(
     answer_with_problems(app)
     bearer = [Depends(HTTPBearer(auto_error=False))] if key else []
 
-    @app.post("/v1/anonymize", response_model=Anonymized, responses=_PROBLEMS, dependencies=bearer)
+    @app.post("/v1/anonymize", response_model=Anonymized | AnonymizedTogether, responses=_PROBLEMS, dependencies=bearer)
     def anonymize(request: AnonymizeRequest) -> Response:
         """Hides the personal information in a text."""
         given = request.known or (), request.keep or (), request.subject
-        result = anonymizer(request, request.style).anonymize(request.text, *given)
-        return _json(result)
+        texts = [request.text] if request.text is not None else request.texts or []
+        if isinstance(request.vault, str):
+            vault: Vault | None = Vault.unseal(request.vault, secret)
+        else:
+            vault = Vault() if request.vault and required(secret, "a vault") else None
+        results = anonymizer(request, request.style).anonymize_together(texts, *given, vault=vault)
+        bodies = list(map(_body, results))
+        body = bodies[0] if request.texts is None else {"results": bodies, "texts": [one.text for one in results]}
+        return _json(body | {"vault": vault.seal(secret)} if vault else body)
+
+    @app.post("/v1/restore", response_model=Restoration, responses=_PROBLEMS, dependencies=bearer)
+    def restore(request: RestoreRequest) -> Response:
+        """Puts the originals back into an output, or into an answer to one."""
+        vault = None if request.vault is None else Vault.unseal(request.vault, secret)
+        return _json(asdict(named("default", None, "auto", None, None).restore(request.text, vault)))
 
     @app.post("/v1/analyze", responses=_PROBLEMS, dependencies=bearer)
     def analyze(request: AnalyzeRequest) -> Analysis:
@@ -109,11 +135,11 @@ def create_app(
     return app
 
 
-def _json(result: Result) -> Response:
-    body = {key: value for key, value in asdict(result).items() if value is not None}
-    del body["notes"]
-    if not result.flags:
-        del body["flags"]
+def _body(result: Result) -> dict[str, Any]:
+    return {key: value for key, value in asdict(result).items() if value or key in ("text", "edits")}
+
+
+def _json(body: dict[str, Any]) -> Response:
     # A client that cut a text in the middle of an emoji sends half a surrogate pair, and gets it back as an escape.
     data = json.dumps(body, ensure_ascii=False).encode(errors="backslashreplace")
     return Response(data, media_type="application/json")

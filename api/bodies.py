@@ -1,17 +1,19 @@
 """What requests and replies hold."""
 
-from typing import Any
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
 
 from sewir import Anonymity, Edit, Flag
+from sewir.decide.styles import STYLES
 
 
-class AnalyzeRequest(BaseModel):
+class _Request(BaseModel):
     # A misspelt `known` must not pass in silence.
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
 
-    text: str = Field(repr=False)
+
+class Options(_Request):
     policy: str | dict[str, Any] | None = Field(
         None, repr=False, description="The name of a policy that the server knows, or an object with a policy's keys."
     )
@@ -23,8 +25,28 @@ class AnalyzeRequest(BaseModel):
     subject: str | None = Field(None, repr=False, description="The person to protect.")
 
 
-class AnonymizeRequest(AnalyzeRequest):
-    style: str | None = Field(None, description="substitute, numbered, token, label or placeholder.")
+class AnalyzeRequest(Options):
+    text: str = Field(repr=False)
+
+
+class AnonymizeRequest(Options):
+    text: str | None = Field(None, repr=False)
+    texts: list[str] | None = Field(None, repr=False, description="In place of `text`: several, as one document.")
+    style: str | None = Field(None, description=f"{', '.join(STYLES)}.")
+    vault: StrictBool | str | None = Field(
+        None, repr=False, description="`true` for a new vault, or an earlier reply's to add to it."
+    )
+
+    @model_validator(mode="after")
+    def _check_text(self) -> Self:
+        if (self.text is None) == (self.texts is None):
+            raise ValueError("give either text or texts")
+        return self
+
+
+class RestoreRequest(_Request):
+    text: str = Field(repr=False)
+    vault: str | None = Field(None, repr=False, description="From /v1/anonymize. The style encrypt needs none.")
 
 
 class Anonymized(BaseModel):
@@ -33,6 +55,13 @@ class Anonymized(BaseModel):
     edits: tuple[Edit, ...] = Field(description="Offsets count Unicode code points.")
     anonymity: Anonymity | None = Field(None, description="The k that was reached; only if an index was named.")
     flags: tuple[Flag, ...] = Field((), description="What stays but should be checked; only if there is any.")
+    vault: str | None = Field(None, repr=False, description="If one was asked for. The server keeps no copy.")
+
+
+class AnonymizedTogether(BaseModel):
+    results: list[Anonymized]
+    texts: list[str] = Field(repr=False, description="Each result's text.")
+    vault: str | None = Field(None, repr=False)
 
 
 class Language(BaseModel):

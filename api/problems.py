@@ -10,13 +10,14 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from sewir import DetectionError, Policy, SewirError
+from sewir.decide.styles import Style
 from sewir.detect.pattern_files import Pattern
 
 from .bodies import AnonymizeRequest, Problem
 
 MEDIA_TYPE = "application/problem+json"
 
-_KEYS = {*AnonymizeRequest.model_fields, *Policy.model_fields, *Pattern.model_fields, "body"}
+_KEYS = {*AnonymizeRequest.model_fields, *Policy.model_fields, *Pattern.model_fields, *Style.model_fields, "body"}
 _MOST_FAULTS = 5
 
 
@@ -30,7 +31,8 @@ def describe_faults(faults: Iterable[Mapping[str, Any]]) -> str:
     described = []
     for fault in list(faults)[:_MOST_FAULTS]:
         key = ".".join(str(part) for part in fault["loc"] if isinstance(part, int) or part in _KEYS)
-        if fault["type"] in ("json_invalid", "model_attributes_type") or fault["loc"] == ("body",):
+        is_whole = fault["loc"] == ("body",) and fault["type"] != "value_error"
+        if fault["type"] in ("json_invalid", "model_attributes_type") or is_whole:
             return "the body must be a JSON object, sent as application/json"
         message = "holds an unknown key" if fault["type"] == "extra_forbidden" else fault["msg"]
         described.append(f"{key.removeprefix('body.')}: {message.removeprefix('Value error, ')}")

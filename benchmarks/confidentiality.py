@@ -76,7 +76,7 @@ def read_cases(corpora: Path, folds: int, epochs: int) -> Iterator[Case]:
 
 
 def read_case(text: MarkedText, fold: int, anonymizer: Anonymizer, types: dict[str, Sequence[str]]) -> Case:
-    found = anonymizer._assess(text.text, [])
+    found = anonymizer._pipeline.assess(text.text, [])
     original, touching = found.document.view.original_span, found.document.tokens.touching
     predicted = [
         Entity(original(start, end), kind, found.profile.marks[touching(start, end), CONFIDENTIAL].mean())

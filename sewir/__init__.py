@@ -2,8 +2,16 @@
 
 from sewir.anonymizer import Anonymizer
 from sewir.decide.policy import Policy
-from sewir.errors import ConfigurationError, DetectionError, InputError, SewirError, UnsupportedLanguageError
-from sewir.values import Analysis, Anonymity, Edit, Finding, Flag, Note, Result, Sentence
+from sewir.errors import (
+    ConfigurationError,
+    DetectionError,
+    InputError,
+    SewirError,
+    UnsupportedLanguageError,
+    VaultError,
+)
+from sewir.values import Analysis, Anonymity, Edit, Finding, Flag, Note, Restoration, Result, Sentence, Unmatched
+from sewir.vault.vault import Vault
 
 __all__ = [
     "Analysis",
@@ -17,8 +25,12 @@ __all__ = [
     "InputError",
     "Note",
     "Policy",
+    "Restoration",
     "Result",
     "Sentence",
     "SewirError",
+    "Unmatched",
     "UnsupportedLanguageError",
+    "Vault",
+    "VaultError",
 ]

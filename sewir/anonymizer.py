@@ -1,55 +1,31 @@
-"""The pipeline, from a text to its result."""
+"""The public way into the pipeline."""
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from sewir.assess.assessment import Assessment
 from sewir.config import place_of
-from sewir.decide.decisions import Decision, decide
-from sewir.decide.extents import adjusted, within_segments
-from sewir.decide.findings import findings_of
-from sewir.decide.flags import flags_of
-from sewir.decide.policy import Policy, own_types, threshold_of
-from sewir.decide.verdicts import Verdict, candidates, needs_profile, verdict_on
-from sewir.detect.detector import Detection, Detector
-from sewir.detect.layout import with_layout
-from sewir.detect.mention import Span
-from sewir.detect.profile import profile_of, with_descriptions
-from sewir.detect.readings import read
-from sewir.errors import ConfigurationError, InputError
+from sewir.decide.policy import Policy
+from sewir.errors import ConfigurationError
 from sewir.formats.layout import Layout
-from sewir.formats.text import MOST_CHARACTERS
+from sewir.keys import Key, key_from
 from sewir.knowledge.index import Index
 from sewir.knowledge.masking import masker_for
-from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, read_given
-from sewir.link.linker import Linker
 from sewir.networks.bases import check_extra
 from sewir.packs.pack import BEST, TIERS
 from sewir.packs.registry import load_packs
-from sewir.release.outcome import Outcome
+from sewir.pipeline import Pipeline, checked
 from sewir.release.paths import release_path
 from sewir.release.release import Releaser
 from sewir.release.report import Report
-from sewir.rewrite.edits import rewrite
-from sewir.rewrite.placeholders import placeholder_pattern
-from sewir.rewrite.styles import make_style, with_own_types
-from sewir.route.document import Document
+from sewir.release.restoring import restore_path
 from sewir.route.router import Router
-from sewir.values import Analysis, Anonymity, Flag, Result
+from sewir.values import Analysis, Restoration, Result
+from sewir.vault.restore import Restorer
+from sewir.vault.vault import Vault, VaultLike, vault_from
 
 _Path = str | os.PathLike[str]
-
-
-class _Ruling(NamedTuple):
-    case: Assessment
-    verdicts: list[Verdict]
-    decisions: list[Decision]
-    anonymity: Anonymity | None
-    flags: tuple[Flag, ...]
 
 
 class Anonymizer:
@@ -57,7 +33,8 @@ class Anonymizer:
 
     `policy` is a built-in name, a YAML file or a `Policy`; `style=None` takes the policy's. `language` is "auto" or
     a pack's code, which also turns off the refusal of other languages. `tier="best"` adds slower taggers to the fast
-    one. `knowledge` is an index that `sewir knowledge build` wrote, and `k` the fewest of its persons that the terms
+    one. `key` falls back on SEWIR_KEY; it makes pseudonyms the same in every document, and encrypts vaults.
+    `knowledge` is an index that `sewir knowledge build` wrote, and `k` the fewest of its persons that the terms
     left may fit; `k=None` takes the policy's. `packs` are folders with further packs.
     """
 
@@ -67,9 +44,10 @@ class Anonymizer:
         style: str | None = None,
         language: str = "auto",
         tier: str = "fast",
-        *,
+        key: str | bytes | Key | None = None,
         knowledge: _Path | Index | None = None,
         k: int | None = None,
+        *,
         packs: Iterable[_Path] = (),
     ) -> None:
         if tier not in TIERS:
@@ -85,40 +63,60 @@ class Anonymizer:
         self._router = router = Router(by_code, language)
         if tier == BEST and any(voter.base for pack in by_code.values() for voter in pack.networks.manifest.voters):
             check_extra()
-        self._tier = tier
-        words = with_own_types(policy.words, own_types(policy), by_code.values())
-        self._style = make_style(policy.style if style is None else style, words)
-        placeholder = placeholder_pattern(router.packs, own_types(policy), words, router.tokenizer.folder)
-        self._detector = Detector(router, policy.patterns, policy.lists, partial(threshold_of, policy), placeholder)
-        self._standing = read_given(KNOWN, policy.known, router) + read_given(KEEP, policy.keep, router)
-        self._masker = masker_for(policy, knowledge, k, router)
+        self._tier, self._style, self._key = tier, style, key_from(key)
+        self._pipeline = Pipeline(policy, style, router, tier, self._key, masker_for(policy, knowledge, k, router))
         self._releaser = Releaser(policy, router)
+        self._restorer = Restorer(self._key, router, self._pipeline.placeholder)
         self._index_files = [Path(knowledge).absolute()] if isinstance(knowledge, str | os.PathLike) else []
 
     def analyze(
         self, text: str, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
     ) -> Analysis:
         """Every entity and sentence, whether the policy hides it or not, and why."""
-        case, verdicts, decisions, _, flags = self._rule(text, self._given(known, keep, subject))
-        return Analysis(
-            case.document.packs[0].code, findings_of(case, verdicts, decisions), tuple(case.sentences), flags
-        )
+        return self._pipeline.analyze(text, self._pipeline.given(known, keep, subject))
 
     def analyze_many(self, texts: Iterable[str]) -> Iterator[Analysis]:
         return map(self.analyze, _several(texts))
 
     def anonymize(
-        self, text: str, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
+        self,
+        text: str,
+        known: Iterable[str] = (),
+        keep: Iterable[str] = (),
+        subject: str | None = None,
+        *,
+        vault: VaultLike | None = None,
     ) -> Result:
-        """`known` values and the `subject` go and `keep` values stay, under every policy and in all their forms."""
-        return self._rewrite(text, self._rule(text, self._given(known, keep, subject)))
+        """`known` values and the `subject` go and `keep` values stay, under every policy and in all their forms.
+        A `vault`, a file's path or a `Vault`, gets what `restore` needs.
+        """
+        return self.anonymize_together([text], known, keep, subject, vault=vault)[0]
 
     def anonymize_many(
-        self, texts: Iterable[str], known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
+        self,
+        texts: Iterable[str],
+        known: Iterable[str] = (),
+        keep: Iterable[str] = (),
+        subject: str | None = None,
+        *,
+        vault: VaultLike | None = None,
     ) -> Iterator[Result]:
         """Lazily, in order, and each text as a document of its own."""
-        given = self._given(known, keep, subject)
-        return (self._rewrite(text, self._rule(text, given)) for text in _several(texts))
+        options = self._pipeline.given(known, keep, subject), self._vault(vault)
+        return (self._pipeline.anonymize([text], *options)[0] for text in _several(texts))
+
+    def anonymize_together(
+        self,
+        texts: Iterable[str],
+        known: Iterable[str] = (),
+        keep: Iterable[str] = (),
+        subject: str | None = None,
+        *,
+        vault: VaultLike | None = None,
+    ) -> list[Result]:
+        """As one document, such as a case file or a chat: a result for each text, with entities that they share."""
+        options = self._pipeline.given(known, keep, subject), self._vault(vault)
+        return self._pipeline.anonymize(texts, *options) if (texts := list(_several(texts))) else []
 
     def anonymize_file(
         self,
@@ -131,73 +129,36 @@ class Anonymizer:
         to: str | None = None,
         report: _Path | None = None,
         report_values: bool = False,
+        vault: VaultLike | None = None,
     ) -> Result:
         """Writes a file anew in its format, or with `to="txt"` as text. `target` appears only once it has been read
         back and checked; in a folder, it gets the source's name, anonymized. `report` names an .html or .json file.
         """
-        anonymize = partial(self._outcome, self._given(known, keep, subject))
-        record = Report(Path(report), self._releaser, self._tier, with_values=report_values) if report else None
-        return release_path(self._releaser, [Path(source), *self._index_files], target, anonymize, to, record).result
+        inputs = [Path(source), *self._index_files]
+        opened = self._vault(vault, [*inputs, Path(target), *([Path(report)] if report else [])])
+        anonymize = partial(self._pipeline.outcome, self._pipeline.given(known, keep, subject), opened)
+        options = self._releaser, self._tier, self._style
+        record = Report(Path(report), *options, with_values=report_values) if report else None
+        return release_path(self._releaser, inputs, target, anonymize, to, record).result
 
-    def _outcome(self, given: list[Given], layout: Layout) -> Outcome:
-        ruling = self._rule(layout.text, given, layout)
-        result = self._rewrite(layout.text, ruling)
-        return Outcome(result, _left_on_purpose(ruling.case, result), lambda: None)
+    def restore(self, text: str, vault: VaultLike | None = None) -> Restoration:
+        """Puts the originals back: into an untouched output exactly, and into any other text wherever a replacement
+        stands. `vault` may also be what `Vault.seal` gave. The style `encrypt` needs none.
+        """
+        opened = None if vault is None else vault_from(vault, self._key, to_read=True)
+        return self._restorer.restore(Layout.of([checked(text)]), opened).restoration
 
-    def _given(self, known: Iterable[str], keep: Iterable[str], subject: str | None) -> list[Given]:
-        given = list(self._standing)
-        for role, values in ((KNOWN, known), (KEEP, keep), (SUBJECT, subject)):
-            listed = [values] if isinstance(values, str) else list(values or ())
-            if not all(isinstance(value, str) for value in listed):
-                raise TypeError(f"`{role}` takes strings")
-            given += read_given(role, listed, self._router)
-        return given
+    def restore_file(self, source: _Path, target: _Path, vault: VaultLike | None = None) -> Restoration:
+        """The same for a file of any format but PDF and pictures."""
+        opened = None if vault is None else vault_from(vault, self._key, to_read=True)
+        return restore_path(self._restorer, self._releaser, Path(source), Path(target), opened)
 
-    def _detect(self, text: str) -> tuple[Document, Detection]:
-        if not isinstance(text, str):
-            raise TypeError(f"the text must be a str, not {type(text).__name__}")
-        if len(text) > MOST_CHARACTERS:
-            raise InputError(f"the text is longer than {MOST_CHARACTERS:,} characters: split it")
-        document = self._router.route(text)
-        return document, self._detector.detect(document, read(document, self._tier))
-
-    def _assess(self, text: str, given: list[Given], layout: Layout | None = None) -> Assessment:
-        policy, profile = self._policy, None
-        document, detection = self._detect(text)
-        if layout:
-            detection = with_layout(document, detection, layout, policy.columns)
-        if needs_profile(policy):
-            subject = {word for one in given if one.role == SUBJECT for word in one.words}
-            profile = profile_of(document, detection, subject, partial(threshold_of, policy))
-            detection = with_descriptions(document, detection, *candidates(policy, profile))
-        linking = Linker(document, detection, given, self._router).link()
-        return Assessment(document, detection, profile, linking, policy.sensitive_from)
-
-    def _rule(self, text: str, given: list[Given], layout: Layout | None = None) -> _Ruling:
-        policy, case, anonymity = self._policy, self._assess(text, given, layout), None
-        document, linking = case.document, case.linking
-        verdicts = [verdict_on(link, policy, case) for link in linking.links]
-        decisions = adjusted(policy, document, linking, decide(document, linking, verdicts))
-        if self._masker:
-            decisions, anonymity = self._masker.mask(document, case.detection, linking, decisions, given)
-        if layout:
-            decisions = within_segments(document, layout, decisions)
-        return _Ruling(case, verdicts, decisions, anonymity, flags_of(policy, case, decisions))
-
-    def _rewrite(self, text: str, ruling: _Ruling) -> Result:
-        case = ruling.case
-        result = rewrite(text, case.document, ruling.decisions, self._style, case.detection.placeholders)
-        return replace(result, anonymity=ruling.anonymity, flags=ruling.flags)
+    def _vault(self, vault: VaultLike | None, other_files: Iterable[Path] = ()) -> Vault | None:
+        """One that can be written to: a wrong key is told before any work is done."""
+        return None if vault is None else vault_from(vault, self._key)._ready(self._key, other_files)
 
 
 def _several(texts: Iterable[str]) -> Iterable[str]:
     if isinstance(texts, str):
         raise TypeError("expected several texts, not one str")
     return texts
-
-
-def _left_on_purpose(case: Assessment, result: Result) -> list[Span]:
-    hidden = {edit.entity for edit in result.edits}
-    spans = [(one.start, one.end) for one, entity, _ in case.linking.links if entity not in hidden]
-    spans += [*case.linking.kept, *case.detection.stays, *case.detection.placeholders]
-    return [case.document.view.original_span(*span) for span in spans]

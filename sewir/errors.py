@@ -9,6 +9,10 @@ class ConfigurationError(SewirError, ValueError):
     """A policy, pack, recipe or option is wrong."""
 
 
+class VaultError(ConfigurationError):
+    """A vault can't be opened or written."""
+
+
 class InputError(SewirError, ValueError):
     """A text or file can't be read, or its result can't be written."""
 

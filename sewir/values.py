@@ -112,3 +112,23 @@ class Result:
     anonymity: Anonymity | None = None
     flags: tuple[Flag, ...] = ()
     notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Unmatched:
+    """What looks like a replacement, and was left as it is. Offsets are those of the text that was given."""
+
+    start: int
+    end: int
+    text: str = field(repr=False)
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Restoration:
+    text: str = field(repr=False)
+    restored: int
+    """How many replacements were undone."""
+    unmatched: tuple[Unmatched, ...]
+    exact: bool
+    """Whether the text was an untouched output, and so is the input again."""

@@ -10,6 +10,8 @@ from sewir import Anonymizer, Policy
 
 ROOT = Path(__file__).parent.parent
 
+os.environ.pop("SEWIR_KEY", None)
+
 
 @cache
 def _anonymizer(policy, style):
@@ -47,7 +49,7 @@ def sewir(tmp_path):
     """Runs the command in the test's folder, with the code page of a Windows console."""
 
     def run(*arguments, stdin=b"", **variables):
-        environment = {k: v for k, v in os.environ.items() if k != "SEWIR_API_KEY"}
+        environment = {k: v for k, v in os.environ.items() if k not in ("SEWIR_API_KEY", "SEWIR_KEY")}
         environment |= {"PYTHONIOENCODING": "cp1252", **variables}
         command = [sys.executable, "-m", "sewir", *map(str, arguments)]
         return subprocess.run(command, input=stdin, capture_output=True, cwd=tmp_path, env=environment, timeout=600)

@@ -8,7 +8,8 @@ from random import Random
 
 import pytest
 
-from sewir import Anonymizer
+from sewir import Anonymizer, Policy, Vault
+from sewir.decide.styles import STYLES as ALL_STYLES
 
 PIECES = [
     *("አቶ አበበ ግርማ", "ለወ/ሮ አልማዝ ተሾመን", "ገ/ማርያም", "ገብረ ሥላሴ", "ሰላም", "በኩላሊት ሕመም ሞተዋል", "የቤት ቁጥር 418", "አዲስ አበባ"),
@@ -54,6 +55,32 @@ def test_outside_the_edits_the_output_is_the_input(policy, style):
             restored = restored[: edit.output_start] + text[edit.start : edit.end] + restored[edit.output_end :]
         assert restored == text
         assert all(one.end <= other.start for one, other in pairwise(result.edits))
+
+
+@pytest.mark.parametrize("policy", ["strict", "court"])
+@pytest.mark.parametrize("style", ALL_STYLES)
+def test_restoring_gives_the_input_back(policy, style):
+    anonymizer = Anonymizer(Policy(extends=policy, agreement=True), style, key="key")
+    for text in texts(30, policy + style):
+        result = anonymizer.anonymize(text, vault=(vault := Vault()))
+        assert all(one.end <= other.start for one, other in pairwise(result.edits))
+        assert anonymizer.restore(result.text, vault.seal("key")).text == text
+        assert anonymizer.restore(f"{result.text} More.", vault).text.endswith(" More.")
+
+
+@pytest.mark.parametrize("style", ALL_STYLES)
+@pytest.mark.parametrize("language", NAMES)
+def test_no_original_survives(style, language):
+    random, anonymizer = Random(style), Anonymizer("strict", style, key="key")
+    frame, towns = {
+        "am": ("አቶ {} {} በ{} ከተማ {} ቀን 2009 ዓ.ም. በ{} ደወሉ።", ["ጎንደር", "አዳማ", "ሐዋሳ"]),
+        "en": ("Mr {} {} of {} rang on {} 2009 from {}.", ["Gondar", "Adama", "Leeds"]),
+    }[language]
+    for _ in range(15):
+        day = f"ሐምሌ {random.randint(10, 30)}" if language == "am" else f"{random.randint(10, 30)} July"
+        values = [*map(random.choice, NAMES[language]), random.choice(towns), day, f"0911{random.randrange(10**6):06}"]
+        result = anonymizer.anonymize(frame.format(*values)).text
+        assert [value for value in values if value in result] == []
 
 
 def test_sentences_are_in_order_and_hold_every_letter():

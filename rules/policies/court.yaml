@@ -41,6 +41,10 @@ keep_years: false
 # Hide a place inside a court's name if it is hidden elsewhere.
 hide_towns_in_courts: false
 
+# With the style `pseudonym`: invent only names, and say so at each one's first mention.
+invent: [PERSON]
+mark_pseudonyms: true
+
 # How sure a finding must be, from 0 to 1; 0.5 for a type not named here. Lower hides more.
 thresholds:
   PERSON: 0.35

@@ -1,7 +1,7 @@
 # For releasing a document. To make your own policy, copy this file and edit it; docs/policies.md explains each key.
 format: 1
 
-# substitute, numbered, token, label or placeholder
+# substitute, numbered, token, label, placeholder, pseudonym, generalize, random, mask, redact, hash or encrypt
 style: substitute
 
 # Hidden wherever they stand.
@@ -44,6 +44,9 @@ thresholds:
 # patterns:
 #   - {type: STAFF_NUMBER, regex: 'EMP-[0-9]{5}'}
 #   - {type: ID_NUMBER, after: [badge, የባጅ ቁጥር]}
+# styles:
+#   PERSON: pseudonym
+#   PHONE_NUMBER: {style: mask, chars_to_mask: 6, from_end: true}
 # words:
 #   am: {PERSON: እገሌ}
 #   en: {PERSON: "[name withheld]"}

@@ -14,6 +14,10 @@ hide_unnamed: true
 # Point out a description that stays and may single out a hidden person.
 flag_descriptions: true
 
+# With the style `pseudonym`: invent only names, and say so at each one's first mention.
+invent: [PERSON]
+mark_pseudonyms: true
+
 # How sure a finding must be, from 0 to 1; 0.5 for a type not named here. Lower hides more.
 thresholds:
   PERSON: 0.35

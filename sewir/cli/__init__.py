@@ -12,6 +12,7 @@ from sewir.cli.anonymize import anonymize
 from sewir.cli.evaluate import evaluate
 from sewir.cli.knowledge import build
 from sewir.cli.options import complain
+from sewir.cli.restore import restore
 from sewir.cli.serve import serve
 from sewir.cli.train import train
 from sewir.cli.verify import verify
@@ -19,7 +20,7 @@ from sewir.errors import SewirError
 
 # Typer's own tracebacks can print local variables, and those hold the user's text.
 _app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (anonymize, verify, analyze, serve, train, evaluate):
+for _command in (anonymize, restore, verify, analyze, serve, train, evaluate):
     _app.command()(_command)
 _knowledge = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Indexes for the policy k-anonymity.")
 _knowledge.command()(build)

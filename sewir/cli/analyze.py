@@ -27,10 +27,8 @@ from sewir.cli.options import (
     read_values,
     tell_notes,
 )
-from sewir.decide.findings import findings_of
 from sewir.formats.kinds import TEXT
 from sewir.formats.layout import Layout
-from sewir.link.given import Given
 from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON, Analysis, Finding
 
 _COLOURS = {PERSON: "red", LOCATION: "green", ORGANIZATION: "blue", DATE_TIME: "cyan"}
@@ -52,10 +50,10 @@ def analyze(
 ) -> None:
     """Show every entity and sensitive sentence, and why the policy hides it or not."""
     anonymizer = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ())
-    given = anonymizer._given(read_values(known or ()), read_values(keep or ()), subject)
+    given = anonymizer._pipeline.given(read_values(known or ()), read_values(keep or ()), subject)
     with opened(anonymizer._releaser, source) as file:
         layout = Layout(file.source.segments)
-    text, analysis = layout.text, _analysis(anonymizer, layout, given)
+    text, analysis = layout.text, anonymizer._pipeline.analyze(layout.text, given, layout)
     tell_notes(name_of(source), [note for note in file.source.notes if note.check])
     if as_json:
         print(json.dumps(asdict(analysis) | ({} if file.kind is TEXT else _segments(layout)), ensure_ascii=False))
@@ -63,13 +61,6 @@ def analyze(
     console = Console(soft_wrap=True)
     for line in _marked(_TERMINAL_CODES.sub("\ufffd", text), analysis):
         console.print(line, end="")
-
-
-def _analysis(anonymizer: Anonymizer, layout: Layout, given: list[Given]) -> Analysis:
-    """With what the file's columns and fields say."""
-    ruling = anonymizer._rule(layout.text, given, layout)
-    findings = findings_of(ruling.case, ruling.verdicts, ruling.decisions)
-    return Analysis(ruling.case.document.packs[0].code, findings, tuple(ruling.case.sentences), ruling.flags)
 
 
 def _segments(layout: Layout) -> dict[str, object]:

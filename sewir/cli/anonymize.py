@@ -27,7 +27,8 @@ from sewir.cli.options import (
     tell,
     tell_notes,
 )
-from sewir.errors import InputError, SewirError
+from sewir.decide.styles import STYLES
+from sewir.errors import InputError, SewirError, VaultError
 from sewir.formats.files import refuse_overwriting
 from sewir.release.names import Folder
 from sewir.release.paths import names_folder
@@ -56,12 +57,16 @@ def anonymize(
         bool, typer.Option("--report-values", help="List the hidden values in the report, which makes it confidential.")
     ] = False,
     policy: PolicyOption = "default",
-    style: Annotated[str | None, typer.Option(help="substitute, numbered, token, label or placeholder.")] = None,
+    style: Annotated[str | None, typer.Option(help=f"{', '.join(STYLES)}.")] = None,
     language: LanguageOption = "auto",
     tier: TierOption = "fast",
     known: KnownOption = None,
     keep: KeepOption = None,
     subject: SubjectOption = None,
+    vault: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Add what `sewir restore` needs to this file, encrypted under SEWIR_KEY."),
+    ] = None,
     knowledge: KnowledgeOption = None,
     k: KOption = None,
     packs: PacksOption = None,
@@ -70,12 +75,13 @@ def anonymize(
     if report_values and not report_path:
         raise typer.BadParameter("--report-values needs --report")
     anonymizer = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ())
-    releaser, rule = pipeline(anonymizer, known, keep, subject)
     sources = inputs or [STDIN]
     paths = [*sources, *(known or ()), *(keep or ()), Path(policy), *filter(None, [knowledge])]
     read, target = [0 if path == STDIN else path for path in paths], _target(sources, output, paths)
     named = [target.path / one.name for one in sources] if isinstance(target, Folder) else [target] if target else []
     refuse_overwriting(read, [] if to and isinstance(target, Folder) else named)
+    files = [*paths, *named, *filter(None, [report_path])]
+    releaser, rule = pipeline(anonymizer, known, keep, subject, anonymizer._vault(vault, files))
     report = Report(report_path, releaser, tier, style, with_values=report_values) if report_path else None
     if report:
         report.keep_apart_from(read, named)
@@ -84,6 +90,8 @@ def anonymize(
         try:
             with opened(releaser, source, target, to) as file:
                 release = releaser.release(file, target, rule, to)
+        except VaultError:
+            raise
         except SewirError as error:
             complain(error, source)
             failed = True

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
@@ -16,6 +16,7 @@ from sewir.formats.files import open_file, read_file
 from sewir.release.outcome import Anonymize
 from sewir.release.release import Opened, Releaser, Target
 from sewir.values import Note
+from sewir.vault.vault import Vault
 
 STDIN = Path("-")
 _MOST_PLACES = 8
@@ -36,16 +37,23 @@ PacksOption = Annotated[list[Path] | None, typer.Option("--pack", help="A folder
 
 
 @contextmanager
-def opened(releaser: Releaser, path: Path, target: Target = None, to: str | None = None) -> Iterator[Opened]:
+def stream_of(path: Path) -> Iterator[tuple[BinaryIO, str]]:
+    """With the file's name, which a pipe does not have."""
     if path != STDIN:
         with open_file(path) as stream:
-            yield releaser.open(stream, path.name if path.is_file() else "", str(path), target, to)
+            yield stream, path.name if path.is_file() else ""
         return
     if sys.stdin is None:
         raise InputError("there is no standard input: name a file")
     if sys.stdin.isatty():
         print("Reading the text from the keyboard; end it with Ctrl-D (on Windows, Ctrl-Z).", file=sys.stderr)
-    yield releaser.open(sys.stdin.buffer, "", name_of(path), target, to)
+    yield sys.stdin.buffer, ""
+
+
+@contextmanager
+def opened(releaser: Releaser, path: Path, target: Target = None, to: str | None = None) -> Iterator[Opened]:
+    with stream_of(path) as (stream, file_name):
+        yield releaser.open(stream, file_name, name_of(path), target, to)
 
 
 def name_of(path: Path) -> str:
@@ -53,10 +61,14 @@ def name_of(path: Path) -> str:
 
 
 def pipeline(
-    anonymizer: Anonymizer, known: list[Path] | None, keep: list[Path] | None, subject: str | None
+    anonymizer: Anonymizer,
+    known: list[Path] | None,
+    keep: list[Path] | None,
+    subject: str | None,
+    vault: Vault | None = None,
 ) -> tuple[Releaser, Anonymize]:
-    given = anonymizer._given(read_values(known or ()), read_values(keep or ()), subject)
-    return anonymizer._releaser, partial(anonymizer._outcome, given)
+    given = anonymizer._pipeline.given(read_values(known or ()), read_values(keep or ()), subject)
+    return anonymizer._releaser, partial(anonymizer._pipeline.outcome, given, vault)
 
 
 def read_values(paths: Iterable[Path]) -> list[str]:

@@ -19,16 +19,15 @@ from sewir.config import (
     read_yaml,
     split_at_commas,
 )
+from sewir.decide.styles import NamedStyle, Style, StyleName
 from sewir.detect.pattern_files import Pattern
 from sewir.errors import ConfigurationError
 from sewir.values import CATEGORIES, DESCRIPTIONS, TYPES, UNKNOWN_SCRIPT
 
 LEAST_K = 2
 
-_ALL = "ALL"
+_ALL, _DEFAULT = "ALL", "DEFAULT"
 _THRESHOLD, _IDENTIFIER_THRESHOLD = 0.5, 0.4
-
-StyleName = Literal["substitute", "numbered", "token", "label", "placeholder"]
 
 
 @cache
@@ -46,7 +45,8 @@ def _check_type(name: str, info: ValidationInfo) -> str:
     if not {"lists", "patterns"} <= info.data.keys():
         return name  # they have a fault of their own
     own = [*info.data["lists"], *(pattern.type for pattern in info.data["patterns"])]
-    if name not in (*TYPES, *DESCRIPTIONS, *own) and not (name == _ALL and str(info.field_name).startswith("hide")):
+    any_type = {"hide": _ALL, "hide_in_sensitive_sentences": _ALL, "invent": _ALL, "styles": _DEFAULT}
+    if name not in (*TYPES, *DESCRIPTIONS, *own, any_type.get(str(info.field_name))):
         raise ValueError(f"unknown type; choose one of {', '.join(dict.fromkeys([*TYPES, *DESCRIPTIONS, *own]))}")
     return name
 
@@ -98,6 +98,11 @@ class Policy(Settings):
     thresholds: dict[_Type, Share] = Field(default_factory=dict)
     known: Words = Field((), repr=False)
     keep: Words = Field((), repr=False)
+    styles: dict[_Type, NamedStyle] = Field(default_factory=dict)
+    agreement: bool = False
+    invent: _Types = (_ALL,)
+    shift_dates: bool = True
+    mark_pseudonyms: bool = False
     columns: dict[Phrase, _Column] = Field(default_factory=dict, repr=False)
     json_fields: Words = ()
     pictures: Literal["remove", "read", "keep"] = "remove"
@@ -133,6 +138,28 @@ def threshold_of(policy: Policy, kind: str) -> float:
 
 def identifier_threshold_of(policy: Policy, kind: str) -> float:
     return policy.identifier_thresholds.get(kind, _IDENTIFIER_THRESHOLD)
+
+
+def style_of(policy: Policy, kind: str, chosen: str | None) -> Style:
+    """`chosen` takes the place of the policy's style, but not of one that it names for this type."""
+    if kind in policy.styles:
+        return policy.styles[kind]
+    style = policy.styles.get(_DEFAULT) or Style(style=policy.style)
+    if chosen and chosen != style.style:
+        style = Style.model_validate({"style": chosen})
+    must_stay_true = style.style == "pseudonym" and {kind, _ALL}.isdisjoint(policy.invent)
+    return substitute_of(policy) if must_stay_true else style
+
+
+def substitute_of(policy: Policy) -> Style:
+    """For a value that its style can do nothing with. A policy that numbers its values goes on doing so."""
+    numbers = "numbered" in (policy.style, _built_in_style(policy.extends))
+    return Style(style="numbered" if numbers else "substitute")
+
+
+@cache
+def _built_in_style(built_in: str) -> str:
+    return Policy.load(built_in).style
 
 
 def own_types(policy: Policy) -> set[str]:

@@ -24,7 +24,7 @@ def compare_entity_model(
     lenience = Lenience(anonymizer._router.packs, anonymizer._router.tokenizer.folder)
     for entry in entries:
         with naming(path, entry.place):
-            document, detection = anonymizer._detect(entry.text)
+            document, detection = anonymizer._pipeline.detect(entry.text)
         words = document.tokens.words
         tokens = list(map(document.view.original_span, document.tokens.starts, document.tokens.ends))
         runs = tagged_runs(document, read_identifiers(document, detection, ())[0], lambda kind: 0.5)
@@ -47,7 +47,7 @@ def score_confidential(anonymizer: Anonymizer, path: Path) -> Scores:
     texts = [text for text in read_marked(path) if is_judged(text)]
     if not any(mark.confidential for text in texts for marking in text.markings for mark in marking):
         return {}
-    cases = (anonymizer._assess(text.text, []) for text in texts)
+    cases = (anonymizer._pipeline.assess(text.text, []) for text in texts)
     found = ([case.document.view.original_span(*span[:2]) for span in case.confidential] for case in cases)
     precision, recall = confidential_scores(zip(texts, found, strict=True))
     return {"confidential_precision": precision, "confidential_recall": recall}

@@ -17,7 +17,8 @@ Places = Mapping[int, Sequence[Span]]
 
 class Choice(NamedTuple):
     hidden: dict[int, Exposure]
-    k: int
+    crowds: Crowds
+    """Of the terms that stay."""
 
 
 def choose(index: Index, places: Places, kept: Set[int], k: int, policy: Policy) -> Choice:
@@ -36,11 +37,11 @@ def choose(index: Index, places: Places, kept: Set[int], k: int, policy: Policy)
         # A term that stands only inside hidden ones is gone with them, and should not have made others go.
         left = _visible([term for term in order if term not in hidden], places, hidden)
         if not (covered := set(order) - hidden.keys() - set(left)):
-            return Choice(hidden, crowds.smallest())
+            return Choice(hidden, crowds)
         inner = Cover(span for term in covered for span in places[term])
         settled |= {term: why for term, why in hidden.items() if any(inner.touches(*span) for span in places[term])}
         order = [term for term in order if term not in covered and term not in settled]
-    return Choice(hidden, _crowds(index, {*kept, *left}).smallest())
+    return Choice(hidden, _crowds(index, {*kept, *left}))
 
 
 def _crowds(index: Index, terms: Set[int]) -> Crowds:

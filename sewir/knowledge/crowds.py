@@ -30,6 +30,11 @@ class Crowds:
         self._group_of = np.zeros(persons, np.int32)
         self._terms: list[Terms] = [()]
 
+    def copy(self) -> "Crowds":
+        other = Crowds(0)
+        other._group_of, other._terms = self._group_of.copy(), list(self._terms)
+        return other
+
     def add(self, term: int, persons: Persons) -> None:
         before = self._group_of[persons]
         groups = np.unique(before)

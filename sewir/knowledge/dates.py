@@ -17,6 +17,7 @@ _ETHIOPIAN_EPOCH = 2796  # 1 Meskerem of the year 1, as `date.toordinal` counts
 _LAST_SHORT_YEAR = 29  # as in Excel, 29 is 2029 and 30 is 1930
 _NUMERALS = dict(zip("፩፪፫፬፭፮፯፰፱፲፳፴፵፶፷፸፹፺", [*range(1, 10), *range(10, 100, 10)], strict=True))
 _MULTIPLIERS = {"፻": 100, "ሺ": 1000}
+_FIELDS = ("day", "month", "name", "year", "era", "other")
 _DAY = r"(?P<day>[0-3]?[0-9](?![0-9])|[፩-፴]{1,2}(?![፩-፻ሺ]))"
 _YEAR = r"(?P<year>(?:1[0-9]|20)[0-9]{2}(?![0-9])|[፩-፳]{1,2}(?:፻|ሺ ?)[፩-፺]{0,2})"
 _ANY_YEAR = rf"(?:{_YEAR}|(?P<year>[0-9]{{2}})(?![0-9]))"
@@ -57,6 +58,8 @@ class Written(NamedTuple):
     """Of its day and month. In a date that is all numbers, both spans are the whole of it."""
     other_day: int
     """The 17 of 17-19 March, or 0."""
+    fields: dict[str, Span]
+    """Of its `day`, `month` or month's `name`, `year`, `era` and `other` day, where it has them."""
 
 
 class DateFinder:
@@ -84,6 +87,7 @@ class DateFinder:
         day_first = rf"(?P<rest>(?:{other}{link})?{_DAY}{gap}{month})"
         month_first = rf"(?P<rest>{month}{gap}{_DAY}(?:{link}{other}(?!{gap}{month}))?{filler})"
         era = rf"(?<!\p{{Latin}})(?P<era>{_any_of(self._eras)})(?!\p{{Latin}})"
+        self._era = regex.compile(era)
         shapes = (
             rf"(?P<whole>{_YEAR}[-/.](?P<month>[01]?[0-9])[-/.]{_DAY})",
             rf"(?P<whole>{_DAY}(?P<mark>[-/.])(?P<month>[0-3]?[0-9])(?P=mark){_ANY_YEAR})",
@@ -98,44 +102,76 @@ class DateFinder:
 
     def find(self, folded: str) -> Iterator[Written]:
         for match in self._pattern.finditer(folded.lower()):
-            month, calendar = self._months.get(match["name"]) or (_number(match["month"]), self._eras.get(match["era"]))
-            year = _number(match["year"])
+            month, calendar = self._months.get(match["name"]) or (
+                number_of(match["month"]),
+                self._eras.get(match["era"]),
+            )
+            year = number_of(match["year"])
             if match["year"] and year < 100:
                 year += 2000 if year <= _LAST_SHORT_YEAR else 1900
             spans = match.span("whole" if match["whole"] else "year"), match.span("whole" if match["whole"] else "rest")
-            date = Date(year, month, _number(match["day"]))
-            yield Written(date, calendar, bool(match["mark"]), match.span(), *spans, _number(match["other"]))
+            date = Date(year, month, number_of(match["day"]))
+            fields = {name: match.span(name) for name in _FIELDS if match[name]}
+            yield Written(date, calendar, bool(match["mark"]), match.span(), *spans, number_of(match["other"]), fields)
+
+    def eras(self, folded: str) -> set[CalendarName]:
+        return {self._eras[match["era"]] for match in self._era.finditer(folded.lower())}
 
 
 def in_other_calendar(date: Date, calendar: CalendarName) -> set[Date]:
     """A year or a month overlaps two of the other calendar."""
     year, month, day = date
     ends = [(month or 1, day or 1), (month or 12, day or 28)]
+    other = GREGORIAN if calendar == ETHIOPIAN else ETHIOPIAN
     try:
-        others = [(_to_gregorian if calendar == ETHIOPIAN else _to_ethiopian)(year, *end) for end in ends]
+        others = [date_of(_count(Date(year, *end), calendar), other) for end in ends]
     except ValueError:
         return set()
     return {Date(one.year, month and one.month, day and one.day) for one in others if year}
 
 
-def _to_gregorian(year: int, month: int, day: int) -> Date:
-    days = _ETHIOPIAN_EPOCH + 365 * (year - 1) + year // 4 + 30 * (month - 1) + day - 1
-    return Date(*datetime.date.fromordinal(days).timetuple()[:3])
+def day_count(date: Date, calendar: CalendarName) -> int | None:
+    """As `date.toordinal` counts. None for a day that the calendar lacks."""
+    try:
+        count = _count(date, calendar)
+        return count if date_of(count, calendar) == date else None
+    except ValueError:
+        return None
 
 
-def _to_ethiopian(year: int, month: int, day: int) -> Date:
-    days = datetime.date(year, month, day).toordinal() - _ETHIOPIAN_EPOCH
+def date_of(count: int, calendar: CalendarName) -> Date:
+    if calendar == GREGORIAN:
+        return Date(*datetime.date.fromordinal(count).timetuple()[:3])
+    days = count - _ETHIOPIAN_EPOCH
     year = (4 * days + 1463) // 1461
     month, day = divmod(days - 365 * (year - 1) - year // 4, 30)
     return Date(year, month + 1, day + 1)
 
 
-def _number(written: str | None) -> int:
+def _count(date: Date, calendar: CalendarName) -> int:
+    year, month, day = date
+    if calendar == GREGORIAN:
+        return datetime.date(year, month, day).toordinal()
+    return _ETHIOPIAN_EPOCH + 365 * (year - 1) + year // 4 + 30 * (month - 1) + day - 1
+
+
+def in_numerals(number: int, like: str = "") -> str:
+    """From 1 to 9,999, in Ge'ez numerals. Thousands are written with ሺ if `like` has one."""
+    mark = "ሺ" if "ሺ" in like and number % 1000 < 100 else "፻"
+    many, rest = divmod(number, _MULTIPLIERS[mark])
+    numerals = {value: numeral for numeral, value in _NUMERALS.items()}
+    head, tail = (numerals.get(n // 10 * 10, "") + numerals.get(n % 10, "") for n in (many, rest))
+    return (head + mark if many > 1 or (many and mark == "ሺ") else mark * many) + tail
+
+
+def number_of(written: str | None) -> int:
     if not written or written.isdecimal():
         return int(written or 0)
     number = 0
     for numeral in written:
-        number = number * _MULTIPLIERS.get(numeral, 1) + _NUMERALS.get(numeral, 0)
+        number = (
+            (number or 1) * _MULTIPLIERS[numeral] if numeral in _MULTIPLIERS else number + _NUMERALS.get(numeral, 0)
+        )
     return number
 
 

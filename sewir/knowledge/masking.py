@@ -13,6 +13,7 @@ from sewir.detect.detector import Detection
 from sewir.detect.mention import Cover, Mention, Span, cut_around
 from sewir.errors import ConfigurationError
 from sewir.knowledge.choice import Choice, Places, choose
+from sewir.knowledge.claim import Claim
 from sewir.knowledge.crowds import Exposure
 from sewir.knowledge.index import Index
 from sewir.knowledge.search import Occurrence, Search
@@ -21,7 +22,7 @@ from sewir.link.given import KEEP, SUBJECT, Given
 from sewir.link.linker import Linking
 from sewir.route.document import Document
 from sewir.route.router import Router
-from sewir.values import OTHER, Anonymity
+from sewir.values import OTHER
 
 
 class Masker:
@@ -36,7 +37,7 @@ class Masker:
         linking: Linking,
         decisions: Sequence[Decision],
         given: Sequence[Given],
-    ) -> tuple[list[Decision], Anonymity]:
+    ) -> tuple[list[Decision], Claim]:
         gone = Cover([*detection.placeholders, *(decision[:2] for decision in decisions)])
         kept = [link.mention for link in linking.links if KEEP in linking.roles.get(link.entity, ())]
         closed = Cover([*gone, *linking.kept, *kept])
@@ -51,10 +52,9 @@ class Masker:
         choice = choose(self._index, places, must_stay, self._k, self._policy)
 
         direct = [one._replace(reason=DIRECT) if one.reason == BY_TYPE else one for one in decisions]
-        about, k = self._index.about, choice.k if self._knows_subject(given) else None
         return (
             sorted([*direct, *_united(self._decisions(choice, places, found, linking))]),
-            Anonymity(k, self._k, self._index.name, about.digest, about.persons),
+            Claim(self._index, self._vocabulary, choice.crowds, self._k, self._knows_subject(given)),
         )
 
     def _decisions(

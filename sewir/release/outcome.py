@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sewir.detect.mention import Span
 from sewir.formats.layout import Layout
-from sewir.formats.source import Change
-from sewir.values import Result
+from sewir.formats.source import Change, Source, changed
+from sewir.values import Edit, Flag, Result
 
 
 class Outcome(NamedTuple):
@@ -15,7 +15,7 @@ class Outcome(NamedTuple):
     """With the layout's offsets. No edit crosses from one segment into the next."""
     left: list[Span]
     """What stays on purpose."""
-    commit: Callable[[], None]
+    commit: Callable[[Source], None]
     """To be called once the output has passed its check, and before it is named or printed."""
 
 
@@ -41,3 +41,24 @@ def up_to(end: int, outcome: Outcome) -> Outcome:
     flags = tuple(replace(flag, end=min(flag.end, end)) for flag in result.flags if flag.start < end)
     left = [(start, min(stop, end)) for start, stop in outcome.left if start < end]
     return outcome._replace(result=replace(result, text=text, edits=edits, flags=flags), left=left)
+
+
+def apart(layout: Layout, result: Result) -> list[Result]:
+    """A result for each segment, with that segment's offsets."""
+    edits: list[list[Edit]] = [[] for _ in layout.segments]
+    flags: list[list[Flag]] = [[] for _ in layout.segments]
+    for edit in result.edits:
+        own, first = edits[index := layout.index_at(edit.start)], layout.starts[index]
+        start = edit.start - first
+        output = start + (own[-1].output_end - own[-1].end if own else 0)
+        size = len(edit.replacement)
+        own.append(replace(edit, start=start, end=edit.end - first, output_start=output, output_end=output + size))
+    for flag in result.flags:
+        for start, end in layout.pieces(flag.start, flag.end):
+            first = layout.starts[index := layout.index_at(start)]
+            flags[index].append(Flag(start - first, end - first, flag.reason))
+    parts = zip(layout.segments, changes_of(layout, result), edits, flags, strict=True)
+    return [
+        replace(result, text=changed(segment.text, changes), edits=tuple(own), flags=tuple(marked))
+        for segment, changes, own, marked in parts
+    ]

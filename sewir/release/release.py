@@ -79,7 +79,7 @@ class Releaser:
             result.text if isinstance(source, TextFile) else plain_text(layout.segments, changes) if as_text else None
         )
         if target is None:
-            commit()
+            commit(source)
             digest = hashlib.sha256(as_utf8(text or "")).hexdigest()
             return Release(
                 replace(result, notes=tuple(source.notes)), layout, file.kind, file.digest, digest, None, "", text
@@ -100,7 +100,7 @@ class Releaser:
             with draft.open("rb") as stream:
                 notes.extend(self._check(stream, file.kind, text, hidden))
                 digests.append(_digest(stream))
-            commit()
+            commit(source)
 
         write_whole(path, write, check)
         result = replace(result, notes=(*source.notes, *notes))

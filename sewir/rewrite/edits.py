@@ -1,52 +1,72 @@
 """Applies decisions to the original text."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 
+from sewir.assess.assessment import Assessment
 from sewir.decide.decisions import Decision
-from sewir.detect.mention import Cover
-from sewir.rewrite.styles import Style
-from sewir.route.document import Document
-from sewir.tokenize.folding import Folder
-from sewir.values import Edit, Result
+from sewir.decide.policy import Policy, own_types, style_of, substitute_of
+from sewir.decide.styles import STYLES
+from sewir.errors import ConfigurationError
+from sewir.keys import Key, required
+from sewir.rewrite.grammar import fitted
+from sewir.rewrite.ledger import Ledger
+from sewir.rewrite.pseudonyms.operator import Pseudonyms
+from sewir.rewrite.scene import Operator, Scene
+from sewir.rewrite.standing import note_what_stands
+from sewir.rewrite.styles.ciphers import encrypted, hashed
+from sewir.rewrite.styles.shapes import masked, randomized, redacted
+from sewir.rewrite.styles.wider import Generalizer
+from sewir.rewrite.styles.words import OwnWords, Words
+from sewir.route.router import Router
+from sewir.values import DESCRIPTIONS, TYPES, Edit, Result
+
+_OPERATORS: dict[str, Callable[[Scene], Operator]] = {
+    "pseudonym": Pseudonyms,
+    "generalize": Generalizer,
+    "random": lambda scene: partial(randomized, scene),
+    "mask": lambda scene: partial(masked, scene),
+    "redact": lambda scene: redacted,
+    "hash": lambda scene: partial(hashed, scene),
+    "encrypt": lambda scene: partial(encrypted, scene),
+}
+_KEYED = ("hash", "encrypt")
 
 
-class _Numbers:
-    """Counts the entities of each replacement word, past the numbers that the text's placeholders already have."""
+class Rewriter:
+    def __init__(self, policy: Policy, style: str | None, words: OwnWords, router: Router, key: Key | None) -> None:
+        if style is not None and style not in STYLES:
+            raise ConfigurationError(f"unknown style; choose one of {', '.join(STYLES)}")
+        self._policy, self._words, self._router, self._key = policy, words, router, key
+        self._styles = {kind: style_of(policy, kind, style) for kind in (*TYPES, *DESCRIPTIONS, *own_types(policy))}
+        self._fallback = substitute_of(policy)
+        for name in {one.style for one in self._styles.values()}.intersection(_KEYED):
+            required(key, f"the style {name}")
 
-    def __init__(self, style: Style, document: Document, placeholders: Cover) -> None:
-        self._style, self._packs = style, document.packs
-        self._fold = Folder(pack.script for pack in self._packs).letters if any(placeholders) else str
-        self._taken = {document.text[start:end] for start, end in placeholders}
-        self._counts: Counter[str] = Counter()
-        self._numbers: dict[int, int] = {}
-
-    def of(self, entity: int, kind: str) -> int:
-        if entity not in self._numbers:
-            word = self._style.replacement(kind, 0, self._packs[0])
-            self._counts[word] += 1
-            while self._is_taken(kind, self._counts[word]):
-                self._counts[word] += 1
-            self._numbers[entity] = self._counts[word]
-        return self._numbers[entity]
-
-    def _is_taken(self, kind: str, number: int) -> bool:
-        return any(
-            self._fold(word := self._style.replacement(kind, number, pack)) in self._taken
-            and word != self._style.replacement(kind, 0, pack)
-            for pack in self._packs
-        )
-
-
-def rewrite(text: str, document: Document, decisions: Iterable[Decision], style: Style, placeholders: Cover) -> Result:
-    numbers = _Numbers(style, document, placeholders)
-    pieces, edits, position, shift = [], [], 0, 0
-    for decision in decisions:
-        start, end = document.view.original_span(decision.start, decision.end)
-        pack = document.sentence_packs[document.sentence_at(decision.start)]
-        replacement = style.replacement(decision.type, numbers.of(decision.entity, decision.type), pack)
-        output = start + shift, start + shift + len(replacement)
-        edits.append(Edit(start, end, replacement, decision.type, decision.entity, decision.reason, *output))
-        pieces += [text[position:start], replacement]
-        position, shift = end, output[1] - end
-    return Result("".join(pieces) + text[position:], document.packs[0].code, tuple(edits))
+    def rewrite(
+        self,
+        text: str,
+        case: Assessment,
+        decisions: Sequence[Decision],
+        ledger: Ledger | None,
+        may_widen: Callable[[str, Iterable[str]], bool],
+    ) -> Result:
+        """`ledger` is a vault's."""
+        document = case.document
+        setting = self._policy, self._router, self._key, ledger or Ledger(), ledger is not None, may_widen
+        scene = Scene(text, document, decisions, case.linking, case.detection.placeholders, *setting)
+        words = Words(scene, self._words)
+        operator = cache(lambda name: _OPERATORS[name](scene) if name in _OPERATORS else words)
+        pieces, edits, position, shift = [], [], 0, 0
+        for decision in decisions:
+            style = self._styles.get(decision.type, self._fallback)
+            draft = operator(style.style)(decision, style) or words(decision, self._fallback)
+            draft = fitted(scene, draft, scene.pack_of(decision))
+            start, end = document.view.original_span(draft.start, draft.end)
+            output = start + shift, start + shift + len(draft.text)
+            edits.append(Edit(start, end, draft.text, decision.type, decision.entity, decision.reason, *output))
+            pieces += [text[position:start], draft.text]
+            position, shift, scene.free_from = end, output[1] - end, draft.end
+        if scene.is_recorded:
+            note_what_stands(scene)
+        return Result("".join(pieces) + text[position:], document.packs[0].code, tuple(edits))

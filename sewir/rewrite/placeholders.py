@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 import regex
 
 from sewir.packs.pack import Pack
-from sewir.rewrite.styles import STYLES, OwnWords, make_style
+from sewir.rewrite.styles.ciphers import ENCRYPTED, OPENING
+from sewir.rewrite.styles.words import OwnWords, wordings
 from sewir.tokenize.folding import Folder
 from sewir.values import DESCRIPTIONS, TYPES
 
@@ -17,11 +18,11 @@ def placeholder_pattern(
     packs: Sequence[Pack], own_types: Iterable[str], own: OwnWords, folder: Folder
 ) -> regex.Pattern[str]:
     types = [*TYPES, *DESCRIPTIONS, *own_types]
-    styles = [make_style(name, words) for name in STYLES for words in ({}, own)]
+    styles = [style for words in ({}, own) for style in wordings(words).values()]
     words = {style.replacement(kind, _ANY_NUMBER, pack) for style in styles for kind in types for pack in packs}
     words |= {template.format(name) for name in (*types, *_OTHER_TOOLS) for template in ("[{}]", "<{}>")}
     by_initial: dict[str, list[str]] = {
-        "[": [r"[A-Z][A-Z_]{1,30}_[0-9]{1,6}\]"],
+        "[": [r"[A-Z][A-Z_]{1,30}_[0-9]{1,6}\]", OPENING[1:] + ENCRYPTED],
         "<": ["[A-Z][A-Z_]{1,30}_[0-9]{1,6}>"],
     }
     # A placeholder that is a bare word must stand as a word: ሰው is none in ሰውነት.

@@ -42,6 +42,18 @@ class View:
             end += 1
         return start + bisect_right(self.dropped, start), end
 
+    def original(self, text: str, start: int, end: int) -> str:
+        """A span as it is written in the text whose view this is."""
+        return text[slice(*self.original_span(start, end))] if start < end else ""
+
+    def spliced(self, text: str, start: int, end: int, changes: Iterable[tuple[int, int, str]]) -> str:
+        """The same with some of its parts changed."""
+        pieces = []
+        for first, last, new in sorted(changes):
+            pieces += [self.original(text, start, first), new]
+            start = last
+        return "".join(pieces) + self.original(text, start, end)
+
 
 class Folder:
     """Folds letter for letter and keeps letter case, so only invisible characters and accents shift offsets."""

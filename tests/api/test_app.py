@@ -65,7 +65,8 @@ def test_the_other_routes(client):
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [
-        ({"txt": SECRET}, 422, "text: Field required"),
+        ({"txt": SECRET}, 422, "unknown key"),
+        ({}, 422, "either text or texts"),
         ({"text": [SECRET]}, 422, "text: "),
         ({"text": "", SECRET: 1}, 422, "unknown key"),
         ({"text": SECRET, "style": SECRET}, 422, "unknown style"),
@@ -90,7 +91,7 @@ def test_an_error_is_a_problem_that_echoes_nothing(client, body, status, cause):
 
 
 def test_an_unforeseen_error_leaks_into_neither_reply_nor_log(client, monkeypatch, caplog):
-    monkeypatch.setattr(Anonymizer, "anonymize", lambda self, text, *given: {}[text])
+    monkeypatch.setattr(Anonymizer, "anonymize_together", lambda self, texts, *given, vault: {}[texts[0]])
     reply = client.post("/v1/anonymize", json={"text": SECRET})
     assert (reply.status_code, reply.headers["content-type"]) == (500, "application/problem+json")
     assert "KeyError" in caplog.text

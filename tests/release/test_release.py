@@ -117,7 +117,9 @@ def test_the_commit_comes_once_after_the_check_and_before_the_name(tmp_path, mon
     releaser, target, seen = default()._releaser, tmp_path / "Kebede.html", []
 
     def anonymize(layout):
-        return default()._outcome([], layout)._replace(commit=lambda: seen.append(target.exists()))
+        return (
+            default()._pipeline.outcome([], None, layout)._replace(commit=lambda source: seen.append(target.exists()))
+        )
 
     def release():
         releaser.release(releaser.open(io.BytesIO(f"<p>{LETTER}".encode()), "in.html", "it"), target, anonymize)
@@ -151,7 +153,7 @@ def test_a_report_with_values_is_private_and_escaped(tmp_path):
 def audit(*paths):
     releaser = default()._releaser
     files = [releaser.open(io.BytesIO(path.read_bytes()), path.name, "it") for path in paths]
-    found = Auditor(releaser, lambda layout: default()._outcome([], layout)).audit(*files)
+    found = Auditor(releaser, lambda layout: default()._pipeline.outcome([], None, layout)).audit(*files)
     return found.is_clean, [(one.cause, one.value or one.type) for one in found.remnants]
 
 

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from sewir import Anonymizer, DetectionError, anonymizer
+from sewir import Anonymizer, DetectionError, pipeline
 from sewir.packs.registry import load_packs
 from sewir.tokenize.tokens import Tokenizer
 
@@ -85,9 +85,7 @@ def test_real_text_is_restored(corpora):
 
 def test_the_last_check_finds_a_damaged_mention_that_a_fault_left(tmp_path, monkeypatch):
     (tmp_path / "in.txt").write_text(shifted(f"{BODY}አቶ ታደሉ ገብረሥላሴ ቀረቡ።\n{BODY}ለታደሉ ገብረሥላሴ ተከፍሏል።"), encoding="utf-8")
-    decide = anonymizer.decide
-    monkeypatch.setattr(
-        anonymizer, "decide", lambda *given: [one for one in decide(*given) if one.type == "PERSON"][:1]
-    )
+    decide = pipeline.decide
+    monkeypatch.setattr(pipeline, "decide", lambda *given: [one for one in decide(*given) if one.type == "PERSON"][:1])
     with pytest.raises(DetectionError, match="PERSON still stands in line 6"):
         Anonymizer().anonymize_file(tmp_path / "in.txt", tmp_path / "out.txt")

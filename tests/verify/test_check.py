@@ -30,7 +30,9 @@ NAME = "ፀሐይነሽ ኪዳነ"
 @cache
 def hidden():
     anonymizer = Anonymizer()
-    result, left, _ = anonymizer._outcome(anonymizer._given(["4455667"], ["ዘርይሁን ሰላም ታምሩ"], None), Layout.of([TEXT]))
+    result, left, _ = anonymizer._pipeline.outcome(
+        anonymizer._pipeline.given(["4455667"], ["ዘርይሁን ሰላም ታምሩ"]), None, Layout.of([TEXT])
+    )
     return Hidden(TEXT, result, left, anonymizer._router)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sewir import Anonymizer, DetectionError, anonymizer
+from sewir import Anonymizer, DetectionError, pipeline
 from sewir.formats.text import TextFile
 
 
@@ -11,8 +11,8 @@ def source(tmp_path):
 
 
 def test_a_mention_that_a_fault_left_keeps_the_file_from_appearing(source, monkeypatch):
-    decide = anonymizer.decide
-    monkeypatch.setattr(anonymizer, "decide", lambda *arguments: decide(*arguments)[:1])
+    decide = pipeline.decide
+    monkeypatch.setattr(pipeline, "decide", lambda *arguments: decide(*arguments)[:1])
     with pytest.raises(DetectionError, match="PERSON still stands in line 2"):
         Anonymizer().anonymize_file(source, source.with_name("out.txt"))
     assert list(source.parent.iterdir()) == [source]

@@ -1,0 +1,62 @@
+"""Writes a file anew with its originals put back."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from sewir.errors import InputError
+from sewir.formats import kinds
+from sewir.formats.files import open_file, refuse_overwriting, rewindable, write_whole
+from sewir.formats.layout import Layout
+from sewir.formats.registry import kind_of, open_inner, read_as
+from sewir.formats.source import Reading, Source
+from sewir.formats.text import TextFile
+from sewir.release.plain import plain_text
+from sewir.release.release import Releaser
+from sewir.values import Restoration
+from sewir.vault.restore import Restorer, Undoing
+from sewir.vault.vault import Vault
+
+_PICTURED = (kinds.PDF, kinds.PNG, kinds.JPEG, kinds.TIFF)
+_OWNER_ONLY = 0o600
+
+
+class Restored(NamedTuple):
+    source: Source
+    layout: Layout
+    undoing: Undoing
+
+    def text(self) -> str:
+        is_plain = isinstance(self.source, TextFile)
+        return self.undoing.restoration.text if is_plain else plain_text(self.layout.segments, self.undoing.changes)
+
+    def write(self, target: Path) -> None:
+        """A text file is saved as its original was. Only its owner can read what now holds the real names."""
+        source, saved_as = self.source, self.undoing.saved_as
+        if isinstance(source, TextFile) and saved_as:
+            source = replace(source, encoding=saved_as[0], mark=bytes.fromhex(saved_as[1]))
+        write_whole(target, partial(source.write, self.undoing.changes), lambda draft: None, _OWNER_ONLY)
+
+
+def restore_stream(
+    restorer: Restorer, releaser: Releaser, stream: BinaryIO, file_name: str, name: str, vault: Vault | None
+) -> Restored:
+    kind = kind_of(stream := rewindable(stream, name), file_name, name)
+    if kind in _PICTURED:
+        raise InputError(
+            f"{name} is {kind.what}, which can't be restored, since its words were painted over: "
+            "keep the original, or restore the text that --to txt gives"
+        )
+    source = read_as(kind, stream, Reading(name, open_inner, releaser.is_legible, pictures="keep", objects="keep"))
+    return Restored(source, layout := Layout(source.segments), restorer.restore(layout, vault))
+
+
+def restore_path(
+    restorer: Restorer, releaser: Releaser, source: Path, target: Path, vault: Vault | None
+) -> Restoration:
+    refuse_overwriting([source, *([vault.path] if vault and vault.path else [])], [target])
+    with open_file(source) as stream:
+        restored = restore_stream(restorer, releaser, stream, source.name, str(source), vault)
+        restored.write(target)
+    return restored.undoing.restoration

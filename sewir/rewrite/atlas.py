@@ -1,0 +1,68 @@
+"""The packs' places, and the areas that they lie in."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from sewir.detect.phrases import phrase_key
+from sewir.packs.pack import Pack
+from sewir.packs.rewriting import Area, read_areas
+from sewir.tokenize.folding import Folder
+
+
+class Place(NamedTuple):
+    area: Area
+    home: Pack
+    """The pack that lists it."""
+
+    def name_in(self, pack: Pack) -> str | None:
+        return next((name for name in (*self.area.names, *self.area.latin) if pack.letter.match(name)), None)
+
+    def spellings(self) -> tuple[str, ...]:
+        return *self.area.names, *self.area.latin
+
+
+class Atlas:
+    def __init__(self, packs: Sequence[Pack]) -> None:
+        self._fold = Folder(pack.script for pack in packs).letters
+        self._packs = packs
+        self._designators = {word for pack in packs for word in pack.lexicon.designators}
+        self.places = [Place(area, pack) for pack in packs for area in read_areas(pack.folder / "lists" / "areas.tsv")]
+        self._by_key: dict[str, list[Place]] = defaultdict(list)
+        for place in self.places:
+            for key in {self.key(name.split()) for name in place.spellings()}:
+                self._by_key[key].append(place)
+        self._zones = {(_first(one), one.area.region): one for one in self.places if one.area.kind == "zone"}
+        self._regions = {_first(one): one for one in self.places if one.area.kind in ("region", "city", "country")}
+
+    def key(self, words: Iterable[str]) -> str:
+        """The same for a place's spellings in one script, with or without "town" or "zone"."""
+        words = [self._fold(word).lower() for word in words]
+        key = phrase_key([word for word in words if word not in self._designators] or words)
+        return next((pack.speller.key(key) for pack in self._packs if pack.letter.match(key)), key)
+
+    def called(self, words: Iterable[str]) -> list[Place]:
+        return self._by_key.get(self.key(words), [])
+
+    def around(self, place: Place) -> Iterator[Place]:
+        """From the zone to the country."""
+        if zone := self._zones.get((place.area.zone, place.area.region)):
+            yield zone
+        if region := self._regions.get(place.area.region):
+            yield region
+            yield from self.around(region)
+
+    def names_within(self, wider: Place) -> Iterator[str]:
+        for place in self.places:
+            if place == wider or wider in self.around(place):
+                yield from place.spellings()
+
+
+@lru_cache(maxsize=8)
+def atlas_of(packs: tuple[Pack, ...]) -> Atlas:
+    return Atlas(packs)
+
+
+def _first(place: Place) -> str:
+    return (place.area.latin or place.area.names)[0]

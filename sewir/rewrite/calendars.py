@@ -1,0 +1,134 @@
+"""Reads the dates of a span with their calendars, and writes others in their manner."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from sewir.detect.mention import Cover, Span
+from sewir.knowledge.dates import ETHIOPIAN, GREGORIAN, Date, DateFinder, date_of, day_count, in_numerals
+from sewir.packs.pack import Pack
+from sewir.packs.schema import CalendarName
+from sewir.route.document import Document
+
+_ERA_REACH = 14  # characters
+_SOME_YEAR, _MID_YEAR, _MID_MONTH = 2003, 7, 15
+_MONTHS_AHEAD = 8  # September, after January
+_ABBREVIATED = 3  # letters
+
+
+class Dated(NamedTuple):
+    date: Date
+    calendar: CalendarName
+    span: Span
+    fields: dict[str, Span]
+    """Where its `day`, `month` or month's `name`, `year`, `era` and a range's `other` day stand."""
+    other_day: int
+    borrows_names: bool
+    """Whether it is a Gregorian date with the names of Ethiopian months: እ.ኤ.አ. ግንቦት 5."""
+
+    def ordinal(self) -> int | None:
+        """Its day, or the middle of its month or year."""
+        year, month, day = self.date
+        return day_count(
+            Date(year or _SOME_YEAR, month or _MID_YEAR, day or (3 if month == 13 else _MID_MONTH)), self.calendar
+        )
+
+
+@lru_cache(maxsize=8)
+def _finder(packs: tuple[Pack, ...]) -> DateFinder:
+    return DateFinder(packs)
+
+
+class Calendars:
+    """For one document."""
+
+    def __init__(self, document: Document, packs: Sequence[Pack], spans: Sequence[Span]) -> None:
+        """`spans` tell whether the document writes the month first."""
+        self._document, self._packs, self._finder = document, packs, _finder(tuple(packs))
+        found = [one for start, end in spans for one in self._finder.find(document.text[start:end])]
+        numeric = [one.date for one in found if one.may_be_swapped]
+        self._month_first = any(date.month > 13 for date in numeric) and all(date.day <= 12 for date in numeric)
+        self._small = {
+            word
+            for pack in packs
+            for words in (pack.term_words.small_words, pack.term_words.date_fillers, pack.term_words.day_links,
+                          pack.inventions.weekdays, pack.declaration.clitics.prefixes)
+            for word in pack.lexicon.fold(words)
+        }  # fmt: skip
+
+    def alone_in(self, start: int, end: int) -> list[Dated]:
+        """Nothing if the span also has words that may tell a time, since those would stay as they are."""
+        dates, document = list(self.within(start, end)), self._document
+        rest = Cover(one.span for one in dates).outside(start, end)
+        words = (word for span in rest for word in document.words(*span) if any(map(str.isalnum, word)))
+        return dates if all(one.ordinal() for one in dates) and self._small.issuperset(words) else []
+
+    def within(self, start: int, end: int) -> Iterator[Dated]:
+        document = self._document
+        for written in self._finder.find(document.text[start:end]):
+            fields = {name: (start + a, start + b) for name, (a, b) in written.fields.items()}
+            span, date = (start + written.span[0], start + written.span[1]), written.date
+            eras = self._finder.eras(document.text[max(0, span[0] - _ERA_REACH) : span[1] + _ERA_REACH // 2])
+            usual = document.sentence_packs[document.sentence_at(span[0])].term_words.calendar
+            calendar = written.calendar or (ETHIOPIAN if eras else usual)
+            is_american = (
+                self._month_first or date.month > 13 or (date.month == 13 and calendar == GREGORIAN and date.day > 6)
+            )
+            if written.may_be_swapped and is_american:
+                date, fields = date.swapped(), fields | {"day": fields["month"], "month": fields["day"]}
+            borrows = GREGORIAN in eras and calendar == ETHIOPIAN and "name" in fields and date.month < 13
+            if borrows:
+                date, calendar = date._replace(month=(date.month + _MONTHS_AHEAD - 1) % 12 + 1), GREGORIAN
+            elif "name" not in fields:
+                calendar = (
+                    ETHIOPIAN if date.month == 13 else GREGORIAN if GREGORIAN in eras or date.day > 30 else calendar
+                )
+            yield Dated(date, calendar, span, fields, written.other_day, borrows)
+
+    def shifted(self, one: Dated, days: int) -> list[tuple[int, int, str]] | None:
+        """The fields that change. None for a range of days that would end in another month."""
+        count = (one.ordinal() or 0) + days
+        date = date_of(count, one.calendar)
+        numbers = {"day": date.day, "month": date.month, "year": date.year}
+        if one.other_day:
+            other = date_of(count + one.other_day - one.date.day, one.calendar)
+            if other.month != date.month:
+                return None
+            numbers["other"] = other.day
+        changes = [self._number(one, name, number) for name, number in numbers.items() if name in one.fields]
+        return [*changes, (*one.fields["name"], self._renamed(one, date.month))] if "name" in one.fields else changes
+
+    def month_name(self, one: Dated, month: int, pack: Pack) -> str:
+        calendar = one.calendar
+        if one.borrows_names:
+            month, calendar = (month - _MONTHS_AHEAD - 1) % 12 + 1, ETHIOPIAN
+        words = pack.term_words
+        other = words.calendars.get(calendar)
+        months = pack.word_lists.months if calendar == words.calendar else other.months if other else ()
+        return months[month - 1][0].title() if month <= len(months) else str(month)
+
+    def year(self, one: Dated, year: int) -> str:
+        """In the numerals of the date's own year."""
+        written = self._document.text[slice(*one.fields["year"])]
+        return str(year) if written.isascii() else in_numerals(year, like=written)
+
+    def _number(self, one: Dated, name: str, number: int) -> tuple[int, int, str]:
+        (start, end), text = one.fields[name], self._document.text
+        if not (written := text[start:end]).isascii():
+            return start, end, in_numerals(number, like=written)
+        if name == "year":
+            return start, end, str(number)[-len(written) :]
+        is_padded = written[0] == "0" or ("month" in one.fields and len(written) == 2)
+        for endings in (pack.inventions.ordinals for pack in self._packs):
+            if (ending := text[end : end + 2]).lower() in endings:
+                new = endings[number % 10 if number % 10 < len(endings) and number // 10 != 1 else 0]
+                return start, end + 2, f"{number}{new.upper() if ending.isupper() else new}"
+        return start, end, str(number).zfill(2 * is_padded)
+
+    def _renamed(self, one: Dated, month: int) -> str:
+        written = self._document.text[slice(*one.fields["name"])]
+        pack = next(pack for pack in self._packs if pack.letter.match(written))
+        name, whole = self.month_name(one, month, pack), self.month_name(one, one.date.month, pack)
+        if one.calendar == GREGORIAN and written.isascii() and len(written) < len(whole):
+            name = name[:_ABBREVIATED]
+        return name.upper() if written.isupper() else name.lower() if written.islower() else name

@@ -1,0 +1,68 @@
+"""The hidden persons of a document: the parts of their names, and their gender."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from sewir.decide.decisions import Decision
+from sewir.detect.mention import Cover
+from sewir.link.given import is_title
+from sewir.link.linker import Linking
+from sewir.packs.pack import Pack
+from sewir.rewrite.genders import Evidence, gender_of
+from sewir.route.document import Document
+from sewir.route.router import Router
+from sewir.values import PERSON
+
+
+class Part(NamedTuple):
+    start: int
+    end: int
+    key: str
+    pack: Pack
+
+
+class Person(NamedTuple):
+    name: list[Part]
+    """The fullest, with the given name first."""
+    mentions: dict[Decision, list[Part]]
+    gender: str | None
+    titles: set[str]
+
+
+def persons_of(
+    document: Document, mentions: Mapping[int, Sequence[Decision]], linking: Linking, router: Router
+) -> dict[int, Person]:
+    everyone = Cover(link.mention for link in linking.links if link.mention.type == PERSON)
+    persons = {}
+    for entity, decisions in mentions.items():
+        parts = {one: parts_of(document, one.start, one.end, router) for one in decisions}
+        if names := [name for name in parts.values() if name]:
+            name = max(names, key=lambda name: (len(name), sum(len(part.key) > 1 for part in name)))
+            if len(name) > 1 and document.text[name[0].end : name[1].start].strip() == ",":
+                name = [*name[1:], name[0]]
+            evidence = Evidence(document, everyone, [(name[0].start, name[-1].end) for name in names])
+            gender = gender_of(evidence, name[0].key, name[0].pack, router.packs)
+            persons[entity] = Person(name, parts, gender, set(evidence.titles()))
+    return persons
+
+
+def parts_of(document: Document, start: int, end: int, router: Router) -> list[Part]:
+    """Without titles and particles, and with ገብረ ማርያም and ገ/ ማርያም as one part."""
+    words: list[Part] = []
+    for index, word in zip(document.tokens.touching(start, end), document.words(start, end), strict=True):
+        if not (pack := document.owners[index]) or not word[0].isalpha():
+            continue
+        first, last = max(start, document.tokens.starts[index]), min(end, document.tokens.ends[index])
+        between = document.text[words[-1].end : first].strip() if words else None
+        if between == "/" or (between == "" and pack.speller.is_compound(words[-1].key, word)):
+            head = words.pop()
+            first, word = head.start, f"{head.key}{between}{word}"
+        words.append(Part(first, last, word, pack))
+    while len(words) > 1 and _is_any_title(words[0], router):
+        del words[0]
+    named = [word for word in words if word.key not in word.pack.lexicon.particles] or words
+    return [word._replace(key=word.pack.speller.key(word.key) or word.key) for word in named]
+
+
+def _is_any_title(word: Part, router: Router) -> bool:
+    return word.key in word.pack.lexicon.telling_titles or is_title(word.key, router)

@@ -1,0 +1,1 @@
+"""The style pseudonym: an invented value of the same kind, script and shape."""

@@ -1,0 +1,155 @@
+"""Numbers and codes keep their format, and where a format allows it they can be nobody's."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+import regex
+from pydantic import Field
+
+from sewir.config import Settings, TypeName, Words, folder_of, load_yaml
+from sewir.decide.decisions import Decision
+from sewir.detect.validators import VALIDATORS
+from sewir.knowledge.dates import in_numerals, number_of
+from sewir.rewrite.chance import Draws
+from sewir.rewrite.scene import Scene
+from sewir.rewrite.styles.shapes import TRIES, scrambled
+
+_NUMBER = regex.compile(r"[0-9][0-9,.]*(?<![,.])|[፩-፼]+")
+_COUNTRY = regex.compile(r"\(?(?:\+|00)")
+_CHECKSUMS = {"CREDIT_CARD": ("luhn", 1), "IBAN_CODE": ("iban", 2)}  # and how many first characters tell the kind
+_YEARS_OFF = (-3, -2, -1, 1, 2, 3)
+_CHILDHOOD = 18
+
+
+class _Plan(Settings):
+    digits: int
+    unassigned: str
+    trunk: str = ""
+
+
+class Reserved(Settings):
+    """rules/pseudonyms.yaml"""
+
+    phones: dict[str, _Plan]
+    domains: Words
+    ip_networks: Words
+    prefixes: dict[TypeName, Words] = Field(default_factory=dict)
+
+
+@cache
+def reserved() -> Reserved:
+    return load_yaml(folder_of("sewir.rules") / "pseudonyms.yaml", Reserved)
+
+
+def invent(scene: Scene, kind: str, value: str, make: Callable[[Draws], str | None]) -> str | None:
+    """The same for each mention of a value, and for no other value; never a word or a value of the document."""
+    draws = scene.draws(kind, value)
+
+    def candidates() -> Iterator[str]:
+        return filter(None, (make(draws) for _ in range(TRIES)))
+
+    return scene.ledger.assign(f"{kind} {value}", candidates(), lambda one: scene.key_of(one) not in scene.real)
+
+
+class Numbers:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+
+    def code(self, decision: Decision) -> str | None:
+        """Words with no digit are no code, and drawn letters would be no pseudonym."""
+        scene, kind = self._scene, decision.type
+        # The letters of a plate in another script are its region, and part of its format.
+        places = self._places(
+            decision, lambda c: c.isnumeric() or (c.isalpha() and (c.isascii() or kind != "LICENSE_PLATE"))
+        )
+        value = "".join(scene.document.text[place] for place in places).upper()
+        if not any(map(str.isnumeric, value)):
+            return None
+        validator, kept = _CHECKSUMS.get(kind, ("", 0))
+        prefix = next(filter(value.startswith, reserved().prefixes.get(kind, ())), value[:kept])
+
+        def make(draws: Draws) -> str | None:
+            code = prefix + scrambled(value[len(prefix) :], draws, scene.router.packs)
+            if kind == "US_SSN":
+                code = f"{code[:3]}00{code[5:]}"[: len(code)]
+            is_longer = code[0] == "0" != value[0]  # a spreadsheet would drop the zero
+            return None if is_longer or (validator and VALIDATORS[validator](code)) else code
+
+        return self._filled(decision, places, invent(scene, "code", value, make))
+
+    def phone(self, decision: Decision) -> str | None:
+        import phonenumbers
+
+        text, places = self._scene.document.text, self._places(decision, str.isdecimal)
+        digits = "".join(text[place] for place in places)
+        country, kept = _country_of(digits, is_international=bool(_COUNTRY.match(text, decision.start)))
+        plan, national = reserved().phones.get(country), digits[kept:]
+
+        def make(draws: Draws) -> str | None:
+            number = ((plan.unassigned if plan else "") + scrambled(national, draws, ()))[: len(national)]
+            if not country:
+                return None if VALIDATORS["national_phone"](digits[:kept] + number) else number
+            try:
+                is_real = phonenumbers.is_valid_number(phonenumbers.parse(f"+{country}{number}"))
+            except phonenumbers.NumberParseException:
+                is_real = False
+            return None if is_real else number
+
+        return self._filled(decision, places[kept:], invent(self._scene, "phone", national, make) if national else None)
+
+    def age(self, decision: Decision) -> str | None:
+        """A child stays a child."""
+        if not (match := _NUMBER.search(self._scene.document.text, *decision[:2])) or not match[0].isalnum():
+            return None
+        age = number_of(match[0][:3])
+        near = [
+            age + years for years in _YEARS_OFF if age + years > 0 and (age + years < _CHILDHOOD) == (age < _CHILDHOOD)
+        ]
+        other = invent(self._scene, "age", str(age), lambda draws: str(draws.choice(near)))
+        if not other or _NUMBER.search(self._scene.document.text, match.end(), decision.end):
+            return None
+        return self._scene.spliced(
+            *decision[:2], [(*match.span(), other if match[0].isascii() else in_numerals(int(other)))]
+        )
+
+    def amount(self, decision: Decision) -> str | None:
+        """Its unit and its last zeros stay."""
+        scene, changes = self._scene, []
+        for match in _NUMBER.finditer(scene.document.text, *decision[:2]):
+            head = match[0].rstrip("0,.")
+
+            def make(draws: Draws, head: str = head, tail: str = match[0][len(head) :]) -> str | None:
+                drawn = scrambled(head, draws, ())
+                return None if drawn.startswith("0") else drawn + tail
+
+            if not (other := invent(scene, "amount", match[0], make)):
+                return None
+            changes.append((*match.span(), other))
+        return scene.spliced(*decision[:2], changes) if changes else None
+
+    def _places(self, decision: Decision, changes: Callable[[str], bool]) -> list[int]:
+        return [place for place in range(decision.start, decision.end) if changes(self._scene.document.text[place])]
+
+    def _filled(self, decision: Decision, places: list[int], value: str | None) -> str | None:
+        if not value or len(value) != len(places):
+            return None
+        text = self._scene.document.text
+        cased = (new.lower() if text[place].islower() else new for place, new in zip(places, value, strict=True))
+        return self._scene.spliced(
+            *decision[:2], ((place, place + 1, new) for place, new in zip(places, cased, strict=True))
+        )
+
+
+def _country_of(digits: str, *, is_international: bool) -> tuple[str, int]:
+    """A number's country code, if it can be told, and how many digits stand before the national number."""
+    import phonenumbers
+
+    start = len(digits) - len(digits.lstrip("0"))
+    for size in (1, 2, 3) if is_international else ():
+        if int(code := digits[start : start + size] or "0") in phonenumbers.COUNTRY_CODE_TO_REGION_CODE:
+            return code, start + size + digits.startswith("0", start + size)
+    for code, plan in reserved().phones.items():
+        before = digits[: -plan.digits]
+        if len(digits) >= plan.digits and before in (code, f"{code}0", *([plan.trunk] if plan.trunk else ["", "0"])):
+            return code, len(before)
+    return "", min(start, 1)

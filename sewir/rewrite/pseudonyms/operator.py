@@ -1,0 +1,43 @@
+"""Which kind of value gets which kind of pseudonym."""
+
+from collections.abc import Callable
+
+from sewir.decide.decisions import Decision
+from sewir.decide.styles import Style
+from sewir.rewrite.pseudonyms.dates import Dates
+from sewir.rewrite.pseudonyms.internet import Internet
+from sewir.rewrite.pseudonyms.names import Names
+from sewir.rewrite.pseudonyms.numbers import Numbers
+from sewir.rewrite.pseudonyms.places import Places
+from sewir.rewrite.scene import Draft, Scene
+from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, LOCATION, NRP, ORGANIZATION, PERSON, UNKNOWN_SCRIPT
+
+
+class Pseudonyms:
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._names = scene, Names(scene)
+        dates, numbers, places, internet = Dates(scene), Numbers(scene), Places(scene), Internet(scene, self._names)
+        self._code = numbers.code
+        self._inventors: dict[str, Callable[[Decision], str | None]] = {
+            LOCATION: places.place,
+            ORGANIZATION: places.organization,
+            "STREET_ADDRESS": places.address,
+            DATE_TIME: dates.shifted,
+            DATE_OF_BIRTH: dates.shifted,
+            AGE: numbers.age,
+            "QUANTITY": numbers.amount,
+            "PHONE_NUMBER": numbers.phone,
+            "EMAIL_ADDRESS": internet.email,
+            "USERNAME": internet.username,
+            "URL": internet.url,
+            "IP_ADDRESS": internet.ip_address,
+            **dict.fromkeys((NRP, "DEMOGRAPHIC", UNKNOWN_SCRIPT), lambda decision: None),
+        }
+
+    def __call__(self, decision: Decision, style: Style) -> Draft | None:
+        if decision.type == PERSON:
+            return self._names.pseudonym(decision)
+        if not (text := self._inventors.get(decision.type, self._code)(decision)):
+            return None
+        self._scene.remember(text, self._scene.original(decision.start, decision.end))
+        return Draft(decision.start, decision.end, text, is_prose=True)

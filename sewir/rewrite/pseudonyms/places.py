@@ -1,0 +1,128 @@
+"""A town becomes another town; an organisation or a street gets an invented name."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
+from itertools import groupby
+
+from sewir.decide.decisions import Decision
+from sewir.packs.pack import Pack
+from sewir.rewrite.atlas import Atlas, Place, atlas_of
+from sewir.rewrite.chance import Draws
+from sewir.rewrite.pseudonyms.numbers import invent
+from sewir.rewrite.scene import Scene, in_case_of
+from sewir.rewrite.styles.shapes import scrambled
+
+_TOWN = "town"
+_CROWDED = 20  # tries, after which a name gets a second word
+_SHORT = 3  # letters, as in a postcode or after a house number
+
+
+class Places:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+
+    def place(self, decision: Decision) -> str | None:
+        scene, words = self._scene, self._scene.document.words(*decision[:2])
+        if not (pack := self._pack(decision)) or not (spans := self._names_in(decision, pack.lexicon.designators)):
+            return None
+        if words[-1] in pack.lexicon.institutions - pack.lexicon.designators:
+            return self.organization(decision)
+        atlas = atlas_of(tuple(scene.router.packs))
+        known = min(
+            atlas.called(words), key=lambda one: (one.area.kind != _TOWN, one.area.kind == "woreda"), default=None
+        )
+        kind, home = (known.area.kind, known.home) if known else (_TOWN, pack)
+        key = atlas.key(known.area.latin[0].split() if known and known.area.latin else words)
+        # Regions and cities are few. When they run out, a town will do.
+        for pool in filter(None, (_pool(atlas, one, home, pack) for one in (kind, _TOWN, "woreda"))):
+            if name := invent(scene, f"place {pack.code}", key, partial(self._unheard_of, pool, pack)):
+                start, end = spans[0][0], spans[-1][1]
+                return scene.spliced(*decision[:2], [(start, end, in_case_of(scene.original(start, end), name))])
+        return None
+
+    def organization(self, decision: Decision) -> str | None:
+        """Of its words, only the last that tells its kind stays."""
+        scene = self._scene
+        if not (pack := self._pack(decision)) or not (name := self._invented_name(decision, pack, "organization")):
+            return None
+        document, generic = scene.document, _generic_words(pack) - pack.lexicon.designators
+        words = zip(document.tokens.touching(*decision[:2]), document.words(*decision[:2]), strict=True)
+        runs = [
+            [index for index, _ in run] for is_kind, run in groupby(words, lambda one: one[1] in generic) if is_kind
+        ]
+        kind = pack.inventions.organization
+        if runs:
+            start, end = document.span(range(runs[-1][0], runs[-1][-1] + 1))
+            kind = scene.original(max(start, decision.start), min(end, decision.end))
+        original = scene.original(*decision[:2])
+        if kind == original:
+            return None
+        return in_case_of(original, f"{name} {kind if kind.isupper() else kind.title()}".strip())
+
+    def address(self, decision: Decision) -> str | None:
+        scene, document = self._scene, self._scene.document
+        pack = self._pack(decision) or scene.pack_of(decision)
+        changes: list[tuple[int, int, str]] = []
+        is_named = False
+        for start, end in self._names_in(decision, _generic_words(pack)):
+            word = document.text[start:end]
+            if word.isalpha() and len(word) > _SHORT - (not word.isupper()):
+                if is_named and changes and document.text[changes[-1][1] : start].isspace():
+                    changes[-1] = changes[-1][0], end, changes[-1][2]
+                    continue
+                other, is_named = self._invented_name(decision, pack, f"street {word.lower()}"), True
+                other = other and in_case_of(word, other)
+            else:
+                other, is_named = self._other_number(word), False
+            if not other:
+                return None
+            changes.append((start, end, other))
+        return scene.spliced(*decision[:2], changes) if changes else None
+
+    def _other_number(self, word: str) -> str | None:
+        draws = self._scene.draws("house", word.lower())
+        drawn = (scrambled(word, draws, self._scene.router.packs) for _ in range(_CROWDED))
+        return next((one for one in drawn if one != word and (one[0] == "0") == (word[0] == "0")), None)
+
+    def _invented_name(self, decision: Decision, pack: Pack, kind: str) -> str | None:
+        names, tries = pack.inventions.organizations, iter(range(1 << 16))
+
+        def make(draws: Draws) -> str | None:
+            name = " ".join(draws.choice(names) for _ in range(1 + next(tries) // _CROWDED))
+            return None if any(self._scene.key_of(word) in self._hidden_words for word in name.split()) else name
+
+        return (
+            invent(self._scene, f"{kind} {pack.code}", self._scene.identities[decision.entity], make) if names else None
+        )
+
+    def _unheard_of(self, pool: Sequence[Place], pack: Pack, draws: Draws) -> str | None:
+        """A place's name, unless a word of one of its spellings is in the document."""
+        place = draws.choice(pool)
+        words = {self._scene.key_of(word) for name in place.spellings() for word in (name, *name.split())}
+        is_real = not words.isdisjoint(self._scene.real) or not words.isdisjoint(self._scene.ledger.standing)
+        return None if is_real else place.name_in(pack)
+
+    @cached_property
+    def _hidden_words(self) -> set[str]:
+        return {word for decision in self._scene.decisions for word in self._scene.document.words(*decision[:2])}
+
+    def _pack(self, decision: Decision) -> Pack | None:
+        document = self._scene.document
+        return next(filter(None, (document.owners[index] for index in document.tokens.touching(*decision[:2]))), None)
+
+    def _names_in(self, decision: Decision, generic: frozenset[str]) -> Sequence[tuple[int, int]]:
+        """The spans of the words that are not generic."""
+        tokens, (start, end) = self._scene.document.tokens, decision[:2]
+        words = zip(tokens.touching(start, end), self._scene.document.words(start, end), strict=True)
+        indexes = [index for index, word in words if word[0].isalnum() and word not in generic]
+        return [(max(start, tokens.starts[index]), min(end, tokens.ends[index])) for index in indexes]
+
+
+@lru_cache(maxsize=64)
+def _pool(atlas: Atlas, kind: str, home: Pack, pack: Pack) -> list[Place]:
+    return [one for one in atlas.places if one.area.kind == kind and one.home is home and one.name_in(pack)]
+
+
+@lru_cache(maxsize=16)
+def _generic_words(pack: Pack) -> frozenset[str]:
+    return pack.lexicon.institutions | pack.lexicon.designators | pack.lexicon.fold(pack.inventions.generic_words)

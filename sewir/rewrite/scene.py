@@ -1,0 +1,140 @@
+"""One document, as the styles see it. Offsets are the view's."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from sewir.decide.decisions import Decision
+from sewir.decide.policy import Policy
+from sewir.decide.styles import Style
+from sewir.detect.mention import Cover
+from sewir.detect.phrases import phrase_key, word_key
+from sewir.keys import Key
+from sewir.link.linker import Linking
+from sewir.link.values import value_key
+from sewir.packs.pack import Pack
+from sewir.rewrite.chance import Draws
+from sewir.rewrite.ledger import Ledger, remember
+from sewir.rewrite.persons import Person, persons_of
+from sewir.route.document import Document
+from sewir.route.router import Router
+from sewir.values import PERSON
+
+
+class Draft(NamedTuple):
+    """A replacement before it is fitted into its sentence. It may take in words beside its decision."""
+
+    start: int
+    end: int
+    text: str
+    is_prose: bool = False
+    """Whether the words around it have to agree with it."""
+    aside: str = ""
+    """What follows it and its suffixes."""
+
+
+class Operator(Protocol):
+    """A style at work on one scene."""
+
+    def __call__(self, decision: Decision, style: Style, /) -> Draft | None:
+        """None if the style has nothing for this value, which then gets its substitute."""
+
+
+@dataclass(repr=False)
+class Scene:
+    text: str
+    document: Document
+    decisions: Sequence[Decision]
+    linking: Linking
+    placeholders: Cover
+    policy: Policy
+    router: Router
+    key: Key | None
+    ledger: Ledger
+    is_recorded: bool
+    """Whether the ledger is a vault's."""
+    may_widen: Callable[[str, Iterable[str]], bool]
+    """Whether a wider term may stand, given its words and all that it stands for."""
+    free_from: int = 0
+    """Where the last edit ended."""
+
+    def original(self, start: int, end: int) -> str:
+        return self.document.view.original(self.text, start, end)
+
+    def spliced(self, start: int, end: int, changes: Iterable[tuple[int, int, str]]) -> str:
+        return self.document.view.spliced(self.text, start, end, changes)
+
+    def pack_of(self, decision: Decision) -> Pack:
+        """That of its sentence."""
+        return self.document.sentence_packs[self.document.sentence_at(decision.start)]
+
+    def key_of(self, text: str) -> str:
+        return phrase_key(self.router.tokenizer.words(text))
+
+    def draws(self, *seed: str) -> Draws:
+        return Draws(self._secret, *seed)
+
+    def is_free(self, start: int, end: int) -> bool:
+        """Whether an edit may take in these words beside its own. A blank line may part two texts or cells."""
+        is_taken = self.hidden.touches(start, end) or self.linking.kept.touches(start, end)
+        is_parted = self.document.text.count("\n", start, end) > 1
+        return start >= self.free_from and not (is_taken or is_parted or self.placeholders.touches(start, end))
+
+    def remember(self, shown: str, original: str, identity: str = "") -> None:
+        """For restoring an invented value in a text that was written anew."""
+        if self.is_recorded and (key := self.key_of(shown)):
+            remember(self.ledger.values, key, identity or self.key_of(original), shown, original)
+
+    @cached_property
+    def hidden(self) -> Cover:
+        return Cover(decision[:2] for decision in self.decisions)
+
+    @cached_property
+    def mentions(self) -> dict[int, list[Decision]]:
+        by_entity = defaultdict(list)
+        for decision in self.decisions:
+            by_entity[decision.entity].append(decision)
+        return by_entity
+
+    @cached_property
+    def persons(self) -> dict[int, Person]:
+        named = {entity: mentions for entity, mentions in self.mentions.items() if mentions[0].type == PERSON}
+        return persons_of(self.document, named, self.linking, self.router)
+
+    @cached_property
+    def identities(self) -> dict[int, str]:
+        """For each entity, what it is also called in another document."""
+        identities: dict[str, int] = {}
+        for entity, (first, *_) in self.mentions.items():
+            if person := self.persons.get(entity):
+                identity = " ".join(part.key for part in person.name)
+            else:
+                identity = value_key(self.document.words(*first[:2]), first.type, self.document.packs)
+            identities[identity if identity not in identities else f"{identity} #{entity}"] = entity
+        return {entity: identity for identity, entity in identities.items()}
+
+    @cached_property
+    def fullest(self) -> dict[int, str]:
+        """Each entity's longest mention; of two, one that is not all capitals."""
+        texts = {entity: [self.original(*one[:2]) for one in mentions] for entity, mentions in self.mentions.items()}
+        return {
+            entity: max(forms, key=lambda one: (len(one.split()), not one.isupper())) for entity, forms in texts.items()
+        }
+
+    @cached_property
+    def real(self) -> set[str]:
+        """The keys of the document's words and of its hidden values. Nothing invented may be one of them."""
+        stems = {word_key(cut.stem) for cuts in self.document.cuts.values() for cut in cuts}
+        return stems | {phrase_key(self.document.words(*decision[:2])) for decision in self.decisions}
+
+    @cached_property
+    def _secret(self) -> bytes:
+        return self.key.secret("draws") if self.key else bytes.fromhex(self.ledger.secret)
+
+
+def in_case_of(original: str, text: str) -> str:
+    if original.isupper() and sum(map(str.isalpha, original)) > 1:
+        return text.upper()
+    return text.lower() if original.islower() else text

@@ -1,0 +1,105 @@
+"""Places under the style generalize: a town becomes its region, and a kebele is dropped."""
+
+from collections.abc import Container
+from functools import cached_property
+
+from sewir.decide.decisions import Decision
+from sewir.decide.styles import Style
+from sewir.rewrite.atlas import Place, atlas_of
+from sewir.rewrite.grammar import suffix_after
+from sewir.rewrite.scene import Draft, Scene, in_case_of
+from sewir.values import LOCATION
+
+_MOST_DESIGNATORS = 2  # ክፍለ ከተማ
+_BETWEEN_PLACES = " ,፣\n"
+
+
+class Areas:
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._atlas = scene, atlas_of(tuple(scene.router.packs))
+        self._last = Draft(0, 0, "")
+
+    def widened(self, decision: Decision, style: Style) -> Draft | None:
+        scene, pack = self._scene, self._scene.pack_of(decision)
+        start, end = decision.start, self._past(decision.end, pack.lexicon.designators)
+        wider = next((place for place in self._around(decision) if self._may_stand(place, style)), None)
+        if not wider or not (name := wider.name_in(pack)):
+            return None
+        text = pack.generalizations.areas.get(wider.area.kind, "{}").format(name)
+        last, self._last = self._last, Draft(start, end, text)
+        # Of "Kutaber, South Wollo", the region is left once.
+        if last.text == text and self._adjoins(last.end, start) and scene.is_free(last.end, start):
+            return Draft(last.end, end, "")
+        original = scene.original(start, end)
+        return Draft(start, end, text if original.islower() else in_case_of(original, text), is_prose=True)
+
+    def dropped(self, decision: Decision, style: Style) -> Draft | None:
+        scene, document, pack = self._scene, self._scene.document, self._scene.pack_of(decision)
+        words = pack.lexicon.fold(pack.generalizations.smallest_areas)
+        start, end = self._before(decision.start, words), self._past(decision.end, words)
+        if start < decision.start:
+            end = decision.end
+        if words.isdisjoint(document.words(start, end)):
+            return None
+        first = document.tokens.touching(start, end).start
+        before = document.forms[first - 1] if first else ""
+        is_in_a_list = before in (",", "፣") or before in pack.lexicon.designators or 0 < scene.free_from >= start - 1
+        if document.tokens.starts[first] < start or suffix_after(scene, end) or not is_in_a_list:
+            return Draft(start, end, pack.generalizations.some_area)
+        gap = document.tokens.ends[first - 1] - (before in (",", "፣"))
+        return Draft(gap if scene.is_free(gap, start) else start, end, "")
+
+    def _around(self, decision: Decision) -> list[Place]:
+        """The areas that hold every place of this name."""
+        places = self._atlas.called(self._scene.document.words(*decision[:2]))
+        # A woreda may be named after a far better known place.
+        places = [place for place in places if place.area.kind != "woreda"] or places
+        chains = [list(self._atlas.around(place)) for place in places]
+        return [wider for wider in chains[0] if all(wider in chain for chain in chains)] if chains else []
+
+    def _may_stand(self, place: Place, style: Style) -> bool:
+        """Not if it has the name of a hidden place: Gondar lies in Central Gondar."""
+        if place.area.kind == "zone" and style.places_to != "zone":
+            return False
+        names = [name.split() for name in place.spellings()]
+        if any(self._atlas.key(part) in self._hidden for name in names for part in (name, *([word] for word in name))):
+            return False
+        return self._scene.may_widen(place.spellings()[-1], self._atlas.names_within(place))
+
+    @cached_property
+    def _hidden(self) -> set[str]:
+        scene = self._scene
+        return {self._atlas.key(scene.document.words(*one[:2])) for one in scene.decisions if one.type == LOCATION}
+
+    def _adjoins(self, end: int, start: int) -> bool:
+        return start - end <= len(_BETWEEN_PLACES) and not self._scene.document.text[end:start].strip(_BETWEEN_PLACES)
+
+    def _past(self, end: int, words: Container[str]) -> int:
+        """The end of the words that follow, if they are some of these; their suffixes stay."""
+        scene, document = self._scene, self._scene.document
+        for position in range(_MOST_DESIGNATORS):
+            index = document.tokens.touching(end - 1, end).stop
+            if position and any(form[0].isnumeric() for form in document.forms[index + 1 : index + 2]):
+                break  # the ቀበሌ of ጅማ ከተማ ቀበሌ 03
+            if suffix_after(scene, end) or index == len(document.forms) or document.forms[index] in self._small:
+                break
+            cuts = (cut for cut in document.cuts[document.forms[index]] if not cut.prefix and cut.stem in words)
+            if not (cut := next(cuts, None)) or not scene.is_free(end, document.tokens.ends[index]):
+                break
+            end = document.tokens.ends[index] - cut.suffix
+        return end
+
+    def _before(self, start: int, words: Container[str]) -> int:
+        """Where the word before a number begins, less its prefix, if it is one of these."""
+        document = self._scene.document
+        index = document.tokens.touching(start, start + 1).start - 1
+        if index >= 0 and not document.text[start].isalpha():
+            for cut in document.cuts[document.forms[index]]:
+                first = document.tokens.starts[index] + cut.prefix
+                if not cut.suffix and cut.stem in words and self._scene.is_free(first, start):
+                    return first
+        return start
+
+    @cached_property
+    def _small(self) -> set[str]:
+        return {word for pack in self._scene.document.packs for word in pack.lexicon.common_words}

@@ -1,0 +1,43 @@
+"""The styles that need a key: hash and encrypt."""
+
+import base64
+import binascii
+import hmac
+
+from sewir.decide.decisions import Decision
+from sewir.decide.styles import Style
+from sewir.keys import Key, required
+from sewir.rewrite.scene import Draft, Scene
+from sewir.rewrite.styles.words import remember_placeholder
+
+OPENING = "[enc:"
+ENCRYPTED = r"[A-Za-z0-9_-]{22,}\]"
+"""What follows the opening."""
+
+
+def hashed(scene: Scene, decision: Decision, style: Style) -> Draft:
+    """Of the entity, so that all its forms have one hash."""
+    message = f"{style.salt}\0{scene.identities[decision.entity]}".encode(errors="surrogatepass")
+    digest = hmac.digest(required(scene.key, "the style hash").secret("hash"), message, style.hash_type).hex()
+    remember_placeholder(scene, decision, digest)
+    return Draft(decision.start, decision.end, digest)
+
+
+def encrypted(scene: Scene, decision: Decision, style: Style) -> Draft:
+    from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+
+    cipher = AESSIV(required(scene.key, "the style encrypt").secret("encrypt"))
+    data = cipher.encrypt(scene.original(decision.start, decision.end).encode(errors="surrogatepass"), None)
+    return Draft(decision.start, decision.end, f"{OPENING}{base64.urlsafe_b64encode(data).decode().rstrip('=')}]")
+
+
+def decrypted(placeholder: str, key: Key) -> str | None:
+    """None if it has been changed, or was made with another key."""
+    from cryptography.exceptions import InvalidTag
+    from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+
+    try:
+        data = base64.urlsafe_b64decode(placeholder[len(OPENING) : -1] + "==")
+        return AESSIV(key.secret("encrypt")).decrypt(data, None).decode(errors="surrogatepass")
+    except (InvalidTag, binascii.Error):
+        return None

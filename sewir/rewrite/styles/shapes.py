@@ -1,0 +1,89 @@
+"""The styles that keep no more of a value than its shape: random, mask and redact."""
+
+import string
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import regex
+
+from sewir.decide.decisions import Decision
+from sewir.decide.styles import Style
+from sewir.packs.pack import Pack
+from sewir.rewrite.chance import Draws
+from sewir.rewrite.scene import Draft, Scene
+
+TRIES = 60
+
+_RUN = regex.compile(r"[\p{L}\p{M}]+|\p{N}+")
+_BLOCK = 256  # code points
+
+
+def redacted(decision: Decision, style: Style) -> Draft:
+    return Draft(decision.start, decision.end, "")
+
+
+def masked(scene: Scene, decision: Decision, style: Style) -> Draft:
+    original = scene.original(decision.start, decision.end)
+    size = min(style.chars_to_mask or len(original), len(original))
+    mask = style.masking_char * size
+    text = original[: len(original) - size] + mask if style.from_end else mask + original[size:]
+    return Draft(decision.start, decision.end, text)
+
+
+def randomized(scene: Scene, decision: Decision, style: Style) -> Draft | None:
+    """Word by word, so that a short form stays the short form."""
+    original = scene.original(decision.start, decision.end)
+    folded = scene.document.text[decision.start : decision.end]
+    # Folding is letter for letter unless there are invisible characters, which need not stay.
+    shape = original if len(original) == len(folded) else folded
+    pieces, position = [], 0
+    for run in _RUN.finditer(folded):
+        if not (word := _random_word(scene, run[0])):
+            return None
+        pieces += [shape[position : run.start()], word]
+        position = run.end()
+    text = "".join(pieces) + shape[position:]
+    scene.remember(text, original)
+    return Draft(decision.start, decision.end, text) if pieces else None
+
+
+def scrambled(text: str, draws: Draws, packs: Sequence[Pack]) -> str:
+    """Each letter and digit becomes another of its script, kind and case."""
+    return "".join(draws.choice(_like(c, tuple(packs))) if c.isalnum() else c for c in text if not _is_accent(c))
+
+
+def _random_word(scene: Scene, word: str) -> str | None:
+    plain = "".join(c for c in word.lower() if not _is_accent(c))
+    draws = scene.draws("random", plain)
+
+    def candidates() -> Iterator[str]:
+        return (scrambled(plain, draws, scene.router.packs) for _ in range(TRIES))
+
+    # There are too few short words and numbers for each to have one of its own.
+    drawn = scene.ledger.assign(f"random {plain}", candidates(), lambda one: scene.key_of(one) not in scene.real)
+    drawn = drawn or next((one for one in candidates() if one != plain), "")
+    cases = (c.isupper() for c in word if not _is_accent(c))
+    return "".join(c.upper() if is_upper else c for c, is_upper in zip(drawn, cases, strict=False))
+
+
+def _is_accent(character: str) -> bool:
+    return unicodedata.category(character)[0] == "M"
+
+
+@lru_cache(maxsize=4096)
+def _like(character: str, packs: tuple[Pack, ...]) -> Sequence[str]:
+    if character.isdecimal():
+        return string.digits
+    script = _script(character)
+    if script[0] == "LATIN":
+        return string.ascii_uppercase if character.isupper() else string.ascii_lowercase
+    for naming in (pack.declaration.names for pack in packs if character.isalpha() and pack.letter.match(character)):
+        if naming.consonants:
+            return [chr(ord(row[0]) + order) for row in naming.consonants for order in range(len(naming.vowels) - 1)]
+    first = ord(character) // _BLOCK * _BLOCK
+    return [other for other in map(chr, range(first, first + _BLOCK)) if _script(other) == script]
+
+
+def _script(character: str) -> tuple[str, str]:
+    return unicodedata.name(character, "").partition(" ")[0], unicodedata.category(character)

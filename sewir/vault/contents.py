@@ -1,0 +1,62 @@
+"""What a vault holds: the ledger of replacements, and for each output the way back to its input."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Self, TypedDict
+
+from sewir.formats.source import Change, changed
+from sewir.rewrite.ledger import Ledger
+
+
+class Record(TypedDict):
+    undo: list[list[tuple[int, int, str]]]
+    """For each segment of the output: each replacement's span, and what stood there."""
+    saved_as: tuple[str, str] | None
+    """A text file's encoding, and its byte order mark in hexadecimal."""
+
+
+@dataclass(slots=True, repr=False)
+class Contents:
+    ledger: Ledger = field(default_factory=Ledger)
+    records: dict[str, list[Record]] = field(default_factory=dict)
+    """By the output's digest. Two inputs can have one output."""
+
+    @classmethod
+    def read(cls, data: bytes) -> Self:
+        stored = json.loads(data.decode(errors="surrogatepass"))
+        return cls(Ledger(**stored["ledger"]), stored["records"])
+
+    def written(self) -> bytes:
+        ledger = {one.name: getattr(self.ledger, one.name) for one in fields(self.ledger)}
+        return json.dumps({"ledger": ledger, "records": self.records}, ensure_ascii=False).encode(
+            errors="surrogatepass"
+        )
+
+    def record(
+        self, texts: Sequence[str], changes: Sequence[Sequence[Change]], saved_as: tuple[str, str] | None = None
+    ) -> None:
+        pairs = list(zip(texts, changes, strict=True))
+        records = self.records.setdefault(_digest([changed(*pair) for pair in pairs]), [])
+        record = Record(undo=[_undoing(*pair) for pair in pairs], saved_as=saved_as)
+        records[:] = [*(one for one in records if not is_alike(one, record)), record]
+
+    def records_of(self, outputs: Sequence[str]) -> list[Record]:
+        return self.records.get(_digest(outputs), [])
+
+
+def is_alike(one: Record, other: Record) -> bool:
+    return json.dumps(one["undo"]) == json.dumps(other["undo"])  # a stored tuple comes back as a list
+
+
+def _undoing(text: str, changes: Sequence[Change]) -> list[tuple[int, int, str]]:
+    undo, shift = [], 0
+    for start, end, replacement, _ in changes:
+        undo.append((start + shift, start + shift + len(replacement), text[start:end]))
+        shift += len(replacement) - (end - start)
+    return undo
+
+
+def _digest(texts: Sequence[str]) -> str:
+    return hashlib.sha256(json.dumps(list(texts)).encode()).hexdigest()

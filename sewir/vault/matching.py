@@ -1,0 +1,155 @@
+"""Finds a ledger's replacements in a text that was edited or written anew. Offsets are the view's."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import regex
+
+from sewir.detect.mention import Cover
+from sewir.detect.phrases import Occurrence, Phrases
+from sewir.keys import Key
+from sewir.rewrite.calendars import Calendars
+from sewir.rewrite.grammar import fused
+from sewir.rewrite.ledger import Ledger
+from sewir.rewrite.styles.ciphers import OPENING, decrypted
+from sewir.rewrite.styles.words import placeholder_key
+from sewir.route.router import Router
+from sewir.values import DESCRIPTIONS, TYPES
+
+UNKNOWN, SEVERAL = "not in the vault", "stands for several values"
+ALSO_REAL, SHORT, UNREADABLE = "also stood in a text as itself", "too short to be sure", "can't be decrypted"
+
+_TOKEN = r"[A-Za-z]{2,30}(?:\\?_[A-Za-z]{2,30}){0,4}\\?_[0-9]{1,6}"
+_LOOKALIKE = regex.compile(
+    rf"(?P<bracketed>\\?\[[^\[\]\n]{{1,60}}\]|\\?<[^<>\n]{{1,60}}>)|(?<![A-Za-z0-9])(?:{_TOKEN}|(?:[0-9a-fA-F]{{64}}){{1,2}})(?![A-Za-z0-9])"
+)
+_BARE_TOKEN = regex.compile(rf"(?<![A-Za-z0-9]){_TOKEN}(?![A-Za-z0-9])")
+_EDGES = regex.compile(r"(\W*)(.*?)(\W*)", regex.DOTALL)
+_TYPES = {kind.lower() for kind in (*TYPES, *DESCRIPTIONS)}
+_LEAST_DIGITS = 4
+_MARK_REACH = 5  # characters from a name to its mark: a suffix and a space
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    original: str | None
+    reason: str = ""
+    """Why it has no original."""
+
+
+class Matcher:
+    def __init__(
+        self, text: str, ledger: Ledger, key: Key | None, router: Router, placeholder: regex.Pattern[str]
+    ) -> None:
+        self._text, self._ledger, self._key, self._router = text, ledger, key, router
+        self._placeholder = placeholder
+        self._document = router.route(text, refuse=False)
+        self.view = self._document.view
+
+    def matches(self) -> list[Match]:
+        """Sorted and disjoint."""
+        matches: list[Match] = []
+        values = list(self._values())
+        whole = Cover(match[:2] for match in values)
+        dates = [match for match in self._dates() if not whole.contains(match.start, match.end - 1)]
+        for layer in (self._placeholders(), self._lookalikes(), self._bare_tokens(), dates, values):
+            taken = Cover(match[:2] for match in matches)
+            matches += [match for match in layer if not taken.touches(match.start, match.end)]
+        matches = [self._with_suffix(match) for match in matches if match.original is not None or match.reason]
+        return sorted([*matches, *self._marks(matches)], key=lambda match: match[:2])
+
+    def _placeholders(self) -> Iterator[Match]:
+        for found in self._placeholder.finditer(self._document.text):
+            start = found.start() - self._document.text.endswith("\\[", 0, found.start() + 1)
+            if found[0].startswith(OPENING):
+                original = decrypted(found[0], self._key) if self._key else None
+                yield Match(start, found.end(), original, "" if original is not None else UNREADABLE)
+            else:
+                yield self._looked_up(start, found.end()) or Match(start, found.end(), None, UNKNOWN)
+
+    def _lookalikes(self) -> Iterator[Match]:
+        """In another letter case, escaped, or a hash."""
+        for found in _LOOKALIKE.finditer(self._document.text):
+            if match := self._looked_up(*found.span()):
+                yield match
+            elif self._is_ours(found[0]):
+                yield Match(*found.span(), None, UNKNOWN)
+
+    def _bare_tokens(self) -> Iterator[Match]:
+        """Also inside brackets that hold more."""
+        for found in _BARE_TOKEN.finditer(self._document.text):
+            if match := self._looked_up(*found.span()):
+                yield match
+
+    def _is_ours(self, written: str) -> bool:
+        kind, _, number = placeholder_key(written, self._router).replace(" ", "_").rpartition("_")
+        return kind in _TYPES and number.isdecimal()
+
+    def _looked_up(self, start: int, end: int) -> Match | None:
+        key, known = placeholder_key(self._document.text[start:end], self._router), self._ledger.placeholders
+        clues = known.get(key) or known.get(key.replace(" ", "_"))
+        return _settled(start, end, clues) if clues else None
+
+    def _values(self) -> Iterator[Match]:
+        for found in Phrases({key: key for key in self._ledger.values}).find(self._document):
+            if self._is_another_word(found):
+                continue
+            if found.value in self._ledger.standing:
+                yield Match(found.start, found.end, None, ALSO_REAL)
+            elif len(found.value) < (_LEAST_DIGITS if found.value.isascii() and not found.value.isalpha() else 2):
+                yield Match(found.start, found.end, None, SHORT)
+            elif (match := _settled(found.start, found.end, clues := self._ledger.values[found.value])).reason:
+                yield match
+            else:
+                written = self._document.view.original(self._text, found.start, found.end)
+                yield match._replace(original=_as_written(written, *next(iter(clues.values()))))
+
+    def _is_another_word(self, found: Occurrence[str]) -> bool:
+        """An everyday word that only looks like a pseudonym with a clitic."""
+        has_clitic = (found.start, found.end) != self._document.span(found.tokens)
+        return has_clitic and len(found.tokens) == 1 and self._document.is_everyday(found.tokens[0])
+
+    def _dates(self) -> Iterator[Match]:
+        """A shifted day in any wording. Another date is left whole, though its year may be a shifted one."""
+        document, ledger = self._document, self._ledger
+        if not ledger.days:
+            return
+        calendars = Calendars(document, self._router.packs, [(0, len(document.text))])
+        for one in calendars.within(0, len(document.text)):
+            is_shifted = ledger.dates.get(str(one.ordinal())) if all(one.date) else None
+            if is_shifted and (changes := calendars.shifted(one, -ledger.days)):
+                yield Match(*one.span, document.view.spliced(self._text, *one.span, changes))
+            elif one.date.month:
+                yield Match(*one.span, None)
+
+    def _marks(self, matches: list[Match]) -> Iterator[Match]:
+        """A real name is no longer "not her real name"."""
+        restored, taken = Cover(one[:2] for one in matches if one.original), Cover(one[:2] for one in matches)
+        fold = self._router.tokenizer.folder.letters
+        marks = [regex.escape(fold(mark)) for pack in self._router.packs for mark in pack.grammar.changed.values()]
+        for found in regex.finditer(f" (?:{'|'.join(marks)})", self._document.text) if marks else ():
+            if restored.touches(found.start() - _MARK_REACH, found.start()) and not taken.touches(*found.span()):
+                yield Match(*found.span(), "")
+
+    def _with_suffix(self, match: Match) -> Match:
+        tokens = self._document.tokens
+        suffix = self._document.text[match.end : tokens.ends[tokens.touching(match.end - 1, match.end).stop - 1]]
+        pack = self._router.owner(match.original[-1]) if match.original else None
+        joined = fused(match.original or "", suffix, pack) if pack else None
+        return match._replace(end=match.end + 1, original=joined) if joined else match
+
+
+def _settled(start: int, end: int, clues: Mapping[str, list[str]]) -> Match:
+    originals = {original for _, original in clues.values()}
+    return Match(start, end, originals.pop()) if len(originals) == 1 else Match(start, end, None, SEVERAL)
+
+
+def _as_written(written: str, shown: str, original: str) -> str:
+    """In the text's letter case, and without the marks at its ends, which the text still has."""
+    edges = _EDGES.fullmatch(shown)
+    before, core, after = edges.groups() if edges else ("", shown, "")
+    original = original.removeprefix(before).removesuffix(after)
+    if written == core:
+        return original
+    return original.upper() if written.isupper() else original.title() if original.isupper() else original

@@ -1,0 +1,104 @@
+"""Undoes an anonymization: exactly for an untouched output, and replacement by replacement for any other text."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from sewir.detect.mention import Cover
+from sewir.errors import InputError, VaultError
+from sewir.formats.layout import Layout
+from sewir.formats.source import Change, changed
+from sewir.formats.text import MOST_CHARACTERS
+from sewir.keys import Key, required
+from sewir.rewrite.styles.ciphers import OPENING
+from sewir.route.router import Router
+from sewir.values import Restoration, Unmatched
+from sewir.vault.contents import Contents, Record
+from sewir.vault.matching import SEVERAL, UNREADABLE, Matcher
+from sewir.vault.vault import Vault
+
+
+class Undoing(NamedTuple):
+    restoration: Restoration
+    """With the layout's offsets."""
+    changes: list[list[Change]]
+    saved_as: tuple[str, str] | None
+
+
+class Restorer:
+    def __init__(self, key: Key | None, router: Router, placeholder: regex.Pattern[str]) -> None:
+        self._key, self._router, self._placeholder = key, router, placeholder
+
+    def restore(self, layout: Layout, vault: Vault | None) -> Undoing:
+        """With no vault, only what the style `encrypt` wrote."""
+        if len(layout.text) > MOST_CHARACTERS:
+            raise InputError(f"the text is longer than {MOST_CHARACTERS:,} characters: split it")
+        if vault is None:
+            if OPENING not in layout.text:
+                raise VaultError("name the vault: without one, only the style encrypt can be restored")
+            required(self._key, "the style encrypt")
+        with (vault or Vault())._reading(self._key) as contents:
+            undoing = self._undoing(layout, contents)
+        if not undoing.restoration.restored and any(one.reason == UNREADABLE for one in undoing.restoration.unmatched):
+            raise VaultError("the encrypted values were made with another key, or have been changed")
+        return undoing
+
+    def _undoing(self, layout: Layout, contents: Contents) -> Undoing:
+        shown = [index for index, segment in enumerate(layout.segments) if segment.is_shown]
+        records = contents.records_of([layout.segments[index].text for index in shown])
+        is_exact = len(records) == 1
+        changes: list[list[Change]] = [[] for _ in layout.segments]
+        unmatched: list[Unmatched] = []
+        if not is_exact or len(shown) < len(layout.segments):
+            for index, change in self._matched(layout, contents, unmatched):
+                changes[index].append(change)
+        if is_exact:
+            unmatched = [one for one in unmatched if not layout.segments[layout.index_at(one.start)].is_shown]
+            for index, undo in zip(shown, records[0]["undo"], strict=True):
+                changes[index] = [Change(start, end, original, original) for start, end, original in undo]
+        elif records:
+            unmatched = sorted(
+                [*unmatched, *_disputed(layout, shown, records[-1], changes, unmatched)], key=lambda one: one.start
+            )
+        text = Layout.of(changed(one.text, own) for one, own in zip(layout.segments, changes, strict=True)).text
+        count = sum(bool(change.replacement) for own in changes for change in own)
+        return Undoing(
+            Restoration(text, count, tuple(unmatched), is_exact), changes, records[0]["saved_as"] if is_exact else None
+        )
+
+    def _matched(self, layout: Layout, contents: Contents, unmatched: list[Unmatched]) -> Iterator[tuple[int, Change]]:
+        matcher = Matcher(layout.text, contents.ledger, self._key, self._router, self._placeholder)
+        for match in matcher.matches():
+            start, end = matcher.view.original_span(match.start, match.end)
+            first, last = layout.span(index := layout.index_at(start))
+            if match.original is None or end > last:
+                unmatched.append(
+                    Unmatched(start, end, layout.text[start:end], match.reason or "runs into the next part")
+                )
+            else:
+                yield index, Change(start - first, end - first, match.original, match.original)
+
+
+def _disputed(
+    layout: Layout,
+    shown: Sequence[int],
+    record: Record,
+    changes: Sequence[Sequence[Change]],
+    listed: Sequence[Unmatched],
+) -> Iterator[Unmatched]:
+    """Several inputs had this output. These are the replacements that matching neither undid nor listed."""
+    settled = Cover(
+        [
+            *((one.start, one.end) for one in listed),
+            *(
+                (first + one.start, first + one.end)
+                for first, own in zip(layout.starts, changes, strict=True)
+                for one in own
+            ),
+        ]
+    )
+    for index, undo in zip(shown, record["undo"], strict=True):
+        for start, end in ((layout.starts[index] + start, layout.starts[index] + end) for start, end, _ in undo):
+            if not settled.touches(start, end):
+                yield Unmatched(start, end, layout.text[start:end], SEVERAL)
