@@ -16,6 +16,7 @@ from sewir.formats.layout import Layout
 from sewir.formats.registry import kind_named, kind_of, open_inner, read_as
 from sewir.formats.source import Change, Reading, Source
 from sewir.formats.text import TextFile, decode
+from sewir.release.memory import Memory
 from sewir.release.names import FileName, Folder, changes_in_name
 from sewir.release.outcome import Anonymize, Outcome, changes_of, up_to
 from sewir.release.plain import plain_text
@@ -26,7 +27,7 @@ from sewir.verify.hidden import Hidden
 from sewir.verify.residue import check_text
 
 TXT = "txt"
-Target = Path | Folder | None
+Target = Path | Folder | Memory | None
 """None for a text that the caller prints."""
 
 
@@ -96,13 +97,19 @@ class Releaser:
             else:
                 stream.write(as_utf8(text))
 
-        def check(draft: Path) -> None:
-            with draft.open("rb") as stream:
-                notes.extend(self._check(stream, file.kind, text, hidden))
-                digests.append(_digest(stream))
+        def check(stream: BinaryIO) -> None:
+            notes.extend(self._check(stream, file.kind, text, hidden))
+            digests.append(_digest(stream))
             commit(source)
 
-        write_whole(path, write, check)
+        def check_on_disk(draft: Path) -> None:
+            with draft.open("rb") as stream:
+                check(stream)
+
+        if isinstance(target, Memory):
+            target.write(write, check)
+        else:
+            write_whole(path, write, check_on_disk)
         result = replace(result, notes=(*source.notes, *notes))
         return Release(result, layout, file.kind, file.digest, digests[0], path, public_name, text)
 
@@ -177,7 +184,7 @@ def _is_text_wanted(kind: Kind, file_name: str, target: Target, to: str | None) 
 
 
 def _named(
-    file: Opened, target: Path | Folder, name: FileName, changes: list[Change], *, as_text: bool
+    file: Opened, target: Path | Folder | Memory, name: FileName, changes: list[Change], *, as_text: bool
 ) -> tuple[Path, str, list[Note]]:
     stem = name.stem_after(changes)
     if isinstance(target, Path):

@@ -74,9 +74,8 @@ class Report:
             cause = cause if self._with_values else re.sub(rf"(?<!\w){re.escape(path)}(?!\w)", "the file", cause)
         self._files.append({"status": "refused", "input": self._input(source_name), "cause": cause})
 
-    def write(self) -> None:
-        self.keep_apart_from((), self._outputs)
-        report = {
+    def contents(self) -> dict[str, Any]:
+        return {
             "format": FORMAT,
             "sewir": version("sewir"),
             "holds_personal_data": self._with_values,
@@ -85,6 +84,10 @@ class Report:
             "models": [_models(pack) for pack in self._releaser.router.packs],
             "files": self._files,
         }
+
+    def write(self) -> None:
+        self.keep_apart_from((), self._outputs)
+        report = self.contents()
         is_page = self._path.suffix.lower() in _PAGES
         text = as_page(report) if is_page else json.dumps(report, ensure_ascii=False, indent=2) + "\n"
         data = as_utf8(text)
