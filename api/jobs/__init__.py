@@ -1,0 +1,1 @@
+"""Document jobs: their queue, the processes that do them, and their routes."""

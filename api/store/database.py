@@ -1,0 +1,101 @@
+"""Transactions, migrations and erasure, alike on SQLite and PostgreSQL."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import UTC, datetime
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from filelock import FileLock
+from sqlalchemy import Connection, func, select
+from sqlalchemy.exc import DBAPIError
+
+from sewir import ConfigurationError
+
+from .engines import engine_for
+from .tables import Moment
+
+FORMAT = 1
+_MIGRATIONS = Path(__file__).with_name("migrations")
+_LOCK = int.from_bytes(b"sewir")
+
+
+class Database:
+    """Opens the database at `url`, or else SQLite in `folder`, and brings it up to date. Threads may share one."""
+
+    def __init__(self, url: str | None, folder: Path) -> None:
+        try:
+            self.engine = engine_for(url, folder)
+            self._is_sqlite = self.engine.dialect.name == "sqlite"
+            self._migrate()
+        except OSError as error:
+            raise ConfigurationError(f"the database can't be opened: {error}") from None
+        except DBAPIError as error:
+            raise ConfigurationError(f"the database can't be opened: {_reason(error)}") from None
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self, *, alone: bool = False) -> Iterator[Connection]:
+        """A transaction. Those that are `alone` wait for each other, on all servers; on SQLite all do."""
+        with self.engine.begin() as connection:
+            if self._is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            elif alone:
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
+            yield connection
+
+    def now(self, connection: Connection) -> datetime:
+        """By the one clock that all servers share."""
+        if self._is_sqlite:
+            return datetime.now(UTC)
+        return connection.execute(select(func.clock_timestamp(type_=Moment))).scalar_one()
+
+    def is_reachable(self) -> bool:
+        try:
+            with self.reading() as connection:
+                return connection.scalar(select(1)) == 1
+        except (DBAPIError, OSError):
+            return False
+
+    def erase_deleted(self) -> None:
+        """Takes deleted jobs' keys out of the database's files, as far as no open transaction still sees them."""
+        if self._is_sqlite:
+            with self.reading() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+            return
+        with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.exec_driver_sql("SET lock_timeout = '2s'")  # or all would queue behind it during a backup
+            try:
+                connection.exec_driver_sql("VACUUM FULL job_keys")  # a plain one leaves the bytes in the pages
+            finally:
+                connection.exec_driver_sql("RESET lock_timeout")
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _migrate(self) -> None:
+        # SQLite does not wait for others while it turns to its write-ahead log.
+        first = FileLock(f"{self.engine.url.database}.lock", mode=0o600) if self._is_sqlite else nullcontext()
+        with first, self.writing(alone=True) as connection:
+            found = MigrationContext.configure(connection).get_current_revision() or "0"
+            if not found.isdecimal():
+                raise ConfigurationError("the database is another program's: give Sewir one of its own")
+            if int(found) > FORMAT:
+                raise ConfigurationError(
+                    f"the database has format {found}, and this release reads up to {FORMAT}: upgrade Sewir"
+                )
+            if int(found) < FORMAT:
+                config = Config(attributes={"connection": connection})
+                config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+                command.upgrade(config, str(FORMAT))
+
+
+def _reason(error: DBAPIError) -> str:
+    detail = error.orig.args[0] if error.orig and error.orig.args else type(error).__name__
+    return str(detail.get("M") if isinstance(detail, dict) else detail)

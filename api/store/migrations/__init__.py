@@ -1,0 +1,1 @@
+"""From each format of the database to the next."""

@@ -1,0 +1,1 @@
+"""A revision is named by the number of its format."""
