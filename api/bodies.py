@@ -77,6 +77,10 @@ class Health(BaseModel):
     status: str
 
 
+class Identity(BaseModel):
+    name: str
+
+
 class Problem(BaseModel):
     """RFC 9457."""
 

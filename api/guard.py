@@ -1,62 +1,87 @@
-"""What every request passes before it is read: the key and the size limit."""
+"""What every request passes before it is read, and every reply before it leaves."""
 
-import hmac
-import logging
-import traceback
+import time
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
-from starlette.datastructures import Headers
+from sqlalchemy.exc import InterfaceError, OperationalError
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .problems import problem
-
-MOST_BYTES = 2 * 1024 * 1024
-
-_OPEN = ("/health", "/openapi.json")
-_TOO_LARGE = f"the body is larger than {MOST_BYTES:,} bytes: split the text"
+from .access.browsers import SECURITY_HEADERS, WRONG_HOST, check_origin, is_own_host
+from .access.caller import IN_SCOPE, Caller
+from .limits import LimitedBody
+from .problems import log_failure, problem
+from .service import Service
+from .storage import OUT_OF_REACH
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, key: str | None) -> None:
-        self._app, self._key = app, key
+    def __init__(self, app: ASGIApp, service: Service, open_paths: Sequence[str]) -> None:
+        self._app, self._service, self._open_paths = app, service, open_paths
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        headers = Headers(scope=scope)
-        if scope["path"] not in _OPEN and not self._admits(headers.get("authorization", "")):
-            answer = problem(401, "send the API key as a Bearer token", {"WWW-Authenticate": "Bearer"})
-        elif (length := headers.get("content-length", "")).isdecimal() and float(length) > MOST_BYTES:
-            answer = problem(413, _TOO_LARGE)
-        else:
-            try:
-                await self._app(scope, _limited(receive), send)
-                return
-            except Exception as error:
-                # Its message may quote the text, so only its kind and its place are logged.
-                place = "".join(traceback.format_tb(error.__traceback__))
-                logging.getLogger("sewir").error("%s in\n%s", type(error).__name__, place)
-                answer = problem(500, f"the request failed with {type(error).__name__}; the server's log has the place")
-        await answer(scope, receive, send)
+        if scope["type"] != "http":
+            await send({"type": "websocket.close"})
+            return
+        started, reply = time.perf_counter(), _Reply(send)
+        try:
+            await self._admit(scope)
+            await self._app(scope, LimitedBody(scope, receive, self._service.settings), reply)
+        except Exception as error:
+            answer = _answer_to(error)
+            if not reply.status:
+                await answer(scope, receive, reply)
+        self._service.metrics.count(scope, reply.status, time.perf_counter() - started)
 
-    def _admits(self, authorization: str) -> bool:
-        scheme, _, token = authorization.partition(" ")
-        return self._key is None or (
-            scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode("latin-1"), self._key.encode())
+    async def _admit(self, scope: Scope) -> None:
+        service, headers = self._service, Headers(scope=scope)
+        allowed = service.settings.allowed_hosts
+        # A page that comes in under a stranger's name has no key, so a server that asks for one can take any name.
+        if not is_own_host(scope, allowed) and (allowed or not await run_in_threadpool(service.door.is_locked)):
+            raise HTTPException(403, WRONG_HOST)
+        is_open = scope["method"] in ("GET", "HEAD") and any(
+            fnmatchcase(scope["path"], one) for one in self._open_paths
         )
+        if not is_open or "origin" in headers:  # other sites may link to the page
+            check_origin(headers, allowed)
+        if not is_open:
+            scope[IN_SCOPE] = await run_in_threadpool(self._caller, headers.get("authorization", ""))
+
+    def _caller(self, authorization: str) -> Caller:
+        caller = self._service.door.admit(authorization)
+        if self._service.rate:
+            self._service.rate.spend(caller.id)
+        return caller
 
 
-def _limited(receive: Receive) -> Receive:
-    """For a body that comes in chunks, with no length declared."""
-    size = 0
+class _Reply:
+    """Stands in for ASGI's `send`."""
 
-    async def receive_within_limit() -> Message:
-        nonlocal size
-        message = await receive()
-        size += len(message.get("body", b""))
-        if size > MOST_BYTES:
-            raise HTTPException(413, _TOO_LARGE)
-        return message
+    def __init__(self, send: Send) -> None:
+        self._send, self.status = send, 0
 
-    return receive_within_limit
+    async def __call__(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            self.status, headers = message["status"], MutableHeaders(scope=message)
+            for name, value in SECURITY_HEADERS.items():
+                headers.setdefault(name, value)
+        await self._send(message)
+
+
+def _answer_to(error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return problem(error.status_code, error.detail, error.headers)
+    if isinstance(error, ClientDisconnect):
+        return problem(400, "the body was cut off")
+    log_failure(error)
+    if isinstance(error, OperationalError | InterfaceError | ConnectionError):
+        return problem(503, OUT_OF_REACH, {"Retry-After": "10"})
+    return problem(500, f"the request failed with {type(error).__name__}; the server's log has the place")

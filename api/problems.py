@@ -1,53 +1,67 @@
 """Errors as application/problem+json. None repeats anything that the request said."""
 
-from collections.abc import Iterable, Mapping
+import logging
+import traceback
+from collections.abc import Mapping
+from functools import cache
 from http import HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import Response
 from starlette.exceptions import HTTPException
 
-from sewir import DetectionError, Policy, SewirError
-from sewir.decide.styles import Style
-from sewir.detect.pattern_files import Pattern
+from sewir import DetectionError, SewirError
 
-from .bodies import AnonymizeRequest, Problem
+from .bodies import Problem
+from .faults import POLICY_KEYS, describe_faults, keys_in
+from .replies import json_reply
 
 MEDIA_TYPE = "application/problem+json"
+PROBLEMS: dict[int | str, dict[str, Any]] = {
+    status: {"description": description, "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
+    for status, description in (
+        (400, "The body is not UTF-8."),
+        (401, "The server has a key, and the request does not."),
+        (403, "The request's Host or Origin is not allowed."),
+        (413, "The body is larger than the server takes."),
+        (422, "The request or its policy is wrong, or no pack covers the text's language."),
+        (429, "The key has used up its rate. See Retry-After."),
+        (503, "The queue is full, or the database is out of reach. See Retry-After."),
+    )
+}
 
-_KEYS = {*AnonymizeRequest.model_fields, *Policy.model_fields, *Pattern.model_fields, *Style.model_fields, "body"}
-_MOST_FAULTS = 5
 
-
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
-    return JSONResponse(body.model_dump(), status, headers, MEDIA_TYPE)
+    return json_reply(body.model_dump(), status, headers, MEDIA_TYPE)
 
 
-def describe_faults(faults: Iterable[Mapping[str, Any]]) -> str:
-    """A key is named only if it is one of ours, since a client may have put text there."""
-    described = []
-    for fault in list(faults)[:_MOST_FAULTS]:
-        key = ".".join(str(part) for part in fault["loc"] if isinstance(part, int) or part in _KEYS)
-        is_whole = fault["loc"] == ("body",) and fault["type"] != "value_error"
-        if fault["type"] in ("json_invalid", "model_attributes_type") or is_whole:
-            return "the body must be a JSON object, sent as application/json"
-        message = "holds an unknown key" if fault["type"] == "extra_forbidden" else fault["msg"]
-        described.append(f"{key.removeprefix('body.')}: {message.removeprefix('Value error, ')}")
-    return "; ".join(dict.fromkeys(described))
+def try_later(status: int, detail: str, seconds: int) -> HTTPException:
+    return HTTPException(status, detail, {"Retry-After": str(seconds)})
+
+
+def log_failure(error: BaseException) -> None:
+    """Its message may quote a text, so only its kind and its place are logged."""
+    place = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("sewir").error("%s in\n%s", type(error).__name__, place)
 
 
 def answer_with_problems(app: FastAPI) -> None:
+    @cache
+    def keys() -> frozenset[str]:
+        return POLICY_KEYS | keys_in(app.openapi())
+
     @app.exception_handler(HTTPException)
-    async def refused(request: Request, error: HTTPException) -> JSONResponse:
+    async def refused(request: Request, error: HTTPException) -> Response:
         return problem(error.status_code, error.detail, error.headers)
 
     @app.exception_handler(RequestValidationError)
-    async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
-        return problem(422, describe_faults(error.errors()))
+    async def malformed(request: Request, error: RequestValidationError) -> Response:
+        return problem(422, describe_faults(error.errors(), keys()))
 
     @app.exception_handler(SewirError)
-    async def failed(request: Request, error: SewirError) -> JSONResponse:
-        return problem(500 if isinstance(error, DetectionError) else 422, str(error))
+    async def failed(request: Request, error: SewirError) -> Response:
+        is_costly_pattern = isinstance(error.__context__, TimeoutError | MemoryError)
+        return problem(500 if isinstance(error, DetectionError) and not is_costly_pattern else 422, str(error))

@@ -1,16 +1,30 @@
 """Opens the port and runs the service on it."""
 
-import ipaddress
+import multiprocessing
+import os
+import signal
 import socket
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.supervisors import Multiprocess
 
 from sewir import ConfigurationError, Policy
 
+from .access.keys import Keys
 from .app import create_app
+from .metrics import SHARED_FOLDER
+from .settings import Settings, is_loopback
+from .storage import Storage
+
+_SILENT_SECONDS = 60  # after which a worker is taken to hang, and replaced
 
 
 def run(
@@ -22,25 +36,101 @@ def run(
     tier: str = "fast",
     index_files: Sequence[Path] = (),
 ) -> None:
-    if key is None and not _is_loopback(host):
-        raise ConfigurationError(f"{host} is open to other machines: set SEWIR_API_KEY, or serve on 127.0.0.1")
-    policies = {path.stem: Policy.load(path) for path in policy_files}
-    if len(policies) < len(policy_files):
+    given = {"host": host, "port": port, "policies": policy_files, "packs": packs, "knowledge": index_files}
+    serve(Settings.from_environment(tier=tier, **given), key)
+
+
+def serve(settings: Settings, key: str | None) -> None:
+    _check_access(settings, key)
+    app = _app(settings, key)  # with several workers too, so that a fault is told once and plainly
+    if settings.workers == 1:
+        serve_app(app, settings)
+        return
+    del app
+    with _shared_folder(), _listening(settings) as listener:
+        supervisor = Multiprocess(_config(partial(_app_of_worker, settings, key), settings), [listener])
+        supervisor.run()
+    if any((worker.exitcode or 0) > 0 for worker in supervisor.processes):
+        raise ConfigurationError("a worker failed; its error stands above")
+
+
+def serve_app(app: ASGIApp, settings: Settings) -> None:
+    """In this process."""
+    with _listening(settings) as listener:
+        uvicorn.Server(_config(lambda: app, settings)).run([listener])
+
+
+def _check_access(settings: Settings, key: str | None) -> None:
+    with closing(Storage(settings)) as storage:
+        has_named_keys = storage.exists() and Keys(storage.open()).were_set_up()
+    if key is None and not has_named_keys and not is_loopback(settings.host):
+        raise ConfigurationError(
+            f"{settings.host} is open to other machines: run `sewir keys create NAME` or set SEWIR_API_KEY, "
+            "or serve on 127.0.0.1"
+        )
+
+
+def _app(settings: Settings, key: str | None) -> ASGIApp:
+    policies = {path.stem: Policy.load(path) for path in settings.policies}
+    if len(policies) < len(settings.policies):
         raise ConfigurationError("two policy files have the same name: rename one")
-    app = create_app(key, policies, packs, tier, index_files)
+    return create_app(key, policies, settings.packs, settings.tier, settings.knowledge, settings=settings)
+
+
+def _app_of_worker(settings: Settings, key: str | None) -> ASGIApp:
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    try:
+        return _app(settings, key)
+    except ConfigurationError as error:
+        print(f"sewir: {error}", file=sys.stderr)
+        sys.exit(uvicorn.config.STARTUP_FAILURE)  # or it would be started again for ever
+
+
+def _stop_with_parent() -> None:
+    """Or the workers of a killed server would keep its port."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        signal.raise_signal(signal.SIGTERM)
+
+
+def _config(make_app: Callable[[], ASGIApp], settings: Settings) -> uvicorn.Config:
+    return uvicorn.Config(
+        make_app,
+        factory=True,
+        workers=settings.workers,
+        ws="none",
+        access_log=False,  # it would keep whatever a client puts in a URL
+        log_level="warning",
+        server_header=False,
+        timeout_graceful_shutdown=settings.stop_seconds,
+        timeout_worker_healthcheck=_SILENT_SECONDS,
+    )
+
+
+@contextmanager
+def _listening(settings: Settings) -> Iterator[socket.socket]:
+    host, port = settings.host, settings.port
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise ConfigurationError(f"can't listen on {host}, port {port}: {error.strerror}") from None
     with listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply's body waits 40 ms
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         print(f"Serving on {address} (described at {address}/openapi.json)", file=sys.stderr, flush=True)
-        # An access log would keep whatever a client puts in a URL.
-        uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
+        yield listener
 
 
-def _is_loopback(host: str) -> bool:
+@contextmanager
+def _shared_folder() -> Iterator[None]:
+    """For the workers' metrics and rates."""
     try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+        folder = TemporaryDirectory(prefix="sewir-")
+    except OSError:
+        raise ConfigurationError("several workers need a temporary folder: set TMPDIR") from None
+    with folder as path:
+        os.environ[SHARED_FOLDER] = path
+        try:
+            yield
+        finally:
+            del os.environ[SHARED_FOLDER]

@@ -1,16 +1,34 @@
 import os
 import subprocess
 import sys
+import uuid
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 from sewir import Anonymizer, Policy
+from sewir.api.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 
-os.environ.pop("SEWIR_KEY", None)
+for _name in [name for name in os.environ if name.startswith("SEWIR_")]:
+    if _name in ("SEWIR_KEY", "SEWIR_API_KEY") or _name.removeprefix("SEWIR_").lower() in Settings.model_fields:
+        del os.environ[_name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _data_of_the_session(tmp_path_factory):
+    """For fixtures that outlive a test. Nothing may fall back on the folder in the user's home."""
+    os.environ["SEWIR_DATA"] = str(tmp_path_factory.mktemp("data") / "sewir")
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """The service's, new for each test. It does not exist until something is stored."""
+    folder = tmp_path_factory.getbasetemp() / f"data-{uuid.uuid4().hex}"
+    monkeypatch.setenv("SEWIR_DATA", str(folder))
+    return folder
 
 
 @cache

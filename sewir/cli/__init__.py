@@ -10,6 +10,7 @@ import typer
 from sewir.cli.analyze import analyze
 from sewir.cli.anonymize import anonymize
 from sewir.cli.evaluate import evaluate
+from sewir.cli.keys import audit, keys
 from sewir.cli.knowledge import build
 from sewir.cli.options import complain
 from sewir.cli.restore import restore
@@ -20,11 +21,12 @@ from sewir.errors import SewirError
 
 # Typer's own tracebacks can print local variables, and those hold the user's text.
 _app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (anonymize, restore, verify, analyze, serve, train, evaluate):
+for _command in (anonymize, restore, verify, analyze, serve, audit, train, evaluate):
     _app.command()(_command)
 _knowledge = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Indexes for the policy k-anonymity.")
 _knowledge.command()(build)
 _app.add_typer(_knowledge, name="knowledge")
+_app.add_typer(keys, name="keys")
 
 
 def _print_version(wanted: bool) -> None:

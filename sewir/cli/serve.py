@@ -6,12 +6,19 @@ from typing import Annotated
 
 import typer
 
-from sewir.cli.options import PacksOption, TierOption
+from sewir.cli.options import PacksOption
+
+DataOption = Annotated[
+    Path | None, typer.Option("--data", help="The folder for keys, jobs and the audit log.  [default: SEWIR_DATA]")
+]
 
 
 def serve(
-    host: Annotated[str, typer.Option(help="Any address but loopback needs SEWIR_API_KEY.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    host: Annotated[str | None, typer.Option(help="127.0.0.1, or with a key set up any address.")] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="8000; 0 takes a free one.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Processes that answer requests; at most one a core.")
+    ] = None,
     policies: Annotated[
         list[Path] | None, typer.Option("--policy", help="A YAML policy, which requests name by its file's stem.")
     ] = None,
@@ -19,10 +26,13 @@ def serve(
         list[Path] | None, typer.Option("--knowledge", help="An index, which requests name by its file's stem.")
     ] = None,
     packs: PacksOption = None,
-    tier: TierOption = "fast",
+    tier: Annotated[str | None, typer.Option(help="fast, or best: slower, and needs the extra `best`.")] = None,
+    data: DataOption = None,
 ) -> None:
-    """Start the HTTP service."""
-    from sewir.api.server import run
+    """Start the HTTP service and its review page. What no option gives is read from SEWIR_* variables."""
+    from sewir.api import server
+    from sewir.api.settings import Settings
 
-    key = os.environ.get("SEWIR_API_KEY", "").strip() or None
-    run(host, port, key, policies or [], packs or [], tier, indexes or [])
+    files = {"policies": policies or None, "knowledge": indexes or None, "packs": packs or None, "data": data}
+    settings = Settings.from_environment(host=host, port=port, workers=workers, tier=tier, **files)
+    server.serve(settings, os.environ.get("SEWIR_API_KEY", "").strip() or None)

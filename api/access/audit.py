@@ -1,0 +1,49 @@
+"""Who released what, and when. No entry holds a text, a value or a file's name."""
+
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Connection
+
+from ..store.tables import audit
+
+
+def record(
+    connection: Connection,
+    key_name: str,
+    action: str,
+    subject: str = "",
+    *,
+    policy: str | None = None,
+    input_sha256: str | None = None,
+    output_sha256: str | None = None,
+    counts: Mapping[str, int] | None = None,
+) -> None:
+    """`subject` is the id of a job or a review."""
+    entry = audit.insert().values(
+        time=datetime.now(UTC),
+        key_name=key_name,
+        action=action,
+        job_id=subject or None,
+        policy=policy,
+        input_sha256=input_sha256,
+        output_sha256=output_sha256,
+        counts=None if counts is None else dict(counts),
+    )
+    connection.execute(entry)
+
+
+def entries(
+    connection: Connection, since: datetime | None = None, key_name: str | None = None, sha256: str | None = None
+) -> Iterator[dict[str, Any]]:
+    """Oldest first."""
+    query = audit.select().order_by(audit.c.id)
+    if since:
+        query = query.where(audit.c.time >= since)
+    if key_name:
+        query = query.where(audit.c.key_name == key_name)
+    if sha256:
+        query = query.where((audit.c.input_sha256 == sha256) | (audit.c.output_sha256 == sha256))
+    for row in connection.execute(query).mappings():
+        yield {"format": 1, **row, "time": row["time"].isoformat(timespec="seconds")}

@@ -1,0 +1,87 @@
+"""The policies, packs and indexes that the server knows, and the anonymizers made of them."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from sewir import Anonymizer, ConfigurationError, Policy
+from sewir.decide.policy import built_in_policies
+from sewir.keys import key_from
+from sewir.knowledge.index import Index
+from sewir.packs.registry import load_packs
+
+from .faults import POLICY_KEYS, describe_faults
+from .patterns import sources_in, vet
+
+PolicyChoice = str | Mapping[str, Any] | None
+"""A name that the server knows, a policy's keys, or None for the default."""
+
+_MOST_KEPT = 128  # anonymizers; a request may ask for any k
+_MOST_KEPT_INLINE = 16
+_LARGEST_KEPT_INLINE = 100_000  # characters
+
+
+class Engines:
+    def __init__(
+        self, own_policies: Mapping[str, Policy], pack_folders: Sequence[Path], tier: str, index_files: Sequence[Path]
+    ) -> None:
+        self.recipe = dict(own_policies), tuple(pack_folders), tier, tuple(index_files)
+        self.policies = {name: Policy.load(name) for name in built_in_policies()} | dict(own_policies)
+        self.packs = load_packs(pack_folders)
+        self.indexes = {path.stem: Index.read(path) for path in index_files}
+        if len(self.indexes) < len(index_files):
+            raise ConfigurationError("two indexes have the same name: rename one")
+        self.secret = key_from(None)
+        self._pack_folders, self._tier = pack_folders, tier
+        self._named = lru_cache(maxsize=_MOST_KEPT)(self._make_named)
+        self._inline = lru_cache(maxsize=_MOST_KEPT_INLINE)(self._make_inline)
+
+    def check(self) -> None:
+        """A damaged pack, a missing encoder or a wrong policy should stop the start, not a request."""
+        for pack in self.packs.values():
+            pack.networks_for(self._tier)
+        for policy in self.policies.values():
+            self._make(policy.model_copy(update={"k": None}), None, "auto", None, None)
+
+    def policy(self, choice: PolicyChoice) -> Policy:
+        if not isinstance(choice, Mapping):
+            if (name := "default" if choice is None else choice) not in self.policies:
+                names = ", ".join(self.policies)
+                raise ConfigurationError(f"policy: choose one of {names}, or send the policy as an object")
+            return self.policies[name]
+        vet(sources_in(choice))
+        try:
+            return Policy.model_validate(dict(choice))
+        except ValidationError as error:
+            faults = ({**fault, "loc": ("policy", *fault["loc"])} for fault in error.errors())
+            raise ConfigurationError(describe_faults(faults, POLICY_KEYS)) from None
+
+    def anonymizer(
+        self,
+        policy: PolicyChoice = None,
+        style: str | None = None,
+        language: str | None = None,
+        knowledge: str | None = None,
+        k: int | None = None,
+    ) -> Anonymizer:
+        options = style, language or "auto", knowledge, k
+        if not isinstance(policy, Mapping):
+            return self._named("default" if policy is None else policy, *options)
+        written = json.dumps(policy)
+        return (self._inline if len(written) <= _LARGEST_KEPT_INLINE else self._make_inline)(written, *options)
+
+    def _make_named(self, name: str, *options: Any) -> Anonymizer:
+        return self._make(self.policy(name), *options)
+
+    def _make_inline(self, written: str, *options: Any) -> Anonymizer:
+        return self._make(self.policy(json.loads(written)), *options)
+
+    def _make(self, policy: Policy, style: str | None, language: str, index: str | None, k: int | None) -> Anonymizer:
+        if index is not None and index not in self.indexes:
+            raise ConfigurationError(f"knowledge: the server has {', '.join(self.indexes) or 'no index'}")
+        knowledge = None if index is None else self.indexes[index]
+        return Anonymizer(policy, style, language, self._tier, self.secret, knowledge, k, packs=self._pack_folders)

@@ -1,0 +1,84 @@
+"""What all routes share."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Annotated, Any, ParamSpec, TypeVar
+
+from fastapi import Depends, Request
+
+from sewir.values import DESCRIPTIONS, TYPES
+
+from .access.audit import record
+from .access.caller import LOCAL, SHARED_KEY, Caller
+from .access.door import Door
+from .access.keys import Keys
+from .engines import Engines, PolicyChoice
+from .limits import Rate, Workload
+from .metrics import Metrics, shared_folder
+from .settings import Settings, is_loopback
+from .storage import Storage
+from .store.database import Database
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+class Service:
+    """All but `work` may block, and so belong in a thread."""
+
+    def __init__(self, settings: Settings, shared_key: str | None, engines: Engines) -> None:
+        self.settings, self.engines, self.secret = settings, engines, engines.secret
+        self.anonymizer = engines.anonymizer
+        self.storage = Storage(settings)
+        self.door = Door(shared_key, self.storage.keys_if_any, not is_loopback(settings.host))
+        self.metrics = Metrics()
+        self.rate = Rate(settings.rate, shared_folder()) if settings.rate else None
+        self._workload = Workload(settings.threads, settings.queue, self.metrics.waits.observe)
+
+    @property
+    def has_database(self) -> bool:
+        return self.storage.exists()
+
+    @property
+    def database(self) -> Database:
+        return self.storage.for_request()
+
+    @property
+    def keys(self) -> Keys:
+        return Keys(self.database)
+
+    async def work(self, function: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        """Runs the engine's work in its turn, or answers 503 if too much is waiting."""
+        return await self._workload.run(partial(function, *args, **kwargs))
+
+    def audit(self, caller: Caller | str, action: str, subject: str = "", **details: Any) -> None:
+        with self.database.writing() as connection:
+            record(connection, caller if isinstance(caller, str) else caller.name, action, subject, **details)
+
+    def audit_text(
+        self, caller: Caller, action: str, anonymized: str, *, is_input: bool = False, **details: Any
+    ) -> None:
+        """Only the anonymized side gets a checksum, since a short original could be guessed from its own."""
+        if self.settings.audit_texts or caller not in (LOCAL, SHARED_KEY):
+            checksum = hashlib.sha256(anonymized.encode(errors="surrogatepass")).hexdigest()
+            self.audit(caller, action, **{"input_sha256" if is_input else "output_sha256": checksum}, **details)
+
+    @staticmethod
+    def policy_label(choice: PolicyChoice) -> str:
+        """For the audit log. An inline policy may hold names."""
+        return "default" if choice is None else choice if isinstance(choice, str) else "(inline)"
+
+
+def counts_of(types: Iterable[str]) -> dict[str, int]:
+    """For the audit log. A type that a request made up is the request's text."""
+    return dict(Counter(kind if kind in TYPES or kind in DESCRIPTIONS else "OTHER" for kind in types))
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+ServiceDep = Annotated[Service, Depends(_service)]

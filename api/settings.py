@@ -1,0 +1,72 @@
+"""How the service is set up. The setting `x_y` is read from the variable SEWIR_X_Y."""
+
+import ipaddress
+import os
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from sewir import ConfigurationError
+from sewir.config import Words
+
+_MEBIBYTE = 1024 * 1024
+
+
+def _split_paths(paths: object) -> object:
+    return [path for path in paths.split(os.pathsep) if path] if isinstance(paths, str) else paths
+
+
+def _default_data() -> Path:
+    base = os.environ.get("XDG_DATA_HOME") or os.environ.get("LOCALAPPDATA")
+    return Path(base or os.path.expanduser("~/.local/share")) / "sewir"  # noqa: PTH111  (Path's fails with no home)
+
+
+_Paths = Annotated[tuple[Path, ...], BeforeValidator(_split_paths)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    host: str = Field("127.0.0.1", description="Any address but loopback needs a key.")
+    port: int = Field(8000, ge=0, le=65535, description="0 takes a free one.")
+    allowed_hosts: Words = Field((), description="The names under which clients reach the server.")
+    workers: int = Field(1, ge=1, description="Processes that answer requests.")
+    threads: int = Field(4, ge=1, description="Requests that a worker works on at once.")
+    queue: int = Field(64, ge=0, description="Further requests that may wait in a worker.")
+    rate: int | None = Field(None, ge=1, description="Requests a minute for each key.")
+    body_bytes: int = Field(2 * _MEBIBYTE, ge=1, description="The largest JSON body.")
+    upload_bytes: int = Field(100 * _MEBIBYTE, ge=1, description="The largest uploaded file.")
+    stop_seconds: int = Field(30, ge=1, description="How long a stop waits for requests under way.")
+    audit_texts: bool = Field(False, description="Whether text routes are audited for callers with no named key too.")
+    data: Path = Field(default_factory=_default_data, description="The folder for the database and stored documents.")
+    database_url: str | None = Field(None, repr=False, description="A PostgreSQL database, in place of SQLite.")
+    policies: _Paths = Field((), description="YAML policies, which requests name by their files' stems.")
+    knowledge: _Paths = Field((), description="Indexes, which requests name by their files' stems.")
+    packs: _Paths = Field((), description="Folders with further language packs.")
+    tier: str = Field("fast", description="fast or best.")
+
+    @classmethod
+    def from_environment(cls, **overrides: object) -> Self:
+        """An override that is None, and a variable that is empty, count as not given."""
+        given: dict[str, object] = {
+            name: value for name in cls.model_fields if (value := os.environ.get(variable(name), "").strip())
+        }
+        if str(given.get("port")).startswith("tcp://"):
+            del given["port"]  # Kubernetes sets this for a service that is named sewir
+        try:
+            return cls.model_validate(given | {name: value for name, value in overrides.items() if value is not None})
+        except ValidationError as error:
+            faults = (f"{variable(str(fault['loc'][0]))}: {fault['msg']}" for fault in error.errors())
+            raise ConfigurationError("; ".join(faults)) from None
+
+
+def variable(setting: str) -> str:
+    return f"SEWIR_{setting.upper()}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

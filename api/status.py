@@ -1,0 +1,40 @@
+"""The routes that tell of the server itself."""
+
+from fastapi import APIRouter, Response
+from prometheus_client.exposition import CONTENT_TYPE_LATEST
+from starlette.responses import PlainTextResponse
+
+from .access.caller import CallerDep
+from .bodies import Health, Identity
+from .problems import PROBLEMS, try_later
+from .service import ServiceDep
+from .storage import OUT_OF_REACH
+
+router = APIRouter(responses=PROBLEMS)
+probes = APIRouter(responses={status: PROBLEMS[status] for status in (403, 503)})
+
+
+@probes.get("/health")
+async def health() -> Health:
+    """The process answers."""
+    return Health(status="ok")
+
+
+@probes.get("/ready")
+def ready(service: ServiceDep) -> Health:
+    """The models are loaded, and the database, if there is one, answers."""
+    if service.has_database and not service.database.is_reachable():
+        raise try_later(503, OUT_OF_REACH, 10)
+    return Health(status="ok")
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics(service: ServiceDep) -> Response:
+    """For Prometheus: the sums of all workers."""
+    return Response(service.metrics.text(), media_type=CONTENT_TYPE_LATEST)
+
+
+@router.get("/v1/whoami")
+async def whoami(caller: CallerDep) -> Identity:
+    """The name of the request's key."""
+    return Identity(name=caller.name)

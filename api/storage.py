@@ -1,0 +1,52 @@
+"""The database, opened only once it is needed, so that a server for texts needs no folder to write to."""
+
+import logging
+import threading
+
+from sewir import ConfigurationError
+
+from .access.keys import Keys
+from .problems import try_later
+from .settings import Settings
+from .store.database import Database
+from .store.engines import FILE
+
+OUT_OF_REACH = "the server's database is out of reach; the server's log has the cause"
+
+
+class Storage:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._lock = settings, threading.Lock()
+        self._database: Database | None = None
+
+    def exists(self) -> bool:
+        if self._database or self._settings.database_url:
+            return True
+        try:
+            (self._settings.data / FILE).stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+        except OSError:
+            # A folder that was named may hold keys. The default may just lie in another user's home.
+            return "data" in self._settings.model_fields_set
+        return True
+
+    def open(self) -> Database:
+        with self._lock:
+            self._database = self._database or Database(self._settings.database_url, self._settings.data)
+            return self._database
+
+    def for_request(self) -> Database:
+        """The cause of a failure names the server's paths, so a client does not get it."""
+        try:
+            return self._database or self.open()
+        except ConfigurationError as error:
+            logging.getLogger("sewir").error("%s (see SEWIR_DATA and SEWIR_DATABASE_URL)", error)
+            raise try_later(503, OUT_OF_REACH, 10) from None
+
+    def keys_if_any(self) -> Keys | None:
+        return Keys(self.for_request()) if self.exists() else None
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()

@@ -1,0 +1,82 @@
+"""sewir keys, and sewir audit"""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sewir.cli.serve import DataOption
+from sewir.errors import ConfigurationError
+
+if TYPE_CHECKING:
+    from sewir.api.store.database import Database
+
+keys = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="The HTTP service's named API keys.")
+
+_Name = Annotated[str, typer.Argument(help="Of the person or program that holds the key.")]
+
+
+@keys.command()
+def create(name: _Name, data: DataOption = None) -> None:
+    """Print a new key. From then on the service asks for a key, on loopback too."""
+    from sewir.api.access.keys import Keys
+
+    with _database(data, may_create=True) as database:
+        print(Keys(database).create(name))
+        print(f"The key is shown only this once. Its hash is in {_place_of(database)}.", file=sys.stderr)
+
+
+@keys.command("list")
+def list_keys(data: DataOption = None) -> None:
+    """List the keys' names, and when they were made and revoked."""
+    from sewir.api.access.keys import Keys
+
+    with _database(data) as database:
+        for key in Keys(database).all():
+            state = f"revoked {key.revoked:%Y-%m-%d %H:%M} UTC" if key.revoked else "valid"
+            print(f"{key.name}\tmade {key.created:%Y-%m-%d %H:%M} UTC\t{state}")
+
+
+@keys.command()
+def revoke(name: _Name, data: DataOption = None) -> None:
+    """Refuse a key from now on."""
+    from sewir.api.access.keys import Keys
+
+    with _database(data) as database:
+        Keys(database).revoke(name)
+
+
+def audit(
+    since: Annotated[datetime | None, typer.Option(help="Only from this day or time on, in UTC.")] = None,
+    key: Annotated[str | None, typer.Option(metavar="NAME", help="Only what this key did.")] = None,
+    sha256: Annotated[str | None, typer.Option(help="Only what had this checksum, going in or out.")] = None,
+    data: DataOption = None,
+) -> None:
+    """Print who released what through the HTTP service, and when, as JSON Lines."""
+    from sewir.api.access.audit import entries
+
+    with _database(data) as database, database.reading() as connection:
+        for entry in entries(connection, since and since.replace(tzinfo=UTC), key, sha256 and sha256.lower()):
+            print(json.dumps(entry, ensure_ascii=False))
+
+
+@contextmanager
+def _database(data: Path | None, may_create: bool = False) -> Iterator["Database"]:
+    from sewir.api.settings import Settings
+    from sewir.api.storage import Storage
+
+    settings = Settings.from_environment(data=data)
+    with closing(Storage(settings)) as storage:
+        if not may_create and not storage.exists():
+            raise ConfigurationError(f"{settings.data} holds no database: name the server's with --data or SEWIR_DATA")
+        yield storage.open()
+
+
+def _place_of(database: "Database") -> str:
+    url = database.engine.url
+    return f"the database {url.database}" + (f" on {url.host}" if url.host else "")
