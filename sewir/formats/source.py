@@ -14,6 +14,16 @@ class Column:
     header: str = field(repr=False)
 
 
+class Quote(NamedTuple):
+    """A stretch of a segment that repeats one of an earlier segment."""
+
+    start: int
+    end: int
+    back: int
+    """How many segments earlier."""
+    offset: int
+
+
 @dataclass(frozen=True, slots=True)
 class Segment:
     """Text that reads on its own: a paragraph, a cell, a field's value. No sentence runs from one into the next."""
@@ -26,6 +36,8 @@ class Segment:
     column: Column | None = None
     is_shown: bool = True
     """False for what a reader of the document does not see, such as a property or a link's target."""
+    quotes: tuple[Quote, ...] = ()
+    """What is found in these is also found where they come from."""
 
 
 class Change(NamedTuple):

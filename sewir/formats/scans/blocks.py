@@ -1,21 +1,27 @@
-"""A column of a page as one text, each of whose characters knows its place."""
+"""A column of a page, or a cell, as one text, each of whose characters knows its place."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from functools import partial
+from itertools import count, groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
-from sewir.formats.scans.columns import CELL_GAP, Line, columns_of
+from sewir.formats.scans.columns import CELL_GAP, Line, columns_of, lines_of
+from sewir.formats.scans.grids import Slot, Table, open_table, ruled_tables
 from sewir.formats.scans.words import Box, Word
 
 # In ems.
 _SPACE = 0.12
 _NARROWEST_PROSE = 10
 _WIDEST_LEADING = 3.2
+_PADDING = 1.8  # on both sides of a cell, with the letter that did not fit
+
+_LONGEST_NUMBER = 16
 
 
 class Piece(NamedTuple):
@@ -34,6 +40,7 @@ class Block:
     angle: float
     places: NDArray[np.int32] = field(repr=False)
     """For each character: its box, baseline, size, and the number of its line or cell. Between words, that is -1."""
+    slot: Slot | None = None
 
     def pieces(self, start: int, end: int) -> Iterator[Piece]:
         """`angle` turns their boxes into place."""
@@ -56,29 +63,70 @@ class Block:
         return bool(self.places[offset, -1] >= 0 and (self.places[offset - 1] == self.places[offset]).all())
 
 
-def blocks_of(words: Iterable[Word]) -> list[Block]:
+def blocks_of(words: Iterable[Word], page: Image.Image | None = None) -> list[Block]:
+    """With the picture of the `page`, each cell of a table is a block."""
     by_angle: dict[float, list[Word]] = {}
     for word in words:
         by_angle.setdefault(word.angle, []).append(word)
     groups = sorted(by_angle.values(), key=len, reverse=True)
-    return [_block(lines) for group in groups for lines in columns_of(group)]
+    if page is None or not groups:
+        return [_prose(lines) for group in groups for lines in columns_of(group)]
+    blocks, numbers = list[Block](), count()
+    for part in _parts(groups[0], page):
+        blocks += [part] if isinstance(part, Block) else _cells(part, next(numbers))
+    return blocks + blocks_of(word for group in groups[1:] for word in group)
 
 
-def _block(lines: Sequence[Line]) -> Block:
+def _parts(words: list[Word], page: Image.Image) -> Iterator[Block | Table]:
+    tables = ruled_tables(words, page)
+    taken = {id(word) for table in tables for row in table for cell in row for word in cell.words}
+    free = [word for word in words if id(word) not in taken]
+    for table in tables:
+        foot = max(cell.box.bottom for cell in table[-1])
+        yield from _unruled([word for word in free if word.baseline <= foot])
+        yield table
+        free = [word for word in free if word.baseline > foot]
+    yield from _unruled(free)
+
+
+def _unruled(words: list[Word]) -> Iterator[Block | Table]:
+    for lines in columns_of(words):
+        start = n = 0
+        while n < len(lines):
+            if table := open_table(lines, n):
+                yield from [_prose(lines[start:n]), table] if start < n else [table]
+                start = n + len(table)
+            n += len(table) or 1
+        if start < n:
+            yield _prose(lines[start:])
+
+
+def _cells(table: Table, number: int) -> Iterator[Block]:
+    for n, row in enumerate(table):
+        for box, words in row:
+            slot = Slot(number, n, box.left, box.right)
+            yield _block(lines_of(words), partial(_cell_break, width=box.width), slot)
+
+
+def _prose(lines: Sequence[Line]) -> Block:
     ends = sorted(line[-1].box.right for line in lines)
     starts = sorted(line[0].box.left for line in lines)
     margins = starts[len(lines) // 10], ends[-1 - len(lines) // 10]  # a header may be wider than the text
     leading = median([line[0].baseline - above[0].baseline for above, line in pairwise(lines)] or [0])
+    return _block(lines, partial(_line_break, margins=margins, leading=leading))
+
+
+def _block(lines: Sequence[Line], between: Callable[[Line, Line], str], slot: Slot | None = None) -> Block:
     texts: list[str] = []
     places: list[tuple[int, ...]] = []
     cell = 0
     for above, line in pairwise([[], *lines]):
-        gaps = [_line_break(above, line, margins, leading) if above else "", *_gaps(line)]
+        gaps = [between(above, line) if above else "", *_gaps(line)]
         for n, (gap, word) in enumerate(zip(gaps, line, strict=True)):
             cell += n == 0 or gap == "\t"
             texts += [gap, word.text]
             places += [(-1,) * 7] * len(gap) + [(*box, word.baseline, word.size, cell) for box in word.boxes]
-    return Block("".join(texts), lines[0][0].angle, np.array(places, np.int32))
+    return Block("".join(texts), lines[0][0].angle, np.array(places, np.int32), slot)
 
 
 def _gaps(line: Line) -> list[str]:
@@ -102,3 +150,14 @@ def _line_break(above: Line, line: Line, margins: tuple[int, int], leading: floa
     if not is_full or not is_alike or width < _NARROWEST_PROSE * em or "\t" in _gaps(above)[1:]:
         return "\n"
     return "" if len(last.text) > 1 and last.text.endswith("-") else " "
+
+
+def _cell_break(above: Line, line: Line, width: int) -> str:
+    """A narrow cell breaks even a number or an address."""
+    last, word = above[-1], line[0]
+    room = width - (last.box.right - above[0].box.left) - _PADDING * last.size
+    whole = last.text + word.text
+    is_number = (last.text[-1] + word.text[0]).isdigit() and len(whole) <= _LONGEST_NUMBER
+    if room < 0 and len(above) == 1 and (is_number or whole.count("@") == 1):
+        return ""
+    return " " if room < word.box.width else "\n"
