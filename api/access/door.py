@@ -1,7 +1,9 @@
 """From a request's key to its caller."""
 
+import base64
 import hmac
 from collections.abc import Callable
+from contextlib import suppress
 
 from starlette.exceptions import HTTPException
 
@@ -25,13 +27,23 @@ class Door:
     def admit(self, authorization: str) -> Caller:
         if not self.is_locked():
             return LOCAL
-        scheme, _, token = authorization.partition(" ")
-        if scheme.lower() == "bearer" and (caller := self._holder_of(token.strip())):
+        if (token := _key_in(authorization)) and (caller := self._holder_of(token)):
             return caller
         raise HTTPException(401, "send the API key as a Bearer token", {"WWW-Authenticate": "Bearer"})
 
-    def _holder_of(self, token: str) -> Caller | None:
-        if self._shared_key and hmac.compare_digest(token.encode("latin-1"), self._shared_key.encode()):
+    def _holder_of(self, token: bytes) -> Caller | None:
+        if self._shared_key and hmac.compare_digest(token, self._shared_key.encode()):
             return SHARED_KEY
         keys = self._named_keys()
-        return keys.holder_of(token) if keys else None
+        return keys.holder_of(token.decode("latin-1")) if keys else None
+
+
+def _key_in(authorization: str) -> bytes | None:
+    """Basic is for programs that take only a URL, such as http://x:KEY@host. No browser is ever asked for it."""
+    scheme, _, credentials = authorization.partition(" ")
+    if scheme.lower() == "bearer":
+        return credentials.strip().encode("latin-1")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            return base64.b64decode(credentials).partition(b":")[2]
+    return None
