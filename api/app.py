@@ -13,6 +13,8 @@ from sewir import Policy
 from . import status, texts
 from .engines import Engines
 from .guard import Guard
+from .jobs import routes as jobs
+from .presidio import routes as presidio
 from .problems import answer_with_problems
 from .service import Service
 from .settings import Settings
@@ -20,6 +22,8 @@ from .settings import Settings
 _ROUTERS = [
     status.router,
     texts.router,
+    jobs.router,
+    presidio.router,
 ]
 _OPEN = [
     "/health",

@@ -1,0 +1,1 @@
+"""Presidio's REST routes, so that a gateway written for them needs only another URL."""

@@ -1,0 +1,139 @@
+"""Presidio's requests and replies. As there, a request's unknown keys are passed over."""
+
+from typing import Annotated, Any, Literal, Self
+
+import regex
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt, model_validator
+
+_MOST_TEXTS, _MOST_RECOGNIZERS, _MOST_CONTEXT_WORDS = 1000, 200, 200
+_USUAL_FLAGS = int(regex.DOTALL | regex.MULTILINE | regex.IGNORECASE)
+_KNOWN_FLAGS = _USUAL_FLAGS | int(regex.VERBOSE | regex.ASCII | regex.UNICODE | regex.V0 | regex.V1 | regex.FULLCASE)
+
+
+def _check_flags(flags: int) -> int:
+    if flags & ~_KNOWN_FLAGS:
+        raise ValueError("holds a flag that is not allowed")
+    return flags
+
+
+_Flags = Annotated[StrictInt, AfterValidator(_check_flags)]
+_Name = Annotated[str, Field(min_length=1, max_length=200)]
+_Offset = Annotated[StrictInt, Field(ge=0)]
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Context = Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=_MOST_CONTEXT_WORDS)]
+_Operators = Annotated[
+    dict[str, dict[str, Any]] | None,
+    Field(description="For each entity type, or DEFAULT: an operator's `type` and its parameters."),
+]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(hide_input_in_errors=True, allow_inf_nan=False)
+
+    def __repr_args__(self) -> tuple[()]:
+        return ()
+
+
+class AdHocPattern(Body, extra="forbid"):
+    name: Annotated[str, Field(max_length=200)] | None
+    regex: str
+    score: _Share
+
+
+class AdHocRecognizer(Body, extra="forbid"):
+    name: Annotated[str, Field(max_length=200)] | None = None
+    supported_entity: _Name | None = None
+    supported_entities: list[_Name] | None = Field(None, description="In place of `supported_entity`: the first.")
+    supported_language: str = "en"
+    patterns: list[AdHocPattern] | None = None
+    deny_list: list[str] | None = None
+    deny_list_score: _Share = 1.0
+    context: _Context | None = Field(None, description="Words that raise the score of a match after them.")
+    global_regex_flags: _Flags | None = _USUAL_FLAGS
+    version: str | None = None
+    country_code: str | None = None
+
+    @property
+    def entity(self) -> str:
+        return self.supported_entity or (self.supported_entities or [""])[0]
+
+    @model_validator(mode="after")
+    def _check_whole(self) -> Self:
+        if bool(self.supported_entity) == bool(self.supported_entities):
+            raise ValueError("give either supported_entity or supported_entities")
+        if not self.patterns and not self.deny_list:
+            raise ValueError("give patterns or a deny_list")
+        return self
+
+
+class AnalyzerRequest(Body):
+    text: str | Annotated[list[str], Field(max_length=_MOST_TEXTS)]
+    language: str = Field(description="Any pack's code. Each run of text is read in its own language all the same.")
+    entities: list[str] | None = None
+    score_threshold: float | None = None
+    return_decision_process: bool | None = None
+    ad_hoc_recognizers: Annotated[list[AdHocRecognizer], Field(max_length=_MOST_RECOGNIZERS)] | None = None
+    context: _Context | None = Field(None, description="Words that count as standing before every ad hoc match.")
+    allow_list: list[str] | None = None
+    allow_list_match: Literal["exact", "regex"] | None = "exact"
+    regex_flags: _Flags | None = Field(_USUAL_FLAGS, description="For the allow list.")
+
+
+class Place(Body):
+    start: _Offset
+    end: _Offset
+    entity_type: _Name
+    score: float | None = None
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if self.start > self.end:
+            raise ValueError("start lies after end")
+        return self
+
+
+class ScoredPlace(Place):
+    score: float
+
+
+class AnonymizerRequest(Body):
+    text: str
+    analyzer_results: list[ScoredPlace]
+    anonymizers: _Operators = None
+
+
+class DeanonymizerRequest(Body):
+    text: str
+    anonymizer_results: list[Place] | None = None
+    deanonymizers: _Operators = None
+
+
+class Explanation(Body):
+    recognizer: str
+    pattern_name: str | None
+    pattern: str | None
+    regex_flags: int | None
+    original_score: float
+    score: float
+    score_context_improvement: float
+    supportive_context_word: str
+    textual_explanation: str
+    validation_result: None = None
+
+
+class Recognized(ScoredPlace):
+    analysis_explanation: Explanation | None
+
+
+class Item(Place):
+    text: str
+    operator: str
+
+
+class Operated(Body):
+    text: str
+    items: list[Item] = Field(description="From the last to the first, with their places in the new text.")
+
+
+class PresidioError(Body):
+    error: str

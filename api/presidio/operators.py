@@ -1,0 +1,125 @@
+"""Presidio's operators. Each is its parameters, and is called with a value and its entity type."""
+
+import base64
+import hashlib
+import os
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from cryptography.hazmat.primitives.padding import PKCS7
+from pydantic import AfterValidator, Field, StrictBool, StrictInt, ValidationError
+
+from sewir import ConfigurationError, InputError
+
+from .bodies import Body
+from .errors import describe
+
+_BLOCK = 16
+_LEAST_SALT, _MOST_SALT = 16, 1024
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def _check_key(key: str) -> str:
+    if len(_utf8(key)) not in (16, 24, 32):
+        raise ValueError("needs 16, 24 or 32 bytes")
+    return key
+
+
+def _check_salt(salt: str) -> str:
+    if not _LEAST_SALT <= len(_utf8(salt)) <= _MOST_SALT:
+        raise ValueError(f"needs {_LEAST_SALT} to {_MOST_SALT} bytes")
+    return salt
+
+
+class Operator(Body):
+    type: str
+
+    @abstractmethod
+    def __call__(self, value: str, entity_type: str) -> str: ...
+
+
+class Replace(Operator):
+    new_value: str | None = None
+
+    def __call__(self, value: str, entity_type: str) -> str:
+        return self.new_value or f"<{entity_type}>"
+
+
+class Redact(Operator):
+    def __call__(self, value: str, entity_type: str) -> str:
+        return ""
+
+
+class Keep(Operator):
+    def __call__(self, value: str, entity_type: str) -> str:
+        return value
+
+
+class Mask(Operator):
+    masking_char: str = Field(max_length=1)
+    chars_to_mask: StrictInt
+    from_end: StrictBool = False
+
+    def __call__(self, value: str, entity_type: str) -> str:
+        count = max(0, min(self.chars_to_mask, len(value)))
+        mask = self.masking_char * count
+        return value[: len(value) - count] + mask if self.from_end else mask + value[count:]
+
+
+class Hash(Operator):
+    hash_type: Literal["sha256", "sha512"] = "sha256"
+    salt: Annotated[str, AfterValidator(_check_salt)] | None = None
+
+    def __call__(self, value: str, entity_type: str) -> str:
+        salt = _utf8(self.salt) if self.salt else os.urandom(2 * _LEAST_SALT)
+        return hashlib.new(self.hash_type, _utf8(value) + salt).hexdigest()
+
+
+class _Keyed(Operator):
+    """AES-CBC with PKCS #7 padding and the IV in front, in URL-safe Base64, so that either side reads the other's."""
+
+    key: Annotated[str, AfterValidator(_check_key)]
+
+    def _cipher(self, iv: bytes) -> Cipher[modes.CBC]:
+        return Cipher(algorithms.AES(_utf8(self.key)), modes.CBC(iv))
+
+
+class Encrypt(_Keyed):
+    def __call__(self, value: str, entity_type: str) -> str:
+        iv = os.urandom(_BLOCK)
+        padding, encryption = PKCS7(8 * _BLOCK).padder(), self._cipher(iv).encryptor()
+        blocks = encryption.update(padding.update(_utf8(value)) + padding.finalize()) + encryption.finalize()
+        return base64.urlsafe_b64encode(iv + blocks).decode()
+
+
+class Decrypt(_Keyed):
+    def __call__(self, value: str, entity_type: str) -> str:
+        try:
+            data = base64.urlsafe_b64decode(value)
+            padding, decryption = PKCS7(8 * _BLOCK).unpadder(), self._cipher(data[:_BLOCK]).decryptor()
+            padded = decryption.update(data[_BLOCK:]) + decryption.finalize()
+            return (padding.update(padded) + padding.finalize()).decode(errors="surrogatepass")
+        except ValueError:
+            raise InputError("a value can't be decrypted: its key or its offsets are wrong") from None
+
+
+Kinds = Mapping[str, type[Operator]]
+ANONYMIZERS: Kinds = {kind.__name__.lower(): kind for kind in (Encrypt, Hash, Keep, Mask, Redact, Replace)}
+DEANONYMIZERS: Kinds = {"decrypt": Decrypt, "deanonymize_keep": Keep}
+
+
+def operator_from(parameters: Mapping[str, Any] | None, kinds: Kinds) -> Operator:
+    if parameters is None:
+        raise ConfigurationError("an entity type has no operator: give it one, or give a DEFAULT")
+    name = parameters.get("type")
+    if not isinstance(name, str) or name not in kinds:
+        raise ConfigurationError(f"an operator's type must be one of {', '.join(kinds)}")
+    try:
+        return kinds[name].model_validate(parameters)
+    except ValidationError as error:
+        raise ConfigurationError(f"the operator {name}: {describe(error.errors())}") from None
