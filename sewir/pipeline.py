@@ -1,10 +1,12 @@
 """The stages, from a text to its result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
+
+import numpy as np
 
 from sewir.assess.assessment import Assessment
 from sewir.decide.decisions import Decision, decide
@@ -15,9 +17,9 @@ from sewir.decide.policy import Policy, own_types, threshold_of
 from sewir.decide.verdicts import Verdict, candidates, needs_profile, verdict_on
 from sewir.detect.detector import Detection, Detector
 from sewir.detect.layout import with_layout
-from sewir.detect.mention import Span
+from sewir.detect.mention import Cover, Mention, Span
 from sewir.detect.profile import profile_of, with_descriptions
-from sewir.detect.readings import read
+from sewir.detect.readings import Readings, read
 from sewir.errors import InputError
 from sewir.formats.layout import Layout
 from sewir.formats.source import Source
@@ -26,19 +28,21 @@ from sewir.keys import Key
 from sewir.knowledge.claim import Claim
 from sewir.knowledge.masking import Masker
 from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, read_given
-from sewir.link.linker import Linker
+from sewir.link.linker import Link, Linker, Linking
+from sewir.packs.pack import FAST
 from sewir.release.outcome import Outcome, apart, changes_of
 from sewir.rewrite.edits import Rewriter
+from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.placeholders import placeholder_pattern
 from sewir.rewrite.styles.words import with_own_types
 from sewir.route.document import Document
 from sewir.route.router import Router
-from sewir.values import Analysis, Flag, Result
+from sewir.values import Analysis, Finding, Flag, Result
 from sewir.vault.contents import Contents
 from sewir.vault.vault import Vault
 
 
-class _Ruling(NamedTuple):
+class Ruling(NamedTuple):
     case: Assessment
     verdicts: list[Verdict]
     decisions: list[Decision]
@@ -69,14 +73,14 @@ class Pipeline:
         return given
 
     def analyze(self, text: str, given: list[Given], layout: Layout | None = None) -> Analysis:
-        case, verdicts, decisions, _, flags = self._rule(text, given, layout)
+        case, verdicts, decisions, _, flags = self.rule(text, given, layout)
         findings = findings_of(case, verdicts, decisions)
         return Analysis(case.document.packs[0].code, findings, tuple(case.sentences), flags)
 
     def anonymize(self, texts: list[str], given: list[Given], vault: Vault | None) -> list[Result]:
         """As one document."""
         layout = Layout.of(map(checked, texts))
-        ruling = self._rule(layout.text, given, layout if len(texts) > 1 else None)
+        ruling = self.rule(layout.text, given, layout if len(texts) > 1 else None)
         with vault._writing(self._key) if vault else nullcontext() as contents:
             result = self._rewrite(layout.text, ruling, contents)
             if contents:
@@ -86,7 +90,7 @@ class Pipeline:
 
     def outcome(self, given: list[Given], vault: Vault | None, layout: Layout) -> Outcome:
         """For a file. What is given out goes into the vault at once, since another process may be next."""
-        ruling = self._rule(layout.text, given, layout)
+        ruling = self.rule(layout.text, given, layout)
         with vault._writing(self._key) if vault else nullcontext() as contents:
             result = self._rewrite(layout.text, ruling, contents)
 
@@ -119,7 +123,7 @@ class Pipeline:
         linking = Linker(document, detection, given, self._router).link()
         return Assessment(document, detection, profile, linking, policy.sensitive_from)
 
-    def _rule(self, text: str, given: list[Given], layout: Layout | None) -> _Ruling:
+    def rule(self, text: str, given: list[Given], layout: Layout | None) -> Ruling:
         policy, case, claim = self._policy, self.assess(text, given, layout), None
         document, linking = case.document, case.linking
         verdicts = [verdict_on(link, policy, case) for link in linking.links]
@@ -128,9 +132,29 @@ class Pipeline:
             decisions, claim = self._masker.mask(document, case.detection, linking, decisions, given)
         if layout:
             decisions = within_segments(document, layout, decisions)
-        return _Ruling(case, verdicts, decisions, claim, flags_of(policy, case, decisions))
+        return Ruling(case, verdicts, decisions, claim, flags_of(policy, case, decisions))
 
-    def _rewrite(self, text: str, ruling: _Ruling, contents: Contents | None) -> Result:
+    def link_quickly(self, document: Document, given: list[Given]) -> Linking:
+        """On the fast tier, for someone who is waiting."""
+        return Linker(document, self._detector.detect(document, read(document, FAST)), given, self._router).link()
+
+    def rewrite_reviewed(
+        self, text: str, findings: Sequence[Finding], closed: Iterable[Span], secret: str, *, may_widen: bool
+    ) -> Result:
+        """Takes the decisions from a person, so no model runs. No edit takes in words that are `closed`."""
+        document = self._router.route(text, refuse=False)
+        at, links, decisions = document.view.offset, [], []
+        for one in findings:
+            links.append(Link(Mention(at(one.start), at(one.end), one.type, one.score, one.source), one.entity, ()))
+            if one.hidden:
+                decisions.append(Decision(at(one.start), at(one.end), one.type, one.entity, one.reason))
+        cover, none = Cover((at(start), at(end)) for start, end in closed), np.zeros((0, 0), np.float32)
+        placeholders = Cover(match.span() for match in self.placeholder.finditer(document.text))
+        detection = Detection([], Readings([], none, none, none, [], none), placeholders, Cover(()))
+        case = Assessment(document, detection, None, Linking(links, {}, cover), None)
+        return self._rewriter.rewrite(text, case, decisions, Ledger(secret), lambda words, members: may_widen)
+
+    def _rewrite(self, text: str, ruling: Ruling, contents: Contents | None) -> Result:
         case, _, decisions, claim, flags = ruling
         may_widen = claim.may_widen if claim else lambda words, members: True
         result = self._rewriter.rewrite(text, case, decisions, contents.ledger if contents else None, may_widen)

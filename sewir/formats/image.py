@@ -1,6 +1,6 @@
 """Scans and photographs of pages: PNG, JPEG and TIFF. Only pixels are written back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, BinaryIO
@@ -9,11 +9,13 @@ import numpy as np
 from PIL import Image, ImageOps, TiffImagePlugin
 
 from sewir.errors import InputError
-from sewir.formats.scans.blocks import Block, blocks_of
+from sewir.formats.scans.blocks import blocks_of
 from sewir.formats.scans.ocr import recognize
 from sewir.formats.scans.paint import repaint
 from sewir.formats.scans.quality import judge
-from sewir.formats.source import Changes, Reading, Segment
+from sewir.formats.scans.segments import segments_of, with_seams
+from sewir.formats.sheets import Area, Sheet, black_out
+from sewir.formats.source import Changes, Reading
 from sewir.values import Note
 
 MOST_PAGES = 10_000
@@ -25,10 +27,11 @@ _JPEG_QUALITY = 90
 
 
 class ImageFile:
-    def __init__(self, stream: BinaryIO, reading: Reading) -> None:
+    def __init__(self, stream: BinaryIO, reading: Reading, sheets: Sequence[Sheet] = ()) -> None:
+        """With the `sheets` of an earlier reading, the pages are not read again."""
+        self.blackouts: Mapping[int, Sequence[Area]] = {}
         self._name = reading.name
-        self._pages: list[list[Block]] = []
-        self.segments: list[Segment] = []
+        self._sheets = list(sheets)
         self.notes: list[Note] = []
         with self._refusing_damage():
             self._file = Image.open(stream, formats=("PNG", "JPEG", "TIFF"))
@@ -38,11 +41,12 @@ class ImageFile:
         if self._file.format != "TIFF" and getattr(self._file, "is_animated", False):
             self.notes.append(Note("the file", "further frames", "removed"))
         for number, frame in enumerate(self._frames, 1):
-            found, place = recognize(self._picture(frame)), f"page {number}"
-            # A logo inside another file is no poor scan.
-            self.notes += judge(found, place, reading, is_whole_page=not reading.depth or len(found.words) > 20)
-            self._pages.append(blocks_of(found.words))
-            self.segments += [Segment(block.text, place) for block in self._pages[-1]]
+            if not sheets:
+                self._sheets.append(self._read(self._picture(frame), f"page {number}", reading))
+            self.notes += self._sheets[number - 1].notes
+        blocks = [sheet.blocks for sheet in self._sheets]
+        segments = [one for own in segments_of(blocks) for one in own]
+        self.segments = with_seams(segments, blocks, [sheet.segments[0] for sheet in self._sheets])
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
         pages = self._repainted(changes)
@@ -55,11 +59,27 @@ class ImageFile:
                 page.save(tiff, "TIFF", compression="group4" if page.mode == "1" else "tiff_lzw", **options)
                 tiff.newFrame()
 
+    def sheets(self) -> Iterator[Sheet]:
+        return iter(self._sheets)
+
+    def picture(self, index: int, changes: Changes | None) -> Image.Image:
+        """As it is released with the changes of its own segments, or without any as it came."""
+        page = self._picture(self._frames[index])
+        if changes is not None:
+            repaint(page, self._sheets[index].blocks, changes)
+            black_out(page, self.blackouts.get(index, ()), ())
+        return page
+
+    def _read(self, page: Image.Image, place: str, reading: Reading) -> Sheet:
+        found, first = recognize(page), self._sheets[-1].segments[1] if self._sheets else 0
+        # A logo inside another file is no poor scan.
+        notes = judge(found, place, reading, is_whole_page=not reading.depth or len(found.words) > 20)
+        blocks = blocks_of(found.words, page)
+        return Sheet(page.size, (first, first + len(blocks)), blocks, notes)
+
     def _repainted(self, changes: Changes) -> Iterator[tuple[Image.Image, dict[str, Any]]]:
-        remaining = iter(changes)
-        for frame, blocks in zip(self._frames, self._pages, strict=True):
-            page = self._picture(frame)
-            repaint(page, blocks, list(islice(remaining, len(blocks))))
+        for index, sheet in enumerate(self._sheets):
+            page = self.picture(index, changes[slice(*sheet.segments)])
             options = {"dpi": (max(dpi),) * 2} if (dpi := self._resolution()) else {}
             yield page.convert("1", dither=Image.Dither.NONE) if self._file.mode == "1" else page, options
 

@@ -2,22 +2,26 @@
 
 import math
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import accumulate, islice, repeat
 from typing import BinaryIO
+
+from PIL import Image
 
 from sewir.formats.office.texts import Texts
 from sewir.formats.pdf.annotations import Remark
 from sewir.formats.pdf.attachments import Attachments
-from sewir.formats.pdf.figures import released_picture
+from sewir.formats.pdf.figures import Figure, released_picture
 from sewir.formats.pdf.pages import Page, PageReader
 from sewir.formats.pdf.pdfium import Pages
 from sewir.formats.pdf.structure import Bookmark, Structure
 from sewir.formats.pdf.writer import Writer
 from sewir.formats.scans.lettering import can_print, lettering
 from sewir.formats.scans.paint import Run, print_run, repaint
+from sewir.formats.scans.segments import segments_of, with_seams
 from sewir.formats.scans.words import Box
+from sewir.formats.sheets import Area, Sheet, black_out
 from sewir.formats.source import Change, Changes, Reading, Segment, changed
 from sewir.values import Note
 
@@ -26,25 +30,30 @@ _LEADING = 1.25
 
 
 class PdfFile:
-    def __init__(self, stream: BinaryIO, reading: Reading) -> None:
+    def __init__(self, stream: BinaryIO, reading: Reading, sheets: Sequence[Sheet] = ()) -> None:
+        """With the `sheets` of an earlier reading, the pages are not read again."""
         self._name, self._structure = reading.name, Structure(stream, reading.name)
-        structure = self._structure
+        structure, numbers = self._structure, range(self._structure.page_count)
         with closing(Pages(structure.stream, reading.name, structure.page_count)) as pages:
-            self._pages = list(map(PageReader(pages, reading).read, range(structure.page_count)))
+            self._pages = list(map(_page_of, sheets) if sheets else map(PageReader(pages, reading).read, numbers))
+        self.blackouts: Mapping[int, Sequence[Area]] = {}
         self._remarks: list[list[Remark]] = [[] for _ in self._pages]
         for remark in structure.remarks:
             self._remarks[remark.page].append(remark)
         self._attachments = Attachments(structure.attachments, reading)
         self._title = structure.title if reading.is_legible(structure.title) else ""
         self._bookmarks = list(self._legible_bookmarks(reading))
+        blocks = [page.blocks for page in self._pages]
+        by_page = [[*own, *self._remarked(index)] for index, own in enumerate(segments_of(blocks))]
         # `write` takes the changes in this order.
-        self.segments = [
-            *(one for index, page in enumerate(self._pages) for one in self._segments(page, index)),
+        segments = [
+            *(one for own in by_page for one in own),
             Segment(self._title, "title", is_shown=False),
             *(Segment(bookmark.title, "outline", is_shown=False) for bookmark in self._bookmarks),
             *self._attachments.segments,
             *self._dropped(reading),
         ]
+        self.segments = with_seams(segments, blocks, list(accumulate(map(len, by_page), initial=0)))
 
     @property
     def notes(self) -> list[Note]:
@@ -58,10 +67,26 @@ class PdfFile:
         writer, remaining = Writer(stream), iter(changes)
         with closing(Pages(self._structure.stream, self._name, len(self._pages))) as pages:
             for index in range(len(self._pages)):
-                self._write_page(pages, index, remaining, writer)
+                writer.add_page(*self._released_page(pages, index, remaining))
         title = changed(self._title, next(remaining))
         bookmarks = [one._replace(title=changed(one.title, next(remaining))) for one in self._bookmarks]
         writer.finish(title, bookmarks, self._attachments.written(remaining))
+
+    def sheets(self) -> Iterator[Sheet]:
+        first = 0
+        with closing(Pages(self._structure.stream, self._name, len(self._pages))) as pages:
+            for index, page in enumerate(self._pages):
+                with pages.canvas(index) as canvas:
+                    size, count = canvas.frame[2:], len(page.blocks) + len(self._remarks[index])
+                rest = [(one.box, one.what) for one in page.removed], page.has_hidden_text, page.hidden_text
+                yield Sheet(size, (first, first + count), page.blocks, page.notes, *rest)
+                first += count
+
+    def picture(self, index: int, changes: Changes | None) -> Image.Image:
+        """As it is released with the changes of its own segments, or without any as it came."""
+        with closing(Pages(self._structure.stream, self._name, len(self._pages))) as pages:
+            own = repeat(()) if changes is None else iter(changes)
+            return self._released_page(pages, index, own, as_it_came=changes is None)[0]
 
     def _legible_bookmarks(self, reading: Reading) -> Iterator[Bookmark]:
         """In an outline made from headings in an old font, the shorter ones pass for English."""
@@ -74,9 +99,8 @@ class PdfFile:
             number = "" if bookmark.page is None else str(bookmark.page + 1)
             yield bookmark if is_sound or shown.issuperset(bookmark.title.split()) else bookmark._replace(title=number)
 
-    def _segments(self, page: Page, index: int) -> Iterator[Segment]:
+    def _remarked(self, index: int) -> Iterator[Segment]:
         place = f"page {index + 1}"
-        yield from (Segment(block.text, place) for block in page.blocks)
         for remark in self._remarks[index]:
             yield Segment(remark.text, place if remark.is_printed else f"{place}, comment", is_shown=remark.is_printed)
 
@@ -91,10 +115,12 @@ class PdfFile:
         yield from authors.segments
         yield from (Segment(address, "link", is_shown=False) for address in self._structure.addresses)
 
-    def _write_page(self, pages: Pages, index: int, changes: Iterator[Sequence[Change]], writer: Writer) -> None:
+    def _released_page(
+        self, pages: Pages, index: int, changes: Iterator[Sequence[Change]], *, as_it_came: bool = False
+    ) -> tuple[Image.Image, tuple[float, float], list[Run], list[tuple[Box, str]]]:
         page, comments = self._pages[index], []
         with pages.canvas(index) as canvas:
-            picture = released_picture(canvas, page.removed, page.has_hidden_text)
+            picture = released_picture(canvas, () if as_it_came else page.removed, page.has_hidden_text)
         runs = repaint(picture, page.blocks, list(islice(changes, len(page.blocks))))
         for remark in self._remarks[index]:
             box, own = canvas.box_of(remark.rectangle), next(changes)
@@ -105,7 +131,13 @@ class PdfFile:
                 for run in _lines(changed(remark.text, own), box):
                     print_run(picture, run)
                     runs.append(run)
-        writer.add_page(picture, canvas.points, runs, comments)
+        runs = black_out(picture, () if as_it_came else self.blackouts.get(index, ()), runs)
+        return picture, canvas.points, runs, comments
+
+
+def _page_of(sheet: Sheet) -> Page:
+    removed = [Figure(box, what, may_be_text=False) for box, what in sheet.removed]
+    return Page(list(sheet.blocks), removed, sheet.has_hidden_text, sheet.hidden_text, list(sheet.notes))
 
 
 def _lines(text: str, box: Box) -> Iterator[Run]:

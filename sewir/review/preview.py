@@ -1,0 +1,158 @@
+"""All that a page needs to show a review. Offsets are code points of `text`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from sewir.decide.decisions import ELSEWHERE
+from sewir.detect.mention import Span
+from sewir.formats.sheets import Area, Sheet
+from sewir.review.doubts import Doubt
+from sewir.review.review import Review, digest_of
+from sewir.values import Finding
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    start: int
+    end: int
+    place: str
+    is_shown: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrence:
+    start: int
+    end: int
+    hidden: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    number: int
+    value: str = field(repr=False)
+    """Its longest mention."""
+    type: str
+    hidden: bool
+    reason: str
+    score: float
+    checked: bool
+    is_wrong: bool
+    mentions: list[Occurrence]
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    start: int
+    end: int
+    text: str
+    entity: int
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """Where a finding or a doubt that begins at `start` stands on a page."""
+
+    start: int
+    area: Area
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    size: tuple[int, int]
+    start: int
+    end: int
+    digest: str
+    """Changes when the released page does."""
+    spots: list[Spot]
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    digest: str
+    corrections: int
+    language: str
+    file_name: str = field(repr=False)
+    output_stem: str
+    text: str = field(repr=False)
+    paragraphs: list[Paragraph]
+    types: list[str]
+    entities: list[Entity]
+    edits: list[Replacement]
+    blacked_out: list[Span]
+    doubts: list[Doubt]
+    settled: list[int]
+    """The doubts that need no further look."""
+    pages: list[Page]
+
+
+def preview_of(review: Review) -> Preview:
+    draft, state, layout = review.draft, review.state, review.draft.layout
+    entities = sorted(state.entities.items(), key=lambda pair: pair[1][0].start)
+    return Preview(
+        digest=review.digest,
+        corrections=len(review.history.steps),
+        language=draft.language,
+        file_name=draft.file_name,
+        output_stem=review.stem,
+        text=layout.text,
+        paragraphs=[Paragraph(*layout.span(n), part.place, part.is_shown) for n, part in enumerate(draft.parts)],
+        types=draft.types,
+        entities=[_entity(review, number, mentions) for number, mentions in entities],
+        edits=[Replacement(one.start, one.end, one.replacement, one.entity) for one in review.result.edits],
+        blacked_out=sorted(state.blacked_out()),
+        doubts=draft.doubts,
+        settled=[number for number, doubt in enumerate(draft.doubts) if _is_settled(review, number, doubt)],
+        pages=list(_pages(review)),
+    )
+
+
+def page_digest(review: Review, index: int) -> str:
+    changes = review.changes[slice(*review.draft.sheets[index].segments)]
+    return digest_of(changes, review.state.blackouts.get(index, []))
+
+
+def _entity(review: Review, number: int, mentions: list[Finding]) -> Entity:
+    longest, is_hidden = max(mentions, key=lambda one: one.end - one.start), any(one.hidden for one in mentions)
+    reasons = Counter(one.reason for one in mentions if one.hidden == is_hidden)
+    return Entity(
+        number,
+        review.draft.layout.text[longest.start : longest.end],
+        longest.type,
+        is_hidden,
+        max(reasons, key=lambda reason: (reason != ELSEWHERE, reasons[reason])),
+        max(mentions, key=lambda one: (one.source != "link", one.score)).score,
+        number in review.state.checked,
+        number in review.state.wrong,
+        [Occurrence(one.start, one.end, one.hidden) for one in mentions],
+    )
+
+
+def _is_settled(review: Review, number: int, doubt: Doubt) -> bool:
+    state = review.state
+    if number in state.dismissed:
+        return True
+    if doubt.kind == "low score":
+        return doubt.entity in state.checked or doubt.entity not in state.entities
+    if doubt.kind == "near miss":  # its clitics may be left
+        return state.hidden.touches(doubt.start, doubt.end)
+    return doubt.kind != "note" and state.hidden.contains(doubt.start, doubt.end)
+
+
+def _pages(review: Review) -> Iterator[Page]:
+    draft, layout = review.draft, review.draft.layout
+    words = [one for one in draft.doubts if one.kind in ("near miss", "flag")]
+    spans: dict[int, list[Span]] = {}
+    for start, end in {one.start: one.end for one in (*words, *review.state.findings)}.items() if draft.sheets else ():
+        spans.setdefault(layout.index_at(start), []).append((start, end))
+
+    def spots(sheet: Sheet) -> Iterator[Spot]:
+        for block, index in enumerate(range(sheet.segments[0], sheet.segments[0] + len(sheet.blocks))):
+            offset = layout.starts[index]
+            for start, end in spans.get(index, ()):
+                yield from (Spot(start, area) for area in sheet.areas_of(block, start - offset, end - offset))
+
+    starts = [*layout.starts, len(layout.text)]
+    for index, sheet in enumerate(draft.pages):
+        first, last = sheet.segments
+        yield Page(sheet.size, starts[first], starts[last], page_digest(review, index), list(spots(sheet)))

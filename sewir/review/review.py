@@ -1,0 +1,137 @@
+"""A first reading with its corrections, and the result that they give."""
+
+import hashlib
+import io
+from dataclasses import replace
+from functools import cached_property
+
+from PIL import Image
+
+from sewir.anonymizer import Anonymizer
+from sewir.detect.mention import Cover, Span
+from sewir.errors import InputError
+from sewir.formats import kinds
+from sewir.formats.image import ImageFile
+from sewir.formats.pdf.source import PdfFile
+from sewir.formats.registry import kind_named, kind_of, open_inner
+from sewir.formats.sheets import Paged
+from sewir.formats.source import Change, Reading
+from sewir.release.memory import Memory
+from sewir.release.names import FileName
+from sewir.release.outcome import Outcome, changes_of, up_to
+from sewir.release.release import Opened, Release
+from sewir.review.corrections import Correction, Hide, History
+from sewir.review.draft import FILE, Draft, whole
+from sewir.review.selection import hiding_of
+from sewir.review.state import REVIEWER, State
+from sewir.values import Note, Result
+from sewir.verify.hidden import Hidden
+
+_UNTOUCHED = History()
+
+
+class Review:
+    """It never changes: a correction gives another. The anonymizer must have the policy that read the draft."""
+
+    def __init__(self, anonymizer: Anonymizer, draft: Draft, history: History = _UNTOUCHED) -> None:
+        self.anonymizer, self.draft, self.history = anonymizer, draft, history
+        self.state = State(draft, history.steps)
+
+    def corrected(self, correction: Correction) -> "Review":
+        layout, steps = self.draft.layout, self.history.steps
+        step = (
+            hiding_of(correction, layout, self.state, self.anonymizer) if isinstance(correction, Hide) else correction
+        )
+        return Review(self.anonymizer, self.draft, History(steps=(*steps, step)))
+
+    def undone(self) -> "Review":
+        if not self.history.steps:
+            raise InputError("there is no correction to undo")
+        return Review(self.anonymizer, self.draft, History(steps=self.history.steps[:-1]))
+
+    @cached_property
+    def result(self) -> Result:
+        """With the draft's offsets, and so with the file's name at its end."""
+        draft, state = self.draft, self.state
+        closed = [*draft.kept, *((one.start, one.end) for one in state.findings if one.reason == REVIEWER)]
+        # Nobody is counted anew, so a k holds only while all that was hidden for it still is, and nothing is widened.
+        holds = all(state.hidden.contains(one.start, one.end) for one in draft.findings if one.hidden)
+        result = self.anonymizer._pipeline.rewrite_reviewed(
+            draft.layout.text, state.findings, closed, draft.secret, may_widen=draft.anonymity is None
+        )
+        flags = tuple(one for one in draft.flags if not state.hidden.contains(one.start, one.end))
+        return replace(result, flags=flags, anonymity=draft.anonymity if holds else None)
+
+    @cached_property
+    def changes(self) -> list[list[Change]]:
+        return changes_of(self.draft.layout, self.result)
+
+    @cached_property
+    def stem(self) -> str:
+        """Of the output's name."""
+        name = FileName(self.draft.file_name)
+        if not self.draft.has_name:
+            return name.stem or "output"
+        outcome = self._outcome
+        hidden = Hidden(self.draft.layout.text, outcome.result, self._left, self.anonymizer._router)
+        if name.segment.text != self.draft.parts[-1].text:  # a later release cuts names in another way
+            return "output"
+        own = Cover((one.start, one.end) for one in self.state.findings if not one.hidden)
+        offset = self.draft.layout.starts[-1]
+        changes = name.with_mentions(self.changes[-1], hidden)
+        return name.stem_after(
+            [one for one in changes if one.token or not own.touches(offset + one.start, offset + one.end)]
+        )
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells this result from any other."""
+        return digest_of(self.result.text, self.stem, sorted(self.state.blackouts.items()))
+
+    def picture(self, data: bytes, index: int, *, as_it_came: bool = False) -> Image.Image:
+        """`data` is the file that was read."""
+        if not 0 <= index < len(self.draft.sheets) or not isinstance(source := self._opened(data).source, Paged):
+            raise InputError(f"the file has no picture of a page {index + 1}")
+        return source.picture(index, None if as_it_came else self.changes[slice(*self.draft.sheets[index].segments)])
+
+    def release(self, data: bytes, memory: Memory) -> Release:
+        """Writes the file that was read anew, and checks it as any other."""
+        file = self._opened(data)
+        parts = self.draft.parts[: len(self.draft.parts) - self.draft.has_name]
+        if ([whole(one.text) for one in file.source.segments] or [""]) != [part.text for part in parts]:
+            raise InputError("the file no longer reads as it did when the review began: begin the review anew")
+        # The name has been reviewed with the text, so the releaser is given none to look into.
+        release = self.anonymizer._releaser.release(replace(file, file_name=""), memory, lambda _: self._outcome)
+        suffix = FileName(self.draft.file_name).suffix if kind_named(self.draft.file_name) else file.kind.suffixes[0]
+        boxes = sorted(index for index, areas in self.state.blackouts.items() for _ in areas)
+        notes = [Note(f"page {index + 1}", "box drawn by the reviewer", "blacked out") for index in boxes]
+        notes.append(Note("", "review", f"{len(self.history.steps)} corrections"))
+        result = replace(release.result, notes=(*release.result.notes, *notes))
+        return replace(release, result=result, public_name=self.stem + suffix)
+
+    @cached_property
+    def _left(self) -> list[Span]:
+        staying = [(one.start, one.end) for one in self.state.findings if not one.hidden]
+        return [
+            *staying,
+            *(span for span in (*self.draft.kept, *self.draft.stays) if not self.state.hidden.contains(*span)),
+        ]
+
+    @cached_property
+    def _outcome(self) -> Outcome:
+        return up_to(self.draft.end, Outcome(self.result, self._left, lambda source: None))
+
+    def _opened(self, data: bytes) -> Opened:
+        releaser, stream, name = self.anonymizer._releaser, io.BytesIO(data), self.draft.file_name
+        if not self.draft.sheets:
+            return releaser.open(stream, name, FILE)
+        kind, policy = kind_of(stream, name, FILE), releaser.policy
+        reading = Reading(FILE, open_inner, releaser.is_legible, policy.pictures, policy.objects, policy.poor_scans)
+        reading = replace(reading, json_fields=policy.json_fields)
+        source = (PdfFile if kind is kinds.PDF else ImageFile)(stream, reading, self.draft.pages)
+        source.blackouts = self.state.blackouts
+        return Opened(source, kind, stream, name, hashlib.sha256(data).hexdigest())
+
+
+def digest_of(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:32]
