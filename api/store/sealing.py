@@ -19,7 +19,7 @@ _NONCE_SIZE = 12
 
 
 class SealError(Exception):
-    """What was stored is damaged, or was sealed under another key."""
+    """What was stored is not what was sealed."""
 
 
 class Seal:
@@ -27,6 +27,7 @@ class Seal:
 
     def __init__(self, key: bytes) -> None:
         self._cipher = AESGCM(key)
+        self.id = hmac.digest(key, b"id", "sha256")[:8].hex()
 
     def close(self, data: bytes, place: str) -> bytes:
         nonce = secrets.token_bytes(_NONCE_SIZE)
@@ -37,7 +38,7 @@ class Seal:
         try:
             return self._cipher.decrypt(sealed[1:start], sealed[start:], sealed[:1] + place.encode())
         except (InvalidTag, ValueError):
-            raise SealError(f"the stored job is damaged, or was stored under another {VARIABLE}") from None
+            raise SealError("the stored job is damaged: delete it and send the file again") from None
 
 
 def storage_seal(phrase: str | None, folder: Path) -> Seal:

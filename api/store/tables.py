@@ -74,6 +74,7 @@ job_keys = Table(
     "job_keys",
     metadata,
     Column("job_id", ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("storage_key_id", String, nullable=False),
     Column("wrapped", LargeBinary, nullable=False),
 )
 

@@ -40,7 +40,12 @@ def upgrade() -> None:
         Column("created", _MOMENT, nullable=False),
         Column("expires", _MOMENT, nullable=False, index=True),
     )
-    op.create_table("job_keys", _job_id(), Column("wrapped", LargeBinary, nullable=False))
+    op.create_table(
+        "job_keys",
+        _job_id(),
+        Column("storage_key_id", String, nullable=False),
+        Column("wrapped", LargeBinary, nullable=False),
+    )
     op.create_table(
         "blobs",
         _job_id(),

@@ -1,0 +1,74 @@
+"""The task that releases a document."""
+
+import io
+import json
+from collections import Counter
+from pathlib import Path
+
+from sewir import Anonymizer, InputError
+from sewir.formats.layout import Layout
+from sewir.release.memory import Memory
+from sewir.release.outcome import Outcome
+from sewir.release.release import Release, as_utf8
+from sewir.release.report import Report
+
+from .bodies import FileOptions, JobOptions, Summary
+from .work import Work, task
+
+RELEASE = "job.release"
+INPUT, RESULT, REPORT, SUMMARY = "input", "result", "report", "summary"
+_IN_ERRORS = "the file"
+
+
+@task(RELEASE)
+def release_document(work: Work) -> None:
+    options, memory = JobOptions.model_validate(work.arguments), Memory()
+    anonymizer = work.anonymizer(options, options.style)
+    pipeline, releaser = anonymizer._pipeline, anonymizer._releaser
+    given = pipeline.given(options.known or (), options.keep or (), options.subject)
+    if (data := work.read(INPUT)) is None:
+        raise InputError("the stored file is gone: send it again")
+    work.progress(0.1)
+    opened = releaser.open(io.BytesIO(data), options.name, _IN_ERRORS, memory, options.to)
+    work.progress(0.4)
+
+    def anonymize(layout: Layout) -> Outcome:
+        outcome = pipeline.outcome(given, None, layout)
+        if len(layout.segments) >= len(opened.source.segments):
+            work.progress(0.7)
+        return outcome
+
+    keep_release(work, anonymizer, releaser.release(opened, memory, anonymize, options.to), memory, options)
+    work.write(INPUT, None)
+
+
+def keep_release(
+    work: Work,
+    anonymizer: Anonymizer,
+    release: Release,
+    memory: Memory,
+    options: FileOptions,
+    action: str = "job.released",
+) -> None:
+    """Stores the file, its report and its summary, and puts the release into the audit log."""
+    report = Report(Path("report.json"), anonymizer._releaser, anonymizer._tier, options.style)
+    report.add(_IN_ERRORS, release)
+    contents = report.contents()
+    summary = Summary(
+        name=release.public_name,
+        size=len(memory.data),
+        sha256=release.output_digest,
+        language=release.result.language,
+        hidden=Counter(edit.type for edit in release.result.edits),
+        look_at=len(contents["files"][0]["look_at"]),
+    )
+    work.write(RESULT, memory.data)
+    work.write(REPORT, as_utf8(json.dumps(contents, ensure_ascii=False, indent=2) + "\n"))
+    work.write(SUMMARY, summary.model_dump_json().encode())
+    work.audit(
+        action,
+        policy="(inline)" if isinstance(options.policy, dict) else options.policy or "default",
+        input_sha256=release.input_digest,
+        output_sha256=release.output_digest,
+        counts=summary.hidden,
+    )

@@ -1,0 +1,170 @@
+"""What routes do with jobs. Every method but `wait` blocks."""
+
+import asyncio
+import re
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, select
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+
+from ..access.audit import record
+from ..access.caller import Caller
+from ..problems import try_later
+from ..settings import Settings
+from ..store import shelf
+from ..store.database import Database
+from ..store.sealing import VARIABLE, storage_seal
+from ..store.shelf import Blob, Shelf, Stored
+from ..store.tables import jobs, tasks
+from .queue import UNFINISHED, Queue, Task
+from .sweeper import Sweeper
+
+_ID = re.compile(f"[0-9a-f]{{{2 * shelf.ID_SIZE}}}")
+_RETRY_SECONDS = 5
+_GLANCE_SECONDS = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Job(Stored):
+    kind: str
+    task: Task
+    """Its first."""
+
+
+class Jobs:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database, self._settings = database, settings
+        self._shelf = Shelf(storage_seal(settings.storage_key, settings.data))
+        self.waiting = Queue(database, self._shelf, settings.job_lease_seconds)
+        self.sweeper = Sweeper(database)
+        self.arrival = threading.Event()
+
+    def create(
+        self,
+        caller: Caller,
+        kind: str,
+        blobs: Mapping[str, bytes],
+        task: str,
+        arguments: Mapping[str, Any] | None = None,
+    ) -> Job:
+        lifetime = timedelta(hours=self._settings.job_hours)
+        with self._database.writing(alone=True) as connection:
+            self._refuse_if_full(connection)
+            stored = self._shelf.add(connection, kind, caller.id, caller.name, self._database.now(connection), lifetime)
+            for name, data in blobs.items():
+                shelf.write_blob(connection, stored, name, data)
+            first = self.waiting.add(connection, stored, task, arguments or {})
+        self.arrival.set()
+        return _job(stored, kind, first)
+
+    def get(self, caller: Caller, kind: str, job_id: str) -> Job:
+        """The one check of access: another's job is not told from one that never was."""
+        if not _ID.fullmatch(job_id):
+            raise _gone()
+        with self._database.reading() as connection:
+            if row := connection.execute(self._owned(connection, caller, kind).where(jobs.c.id == job_id)).first():
+                return self._opened(row)
+            foreign = self._shelf.foreign(self._database.now(connection))
+            if connection.scalar(foreign.where(jobs.c.id == job_id, jobs.c.owner == caller.id)):
+                raise try_later(503, f"the job was stored under another storage key: set {VARIABLE} to that one", 60)
+        raise _gone()
+
+    def all(self, caller: Caller, kind: str, limit: int | None = None, offset: int = 0) -> list[Job]:
+        """The newest first."""
+        with self._database.reading() as connection:
+            owned = self._owned(connection, caller, kind).order_by(jobs.c.created.desc(), jobs.c.id)
+            return list(map(self._opened, connection.execute(owned.limit(limit).offset(offset)).all()))
+
+    def delete(self, job: Job) -> None:
+        with self._changing(job) as connection:
+            shelf.remove(connection, job.id)
+            record(connection, job.key_name, f"{job.kind}.deleted", job.id)
+        self.sweeper.erase()
+
+    def read(self, job: Stored, name: str) -> Blob | None:
+        with self._database.reading() as connection:
+            return shelf.read_blob(connection, job, name)
+
+    def names(self, job: Job) -> set[str]:
+        with self._database.reading() as connection:
+            return shelf.blob_names(connection, job)
+
+    def write(self, job: Job, name: str, data: bytes, replaces: int | None = None) -> int:
+        """Gives the blob's new version. With `replaces`, only if that is its present one, or 0 and it has none."""
+        with self._changing(job) as connection:
+            if replaces is not None and replaces != shelf.blob_version(connection, job, name):
+                raise HTTPException(409, "it has been changed from elsewhere: load it again")
+            return shelf.write_blob(connection, job, name, data)
+
+    def queue(self, job: Job, name: str, arguments: Mapping[str, Any] | None = None) -> Task:
+        """If the very same task is unfinished, that one."""
+        arguments = arguments or {}
+        with self._changing(job, alone=True) as connection:
+            alike = _tasks_of(job).where(tasks.c.name == name, tasks.c.state.in_(UNFINISHED))
+            for row in connection.execute(alike).all():
+                if (task := Task.of(job, row)).arguments == arguments:
+                    return task
+            self._refuse_if_full(connection)
+            task = self.waiting.add(connection, job, name, arguments)
+        self.arrival.set()
+        return task
+
+    def task(self, job: Job, number: int) -> Task:
+        with self._database.reading() as connection:
+            if not (row := connection.execute(_tasks_of(job).where(tasks.c.number == number)).first()):
+                raise _gone()
+        return Task.of(job, row)
+
+    def tasks(self, job: Job) -> list[Task]:
+        with self._database.reading() as connection:
+            return [Task.of(job, row) for row in connection.execute(_tasks_of(job))]
+
+    async def wait(self, job: Job, task: Task, seconds: float) -> Task:
+        """The task once it has ended, or as it is after that time."""
+        start = time.monotonic()
+        while task.state in UNFINISHED and (waited := time.monotonic() - start) < seconds:
+            await asyncio.sleep(min(_GLANCE_SECONDS + waited / 10, 1))
+            task = await run_in_threadpool(self.task, job, task.number)
+        return task
+
+    def audit(self, job: Job, action: str, **details: Any) -> None:
+        with self._database.writing() as connection:
+            record(connection, job.key_name, action, job.id, **details)
+
+    @contextmanager
+    def _changing(self, job: Job, *, alone: bool = False) -> Iterator[Connection]:
+        with self._database.writing(alone=alone) as connection:
+            if not shelf.hold(connection, job.id):
+                raise _gone()
+            yield connection
+
+    def _refuse_if_full(self, connection: Connection) -> None:
+        if self.waiting.length(connection) >= (most := self._settings.job_queue):
+            raise try_later(503, f"the queue is full, at {most:,} jobs: try again later", _RETRY_SECONDS)
+
+    def _owned(self, connection: Connection, caller: Caller, kind: str) -> Select[Any]:
+        live = self._shelf.live(self._database.now(connection)).add_columns(tasks).join(tasks)
+        return live.where(jobs.c.owner == caller.id, jobs.c.kind == kind, tasks.c.number == 1)
+
+    def _opened(self, row: Row[Any]) -> Job:
+        stored = self._shelf.opened(row)
+        return _job(stored, row.kind, Task.of(stored, row))
+
+
+def _job(stored: Stored, kind: str, first: Task) -> Job:
+    return Job(stored.id, stored.key_name, stored.created, stored.expires, stored.seal, kind, first)
+
+
+def _tasks_of(job: Job) -> Select[Any]:
+    return select(tasks).where(tasks.c.job_id == job.id).order_by(tasks.c.number)
+
+
+def _gone() -> HTTPException:
+    return HTTPException(404, "this key has no such job: it may have expired or been deleted")
