@@ -3,8 +3,12 @@
 
 types:
   PERSON: >-
-    full name, first name, given name, given names, forename, fname, middle name, mname, last name, lname, surname,
-    family name, maiden name, nickname, christian name, other names, name and surname, gfather name, gf name, next of kin
+    full name, first name, given name, given names, forename, fname, maiden name, nickname, christian name, other names,
+    name and surname, next of kin
+  # Persons too: these complete the name in the column before.
+  FURTHER_NAME: >-
+    middle name, mname, last name, lname, surname, family name, father name, father's name, grandfather name,
+    grandfather's name, gfather name, gf name
   PHONE_NUMBER: >-
     phone, phones, telephone, tel, mobile, mob, cell, cellphone, fax, msisdn, whatsapp, telebirr, contact number, contact no,
     landline

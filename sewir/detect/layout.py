@@ -1,6 +1,7 @@
 """What a file's structure says of its text: a field that holds an author, a column of phone numbers."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -17,6 +18,7 @@ from sewir.packs.registry import load_packs
 from sewir.route.document import Document
 from sewir.values import DATE_TIME, PERSON
 
+_VAGUE = (*LOOSE_TYPES, DATE_TIME)
 _SMALL_NUMBER = re.compile(r"-?(?:[0-9]{1,6}|[0-9,]{1,15}\.[0-9]{1,15})%?")
 _FORMULA = re.compile(r"=(?:[A-Z.]+\(|\$?[A-Z]{1,3}\$?[0-9])")  # in a CSV file
 _AMOUNT = re.compile(r"-?[1-9][0-9]{0,7}")
@@ -25,6 +27,8 @@ _AMOUNT = re.compile(r"-?[1-9][0-9]{0,7}")
 def with_layout(document: Document, detection: Detection, layout: Layout, columns: Mapping[str, str]) -> Detection:
     """`columns` has the type that a policy gives the cells under a header."""
     table, fields = [], []
+    if quoted := unite(_quoted(document, detection, layout)):
+        detection = replace(detection, mentions=overlay(quoted, detection.mentions, document.text))
     for index, segment in enumerate(layout.segments):
         if tokens := document.tokens.touching(*map(document.view.offset, layout.span(index))):
             if segment.type:
@@ -37,6 +41,22 @@ def with_layout(document: Document, detection: Detection, layout: Layout, column
         detection = _with_columns(document, detection, table, Headers(list(packs.values()), columns))
     fields = cut_around(fields, detection.placeholders, document.text)
     return replace(detection, mentions=overlay(fields, detection.mentions, document.text)) if fields else detection
+
+
+def _quoted(document: Document, detection: Detection, layout: Layout) -> Iterator[Mention]:
+    """What was found at a seam, where its halves stand. They stay as they are if they were found there too."""
+    offset, mentions = document.view.offset, detection.mentions
+    for index, segment in enumerate(layout.segments):
+        for quote in segment.quotes:
+            start, end = offset(layout.starts[index] + quote.start), offset(layout.starts[index] + quote.end)
+            shift = offset(layout.starts[index - quote.back] + quote.offset) - start
+            first = bisect_right(mentions, start, key=lambda one: one.end)
+            for one in mentions[first : bisect_left(mentions, end, key=lambda one: one.start)]:
+                span = max(one.start, start) + shift, min(one.end, end) + shift
+                own = detection.at(span[0])
+                is_known = own is not None and own.end >= span[1] and own.type not in _VAGUE
+                if one.type not in _VAGUE and not is_known:
+                    yield one._replace(start=span[0], end=span[1])
 
 
 def _with_columns(document: Document, detection: Detection, table: Sequence[Cell], headers: Headers) -> Detection:
@@ -63,8 +83,31 @@ def _with_columns(document: Document, detection: Detection, table: Sequence[Cell
     others = [one for one in detection.mentions if not _is_stray(one, figures, untagged, things)]
     loose = [one._replace(source="tagger") for one in found if is_loose[one]]
     mentions = overlay(overlay(sure, others, text), loose, text)
+    mentions = _whole_names(mentions, columns.continued_names())
     stays = Cover([*detection.stays, *figures])
+    # That somebody is called ሙሉ does not make ሙሉ ስም a mention.
+    named_cells = Cover(mentions)
+    labels = [
+        cell[:2] for cell in table if _is_fixed_phrase(cell, cells, headers) and not named_cells.touches(*cell[:2])
+    ]
+    detection = replace(detection, placeholders=Cover([*detection.placeholders, *labels]))
     return replace(detection, mentions=mentions, stays=stays, hidden_columns=hidden, kept_columns=kept)
+
+
+def _whole_names(mentions: Sequence[Mention], continued: Mapping[int, int]) -> list[Mention]:
+    """`continued` has where a cell with a part of a name begins, and where the cell with the part before it ends."""
+    whole: list[Mention] = []
+    for one in mentions:
+        if whole and one.type == whole[-1].type == PERSON and continued.get(one.start) == whole[-1].end:
+            whole[-1] = whole[-1]._replace(end=one.end)
+        else:
+            whole.append(one)
+    return whole
+
+
+def _is_fixed_phrase(cell: Cell, cells: Cells, headers: Headers) -> bool:
+    label = label_of(headers.read(cells.text(cell))) if len(cell.tokens) > 1 else None
+    return label is not None and label.claim is Claim.SURE and label.type not in LOOSE_TYPES
 
 
 def _within_cells(mentions: Sequence[Mention], table: Sequence[Cell], text: str) -> Iterator[Mention]:

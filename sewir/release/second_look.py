@@ -49,7 +49,7 @@ class SecondLook:
             edit
             for edit in edits
             if edit.type == PERSON
-            and (layer := layers.get(layout.place_at(edit.start)))
+            and (layer := layers.get(layout.place_at(edit.start).partition(", table")[0]))
             and not self._looks_like_name(self._router.tokenizer.words(layout.text[edit.start : edit.end]), layer)
         }
 

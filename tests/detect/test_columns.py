@@ -124,3 +124,25 @@ def test_a_policy_names_columns(edits):
         "yes": ("OTHER", "column"),
         "Dawit Tesfaye": ("PERSON", "type"),
     }
+
+
+def released(table, tmp_path):
+    (tmp_path / "in.csv").write_text(table, "utf-8")
+    Anonymizer(style="token").anonymize_file(tmp_path / "in.csv", tmp_path / "out.csv")
+    return (tmp_path / "out.csv").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("header", ["ስም,የአባት ስም,የእናት ስም", "First name,Father's name,Mother's name"])
+def test_the_parts_of_a_name_are_one_person(header, tmp_path):
+    rows = released(f"{header}\nዳዊት,ከበደ,አልማዝ\nዳዊት,ጉዮ,ዱሬቲ\n", tmp_path)[1:]
+    assert rows == ["[PERSON_1],[PERSON_1],[PERSON_2]", "[PERSON_3],[PERSON_3],[PERSON_4]"]
+
+
+def test_a_header_stays_though_somebody_is_called_like_its_word(tmp_path):
+    assert released("ሙሉ ስም,ክፍያ\nፍቅር ሙሉ,40\nሙሉ ታደሰ,50\n", tmp_path) == ["ሙሉ ስም,ክፍያ", "[PERSON_1],40", "[PERSON_2],50"]
+
+
+def test_a_full_name_of_everyday_words_goes_from_under_a_bare_header(edits):
+    assert edits("Name,Phone\nHope Price,-").keys() == {"Hope Price"}
+    assert edits("Name\nAlmaz Kebede\nHope Price\nMain Office").keys() == {"Almaz Kebede", "Hope Price"}
+    assert not edits("Name,Unit\nWhite Sugar,kg\nCooking Oil,litre\nWheat Flour,kg")

@@ -9,13 +9,15 @@ from sewir.detect.tables.cells import LOOSE_TYPES, STREET_ADDRESS, Cell, Cells, 
 from sewir.detect.tables.headers import KEEP, Headers
 from sewir.detect.tables.runs import Run, is_plain_header, label_of, runs_of
 from sewir.detect.tables.vocabulary import Claim, Header
-from sewir.values import ADDRESSES_WITH_NAMES, AGE, CONTACT_TYPES, DATE_OF_BIRTH, PERSON
+from sewir.values import ADDRESSES_WITH_NAMES, AGE, CONTACT_TYPES, DATE_OF_BIRTH, PERSON, PHONE_NUMBER
 
 SOURCE = "column"
 
 _SCORE = 0.9
 _SHORTEST_CODE = 4  # characters
 _MOST_LABELLED_WORDS = 12
+_PARTS_OF_A_NAME = 3
+_PERSONAL = (PHONE_NUMBER, "EMAIL_ADDRESS", DATE_OF_BIRTH, AGE)
 _STRANGE = (Look.UNKNOWN, Look.PLACE)
 _BY_COMPANY = frozenset((*CONTACT_TYPES, *ADDRESSES_WITH_NAMES)) - {STREET_ADDRESS, "URL", "USERNAME"}
 
@@ -26,6 +28,7 @@ class Columns:
     def __init__(self, table: Sequence[Cell], cells: Cells, headers: Headers) -> None:
         self._table, self._cells, self._headers = table, cells, headers
         self.runs = runs_of(table, cells, headers)
+        self._is_personal = any(run.header and run.header.type in _PERSONAL for run in self.runs)
         self._persons = {id(run) for run in self.runs if self._holds_persons(run)}
 
     def mentions(self) -> list[Mention]:
@@ -40,6 +43,20 @@ class Columns:
             if index not in answered and (label := label_of(self._headers.read(self._cells.text(cell)))):
                 found += [one for one in self._after_label(cell, label, following) if one.start not in taken]
         return found + list(self._copies(found))
+
+    def continued_names(self) -> dict[int, int]:
+        """The start of each cell that has a further part of a name, with the end of the cell that has the last."""
+        runs = {cell.start: run for run in self.runs if id(run) in self._persons for cell in run.cells}
+        return {
+            cell.start: before.end
+            for before, cell in pairwise(self._table)
+            if (run := runs.get(cell.start)) and run.header and run.header.is_further_name
+            if runs.get(before.start, run) is not run and self._is_one_part(before) and self._is_one_part(cell)
+        }
+
+    def _is_one_part(self, cell: Cell) -> bool:
+        names = self._cells.names(cell)
+        return len(names) == 1 and " " not in self._cells.text(cell)[names[0][0] - cell.start :]
 
     def things(self) -> list[Cell]:
         """The cells in which the tagger, with no sentence to go by, takes a product, a town or a label for a person."""
@@ -105,6 +122,7 @@ class Columns:
                 labels = sum(map(self._is_label, distinct))
                 return labels <= names or 4 * labels < len(distinct)
             doubts = others - looks[Look.PLACE] * (len(distinct) < 3)
+            doubts -= sum(map(self._is_plain_name, distinct)) if header.claim is Claim.NAME and self._is_personal else 0
             return bool(distinct) and 2 * doubts <= 6 * names + looks[Look.UNKNOWN]
         if header and header.is_whole and (header.type or header.claim is Claim.THING):
             return False
@@ -114,8 +132,19 @@ class Columns:
         look, size = self._cells.look(cell), len(self._cells.text(cell).split())
         if look is Look.PLAIN:
             is_label = size > 1 and label_of(self._headers.read(self._cells.text(cell))) is not None
-            return size <= {Claim.SURE: 2, Claim.NAME: 1}.get(claim or Claim.ROLE, 0) and not is_label
+            longest = {Claim.SURE: 2, Claim.NAME: 1}.get(claim or Claim.ROLE, 0)
+            return (size <= longest or (longest > 0 and self._is_plain_name(cell))) and not is_label
         return look is not Look.BODY or (claim is Claim.SURE and len(cell.tokens) <= 3)
+
+    def _is_plain_name(self, cell: Cell) -> bool:
+        """Hope Price: everyday words, but with capitals or with a name among them, and no office or town."""
+        cells, text = self._cells, self._cells.text(cell)
+        words, meaning = text.split(), self._headers.read(text)
+        if not 1 < len(words) <= _PARTS_OF_A_NAME or not all(map(str.isalpha, words)):
+            return False
+        is_body = meaning is not None and (meaning.claim is Claim.THING or meaning.type in LOOSE_TYPES)
+        is_marked = text.istitle() or text.isupper() or (not text.isascii() and cells.has_listed_name(cell))
+        return is_marked and not is_body and cells.look(cell) is Look.PLAIN
 
     def _is_believed(self, header: Header, run: Run) -> bool:
         """An "id" that counts the rows, or an "account" in a ledger, is nobody's."""

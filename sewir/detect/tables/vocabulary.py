@@ -11,6 +11,7 @@ from sewir.packs.pack import Pack
 from sewir.tokenize.folding import Folder
 from sewir.values import LOCATION, ORGANIZATION, PERSON
 
+_FURTHER_NAME = "FURTHER_NAME"
 _WORD = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+")
 
 
@@ -33,6 +34,8 @@ class Header(NamedTuple):
     type: str | None = None
     is_whole: bool = True
     """Whether each of its words is a header's word, so that a cell with this text is no value."""
+    is_further_name: bool = False
+    """A father's or a family's name, which completes the name in the column before."""
 
 
 class Vocabulary:
@@ -54,7 +57,7 @@ class Vocabulary:
                 (Header(Claim.ROLE, PERSON), one.roles),
                 (Header(Claim.NAME, PERSON), one.names),
                 *((Header(Claim.BESIDE_PERSONS, kind), words) for kind, words in one.beside_persons.items()),
-                *((Header(Claim.SURE, kind), words) for kind, words in one.types.items()),
+                *((_sure(kind), words) for kind, words in one.types.items()),
             ):
                 self._phrases |= dict.fromkeys(self._keys(phrases), header)
 
@@ -112,6 +115,10 @@ class Vocabulary:
         split = [self._split(phrase) for phrase in phrases]
         self._stems.update(*split, keys := set(map("".join, split)))
         return keys
+
+
+def _sure(kind: str) -> Header:
+    return Header(Claim.SURE, PERSON, is_further_name=True) if kind == _FURTHER_NAME else Header(Claim.SURE, kind)
 
 
 @lru_cache(maxsize=8)

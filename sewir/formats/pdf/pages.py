@@ -88,7 +88,8 @@ class PageReader:
             is_most = _letters(hidden) > 2 * _letters(words)  # perhaps a font is missing
             notes.append(Note(place, "text that is covered or invisible", "removed", check=is_most))
         removed = pictures if policy == "remove" else []
-        return Page(blocks_of(words), removed, bool(hidden), self._legible(hidden, found.words, frame), notes)
+        blocks = blocks_of(words, Image.fromarray(layer.ground))
+        return Page(blocks, removed, bool(hidden), self._legible(hidden, found.words, frame), notes)
 
     def _recognize(self, rest: Pixels, angle: float | None) -> Recognition:
         """A running header or a watermark is the same on every page, and is read once."""

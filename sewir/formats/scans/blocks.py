@@ -94,7 +94,9 @@ def _unruled(words: list[Word]) -> Iterator[Block | Table]:
         start = n = 0
         while n < len(lines):
             if table := open_table(lines, n):
-                yield from [_prose(lines[start:n]), table] if start < n else [table]
+                if start < n:
+                    yield _prose(lines[start:n])
+                yield table
                 start = n + len(table)
             n += len(table) or 1
         if start < n:

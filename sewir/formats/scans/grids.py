@@ -79,7 +79,9 @@ def ruled_tables(words: Sequence[Word], page: Image.Image) -> list[Table]:
     rules, cells = _Rules(page, words[0].angle, em), list[Cell]()
     for word in sorted(words, key=lambda word: word.baseline):
         x, y = (word.box.left + word.box.right) // 2, word.baseline - word.size // 3
-        own = (one for one in reversed(cells) if one.box.left <= x <= one.box.right and one.box.top <= y <= one.box.bottom)
+        own = (
+            one for one in reversed(cells) if one.box.left <= x <= one.box.right and one.box.top <= y <= one.box.bottom
+        )
         if cell := next(own, None):
             cell.words.append(word)
         elif box := rules.around(x, y):

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import regex
+
 from sewir.formats.grid import columns_of
 from sewir.formats.scans.blocks import Block
 from sewir.formats.scans.grids import Extent, Slot
@@ -13,16 +15,18 @@ from sewir.formats.source import Column, Quote, Segment
 
 _PARAGRAPH = re.compile(r"[^\n]+")
 _WORD = re.compile(r"\S+")
-_CLOSED = re.compile(r"(?:[።?!]|[:፡]{2}|\w{5}\.)\W{0,2}$")
-_NO_LETTERS = re.compile(r"[\W\d]+")
-_LEAST_PROSE, _CONTEXT = 5, 20  # words
+_CLOSED = re.compile(r"(?:[።፤;?!]|[:፡]{2}|(?:\w{5}|\d)\.)\W{0,2}$")
+_NO_LETTERS = regex.compile(r"\P{L}+")
+_LEAST_PROSE, _CONTEXT = 5, 12  # words
 _MARGINAL = 4  # paragraphs at the top and at the foot of a page
+_HEADS = 2  # paragraphs that may go on from a cut: OCR does not read a running header alike on each page
+_SAMPLE = 500  # cells
 _MOST_EMPTY = 2  # columns
 
 
 class _Cell(NamedTuple):
     page: int
-    index: int
+    position: int
     slot: Slot
     text: str
 
@@ -40,7 +44,7 @@ def segments_of(pages: Sequence[Sequence[Block]]) -> list[list[Segment]]:
     for table in _tables(pages):
         for cell, number, column in _under_headers(table):
             place = f"page {cell.page + 1}, table {cell.slot.table + 1}, row {cell.slot.row + 1}, column {number + 1}"
-            segments[cell.page][cell.index] = Segment(cell.text, place, column=column)
+            segments[cell.page][cell.position] = Segment(cell.text, place, column=column)
     return segments
 
 
@@ -52,7 +56,10 @@ def with_seams(segments: list[Segment], pages: Sequence[Sequence[Block]], firsts
         end = [word.end() for word in _WORD.finditer(head.text)][:_CONTEXT][-1]
         before, after = (len(segments) - firsts[page] - index for page, index in (tail.block, head.block))
         text = tail.text[start:] + " "
-        quotes = Quote(0, len(text) - 1, before, tail.start + start), Quote(len(text), len(text) + end, after, head.start)
+        quotes = (
+            Quote(0, len(text) - 1, before, tail.start + start),
+            Quote(len(text), len(text) + end, after, head.start),
+        )
         segments.append(Segment(text + head.text[:end], f"page {head.block[0] + 1}", is_shown=False, quotes=quotes))
     return segments
 
@@ -66,7 +73,7 @@ def _tables(pages: Sequence[Sequence[Block]]) -> list[list[_Cell]]:
             if block.slot:
                 own.setdefault(block.slot.table, []).append(_Cell(page, index, block.slot, block.text))
         for table in own.values():
-            if tables and tables[-1][-1].page == page - 1 and _goes_on(tables[-1], table):
+            if tables and tables[-1][-1].page == page - 1 and _goes_on(tables[-1][:_SAMPLE], table):
                 tables[-1] += table
             else:
                 tables.append(table)
@@ -114,17 +121,16 @@ def _cuts(pages: Sequence[Sequence[Block]]) -> Iterator[tuple[_Paragraph, _Parag
         for page, blocks in enumerate(pages)
     ]
     marginal = Counter(key for own in paragraphs for key in set(map(_letters, own[:_MARGINAL] + own[-_MARGINAL:])))
-    unfinished: dict[bool, _Paragraph] = {}
+    by_script: dict[bool, list[_Paragraph]] = {}
     for paragraph in (one for own in paragraphs for one in own):
-        letters = _letters(paragraph)
-        if len(letters) < 2 or marginal[letters] > 1:
-            continue
-        is_ethiopic = 2 * len(ETHIOPIC.findall(letters)) > len(letters)
-        tail = unfinished.pop(is_ethiopic, None)
-        if tail and tail.block != paragraph.block and paragraph.block[0] - tail.block[0] < 2:
-            yield tail, paragraph
-        if len(paragraph.text.split()) >= _LEAST_PROSE and not _CLOSED.search(paragraph.text[-10:]):
-            unfinished[is_ethiopic] = paragraph
+        if len(letters := _letters(paragraph)) > 1 and marginal[letters] < 2:
+            by_script.setdefault(2 * len(ETHIOPIC.findall(letters)) > len(letters), []).append(paragraph)
+    for own in by_script.values():
+        tails = {one.block: n for n, one in enumerate(own) if len(one.text.split()) >= _LEAST_PROSE}
+        for block, n in tails.items():
+            heads = [one for one in own[n + 1 : n + _MARGINAL] if block < one.block < (block[0] + 2, 0)]
+            if not _CLOSED.search(own[n].text[-10:]):
+                yield from ((own[n], head) for head in heads[:_HEADS])
 
 
 def _letters(paragraph: _Paragraph) -> str:

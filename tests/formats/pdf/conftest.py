@@ -67,6 +67,9 @@ class Maker:
 
     def picture(self, *lines, dpi=200, size=(400, 200)):
         content = "".join(self.line(line, size[1] - 40 - 20 * n) for n, line in enumerate(lines))
+        return self.drawn(content, dpi, size)
+
+    def drawn(self, content, dpi=200, size=(400, 200)):
         with closing(pypdfium2.PdfDocument(self.saved(self.pdf(content, size=size)))) as document:
             return document[0].render(dpi / 72).to_pil().convert("L")
 
