@@ -21,6 +21,15 @@ without_table:
 
 # Each entry is a sequence of codes in hexadecimal and its letter. The longest sequence wins.
 tables:
+  # The two numeral fonts are from that project's commits 96a3500 and 641238c.
+  - names: '(?:power)?geez1?num'
+    codes: >-
+      31=፩, 32=፪, 33=፫, 34=፬, 35=፭, 36=፮, 37=፯, 38=፰, 39=፱, 30=፲, 21=፳, 22=፴, 23=፵, 24=፶, 25=፷, 26=፸, 27=፹, 28=፺,
+      29=፻, 2A=፼, 2D=፦, 2E=፥, 40=ቐ, 41=ቑ, 40+2B=ቒ, 42=ቓ, 40+2C=ቔ, 43=ቕ, 44=ቖ
+  - names: '(?:vg|visual)geeznum'
+    codes: >-
+      31=፩, 32=፪, 33=፫, 34=፬, 35=፭, 36=፮, 37=፯, 38=፰, 39=፱, 21=፲, 30=፲, 40=፳, 23=፴, 24=፵, 25=፶, 5E=፷, 26=፸, 2A=፹,
+      28=፺, 29=፻, 29+29=፼
   - names: '(?:power)?geez(?:[123](?!.*num)|(?<=powergeez)$)'
     codes: >-
       47+3C=ሁ, 47=ሀ, 48+3D=ሂ, 48+3E=ሂ, 48+3F=ሄ, 48+40=ሄ, 48=ሃ, 49=ህ, 4A=ሆ, 4B+3C=ሉ, 4B+3D=ሊ, 4B+3E=ሊ, 4B+3F=ሌ,

@@ -15,9 +15,14 @@ _WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") or chr(code) for code
 # Word stores the codes of a symbol font from F000 on.
 _AS_TYPED = _WINDOWS | {0xF000 + code: letter for code, letter in _WINDOWS.items()}
 _HIGH_CODE = re.compile(f"[{''.join(_WINDOWS[code] for code in range(0x80, 0x100) if code != 0xA0)}]")
+_UNICODE = regex.compile(r"\p{Lo}{2}")
+_TYPOGRAPHY = re.compile("[‘’“”«»–—…•]")
 _LATIN = re.compile("[A-Za-z]")
 _LATIN_WORD = re.compile(r"[(\"]?(?:[A-Z]?[a-z]+|[\d/.,-]*)[).,:;\"]{0,2}")
-_AS_WRITTEN = r"(?<![\w.+-])[A-Za-z0-9.+_-]{1,64}@[a-z0-9-]{1,63}(?:\.[a-z]{2,12}){1,4}\b|(?<=[0-9])[-/.,:](?=[0-9])"
+_AS_WRITTEN = (
+    r"(?<![\w.+-])[A-Za-z0-9.+_-]{1,64}@[a-z0-9-]{1,63}(?:\.[a-z]{2,12}){1,4}\b|(?<=[0-9])[-/.,:](?=[0-9])"
+    r"|[0-9]{3,}"  # no Ge'ez number has three units in a row
+)
 
 
 class _Table(Settings):
@@ -42,6 +47,8 @@ class LegacyFont:
     def is_used_for(self, text: str) -> bool:
         """A style may name an old font for text that was typed in Unicode, or in English, without that font at hand."""
         text = text.translate(_AS_TYPED)
+        if _UNICODE.search(text) and not _HIGH_CODE.search(_TYPOGRAPHY.sub("", text)):
+            return False
         if _HIGH_CODE.search(text):
             return True
         if not _LATIN.search(text):

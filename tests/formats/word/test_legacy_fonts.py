@@ -89,3 +89,17 @@ def test_word_art_and_shapes_are_converted_or_refused(word, markup):
     assert "Nyala" in out.everything and "VG2" not in out.everything
     with pytest.raises(UnsupportedLanguageError, match="GeezNewB"):
         word.release(markup.format(font="GeezNewB", text=text))
+
+
+@pytest.mark.parametrize(("font", "codes"), [("Ge'ez-1 Numbers, etc", "#1"), ("VG Geez Numbers", "$1")])
+def test_a_numeral_font_is_read(word, font, codes):
+    article = word.run(typed("አንቀጽ ", "VG2 Main"), fonts("VG2 Main")) + word.run(codes, fonts(font))
+    out = word.release(f"<w:p>{article}</w:p>" + word.paragraph("0911223344", fonts(font)))
+    assert out.result.text == "አንቀጽ ፵፩\n\n[ስልክ]"
+
+
+@pytest.mark.parametrize("font", ["Ge'ez-1", "GeezNewA"])
+def test_quotation_marks_do_not_make_unicode_text_old(word, font):
+    out = word.release(word.paragraph("“ውሉን” ፈረሙ – Mr Tamrat Gudeta", fonts(font)))
+    assert "Tamrat" not in out.everything
+    assert out.paragraphs[0].startswith("“ውሉን” ፈረሙ – Mr ")
