@@ -15,12 +15,13 @@ import docx
 import pytest
 import yaml
 from markdown_it import MarkdownIt
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from sewir import Anonymizer, Policy
 from sewir.errors import InputError, SewirError
 from sewir.formats.jsonl import read_block
 from sewir.formats.registry import open_inner
+from sewir.formats.scans import ocr, tesseract
 from sewir.formats.source import Reading
 from sewir.formats.text import TextFile
 
@@ -325,3 +326,17 @@ def test_a_mutated_file_gives_a_clean_output_or_a_clear_error(release, name):
         except SewirError as error:
             output = str(error).encode()
         assert b"Dawit Ayalew" not in output
+
+
+@pytest.mark.skipif(not tesseract.is_installed(), reason="Tesseract is not installed with amh and eng")
+def test_pictures_in_a_mail_and_in_its_html_can_be_read(release):
+    picture, font = Image.new("L", (900, 100), "white"), ImageFont.load_default(44)
+    ImageDraw.Draw(picture).text((20, 20), "The witness Mrs Hanna Girma signed.", font=font)
+    picture.save(stream := io.BytesIO(), "PNG")
+    message = EmailMessage()
+    message["From"] = "aster@example.org"
+    message.set_content(f'<img src="data:image/png;base64,{base64.b64encode(stream.getvalue()).decode()}">', "html")
+    message.add_attachment(stream.getvalue(), "image", "png", filename="scan.png")
+    page, attachment = _parsed(release("mail.eml", message.as_bytes(), pictures="read")[0]).iter_parts()
+    for data in base64.b64decode(re.search('base64,([^"]+)', page.get_content())[1]), attachment.get_content():
+        assert ocr.text_of(Image.open(io.BytesIO(data))).split() == ["The", "witness", "Mrs", "[person]", "signed."]

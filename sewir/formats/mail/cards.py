@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from sewir.formats.markup.authors import is_person
+from sewir.formats.authors import is_person
 from sewir.formats.markup.charsets import decode_declared
 from sewir.formats.markup.draft import Draft
 from sewir.formats.markup.excerpt import Excerpt, Splice

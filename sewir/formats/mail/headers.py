@@ -6,8 +6,8 @@ from email.errors import HeaderParseError
 from email.header import Header, decode_header
 from email.utils import quote
 
+from sewir.formats.authors import is_person
 from sewir.formats.mail.mime import Part
-from sewir.formats.markup.authors import is_person
 from sewir.formats.markup.charsets import decode_declared
 from sewir.formats.markup.contents import Contents
 from sewir.formats.source import Changes, Segment, changed

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from sewir.formats.markup.authors import is_author_field, is_person
+from sewir.formats.authors import is_author_field, is_person
 from sewir.formats.markup.draft import Draft
 from sewir.formats.markup.excerpt import Excerpt, Splice
 from sewir.formats.source import Change, changed

@@ -3,8 +3,8 @@
 import html
 import re
 
+from sewir.formats.authors import is_author_field, is_person
 from sewir.formats.markup import code, elements, links, values
-from sewir.formats.markup.authors import is_author_field, is_person
 from sewir.formats.markup.charsets import REFERENCE
 from sewir.formats.markup.draft import Draft
 from sewir.formats.markup.excerpt import Excerpt

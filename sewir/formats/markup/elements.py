@@ -4,8 +4,8 @@ import html
 import re
 from functools import partial
 
+from sewir.formats.authors import is_person
 from sewir.formats.markup import attributes, code, values
-from sewir.formats.markup.authors import is_person
 from sewir.formats.markup.charsets import REFERENCE
 from sewir.formats.markup.draft import Draft
 from sewir.formats.markup.excerpt import Excerpt, Joiner

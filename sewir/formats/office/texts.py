@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import accumulate
 from urllib.parse import unquote_plus
 
+from sewir.formats.authors import is_person
 from sewir.formats.office.xml import Element, set_text, writable
 from sewir.formats.source import Change, Changes, Column, Segment, Source, changed
 from sewir.values import PERSON, Note
@@ -16,12 +17,6 @@ NOWHERE = "about:blank"
 
 _WEB_OR_CONTACT = re.compile(r"(?:https?|ftp)://(?![^/]*@)|(?P<contact>mailto:|tel:|sms:|callto:)", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d_]+(?:[ ,./'’-]{1,2}[^\W\d_]+){1,5}\.?")
-_NOBODY = re.compile(
-    r"\b(?:admin\w*|users?|owner|authors?|unknown|anonymous|guest|reviewer|microsoft|windows|office|word|excel|python"
-    r"|apache|openpyxl|aspose|pc|hp|dell|lenovo|toshiba|acer|computer|laptop|desktop|customer|client|account|of|the"
-    r"|and|court|ministry|department|bureau|agency|authority|bank|university|team|legal|federal|secretary|staff)\b",
-    re.IGNORECASE,
-)
 
 
 class Texts:
@@ -67,7 +62,7 @@ class Texts:
     def person(self, name: str | None, place: str) -> None:
         """An author whom the caller removes: the name's other mentions go too, unless it is an account's."""
         name = (name or "").strip()
-        if name not in self._persons and _NAME.fullmatch(name) and not _NOBODY.search(name):
+        if name not in self._persons and _NAME.fullmatch(name) and is_person(name):
             self._persons.add(name)
             self.add(Segment(name, place, PERSON, is_shown=False))
 

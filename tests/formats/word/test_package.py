@@ -30,6 +30,12 @@ def pictures_of(out):
     return [Image.open(io.BytesIO(data)) for name, data in out.parts.items() if "/media/" in name]
 
 
+def test_an_office_that_is_an_author_is_no_person(word):
+    core = "<core><creator>ማስታወቂያ ቢሮ</creator></core>"
+    out = word.release(word.paragraph("ማስታወቂያ ቢሮ ይሂዱ።"), top=[("core-properties", "docProps/core.xml", core)])
+    assert out.paragraphs == ["ማስታወቂያ ቢሮ ይሂዱ።"]
+
+
 def test_properties_go_and_an_author_is_hidden_in_the_text(word):
     core = "<core><creator>Blue Rabbit</creator><lastModifiedBy>Microsoft Office User</lastModifiedBy>"
     top = [

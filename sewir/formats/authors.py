@@ -4,8 +4,10 @@ import re
 
 _FIELD = re.compile(r"(?i)(?:\w+[.:])?(?:authors?|creator|contributors?|changedby|last-?author|byl)")
 _NOBODY = re.compile(
-    r"(?i)@|//|^[^a-z\x80-\U0010ffff]*$|\b(?:admin\w*|user|owner|unknown|anonymous|staff|team|office|support|info"
-    r"|no-?reply|recipients|of|the|and|court|ministry|department|bureau|agency|authority|bank|university)\b"
+    r"(?i)@|//|^[^a-z\x80-\U0010ffff]*$|\b(?:admin\w*|users?|owner|authors?|unknown|anonymous|guest|reviewer|staff|team"
+    r"|office|support|info|no-?reply|recipients|customer|client|account|secretary|of|the|and|court|ministry|department"
+    r"|bureau|agency|authority|bank|university|legal|federal|microsoft|windows|word|excel|python|apache|openpyxl|aspose"
+    r"|pc|hp|dell|lenovo|toshiba|acer|computer|laptop|desktop)\b"
     r"|ሚኒስቴር|ቢሮ|ባንክ|ጽ/ቤት|ፍርድ ቤት|ኤጀንሲ|ዩኒቨርሲቲ"
 )
 
