@@ -23,6 +23,7 @@ class Child:
 
     def __init__(self, recipe: object, memory_mb: int) -> None:
         environment = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
+        environment.setdefault("OPENBLAS_NUM_THREADS", "1")  # each thread's buffers count against the limit
         environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
         if os.access(_IN_MEMORY, os.W_OK):
             environment["TMPDIR"] = _IN_MEMORY
@@ -30,7 +31,6 @@ class Child:
             [sys.executable, "-P", "-m", f"{__package__}.child_main", str(os.getpid()), str(memory_mb)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,  # libraries quote documents there
             env=environment,
             start_new_session=True,
         )

@@ -25,6 +25,7 @@ def main(parent: int, memory_mb: int) -> None:
     _die_with(parent)
     _confine(memory_mb)
     incoming, outgoing = _private(0, "rb"), _private(1, "wb")
+    os.dup2(1, 2)  # libraries quote documents in their warnings
 
     def ask(what: str, value: object) -> Any:
         pickle.dump((what, value), outgoing)

@@ -55,7 +55,7 @@ def keep_release(
     report.add(_IN_ERRORS, release)
     contents = report.contents()
     summary = Summary(
-        name=release.public_name,
+        name=release.public_name if "." in release.public_name else f"{release.public_name}.txt",
         size=len(memory.data),
         sha256=release.output_digest,
         language=release.result.language,

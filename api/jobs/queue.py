@@ -113,8 +113,8 @@ class Queue:
             for name, data in ending.blobs.items():
                 write_blob(connection, job, name, data)
             for action, details in ending.audits:
-                counts = counts_of(Counter(details.get("counts")).elements())
-                record(connection, job.key_name, action, job.id, **details | {"counts": counts})
+                details["counts"] = counts_of(Counter(details.get("counts")).elements())
+                record(connection, job.key_name, action, job.id, **details)
         return True
 
 

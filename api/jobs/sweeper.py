@@ -25,8 +25,7 @@ class Sweeper:
                     record(connection, job.key_name, f"{job.kind}.expired", job.id)
         if expired:
             self.erase()
-        elif self._erasures_due:
-            self._database.erase_deleted()
+        elif self._erasures_due > 0 and self._database.erase_deleted():
             self._erasures_due -= 1
 
     def erase(self) -> None:

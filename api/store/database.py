@@ -20,6 +20,8 @@ from .tables import Moment
 FORMAT = 1
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _LOCK = int.from_bytes(b"sewir")
+_ERASING_MILLISECONDS = 1000
+_LOCK_NOT_AVAILABLE = "55P03"
 
 
 class Database:
@@ -33,7 +35,7 @@ class Database:
         except OSError as error:
             raise ConfigurationError(f"the database can't be opened: {error}") from None
         except DBAPIError as error:
-            raise ConfigurationError(f"the database can't be opened: {_reason(error)}") from None
+            raise ConfigurationError(f"the database can't be opened: {_told(error).get('M')}") from None
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -46,8 +48,11 @@ class Database:
         with self.engine.begin() as connection:
             if self._is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            elif alone:
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
+            else:
+                # A server that loses its power or its network must not keep its locks.
+                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '60s'")
+                if alone:
+                    connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
             yield connection
 
     def now(self, connection: Connection) -> datetime:
@@ -63,18 +68,23 @@ class Database:
         except (DBAPIError, OSError):
             return False
 
-    def erase_deleted(self) -> None:
-        """Takes deleted jobs' keys out of the database's files, as far as no open transaction still sees them."""
-        if self._is_sqlite:
-            with self.reading() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
-            return
-        with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            connection.exec_driver_sql("SET lock_timeout = '2s'")  # or all would queue behind it during a backup
+    def erase_deleted(self) -> bool:
+        """Takes deleted jobs' keys out of the database's files. False if a reader, such as a backup, is in the way."""
+        with self.engine.connect() as connection:
+            connection.connection.rollback()  # pg8000 begins a transaction when the pool tries a connection
+            run = connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql
+            connection.detach()  # its short patience is for this alone: all others queue behind it while it waits
+            if self._is_sqlite:
+                run(f"PRAGMA busy_timeout = {_ERASING_MILLISECONDS}")
+                return not run("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            run(f"SET lock_timeout = {_ERASING_MILLISECONDS}")
             try:
-                connection.exec_driver_sql("VACUUM FULL job_keys")  # a plain one leaves the bytes in the pages
-            finally:
-                connection.exec_driver_sql("RESET lock_timeout")
+                run("VACUUM FULL job_keys")  # a plain one leaves the bytes in the pages
+            except DBAPIError as error:
+                if _told(error).get("C") != _LOCK_NOT_AVAILABLE:
+                    raise
+                return False
+            return True
 
     def close(self) -> None:
         self.engine.dispose()
@@ -96,6 +106,7 @@ class Database:
                 command.upgrade(config, str(FORMAT))
 
 
-def _reason(error: DBAPIError) -> str:
+def _told(error: DBAPIError) -> dict[str, str]:
+    """As PostgreSQL's fields: M is the message, and C its code."""
     detail = error.orig.args[0] if error.orig and error.orig.args else type(error).__name__
-    return str(detail.get("M") if isinstance(detail, dict) else detail)
+    return detail if isinstance(detail, dict) else {"M": str(detail)}

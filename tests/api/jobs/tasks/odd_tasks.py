@@ -45,6 +45,7 @@ def swell(work):
 @task("test.fault")
 def fault(work):
     work.write("half", b"done")
+    print(work.read("input"), file=sys.stderr, flush=True)
     raise KeyError(work.read("input").decode())
 
 

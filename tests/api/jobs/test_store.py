@@ -1,0 +1,92 @@
+import shutil
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from fastapi.testclient import TestClient
+
+from sewir import ConfigurationError
+from sewir.api.access.audit import entries
+from sewir.api.app import create_app
+from sewir.api.settings import Settings
+from sewir.api.store.database import Database
+from sewir.api.store.sealing import KEY_FILE, storage_seal
+from sewir.api.store.tables import metadata
+
+
+def test_workers_that_start_at_once_migrate_once_and_get_todays_tables(settings):
+    ready = threading.Barrier(4)
+
+    def differences(_):
+        ready.wait()
+        with closing(Database(settings.database_url, settings.data)) as database, database.reading() as connection:
+            return compare_metadata(MigrationContext.configure(connection), metadata)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(differences, range(4))) == [[]] * 4
+
+
+def test_a_database_of_a_later_release_is_refused(settings, database):
+    with database.writing() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '99'")
+    with pytest.raises(ConfigurationError, match=r"format 99.*upgrade Sewir"):
+        Database(settings.database_url, settings.data)
+
+
+def test_a_database_of_format_1_gives_its_result_and_finishes_its_queued_job(root, tmp_path):
+    shutil.copy(root / "tests" / "fixtures" / "jobs-format-1.sqlite", tmp_path / "sewir.db")
+    settings = Settings(data=tmp_path, storage_key="the storage key of the fixture of format 1", job_processes=1)
+    app = create_app(None, {}, [], settings=settings)
+    with TestClient(app, base_url="http://127.0.0.1") as client:
+        queued, done = (f"/v1/jobs/{job['id']}" for job in client.get("/v1/jobs").json()["jobs"])
+        assert client.get(f"{done}/result").text == "Mrs [person] signed."
+        assert client.get(done).json()["result"]["name"] == "person.txt"
+        assert "<table" in client.get(f"{done}/report?format=html").text
+        while not client.get(queued, params={"wait": 25}).json()["finished"]:
+            pass
+        assert client.get(f"{queued}/result").text == "Mrs [person 1] signed."
+        with app.state.service.database.reading() as connection:
+            assert next(entries(connection))["counts"] == {"PERSON": 1}
+
+
+def test_the_data_folder_is_private_and_its_key_can_move_to_the_environment(tmp_path):
+    folder = tmp_path / "data"
+    sealed = storage_seal(None, folder).close(b"text", "place")
+    with closing(Database(None, folder)):
+        assert not any(path.stat().st_mode & 0o077 for path in (folder, *folder.iterdir()))
+    phrase = (folder / KEY_FILE).read_text("ascii")
+    assert storage_seal(phrase, tmp_path / "unused").open(sealed, "place") == b"text"
+    with pytest.raises(ConfigurationError, match="32 random characters"):
+        storage_seal("short", folder)
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("secret", "can't be read"),
+        ("mysql://me:secret@127.0.0.1/x", "postgresql://"),
+        ("sqlite://", "name a file"),
+        ("sqlite:///{junk}", "not a database"),
+        ("postgresql://me:secret@127.0.0.1:{port}/x", "can't be opened"),
+        ("postgresql://me:secret@127.0.0.1:{port}/x?sslmode=maybe", "sslmode"),
+        ("postgresql://me@127.0.0.1:{port}/x?password=secret", "may have only"),
+    ],
+)
+def test_a_wrong_url_is_named_without_its_password(tmp_path, url, cause):
+    (junk := tmp_path / "junk").write_bytes(b"junk" * 1000)
+    with socket.socket() as deaf, pytest.raises(ConfigurationError, match=cause) as error:
+        deaf.bind(("127.0.0.1", 0))
+        Database(url.format(junk=junk, port=deaf.getsockname()[1]), tmp_path)
+    assert "secret" not in str(error.value)
+
+
+def test_postgresql_is_reached_by_its_socket_and_never_in_the_clear_against_the_url(postgres, tmp_path):
+    url = f"{postgres.url}/postgres?host={postgres.folder}"
+    with closing(Database(url, tmp_path)) as database, database.reading() as connection:
+        assert connection.exec_driver_sql("SELECT inet_server_addr()").scalar() is None
+    with pytest.raises(ConfigurationError, match="SSL"):
+        Database(f"{postgres.url}/postgres?sslmode=require", tmp_path)
