@@ -14,7 +14,7 @@ from sewir.decide.extents import adjusted, within_segments
 from sewir.decide.findings import findings_of
 from sewir.decide.flags import flags_of
 from sewir.decide.policy import Policy, own_types, threshold_of
-from sewir.decide.verdicts import Verdict, candidates, needs_profile, verdict_on
+from sewir.decide.verdicts import Verdict, candidates, needs_profile, verdicts_on
 from sewir.detect.detector import Detection, Detector
 from sewir.detect.layout import with_layout
 from sewir.detect.mention import Cover, Mention, Span
@@ -126,7 +126,7 @@ class Pipeline:
     def rule(self, text: str, given: list[Given], layout: Layout | None) -> Ruling:
         policy, case, claim = self._policy, self.assess(text, given, layout), None
         document, linking = case.document, case.linking
-        verdicts = [verdict_on(link, policy, case) for link in linking.links]
+        verdicts = verdicts_on(policy, case)
         decisions = adjusted(policy, document, linking, decide(document, linking, verdicts))
         if self._masker:
             decisions, claim = self._masker.mask(document, case.detection, linking, decisions, given)

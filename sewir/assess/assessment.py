@@ -1,5 +1,6 @@
 """All that a policy may ask about a document's entities. Each answer is worked out when it is first needed."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from sewir.assess import legal
@@ -13,6 +14,7 @@ from sewir.detect.mention import Cover
 from sewir.detect.profile import Profile
 from sewir.link.linker import Linking
 from sewir.route.document import Document
+from sewir.values import Sentence
 
 
 class Assessment:
@@ -25,7 +27,16 @@ class Assessment:
         sensitive_from: float | None,
     ) -> None:
         self.document, self.detection, self.profile, self.linking = document, detection, profile, linking
-        self.sentences = assess_sentences(document, detection.readings, linking.links, sensitive_from)
+        self._sensitive_from = sensitive_from
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return self.some_sentences(range(len(self.document.sentences)))
+
+    def some_sentences(self, numbers: Sequence[int]) -> list[Sentence]:
+        return assess_sentences(
+            self.document, self.detection.readings, self.linking.links, self._sensitive_from, numbers
+        )
 
     @cached_property
     def unnamed(self) -> set[int]:

@@ -1,6 +1,7 @@
 """What a published decision keeps: its courts, the law that it cites, and its own number."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 import regex
@@ -8,6 +9,7 @@ import regex
 from sewir.assess.cues import cue_spans
 from sewir.detect.mention import Cover, Mention
 from sewir.link.linker import Link
+from sewir.packs.pack import Pack
 from sewir.route.document import Document
 from sewir.values import CASE_NUMBER, PERSON
 
@@ -18,8 +20,12 @@ _WORD = regex.compile(r"\S*\p{L}\S*")
 def is_court(document: Document, mention: Mention) -> bool:
     """Harcourt is none. Ethiopic words may have clitics."""
     words = " ".join(document.words(mention.start, mention.end))
-    courts = (regex.escape(court) for pack in document.packs for court in sorted(pack.lexicon.courts))
-    return any(regex.search(rf"(?<![a-z]){court}s?(?![a-z])", words) for court in courts)
+    return any(_courts(pack).search(words) for pack in document.packs)
+
+
+@lru_cache(maxsize=16)
+def _courts(pack: Pack) -> regex.Pattern[str]:
+    return regex.compile(rf"(?<![a-z])(?:{'|'.join(map(regex.escape, pack.lexicon.courts)) or '(?!)'})s?(?![a-z])")
 
 
 def statutes(document: Document) -> Cover:

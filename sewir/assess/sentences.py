@@ -1,7 +1,7 @@
 """Each sentence's sensitivity, from the detector and from what stands in it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sewir.detect.readings import Readings
 from sewir.link.linker import Link
@@ -14,19 +14,22 @@ _CATEGORY_SHARE = 0.5  # of the likeliest category's probability
 
 
 def assess_sentences(
-    document: Document, readings: Readings, links: Iterable[Link], sensitive_from: float | None
+    document: Document, readings: Readings, links: Iterable[Link], sensitive_from: float | None, numbers: Sequence[int]
 ) -> list[Sentence]:
     types: dict[int, set[str]] = defaultdict(set)
     for link in links:
-        types[document.sentence_at(link.mention.start)].add(link.mention.type)
+        if link.mention.type == PERSON or link.mention.type in CONTACT_TYPES:
+            types[document.sentence_at(link.mention.start)].add(link.mention.type)
     sentences = []
-    for number, (score, *chances) in enumerate(readings.sensitivity.tolist()):
+    for number, (score, *chances) in zip(numbers, readings.sensitivity.of(numbers).tolist(), strict=True):
         pack = document.sentence_packs[number]
         least = pack.networks.manifest.sensitive_from if sensitive_from is None else sensitive_from
         categories = []
         if score >= least:
             categories = [
-                n for n, p in zip(readings.categories, chances, strict=True) if p >= _CATEGORY_SHARE * max(chances)
+                n
+                for n, p in zip(readings.sensitivity.categories, chances, strict=True)
+                if p >= _CATEGORY_SHARE * max(chances)
             ]
         # The detector reads a number as noughts, but a pattern knows a phone when it sees one.
         if PERSON in types[number] and not types[number].isdisjoint(CONTACT_TYPES) and least <= _CONTACT_SCORE:

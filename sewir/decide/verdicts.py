@@ -43,6 +43,9 @@ class Verdict(NamedTuple):
     reason: str
 
 
+_SENSITIVE, _NOT_SENSITIVE = Verdict(True, "sensitive sentence"), Verdict(False, "no sensitive sentence")
+
+
 def needs_profile(policy: Policy) -> bool:
     return policy.hide_identifiers or policy.confidential != "keep" or bool(_named_descriptions(policy))
 
@@ -59,7 +62,26 @@ def _named_descriptions(policy: Policy) -> set[str]:
     return {*policy.hide, *policy.hide_in_sensitive_sentences}.intersection(DESCRIPTIONS) - own_types(policy)
 
 
-def verdict_on(link: Link, policy: Policy, case: Assessment) -> Verdict:
+def verdicts_on(policy: Policy, case: Assessment) -> list[Verdict]:
+    """One for each link. The detector reads only the sentences on which a verdict hangs."""
+    links, document = case.linking.links, case.document
+    verdicts = [_verdict_on(link, policy, case) for link in links]
+    undecided = {
+        index: range(document.sentence_at(start), document.sentence_at(end - 1) + 1)
+        for index, (start, end, *_) in enumerate(link.mention for link in links)
+        if verdicts[index] is None
+    }
+    numbers = sorted({number for sentences in undecided.values() for number in sentences})
+    read = zip(numbers, case.some_sentences(numbers) if numbers else (), strict=True)
+    sensitive = {number for number, sentence in read if not {*sentence.categories}.isdisjoint(policy.categories)}
+    return [
+        verdict or (_NOT_SENSITIVE if sensitive.isdisjoint(undecided[index]) else _SENSITIVE)
+        for index, verdict in enumerate(verdicts)
+    ]
+
+
+def _verdict_on(link: Link, policy: Policy, case: Assessment) -> Verdict | None:
+    """None if it hangs on the sentence."""
     mention, entity, _ = link
     roles = case.linking.roles.get(entity, ())
     if demand := next((role for role in (SUBJECT, KNOWN) if role in roles), None):
@@ -70,12 +92,13 @@ def verdict_on(link: Link, policy: Policy, case: Assessment) -> Verdict:
         return Verdict(True, "column")
     if case.detection.kept_columns.contains(mention.start, mention.end):
         return Verdict(False, "kept column")
-    is_unnamed = mention.type == PERSON and policy.hide_unnamed and entity in case.unnamed
-    if not (is_unnamed or always_hides(policy, mention.type)) and (reason := _of_the_law(link, policy, case)):
+    may_be_unnamed = mention.type == PERSON and policy.hide_unnamed
+    reason = None if always_hides(policy, mention.type) else _of_the_law(link, policy, case)
+    if reason and not (may_be_unnamed and entity in case.unnamed):
         return Verdict(False, reason)
     if hides_everywhere(policy, mention.type):
         return Verdict(True, DIRECT if policy.hide_identifiers and mention.type in _DIRECT_TYPES else BY_TYPE)
-    if is_unnamed:
+    if may_be_unnamed and entity in case.unnamed:
         return Verdict(True, "unnamed")
     if policy.keep_courts and mention.type == ORGANIZATION and is_court(case.document, mention):
         return Verdict(False, "court")
@@ -86,7 +109,8 @@ def verdict_on(link: Link, policy: Policy, case: Assessment) -> Verdict:
     ):
         return Verdict(True, DIRECT if rating.is_direct else "quasi-identifier")
     if hides_if_sensitive(policy, mention.type):
-        return _by_sentence(mention, policy, case)
+        is_vague = policy.exact_dates_only and mention.type == DATE_TIME and mention.source == "tagger"
+        return Verdict(False, "no exact date") if is_vague else None
     return Verdict(False, "no identifier" if policy.hide_identifiers else "type not hidden")
 
 
@@ -109,12 +133,3 @@ def _confidential(mention: Mention, case: Assessment) -> str | None:
     spans = case.confidential
     index = bisect_right(spans, mention.start, key=lambda span: span.end)
     return spans[index].reason if index < len(spans) and spans[index].start < mention.end else None
-
-
-def _by_sentence(mention: Mention, policy: Policy, case: Assessment) -> Verdict:
-    first, last = case.document.sentence_at(mention.start), case.document.sentence_at(mention.end - 1)
-    if not any(name in policy.categories for one in case.sentences[first : last + 1] for name in one.categories):
-        return Verdict(False, "no sensitive sentence")
-    if policy.exact_dates_only and mention.type == DATE_TIME and mention.source == "tagger":
-        return Verdict(False, "no exact date")
-    return Verdict(True, "sensitive sentence")

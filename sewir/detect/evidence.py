@@ -72,8 +72,8 @@ def _read(detection: Detection, sentences: NDArray[np.intp]) -> list[NDArray[np.
     """What the tagger and the sensitivity detector say."""
     readings, nothing = detection.readings, np.zeros(len(sentences), dtype=np.float32)
     of_types = dict(zip(readings.types, readings.belongs.T, strict=True))
-    sensitive, *of_categories = readings.sensitivity[sentences].T
-    by_name = dict(zip(readings.categories, of_categories, strict=True))
+    sensitive, *of_categories = readings.sensitivity.of(sentences).T
+    by_name = dict(zip(readings.sensitivity.categories, of_categories, strict=True))
     return [
         *(of_types.get(kind, nothing) for kind in _TAGGED),
         readings.begins.sum(axis=1),

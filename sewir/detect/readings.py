@@ -7,18 +7,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from sewir.detect.sensitivity import Sensitivity
 from sewir.detect.windows import Windows, readers_of, windows_of
 from sewir.networks.features import CLITIC_LENGTHS
 from sewir.packs.pack import Pack
 from sewir.route.document import Document
 from sewir.values import PERSON
 
-_CLAUSE = 5  # a shorter run says nothing of its sentence's sensitivity
-
 
 @dataclass(frozen=True)
 class Readings:
-    """Probabilities for each token and each sentence. Where windows overlap, the higher one counts."""
+    """Probabilities for each token. Where windows overlap, the higher one counts."""
 
     types: list[str]
     belongs: NDArray[np.float32]
@@ -26,20 +25,18 @@ class Readings:
     begins: NDArray[np.float32]
     """That it is also that mention's first."""
     clitics: NDArray[np.float32]
-    categories: list[str]
-    sensitivity: NDArray[np.float32]
-    """That a sentence is sensitive, then that it has each category."""
+    sensitivity: Sensitivity
 
     @cached_property
     def person_chances(self) -> list[float]:
-        chances: list[float] = (self.belongs * (np.array(self.types) == PERSON)).sum(axis=1).tolist()
+        chances: list[float] = (self.belongs @ (np.array(self.types) == PERSON).astype(np.float32)).tolist()
         return chances
 
     def add_tags(self, windows: Windows, types: Sequence[str], tags: NDArray[np.float64]) -> None:
-        cells = np.ix_(windows.tokens[windows.counted], np.array([self.types.index(kind) for kind in types]))
+        cells = (windows.tokens[windows.counted, None] * len(self.types) + list(map(self.types.index, types))).ravel()
         counted = tags[windows.counted].astype(np.float32)
-        np.maximum.at(self.belongs, cells, counted[:, 1::2] + counted[:, 2::2])
-        np.maximum.at(self.begins, cells, counted[:, 1::2])
+        np.maximum.at(self.belongs.ravel(), cells, (counted[:, 1::2] + counted[:, 2::2]).ravel())
+        np.maximum.at(self.begins.ravel(), cells, counted[:, 1::2].ravel())
 
 
 def read(document: Document, tier: str) -> Readings:
@@ -52,21 +49,18 @@ def read(document: Document, tier: str) -> Readings:
         belongs=np.zeros((count, len(types)), dtype=np.float32),
         begins=np.zeros((count, len(types)), dtype=np.float32),
         clitics=np.zeros((count, 2, CLITIC_LENGTHS), dtype=np.float32),
-        categories=categories,
-        sensitivity=np.zeros((len(document.sentences), 1 + len(categories)), dtype=np.float32),
+        sensitivity=Sensitivity(document, categories),
     )
     for pack in packs:
         for windows in windows_of(document, pack):
-            _read_windows(windows, pack, tier, document, readings)
+            _read_windows(windows, pack, tier, readings)
     return readings
 
 
-def _read_windows(windows: Windows, pack: Pack, tier: str, document: Document, readings: Readings) -> None:
-    manifest, reading = pack.networks.manifest, pack.networks_for(tier).read(windows.lines)
-    readings.add_tags(windows, manifest.types, reading.tags)
-    readings.clitics[windows.tokens[windows.counted]] = reading.clitics[windows.counted]
-
-    categories = np.array([0, *(1 + readings.categories.index(name) for name in manifest.categories)])
-    telling = [len(w.tokens) >= _CLAUSE or w.tokens == document.sentences[w.sentence] for w in windows.passages]
-    sentences = np.array([window.sentence for window in windows.passages])[telling]
-    np.maximum.at(readings.sensitivity, np.ix_(sentences, categories), reading.sensitivity[telling])
+def _read_windows(windows: Windows, pack: Pack, tier: str, readings: Readings) -> None:
+    networks = pack.networks_for(tier)
+    encoded = networks.encode(windows.lines)
+    tags, clitics = networks.tag(windows.lines, encoded)
+    readings.add_tags(windows, networks.manifest.types, tags)
+    readings.clitics[windows.tokens[windows.counted]] = clitics[windows.counted]
+    readings.sensitivity.add(networks, windows, networks.for_detector(encoded, tags))

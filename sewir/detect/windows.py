@@ -1,6 +1,7 @@
 """A pack's passages, in pieces that its networks can read."""
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from sewir.route.document import Document, Passage
 
 _WINDOW, _OVERLAP = 128, 32
 _LINES_AT_ONCE = 512
+_OWN, _NOBODYS = 1, 2
 
 
 class Windows(NamedTuple):
@@ -29,19 +31,19 @@ def readers_of(document: Document) -> list[Pack]:
 
 def windows_of(document: Document, pack: Pack) -> Iterator[Windows]:
     windows = [window for passage in document.passages if passage.pack is pack for window in _cut(passage)]
+    kinds = np.fromiter(map({pack: _OWN, None: _NOBODYS}.get, document.owners, repeat(0)), np.int8)
     for first in range(0, len(windows), _LINES_AT_ONCE):
         some = windows[first : first + _LINES_AT_ONCE]
         slices = [slice(window.tokens.start, window.tokens.stop) for window in some]
-        counted = [
-            owner is pack or (owner is None and document.sentence_packs[window.sentence] is pack)
-            for window, part in zip(some, slices, strict=True)
-            for owner in document.owners[part]
-        ]
         lines = [Line(document.tokens.words[part], document.breaks[part]) for part in slices]
-        tokens = np.concatenate([np.arange(part.start, part.stop) for part in slices])
-        yield Windows(some, lines, tokens, np.array(counted))
+        starts, sizes = np.array([(window.tokens.start, len(window.tokens)) for window in some]).T
+        tokens = np.arange(sizes.sum()) + (starts - (sizes.cumsum() - sizes)).repeat(sizes)
+        has_sentence = np.repeat([document.sentence_packs[window.sentence] is pack for window in some], sizes)
+        yield Windows(some, lines, tokens, (kinds[tokens] == _OWN) | ((kinds[tokens] == _NOBODYS) & has_sentence))
 
 
-def _cut(passage: Passage) -> Iterator[Passage]:
-    for first in range(0, max(len(passage.tokens) - _OVERLAP, 1), _WINDOW - _OVERLAP):
-        yield passage._replace(tokens=passage.tokens[first : first + _WINDOW])
+def _cut(passage: Passage) -> list[Passage]:
+    if len(passage.tokens) <= _WINDOW:
+        return [passage]
+    firsts = range(0, len(passage.tokens) - _OVERLAP, _WINDOW - _OVERLAP)
+    return [passage._replace(tokens=passage.tokens[first : first + _WINDOW]) for first in firsts]

@@ -21,24 +21,22 @@ def tag_probabilities(
     Unlike the one best path, these let a doubtful name count as a name.
     """
     by_tag = np.ascontiguousarray(emissions.swapaxes(1, 2))  # sums over a short last axis are slow
-    weights = np.exp(by_tag - by_tag.max(axis=1, keepdims=True), dtype=np.float64)
+    weights = np.exp(by_tag - by_tag.max(axis=1, keepdims=True))
     moves = np.exp(transitions, dtype=np.float64)
-    forward: NDArray[np.float64] = np.empty_like(weights)
-    backward = np.ones_like(weights)
-    reach = moves[0, :, None]
-    for step, weight in enumerate(weights):
-        reach = moves.T @ _in_range(np.multiply(reach, weight, out=forward[step]), step)
-    goes_on = np.arange(len(weights))[:, None] < lengths
-    for step in range(len(weights) - 1, 0, -1):
-        np.copyto(backward[step - 1], moves @ _in_range(backward[step] * weights[step], step), where=goes_on[step])
-    forward *= backward
-    forward /= forward.sum(axis=1, keepdims=True)
-    return forward.swapaxes(1, 2)
-
-
-def _in_range(odds: NDArray[np.float64], step: int) -> NDArray[np.float64]:
-    """Only their ratios count, so now and then they are scaled up, long before they underflow."""
-    return odds if step % 3 else odds / odds.sum(axis=0)
+    # One loop goes through each line from both ends at once.
+    steps, lines = np.arange(len(weights))[:, None], np.arange(len(lengths))
+    mirrored = np.where(steps < lengths, lengths - 1 - steps, steps)
+    both = np.stack([weights, weights[mirrored, :, lines].swapaxes(1, 2)], axis=1, dtype=np.float64)
+    both_moves, reached = np.stack([moves.T, moves]), np.ones((len(both) + 1, *both.shape[1:]))
+    total = np.ones((1, len(moves)))
+    reached[0, 0] = moves[0, :, None]
+    for step, (odds, here, following) in enumerate(zip(both, reached, reached[1:], strict=False)):
+        odds *= here
+        if not step % 3:  # only ratios count, so now and then they are scaled up, long before they underflow
+            odds /= total @ odds
+        np.matmul(both_moves, odds, out=following)
+    chances = both[:, 0].swapaxes(1, 2) * reached[mirrored, 1, :, lines]
+    return np.asarray(chances / (chances @ total.T))
 
 
 def valid_moves(tags: int) -> NDArray[np.bool_]:

@@ -1,7 +1,9 @@
 """Words as the networks see them. Each distinct word is encoded once, and sentences point into that table."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, pairwise
 from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +18,7 @@ LETTER_IDS = 1024  # code points modulo this keep Latin and Ethiopic apart
 LETTERS_PER_WORD = 16
 PIECES_PER_WORD = 6
 LIST_FLAGS = 5
+_WORD_START = "▁"
 _SHAPES = (str.islower, str.istitle, str.isupper, str.isalpha, str.isdigit)
 FLAGS = LIST_FLAGS + len(_SHAPES) + 4
 
@@ -44,26 +47,19 @@ class Encoder:
         self._listed = listed
 
     def encode(self, lines: Sequence[Line]) -> Arrays:
-        """The networks' inputs. `tokens` and `breaks` are padded, with time as their first axis."""
-        words = list(dict.fromkeys(chain([NAME], *(line.words for line in lines))))
-        row_of = dict(zip(words, range(len(words)), strict=True))
-        lengths = np.array([len(line.words) for line in lines], dtype=np.int32)
-        present = np.arange(lengths.max()) < lengths[:, None]
-        tokens = np.zeros(present.shape, dtype=np.int32)
-        tokens[present] = [row_of[word] for line in lines for word in line.words]
-        breaks = np.zeros(present.shape, dtype=np.float32)
-        breaks[present] = list(chain.from_iterable(line.breaks for line in lines))
-        return self._encode_words(words) | {"tokens": tokens.T, "breaks": breaks.T, "lengths": lengths}
+        """The networks' inputs."""
+        words, encoded = tabulate(lines)
+        return self.encode_words(words) | encoded
 
-    def _encode_words(self, words: list[str]) -> Arrays:
+    def encode_words(self, words: list[str]) -> Arrays:
         forms = normalise(words)
         ranks = self.vectors.ranks_of(forms)
         known = ranks >= 0
         bits = np.array(list(map(self._listed, forms)))
         flags = [
             *(bits >> n & 1 for n in range(LIST_FLAGS)),
-            *(list(map(shape, words)) for shape in _SHAPES),
-            [word[0].isupper() for word in words],
+            *(_truths(map(shape, words)) for shape in _SHAPES),
+            _truths(word[0].isupper() for word in words),
             known,
             known * (1 - np.log(ranks + 2) / 12),
             known * self.vectors.capitals[ranks],
@@ -76,10 +72,40 @@ class Encoder:
         }
 
     def _pieces(self, forms: list[str]) -> NDArray[np.int32]:
-        cut = [ids[:PIECES_PER_WORD] for ids in self.pieces.encode(forms, num_threads=1)]
+        cut = [ids[:PIECES_PER_WORD] for ids in self._cut(forms)]
         pieces = np.zeros((len(forms), PIECES_PER_WORD), dtype=np.int32)
         pieces[np.arange(PIECES_PER_WORD) < np.array(list(map(len, cut)))[:, None]] = list(chain.from_iterable(cut))
         return pieces
+
+    def _cut(self, forms: list[str]) -> list[list[int]]:
+        """As one text where that gives the same, since a list costs SentencePiece a thread."""
+        text = " ".join(forms)
+        if _WORD_START not in text and unicodedata.is_normalized("NFKC", text):
+            ids = self.pieces.encode(text)
+            if len(starts := np.flatnonzero(self._begins_a_word[ids]).tolist()) == len(forms):
+                return [ids[start:end] for start, end in pairwise([*starts, len(ids)])]
+        return list(map(self.pieces.encode, forms))
+
+    @cached_property
+    def _begins_a_word(self) -> NDArray[np.bool_]:
+        return np.array([piece[0] == _WORD_START for piece in self.pieces.id_to_piece(list(range(len(self.pieces))))])
+
+
+def tabulate(lines: Sequence[Line]) -> tuple[list[str], Arrays]:
+    """The distinct words, and the lines as rows of them. `tokens` and `breaks` are padded, with time as first axis."""
+    running = list(chain.from_iterable(line.words for line in lines))
+    words = list(dict.fromkeys([NAME, *running]))
+    row_of = dict(zip(words, range(len(words)), strict=True))
+    lengths = np.array([len(line.words) for line in lines], dtype=np.int32)
+    present = np.arange(lengths.max()) < lengths[:, None]
+    tokens, breaks = np.zeros(present.shape, dtype=np.int32), np.zeros(present.shape, dtype=np.float32)
+    tokens[present] = np.fromiter(map(row_of.__getitem__, running), np.int32, len(running))
+    breaks[present] = _truths(chain.from_iterable(line.breaks for line in lines))
+    return words, {"tokens": tokens.T, "breaks": breaks.T, "lengths": lengths}
+
+
+def _truths(values: Iterable[bool]) -> NDArray[np.uint8]:
+    return np.frombuffer(bytes(values), np.uint8)
 
 
 def _letters(forms: list[str]) -> NDArray[np.int32]:
@@ -89,13 +115,18 @@ def _letters(forms: list[str]) -> NDArray[np.int32]:
     return points.reshape(len(forms), LETTERS_PER_WORD) % LETTER_IDS
 
 
-def select(encoded: Arrays, batch: list[int]) -> Arrays:
-    """The inputs for some of the lines, with only the words that they use."""
+def select_tokens(encoded: Arrays, batch: list[int]) -> Arrays:
     lengths = encoded["lengths"][batch]
     of_tokens = {name: encoded[name][: lengths.max(), batch] for name in OF_TOKENS if name in encoded}
-    is_used = np.bincount(of_tokens["tokens"].ravel()) > 0
-    used, of_tokens["tokens"] = np.flatnonzero(is_used), (is_used.cumsum(dtype=np.int32) - 1)[of_tokens["tokens"]]
-    return {name: encoded[name].take(used, axis=0) for name in OF_WORDS} | of_tokens | {"lengths": lengths}
+    return of_tokens | {"lengths": lengths, "vectors": encoded["vectors"]}
+
+
+def select(encoded: Arrays, batch: list[int]) -> Arrays:
+    """The inputs for some of the lines, with only the words that they use."""
+    some = select_tokens(encoded, batch)
+    is_used = np.bincount(some["tokens"].ravel()) > 0
+    used, some["tokens"] = np.flatnonzero(is_used), (is_used.cumsum(dtype=np.int32) - 1)[some["tokens"]]
+    return some | {name: encoded[name].take(used, axis=0) for name in OF_WORDS}
 
 
 def are_present(lengths: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -15,6 +15,7 @@ from sewir.networks.features import Arrays, Encoder, Line, are_present
 from sewir.networks.identifiers import Identifiers
 from sewir.networks.manifest import Voter, read_manifest
 from sewir.networks.session import Network
+from sewir.networks.states import WordStates
 from sewir.networks.taggers import OnnxTagger, Tagger, Tagging
 from sewir.networks.voting import sequences, vote
 from sewir.values import PERSON
@@ -41,7 +42,8 @@ class Networks:
         self._folder = folder
         self.manifest = read_manifest(folder)
         self.encoder = Encoder(folder, self.manifest.subwords, listed)
-        self.taggers = {OWN_TAGGER: self.load(OWN_TAGGER)}
+        self._own = OnnxTagger(folder / TAGGER_FILE, 1 + 2 * len(self.manifest.types))
+        self.taggers: dict[Voter, Tagger] = {OWN_TAGGER: self._own}
         self._person_tags = tags_of(PERSON, self.manifest.types)
 
     def with_voters(self) -> "Networks":
@@ -62,14 +64,29 @@ class Networks:
         """Frequent words, in their letter case, that are mostly no names in running text."""
         return frozenset((self._folder / EVERYDAY_FILE).read_text(encoding="utf-8").split("\n"))
 
+    def encode(self, lines: Sequence[Line]) -> Arrays:
+        """Voters, and the networks of an older pack, need every word's features."""
+        return (self._states if len(self.taggers) == 1 and self._states else self.encoder).encode(lines)
+
+    @cached_property
+    def _states(self) -> WordStates | None:
+        networks = [self._own.network, self.sensitivity]
+        has_states = all(network.state_size for network in networks)
+        return WordStates(self.encoder, networks, len(self.manifest.types)) if has_states else None
+
     def read(self, lines: Sequence[Line]) -> Reading:
-        encoded = self.encoder.encode(lines)
+        encoded = self.encode(lines)
         tags, clitics = self.tag(lines, encoded)
-        sensitivity = np.empty((len(lines), 1 + len(self.manifest.categories)), dtype=np.float32)
-        for batch, outputs in self.sensitivity.in_batches(self.for_detector(encoded, tags)):
+        return Reading(tags, clitics, self.judge(self.for_detector(encoded, tags), range(len(lines))))
+
+    def judge(self, inputs: Arrays, lines: Sequence[int]) -> NDArray[np.float32]:
+        """The sensitivity of some lines, from what `for_detector` gave."""
+        sensitivity = np.empty((len(inputs["lengths"]), 1 + len(self.manifest.categories)), dtype=np.float32)
+        for batch, outputs in self.sensitivity.in_batches(inputs, lines):
             sensitivity[batch] = outputs[0]
+        sensitivity = sensitivity[lines]
         sensitivity[:, 0] = rescale(sensitivity[:, 0], *self.manifest.calibration.sensitivity)
-        return Reading(tags, clitics, sensitivity)
+        return sensitivity
 
     def tag(self, lines: Sequence[Line], encoded: Arrays) -> Tagging:
         weights = [voter.weight for voter in self.taggers]

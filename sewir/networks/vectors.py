@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +18,15 @@ _DIGIT = re.compile(r"[1-9]")
 _FNV_START, _FNV_PRIME = np.uint32(2166136261), np.uint32(16777619)
 
 
+def without_digits(words: Sequence[str]) -> list[str]:
+    """With 0 for every digit, as the networks read them."""
+    return _DIGIT.sub("0", " ".join(words)).split(" ")
+
+
 def normalise(words: Sequence[str]) -> list[str]:
     """The forms under which folded words stand in the vocabulary."""
     forms = _DIGIT.sub("0", " ".join(words).lower()).split(" ") if words else []
-    return [form[:_LONGEST_WORD] for form in forms]
+    return forms if max(map(len, forms), default=0) <= _LONGEST_WORD else [form[:_LONGEST_WORD] for form in forms]
 
 
 class WordVectors:
@@ -36,7 +42,7 @@ class WordVectors:
 
     def ranks_of(self, forms: Sequence[str]) -> NDArray[np.int64]:
         """Each form's place by frequency, or -1."""
-        return np.array([self.ranks.get(form, -1) for form in forms], dtype=np.int64)
+        return np.fromiter(map(self.ranks.get, forms, repeat(-1)), np.int64, len(forms))
 
     def look_up(self, forms: Sequence[str], ranks: NDArray[np.int64]) -> NDArray[np.float32]:
         """A vector of length one for each form."""

@@ -1,5 +1,6 @@
 """The shipped ONNX files against the shipped Keras weights."""
 
+import shutil
 from itertools import product
 
 import numpy as np
@@ -8,9 +9,11 @@ import pytest
 pytest.importorskip("tensorflow")
 
 import keras
+import onnx
 
 from sewir.networks.crf import tag_probabilities
 from sewir.networks.features import Line
+from sewir.networks.runtime import Networks
 from sewir.networks.session import Network
 from sewir.packs.registry import load_packs
 from sewir.training.recipe import Recipe, Scratch
@@ -74,3 +77,22 @@ def test_tag_probabilities_sum_over_all_sequences():
         for tags in product(range(3), repeat=length):
             expected[steps, tags] += np.exp(emissions[steps, line, tags].sum() + moves[(0, *tags[:-1]), tags].sum())
         np.testing.assert_allclose(probabilities[:length, line], expected / expected.sum(1, keepdims=True))
+
+
+def test_networks_that_keep_no_word_states_read_the_same(tmp_path):
+    """As the packs of an earlier release are."""
+    pack = load_packs()["en"]
+    folder = shutil.copytree(pack.folder / "models", tmp_path / "models", ignore=shutil.ignore_patterns("*.h5"))
+    for path in (folder / "tagger.onnx", folder / "sensitivity.onnx"):
+        graph = (model := onnx.load(path)).graph
+        joining = next(node for node in graph.node if "known_states" in node.input)
+        joining.input.remove("known_states")
+        graph.input.remove(next(one for one in graph.input if one.name == "known_states"))
+        graph.output.pop()
+        onnx.save(model, path)
+    (folder / "manifest.json").write_text(
+        pack.networks.manifest.model_copy(update={"checksums": {}}).model_dump_json(), "utf-8"
+    )
+    lines = [Line(words, [False] * len(words)) for words in map(str.split, SENTENCES)]
+    for old, new in zip(Networks(folder, pack.lexicon.listed).read(lines), pack.networks.read(lines), strict=True):
+        np.testing.assert_allclose(old, new, atol=1e-5)

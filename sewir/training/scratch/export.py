@@ -10,6 +10,7 @@ import numpy as np
 from onnx import TensorProto
 
 from sewir.networks.features import CLITIC_LENGTHS, FLAGS, LETTERS_PER_WORD, PIECES_PER_WORD
+from sewir.networks.session import KNOWN_STATES, WORD_STATES
 from sewir.training.scratch.graph import Graph
 from sewir.training.scratch.layers import LETTERS_PER_ROW, PADDING, VECTOR_SCALE, Detector, Marker, Reader, Tagger
 from sewir.training.scratch.recurrence import recurrent
@@ -62,7 +63,11 @@ def save_weights(model: Any, path: Path) -> None:
 
 
 def _reader(graph: Graph, reader: Reader) -> str:
-    tokens = graph.node("Gather", _words(graph, reader), graph.input("tokens", TensorProto.INT32, "time", "lines"))
+    # The engine keeps the states of frequent words, and hands them back in place of those words' features.
+    known = graph.input(KNOWN_STATES, TensorProto.FLOAT, "known", reader.word.units)
+    graph.last_outputs[WORD_STATES] = (fresh := _words(graph, reader)), 2
+    states = graph.node("Concat", known, fresh, axis=0)
+    tokens = graph.node("Gather", states, graph.input("tokens", TensorProto.INT32, "time", "lines"))
     parts = [tokens, graph.node("Unsqueeze", graph.input("breaks", TensorProto.FLOAT, "time", "lines"), [2])]
     if reader.reads_entities:
         parts.append(graph.input("entities", TensorProto.FLOAT, "time", "lines", "types"))

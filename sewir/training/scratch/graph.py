@@ -16,6 +16,7 @@ class Graph:
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
+        self.last_outputs: dict[str, tuple[str, int]] = {}
 
     def input(self, name: str, kind: int, *shape: int | str) -> str:
         self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
@@ -33,6 +34,7 @@ class Graph:
 
     def save(self, path: Path, **outputs: tuple[str, int]) -> None:
         """Each output is a result's name and its number of axes."""
+        outputs |= self.last_outputs
         self._nodes += [helper.make_node("Identity", [result], [name]) for name, (result, _) in outputs.items()]
         declared = [
             helper.make_tensor_value_info(n, TensorProto.FLOAT, [None] * axes) for n, (_, axes) in outputs.items()
