@@ -13,6 +13,7 @@ parts:
   year: '(?:1[89]|20)[0-9]{2}'
   numeric_date: >-
     (?<![0-9A-Za-z]|[0-9][/.-])(?:<<day>> ?/ ?<<day>> ?/\s{0,2}(?:<<year>>|[0-9]{2})|<<day>>[.-]<<day>>[.-]<<year>>|[0-3][0-9]-[01][0-9]-[0-9]{2}|<<year>>[/.-]<<day>>[/.-]<<day>>)(?![0-9]|[/.-][0-9])
+  inside_a_date: '[0-9] ?[/.-] ?[0-9]{1,2} ?[/.-]\s{0,2}[0-9]'
   # Around an area code. One around the whole number is no part of it.
   bracket: '(?:\((?=[0-9+ ]{2,6}\)))?'
   # Before a currency, an account or a phone number is still no amount.
@@ -52,11 +53,13 @@ patterns:
 
   # Ethiopian numbers go by their shape, since new ranges open before any library knows them.
   - type: PHONE_NUMBER
+    digits: 9
     regex: >-
       (?<![0-9A-Za-z])(?:(?:\(\+?251\)|\+ ?251|00251|251)<<gap>>(?:\(0\) ?|0)?\(?|<<bracket>>0(?![0-9][.-][0-9]{2}[.-]<<year>>\b)-?)(?:[789](?:\)?<<gap>>[0-9]){8}|(?:11|22|25|33|34|46|47|57|58)(?:\)?<<gap>>[0-9]){7})(?:/[0-9]{2}(?![0-9]))*(?![0-9])
   - type: PHONE_NUMBER
     needs: ["+", "00"]
     regex: '(?<![0-9A-Za-z]|[0-9][.,])(?:<<bracket>>\+ ?|00)[1-9](?:(?:[ .()-]{1,3}|\r?\n)?[0-9]){6,15}(?![0-9])'
+    digits: 7
     validator: international_phone
     score: 0.8
   - type: PHONE_NUMBER
@@ -65,15 +68,17 @@ patterns:
     score: 0.7
   - type: PHONE_NUMBER
     regex: '(?<![0-9A-Za-z]|[0-9][ .,/-])<<bracket>>0(?![0-9][.-][0-9]{2}[.-]<<year>>\b)[1-9](?:[ .)-]{0,2}[0-9]){7,10}(?![0-9A-Za-z])'
+    digits: 9
     validator: national_phone
     score: 0.55
 
   - type: CREDIT_CARD
     regex: '<<start>>[2-6][0-9]{3}(?:(?:[ -]|\r?\n)?[0-9]){9,15}(?![0-9])'
+    digits: 13
     validator: card
   - type: IBAN_CODE
     regex: '<<start>>[A-Za-z]{2}[0-9]{2}(?:(?:[ -]|\r?\n)?[A-Za-z0-9]){11,30}<<end>>'
-    around: '[0-9]+'
+    digits: 6
     validator: iban
     score: 1
   # A slip of the finger breaks the checksum and leaves the rest as private as it was.
@@ -82,6 +87,7 @@ patterns:
     score: 0.6
   - type: US_SSN
     regex: '(?<![0-9A-Za-z]|[0-9]-)[0-9]{3}-[0-9]{2}-[0-9]{4}(?![0-9]|-[0-9])'
+    digits: 9
     validator: us_ssn
     score: 0.8
   # The Commercial Bank of Ethiopia's accounts and transfer references.
@@ -93,10 +99,11 @@ patterns:
     regex: '<<start>>FT ?[0-9]{2}[0-9A-Z]{6,14}<<end>>'
   # Fayda numbers have 12 or 16 digits. Their check digit is unconfirmed, so none is tested.
   - type: ET_FAYDA
+    digits: 12
     regex: '(?<![0-9A-Za-z]|[0-9][ -])(?!<<year>>[ -]<<year>>)[0-9]{4}(?:[ -]?[0-9]{4}){2,3}(?![0-9A-Za-z]|[ -][0-9]{4})'
     score: 0.5
   - type: ET_TIN
-    needs: "00"
+    digits: 10
     regex: '<<start>>00[0-9]{8}<<end>>'
     score: 0.5
   - type: ID_NUMBER
@@ -107,14 +114,16 @@ patterns:
     score: 0.7
   - type: DATE_TIME
     regex: '<<numeric_date>>'
-    around: '[0-9] ?[/.-] ?[0-9]'
+    around: '<<inside_a_date>>'
     score: 0.7
 
 # What only looks like an identifier. It gives way to a label: "account 123" is hidden whatever it looks like.
 stays:
   - needs: "-"
+    around: '-(?=[0-9A-Fa-f]{4}-[0-9A-Fa-f]{4}-)'
     regex: '<<start>>[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}<<end>>'
-  - regex: '(?<![0-9.])[0-9]{1,6}\.(?!0[1-9][0-9]{8}(?![0-9])|1000[0-9]{9}(?![0-9]))[0-9]{9,}+(?!\.[0-9])'
+  - digits: 10
+    regex: '(?<![0-9.])[0-9]{1,6}\.(?!0[1-9][0-9]{8}(?![0-9])|1000[0-9]{9}(?![0-9]))[0-9]{9,}+(?!\.[0-9])'
   - regex: '(?<![0-9,])[0-9]{1,3}(?:,[0-9]{3}){1,6}(?:\.[0-9]{1,2})?(?![0-9])'
   - needs: [$, €, £]
     regex: '[$€£] ?[1-9][0-9,.]*'

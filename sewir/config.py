@@ -7,7 +7,16 @@ from typing import Annotated, TypeVar, cast
 
 import regex
 import yaml
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+)
 
 from sewir.errors import ConfigurationError
 
@@ -16,10 +25,16 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)
 
 
-def _check_regex(source: str) -> str:
+class Tested(dict[str, str]):
+    """The context for a file that comes with Sewir. Its expressions are compiled when a text first needs them."""
+
+
+def _check_regex(source: str, info: ValidationInfo) -> str:
+    if isinstance(info.context, Tested):
+        return source
     try:
         regex.compile(source)
     except (regex.error, RecursionError, OverflowError) as error:
@@ -52,6 +67,10 @@ def folder_of(package: str) -> Path:
     if spec is None or not spec.submodule_search_locations:
         raise ConfigurationError(f"the package {package} is not installed")
     return Path(next(iter(spec.submodule_search_locations)))
+
+
+def context_for(folder: Path) -> dict[str, str]:
+    return Tested() if any(map(folder.is_relative_to, map(folder_of, ("sewir.langs", "sewir.rules")))) else {}
 
 
 def read_yaml(path: Path) -> dict[str, object]:

@@ -18,11 +18,14 @@ parts:
 patterns:
   - type: DATE_TIME
     regex: '<<date>>'
-    around: '[0-9፩-፼]+|ቀን'
+    around: &in_a_date '<<inside_a_date>>'
+    beside: &months >-
+      መስከረም, ጥቅምት, ኅዳር, ሣሥ, ጥር, የካቲት, መጋቢት, ሚያ, ግንቦት, ሰኔ, ሐም, ነሐሴ, ጳ, ጷ, ጃን, ፌብ, ማርች, ፕሪል, ሜይ, ጁ, ኦገስት, ምበር, ኦክቶበር
     score: 0.8
   - type: DATE_OF_BIRTH
     regex: '<<date>>'
-    around: '[0-9፩-፼]+|ቀን'
+    around: *in_a_date
+    beside: *months
     near: ተወለ, ተወልዶ, ተወልዳ, ተወልደ, ተወልጄ, ትውልድ, ልደት, ልደቷ, ልደቱ, ልደቴ, ልደታ, ውልደት
   - type: DATE_OF_BIRTH
     after: የትውልድ ዘመን, የልደት ዘመን, የትውልድ ዓመት, የትውልድ ቀን, የተወለዱት, የተወለደው, የተወለደችው, የተወለድኩት
@@ -32,7 +35,7 @@ patterns:
     regex: '(?<![0-9/])<<full_year>><<era>>(?=\.?\s+(?:\S+\s+){0,3}የ?ተወ[ለል])'
   - type: AGE
     regex: '(?<![0-9])(?:[0-9]{1,3}|[፩-፻]{1,2}|<<in_words>>)(?=\s{0,2}(?:ዓመ(?:[ቱቷቴ]|ታቸው|ቱን)|ዓመት\s+(?:ዕድሜ|ልጅ|ሕፃን|ታዳጊ|ወጣት|አዛውንት|ጎልማሳ|ሴት|እናት|አባት)))'
-    around: 'ዓመ'
+    around: 'ዓመ(?:[ቱቷቴ]|ታቸው|ት\s+(?:ዕድሜ|ልጅ|ሕፃን|ታዳጊ|ወጣት|አዛውንት|ጎልማሳ|ሴት|እናት|አባት))'
     needs: ዓመ
     score: 0.7
   - type: AGE
@@ -82,7 +85,7 @@ patterns:
     regex: '(?:<<plate>>|[0-9]{1,2} ?<<region>>\.? ?[A-Z]?[0-9]{4,5})(?:\s?<<region>>)?'
   - type: LICENSE_PLATE
     regex: '(?<![0-9A-Za-z/-])<<plate>>\s?<<region>>|(?<![ሀ-ፚ.])<<region>>\.? ?0?[1-5] ?- ?[A-Z]?[0-9]{4,5}(?![0-9])'
-    around: '[0-9]{3}'
+    around: '[0-9]{3}(?:\s?<<region>>|(?<=- ?[A-Z]?...)[0-9])'
     score: 0.8
 
   # A cited precedent has the same form as the case's own numbers, and only the words around it tell them apart.
@@ -112,7 +115,8 @@ patterns:
 
 stays:
   # Citations of law.
-  - needs: ቁ, አንቀ
+  - beside: ቁ, አንቀ
+    digits: 1
     regex: >-
       (?:(?:አዋ[ጅጁ]|ደን[ብቡ]|መመሪያው?|(?<!ዐ/ ?|ዐ\.|ዐቃቤ ?)ሕ[ግጉ]|[/.] ?[ሕሔ][/.]|ሥርዓት|ድንጋጌ)\s{0,2}(?:በ?ቁጥር|ቁ)|አንቀ[ጽጹ](?:\s+ቁጥር)?)[\s./]{0,3}[0-9፩-፼]{1,6}(?:[/(][0-9፩-፼ሀ-ፚ]{1,4}\)?){0,4}
   # Amounts.

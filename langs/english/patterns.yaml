@@ -47,11 +47,15 @@ parts:
 patterns:
   - type: DATE_TIME
     regex: '<<date>>'
-    around: '[0-9]+'
+    around: &numeric '<<inside_a_date>>'
+    beside: &months jan, feb, mar, apr, may, jun, jul, aug, sep, oct, nov, dec, mesk, tik, hidar, tah, tir, yeka, mega, mia, miy, nbot, sene, haml, neha, pagu
+    digits: 1
     score: 0.8
   - type: DATE_OF_BIRTH
     regex: '<<date>>'
-    around: '[0-9]+'
+    around: *numeric
+    beside: *months
+    digits: 1
     near: born, birth, birthday, birthdate, dob, d.o.b
   - type: DATE_OF_BIRTH
     after: born, year of birth, birth year, birth date, date of birth, dob
@@ -70,7 +74,7 @@ patterns:
   - type: AGE
     needs: old, of age
     regex: '<<start>><<years>>(?=[\s-](?i:(?:years?|yrs?|months?)[\s-](?:old|of age)))'
-    around: '(?i)old|of age'
+    beside: old, age
     score: 0.8
   - type: AGE
     after: age, aged
@@ -172,6 +176,7 @@ patterns:
     score: 0.85
 
   - type: STREET_ADDRESS
+    around: '[0-9](?<![0-9].)[0-9]{0,4}[A-Za-z]?,?\s(?:[\p{Lu}0-9][\p{L}0-9''.-]{0,20}\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])'
     regex: '(?=[0-9])<<start>><<building>>?(?!<<year>> [A-Z][a-z]+ Court)[0-9]{1,5}[A-Za-z]?,?\s(?!<<month>>)(?:(?:\p{Lu}[\p{L}''.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th))\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])(?<!(?i:The|Supreme|High|Regional|District|Assize|Security|Appeal|Crown|Constitutional|Administrative|Criminal|County) (?i:Court))(?: [NS][EW]\b| (?:North|South|East|West)\b(?! \p{Lu}))?<<units>>'
     score: 0.8
   - type: STREET_ADDRESS
@@ -232,13 +237,17 @@ patterns:
 stays:
   # Citations of law.
   - needs: article, section, proclamation, regulation, directive, decree, law n, act n, rule, art.
+    beside: art, section, rule, proclamation, regulation, directive, decree, law, act
+    digits: 1
     regex: >-
       (?i)<<start>>(?:articles?|art\.|sections?|rules?|proclamation|regulations?|directive|decree|law|act)\s{1,2}(?:(?:no|number)\.?\s{0,2})?[0-9]{1,5}(?![0-9])(?:[/.][0-9]{1,4}|\([0-9a-z]{1,3}\)){0,4}
   # Amounts and measures.
   - needs: birr, etb, usd, eur, gbp, dollars, bytes
     regex: '(?i)(?<![0-9])<<sum>>(?:\.[0-9]{1,2})? ?(?:birr|etb|usd|euros?|eur|gbp|dollars|bytes)\b(?! ?[0-9])|\b(?:birr|etb|usd|eur|gbp) ?<<sum>>'
-    around: '[0-9]+'
+    beside: birr, etb, usd, eur, gbp, dollars, bytes
+    digits: 1
   - needs: version, ver., build, release, firmware, v1, v2, v3, v4, v5, v6, v7, v8, v9, upgrade, update
+    around: '[0-9]\.[0-9]'
     regex: '(?i)\b(?:(?:version|ver\.|build|release|firmware)(?: is|:| to| from)? ?|v)[0-9]+(?:\.[0-9]+){1,4}(?: to [0-9]+(?:\.[0-9]+){1,4})?'
   - needs: timestamp, epoch
     regex: '(?i)(?:timestamp|epoch)\D{0,16}[0-9]{10,19}'

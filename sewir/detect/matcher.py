@@ -1,12 +1,14 @@
 """Finds one pattern's values, by their shape, label, context and checksum."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from string import ascii_lowercase
 
 import regex
 
-from sewir.detect.mention import Cover, Span
+from sewir.detect.mention import Span
 from sewir.detect.pattern_files import Shape
+from sewir.detect.search import Search
 from sewir.detect.validators import VALIDATORS
 from sewir.packs.schema import WordLists
 
@@ -22,23 +24,6 @@ _DATE = r"(?:[0-9]{1,2}/[0-9]{1,2}/|(?:19|20)[0-9]{2}(?![0-9/]))"
 _LAST_GROUP = regex.compile(r"[\s.()-]+[^\s.()-]*$")
 _SENTENCE_END = regex.compile(r"[።?!]|(?<=[a-z]{4}|[0-9]|^)\.\s+(?=[A-Z])|\n\s*\n")
 _BEFORE, _AFTER = 70, 50
-_REACH = 32
-
-
-class Search:
-    """One text, with what several patterns would each work out: a birth date is looked for as any date is."""
-
-    def __init__(self, text: str, timeout: float | None = None) -> None:
-        self.text, self.lower, self.timeout = text, text.lower(), timeout
-        self.values: dict[Hashable, list[Span]] = {}
-        self._stretches: dict[regex.Pattern[str] | None, Iterable[Span]] = {None: [(0, len(text))]}
-
-    def around(self, landmark: regex.Pattern[str] | None) -> Iterable[Span]:
-        if landmark and landmark not in self._stretches:
-            spans = (match.span() for match in landmark.finditer(self.text, timeout=self.timeout))
-            reaches = ((max(start - _REACH, 0), min(end + _REACH, len(self.text))) for start, end in spans)
-            self._stretches[landmark] = Cover(reaches)
-        return self._stretches[landmark]
 
 
 class Matcher:
@@ -46,14 +31,16 @@ class Matcher:
         self._shape, self._fold, self._lists = shape, fold, lists
         self._needs = self._first_words(shape.needs or shape.near)
         self._anchors = self._first_words(shape.after)
+        self._beside = tuple(self._first_words(shape.beside))
+        self.cues = [*self._needs, *self._anchors, *self._beside]
         self._is_valid = VALIDATORS[shape.validator] if shape.validator else None
 
     def find(self, search: Search) -> list[Span]:
         text = search.text
-        if self._needs and not any(word in search.lower for word in self._needs):
+        if self._needs and search.places.keys().isdisjoint(self._needs):
             return []
         spans = sorted(set(self._labelled(search))) if self._anchors else self._bare(search)
-        if self._shape.near:
+        if spans and self._shape.near:
             # A cue speaks of the values next to it: in "born on X and hired on Y", not of Y.
             ends, starts = [0, *(end for _, end in spans)], [*(start for start, _ in spans[1:]), len(text)]
             spans = [s for s, a, b in zip(spans, ends, starts, strict=False) if _around(self._near, text, s, a, b)]
@@ -62,13 +49,13 @@ class Matcher:
         return spans
 
     def _bare(self, search: Search) -> list[Span]:
-        key = self._value, self._landmark, self._shape.validator
+        key = self._shape.regex, self._fold, self._landmark, self._beside, self._shape.digits, self._shape.validator
         if key not in search.values:
             search.values[key] = sorted(set(self._values(search)))
         return search.values[key]
 
     def _values(self, search: Search) -> Iterator[Span]:
-        for position, stop in search.around(self._landmark):
+        for position, stop in search.stretches(self._landmark, self._beside, self._shape.digits):
             while position < stop and (
                 match := self._value.search(search.text, position, stop, timeout=search.timeout)
             ):
@@ -78,16 +65,16 @@ class Matcher:
                 position = max(span[1] if span else 0, match.start() + 1)
 
     def _labelled(self, search: Search) -> Iterator[Span]:
-        text, lower, timeout = search.text, search.lower, search.timeout
-        for anchor in self._anchors:
-            position = lower.find(anchor)
-            while position >= 0:
+        text, timeout = search.text, search.timeout
+        for anchor in search.places.keys() & self._anchors:
+            for position in search.places[anchor]:
+                if position and search.lower[position - 1] in ascii_lowercase:
+                    continue
                 match = self._label_and_value.match(text, position, timeout=timeout)
                 # The label also holds for a list of values, unless they are so short that they may be anything.
                 while match and (span := self._accepted(match)):
                     yield span
                     match = self._next_value.match(text, span[1], timeout=timeout) if span[1] - span[0] > 3 else None
-                position = lower.find(anchor, position + 1)
 
     def _accepted(self, match: regex.Match[str]) -> Span | None:
         """The value, less any groups at its end that keep it from passing its validator."""

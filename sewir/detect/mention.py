@@ -2,11 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from sewir.values import PERSON
 
 Span = tuple[int, int]
+
+_ENDS = itemgetter(0, 1)
 
 
 class Mention(NamedTuple):
@@ -23,7 +26,7 @@ class Cover:
     def __init__(self, spans: Iterable[Span | Mention]) -> None:
         self._starts: list[int] = []
         self._ends: list[int] = []
-        for start, end in sorted((span[0], span[1]) for span in spans):
+        for start, end in sorted(map(_ENDS, spans)):
             if self._ends and start <= self._ends[-1]:
                 self._ends[-1] = max(self._ends[-1], end)
             else:

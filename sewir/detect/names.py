@@ -2,7 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
+from functools import reduce
+from itertools import compress, count, groupby, pairwise
+from operator import or_
+
+import numpy as np
 
 from sewir.detect.mention import Cover
 from sewir.detect.readings import Readings
@@ -25,6 +29,7 @@ class NameFinder:
         self._document, self._taken = document, taken
         self._words, self._forms, self._owners = document.tokens.words, document.forms, document.owners
         self._readings, self._chances = readings, readings.person_chances
+        self._likely: list[int] = np.flatnonzero(np.array(self._chances) >= _DOUBT).tolist()
         self._sequels: dict[str, set[str]] = defaultdict(set)
         """For each first name, the words that follow it in this document's names."""
 
@@ -69,7 +74,7 @@ class NameFinder:
 
     def _listed_pairs(self) -> Iterator[Run]:
         """Two listed names in a row, which the tagger does not rule out."""
-        for index in (index for index, chance in enumerate(self._chances[:-1]) if chance >= _DOUBT):
+        for index in (index for index in self._likely if index < len(self._forms) - 1):
             pair = range(index, index + 2)
             if self._is_listed(index) and self._is_listed(index + 1, may_have_prefix=False):
                 fits = all(self._is_word(n) and self._can_begin(n) and self._chances[n] >= _DOUBT for n in pair)
@@ -77,8 +82,8 @@ class NameFinder:
                     yield Run(pair, PERSON, _PAIR_SCORE, "list")
 
     def _after_titles(self) -> Iterator[Run]:
-        titles = {title: gender for pack in self._document.packs for title, gender in pack.lexicon.genders.items()}
-        for at in (at for at, form in enumerate(self._forms[:-1]) if form in titles):
+        titles: dict[str, str] = reduce(or_, (pack.lexicon.genders for pack in self._document.packs))
+        for at in compress(count(), map(titles.__contains__, self._forms[:-1])):
             index = at + 1 + (self._forms[at + 1] == "." and at + 2 < len(self._forms))
             title, word = self._words[at], self._words[index]
             if not (self._is_word(index) and self._can_begin(index)) or self._document.begins_paragraph(index):
@@ -138,7 +143,9 @@ class NameFinder:
 
     def _without_slips(self, names: list[Run]) -> list[Run]:
         """A lone word is no name if the tagger doubts it, and it is plain speech in general or in this document."""
-        plain = Counter(form for form, chance in zip(self._forms, self._chances, strict=True) if chance < _DOUBT)
+        lone = {self._forms[name.tokens[0]] for name in names if len(name.tokens) == 1 and name.score < _SURE}
+        plain = Counter(filter(lone.__contains__, self._forms) if lone else ())
+        plain.subtract(self._forms[index] for index in self._likely)
         named = Counter(self._forms[index] for name in names for index in name.tokens)
 
         firsts = {name.tokens.start for name in names}

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
-from sewir.config import Regex, Settings, Share, TypeName, Words, folder_of, load_yaml, read_yaml
+from sewir.config import Regex, Settings, Share, TypeName, Words, context_for, folder_of, load_yaml, read_yaml
 from sewir.detect.validators import VALIDATORS
 
 PATTERNS_FILE = "patterns.yaml"
@@ -44,6 +44,8 @@ class Shape(Settings):
     unless_near: Words = Field((), description="Words that must not stand near the value.")
     needs: Words = Field((), description="For speed: a text that has none of these is not searched.")
     around: _Regex | None = Field(None, description="For speed: only 32 characters either side of this are searched.")
+    beside: Words = Field((), description="For speed: as `around`, for strings in any letter case.")
+    digits: int = Field(0, ge=0, description="For speed: only what is near a number of so many digits is searched.")
     validator: Annotated[str, AfterValidator(_check_validator)] | None = None
 
     @model_validator(mode="after")
@@ -65,7 +67,7 @@ class PatternFile(Settings):
 
 
 def load_patterns(folder: Path) -> PatternFile:
-    parts: dict[str, str] = {}
+    parts = context_for(folder)
     for path in (folder_of("sewir.rules") / PATTERNS_FILE, folder / PATTERNS_FILE):
         if isinstance(own := read_yaml(path).get("parts"), dict):
             parts |= {name: str(part) for name, part in own.items()}

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sewir.detect.matcher import Matcher, Search
+from sewir.detect.matcher import Matcher
 from sewir.detect.mention import Cover, Mention, Span, unite
 from sewir.detect.pattern_files import Pattern, PatternFile, load_patterns, shared_patterns
+from sewir.detect.search import Cues, Search
 from sewir.errors import DetectionError
 from sewir.packs.pack import Pack
 from sewir.packs.schema import WordLists
@@ -35,14 +36,22 @@ def _matchers_of(pack: Pack | None) -> _Matchers:
     return _matchers(load_patterns(pack.folder), Folder([pack.script]).expression, [pack.word_lists])
 
 
+@lru_cache(maxsize=32)
+def _cues_of(packs: frozenset[Pack]) -> Cues:
+    sets = [_matchers_of(pack) for pack in (None, *packs)]
+    matchers = [matcher for one in sets for matcher in (*one.stays, *(matcher for _, matcher in one.patterns))]
+    return Cues(word for matcher in matchers for word in matcher.cues)
+
+
 class PatternDetector:
     def __init__(self, own: tuple[Pattern, ...], packs: Iterable[Pack], folder: Folder) -> None:
         lists = [pack.word_lists for pack in packs] if own else []
         self._own = _matchers(PatternFile(patterns=own), folder.expression, lists).patterns
+        self._own_cues = Cues(word for _, matcher in self._own for word in matcher.cues)
 
     def find(self, document: Document, threshold: Callable[[str], float]) -> tuple[list[Mention], Cover]:
         """The values found, and the amounts, versions and citations that must stay."""
-        search = Search(document.text)
+        search = Search(document.text, _cues_of(frozenset(document.packs)))
         sets = [_matchers_of(pack) for pack in (None, *document.packs)]
         stays = Cover(span for one in sets for matcher in one.stays for span in matcher.find(search))
         found = [
@@ -57,7 +66,7 @@ class PatternDetector:
         return unite(Mention(*span, pattern.type, pattern.score, "pattern") for pattern, span in sure), stays
 
     def _find_own(self, text: str) -> list[tuple[Pattern, Span]]:
-        found, search = [], Search(text, _SECONDS + _SECONDS_PER_CHARACTER * len(text))
+        found, search = [], Search(text, self._own_cues, _SECONDS + _SECONDS_PER_CHARACTER * len(text))
         for number, (pattern, matcher) in enumerate(self._own):
             try:
                 found += [(pattern, span) for span in matcher.find(search)]

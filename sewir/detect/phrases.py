@@ -4,6 +4,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import compress, count
 from typing import Generic, NamedTuple, TypeVar
 
 from sewir.packs.lexicon import Cut
@@ -13,6 +14,7 @@ _Value = TypeVar("_Value")
 
 _LONG_NUMBER = 7  # in a shorter one the marks count: 18.47 is not 1847
 _MOST_MARKS = 3
+_BEGINNING = 4  # letters
 _SENTENCE_MARKS = frozenset("።?!")
 
 
@@ -25,7 +27,8 @@ def word_key(word: str) -> str:
 
 
 def phrase_key(words: Iterable[str]) -> str:
-    return "".join(map(word_key, words))
+    joined = "".join(words := list(words))
+    return joined.lower() if joined.isascii() and joined.isalnum() else "".join(map(word_key, words))
 
 
 class Occurrence(NamedTuple, Generic[_Value]):
@@ -45,19 +48,22 @@ class Phrases(Generic[_Value]):
         """The longest occurrence at each place."""
         if not self._keys:
             return
-        initials = {key[0] for key in self._keys}
-        letters = {
-            letter
-            for letter in set("".join((document.text, *document.view.rivals)).lower())
-            if word_key(letter)[:1] in initials
-        }
+        beginnings = {key[:size] for key in self._keys for size in range(1, _BEGINNING + 1)}
+        letters = set("".join((*document.cuts, *document.view.rivals)).lower())
+        accented = {letter for letter in letters if letter.isalnum() and word_key(letter) != letter}
+        are_plain = accented.isdisjoint if accented else bool
+        likely = [
+            (form, cut)
+            for form, cuts in document.cuts.items()
+            for cut in cuts
+            if cut.stem[:_BEGINNING] in beginnings or not (form.isalnum() and are_plain(form))
+        ]
         openings: dict[str, list[Cut]] = defaultdict(list)
-        for form, cuts in document.cuts.items():
-            for cut in cuts:
-                if cut.stem[0] in letters and self._begins_one(word_key(cut.stem)):
-                    openings[form].append(cut)
+        for form, cut in likely:
+            if self._begins_one(word_key(cut.stem)):
+                openings[form].append(cut)
         stop = 0
-        for index in [index for index, form in enumerate(document.forms) if form in openings]:
+        for index in compress(count(), map(openings.__contains__, document.forms)):
             if index >= stop:
                 found = [one for cut in openings[document.forms[index]] for one in self._from(document, index, cut)]
                 if found:
@@ -77,7 +83,10 @@ class Phrases(Generic[_Value]):
                     return
                 continue
             for cut in document.cuts[form]:
-                if not cut.prefix and (whole := key + word_key(cut.stem)) in self._values:
+                if (
+                    not cut.prefix
+                    and (whole := key + (word if cut.stem == form else word_key(cut.stem))) in self._values
+                ):
                     yield Occurrence(
                         start, tokens.ends[index] - cut.suffix, range(first, index + 1), self._values[whole]
                     )

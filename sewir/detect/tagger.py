@@ -39,12 +39,14 @@ def tagged_runs(document: Document, readings: Readings, threshold: Callable[[str
     scores = np.minimum(chances[tokens], 1)
     begins = 2 * readings.begins[tokens, columns] > belongs[tokens, columns]
     begins[1:] |= (np.diff(tokens) > 1) | (np.diff(columns) != 0)
-    begins |= np.isin(tokens, [sentence.start for sentence in document.sentences])
+    opens_a_sentence = np.zeros(len(belongs), dtype=bool)
+    opens_a_sentence[[sentence.start for sentence in document.sentences]] = True
+    begins |= opens_a_sentence[tokens]
     begins[:1] = True
     firsts = np.flatnonzero(begins).tolist()
-    indexes, values = tokens.tolist(), scores.tolist()
+    indexes, values, kinds = tokens.tolist(), scores.tolist(), columns.tolist()
     runs = (
-        Run(range(indexes[a], indexes[b - 1] + 1), readings.types[columns[a]], sum(values[a:b]) / (b - a))
+        Run(range(indexes[a], indexes[b - 1] + 1), readings.types[kinds[a]], sum(values[a:b]) / (b - a))
         for a, b in zip(firsts, [*firsts[1:], len(indexes)], strict=False)
     )
     return [run for run in runs if not all(_names_nothing(document, index) for index in run.tokens)]

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from sewir.detect.detector import Detection
-from sewir.detect.mention import Cover, Mention, cut_around, overlay, unite
+from sewir.detect.mention import Cover, Mention, Span, cut_around, overlay, unite
 from sewir.detect.phrases import Phrases, phrase_key
 from sewir.link.given import KEEP, Given
 from sewir.link.names import Name, NameKeys, Parts
@@ -43,6 +43,7 @@ class Linker:
     def __init__(self, document: Document, detection: Detection, given: Sequence[Given], router: Router) -> None:
         self._document, self._detection, self._given = document, detection, given
         self._keys = NameKeys(router)
+        self._names: dict[Span, Name] = {}
         self._given_names = [(self._keys.name(one.words), one.role) for one in given if one.may_be_name]
 
     def link(self) -> Linking:
@@ -126,8 +127,10 @@ class Linker:
         return dict(roles)
 
     def _name(self, mention: Mention) -> Name:
-        gender = self._document.title_before(self._document.tokens.touching(mention.start, mention.end).start)
-        return self._keys.name(self._document.words(mention.start, mention.end), None if gender == "any" else gender)
+        if (span := mention[:2]) not in self._names:
+            gender = self._document.title_before(self._document.tokens.touching(*span).start)
+            self._names[span] = self._keys.name(self._document.words(*span), None if gender == "any" else gender)
+        return self._names[span]
 
     def _core(self, mention: Mention) -> Parts:
         """A name less the everyday words in it, which the tagger may have added by mistake."""

@@ -37,13 +37,15 @@ class NameKeys:
     def __init__(self, router: Router) -> None:
         self._router = router
         self._keys: dict[str, str] = {}
+        self._spelled: dict[str, str] = {}
         self._sounds: dict[Pack, dict[str, str]] = {}
 
     def name(self, words: Iterable[str], gender: str | None = None) -> Name:
         """Reads a name from its words in lower case, and remembers its parts."""
         parts, by_last, joined = [], False, joined_parts(words, self._router)
         for word, pack in joined:
-            key = pack.speller.key(word)
+            if (key := self._spelled.get(word)) is None:
+                key = self._spelled[word] = pack.speller.key(word)
             if key not in self._keys:
                 self._keys[key] = self._across(key, pack) or key
                 self._sounds.setdefault(pack, {}).setdefault(pack.speller.sound(key), self._keys[key])
@@ -57,6 +59,15 @@ class NameKeys:
         """The key of the remembered part that this word spells, if there is one."""
         key = pack.speller.key(word)
         return self._keys.get(key) or self._across(key, pack)
+
+    def may_spell(self, forms: Iterable[str], pack: Pack) -> list[str]:
+        """A quick test: those of a pack's words that have a stem which `find` may know."""
+        keys, sounds = (
+            self._keys.keys(),
+            {one for other in self._sounds if other is not pack for one in self._sounds[other]},
+        )
+        of_keys, of_sounds = pack.name_keys, pack.name_sounds
+        return [f for f in forms if not keys.isdisjoint(of_keys[f]) or (sounds and not sounds.isdisjoint(of_sounds[f]))]
 
     def _across(self, key: str, pack: Pack) -> str | None:
         for other, sounds in self._sounds.items():

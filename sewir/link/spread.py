@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from sewir.detect.detector import Detection
@@ -61,15 +61,21 @@ def spread_names(document: Document, detection: Detection, keys: NameKeys, names
 def _hits(document: Document, keys: NameKeys) -> Iterator[_Hit]:
     spelled: dict[str, tuple[Cut, str]] = {}
     heads: dict[str, Cut] = {}
-    for form, pack in dict(zip(document.forms, document.owners, strict=True)).items():
-        if pack:
+    owner_of = dict(zip(document.forms, document.owners, strict=True))
+    for pack in document.packs:
+        forms, lexicon = [form for form, owner in owner_of.items() if owner is pack], pack.lexicon
+        # Damaged text has other spellings, which the pack's memory of a word lacks.
+        for form in forms if document.view.rivals else keys.may_spell(forms, pack):
             for cut in reversed(document.cuts[form]):
                 if key := keys.find(cut.stem, pack):
                     spelled[form] = cut, key
-                if not cut.suffix and cut.stem in pack.lexicon.compound_heads:
+        for form in forms if document.view.rivals else lexicon.prefixed_heads.intersection(forms):
+            for cut in reversed(document.cuts[form]):
+                if not cut.suffix and cut.stem in lexicon.compound_heads:
                     heads[form] = cut
-    stop = 0
-    for index, form in enumerate(document.forms):
+    stop, wanted = 0, spelled.keys() | heads.keys()
+    for index in compress(count(), map(wanted.__contains__, document.forms)):
+        form = document.forms[index]
         if form in heads and (compound := _compound(document, index, heads[form], keys)):
             stop = index + 2
             yield compound

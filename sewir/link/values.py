@@ -31,13 +31,14 @@ def spread_values(document: Document, detection: Detection, mentions: Iterable[M
     """Every occurrence of the mentions' words, each as a copy of the mention that it repeats."""
     originals: dict[str, Mention] = {}
     for mention in mentions:
+        if mention.type == AGE or (mention.type == DATE_TIME and mention.source == "tagger"):
+            continue  # too vague to mean the same elsewhere
         words = document.words(mention.start, mention.end)
         if mention.type == LOCATION:
             words = _without_designators(words, document.packs)
         key = phrase_key(words)
-        is_vague = mention.type == AGE or (mention.type == DATE_TIME and mention.source == "tagger")
         is_short = len(key) < (_LEAST_DIGITS if key.isascii() else 2) or (mention.type == PERSON and len(words) < 2)
-        if not is_vague and not is_short and (key not in originals or originals[key].source == "tagger"):
+        if not is_short and (key not in originals or originals[key].source == "tagger"):
             originals[key] = mention
         if mention.type == PHONE_NUMBER and len(national := value_key(words, PHONE_NUMBER, ())) == PHONE_DIGITS:
             originals.setdefault(national, mention)

@@ -37,6 +37,7 @@ class Lexicon:
         self.months = {name: number for number, names in enumerate(lists.months, 1) for name in self.fold(names)}
         self.particles = self.fold(lists.name_particles)
         self.compound_heads = self.fold(declaration.names.compound_heads)
+        self.prefixed_heads = self._with_prefixes(declaration.names.compound_heads)
         self.compound_tails = self.fold(declaration.names.compound_tails)
         self.articles = self.fold(declaration.clitics.articles)
         self.institutions = self.fold(lists.institutions)

@@ -6,12 +6,13 @@ from typing import TypeVar
 
 import regex
 
-from sewir.config import Settings, load_yaml
+from sewir.config import Settings, context_for, load_yaml
 from sewir.networks.runtime import Networks
-from sewir.packs.lexicon import Lexicon
+from sewir.packs.lexicon import Cut, Lexicon
 from sewir.packs.rewriting import Generalizations, Grammar, Inventions
 from sewir.packs.schema import ConfidentialWords, Declaration, HeaderWords, Substitutions, TermWords, WordLists
 from sewir.packs.spelling import Speller
+from sewir.tokenize.memo import Memo
 
 PACK_FILE = "pack.yaml"
 MODELS = "models"
@@ -23,7 +24,7 @@ _File = TypeVar("_File", bound=Settings)
 class Pack:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.declaration = load_yaml(folder / PACK_FILE, Declaration)
+        self.declaration = load_yaml(folder / PACK_FILE, Declaration, context_for(folder))
         self.code = self.declaration.code
         self.script = self.declaration.script
         self.letter = regex.compile(rf"\p{{{self.script.name}}}")
@@ -33,7 +34,7 @@ class Pack:
 
     @cached_property
     def word_lists(self) -> WordLists:
-        return load_yaml(self.folder / "words.yaml", WordLists)
+        return load_yaml(self.folder / "words.yaml", WordLists, context_for(self.folder))
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -75,6 +76,23 @@ class Pack:
     @cached_property
     def networks(self) -> Networks:
         return Networks(self.folder / MODELS, self.lexicon.listed)
+
+    @cached_property
+    def cuts(self) -> Memo[list[Cut]]:
+        return Memo(self.lexicon.cuts, self._is_frequent)
+
+    @cached_property
+    def name_keys(self) -> Memo[tuple[str, ...]]:
+        """Of a word, the key that each of its stems has as a part of a name."""
+        return Memo(lambda word: tuple(self.speller.key(cut.stem) for cut in self.cuts[word]), self._is_frequent)
+
+    @cached_property
+    def name_sounds(self) -> Memo[tuple[str, ...]]:
+        return Memo(lambda word: tuple(map(self.speller.sound, self.name_keys[word])), self._is_frequent)
+
+    def _is_frequent(self, word: str) -> bool:
+        """Loads no models: a pack that is being trained has none."""
+        return "networks" in self.__dict__ and word in self.networks.encoder.vectors.ranks
 
     def networks_for(self, tier: str) -> Networks:
         return self._ensemble if tier == BEST else self.networks

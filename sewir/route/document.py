@@ -34,6 +34,7 @@ class Document:
     noise: list[tuple[int, int]]
     """The spans that an old font has made unreadable."""
     sentences: list[range]
+    sentence_starts: list[int]
     sentence_packs: list[Pack]
     passages: list[Passage]
     packs: list[Pack]
@@ -48,8 +49,12 @@ class Document:
 
     def words(self, start: int, end: int) -> list[str]:
         """The words of a span in lower case, less the clitics that lie outside it."""
-        starts, ends = self.tokens.starts, self.tokens.ends
-        return [self.text[max(start, starts[n]) : min(end, ends[n])].lower() for n in self.tokens.touching(start, end)]
+        tokens = self.tokens.touching(start, end)
+        if words := self.forms[tokens.start : tokens.stop]:
+            if excess := max(self.tokens.ends[tokens[-1]] - end, 0):
+                words[-1] = words[-1][:-excess]
+            words[0] = words[0][max(start - self.tokens.starts[tokens.start], 0) :]
+        return words
 
     def title_before(self, index: int) -> str | None:
         """The gender of the title that stands before a token, if one does."""
@@ -66,4 +71,4 @@ class Document:
         return pack is not None and self.tokens.words[index] in pack.networks.everyday
 
     def sentence_at(self, offset: int) -> int:
-        return bisect_right(self.sentences, offset, key=lambda sentence: self.tokens.starts[sentence.start]) - 1
+        return bisect_right(self.sentence_starts, offset) - 1

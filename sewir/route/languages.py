@@ -3,6 +3,8 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Set
+from itertools import compress, filterfalse, repeat
+from operator import is_
 
 from sewir.errors import UnsupportedLanguageError
 from sewir.packs.pack import Pack
@@ -40,12 +42,15 @@ def refuse_font_noise(document: Document) -> None:
 
 def refuse_other_languages(document: Document) -> None:
     for pack in document.packs:
-        words = [word for word, owner in zip(document.tokens.words, document.owners, strict=True) if owner is pack]
+        words = list(compress(document.tokens.words, map(is_, document.owners, repeat(pack))))
         if len(words) < _SHORT_TEXT:
             continue
         # In a script with capitals, a capital word is as likely a name: Ni, La, Des.
-        counts = Counter(word for word in words if not word.istitle())
-        counts = Counter(map(str.lower, counts.elements())) if any(map(str.isupper, counts)) else counts
+        counts = Counter(filterfalse(str.istitle, words))
+        if any(map(str.isupper, counts)):
+            for word in list(filterfalse(str.islower, counts)):
+                size = counts.pop(word)
+                counts[word.lower()] += size
         own = _hits(pack.lexicon.common_words, counts)
         lookalikes = pack.lexicon.lookalikes
         language = max(lookalikes, key=lambda name: _hits(lookalikes[name], counts), default="")
@@ -67,7 +72,7 @@ def _is_strange_prose(words: list[str], document: Document, pack: Pack) -> bool:
 
 
 def _hits(words: Set[str], counts: Counter[str]) -> int:
-    return sum(counts[word] for word in words)
+    return sum(map(counts.__getitem__, counts.keys() & words))
 
 
 def _refusal(what: str, pack: Pack) -> UnsupportedLanguageError:

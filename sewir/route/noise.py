@@ -51,6 +51,11 @@ def _with_glyph_numbers(spans: list[tuple[int, int]], text: str) -> list[tuple[i
     return sorted(spans + [one.span() for start, end in gaps for one in _GLYPH_NUMBERS.finditer(text, start, end)])
 
 
+def _around(text: str, offset: int) -> tuple[int, int]:
+    """The span between the spaces either side."""
+    return text.rfind(" ", 0, offset) + 1, text.find(" ", offset) % (len(text) + 1)
+
+
 def _add_up(*stretches: _Stretch) -> bool:
     """Whether stretches that show too little alone are noise together, as the short lines of a caption do."""
     words, signs = sum(one.words for one in stretches), sum(one.marked + one.doubtful for one in stretches)
@@ -111,10 +116,12 @@ class NoiseFinder:
 
     def _stray_signs(self, text: str) -> int:
         """The signs of noise that neither a word with accents nor ordinary typography explains."""
-        if not self._sign.search(text):
-            return 0
-        explained = {n for match in _WELL_WRITTEN.finditer(text) for n in range(*match.span())}
-        return sum(sign.start() not in explained for sign in self._sign.finditer(text))
+        words = {_around(text, sign.start()) for sign in self._sign.finditer(text)} if " " in text else [(0, len(text))]
+        return sum(self._stray_signs_in(text[start:end]) for start, end in words)
+
+    def _stray_signs_in(self, word: str) -> int:
+        explained = {n for match in _WELL_WRITTEN.finditer(word) for n in range(*match.span())}
+        return sum(sign.start() not in explained for sign in self._sign.finditer(word))
 
     def _is_odd(self, word: str) -> bool:
         return bool(_LETTER.search(_WELL_WRITTEN.sub("", word)) or self._sign.search(word))

@@ -48,7 +48,7 @@ class Router:
         noise = self._noise.find(view.text)
         for index in (index for span in noise for index in tokens.touching(*span)):
             owners[index] = None
-        cuts = {f: owner_of[f].lexicon.cuts(f) if f in owner_of else [Cut(0, f, 0)] for f in counts}
+        cuts = {f: owner_of[f].cuts[f] if f in owner_of else [Cut(0, f, 0)] for f in counts}
         foreign = {form for form in counts if form not in owner_of and _FOREIGN_WORD.match(form)}
         sizes = Counter(filter(None, owners))
         main = self._forced or max(sizes, key=sizes.__getitem__, default=self._fallback)
@@ -65,6 +65,7 @@ class Router:
             unreadable=[index for index, form in enumerate(forms) if form in foreign] if foreign else [],
             noise=noise,
             sentences=sentences,
+            sentence_starts=[tokens.starts[sentence.start] for sentence in sentences],
             sentence_packs=sentence_packs,
             passages=list(_passages(sentences, sentence_packs, owners)),
             packs=packs,

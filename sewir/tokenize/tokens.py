@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 
 import regex
 
+from sewir.tokenize.engines import Splitter
 from sewir.tokenize.folding import Folder
 from sewir.tokenize.script import Script
 
@@ -39,17 +40,18 @@ class Tokenizer:
         covered = "".join(rf"\p{{{script.name}}}" for script in scripts)
         uncovered_word = rf"(?:[^\P{{L}}{covered}]\p{{M}}*)+"
         words = "|".join(f"(?:{script.word})" for script in scripts)
-        self._token = regex.compile(rf"({words}|{_NUMBER}|{uncovered_word}|\S)")
+        self._token = Splitter(rf"({words}|{_NUMBER}|{uncovered_word}|\S)")
         self._ends = [regex.compile(end) for end in (_LAYOUT_END, *(script.sentence_end for script in scripts))]
         self._abbreviations = {self.folder.letters(word).lower() for s in scripts for word in s.abbreviations}
 
     def tokens(self, view: str) -> Tokens:
-        pieces = self._token.split(view)
+        pieces = self._token.for_text(view).split(view)
         offsets = list(accumulate(map(len, pieces)))
         return Tokens(pieces[1::2], pieces[:-1:2], offsets[:-1:2], offsets[1::2])
 
     def words(self, text: str) -> list[str]:
-        return self._token.findall(self.folder.view(text).text)
+        view = self.folder.view(text).text
+        return self._token.for_text(view).findall(view)
 
     def sentences(self, view: str, tokens: Tokens) -> list[range]:
         """Each sentence as a range of tokens."""

@@ -1,0 +1,66 @@
+"""One text, with what several patterns would each work out: where its numbers and their cue words stand."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+
+import regex
+from ahocorasick import Automaton
+
+from sewir.detect.mention import Cover, Span
+
+_REACH = 32
+_NUMBER = re.compile(r"[0-9፩-፼](?:[^0-9፩-፼]{0,4}+[0-9፩-፼])*+")
+
+
+class Cues:
+    """Strings in lower case, all of which are found in one pass."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._automaton = Automaton()
+        for word in words:
+            self._automaton.add_word(word, word)
+        self._automaton.make_automaton()
+
+    def places(self, lower: str) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for last, word in self._automaton.iter(lower) if len(self._automaton) else ():
+            places[word].append(last + 1 - len(word))
+        return dict(places)
+
+
+class Search:
+    def __init__(self, text: str, cues: Cues, timeout: float | None = None) -> None:
+        self.text, self.lower, self.timeout = text, text.lower(), timeout
+        self.places = cues.places(self.lower)
+        self.values: dict[Hashable, list[Span]] = {}
+        """A birth date is looked for as any date is."""
+        self._stretches: dict[Hashable, Cover] = {}
+
+    def stretches(self, landmark: regex.Pattern[str] | None, words: tuple[str, ...], digits: int) -> Iterable[Span]:
+        """What lies near a landmark or one of the words, and near a number of so many digits; each if given."""
+        if not (landmark or words):
+            return self._near_numbers(digits) if digits else [(0, len(self.text))]
+        if (key := (landmark, words, digits)) not in self._stretches:
+            spans = [(start, start + len(word)) for word in words for start in self.places.get(word, ())]
+            spans += [match.span() for match in landmark.finditer(self.text, timeout=self.timeout)] if landmark else []
+            if spans and digits:
+                numbers = self._near_numbers(digits)
+                spans = [span for span in spans if numbers.touches(*span)]
+            self._stretches[key] = self._near(spans)
+        return self._stretches[key]
+
+    def _near_numbers(self, digits: int) -> Cover:
+        if digits not in self._stretches:
+            self._stretches[digits] = self._near([span for span, size in self._numbers if size >= digits])
+        return self._stretches[digits]
+
+    def _near(self, spans: list[Span]) -> Cover:
+        size = len(self.text)
+        return Cover([(max(start - _REACH, 0), min(end + _REACH, size)) for start, end in spans])
+
+    @cached_property
+    def _numbers(self) -> list[tuple[Span, int]]:
+        """Digits with no more than four other characters between any two, and how many they are."""
+        return [(match.span(), sum(map(str.isnumeric, match[0]))) for match in _NUMBER.finditer(self.text)]

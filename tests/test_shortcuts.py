@@ -1,0 +1,93 @@
+"""What is done for speed changes no answer."""
+
+import json
+import subprocess
+import sys
+from random import Random
+
+import pytest
+import regex
+
+from sewir import Anonymizer
+from sewir.config import folder_of, load_yaml, read_yaml
+from sewir.detect.matcher import Matcher
+from sewir.detect.pattern_files import PatternFile, load_patterns
+from sewir.detect.search import Cues, Search
+from sewir.packs.registry import load_packs
+from sewir.packs.schema import Declaration, WordLists
+from sewir.route.router import Router
+from sewir.tokenize.folding import Folder
+
+PACKS = load_packs()
+ROUTER = Router(PACKS, "auto")
+VALUES = [
+    *("25th day of September, 2012 E.C", "May 5, 2012", "5 Pagume 2011", "05/11/2012 ዓ.ም.", "2012-11-05", "1 Dec-12"),
+    *("ሐምሌ አምስት ቀን ፲፱፻፹፯ ዓ.ም", "12 ታኅሣሥ 2009", "ኖቬምበር 3", "የ34 ዓመቷ", "a 34-year-old", "sixty years of age"),
+    *("+251 (0) 91 123 4567", "0911-23-45-67/68", "020 7946 0958", "+49 30 22701234", "536-22-1457", "0012345678"),
+    *("4111 1111 1111 1111", "GB82 WEST 1234 5698 7654 32", "1234 5678 9012", "3-B54321 አ.አ", "አ.አ 3-54321"),
+    *("12, 18 North Elm Tree Road NW, Flat 2", "Article 41(1)", "አዋጅ ቁጥር 361/1995", "USD 4,500", "version 1.2.3"),
+    *("123e4567-e89b-12d3-a456-426614174000", "3.14159265358979", "MT84 MALT 0110 0001 2345 MTLC AST0 01S"),
+]
+
+
+@pytest.fixture(scope="module")
+def texts(root):
+    cases = [json.loads(line)["text"] for line in (root / "tests/cases/text.jsonl").read_text("utf-8").splitlines()]
+    random, filler = Random(0), "and the file was read again by the clerk ጉዳዩ በዝርዝር ታይቶ "
+    return cases + [
+        "".join(f"{value} {filler[: random.choice([0, 4, 55])]} " for value in random.sample(VALUES, 6))
+        for _ in range(60)
+    ]
+
+
+@pytest.mark.parametrize("code", [None, *PACKS])
+def test_a_patterns_hints_lose_no_value(texts, code):
+    pack = PACKS.get(code)
+    file = load_patterns(pack.folder if pack else folder_of("sewir.rules"))
+    fold, lists = (Folder([pack.script]).expression, [pack.word_lists]) if pack else (str, [])
+    views, found = [ROUTER.tokenizer.folder.view(text).text for text in texts], 0
+    for shape in (one for one in (*file.patterns, *file.stays) if one.beside or one.digits or one.around):
+        quick = Matcher(shape, fold, lists)
+        slow = Matcher(shape.model_copy(update={"beside": (), "digits": 0, "around": None}), fold, lists)
+        cues = Cues(quick.cues)
+        for view in views:
+            found += len(spans := slow.find(Search(view, cues)))
+            assert quick.find(Search(view, cues)) == spans
+    assert found > 50
+
+
+@pytest.mark.parametrize("pack", PACKS.values())
+def test_the_expressions_that_are_not_checked_on_loading_compile(pack):
+    parts = (
+        read_yaml(folder_of("sewir.rules") / "patterns.yaml")["parts"]
+        | read_yaml(pack.folder / "patterns.yaml")["parts"]
+    )
+    assert load_yaml(pack.folder / "patterns.yaml", PatternFile, parts) == load_patterns(pack.folder)
+    assert load_yaml(pack.folder / "words.yaml", WordLists) == pack.word_lists
+    assert load_yaml(pack.folder / "pack.yaml", Declaration) == pack.declaration
+
+
+def test_both_engines_give_the_same_tokens(texts):
+    splitter = ROUTER.tokenizer._token
+    views = [ROUTER.tokenizer.folder.view(text).text for text in [*texts, "Zoë O'Neil's ǅ ẞ Ωmega أحمد e\u0301\u0302"]]
+    quick = [view for view in views if not isinstance(splitter.for_text(view), regex.Pattern)]
+    assert len(quick) > 100
+    assert [splitter.for_text(view).split(view) for view in quick] == [splitter._whole.split(view) for view in quick]
+
+
+def test_an_answer_is_the_same_in_a_process_that_has_read_nothing(texts):
+    program = "import json,sys; from sewir import Anonymizer as A; print(*map(A().analyze, json.load(sys.stdin)))"
+    fresh = subprocess.run(
+        [sys.executable, "-c", program], input=json.dumps(texts[::-9]), capture_output=True, text=True
+    )
+    analyses = list(Anonymizer().analyze_many(texts))
+    assert fresh.stdout.strip() == " ".join(map(str, analyses[::-9]))
+
+
+def test_no_rare_word_and_no_number_stays_in_memory():
+    Anonymizer().anonymize("Mr Zebulonix was 87 in the year. አቶ ዘቡሎኒክስ በዓመቱ መጡ።")
+    kept = {
+        word.lower() for pack in PACKS.values() for word in (*pack.cuts, *pack.name_keys, *pack.networks._states._rows)
+    }
+    assert "year" in kept
+    assert kept.isdisjoint({"zebulonix", "ዘቡሎኒክስ", "87"})
