@@ -20,6 +20,7 @@ from sewir.detect.layout import with_layout
 from sewir.detect.mention import Cover, Mention, Span
 from sewir.detect.profile import profile_of, with_descriptions
 from sewir.detect.readings import Readings, read
+from sewir.detect.sensitivity import Sensitivity
 from sewir.errors import InputError
 from sewir.formats.layout import Layout
 from sewir.formats.source import Source
@@ -150,7 +151,7 @@ class Pipeline:
                 decisions.append(Decision(at(one.start), at(one.end), one.type, one.entity, one.reason))
         cover, none = Cover((at(start), at(end)) for start, end in closed), np.zeros((0, 0), np.float32)
         placeholders = Cover(match.span() for match in self.placeholder.finditer(document.text))
-        detection = Detection([], Readings([], none, none, none, [], none), placeholders, Cover(()))
+        detection = Detection([], Readings([], none, none, none, Sensitivity(document, [])), placeholders, Cover(()))
         case = Assessment(document, detection, None, Linking(links, {}, cover), None)
         return self._rewriter.rewrite(text, case, decisions, Ledger(secret), lambda words, members: may_widen)
 

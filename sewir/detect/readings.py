@@ -33,7 +33,8 @@ class Readings:
         return chances
 
     def add_tags(self, windows: Windows, types: Sequence[str], tags: NDArray[np.float64]) -> None:
-        cells = (windows.tokens[windows.counted, None] * len(self.types) + list(map(self.types.index, types))).ravel()
+        columns = np.array([self.types.index(kind) for kind in types], dtype=np.intp)
+        cells = (windows.tokens[windows.counted, None] * len(self.types) + columns).ravel()
         counted = tags[windows.counted].astype(np.float32)
         np.maximum.at(self.belongs.ravel(), cells, (counted[:, 1::2] + counted[:, 2::2]).ravel())
         np.maximum.at(self.begins.ravel(), cells, counted[:, 1::2].ravel())
