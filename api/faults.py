@@ -6,6 +6,7 @@ from typing import Any
 from sewir import Policy
 from sewir.decide.styles import Style
 from sewir.detect.pattern_files import Pattern
+from sewir.values import DESCRIPTIONS, TYPES
 
 POLICY_KEYS = frozenset({"policy", *Policy.model_fields, *Pattern.model_fields, *Style.model_fields})
 
@@ -42,6 +43,8 @@ def _message(fault: Mapping[str, Any]) -> str:
         return f"choose one of {fault['ctx']['expected_tags']}"
     if message.startswith("not a regular expression"):
         return "not a regular expression"  # the reason may quote it
+    if message.startswith("unknown type"):
+        return f"unknown type; choose one of {', '.join([*TYPES, *DESCRIPTIONS])}, or of the policy's own"
     if message.startswith("the part <<"):
         return "<<parts>> are for pattern files only"
     return message

@@ -15,6 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from .access.browsers import SECURITY_HEADERS, WRONG_HOST, check_origin, is_own_host
 from .access.caller import IN_SCOPE, Caller
 from .limits import LimitedBody
+from .metrics import Metrics
 from .problems import log_failure, problem
 from .service import Service
 from .storage import OUT_OF_REACH
@@ -31,15 +32,14 @@ class Guard:
         if scope["type"] != "http":
             await send({"type": "websocket.close"})
             return
-        started, reply = time.perf_counter(), _Reply(send)
+        reply = _Reply(scope, send, self._service.metrics)
         try:
             await self._admit(scope)
             await self._app(scope, LimitedBody(scope, receive, self._service.settings), reply)
         except Exception as error:
             answer = _answer_to(error)
-            if not reply.status:
+            if not reply.has_begun:
                 await answer(scope, receive, reply)
-        self._service.metrics.count(scope, reply.status, time.perf_counter() - started)
 
     async def _admit(self, scope: Scope) -> None:
         service, headers = self._service, Headers(scope=scope)
@@ -65,12 +65,14 @@ class Guard:
 class _Reply:
     """Stands in for ASGI's `send`."""
 
-    def __init__(self, send: Send) -> None:
-        self._send, self.status = send, 0
+    def __init__(self, scope: Scope, send: Send, metrics: Metrics) -> None:
+        self._scope, self._send, self._metrics = scope, send, metrics
+        self._asked, self.has_begun = time.perf_counter(), False
 
     async def __call__(self, message: Message) -> None:
         if message["type"] == "http.response.start":
-            self.status, headers = message["status"], MutableHeaders(scope=message)
+            self.has_begun, headers = True, MutableHeaders(scope=message)
+            self._metrics.count(self._scope, message["status"], time.perf_counter() - self._asked)
             for name, value in SECURITY_HEADERS.items():
                 headers.setdefault(name, value)
         await self._send(message)

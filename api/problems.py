@@ -7,6 +7,7 @@ from functools import cache
 from http import HTTPStatus
 from typing import Any
 
+import regex
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
@@ -61,7 +62,15 @@ def answer_with_problems(app: FastAPI) -> None:
     async def malformed(request: Request, error: RequestValidationError) -> Response:
         return problem(422, describe_faults(error.errors(), keys()))
 
+    @app.exception_handler(regex.error)
+    async def miscompiled(request: Request, error: regex.error) -> Response:
+        return problem(422, "patterns: a regular expression can't be joined to its labels; end it with no comment")
+
+    @app.exception_handler(MemoryError)
+    async def exhausted(request: Request, error: MemoryError) -> Response:
+        return problem(422, "the request needs too much memory: simplify its patterns, or split the text")
+
     @app.exception_handler(SewirError)
     async def failed(request: Request, error: SewirError) -> Response:
-        is_costly_pattern = isinstance(error.__context__, TimeoutError | MemoryError)
-        return problem(500 if isinstance(error, DetectionError) and not is_costly_pattern else 422, str(error))
+        is_slow_pattern = isinstance(error.__context__, TimeoutError)
+        return problem(500 if isinstance(error, DetectionError) and not is_slow_pattern else 422, str(error))

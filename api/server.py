@@ -16,7 +16,7 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
-from sewir import ConfigurationError, Policy
+from sewir import ConfigurationError, Policy, SewirError
 
 from .access.keys import Keys
 from .app import create_app
@@ -42,13 +42,15 @@ def run(
 
 def serve(settings: Settings, key: str | None) -> None:
     _check_access(settings, key)
-    app = _app(settings, key)  # with several workers too, so that a fault is told once and plainly
+    policies = {path.stem: Policy.load(path) for path in settings.policies}
+    if len(policies) < len(settings.policies):
+        raise ConfigurationError("two policy files have the same name: rename one")
+    make_app = partial(create_app, key, policies, settings.packs, settings.tier, settings.knowledge, settings=settings)
     if settings.workers == 1:
-        serve_app(app, settings)
+        serve_app(make_app(), settings)
         return
-    del app
     with _shared_folder(), _listening(settings) as listener:
-        supervisor = Multiprocess(_config(partial(_app_of_worker, settings, key), settings), [listener])
+        supervisor = _Supervisor(_config(partial(_app_of_worker, make_app), settings), [listener])
         supervisor.run()
     if any((worker.exitcode or 0) > 0 for worker in supervisor.processes):
         raise ConfigurationError("a worker failed; its error stands above")
@@ -70,18 +72,18 @@ def _check_access(settings: Settings, key: str | None) -> None:
         )
 
 
-def _app(settings: Settings, key: str | None) -> ASGIApp:
-    policies = {path.stem: Policy.load(path) for path in settings.policies}
-    if len(policies) < len(settings.policies):
-        raise ConfigurationError("two policy files have the same name: rename one")
-    return create_app(key, policies, settings.packs, settings.tier, settings.knowledge, settings=settings)
+class _Supervisor(Multiprocess):
+    def terminate_all(self) -> None:
+        for listener in self.sockets:
+            listener.close()  # or new clients would wait for workers that take no more
+        super().terminate_all()
 
 
-def _app_of_worker(settings: Settings, key: str | None) -> ASGIApp:
+def _app_of_worker(make_app: Callable[[], ASGIApp]) -> ASGIApp:
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     try:
-        return _app(settings, key)
-    except ConfigurationError as error:
+        return make_app()
+    except SewirError as error:
         print(f"sewir: {error}", file=sys.stderr)
         sys.exit(uvicorn.config.STARTUP_FAILURE)  # or it would be started again for ever
 
