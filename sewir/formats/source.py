@@ -90,3 +90,8 @@ def changed(text: str, changes: Iterable[Change]) -> str:
         pieces += [text[position : change.start], change.replacement]
         position = change.end
     return "".join(pieces) + text[position:]
+
+
+def within(outer: str, inner: str) -> str:
+    """A place in a file that is inside another."""
+    return ", ".join(filter(None, (outer, inner)))

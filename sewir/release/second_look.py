@@ -55,6 +55,8 @@ class SecondLook:
 
     def _looks_like_name(self, words: list[str], layer: str) -> bool:
         usual = [word.lower() for word in words if _USUAL_NAME.fullmatch(word) and not word.islower()]
+        printed = {word for one in self._placeholder.finditer(layer) for word in _WORD.findall(one[0])}
+        usual = [word for word in usual if self._folder.letters(word) not in printed]
         is_listed = any(word in pack.lexicon.names for word in usual for pack in self._router.packs)
         return is_listed or len(usual) > 1 or (bool(usual) and usual[0] in layer)
 

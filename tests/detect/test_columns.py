@@ -145,4 +145,4 @@ def test_a_header_stays_though_somebody_is_called_like_its_word(tmp_path):
 def test_a_full_name_of_everyday_words_goes_from_under_a_bare_header(edits):
     assert edits("Name,Phone\nHope Price,-").keys() == {"Hope Price"}
     assert edits("Name\nAlmaz Kebede\nHope Price\nMain Office").keys() == {"Almaz Kebede", "Hope Price"}
-    assert not edits("Name,Unit\nWhite Sugar,kg\nCooking Oil,litre\nWheat Flour,kg")
+    assert not edits("Name,Unit\nOffice Chair,pc\nPrinter Paper,ream\nWater Pump,pc")

@@ -340,3 +340,11 @@ def test_pictures_in_a_mail_and_in_its_html_can_be_read(release):
     page, attachment = _parsed(release("mail.eml", message.as_bytes(), pictures="read")[0]).iter_parts()
     for data in base64.b64decode(re.search('base64,([^"]+)', page.get_content())[1]), attachment.get_content():
         assert ocr.text_of(Image.open(io.BytesIO(data))).split() == ["The", "witness", "Mrs", "[person]", "signed."]
+
+
+def test_a_kept_picture_loses_its_metadata(release):
+    Image.new("RGB", (8, 8), "red").save(stream := io.BytesIO(), "JPEG", comment="Taken by Hanna Girma")
+    page = f'<img src="data:image/jpeg;base64,{base64.b64encode(stream.getvalue()).decode()}">'
+    kept = base64.b64decode(re.search(b'base64,([^"]+)', release("page.html", page, pictures="keep")[0])[1])
+    assert b"Hanna" not in kept
+    assert Image.open(io.BytesIO(kept)).tobytes() == Image.open(stream).tobytes()

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from sewir.errors import InputError
-from sewir.formats.source import Changes, Reading, Segment, Source
+from sewir.formats.pictures import readable_as, without_metadata
+from sewir.formats.source import Changes, Reading, Segment, Source, within
 from sewir.values import Note
 
 Enclosure = Callable[[Changes], bytes]
 
-_PICTURE_SUFFIXES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"II*\0": ".tif", b"MM\0*": ".tif"}
 _OTHER_PICTURES = (b"GIF87a", b"GIF89a")
 
 
@@ -24,7 +24,7 @@ class Contents:
 
     @property
     def notes(self) -> list[Note]:
-        inner = [replace(n, place=_within(place, n.place)) for place, source in self._inner for n in source.notes]
+        inner = [replace(n, place=within(place, n.place)) for place, source in self._inner for n in source.notes]
         return self._notes + inner
 
     def note(self, place: str, what: str, action: str, *, check: bool = False) -> None:
@@ -41,12 +41,12 @@ class Contents:
 
     def enclose(self, data: bytes, suffix: str, media_type: str, place: str, what: str) -> Enclosure | None:
         """What to write for a file inside this one, or None if it is to be removed."""
-        picture_suffix = next((s for start, s in _PICTURE_SUFFIXES.items() if data.startswith(start)), "")
-        if picture_suffix or media_type.startswith("image/") or data.startswith(_OTHER_PICTURES):
-            if self.reading.pictures == "read" and picture_suffix and (read := self._open(data, picture_suffix, place)):
+        readable = readable_as(data)
+        if readable or media_type.startswith("image/") or data.startswith(_OTHER_PICTURES):
+            if self.reading.pictures == "read" and readable and (read := self._open(data, f".{readable}", place)):
                 self.note(place, "picture", "read", check=True)
                 return read
-            return self.unread(data, place, "picture", keep=self.reading.pictures == "keep")
+            return self.unread(without_metadata(data), place, "picture", keep=self.reading.pictures == "keep")
         if suffix and (read := self._open(data, suffix, place)):
             self.note(place, what, "anonymized")
             return read
@@ -62,7 +62,7 @@ class Contents:
         except InputError:
             return None
         first = len(self.segments)
-        self.segments += [replace(segment, place=_within(place, segment.place)) for segment in source.segments]
+        self.segments += [replace(segment, place=within(place, segment.place)) for segment in source.segments]
         last = len(self.segments)
         self._inner.append((place, source))
 
@@ -71,7 +71,3 @@ class Contents:
             return stream.getvalue()
 
         return written
-
-
-def _within(outer: str, inner: str) -> str:
-    return ", ".join(filter(None, (outer, inner)))

@@ -1,8 +1,6 @@
 """Pictures: removed, read or kept as the policy says."""
 
 import io
-import re
-import struct
 from collections.abc import Iterator
 
 from PIL import Image
@@ -12,15 +10,11 @@ from sewir.formats.office.package import Package
 from sewir.formats.office.part import Part
 from sewir.formats.office.texts import Texts
 from sewir.formats.office.xml import local
+from sewir.formats.pictures import readable_as, without_metadata
 from sewir.formats.source import Reading
 from sewir.values import Note
 
-_PNG, _JPEG = b"\x89PNG\r\n\x1a\n", b"\xff\xd8"
-_READABLE = {_PNG: "png", _JPEG: "jpeg", b"II*\0": "tiff", b"MM\0*": "tiff"}
 _METAFILES = {"emf", "wmf", "emz", "wmz"}
-_PNG_CHUNKS = {b"IHDR", b"PLTE", b"IDAT", b"IEND", b"tRNS", b"gAMA", b"sRGB", b"pHYs"}
-_JPEG_NOTES = {*range(0xE0, 0xEE), 0xEF, 0xFE}  # not 0xEE, which tells how the colours are coded
-_JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
 _MOST_PIXELS = 80_000_000
 _OBJECTS = {"object", "objectPr", "controlPr"}
 
@@ -54,7 +48,7 @@ def _previews(package: Package) -> Iterator[Part]:
 
 def _read(part: Part, texts: Texts, reading: Reading, place: str) -> bool:
     data = part.data
-    suffix = next((suffix for start, suffix in _READABLE.items() if data.startswith(start)), None)
+    suffix = readable_as(data)
     if not suffix and not (data := _converted(data)):
         return False
     suffix = suffix or "png"
@@ -68,40 +62,13 @@ def _read(part: Part, texts: Texts, reading: Reading, place: str) -> bool:
 
 def _keep(part: Part) -> bool:
     data = part.data
-    if data.startswith(_PNG):
-        part.replace(b"".join(_png_chunks(data)), "png", "image/png")
-    elif data.startswith(_JPEG):
-        part.replace(b"".join(_jpeg_segments(data)), "jpeg", "image/jpeg")
+    if (suffix := readable_as(data)) in ("png", "jpeg"):
+        part.replace(without_metadata(data), suffix, f"image/{suffix}")
     elif part.suffix not in _METAFILES:
         if not (data := _converted(data)):
             return False
         part.replace(data, "png", "image/png")
     return True
-
-
-def _png_chunks(data: bytes) -> Iterator[bytes]:
-    yield _PNG
-    position, kind = len(_PNG), b""
-    while position + 12 <= len(data) and kind != b"IEND":
-        size, kind = struct.unpack_from(">I4s", data, position)
-        if kind in _PNG_CHUNKS:
-            yield data[position : position + size + 12]
-        position += size + 12
-
-
-def _jpeg_segments(data: bytes) -> Iterator[bytes]:
-    """All but EXIF, comments and the like, without coding the pixels again."""
-    yield _JPEG
-    marker = _JPEG_MARKER.search(data, len(_JPEG))
-    while marker and marker[0] != b"\xff\xd9":
-        start, kind = marker.start(), marker[0][1]
-        end = start + 2 + int.from_bytes(data[start + 2 : start + 4])
-        marker = _JPEG_MARKER.search(data, end)
-        if kind == 0xDA:  # the pixels follow this header
-            end = marker.start() if marker else len(data)
-        if kind not in _JPEG_NOTES:
-            yield data[start:end]
-    yield b"\xff\xd9"
 
 
 def _converted(data: bytes) -> bytes:

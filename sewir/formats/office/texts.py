@@ -10,7 +10,7 @@ from urllib.parse import unquote_plus
 
 from sewir.formats.authors import is_person
 from sewir.formats.office.xml import Element, set_text, writable
-from sewir.formats.source import Change, Changes, Column, Segment, Source, changed
+from sewir.formats.source import Change, Changes, Column, Segment, Source, changed, within
 from sewir.values import PERSON, Note
 
 NOWHERE = "about:blank"
@@ -80,10 +80,10 @@ class Texts:
         def write_file(changes: Changes) -> None:
             source.write(changes, stream := io.BytesIO())
             write(stream.getvalue())
-            self.notes += [replace(note, place=_within(place, note.place)) for note in source.notes]
+            self.notes += [replace(note, place=within(place, note.place)) for note in source.notes]
 
         segments = [
-            replace(segment, place=_within(place, segment.place), is_shown=is_shown and segment.is_shown)
+            replace(segment, place=within(place, segment.place), is_shown=is_shown and segment.is_shown)
             for segment in source.segments
         ]
         self.together(segments, write_file)
@@ -114,7 +114,3 @@ def _touched(starts: list[int], change: Change) -> Iterator[int]:
         if starts[index] < starts[index + 1]:
             yield index
         index += 1
-
-
-def _within(place: str, inner: str) -> str:
-    return f"{place}, {inner}" if inner else place

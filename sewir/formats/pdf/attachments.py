@@ -8,7 +8,7 @@ from itertools import islice
 
 from sewir.errors import InputError
 from sewir.formats.pdf.structure import Attachment
-from sewir.formats.source import Change, Reading, Segment, Source
+from sewir.formats.source import Change, Reading, Segment, Source, within
 from sewir.values import Note
 
 _SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,4}\Z")
@@ -31,19 +31,15 @@ class Attachments:
                 continue
             self._files.append((place, renamed, inner))
             self._notes.append(Note(place, "file", "anonymized and renamed"))
-            self.segments += [replace(one, place=_within(place, one.place), is_shown=False) for one in inner.segments]
+            self.segments += [replace(one, place=within(place, one.place), is_shown=False) for one in inner.segments]
 
     @property
     def notes(self) -> list[Note]:
         inner = [(place, note) for place, _, source in self._files if source for note in source.notes]
-        return self._notes + [replace(note, place=_within(place, note.place)) for place, note in inner]
+        return self._notes + [replace(note, place=within(place, note.place)) for place, note in inner]
 
     def written(self, changes: Iterator[Sequence[Change]]) -> Iterator[Attachment]:
         for _, file, source in self._files:
             if source:
                 source.write(list(islice(changes, len(source.segments))), stream := io.BytesIO())
             yield file._replace(data=stream.getvalue()) if source else file
-
-
-def _within(outer: str, inner: str) -> str:
-    return f"{outer}, {inner}" if inner else outer
