@@ -4,9 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from email.message import Message
-from email.utils import collapse_rfc2231_value
 from typing import Any, Generic, TypeVar
+from urllib.parse import unquote
 
 from fastapi import HTTPException, Request
 from pydantic import ValidationError
@@ -19,6 +18,7 @@ HEADER = "Sewir-Options"
 _LISTS = ("known", "keep")
 _MOST_PARTS = 10_000
 _LONGEST_HEAD = 8192
+_PARAMETER = re.compile(r';\s*([\w*-]+)=(?:"((?:\\"|[^"])*)"|([^;\s]*))')
 _Options = TypeVar("_Options", bound=FileOptions)
 
 
@@ -39,9 +39,10 @@ def _parsed(request: Request, body: bytes, model: type[_Options]) -> Upload[_Opt
     given: list[tuple[str, Any]] = []
     for header in request.headers.getlist(HEADER):
         given += _object(header.encode("latin-1"), HEADER).items()
-    kind, name = _header(request.headers.get("content-type", "")), None
-    if kind.get_content_type() == "multipart/form-data":
-        body, name = _from_form(body, kind.get_boundary(), given, request.app.state.service.settings.body_bytes)
+    kind, name = request.headers.get("content-type", ""), None
+    if kind.lower().startswith("multipart/form-data"):
+        boundary = _parameters(kind).get("boundary")
+        body, name = _from_form(body, boundary, given, request.app.state.service.settings.body_bytes)
     if not body:
         raise _wrong("the file is empty: send it as the body, or as the field `file` of a form")
     options: dict[str, Any] = {}
@@ -85,23 +86,17 @@ def _parts(body: bytes, boundary: str | None) -> Iterator[tuple[str, str | None,
     for part in parts:
         head, gap, data = part.partition(b"\r\n\r\n")
         line = re.search(rb"(?im)^content-disposition:([^\r\n]*)", head) if len(head) < _LONGEST_HEAD else None
-        if not gap or not line or not (field := _parameter(disposition := _header(_text(line[1])), "name")):
+        parameters = _parameters(_text(line[1])) if gap and line else {}
+        if not (field := parameters.get("name")):
             raise _wrong("a field of the form has no name")
         if re.search(rb"(?im)^content-transfer-encoding:\s*(?:base64|quoted)", head):
             raise _wrong("a field of the form is encoded: send its bytes as they are")
-        name = _parameter(disposition, "filename")
-        yield field, name and name.replace("%22", '"'), data
+        yield field, unquote(parameters.get("filename*", "").rpartition("'")[2]) or parameters.get("filename"), data
 
 
-def _header(value: str) -> Message:
-    header = Message()
-    header.set_raw("content-type", value)
-    return header
-
-
-def _parameter(header: Message, name: str) -> str | None:
-    value = header.get_param(name)
-    return collapse_rfc2231_value(value) if isinstance(value, tuple) else value
+def _parameters(header: str) -> dict[str, str]:
+    found = _PARAMETER.findall(header)
+    return {key.lower(): quoted.replace('\\"', '"').replace("%22", '"') or bare for key, quoted, bare in found}
 
 
 def _text(data: bytes) -> str:

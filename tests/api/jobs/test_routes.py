@@ -122,6 +122,21 @@ def test_jobs_are_listed_newest_first_until_they_are_deleted(client):
     assert client.get("/v1/jobs/%00").status_code == 404
 
 
+@pytest.mark.parametrize(
+    ("parameters", "name"),
+    [
+        ('name="file"; filename="a; name=b.txt"', "a; name=b.txt"),
+        ('name="file"; filename="C:\\files\\a.txt"', "a.txt"),
+        ("name=file; filename=x.txt; filename*=utf-8''%E1%88%80.txt", "ሀ.txt"),
+        ("name=file; name*0=x; name*=y", "output.txt"),
+    ],
+)
+def test_a_file_name_is_read_as_each_client_writes_it(client, parameters, name):
+    body = f"--b\r\nContent-Disposition: form-data; {parameters}\r\n\r\nThe court met.\r\n--b--\r\n"
+    reply = client.post("/v1/jobs", content=body, headers={"Content-Type": 'Multipart/Form-Data; boundary="b"'})
+    assert ended(client, reply)["result"]["name"] == name
+
+
 FILE = {"file": ("a.txt", b"Almaz")}
 FORM = {"Content-Type": "multipart/form-data; boundary=b"}
 
