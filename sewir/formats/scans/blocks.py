@@ -39,8 +39,13 @@ class Block:
     text: str = field(repr=False)
     angle: float
     places: NDArray[np.int32] = field(repr=False)
-    """For each character: its box, baseline, size, and the number of its line or cell. Between words, that is -1."""
-    slot: Slot | None = None
+    """For each character: its box, baseline and size, in a table its slot, and last the number of its line or of its
+    stretch between tabs. Between words, all are -1."""
+
+    @property
+    def slot(self) -> Slot | None:
+        numbers = self.places[0, 6:-1].tolist()
+        return Slot(*numbers) if numbers else None
 
     def pieces(self, start: int, end: int) -> Iterator[Piece]:
         """`angle` turns their boxes into place."""
@@ -118,7 +123,7 @@ def _prose(lines: Sequence[Line]) -> Block:
     return _block(lines, partial(_line_break, margins=margins, leading=leading))
 
 
-def _block(lines: Sequence[Line], between: Callable[[Line, Line], str], slot: Slot | None = None) -> Block:
+def _block(lines: Sequence[Line], between: Callable[[Line, Line], str], slot: tuple[int, ...] = ()) -> Block:
     texts: list[str] = []
     places: list[tuple[int, ...]] = []
     cell = 0
@@ -127,8 +132,9 @@ def _block(lines: Sequence[Line], between: Callable[[Line, Line], str], slot: Sl
         for n, (gap, word) in enumerate(zip(gaps, line, strict=True)):
             cell += n == 0 or gap == "\t"
             texts += [gap, word.text]
-            places += [(-1,) * 7] * len(gap) + [(*box, word.baseline, word.size, cell) for box in word.boxes]
-    return Block("".join(texts), lines[0][0].angle, np.array(places, np.int32), slot)
+            places += [(-1,) * (7 + len(slot))] * len(gap)
+            places += [(*box, word.baseline, word.size, *slot, cell) for box in word.boxes]
+    return Block("".join(texts), lines[0][0].angle, np.array(places, np.int32))
 
 
 def _gaps(line: Line) -> list[str]:
