@@ -16,6 +16,8 @@ from .guard import Guard
 from .jobs import routes as jobs
 from .presidio import routes as presidio
 from .problems import answer_with_problems
+from .review import files as review_page
+from .review import routes as reviews
 from .service import Service
 from .settings import Settings
 
@@ -23,9 +25,13 @@ _ROUTERS = [
     status.router,
     texts.router,
     jobs.router,
+    reviews.router,
+    review_page.router,
     presidio.router,
 ]
 _OPEN = [
+    "/",
+    "/review/*",
     "/health",
     "/ready",
     "/openapi.json",

@@ -1,0 +1,1 @@
+"""Reviews over HTTP, and the page on which a person makes them."""

@@ -1,0 +1,104 @@
+// The findings by entity, and the dialog for one of them.
+
+import { $, button, fill, h, options } from "./dom.js";
+import { goTo, quoted } from "./places.js";
+import { correct, review } from "./session.js";
+import { say, term, terms } from "./words.js";
+
+const dialog = $("#entity");
+let opened;
+
+export function showEntities() {
+  const byType = review.types.map((type) => [type, review.entities.filter((entity) => entity.type === type)]);
+  const groups = byType
+    .filter(([, entities]) => entities.length)
+    .flatMap(([type, entities]) => [h("h3", {}, term("types", type)), h("ul", {}, entities.map(entry))]);
+  fill($("#entities"), groups.length ? groups : [h("p", {}, say("nothingFound"))]);
+  if (dialog.open) showDialog();
+}
+
+export function openEntity(number) {
+  opened = number;
+  showDialog();
+  dialog.showModal();
+}
+
+function entry(entity) {
+  const { number, value } = entity;
+  const name = button(value, `open-${number}`, () => openEntity(number), { class: "value", "aria-haspopup": "dialog" });
+  return h("li", {}, h("div", {}, name, facts(entity)), verdict(entity));
+}
+
+function facts({ number, reason, mentions, is_wrong }) {
+  const replacement = review.edits.find((edit) => edit.entity === number)?.text;
+  const parts = [replacement && `→ ${replacement}`, `${mentions.length}×`, is_wrong ? say("wrong") : terms(reason)];
+  return h("small", {}, parts.filter(Boolean).join(" · "));
+}
+
+function verdict({ number: entity, value, hidden }) {
+  const choice = (label, action, isChosen) =>
+    button(say(label), `${action}-${entity}`, () => correct({ action, entity }), { "aria-pressed": String(isChosen) });
+  const attributes = { class: "switch", role: "group", "aria-label": value };
+  return h("div", attributes, choice("hide", "accept", hidden), choice("keep", "reject", !hidden));
+}
+
+function showDialog() {
+  const entity = review.byNumber.get(opened);
+  if (!entity) return dialog.close();
+  const reject = () => correct({ action: "reject", entity: opened, is_wrong: true });
+  fill(dialog, [
+    h("div", {}, h("h2", { id: "entity-title" }, entity.value), facts(entity)),
+    h("div", { class: "buttons" }, verdict(entity), button(say("wrong"), "wrong", reject)),
+    retyping(entity),
+    review.entities.length > 1 && merging(entity),
+    splitting(entity),
+    button(say("close"), "close", () => dialog.close(), { class: "primary" }),
+  ]);
+}
+
+/** Arrow keys change a closed list at every step, so a choice waits for its button. */
+function choosing(label, action, choices, correction) {
+  const list = h("select", { "data-key": label }, choices);
+  const apply = button(say(action), action, () => correct({ action, entity: opened, ...correction(list.value) }));
+  return h("div", { class: "choosing" }, h("label", {}, h("span", {}, say(label)), list), apply);
+}
+
+function retyping(entity) {
+  const types = options(review.types, (type) => term("types", type), entity.type);
+  return choosing("type", "retype", types, (type) => ({ type }));
+}
+
+function merging(entity) {
+  const others = review.entities.filter((other) => other !== entity);
+  const numbers = others.toSorted((a, b) => (b.type === entity.type) - (a.type === entity.type)).map((one) => one.number);
+  const choices = options(numbers, (number) => review.byNumber.get(number).value);
+  return choosing("sameAs", "merge", choices, (into) => ({ into: Number(into) }));
+}
+
+function splitting({ mentions }) {
+  const canSplit = mentions.length > 1;
+  const boxes = mentions.map(({ start }) => h("input", { type: "checkbox", value: start }));
+  const starts = () => boxes.filter((box) => box.checked).map((box) => Number(box.value));
+  const split = button(say("split"), "split", () => correct({ action: "split", entity: opened, starts: starts() }));
+  const show = (mention) => {
+    dialog.close();
+    goTo(mention);
+  };
+  const items = mentions.map((mention, n) =>
+    h(
+      "li",
+      {},
+      h("label", {}, canSplit && boxes[n], quoted(mention.start, mention.end)),
+      h("div", { class: "links" }, button(say("show"), `show-${n}`, () => show(mention))),
+    ),
+  );
+  const onchange = () => (split.disabled = starts().length % mentions.length === 0);
+  onchange();
+  return h("fieldset", { onchange }, h("legend", {}, say("mentions")), h("ul", {}, items), canSplit && split);
+}
+
+dialog.addEventListener("close", () => {
+  // The control that opened it has been made anew if anything was corrected.
+  const isLost = document.activeElement === document.body || dialog.contains(document.activeElement);
+  if (isLost) ($(`[data-key="open-${opened}"]`) ?? $("#entities button"))?.focus({ preventScroll: true });
+});

@@ -1,0 +1,95 @@
+// A PDF or a scan as pictures. Each is fetched when it comes near the window, and again only if it has changed.
+
+import { drawBox, put } from "./boxes.js";
+import { $, $$, button, fill, h } from "./dom.js";
+import { openEntity } from "./entities.js";
+import { getBlob } from "./server.js";
+import { changes, correct, path, review } from "./session.js";
+import { say } from "./words.js";
+
+const loads = new WeakMap();
+const watcher = new IntersectionObserver(
+  (entries) => entries.filter((entry) => entry.isIntersecting).forEach((entry) => load(entry.target)),
+  { rootMargin: "300px" },
+);
+
+export function showPages() {
+  const marks = new Map();
+  review.doubts.forEach((doubt, number) => {
+    const isOpen = ["near miss", "flag"].includes(doubt.kind) && !review.settled.includes(number);
+    if (isOpen) marks.set(doubt.start, "doubted");
+  });
+  const entities = new Map();
+  for (const entity of review.entities) {
+    for (const { start, hidden } of entity.mentions) {
+      marks.set(start, hidden ? "goes" : "stays");
+      entities.set(start, entity.number);
+    }
+  }
+  const spot = ({ start, area }) => {
+    const onclick = () => entities.has(start) && openEntity(entities.get(start));
+    return put(h("span", { class: `spot ${marks.get(start)}`, "data-start": start, onclick }), area);
+  };
+  $$("#pages .page").forEach((element, index) => {
+    const page = review.pages[index];
+    const name = say("page", { number: index + 1 });
+    const [original, result] = element.querySelectorAll("img");
+    element.querySelector("h3").textContent = name;
+    element.querySelector("button").textContent = say("drawBox");
+    fill(element.querySelector(".spots"), page.spots.filter(({ start }) => marks.has(start)).map(spot));
+    want(original, path(`pages/${index + 1}`), `${name}, ${say("original")}`);
+    want(result, path(`pages/${index + 1}?digest=${page.digest}`), `${name}, ${say("result")}`);
+  });
+}
+
+function frame({ size: [width, height] }, index) {
+  const sheet = (...more) => h("div", { class: "sheet" }, h("img", { width, height, draggable: "false" }), ...more);
+  const original = sheet(h("div", { class: "spots", "aria-hidden": "true" }));
+  const draw = async ({ target }) => {
+    if (original.querySelector(".drawing")) return;
+    const area = await drawBox(original);
+    target.focus({ preventScroll: true });
+    if (area) await correct({ action: "black out", page: index + 1, ...area });
+  };
+  return h(
+    "div",
+    { id: `page-${index + 1}`, class: "page" },
+    h("div", { class: "tools" }, h("h3"), button("", `draw-${index}`, draw)),
+    h("div", { class: "pair" }, original, sheet()),
+  );
+}
+
+/** Until the new picture is there, the old one is marked as stale. */
+function want(image, address, alt) {
+  image.alt = alt;
+  if (image.dataset.address === address) return;
+  loads.get(image)?.abort();
+  image.dataset.address = address;
+  image.ariaBusy = "true";
+  watcher.observe(image);
+}
+
+async function load(image) {
+  const loading = new AbortController();
+  loads.set(image, loading);
+  watcher.unobserve(image);
+  try {
+    const blob = await getBlob(image.dataset.address, loading.signal);
+    URL.revokeObjectURL(image.src);
+    image.src = URL.createObjectURL(blob);
+    image.ariaBusy = "false";
+  } catch (error) {
+    if (loading.signal.aborted) return;
+    delete image.dataset.address;
+    if (error.status !== 409) throw error; // a correction is on its way, and brings another address
+  }
+}
+
+changes.addEventListener("open", () => {
+  watcher.disconnect();
+  for (const image of $$("#pages img")) {
+    loads.get(image)?.abort();
+    URL.revokeObjectURL(image.src);
+  }
+  fill($("#pages"), review.pages.map(frame));
+});

@@ -1,0 +1,172 @@
+"""The routes of reviews."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from sewir.decide.styles import STYLES
+from sewir.review.exports import listed, training_lines
+from sewir.review.review import Review
+
+from ..access.caller import CallerDep
+from ..jobs.bodies import FileOptions, Summary
+from ..jobs.documents import INPUT
+from ..jobs.downloads import FILE, ReportFormat, attachment, report_of, result_of, summary_of
+from ..jobs.running import JobsDep
+from ..jobs.uploads import upload_from
+from ..limits import UPLOAD
+from ..problems import PROBLEMS
+from ..replies import json_reply
+from ..service import ServiceDep
+from .bodies import DIGEST, Choices, Correcting, Releasing, ReviewList, ReviewState, Seen, Shown
+from .desk import KIND, Desk, DeskDep
+from .tasks import CHANGED, DRAW, OPTIONS, READ, RELEASE
+
+_KEYED = ("hash", "encrypt")
+_MOST_LISTED = 200
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+_FORM = {
+    "type": "object",
+    "required": ["file"],
+    "properties": {"file": _BYTES["schema"], "options": {"type": "string"}},
+}
+_UPLOAD = {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}, FILE: _BYTES}}}
+_PROBLEMS = PROBLEMS | {
+    404: PROBLEMS[422] | {"description": "The key has no such review, or it has expired."},
+    409: PROBLEMS[422] | {"description": "The file has not been read, or the review has changed meanwhile."},
+}
+
+router = APIRouter(prefix="/v1/reviews", tags=["reviews"], responses=_PROBLEMS)
+
+
+def _giving(media_type: str) -> dict[str, Any]:
+    return {"response_class": Response, "responses": {200: {"content": {media_type: _BYTES}}}}
+
+
+@router.get("/choices")
+def get_choices(service: ServiceDep) -> Choices:
+    """What this server can use without further options."""
+    engines = service.engines
+    return Choices(
+        policies=[name for name, policy in engines.policies.items() if engines.indexes or not policy.k],
+        styles=[name for name in STYLES if service.secret or name not in _KEYED],
+        indexes=list(engines.indexes),
+    )
+
+
+@router.post("", status_code=202, dependencies=[UPLOAD], openapi_extra=_UPLOAD)
+async def add_review(request: Request, service: ServiceDep, caller: CallerDep, jobs: JobsDep) -> ReviewState:
+    """Takes a file and its options as a job does, and reads it."""
+    upload = await upload_from(request, FileOptions)
+    options = upload.options
+    await service.work(
+        service.anonymizer, options.policy, options.style, options.language, options.knowledge, options.k
+    )
+    try:
+        blobs = {INPUT: upload.data, OPTIONS: options.model_dump_json(exclude_defaults=True).encode()}
+    except ValueError:
+        raise HTTPException(422, "the options hold half a character") from None
+    job = await run_in_threadpool(jobs.create, caller, KIND, blobs, READ)
+    return await run_in_threadpool(Desk(jobs, job, service.engines).state)
+
+
+@router.get("")
+def list_reviews(service: ServiceDep, caller: CallerDep, jobs: JobsDep) -> ReviewList:
+    """The key's newest."""
+    return ReviewList(
+        reviews=[Desk(jobs, job, service.engines).state() for job in jobs.all(caller, KIND, _MOST_LISTED)]
+    )
+
+
+@router.get("/{review_id}")
+async def get_review(
+    desk: DeskDep, wait: Annotated[float, Query(ge=0, le=25, description="Seconds to wait for the reading.")] = 0
+) -> ReviewState:
+    job = replace(desk.job, task=await desk.jobs.wait(desk.job, desk.job.task, wait))
+    return await run_in_threadpool(replace(desk, job=job).state)
+
+
+@router.delete("/{review_id}", status_code=204)
+def delete_review(desk: DeskDep) -> None:
+    desk.jobs.delete(desk.job)
+
+
+@router.get("/{review_id}/preview", response_model=Shown)
+async def get_preview(desk: DeskDep, service: ServiceDep) -> Response:
+    """The original with its entities, doubts and replacements. Offsets count code points."""
+    return json_reply(await service.work(desk.show))
+
+
+@router.post("/{review_id}/corrections", response_model=Shown)
+async def correct(body: Correcting, desk: DeskDep, service: ServiceDep) -> Response:
+    return json_reply(await service.work(desk.change, body.revision, lambda review: review.corrected(body.correction)))
+
+
+@router.post("/{review_id}/undo", response_model=Shown)
+async def undo(body: Seen, desk: DeskDep, service: ServiceDep) -> Response:
+    return json_reply(await service.work(desk.change, body.revision, Review.undone))
+
+
+@router.get("/{review_id}/pages/{page}", **_giving("image/jpeg"))
+async def get_page(
+    desk: DeskDep,
+    page: Annotated[int, Path(ge=1, le=1_000_000)],
+    digest: Annotated[
+        str | None, Query(pattern=DIGEST, description="The page's in the preview, for its result.")
+    ] = None,
+) -> Response:
+    """A page of a PDF or a scan, as it came or as it is released."""
+    if not (picture := await run_in_threadpool(desk.picture, page, digest or "")):
+        await desk.have_done(DRAW, {"page": page, "digest": digest or ""})
+        if not (picture := await run_in_threadpool(desk.picture, page, digest or "")):
+            raise HTTPException(409, CHANGED)
+    return Response(picture, media_type="image/jpeg")
+
+
+@router.post("/{review_id}/release")
+async def release(body: Releasing, desk: DeskDep) -> Summary:
+    """Writes and checks the file that a preview showed."""
+    if body.revision != await run_in_threadpool(desk.revision):
+        raise HTTPException(409, CHANGED)
+    if body.digest != await run_in_threadpool(desk.released_digest):
+        await desk.have_done(RELEASE, body.model_dump())
+    if not (summary := await run_in_threadpool(summary_of, desk.jobs, desk.job)):
+        raise HTTPException(409, CHANGED)
+    return summary
+
+
+@router.get("/{review_id}/result", **_giving(FILE))
+def get_result(desk: DeskDep) -> Response:
+    _check_released(desk)
+    result = result_of(desk.jobs, desk.job)
+    desk.jobs.audit(desk.job, "review.downloaded")
+    return result
+
+
+@router.get("/{review_id}/report", responses={200: {"content": {"text/html": {}}}})
+def get_report(desk: DeskDep, format: ReportFormat = "json") -> Response:
+    _check_released(desk)
+    return report_of(desk.jobs, desk.job, format)
+
+
+@router.get("/{review_id}/exports/{name}", **_giving(FILE))
+async def export(
+    desk: DeskDep, service: ServiceDep, name: Literal["known.txt", "keep.txt", "training.jsonl"]
+) -> Response:
+    """For `--known`, `--keep` and `sewir train --from`. They hold personal data."""
+
+    def written() -> bytes:
+        review, _ = desk.load()
+        values = (f"{value}\n" for value in listed(review, hidden=name == "known.txt"))
+        data = "".join(training_lines(review) if name == "training.jsonl" else values).encode()
+        desk.jobs.audit(desk.job, "review.exported")
+        return data
+
+    return attachment(await service.work(written), name)
+
+
+def _check_released(desk: Desk) -> None:
+    if not desk.released_digest():
+        raise HTTPException(409, "the review has not been released since its last correction: release it first")

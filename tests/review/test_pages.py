@@ -1,0 +1,70 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from sewir import pipeline
+from sewir.formats import image
+from sewir.formats.pdf.pages import PageReader
+from sewir.formats.scans import tesseract
+from sewir.review.corrections import BlackOut, History
+from sewir.review.draft import Draft
+from sewir.review.exports import training_lines
+from sewir.review.preview import preview_of
+from sewir.review.review import Review
+
+LINES = [
+    "The witness Mrs Almaz Kebede signed the statement.",
+    "The safe opens with the word marmalade.",
+    "That is all.",
+]
+SECOND_LINE = BlackOut(page=1, left=0.02, top=0.32, right=0.9, bottom=0.44)
+
+
+def _refuse(*arguments):
+    raise AssertionError("read again")
+
+
+def test_a_box_takes_the_pixels_and_the_text_under_it(desk, monkeypatch):
+    review = desk.open(desk.pdf(LINES, ["Mrs Almaz Kebede then left."]), "statement.pdf")
+    monkeypatch.setattr(PageReader, "read", _refuse)
+    boxed = review.corrected(SECOND_LINE)
+    released = desk.released(boxed)
+    assert "marmalade" in desk.pdf_text(desk.released(review))
+    assert (
+        desk.pdf_text(released)
+        == "The witness Mrs [person 1] signed the statement. That is all. Mrs [person 1] then left."
+    )
+    picture, shown = desk.pdf_picture(released), boxed.picture(desk.data, 0).convert("L")
+    assert picture.crop(SECOND_LINE.area.on(picture.size).grown(-2)).getextrema() == (0, 0)
+    assert abs(np.asarray(picture.resize(shown.size), int) - np.asarray(shown, int)).mean() < 2
+    assert "marmalade" not in "".join(training_lines(boxed))
+    before, after = preview_of(review).pages, preview_of(boxed).pages
+    assert before[0].digest != after[0].digest and before[1].digest == after[1].digest
+
+
+def test_a_finding_has_its_place_on_the_page(desk):
+    preview = preview_of(desk.open(desk.pdf(["Nothing is here."], LINES), "statement.pdf"))
+    (area,) = [spot.area for spot in preview.pages[1].spots if spot.start == preview.text.index("Almaz")]
+    assert (area.left * 400, area.right * 400, area.bottom * 200) == pytest.approx((111, 189, 41), abs=4)
+
+
+@pytest.mark.skipif(not tesseract.is_installed(), reason="Tesseract is not installed with amh and eng")
+def test_a_scan_is_read_once(desk, monkeypatch):
+    desk.pdf_picture(desk.pdf(LINES), dpi=200).save(scan := io.BytesIO(), "PNG")
+    review = desk.open(scan.getvalue(), "scan.png")
+    monkeypatch.setattr(image, "recognize", _refuse)
+    review = desk.hide(review, "statement", "OTHER").corrected(SECOND_LINE)
+    released, original = Image.open(io.BytesIO(desk.released(review))), review.picture(desk.data, 0, as_it_came=True)
+    assert released.tobytes() == review.picture(desk.data, 0).tobytes() != original.tobytes()
+    assert released.crop(SECOND_LINE.area.on(released.size)).getextrema() == (0, 0)
+
+
+def test_a_review_of_format_1_means_the_same_without_any_model(desk, root, monkeypatch):
+    folder, anonymizer = root / "tests" / "fixtures" / "review-1", desk.open("Nothing is here.").anonymizer
+    monkeypatch.setattr(pipeline, "read", _refuse)
+    draft, history = (folder / "draft.json").read_bytes(), (folder / "history.json").read_bytes()
+    desk.data = (folder / "input.pdf").read_bytes()
+    released = desk.released(Review(anonymizer, Draft.load(draft), History.load(history)))
+    assert desk.pdf_text(released) == "Mrs [person 1] met Mr Tom Ashby in [organisation 1]. The [person 1] left."
