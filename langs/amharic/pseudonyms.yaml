@@ -6,7 +6,7 @@ organizations: >-
   ቀርከሃ, ሰሌን, ዘንባባ, ጨረቃ ምንጭ, ወጋገን ጮራ, ፏፏቴ, ጅረት ዳር, ዋልያ ተራራ, ቀበና ዳር, እንጆሪ, ትርንጎ, ከርቤ, ጠጅ ሣር, አሪቲ, ደማከሴ, ጤና አዳም
 organization: ድርጅት
 # Words that tell the kind of a value and nothing more, besides the `institutions` and `designators` of words.yaml.
-generic_words: ቤት, ፖሊስ, ኢንሹራንስ, አክሲዮን, መንገድ, ጎዳና, ሕንፃ, ብሎክ, ቁጥር, ፎቅ
+generic_words: ቤት, ፍርድ, ምክር, ትምህርት, ጽሕፈት, ማረሚያ, ችሎት, ፖሊስ, ኢንሹራንስ, አክሲዮን, መንገድ, ጎዳና, ሕንፃ, ብሎክ, ቁጥር, ፎቅ
 weekdays: ሰኞ, ማክሰኞ, ረቡዕ, ሐሙስ, ዓርብ, ቅዳሜ, እሑድ, ዕለት
 # In Latin letters, a name after one of these is an Ethiopian's.
 latin_titles: ato, w/ro, w/rt, w/rit, wro, woizero, weizero, woizerit, weizerit, obbo, aadde

@@ -10,6 +10,9 @@ changed: {male: (not his real name), female: (not her real name), any: (not thei
 titles:
   male: sir, lord, father, fr, brother, son, husband, uncle, king, prince, imam, abba, abune
   female: miss, dame, lady, madam, sister, mother, daughter, wife, aunt, queen, princess
+# Before a name, these are a hint.
+nouns:
+  female: actress, waitress, widow, girl, girlfriend, niece, grandmother, granddaughter, spokeswoman, businesswoman, chairwoman
 pronouns:
   male: he, him, his, himself
   female: she, her, hers, herself

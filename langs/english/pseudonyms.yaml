@@ -15,3 +15,5 @@ generic_words: >-
 weekdays: monday, tuesday, wednesday, thursday, friday, saturday, sunday
 # What follows a day's number: by its last digit, but the teens and all others take the first.
 ordinals: th, st, nd, rd
+# After a name, these are no part of it, and stay.
+name_suffixes: jr, jnr, sr, snr, ii, iii, iv, esq, qc, kc, phd

@@ -11,7 +11,7 @@ from sewir.cli.options import STDIN, PacksOption, name_of, stream_of, tell
 from sewir.decide.policy import Policy
 from sewir.formats.files import refuse_overwriting
 from sewir.release.restoring import restore_stream
-from sewir.vault.matching import ALSO_REAL, SHORT
+from sewir.vault.matching import ALSO_REAL, IN_ANOTHER_NAME, SHORT
 from sewir.vault.vault import Vault
 
 
@@ -42,7 +42,8 @@ def restore(
             sys.stdout.buffer.flush()
     restoration = restored.undoing.restoration
     for one in restoration.unmatched:
-        what = "a value" if one.reason in (ALSO_REAL, SHORT) else one.text  # those may be the user's own words
+        may_be_real = one.reason in (ALSO_REAL, IN_ANOTHER_NAME, SHORT)
+        what = "a value" if may_be_real else one.text
         tell(name_of(source), restored.layout.place_at(one.start), f"{what} was left as it is ({one.reason})")
     manner = "exactly" if restoration.exact else f"by matching, {len(restoration.unmatched)} left"
     tell(target or name_of(source), "", f"{restoration.restored} restored {manner}")

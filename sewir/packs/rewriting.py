@@ -22,6 +22,7 @@ class Grammar(Settings):
     plural_markers: Words = ()
     changed: dict[str, Phrase] = Field(default_factory=dict)
     titles: dict[_Gender, Words] = Field(default_factory=dict)
+    nouns: dict[_Gender, Words] = Field(default_factory=dict)
     pronouns: dict[_Gender, Words] = Field(default_factory=dict)
     verbs: dict[_Gender, Regex] = Field(default_factory=dict)
     name_endings: dict[_Gender, Regex] = Field(default_factory=dict)
@@ -41,6 +42,7 @@ class Inventions(Settings):
     weekdays: Words = ()
     ordinals: Words = ()
     latin_titles: Words = ()
+    name_suffixes: Words = ()
 
 
 class Generalizations(Settings):

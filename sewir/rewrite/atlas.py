@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from sewir.detect.phrases import phrase_key
 from sewir.packs.pack import Pack
 from sewir.packs.rewriting import Area, read_areas
 from sewir.tokenize.folding import Folder
+
+_COMMAS = (",", "፣")
 
 
 class Place(NamedTuple):
@@ -44,6 +47,14 @@ class Atlas:
 
     def called(self, words: Iterable[str]) -> list[Place]:
         return self._by_key.get(self.key(words), [])
+
+    def names_in(self, words: Sequence[str]) -> list[range]:
+        """Which of the words are each place's: አማራ ክልል ደቡብ ወሎ ዞን names two."""
+        runs = groupby(range(len(words)), lambda index: words[index] in self._designators or words[index] in _COMMAS)
+        names = [list(run) for is_between, run in runs if not is_between]
+        if names and self.called(words):
+            return [range(names[0][0], names[-1][-1] + 1)]
+        return [range(name[0], name[-1] + 1) for name in names]
 
     def around(self, place: Place) -> Iterator[Place]:
         """From the zone to the country."""

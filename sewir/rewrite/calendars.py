@@ -1,19 +1,23 @@
 """Reads the dates of a span with their calendars, and writes others in their manner."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from sewir.detect.mention import Cover, Span
-from sewir.knowledge.dates import ETHIOPIAN, GREGORIAN, Date, DateFinder, date_of, day_count, in_numerals
+from sewir.knowledge.dates import ETHIOPIAN, GREGORIAN, Date, DateFinder, Written, date_of, day_count, in_numerals
 from sewir.packs.pack import Pack
 from sewir.packs.schema import CalendarName
+from sewir.rewrite.languages import Languages
 from sewir.route.document import Document
 
 _ERA_REACH = 14  # characters
 _SOME_YEAR, _MID_YEAR, _MID_MONTH = 2003, 7, 15
 _MONTHS_AHEAD = 8  # September, after January
 _ABBREVIATED = 3  # letters
+_YEAR = 365.25  # days
+_TURN_OF_YEAR = 9  # months back or on, from which a date with no year is taken to lie in the next or the last
 
 
 class Dated(NamedTuple):
@@ -26,12 +30,24 @@ class Dated(NamedTuple):
     borrows_names: bool
     """Whether it is a Gregorian date with the names of Ethiopian months: እ.ኤ.አ. ግንቦት 5."""
 
+    implied_year: int = 0
+    """For a date with none, that of the nearest date that has one."""
+
     def ordinal(self) -> int | None:
         """Its day, or the middle of its month or year."""
         year, month, day = self.date
-        return day_count(
-            Date(year or _SOME_YEAR, month or _MID_YEAR, day or (3 if month == 13 else _MID_MONTH)), self.calendar
-        )
+        year, middle = year or self.implied_year or _SOME_YEAR, 3 if month == 13 else _MID_MONTH
+        return day_count(Date(year, month or _MID_YEAR, day or middle), self.calendar)
+
+    def moved(self, days: int) -> Date:
+        """A month moves by whole months and a year by whole years, so that the intervals between those hold too."""
+        year, month, day = self.date
+        if day:
+            return date_of((self.ordinal() or 0) + days, self.calendar)
+        if not month:
+            return Date(year + round(days / _YEAR), 0, 0)
+        year, month = divmod(12 * year + min(month, 12) - 1 + round(12 * days / _YEAR), 12)
+        return Date(year, month + 1, 0)
 
 
 @lru_cache(maxsize=8)
@@ -45,6 +61,7 @@ class Calendars:
     def __init__(self, document: Document, packs: Sequence[Pack], spans: Sequence[Span]) -> None:
         """`spans` tell whether the document writes the month first."""
         self._document, self._packs, self._finder = document, packs, _finder(tuple(packs))
+        self._languages = Languages(document, Cover(()))
         found = [one for start, end in spans for one in self._finder.find(document.text[start:end])]
         numeric = [one.date for one in found if one.may_be_swapped]
         self._month_first = any(date.month > 13 for date in numeric) and all(date.day <= 12 for date in numeric)
@@ -58,7 +75,7 @@ class Calendars:
 
     def alone_in(self, start: int, end: int) -> list[Dated]:
         """Nothing if the span also has words that may tell a time, since those would stay as they are."""
-        dates, document = list(self.within(start, end)), self._document
+        dates, document = list(map(self._with_year, self.within(start, end))), self._document
         rest = Cover(one.span for one in dates).outside(start, end)
         words = (word for span in rest for word in document.words(*span) if any(map(str.isalnum, word)))
         return dates if all(one.ordinal() for one in dates) and self._small.issuperset(words) else []
@@ -68,8 +85,8 @@ class Calendars:
         for written in self._finder.find(document.text[start:end]):
             fields = {name: (start + a, start + b) for name, (a, b) in written.fields.items()}
             span, date = (start + written.span[0], start + written.span[1]), written.date
-            eras = self._finder.eras(document.text[max(0, span[0] - _ERA_REACH) : span[1] + _ERA_REACH // 2])
-            usual = document.sentence_packs[document.sentence_at(span[0])].term_words.calendar
+            eras = self._eras_beside(*span)
+            usual = self._languages.at(span[0]).term_words.calendar
             calendar = written.calendar or (ETHIOPIAN if eras else usual)
             is_american = (
                 self._month_first or date.month > 13 or (date.month == 13 and calendar == GREGORIAN and date.day > 6)
@@ -87,11 +104,10 @@ class Calendars:
 
     def shifted(self, one: Dated, days: int) -> list[tuple[int, int, str]] | None:
         """The fields that change. None for a range of days that would end in another month."""
-        count = (one.ordinal() or 0) + days
-        date = date_of(count, one.calendar)
+        date = one.moved(days)
         numbers = {"day": date.day, "month": date.month, "year": date.year}
         if one.other_day:
-            other = date_of(count + one.other_day - one.date.day, one.calendar)
+            other = one.moved(days + one.other_day - one.date.day)
             if other.month != date.month:
                 return None
             numbers["other"] = other.day
@@ -111,6 +127,41 @@ class Calendars:
         """In the numerals of the date's own year."""
         written = self._document.text[slice(*one.fields["year"])]
         return str(year) if written.isascii() else in_numerals(year, like=written)
+
+    @cached_property
+    def _written(self) -> list[Written]:
+        return list(self._finder.find(self._document.text))
+
+    @cached_property
+    def _with_years(self) -> list[Dated]:
+        return [one for one in self.within(0, len(self._document.text)) if one.date.year and one.date.month]
+
+    def _eras_beside(self, start: int, end: int) -> set[CalendarName]:
+        """Not one that ends the date before or opens the next: ሐምሌ 5 ቀን 2012 (እ.ኤ.አ. 12/07/2020)."""
+        first, last = max(0, start - _ERA_REACH), end + _ERA_REACH // 2
+        if not self._finder.eras(self._document.text[first:last]):
+            return set()
+        index = bisect_left(self._written, start, key=lambda one: one.span[0])
+        for other in self._written[max(0, index - 2) : index + 2]:
+            if other.span[0] >= end:
+                last = min(last, other.span[0])
+            elif other.span[1] <= start and other.fields.get("era", (0, 0))[1] == other.span[1]:
+                first = max(first, other.span[1])
+        return self._finder.eras(self._document.text[first:last])
+
+    def _with_year(self, one: Dated) -> Dated:
+        """Which year it is decides whether a leap day lies in between."""
+        if one.date.year or not self._with_years:
+            return one
+        index = bisect_left(self._with_years, one.span, key=lambda other: other.span)
+        nearest = min(
+            self._with_years[max(0, index - 1) : index + 1], key=lambda other: abs(other.span[0] - one.span[0])
+        )
+        if not (count := nearest.ordinal()):
+            return one
+        year, month, _ = date_of(count, one.calendar)
+        months = month - one.date.month
+        return one._replace(implied_year=year + (months >= _TURN_OF_YEAR) - (months <= -_TURN_OF_YEAR))
 
     def _number(self, one: Dated, name: str, number: int) -> tuple[int, int, str]:
         (start, end), text = one.fields[name], self._document.text

@@ -15,12 +15,13 @@ from sewir.route.document import Document
 from sewir.tokenize.folding import Folder
 
 # The verb right after a name is surely its own. One further on may be another subject's.
-_TITLE, _NEXT_VERB, _LIST, _LATER_WORD, _ENDING = 100, 4, 3, 2, 1
+_TITLE, _NEXT_VERB, _LIST, _NOUN, _LATER_WORD, _ENDING = 100, 4, 3, 2, 2, 1
 _MOST_TITLES, _REACH = 3, 30  # tokens
 
 
 class _Cues(NamedTuple):
     titles: dict[str, str]
+    nouns: dict[str, str]
     pronouns: dict[str, str]
     verbs: dict[str, regex.Pattern[str]]
     endings: dict[str, regex.Pattern[str]]
@@ -33,6 +34,7 @@ def _cues(pack: Pack) -> _Cues:
     titles = {p + word: str(g) for g, words in grammar.titles.items() for word in lexicon.fold(words) for p in prefixes}
     return _Cues(
         titles | lexicon.genders,
+        {word: gender for gender, words in grammar.nouns.items() for word in lexicon.fold(words)},
         {word: gender for gender, words in grammar.pronouns.items() for word in lexicon.fold(words)},
         {gender: regex.compile(folder.expression(source)) for gender, source in grammar.verbs.items()},
         {gender: regex.compile(folder.expression(source)) for gender, source in grammar.name_endings.items()},
@@ -55,13 +57,15 @@ class Evidence(NamedTuple):
                     yield _cues(pack).titles.get(document.forms[index], "")
 
     def agreeing_words(self) -> Iterator[tuple[str, int]]:
-        """After each mention that has no clitic, the first verb or pronoun before anyone else is named."""
+        """Of each mention with no clitic: the noun before it, and the first verb or pronoun before the next name."""
         document, tokens = self.document, self.document.tokens
         for start, end in self.names:
             own = tokens.touching(start, end)
             if (start, end) != document.span(own):
                 continue
             sentence = document.sentences[document.sentence_at(start)]
+            if own.start > sentence.start and (pack := document.owners[own.start - 1]):
+                yield _cues(pack).nouns.get(document.forms[own.start - 1], ""), _NOUN
             for index in range(own.stop, min(own.stop + _REACH, len(document.forms))):
                 if self.everyone.touches(tokens.starts[index], tokens.ends[index]) or document.begins_paragraph(index):
                     break

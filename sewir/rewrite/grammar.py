@@ -43,6 +43,17 @@ def agreeing(scene: Scene, decision: Decision) -> Draft | None:
     return Draft(start, decision.end + has_article, word, is_prose=True)
 
 
+def without_article(scene: Scene, draft: Draft, pack: Pack) -> Draft:
+    """For a place that takes none where the original did: "in the UK", but still "the UK government"."""
+    document = scene.document
+    index = document.tokens.touching(draft.end - 1, draft.end).stop
+    following = "".join(document.forms[index : index + 1])
+    if following[:1].isalpha() and following not in pack.lexicon.common_words:
+        return draft
+    article = word_before(scene, draft.start, {pack.grammar.definite_article})
+    return draft._replace(start=article[0]) if article else draft
+
+
 def word_before(scene: Scene, offset: int, words: set[str]) -> tuple[int, int] | None:
     """The span of the word before an offset, if it is one of these and no other edit has it."""
     tokens = scene.document.tokens

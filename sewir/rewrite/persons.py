@@ -47,7 +47,7 @@ def persons_of(
 
 
 def parts_of(document: Document, start: int, end: int, router: Router) -> list[Part]:
-    """Without titles and particles, and with ገብረ ማርያም and ገ/ ማርያም as one part."""
+    """Without titles, particles and Jr., and with ገብረ ማርያም and ገ/ ማርያም as one part."""
     words: list[Part] = []
     for index, word in zip(document.tokens.touching(start, end), document.words(start, end), strict=True):
         if not (pack := document.owners[index]) or not word[0].isalpha():
@@ -60,8 +60,14 @@ def parts_of(document: Document, start: int, end: int, router: Router) -> list[P
         words.append(Part(first, last, word, pack))
     while len(words) > 1 and _is_any_title(words[0], router):
         del words[0]
+    while len(words) > 1 and is_name_suffix(words[-1].key, words[-1].pack):
+        del words[-1]
     named = [word for word in words if word.key not in word.pack.lexicon.particles] or words
     return [word._replace(key=word.pack.speller.key(word.key) or word.key) for word in named]
+
+
+def is_name_suffix(word: str, pack: Pack) -> bool:
+    return word.rstrip(".") in pack.inventions.name_suffixes
 
 
 def _is_any_title(word: Part, router: Router) -> bool:

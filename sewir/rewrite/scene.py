@@ -15,12 +15,14 @@ from sewir.keys import Key
 from sewir.link.linker import Linking
 from sewir.link.values import value_key
 from sewir.packs.pack import Pack
+from sewir.rewrite.calendars import Calendars
 from sewir.rewrite.chance import Draws
+from sewir.rewrite.languages import Languages
 from sewir.rewrite.ledger import Ledger, remember
-from sewir.rewrite.persons import Person, persons_of
+from sewir.rewrite.persons import Part, Person, persons_of
 from sewir.route.document import Document
 from sewir.route.router import Router
-from sewir.values import PERSON
+from sewir.values import DATE_OF_BIRTH, DATE_TIME, PERSON
 
 
 class Draft(NamedTuple):
@@ -67,8 +69,9 @@ class Scene:
         return self.document.view.spliced(self.text, start, end, changes)
 
     def pack_of(self, decision: Decision) -> Pack:
-        """That of its sentence."""
-        return self.document.sentence_packs[self.document.sentence_at(decision.start)]
+        """The language of its replacement."""
+        start, end = decision[:2]
+        return self._languages.of_name(start, end) if decision.type == PERSON else self._languages.at(start)
 
     def key_of(self, text: str) -> str:
         return phrase_key(self.router.tokenizer.words(text))
@@ -104,6 +107,10 @@ class Scene:
         return persons_of(self.document, named, self.linking, self.router)
 
     @cached_property
+    def hidden_parts(self) -> list[Part]:
+        return [part for one in self.persons.values() for parts in one.mentions.values() for part in parts]
+
+    @cached_property
     def identities(self) -> dict[int, str]:
         """For each entity, what it is also called in another document."""
         identities: dict[str, int] = {}
@@ -128,6 +135,15 @@ class Scene:
         """The keys of the document's words and of its hidden values. Nothing invented may be one of them."""
         stems = {word_key(cut.stem) for cuts in self.document.cuts.values() for cut in cuts}
         return stems | {phrase_key(self.document.words(*decision[:2])) for decision in self.decisions}
+
+    @cached_property
+    def calendars(self) -> Calendars:
+        spans = [one[:2] for one in self.decisions if one.type in (DATE_TIME, DATE_OF_BIRTH)]
+        return Calendars(self.document, self.router.packs, spans)
+
+    @cached_property
+    def _languages(self) -> Languages:
+        return Languages(self.document, self.hidden)
 
     @cached_property
     def _secret(self) -> bytes:

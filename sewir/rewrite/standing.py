@@ -1,7 +1,6 @@
 """Notes in a vault's ledger what stays in a text and could be taken for a replacement."""
 
 from sewir.detect.phrases import Phrases, phrase_key
-from sewir.rewrite.calendars import Calendars
 from sewir.rewrite.scene import Scene
 from sewir.values import LOCATION, PERSON
 
@@ -16,6 +15,6 @@ def note_what_stands(scene: Scene) -> None:
     for found in Phrases({key: key for key in ledger.values}).find(document):
         if not scene.hidden.touches(found.start, found.end):
             ledger.standing[found.value] = True
-    for one in Calendars(document, scene.router.packs, ()).within(0, len(document.text)) if ledger.days else ():
+    for one in scene.calendars.within(0, len(document.text)) if ledger.days else ():
         if all(one.date) and not scene.hidden.touches(*one.span):
             ledger.dates[str(one.ordinal())] = False

@@ -15,9 +15,11 @@ from sewir.rewrite.styles.ciphers import OPENING, decrypted
 from sewir.rewrite.styles.words import placeholder_key
 from sewir.route.router import Router
 from sewir.values import DESCRIPTIONS, TYPES
+from sewir.vault.doubts import Doubts
 
 UNKNOWN, SEVERAL = "not in the vault", "stands for several values"
 ALSO_REAL, SHORT, UNREADABLE = "also stood in a text as itself", "too short to be sure", "can't be decrypted"
+IN_ANOTHER_NAME = "part of another name"
 
 _TOKEN = r"[A-Za-z]{2,30}(?:\\?_[A-Za-z]{2,30}){0,4}\\?_[0-9]{1,6}"
 _LOOKALIKE = regex.compile(
@@ -26,7 +28,6 @@ _LOOKALIKE = regex.compile(
 _BARE_TOKEN = regex.compile(rf"(?<![A-Za-z0-9]){_TOKEN}(?![A-Za-z0-9])")
 _EDGES = regex.compile(r"(\W*)(.*?)(\W*)", regex.DOTALL)
 _TYPES = {kind.lower() for kind in (*TYPES, *DESCRIPTIONS)}
-_LEAST_DIGITS = 4
 _MARK_REACH = 5  # characters from a name to its mark: a suffix and a space
 
 
@@ -92,13 +93,16 @@ class Matcher:
         return _settled(start, end, clues) if clues else None
 
     def _values(self) -> Iterator[Match]:
-        for found in Phrases({key: key for key in self._ledger.values}).find(self._document):
-            if self._is_another_word(found):
-                continue
+        occurrences = Phrases({key: key for key in self._ledger.values}).find(self._document)
+        invented = [found for found in occurrences if not self._is_another_word(found)]
+        doubts = Doubts(self._document, self._router.packs, Cover(found[:2] for found in invented))
+        for found in invented:
             if found.value in self._ledger.standing:
                 yield Match(found.start, found.end, None, ALSO_REAL)
-            elif len(found.value) < (_LEAST_DIGITS if found.value.isascii() and not found.value.isalpha() else 2):
+            elif doubts.is_short(found):
                 yield Match(found.start, found.end, None, SHORT)
+            elif doubts.is_in_another_name(found):
+                yield Match(found.start, found.end, None, IN_ANOTHER_NAME)
             elif (match := _settled(found.start, found.end, clues := self._ledger.values[found.value])).reason:
                 yield match
             else:
@@ -106,9 +110,13 @@ class Matcher:
                 yield match._replace(original=_as_written(written, *next(iter(clues.values()))))
 
     def _is_another_word(self, found: Occurrence[str]) -> bool:
-        """An everyday word that only looks like a pseudonym with a clitic."""
-        has_clitic = (found.start, found.end) != self._document.span(found.tokens)
-        return has_clitic and len(found.tokens) == 1 and self._document.is_everyday(found.tokens[0])
+        """An everyday word that only looks like a pseudonym with a clitic, or in lower case."""
+        document = self._document
+        if len(found.tokens) > 1 or not document.is_everyday(found.tokens[0]):
+            return False
+        shown = (shown for shown, _ in self._ledger.values[found.value].values())
+        is_lowered = document.text[found.start : found.end].islower() and not any(map(str.islower, shown))
+        return is_lowered or (found.start, found.end) != document.span(found.tokens)
 
     def _dates(self) -> Iterator[Match]:
         """A shifted day in any wording. Another date is left whole, though its year may be a shifted one."""

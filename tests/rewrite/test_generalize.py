@@ -1,3 +1,5 @@
+import datetime
+
 import pytest
 
 from sewir import Anonymizer, Policy
@@ -19,6 +21,8 @@ def widened(text, known=(), **options):
         ("በቀበሌ 03 ይኖራሉ።", {}, "በአንድ ቀበሌ ይኖራሉ።"),
         ("በቦሌ ክፍለ ከተማ ይኖራሉ።", {}, "በአዲስ አበባ ይኖራሉ።"),
         ("She lives in Dessie, South Wollo.", {}, "She lives in Amhara Region."),
+        ("በደቡብ ወሎ ዞን ኩታበር ወረዳ ይኖራሉ።", {}, "በአማራ ክልል ይኖራሉ።"),
+        ("He was born on 05/03/29.", {}, f"He was born in {1929 if datetime.date.today().year < 2029 else 2029}."),
         ("She lives in Leeds.", {}, "She lives in England."),
         ("She lives in Marrowby.", {}, "She lives in [place]."),
         ("ውሉ ሐምሌ 5 ቀን 2012 ዓ.ም. ተፈረመ።", {}, "ውሉ 2012 ዓ.ም. ተፈረመ።"),
@@ -46,6 +50,11 @@ def test_a_value_is_widened(text, options, result):
 )
 def test_occupations_and_amounts(rewritten, kind, value, text, result):
     assert rewritten(text, {"lists": {kind: [value]}}, "generalize") == result
+
+
+def test_a_preposition_inside_a_date_stays(rewritten):
+    policy = {"lists": {"DATE_TIME": ["እስከ ጥቅምት 1993"]}, "hide": ["DATE_TIME"]}
+    assert rewritten("እስከ ጥቅምት 1993 ሠሩ።", policy, "generalize") == "እስከ 1993 ሠሩ።"
 
 
 @pytest.fixture

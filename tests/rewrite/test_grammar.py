@@ -64,3 +64,18 @@ def test_a_closing_quote_is_no_possessive(rewritten):
     assert re.fullmatch(
         r"They call him 'Mr \w+' here\.", rewritten("They call him 'Mr Jenkins' here.", style="pseudonym")
     )
+
+
+@pytest.mark.parametrize(
+    ("row", "result"),
+    [
+        ("አቶ ዘርይሁን ዋቅጅራ senior finance officer of the branch", "አቶ ግለሰብ/ቧ senior finance officer of the branch"),
+        ("AA/385051", "[ሌላ]"),
+        ("Please call Mr Tom Ashby on 0911234567.", "Please call Mr [person] on [phone]."),
+        ("ደብዳቤው ለTom Ashby ተሰጠ።", "ደብዳቤው ለግለሰብ/ቧ ተሰጠ።"),
+    ],
+)
+def test_the_language_of_a_replacement(rewritten, row, result):
+    heading = "ከዚህ በታች ያለው ሰንጠረዥ የድርጅቱን ሠራተኞች ስም እና መለያ ቁጥር በዝርዝር ያሳያል።\n\n"
+    policy = {"lists": {"STAFF": ["AA/385051"]}, "words": {"am": {"STAFF": "[ሌላ]"}}}
+    assert rewritten(heading + row, policy) == heading + result

@@ -32,8 +32,11 @@ def invented(text, anonymizer=STRICT, **options):
         ("ወ/ሮ ዶ/ር ብርሃኔ ገብረ ማርያም ቀረቡ።", "ብርሃኔ ገብረ ማርያም", "female male"),
         ("ጉዳዩን ለጫልቱ ዋቅጅራ ነገሩ።", "ጫልቱ ዋቅጅራ", "female male"),
         ("ዶ/ር ብርሃኔ ታምሩ መጣች።", "ብርሃኔ ታምሩ", "female male"),
+        ("ጉዳዩን ለጽጌ ዋቅጅራ ነገሩ።", "ጽጌ ዋቅጅራ", "female male"),
+        ("ተከሳሿ ብርሃኔ ታምሩ ቀረቡ።", "ብርሃኔ ታምሩ", "female male"),
         ("We met Mrs Rosalind Ashby there.", "Rosalind Ashby", "female family"),
         ("Dr Sasha Ashby said that she was late.", "Sasha Ashby", "female family"),
+        ("We met Mr Jordan Lee there.", "Jordan Lee", "male family"),
         ("We met Mr Ashby there.", "Ashby", "family"),
         ("We met Chaltu Wakjira there.", "Chaltu Wakjira", "female male"),
         ("We met Ato Gutema Wakuma there.", "Gutema Wakuma", "male male"),
@@ -226,3 +229,66 @@ def test_a_vault_keeps_two_people_apart_across_documents():
     names = [anonymizer.anonymize(f"ወ/ሮ {name}", known=[name], vault=vault).text for name in women]
     assert len(set(names)) == len(women)
     assert len({anonymizer.anonymize(f"ወ/ሮ {name}", known=[name]).text for name in women}) < len(women)
+
+
+def test_junior_is_no_part_of_a_name():
+    result = STRICT.anonymize("Mr John Ashby Jr. came with Mrs Mary Ashby.", known=["John Ashby Jr."]).text
+    assert re.fullmatch(r"Mr \w+ (\w+) Jr\. came with Mrs \w+ \1\.", result)
+
+
+def test_initials_change_and_tell_people_apart():
+    initials = [f"{letter}." for letter in "ABCDEFGH"]
+    text = " ".join(f"Then Mr {one} Ashby came in." for one in initials)
+    for _ in range(5):
+        others = re.findall(r"Mr (\w\.) ", STRICT.anonymize(text).text)
+        assert len({*others, *initials}) == 2 * len(initials)
+
+
+def test_a_register_with_more_people_than_the_list_has_names():
+    men = [one.name for one in PEOPLE if one.gender == "male" and one.latin][:900]
+    edits = STRICT.anonymize("\n".join(f"አቶ {name}።" for name in men), known=men).edits
+    assert len({edit.replacement for edit in edits}) == len({edit.entity for edit in edits})
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern"),
+    [
+        ("በአማራ ክልል ደቡብ ወሎ ዞን ይኖራሉ።", r"በ(?!.*(አማራ|ወሎ)).+ ክልል .+ ዞን ይኖራሉ።"),
+        ("ጉዳዩ በፌዴራል ከፍተኛ ፍርድ ቤት ታየ።", r"ጉዳዩ በ(?!ፌዴራል).+ ፍርድ ቤት ታየ።"),
+        ("She works for the BBC in the UK.", r"She works for the (?!BBC)[A-Z]{3} in [A-Z][a-z].+"),
+        ("They are aged 1, aged 2 and aged 3.", r"They are aged [2-4], aged [13-5] and aged [124-6]\."),
+    ],
+)
+def test_a_value_keeps_its_kind(text, pattern):
+    assert re.fullmatch(pattern, STRICT.anonymize(text).text)
+
+
+def test_ethiopia_becomes_a_country():
+    areas = [area for pack in PACKS.values() for area in read_areas(pack.folder / "lists/areas.tsv")]
+    countries = {name for area in areas if area.kind == "country" for name in (*area.names, *area.latin)}
+    assert invented("She moved to Ethiopia last May.")["Ethiopia"] in countries - {"Ethiopia"}
+
+
+def test_one_day_in_two_calendars_stays_one_day():
+    for _ in range(5):
+        result = STRICT.anonymize("ውሉ ሐምሌ 5 ቀን 2012 ዓ.ም (እ.ኤ.አ. 12/07/2020) ተፈረመ።").text
+        month, day, year, other = re.search(r"(\w+) (\d+) ቀን (\d+) .+ ([\d/]+)\)", result).groups()
+        days = ethiopian_day(int(year), MONTHS.index(month) + 1, int(day)) - ethiopian_day(2012, 11, 5)
+        assert days == (datetime.datetime.strptime(other, "%d/%m/%Y") - datetime.datetime(2020, 7, 12)).days
+
+
+@pytest.mark.parametrize(("first", "last", "days"), [("28 February", "3 March", 4), ("30 December", "2 January", 3)])
+def test_a_date_with_no_year_keeps_its_interval(first, last, days):
+    for _ in range(10):
+        result = STRICT.anonymize(f"He was held from {first} to {last} 2012.").text
+        start, end = re.search(r"from (.+) to (.+)\.", result).groups()
+        day = datetime.datetime.strptime(end, "%d %B %Y") - datetime.timedelta(days)
+        assert start == f"{day.day} {day:%B}"
+
+
+def test_months_keep_their_intervals():
+    months = [datetime.date(2012, month, 1) for month in range(1, 13)]
+    for _ in range(20):
+        result = STRICT.anonymize(" ".join(f"He came in {month:%B %Y}." for month in months)).text
+        shifted = [datetime.datetime.strptime(one, "%B %Y") for one in re.findall(r"in (.+?)\.", result)]
+        assert len({12 * new.year + new.month - old.month for old, new in zip(months, shifted, strict=True)}) == 1

@@ -83,3 +83,29 @@ def test_each_of_several_texts_is_restored():
     anonymizer, vault, texts = Anonymizer(style="mask"), Vault(), [AMHARIC, ENGLISH]
     results = anonymizer.anonymize_together(texts, vault=vault)
     assert [anonymizer.restore(one.text, vault).text for one in results] == texts
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"), [(ENGLISH, "Ask {0} Jones."), (ENGLISH, "Ask Peter {1}."), (AMHARIC, "{0} ከበደ መጡ።")]
+)
+def test_a_part_of_a_pseudonym_in_another_name_is_listed(text, answer):
+    anonymizer, vault = Anonymizer(style="pseudonym", key="k"), Vault()
+    answer = answer.format(*anonymizer.anonymize(text, vault=vault).edits[0].replacement.split())
+    restored = anonymizer.restore(answer, vault)
+    assert (restored.text, [one.reason for one in restored.unmatched]) == (answer, ["part of another name"])
+
+
+def test_a_part_of_a_pseudonym_beside_other_capitals_is_restored():
+    answer = "Yesterday {0} wrote. Dear Mrs {1}, on Monday {0} left. Why {0} Left"
+    restored = round_trip("pseudonym", ENGLISH, lambda her, *_: answer.format(*her.split()))
+    assert restored.text == answer.format("Rosalind", "Ashby")
+
+
+def test_an_amount_is_no_shifted_year():
+    restored = round_trip("pseudonym", "She was born in 1984.", lambda year: f"In {year} it cost {year} birr.")
+    assert (restored.text[:16], restored.text.count("1984"), len(restored.unmatched)) == ("In 1984 it cost ", 1, 1)
+
+
+def test_a_phone_is_restored_with_its_countrys_code():
+    restored = round_trip("pseudonym", AMHARIC, lambda *values: f"Ring +251{values[-1][1:]}.")
+    assert restored.text == "Ring +251911234567."

@@ -2,37 +2,32 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+
+import regex
 
 from sewir.decide.decisions import Decision
 from sewir.packs.pack import Pack
-from sewir.packs.rewriting import FAMILY, GENDERS, MALE
-from sewir.rewrite.genders import listed_gender
-from sewir.rewrite.persons import Part, Person, parts_of
+from sewir.packs.rewriting import ListedName
+from sewir.rewrite.persons import Part, Person, is_name_suffix, parts_of
+from sewir.rewrite.pseudonyms.roles import Role, Roles
 from sewir.rewrite.rosters import roster_of, sound_of
 from sewir.rewrite.scene import Draft, Scene, in_case_of
+from sewir.rewrite.styles.shapes import scrambled
 from sewir.values import PERSON
 
 _TRIES = 100  # before two names are joined into one
-_GRANDFATHER = 2  # from this part on, a woman's name is that of the next person in a list
 _SPELLINGS = "|"
-
-
-class _Role(NamedTuple):
-    """All that a part's pseudonym depends on."""
-
-    owner: str
-    gender: str
-    home: Pack
-    """The pack whose list it is drawn from."""
+_TWO_LETTERS = regex.compile(r"\p{L}[\p{M}\p{Cf}]*\p{L}")
 
 
 class Names:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._marked: set[int] = set()
-        self._roles: dict[int, list[_Role]] = {}
-        self._spellings: dict[_Role, list[str]] = {}
+        self._roles = Roles(scene)
+        self._spellings: dict[Role, list[str]] = {}
+        self._verdicts: dict[str, bool] = {}
+        self._fitting: dict[tuple[str, str], list[ListedName]] = {}
 
     def pseudonym(self, decision: Decision) -> Draft | None:
         scene = self._scene
@@ -40,113 +35,91 @@ class Names:
             return None
         pieces = []
         for position, part in enumerate(parts):
-            role = self._role(decision.entity, person, parts, position)
-            if not (name := self._spelled(role, part.pack)):
+            if not (name := self._for_part(decision.entity, person, parts, position)):
                 return None
-            original = scene.original(part.start, part.end)
-            name = in_case_of(original, name if _is_spelled_out(part) else _initials(original, name))
-            if _is_spelled_out(part):
-                self._remember(role, name, original)
             pieces += [self._between(parts[position - 1], part) if position else "", name]
         text = "".join(pieces)
         if len(parts) > 1:
             original = scene.original(parts[0].start, parts[-1].end)
             scene.remember(text, original, " ".join(part.key for part in parts))
+        text += self._tail(parts[-1], decision.end)
         return Draft(decision.start, decision.end, text, is_prose=True, aside=self._mark(decision, person))
 
     def for_word(self, word: str, pack: Pack) -> str | None:
         """The pseudonym that a word in an e-mail address has as a part of a name, if it is one."""
         sound = sound_of(pack.speller.key(word), pack)
-        return self._spelled(self._by_sound[sound], pack) if sound in self._by_sound else None
+        return self._spelled(self._roles.by_sound[sound], pack) if sound in self._roles.by_sound else None
+
+    def _for_part(self, entity: int, person: Person, parts: list[Part], position: int) -> str | None:
+        part, role = parts[position], self._roles.of_part(entity, person, parts, position)
+        original = self._scene.original(part.start, part.end)
+        if not _is_spelled_out(original) and role not in self._spelled_out:
+            return self._other_initials(original)
+        if not (name := self._spelled(role, part.pack)):
+            return None
+        if not _is_spelled_out(original):
+            return in_case_of(original, _initials(original, name))
+        self._remember(role, name := in_case_of(original, name), original)
+        return name
+
+    def _other_initials(self, original: str) -> str | None:
+        """For a name that the document never spells out. Letters are few, so a crowd has to share them."""
+        scene, letters = self._scene, "".join(filter(str.isalpha, original)).upper()
+        draws = scene.draws("initials", letters)
+        drawn = (scrambled(letters, draws, scene.router.packs) for _ in range(_TRIES))
+        others = [one for one in drawn if all(map(str.__ne__, one, letters))]
+        own = scene.ledger.assign(f"initials {letters}", others, lambda one: scene.key_of(one) not in self._initials)
+        other = own or next(iter(others), None)
+        return other and in_case_of(original, _initials(original, other))
 
     @cached_property
-    def _by_sound(self) -> dict[str, _Role]:
+    def _initials(self) -> set[str]:
+        written = (self._scene.original(part.start, part.end) for part in self._scene.hidden_parts)
+        return {self._scene.key_of(original) for original in written if not _is_spelled_out(original)}
+
+    @cached_property
+    def _spelled_out(self) -> set[Role]:
         return {
-            sound_of(part.key, part.pack): role
-            for entity, person in reversed(self._scene.persons.items())
-            for part, role in zip(person.name, self._roles_of(entity, person), strict=True)
+            self._roles.of_part(entity, person, person.name, position)
+            for entity, person in self._scene.persons.items()
+            for position, part in enumerate(person.name)
+            if _is_spelled_out(self._scene.original(part.start, part.end))
         }
 
-    def _role(self, entity: int, person: Person, parts: list[Part], position: int) -> _Role:
-        """That of the part of the full name that this part repeats, in another script or as an initial too."""
-        part, name, roles = parts[position], person.name, self._roles_of(entity, person)
-        if len(parts) == len(name) and _repeats(part, name[position]):
-            return roles[position]
-        repeated = (role for model, role in zip(name, roles, strict=True) if _repeats(part, model))
-        return next(repeated, None) or self._new_role(person, parts, position)
-
-    def _roles_of(self, entity: int, person: Person) -> list[_Role]:
-        if entity not in self._roles:
-            self._roles[entity] = [self._new_role(person, person.name, n) for n in range(len(person.name))]
-        return self._roles[entity]
-
-    def _new_role(self, person: Person, name: list[Part], position: int) -> _Role:
-        part, packs = name[position], self._scene.router.packs
-        home = self._home(part) or self._home_of(person) or part.pack
-        listed = listed_gender(part.key, part.pack, packs)
-        if roster_of(home).has_surnames:
-            is_surname = position == len(name) - 1 and (
-                position > 0 or listed not in GENDERS or self._is_titled(person)
-            )
-            gender = FAMILY if is_surname else person.gender or MALE
-        elif position or (listed == MALE and self._is_titled(person) and len(name) == 1 and self._is_foreign(person)):
-            gender = listed if position >= _GRANDFATHER and listed in GENDERS else MALE  # a father's name
-        else:
-            gender = person.gender or MALE
-        return _Role(f"{home.code} {gender} {self._owner(part, home)}", gender, home)
-
-    def _is_titled(self, person: Person) -> bool:
-        return not person.titles.isdisjoint(person.name[0].pack.lexicon.genders)
-
-    def _is_foreign(self, person: Person) -> bool:
-        """Mrs Kebede goes by her father's name, and W/ro Sisay by her own."""
-        return roster_of(person.name[0].pack).has_surnames and not self._home_by_title(person)
-
-    def _home(self, part: Part) -> Pack | None:
-        """If the part itself tells. Whoever is also named in another script needs a name that both can write."""
-        if not part.key.isascii() and not roster_of(part.pack).has_surnames:
-            return part.pack
-        if home := self._other_scripts.get(part.pack.speller.sound(part.key)):
-            return home
-        if part.key in roster_of(part.pack).genders:
-            return part.pack
-        others = (pack for pack in self._scene.router.packs if pack is not part.pack)
-        return next(
-            (pack for pack in others if sound_of(part.key, part.pack) in roster_of(pack).genders_by_sound), None
+    def _tail(self, last: Part, end: int) -> str:
+        """Jr. stays, and so does the full stop of a last initial."""
+        words = (
+            (word for word in self._scene.document.words(last.end, end) if word[0].isalnum()) if end > last.end else ()
         )
+        return self._scene.original(last.end, end) if all(is_name_suffix(word, last.pack) for word in words) else ""
 
-    def _home_of(self, person: Person) -> Pack | None:
-        return self._home_by_title(person) or next(filter(None, map(self._home, person.name)), None)
-
-    def _home_by_title(self, person: Person) -> Pack | None:
-        packs = self._scene.router.packs
-        return next((pack for pack in packs if person.titles.intersection(pack.inventions.latin_titles)), None)
-
-    def _owner(self, part: Part, home: Pack) -> str:
-        """One sound in two scripts is one name. A second spelling in one script is another."""
-        if roster_of(home).has_surnames:
-            return part.key
-        sound = sound_of(part.key, part.pack)
-        first = self._scene.ledger.spellings.setdefault(sound, {}).setdefault(part.pack.code, part.key)
-        return sound if first == part.key else f"{sound} {part.key}"
-
-    def _spelled(self, role: _Role, pack: Pack) -> str | None:
+    def _spelled(self, role: Role, pack: Pack) -> str | None:
         if role not in self._spellings:
-            name = self._scene.ledger.assign(role.owner, self._candidates(role), lambda name: self._fits(name, role))
+            name = self._scene.ledger.assign(
+                role.owner, self._candidates(role), lambda name: self._fits(name, role.home)
+            )
             self._spellings[role] = name.split(_SPELLINGS) if name else []
         return next(filter(pack.letter.match, self._spellings[role]), None)
 
-    def _candidates(self, role: _Role) -> Iterator[str]:
-        names, draws = roster_of(role.home).pseudonyms.get(role.gender), self._scene.draws("name", role.owner)
-        for attempt in range(3 * _TRIES if names else 0):
-            drawn = [draws.choice(names or ()) for _ in range(1 + attempt // _TRIES)]
-            spellings = [one.name for one in drawn], [one.latin for one in drawn if one.latin]
-            yield _SPELLINGS.join(("-" if each[0].isascii() else "").join(each) for each in spellings if each)
+    def _candidates(self, role: Role) -> Iterator[str]:
+        """When the list runs out, two of its names are joined, and then three."""
+        names, draws = roster_of(role.home).pseudonyms.get(role.gender, ()), self._scene.draws("name", role.owner)
+        for _ in range(_TRIES if names else 0):
+            yield _joined([draws.choice(names)])
+        if (kind := (role.home.code, role.gender)) not in self._fitting:
+            self._fitting[kind] = [one for one in names if self._fits(_joined([one]), role.home)]
+        for attempt in range(2 * _TRIES if self._fitting[kind] else 0):
+            yield _joined([draws.choice(self._fitting[kind]) for _ in range(2 + attempt // _TRIES)])
 
-    def _fits(self, name: str, role: _Role) -> bool:
+    def _fits(self, name: str, home: Pack) -> bool:
+        if name not in self._verdicts:
+            self._verdicts[name] = self._is_unreal(name.split(_SPELLINGS), home)
+        return self._verdicts[name]
+
+    def _is_unreal(self, spellings: list[str], home: Pack) -> bool:
         """Neither a word of the document, nor another spelling of a name in it, nor a word that holds a hidden one."""
-        scene, spellings = self._scene, name.split(_SPELLINGS)
-        if sound_of(roster_of(role.home).key(spellings[0]), role.home) in self._real_sounds:
+        scene = self._scene
+        if sound_of(roster_of(home).key(spellings[0]), home) in self._real_sounds:
             return False
         for key in map(scene.key_of, spellings):
             inner = {key[start:end] for start in range(len(key)) for end in range(start + 2, len(key) + 1)}
@@ -162,25 +135,16 @@ class Names:
         return {sound_of(part.key, part.pack) for part in parts}
 
     @cached_property
-    def _hidden_parts(self) -> list[Part]:
-        return [part for one in self._scene.persons.values() for parts in one.mentions.values() for part in parts]
-
-    @cached_property
     def _hidden_words(self) -> set[str]:
-        words = {word for part in self._hidden_parts for word in self._scene.document.words(part.start, part.end)}
+        words = {word for part in self._scene.hidden_parts for word in self._scene.document.words(part.start, part.end)}
         return {word for word in words if len(word) > 2 or not word.isascii()}
-
-    @cached_property
-    def _other_scripts(self) -> dict[str, Pack]:
-        keys = {part.key: part.pack for part in self._hidden_parts if not roster_of(part.pack).has_surnames}
-        return {pack.speller.sound(key): pack for key, pack in keys.items() if len(key) > 1}
 
     def _between(self, before: Part, after: Part) -> str:
         """Spaces and marks stay. Particles and numbers go."""
         gap = self._scene.original(before.end, after.start)
         return " " if any(map(str.isalnum, gap)) or not gap else gap
 
-    def _remember(self, role: _Role, name: str, original: str) -> None:
+    def _remember(self, role: Role, name: str, original: str) -> None:
         """The other script's spelling too, since an answer may be a translation."""
         scene = self._scene
         if scene.is_recorded:
@@ -198,17 +162,16 @@ class Names:
         return marks.get(person.gender or "any", "")
 
 
-def _is_spelled_out(part: Part) -> bool:
+def _joined(names: list[ListedName]) -> str:
+    spellings = [one.name for one in names], [one.latin for one in names if one.latin]
+    return _SPELLINGS.join(("-" if each[0].isascii() else "").join(each) for each in spellings if each)
+
+
+def _is_spelled_out(written: str) -> bool:
     """Neither J nor J.R."""
-    return max(map(len, part.key.replace(".", "/").split("/"))) > 1
+    return bool(_TWO_LETTERS.search(written))
 
 
 def _initials(original: str, name: str) -> str:
     letters = iter(name.upper() * len(original))
     return "".join(next(letters) if character.isalpha() else character for character in original)
-
-
-def _repeats(part: Part, model: Part) -> bool:
-    if part.pack is model.pack:
-        return part.key == model.key or (len(part.key) == 1 and model.key.startswith(part.key))
-    return part.pack.speller.sound(part.key) == model.pack.speller.sound(model.key)

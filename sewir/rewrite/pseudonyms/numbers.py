@@ -95,21 +95,23 @@ class Numbers:
                 is_real = False
             return None if is_real else number
 
-        return self._filled(decision, places[kept:], invent(self._scene, "phone", national, make) if national else None)
+        other = invent(self._scene, "phone", national, make) if national else None
+        if other and country:  # an answer may write it with or without the country's code
+            for opening in {"", "0", country} - {digits[:kept]}:
+                self._scene.remember(opening + other, opening + national)
+        return self._filled(decision, places[kept:], other)
 
     def age(self, decision: Decision) -> str | None:
-        """A child stays a child."""
-        if not (match := _NUMBER.search(self._scene.document.text, *decision[:2])) or not match[0].isalnum():
+        """A child stays a child. There are too few ages for each to have one of its own."""
+        scene, numbers = self._scene, list(_NUMBER.finditer(self._scene.document.text, *decision[:2]))
+        if len(numbers) != 1 or not (written := numbers[0][0]).isalnum() or len(written) > len("120"):
             return None
-        age = number_of(match[0][:3])
-        near = [
-            age + years for years in _YEARS_OFF if age + years > 0 and (age + years < _CHILDHOOD) == (age < _CHILDHOOD)
-        ]
-        other = invent(self._scene, "age", str(age), lambda draws: str(draws.choice(near)))
-        if not other or _NUMBER.search(self._scene.document.text, match.end(), decision.end):
-            return None
-        return self._scene.spliced(
-            *decision[:2], [(*match.span(), other if match[0].isascii() else in_numerals(int(other)))]
+        age = number_of(written)
+        near = [one for years in _YEARS_OFF if (one := age + years) > 0 and (one < _CHILDHOOD) == (age < _CHILDHOOD)]
+        own = invent(scene, "age", str(age), lambda draws: str(draws.choice(near)))
+        other = int(own or scene.draws("age", str(age)).choice(near))
+        return scene.spliced(
+            *decision[:2], [(*numbers[0].span(), str(other) if written.isascii() else in_numerals(other))]
         )
 
     def amount(self, decision: Decision) -> str | None:

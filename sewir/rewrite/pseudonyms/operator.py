@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from sewir.decide.decisions import Decision
 from sewir.decide.styles import Style
+from sewir.rewrite.atlas import atlas_of
+from sewir.rewrite.grammar import without_article
 from sewir.rewrite.pseudonyms.dates import Dates
 from sewir.rewrite.pseudonyms.internet import Internet
 from sewir.rewrite.pseudonyms.names import Names
@@ -39,5 +41,8 @@ class Pseudonyms:
             return self._names.pseudonym(decision)
         if not (text := self._inventors.get(decision.type, self._code)(decision)):
             return None
-        self._scene.remember(text, self._scene.original(decision.start, decision.end))
-        return Draft(decision.start, decision.end, text, is_prose=True)
+        scene = self._scene
+        scene.remember(text, scene.original(decision.start, decision.end))
+        draft = Draft(decision.start, decision.end, text, is_prose=True)
+        is_bare_name = decision.type == LOCATION and bool(atlas_of(tuple(scene.router.packs)).called(text.split()))
+        return without_article(scene, draft, scene.pack_of(decision)) if is_bare_name else draft

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import groupby
 
+import regex
+
 from sewir.decide.decisions import Decision
 from sewir.packs.pack import Pack
 from sewir.rewrite.atlas import Atlas, Place, atlas_of
@@ -12,37 +14,41 @@ from sewir.rewrite.pseudonyms.numbers import invent
 from sewir.rewrite.scene import Scene, in_case_of
 from sewir.rewrite.styles.shapes import scrambled
 
-_TOWN = "town"
+_TOWN, _COUNTRY = "town", "country"
+_ACRONYM = regex.compile("[A-Z]{2,4}")
 _CROWDED = 20  # tries, after which a name gets a second word
 _SHORT = 3  # letters, as in a postcode or after a house number
 
 
 class Places:
     def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+        self._scene, self._atlas = scene, atlas_of(tuple(scene.router.packs))
 
     def place(self, decision: Decision) -> str | None:
-        scene, words = self._scene, self._scene.document.words(*decision[:2])
-        if not (pack := self._pack(decision)) or not (spans := self._names_in(decision, pack.lexicon.designators)):
+        scene, document, (start, end) = self._scene, self._scene.document, decision[:2]
+        tokens, words = document.tokens.touching(start, end), document.words(start, end)
+        if not (pack := self._pack(decision)):
             return None
         if words[-1] in pack.lexicon.institutions - pack.lexicon.designators:
             return self.organization(decision)
-        atlas = atlas_of(tuple(scene.router.packs))
-        known = min(
-            atlas.called(words), key=lambda one: (one.area.kind != _TOWN, one.area.kind == "woreda"), default=None
-        )
-        kind, home = (known.area.kind, known.home) if known else (_TOWN, pack)
-        key = atlas.key(known.area.latin[0].split() if known and known.area.latin else words)
-        # Regions and cities are few. When they run out, a town will do.
-        for pool in filter(None, (_pool(atlas, one, home, pack) for one in (kind, _TOWN, "woreda"))):
-            if name := invent(scene, f"place {pack.code}", key, partial(self._unheard_of, pool, pack)):
-                start, end = spans[0][0], spans[-1][1]
-                return scene.spliced(*decision[:2], [(start, end, in_case_of(scene.original(start, end), name))])
-        return None
+        changes = []
+        for name in self._atlas.names_in(words):
+            if not (own := [tokens[index] for index in name if words[index][0].isalnum()]):
+                continue
+            if not (other := self._other_place(words[name.start : name.stop], pack)):
+                return None
+            first, last = max(start, document.tokens.starts[own[0]]), min(end, document.tokens.ends[own[-1]])
+            original = scene.original(first, last)
+            is_short = len(original.replace(".", "")) <= _SHORT  # UK
+            changes.append((first, last, other if is_short else in_case_of(original, other)))
+        return scene.spliced(start, end, changes) if changes else None
 
     def organization(self, decision: Decision) -> str | None:
         """Of its words, only the last that tells its kind stays."""
-        scene = self._scene
+        scene, original = self._scene, self._scene.original(*decision[:2])
+        if _ACRONYM.fullmatch(scene.fullest[decision.entity]):
+            letters = scene.fullest[decision.entity]
+            return invent(scene, "acronym", letters, lambda draws: scrambled(letters, draws, ()))
         if not (pack := self._pack(decision)) or not (name := self._invented_name(decision, pack, "organization")):
             return None
         document, generic = scene.document, _generic_words(pack) - pack.lexicon.designators
@@ -54,7 +60,6 @@ class Places:
         if runs:
             start, end = document.span(range(runs[-1][0], runs[-1][-1] + 1))
             kind = scene.original(max(start, decision.start), min(end, decision.end))
-        original = scene.original(*decision[:2])
         if kind == original:
             return None
         return in_case_of(original, f"{name} {kind if kind.isupper() else kind.title()}".strip())
@@ -79,6 +84,16 @@ class Places:
             changes.append((start, end, other))
         return scene.spliced(*decision[:2], changes) if changes else None
 
+    def _other_place(self, words: Sequence[str], pack: Pack) -> str | None:
+        places = self._atlas.called(words)
+        known = min(places, key=lambda one: (one.area.kind != _TOWN, one.area.kind == "woreda"), default=None)
+        kind, home = (known.area.kind, known.home) if known else (_TOWN, pack)
+        key = self._atlas.key(known.area.latin[0].split() if known and known.area.latin else words)
+        # Regions and cities are few. When they run out, a town will do.
+        pools = filter(None, (_pool(self._atlas, one, home, pack) for one in (kind, _TOWN, "woreda")))
+        names = (invent(self._scene, f"place {pack.code}", key, partial(self._unheard_of, one, pack)) for one in pools)
+        return next(filter(None, names), None)
+
     def _other_number(self, word: str) -> str | None:
         draws = self._scene.draws("house", word.lower())
         drawn = (scrambled(word, draws, self._scene.router.packs) for _ in range(_CROWDED))
@@ -96,11 +111,12 @@ class Places:
         )
 
     def _unheard_of(self, pool: Sequence[Place], pack: Pack, draws: Draws) -> str | None:
-        """A place's name, unless a word of one of its spellings is in the document."""
+        """A place's name, unless it is an everyday word or a word of one of its spellings is in the document."""
         place = draws.choice(pool)
         words = {self._scene.key_of(word) for name in place.spellings() for word in (name, *name.split())}
         is_real = not words.isdisjoint(self._scene.real) or not words.isdisjoint(self._scene.ledger.standing)
-        return None if is_real else place.name_in(pack)
+        name = place.name_in(pack) or ""
+        return None if is_real or name.lower() in pack.networks.everyday else name
 
     @cached_property
     def _hidden_words(self) -> set[str]:
@@ -120,7 +136,8 @@ class Places:
 
 @lru_cache(maxsize=64)
 def _pool(atlas: Atlas, kind: str, home: Pack, pack: Pack) -> list[Place]:
-    return [one for one in atlas.places if one.area.kind == kind and one.home is home and one.name_in(pack)]
+    places = (one for one in atlas.places if one.area.kind == kind and one.name_in(pack))
+    return [one for one in places if one.home is home or kind == _COUNTRY]
 
 
 @lru_cache(maxsize=16)

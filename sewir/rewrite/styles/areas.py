@@ -8,7 +8,7 @@ from sewir.decide.styles import Style
 from sewir.rewrite.atlas import Place, atlas_of
 from sewir.rewrite.grammar import suffix_after
 from sewir.rewrite.scene import Draft, Scene, in_case_of
-from sewir.values import LOCATION
+from sewir.values import LOCATION, OTHER
 
 _MOST_DESIGNATORS = 2  # ክፍለ ከተማ
 _BETWEEN_PLACES = " ,፣\n"
@@ -22,7 +22,8 @@ class Areas:
     def widened(self, decision: Decision, style: Style) -> Draft | None:
         scene, pack = self._scene, self._scene.pack_of(decision)
         start, end = decision.start, self._past(decision.end, pack.lexicon.designators)
-        wider = next((place for place in self._around(decision) if self._may_stand(place, style)), None)
+        around = (place for name in self._names(decision) for place in self._around(name))
+        wider = next((place for place in around if self._may_stand(place, style)), None)
         if not wider or not (name := wider.name_in(pack)):
             return None
         text = pack.generalizations.areas.get(wider.area.kind, "{}").format(name)
@@ -49,9 +50,15 @@ class Areas:
         gap = document.tokens.ends[first - 1] - (before in (",", "፣"))
         return Draft(gap if scene.is_free(gap, start) else start, end, "")
 
-    def _around(self, decision: Decision) -> list[Place]:
+    def _names(self, decision: Decision) -> list[list[str]]:
+        """The place with the most areas around it comes first."""
+        words = self._scene.document.words(*decision[:2])
+        names = [words[name.start : name.stop] for name in self._atlas.names_in(words)]
+        return sorted(names, key=lambda name: -len(self._around(name)))
+
+    def _around(self, name: list[str]) -> list[Place]:
         """The areas that hold every place of this name."""
-        places = self._atlas.called(self._scene.document.words(*decision[:2]))
+        places = self._atlas.called(name)
         # A woreda may be named after a far better known place.
         places = [place for place in places if place.area.kind != "woreda"] or places
         chains = [list(self._atlas.around(place)) for place in places]
@@ -68,8 +75,8 @@ class Areas:
 
     @cached_property
     def _hidden(self) -> set[str]:
-        scene = self._scene
-        return {self._atlas.key(scene.document.words(*one[:2])) for one in scene.decisions if one.type == LOCATION}
+        places = (one for one in self._scene.decisions if one.type in (LOCATION, OTHER))
+        return {self._atlas.key(name) for one in places for name in self._names(one)}
 
     def _adjoins(self, end: int, start: int) -> bool:
         return start - end <= len(_BETWEEN_PLACES) and not self._scene.document.text[end:start].strip(_BETWEEN_PLACES)

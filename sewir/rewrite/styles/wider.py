@@ -1,16 +1,17 @@
 """The style generalize: a wider value that is still true."""
 
+import datetime
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import regex
 
 from sewir.decide.decisions import Decision
 from sewir.decide.styles import Style
 from sewir.detect.phrases import phrase_key
-from sewir.knowledge.dates import in_numerals, number_of
+from sewir.knowledge.dates import date_of, in_numerals, number_of
 from sewir.packs.pack import Pack
-from sewir.rewrite.calendars import Calendars, Dated
+from sewir.rewrite.calendars import Dated
 from sewir.rewrite.grammar import as_opening, word_before
 from sewir.rewrite.scene import Draft, Scene, in_case_of
 from sewir.rewrite.styles.areas import Areas
@@ -41,23 +42,20 @@ class Generalizer:
     def __call__(self, decision: Decision, style: Style) -> Draft | None:
         return next(filter(None, (way(decision, style) for way in self._ways.get(decision.type, ()))), None)
 
-    @cached_property
-    def _calendars(self) -> Calendars:
-        scene = self._scene
-        spans = [one[:2] for one in scene.decisions if one.type in (DATE_TIME, DATE_OF_BIRTH)]
-        return Calendars(scene.document, scene.router.packs, spans)
-
     def _date(self, decision: Decision, style: Style) -> Draft | None:
         scene, pack, (start, end) = self._scene, self._scene.pack_of(decision), decision[:2]
         words, changes = pack.generalizations, []
-        for one in (dates := self._calendars.alone_in(start, end)):
+        for one in (dates := self._scene.calendars.alone_in(start, end)):
             wider = (text for text, term, years in self._wider_dates(one, style, pack) if scene.may_widen(term, years))
             if not (text := next(wider, None)):
                 return None
             changes.append((*one.span, text))
         if not dates:
             return None
-        text = scene.spliced(dates[0].span[0], dates[-1].span[1], changes)
+        # Of the words before the date, "until" still holds, and "Monday the" does not.
+        links = pack.lexicon.fold(pack.term_words.day_links) | pack.lexicon.bare_prefixes
+        first = start if links.issuperset(scene.document.words(start, dates[0].span[0])) else dates[0].span[0]
+        text = scene.spliced(first, dates[-1].span[1], changes)
         start = self._with_weekday(start, pack)
         if text.startswith(f"{words.before_decade} ") and word_before(scene, start, {words.before_decade}):
             text = text.removeprefix(f"{words.before_decade} ")
@@ -78,16 +76,18 @@ class Generalizer:
     def _wider_dates(self, one: Dated, style: Style, pack: Pack) -> Iterator[tuple[str, str, list[str]]]:
         """Each as it is to be written, as a term, and with the years that it stands for."""
         (year, month, day), words = one.date, pack.generalizations
+        if year > date_of(datetime.date.today().toordinal(), one.calendar).year and _has_short_year(one):
+            year -= 100
         widths = _DATE_WIDTHS[_DATE_WIDTHS.index(style.dates_to) :]
         if day and (not year or "month" in widths):
-            name = self._calendars.month_name(one, month, pack)
-            text = self._with_era(one, f"{name} {self._calendars.year(one, year)}" if year else name)
+            name = self._scene.calendars.month_name(one, month, pack)
+            text = self._with_era(one, f"{name} {self._scene.calendars.year(one, year)}" if year else name)
             yield text, text, []
         if year and month and "year" in widths:
-            yield self._with_era(one, self._calendars.year(one, year)), str(year), []
+            yield self._with_era(one, self._scene.calendars.year(one, year)), str(year), []
         if year and words.decade:
             first = year // 10 * 10
-            text = f"{words.before_decade} {words.decade.format(self._calendars.year(one, first))}".strip()
+            text = f"{words.before_decade} {words.decade.format(self._scene.calendars.year(one, first))}".strip()
             yield self._with_era(one, text), "", [str(number) for number in range(first, first + 10)]
 
     def _with_era(self, one: Dated, text: str) -> str:
@@ -151,6 +151,11 @@ class Generalizer:
                     text = in_case_of(scene.original(*decision[:2]), as_opening(scene, decision.start, field))
                     return Draft(decision.start, decision.end, text, is_prose=True)
         return None
+
+
+def _has_short_year(one: Dated) -> bool:
+    start, end = one.fields["year"]
+    return end - start == len("99")
 
 
 @lru_cache(maxsize=16)
