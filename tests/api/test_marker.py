@@ -21,6 +21,9 @@ POLICY = {"lists": {TYPE: ["teff"]}, "known": [NAME], "words": {"en": {"PERSON":
 OPTIONS = {"known": [NAME], "keep": ["Mr Vantisk"], "subject": NAME, "policy": POLICY}
 PLACE = {"start": 4, "end": 21, "entity_type": TYPE, "score": 1}
 BODIES = {
+    "/v1/reviews/{review_id}/corrections": {"correction": {"action": "hide", "start": 0, "end": 3, "type": TYPE}},
+    "/v1/reviews/{review_id}/undo": {},
+    "/v1/reviews/{review_id}/release": {},
     "/v1/anonymize": {"text": TEXT, "style": "token", "vault": True, **OPTIONS},
     "/v1/analyze": {"text": TEXT, "policy": {"patterns": [{"type": TYPE, "regex": NAME}]}},
     "/analyze": {
@@ -75,12 +78,17 @@ def send_documents(client, collection):
     """Gives the id of the one that can be read."""
     for suffix, data in {"json": f'{{"{NAME}": {NAME}', "pdf": f"%PDF-1.7 {NAME}", NAME: f"\0\1{NAME}"}.items():
         failed = upload(client, collection, f"{NAME}.{suffix}", data.encode())
-        assert failed["state"] == "failed" and not holds_name(json.dumps(failed).encode())
+        assert failed["state"] == "failed" and not holds_name(failed["cause"].encode())
     for key in ("style", "language", "policy", "knowledge", "k", NAME):
         assert upload(client, collection, f"{NAME}.txt", TEXT.encode(), **{key: NAME})["status"] == 422
     done = upload(client, collection, f"{NAME} {AMHARIC_NAME}.docx", word_file())
-    assert done["state"] != "failed"
+    assert done["state"] == "done"
     return done["id"]
+
+
+def seen(client, ids):
+    shown = client.get(f"/v1/reviews/{ids['review_id']}/preview").json()
+    return {"revision": shown["revision"], "digest": shown["preview"]["digest"]}
 
 
 def sweep(client, ids, bodies):
@@ -99,11 +107,11 @@ def sweep(client, ids, bodies):
         for parameter in route.get("parameters", ()):
             client.request(method, path, params={parameter["name"]: NAME})
         if content := route.get("requestBody", {}).get("content", {}).get("application/json"):
-            body = bodies[template]
-            assert client.request(method, path, json=body).is_success, template
             keys = schemas[content["schema"]["$ref"].rpartition("/")[2]]["properties"]
+            body = bodies[template] | {key: value for key, value in seen(client, ids).items() if key in keys}
             for one in (*spoiled(body), *(body | {key: NAME} for key in keys)):
                 client.request(method, path, json=one)
+            assert client.request(method, path, json=body).is_success, template
 
 
 def files_with_name(*folders):
@@ -131,10 +139,17 @@ def test_a_name_is_in_no_error_no_log_and_no_file(served, app_client, tmp_path, 
     with served(SEWIR_KEY="for vaults", SEWIR_JOB_PROCESSES="1", **folders) as server:
         client = server.client
         client.headers["Authorization"], client.event_hooks["response"] = f"Bearer {key}", [check]
-        ids = {"job_id": send_documents(client, "/v1/jobs")}
+        ids = {"job_id": send_documents(client, "/v1/jobs"), "review_id": send_documents(client, "/v1/reviews")}
         made = client.post("/v1/anonymize", json={"text": TEXT, "style": "token", "vault": True}).json()
         sweep(client, ids, BODIES | {"/v1/restore": {"text": f"{made['text']} {NAME}", "vault": made["vault"]}})
-        client.get(f"/{NAME}")
+        review = f"/v1/reviews/{ids['review_id']}"
+        body = BODIES["/v1/reviews/{review_id}/corrections"] | {"revision": seen(client, ids)["revision"]}
+        client.post(f"{review}/corrections", json=body).raise_for_status()
+        client.post(f"{review}/release", json=seen(client, ids)).raise_for_status()
+        for part in ("result", "report", "exports/known.txt", "exports/training.jsonl"):
+            client.get(f"{review}/{part}").raise_for_status()
+        for path in (f"/{NAME}", f"/review/{NAME}"):
+            client.get(path)
         with socket.create_connection((client.base_url.host, client.base_url.port), 120) as connection:
             connection.sendall(f"{TEXT}\r\n\r\n".encode())
             assert b" 400 " in connection.recv(100)

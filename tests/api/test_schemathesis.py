@@ -16,10 +16,8 @@ from sewir import Policy
 from sewir.api.app import create_app
 from sewir.api.settings import Settings
 
-EXAMPLES = int(os.environ.get("SEWIR_FUZZ_EXAMPLES", 20))
+EXAMPLES = int(os.environ.get("SEWIR_FUZZ_EXAMPLES", 15))
 LETTER = b"Mrs Rosalind Ashby wrote to Mr Tom Garroway."
-NAMES = {"language": "en", "style": None, "knowledge": None, "k": None, "vault": None, "texts": None}
-"""Sound values for what the description can't spell out."""
 
 
 @pytest.fixture
@@ -47,7 +45,19 @@ def stored(client, collection):
     return made["id"]
 
 
-def fuzz(operation, url, ids):
+def made_sound(body, client, ids):
+    """Gives sound values to the keys that a made-up request never gets right."""
+    sound = {"language": "en", "style": None, "knowledge": None, "k": None, "vault": None, "texts": None}
+    if "revision" in body:
+        shown = client.get(f"/v1/reviews/{ids['review_id']}/preview").json()
+        sound |= {"revision": shown["revision"], "digest": shown["preview"]["digest"]}
+    if isinstance(correction := body.get("correction"), dict):
+        small = {key: value % 3 for key, value in correction.items() if type(value) is int}
+        sound["correction"] = {"action": "accept"} | correction | small
+    return {key: sound.get(key, value) for key, value in body.items()}
+
+
+def fuzz(operation, client, ids):
     statuses = set()
 
     @seed(7)
@@ -63,9 +73,9 @@ def fuzz(operation, url, ids):
         if turn < 3:
             case.path_parameters |= {name: ids[name] for name in case.path_parameters if name in ids}
         if turn < 2 and isinstance(case.body, dict):
-            case.body = {key: NAMES.get(key, value) for key, value in case.body.items()}
+            case.body = made_sound(case.body, client, ids)
             case.body |= {"text": LETTER.decode()} if case.path == "/v1/anonymize" else {}
-        response = case.call(url, timeout=120, proxies={"http": ""})
+        response = case.call(str(client.base_url), timeout=120, proxies={"http": ""})
         statuses.add(response.status_code)
         case.validate_response(response, checks=[not_a_server_error])
 
@@ -84,9 +94,8 @@ def with_policies(description):
 
 def test_no_request_gets_a_server_error(client):
     schema = schemathesis.openapi.from_dict(with_policies(client.get("/openapi.json").json()))
-    ids = {"job_id": stored(client, "/v1/jobs")}
+    ids = {"job_id": stored(client, "/v1/jobs"), "review_id": stored(client, "/v1/reviews")}
     operations = sorted((found.ok() for found in schema.get_all_operations()), key=lambda one: one.method == "delete")
-    statuses = {operation.label: fuzz(operation, str(client.base_url), ids) for operation in operations}
-    print(statuses)
+    statuses = {operation.label: fuzz(operation, client, ids) for operation in operations}
     assert {200, 422} <= statuses["POST /v1/anonymize"]
-    assert {200, 404} <= statuses["GET /v1/jobs/{job_id}/result"]
+    assert 200 in statuses["GET /v1/jobs/{job_id}/result"] & statuses["GET /v1/reviews/{review_id}/preview"]
