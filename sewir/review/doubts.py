@@ -1,6 +1,6 @@
 """The places that a reviewer should see first, in that order."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -14,7 +14,7 @@ from sewir.link.given import KEEP
 from sewir.route.document import Document
 from sewir.values import PERSON, Finding, Flag, Note
 
-_SURE = 0.6
+_SURE = 0.7
 _NEAR_NAME, _NEAR = 0.08, 0.25  # the second is for everyday words and other types
 
 
@@ -59,10 +59,10 @@ def _low_scores(findings: Iterable[Finding]) -> Iterator[Doubt]:
 
 
 def _near_misses(policy: Policy, case: Assessment, findings: Iterable[Finding]) -> Iterator[Doubt]:
-    """Words that stay and had some chance of being what would have gone. Each is shown once, at its likeliest."""
+    """Words that stay and had some chance of being what would have gone. Each is shown once, at its first place."""
     document, readings = case.document, case.detection.readings
     closed, found = Cover([*case.linking.kept, *case.detection.placeholders]), Cover((f.start, f.end) for f in findings)
-    best: dict[str, Doubt] = {}
+    first: dict[str, Doubt] = {}
     for kind, chances in zip(readings.types, readings.belongs.T, strict=True):
         if kind != PERSON and not hides_everywhere(policy, kind):
             continue
@@ -72,9 +72,9 @@ def _near_misses(policy: Policy, case: Assessment, findings: Iterable[Finding]) 
             chance = round(float(chances[index]), 4)
             is_near = chance >= _NEAR or (kind == PERSON and not document.is_everyday(index))
             is_open = not (closed.touches(*span) or found.touches(start, end))
-            if is_near and is_open and _may_name(document, index) and (form not in best or best[form].score < chance):
-                best[form] = Doubt("near miss", start, end, chance, kind)
-    return iter(best.values())
+            if is_near and is_open and _may_name(document, index) and form not in first:
+                first[form] = Doubt("near miss", start, end, chance, kind)
+    return iter(first.values())
 
 
 def _may_name(document: Document, index: int) -> bool:
@@ -87,6 +87,6 @@ def _may_name(document: Document, index: int) -> bool:
 
 def _notes(notes: Iterable[Note]) -> Iterator[Doubt]:
     """A picture is worth a look even if it was removed, since the file may make no sense without it."""
-    telling = Counter(one for one in notes if one.check or "picture" in one.what or "signature" in one.what)
+    telling = dict.fromkeys(one for one in notes if one.check or "picture" in one.what or "signature" in one.what)
     for note in sorted(telling, key=lambda one: not one.check):
         yield Doubt("note", detail=f"{note.what}: {note.action}", place=note.place)

@@ -18,6 +18,7 @@ from sewir.formats.source import Segment
 from sewir.pipeline import Ruling
 from sewir.release.names import FileName
 from sewir.review.doubts import Doubt, doubts_of
+from sewir.review.seams import Seams
 from sewir.review.stored import Stored, StoredSheet
 from sewir.values import TYPES, Anonymity, Finding, Flag
 
@@ -81,20 +82,22 @@ def read_draft(
     has_name = name.may_tell(releaser.router)
     layout = Layout([*(source.segments or [Segment("")]), *[name.segment] * has_name])
     ruling = pipeline.rule(layout.text, pipeline.given(known, keep, subject), layout)
-    case, findings = ruling.case, sorted(_findings(ruling, layout), key=lambda one: one.start)
+    case, seams = ruling.case, Seams(layout)
+    findings = [one for one in _findings(ruling, layout) if not seams.cover.touches(one.start, one.end)]
+    findings.sort(key=lambda one: one.start)
     original = case.document.view.original_span
     return Draft(
         file_name=whole(file_name),
-        parts=[Part(whole(one.text), one.place, one.is_shown) for one in layout.segments],
+        parts=[Part(whole(one.text), one.place, one.is_shown) for one in layout.segments if not one.quotes],
         has_name=has_name,
         sheets=[StoredSheet.of(sheet) for sheet in source.sheets()] if isinstance(source, Paged) else [],
         language=case.document.packs[0].code,
         types=list(dict.fromkeys([*TYPES, *sorted(own_types(releaser.policy)), *(one.type for one in findings)])),
-        findings=findings,
-        kept=[original(*span) for span in case.linking.kept],
-        stays=[original(*span) for span in (*case.detection.stays, *case.detection.placeholders)],
-        flags=list(ruling.flags),
-        doubts=doubts_of(releaser.policy, case, findings, ruling.flags, source.notes),
+        findings=seams.placed(findings),
+        kept=seams.spans(original(*span) for span in case.linking.kept),
+        stays=seams.spans(original(*span) for span in (*case.detection.stays, *case.detection.placeholders)),
+        flags=seams.placed(ruling.flags),
+        doubts=seams.placed(doubts_of(releaser.policy, case, findings, ruling.flags, source.notes)),
         anonymity=ruling.claim.anonymity() if ruling.claim else None,
         secret=secrets.token_hex(32),
     )

@@ -141,9 +141,10 @@ def _is_settled(review: Review, number: int, doubt: Doubt) -> bool:
 
 def _pages(review: Review) -> Iterator[Page]:
     draft, layout = review.draft, review.draft.layout
-    words = [one for one in draft.doubts if one.kind in ("near miss", "flag")]
+    ends = {one.start: one.end for one in draft.doubts if one.kind in ("near miss", "flag")}
+    ends |= {one.start: one.end for one in review.state.findings}
     spans: dict[int, list[Span]] = {}
-    for start, end in {one.start: one.end for one in (*words, *review.state.findings)}.items() if draft.sheets else ():
+    for start, end in ends.items():
         spans.setdefault(layout.index_at(start), []).append((start, end))
 
     def spots(sheet: Sheet) -> Iterator[Spot]:

@@ -22,6 +22,7 @@ from sewir.release.outcome import Outcome, changes_of, up_to
 from sewir.release.release import Opened, Release
 from sewir.review.corrections import Correction, Hide, History
 from sewir.review.draft import FILE, Draft, whole
+from sewir.review.seams import seamless
 from sewir.review.selection import hiding_of
 from sewir.review.state import REVIEWER, State
 from sewir.values import Note, Result
@@ -97,11 +98,11 @@ class Review:
     def release(self, data: bytes, memory: Memory) -> Release:
         """Writes the file that was read anew, and checks it as any other."""
         file = self._opened(data)
+        file = replace(file, source=seamless(file.source), file_name="")  # its name has been reviewed with its text
         parts = self.draft.parts[: len(self.draft.parts) - self.draft.has_name]
         if ([whole(one.text) for one in file.source.segments] or [""]) != [part.text for part in parts]:
             raise InputError("the file no longer reads as it did when the review began: begin the review anew")
-        # The name has been reviewed with the text, so the releaser is given none to look into.
-        release = self.anonymizer._releaser.release(replace(file, file_name=""), memory, lambda _: self._outcome)
+        release = self.anonymizer._releaser.release(file, memory, lambda _: self._outcome)
         suffix = FileName(self.draft.file_name).suffix if kind_named(self.draft.file_name) else file.kind.suffixes[0]
         boxes = sorted(index for index, areas in self.state.blackouts.items() for _ in areas)
         notes = [Note(f"page {index + 1}", "box drawn by the reviewer", "blacked out") for index in boxes]

@@ -59,9 +59,9 @@ class StoredSheet(Settings):
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
         fields = {name: getattr(sheet, name) for name in cls.model_fields}
-        return cls(**fields | {"blocks": [StoredBlock.of(block) for block in sheet.blocks]})
+        return cls.model_validate(fields | {"blocks": [StoredBlock.of(block) for block in sheet.blocks]})
 
     def sheet(self, texts: list[str]) -> Sheet:
         """`texts` are those of all the file's segments."""
         blocks = [one.block(texts[index]) for index, one in enumerate(self.blocks, self.segments[0])]
-        return Sheet(**dict(self) | {"blocks": blocks})
+        return Sheet(self.size, self.segments, blocks, self.notes, self.removed, self.has_hidden_text, self.hidden_text)

@@ -44,6 +44,15 @@ def test_a_box_takes_the_pixels_and_the_text_under_it(desk, monkeypatch):
     assert before[0].digest != after[0].digest and before[1].digest == after[1].digest
 
 
+def test_a_sentence_that_a_page_cuts_is_shown_once(desk):
+    pages = ["The court then heard the next witness, who was Mrs Almaz"], ["Kebede, and she spoke of the parrot."]
+    review = desk.hide(desk.open(desk.pdf(*pages), "Almaz Kebede.pdf"), "parrot", "OTHER")
+    assert review.draft.layout.text.count("witness") == 1
+    text = desk.pdf_text(desk.released(review))
+    assert text == " ".join(review.result.text.split()[:-2]) and not {"Almaz", "Kebede,", "parrot."} & {*text.split()}
+    assert desk.release.public_name == "person-1.pdf"
+
+
 def test_a_finding_has_its_place_on_the_page(desk):
     preview = preview_of(desk.open(desk.pdf(["Nothing is here."], LINES), "statement.pdf"))
     (area,) = [spot.area for spot in preview.pages[1].spots if spot.start == preview.text.index("Almaz")]

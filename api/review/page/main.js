@@ -18,6 +18,7 @@ async function route() {
 async function fail(event) {
   const error = event.reason;
   if (error instanceof Refusal) event.preventDefault();
+  $("#entity").close(); // it would cover the message
   if (error.status === 401) {
     complain(hasKey() ? say("wrongKey") : "");
     forgetKey();

@@ -10,8 +10,8 @@ const AROUND = 45; // characters
 export function quoted(start, end) {
   const before = slice(start - AROUND, start).replace(/^.*\n/s, "");
   const after = slice(end, end + AROUND).replace(/\n.*$/s, "");
-  const opening = before.length < AROUND ? before : before.replace(/^\S*/, "…");
-  const closing = after.length < AROUND ? after : after.replace(/\S*$/, "…");
+  const opening = before.length < AROUND ? before : before.replace(/^\S*\s*/, "…");
+  const closing = after.length < AROUND ? after : after.replace(/\s*\S*$/, "…");
   return h("span", { lang: review.language }, opening, h("b", {}, slice(start, end)), closing);
 }
 

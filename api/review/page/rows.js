@@ -97,5 +97,5 @@ function originalPiece(start, end, mark) {
 
 function resultPiece(start, end, edit) {
   if (!edit) return slice(start, end);
-  return edit.entity === undefined ? "█".repeat(end - start) : h("ins", { "data-entity": edit.entity }, edit.text);
+  return h("ins", { "data-entity": edit.entity }, edit.text ?? "█".repeat(end - start));
 }

@@ -141,4 +141,5 @@ changes.addEventListener("change", withdraw);
 changes.addEventListener("open", () => {
   words = wordsOf(review.letters);
   anchor = cursor = -1;
+  $("#find").reset();
 });

@@ -16,6 +16,10 @@ for (const name of ["view", "pane"]) {
   }
 }
 
+$("#enlarge").addEventListener("click", ({ target }) => {
+  target.ariaPressed = String($("#document").classList.toggle("enlarged"));
+});
+
 changes.addEventListener("open", () => {
   $("#views").hidden = !review.pages.length;
   choose("view", review.pages.length ? "pages" : "text");

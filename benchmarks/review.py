@@ -1,0 +1,57 @@
+"""How many missed names a review's doubts lead to, and how long a correction takes.
+
+python benchmarks/review.py LABELLED_FILE
+"""
+
+import sys
+import time
+from collections import Counter
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+from sewir import Anonymizer
+from sewir.corpora import read_entities
+from sewir.detect.mention import Cover
+from sewir.review.corrections import Hide, Reject
+from sewir.review.draft import Draft, read_draft
+from sewir.review.preview import preview_of
+from sewir.review.review import Review
+
+_SENTENCES = 25  # to a document
+_WORDS = 6000  # about 20 pages
+
+
+def main(path: Path) -> None:
+    anonymizer, sentences, counts = Anonymizer(), read_entities(path), Counter[str]()
+    for first in range(0, len(sentences), _SENTENCES):
+        text, names = "", []
+        for one in sentences[first : first + _SENTENCES]:
+            names += [(len(text) + a, len(text) + b) for a, b, tag, _ in one.labels if tag in ("PER", "PERSON")]
+            text += one.text + "\n\n"
+        review = Review(anonymizer, read_draft(anonymizer, text.encode(), ""))
+        near = [(one.start, one.end) for one in review.draft.doubts if one.kind == "near miss"]
+        missed = [name for name in names if not review.state.hidden.touches(*name)]
+        counts.update(one.kind for one in review.draft.doubts)
+        counts.update({"words": len(text.split()), "names": len(names), "names missed": len(missed)})
+        counts["missed names with a near miss"] += sum(Cover(near).touches(*name) for name in missed)
+        counts["near misses in a name"] += sum(Cover(names).touches(*span) for span in near)
+    for name, number in counts.items():
+        print(f"{name}: {number:,}")
+    _time(anonymizer, " ".join(islice(cycle(" ".join(one.text for one in sentences).split()), _WORDS)))
+
+
+def _time(anonymizer: Anonymizer, text: str) -> None:
+    stored = (draft := read_draft(anonymizer, text.encode(), "")).dump()
+    miss = next(one for one in draft.doubts if one.kind == "near miss")
+    for correction in (Reject(entity=draft.findings[0].entity), Hide(start=miss.start, end=miss.end)):
+        seconds = []
+        for _ in range(5):
+            start = time.process_time()
+            preview_of(Review(anonymizer, Draft.load(stored)).corrected(correction))
+            seconds.append(time.process_time() - start)
+        print(f"{correction.action} in {len(text.split()):,} words: {median(seconds):.2f} s of CPU")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
