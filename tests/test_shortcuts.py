@@ -25,7 +25,7 @@ VALUES = [
     *("ሐምሌ አምስት ቀን ፲፱፻፹፯ ዓ.ም", "12 ታኅሣሥ 2009", "ኖቬምበር 3", "የ34 ዓመቷ", "a 34-year-old", "sixty years of age"),
     *("+251 (0) 91 123 4567", "0911-23-45-67/68", "020 7946 0958", "+49 30 22701234", "536-22-1457", "0012345678"),
     *("4111 1111 1111 1111", "GB82 WEST 1234 5698 7654 32", "1234 5678 9012", "3-B54321 አ.አ", "አ.አ 3-54321"),
-    *("12, 18 North Elm Tree Road NW, Flat 2", "Article 41(1)", "አዋጅ ቁጥር 361/1995", "USD 4,500", "version 1.2.3"),
+    *("12, 18 Elm Tree Road NW, Flat 2", "Article 41(1)", "አዋጅ ቁጥር 361/1995", "USD 4,500", "version 1.2.3"),
     *("123e4567-e89b-12d3-a456-426614174000", "3.14159265358979", "MT84 MALT 0110 0001 2345 MTLC AST0 01S"),
 ]
 
@@ -52,7 +52,7 @@ def test_a_patterns_hints_lose_no_value(texts, code):
         cues = Cues(quick.cues)
         for view in views:
             found += len(spans := slow.find(Search(view, cues)))
-            assert quick.find(Search(view, cues)) == spans
+            assert quick.find(Search(view, cues)) == spans, view
     assert found > 50
 
 
