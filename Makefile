@@ -36,5 +36,5 @@ clean:
 	@touch $@
 
 .venv/full: pyproject.toml | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install -q --disable-pip-version-check -e ".[best,train,dev]"
+	$(BIN)/python -m pip install -q --disable-pip-version-check -e ".[best,cluster,train,dev]"
 	@touch $@ .venv/plain

@@ -1,25 +1,34 @@
 """The public way into the pipeline."""
 
 import os
-from collections.abc import Iterable, Iterator
-from functools import partial
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import BinaryIO, cast
 
 from sewir.config import place_of
 from sewir.decide.policy import Policy
 from sewir.errors import ConfigurationError
+from sewir.formats.kinds import TEXT
 from sewir.formats.layout import Layout
+from sewir.formats.source import Column, Segment
+from sewir.frames import Series, mapped
 from sewir.keys import Key, key_from
 from sewir.knowledge.index import Index
 from sewir.knowledge.masking import masker_for
+from sewir.link.given import Given
 from sewir.networks.bases import check_extra
+from sewir.networks.manifest import checksum
 from sewir.packs.pack import BEST, TIERS
 from sewir.packs.registry import load_packs
 from sewir.pipeline import Pipeline, checked
+from sewir.release.names import Folder
 from sewir.release.paths import release_path
-from sewir.release.release import Releaser
+from sewir.release.release import Release, Releaser, Target
 from sewir.release.report import Report
 from sewir.release.restoring import restore_path
+from sewir.release.streaming import Streamer, huge_kind
 from sewir.route.router import Router
 from sewir.values import Analysis, Restoration, Result
 from sewir.vault.restore import Restorer
@@ -56,7 +65,8 @@ class Anonymizer:
             raise TypeError(f"`policy` takes a name, a path or a Policy, not {type(policy).__name__}")
         source = policy
         self._policy = policy = source if isinstance(source, Policy) else Policy.load(source)
-        by_code = load_packs([packs] if isinstance(packs, str | os.PathLike) else packs)
+        folders = [Path(folder) for folder in ([packs] if isinstance(packs, str | os.PathLike) else packs)]
+        by_code = load_packs(folders)
         if strange := policy.words.keys() - by_code.keys():
             place = "the policy" if isinstance(source, Policy) else place_of(Path(source), ("words", min(strange)))
             raise ConfigurationError(f"{place}: words.{min(strange)}: the languages are {', '.join(by_code)}")
@@ -68,6 +78,8 @@ class Anonymizer:
         self._releaser = Releaser(policy, router)
         self._restorer = Restorer(self._key, router, self._pipeline.placeholder)
         self._index_files = [Path(knowledge).absolute()] if isinstance(knowledge, str | os.PathLike) else []
+        index = Path(knowledge).absolute() if isinstance(knowledge, str | os.PathLike) else knowledge
+        self._arguments = policy, style, language, tier, self._key, index, k, list(map(Path.absolute, folders))
 
     def analyze(
         self, text: str, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
@@ -136,10 +148,14 @@ class Anonymizer:
         """
         inputs = [Path(source), *self._index_files]
         opened = self._vault(vault, [*inputs, Path(target), *([Path(report)] if report else [])])
-        anonymize = partial(self._pipeline.outcome, self._pipeline.given(known, keep, subject), opened)
+        release = partial(self._release, given=self._pipeline.given(known, keep, subject), vault=opened, to=to)
         options = self._releaser, self._tier, self._style
         record = Report(Path(report), *options, with_values=report_values) if report else None
-        return release_path(self._releaser, inputs, target, anonymize, to, record).result
+        return release_path(release, inputs, target, record).result
+
+    def anonymize_column(self, column: Series, known: Iterable[str] = (), keep: Iterable[str] = ()) -> Series:
+        """A pandas or Dask series, as text. Each cell is a document of its own, with the series' name as its header."""
+        return cast(Series, mapped(column, partial(_anonymize_cell, self, self._pipeline.given(known, keep))))
 
     def restore(self, text: str, vault: VaultLike | None = None) -> Restoration:
         """Puts the originals back: into an untouched output exactly, and into any other text wherever a replacement
@@ -153,9 +169,46 @@ class Anonymizer:
         opened = None if vault is None else vault_from(vault, self._key, to_read=True)
         return restore_path(self._restorer, self._releaser, Path(source), Path(target), opened)
 
+    def __reduce__(self) -> tuple[Callable[[bytes], "Anonymizer"], tuple[bytes]]:
+        """For another process, which loads the models itself, once. The key goes along."""
+        return _rebuilt, (pickle.dumps(self._arguments),)
+
+    def _settings(self) -> list[object]:
+        """What a result depends on, as JSON, less the packs."""
+        policy, style, language, tier, key, knowledge, k, _ = self._arguments
+        index = knowledge.about.digest if isinstance(knowledge, Index) else knowledge and checksum(knowledge)
+        return [policy.model_dump(mode="json"), style, language, tier, key and key.secret("settings").hex(), index, k]
+
+    def _release(
+        self,
+        stream: BinaryIO,
+        file_name: str,
+        name: str,
+        target: Target,
+        given: list[Given],
+        vault: Vault | None,
+        to: str | None,
+    ) -> Release:
+        """A vault needs the file whole."""
+        if isinstance(target, Path | Folder) and not vault and (kind := huge_kind(stream, file_name, name)):
+            anonymize = self._pipeline.in_parts(given, is_prose=kind is TEXT)
+            return Streamer(self._releaser, stream, kind, name, anonymize).release(file_name, target, to)
+        file = self._releaser.open(stream, file_name, name, target, to)
+        return self._releaser.release(file, target, partial(self._pipeline.outcome, given, vault), to)
+
     def _vault(self, vault: VaultLike | None, other_files: Iterable[Path] = ()) -> Vault | None:
         """One that can be written to: a wrong key is told before any work is done."""
         return None if vault is None else vault_from(vault, self._key)._ready(self._key, other_files)
+
+
+@lru_cache(maxsize=4)
+def _rebuilt(arguments: bytes) -> Anonymizer:
+    *options, packs = pickle.loads(arguments)
+    return Anonymizer(*options, packs=packs)
+
+
+def _anonymize_cell(anonymizer: Anonymizer, given: list[Given], cell: str, header: str) -> str:
+    return anonymizer._pipeline.outcome(given, None, Layout([Segment(cell, column=Column(header))])).result.text
 
 
 def _several(texts: Iterable[str]) -> Iterable[str]:

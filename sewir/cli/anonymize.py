@@ -22,8 +22,8 @@ from sewir.cli.options import (
     TierOption,
     complain,
     name_of,
-    opened,
-    pipeline,
+    read_values,
+    stream_of,
     tell,
     tell_notes,
 )
@@ -32,14 +32,15 @@ from sewir.errors import InputError, SewirError, VaultError
 from sewir.formats.files import refuse_overwriting
 from sewir.release.names import Folder
 from sewir.release.paths import names_folder
-from sewir.release.release import Release, Target, as_utf8
+from sewir.release.release import Release, as_utf8
 from sewir.release.report import Report
 from sewir.values import Anonymity
 
 
 def anonymize(
     inputs: Annotated[
-        list[Path] | None, typer.Argument(metavar="[INPUT... | -]", help="Documents, or - for standard input.")
+        list[str] | None,
+        typer.Argument(metavar="[INPUT... | -]", help="Documents, folders or their URLs, or - for standard input."),
     ] = None,
     output: Annotated[
         str | None,
@@ -70,26 +71,76 @@ def anonymize(
     knowledge: KnowledgeOption = None,
     k: KOption = None,
     packs: PacksOption = None,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Processes for many files. For a folder, one a core.")] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers reach the inputs and -o.")
+    ] = None,
 ) -> None:
     """Hide the personal information in text, Word, PDF, scans, Excel, CSV, HTML, Markdown, e-mail and JSON."""
     if report_values and not report_path:
         raise typer.BadParameter("--report-values needs --report")
     anonymizer = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ())
-    sources = inputs or [STDIN]
-    paths = [*sources, *(known or ()), *(keep or ()), Path(policy), *filter(None, [knowledge])]
+    given = read_values(known or ()), read_values(keep or ()), subject
+    report = Report(report_path, anonymizer._releaser, tier, style, with_values=report_values) if report_path else None
+    settings = [*(known or ()), *(keep or ()), Path(policy), *filter(None, [knowledge])]
+    if _is_a_run(inputs or [], output, jobs, cluster):
+        from sewir.batch.plan import tasks_of
+        from sewir.batch.work import Order
+        from sewir.cli.folders import anonymize_folders
+
+        if output is None or output == "-" or not inputs or "-" in inputs:
+            raise typer.BadParameter("folders, URLs and --cluster need named inputs, and a folder as -o")
+        if vault and cluster:
+            raise typer.BadParameter("a cluster can't share a vault: use a key for consistent pseudonyms, or --jobs")
+        own = [*settings, *filter(None, [vault, report_path])]
+        tasks = tasks_of(inputs, output, own)
+        anonymizer._vault(vault, [*settings, *filter(None, [report_path])])
+        if report:
+            report.keep_apart_from([*settings, *map(Path, inputs)], ())
+        target = output if "://" in output else str(Path(output).absolute())
+        order = Order(anonymizer, *given, to, str(vault.absolute()) if vault else None, target, report_values)
+        succeeded = anonymize_folders(order, tasks, jobs, cluster, report)
+    else:
+        sources = list(map(Path, inputs)) if inputs else [STDIN]
+        succeeded = _anonymize_files(anonymizer, sources, output, to, given, vault, settings, report)
+    if report:
+        report.write()
+    raise typer.Exit(int(not succeeded))
+
+
+def _is_a_run(inputs: list[str], output: str | None, jobs: int | None, cluster: str | None) -> bool:
+    is_parallel = (jobs or 1) > 1 and len(inputs) > 1 and output not in (None, "-")
+    is_far = bool(cluster) or any("://" in location for location in (*inputs, output or ""))
+    return is_parallel or is_far or any(map(os.path.isdir, inputs))
+
+
+def _anonymize_files(
+    anonymizer: Anonymizer,
+    sources: list[Path],
+    output: str | None,
+    to: str | None,
+    given: tuple[list[str], list[str], str | None],
+    vault: Path | None,
+    settings: list[Path],
+    report: Report | None,
+) -> bool:
+    """One after another, in this process. Tells whether every file was released."""
+    paths = [*sources, *settings]
     read, target = [0 if path == STDIN else path for path in paths], _target(sources, output, paths)
     named = [target.path / one.name for one in sources] if isinstance(target, Folder) else [target] if target else []
     refuse_overwriting(read, [] if to and isinstance(target, Folder) else named)
-    files = [*paths, *named, *filter(None, [report_path])]
-    releaser, rule = pipeline(anonymizer, known, keep, subject, anonymizer._vault(vault, files))
-    report = Report(report_path, releaser, tier, style, with_values=report_values) if report_path else None
+    options = (
+        anonymizer._pipeline.given(*given),
+        anonymizer._vault(vault, [*paths, *named, *([report.path] if report else [])]),
+        to,
+    )
     if report:
         report.keep_apart_from(read, named)
     failed = False
     for number, source in enumerate(sources):
         try:
-            with opened(releaser, source, target, to) as file:
-                release = releaser.release(file, target, rule, to)
+            with stream_of(source) as (stream, file_name):
+                release = anonymizer._release(stream, file_name, name_of(source), target, *options)
         except VaultError:
             raise
         except SewirError as error:
@@ -105,15 +156,13 @@ def anonymize(
         _tell_about(release, name_of(source))
         if report:
             report.add(name_of(source), release)
-    if report:
-        report.write()
-    raise typer.Exit(int(failed))
+    return not failed
 
 
 def _tell_about(release: Release, source: str) -> None:
     result = release.result
     if release.path:
-        tell(release.path, "", f"{len(result.edits)} hidden")
+        tell(release.path, "", f"{release.tally.mentions.total()} hidden")
     tell_notes(source, result.notes)
     for flag in result.flags:
         tell(source, release.layout.place_at(flag.start), f"check this ({flag.reason})")
@@ -130,7 +179,7 @@ def _claim(anonymity: Anonymity) -> str:
     return f"k = {anonymity.k} against {index}"
 
 
-def _target(sources: list[Path], output: str | None, inputs: list[Path]) -> Target:
+def _target(sources: list[Path], output: str | None, inputs: list[Path]) -> Path | Folder | None:
     if output is None or output == "-":
         return None
     if len(sources) == 1 and not names_folder(output):

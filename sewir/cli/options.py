@@ -16,7 +16,6 @@ from sewir.formats.files import open_file, read_file
 from sewir.release.outcome import Anonymize
 from sewir.release.release import Opened, Releaser, Target
 from sewir.values import Note
-from sewir.vault.vault import Vault
 
 STDIN = Path("-")
 _MOST_PLACES = 8
@@ -65,10 +64,9 @@ def pipeline(
     known: list[Path] | None,
     keep: list[Path] | None,
     subject: str | None,
-    vault: Vault | None = None,
 ) -> tuple[Releaser, Anonymize]:
     given = anonymizer._pipeline.given(read_values(known or ()), read_values(keep or ()), subject)
-    return anonymizer._releaser, partial(anonymizer._pipeline.outcome, given, vault)
+    return anonymizer._releaser, partial(anonymizer._pipeline.outcome, given, None)
 
 
 def read_values(paths: Iterable[Path]) -> list[str]:

@@ -12,6 +12,8 @@ from sewir.formats.kinds import Kind
 from sewir.formats.source import Reading, Source
 
 MOST_BYTES = 2 << 30
+STREAMED = (kinds.TEXT, kinds.JSONL, kinds.CSV)
+"""These can be read in parts, so they may be larger."""
 _DEEPEST = 5  # files inside files
 
 
@@ -22,7 +24,7 @@ def kind_named(file_name: str) -> Kind | None:
 def kind_of(stream: BinaryIO, file_name: str, name: str, *, is_inner: bool = False) -> Kind:
     """A kind that can be read. Nobody can rename a file inside another, so its content overrules its name."""
     named, size = kind_named(file_name), stream.seek(0, io.SEEK_END)
-    if size > MOST_BYTES:
+    if size > MOST_BYTES and named not in STREAMED:
         raise InputError(f"{name} is larger than {MOST_BYTES >> 30} GB: split it")
     if not size and not is_inner and named not in (None, kinds.TEXT):
         raise InputError(f"{name} is empty: save or download it again")

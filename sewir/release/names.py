@@ -32,9 +32,13 @@ _UNSAFE = regex.compile(r"[^\p{L}\p{M}\p{N}_]+")
 _FORBIDDEN = regex.compile(r'[<>:"/\\|?*\p{C}]')
 
 
+def suffix_of(name: str) -> str:
+    return found[0] if (found := _SUFFIX.search(name, pos=1)) else ""
+
+
 class FileName:
     def __init__(self, name: str) -> None:
-        self.suffix = found[0] if (found := _SUFFIX.search(name, pos=1)) else ""
+        self.suffix = suffix_of(name)
         self.stem = name.removesuffix(self.suffix)
         self._parted = _JOINT.sub("_", unquote(self.stem))
         self.segment = Segment(_SEPARATOR.sub(" ", self._parted), "the file's name", is_shown=False)

@@ -1,13 +1,13 @@
 """From the paths that a caller gives to a released file and its report."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 from sewir.formats.files import open_file, refuse_overwriting
 from sewir.release.names import Folder
-from sewir.release.outcome import Anonymize
-from sewir.release.release import Release, Releaser
+from sewir.release.release import Release, Target
 from sewir.release.report import Report
 
 
@@ -16,11 +16,9 @@ def names_folder(target: str | os.PathLike[str]) -> bool:
 
 
 def release_path(
-    releaser: Releaser,
+    release_stream: Callable[[BinaryIO, str, str, Target], Release],
     inputs: Sequence[Path],
     target: str | os.PathLike[str],
-    anonymize: Anonymize,
-    to: str | None = None,
     report: Report | None = None,
 ) -> Release:
     """Releases the first of the `inputs`, and overwrites none of them."""
@@ -30,7 +28,7 @@ def release_path(
         report.keep_apart_from(inputs, outputs or [Path(target, source.name)])
     place = outputs[0] if outputs else Folder(Path(target), inputs)
     with open_file(source) as stream:
-        release = releaser.release(releaser.open(stream, source.name, str(source), place, to), place, anonymize, to)
+        release = release_stream(stream, source.name, str(source), place)
     if report:
         report.add(str(source), release)
         report.write()

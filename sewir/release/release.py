@@ -1,7 +1,7 @@
 """Writes a file anew, in its own format or as text, and names it once it has passed its check."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
@@ -20,6 +20,7 @@ from sewir.release.memory import Memory
 from sewir.release.names import FileName, Folder, changes_in_name
 from sewir.release.outcome import Anonymize, Outcome, changes_of, up_to
 from sewir.release.plain import plain_text
+from sewir.release.tally import Tally
 from sewir.route.router import Router
 from sewir.values import Note, Result
 from sewir.verify.check import check_file
@@ -55,6 +56,7 @@ class Release:
     """The output's name, less any hidden value that the caller put into it."""
     text: str | None = field(repr=False)
     """The output, if it is plain text."""
+    tally: Tally
 
 
 class Releaser:
@@ -65,17 +67,17 @@ class Releaser:
         """`name` is what errors call the file. A `target` that does not fit it is refused before the reading."""
         stream = rewindable(stream, name)
         kind = kind_of(stream, file_name, name)
-        _is_text_wanted(kind, file_name, target, to)
-        digest = _digest(stream)
-        return Opened(self._read(kind, stream, name), kind, stream, file_name, digest)
+        is_text_wanted(kind, file_name, target, to)
+        digest = digest_of(stream)
+        return Opened(read_as(kind, stream, self.reading(name)), kind, stream, file_name, digest)
 
     def release(self, file: Opened, target: Target, anonymize: Anonymize, to: str | None = None) -> Release:
-        as_text, layout = _is_text_wanted(file.kind, file.file_name, target, to), Layout(file.source.segments)
+        as_text, layout = is_text_wanted(file.kind, file.file_name, target, to), Layout(file.source.segments)
         name = FileName(target.name if isinstance(target, Path) else file.file_name)
         (result, left, commit), in_name = self._outcome(file, layout, name, target, anonymize)
         check_text(layout.text, result, left, self.router, layout.place_at)
         hidden = cache(partial(Hidden, layout.text, result, left, self.router))
-        changes, source = changes_of(layout, result), file.source
+        changes, source, tally = changes_of(layout, result), file.source, Tally().add(result.edits)
         text = (
             result.text if isinstance(source, TextFile) else plain_text(layout.segments, changes) if as_text else None
         )
@@ -83,7 +85,15 @@ class Releaser:
             commit(source)
             digest = hashlib.sha256(as_utf8(text or "")).hexdigest()
             return Release(
-                replace(result, notes=tuple(source.notes)), layout, file.kind, file.digest, digest, None, "", text
+                replace(result, notes=tuple(source.notes)),
+                layout,
+                file.kind,
+                file.digest,
+                digest,
+                None,
+                "",
+                text,
+                tally,
             )
 
         if name.may_tell(self.router):
@@ -99,7 +109,7 @@ class Releaser:
 
         def check(stream: BinaryIO) -> None:
             notes.extend(self._check(stream, file.kind, text, hidden))
-            digests.append(_digest(stream))
+            digests.append(digest_of(stream))
             commit(source)
 
         def check_on_disk(draft: Path) -> None:
@@ -111,7 +121,7 @@ class Releaser:
         else:
             write_whole(path, write, check_on_disk)
         result = replace(result, notes=(*source.notes, *notes))
-        return Release(result, layout, file.kind, file.digest, digests[0], path, public_name, text)
+        return Release(result, layout, file.kind, file.digest, digests[0], path, public_name, text, tally)
 
     def is_legible(self, text: str) -> bool:
         try:
@@ -119,9 +129,12 @@ class Releaser:
         except InputError:
             return False
 
-    def _read(self, kind: Kind, stream: BinaryIO, name: str) -> Source:
+    def with_fields(self, json_fields: Iterable[str]) -> "Releaser":
+        return Releaser(self.policy.model_copy(update={"json_fields": tuple(json_fields)}), self.router)
+
+    def reading(self, name: str) -> Reading:
         options = self.policy.pictures, self.policy.objects, self.policy.poor_scans, self.policy.json_fields
-        return read_as(kind, stream, Reading(name, open_inner, self.is_legible, *options))
+        return Reading(name, open_inner, self.is_legible, *options)
 
     def _outcome(
         self, file: Opened, layout: Layout, name: FileName, target: Target, anonymize: Anonymize
@@ -143,7 +156,7 @@ class Releaser:
         if text is None:
             chosen = None
             if self.policy.json_fields and kind in (kinds.JSON, kinds.JSONL):
-                chosen = self._read(kind, draft, "the written file").segments
+                chosen = read_as(kind, draft, self.reading("the written file")).segments
             return check_file(draft, kind.suffixes[0], hidden(), chosen)
         written = draft.read()
         if kind is kinds.TEXT:
@@ -158,7 +171,7 @@ def as_utf8(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def _digest(stream: BinaryIO) -> str:
+def digest_of(stream: BinaryIO) -> str:
     digest = hashlib.sha256()
     stream.seek(0)
     while chunk := stream.read(1 << 20):
@@ -166,7 +179,7 @@ def _digest(stream: BinaryIO) -> str:
     return digest.hexdigest()
 
 
-def _is_text_wanted(kind: Kind, file_name: str, target: Target, to: str | None) -> bool:
+def is_text_wanted(kind: Kind, file_name: str, target: Target, to: str | None) -> bool:
     """Raises if the target's suffix names another format than the one to be written."""
     if to not in (None, TXT):
         raise ConfigurationError(f"a file can be written in its own format, or as {TXT}: leave out --to, or give {TXT}")

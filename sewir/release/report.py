@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cache
@@ -30,42 +29,22 @@ class Report:
     ) -> None:
         if path.suffix.lower() not in (*_PAGES, ".json"):
             raise ConfigurationError(f"{path} can't be a report: end its name in .html or .json")
-        self._path, self._releaser, self._with_values = path, releaser, with_values
+        self.path, self._releaser, self._with_values = path, releaser, with_values
         self._options = {"tier": tier, "style": style}
         self._files: list[dict[str, Any]] = []
         self._outputs: list[Path] = []
 
     def keep_apart_from(self, inputs: Iterable[Path | int], outputs: Iterable[Path]) -> None:
-        refuse_overwriting(inputs, [self._path])
-        if any(output.resolve() == self._path.resolve() for output in outputs):
-            raise ConfigurationError(f"{self._path} is named for both an output and the report: name another report")
+        refuse_overwriting(inputs, [self.path])
+        if any(output.resolve() == self.path.resolve() for output in outputs):
+            raise ConfigurationError(f"{self.path} is named for both an output and the report: name another report")
 
     def add(self, source_name: str, release: Release) -> None:
-        result, layout = release.result, release.layout
-        entities = defaultdict(set)
-        for edit in result.edits:
-            entities[edit.type].add(edit.entity)
-        by_type = Counter(edit.type for edit in result.edits).most_common()
-        look_at = [(note.place, f"{note.what}: {note.action}") for note in result.notes if note.check]
-        look_at += [(layout.place_at(flag.start), flag.reason) for flag in result.flags]
-        entry = {
-            "status": "released",
-            "input": self._input(source_name) | {"format": release.kind.module, "sha256": release.input_digest},
-            "output": {
-                "name": release.public_name or None,
-                "format": release.kind.module if release.text is None else "text",
-                "sha256": release.output_digest,
-            },
-            "language": result.language,
-            "hidden": len(result.edits),
-            "by_type": {kind: {"mentions": number, "entities": len(entities[kind])} for kind, number in by_type},
-            "by_reason": dict(Counter(edit.reason for edit in result.edits).most_common()),
-            "look_at": [{"place": place, "why": why} for place, why in dict.fromkeys(look_at)],
-            "notes": [asdict(note) for note in result.notes],
-            "anonymity": result.anonymity and asdict(result.anonymity),
-        }
-        self._files.append(entry | (_values(release) if self._with_values else {}))
+        self.add_entry(source_name, entry_of(release, with_values=self._with_values))
         self._outputs += filter(None, [release.path])
+
+    def add_entry(self, source_name: str, entry: dict[str, Any]) -> None:
+        self._files.append(entry | {"input": self._input(source_name) | entry["input"]})
 
     def add_refusal(self, source_name: str, error: SewirError, *paths: object) -> None:
         """The error may name the `paths`, and those may name a person."""
@@ -88,15 +67,39 @@ class Report:
     def write(self) -> None:
         self.keep_apart_from((), self._outputs)
         report = self.contents()
-        is_page = self._path.suffix.lower() in _PAGES
+        is_page = self.path.suffix.lower() in _PAGES
         text = as_page(report) if is_page else json.dumps(report, ensure_ascii=False, indent=2) + "\n"
         data = as_utf8(text)
-        write_whole(
-            self._path, lambda stream: stream.write(data), lambda _: None, 0o600 if self._with_values else 0o666
-        )
+        write_whole(self.path, lambda stream: stream.write(data), lambda _: None, 0o600 if self._with_values else 0o666)
 
     def _input(self, source_name: str) -> dict[str, Any]:
         return {"number": len(self._files) + 1} | ({"name": source_name} if self._with_values else {})
+
+
+def entry_of(release: Release, *, with_values: bool) -> dict[str, Any]:
+    result, layout, tally = release.result, release.layout, release.tally
+    look_at = [(note.place, f"{note.what}: {note.action}") for note in result.notes if note.check]
+    look_at += [(layout.place_at(flag.start), flag.reason) for flag in result.flags]
+    entry = {
+        "status": "released",
+        "input": {"format": release.kind.module, "sha256": release.input_digest},
+        "output": {
+            "name": release.public_name or None,
+            "format": release.kind.module if release.text is None else "text",
+            "sha256": release.output_digest,
+        },
+        "language": result.language,
+        "hidden": tally.mentions.total(),
+        "by_type": {
+            kind: {"mentions": number, "entities": tally.entities[kind]}
+            for kind, number in tally.mentions.most_common()
+        },
+        "by_reason": dict(tally.reasons.most_common()),
+        "look_at": [{"place": place, "why": why} for place, why in dict.fromkeys(look_at)],
+        "notes": [asdict(note) for note in result.notes],
+        "anonymity": result.anonymity and asdict(result.anonymity),
+    }
+    return entry | (_values(release) if with_values else {})
 
 
 def _values(release: Release) -> dict[str, Any]:

@@ -30,6 +30,10 @@ class Ledger:
     standing: dict[str, bool] = field(default_factory=dict)
     """Keys of what could be a replacement and stood in a text as itself."""
 
+    def forget_originals(self) -> None:
+        """Keeps only what makes later replacements consistent."""
+        self.placeholders, self.values, self.standing, self.dates = {}, {}, {}, {}
+
     def assign(self, owner: str, candidates: Iterable[str], fits: Callable[[str], bool]) -> str | None:
         """What the owner has already, or else the first candidate that nobody has."""
         if value := next(filter(fits, self.given.get(owner, ())), None):

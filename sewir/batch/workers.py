@@ -1,0 +1,104 @@
+"""Hands tasks to this machine's cores or to a Dask cluster, a few at a time, and outlives any worker."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, wait
+from contextlib import AbstractContextManager
+from itertools import islice
+from typing import Protocol
+
+from sewir.batch.work import CRASHED, Done, Failed, Parcel, Task, work
+from sewir.extras import require
+
+_AHEAD = 4  # tasks for each worker
+_PULSE = 0.5  # seconds
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_THREAD_LIMIT"), "1")
+
+Finished = list[tuple[Task, Done | Failed]]
+
+
+class Workers(Protocol):
+    def size(self) -> int: ...
+
+    def submit(self, parcel: Parcel, task: Task) -> Future[Done | Failed]: ...
+
+    def after_loss(self, parcel: Parcel, task: Task, error: BaseException) -> Done | Failed:
+        """For a task whose worker is gone."""
+
+
+def finished(workers: Workers, parcel: Parcel, tasks: Iterable[Task]) -> Iterator[Finished]:
+    """What has finished since last time, and at least every half second."""
+    waiting, running = iter(tasks), dict[Future[Done | Failed], Task]()
+    while True:
+        room = max(_AHEAD * workers.size() - len(running), 0)
+        running |= {workers.submit(parcel, task): task for task in islice(waiting, room)}
+        if not running:
+            return
+        done = [(future, running.pop(future)) for future in wait(running, _PULSE, FIRST_COMPLETED).done]
+        yield [
+            (task, workers.after_loss(parcel, task, error) if (error := _error_of(future)) else future.result())
+            for future, task in done
+        ]
+
+
+def _error_of(future: Future[Done | Failed]) -> BaseException | None:
+    return CancelledError() if future.cancelled() else future.exception()
+
+
+def workers_for(jobs: int | None, cluster: str | None) -> AbstractContextManager[Workers]:
+    if cluster:
+        require("cluster", "--cluster", "distributed")
+        from sewir.batch.cluster import cluster_at
+
+        return cluster_at(cluster)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return _Cores(jobs or cores)
+
+
+class _Cores:
+    def __init__(self, count: int) -> None:
+        os.environ.update(_ONE_THREAD | {name: os.environ[name] for name in _ONE_THREAD if name in os.environ})
+        self._count, self._pool, self._alone = count, _pool(count), _pool(1)
+
+    def __enter__(self) -> "_Cores":
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        for child in multiprocessing.active_children() if kind else ():
+            child.kill()
+        for pool in (self._pool, self._alone):
+            pool.shutdown(cancel_futures=True)
+
+    def size(self) -> int:
+        return self._count
+
+    def submit(self, parcel: Parcel, task: Task) -> Future[Done | Failed]:
+        try:
+            return self._pool.submit(work, parcel, task)
+        except BrokenExecutor:
+            self._pool = _pool(self._count)
+            return self._pool.submit(work, parcel, task)
+
+    def after_loss(self, parcel: Parcel, task: Task, error: BaseException) -> Done | Failed:
+        """One death fails all of a pool's tasks, so each is tried alone to find the one that caused it."""
+        if not (future := self._alone.submit(work, parcel, task)).exception():
+            return future.result()
+        self._alone = _pool(1)
+        return CRASHED
+
+
+def _pool(count: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _end_with_parent)
+
+
+def _end_with_parent() -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,57 @@
+"""A real scheduler, two workers and an S3 server, all on loopback."""
+
+import json
+import re
+
+import pytest
+
+pytest.importorskip("distributed")
+
+from sewir import Anonymizer
+
+KEY = "one key for every machine"
+
+
+def test_a_cluster_that_loses_a_worker_gives_what_one_machine_gives(sewir, archive, start, until, tree, tmp_path):
+    archive(80, sentences=60)
+    quiet = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+    start("distributed.cli.dask_scheduler", *quiet, "--port", 0, "--scheduler-file", "scheduler.json")
+    file = tmp_path / "scheduler.json"
+    address = json.loads(until(lambda: file.exists() and file.read_text("utf-8")))["address"]
+    workers = [start("distributed.cli.dask_worker", address, *quiet, "--no-nanny", "--nthreads", 1) for _ in range(2)]
+    until(lambda: all("Registered to" in worker.log.read_text("utf-8") for worker in workers))
+
+    run = start("sewir", "anonymize", "in", "-o", "far", "--style", "pseudonym", "--cluster", address, SEWIR_KEY=KEY)
+    until(lambda: list(tmp_path.glob("far/2*/*")))
+    workers[0].kill()
+    assert len(list(tmp_path.glob("far/2*/*"))) < 80
+    assert run.wait(180) == 0
+    assert sewir("anonymize", "in", "-o", "near", "--style", "pseudonym", SEWIR_KEY=KEY).returncode == 0
+    assert len(tree(tmp_path / "far")) == 80
+    assert tree(tmp_path / "far") == tree(tmp_path / "near")
+    assert not re.search(f"Ashby|{KEY}", "".join(log.read_text("utf-8") for log in tmp_path.glob("*.log")))
+
+
+def test_a_run_reads_and_writes_s3(sewir, archive, tree, root, monkeypatch):
+    s3fs, moto = pytest.importorskip("s3fs"), pytest.importorskip("moto.server")
+    server = moto.ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    try:
+        url = "http://{}:{}".format(*server.get_host_and_port())
+        settings = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_DEFAULT_REGION": "us-east-1"}
+        for name, value in (settings | {"FSSPEC_S3_ENDPOINT_URL": url, "AWS_EC2_METADATA_DISABLED": "true"}).items():
+            monkeypatch.setenv(name, value)
+        files, texts = s3fs.S3FileSystem(endpoint_url=url, use_listings_cache=False), tree(archive(3))
+        texts["2000/[a] b.txt"] = b"Call 0911234567."
+        files.mkdir("archive")
+        for name, data in (texts | {"letter.docx": (root / "tests/cases/files/letter.docx").read_bytes()}).items():
+            files.pipe_file(f"archive/in/{name}", data)
+
+        command = "anonymize", "s3://archive/in", "-o", "s3://archive/out", "--jobs", 1
+        assert sewir(*command).returncode == 0
+        for name, data in texts.items():
+            assert files.cat_file(f"archive/out/{name}").decode() == Anonymizer().anonymize(data.decode()).text
+        assert files.cat_file("archive/out/letter.docx").startswith(b"PK")
+        assert b"0 released, 5 done before" in sewir(*command).stderr
+    finally:
+        server.stop()
