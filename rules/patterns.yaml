@@ -38,7 +38,7 @@ patterns:
     score: 0.7
   - type: URL
     needs: ["://", www.]
-    regex: '(?i)<<start>>(?:(?:https?|s?ftp)://|www\.)<<path>>'
+    regex: '(?i)<<start>>(?:(?:https?|s?ftp|file)://|www\.)<<path>>'
   - type: URL
     needs: [.com, .org, .net, .edu, .gov, .et, .io, .me, .info, .co]
     regex: '(?<![A-Za-z0-9.@-])<<host>>(?:com|org|net|edu|gov|et|io|me|info|co|uk)(?![A-Za-z0-9@]|\.[a-z])(?:/<<path>>)?'

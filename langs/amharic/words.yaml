@@ -24,6 +24,9 @@ never_names: >-
   አመልካች, አመልካቾች, ተጠሪ, ተጠሪዎች, ከሳሽ, ተከሳሽ, ከሳሾች, ተከሳሾች, ዳኞች, ምስክር, ምስክሮች, ቀረቡ, ቀርበዋል, አልቀረቡም, ቀረበ, ቀረበች,
   አልቀረበም, የቀረበ, የለም, ስም, ስልክ, ፊርማ, አድራሻ, ቁጥር, ናት, ነበሩ, ሲሆኑ, የተባሉ, የተባለ, የተባለች, ግለሰብ, ግለሰቡ, ግለሰቧ, ወ/ሮ, እነ
 
+# Between a title and one of these, a listed name belongs to the name before it, even if it is also an everyday word.
+after_names: ናቸው, ነው, ናት, ጋር, ሲሆኑ, ሲሆን, ነበሩ, የተባሉ, የተባሉት, የተባለ, የተባለች, የሚባሉ, እና, ዘንድ, በኩል, ቀረቡ, ቀርበዋል, ፣, ፤
+
 # A `known` value with one of these is no person's name, so its words don't count one by one.
 institutions: >-
   ማኅበር, ድርጅት, ኩባንያ, ፋብሪካ, ባንክ, ክሊኒክ, ሆስፒታል, ፋርማሲ, ት/ቤት, ትምህርት, ኮሌጅ, ዩኒቨርሲቲ, ሆቴል, ካፌ, ሚኒስቴር, ኤጀንሲ, ቢሮ,

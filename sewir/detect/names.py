@@ -122,11 +122,20 @@ class NameFinder:
             return False
         chance, is_listed = self._chances[index], self._is_listed(index, may_have_prefix=not follows)
         is_everyday = self._document.is_everyday(index)
+        if follows and is_listed and self._is_framed(range(name.start, index + 1)):
+            return True
         if follows and len(name) == 1 and self._is_announced(name[0]) and not self._sequels[self._stem(name[0])]:
             return is_listed and chance >= HINT if is_everyday else is_listed or chance >= _TRACE
         if is_everyday or (not is_listed and self._belongs_elsewhere(index)):
             return False
         return chance >= _TRACE if is_listed else chance >= _DOUBT and (len(name) == 1 or self._words[index].istitle())
+
+    def _is_framed(self, words: range) -> bool:
+        """By a title and a word that closes a name: አቶ አበበ ታደለ በላይ ናቸው."""
+        pack, following = self._owners[words[-1]], self._forms[words.stop : words.stop + 1]
+        is_closed = pack is not None and not pack.lexicon.after_names.isdisjoint(following)
+        is_bare = pack is not None and pack.lexicon.is_name(self._forms[words[-1]])
+        return is_closed and is_bare and self._document.title_before(words.start) is not None
 
     def _belongs_elsewhere(self, index: int) -> bool:
         return bool(self._readings.belongs[index].sum() - self._chances[index] > _EVEN)
@@ -186,7 +195,14 @@ class NameFinder:
         pack, form = self._owners[index], self._forms[index]
         if pack is None or not form[0].isalpha() or self._is_taken(index):
             return False
-        return form not in pack.lexicon.never_names and form not in pack.lexicon.genders
+        if form in pack.lexicon.never_names:
+            return form in pack.lexicon.common_words and self._is_between_title_and_name(index)
+        return form not in pack.lexicon.genders
+
+    def _is_between_title_and_name(self, index: int) -> bool:
+        """Mr Will Page, but not "Mulberry Dr. The Ashbys"."""
+        capitals = [word.istitle() for word in self._words[index : index + 2]]
+        return capitals == [True, True] and self._document.title_before(index) not in (None, "any")
 
     def _can_begin(self, index: int) -> bool:
         pack, form = self._owners[index], self._forms[index]

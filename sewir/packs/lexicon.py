@@ -33,6 +33,7 @@ class Lexicon:
         self.common_words = self.fold(declaration.common_words)
         self.lookalikes = {name: self.fold(words) - self.common_words for name, words in declaration.lookalikes.items()}
         self.never_names = self.fold(lists.never_names) | (self.common_words - self.names)
+        self.after_names = self.fold(lists.after_names)
         self.acronyms = self.fold(lists.acronyms)
         self.months = {name: number for number, names in enumerate(lists.months, 1) for name in self.fold(names)}
         self.particles = self.fold(lists.name_particles)

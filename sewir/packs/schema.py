@@ -76,6 +76,7 @@ class WordLists(Settings):
     ranks: Words = ()
     telling_titles: Words = ()
     never_names: Words = ()
+    after_names: Words = ()
     acronyms: Words = ()
     name_particles: Words = ()
     institutions: Words = ()
