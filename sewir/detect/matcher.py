@@ -65,16 +65,17 @@ class Matcher:
                 position = max(span[1] if span else 0, match.start() + 1)
 
     def _labelled(self, search: Search) -> Iterator[Span]:
-        text, timeout = search.text, search.timeout
+        text = search.text
         for anchor in search.places.keys() & self._anchors:
             for position in search.places[anchor]:
                 if position and search.lower[position - 1] in ascii_lowercase:
                     continue
-                match = self._label_and_value.match(text, position, timeout=timeout)
+                match = self._label_and_value.match(text, position, timeout=search.timeout)
                 # The label also holds for a list of values, unless they are so short that they may be anything.
                 while match and (span := self._accepted(match)):
                     yield span
-                    match = self._next_value.match(text, span[1], timeout=timeout) if span[1] - span[0] > 3 else None
+                    is_long = span[1] - span[0] > 3
+                    match = self._next_value.match(text, span[1], timeout=search.timeout) if is_long else None
 
     def _accepted(self, match: regex.Match[str]) -> Span | None:
         """The value, less any groups at its end that keep it from passing its validator."""

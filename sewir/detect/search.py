@@ -1,6 +1,7 @@
 """One text, with what several patterns would each work out: where its numbers and their cue words stand."""
 
 import re
+import time
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cached_property
@@ -32,11 +33,21 @@ class Cues:
 
 class Search:
     def __init__(self, text: str, cues: Cues, timeout: float | None = None) -> None:
-        self.text, self.lower, self.timeout = text, text.lower(), timeout
+        self.text, self.lower = text, text.lower()
+        self._deadline = None if timeout is None else time.thread_time() + timeout
         self.places = cues.places(self.lower)
         self.values: dict[Hashable, list[Span]] = {}
         """A birth date is looked for as any date is."""
         self._stretches: dict[Hashable, Cover] = {}
+
+    @property
+    def timeout(self) -> float | None:
+        """What is left for all patterns and all their matches together."""
+        if self._deadline is None:
+            return None
+        if (left := self._deadline - time.thread_time()) <= 0:
+            raise TimeoutError
+        return left
 
     def stretches(self, landmark: regex.Pattern[str] | None, words: tuple[str, ...], digits: int) -> Iterable[Span]:
         """What lies near a landmark or one of the words, and near a number of so many digits; each if given."""

@@ -86,6 +86,13 @@ def test_a_costly_or_wrong_pattern_is_the_clients_fault(app_client, monkeypatch,
     assert (reply.status_code, cause in reply.json()["detail"], "Almaz" in reply.text) == (422, True, False)
 
 
+def test_the_time_limit_is_for_all_matches_together(app_client, monkeypatch):
+    monkeypatch.setattr("sewir.detect.patterns._SECONDS", 0.1)
+    policy = {"patterns": [{"type": "X", "regex": "(a|aa)+$|b"}]}
+    body = {"text": f"{'a' * 19}b " * 500, "language": "en", "policy": policy}
+    assert "ran too long" in app_client().post("/v1/analyze", json=body).json()["detail"]
+
+
 def test_a_sound_pattern_runs_and_its_policy_is_made_once(app_client):
     client, policy = app_client(), {"patterns": [{"type": "BADGE", "regex": r"(?:[A-Z]{2}-){2}\d{4}"}]}
     reply = client.post("/v1/analyze", json={"text": "My badge is AB-CD-1234.", "policy": policy})
