@@ -7,8 +7,10 @@ TREE := build/tree
 demo: .venv/plain
 	@$(BIN)/sewir anonymize examples/letter-am.txt examples/letter-en.txt
 
+# Many tests start the command, which would compile its source each time where Python may write no bytecode.
 test: .venv/full
-	$(BIN)/pytest -q -n 2 --dist worksteal
+	$(BIN)/python -m compileall -q sewir api
+	$(BIN)/pytest -q -n 2 --dist worksteal --durations 15
 
 # mypy and import-linter read the package as it is installed, where api/, langs/ and the others lie inside sewir/.
 lint: .venv/full wheel

@@ -1,9 +1,10 @@
 """Words a second on one core, time to the first result and peak memory: Sewir beside Presidio, in one run.
 
-    python benchmarks/speed.py --peer PYTHON --english FILE --amharic FILE
+    python benchmarks/speed.py --peer PYTHON --english FILE OTHERS --amharic FILE OTHERS
 
 The files hold documents in the Text Anonymization Benchmark's shape. PYTHON has presidio-analyzer,
 presidio-anonymizer and spaCy's en_core_web_lg. Each measurement is a process of its own, and they take turns.
+Both systems first read 25,000 words of the OTHERS, as in a long run, and then each document of FILE once.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from pathlib import Path
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
 MIXED = "ለወ/ሮ አልማዝ ከበደ ይደውሉ። Please call Mrs Almaz Kebede."
+WARM_UP = 25_000  # words
 
 
 def load_sewir() -> Callable[[str], str]:
@@ -38,24 +40,44 @@ def load_presidio() -> Callable[[str], str]:
     return lambda text: anonymizer.anonymize(text, analyzer.analyze(text, "en")).text
 
 
-def measure(system: str, file: Path) -> dict[str, float]:
+def texts_of(file: str) -> list[str]:
+    return [document["text"] for document in json.loads(Path(file).read_text(encoding="utf-8"))]
+
+
+def measure(system: str, file: str, others: str, began: str) -> dict[str, float]:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    texts = [document["text"] for document in json.loads(file.read_text(encoding="utf-8"))]
-    started = time.perf_counter()
+    first = sys.stdin.buffer.read().decode()
     anonymize = {"Sewir": load_sewir, "Presidio": load_presidio}[system]()
-    anonymize(texts[0])
-    start = time.perf_counter() - started
-    anonymize(MIXED)  # so that no system loads anything later
+    anonymize(first)
+    start, words = time.time() - float(began), 0
+    for text in [MIXED, *texts_of(others)]:
+        anonymize(text)
+        if (words := words + len(text.split())) >= WARM_UP:
+            break
+    texts, inside = texts_of(file), time_inside_onnx() if system == "Sewir" else []
     ready = time.perf_counter()
     for text in texts:
         anonymize(text)
     seconds = time.perf_counter() - ready
-    return {
-        "speed": sum(len(text.split()) for text in texts) / seconds,
-        "start": start,
-        "memory": peak_megabytes(),
-    }
+    speed = sum(len(text.split()) for text in texts) / seconds
+    return {"speed": speed, "start": start, "memory": peak_megabytes(), "onnx": sum(inside) / seconds}
+
+
+def time_inside_onnx() -> list[float]:
+    """Grows by the seconds of each call from now on."""
+    from onnxruntime import InferenceSession
+
+    run, seconds = InferenceSession.run, []
+
+    def timed(*arguments):
+        began = time.perf_counter()
+        outputs = run(*arguments)
+        seconds.append(time.perf_counter() - began)
+        return outputs
+
+    InferenceSession.run = timed
+    return seconds
 
 
 def peak_megabytes() -> float:
@@ -68,30 +90,34 @@ def peak_megabytes() -> float:
 
 def compare() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for option in ("--peer", "--english", "--amharic"):
-        parser.add_argument(option, required=True)
+    parser.add_argument("--peer", required=True)
+    for option in ("--english", "--amharic"):
+        parser.add_argument(option, required=True, nargs=2, metavar=("FILE", "OTHERS"))
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     files = {"English": options.english, "Amharic": options.amharic}
     jobs = {
-        (system, language): [python, __file__, "--one", system, file]
-        for language, file in files.items()
+        (system, language): [python, __file__, "--one", system, *both]
+        for language, both in files.items()
         for system, python in (("Presidio", options.peer), ("Sewir", sys.executable))
     }
     runs: dict[tuple[str, str], list[dict[str, float]]] = {name: [] for name in jobs}
     for _ in range(options.rounds):
         for name, command in jobs.items():
-            runs[name].append(json.loads(subprocess.check_output(command, env=os.environ | ONE_THREAD)))
+            first = texts_of(command[-2])[0].encode()
+            output = subprocess.check_output([*command, str(time.time())], input=first, env=os.environ | ONE_THREAD)
+            runs[name].append(json.loads(output))
     medians = {name: {key: statistics.median(run[key] for run in of) for key in of[0]} for name, of in runs.items()}
-    print("| | words a second | times Presidio | to the first result | peak memory |\n|---|---|---|---|---|")
+    print("| | words a second | times Presidio's English | to the first result | peak memory | inside ONNX Runtime |")
+    print("|---" * 6 + "|")
     for (system, language), median in medians.items():
-        ratio = median["speed"] / medians["Presidio", language]["speed"]
-        cells = f"{median['speed']:,.0f} | {ratio:.1f} | {median['start']:.1f} s | {median['memory']:,.0f} MB"
-        print(f"| {system}, {language} | {cells} |")
+        ratio, share = median["speed"] / medians["Presidio", "English"]["speed"], median["onnx"]
+        cells = f"{median['speed']:,.0f} | {ratio:.1f} | {median['start']:.2f} s | {median['memory']:,.0f} MB"
+        print(f"| {system}, {language} | {cells} | {f'{share:.0%}' if share else ''} |")
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--one"]:
-        print(json.dumps(measure(sys.argv[2], Path(sys.argv[3]))))
+        print(json.dumps(measure(*sys.argv[2:])))
     else:
         compare()
