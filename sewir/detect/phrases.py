@@ -4,7 +4,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import compress, count
+from itertools import compress, count, filterfalse
 from typing import Generic, NamedTuple, TypeVar
 
 from sewir.packs.lexicon import Cut
@@ -24,6 +24,10 @@ def word_key(word: str) -> str:
         return word
     key = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word)))
     return word if key.isdigit() and len(key) < _LONG_NUMBER else key
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() or (unicodedata.is_normalized("NFKD", text) and text == text.casefold())
 
 
 def phrase_key(words: Iterable[str]) -> str:
@@ -49,14 +53,14 @@ class Phrases(Generic[_Value]):
         if not self._keys:
             return
         beginnings = {key[:size] for key in self._keys for size in range(1, _BEGINNING + 1)}
-        letters = set("".join((*document.cuts, *document.view.rivals)).lower())
-        accented = {letter for letter in letters if letter.isalnum() and word_key(letter) != letter}
-        are_plain = accented.isdisjoint if accented else bool
+        are_unlike_their_keys = {form for form in filterfalse(str.isalnum, document.cuts) if len(form) > 1}
+        if not _is_plain("".join(document.cuts)):
+            are_unlike_their_keys.update(filterfalse(_is_plain, document.cuts))
         likely = [
             (form, cut)
             for form, cuts in document.cuts.items()
             for cut in cuts
-            if cut.stem[:_BEGINNING] in beginnings or not (form.isalnum() and are_plain(form))
+            if cut.stem[:_BEGINNING] in beginnings or form in are_unlike_their_keys
         ]
         openings: dict[str, list[Cut]] = defaultdict(list)
         for form, cut in likely:

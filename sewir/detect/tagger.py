@@ -25,8 +25,9 @@ def tagged_runs(document: Document, readings: Readings, threshold: Callable[[str
     if not readings.types:
         return []
     belongs, least = readings.belongs, np.array([threshold(kind) for kind in readings.types])
+    by_type = np.ascontiguousarray(belongs.T)  # sums over a short last axis are slow
     best = belongs.argmax(axis=1)
-    chances, likeliest, needed = belongs.sum(axis=1), belongs.max(axis=1), least[best]
+    chances, likeliest, needed = by_type.sum(axis=0), by_type.max(axis=0), least[best]
     # Where a token is probably something but the types split the odds, the likeliest is weighed against none alone.
     outweighs = (chances >= 0.5) & (likeliest * (1 - needed) >= needed * (1 - chances))
     found = ((likeliest >= needed) | outweighs) & (chances > 0)

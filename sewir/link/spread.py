@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import compress, count, pairwise
+from itertools import compress, count, pairwise, repeat
+from operator import is_
 from typing import NamedTuple
 
 from sewir.detect.detector import Detection
@@ -61,9 +62,8 @@ def spread_names(document: Document, detection: Detection, keys: NameKeys, names
 def _hits(document: Document, keys: NameKeys) -> Iterator[_Hit]:
     spelled: dict[str, tuple[Cut, str]] = {}
     heads: dict[str, Cut] = {}
-    owner_of = dict(zip(document.forms, document.owners, strict=True))
     for pack in document.packs:
-        forms, lexicon = [form for form, owner in owner_of.items() if owner is pack], pack.lexicon
+        forms, lexicon = set(compress(document.forms, map(is_, document.owners, repeat(pack)))), pack.lexicon
         # Damaged text has other spellings, which the pack's memory of a word lacks.
         for form in forms if document.view.rivals else keys.may_spell(forms, pack):
             for cut in reversed(document.cuts[form]):

@@ -28,7 +28,7 @@ class WordStates:
         words, encoded = tabulate(lines)
         words = without_digits(words)
         rows = np.fromiter(map(self._rows.get, words, repeat(-1)), np.intp, len(words))
-        states = [table[rows] for table in self._tables]
+        states = [table.take(rows, axis=0) for table in self._tables]
         if new := list(compress(words, (rows < 0).tolist())):
             # A product of matrices with one row takes another path, and may round differently.
             features = self._encoder.encode_words([*new, new[0]])

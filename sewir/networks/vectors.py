@@ -46,11 +46,13 @@ class WordVectors:
 
     def look_up(self, forms: Sequence[str], ranks: NDArray[np.int64]) -> NDArray[np.float32]:
         """A vector of length one for each form."""
-        vectors: NDArray[np.float32] = self._words[ranks].astype(np.float32)
+        vectors: NDArray[np.float32] = self._words.take(ranks, axis=0).astype(np.float32)
         if len(rare := np.flatnonzero(ranks < 0)):
             owners, hashes = subword_hashes([forms[i] for i in rare.tolist()], *self._subwords)
             firsts = np.searchsorted(owners, np.arange(len(rare)))
-            vectors[rare] = np.add.reduceat(self._buckets[hashes % len(self._buckets)], firsts, dtype=np.int32)
+            vectors[rare] = np.add.reduceat(
+                self._buckets.take(hashes % len(self._buckets), axis=0), firsts, dtype=np.int32
+            )
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6
         return vectors
 

@@ -40,7 +40,7 @@ class Tokenizer:
         covered = "".join(rf"\p{{{script.name}}}" for script in scripts)
         uncovered_word = rf"(?:[^\P{{L}}{covered}]\p{{M}}*)+"
         words = "|".join(f"(?:{script.word})" for script in scripts)
-        self._token = Splitter(rf"({words}|{_NUMBER}|{uncovered_word}|\S)")
+        self._token = Splitter(rf"(?=\S)({words}|{_NUMBER}|{uncovered_word}|\S)")
         self._ends = [regex.compile(end) for end in (_LAYOUT_END, *(script.sentence_end for script in scripts))]
         self._abbreviations = {self.folder.letters(word).lower() for s in scripts for word in s.abbreviations}
 
