@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -32,18 +31,16 @@ from sewir.knowledge.masking import Masker
 from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, read_given
 from sewir.link.linker import Link, Linker, Linking
 from sewir.packs.pack import FAST
-from sewir.release.outcome import Anonymize, Outcome, apart, changes_of
+from sewir.release.outcome import Outcome, apart, changes_of
 from sewir.rewrite.edits import Rewriter
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.placeholders import placeholder_pattern
 from sewir.rewrite.styles.words import with_own_types
 from sewir.route.document import Document
 from sewir.route.router import Router
-from sewir.values import PERSON, Analysis, Finding, Flag, Result
+from sewir.values import Analysis, Finding, Flag, Result
 from sewir.vault.contents import Contents
 from sewir.vault.vault import Vault
-
-_MOST_CARRIED = 500  # names
 
 
 class Ruling(NamedTuple):
@@ -109,22 +106,11 @@ class Pipeline:
 
         return Outcome(result, _left_on_purpose(ruling.case, result), commit)
 
-    def in_parts(self, given: list[Given], *, is_prose: bool) -> Anonymize:
-        """For one huge file. Numbers and pseudonyms go on from part to part, and in prose the latest names do."""
-        ledger, names = Ledger(), dict[str, list[Given]]()
-
-        def outcome(layout: Layout) -> Outcome:
-            ruling = self.rule(layout.text, [*given, *chain.from_iterable(names.values())], layout)
-            result = self._rewrite(layout.text, ruling, Contents(ledger))
-            ledger.forget_originals()
-            hidden = (layout.text[one.start : one.end] for one in result.edits if is_prose and one.type == PERSON)
-            for name in (name for name in hidden if len(name.split()) > 1):
-                names[name] = names.pop(name, []) or read_given(KNOWN, [name], self._router)
-            for name in list(names)[:-_MOST_CARRIED]:
-                del names[name]
-            return Outcome(result, _left_on_purpose(ruling.case, result), lambda source: None)
-
-        return outcome
+    def outcome_of_part(self, given: list[Given], ledger: Ledger, layout: Layout) -> Outcome:
+        """The `ledger` has what the earlier parts of the file were given."""
+        ruling = self.rule(layout.text, given, layout)
+        result = self._rewrite(layout.text, ruling, Contents(ledger))
+        return Outcome(result, _left_on_purpose(ruling.case, result), lambda source: None)
 
     def detect(self, text: str) -> tuple[Document, Detection]:
         if len(checked(text)) > MOST_CHARACTERS:

@@ -6,7 +6,6 @@ import pickle
 import secrets
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from importlib.metadata import version
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -15,7 +14,6 @@ from sewir.batch.journal import DRAFTS
 from sewir.batch.stores import Entry, Store, store_at
 from sewir.errors import ConfigurationError, SewirError, VaultError
 from sewir.link.given import Given
-from sewir.networks.manifest import checksum
 from sewir.release.names import FileName, Folder
 from sewir.release.report import entry_of
 from sewir.vault.vault import Vault
@@ -38,13 +36,7 @@ class Order:
 
     @cached_property
     def fingerprint(self) -> str:
-        anonymizer = self.anonymizer
-        files = [file for pack in anonymizer._router.packs for file in sorted(pack.folder.glob("*.yaml"))]
-        files += [file for pack in anonymizer._router.packs for file in pack.folder.glob("models/manifest.json")]
-        settings = [
-            *(version("sewir"), anonymizer._settings(), list(map(checksum, files))),
-            *(self.known, self.keep, self.subject, self.to, self.vault),
-        ]
+        settings = [self.anonymizer.engine.fingerprint(), self.known, self.keep, self.subject, self.to, self.vault]
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
 
     def packed(self) -> "Parcel":
@@ -96,8 +88,8 @@ def _desk(parcel: Parcel) -> _Desk:
     order: Order = pickle.loads(parcel.order)
     if order.fingerprint != parcel.fingerprint:
         raise ConfigurationError("a worker has another release of Sewir, other packs or another index")
-    given = order.anonymizer._pipeline.given(order.known, order.keep, order.subject)
-    return _Desk(order, given, order.anonymizer._vault(order.vault), store_at(order.target))
+    given = order.anonymizer.engine.pipeline.given(order.known, order.keep, order.subject)
+    return _Desk(order, given, order.anonymizer.engine.vault(order.vault), store_at(order.target))
 
 
 def work(parcel: Parcel, task: Task) -> Done | Failed:
@@ -117,7 +109,7 @@ def work(parcel: Parcel, task: Task) -> Done | Failed:
 def _released(desk: _Desk, task: Task) -> Done:
     order, path, drafts = desk.order, PurePosixPath(task.entry.name), f"{DRAFTS}/{secrets.token_hex(8)}"
     with store_at(task.source).reading(task.entry.name) as stream, desk.target.filling(drafts) as folder:
-        release = order.anonymizer._release(
+        release = order.anonymizer.engine.release(
             stream, path.name, "the file", Folder(folder), desk.given, desk.vault, order.to
         )
     # No two inputs may get one name, whatever the order in which they finish.

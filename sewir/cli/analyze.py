@@ -50,10 +50,10 @@ def analyze(
 ) -> None:
     """Show every entity and sensitive sentence, and why the policy hides it or not."""
     anonymizer = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ())
-    given = anonymizer._pipeline.given(read_values(known or ()), read_values(keep or ()), subject)
-    with opened(anonymizer._releaser, source) as file:
+    given = anonymizer.engine.pipeline.given(read_values(known or ()), read_values(keep or ()), subject)
+    with opened(anonymizer.engine.releaser, source) as file:
         layout = Layout(file.source.segments)
-    text, analysis = layout.text, anonymizer._pipeline.analyze(layout.text, given, layout)
+    text, analysis = layout.text, anonymizer.engine.pipeline.analyze(layout.text, given, layout)
     tell_notes(name_of(source), [note for note in file.source.notes if note.check])
     if as_json:
         print(json.dumps(asdict(analysis) | ({} if file.kind is TEXT else _segments(layout)), ensure_ascii=False))

@@ -81,7 +81,7 @@ def anonymize(
         raise typer.BadParameter("--report-values needs --report")
     anonymizer = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ())
     given = read_values(known or ()), read_values(keep or ()), subject
-    report = Report(report_path, anonymizer._releaser, tier, style, with_values=report_values) if report_path else None
+    report = anonymizer.engine.report(report_path, with_values=report_values) if report_path else None
     settings = [*(known or ()), *(keep or ()), Path(policy), *filter(None, [knowledge])]
     if _is_a_run(inputs or [], output, jobs, cluster):
         from sewir.batch.plan import tasks_of
@@ -94,7 +94,7 @@ def anonymize(
             raise typer.BadParameter("a cluster can't share a vault: use a key for consistent pseudonyms, or --jobs")
         own = [*settings, *filter(None, [vault, report_path])]
         tasks = tasks_of(inputs, output, own)
-        anonymizer._vault(vault, [*settings, *filter(None, [report_path])])
+        anonymizer.engine.vault(vault, [*settings, *filter(None, [report_path])])
         if report:
             report.keep_apart_from([*settings, *map(Path, inputs)], ())
         target = output if "://" in output else str(Path(output).absolute())
@@ -130,8 +130,8 @@ def _anonymize_files(
     named = [target.path / one.name for one in sources] if isinstance(target, Folder) else [target] if target else []
     refuse_overwriting(read, [] if to and isinstance(target, Folder) else named)
     options = (
-        anonymizer._pipeline.given(*given),
-        anonymizer._vault(vault, [*paths, *named, *([report.path] if report else [])]),
+        anonymizer.engine.pipeline.given(*given),
+        anonymizer.engine.vault(vault, [*paths, *named, *([report.path] if report else [])]),
         to,
     )
     if report:
@@ -140,7 +140,7 @@ def _anonymize_files(
     for number, source in enumerate(sources):
         try:
             with stream_of(source) as (stream, file_name):
-                release = anonymizer._release(stream, file_name, name_of(source), target, *options)
+                release = anonymizer.engine.release(stream, file_name, name_of(source), target, *options)
         except VaultError:
             raise
         except SewirError as error:

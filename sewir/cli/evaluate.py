@@ -80,7 +80,7 @@ def evaluate(
             print(describe(str(file), report.headline))
             print_details(report)
     outputs = {errors: mistakes_file(reports, errors)} if errors else {}
-    write_together(outputs | (_pictures(reports, anonymizer._router.packs, plots) if plots else {}))
+    write_together(outputs | (_pictures(reports, anonymizer.engine.router.packs, plots) if plots else {}))
 
 
 def describe(name: str, scores: Scores) -> str:

@@ -80,4 +80,6 @@ def _telling_folders(order: Order, tasks: Iterable[Task]) -> list[str]:
 
     folders = dict.fromkeys(folder for task in tasks for folder in task.entry.name.split("/")[:-1])
     names = {folder: FileName(folder) for folder in folders}
-    return [folder for folder, name in names.items() if name.may_tell(order.anonymizer._router) and is_telling(name)]
+    return [
+        folder for folder, name in names.items() if name.may_tell(order.anonymizer.engine.router) and is_telling(name)
+    ]

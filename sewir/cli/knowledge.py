@@ -30,7 +30,7 @@ def build(
     """Index what is known about persons. The index is as confidential as its sources."""
     refuse_overwriting(sources, [output])
     anonymizer = Anonymizer(language=language, packs=packs or ())
-    router = anonymizer._router
+    router = anonymizer.engine.router
 
     def entities(text: str) -> list[str]:
         return [text[one.start : one.end] for one in anonymizer.analyze(text).findings]

@@ -65,8 +65,8 @@ def pipeline(
     keep: list[Path] | None,
     subject: str | None,
 ) -> tuple[Releaser, Anonymize]:
-    given = anonymizer._pipeline.given(read_values(known or ()), read_values(keep or ()), subject)
-    return anonymizer._releaser, partial(anonymizer._pipeline.outcome, given, None)
+    given = anonymizer.engine.pipeline.given(read_values(known or ()), read_values(keep or ()), subject)
+    return anonymizer.engine.releaser, partial(anonymizer.engine.pipeline.outcome, given, None)
 
 
 def read_values(paths: Iterable[Path]) -> list[str]:

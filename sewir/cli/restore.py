@@ -33,7 +33,7 @@ def restore(
     target = None if output == STDIN else output
     refuse_overwriting([0 if source == STDIN else source, *filter(None, [vault])], filter(None, [target]))
     with stream_of(source) as (stream, file_name):
-        stages = anonymizer._restorer, anonymizer._releaser
+        stages = anonymizer.engine.restorer, anonymizer.engine.releaser
         restored = restore_stream(*stages, stream, file_name, name_of(source), Vault(vault) if vault else None)
         if target:
             restored.write(target)

@@ -21,10 +21,10 @@ def compare_entity_model(
     anonymizer: Anonymizer, entries: Iterable[Entry], type_of: Mapping[str, str], path: Path
 ) -> Iterator[Comparison]:
     """It reads whole documents, and no pattern or rule corrects it. Titles and end marks don't count."""
-    lenience = Lenience(anonymizer._router.packs, anonymizer._router.tokenizer.folder)
+    lenience = Lenience(anonymizer.engine.router.packs, anonymizer.engine.router.tokenizer.folder)
     for entry in entries:
         with naming(path, entry.place):
-            document, detection = anonymizer._pipeline.detect(entry.text)
+            document, detection = anonymizer.engine.pipeline.detect(entry.text)
         words = document.tokens.words
         tokens = list(map(document.view.original_span, document.tokens.starts, document.tokens.ends))
         runs = tagged_runs(document, read_identifiers(document, detection, ())[0], lambda kind: 0.5)
@@ -47,7 +47,7 @@ def score_confidential(anonymizer: Anonymizer, path: Path) -> Scores:
     texts = [text for text in read_marked(path) if is_judged(text)]
     if not any(mark.confidential for text in texts for marking in text.markings for mark in marking):
         return {}
-    cases = (anonymizer._pipeline.assess(text.text, []) for text in texts)
+    cases = (anonymizer.engine.pipeline.assess(text.text, []) for text in texts)
     found = ([case.document.view.original_span(*span[:2]) for span in case.confidential] for case in cases)
     precision, recall = confidential_scores(zip(texts, found, strict=True))
     return {"confidential_precision": precision, "confidential_recall": recall}

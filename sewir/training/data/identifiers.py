@@ -48,7 +48,7 @@ class IdentifierExamples:
         return [example for examples, share in self._corpora for example in sample(examples, share, self.random)]
 
     def _examples(self, text: MarkedText, convention: Convention) -> Iterator[Example]:
-        document, detection = self._anonymizer._pipeline.detect(text.text)
+        document, detection = self._anonymizer.engine.pipeline.detect(text.text)
         if not document.passages:
             return
         subject = text.subject.lower() if self.random.random() < _WITH_SUBJECT else ""
