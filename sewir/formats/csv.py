@@ -17,6 +17,8 @@ _SAMPLE = 200  # rows
 _DECLARATION = re.compile(r'"?sep=([^\w"\r\n])"?[^\w\r\n]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _AS_TEXT = re.compile(r'="([^"]*)"')  # how exports keep a number's zeros
 _FORMULA = re.compile(r'[\s"]*[=+@＝＋＠－-]')
+_OPEN_QUOTE = re.compile(r' *"(?:[^"]++|"")*+\Z')
+_LINE_END = re.compile(r"\r?\n|\r(?=[^\n])")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
@@ -62,11 +64,10 @@ class Table:
 
 def read(stream: BinaryIO, reading: Reading) -> Table:
     file = read_stream(stream, reading.name)
-    declared = _DECLARATION.match(file.text)
-    separator = declared[1] if declared else max(_SEPARATORS, key=lambda one: _regularity(file.text, one))
+    separator, start = _dialect(file.text)
     rows = [
         {position: one for position, one in enumerate(row) if one.value.strip()}
-        for row in _rows(file.text, separator, declared.end() if declared else 0)
+        for row in _rows(file.text, separator, start)
     ]
     texts = [{position: _shown(one.value) for position, one in row.items()} for row in rows]
     segments = [
@@ -75,6 +76,33 @@ def read(stream: BinaryIO, reading: Reading) -> Table:
         for position, text in row.items()
     ]
     return Table(file, separator, [one for row in rows for one in row.values()], segments)
+
+
+def whole_rows(beginning: str, *, trusts_quotes: bool) -> int:
+    """Where the last row ends that the rest of the file can't change. A quote that is trusted may close there."""
+    end = 0
+    for row in _rows(beginning, *_dialect(beginning)):
+        is_open = trusts_quotes and any(not one.is_quoted and _OPEN_QUOTE.match(beginning, one.start) for one in row)
+        if is_open or not (line_end := _LINE_END.search(beginning, row[-1].end)):
+            break
+        end = line_end.end()
+    return end
+
+
+def head_of(text: str, count: int) -> str:
+    """The first rows of whole ones, less their stray quotes, which could close in whatever is put behind them."""
+    rows = list(islice(_rows(text, *_dialect(text)), count))
+    line_end = _LINE_END.search(text, rows[-1][-1].end)
+    bare = (one for row in rows for one in row if not one.is_quoted and '"' in one.value)
+    unquoted = [Change(one.start, one.end, one.value.replace('"', ""), "") for one in bare]
+    return changed(text[: line_end.end() if line_end else None], unquoted)
+
+
+def _dialect(text: str) -> tuple[str, int]:
+    """The separator, and where the rows begin."""
+    if declared := _DECLARATION.match(text):
+        return declared[1], declared.end()
+    return max(_SEPARATORS, key=lambda one: _regularity(text, one)), 0
 
 
 def _rows(text: str, separator: str, position: int = 0) -> Iterator[list[_Field]]:

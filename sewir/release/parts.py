@@ -1,13 +1,13 @@
 """Cuts a huge text, JSON Lines or CSV file into parts that can each be read as a file."""
 
 import io
-import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
+import regex
+
 from sewir.errors import InputError
-from sewir.formats import kinds
+from sewir.formats import csv, kinds
 from sewir.formats.kinds import Kind
 from sewir.formats.text import encoding_of
 
@@ -16,18 +16,30 @@ HUGE = {kinds.TEXT: 16 << 20, kinds.JSONL: 4 << 20, kinds.CSV: 4 << 20}
 
 _SIZE = 200_000  # characters
 _LONGEST_RECORD = 5_000_000
+_LONGEST_QUOTE = 1_000_000  # a quote that is not closed by then is a stray one
 _HEAD_ROWS = 12  # hold a title and the header
 _SAMPLE = 1 << 20
-_WHITE_SPACE = " \t፡።"
-_MOST_LINES = 1000  # of one row
-_ENDS_INSIDE_QUOTES = re.compile(r'(?:(?:"(?:[^"]|"")*+"[^,;\t|]*+|(?!")[^,;\t|]*+)[,;\t|])*+"(?:[^"]|"")*+')
+_LINE_END = regex.compile(r"(?r)\n|\r(?=[^\n])")
+_GAPS = [  # from the least to the most likely to lie inside a name or a number, or behind a title
+    regex.compile(f"(?r){gap}")
+    for gap in (
+        r"(?:\n|\r(?!\n))[ \t]*(?:\n|\r\n|\r(?=[^\n]))",
+        r"።|\b\p{Ll}{4,20}[.!?]\s",
+        r"\b\p{Ll}{2,20}(?:\r?\n|\r(?=[^\n]))",
+        r"\b\p{Ll}{2,20} (?=\p{Ll}{2,20} )",
+        _LINE_END.pattern.removeprefix("(?r)"),
+        r"[;,፣፤]\s?",
+        r"[\s፡]",
+    )
+]
 
 
 class Part(NamedTuple):
-    text: str
+    head: str
+    """The first rows of a table again, which tell what its columns hold."""
+    body: str
     first_line: int
-    borrowed: int
-    """How many of its first rows are the head of the table again."""
+    """The line of the file that the head would begin in, if it stood right before the body."""
 
 
 class Parts:
@@ -39,43 +51,16 @@ class Parts:
         self._stream, self._kind, self._name = stream, kind, name
 
     def __iter__(self) -> Iterator[Part]:
-        lines = self._lines()
-        pieces = _rows(lines) if self._kind is kinds.CSV else lines
-        head: list[str] = []
-        line = 1
-        while some := self._enough(pieces):
-            yield Part("".join([*head, *some]), line - "".join(head).count("\n"), len(head))
-            line += "".join(some).count("\n")
-            head = head or (some[:_HEAD_ROWS] if self._kind is kinds.CSV else [])
-
-    def _enough(self, pieces: Iterator[str]) -> list[str]:
-        """Plain text ends with a paragraph if it can."""
-        some, size = [], 0
-        for piece in pieces:
-            some.append(piece)
-            if (size := size + len(piece)) >= _SIZE * (2 if self._kind is kinds.TEXT and piece.strip() else 1):
-                break
-        return some
-
-    def _lines(self) -> Iterator[str]:
-        self._stream.seek(len(self.mark))
-        reader = io.TextIOWrapper(self._stream, self.encoding, newline="")
-        longest, rest = _SIZE if self._kind is kinds.TEXT else _LONGEST_RECORD, ""
-        try:
-            while line := rest + reader.readline(longest):
-                is_cut = len(line) >= longest + len(rest) and line[-1] not in "\r\n"
-                if is_cut and self._kind is not kinds.TEXT:
-                    raise InputError(f"{self._name} has a line of more than {longest:,} characters: split it")
-                end = (max(map(line.rfind, (". ", "።"))) + 1 or max(map(line.rfind, _WHITE_SPACE)) + 1) * is_cut or len(
-                    line
-                )
-                line, rest = line[:end], line[end:]
-                yield line
-        except UnicodeDecodeError:
-            raise InputError(f"{self._name} is not valid {self.encoding} throughout: save it as UTF-8") from None
-        finally:
-            if not self._stream.closed:
-                reader.detach()
+        head, text, line = "", "", 1
+        for more in self._blocks():
+            text += more
+            if end := self._end_of_part(head, text) if more else len(text):
+                body, text = text[:end], text[end:]
+                yield Part(head, body, line - _lines_in(head))
+                line += _lines_in(body)
+                head = head or (csv.head_of(body, _HEAD_ROWS) if self._kind is kinds.CSV else "")
+            elif len(text) > _LONGEST_RECORD:
+                raise InputError(f"{self._name}, line {line:,}, has more than {_LONGEST_RECORD:,} characters: split it")
 
     def encoded(self, text: str) -> bytes:
         try:
@@ -85,20 +70,29 @@ class Parts:
                 f"{self._name} is in {self.encoding}, which lacks a replacement's letters: save it as UTF-8"
             ) from None
 
+    def _end_of_part(self, head: str, text: str) -> int:
+        """0 if more must be read."""
+        if self._kind is kinds.CSV:
+            return max(csv.whole_rows(head + text, trusts_quotes=len(text) < _LONGEST_QUOTE) - len(head), 0)
+        if self._kind is kinds.JSONL:
+            return found.end() if (found := _LINE_END.search(text)) else 0
+        if len(text) < _SIZE:
+            return 0
+        return next((found.end() for gap in _GAPS if (found := gap.search(text, len(text) // 2))), len(text))
 
-def without_rows(text: str, count: int) -> str:
-    return text[sum(map(len, islice(_rows(io.StringIO(text, newline="")), count))) :]
+    def _blocks(self) -> Iterator[str]:
+        """The last is empty."""
+        self._stream.seek(len(self.mark))
+        reader = io.TextIOWrapper(self._stream, self.encoding, newline="")
+        try:
+            yield from iter(lambda: reader.read(_SIZE), "")
+            yield ""
+        except UnicodeDecodeError:
+            raise InputError(f"{self._name} is not valid {self.encoding} throughout: save it as UTF-8") from None
+        finally:
+            if not self._stream.closed:
+                reader.detach()
 
 
-def _rows(lines: Iterable[str]) -> Iterator[str]:
-    """A line break inside quotes ends no row. A quote in the middle of a cell is a character, as in 5" nails."""
-    row, is_open = [], False
-    for line in lines:
-        row.append(line)
-        if '"' in line:
-            is_open = bool(_ENDS_INSIDE_QUOTES.fullmatch('"' * is_open + line))
-        if not is_open or len(row) > _MOST_LINES:
-            yield "".join(row)
-            row, is_open = [], False
-    if row:
-        yield "".join(row)
+def _lines_in(text: str) -> int:
+    return text.count("\n") + text.count("\r") - text.count("\r\n")

@@ -28,6 +28,8 @@ from sewir.verify.hidden import Hidden
 from sewir.verify.residue import check_text
 
 TXT = "txt"
+RENAMED = "file name"
+NAME_KEPT = Note("", "hidden value in the output's name", "kept", check=True)
 Target = Path | Folder | Memory | None
 """None for a text that the caller prints."""
 
@@ -84,17 +86,8 @@ class Releaser:
         if target is None:
             commit(source)
             digest = hashlib.sha256(as_utf8(text or "")).hexdigest()
-            return Release(
-                replace(result, notes=tuple(source.notes)),
-                layout,
-                file.kind,
-                file.digest,
-                digest,
-                None,
-                "",
-                text,
-                tally,
-            )
+            result = replace(result, notes=tuple(source.notes))
+            return Release(result, layout, file.kind, file.digest, digest, None, "", text, tally)
 
         if name.may_tell(self.router):
             in_name = name.with_mentions(in_name, hidden())
@@ -201,10 +194,9 @@ def _named(
 ) -> tuple[Path, str, list[Note]]:
     stem = name.stem_after(changes)
     if isinstance(target, Path):
-        notes = [Note("", "hidden value in the output's name", "kept", check=True)] if changes else []
-        return target, stem + name.suffix, notes
+        return target, stem + name.suffix, [NAME_KEPT] if changes else []
     suffix = name.suffix
     if file.kind is not kinds.TEXT and (as_text or not kind_named(file.file_name)):
         suffix = ".txt" if as_text else file.kind.suffixes[0]
     path = target.claim((stem or "output") + suffix, file.file_name)
-    return path, path.name, [Note("", "file name", f"changed to {path.name}")] if changes else []
+    return path, path.name, [Note("", RENAMED, f"changed to {path.name}")] if changes else []

@@ -8,17 +8,18 @@ from typing import BinaryIO
 
 from sewir.errors import DetectionError, InputError
 from sewir.formats import kinds
+from sewir.formats.csv import Table
 from sewir.formats.files import write_whole
 from sewir.formats.kinds import Kind
 from sewir.formats.layout import Layout
 from sewir.formats.registry import kind_of, read_as
 from sewir.formats.text import TextFile
 from sewir.release.memory import Memory
-from sewir.release.names import Folder
-from sewir.release.outcome import Anonymize
-from sewir.release.parts import HUGE, Part, Parts, without_rows
+from sewir.release.names import FileName, Folder
+from sewir.release.outcome import Anonymize, changes_of
+from sewir.release.parts import HUGE, Part, Parts
 from sewir.release.plain import plain_text
-from sewir.release.release import Opened, Release, Releaser, as_utf8, digest_of, is_text_wanted
+from sewir.release.release import NAME_KEPT, RENAMED, Opened, Release, Releaser, as_utf8, digest_of, is_text_wanted
 from sewir.release.tally import Tally
 from sewir.values import Note, Result
 
@@ -42,7 +43,7 @@ class Streamer:
         self._parts = Parts(stream, kind, name)
         self._tally, self._notes = Tally(), [_IN_PARTS]
         self._missing = set(releaser.policy.json_fields if kind is kinds.JSONL else ())
-        self._language = ""
+        self._language, self._has_text = "", False
 
     def release(self, file_name: str, target: Path | Folder, to: str | None) -> Release:
         as_text = is_text_wanted(self._kind, file_name, target, to) and self._kind is not kinds.TEXT
@@ -51,6 +52,7 @@ class Streamer:
         def write(stream: BinaryIO) -> None:
             for number, part in enumerate(self._parts):
                 text = self._released(part, as_text=as_text)
+                self._has_text |= bool(text)
                 data = as_utf8(text) if as_text else self._parts.mark * (not number) + self._parts.encoded(text)
                 stream.write(data)
                 digest.update(data)
@@ -73,25 +75,37 @@ class Streamer:
 
     def _named(self, file_name: str, target: Path | Folder, to: str | None) -> tuple[Path, str]:
         """As a file with the first part would be."""
-        if isinstance(target, Path):
+        own = FileName(target.name if isinstance(target, Path) else file_name)
+        if isinstance(target, Path) and not own.may_tell(self._releaser.router):
             return target, target.name
-        first, memory = next(iter(self._parts)), Memory()
+        first = next(iter(self._parts))
         releaser = self._releaser_for(first) or self._releaser.with_fields(())
-        name = releaser.release(self._opened(releaser, first, file_name), memory, self._anonymize, to).public_name
+        sample = self._opened(releaser, first, own.stem + own.suffix)
+        name = releaser.release(sample, Memory(), self._anonymize, to).public_name
+        is_changed = (stem := name.removesuffix(FileName(name).suffix)) != own.stem and name != sample.file_name
+        if isinstance(target, Path):
+            self._notes += [NAME_KEPT] * is_changed
+            return target, stem + own.suffix if is_changed else target.name
         path = target.claim(name, file_name)
+        self._notes += [Note("", RENAMED, f"changed to {path.name}")] * is_changed
         return path, path.name
 
     def _released(self, part: Part, *, as_text: bool) -> str:
+        """Its body."""
         if not (releaser := self._releaser_for(part)):
-            return "" if as_text else part.text
-        release = releaser.release(self._opened(releaser, part, ""), memory := Memory(), self._anonymize)
-        self._note(release, part)
-        text = without_rows(memory.data.decode("utf-8"), part.borrowed)
-        return self._plain(releaser, part._replace(text=text)) if as_text else text
-
-    def _plain(self, releaser: Releaser, part: Part) -> str:
-        segments = self._opened(releaser, part, "").source.segments
-        return plain_text(segments, [[]] * len(segments))
+            return "" if as_text else part.body
+        file, memory = self._opened(releaser, part, ""), Memory()
+        release, source = releaser.release(file, memory, self._anonymize), file.source
+        in_head = sum(one.start < len(part.head) for one in source.fields) if isinstance(source, Table) else 0
+        self._note(release, part, in_head)
+        changes = changes_of(release.layout, release.result)[in_head:]
+        if as_text:
+            text = plain_text(source.segments[in_head:], changes)
+            return "\n" * bool(text and self._kind is not kinds.CSV and self._has_text) + text
+        if not part.head:
+            return memory.data.decode()
+        source.write([[]] * in_head + changes, with_head_unchanged := io.BytesIO())
+        return with_head_unchanged.getvalue().decode()[len(part.head) :]
 
     def _releaser_for(self, part: Part) -> Releaser | None:
         """A field that the policy chooses need not be in every part. None for a part that has none."""
@@ -99,14 +113,14 @@ class Streamer:
             return self._releaser
         from sewir.formats.jsonl import read_block  # a format is imported when it is first met
 
-        missing = read_block(TextFile(part.text, "utf-8"), self._releaser.reading(self._where(part)))[1]
+        missing = read_block(TextFile(part.body, "utf-8"), self._releaser.reading(self._where(part)))[1]
         self._missing &= missing
         return (
             self._releaser.with_fields(present) if (present := [one for one in fields if one not in missing]) else None
         )
 
     def _opened(self, releaser: Releaser, part: Part, file_name: str) -> Opened:
-        stream = io.BytesIO(part.text.encode())
+        stream = io.BytesIO((part.head + part.body).encode())
         return Opened(
             read_as(self._kind, stream, releaser.reading(self._where(part))), self._kind, stream, file_name, ""
         )
@@ -114,15 +128,17 @@ class Streamer:
     def _where(self, part: Part) -> str:
         return f"{self._name} (with line {part.first_line:,} as line 1)" if part.first_line > 1 else self._name
 
-    def _note(self, release: Release, part: Part) -> None:
+    def _note(self, release: Release, part: Part, in_head: int) -> None:
         result, layout = release.result, release.layout
-        borrowed = part.text.removesuffix(without_rows(part.text, part.borrowed))
-        cells = len(self._opened(self._releaser, part._replace(text=borrowed), "").source.segments) if borrowed else 0
-        head = layout.starts[cells] if cells < len(layout.starts) else len(layout.text)
-        self._tally.add(edit for edit in result.edits if edit.start >= head)
-        self._language = result.language
-        flags = [Note(layout.place_at(flag.start), flag.reason, "kept", check=True) for flag in result.flags]
-        for note in (*result.notes, *flags)[: _MOST_NOTES - len(self._notes)]:
+        body = layout.starts[in_head] if in_head < len(layout.starts) else len(layout.text)
+        self._tally.add(edit for edit in result.edits if edit.start >= body)
+        self._language = self._language or result.language
+        flags = [
+            Note(layout.place_at(one.start), one.reason, "kept", check=True)
+            for one in result.flags
+            if one.start >= body
+        ]
+        for note in (*result.notes, *flags)[: max(_MOST_NOTES - len(self._notes), 0)]:
             self._notes.append(
                 replace(note, place=f"{note.place}, with line {part.first_line:,} as line 1".lstrip(", "))
             )

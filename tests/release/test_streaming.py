@@ -3,10 +3,12 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
 from sewir import Anonymizer, InputError, Policy
+from sewir.formats import kinds
 from sewir.release import parts
 
 NAMES = ["ጫልቱ ዋቅጅራ", "ሙስጠፋ ድንበሩ", "ሰላም ተስፋ"]
@@ -14,19 +16,20 @@ NAMES = ["ጫልቱ ዋቅጅራ", "ሙስጠፋ ድንበሩ", "ሰላም ተ�
 
 @pytest.fixture
 def release(tmp_path, monkeypatch):
-    def run(name, data, whole=False, **policy):
+    def run(name, data, whole=False, to=None, target=None, **policy):
+        """The output, and how much was hidden."""
         with monkeypatch.context() as patch:
             for kind in () if whole else parts.HUGE:
                 patch.setitem(parts.HUGE, kind, 1000)
             patch.setattr(parts, "_SIZE", 700)
+            patch.setattr(parts, "_LONGEST_QUOTE", 1500)
             (tmp_path / name).write_bytes(data)
             result = Anonymizer(Policy(**policy)).anonymize_file(
-                tmp_path / name, f"{tmp_path}/out/", report=tmp_path / "r.json"
+                tmp_path / name, f"{tmp_path}/out/{target or ''}", to=to, report=tmp_path / "r.json"
             )
         assert any("in parts" in note.action for note in result.notes) != whole
-        return (tmp_path / "out" / name).read_bytes(), json.loads((tmp_path / "r.json").read_text("utf-8"))["files"][0][
-            "hidden"
-        ]
+        entry = json.loads((tmp_path / "r.json").read_text("utf-8"))["files"][0]
+        return (tmp_path / "out" / (target or entry["output"]["name"])).read_bytes(), entry["hidden"]
 
     return run
 
@@ -40,17 +43,58 @@ def test_a_table_gives_what_it_gives_whole(release, encoding):
 
 
 def test_records_give_what_they_give_whole_and_a_field_may_be_rare(release):
-    records = [{"id": n} | ({"note": f"አቶ {NAMES[n % 2]} ደወሉ።"} if n > 100 else {}) for n in range(130)]
+    records = [{"id": n} | ({"note": f"አቶ {NAMES[n % 2]} ዛሬ ደወሉ።"} if n > 100 else {}) for n in range(130)]
     data = "".join(f"{json.dumps(record)}\n" for record in records).encode()
     assert release("a.jsonl", data, json_fields="note") == release("a.jsonl", data, whole=True, json_fields="note")
     with pytest.raises(InputError, match="no field notes"):
         release("a.jsonl", data, json_fields="notes")
 
 
-def test_a_bad_line_is_named_and_nothing_is_written(release, tmp_path):
-    with pytest.raises(InputError, match=r"with line 141 as line 1.*line 10\b"):
-        release("a.jsonl", b'{"id": 1}\n' * 149 + b"{oops\n")
+@pytest.mark.parametrize(("end", "to"), [("\r", None), ("\n", "txt")])
+def test_a_stray_quote_in_the_head_neither_repeats_nor_loses_a_row(release, end, to):
+    rows = [f"{n},{NAMES[n % 3]},paid in full" for n in range(110)]
+    rows[2], rows[100] = f'2,"{NAMES[2]},paid', f'100,{NAMES[0]},"paid, at last"'
+    data = end.join(["no,ሙሉ ስም,note", *rows]).encode()
+    assert release("a.csv", data, to=to) == release("a.csv", data, whole=True, to=to)
+
+
+def test_records_as_text_are_what_they_are_whole(release):
+    data = b'{"note": "Mr Tom Ashby rang."}\n' * 50
+    assert release("a.jsonl", data, to="txt") == release("a.jsonl", data, whole=True, to="txt")
+
+
+@pytest.mark.parametrize("end", [b"\n", b"\r"])
+def test_a_bad_line_is_named_and_nothing_is_written(release, tmp_path, end):
+    with pytest.raises(InputError) as refusal:
+        release("a.jsonl", (b'{"id": 1}' + end) * 149 + b"{oops" + end)
+    first, within = re.search(r"with line (\d+) as line 1.*line (\d+)", str(refusal.value)).groups()
+    assert int(first) + int(within) - 1 == 150
     assert not list(tmp_path.glob("out/*"))
+
+
+@pytest.mark.parametrize(
+    "piece", ["we met Dr. Tom Ashby on 0911 234 567 and ", "we met Dr. Tom\r\nAshby there and\r\n", "አቶ ሙስጠፋ ድንበሩ መጡ። "]
+)
+def test_prose_is_not_cut_inside_a_name_or_a_number(monkeypatch, piece):
+    monkeypatch.setattr(parts, "_SIZE", 101)
+    bodies = [one.body for one in parts.Parts(io.BytesIO((piece * 200).encode("utf-16")), kinds.TEXT, "a")]
+    assert "".join(bodies) == piece * 200
+    assert max(map(len, bodies)) <= 202
+    assert not [body for body in bodies if re.search(r"(Dr\.|Tom|0911|234|አቶ|ሙስጠፋ)\s*$|\r\Z", body)]
+
+
+def test_an_endless_record_is_refused(release, monkeypatch):
+    monkeypatch.setattr(parts, "_LONGEST_RECORD", 2000)
+    with pytest.raises(InputError, match="line 2, has more than 2,000"):
+        release("a.csv", b"a,b\n" + b"1," * 3000)
+
+
+@pytest.mark.parametrize("target", [None, "Rosalind_Ashby.txt"])
+def test_a_personal_file_name_is_noted_and_stays_out_of_the_report(release, tmp_path, target):
+    release("in.txt" if target else "Rosalind_Ashby.txt", b"Mrs Rosalind Ashby wrote again. " * 40, target=target)
+    report = (tmp_path / "r.json").read_text("utf-8")
+    assert "Ashby" not in report
+    assert ("hidden value in the output's name" if target else "changed to person.txt") in report
 
 
 @pytest.mark.parametrize("end", ["\n\n", " "])
