@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -19,6 +20,8 @@ class Entry(NamedTuple):
     """Changes when the file does."""
     fault: str = ""
     """Why it can't be read."""
+    size: int = 0
+    is_link: bool = False
 
 
 class Store(Protocol):
@@ -27,7 +30,7 @@ class Store(Protocol):
         """Means the same to every worker."""
 
     def entries(self, folder: str = "") -> Iterator[Entry]:
-        """At any depth. Nothing if there is no such folder."""
+        """At any depth. Nothing if there is no such folder, and one without a name if the store is a file."""
 
     def exists(self, name: str) -> bool: ...
 
@@ -47,6 +50,14 @@ class Store(Protocol):
 
 def is_url(location: str) -> bool:
     return "://" in location
+
+
+def located(location: str) -> str:
+    """One spelling for each place, which means the same in every process."""
+    if location.startswith("memory://"):
+        raise InputError(f"{location} lies in one process's memory, where no worker reaches it: name a folder")
+    location = location.removeprefix("file://").removeprefix("local://")
+    return location.rstrip("/") if is_url(location) else Path(os.path.realpath(location)).as_posix()
 
 
 def store_at(location: str) -> Store:
@@ -70,10 +81,8 @@ class Local:
             name = f"{folder}/{child.name}" if folder else child.name
             if child.is_dir(follow_symlinks=False):
                 yield from self.entries(name)
-            elif child.is_file():
-                yield Entry(name, stamp_of(child.stat()))
             else:
-                yield Entry(name, "", "it is a link to a folder or to nothing, or a device")
+                yield entry_at(Path(child.path), name)
 
     def exists(self, name: str) -> bool:
         return os.path.exists(self.root / name)  # noqa: PTH110
@@ -101,8 +110,14 @@ class Local:
                 path.unlink(missing_ok=True)
 
 
-def stamp_of(status: os.stat_result) -> str:
-    return f"{status.st_size} {status.st_mtime_ns}"
+def entry_at(path: Path, name: str) -> Entry:
+    try:
+        status, is_link = path.stat(), path.is_symlink()
+    except OSError as error:
+        return Entry(name, "", f"it can't be read: {error.strerror}")
+    if not stat.S_ISREG(status.st_mode):
+        return Entry(name, "", "it is a link to a folder, a pipe or a device")
+    return Entry(name, f"{status.st_size} {status.st_mtime_ns}", size=status.st_size, is_link=is_link)
 
 
 class _Remote:
@@ -121,7 +136,7 @@ class _Remote:
         for path, about in sorted(found.items()):
             if about["type"] == "file" and not path.endswith("/"):
                 stamp = " ".join(str(about.get(key, "")) for key in ("size", "ETag", "LastModified", "mtime"))
-                yield Entry(path.removeprefix(f"{self._root}/"), stamp)
+                yield Entry(f"{path}/".removeprefix(f"{self._root}/")[:-1], stamp, size=about["size"] or 0)
 
     def exists(self, name: str) -> bool:
         with _explained(self.location):

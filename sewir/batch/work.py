@@ -1,31 +1,39 @@
 """What a worker does with one file, here or on another machine."""
 
+import errno
+import faulthandler
 import hashlib
 import json
+import os
 import pickle
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from sewir.anonymizer import Anonymizer
-from sewir.batch.journal import DRAFTS
-from sewir.batch.stores import Entry, Store, store_at
+from sewir.batch.journal import DRAFTS, STATE
+from sewir.batch.stores import Entry, Local, Store, store_at
+from sewir.engine import Engine
 from sewir.errors import ConfigurationError, SewirError, VaultError
 from sewir.link.given import Given
 from sewir.release.names import FileName, Folder
+from sewir.release.release import RENAMED
 from sewir.release.report import entry_of
 from sewir.vault.vault import Vault
 
 _MARK = 8  # hexadecimal digits
+_SECONDS_A_MEGABYTE = 600
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
 
 @dataclass(frozen=True, repr=False)
 class Order:
     """All that an output depends on, and where it goes."""
 
-    anonymizer: Anonymizer
+    engine: Engine
     known: list[str]
     keep: list[str]
     subject: str | None
@@ -33,14 +41,15 @@ class Order:
     vault: str | None
     target: str
     with_values: bool
+    timeout: int | None
 
     @cached_property
     def fingerprint(self) -> str:
-        settings = [self.anonymizer.engine.fingerprint(), self.known, self.keep, self.subject, self.to, self.vault]
+        settings = [self.engine.fingerprint(), self.known, self.keep, self.subject, self.to, self.vault]
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
 
     def packed(self) -> "Parcel":
-        return Parcel(pickle.dumps(self), self.fingerprint)
+        return Parcel(pickle.dumps(self), self.fingerprint, self.timeout)
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker works the fingerprint out for itself."""
@@ -51,6 +60,10 @@ class Order:
 class Parcel:
     order: bytes
     fingerprint: str
+    timeout: int | None
+
+    def seconds_for(self, task: "Task") -> int:
+        return self.timeout or _SECONDS_A_MEGABYTE * (1 + (task.entry.size >> 20))
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,9 +85,6 @@ class Failed(NamedTuple):
     ends_the_run: bool = False
 
 
-CRASHED = Failed("it crashed the process that read it, or took all the memory")
-
-
 class _Desk(NamedTuple):
     order: Order
     given: list[Given]
@@ -88,8 +98,10 @@ def _desk(parcel: Parcel) -> _Desk:
     order: Order = pickle.loads(parcel.order)
     if order.fingerprint != parcel.fingerprint:
         raise ConfigurationError("a worker has another release of Sewir, other packs or another index")
-    given = order.anonymizer.engine.pipeline.given(order.known, order.keep, order.subject)
-    return _Desk(order, given, order.anonymizer.engine.vault(order.vault), store_at(order.target))
+    if isinstance(target := store_at(order.target), Local) and not target.exists(STATE):
+        raise ConfigurationError(f"a worker does not see {order.target}: share it under that path, or use a URL")
+    given = order.engine.pipeline.given(order.known, order.keep, order.subject)
+    return _Desk(order, given, order.engine.vault(order.vault), target)
 
 
 def work(parcel: Parcel, task: Task) -> Done | Failed:
@@ -98,28 +110,43 @@ def work(parcel: Parcel, task: Task) -> Done | Failed:
         desk = _desk(parcel)
     except SewirError as error:
         return Failed(str(error), ends_the_run=True)
+    except Exception as error:
+        return Failed(f"a worker failed to start with {type(error).__name__}: has it this Sewir?", ends_the_run=True)
     try:
-        return _released(desk, task)
+        with _ending_the_process_after(parcel.seconds_for(task)):
+            return _released(desk, task)
     except SewirError as error:
+        if isinstance(cause := error.__context__, OSError) and cause.errno in _NO_ROOM:
+            return Failed(f"{desk.order.target} can't be written: {cause.strerror}", ends_the_run=True)
         return Failed(str(error), ends_the_run=isinstance(error, VaultError))
     except Exception as error:
-        return Failed(f"reading it failed with {type(error).__name__}")
+        return Failed(f"it failed with {(isinstance(error, OSError) and error.strerror) or type(error).__name__}")
+
+
+@contextmanager
+def _ending_the_process_after(seconds: int) -> Iterator[None]:
+    """Unlike a signal or a thread, faulthandler's timer also ends a library's loop that holds the interpreter."""
+    with Path(os.devnull).open("wb") as nowhere:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
 def _released(desk: _Desk, task: Task) -> Done:
     order, path, drafts = desk.order, PurePosixPath(task.entry.name), f"{DRAFTS}/{secrets.token_hex(8)}"
     with store_at(task.source).reading(task.entry.name) as stream, desk.target.filling(drafts) as folder:
-        release = order.anonymizer.engine.release(
-            stream, path.name, "the file", Folder(folder), desk.given, desk.vault, order.to
-        )
+        release = order.engine.release(stream, path.name, "the file", Folder(folder), desk.given, desk.vault, order.to)
     # No two inputs may get one name, whatever the order in which they finish.
     own, new = FileName(path.name), FileName(release.public_name)
     stem = own.stem + own.suffix * (task.shares_its_stem and own.suffix != new.suffix)
-    name = (stem if new.stem == own.stem else f"{new.stem}-{release.input_digest[:_MARK]}") + new.suffix
+    mark = hashlib.sha256(release.input_digest.encode() + path.name.encode(errors="surrogatepass")).hexdigest()[:_MARK]
+    name = (stem if new.stem == own.stem else f"{new.stem}-{mark}") + new.suffix
     output = str(path.with_name(name))
     report = entry_of(release, with_values=order.with_values)
     report["output"]["name"] = name
     report["notes"] = [
-        note | {"action": f"changed to {name}"} if note["what"] == "file name" else note for note in report["notes"]
+        note | {"action": f"changed to {name}"} if note["what"] == RENAMED else note for note in report["notes"]
     ]
     return Done(f"{drafts}/{release.public_name}", output, report)

@@ -4,13 +4,14 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, wait
 from contextlib import AbstractContextManager
 from itertools import islice
 from typing import Protocol
 
-from sewir.batch.work import CRASHED, Done, Failed, Parcel, Task, work
+from sewir.batch.work import Done, Failed, Parcel, Task, work
 from sewir.extras import require
 
 _AHEAD = 4  # tasks for each worker
@@ -48,12 +49,12 @@ def _error_of(future: Future[Done | Failed]) -> BaseException | None:
     return CancelledError() if future.cancelled() else future.exception()
 
 
-def workers_for(jobs: int | None, cluster: str | None) -> AbstractContextManager[Workers]:
+def workers_for(jobs: int | None, cluster: str | None, tell: Callable[[str], None]) -> AbstractContextManager[Workers]:
     if cluster:
         require("cluster", "--cluster", "distributed")
         from sewir.batch.cluster import cluster_at
 
-        return cluster_at(cluster)
+        return cluster_at(cluster, tell)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return _Cores(jobs or cores)
 
@@ -84,10 +85,13 @@ class _Cores:
 
     def after_loss(self, parcel: Parcel, task: Task, error: BaseException) -> Done | Failed:
         """One death fails all of a pool's tasks, so each is tried alone to find the one that caused it."""
+        started = time.monotonic()
         if not (future := self._alone.submit(work, parcel, task)).exception():
             return future.result()
         self._alone = _pool(1)
-        return CRASHED
+        if time.monotonic() - started > (seconds := parcel.seconds_for(task)):
+            return Failed(f"it took more than {seconds:,} s: allow more with --timeout")
+        return Failed("it crashed the process that read it, or took all the memory")
 
 
 def _pool(count: int) -> ProcessPoolExecutor:

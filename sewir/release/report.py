@@ -102,6 +102,10 @@ def entry_of(release: Release, *, with_values: bool) -> dict[str, Any]:
     return entry | (_values(release) if with_values else {})
 
 
+def without_values(entry: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in entry.items() if key not in ("edits", "flags")}
+
+
 def _values(release: Release) -> dict[str, Any]:
     text, place = release.layout.text, release.layout.place_at
     return {

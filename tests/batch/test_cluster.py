@@ -7,7 +7,8 @@ import pytest
 
 pytest.importorskip("distributed")
 
-from sewir import Anonymizer
+from sewir import Anonymizer, InputError
+from sewir.batch.plan import tasks_of
 
 KEY = "one key for every machine"
 
@@ -41,6 +42,7 @@ def test_a_run_reads_and_writes_s3(sewir, archive, tree, root, monkeypatch):
         settings = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_DEFAULT_REGION": "us-east-1"}
         for name, value in (settings | {"FSSPEC_S3_ENDPOINT_URL": url, "AWS_EC2_METADATA_DISABLED": "true"}).items():
             monkeypatch.setenv(name, value)
+        monkeypatch.setitem(pytest.importorskip("fsspec.config").conf, "s3", {"endpoint_url": url})  # for this process
         files, texts = s3fs.S3FileSystem(endpoint_url=url, use_listings_cache=False), tree(archive(3))
         texts["2000/[a] b.txt"] = b"Call 0911234567."
         files.mkdir("archive")
@@ -53,5 +55,9 @@ def test_a_run_reads_and_writes_s3(sewir, archive, tree, root, monkeypatch):
             assert files.cat_file(f"archive/out/{name}").decode() == Anonymizer().anonymize(data.decode()).text
         assert files.cat_file("archive/out/letter.docx").startswith(b"PK")
         assert b"0 released, 5 done before" in sewir(*command).stderr
+        (task,) = tasks_of(["s3://archive/in/letter.docx"], "out", [], None)
+        assert (task.source, task.entry.name) == ("s3://archive/in", "letter.docx")
+        with pytest.raises(InputError, match="no file in s3://archive/typo"):
+            tasks_of(["s3://archive/in", "s3://archive/typo"], "out", [], None)
     finally:
         server.stop()

@@ -116,3 +116,10 @@ def test_a_run_that_cannot_be_right_does_not_start(sewir, archive, tree, argumen
     before = tree(source := archive(1))
     done = sewir("anonymize", *arguments)
     assert (done.returncode > 0, cause in done.stderr, tree(source)) == (True, True, before)
+
+
+def test_a_file_that_takes_too_long_is_given_up(sewir, archive, tree, tmp_path):
+    archive(1, sentences=400_000)
+    done = sewir("anonymize", "in", "-o", "out", "--jobs", 1, "--timeout", 1)
+    assert (done.returncode, tree(tmp_path / "out")) == (1, {})
+    assert b"2000/0.txt: it took more than 1 s" in done.stderr

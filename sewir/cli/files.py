@@ -1,0 +1,103 @@
+"""sewir anonymize, for files that are named one by one, and for standard input."""
+
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+from sewir.cli.options import (
+    STDIN,
+    complain,
+    name_of,
+    stream_of,
+    tell,
+    tell_notes,
+)
+from sewir.engine import Engine
+from sewir.errors import InputError, SewirError, VaultError
+from sewir.formats.files import refuse_overwriting
+from sewir.release.names import Folder
+from sewir.release.paths import names_folder
+from sewir.release.release import Release, as_utf8
+from sewir.release.report import Report
+from sewir.values import Anonymity
+
+
+def anonymize_files(
+    engine: Engine,
+    sources: list[Path],
+    output: str | None,
+    to: str | None,
+    given: tuple[list[str], list[str], str | None],
+    vault: Path | None,
+    settings: list[Path],
+    report: Report | None,
+) -> bool:
+    """One after another, in this process. Tells whether every file was released."""
+    paths = [*sources, *settings]
+    read, target = [0 if path == STDIN else path for path in paths], _target(sources, output, paths)
+    named = [target.path / one.name for one in sources] if isinstance(target, Folder) else [target] if target else []
+    refuse_overwriting(read, [] if to and isinstance(target, Folder) else named)
+    options = (
+        engine.pipeline.given(*given),
+        engine.vault(vault, [*paths, *named, *([report.path] if report else [])]),
+        to,
+    )
+    if report:
+        report.keep_apart_from(read, named)
+    failed = False
+    for number, source in enumerate(sources):
+        try:
+            with stream_of(source) as (stream, file_name):
+                release = engine.release(stream, file_name, name_of(source), target, *options)
+        except VaultError:
+            raise
+        except SewirError as error:
+            complain(error, source)
+            failed = True
+            if report:
+                report.add_refusal(name_of(source), error, *named[number : number + 1])
+            continue
+        if not release.path:
+            # As bytes, so that Windows adds no carriage returns.
+            sys.stdout.buffer.write(b"\n" * bool(number) + as_utf8(release.text or ""))
+            sys.stdout.buffer.flush()
+        _tell_about(release, name_of(source))
+        if report:
+            report.add(name_of(source), release)
+    return not failed
+
+
+def _tell_about(release: Release, source: str) -> None:
+    result = release.result
+    if release.path:
+        tell(release.path, "", f"{release.tally.mentions.total()} hidden")
+    tell_notes(source, result.notes)
+    for flag in result.flags:
+        tell(source, release.layout.place_at(flag.start), f"check this ({flag.reason})")
+    if result.anonymity:
+        tell(release.path or source, "", _claim(result.anonymity))
+
+
+def _claim(anonymity: Anonymity) -> str:
+    index = f"the index {anonymity.index} ({anonymity.persons:,} persons, digest {anonymity.digest})"
+    if anonymity.k is None:
+        return f"no k is claimed: the subject is not in {index}"
+    if anonymity.k < anonymity.wanted:
+        return f"k = {anonymity.k} only, not {anonymity.wanted}, because of what must be kept, against {index}"
+    return f"k = {anonymity.k} against {index}"
+
+
+def _target(sources: list[Path], output: str | None, inputs: list[Path]) -> Path | Folder | None:
+    if output is None or output == "-":
+        return None
+    if len(sources) == 1 and not names_folder(output):
+        return Path(output)
+    if STDIN in sources:
+        raise InputError("standard input has no name to go by in a folder: give -o a file")
+    if os.path.isfile(output):  # noqa: PTH113
+        raise InputError(f"{output} is a file, and several inputs need a folder")
+    name, count = Counter(source.name.casefold() for source in sources).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{count} inputs are named {name}, and one would overwrite another in {output}")
+    return Folder(Path(output), inputs)
