@@ -7,10 +7,9 @@ TREE := build/tree
 demo: .venv/plain
 	@$(BIN)/sewir anonymize examples/letter-am.txt examples/letter-en.txt
 
-# Many tests start the command, which would compile its source each time where Python may write no bytecode.
+# Two workers share the cores, and many tests start the command, which is slow where Python may keep no bytecode.
 test: .venv/full
-	$(BIN)/python -m compileall -q sewir api
-	$(BIN)/pytest -q -n 2 --dist worksteal --durations 15
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist worksteal --durations 10
 
 # mypy and import-linter read the package as it is installed, where api/, langs/ and the others lie inside sewir/.
 lint: .venv/full wheel
@@ -38,5 +37,5 @@ clean:
 	@touch $@
 
 .venv/full: pyproject.toml | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install -q --disable-pip-version-check -e ".[best,cluster,train,dev]"
+	$(BIN)/python -m pip install -q --disable-pip-version-check --no-compile -e ".[best,cluster,train,dev]"
 	@touch $@ .venv/plain

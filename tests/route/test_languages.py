@@ -39,7 +39,7 @@ def test_short_texts_and_lists_of_names_are_not_refused(text):
 
 def test_each_run_is_read_in_its_own_language(rewritten):
     text = "ደብዳቤው ለBethlehem Assefa ተልኳል። Please tell አቶ ግርማ ወርቁ about it today."
-    assert rewritten(text) == "ደብዳቤው ለግለሰብ/ቧ ተልኳል። Please tell አቶ [person] about it today."
+    assert rewritten(text) == "ደብዳቤው ለግለሰብ/ቧ ተልኳል። Please tell አቶ ግለሰብ/ቧ about it today."
 
 
 @pytest.mark.parametrize("policy", ["default", "sensitive"])
