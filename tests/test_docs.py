@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 import typer
+import yaml
 from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
@@ -32,6 +33,7 @@ PAGES = [
 # The files that examples may name, besides examples/ and what their page has made.
 COPIES = {
     "letter.txt": "examples/letter-en.txt",
+    "archive/letter.txt": "examples/letter-en.txt",
     "letter.docx": "tests/cases/files/letter.docx",
     "decision.docx": "tests/cases/files/letter.docx",
     "leak.docx": "tests/cases/files/letter.docx",
@@ -106,7 +108,8 @@ class Reader:
             load_yaml(path, PACK_FILES[path.name], context_for(path.parent))
         elif path.name == "recipe.yaml":
             load_recipe(path)
-        else:  # a pack's patterns are written as a policy's
+        elif list(yaml.safe_load(example)) != ["distributed"]:  # Dask's own settings
+            # A pack's patterns are written as a policy's.
             Policy.load(path)
 
     def sh(self, example):
@@ -138,6 +141,7 @@ def test_the_examples_work(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "examples", "examples")
     for name, source in COPIES.items():
+        Path(name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / source, name)
     for name, text in TEXTS.items():
         Path(name).write_text(text, encoding="utf-8")
