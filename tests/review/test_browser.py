@@ -184,6 +184,22 @@ def test_a_near_miss_is_hidden_and_entities_are_merged_and_split(page):
     expect(page.locator(".result")).to_contain_text("ግለሰብ-4 ጮኸ።")
 
 
+def test_a_correction_that_fails_is_told_and_stops_the_download_behind_it(page):
+    _paste(page, "Mrs Almaz Kebede signed the letter.")
+    held, asked = [], []
+    page.route("**/corrections", lambda route: held.append(route))
+    page.on("request", lambda request: asked.append(request.url.rpartition("/")[2]))
+    with page.expect_request("**/corrections"):
+        page.get_by_role("group", name="Almaz Kebede").get_by_role("button", name="Keep").click()
+    page.locator("#download").click()
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].fulfill(status=500, json={"detail": "the correction was lost"})
+    expect(page.get_by_role("alert")).to_have_text("the correction was lost")
+    assert asked == ["corrections"]
+    assert _downloaded(page)[1] == b"Mrs [person 1] signed the letter."
+
+
 def test_markup_stays_text(page):
     _upload(page, f"{MARKUP}.txt", f"Dear Mrs Almaz Kebede, {MARKUP} <b>was</b> sent to you.".encode())
     expect(page.locator("#name")).to_have_text(f"{MARKUP}.txt")

@@ -19,8 +19,11 @@ export async function load(id) {
 export const correct = (correction) => change("corrections", { correction }, "saved");
 export const undo = () => change("undo", {}, "undone");
 
-/** One thing at a time, so that each request names the revision before it. */
-export function inTurn(work) {
+/**
+ * One thing at a time, so that each request names the revision before it. What waits behind a failure fails with it,
+ * or a download would lack the correction that was lost.
+ */
+export async function inTurn(work) {
   const turn = pending.then(async () => {
     complain("");
     $("#review").ariaBusy = "true";
@@ -33,8 +36,12 @@ export function inTurn(work) {
       $("#review").ariaBusy = "false";
     }
   });
-  pending = turn.catch(() => {});
-  return turn;
+  pending = turn;
+  try {
+    return await turn;
+  } finally {
+    if (pending === turn) pending = Promise.resolve();
+  }
 }
 
 function change(action, body, message) {
