@@ -1,7 +1,9 @@
 import io
 
 import numpy as np
+import pikepdf
 import pytest
+from pikepdf import Dictionary, Name
 from PIL import Image
 
 from sewir import pipeline
@@ -77,3 +79,15 @@ def test_a_review_of_format_1_means_the_same_without_any_model(desk, root, monke
     desk.data = (folder / "input.pdf").read_bytes()
     released = desk.released(Review(anonymizer, Draft.load(draft), History.load(history)))
     assert desk.pdf_text(released) == "Mrs [person 1] met Mr Tom Ashby in [organisation 1]. The [person 1] left."
+
+
+def test_a_form_is_flattened_without_a_copy_on_disk(desk, monkeypatch):
+    with pikepdf.open(io.BytesIO(desk.pdf(["The applicant is:"]))) as pdf:
+        field = Dictionary(
+            Subtype=Name.Widget, FT=Name.Tx, T="name", V="Mrs Almaz Kebede", Rect=[20, 90, 290, 110], F=4
+        )
+        pdf.pages[0].Annots = [field := pdf.make_indirect(field)]
+        pdf.Root.AcroForm = Dictionary(Fields=[field])
+        pdf.save(form := io.BytesIO())
+    monkeypatch.delattr("tempfile.TemporaryFile")
+    assert desk.pdf_text(desk.released(desk.open(form.getvalue()))) == "The applicant is: Mrs [person 1]"

@@ -77,7 +77,7 @@ class Structure:
         for number, page in enumerate(pdf.pages, 1):
             scales.check(page.obj, number)
         if found.are_drawn:
-            self.stream = cast(BinaryIO, tempfile.TemporaryFile())  # noqa: SIM115  # has no name, and goes with this object
+            self.stream = _scratch_like(self.stream)
             weakref.finalize(self, self.stream.close)
             pdf.save(
                 self.stream,
@@ -101,6 +101,11 @@ class Structure:
                 yield Attachment(text_of(file.get("/UF")) or text_of(file.get("/F")), stream.read_bytes())
             else:
                 self.notes.append(Note("the file", "attachment in an unusual encoding", "removed"))
+
+
+def _scratch_like(stream: BinaryIO) -> BinaryIO:
+    """What came in memory, as a job's file does, must not reach the disk. What came from there must not fill memory."""
+    return io.BytesIO() if isinstance(stream, io.BytesIO) else cast(BinaryIO, tempfile.TemporaryFile())
 
 
 def _dictionary(holder: Object, key: str) -> Object:
