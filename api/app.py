@@ -11,11 +11,11 @@ from fastapi.security import HTTPBearer
 from sewir import Policy
 
 from . import status, texts
+from .access.guard import Guard
 from .engines import Engines
-from .guard import Guard
+from .errors.problems import answer_with_problems
 from .jobs import routes as jobs
 from .presidio import routes as presidio
-from .problems import answer_with_problems
 from .review import files as review_page
 from .review import routes as reviews
 from .service import Service

@@ -14,8 +14,9 @@ from sewir.keys import key_from
 from sewir.knowledge.index import Index
 from sewir.packs.registry import load_packs
 
-from .faults import POLICY_KEYS, describe_faults
-from .patterns import sources_in, vet
+from .bodies import Options
+from .errors.faults import POLICY_KEYS, describe_faults
+from .patterns.vetting import sources_in, vet
 
 PolicyChoice = str | Mapping[str, Any] | None
 """A name that the server knows, a policy's keys, or None for the default."""
@@ -73,6 +74,9 @@ class Engines:
             return self._named("default" if policy is None else policy, *options)
         written = json.dumps(policy)
         return (self._inline if len(written) <= _LARGEST_KEPT_INLINE else self._make_inline)(written, *options)
+
+    def anonymizer_for(self, options: Options, style: str | None = None) -> Anonymizer:
+        return self.anonymizer(options.policy, style, options.language, options.knowledge, options.k)
 
     def _make_named(self, name: str, *options: Any) -> Anonymizer:
         return self._make(self.policy(name), *options)

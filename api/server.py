@@ -22,7 +22,7 @@ from .access.keys import Keys
 from .app import create_app
 from .metrics import SHARED_FOLDER
 from .settings import Settings, is_loopback
-from .storage import Storage
+from .store.storage import Storage
 
 _SILENT_SECONDS = 60  # after which a worker is taken to hang, and replaced
 

@@ -1,25 +1,23 @@
 """What all routes share."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, ParamSpec, TypeVar
 
 from fastapi import Depends, Request
 
-from sewir.values import DESCRIPTIONS, TYPES
-
 from .access.audit import record
-from .access.caller import LOCAL, SHARED_KEY, Caller
+from .access.caller import Caller
 from .access.door import Door
 from .access.keys import Keys
-from .engines import Engines, PolicyChoice
-from .limits import Rate, Workload
+from .engines import Engines
+from .limits.rate import Rate
+from .limits.workload import Workload
 from .metrics import Metrics, shared_folder
 from .settings import Settings, is_loopback
-from .storage import Storage
 from .store.database import Database
+from .store.storage import Storage
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -30,7 +28,6 @@ class Service:
 
     def __init__(self, settings: Settings, shared_key: str | None, engines: Engines) -> None:
         self.settings, self.engines, self.secret = settings, engines, engines.secret
-        self.anonymizer = engines.anonymizer
         self.storage = Storage(settings)
         self.door = Door(shared_key, self.storage.keys_if_any, not is_loopback(settings.host))
         self.metrics = Metrics()
@@ -53,27 +50,15 @@ class Service:
         """Runs the engine's work in its turn, or answers 503 if too much is waiting."""
         return await self._workload.run(partial(function, *args, **kwargs))
 
-    def audit(self, caller: Caller | str, action: str, subject: str = "", **details: Any) -> None:
-        with self.database.writing() as connection:
-            record(connection, caller if isinstance(caller, str) else caller.name, action, subject, **details)
-
     def audit_text(
         self, caller: Caller, action: str, anonymized: str, *, is_input: bool = False, **details: Any
     ) -> None:
         """Only the anonymized side gets a checksum, since a short original could be guessed from its own."""
-        if self.settings.audit_texts or caller not in (LOCAL, SHARED_KEY):
+        if self.settings.audit_texts or self.has_database:
             checksum = hashlib.sha256(anonymized.encode(errors="surrogatepass")).hexdigest()
-            self.audit(caller, action, **{"input_sha256" if is_input else "output_sha256": checksum}, **details)
-
-    @staticmethod
-    def policy_label(choice: PolicyChoice) -> str:
-        """For the audit log. An inline policy may hold names."""
-        return "default" if choice is None else choice if isinstance(choice, str) else "(inline)"
-
-
-def counts_of(types: Iterable[str]) -> dict[str, int]:
-    """For the audit log. A type that a request made up is the request's text."""
-    return dict(Counter(kind if kind in TYPES or kind in DESCRIPTIONS else "OTHER" for kind in types))
+            details["input_sha256" if is_input else "output_sha256"] = checksum
+            with self.database.writing() as connection:
+                record(connection, caller.name, action, **details)
 
 
 async def _service(request: Request) -> Service:

@@ -6,9 +6,9 @@ from starlette.responses import PlainTextResponse
 
 from .access.caller import CallerDep
 from .bodies import Health, Identity
-from .problems import PROBLEMS, try_later
+from .errors.problems import PROBLEMS, try_later
 from .service import ServiceDep
-from .storage import OUT_OF_REACH
+from .store.storage import OUT_OF_REACH
 
 router = APIRouter(responses=PROBLEMS)
 probes = APIRouter(responses={status: PROBLEMS[status] for status in (403, 503)})

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from sewir import Analysis, Restoration, Result, Vault
 from sewir.keys import required
 
+from .access.audit import counts_of, policy_label
 from .access.caller import Caller, CallerDep
 from .bodies import (
     AnalyzeRequest,
@@ -17,9 +18,9 @@ from .bodies import (
     Languages,
     RestoreRequest,
 )
-from .problems import PROBLEMS
+from .errors.problems import PROBLEMS
 from .replies import fields_of, json_reply
-from .service import Service, ServiceDep, counts_of
+from .service import Service, ServiceDep
 
 router = APIRouter(prefix="/v1", responses=PROBLEMS)
 
@@ -54,28 +55,26 @@ def _anonymize(request: AnonymizeRequest, service: Service, caller: Caller) -> R
         vault: Vault | None = Vault.unseal(request.vault, service.secret)
     else:
         vault = Vault() if request.vault and required(service.secret, "a vault") else None
-    anonymizer = service.anonymizer(request.policy, request.style, request.language, request.knowledge, request.k)
+    anonymizer = service.engines.anonymizer_for(request, request.style)
     results = anonymizer.anonymize_together(
         texts, request.known or (), request.keep or (), request.subject, vault=vault
     )
     outputs, bodies = [result.text for result in results], list(map(_body, results))
     counts = counts_of(edit.type for result in results for edit in result.edits)
-    service.audit_text(
-        caller, "anonymize", "\n".join(outputs), policy=service.policy_label(request.policy), counts=counts
-    )
+    service.audit_text(caller, "anonymize", "\n".join(outputs), policy=policy_label(request.policy), counts=counts)
     body = bodies[0] if request.texts is None else {"results": bodies, "texts": outputs}
     return json_reply(body | {"vault": vault.seal(service.secret)} if vault else body)
 
 
 def _restore(request: RestoreRequest, service: Service, caller: Caller) -> Response:
     vault = None if request.vault is None else Vault.unseal(request.vault, service.secret)
-    restoration = service.anonymizer().restore(request.text, vault)
+    restoration = service.engines.anonymizer().restore(request.text, vault)
     service.audit_text(caller, "restore", request.text, is_input=True)
     return json_reply(restoration)
 
 
 def _analyze(request: AnalyzeRequest, service: Service) -> Response:
-    anonymizer = service.anonymizer(request.policy, None, request.language, request.knowledge, request.k)
+    anonymizer = service.engines.anonymizer_for(request)
     return json_reply(anonymizer.analyze(request.text, request.known or (), request.keep or (), request.subject))
 
 

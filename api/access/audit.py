@@ -1,10 +1,13 @@
 """Who released what, and when. No entry holds a text, a value or a file's name."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Connection
+
+from sewir.values import DESCRIPTIONS, TYPES
 
 from ..store.tables import audit
 
@@ -32,6 +35,16 @@ def record(
         counts=None if counts is None else dict(counts),
     )
     connection.execute(entry)
+
+
+def policy_label(choice: str | Mapping[str, Any] | None) -> str:
+    """An inline policy may hold names."""
+    return "default" if choice is None else choice if isinstance(choice, str) else "(inline)"
+
+
+def counts_of(types: Iterable[str]) -> dict[str, int]:
+    """A type that a request made up is the request's text."""
+    return dict(Counter(kind if kind in TYPES or kind in DESCRIPTIONS else "OTHER" for kind in types))
 
 
 def entries(

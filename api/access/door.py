@@ -16,16 +16,18 @@ class Door:
 
     def __init__(self, shared_key: str | None, named_keys: Callable[[], Keys | None], is_exposed: bool) -> None:
         self._shared_key, self._named_keys = shared_key, named_keys
-        self._is_locked = shared_key is not None or is_exposed
+        self.takes_any_name = shared_key is not None or is_exposed
+        """Such a server is reached under names that it can't know, and asks for a key whatever its database says."""
+        self._is_locked = self.takes_any_name
 
-    def is_locked(self) -> bool:
-        """Once it is, it stays so, whatever becomes of the database."""
+    def _asks_for_key(self) -> bool:
+        """Once it does, it goes on, whatever becomes of the database."""
         if not self._is_locked and (keys := self._named_keys()) and keys.were_set_up():
             self._is_locked = True
         return self._is_locked
 
     def admit(self, authorization: str) -> Caller:
-        if not self.is_locked():
+        if not self._asks_for_key():
             return LOCAL
         if (token := _key_in(authorization)) and (caller := self._holder_of(token)):
             return caller

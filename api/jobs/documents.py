@@ -12,6 +12,7 @@ from sewir.release.outcome import Outcome
 from sewir.release.release import Release, as_utf8
 from sewir.release.report import Report
 
+from ..access.audit import policy_label
 from .bodies import FileOptions, JobOptions, Summary
 from .work import Work, task
 
@@ -49,6 +50,8 @@ def keep_release(
     memory: Memory,
     options: FileOptions,
     action: str = "job.released",
+    *,
+    is_pasted: bool = False,
 ) -> None:
     """Stores the file, its report and its summary, and puts the release into the audit log."""
     report = Report(Path("report.json"), anonymizer._releaser, anonymizer._tier, options.style)
@@ -67,8 +70,8 @@ def keep_release(
     work.write(SUMMARY, summary.model_dump_json().encode())
     work.audit(
         action,
-        policy="(inline)" if isinstance(options.policy, dict) else options.policy or "default",
-        input_sha256=release.input_digest,
+        policy=policy_label(options.policy),
+        input_sha256=None if is_pasted else release.input_digest,  # a short text could be guessed from it
         output_sha256=release.output_digest,
         counts=summary.hidden,
     )

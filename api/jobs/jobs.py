@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 
 from ..access.audit import record
 from ..access.caller import Caller
-from ..problems import try_later
+from ..errors.problems import try_later
 from ..settings import Settings
 from ..store import shelf
 from ..store.database import Database

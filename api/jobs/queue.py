@@ -10,8 +10,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, Update, func, insert, select, update
 
-from ..access.audit import record
-from ..service import counts_of
+from ..access.audit import counts_of, record
 from ..store.database import Database
 from ..store.sealing import SealError
 from ..store.shelf import Shelf, Stored, hold, write_blob

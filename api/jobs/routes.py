@@ -7,43 +7,19 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from ..access.caller import CallerDep
-from ..bodies import Problem
-from ..limits import UPLOAD
-from ..problems import MEDIA_TYPE, PROBLEMS
+from ..errors.problems import PROBLEMS, described
+from ..limits.body import UPLOAD
 from ..service import ServiceDep
 from .bodies import JobList, JobOptions, JobState
 from .documents import INPUT, RELEASE
 from .downloads import FILE, ReportFormat, report_of, result_of, summary_of
 from .jobs import Job, Jobs
-from .running import JobsDep, lifespan
-from .uploads import HEADER, upload_from
+from .lifespan import JobsDep, lifespan
+from .uploads import BYTES, described_upload, upload_from
 
 KIND = "job"
-
-
-def _problem(description: str) -> dict[str, Any]:
-    return {"description": description, "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
-
-
-_BYTES = {"type": "string", "format": "binary"}
-_OPTIONS = JobOptions.model_json_schema()
-_FORM = {"file": _BYTES, "options": {"type": "string", "description": "Options as a JSON object."}}
-_UPLOAD = {
-    "parameters": [
-        {"name": HEADER, "in": "header", "description": "Options as a JSON object.", "schema": {"type": "string"}}
-    ],
-    "requestBody": {
-        "required": True,
-        "content": {
-            "multipart/form-data": {
-                "schema": _OPTIONS | {"properties": _FORM | _OPTIONS["properties"], "required": ["file"]}
-            },
-            FILE: {"schema": _BYTES},
-        },
-    },
-}
-_ONE: dict[int | str, dict[str, Any]] = {404: _problem("The key has no such job, or it has expired.")}
-_DONE = _ONE | {409: _problem("The job is unfinished, or has failed.")}
+_ONE: dict[int | str, dict[str, Any]] = {404: described("The key has no such job, or it has expired.")}
+_DONE = _ONE | {409: described("The job is unfinished, or has failed.")}
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"], responses=PROBLEMS, lifespan=lifespan)
 
@@ -55,15 +31,14 @@ def _own(job_id: str, caller: CallerDep, jobs: JobsDep) -> Job:
 _Own = Annotated[Job, Depends(_own)]
 
 
-@router.post("", status_code=202, dependencies=[UPLOAD], openapi_extra=_UPLOAD)
+@router.post("", status_code=202, dependencies=[UPLOAD], openapi_extra=described_upload(JobOptions))
 async def add_job(
     request: Request, response: Response, service: ServiceDep, caller: CallerDep, jobs: JobsDep
 ) -> JobState:
     """Stores a file, to be anonymized in its own format."""
     upload = await upload_from(request, JobOptions)
     options = upload.options
-    choice = options.policy, options.style, options.language, options.knowledge, options.k
-    await service.work(service.engines.anonymizer, *choice)  # a wrong option is told at once
+    await service.work(service.engines.anonymizer_for, options, options.style)  # a wrong option is told at once
     arguments = options.model_dump(exclude_defaults=True)
     job = await run_in_threadpool(jobs.create, caller, KIND, {INPUT: upload.data}, RELEASE, arguments)
     response.headers["Location"] = f"{request.url.path}/{job.id}"
@@ -91,7 +66,7 @@ async def get_job(
 
 
 @router.get(
-    "/{job_id}/result", response_class=Response, responses=_DONE | {200: {"content": {FILE: {"schema": _BYTES}}}}
+    "/{job_id}/result", response_class=Response, responses=_DONE | {200: {"content": {FILE: {"schema": BYTES}}}}
 )
 def get_result(job: _Own, jobs: JobsDep) -> Response:
     """The anonymized file, which has been read back and checked."""

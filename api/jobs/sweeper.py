@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..access.audit import record
-from ..problems import log_failure
+from ..errors.problems import log_failure
 from ..store import shelf
 from ..store.database import Database
 

@@ -11,10 +11,11 @@ from fastapi import HTTPException, Request
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 
-from ..faults import describe_faults
+from ..errors.faults import describe_faults
 from .bodies import FileOptions
 
 HEADER = "Sewir-Options"
+BYTES = {"type": "string", "format": "binary"}
 _LISTS = ("known", "keep")
 _MOST_PARTS = 10_000
 _LONGEST_HEAD = 8192
@@ -26,6 +27,17 @@ _Options = TypeVar("_Options", bound=FileOptions)
 class Upload(Generic[_Options]):
     data: bytes
     options: _Options
+
+
+def described_upload(model: type[FileOptions]) -> dict[str, Any]:
+    """For a route's `openapi_extra`."""
+    options, as_json = model.model_json_schema(), {"type": "string", "description": "Options as a JSON object."}
+    form = options | {"properties": {"file": BYTES, "options": as_json} | options["properties"], "required": ["file"]}
+    content = {"multipart/form-data": {"schema": form}, "application/octet-stream": {"schema": BYTES}}
+    return {
+        "parameters": [{"name": HEADER, "in": "header", "schema": as_json}],
+        "requestBody": {"required": True, "content": content},
+    }
 
 
 async def upload_from(request: Request, model: type[_Options]) -> Upload[_Options]:

@@ -32,7 +32,7 @@ class Work:
         return self._engines()
 
     def anonymizer(self, options: Options, style: str | None = None) -> Anonymizer:
-        return self.engines.anonymizer(options.policy, style, options.language, options.knowledge, options.k)
+        return self.engines.anonymizer_for(options, style)
 
     def read(self, name: str) -> bytes | None:
         data: bytes | None = self._ask("read", name)

@@ -11,10 +11,10 @@ from sewir.detect.phrases import Phrases, phrase_key
 from sewir.route.document import Document
 from sewir.route.router import Router
 
+from ..patterns.sandbox import MOST_MATCHES, TOO_MANY, Expression, search
 from .bodies import AdHocRecognizer
 from .context import Context
 from .hits import Hit, Origin
-from .sandbox import MOST_MATCHES, TOO_MANY, Expression, search
 
 
 class _Rule(NamedTuple):

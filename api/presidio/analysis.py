@@ -8,11 +8,11 @@ from sewir import Anonymizer, ConfigurationError, InputError, UnsupportedLanguag
 from sewir.route.router import AUTO, Router
 
 from ..engines import Engines
+from ..patterns.sandbox import Expression, search
 from .ad_hoc import find_ad_hoc
 from .bodies import AnalyzerRequest
 from .entities import ENTITIES, POLICY, recognizer_of, reported_as
 from .hits import Hit, Origin, reply_for, without_repeats
-from .sandbox import Expression, search
 
 _MOST_CHARACTERS = 16_000_000  # many long matches, or a long pattern in each explanation, would make gigabytes
 

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 from sewir import DetectionError, SewirError
 
-from ..faults import describe_faults
+from ..errors.faults import describe_faults
 from .bodies import Body
 
 

@@ -2,10 +2,11 @@
 
 from fastapi import APIRouter, HTTPException, Response
 
+from ..access.audit import counts_of
 from ..access.caller import CallerDep
-from ..problems import PROBLEMS
+from ..errors.problems import PROBLEMS
 from ..replies import json_reply
-from ..service import ServiceDep, counts_of
+from ..service import ServiceDep
 from . import analysis, rewriting
 from .bodies import AnalyzerRequest, AnonymizerRequest, DeanonymizerRequest, Operated, PresidioError, Recognized
 from .entities import ENTITIES, RECOGNIZERS

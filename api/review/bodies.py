@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from sewir.config import Settings
 from sewir.review.corrections import Correction
@@ -16,6 +16,8 @@ DIGEST = "^[0-9a-f]{32}$"
 
 
 class Seen(Settings):
+    model_config = ConfigDict(defer_build=False)  # FastAPI silences a warning of pydantic's only while it adds a route
+
     revision: Annotated[int, Field(description="That of the preview which the reviewer saw.")]
 
 

@@ -14,10 +14,10 @@ from sewir.review.review import Review
 
 from ..access.caller import CallerDep
 from ..engines import Engines
+from ..errors.problems import try_later
 from ..jobs.bodies import FileOptions
 from ..jobs.jobs import Job, Jobs
-from ..jobs.running import JobsDep
-from ..problems import try_later
+from ..jobs.lifespan import JobsDep
 from ..service import ServiceDep
 from ..store.shelf import Blob
 from .bodies import ReviewState, Shown
@@ -42,9 +42,9 @@ class Desk:
 
     def load(self) -> tuple[Review, int]:
         options, history = self._options(), self._blob(HISTORY)
-        choice = options.policy, options.style, options.language, options.knowledge, options.k
+        anonymizer = self.engines.anonymizer_for(options, options.style)
         draft = Draft.load(self._blob(DRAFT).data)
-        return Review(self.engines.anonymizer(*choice), draft, History.load(history.data)), history.version
+        return Review(anonymizer, draft, History.load(history.data)), history.version
 
     def show(self) -> Shown:
         review, revision = self.load()

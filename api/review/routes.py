@@ -1,5 +1,6 @@
 """The routes of reviews."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -11,38 +12,31 @@ from sewir.review.exports import listed, training_lines
 from sewir.review.review import Review
 
 from ..access.caller import CallerDep
+from ..errors.problems import PROBLEMS, described
 from ..jobs.bodies import FileOptions, Summary
 from ..jobs.documents import INPUT
 from ..jobs.downloads import FILE, ReportFormat, attachment, report_of, result_of, summary_of
-from ..jobs.running import JobsDep
-from ..jobs.uploads import upload_from
-from ..limits import UPLOAD
-from ..problems import PROBLEMS
+from ..jobs.lifespan import JobsDep
+from ..jobs.uploads import BYTES, described_upload, upload_from
+from ..limits.body import UPLOAD
 from ..replies import json_reply
-from ..service import ServiceDep
+from ..service import Service, ServiceDep
 from .bodies import DIGEST, Choices, Correcting, Releasing, ReviewList, ReviewState, Seen, Shown
 from .desk import KIND, Desk, DeskDep
 from .tasks import CHANGED, DRAW, OPTIONS, READ, RELEASE
 
 _KEYED = ("hash", "encrypt")
 _MOST_LISTED = 200
-_BYTES = {"schema": {"type": "string", "format": "binary"}}
-_FORM = {
-    "type": "object",
-    "required": ["file"],
-    "properties": {"file": _BYTES["schema"], "options": {"type": "string"}},
-}
-_UPLOAD = {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}, FILE: _BYTES}}}
 _PROBLEMS = PROBLEMS | {
-    404: PROBLEMS[422] | {"description": "The key has no such review, or it has expired."},
-    409: PROBLEMS[422] | {"description": "The file has not been read, or the review has changed meanwhile."},
+    404: described("The key has no such review, or it has expired."),
+    409: described("The file has not been read, or the review has changed meanwhile."),
 }
 
 router = APIRouter(prefix="/v1/reviews", tags=["reviews"], responses=_PROBLEMS)
 
 
 def _giving(media_type: str) -> dict[str, Any]:
-    return {"response_class": Response, "responses": {200: {"content": {media_type: _BYTES}}}}
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {"schema": BYTES}}}}}
 
 
 @router.get("/choices")
@@ -56,14 +50,12 @@ def get_choices(service: ServiceDep) -> Choices:
     )
 
 
-@router.post("", status_code=202, dependencies=[UPLOAD], openapi_extra=_UPLOAD)
+@router.post("", status_code=202, dependencies=[UPLOAD], openapi_extra=described_upload(FileOptions))
 async def add_review(request: Request, service: ServiceDep, caller: CallerDep, jobs: JobsDep) -> ReviewState:
     """Takes a file and its options as a job does, and reads it."""
     upload = await upload_from(request, FileOptions)
     options = upload.options
-    await service.work(
-        service.anonymizer, options.policy, options.style, options.language, options.knowledge, options.k
-    )
+    await service.work(service.engines.anonymizer_for, options, options.style)  # a wrong option is told at once
     try:
         blobs = {INPUT: upload.data, OPTIONS: options.model_dump_json(exclude_defaults=True).encode()}
     except ValueError:
@@ -96,17 +88,17 @@ def delete_review(desk: DeskDep) -> None:
 @router.get("/{review_id}/preview", response_model=Shown)
 async def get_preview(desk: DeskDep, service: ServiceDep) -> Response:
     """The original with its entities, doubts and replacements. Offsets count code points."""
-    return json_reply(await service.work(desk.show))
+    return await _shown(service, desk.show)
 
 
 @router.post("/{review_id}/corrections", response_model=Shown)
 async def correct(body: Correcting, desk: DeskDep, service: ServiceDep) -> Response:
-    return json_reply(await service.work(desk.change, body.revision, lambda review: review.corrected(body.correction)))
+    return await _shown(service, lambda: desk.change(body.revision, lambda review: review.corrected(body.correction)))
 
 
 @router.post("/{review_id}/undo", response_model=Shown)
 async def undo(body: Seen, desk: DeskDep, service: ServiceDep) -> Response:
-    return json_reply(await service.work(desk.change, body.revision, Review.undone))
+    return await _shown(service, lambda: desk.change(body.revision, Review.undone))
 
 
 @router.get("/{review_id}/pages/{page}", **_giving("image/jpeg"))
@@ -165,6 +157,11 @@ async def export(
         return data
 
     return attachment(await service.work(written), name)
+
+
+async def _shown(service: Service, show: Callable[[], Shown]) -> Response:
+    """A long document's JSON takes long to write, so that is no work for the event loop either."""
+    return await service.work(lambda: json_reply(show()))
 
 
 def _check_released(desk: Desk) -> None:

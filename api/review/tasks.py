@@ -48,7 +48,7 @@ def release(work: Work) -> None:
     if review.digest != work.arguments["digest"]:
         raise InputError(CHANGED)
     released = review.release(_stored(work, INPUT), memory)
-    keep_release(work, review.anonymizer, released, memory, options, "review.released")
+    keep_release(work, review.anonymizer, released, memory, options, "review.released", is_pasted=not options.name)
     work.write(RELEASED, f"{work.arguments['revision']} {review.digest}".encode())
 
 

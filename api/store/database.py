@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from sewir import ConfigurationError
 
-from .engines import engine_for
+from .drivers import engine_for
 from .tables import Moment
 
 FORMAT = 1

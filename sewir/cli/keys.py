@@ -68,7 +68,7 @@ def audit(
 @contextmanager
 def _database(data: Path | None, may_create: bool = False) -> Iterator["Database"]:
     from sewir.api.settings import Settings
-    from sewir.api.storage import Storage
+    from sewir.api.store.storage import Storage
 
     settings = Settings.from_environment(data=data)
     with closing(Storage(settings)) as storage:

@@ -13,9 +13,9 @@ from sewir.errors import InputError
 from sewir.formats import kinds
 from sewir.formats.image import ImageFile
 from sewir.formats.pdf.source import PdfFile
-from sewir.formats.registry import kind_named, kind_of, open_inner
+from sewir.formats.registry import kind_named, kind_of
 from sewir.formats.sheets import Paged
-from sewir.formats.source import Change, Reading
+from sewir.formats.source import Change
 from sewir.release.memory import Memory
 from sewir.release.names import FileName
 from sewir.release.outcome import Outcome, changes_of, up_to
@@ -126,9 +126,7 @@ class Review:
         releaser, stream, name = self.anonymizer._releaser, io.BytesIO(data), self.draft.file_name
         if not self.draft.sheets:
             return releaser.open(stream, name, FILE)
-        kind, policy = kind_of(stream, name, FILE), releaser.policy
-        reading = Reading(FILE, open_inner, releaser.is_legible, policy.pictures, policy.objects, policy.poor_scans)
-        reading = replace(reading, json_fields=policy.json_fields)
+        kind, reading = kind_of(stream, name, FILE), releaser.reading(FILE)
         source = (PdfFile if kind is kinds.PDF else ImageFile)(stream, reading, self.draft.pages)
         source.blackouts = self.state.blackouts
         return Opened(source, kind, stream, name, hashlib.sha256(data).hexdigest())

@@ -7,6 +7,7 @@ import pytest
 from sewir import ConfigurationError
 from sewir.api.server import serve
 from sewir.api.settings import Settings
+from sewir.api.store.storage import Storage
 from sewir.cli import main
 
 BODY = {"text": "Mrs Almaz Kebede"}
@@ -133,7 +134,29 @@ def test_hosts_and_origins_with_no_key(app_client):
     assert client.get("/health", headers={"Sec-Fetch-Site": "cross-site"}).status_code == 200
 
 
-def test_a_server_with_a_key_goes_by_any_name_until_names_are_listed(app_client):
+def test_named_keys_on_loopback_leave_the_check_of_hosts_on(app_client):
+    client = app_client()
+    headers = bearer(client.service.keys.create("clerk")) | {"Host": "sewir.example"}
+    assert [client.get(path, headers=headers).status_code for path in ("/", "/v1/whoami")] == [403, 403]
+    for server in (app_client(allowed_hosts="sewir.example"), app_client(host="192.0.2.1")):  # nothing listens
+        assert server.get("/v1/whoami", headers=headers).status_code == 200
+
+
+def test_a_default_folder_that_is_there_but_closed_may_hold_keys(monkeypatch, tmp_path):
+    def refuse(path):
+        raise PermissionError
+
+    with monkeypatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(tmp_path))
+        storage = Storage(Settings())
+        patch.setattr("pathlib.Path.stat", refuse)
+        before = storage.exists()
+        (tmp_path / "sewir").mkdir()
+        after = storage.exists()
+    assert (before, after) == (False, True)
+
+
+def test_a_server_with_the_shared_key_goes_by_any_name_until_names_are_listed(app_client):
     def status(client, **headers):
         return client.get("/v1/whoami", headers=bearer("sesame") | headers).status_code
 
@@ -152,6 +175,7 @@ def test_every_reply_has_the_security_headers(app_client):
         assert (reply.headers["x-content-type-options"], reply.headers["cache-control"]) == ("nosniff", "no-store")
 
 
+@pytest.mark.filterwarnings("error::pydantic.warnings.UnsupportedFieldAttributeWarning")
 def test_no_route_but_the_probes_and_the_page_is_open(app_client):
     client = app_client("sesame")
     paths = client.get("/openapi.json").json()["paths"]
@@ -167,8 +191,9 @@ def test_the_audit_log(app_client, sewir):
     client.post("/v1/anonymize", json={"text": "teff", "policy": {"lists": {"ALMAZ": ["teff"]}}}, headers=bearer(judge))
     checksum = hashlib.sha256(b"Mrs [person]").hexdigest()
 
-    first, second = map(json.loads, sewir("audit", "--since", "2020-01-01").out.splitlines())
+    shared, first, second = map(json.loads, sewir("audit", "--since", "2020-01-01").out.splitlines())
     expected = {"key_name": "clerk", "action": "anonymize", "policy": "strict", "counts": {"PERSON": 1}}
+    assert (shared["key_name"], shared["output_sha256"]) == ("(SEWIR_API_KEY)", checksum)
     assert first == first | expected | {"input_sha256": None, "output_sha256": checksum}
     assert (second["key_name"], second["policy"], second["counts"]) == ("judge", "(inline)", {"OTHER": 1})
     assert json.loads(sewir("audit", "--sha256", checksum, "--key", "clerk").out) == first

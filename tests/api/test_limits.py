@@ -1,3 +1,4 @@
+import asyncio
 import threading
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
@@ -6,7 +7,8 @@ from fastapi import Request
 from starlette.exceptions import HTTPException
 
 from sewir import Anonymizer, ConfigurationError
-from sewir.api.limits import UPLOAD, Rate
+from sewir.api.limits.body import UPLOAD
+from sewir.api.limits.rate import Rate
 from sewir.api.settings import Settings
 
 BODY = {"text": "Mrs Almaz Kebede"}
@@ -23,6 +25,29 @@ def test_an_upload_has_a_limit_of_its_own(app_client):
     for content in (b"x" * 101, iter([b"x" * 60, b"x" * 60])):
         assert client.post("/upload", content=content).status_code == 413
     assert "50 bytes" in client.post("/v1/anonymize", json={"text": "x" * 50}).json()["detail"]
+
+
+def test_uploads_share_their_room_and_give_it_back(app_client):
+    client, has_arrived, may_finish = app_client(upload_bytes=100, uploads=1), threading.Event(), threading.Event()
+
+    @client.app.post("/upload", dependencies=[UPLOAD])
+    async def upload(request: Request, slow: bool = False) -> None:
+        await request.body()
+        if slow:
+            has_arrived.set()
+            await asyncio.to_thread(may_finish.wait, 120)
+
+    with ThreadPoolExecutor(1) as clients:
+        try:
+            first = clients.submit(client.post, "/upload?slow=1", content=b"x" * 60)
+            assert has_arrived.wait(120)
+            refused = client.post("/upload", content=b"x" * 41)
+            assert (refused.status_code, refused.headers["retry-after"]) == (503, "5")
+            assert client.post("/upload", content=b"x" * 40).status_code == 200
+            assert client.post("/v1/analyze", json={"text": "It rains. " * 20}).status_code == 200
+        finally:
+            may_finish.set()
+    assert [first.result().status_code, client.post("/upload", content=b"x" * 100).status_code] == [200, 200]
 
 
 def test_a_full_queue_refuses_and_the_probes_still_answer(app_client, monkeypatch):
@@ -97,7 +122,7 @@ def test_a_sound_pattern_runs_and_its_policy_is_made_once(app_client):
     client, policy = app_client(), {"patterns": [{"type": "BADGE", "regex": r"(?:[A-Z]{2}-){2}\d{4}"}]}
     reply = client.post("/v1/analyze", json={"text": "My badge is AB-CD-1234.", "policy": policy})
     assert [finding["type"] for finding in reply.json()["findings"]] == ["BADGE"]
-    assert client.service.anonymizer(policy) is client.service.anonymizer(dict(policy))
+    assert client.service.engines.anonymizer(policy) is client.service.engines.anonymizer(dict(policy))
 
 
 def test_settings_come_from_the_environment_unless_overridden(monkeypatch):

@@ -39,6 +39,18 @@ def test_every_mention_follows_a_rejection_and_an_acceptance(desk):
     assert "ጎንደር" in review.undone().result.text
 
 
+def test_a_k_is_claimed_only_while_all_that_was_hidden_for_it_is(root, desk):
+    anonymizer = Anonymizer("k-anonymity", knowledge=root / "tests/fixtures/knowledge-1.index", k=2)
+    desk.data = b"Mrs Almaz Kebede is a midwife in Gondar. The parrot left."
+    review = Review(anonymizer, Draft.load(read_draft(anonymizer, desk.data, "").dump()))
+    expected = anonymizer.anonymize(desk.data.decode())
+    assert "midwife" not in expected.text and expected.anonymity.k >= 2
+    assert desk.released(desk.hide(review, "parrot")).decode() == expected.text.replace("parrot", "[person]")
+    assert desk.release.result.anonymity == expected.anonymity
+    assert b"midwife" in desk.released(review.corrected(Reject(entity=desk.entity(review, "midwife"))))
+    assert desk.release.result.anonymity is None
+
+
 def test_retype_merge_and_split(desk):
     review = desk.open(NOTE, style="token")
     almaz, tom = desk.entity(review, "Almaz Kebede"), desk.entity(review, "Tom Ashby")

@@ -5,6 +5,7 @@ import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import select
 
+from sewir.api.access.audit import entries
 from sewir.api.app import create_app
 from sewir.api.settings import Settings
 from sewir.api.store.tables import audit
@@ -78,6 +79,13 @@ def test_a_review_from_upload_over_a_restart_to_its_release(start, desk, tmp_pat
                 address = template.format(review_id=path.rpartition("/")[2], page=1, name="known.txt")
                 assert client.request(method, address, headers=other).status_code == 404
         assert client.delete(path).status_code == 204 and client.get(path).status_code == 404
+
+        pasted = _added(client, LINES[0].encode(), " ")
+        shown = client.get(f"{pasted}/preview").json()
+        seen = {"revision": shown["revision"], "digest": shown["preview"]["digest"]}
+        checksum = _patiently(lambda: client.post(f"{pasted}/release", json=seen)).json()["sha256"]
+        with client.app.state.service.database.reading() as connection:
+            assert released.input_sha256 and next(entries(connection, sha256=checksum))["input_sha256"] is None
 
         damaged = _added(client, b"%PDF-1.7 and no more", "damaged.pdf")
         assert "cut short" in client.get(damaged).json()["cause"]

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from sewir.api.presidio import ad_hoc, sandbox
+from sewir.api.patterns import sandbox
+from sewir.api.presidio import ad_hoc
 from sewir.api.presidio.hits import Hit, Origin, without_repeats
 
 AMHARIC = "😀 ለወ/ሮ ጫልቱ ዋቅጅራ በ0911234567 ይደውሉ።"

@@ -12,7 +12,7 @@ from starlette.concurrency import run_in_threadpool
 
 from sewir import ConfigurationError
 
-from ..problems import try_later
+from ..errors.problems import try_later
 from ..service import Service
 from ..store.sealing import SealError
 from .jobs import Jobs

@@ -15,13 +15,20 @@ from starlette.exceptions import HTTPException
 
 from sewir import DetectionError, SewirError
 
-from .bodies import Problem
+from ..bodies import Problem
+from ..replies import json_reply
 from .faults import POLICY_KEYS, describe_faults, keys_in
-from .replies import json_reply
 
 MEDIA_TYPE = "application/problem+json"
+
+
+def described(description: str) -> dict[str, Any]:
+    """For a route's `responses`."""
+    return {"description": description, "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
+
+
 PROBLEMS: dict[int | str, dict[str, Any]] = {
-    status: {"description": description, "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
+    status: described(description)
     for status, description in (
         (400, "The body is not UTF-8."),
         (401, "The server has a key, and the request does not."),

@@ -1,15 +1,16 @@
 """The database, opened only once it is needed, so that a server for texts needs no folder to write to."""
 
 import logging
+import os
 import threading
 
 from sewir import ConfigurationError
 
-from .access.keys import Keys
-from .problems import try_later
-from .settings import Settings
-from .store.database import Database
-from .store.engines import FILE
+from ..access.keys import Keys
+from ..errors.problems import try_later
+from ..settings import Settings
+from .database import Database
+from .drivers import FILE
 
 OUT_OF_REACH = "the server's database is out of reach; the server's log has the cause"
 
@@ -27,8 +28,8 @@ class Storage:
         except (FileNotFoundError, NotADirectoryError):
             return False
         except OSError:
-            # A folder that was named may hold keys. The default may just lie in another user's home.
-            return "data" in self._settings.model_fields_set
+            # A folder that is named or there may hold keys. The default may just lie in another user's home.
+            return "data" in self._settings.model_fields_set or os.access(self._settings.data, os.F_OK)
         return True
 
     def open(self) -> Database:

@@ -37,6 +37,20 @@ def _search(sources: list[tuple[str, int]], texts: list[str], first_only: bool, 
     return {"spans": spans}
 
 
+def _measure(sources: list[str]) -> dict[str, Any]:
+    size = 0
+    for number, source in enumerate(sources):
+        try:
+            size += sys.getsizeof(regex.compile(source, cache_pattern=False))
+        except MemoryError:
+            raise
+        except (regex.error, RecursionError, OverflowError):
+            pass  # told, with its place, by whoever compiles it next
+        except Exception:
+            return {"malformed": number}
+    return {"size": size}
+
+
 def _limit_memory() -> None:
     if sys.platform != "win32":
         import resource
@@ -55,7 +69,7 @@ def _die_after(seconds: float) -> None:
 if __name__ == "__main__":
     _limit_memory()
     for line in sys.stdin:
-        seconds, *job = json.loads(line)
+        seconds, name, *job = json.loads(line)
         _die_after(seconds)
-        print(json.dumps(_search(*job)), flush=True)
+        print(json.dumps(_search(*job) if name == "search" else _measure(*job)), flush=True)
         _die_after(0)  # disarms the timer

@@ -12,18 +12,19 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .access.browsers import SECURITY_HEADERS, WRONG_HOST, check_origin, is_own_host
-from .access.caller import IN_SCOPE, Caller
-from .limits import LimitedBody
-from .metrics import Metrics
-from .problems import log_failure, problem
-from .service import Service
-from .storage import OUT_OF_REACH
+from ..errors.problems import log_failure, problem
+from ..limits.body import Bodies
+from ..metrics import Metrics
+from ..service import Service
+from ..store.storage import OUT_OF_REACH
+from .browsers import SECURITY_HEADERS, WRONG_HOST, check_origin, is_own_host
+from .caller import IN_SCOPE, Caller
 
 
 class Guard:
     def __init__(self, app: ASGIApp, service: Service, open_paths: Sequence[str]) -> None:
         self._app, self._service, self._open_paths = app, service, open_paths
+        self._bodies = Bodies(service.settings)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -35,7 +36,8 @@ class Guard:
         reply = _Reply(scope, send, self._service.metrics)
         try:
             await self._admit(scope)
-            await self._app(scope, LimitedBody(scope, receive, self._service.settings), reply)
+            with self._bodies.limited(scope, receive) as body:
+                await self._app(scope, body, reply)
         except Exception as error:
             answer = _answer_to(error)
             if not reply.has_begun:
@@ -44,8 +46,7 @@ class Guard:
     async def _admit(self, scope: Scope) -> None:
         service, headers = self._service, Headers(scope=scope)
         allowed = service.settings.allowed_hosts
-        # A page that comes in under a stranger's name has no key, so a server that asks for one can take any name.
-        if not is_own_host(scope, allowed) and (allowed or not await run_in_threadpool(service.door.is_locked)):
+        if not is_own_host(scope, allowed) and (allowed or not service.door.takes_any_name):
             raise HTTPException(403, WRONG_HOST)
         is_open = scope["method"] in ("GET", "HEAD") and any(
             fnmatchcase(scope["path"], one) for one in self._open_paths

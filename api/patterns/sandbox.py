@@ -71,17 +71,24 @@ def search(
     if not expressions:
         return []
     seconds = _SECONDS + _SECONDS_PER_CHARACTER * sum(map(len, texts))
-    searcher = _take()
-    reply = searcher.ask(seconds, [(one.source, one.flags) for one in expressions], texts, first_only, MOST_MATCHES)
-    if not reply:
-        searcher.end()
+    sources = [(one.source, one.flags) for one in expressions]
+    if not (reply := ask("search", sources, texts, first_only, MOST_MATCHES, seconds=seconds)):
         raise ConfigurationError(f"the request's patterns need more than {seconds:.0f} seconds or too much memory")
-    _put_back(searcher)
     if "malformed" in reply:
         raise ConfigurationError(f"{expressions[reply['malformed']].key}: not a regular expression")
     if "too_many" in reply:
         raise ConfigurationError(TOO_MANY)
     return list(reply["spans"])
+
+
+def ask(*job: object, seconds: float = _SECONDS) -> dict[str, Any]:
+    """A job is the name of a function of the searcher's, and its arguments. The reply is empty if it cost too much."""
+    searcher = _take()
+    if reply := searcher.ask(seconds, *job):
+        _put_back(searcher)
+    else:
+        searcher.end()
+    return reply
 
 
 def _take() -> _Searcher:

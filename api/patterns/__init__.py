@@ -1,0 +1,1 @@
+"""Regular expressions that a request brings."""
