@@ -37,8 +37,9 @@ class _Cluster:
             future: Future[Done | Failed] = self._executor.submit(work, parcel, task)
         return future
 
-    def after_loss(self, parcel: Parcel, task: Task, error: BaseException) -> Done | Failed:
-        """Dask has already tried it on other workers."""
+    retry = submit
+
+    def failure(self, error: BaseException) -> Failed:
         if isinstance(error, KilledWorker):
             return Failed("it crashed the workers that read it, took all their memory, or ran over --timeout")
         if self._client.status != "running" or isinstance(error, CancelledError):

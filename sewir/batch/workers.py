@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, wait
 from contextlib import AbstractContextManager
@@ -26,23 +27,36 @@ class Workers(Protocol):
 
     def submit(self, parcel: Parcel, task: Task) -> Future[Done | Failed]: ...
 
-    def after_loss(self, parcel: Parcel, task: Task, error: BaseException) -> Done | Failed:
-        """For a task whose worker is gone."""
+    def retry(self, parcel: Parcel, task: Task) -> Future[Done | Failed]:
+        """For a task whose worker is gone. No other is being retried."""
+
+    def failure(self, error: BaseException) -> Failed:
+        """For one whose worker is gone again."""
 
 
 def finished(workers: Workers, parcel: Parcel, tasks: Iterable[Task]) -> Iterator[Finished]:
-    """What has finished since last time, and at least every half second."""
-    waiting, running = iter(tasks), dict[Future[Done | Failed], Task]()
+    """What has finished since last time, and at least every half second.
+
+    A worker's death also fails the tasks that wait for it, so they are retried one by one to find the cause.
+    """
+    waiting, running, suspects = iter(tasks), dict[Future[Done | Failed], Task](), deque[Task]()
+    retried: Future[Done | Failed] | None = None
     while True:
-        room = max(_AHEAD * workers.size() - len(running), 0)
+        if suspects and retried not in running:
+            retried = workers.retry(parcel, suspects[0])
+            running[retried] = suspects.popleft()
+        room = max(_AHEAD * workers.size() - len(running) - len(suspects), 0)
         running |= {workers.submit(parcel, task): task for task in islice(waiting, room)}
         if not running:
             return
-        done = [(future, running.pop(future)) for future in wait(running, _PULSE, FIRST_COMPLETED).done]
-        yield [
-            (task, workers.after_loss(parcel, task, error) if (error := _error_of(future)) else future.result())
-            for future, task in done
-        ]
+        results: Finished = []
+        for future in wait(running, _PULSE, FIRST_COMPLETED).done:
+            task, error = running.pop(future), _error_of(future)
+            if error and future is not retried:
+                suspects.append(task)
+            else:
+                results.append((task, workers.failure(error) if error else future.result()))
+        yield results
 
 
 def _error_of(future: Future[Done | Failed]) -> BaseException | None:
@@ -63,6 +77,7 @@ class _Cores:
     def __init__(self, count: int) -> None:
         os.environ.update(_ONE_THREAD | {name: os.environ[name] for name in _ONE_THREAD if name in os.environ})
         self._count, self._pool, self._alone = count, _pool(count), _pool(1)
+        self._retried_at, self._seconds = 0.0, 0
 
     def __enter__(self) -> "_Cores":
         return self
@@ -83,14 +98,17 @@ class _Cores:
             self._pool = _pool(self._count)
             return self._pool.submit(work, parcel, task)
 
-    def after_loss(self, parcel: Parcel, task: Task, error: BaseException) -> Done | Failed:
-        """One death fails all of a pool's tasks, so each is tried alone to find the one that caused it."""
-        started = time.monotonic()
-        if not (future := self._alone.submit(work, parcel, task)).exception():
-            return future.result()
-        self._alone = _pool(1)
-        if time.monotonic() - started > (seconds := parcel.seconds_for(task)):
-            return Failed(f"it took more than {seconds:,} s: allow more with --timeout")
+    def retry(self, parcel: Parcel, task: Task) -> Future[Done | Failed]:
+        self._retried_at, self._seconds = time.monotonic(), parcel.seconds_for(task)
+        try:
+            return self._alone.submit(work, parcel, task)
+        except BrokenExecutor:
+            self._alone = _pool(1)
+            return self._alone.submit(work, parcel, task)
+
+    def failure(self, error: BaseException) -> Failed:
+        if time.monotonic() - self._retried_at > self._seconds:
+            return Failed(f"it took more than {self._seconds:,} s: allow more with --timeout")
         return Failed("it crashed the process that read it, or took all the memory")
 
 
