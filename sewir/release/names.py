@@ -22,7 +22,7 @@ from sewir.values import DESCRIPTIONS, PERSON, Edit, Result
 from sewir.verify.hidden import Hidden, is_everyday
 from sewir.verify.reader.extract import Extract
 
-_CONTEXT = 20_000  # characters
+_CONTEXT, _OPENING = 20_000, 200  # characters
 _TELLING_DIGITS = 5
 _LONGEST = 200  # bytes; file systems allow 255
 _SUFFIX = regex.compile(r"\.[a-z][a-z0-9]{0,3}$|\.(?:jsonl|ndjson|markdown|xhtml)$", regex.IGNORECASE)
@@ -50,7 +50,10 @@ class FileName:
 
     def changes_beside(self, layout: Layout, anonymize: Anonymize, router: Router) -> list[Change]:
         """What would go if the name stood below the document's beginning. The document's own result is not touched."""
-        beside = Layout([Segment(layout.text[:_CONTEXT]), self.segment])
+        words = [word for word in self.segment.text.split() if any(map(str.isalpha, word))]
+        is_plain = all(word.isascii() and is_everyday(word.lower(), router) for word in words)
+        # Numbers and everyday words gain nothing from a second reading of the whole.
+        beside = Layout([Segment(layout.text[: _OPENING if is_plain else _CONTEXT]), self.segment])
         try:
             result = anonymize(beside).result
         except InputError:  # the beginning alone may seem to be in another language
