@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 TREE := build/tree
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 TF_NUM_INTRAOP_THREADS=1 TF_NUM_INTEROP_THREADS=1
 
 .PHONY: demo test lint wheel wheel-test clean
 
@@ -9,7 +10,7 @@ demo: .venv/plain
 
 # Two workers share the cores, and many tests start the command, which is slow where Python may keep no bytecode.
 test: .venv/full
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist worksteal --durations 10
+	$(ONE_THREAD) PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist worksteal --durations 10
 
 # mypy and import-linter read the package as it is installed, where api/, langs/ and the others lie inside sewir/.
 lint: .venv/full wheel
@@ -36,6 +37,8 @@ clean:
 	$(BIN)/python -m pip install -q --disable-pip-version-check -e .
 	@touch $@
 
+# uv is far quicker, but only pip finds a build of PyTorch that its settings point to.
 .venv/full: pyproject.toml | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install -q --disable-pip-version-check --no-compile -e ".[best,cluster,train,dev]"
+	$(BIN)/python -m pip install -q --disable-pip-version-check --no-compile --no-deps uv torch==2.13.0
+	$(BIN)/uv pip install -q --python $(BIN)/python -e ".[best,cluster,train,dev]"
 	@touch $@ .venv/plain

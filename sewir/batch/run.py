@@ -66,7 +66,7 @@ class Run:
         stale = [line for line in self._journal.by_output.values() if line.source not in self._sources]
         self._journal.withdraw(stale if prune else ())
         self._journal.close()
-        return [line.output for line in stale]
+        return sorted(line.output for line in stale)
 
     def _commit(self, results: Finished) -> Iterator[tuple[Task, Done | Failed]]:
         lines: dict[str, tuple[Task, Line]] = {}

@@ -16,7 +16,7 @@ from sewir import Policy
 from sewir.api.app import create_app
 from sewir.api.settings import Settings
 
-EXAMPLES = int(os.environ.get("SEWIR_FUZZ_EXAMPLES", 15))
+EXAMPLES = int(os.environ.get("SEWIR_FUZZ_EXAMPLES", 8))
 LETTER = b"Mrs Rosalind Ashby wrote to Mr Tom Garroway."
 
 

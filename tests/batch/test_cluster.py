@@ -14,7 +14,7 @@ KEY = "one key for every machine"
 
 
 def test_a_cluster_that_loses_a_worker_gives_what_one_machine_gives(sewir, archive, start, until, tree, tmp_path):
-    archive(80, sentences=60)
+    archive(80, sentences=300)
     quiet = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
     start("distributed.cli.dask_scheduler", *quiet, "--port", 0, "--scheduler-file", "scheduler.json")
     file = tmp_path / "scheduler.json"

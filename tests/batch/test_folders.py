@@ -71,7 +71,7 @@ def test_only_what_has_changed_is_done_again(sewir, archive, tmp_path):
 
 @LINUX
 def test_a_run_outlives_a_worker_and_resumes_after_a_kill(sewir, archive, start, until, tree, tmp_path):
-    source, out = archive(150, sentences=60), tmp_path / "out"
+    source, out = archive(150, sentences=180), tmp_path / "out"
     run = start("sewir", "anonymize", "in", "-o", "out", "--jobs", 2)
     first = len(until(lambda: stamps(out)))
     os.kill(workers_of(run)[0], signal.SIGKILL)
