@@ -70,12 +70,12 @@ def length(corpora: dict[str, list[str]], folder: Path, options: argparse.Namesp
                 _, peak, printed = run("-c", TIME_ONE_TEXT, folder / "text")
                 rates, peaks = [*rates, float(printed) / size], [*peaks, peak]
             print(
-                f"{name}, {manner}: {rates[1] / rates[0]:.2f} times the time a word, {peaks[0]:.0f} to {peaks[1]:.0f} MB"
+                f"{name}, {manner}: {rates[1] / rates[0]:.2f} times as long a word, {peaks[0]:.0f} to {peaks[1]:.0f} MB"
             )
 
 
 def stream(corpora: dict[str, list[str]], folder: Path, options: argparse.Namespace) -> None:
-    """With --padding, each record has a long field that the policy does not choose, so that a gigabyte is done sooner."""
+    """With --padding, each record has a long field that the policy does not choose: a gigabyte is then done sooner."""
     paragraphs = [one for texts in corpora.values() for text in texts for one in text.split("\n\n") if one.strip()]
     (folder / "policy.yaml").write_text("json_fields: text\n" if options.padding else "format: 1\n", encoding="utf-8")
     for megabytes in options.megabytes:
