@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from sewir.assess.assessment import Assessment
 from sewir.decide.decisions import Decision, decide
 from sewir.decide.extents import adjusted, within_segments
@@ -19,8 +17,7 @@ from sewir.detect.detector import Detection, Detector
 from sewir.detect.layout import with_layout
 from sewir.detect.mention import Cover, Mention, Span
 from sewir.detect.profile import profile_of, with_descriptions
-from sewir.detect.readings import Readings, read
-from sewir.detect.sensitivity import Sensitivity
+from sewir.detect.readings import read
 from sewir.errors import InputError
 from sewir.formats.layout import Layout
 from sewir.formats.source import Source
@@ -155,16 +152,19 @@ class Pipeline:
             links.append(Link(Mention(at(one.start), at(one.end), one.type, one.score, one.source), one.entity, ()))
             if one.hidden:
                 decisions.append(Decision(at(one.start), at(one.end), one.type, one.entity, one.reason))
-        cover, none = Cover((at(start), at(end)) for start, end in closed), np.zeros((0, 0), np.float32)
+        linking = Linking(links, {}, Cover((at(start), at(end)) for start, end in closed))
         placeholders = Cover(match.span() for match in self.placeholder.finditer(document.text))
-        detection = Detection([], Readings([], none, none, none, Sensitivity(document, [])), placeholders, Cover(()))
-        case = Assessment(document, detection, None, Linking(links, {}, cover), None)
-        return self._rewriter.rewrite(text, case, decisions, Ledger(secret), lambda words, members: may_widen)
+        return self._rewriter.rewrite(
+            text, document, decisions, linking, placeholders, Ledger(secret), lambda words, members: may_widen
+        )
 
     def _rewrite(self, text: str, ruling: Ruling, contents: Contents | None) -> Result:
         case, _, decisions, claim, flags = ruling
         may_widen = claim.may_widen if claim else lambda words, members: True
-        result = self._rewriter.rewrite(text, case, decisions, contents.ledger if contents else None, may_widen)
+        ledger = contents.ledger if contents else None
+        result = self._rewriter.rewrite(
+            text, case.document, decisions, case.linking, case.detection.placeholders, ledger, may_widen
+        )
         return replace(result, anonymity=claim.anonymity() if claim else None, flags=flags)
 
 

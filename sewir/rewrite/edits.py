@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
-from sewir.assess.assessment import Assessment
 from sewir.decide.decisions import Decision
 from sewir.decide.policy import Policy, own_types, style_of, substitute_of
 from sewir.decide.styles import STYLES
+from sewir.detect.mention import Cover
 from sewir.errors import ConfigurationError
 from sewir.keys import Key, required
+from sewir.link.linker import Linking
 from sewir.rewrite.grammar import fitted
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.pseudonyms.operator import Pseudonyms
@@ -18,6 +19,7 @@ from sewir.rewrite.styles.ciphers import encrypted, hashed
 from sewir.rewrite.styles.shapes import masked, randomized, redacted
 from sewir.rewrite.styles.wider import Generalizer
 from sewir.rewrite.styles.words import OwnWords, Words
+from sewir.route.document import Document
 from sewir.route.router import Router
 from sewir.values import DESCRIPTIONS, TYPES, Edit, Result
 
@@ -46,15 +48,16 @@ class Rewriter:
     def rewrite(
         self,
         text: str,
-        case: Assessment,
+        document: Document,
         decisions: Sequence[Decision],
+        linking: Linking,
+        placeholders: Cover,
         ledger: Ledger | None,
         may_widen: Callable[[str, Iterable[str]], bool],
     ) -> Result:
         """`ledger` is a vault's."""
-        document = case.document
         setting = self._policy, self._router, self._key, ledger or Ledger(), ledger is not None, may_widen
-        scene = Scene(text, document, decisions, case.linking, case.detection.placeholders, *setting)
+        scene = Scene(text, document, decisions, linking, placeholders, *setting)
         words = Words(scene, self._words)
         operator = cache(lambda name: _OPERATORS[name](scene) if name in _OPERATORS else words)
         pieces, edits, position, shift = [], [], 0, 0
