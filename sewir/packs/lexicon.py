@@ -49,10 +49,12 @@ class Lexicon:
         return frozenset(self._folder.letters("\n".join(words)).lower().split("\n")) - {""}
 
     def cuts(self, word: str) -> list[Cut]:
-        """The whole word first, then ever shorter stems."""
+        """The whole word first, then ever shorter stems. A letter of an abbreviation is no clitic: ከ/ፍ/ቤት."""
         cuts = [Cut(0, word, 0)]
         for prefix, suffix in self._clitics.around(word):
-            cuts.append(Cut(prefix, word[prefix : len(word) - suffix], suffix))
+            stem = word[prefix : len(word) - suffix]
+            if stem[0].isalpha() and stem[-1] not in "/.":
+                cuts.append(Cut(prefix, stem, suffix))
         return cuts
 
     def is_name(self, stem: str) -> bool:

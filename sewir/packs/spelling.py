@@ -70,7 +70,7 @@ class Speller:
         """Equal for a key and its likely spellings in other scripts: Tesfaye and ተስፋዬ."""
         if "/" in key:
             head, _, tail = key.partition("/")
-            return f"{self.romanize(head)[0]}/{self.sound(tail)}"
+            return f"{self.romanize(head)[:1]}/{self.sound(tail)}"
         sound = self.romanize(key)
         for pattern, same in _SOUNDS:
             sound = pattern.sub(same, sound)

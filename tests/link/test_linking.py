@@ -61,3 +61,10 @@ def test_the_same_letters_as_an_everyday_word_are_no_mention(hidden):
 def test_an_address_may_spell_a_name_in_one_word(hidden):
     text = "Owen Tarrant was diagnosed with HIV. The cakes are at https://example.org/OwenTarrant today."
     assert hidden(text, "sensitive") == ["Owen Tarrant", "https://example.org/OwenTarrant"]
+
+
+@pytest.mark.parametrize("abbreviation", ["ከ/ፍ/ቤት", "በ/ቁ", "የ.ኢ.ት", "ለ/ም"])
+def test_an_abbreviation_that_begins_like_a_clitic_stays(rewritten, abbreviation):
+    assert (
+        rewritten(f"ጠበቃ Samuel Teka ቀርበዋል። የዞኑ {abbreviation} ሰርዞታል።") == f"ጠበቃ ግለሰብ/ቧ ቀርበዋል። የዞኑ {abbreviation} ሰርዞታል።"
+    )
