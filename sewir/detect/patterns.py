@@ -51,6 +51,11 @@ class PatternDetector:
 
     def find(self, document: Document, threshold: Callable[[str], float]) -> tuple[list[Mention], Cover]:
         """The values found, and the amounts, versions and citations that must stay."""
+        matches, stays = self.matches(document, threshold)
+        return unite(matches), stays
+
+    def matches(self, document: Document, threshold: Callable[[str], float]) -> tuple[list[Mention], Cover]:
+        """Like `find`, but with each pattern's own matches, which may overlap."""
         search = Search(document.text, _cues_of(frozenset(document.packs)))
         sets = [_matchers_of(pack) for pack in (None, *document.packs)]
         stays = Cover(span for one in sets for matcher in one.stays for span in matcher.find(search))
@@ -63,7 +68,7 @@ class PatternDetector:
         ]
         found += self._find_own(document.text) if self._own else []
         sure = [(pattern, span) for pattern, span in found if pattern.score >= threshold(pattern.type)]
-        return unite(Mention(*span, pattern.type, pattern.score, "pattern") for pattern, span in sure), stays
+        return [Mention(*span, pattern.type, pattern.score, "pattern") for pattern, span in sure], stays
 
     def _find_own(self, text: str) -> list[tuple[Pattern, Span]]:
         found, search = [], Search(text, self._own_cues, _SECONDS + _SECONDS_PER_CHARACTER * len(text))
