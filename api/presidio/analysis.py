@@ -1,41 +1,45 @@
 """Answers /analyze: the engine's findings and the request's own, less what the request does not want."""
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from sewir import Anonymizer, ConfigurationError, InputError, UnsupportedLanguageError
-from sewir.route.router import AUTO, Router
+from sewir import ConfigurationError, InputError, UnsupportedLanguageError
+from sewir.route.router import AUTO
 
 from ..engines import Engines
 from ..patterns.sandbox import Expression, search
 from .ad_hoc import find_ad_hoc
 from .bodies import AnalyzerRequest
-from .entities import ENTITIES, POLICY, recognizer_of, reported_as
-from .hits import Hit, Origin, reply_for, without_repeats
+from .built_in import BuiltIn
+from .entities import ENTITIES, POLICY
+from .hits import Hit, reply_for, without_repeats
 
 _MOST_CHARACTERS = 16_000_000  # many long matches, or a long pattern in each explanation, would make gigabytes
 
 
 def check_language(language: str, engines: Engines) -> None:
-    if language != AUTO and language not in engines.packs:
+    """Raises `UnsupportedLanguageError` if no pack reads the language."""
+    if not _is_covered(language, engines):
         raise UnsupportedLanguageError(f"language: no pack covers it; choose one of {', '.join(engines.packs)}")
 
 
 def analyze(request: AnalyzerRequest, engines: Engines) -> list[Any]:
-    check_language(request.language, engines)
+    """The reply's body: a list of results, or one such list for each of several texts."""
     texts = [request.text] if isinstance(request.text, str) else request.text
     wanted, explained = set(request.entities or ()), bool(request.return_decision_process)
     recognizers = {
         number: one
         for number, one in enumerate(request.ad_hoc_recognizers or ())
-        if one.supported_language in (AUTO, *engines.packs) and (not wanted or one.entity in wanted)
+        if one.supported_language == request.language or _is_covered(one.supported_language, engines)
+        if not wanted or one.entity in wanted
     }
     if wanted and wanted.isdisjoint(ENTITIES) and not recognizers:
         raise ConfigurationError("entities: no recognizer finds any of them; /supportedentities lists the types")
-    anonymizer, found = engines.anonymizer(POLICY), []
-    for text, own in zip(texts, find_ad_hoc(recognizers, texts, request.context or (), _router(engines)), strict=True):
-        hits = [*_findings(anonymizer, text, wanted), *own]
+    built_in, is_covered, found = _built_in(engines), _is_covered(request.language, engines), []
+    for text, own in zip(texts, find_ad_hoc(recognizers, texts, request.context or (), built_in.router), strict=True):
+        hits = [*built_in.find(text, wanted, is_covered=is_covered), *own]
         found.append(without_repeats(hit for hit in hits if hit.score >= (request.score_threshold or 0)))
     if request.allow_list:
         found = _less_allowed(found, texts, request)
@@ -46,33 +50,31 @@ def analyze(request: AnalyzerRequest, engines: Engines) -> list[Any]:
 
 
 @lru_cache(maxsize=4)
-def _router(engines: Engines) -> Router:
-    return Router(engines.packs, AUTO)
+def _built_in(engines: Engines) -> BuiltIn:
+    return BuiltIn(engines.anonymizer(POLICY))
 
 
-def _findings(anonymizer: Anonymizer, text: str, wanted: Collection[str]) -> Iterator[Hit]:
-    """Each has its entity's best score, so that a threshold takes all mentions of a person or none."""
-    try:
-        findings = anonymizer.analyze(text).findings
-    except UnsupportedLanguageError as error:
-        # Its second sentence advises to force the language, which a request can't do here.
-        raise UnsupportedLanguageError(str(error).partition(". ")[0]) from None
-    best = {finding.entity: finding.score for finding in sorted(findings, key=lambda one: one.score)}
-    for finding in findings:
-        if kind := reported_as(finding.type, wanted):
-            origin = Origin(recognizer_of(finding.source), f"{finding.type}, from the source {finding.source}")
-            yield Hit(finding.start, finding.end, kind, best[finding.entity], finding.score, origin)
+def _is_covered(language: str, engines: Engines) -> bool:
+    """Whether a pack reads the language, which may be written with its region: en-US."""
+    return re.split("[-_]", language.lower(), maxsplit=1)[0] in (AUTO, "", *engines.packs)
 
 
 def _less_allowed(found: list[list[Hit]], texts: Sequence[str], request: AnalyzerRequest) -> list[list[Hit]]:
     pairs, allowed = list(zip(texts, found, strict=True)), set(filter(None, request.allow_list or ()))
     if sum(hit.end - hit.start for hits in found for hit in hits) > _MOST_CHARACTERS:
         raise InputError("allow_list: the matches are too long to compare; narrow the patterns")
+    in_part = set()
     if allowed and request.allow_list_match == "regex":
         values = list({text[hit.start : hit.end] for text, hits in pairs for hit in hits})
         expression = Expression(
             "allow_list", "|".join(filter(None, request.allow_list or ())), request.regex_flags or 0
         )
         [matches] = search([expression], values, first_only=True)
-        allowed = {value for value, match in zip(values, matches, strict=True) if match}
-    return [[hit for hit in hits if text[hit.start : hit.end] not in allowed] for text, hits in pairs]
+        first = {value: match[0] for value, match in zip(values, matches, strict=True) if match}
+        allowed, in_part = {value for value, (start, end) in first.items() if end - start == len(value)}, set(first)
+
+    def is_allowed(hit: Hit, value: str) -> bool:
+        """One allowed word does not free a whole passage that could not be read."""
+        return value in allowed or (value in in_part and not hit.is_unread)
+
+    return [[hit for hit in hits if not is_allowed(hit, text[hit.start : hit.end])] for text, hits in pairs]

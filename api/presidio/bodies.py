@@ -68,7 +68,7 @@ class AdHocRecognizer(Body, extra="forbid"):
 
 class AnalyzerRequest(Body):
     text: str | Annotated[list[str], Field(max_length=_MOST_TEXTS)]
-    language: str = Field(description="Any pack's code. Each run of text is read in its own language all the same.")
+    language: str = Field(description="Under any pack's code each run is read in its own language; under others, none.")
     entities: list[str] | None = None
     score_threshold: float | None = None
     return_decision_process: bool | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from sewir.values import OTHER, TYPES
+from sewir.values import OTHER, TYPES, UNKNOWN_SCRIPT, Finding
 
 _OWN_PATTERNS = {
     "CRYPTO": r"\b(?:bc1[ac-hj-np-z02-9]{25,87}|[13](?=\w*[a-z])(?=\w*[A-Z])[a-km-zA-HJ-NP-Z1-9]{25,34})\b",
@@ -18,30 +18,27 @@ POLICY: dict[str, Any] = {
 }
 """Every entity, with those of Presidio's that nothing of Sewir's stands for."""
 
-_ALSO_ANSWERS = {
+ALSO_ANSWERS = {
     "AGE": ("DATE_TIME",),
     "DATE_OF_BIRTH": ("DATE_TIME",),
     "STREET_ADDRESS": ("LOCATION",),
     "BANK_ACCOUNT": ("US_BANK_NUMBER",),
     "ID_NUMBER": ("US_PASSPORT", "US_DRIVER_LICENSE", "UK_NHS", "MEDICAL_LICENSE", "US_ITIN"),
-    "UNKNOWN_SCRIPT": ("PERSON", "LOCATION"),
+    UNKNOWN_SCRIPT: ("PERSON", "LOCATION"),
 }
-ENTITIES = sorted({*TYPES, *_OWN_PATTERNS}.union(*_ALSO_ANSWERS.values()) - {OTHER})
+"""For each of Sewir's types, those of Presidio's that it stands for."""
+ENTITIES = sorted({*TYPES, *_OWN_PATTERNS}.union(*ALSO_ANSWERS.values()) - {OTHER})
 
-_RECOGNIZERS = {
-    "pattern": "SewirPatternRecognizer",
-    "script": "SewirScriptRecognizer",
-    "legacy font": "SewirScriptRecognizer",
-    "link": "SewirMentionRecognizer",
-}
-_NAMES = "SewirNameRecognizer"
-RECOGNIZERS = sorted({*_RECOGNIZERS.values(), _NAMES})
+_RECOGNIZERS = {"pattern": "SewirPatternRecognizer", "link": "SewirMentionRecognizer"}
+_NAMES, _SCRIPTS = "SewirNameRecognizer", "SewirScriptRecognizer"
+RECOGNIZERS = sorted({*_RECOGNIZERS.values(), _NAMES, _SCRIPTS})
 
 
 def reported_as(kind: str, wanted: Collection[str]) -> str | None:
     """Who asks Presidio for DATE_TIME gets birth dates too, and must not lose them here."""
-    return next((name for name in (kind, *_ALSO_ANSWERS.get(kind, ())) if not wanted or name in wanted), None)
+    return next((name for name in (kind, *ALSO_ANSWERS.get(kind, ())) if not wanted or name in wanted), None)
 
 
-def recognizer_of(source: str) -> str:
-    return _RECOGNIZERS.get(source, _NAMES)
+def recognizer_of(finding: Finding) -> str:
+    """The name of the recognizer that an explanation gives for a finding."""
+    return _SCRIPTS if finding.type == UNKNOWN_SCRIPT else _RECOGNIZERS.get(finding.source, _NAMES)

@@ -22,6 +22,8 @@ class Hit(NamedTuple):
     original_score: float
     origin: Origin
     context_word: str = ""
+    is_unread: bool = False
+    """Whether it is text that no pack can read."""
 
 
 def without_repeats(hits: Iterable[Hit]) -> list[Hit]:

@@ -77,6 +77,59 @@ def test_the_types_that_only_presidio_has(analyze, value, kind, lookalike):
     assert analyze(f"see {value} and {lookalike} here", entities=[kind]) == [(value, kind)]
 
 
+@pytest.mark.parametrize(
+    ("text", "value", "kind"),
+    [
+        ("account number 4111111111111111", "4111111111111111", "CREDIT_CARD"),
+        ("see http://192.168.14.7/admin now", "192.168.14.7", "IP_ADDRESS"),
+        ("see https://example.org/?to=tom@example.org now", "tom@example.org", "EMAIL_ADDRESS"),
+        ("😀\u200b see https://wa.me/251911234567", "251911234567", "PHONE_NUMBER"),
+        ("የሂሳብ ቁጥር 0911234567 ነው።", "0911234567", "PHONE_NUMBER"),
+        ("passport number 536-22-1847", "536-22-1847", "US_SSN"),
+        ("see https://example.org/00:1A:2B:3C:4D:5E/x", "00:1A:2B:3C:4D:5E", "MAC_ADDRESS"),
+    ],
+)
+def test_a_type_is_reported_wherever_its_pattern_matches(analyze, text, value, kind):
+    assert analyze(text, entities=[kind]) == [(value, kind)]
+
+
+def test_a_match_inside_a_finding_of_another_type_is_reported_beside_it(analyze):
+    text, url = "see http://192.168.14.7/admin now", ("http://192.168.14.7/admin", "URL")
+    assert analyze(text, entities=["URL", "IP_ADDRESS"]) == [url, ("192.168.14.7", "IP_ADDRESS")]
+    assert analyze(text) == [url]
+
+
+@pytest.mark.parametrize(
+    ("options", "kind"),
+    [
+        ({}, "UNKNOWN_SCRIPT"),
+        ({"entities": ["PERSON"]}, "PERSON"),
+        ({"entities": ["ORGANIZATION"]}, "UNKNOWN_SCRIPT"),
+        ({"score_threshold": 1}, "UNKNOWN_SCRIPT"),
+        ({"allow_list": ["patient"], "allow_list_match": "regex"}, "UNKNOWN_SCRIPT"),
+        ({"language": "fr"}, "UNKNOWN_SCRIPT"),
+    ],
+)
+def test_a_text_in_an_uncovered_language_is_a_finding(analyze, options, kind):
+    assert analyze(FRENCH, **options) == [(FRENCH, kind)]
+
+
+def test_the_request_may_name_a_language_that_a_short_text_does_not_show(analyze, post):
+    assert analyze("Caaltuun dhufte", language="om") == [("Caaltuun dhufte", "UNKNOWN_SCRIPT")]
+    assert analyze(" ", language="om") == []
+    assert analyze(AMHARIC, language="en-US") == [NAME, PHONE]
+    own = recognizer(supported_language="de")
+    assert analyze("Ausweis 4471", language="de", entities=["BADGE"], ad_hoc_recognizers=[own]) == [("4471", "BADGE")]
+
+
+def test_an_unread_text_still_shows_its_card_and_spoils_no_other(analyze, post):
+    text = f"{FRENCH} 4111 1111 1111 1111"
+    assert analyze(text, entities=["CREDIT_CARD"]) == [(text, "UNKNOWN_SCRIPT"), (text[-19:], "CREDIT_CARD")]
+    reply = post("/analyze", {"text": ["hello", FRENCH], "language": "en"}).json()
+    assert reply[0] == []
+    assert post("/anonymize", {"text": FRENCH, "analyzer_results": reply[1]}).json()["text"] == "<UNKNOWN_SCRIPT>"
+
+
 def test_all_mentions_of_a_person_have_one_score(post):
     body = {"text": "Mrs Rosalind Ashby left. We asked ashby.", "language": "en", "return_decision_process": True}
     first, second = post("/analyze", body).json()
@@ -138,9 +191,6 @@ def test_repeats_go_as_the_plain_rule_says():
     ("options", "cause"),
     [
         ({"text": None}, "text:"),
-        ({"text": f"{MARKER} {FRENCH}"}, "French"),
-        ({"text": ["hello", FRENCH]}, "French"),
-        ({"language": MARKER}, "language: no pack"),
         ({"entities": [MARKER]}, "entities: no recognizer"),
         ({"score_threshold": float("nan")}, "score_threshold"),
         ({"allow_list_match": MARKER}, "allow_list_match"),
