@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sewir.assess.assessment import Assessment
-from sewir.decide.decisions import Decision, decide
+from sewir.decide.decisions import ELSEWHERE, Decision, decide
 from sewir.decide.extents import adjusted, within_segments
 from sewir.decide.findings import findings_of
 from sewir.decide.flags import flags_of
@@ -103,9 +103,12 @@ class Pipeline:
 
         return Outcome(result, _left_on_purpose(ruling.case, result), commit)
 
-    def outcome_of_part(self, given: list[Given], ledger: Ledger, layout: Layout) -> Outcome:
-        """The `ledger` has what the earlier parts of the file were given."""
-        ruling = self.rule(layout.text, given, layout)
+    def outcome_of_part(self, given: list[Given], ledger: Ledger, layout: Layout, end: int | None = None) -> Outcome:
+        """Anonymize a part of a file. The `ledger` has what the other parts were given.
+
+        The part may `end` before the layout does. The segments after it hold values that are hidden in other parts.
+        """
+        ruling = self.rule(layout.text, given, layout, end)
         result = self._rewrite(layout.text, ruling, Contents(ledger))
         return Outcome(result, _left_on_purpose(ruling.case, result), lambda source: None)
 
@@ -127,10 +130,12 @@ class Pipeline:
         linking = Linker(document, detection, given, self._router).link()
         return Assessment(document, detection, profile, linking, policy.sensitive_from)
 
-    def rule(self, text: str, given: list[Given], layout: Layout | None) -> Ruling:
+    def rule(self, text: str, given: list[Given], layout: Layout | None, end: int | None = None) -> Ruling:
         policy, case, claim = self._policy, self.assess(text, given, layout), None
         document, linking = case.document, case.linking
         verdicts = verdicts_on(policy, case)
+        if end is not None:
+            verdicts = _hidden_after(document.view.offset(end), linking, verdicts)
         decisions = adjusted(policy, document, linking, decide(document, linking, verdicts))
         if self._masker:
             decisions, claim = self._masker.mask(document, case.detection, linking, decisions, given)
@@ -172,6 +177,13 @@ def checked(text: str) -> str:
     if not isinstance(text, str):
         raise TypeError(f"the text must be a str, not {type(text).__name__}")
     return text
+
+
+def _hidden_after(end: int, linking: Linking, verdicts: list[Verdict]) -> list[Verdict]:
+    return [
+        Verdict(True, ELSEWHERE) if link.mention.start >= end and verdict.reason not in (KEEP, "judge") else verdict
+        for link, verdict in zip(linking.links, verdicts, strict=True)
+    ]
 
 
 def _left_on_purpose(case: Assessment, result: Result) -> list[Span]:
