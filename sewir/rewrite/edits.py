@@ -12,6 +12,7 @@ from sewir.keys import Key, required
 from sewir.link.linker import Linking
 from sewir.rewrite.grammar import fitted
 from sewir.rewrite.ledger import Ledger
+from sewir.rewrite.pseudonyms.numbers import Numbers
 from sewir.rewrite.pseudonyms.operator import Pseudonyms
 from sewir.rewrite.scene import Operator, Scene
 from sewir.rewrite.standing import note_what_stands
@@ -26,7 +27,7 @@ from sewir.values import DESCRIPTIONS, TYPES, Edit, Result
 _OPERATORS: dict[str, Callable[[Scene], Operator]] = {
     "pseudonym": Pseudonyms,
     "generalize": Generalizer,
-    "random": lambda scene: partial(randomized, scene),
+    "random": lambda scene: partial(randomized, scene, Numbers(scene).phone),
     "mask": lambda scene: partial(masked, scene),
     "redact": lambda scene: redacted,
     "hash": lambda scene: partial(hashed, scene),

@@ -1,5 +1,6 @@
 import re
 
+import phonenumbers
 import pytest
 from pydantic import ValidationError
 
@@ -44,6 +45,27 @@ def test_random_keeps_script_and_shape(rewritten):
     pattern = r"ወ/ሮ ([ሀ-ፚ]{3}) [ሀ-ፚ]{4} ለ\1 ደወሉ። Mrs [A-Z][a-z]{7} [A-Z]'[A-Z][a-z]{5} is on \d{3} \d{3} \d{4}\."
     assert re.fullmatch(pattern, result)
     assert not re.search("ጫልቱ|Rosalind|Rourke|4567", result)
+
+
+@pytest.mark.parametrize(
+    ("written", "region"),
+    [
+        ("0911{:06}", "ET"),
+        ("+251 91 1{:06}", "ET"),
+        ("0911{:06}/68", "ET"),
+        ("+44 7911 {:06}", "GB"),
+        ("+254 712 {:06}", "KE"),
+        ("(415) 555-{:04} x12", "US"),
+    ],
+)
+def test_a_random_phone_is_nobodys(written, region):
+    numbers = [written.format(2000 + 37 * index) for index in range(200)]
+    result = Anonymizer(style="random", key="one").anonymize("\n".join(f"Call {one} now." for one in numbers))
+    drawn = [edit.replacement for edit in result.edits]
+    assert list(map(len, drawn)) == list(map(len, numbers))
+    assert len(set(drawn) - set(numbers)) == 200
+    dialled = (phonenumbers.parse(re.split("/| [a-z]", one)[0], region) for one in drawn)
+    assert not any(map(phonenumbers.is_valid_number, dialled))
 
 
 @pytest.mark.parametrize(("hash_type", "size"), [("sha256", 64), ("sha512", 128)])

@@ -2,7 +2,7 @@
 
 import string
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import regex
@@ -12,10 +12,13 @@ from sewir.decide.styles import Style
 from sewir.packs.pack import Pack
 from sewir.rewrite.chance import Draws
 from sewir.rewrite.scene import Draft, Scene
+from sewir.values import PHONE_NUMBER
 
 TRIES = 60
 
 _RUN = regex.compile(r"[\p{L}\p{M}]+|\p{N}+")
+# An extension or a second ending (/68) is no part of the number that is dialled.
+_PHONE_OR_RUN = regex.compile(rf"(?P<phone>\(?\+?[0-9](?:[0-9]{{1,3}}/)?(?:[\s.()-]{{0,3}}[0-9]){{6,}})|{_RUN.pattern}")
 _BLOCK = 256  # code points
 
 
@@ -31,15 +34,21 @@ def masked(scene: Scene, decision: Decision, style: Style) -> Draft:
     return Draft(decision.start, decision.end, text)
 
 
-def randomized(scene: Scene, decision: Decision, style: Style) -> Draft | None:
-    """Word by word, so that a short form stays the short form."""
+def randomized(
+    scene: Scene, invent_phone: Callable[[Decision], str | None], decision: Decision, style: Style
+) -> Draft | None:
+    """Draws word by word, so that a short form stays the short form. A phone gets a number that nobody has."""
     original = scene.original(decision.start, decision.end)
     folded = scene.document.text[decision.start : decision.end]
     # Folding is letter for letter unless there are invisible characters, which need not stay.
     shape = original if len(original) == len(folded) else folded
     pieces, position = [], 0
-    for run in _RUN.finditer(folded):
-        if not (word := _random_word(scene, run[0])):
+    for run in (_PHONE_OR_RUN if decision.type == PHONE_NUMBER else _RUN).finditer(folded):
+        if run.lastgroup == "phone":
+            word = invent_phone(decision._replace(start=decision.start + run.start(), end=decision.start + run.end()))
+        else:
+            word = _random_word(scene, run[0])
+        if not word:
             return None
         pieces += [shape[position : run.start()], word]
         position = run.end()
