@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from sewir.detect.detector import Detection
 from sewir.detect.mention import Mention
 from sewir.detect.phrases import Occurrence, Phrases, phrase_key
+from sewir.link.numerals import NUMERAL, in_digits
 from sewir.link.spread import SOURCE
 from sewir.packs.pack import Pack
 from sewir.route.document import Document
@@ -16,7 +17,13 @@ _LEAST_DIGITS = 3  # a shorter number means something else wherever it stands
 
 
 def value_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
-    """From a value's words in lower case."""
+    """The key of a value, from its words in lower case. It is the same in digits and in Ge'ez numerals."""
+    written = " ".join(words)
+    return written_key(words if (plain := in_digits(written)) == written else plain.split(), kind, packs)
+
+
+def written_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
+    """Like `value_key`, but the numerals count. Keyed hashes and pseudonyms are made from it, so it never changes."""
     if kind == LOCATION:
         words = _without_designators(words, packs)
     key = phrase_key(words)
@@ -42,6 +49,7 @@ def spread_values(document: Document, detection: Detection, mentions: Iterable[M
             originals[key] = mention
         if mention.type == PHONE_NUMBER and len(national := value_key(words, PHONE_NUMBER, ())) == PHONE_DIGITS:
             originals.setdefault(national, mention)
+    originals = _in_other_numerals(document, originals) | originals
     return [
         one.value._replace(start=one.start, end=one.end)
         for one in Phrases(originals).find(document)
@@ -53,6 +61,14 @@ def spread_values(document: Document, detection: Detection, mentions: Iterable[M
 
 def as_links(mentions: Iterable[Mention]) -> list[Mention]:
     return [mention._replace(source=SOURCE) for mention in mentions]
+
+
+def _in_other_numerals(document: Document, originals: dict[str, Mention]) -> dict[str, Mention]:
+    """The same mentions under their keys in digits, and under the document's numerals that spell those."""
+    if not originals or not (numerals := NUMERAL.findall(document.text)):
+        return {}
+    plain = {digits: one for key, one in originals.items() if len(digits := in_digits(key)) >= _LEAST_DIGITS}
+    return plain | {phrase_key([one]): plain[digits] for one in numerals if (digits := in_digits(one)) in plain}
 
 
 def _is_unmistakable(repeat: Occurrence[Mention]) -> bool:

@@ -13,7 +13,7 @@ from sewir.detect.mention import Cover
 from sewir.detect.phrases import phrase_key, word_key
 from sewir.keys import Key
 from sewir.link.linker import Linking
-from sewir.link.values import value_key
+from sewir.link.values import value_key, written_key
 from sewir.packs.pack import Pack
 from sewir.rewrite.calendars import Calendars
 from sewir.rewrite.chance import Draws
@@ -113,14 +113,12 @@ class Scene:
     @cached_property
     def identities(self) -> dict[int, str]:
         """For each entity, what it is also called in another document."""
-        identities: dict[str, int] = {}
-        for entity, (first, *_) in self.mentions.items():
-            if person := self.persons.get(entity):
-                identity = " ".join(part.key for part in person.name)
-            else:
-                identity = value_key(self.document.words(*first[:2]), first.type, self.document.packs)
-            identities[identity if identity not in identities else f"{identity} #{entity}"] = entity
-        return {entity: identity for identity, entity in identities.items()}
+        return self._identities(written_key)
+
+    @cached_property
+    def identities_in_digits(self) -> dict[int, str]:
+        """The same, whichever numerals a value is written in."""
+        return self._identities(value_key)
 
     @cached_property
     def fullest(self) -> dict[int, str]:
@@ -140,6 +138,16 @@ class Scene:
     def calendars(self) -> Calendars:
         spans = [one[:2] for one in self.decisions if one.type in (DATE_TIME, DATE_OF_BIRTH)]
         return Calendars(self.document, self.router.packs, spans)
+
+    def _identities(self, key_of: Callable[[Sequence[str], str, Iterable[Pack]], str]) -> dict[int, str]:
+        identities: dict[str, int] = {}
+        for entity, (first, *_) in self.mentions.items():
+            if person := self.persons.get(entity):
+                identity = " ".join(part.key for part in person.name)
+            else:
+                identity = key_of(self.document.words(*first[:2]), first.type, self.document.packs)
+            identities[identity if identity not in identities else f"{identity} #{entity}"] = entity
+        return {entity: identity for identity, entity in identities.items()}
 
     @cached_property
     def _languages(self) -> Languages:

@@ -65,22 +65,25 @@ class Words:
         may_agree = is_plain and scene.policy.agreement and decision.type == PERSON and not is_own
         if may_agree and (draft := agreeing(scene, decision)):
             return draft
-        number = self._number(decision, wording) if style.style in _NUMBERED else 0
+        number, identity = self._number(decision, wording) if style.style in _NUMBERED else (0, "")
         word = wording.replacement(decision.type, number, pack)
-        remember_placeholder(scene, decision, word)
+        remember_placeholder(scene, decision, word, identity)
         return Draft(decision.start, decision.end, word, is_prose=is_plain and is_own)
 
-    def _number(self, decision: Decision, wording: Wording) -> int:
-        """Counts the values of each word, past the numbers that the text's placeholders already have."""
+    def _number(self, decision: Decision, wording: Wording) -> tuple[int, str]:
+        """A value's number, and its identity in the ledger. Numbers that the text's placeholders have are skipped."""
         scene, ledger, kind = self._scene, self._scene.ledger, decision.type
         word = wording.replacement(kind, 0, (scene.router if scene.is_recorded else scene.document).packs[0])
-        identity = scene.identities[decision.entity] if scene.is_recorded else str(decision.entity)
-        if identity not in (numbers := ledger.numbers.setdefault(word, {})):
+        numbers, identity = ledger.numbers.setdefault(word, {}), str(decision.entity)
+        # A vault may have numbered the value under its Ge'ez numerals.
+        if scene.is_recorded and (identity := scene.identities[decision.entity]) not in numbers:
+            identity = scene.identities_in_digits[decision.entity]
+        if identity not in numbers:
             number = ledger.counts.get(word, 0) + 1
             while self._taken and self._is_taken(wording, kind, number):
                 number += 1
             numbers[identity] = ledger.counts[word] = number
-        return numbers[identity]
+        return numbers[identity], identity
 
     def _is_taken(self, wording: Wording, kind: str, number: int) -> bool:
         fold = self._scene.router.tokenizer.folder.letters
@@ -111,8 +114,8 @@ def placeholder_key(placeholder: str, router: Router) -> str:
     return " ".join(_NO_PART_OF_A_KEY.sub("", router.tokenizer.folder.letters(placeholder)).lower().split())
 
 
-def remember_placeholder(scene: Scene, decision: Decision, placeholder: str) -> None:
+def remember_placeholder(scene: Scene, decision: Decision, placeholder: str, identity: str = "") -> None:
     """It stands for its entity's fullest mention."""
     if scene.is_recorded:
-        key, identity = placeholder_key(placeholder, scene.router), scene.identities[decision.entity]
+        key, identity = placeholder_key(placeholder, scene.router), identity or scene.identities[decision.entity]
         remember(scene.ledger.placeholders, key, identity, placeholder, scene.fullest[decision.entity])
