@@ -16,6 +16,10 @@ from sewir.release.names import suffix_of
 _LITTER = (STATE, ".git", ".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini")
 _LOCKS_AND_DRAFTS = ("~$*", ".~lock.*#", ".*.lock", ".sewir-*.tmp")
 _IS_LITTER = re.compile("|".join(map(fnmatch.translate, _LITTER + _LOCKS_AND_DRAFTS)))
+_UNSAFE_PART = re.compile(r"(?:^|/)(?:[. ]*(?:/|\Z)|[A-Za-z]:)|[\\\0]")  # Windows drops dots and spaces at a name's end
+_UNSAFE_KEY = (
+    "its key has an empty part, `.`, `..`, a backslash or a drive letter, so it is no path in a folder: rename it"
+)
 _NEVER = "an input is never overwritten"
 
 
@@ -31,7 +35,7 @@ def tasks_of(sources: Sequence[str], target: str, settings: Sequence[Path], repo
     if _is_inside(target, places):
         _refuse_taken(target)
     found = [
-        (location, entry)
+        (location, _checked(entry) if is_url(location) else entry)
         for source in sources
         for location, entry in _entries(source, target, keeps_name=len(sources) > 1)
         if not any(map(_IS_LITTER.match, entry.name.split("/")))
@@ -48,7 +52,7 @@ def tasks_of(sources: Sequence[str], target: str, settings: Sequence[Path], repo
     for path in own:
         if _is_inside(path, [target]) and _may_become(path.removeprefix(f"{target}/"), names, stems):
             raise InputError(f"{path} could be overwritten by an output: keep it outside the output folder")
-    _refuse_links(found, places, target)
+    _refuse_links([one for one in found if not one[1].fault], places, target)
     return [Task(location, entry, stems[_stem(entry.name)] > 1) for location, entry in found]
 
 
@@ -70,6 +74,11 @@ def _entries(source: str, target: str, *, keeps_name: bool) -> Iterator[tuple[st
             yield whole, entry._replace(name=entry.name or name)
     if is_empty and is_url(whole):
         raise InputError(f"there is no file in {source}")
+
+
+def _checked(entry: Entry) -> Entry:
+    """Give a fault to an object whose key, read as a path, could lead out of the output folder or to another file."""
+    return entry._replace(fault=_UNSAFE_KEY) if _UNSAFE_PART.search(entry.name) else entry
 
 
 def _refuse_taken(target: str) -> None:
