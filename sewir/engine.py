@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from sewir.config import place_of
 from sewir.decide.policy import Policy
-from sewir.errors import ConfigurationError
+from sewir.errors import ConfigurationError, InputError
 from sewir.formats.kinds import TEXT
 from sewir.formats.layout import Layout
 from sewir.formats.source import Column, Segment
@@ -78,11 +78,15 @@ class Engine:
         to: str | None,
     ) -> Release:
         """A huge file goes in parts, unless a vault needs it whole."""
-        if isinstance(target, Path | Folder) and not vault and (kind := huge_kind(stream, file_name, name)):
-            parts = Continuity(self.pipeline.outcome_of_part, given, self.router, is_prose=kind is TEXT)
-            return Streamer(self.releaser, stream, kind, name, parts.outcome).release(file_name, target, to)
-        file = self.releaser.open(stream, file_name, name, target, to)
-        return self.releaser.release(file, target, partial(self.pipeline.outcome, given, vault), to)
+        try:
+            if isinstance(target, Path | Folder) and not vault and (kind := huge_kind(stream, file_name, name)):
+                parts = Continuity(self.pipeline.outcome_of_part, given, self.router, is_prose=kind is TEXT)
+                return Streamer(self.releaser, stream, kind, name, parts.outcome).release(file_name, target, to)
+            file = self.releaser.open(stream, file_name, name, target, to)
+            return self.releaser.release(file, target, partial(self.pipeline.outcome, given, vault), to)
+        except MemoryError:
+            pass  # the traceback holds all that took the memory
+        raise InputError(f"there is not enough memory for {name}: split it, or run fewer jobs at once")
 
     def anonymize_cell(self, given: list[Given], cell: str, header: str) -> str:
         return self.pipeline.outcome(given, None, Layout([Segment(cell, column=Column(header))])).result.text

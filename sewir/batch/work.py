@@ -110,6 +110,8 @@ def work(parcel: Parcel, task: Task) -> Done | Failed:
         desk = _desk(parcel)
     except SewirError as error:
         return Failed(str(error), ends_the_run=True)
+    except MemoryError:
+        return Failed("a worker has not enough memory for the models: try fewer --jobs", ends_the_run=True)
     except Exception as error:
         return Failed(f"a worker failed to start with {type(error).__name__}: has it this Sewir?", ends_the_run=True)
     try:

@@ -3,19 +3,22 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, wait
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from typing import Protocol
 
 from sewir.batch.work import Done, Failed, Parcel, Task, work
+from sewir.errors import ConfigurationError
 from sewir.extras import require
 
 _AHEAD = 4  # tasks for each worker
+_MOST_ON_WINDOWS = 61  # its process pools wait on no more
 _PULSE = 0.5  # seconds
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_THREAD_LIMIT"), "1")
 
@@ -70,7 +73,15 @@ def workers_for(jobs: int | None, cluster: str | None, tell: Callable[[str], Non
 
         return cluster_at(cluster, tell)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return _Cores(jobs or cores)
+    return _Cores(min(jobs or cores, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs or cores)
+
+
+@contextmanager
+def _starting_processes() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ConfigurationError(f"a worker can't be started: {error.strerror}; try fewer --jobs") from None
 
 
 class _Cores:
@@ -91,6 +102,7 @@ class _Cores:
     def size(self) -> int:
         return self._count
 
+    @_starting_processes()
     def submit(self, parcel: Parcel, task: Task) -> Future[Done | Failed]:
         try:
             return self._pool.submit(work, parcel, task)
@@ -98,6 +110,7 @@ class _Cores:
             self._pool = _pool(self._count)
             return self._pool.submit(work, parcel, task)
 
+    @_starting_processes()
     def retry(self, parcel: Parcel, task: Task) -> Future[Done | Failed]:
         self._retried_at, self._seconds = time.monotonic(), parcel.seconds_for(task)
         try:
@@ -112,6 +125,7 @@ class _Cores:
         return Failed("it crashed the process that read it, or took all the memory")
 
 
+@_starting_processes()
 def _pool(count: int) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _end_with_parent)
 

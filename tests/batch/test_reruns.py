@@ -136,6 +136,17 @@ def test_a_full_disk_ends_the_run(run, put, monkeypatch):
         run()
 
 
+def test_a_file_that_runs_out_of_memory_leaves_nothing_and_stops_no_other(run, put, tree, tmp_path, monkeypatch):
+    def fsync(file):
+        if os.fstat(file).st_size == len("a large one"):
+            raise MemoryError
+
+    put("in/a.txt", "a large one"), put("in/b.txt")
+    monkeypatch.setattr(os, "fsync", fsync)
+    assert "a.txt: there is not enough memory for the file" in run()
+    assert (list(tree(tmp_path / "out")), list(tmp_path.rglob("*.tmp"))) == (["b.txt"], [])
+
+
 def test_what_cannot_be_read_is_a_fault_of_its_own(put, tmp_path):
     put("in/a.txt")
     for name, to in {"loop": "loop", "dead": "nothing", "up": "..", "b.txt": "a.txt"}.items():

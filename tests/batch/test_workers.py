@@ -1,7 +1,13 @@
+import errno
+import os
+import sys
 from concurrent.futures import Future
 
+import pytest
+
+from sewir import ConfigurationError
 from sewir.batch.work import Failed
-from sewir.batch.workers import finished
+from sewir.batch.workers import finished, workers_for
 
 
 class Fragile:
@@ -31,3 +37,22 @@ class Fragile:
 def test_only_the_file_that_kills_its_worker_is_blamed():
     results = [one for some in finished(Fragile(), None, ["a", "bad", *"cdefg"]) for one in some]
     assert sorted(results) == sorted([("bad", Failed("crashed")), *((name, "done") for name in "acdefg")])
+
+
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr("sewir.batch.workers.ProcessPoolExecutor", lambda count, *_: count)
+    assert workers_for(128, None, print).size() == (61 if sys.platform == "win32" else 128)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        assert [workers_for(jobs, None, print).size() for jobs in (4, 128)] == [4, 61]
+
+
+def test_a_worker_that_cannot_be_started_is_a_clear_error(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOMEM, "Cannot allocate memory")
+
+    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr("sewir.batch.workers.ProcessPoolExecutor.submit", refuse)
+    with workers_for(1, None, print) as workers, pytest.raises(ConfigurationError, match="Cannot allocate memory"):
+        workers.submit(None, None)
