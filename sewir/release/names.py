@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 import regex
 
+from sewir.decide.verdicts import BY_TYPE
 from sewir.detect.mention import Cover
 from sewir.errors import InputError
 from sewir.formats.files import refuse_overwriting
@@ -18,12 +19,13 @@ from sewir.formats.source import Change, Segment, changed
 from sewir.link.given import KNOWN, SUBJECT
 from sewir.release.outcome import Anonymize, changes_of
 from sewir.route.router import Router
-from sewir.values import DESCRIPTIONS, PERSON, Edit, Result
+from sewir.values import AGE, DATE_TIME, DESCRIPTIONS, LOCATION, NRP, ORGANIZATION, OTHER, PERSON, Edit, Result
 from sewir.verify.hidden import Hidden, is_everyday
 from sewir.verify.reader.extract import Extract
 
 _CONTEXT, _OPENING = 20_000, 200  # characters
 _TELLING_DIGITS = 5
+_INDIRECT = (*DESCRIPTIONS, AGE, DATE_TIME, LOCATION, NRP, ORGANIZATION, OTHER)
 _LONGEST = 200  # bytes; file systems allow 255
 _SUFFIX = regex.compile(r"\.[a-z][a-z0-9]{0,3}$|\.(?:jsonl|ndjson|markdown|xhtml)$", regex.IGNORECASE)
 _JOINT = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
@@ -37,8 +39,10 @@ def suffix_of(name: str) -> str:
 
 
 class FileName:
-    def __init__(self, name: str) -> None:
-        self.suffix = suffix_of(name)
+    """The name of a file or a folder, with its words as a segment that the pipeline can read."""
+
+    def __init__(self, name: str, *, is_folder: bool = False) -> None:
+        self.suffix = "" if is_folder else suffix_of(name)
         self.stem = name.removesuffix(self.suffix)
         self._parted = _JOINT.sub("_", unquote(self.stem))
         self.segment = Segment(_SEPARATOR.sub(" ", self._parted), "the file's name", is_shown=False)
@@ -47,6 +51,12 @@ class FileName:
         """Not so "out" or "letter 2"."""
         words = [word for word in self.segment.text.split() if len(word) > 2 or not word.isascii()]
         return not all(word.islower() and is_everyday(word, router) for word in words)
+
+    def may_mention(self, router: Router) -> bool:
+        """Tell whether something hidden may stand in it. Two everyday words may be a name: "hope wells"."""
+        words = self.segment.text.split()
+        is_short_number = len(words) == 1 and words[0].isdigit() and len(words[0]) < _TELLING_DIGITS
+        return len(words) > 1 or (not is_short_number and self.may_tell(router))
 
     def changes_beside(self, layout: Layout, anonymize: Anonymize, router: Router) -> list[Change]:
         """What would go if the name stood below the document's beginning. The document's own result is not touched."""
@@ -60,14 +70,22 @@ class FileName:
             result = anonymize(beside := Layout([Segment(""), self.segment])).result
         return changes_in_name(beside, result, router)
 
+    def mentions_of(self, hidden: Hidden) -> list[Edit]:
+        """Return an edit for each mention of what is hidden."""
+        traces = hidden.traces([Extract(self.segment.text, "")])
+        return [replace(trace.edit, start=trace.start, end=trace.end) for trace in traces]
+
     def with_mentions(self, changes: Sequence[Change], hidden: Hidden) -> list[Change]:
         """The changes, and one for each further mention of what is hidden."""
+        return self.with_edits(changes, self.mentions_of(hidden))
+
+    def with_edits(self, changes: Sequence[Change], edits: Iterable[Edit]) -> list[Change]:
+        """Return the changes, and further ones for what they leave of the edits."""
         taken = Cover(change[:2] for change in changes)
-        traces = hidden.traces([Extract(self.segment.text, "")])
         further = [
-            Change(start, end, trace.edit.replacement, "")
-            for trace in traces
-            for start, end in taken.outside(trace.start, trace.end)
+            Change(start, end, edit.replacement, "")
+            for edit in edits
+            for start, end in taken.outside(edit.start, edit.end)
             if self.segment.text[start:end].strip()
         ]
         return sorted([*changes, *further])
@@ -81,7 +99,10 @@ class FileName:
 
 
 def without_guesses(layout: Layout, result: Result, router: Router) -> list[Edit]:
-    """For a layout that ends in a file's name. Out of any sentence, the models take "libreoffice" for a person."""
+    """Return the edits of a layout that ends in a file's name, less the models' guesses about that name.
+
+    Out of any sentence they take "libreoffice" for a person, and the number in IMG_2041 for a date or a code.
+    """
     start = layout.starts[-1]
     inside = {edit.entity for edit in result.edits if edit.start < start}
 
@@ -89,7 +110,8 @@ def without_guesses(layout: Layout, result: Result, router: Router) -> list[Edit
         word = layout.text[edit.start : edit.end]
         is_listed = any(word in pack.lexicon.names for pack in router.packs)
         is_bare_word = edit.type == PERSON and word.isalnum() and word.islower() and not is_listed
-        is_vague = edit.type in DESCRIPTIONS and sum(map(str.isdigit, word)) < _TELLING_DIGITS
+        is_short = edit.type in DESCRIPTIONS and sum(map(str.isdigit, word)) < _TELLING_DIGITS
+        is_vague = is_short or (edit.type in _INDIRECT and edit.reason != BY_TYPE)
         return edit.entity not in inside and edit.reason not in (KNOWN, SUBJECT) and (is_bare_word or is_vague)
 
     return [edit for edit in result.edits if not is_guess(edit)]
