@@ -13,7 +13,6 @@ from typing import BinaryIO
 from sewir.config import place_of
 from sewir.decide.policy import Policy
 from sewir.errors import ConfigurationError, InputError
-from sewir.formats.kinds import TEXT
 from sewir.formats.layout import Layout
 from sewir.formats.source import Column, Segment
 from sewir.keys import Key
@@ -25,7 +24,6 @@ from sewir.networks.manifest import checksum
 from sewir.packs.pack import BEST, TIERS
 from sewir.packs.registry import load_packs
 from sewir.pipeline import Pipeline
-from sewir.release.continuity import Continuity
 from sewir.release.names import Folder
 from sewir.release.release import Release, Releaser, Target
 from sewir.release.report import Report
@@ -80,8 +78,8 @@ class Engine:
         """A huge file goes in parts, unless a vault needs it whole."""
         try:
             if isinstance(target, Path | Folder) and not vault and (kind := huge_kind(stream, file_name, name)):
-                parts = Continuity(self.pipeline.outcome_of_part, given, self.router, is_prose=kind is TEXT)
-                return Streamer(self.releaser, stream, kind, name, parts.outcome).release(file_name, target, to)
+                outcome_of_part = partial(self.pipeline.outcome_of_part, given)
+                return Streamer(self.releaser, stream, kind, name, outcome_of_part).release(file_name, target, to)
             file = self.releaser.open(stream, file_name, name, target, to)
             return self.releaser.release(file, target, partial(self.pipeline.outcome, given, vault), to)
         except MemoryError:

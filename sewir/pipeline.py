@@ -28,7 +28,7 @@ from sewir.knowledge.masking import Masker
 from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, read_given
 from sewir.link.linker import Link, Linker, Linking
 from sewir.packs.pack import FAST
-from sewir.release.outcome import Outcome, apart, changes_of
+from sewir.release.outcome import Outcome, PartOutcome, apart, changes_of
 from sewir.rewrite.edits import Rewriter
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.placeholders import placeholder_pattern
@@ -103,14 +103,15 @@ class Pipeline:
 
         return Outcome(result, _left_on_purpose(ruling.case, result), commit)
 
-    def outcome_of_part(self, given: list[Given], ledger: Ledger, layout: Layout, end: int | None = None) -> Outcome:
+    def outcome_of_part(self, given: list[Given], ledger: Ledger, layout: Layout, end: int) -> PartOutcome:
         """Anonymize a part of a file. The `ledger` has what the other parts were given.
 
         The part may `end` before the layout does. The segments after it hold values that are hidden in other parts.
         """
         ruling = self.rule(layout.text, given, layout, end)
         result = self._rewrite(layout.text, ruling, Contents(ledger))
-        return Outcome(result, _left_on_purpose(ruling.case, result), lambda source: None)
+        values = [ruling.case.document.view.original_span(one.start, one.end) for one in ruling.decisions]
+        return PartOutcome(Outcome(result, _left_on_purpose(ruling.case, result), lambda source: None), values)
 
     def detect(self, text: str) -> tuple[Document, Detection]:
         if len(checked(text)) > MOST_CHARACTERS:

@@ -1,37 +1,94 @@
-"""What goes on from one part of a huge file to the next: numbers and pseudonyms, and in prose the latest names."""
+"""Makes one document of a huge file's parts: what is hidden in one is hidden in all, under the same replacement."""
 
-from collections.abc import Callable
-from itertools import chain
+import pickle
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import IO
 
+from sewir.detect.mention import Span
 from sewir.formats.layout import Layout
-from sewir.link.given import KNOWN, Given, read_given
-from sewir.release.outcome import Outcome
+from sewir.formats.source import Change, Segment, changed
+from sewir.release.gathered import Gathered, Value
+from sewir.release.names import FileName
+from sewir.release.outcome import Outcome, PartOutcome, up_to
 from sewir.rewrite.ledger import Ledger
 from sewir.route.router import Router
-from sewir.values import PERSON
+from sewir.values import Edit
 
-_MOST_NAMES = 500
+_STOP = "?"  # no name, number or list of judges runs over it
 
 
 class Continuity:
+    """Call `gather` for each part, and then `outcome` for each in the same order.
+
+    The first pass keeps each part's edits in the `spool`, a temporary file that gets none of the part's text. The
+    second reads a part again only if something that is hidden elsewhere may stand in it.
+    """
+
     def __init__(
-        self,
-        outcome_of_part: Callable[[list[Given], Ledger, Layout], Outcome],
-        given: list[Given],
-        router: Router,
-        *,
-        is_prose: bool,
+        self, outcome_of_part: Callable[[Ledger, Layout, int], PartOutcome], router: Router, spool: IO[bytes]
     ) -> None:
-        self._outcome_of_part, self._given, self._router, self._is_prose = outcome_of_part, given, router, is_prose
-        self._ledger, self._names = Ledger(), dict[str, list[Given]]()
+        self._outcome_of_part, self._spool = outcome_of_part, spool
+        self._ledger, self._gathered, self._read_to = Ledger(), Gathered(router), 0
+
+    def gather(self, layout: Layout) -> None:
+        """Anonymize a part by itself, and note what it hides."""
+        (result, left, _), spans = self._read(layout, ())
+        self._gathered.add(values := _values(layout, result.edits, spans))
+        if self._tells_persons_apart():
+            self._gathered.add_short_forms(values)
+        pickle.dump((replace(result, text=""), left, spans), self._spool)
 
     def outcome(self, layout: Layout) -> Outcome:
-        names = self._names
-        outcome = self._outcome_of_part([*self._given, *chain.from_iterable(names.values())], self._ledger, layout)
-        self._ledger.forget_originals()
-        hidden = (layout.text[one.start : one.end] for one in outcome.result.edits if one.type == PERSON)
-        for name in (name for name in hidden if self._is_prose and len(name.split()) > 1):
-            names[name] = names.pop(name, []) or read_given(KNOWN, [name], self._router)
-        for name in list(names)[:-_MOST_NAMES]:
-            del names[name]
+        """Return the next part's outcome, given all that the file hides."""
+        self._spool.seek(self._read_to)
+        result, left, spans = pickle.load(self._spool)
+        self._read_to = self._spool.tell()
+        outcome = Outcome(replace(result, text=_edited(layout, result.edits)), left, lambda source: None)
+        elsewhere: dict[Value, None] = {}
+        while True:
+            own = _values(layout, outcome.result.edits, spans)
+            missed = self._gathered.found_in(_edited(layout, outcome.result.edits, _STOP))
+            if self._tells_persons_apart():
+                missed += self._gathered.full_names(own)
+            if not (further := [value for value in missed if value not in own and value not in elsewhere]):
+                break
+            elsewhere |= dict.fromkeys(further)
+            outcome, spans = self._read(layout, elsewhere)
+            outcome = up_to(len(layout.text), outcome)
+        if self._tells_persons_apart():
+            self._gathered.add_short_forms(own)
         return outcome
+
+    def outcome_alone(self, layout: Layout) -> Outcome:
+        """Anonymize a text that is no part, such as the file's name, with the file's numbers and pseudonyms."""
+        return self._read(layout, ()).outcome
+
+    def mentions_in(self, name: FileName) -> list[Edit]:
+        """Return an edit for each mention, in a file's or a folder's name, of what the file hides."""
+        if not (values := dict.fromkeys(self._gathered.found_in(name.segment.text))):
+            return []
+        edits, end = self._read(Layout([name.segment]), values).outcome.result.edits, len(name.segment.text)
+        hidden = {edit.entity for edit in edits if edit.start >= end}
+        return [edit for edit in edits if edit.end <= end and edit.entity in hidden]
+
+    def _read(self, layout: Layout, elsewhere: Iterable[Value]) -> PartOutcome:
+        """Anonymize a text with the values that are hidden `elsewhere` after it, so that it is linked to them."""
+        after = [Segment(value.text, type=value.type, is_shown=False) for value in elsewhere]
+        both = Layout([*layout.segments, Segment(_STOP), *after]) if after else layout
+        outcome = self._outcome_of_part(self._ledger, both, len(layout.text))
+        self._ledger.forget_originals()
+        return outcome
+
+    def _tells_persons_apart(self) -> bool:
+        """Whether the style gives numbers or pseudonyms."""
+        return bool(self._ledger.numbers or self._ledger.given)
+
+
+def _values(layout: Layout, edits: Iterable[Edit], spans: Iterable[Span]) -> dict[Value, None]:
+    pairs = zip(edits, spans, strict=False)  # the spans go on past the part's end
+    return dict.fromkeys(Value(layout.text[start:end], edit.type) for edit, (start, end) in pairs)
+
+
+def _edited(layout: Layout, edits: Iterable[Edit], replacement: str | None = None) -> str:
+    return changed(layout.text, (Change(one.start, one.end, replacement or one.replacement, "") for one in edits))

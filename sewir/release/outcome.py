@@ -19,6 +19,14 @@ class Outcome(NamedTuple):
     """To be called once the output has passed its check, and before it is named or printed."""
 
 
+class PartOutcome(NamedTuple):
+    """The outcome for a part of a huge file."""
+
+    outcome: Outcome
+    values: list[Span]
+    """For each edit, the value alone: an edit may also take in a title, an article or a suffix."""
+
+
 Anonymize = Callable[[Layout], Outcome]
 """An outcome that is only looked at, such as one for a file's name, is never committed."""
 

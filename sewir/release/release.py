@@ -10,7 +10,7 @@ from typing import BinaryIO
 from sewir.decide.policy import Policy
 from sewir.errors import ConfigurationError, DetectionError, InputError
 from sewir.formats import kinds
-from sewir.formats.files import rewindable, write_whole
+from sewir.formats.files import rewindable
 from sewir.formats.kinds import Kind
 from sewir.formats.layout import Layout
 from sewir.formats.registry import kind_named, kind_of, open_inner, read_as
@@ -19,10 +19,11 @@ from sewir.formats.text import TextFile, decode
 from sewir.release.memory import Memory
 from sewir.release.names import FileName, Folder, changes_in_name
 from sewir.release.outcome import Anonymize, Outcome, changes_of, up_to
+from sewir.release.outputs import digest_of, write_output
 from sewir.release.plain import plain_text
 from sewir.release.tally import Tally
 from sewir.route.router import Router
-from sewir.values import Note, Result
+from sewir.values import Edit, Note, Result
 from sewir.verify.check import check_file
 from sewir.verify.hidden import Hidden
 from sewir.verify.residue import check_text
@@ -59,6 +60,8 @@ class Release:
     text: str | None = field(repr=False)
     """The output, if it is plain text."""
     tally: Tally
+    mentions_in: Callable[[FileName], list[Edit]] = field(repr=False)
+    """Finds what the file hides in a name, such as its folder's."""
 
 
 class Releaser:
@@ -75,10 +78,14 @@ class Releaser:
 
     def release(self, file: Opened, target: Target, anonymize: Anonymize, to: str | None = None) -> Release:
         as_text, layout = is_text_wanted(file.kind, file.file_name, target, to), Layout(file.source.segments)
-        name = FileName(target.name if isinstance(target, Path) else file.file_name)
+        name = name_for(file.file_name, target)
         (result, left, commit), in_name = self._outcome(file, layout, name, target, anonymize)
         check_text(layout.text, result, left, self.router, layout.place_at)
         hidden = cache(partial(Hidden, layout.text, result, left, self.router))
+
+        def mentions_in(name: FileName) -> list[Edit]:
+            return name.mentions_of(hidden()) if name.may_mention(self.router) else []
+
         changes, source, tally = changes_of(layout, result), file.source, Tally().add(result.edits)
         text = (
             result.text if isinstance(source, TextFile) else plain_text(layout.segments, changes) if as_text else None
@@ -87,11 +94,10 @@ class Releaser:
             commit(source)
             digest = hashlib.sha256(as_utf8(text or "")).hexdigest()
             result = replace(result, notes=tuple(source.notes))
-            return Release(result, layout, file.kind, file.digest, digest, None, "", text, tally)
+            return Release(result, layout, file.kind, file.digest, digest, None, "", text, tally, mentions_in)
 
-        if name.may_tell(self.router):
-            in_name = name.with_mentions(in_name, hidden())
-        path, public_name, notes = _named(file, target, name, in_name, as_text=as_text)
+        in_name = name.with_edits(in_name, mentions_in(name))
+        path, public_name, notes = named(file.kind, file.file_name, target, in_name, as_text=as_text)
         digests = []
 
         def write(stream: BinaryIO) -> None:
@@ -112,9 +118,9 @@ class Releaser:
         if isinstance(target, Memory):
             target.write(write, check)
         else:
-            write_whole(path, write, check_on_disk)
+            write_output(path, write, check_on_disk, is_named=isinstance(target, Path))
         result = replace(result, notes=(*source.notes, *notes))
-        return Release(result, layout, file.kind, file.digest, digests[0], path, public_name, text, tally)
+        return Release(result, layout, file.kind, file.digest, digests[0], path, public_name, text, tally, mentions_in)
 
     def is_legible(self, text: str) -> bool:
         try:
@@ -164,14 +170,6 @@ def as_utf8(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def digest_of(stream: BinaryIO) -> str:
-    digest = hashlib.sha256()
-    stream.seek(0)
-    while chunk := stream.read(1 << 20):
-        digest.update(chunk)
-    return digest.hexdigest()
-
-
 def is_text_wanted(kind: Kind, file_name: str, target: Target, to: str | None) -> bool:
     """Raises if the target's suffix names another format than the one to be written."""
     if to not in (None, TXT):
@@ -189,14 +187,21 @@ def is_text_wanted(kind: Kind, file_name: str, target: Target, to: str | None) -
     return bool(to)
 
 
-def _named(
-    file: Opened, target: Path | Folder | Memory, name: FileName, changes: list[Change], *, as_text: bool
+def name_for(file_name: str, target: Target) -> FileName:
+    """Return the name that the output gets if nothing in that name is hidden."""
+    return FileName(target.name if isinstance(target, Path) else file_name)
+
+
+def named(
+    kind: Kind, file_name: str, target: Path | Folder | Memory, changes: list[Change], *, as_text: bool
 ) -> tuple[Path, str, list[Note]]:
+    """Return the output's path, its name less any hidden value, and the notes on that name."""
+    name = name_for(file_name, target)
     stem = name.stem_after(changes)
     if isinstance(target, Path):
         return target, stem + name.suffix, [NAME_KEPT] if changes else []
     suffix = name.suffix
-    if file.kind is not kinds.TEXT and (as_text or not kind_named(file.file_name)):
-        suffix = ".txt" if as_text else file.kind.suffixes[0]
-    path = target.claim((stem or "output") + suffix, file.file_name)
+    if kind is not kinds.TEXT and (as_text or not kind_named(file_name)):
+        suffix = ".txt" if as_text else kind.suffixes[0]
+    path = target.claim((stem or "output") + suffix, file_name)
     return path, path.name, [Note("", RENAMED, f"changed to {path.name}")] if changes else []

@@ -1,30 +1,34 @@
-"""Releases a huge file part by part, in memory that does not grow with it. Each part is checked as a file is."""
+"""Releases a huge file in two passes over its parts. Each part is checked as a file is."""
 
 import hashlib
 import io
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from sewir.errors import DetectionError, InputError
 from sewir.formats import kinds
 from sewir.formats.csv import Table
-from sewir.formats.files import write_whole
 from sewir.formats.kinds import Kind
 from sewir.formats.layout import Layout
 from sewir.formats.registry import kind_of, read_as
 from sewir.formats.text import TextFile
+from sewir.release.continuity import Continuity
 from sewir.release.memory import Memory
 from sewir.release.names import FileName, Folder
-from sewir.release.outcome import Anonymize, changes_of
+from sewir.release.outcome import Anonymize, PartOutcome, changes_of
+from sewir.release.outputs import digest_of, write_output
 from sewir.release.parts import HUGE, Part, Parts
 from sewir.release.plain import plain_text
-from sewir.release.release import NAME_KEPT, RENAMED, Opened, Release, Releaser, as_utf8, digest_of, is_text_wanted
+from sewir.release.release import Opened, Release, Releaser, as_utf8, is_text_wanted, name_for, named
 from sewir.release.tally import Tally
-from sewir.values import Note, Result
+from sewir.rewrite.ledger import Ledger
+from sewir.values import Edit, Note, Result
 
 _MOST_NOTES = 1000
-_IN_PARTS = Note("", "a huge file", "read in parts; a name that is found in one may be missed in another", check=True)
+_IN_PARTS = Note("", "a huge file", "read in parts")
 
 
 def huge_kind(stream: BinaryIO, file_name: str, name: str) -> Kind | None:
@@ -38,64 +42,81 @@ def huge_kind(stream: BinaryIO, file_name: str, name: str) -> Kind | None:
 
 
 class Streamer:
-    def __init__(self, releaser: Releaser, stream: BinaryIO, kind: Kind, name: str, anonymize: Anonymize) -> None:
-        self._releaser, self._stream, self._kind, self._name, self._anonymize = releaser, stream, kind, name, anonymize
+    """Releases one huge file, in memory that grows only with the number of different values that it hides."""
+
+    def __init__(
+        self,
+        releaser: Releaser,
+        stream: BinaryIO,
+        kind: Kind,
+        name: str,
+        outcome_of_part: Callable[[Ledger, Layout, int], PartOutcome],
+    ) -> None:
+        self._releaser, self._stream, self._kind, self._name = releaser, stream, kind, name
+        self._outcome_of_part = outcome_of_part
         self._parts = Parts(stream, kind, name)
         self._tally, self._notes = Tally(), [_IN_PARTS]
         self._missing = set(releaser.policy.json_fields if kind is kinds.JSONL else ())
         self._language, self._has_text = "", False
 
     def release(self, file_name: str, target: Path | Folder, to: str | None) -> Release:
+        """Gather what each part hides, and then write the parts."""
         as_text = is_text_wanted(self._kind, file_name, target, to) and self._kind is not kinds.TEXT
-        path, public_name, digest = *self._named(file_name, target, to), hashlib.sha256()
+        folder = target.parent if isinstance(target, Path) else target.path
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with TemporaryFile(dir=folder) as spool:  # the system's temporary folder may lie in memory
+                continuity = Continuity(self._outcome_of_part, self._releaser.router, spool)
+                self._gather(continuity)
+                return self._written(continuity, file_name, target, as_text=as_text)
+        except OSError as error:
+            raise InputError(f"{self._name} can't be written to {folder}: {error.strerror}") from None
+
+    def _gather(self, continuity: Continuity) -> None:
+        for part in self._parts:
+            if releaser := self._releaser_for(part):
+                continuity.gather(Layout(self._opened(releaser, part).source.segments))
+        if self._missing:
+            raise InputError(f"{self._name} has no field {min(self._missing)}, which the policy's json_fields names")
+
+    def _written(self, continuity: Continuity, file_name: str, target: Path | Folder, *, as_text: bool) -> Release:
+        router, name, in_name = self._releaser.router, name_for(file_name, target), []
+
+        def mentions_in(name: FileName) -> list[Edit]:
+            return continuity.mentions_in(name) if name.may_mention(router) else []
+
+        if name.may_tell(router):
+            in_name = name.changes_beside(Layout.of([""]), continuity.outcome_alone, router)
+        in_name = name.with_edits(in_name, mentions_in(name))
+        path, public_name, notes = named(self._kind, file_name, target, in_name, as_text=as_text)
+        self._notes += notes
+        digest = hashlib.sha256()
 
         def write(stream: BinaryIO) -> None:
             for number, part in enumerate(self._parts):
-                text = self._released(part, as_text=as_text)
+                text = self._released(part, continuity.outcome, as_text=as_text)
                 self._has_text |= bool(text)
                 data = as_utf8(text) if as_text else self._parts.mark * (not number) + self._parts.encoded(text)
                 stream.write(data)
                 digest.update(data)
 
         def check(draft: Path) -> None:
-            if self._missing:
-                raise InputError(
-                    f"{self._name} has no field {min(self._missing)}, which the policy's json_fields names"
-                )
             with draft.open("rb") as stream:
                 if digest_of(stream) != digest.hexdigest():
                     raise DetectionError("the written file does not read back as the result, so it was not kept")
 
-        write_whole(path, write, check)
+        write_output(path, write, check, is_named=isinstance(target, Path))
         result = Result("", self._language, (), notes=tuple(self._notes))
         digests = digest_of(self._stream), digest.hexdigest()
-        return Release(
-            result, Layout(()), self._kind, *digests, path, public_name, "" if as_text else None, self._tally
-        )
+        text = "" if as_text else None
+        return Release(result, Layout(()), self._kind, *digests, path, public_name, text, self._tally, mentions_in)
 
-    def _named(self, file_name: str, target: Path | Folder, to: str | None) -> tuple[Path, str]:
-        """As a file with the first part would be."""
-        own = FileName(target.name if isinstance(target, Path) else file_name)
-        if isinstance(target, Path) and not own.may_tell(self._releaser.router):
-            return target, target.name
-        first = next(iter(self._parts))
-        releaser = self._releaser_for(first) or self._releaser.with_fields(())
-        sample = self._opened(releaser, first, own.stem + own.suffix)
-        name = releaser.release(sample, Memory(), self._anonymize, to).public_name
-        is_changed = (stem := name.removesuffix(FileName(name).suffix)) != own.stem and name != sample.file_name
-        if isinstance(target, Path):
-            self._notes += [NAME_KEPT] * is_changed
-            return target, stem + own.suffix if is_changed else target.name
-        path = target.claim(name, file_name)
-        self._notes += [Note("", RENAMED, f"changed to {path.name}")] * is_changed
-        return path, path.name
-
-    def _released(self, part: Part, *, as_text: bool) -> str:
+    def _released(self, part: Part, anonymize: Anonymize, *, as_text: bool) -> str:
         """Its body."""
         if not (releaser := self._releaser_for(part)):
             return "" if as_text else part.body
-        file, memory = self._opened(releaser, part, ""), Memory()
-        release, source = releaser.release(file, memory, self._anonymize), file.source
+        file, memory = self._opened(releaser, part), Memory()
+        release, source = releaser.release(file, memory, anonymize), file.source
         in_head = sum(one.start < len(part.head) for one in source.fields) if isinstance(source, Table) else 0
         self._note(release, part, in_head)
         changes = changes_of(release.layout, release.result)[in_head:]
@@ -119,11 +140,9 @@ class Streamer:
             self._releaser.with_fields(present) if (present := [one for one in fields if one not in missing]) else None
         )
 
-    def _opened(self, releaser: Releaser, part: Part, file_name: str) -> Opened:
+    def _opened(self, releaser: Releaser, part: Part) -> Opened:
         stream = io.BytesIO((part.head + part.body).encode())
-        return Opened(
-            read_as(self._kind, stream, releaser.reading(self._where(part))), self._kind, stream, file_name, ""
-        )
+        return Opened(read_as(self._kind, stream, releaser.reading(self._where(part))), self._kind, stream, "", "")
 
     def _where(self, part: Part) -> str:
         return f"{self._name} (with line {part.first_line:,} as line 1)" if part.first_line > 1 else self._name

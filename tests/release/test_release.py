@@ -4,6 +4,7 @@ import json
 import shutil
 import stat
 import subprocess
+import sys
 import zipfile
 from functools import cache
 
@@ -44,6 +45,7 @@ def names_in(folder):
         ("AlmazKebede-2016.txt", LETTER, "person-2016.txt"),
         ("kebede 0911234567.html", LETTER, "person phone.html"),
         ("የአልማዝ_ከበደ_ውሳኔ.txt", "ወ/ሮ አልማዝ ከበደ ቀረቡ።", "የግለሰብ-ቧ_ውሳኔ.txt"),
+        ("hope wells.txt", "Mrs Hope Wells rang.", "person.txt"),
         ("libreoffice.html", LETTER, "libreoffice.html"),
         ("Annual Report (2).html", LETTER, "Annual Report (2).html"),
     ],
@@ -53,6 +55,39 @@ def test_in_a_folder_the_name_is_anonymized(tmp_path, name, text, expected):
     assert names_in(tmp_path / "out") == [expected]
     assert (result.text, result.edits) == ((plain := default().anonymize(text)).text, plain.edits)
     assert [note.action for note in result.notes] == [f"changed to {expected}"] * (name != expected)
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".html"])
+def test_a_file_is_renamed_only_for_a_person_or_a_hidden_value(tmp_path, suffix):
+    court, text = Anonymizer("court"), f"{LETTER} Her passport number is EP4471820."
+    plain = ["v13_014", "IMG_2041", "DSC00412", "IMG_20240105_123456", "Scan 2024-03-01 at 10.15.22", "2016"]
+    for stem in (*plain, "EP4471820", "0922334455", "Dawit_Tesfaye_v13_014"):
+        court.anonymize_file(write(tmp_path / f"{stem}{suffix}", text), f"{tmp_path}/out/")
+    renamed = {name.removesuffix(suffix) for name in names_in(tmp_path / "out")}.symmetric_difference(plain)
+    assert len(renamed) == 3 and not any(value in str(renamed) for value in ("4471820", "334455", "Dawit"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs extended attributes")
+@pytest.mark.parametrize("target", ["out/", "out/in.txt"])
+def test_an_output_is_replaced_unless_it_was_corrected(tmp_path, target):
+    source, output = write(tmp_path / "in.txt", LETTER), tmp_path / "out/in.txt"
+    for anonymizer in (Anonymizer(style="token"), default()):
+        anonymizer.anonymize_file(source, f"{tmp_path}/{target}")
+    assert output.read_text("utf-8") == RELEASED
+    write(output, "Corrected.")
+    with pytest.raises(InputError, match="was corrected by hand, so it is kept"):
+        default().anonymize_file(source, f"{tmp_path}/{target}")
+    assert (names_in(output.parent), output.read_text("utf-8")) == (["in.txt"], "Corrected.")
+
+
+def test_a_file_of_unknown_origin_is_replaced_only_if_it_is_named(tmp_path):
+    (tmp_path / "out").mkdir()
+    source, output = write(tmp_path / "in.txt", LETTER), write(tmp_path / "out/in.txt", "Saved by an editor.")
+    with pytest.raises(InputError, match="may have been corrected by hand"):
+        default().anonymize_file(source, output.parent)
+    assert output.read_text("utf-8") == "Saved by an editor."
+    default().anonymize_file(source, output)
+    assert output.read_text("utf-8") == RELEASED
 
 
 def test_a_name_in_the_file_name_helps_to_find_its_short_form(tmp_path):

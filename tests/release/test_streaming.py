@@ -9,6 +9,7 @@ import pytest
 
 from sewir import Anonymizer, InputError, Policy
 from sewir.formats import kinds
+from sewir.pipeline import Pipeline
 from sewir.release import parts
 
 NAMES = ["ጫልቱ ዋቅጅራ", "ሙስጠፋ ድንበሩ", "ሰላም ተስፋ"]
@@ -103,3 +104,51 @@ def test_a_name_keeps_its_number_and_is_known_in_later_parts(release, end):
     text = f"Mrs Hope Wells met Mr Tom Ashby. {filler}Mr Tom Ashby left; see hope wells there."
     expected = f"Mrs [PERSON_1] met Mr [PERSON_2]. {filler}Mr [PERSON_2] left; see [PERSON_1] there."
     assert release("a.txt", text.encode(), style="token")[0].decode() == expected
+
+
+FILLER = "The file was read again by the clerk."
+FOUND = "Mrs Hope Wells and Mr Tom Garroway, passport EP4471820, met ወ/ሮ ሰላም ተስፋ and አቶ ሙስጠፋ ድንበሩ."
+MISSED = "see hope wells about EP4471820 and garroway; we hope so. የሰላም ተስፋን ጉዳይ"
+
+
+def file_of(suffix, lines):
+    if suffix == "csv":
+        return "".join(f'{number},"{line}"\n' for number, line in [("no", "note"), *enumerate(lines)]).encode()
+    return "".join(json.dumps({"note": line}) + "\n" if suffix == "jsonl" else f"{line}\n\n" for line in lines).encode()
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "jsonl"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_what_one_part_hides_goes_from_every_part(release, suffix, order):
+    data = file_of(suffix, [*[FILLER] * 30, FOUND, *[FILLER] * 60, MISSED, *[FILLER] * 30][::order])
+    assert all(word in Anonymizer().anonymize(MISSED).text for word in ("hope wells", "ሰላም ተስፋ"))
+    output, hidden = release(f"a.{suffix}", data)
+    assert (output, hidden) == release(f"a.{suffix}", data, whole=True)
+    assert b"we hope so" in output and not re.search(b"(?i)wells|garroway|4471820", output)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_short_form_has_the_number_of_the_full_name_in_another_part(release, order):
+    data = file_of("txt", ["Mr Tom Ashby rang.", *[FILLER] * 60, "Mr Ashby left."][::order])
+    first, second = re.findall(rb"PERSON_\d+", release("a.txt", data, style="token")[0])
+    assert first == second
+
+
+def test_a_name_that_goes_for_one_sentence_goes_from_every_part(release):
+    lines = ["Mr Tom Ashby came to the office.", "Mrs Ida Garroway came to the office.", *[FILLER] * 60]
+    data = file_of("txt", [*lines, "Mr Tom Ashby was diagnosed with cancer and HIV."])
+    output = release("a.txt", data, extends="sensitive")[0]
+    assert b"Ashby" not in output and b"Garroway" in output
+
+
+def test_only_a_part_that_mentions_another_s_value_is_read_twice(release, monkeypatch):
+    read, rule = [], Pipeline.rule
+    monkeypatch.setattr(Pipeline, "rule", lambda self, text, *rest: read.append(text) or rule(self, text, *rest))
+    lines = [f"Mr Tom Ashby read page {number} again." for number in range(90)]
+    release("a.txt", file_of("txt", ["see hope wells", *lines, "Mrs Hope Wells rang."]))
+    assert [sum(f"page {number} " in text for text in read) for number in (0, 45, 89)] == [2, 1, 1]
+
+
+def test_a_file_s_name_loses_what_only_the_last_part_hides(release, tmp_path):
+    release("hope wells.txt", file_of("txt", [*[FILLER] * 60, "Mrs Hope Wells rang."]))
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["person.txt"]
