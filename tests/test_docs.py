@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
 from sewir import Anonymizer, Policy
-from sewir.cli import _app
+from sewir.cli.app import app
 from sewir.config import context_for, load_yaml
 from sewir.decide.styles import STYLES
 from sewir.formats.scans import tesseract
@@ -82,7 +82,7 @@ def anchors_of(page):
 
 
 def parse(arguments):
-    command = typer.main.get_command(_app)
+    command = typer.main.get_command(app)
     while hasattr(command, "commands") and not arguments[0].startswith("-"):
         command, arguments = command.commands[arguments[0]], arguments[1:]
     if arguments not in (["--help"], ["--version"]):
@@ -131,7 +131,7 @@ class Reader:
         needs_ocr = ".pdf" in line and not tesseract.is_installed()
         if not line.startswith("sewir ") or needs_ocr or ONLY_PARSED.search(shlex.join(arguments) + " "):
             return ""
-        done = CliRunner().invoke(_app, arguments, catch_exceptions=False)
+        done = CliRunner().invoke(app, arguments, catch_exceptions=False)
         assert done.exit_code == 0, f"{line}\n{done.output}"
         return done.stdout + done.stderr
 

@@ -1,55 +1,65 @@
-"""The `sewir` command."""
+"""The `sewir` command: it sets up the standard streams, and turns every failure into one line and an exit status."""
 
 import io
+import os
 import sys
-from importlib.metadata import version
-from typing import Annotated
+import threading
+from contextlib import suppress
 
-import typer
+from sewir.failures import describe_failure
 
-from sewir.cli.analyze import analyze
-from sewir.cli.anonymize import anonymize
-from sewir.cli.evaluate import evaluate
-from sewir.cli.keys import audit, keys
-from sewir.cli.knowledge import build
-from sewir.cli.options import complain
-from sewir.cli.restore import restore
-from sewir.cli.serve import serve
-from sewir.cli.train import train
-from sewir.cli.verify import verify
-from sewir.errors import SewirError
-
-# Typer's own tracebacks can print local variables, and those hold the user's text.
-_app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (anonymize, restore, verify, analyze, serve, audit, train, evaluate):
-    _app.command()(_command)
-_knowledge = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Indexes for the policy k-anonymity.")
-_knowledge.command()(build)
-_app.add_typer(_knowledge, name="knowledge")
-_app.add_typer(keys, name="keys")
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"sewir {version('sewir')}")
-        raise typer.Exit
-
-
-@_app.callback()
-def _root(
-    _: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Offline anonymization of Amharic and English text."""
+_INTERRUPTED = 130
 
 
 def main() -> None:
+    """Run the command that `sys.argv` names, and exit."""
+    _prepare_streams()
+    # Python prints a traceback for a failure in another thread or in a destructor, too.
+    hooks = threading.excepthook, sys.unraisablehook
+    threading.excepthook = sys.unraisablehook = lambda failure: _report(failure.exc_value)
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except Exception as error:
+        _report(error)
+        _drop_unwritable_output()
+        sys.exit(1)
+    finally:
+        threading.excepthook, sys.unraisablehook = hooks
+
+
+def _run() -> None:
+    from sewir.cli.app import app
+
+    try:
+        app(prog_name="sewir")
+    finally:
+        sys.stdout.flush()  # or a full disk would show only when Python shuts down
+
+
+def _prepare_streams() -> None:
+    if sys.stdout is None:  # what is printed to a closed stream must fail, and this one is open for reading
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w", encoding="utf-8")
+    if sys.stderr is None:  # `print` would put the messages into the output
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", encoding="utf-8")
+    if sys.stdout is sys.__stdout__ and isinstance(sys.stdout.buffer, io.FileIO):
+        # Under PYTHONUNBUFFERED, a write that fills the disk is cut short with no error.
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", buffering=1, encoding="utf-8", closefd=False)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Windows' default has no Ethiopic
+
+
+def _report(error: BaseException | None) -> None:
+    if error and not isinstance(error, BrokenPipeError | SystemExit):  # `head` has read all that it wants
+        with suppress(OSError):
+            print(f"sewir: {describe_failure(error)}", file=sys.stderr)
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try again when it shuts down, and print that failure."""
     try:
-        _app(prog_name="sewir")
-    except SewirError as error:
-        complain(error)
-        sys.exit(1)
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -9,6 +9,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from sewir.errors import DetectionError
+from sewir.failures import is_out_of_memory
 from sewir.networks.features import NAME, Arrays, Line, batches, select, select_tokens, tabulate
 
 KNOWN_STATES, WORD_STATES = "known_states", "word_states"
@@ -21,7 +22,7 @@ _ONE_WORD = tabulate([Line([NAME], [False])])[1]
 
 class Network:
     def __init__(self, path: Path) -> None:
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # for a program that imported it before Sewir
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # no two batches have one shape
@@ -62,7 +63,8 @@ class Network:
         try:
             outputs: list[NDArray[Any]] = self._session.run(names, {name: inputs[name] for name in self._inputs})
         except Exception as error:
-            raise DetectionError(f"the {self._name} network failed with {type(error).__name__}") from error
+            fate = "ran out of memory" if is_out_of_memory(error) else f"failed with {type(error).__name__}"
+            raise DetectionError(f"the {self._name} network {fate}") from error
         if not all(np.isfinite(output).all() for output in outputs):
             raise DetectionError(f"the {self._name} network gave no number")
         return outputs
