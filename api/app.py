@@ -60,6 +60,8 @@ def create_app(
         docs_url=None,
         redoc_url=None,
         lifespan=_lifespan,
+        # FastAPI would hand OpenTelemetry each request's address, and errors' messages, which may quote a text.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.service = service
     app.add_middleware(Guard, service=service, open_paths=_OPEN)

@@ -16,7 +16,8 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
-from sewir import ConfigurationError, Policy, SewirError
+from sewir import ConfigurationError, Policy
+from sewir.failures import describe_failure
 
 from .access.keys import Keys
 from .app import create_app
@@ -83,8 +84,8 @@ def _app_of_worker(make_app: Callable[[], ASGIApp]) -> ASGIApp:
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     try:
         return make_app()
-    except SewirError as error:
-        print(f"sewir: {error}", file=sys.stderr)
+    except Exception as error:
+        print(f"sewir: {describe_failure(error)}", file=sys.stderr)
         sys.exit(uvicorn.config.STARTUP_FAILURE)  # or it would be started again for ever
 
 

@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from sqlalchemy.exc import InterfaceError, OperationalError
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -12,10 +11,13 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..errors.problems import log_failure, problem
+from sewir.failures import is_disk_full, is_out_of_memory
+
+from ..errors.problems import NO_MEMORY, log_failure, problem
 from ..limits.body import Bodies
 from ..metrics import Metrics
 from ..service import Service
+from ..store.database import FAILURES, cause_of
 from ..store.storage import OUT_OF_REACH
 from .browsers import SECURITY_HEADERS, WRONG_HOST, check_origin, is_own_host
 from .caller import IN_SCOPE, Caller
@@ -84,7 +86,16 @@ def _answer_to(error: Exception) -> Response:
         return problem(error.status_code, error.detail, error.headers)
     if isinstance(error, ClientDisconnect):
         return problem(400, "the body was cut off")
-    log_failure(error)
-    if isinstance(error, OperationalError | InterfaceError | ConnectionError):
-        return problem(503, OUT_OF_REACH, {"Retry-After": "10"})
+    log_failure(error, cause_of(error))
+    if shortage := _shortage_behind(error):
+        return problem(503, shortage, {"Retry-After": "10"})
     return problem(500, f"the request failed with {type(error).__name__}; the server's log has the place")
+
+
+def _shortage_behind(error: Exception) -> str | None:
+    """What the server lacks, if the same request may succeed later."""
+    if is_out_of_memory(error):
+        return NO_MEMORY
+    if is_disk_full(error):
+        return "the server's disk is full"
+    return OUT_OF_REACH if isinstance(error, (*FAILURES, ConnectionError)) else None

@@ -14,12 +14,14 @@ from fastapi.responses import Response
 from starlette.exceptions import HTTPException
 
 from sewir import DetectionError, SewirError
+from sewir.failures import is_out_of_memory
 
 from ..bodies import Problem
 from ..replies import json_reply
 from .faults import POLICY_KEYS, describe_faults, keys_in
 
 MEDIA_TYPE = "application/problem+json"
+NO_MEMORY = "the server is out of memory: send the request again later, or split the text"
 
 
 def described(description: str) -> dict[str, Any]:
@@ -36,7 +38,7 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
         (413, "The body is larger than the server takes."),
         (422, "The request or its policy is wrong, or no pack covers the text's language."),
         (429, "The key has used up its rate. See Retry-After."),
-        (503, "The queue is full, or the database is out of reach. See Retry-After."),
+        (503, "The queue or the disk is full, memory is short, or the database is out of reach. See Retry-After."),
     )
 }
 
@@ -50,10 +52,10 @@ def try_later(status: int, detail: str, seconds: int) -> HTTPException:
     return HTTPException(status, detail, {"Retry-After": str(seconds)})
 
 
-def log_failure(error: BaseException) -> None:
-    """Its message may quote a text, so only its kind and its place are logged."""
+def log_failure(error: BaseException, cause: str = "") -> None:
+    """Its message may quote a text, so only its place is logged, with a `cause` that quotes none, or else its kind."""
     place = "".join(traceback.format_tb(error.__traceback__))
-    logging.getLogger("sewir").error("%s in\n%s", type(error).__name__, place)
+    logging.getLogger("sewir").error("%s in\n%s", cause or type(error).__name__, place)
 
 
 def answer_with_problems(app: FastAPI) -> None:
@@ -79,5 +81,7 @@ def answer_with_problems(app: FastAPI) -> None:
 
     @app.exception_handler(SewirError)
     async def failed(request: Request, error: SewirError) -> Response:
+        if is_out_of_memory(error):
+            return problem(503, NO_MEMORY, {"Retry-After": "10"})
         is_slow_pattern = isinstance(error.__context__, TimeoutError)
         return problem(500 if isinstance(error, DetectionError) and not is_slow_pattern else 422, str(error))

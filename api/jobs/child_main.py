@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from sewir import SewirError
+from sewir.failures import is_out_of_memory
 
 from ..engines import Engines
 from .work import Ending, Work
@@ -50,10 +51,7 @@ def main(parent: int, memory_mb: int) -> None:
 
 
 def _cause(error: Exception, memory_mb: int) -> str:
-    link: BaseException | None = error
-    while link and not isinstance(link, MemoryError):
-        link = link.__context__  # a reader may have taken it for a damaged file
-    if link:
+    if is_out_of_memory(error):
         return f"the file needs more than {memory_mb:,} MB of memory: split it"
     if isinstance(error, SewirError):
         return str(error)

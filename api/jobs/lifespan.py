@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 from typing import Annotated
 
 from fastapi import Depends, FastAPI, HTTPException, Request
-from sqlalchemy.exc import DBAPIError
 from starlette.concurrency import run_in_threadpool
 
 from sewir import ConfigurationError
@@ -68,9 +67,6 @@ async def _jobs(request: Request) -> AsyncIterator[Jobs]:
         yield getattr(request.app.state, "jobs", None) or await run_in_threadpool(jobs_of, request.app)
     except SealError as error:
         raise HTTPException(500, str(error)) from None
-    except DBAPIError as error:
-        detail = f"the database failed with {type(error).__name__}: it may be away, or its disk may be full"
-        raise try_later(503, detail, _RETRY_SECONDS) from None
 
 
 JobsDep = Annotated[Jobs, Depends(_jobs)]

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from ..access.audit import record
 from ..errors.problems import log_failure
 from ..store import shelf
-from ..store.database import Database
+from ..store.database import Database, cause_of
 
 _FURTHER_ERASURES = 3
 
@@ -41,4 +41,4 @@ def logged() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        log_failure(error)
+        log_failure(error, cause_of(error))

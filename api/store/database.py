@@ -1,5 +1,6 @@
 """Transactions, migrations and erasure, alike on SQLite and PostgreSQL."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
@@ -11,6 +12,7 @@ from alembic.runtime.migration import MigrationContext
 from filelock import FileLock
 from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from sewir import ConfigurationError
 
@@ -18,10 +20,13 @@ from .drivers import engine_for
 from .tables import Moment
 
 FORMAT = 1
+FAILURES = (DBAPIError, PoolTimeoutError, sqlite3.OperationalError)
+"""What a database raises if it is away, full or out of connections. pg8000 has no narrower class for those."""
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _LOCK = int.from_bytes(b"sewir")
 _ERASING_MILLISECONDS = 1000
 _LOCK_NOT_AVAILABLE = "55P03"
+_SERVER_STATES = ("08", "28", "53", "57")  # SQLSTATE classes: connection, login, resources, shutdown
 
 
 class Database:
@@ -65,7 +70,7 @@ class Database:
         try:
             with self.reading() as connection:
                 return connection.scalar(select(1)) == 1
-        except (DBAPIError, OSError):
+        except (*FAILURES, OSError):
             return False
 
     def erase_deleted(self) -> bool:
@@ -104,6 +109,17 @@ class Database:
                 config = Config(attributes={"connection": connection})
                 config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
                 command.upgrade(config, str(FORMAT))
+
+
+def cause_of(error: BaseException) -> str:
+    """Say why a database failed. Its own words are given only if they are about itself, and so can't quote a value."""
+    if isinstance(error, PoolTimeoutError):
+        return "all of this process's connections stayed busy"
+    if isinstance(error, DBAPIError):
+        told = _told(error)
+        if isinstance(error.orig, sqlite3.OperationalError) or told.get("C", "").startswith(_SERVER_STATES):
+            return told["M"]
+    return type(error).__name__
 
 
 def _told(error: DBAPIError) -> dict[str, str]:

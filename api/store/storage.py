@@ -12,7 +12,7 @@ from ..settings import Settings
 from .database import Database
 from .drivers import FILE
 
-OUT_OF_REACH = "the server's database is out of reach; the server's log has the cause"
+OUT_OF_REACH = "the server's database is out of reach, overloaded or full; the server's log has the cause"
 
 
 class Storage:

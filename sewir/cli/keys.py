@@ -27,7 +27,7 @@ def create(name: _Name, data: DataOption = None) -> None:
     from sewir.api.access.keys import Keys
 
     with _database(data, may_create=True) as database:
-        print(Keys(database).create(name))
+        print(Keys(database).create(name), flush=True)
         print(f"The key is shown only this once. Its hash is in {_place_of(database)}.", file=sys.stderr)
 
 
@@ -68,13 +68,17 @@ def audit(
 @contextmanager
 def _database(data: Path | None, may_create: bool = False) -> Iterator["Database"]:
     from sewir.api.settings import Settings
+    from sewir.api.store.database import FAILURES, cause_of
     from sewir.api.store.storage import Storage
 
     settings = Settings.from_environment(data=data)
     with closing(Storage(settings)) as storage:
         if not may_create and not storage.exists():
             raise ConfigurationError(f"{settings.data} holds no database: name the server's with --data or SEWIR_DATA")
-        yield storage.open()
+        try:
+            yield storage.open()
+        except FAILURES as error:
+            raise ConfigurationError(f"the database failed: {cause_of(error)}") from None
 
 
 def _place_of(database: "Database") -> str:

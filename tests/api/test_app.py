@@ -1,4 +1,6 @@
+import errno
 import json
+from unittest.mock import MagicMock, Mock
 
 import pytest
 from fastapi.testclient import TestClient
@@ -107,3 +109,28 @@ def test_a_key_guards_all_but_health():
         )
     assert client.get("/v1/languages").status_code == 401
     assert client.get("/health").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("method", "error", "cause"),
+    [
+        ("onnxruntime.InferenceSession.run", RuntimeError("Failed to allocate memory for buffer"), "out of memory"),
+        ("sewir.Anonymizer.anonymize_together", RuntimeError("can't start new thread"), "out of memory"),
+        ("sewir.Anonymizer.anonymize_together", OSError(errno.ENOSPC, SECRET), "disk is full"),
+    ],
+)
+def test_a_server_that_lacks_memory_or_disk_asks_to_try_later(client, monkeypatch, caplog, method, error, cause):
+    with monkeypatch.context() as patch:
+        patch.setattr(method, Mock(side_effect=error))
+        reply = client.post("/v1/anonymize", json={"text": SECRET})
+    assert (reply.status_code, reply.headers["retry-after"], cause in reply.json()["detail"]) == (503, "10", True)
+    assert "Almaz" not in reply.text + caplog.text
+    assert client.post("/v1/anonymize", json={"text": SECRET}).status_code == 200
+
+
+def test_a_programs_opentelemetry_gets_nothing_from_the_service(monkeypatch):
+    trace = pytest.importorskip("opentelemetry.trace")
+    monkeypatch.setattr(trace, "get_tracer_provider", lambda: provider)
+    provider = MagicMock()
+    assert TestClient(create_app(None, {}, [])).get("/health").status_code == 200
+    assert not provider.mock_calls

@@ -8,6 +8,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from fastapi.testclient import TestClient
+from sqlalchemy import create_engine
 
 from sewir import ConfigurationError
 from sewir.api.access.audit import entries
@@ -90,3 +91,23 @@ def test_postgresql_is_reached_by_its_socket_and_never_in_the_clear_against_the_
         assert connection.exec_driver_sql("SELECT inet_server_addr()").scalar() is None
     with pytest.raises(ConfigurationError, match="SSL"):
         Database(f"{postgres.url}/postgres?sslmode=require", tmp_path)
+
+
+def test_postgresqls_connection_limit_gives_503_until_it_is_lifted(postgres, tmp_path, caplog):
+    admin = create_engine(f"{postgres.url.replace(':', '+pg8000:', 1)}/postgres", isolation_level="AUTOCOMMIT")
+    with admin.connect() as connection:
+        run = connection.exec_driver_sql
+        run("CREATE ROLE limited LOGIN PASSWORD 'open'")  # a superuser has no limit
+        run("CREATE DATABASE limited OWNER limited")
+        url = f"postgresql://limited:open@{postgres.url.partition('@')[2]}/limited"
+        app = create_app(None, {}, [], settings=Settings(data=tmp_path, database_url=url, job_processes=1))
+        with TestClient(app, base_url="http://127.0.0.1") as client:
+            assert client.get("/v1/jobs").status_code == 200
+            run("ALTER ROLE limited CONNECTION LIMIT 0")
+            run("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE usename = 'limited'")
+            replies = [client.post("/v1/anonymize", json={"text": "Hello"}), *map(client.get, ("/v1/jobs", "/ready"))]
+            assert {(reply.status_code, reply.headers.get("retry-after")) for reply in replies} == {(503, "10")}
+            assert "too many connections" in caplog.text
+            run("ALTER ROLE limited CONNECTION LIMIT -1")
+            assert client.get("/v1/jobs").status_code == 200
+    admin.dispose()
