@@ -3,11 +3,10 @@
 import csv
 import io
 import re
-import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from sewir.errors import InputError
+from sewir.formats.files import write_whole
 
 # Where the list separator is a semicolon, a spreadsheet begins a new cell after one.
 _FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[ "]*[=+\-@＝＋－＠])')
@@ -27,20 +26,7 @@ def _inert(cell: str) -> str:
 
 
 def write_together(files: Mapping[Path, bytes]) -> None:
-    """All are on the disk before the first gets its name."""
-    drafts: dict[Path, Path] = {}
-    try:
-        for target, data in files.items():
-            if target.exists() and not target.is_file():
-                raise InputError(f"{target} can't be written: it is a folder or a device")
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with (draft := target.parent / f".sewir-{secrets.token_hex(8)}.tmp").open("xb") as stream:
-                drafts[target] = draft
-                stream.write(data)
-        for target, draft in drafts.items():
-            draft.replace(target)
-    except OSError as error:
-        raise InputError(f"{target} can't be written: {error.strerror}") from None
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+    """Write all the files to the disk before the first gets its name."""
+    if files:
+        (target, data), *others = files.items()
+        write_whole(target, lambda stream: stream.write(data), lambda draft: write_together(dict(others)))

@@ -4,7 +4,9 @@ import io
 import os
 import secrets
 import stat
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +14,7 @@ from sewir.errors import InputError
 from sewir.formats.text import TextFile, read_stream
 
 _MOST_PIPED = 256 << 20
+_DESCRIPTORS = Path("/proc/self/fd")
 
 
 def open_file(path: Path) -> BinaryIO:
@@ -57,22 +60,51 @@ def _identity(path: Path | int) -> tuple[int, int] | None:
 
 
 def write_whole(
-    target: Path, write: Callable[[BinaryIO], object], check: Callable[[Path], object], mode: int = 0o666
+    target: Path,
+    write: Callable[[BinaryIO], object],
+    check: Callable[[Path], object],
+    mode: int = 0o666,
+    *,
+    is_locked: bool = False,
 ) -> None:
-    """Writes a draft, which has its `mode` from the first byte, and names it once `check` has passed it."""
-    draft = target.parent / f".sewir-{secrets.token_hex(8)}.tmp"
+    """Write a draft, which has its `mode` from the first byte, and rename it to the target once `check` has passed it.
+
+    On Linux the draft has no name while it is written and checked, so it goes with a process that is killed.
+    If the caller keeps other writers out (`is_locked`), a draft that was left all the same goes with the next write.
+    """
+    draft = target.parent / f".sewir-{target.name if is_locked else secrets.token_hex(8)}.tmp"
     try:
         if target.exists() and not target.is_file():
             raise InputError(f"{target} can't be written: it is a folder or a device")
         target.parent.mkdir(parents=True, exist_ok=True)
+        draft.unlink(missing_ok=True)
         try:
-            with open(draft, "x+b", opener=lambda path, flags: os.open(path, flags, mode)) as stream:
+            with _drafting(draft, mode) as (stream, path):
                 write(stream)
                 stream.flush()
                 os.fsync(stream.fileno())
-            check(draft)
+                check(path)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{target} can't be written: {error.strerror}") from None
+
+
+@contextmanager
+def _drafting(draft: Path, mode: int) -> Iterator[tuple[BinaryIO, Path]]:
+    """A new file, and a path by which this process can read it. After the block, it is called `draft`."""
+    if (descriptor := _open_unnamed(draft.parent, mode)) is None:
+        with open(draft, "x+b", opener=lambda path, flags: os.open(path, flags, mode)) as stream:
+            yield stream, draft
+        return
+    with os.fdopen(descriptor, "r+b") as stream:
+        yield stream, (path := _DESCRIPTORS / str(descriptor))
+        os.link(path, draft, src_dir_fd=descriptor)  # given a descriptor, Python calls linkat, which follows the path
+
+
+def _open_unnamed(folder: Path, mode: int) -> int | None:
+    if sys.platform == "linux" and _DESCRIPTORS.is_dir():
+        with suppress(OSError):  # NFS and FAT have no such files
+            return os.open(folder, os.O_TMPFILE | os.O_RDWR, mode)
+    return None

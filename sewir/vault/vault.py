@@ -66,7 +66,8 @@ class Vault:
             self._read_from = None  # until the file has what is in memory
             yield contents
             text = self._sealed(key)
-            write_whole(path, lambda stream: stream.write(f"{text}\n".encode()), lambda draft: None, _OWNER_ONLY)
+            data = f"{text}\n".encode()
+            write_whole(path, lambda stream: stream.write(data), lambda draft: None, _OWNER_ONLY, is_locked=True)
             self._read_from = text, key
 
     def _refresh(self, path: Path, key: Key, *, may_be_new: bool) -> None:

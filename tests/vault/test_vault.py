@@ -139,3 +139,27 @@ def test_threads_share_a_vault():
     with ThreadPoolExecutor(4) as threads:
         outputs = list(threads.map(lambda text: TOKENS.anonymize(text, vault=vault).text, texts))
     assert [TOKENS.restore(output, vault).text for output in outputs] == texts
+
+
+KILLED = """
+import os, signal, sys
+from sewir import Anonymizer
+setattr(os, sys.argv[1], lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+Anonymizer(style="token").anonymize("Call 0911234567.", vault="vault")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a draft has a name from the start")
+@pytest.mark.parametrize(("call", "drafts"), [("fsync", 0), ("replace", 1)])
+def test_a_killed_write_leaves_no_draft_or_one_that_the_next_write_removes(tmp_path, call, drafts):
+    done = subprocess.run([sys.executable, "-c", KILLED, call], cwd=tmp_path, env=os.environ | {"SEWIR_KEY": KEY})
+    assert (done.returncode, len(list(tmp_path.glob("*.tmp")))) == (-signal.SIGKILL, drafts)
+    TOKENS.anonymize(TEXT, vault=tmp_path / "vault")
+    assert {path.name for path in tmp_path.iterdir()} <= {"vault", ".vault.lock"}
+
+
+def test_a_file_system_without_unnamed_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "O_TMPFILE", os.O_DIRECTORY, raising=False)  # as a kernel that lacks them reads it
+    result = TOKENS.anonymize(TEXT, vault=tmp_path / "vault")
+    assert TOKENS.restore(result.text, tmp_path / "vault").text == TEXT
+    assert not list(tmp_path.glob("*.tmp"))
