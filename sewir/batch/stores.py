@@ -4,7 +4,7 @@ import os
 import shutil
 import stat
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, NamedTuple, Protocol
@@ -22,6 +22,8 @@ class Entry(NamedTuple):
     """Why it can't be read."""
     size: int = 0
     is_link: bool = False
+    modified: float = 0
+    """In seconds, by the store's clock."""
 
 
 class Store(Protocol):
@@ -46,6 +48,9 @@ class Store(Protocol):
 
     def remove(self, name: str) -> None:
         """A file or a folder, if it is there."""
+
+    def remove_empty(self, folder: str) -> None:
+        """Remove a folder if it is empty, and each folder above it that is then empty."""
 
 
 def is_url(location: str) -> bool:
@@ -109,6 +114,12 @@ class Local:
             with _explained(path):
                 path.unlink(missing_ok=True)
 
+    def remove_empty(self, folder: str) -> None:
+        with suppress(OSError):
+            while folder:
+                (self.root / folder).rmdir()
+                folder = folder.rpartition("/")[0]
+
 
 def entry_at(path: Path, name: str) -> Entry:
     try:
@@ -117,7 +128,7 @@ def entry_at(path: Path, name: str) -> Entry:
         return Entry(name, "", f"it can't be read: {error.strerror}")
     if not stat.S_ISREG(status.st_mode):
         return Entry(name, "", "it is a link to a folder, a pipe or a device")
-    return Entry(name, f"{status.st_size} {status.st_mtime_ns}", size=status.st_size, is_link=is_link)
+    return Entry(name, f"{status.st_size} {status.st_mtime_ns}", "", status.st_size, is_link, status.st_mtime)
 
 
 class _Remote:
@@ -136,7 +147,8 @@ class _Remote:
         for path, about in sorted(found.items()):
             if about["type"] == "file" and not path.endswith("/"):
                 stamp = " ".join(str(about.get(key, "")) for key in ("size", "ETag", "LastModified", "mtime"))
-                yield Entry(f"{path}/".removeprefix(f"{self._root}/")[:-1], stamp, size=about["size"] or 0)
+                name, time = f"{path}/".removeprefix(f"{self._root}/")[:-1], about.get("LastModified")
+                yield Entry(name, stamp, size=about["size"] or 0, modified=time.timestamp() if time else 0)
 
     def exists(self, name: str) -> bool:
         with _explained(self.location):
@@ -171,6 +183,9 @@ class _Remote:
         with _explained(self.location):
             for path in self._files.find(self._path(name)):
                 self._files.rm_file(path)
+
+    def remove_empty(self, folder: str) -> None:
+        """An object store has no empty folders."""
 
     @contextmanager
     def _making(self, name: str) -> Iterator[str]:
