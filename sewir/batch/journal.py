@@ -166,7 +166,8 @@ class Journal:
 
     def _read_all(self, pages: Iterable[Entry]) -> list[Line]:
         """Read the pages, and return the last one's lines."""
-        lines, earlier_format_ended = [], None
+        lines: list[Line] = []
+        earlier_format_ended = None
         for page in pages:
             number, lines = self._read(page.name)
             self.by_output |= {line.output: line for line in lines}

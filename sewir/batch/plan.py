@@ -23,15 +23,16 @@ _UNSAFE_KEY = (
 _NEVER = "an input is never overwritten"
 
 
-def tasks_of(sources: Sequence[str], target: str, settings: Sequence[Path], report: Path | None) -> list[Task]:
+def tasks_of(sources: Sequence[str], target: str, settings: Sequence[Path], *records: Path | None) -> list[Task]:
     """One folder's files lie in the target as they lie in it. Of several folders, each keeps its name.
 
-    `settings` are the files that the options name. They are not anonymized.
+    `settings` are the files that the options name, and `records` the report and the mapping. None is anonymized.
     """
     places, target = list(map(located, sources)), located(target)
-    own = {located(str(path)) for path in (*settings, *filter(None, [report]))}
-    if report and _is_inside(path := located(str(report)), places) and not _is_inside(path, [target]):
-        raise InputError(f"{report} lies among the inputs, and {_NEVER}: name another report")
+    own = {located(str(path)) for path in (*settings, *filter(None, records))}
+    for record in filter(None, records):
+        if _is_inside(path := located(str(record)), places) and not _is_inside(path, [target]):
+            raise InputError(f"{record} lies among the inputs, and {_NEVER}: name another file")
     if _is_inside(target, places):
         _refuse_taken(target)
     found = [

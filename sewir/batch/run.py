@@ -8,7 +8,8 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sewir.batch.journal import STATE, Journal, Line
+from sewir.batch.folder_names import FolderNames
+from sewir.batch.journal import EARLIER, STATE, Journal, Line
 from sewir.batch.stores import Local, Store, store_at
 from sewir.batch.work import Done, Failed, Order, Task
 from sewir.batch.workers import Finished, Workers, finished
@@ -16,38 +17,75 @@ from sewir.errors import ConfigurationError, InputError
 from sewir.release.report import without_values
 
 _COMMIT_EVERY = 0.5  # seconds
+_REVISION = 2  # the runs before it read no folder's name, so their files are done anew
+_NAME_TAKEN = Failed("another input's output has the name that this one's would get: rename it")
+
+
+class Corrected(NamedTuple):
+    """In place of a new output: the earlier one was changed by hand, and is kept."""
+
+    output: str
+
+
+Ending = Done | Failed | Corrected
 
 
 class Backlog(NamedTuple):
+    """What is left to do."""
+
     tasks: list[Task]
     done_before: list[tuple[Task, str]]
     """Each with its entry in the report, as JSON, if one was kept."""
+    corrected: list[tuple[Task, Corrected]]
+    """Those that would be done anew with other settings, had their outputs not been changed by hand."""
     outdated: int
     """Those of the tasks that were done before with other settings."""
 
 
+class Leftovers(NamedTuple):
+    """What the output folder has besides the inputs' outputs."""
+
+    stale: list[str]
+    """The outputs of inputs that have since been changed, renamed or removed, or were another run's."""
+    unpruned: list[str]
+    """Those that were to be pruned, but had been changed by hand."""
+    has_earlier: bool
+    """Whether outputs without a checksum have been set aside."""
+
+
 class Run:
-    def __init__(self, order: Order, store: Store, *, keeps_reports: bool) -> None:
+    """One run of some tasks into one output folder."""
+
+    def __init__(self, order: Order, store: Store, tasks: Sequence[Task], *, keeps_reports: bool) -> None:
         self._order, self._store, self._keeps_reports = order, store, keeps_reports
-        self._journal, self._sources = Journal(store), set[str]()
-
-    def backlog(self, tasks: Sequence[Task]) -> Backlog:
-        """Removes the outputs that other settings made: they may hide less, and their files may now be refused."""
-        journal, hashes = self._journal, list(map(self._hashes, tasks))
-        present = {entry.name for entry in self._store.entries()} if journal.by_output else set()
+        self._journal = journal = Journal(store)
+        self._tasks = {self._hashes(task)[0]: task for task in tasks}
+        self._in_the_way: set[str] = set()
+        present = {entry.name for entry in store.entries()} if journal.by_output else set()
         journal.forget([output for output in journal.by_output if output not in present])
-        wanted = dict(hashes)
-        has_lost_vault = bool(self._order.vault and not Path(self._order.vault).exists())
-        ours = [line for line in journal.by_output.values() if line.source in wanted]
-        journal.withdraw(outdated := [one for one in ours if has_lost_vault or one.made_with != wanted[one.source]])
-        done, self._sources = {line.source: line for line in journal.by_output.values()}, set(wanted)
-        pairs = [(task, done.get(source)) for task, (source, _) in zip(tasks, hashes, strict=True)]
-        left = [task for task, line in pairs if not line]
-        return Backlog(left, [(task, line.report) for task, line in pairs if line], len(outdated))
+        self._folders = FolderNames(order, journal, self._with_lines())
 
-    def results(
-        self, tasks: Sequence[Task], hire: AbstractContextManager[Workers]
-    ) -> Iterator[tuple[Task, Done | Failed]]:
+    def backlog(self) -> Backlog:
+        """Removes the outputs that other settings made: they may hide less, and their files may now be refused."""
+        has_lost_vault = bool(self._order.vault and not Path(self._order.vault).exists())
+        outdated = [
+            line
+            for line in self._journal.by_output.values()
+            if (task := self._tasks.get(line.source)) and (has_lost_vault or line.made_with != self._hashes(task)[1])
+        ]
+        kept = {line.source for line in self._journal.withdraw(outdated)}
+        self._folders.forget_hits_of_empty_folders()
+        for source in sorted(kept):
+            self._folders.update(self._tasks[source])
+        pairs = list(self._with_lines())
+        return Backlog(
+            [task for task, line in pairs if not line],
+            [(task, line.report) for task, line in pairs if line and line.source not in kept],
+            [(task, Corrected(line.output)) for task, line in pairs if line and line.source in kept],
+            len(outdated) - len(kept),
+        )
+
+    def results(self, tasks: Sequence[Task], hire: AbstractContextManager[Workers]) -> Iterator[tuple[Task, Ending]]:
         """Each one's output has its name by the time it is given."""
         yield from ((task, Failed(task.entry.fault)) for task in tasks if task.entry.fault)
         if readable := [task for task in tasks if not task.entry.fault]:
@@ -61,28 +99,55 @@ class Run:
                         waiting, committed = [], time.monotonic()
                 yield from self._commit(waiting)
 
-    def close(self, *, prune: bool) -> list[str]:
-        """Gives the outputs of inputs that have since been changed, renamed or removed, or were another run's."""
-        stale = [line for line in self._journal.by_output.values() if line.source not in self._sources]
-        self._journal.withdraw(stale if prune else ())
-        self._journal.close()
-        return sorted(line.output for line in stale)
+    def outputs(self) -> list[tuple[Task, str]]:
+        """Return each task that has an output, from this run or an earlier one, with that output's path."""
+        return [(task, line.output) for task, line in self._with_lines() if line]
 
-    def _commit(self, results: Finished) -> Iterator[tuple[Task, Done | Failed]]:
-        lines: dict[str, tuple[Task, Line]] = {}
-        failures = {task: one for task, one in results if isinstance(one, Failed)}
-        for task, one in ((task, one) for task, one in results if isinstance(one, Done)):
-            earlier = self._journal.by_output.get(one.output)
-            if one.output in lines or (earlier and earlier.source in self._sources):
-                failures[task] = Failed("another input's output has the name that this one's would get: rename it")
+    def close(self, *, prune: bool) -> Leftovers:
+        """Tidy the journal, and with `prune` remove the outputs that belong to no input."""
+        lines = self._journal.by_output.values()
+        stale = [line for line in lines if line.source not in self._tasks and line.source not in self._in_the_way]
+        unpruned = {line.output for line in self._journal.withdraw(stale if prune else ())}
+        self._journal.close()
+        others = sorted(line.output for line in stale if line.output not in unpruned)
+        return Leftovers(others, sorted(unpruned), self._store.exists(EARLIER))
+
+    def _with_lines(self) -> Iterator[tuple[Task, Line | None]]:
+        lines = {line.source: line for line in self._journal.by_output.values()}
+        return ((task, lines.get(source)) for source, task in self._tasks.items())
+
+    def _commit(self, results: Finished) -> Iterator[tuple[Task, Ending]]:
+        endings, lines = dict[Task, Ending](results), dict[str, tuple[Task, Line]]()
+        done = [(task, one) for task, one in results if isinstance(one, Done)]
+        for task, one in done:
+            self._folders.update(task, one.in_folders)
+        for task, one in done:
+            folder, slash, _ = task.entry.name.rpartition("/")
+            output, digest = f"{self._folders.output_path(folder)}{slash}{one.name}", one.report["output"]["sha256"]
+            if obstacle := _NAME_TAKEN if output in lines else self._make_room(output, digest):
+                endings[task] = obstacle
             else:
-                lines[one.output] = task, Line(*self._hashes(task), one.draft, one.output, self._kept(one.report))
+                lines[output] = task, Line(*self._hashes(task), one.draft, output, self._kept(one.report), digest)
         for line, error in self._journal.commit([line for _, line in lines.values()]).items():
-            failures[lines[line.output][0]] = Failed(str(error))
-        fatal = {task: one for task, one in failures.items() if one.ends_the_run}
-        yield from ((task, failures.get(task, one)) for task, one in results if task not in fatal)
+            endings[lines[line.output][0]] = Failed(str(error))
+        fatal = {task: one for task, one in endings.items() if isinstance(one, Failed) and one.ends_the_run}
+        yield from ((task, one) for task, one in endings.items() if task not in fatal)
         if fatal:
             raise ConfigurationError(next(iter(fatal.values())).cause)
+
+    def _make_room(self, output: str, digest: str) -> Failed | Corrected | None:
+        """Remove the output that a new one replaces, or tell why the new one can't have this path."""
+        if not self._store.exists(output):
+            return None
+        earlier = self._journal.by_output.get(output)
+        if earlier and earlier.source in self._tasks:
+            return _NAME_TAKEN
+        if (earlier and not self._journal.withdraw([earlier])) or self._journal.holds(output, digest):
+            return None
+        if not earlier:
+            return Failed(f"{output} is in the output folder already, and may be a person's work: delete or move it")
+        self._in_the_way.add(earlier.source)
+        return Corrected(output)
 
     def _kept(self, entry: dict[str, Any]) -> str:
         return json.dumps(without_values(entry)) if self._keeps_reports else ""
@@ -90,16 +155,16 @@ class Run:
     def _hashes(self, task: Task) -> tuple[str, str]:
         source = f"{task.entry.name}\0{task.entry.stamp}"
         names_apart = task.shares_its_stem and bool(self._order.to)
-        return _hash(source), _hash(f"{source}\0{self._order.fingerprint}{'+' * names_apart}")
+        return _hash(source), _hash(f"{source}\0{self._order.fingerprint}\0{_REVISION}{'+' * names_apart}")
 
 
 @contextmanager
-def running(order: Order, *, keeps_reports: bool) -> Iterator[Run]:
+def running(order: Order, tasks: Sequence[Task], *, keeps_reports: bool) -> Iterator[Run]:
     """A local folder is locked. Nothing keeps two runs from one URL."""
     from filelock import FileLock, Timeout
 
     if not isinstance(store := store_at(order.target), Local):
-        yield Run(order, store, keeps_reports=keeps_reports)
+        yield Run(order, store, tasks, keeps_reports=keeps_reports)
         return
     try:
         (store.root / STATE).mkdir(parents=True, exist_ok=True)
@@ -109,7 +174,7 @@ def running(order: Order, *, keeps_reports: bool) -> Iterator[Run]:
     except OSError as error:
         raise InputError(f"{order.target} can't be written as a folder: {error.strerror}") from None
     with lock:
-        yield Run(order, store, keeps_reports=keeps_reports)
+        yield Run(order, store, tasks, keeps_reports=keeps_reports)
 
 
 def _hash(text: str) -> str:

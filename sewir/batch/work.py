@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from sewir.batch.journal import DRAFTS, STATE
+from sewir.batch.journal import DRAFTS, STATE, Hit
 from sewir.batch.stores import Entry, Local, Store, store_at
 from sewir.engine import Engine
 from sewir.errors import ConfigurationError, SewirError, VaultError
@@ -24,7 +24,7 @@ from sewir.release.release import RENAMED
 from sewir.release.report import entry_of
 from sewir.vault.vault import Vault
 
-_MARK = 8  # hexadecimal digits
+MARK = 8  # hexadecimal digits
 _SECONDS_A_MEGABYTE = 600
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
@@ -76,8 +76,11 @@ class Task:
 
 class Done(NamedTuple):
     draft: str
-    output: str
+    name: str
+    """The output's, without its folder."""
     report: dict[str, Any]
+    in_folders: list[list[Hit]]
+    """For each folder of the file's path, from the top: where its name has something that the file hides."""
 
 
 class Failed(NamedTuple):
@@ -143,12 +146,13 @@ def _released(desk: _Desk, task: Task) -> Done:
     # No two inputs may get one name, whatever the order in which they finish.
     own, new = FileName(path.name), FileName(release.public_name)
     stem = own.stem + own.suffix * (task.shares_its_stem and own.suffix != new.suffix)
-    mark = hashlib.sha256(release.input_digest.encode() + path.name.encode(errors="surrogatepass")).hexdigest()[:_MARK]
+    mark = hashlib.sha256(release.input_digest.encode() + path.name.encode(errors="surrogatepass")).hexdigest()[:MARK]
     name = (stem if new.stem == own.stem else f"{new.stem}-{mark}") + new.suffix
-    output = str(path.with_name(name))
     report = entry_of(release, with_values=order.with_values)
     report["output"]["name"] = name
     report["notes"] = [
         note | {"action": f"changed to {name}"} if note["what"] == RENAMED else note for note in report["notes"]
     ]
-    return Done(f"{drafts}/{release.public_name}", output, report)
+    mentions = (release.mentions_in(FileName(folder, is_folder=True)) for folder in path.parts[:-1])
+    in_folders = [[(edit.start, edit.end, edit.type) for edit in edits] for edits in mentions]
+    return Done(f"{drafts}/{release.public_name}", name, report, in_folders)

@@ -22,6 +22,7 @@ from sewir.cli.options import (
     read_values,
 )
 from sewir.decide.styles import STYLES
+from sewir.release.mapping import Mapping
 
 
 def anonymize(
@@ -44,6 +45,10 @@ def anonymize(
     report_values: Annotated[
         bool, typer.Option("--report-values", help="List the hidden values in the report, which makes it confidential.")
     ] = False,
+    mapping_path: Annotated[
+        Path | None,
+        typer.Option("--mapping", metavar="FILE", help="List each input and its output in a confidential .csv file."),
+    ] = None,
     policy: PolicyOption = "default",
     style: Annotated[str | None, typer.Option(help=f"{', '.join(STYLES)}.")] = None,
     language: LanguageOption = "auto",
@@ -76,6 +81,7 @@ def anonymize(
     engine = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ()).engine
     given = read_values(known or ()), read_values(keep or ()), subject
     report = engine.report(report_path, with_values=report_values) if report_path else None
+    mapping = Mapping(mapping_path) if mapping_path else None
     settings = [*(known or ()), *(keep or ()), Path(policy), *filter(None, [knowledge])]
     if timeout or prune or _is_a_run(inputs or [], output, jobs, cluster):
         from sewir.batch.plan import tasks_of
@@ -89,16 +95,22 @@ def anonymize(
             )
         if vault and cluster:
             raise typer.BadParameter("a cluster can't share a vault: use a key for consistent pseudonyms, or --jobs")
-        tasks = tasks_of(inputs, output, [*settings, *filter(None, [vault])], report_path)
-        engine.vault(vault, [*settings, *map(Path, inputs), *filter(None, [report_path])])
+        tasks = tasks_of(inputs, output, [*settings, *filter(None, [vault])], report_path, mapping_path)
+        read, target = [*settings, *map(Path, inputs)], located(output)
+        engine.vault(vault, [*read, *filter(None, [report_path, mapping_path])])
         if report:
-            report.keep_apart_from([*settings, *map(Path, inputs)], ())
+            report.keep_apart_from(read, ())
+            report.keep_out_of(Path(target))
+        if mapping:
+            mapping.keep_apart_from(read, Path(target))
         vault_path = str(vault.absolute()) if vault else None
-        order = Order(engine, *given, to, vault_path, located(output), report_values, timeout)
-        succeeded = anonymize_folders(order, tasks, jobs, cluster, report, prune=prune)
+        order = Order(engine, *given, to, vault_path, target, report_values, timeout)
+        succeeded = anonymize_folders(order, tasks, jobs, cluster, report, mapping, prune=prune)
     else:
         sources = list(map(Path, inputs)) if inputs else [STDIN]
-        succeeded = anonymize_files(engine, sources, output, to, given, vault, settings, report)
+        succeeded = anonymize_files(engine, sources, output, to, given, vault, settings, report, mapping)
+    if mapping:
+        mapping.write()
     if report:
         report.write()
     raise typer.Exit(int(not succeeded))

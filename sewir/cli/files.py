@@ -16,6 +16,7 @@ from sewir.cli.options import (
 from sewir.engine import Engine
 from sewir.errors import InputError, SewirError, VaultError
 from sewir.formats.files import refuse_overwriting
+from sewir.release.mapping import Mapping
 from sewir.release.names import Folder
 from sewir.release.paths import names_folder
 from sewir.release.release import Release, as_utf8
@@ -32,6 +33,7 @@ def anonymize_files(
     vault: Path | None,
     settings: list[Path],
     report: Report | None,
+    mapping: Mapping | None,
 ) -> bool:
     """One after another, in this process. Tells whether every file was released."""
     paths = [*sources, *settings]
@@ -40,11 +42,17 @@ def anonymize_files(
     refuse_overwriting(read, [] if to and isinstance(target, Folder) else named)
     options = (
         engine.pipeline.given(*given),
-        engine.vault(vault, [*paths, *named, *([report.path] if report else [])]),
+        engine.vault(vault, [*paths, *named, *(record.path for record in (report, mapping) if record)]),
         to,
     )
     if report:
         report.keep_apart_from(read, named)
+        if isinstance(target, Folder):
+            report.keep_out_of(target.path)
+    if mapping:
+        if not isinstance(target, Folder):
+            raise InputError("--mapping needs a folder as -o")
+        mapping.keep_apart_from(read, target.path)
     failed = False
     for number, source in enumerate(sources):
         try:
@@ -63,6 +71,8 @@ def anonymize_files(
         _tell_about(release, name_of(source))
         if report:
             report.add(name_of(source), release)
+        if mapping and release.path:
+            mapping.add(str(source.absolute()), str(release.path.absolute()))
     return not failed
 
 

@@ -4,62 +4,93 @@ import json
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from sewir.batch.run import Backlog, running
-from sewir.batch.work import Done, Failed, Order, Task
+from sewir.batch.journal import EARLIER
+from sewir.batch.run import Backlog, Corrected, Ending, Leftovers, running
+from sewir.batch.work import Failed, Order, Task
 from sewir.batch.workers import workers_for
 from sewir.cli.options import tell
 from sewir.errors import InputError
-from sewir.release.names import FileName
+from sewir.release.mapping import Mapping
+from sewir.release.names import suffix_of
 from sewir.release.report import Report
-from sewir.values import CONTACT_TYPES, PERSON
 
 _MOST_PLACES = 5
 _TELL_EVERY = 10  # seconds, where there is no terminal to draw a bar on
 
 
 def anonymize_folders(
-    order: Order, tasks: Sequence[Task], jobs: int | None, cluster: str | None, report: Report | None, *, prune: bool
+    order: Order,
+    tasks: Sequence[Task],
+    jobs: int | None,
+    cluster: str | None,
+    report: Report | None,
+    mapping: Mapping | None = None,
+    *,
+    prune: bool,
 ) -> bool:
     """Whether every file was released."""
     started, say = time.monotonic(), partial(tell, order.target, "")
-    with running(order, keeps_reports=bool(report)) as run:
-        backlog = run.backlog(tasks)
+    with running(order, tasks, keeps_reports=bool(report)) as run:
+        backlog = run.backlog()
         if backlog.outdated:
             say(f"the policy or another setting has changed, so {backlog.outdated:,} files are done anew")
         if report:
             _report_earlier(order, backlog, report)
         try:
-            counts = _followed(run.results(backlog.tasks, workers_for(jobs, cluster, say)), backlog, report)
+            results = run.results(backlog.tasks, workers_for(jobs, cluster, say))
+            counts = _followed(chain(backlog.corrected, results), backlog, report)
         except KeyboardInterrupt:
             say("interrupted: the same command goes on from here")
             raise
-        stale = run.close(prune=prune)
+        leftovers, outputs = run.close(prune=prune), run.outputs()
+    _tell_about_leftovers(leftovers, say, prune=prune)
+    if mapping:
+        for task, output in outputs:
+            mapping.add(f"{task.source.rstrip('/')}/{task.entry.name}", f"{order.target}/{output}")
+    elif renamed := sum(_is_renamed(task.entry.name, output) for task, output in outputs):
+        say(f"{renamed:,} outputs have another name or folder than their inputs: --mapping FILE tells which is which")
+    kept = f", {counts['corrected']:,} corrected by hand and kept" * bool(counts["corrected"])
+    files = f"{counts['released']:,} released, {len(backlog.done_before):,} done before, {counts['failed']:,} failed"
+    say(
+        f"{files}{kept}; {counts['hidden']:,} hidden, {counts['to check']:,} files to check; "
+        f"{time.monotonic() - started:,.1f} s"
+    )
+    return not counts["failed"]
+
+
+def _is_renamed(name: str, output: str) -> bool:
+    """Another suffix alone is no other name."""
+    return not output.startswith(f"{name.removesuffix(suffix_of(name))}.") and output != name
+
+
+def _tell_about_leftovers(leftovers: Leftovers, say: Callable[[str], None], *, prune: bool) -> None:
+    stale, unpruned, has_earlier = leftovers
     if stale and prune:
         say(f"{len(stale):,} outputs were removed, since no input is theirs")
     elif stale:
         some = ", ".join(stale[:_MOST_PLACES])
         say(f"check this ({len(stale):,} outputs belong to no input as it is now, and --prune removes them: {some})")
-    for folder in _telling_folders(order, backlog.tasks):
-        tell(folder, "", "check this (a folder keeps its name, and this one may be personal)")
-    say(
-        f"{counts['released']:,} released, {len(backlog.done_before):,} done before, {counts['failed']:,} failed; "
-        f"{counts['hidden']:,} hidden, {counts['to check']:,} files to check; {time.monotonic() - started:,.1f} s"
-    )
-    return not counts["failed"]
+    for output in unpruned:
+        say(f"check this ({output} belongs to no input, but was corrected by hand, so it is kept)")
+    if has_earlier:
+        say(f"check this ({EARLIER} has outputs of an earlier release: copy any corrections from them, and delete it)")
 
 
-def _followed(results: Iterable[tuple[Task, Done | Failed]], backlog: Backlog, report: Report | None) -> Counter[str]:
+def _followed(results: Iterable[tuple[Task, Ending]], backlog: Backlog, report: Report | None) -> Counter[str]:
     counts, console, told = Counter[str](), Console(stderr=True), time.monotonic()
     columns, before = (*Progress.get_default_columns(), MofNCompleteColumn()), len(backlog.done_before)
     with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Anonymizing", total=(total := before + len(backlog.tasks)), completed=before)
+        bar = progress.add_task(
+            "Anonymizing", total=(total := before + len(backlog.corrected) + len(backlog.tasks)), completed=before
+        )
         for done, (task, result) in enumerate(results, before + 1):
             counts += _tell_about(task.entry.name, result, report)
             progress.advance(bar)
@@ -79,7 +110,13 @@ def _report_earlier(order: Order, backlog: Backlog, report: Report) -> None:
         tell(report.path, "", f"check this (it lacks the values of {len(backlog.done_before):,} files done before)")
 
 
-def _tell_about(name: str, result: Done | Failed, report: Report | None) -> Counter[str]:
+def _tell_about(name: str, result: Ending, report: Report | None) -> Counter[str]:
+    if isinstance(result, Corrected):
+        cause = f"its output {result.output} was corrected by hand, so it is kept: delete it to have it made anew"
+        tell(name, "", f"check this ({cause})")
+        if report:
+            report.add_refusal(name, InputError(cause))
+        return Counter(corrected=1)
     if isinstance(result, Failed):
         print(f"sewir: {name}: {result.cause}", file=sys.stderr)
         if report:
@@ -93,19 +130,3 @@ def _tell_about(name: str, result: Done | Failed, report: Report | None) -> Coun
     if report:
         report.add_entry(name, result.report)
     return Counter({"released": 1, "hidden": result.report["hidden"], "to check": bool(places)})
-
-
-def _telling_folders(order: Order, tasks: Iterable[Task]) -> list[str]:
-    pipeline = order.engine.pipeline
-    given = pipeline.given(order.known, order.keep, order.subject)
-
-    def is_telling(name: FileName) -> bool:
-        try:
-            edits = pipeline.anonymize([name.segment.text], given, None)[0].edits
-        except InputError:
-            return True
-        return any(edit.type in (PERSON, *CONTACT_TYPES) for edit in edits)
-
-    folders = dict.fromkeys(folder for task in tasks for folder in task.entry.name.split("/")[:-1])
-    names = {folder: FileName(folder) for folder in folders}
-    return [folder for folder, name in names.items() if name.may_tell(order.engine.router) and is_telling(name)]

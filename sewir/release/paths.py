@@ -26,6 +26,8 @@ def release_path(
     refuse_overwriting(inputs, outputs)
     if report:
         report.keep_apart_from(inputs, outputs or [Path(target, source.name)])
+        if not outputs:
+            report.keep_out_of(Path(target))
     place = outputs[0] if outputs else Folder(Path(target), inputs)
     with open_file(source) as stream:
         release = release_stream(stream, source.name, str(source), place)

@@ -15,6 +15,7 @@ from sewir.errors import ConfigurationError, SewirError
 from sewir.formats.files import refuse_overwriting, write_whole
 from sewir.networks.manifest import MANIFEST_FILE, checksum
 from sewir.packs.pack import MODELS, Pack
+from sewir.release.mapping import refuse_among_outputs
 from sewir.release.release import Release, Releaser, as_utf8
 from sewir.release.report_page import as_page
 
@@ -38,6 +39,11 @@ class Report:
         refuse_overwriting(inputs, [self.path])
         if any(output.resolve() == self.path.resolve() for output in outputs):
             raise ConfigurationError(f"{self.path} is named for both an output and the report: name another report")
+
+    def keep_out_of(self, folder: Path) -> None:
+        """Raise if the report names the inputs and their values, and would lie in the output folder."""
+        if self._with_values:
+            refuse_among_outputs(self.path, folder)
 
     def add(self, source_name: str, release: Release) -> None:
         self.add_entry(source_name, entry_of(release, with_values=self._with_values))

@@ -68,6 +68,19 @@ def test_a_run_reads_and_writes_s3(sewir, archive, tree, root, s3):
         tasks_of(["s3://archive/in", "s3://archive/typo"], "out", [], None)
 
 
+def test_on_s3_a_folder_is_renamed_and_a_correction_is_kept(sewir, s3):
+    command = "anonymize", "s3://archive/in", "-o", "s3://archive/out", "--jobs", 1
+    s3.pipe_file("archive/in/hope wells/a.txt", b"Call 0911234567.")
+    sewir(*command)
+    s3.pipe_file("archive/out/hope wells/a.txt", b"Corrected.")
+    s3.pipe_file("archive/in/hope wells/b.txt", b"Mrs Hope Wells rang.")
+    assert b"1 corrected by hand and kept" in sewir(*command, "--style", "token").stderr
+    outputs = {
+        re.sub("-[0-9a-f]{8}", "", key): s3.cat_file(key) for key in s3.find("archive/out") if ".sewir" not in key
+    }
+    assert outputs == {"archive/out/person/a.txt": b"Corrected.", "archive/out/person/b.txt": b"Mrs [PERSON_1] rang."}
+
+
 def test_a_key_that_is_no_path_inside_a_folder_is_refused(sewir, tree, tmp_path, s3):
     (tmp_path / "mine.txt").write_bytes(b"mine")
     bad = ["../mine.txt", "a/../../mine.txt", f"{tmp_path}/mine.txt", "a//b.txt", "./b.txt", "..\\mine.txt", "C:/b.txt"]

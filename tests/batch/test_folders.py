@@ -1,5 +1,7 @@
+import csv
 import json
 import os
+import re
 import shutil
 import signal
 import sys
@@ -42,15 +44,16 @@ def test_a_tree_is_mirrored_and_a_bad_file_is_reported_and_skipped(sewir, archiv
     outputs, told = tree(source / "out"), done.stderr.decode()
     assert done.returncode == 1
     assert expected.items() <= outputs.items()
-    assert sorted(name[:14] for name in outputs.keys() - expected.keys())[0] == "Chaltu Wakjira"
-    assert [name[:7] for name in outputs if "/" not in name] == ["person-"] * 2
+    renamed = sorted(re.sub("-[0-9a-f]{8}", "", name) for name in outputs.keys() - expected.keys())
+    assert renamed == ["person.txt", "person.txt", "person/letter.docx"]
     assert all(
-        part in told for part in ("sewir: 2000/cut.pdf: ", "9 released, 0 done before, 1 failed", "Wakjira: check this")
+        part in told
+        for part in ("sewir: 2000/cut.pdf: ", "9 released, 0 done before, 1 failed", "3 outputs have another")
     )
     report = (tmp_path / "report.json").read_text("utf-8")
     assert sorted(file["status"] for file in json.loads(report)["files"]) == ["refused"] + ["released"] * 9
     state = b"".join(path.read_bytes() for path in (source / "out/.sewir").rglob("*.json"))
-    assert "Ashby" not in report + state.decode()
+    assert not re.search("Ashby|Wakjira", report + state.decode())
 
 
 def test_only_what_has_changed_is_done_again(sewir, archive, tmp_path):
@@ -96,6 +99,22 @@ def test_a_journal_of_format_1_names_the_draft_that_a_kill_left(sewir, archive, 
     assert not list((tmp_path / "out").rglob("unnoted.txt"))
 
 
+@pytest.mark.parametrize("inputs", [["in"], ["in/Rosalind Ashby/=Tom_Ashby.txt", "in/v13_014.txt"]])
+def test_the_mapping_tells_which_output_is_which(sewir, tree, tmp_path, inputs):
+    (tmp_path / "in/Rosalind Ashby").mkdir(parents=True)
+    texts = {tmp_path / "in/Rosalind Ashby/=Tom_Ashby.txt": "The first.", tmp_path / "in/v13_014.txt": "The second."}
+    for path, text in texts.items():
+        path.write_text(text, encoding="utf-8")
+    command = "anonymize", *inputs, "-o", "out", "--policy", "court", "--jobs", 1
+    if inputs == ["in"]:  # it can be had afterwards
+        sewir(*command)
+    assert sewir(*command, "--mapping", "names.csv").returncode == 0
+    rows = list(csv.DictReader((tmp_path / "names.csv").read_text("utf-8-sig").splitlines()))
+    assert {Path(row["input"]): Path(row["output"]).read_text("utf-8") for row in rows} == texts
+    assert "v13_014.txt" in tree(tmp_path / "out") and "Ashby" not in str(tree(tmp_path / "out"))
+    assert sys.platform == "win32" or (tmp_path / "names.csv").stat().st_mode & 0o077 == 0
+
+
 def test_names_that_would_meet_stay_apart(sewir, tree, tmp_path):
     (tmp_path / "in").mkdir()
     for name in ("a.html", "a.txt", "b.html"):
@@ -110,6 +129,10 @@ def test_names_that_would_meet_stay_apart(sewir, tree, tmp_path):
         (["in"], b"a folder as -o"),
         (["in", "-o", "in"], b"never overwritten"),
         (["in/2000", "-o", "in"], b"never overwritten"),
+        (["in", "-o", "out", "--mapping", "in/names.csv"], b"never overwritten"),
+        (["in", "-o", "out", "--mapping", "out/.sewir/names.csv"], b"among the outputs"),
+        (["in", "-o", "out", "--report", "out/r.json", "--report-values"], b"among the outputs"),
+        (["in/2000/0.txt", "-o", "out/", "--mapping", "out/names.csv"], b"among the outputs"),
     ],
 )
 def test_a_run_that_cannot_be_right_does_not_start(sewir, archive, tree, arguments, cause):

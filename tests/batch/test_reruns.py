@@ -1,8 +1,10 @@
 """Runs with one worker inside this process, so that each costs little."""
 
 import errno
+import hashlib
 import json
 import os
+import re
 import shutil
 from concurrent.futures import Future
 from contextlib import nullcontext
@@ -10,9 +12,11 @@ from contextlib import nullcontext
 import pytest
 
 from sewir import Anonymizer, ConfigurationError, InputError
-from sewir.batch import work
+from sewir.batch import stores, work
 from sewir.batch.plan import tasks_of
 from sewir.cli import folders
+from sewir.formats import kinds
+from sewir.release import parts
 
 LETTER = "Mrs Rosalind Ashby wrote."
 
@@ -48,10 +52,10 @@ def run(engine, put, tmp_path, monkeypatch, capsys):
     """Anonymizes `in` to `out`, and gives what was told."""
     monkeypatch.setattr(folders, "workers_for", lambda *_: nullcontext(Inline()))
 
-    def go(*, to=None, vault=None, report=False, values=False, prune=False):
-        order = work.Order(engine, [], [], None, to, vault, str(tmp_path / "out"), values, None)
+    def go(*, to=None, vault=None, report=False, values=False, prune=False, known=(), keep=(), source="in"):
+        order = work.Order(engine, list(known), list(keep), None, to, vault, str(tmp_path / "out"), values, None)
         record = engine.report(tmp_path / "r.json", with_values=values) if report else None
-        folders.anonymize_folders(order, tasks_of(["in"], "out", [], None), 1, None, record, prune=prune)
+        folders.anonymize_folders(order, tasks_of([source], "out", [], None), 1, None, record, prune=prune)
         go.files = record and record.contents()["files"]
         work._desk.cache_clear()
         return capsys.readouterr().err
@@ -115,6 +119,155 @@ def test_a_journal_of_format_2_is_read(run, put, root, tmp_path):
     assert "removes them: 1999/noted.txt" in run()
     (page,) = tmp_path.glob("out/.sewir/journal/*")
     assert json.loads(json.loads(page.read_text("utf-8"))["lines"][0][4])["hidden"] == 1
+
+
+def test_a_journal_of_format_3_is_read(run, put, tree, root, tmp_path):
+    """It was left by a kill while a folder was being renamed, and one of its outputs has been corrected."""
+    put("in/a.txt")
+    shutil.copytree(root / "tests/fixtures/journal-3", tmp_path / "out/.sewir")
+    put("out/hope wells/corrected.txt", "Corrected.")
+    assert "removes them: person-0a1b2c3d/corrected.txt, person-0a1b2c3d/noted.txt" in run()
+    assert "person-0a1b2c3d/corrected.txt belongs to no input, but was corrected by hand" in run(prune=True)
+    assert paths_in(tmp_path / "out") == ["a.txt", "person", "person/corrected.txt"]
+
+
+def paths_in(folder):
+    """Of files and folders, without their marks."""
+    paths = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if ".sewir" not in path.parts)
+    return sorted(re.sub("-[0-9a-f]{8}", "", path) for path in paths)
+
+
+@pytest.mark.parametrize(
+    ("folder", "text", "expected"),
+    [
+        ("Rosalind Ashby HIV file", "Nothing personal.", "person HIV file"),
+        ("2016/Rosalind_Ashby/letters/0911234567", LETTER, "2016/person/letters/phone"),
+        ("Rosalind.Ashby/Tom.Ash", "Mr Tom Ash wrote.", "person/person"),
+        ("የአልማዝ ከበደ መዝገብ", "ወ/ሮ አልማዝ ከበደ ቀረቡ።", "የግለሰብ-ቧ መዝገብ"),
+        ("hope wells/garroway notes", "Mrs Hope Wells met Mr Tom Garroway.", "person/person notes"),
+        ("EP4471820", "Her passport number is EP4471820.", "ID-number"),
+        ("Cassation/Volume 13/hope/v13_014", "Mrs Hope Wells rang.", "Cassation/Volume 13/hope/v13_014"),
+    ],
+)
+def test_a_folder_s_name_is_anonymized_as_a_file_s_is(run, put, tmp_path, folder, text, expected):
+    put(f"in/{folder}/a.txt", "Nothing personal."), put(f"in/{folder}/b.txt", text)
+    run()
+    above = [expected.rsplit("/", depth)[0] for depth in range(expected.count("/") + 1)]
+    assert paths_in(tmp_path / "out") == sorted([*above, f"{expected}/a.txt", f"{expected}/b.txt"])
+
+
+def test_a_huge_file_s_names_count_for_its_folder(run, put, tmp_path, monkeypatch):
+    monkeypatch.setitem(parts.HUGE, kinds.TEXT, 10)
+    put("in/hope wells/a.txt", "Mrs Hope Wells rang.")
+    run()
+    assert paths_in(tmp_path / "out") == ["person", "person/a.txt"]
+
+
+def test_folders_stay_apart_and_keep_their_new_names(run, put, tree, tmp_path):
+    def folders():
+        return {data: name.rpartition("/")[0] for name, data in tree(tmp_path / "out").items()}
+
+    put("in/Rosalind Ashby/a.txt", "one"), put("in/Harriet Featherby/a.txt", "two"), put("in/person/a.txt", "three")
+    run()
+    first = folders()
+    assert len(set(first.values())) == 3
+    shutil.rmtree(tmp_path / "out")
+    run()
+    assert folders() == first
+    put("in/Rosalind Ashby/a.txt", "one more"), put("in/Dawit Tesfaye/a.txt", "four")
+    run(known=["another option"])
+    assert folders()[b"one more"] == first[b"one"]
+    (tmp_path / "in").rename(tmp_path / "moved")
+    put("moved/Harriet Featherby/b.txt", "a larger file")
+    assert "1 released, 4 done before" in run(known=["another option"], source="moved")
+    assert folders()[b"a larger file"] == folders()[b"two"] == first[b"two"]
+
+
+def test_a_later_file_renames_its_folder_for_good(run, put, tree, tmp_path):
+    put("in/hope wells/old/a.txt", "Nothing personal.")
+    run()
+    put("out/hope wells/mine.txt"), put("out/hope wells/old/a.txt", "Corrected.")
+    telling = put("in/hope wells/b.txt", "Mrs Hope Wells rang.")
+    assert "1 released, 1 done before" in run()
+    telling.unlink()
+    put("in/hope wells/c.txt", "Nothing personal.")
+    run(prune=True)
+    assert paths_in(tmp_path / "out") == ["person", "person/c.txt", "person/mine.txt", "person/old", "person/old/a.txt"]
+    assert b"Corrected." in tree(tmp_path / "out").values()
+
+
+def test_known_and_kept_values_count_in_a_folder_s_name(run, put, tmp_path):
+    put("in/Rosalind Ashby/blue nile two/a.txt", "Nothing personal.")
+    run()
+    run(keep=["Rosalind Ashby"], known=["Blue Nile Two"])
+    assert paths_in(tmp_path / "out") == ["Rosalind Ashby", "Rosalind Ashby/person", "Rosalind Ashby/person/a.txt"]
+
+
+@pytest.mark.parametrize("moves", range(4))
+def test_a_run_that_is_killed_as_it_renames_a_folder_goes_on(run, put, tmp_path, monkeypatch, moves):
+    put("in/hope wells/a.txt", "one"), put("in/hope wells/b.txt", "two")
+    run()
+    put("in/hope wells/c.txt", "Mrs Hope Wells rang."), put("in/hope wells/d.txt", "four")
+    move, left = stores.Local.move, iter(range(moves))
+
+    def move_or_die(*arguments):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+        move(*arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(stores.Local, "move", move_or_die)
+        run()
+    assert "0 failed" in run()
+    assert paths_in(tmp_path / "out") == ["person", *(f"person/{name}.txt" for name in "abcd")]
+
+
+def test_a_corrected_output_outlives_other_options_a_new_input_and_pruning(run, put, tree, tmp_path):
+    source = put("in/a.txt")
+    put("in/b.txt")
+    run()
+    put("out/a.txt", "Corrected.")
+    told = run(known=["wrote"], report=True)
+    assert "a.txt: check this (its output a.txt was corrected by hand, so it is kept" in told
+    assert [one["status"] for one in run.files] == ["refused", "released"]
+    assert tree(tmp_path / "out")["a.txt"] == b"Corrected." and b"wrote" not in tree(tmp_path / "out")["b.txt"]
+    put("in/a.txt", "Another text.")
+    assert "1 corrected by hand and kept" in run(prune=True)
+    source.unlink()
+    assert "a.txt belongs to no input, but was corrected by hand" in run(prune=True)
+    assert tree(tmp_path / "out")["a.txt"] == b"Corrected."
+    put("in/a.txt"), (tmp_path / "out/a.txt").unlink()
+    run()
+    assert tree(tmp_path / "out")["a.txt"] == b"Mrs [person] wrote."
+
+
+def test_a_file_that_no_run_wrote_is_not_overwritten(run, put, tree, tmp_path):
+    put("in/a.txt"), put("in/b.txt"), put("out/a.txt", "Mine."), put("out/b.txt", "Mrs [person] wrote.")
+    told = run()
+    assert "a.txt is in the output folder already" in told and "1 released, 0 done before, 1 failed" in told
+    assert tree(tmp_path / "out")["a.txt"] == b"Mine."
+
+
+@pytest.mark.parametrize(("number", "has_report"), [(1, False), (2, False), (2, True)])
+def test_no_correction_is_lost_from_a_folder_of_an_earlier_format(run, put, tree, tmp_path, number, has_report):
+    """Those formats noted no checksums, and kept the folders' names."""
+    lines, released = [], "Mrs [person] wrote."
+    outputs = {"untouched": released, "corrected": "Corrected.", "long ago": "Corrected long ago."}
+    for name, text in outputs.items():
+        status = put(f"in/Rosalind Ashby/{name}.txt").stat()
+        source = hashlib.sha256(f"Rosalind Ashby/{name}.txt\0{status.st_size} {status.st_mtime_ns}".encode())
+        report = json.dumps({"output": {"sha256": hashlib.sha256(released.encode()).hexdigest()}}) * has_report
+        lines.append([source.hexdigest()[:32], "0", ".sewir/drafts/0/a.txt", f"Rosalind Ashby/{name}.txt", report])
+        os.utime(put(f"out/Rosalind Ashby/{name}.txt", text), (0, 3000 if name == "corrected" else 1000))
+    page = json.dumps({"format": number, "lines": [line[: 3 + number] for line in lines]})
+    os.utime(put("out/.sewir/journal/000000000001.json", page), (0, 2000))
+
+    told = run()
+    assert paths_in(tmp_path / "out") == ["person", *(f"person/{name}.txt" for name in sorted(outputs))]
+    assert f"{1 + has_report} corrected by hand and kept" in told
+    assert b"Corrected." in tree(tmp_path / "out").values()
+    set_aside = [path.read_text("utf-8") for path in tmp_path.glob("out/.sewir/earlier/*/*")]
+    assert (set_aside, ".sewir/earlier" in told) == (["Corrected long ago."] * (not has_report), not has_report)
 
 
 def test_a_lost_vault_is_filled_anew(run, put, tmp_path):
