@@ -2,7 +2,7 @@
 
 import json
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -24,9 +24,17 @@ from sewir.cli.options import (
     pipeline,
     tell_notes,
 )
+from sewir.engine import Engine
+from sewir.formats import kinds
+from sewir.formats.layout import Layout
 from sewir.release.audit import Audit, Auditor
+from sewir.release.outcome import Anonymize
+from sewir.release.release import Opened
+from sewir.verify.pairing import Pair
 
 _FORMAT = 1
+_ADVICE = "Check --original, and give the --policy and --known that the file was made with."
+_SCANNED = (kinds.PDF, kinds.PNG, kinds.JPEG, kinds.TIFF)
 _MESSAGES = {
     "found": "{} is still there",
     "covered": "{} under a black box can still be copied",
@@ -41,7 +49,10 @@ def verify(
     source: Annotated[Path, typer.Argument(metavar="FILE", help="A document, or - for standard input.")],
     policy: PolicyOption = "default",
     original: Annotated[
-        Path | None, typer.Option("--original", metavar="FILE", help="Also search for what is hidden in this file.")
+        Path | None,
+        typer.Option(
+            "--original", metavar="FILE", help="What FILE was made from. Also search for what is hidden in it."
+        ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object.")] = False,
     with_values: Annotated[bool, typer.Option("--values", help="Quote what is found.")] = False,
@@ -59,17 +70,39 @@ def verify(
     releaser, rule = pipeline(anonymizer, known, keep, subject)
     with ExitStack() as stack:
         files = [stack.enter_context(opened(releaser, path)) for path in (source, original) if path]
-        audit = Auditor(releaser, rule).audit(*files)
+        audit, mismatch = _audited(anonymizer.engine, rule, *files)
+    is_clean = audit.is_clean and not mismatch
     if as_json:
-        print(json.dumps(_as_object(audit, with_values), ensure_ascii=False))
+        verdict = {"format": _FORMAT, "clean": is_clean, "mismatch": mismatch}
+        print(json.dumps(verdict | _as_object(audit, with_values), ensure_ascii=False))
     else:
         for one in audit.remnants:
             quote = f": {one.value!r}" if with_values and one.value else ""
             print(f"{one.place or 'the file'}: {_MESSAGES[one.cause].format(one.type)}{quote}")
         tell_notes(name_of(source), audit.notes)
         left = sum(one.is_left for one in audit.remnants)
-        print(f"{left:,} left to hide" if left else "Nothing was found that the policy would hide.")
-    raise typer.Exit(int(not audit.is_clean))
+        if left or not mismatch:
+            print(f"{left:,} left to hide" if left else "Nothing was found that the policy would hide.")
+        if mismatch:
+            print(f"The files don't belong together: {mismatch}. {_ADVICE}")
+    raise typer.Exit(int(not is_clean))
+
+
+def _audited(engine: Engine, rule: Anonymize, file: Opened, original: Opened | None = None) -> tuple[Audit, str | None]:
+    """What is left in the file, and why it is no release of the original. Then nothing is taken for invented."""
+    audit = Auditor(engine.releaser, rule).audit(file, original)
+    if not original:
+        return audit, None
+    before, after = Layout(original.source.segments), Layout(file.source.segments)
+    removed = [(edit.start, edit.end) for edit in rule(before).result.edits]
+    if file.kind is not original.kind:  # --to txt gives only what is shown
+        removed += [before.span(index) for index, segment in enumerate(before.segments) if not segment.is_shown]
+    pair = Pair(before.text, removed, after.text, engine.pipeline.placeholder, engine.router)
+    new = {(one.type, one.value) for one in audit.remnants if one.cause == "new"}
+    if mismatch := pair.mismatch(new, is_scanned=file.kind in _SCANNED):
+        remnants = [replace(one, cause="found") if one.cause == "new" else one for one in audit.remnants]
+        audit = audit._replace(remnants=remnants)
+    return audit, mismatch
 
 
 def _as_object(audit: Audit, with_values: bool) -> dict[str, object]:
@@ -77,4 +110,4 @@ def _as_object(audit: Audit, with_values: bool) -> dict[str, object]:
         {"cause": one.cause, "place": one.place, "type": one.type} | ({"value": one.value} if with_values else {})
         for one in audit.remnants
     ]
-    return {"format": _FORMAT, "clean": audit.is_clean, "findings": findings, "notes": list(map(asdict, audit.notes))}
+    return {"findings": findings, "notes": list(map(asdict, audit.notes))}

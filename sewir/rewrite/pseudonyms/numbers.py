@@ -78,8 +78,6 @@ class Numbers:
         return self._filled(decision, places, invent(scene, "code", value, make))
 
     def phone(self, decision: Decision) -> str | None:
-        import phonenumbers
-
         text, places = self._scene.document.text, self._places(decision, str.isdecimal)
         digits = "".join(text[place] for place in places)
         country, kept = _country_of(digits, is_international=bool(_COUNTRY.match(text, decision.start)))
@@ -87,13 +85,7 @@ class Numbers:
 
         def make(draws: Draws) -> str | None:
             number = ((plan.unassigned if plan else "") + scrambled(national, draws, ()))[: len(national)]
-            if not country:
-                return None if VALIDATORS["national_phone"](digits[:kept] + number) else number
-            try:
-                is_real = phonenumbers.is_valid_number(phonenumbers.parse(f"+{country}{number}"))
-            except phonenumbers.NumberParseException:
-                is_real = False
-            return None if is_real else number
+            return None if _is_valid(country, digits[:kept], number) else number
 
         other = invent(self._scene, "phone", national, make) if national else None
         if other and country:  # an answer may write it with or without the country's code
@@ -140,6 +132,24 @@ class Numbers:
         return self._scene.spliced(
             *decision[:2], ((place, place + 1, new) for place, new in zip(places, cased, strict=True))
         )
+
+
+def is_assigned(phone: str) -> bool:
+    """Whether a phone number is in a range that its country has assigned, as no invented one is."""
+    digits = "".join(filter(str.isdecimal, phone))
+    country, kept = _country_of(digits, is_international=bool(_COUNTRY.match(phone)))
+    return bool(country) and _is_valid(country, digits[:kept], digits[kept:])
+
+
+def _is_valid(country: str, opening: str, national: str) -> bool:
+    import phonenumbers
+
+    if not country:
+        return VALIDATORS["national_phone"](opening + national)
+    try:
+        return phonenumbers.is_valid_number(phonenumbers.parse(f"+{country}{national}"))
+    except phonenumbers.NumberParseException:
+        return False
 
 
 def _country_of(digits: str, *, is_international: bool) -> tuple[str, int]:
