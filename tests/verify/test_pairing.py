@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from sewir import Anonymizer
-from sewir.cli import _app
+from sewir.cli.app import app
 from sewir.decide.styles import STYLES
 
 LETTER = """Dear {}, your appointment at the clinic is on {}. Please bring your card and arrive early.
@@ -29,7 +29,7 @@ def verify(tmp_path):
             if isinstance(text, str):
                 paths[index] = tmp_path / f"{index}.txt"
                 paths[index].write_text(text, "utf-8")
-        done = CliRunner().invoke(_app, ["verify", str(paths[0]), "--original", str(paths[1]), "--json", *options])
+        done = CliRunner().invoke(app, ["verify", str(paths[0]), "--original", str(paths[1]), "--json", *options])
         return done.exit_code, json.loads(done.stdout)
 
     return run
