@@ -1,6 +1,7 @@
 """Settings that hide more or less than a mention: a telling title, a town in a court's name, a date's year."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 import regex
 
@@ -15,7 +16,7 @@ from sewir.link.linker import Linking
 from sewir.link.values import value_key
 from sewir.packs.lexicon import Lexicon
 from sewir.route.document import Document
-from sewir.values import DATE_OF_BIRTH, DATE_TIME, LOCATION, ORGANIZATION, PERSON
+from sewir.values import DATE_OF_BIRTH, DATE_TIME, LOCATION, ORGANIZATION, OTHER, PERSON
 
 _YEAR = regex.compile(r"(?<![0-9])(?:1[6-9]|20)[0-9]{2}(?![0-9])|[፩-፺]{1,2}፻[፩-፺]{0,2}")
 _SHORT_YEAR = regex.compile(r"(?<=[0-9][./-][0-9]{1,2}[./-])[0-9]{2}(?![0-9])")
@@ -30,7 +31,7 @@ def adjusted(policy: Policy, document: Document, linking: Linking, decisions: li
         decisions = [piece for decision in decisions for piece in _without_years(document, decision)]
     if policy.hide_identifiers:
         decisions = list(_with_titles(document, linking, decisions))
-    return decisions
+    return _with_wholes(document, linking, decisions) if document.view.wholes else decisions
 
 
 def within_segments(document: Document, layout: Layout, decisions: list[Decision]) -> list[Decision]:
@@ -41,6 +42,18 @@ def within_segments(document: Document, layout: Layout, decisions: list[Decision
         for start, end in layout.pieces(*view.original_span(decision.start, decision.end))
         if view.offset(start) < view.offset(end)
     ]
+
+
+def _with_wholes(document: Document, linking: Linking, decisions: list[Decision]) -> list[Decision]:
+    """Base64 with a hidden value in it goes whole, as something else if it holds more than that value."""
+    hidden, view = Cover(decision[:2] for decision in decisions), document.view
+    wholes = [(view.offset(start), view.offset(end)) for start, end in view.wholes]
+    wholes = [span for span in wholes if hidden.touches(*span) and not hidden.contains(*span)]
+    widened = Cover(wholes)
+    spans = Cover([*wholes, *(decision[:2] for decision in decisions if widened.touches(*decision[:2]))])
+    entities = count(1 + max((link.entity for link in linking.links), default=0))
+    others = [Decision(*span, OTHER, next(entities), ELSEWHERE) for span in spans]
+    return sorted(others + [decision for decision in decisions if not widened.touches(*decision[:2])])
 
 
 def _towns_in_courts(document: Document, linking: Linking, decisions: Sequence[Decision]) -> Iterator[Decision]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import regex
 
+from sewir.tokenize.escapes import FILLER, decode
 from sewir.tokenize.script import Script
 from sewir.tokenize.shifts import ShiftMender
 from sewir.tokenize.stand_ins import StandInMender, repairer
@@ -16,7 +17,6 @@ _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]")
 _ALWAYS_FOLDED = dict(zip("’‘ʼ‐‑‒−\v\f\x85\u2028\u2029\x00İ", "'''----\n\n\n\n\n I", strict=True))
 _ACCENTED = regex.compile(r"\p{L}\p{Mn}{1,4}")
 _ACCENT = regex.compile(r"\p{Mn}")
-_FILLER = "\u200b"
 _CLASS = regex.compile(r"\\.|\[(?:\\.|[^\]\\])+\]")
 _RANGE = regex.compile(r"(\P{ASCII})-(\P{ASCII})")
 _LONE_RETURN = regex.compile(r"\r(?!\n)")
@@ -27,8 +27,10 @@ class View:
     text: str = field(repr=False)
     dropped: list[int]
     """For each invisible character, the offset in the view before which it stood."""
-    accents: frozenset[int]
-    """The original's offsets of the accents that the view has composed with their letters."""
+    tails: dict[int, int]
+    """Where in the original the rest of a character begins and ends: its accent, or what follows the % of %40."""
+    wholes: list[tuple[int, int]]
+    """The original's spans of which no part can be changed alone."""
     rivals: tuple[str, ...] = field(default=(), repr=False)
     """Of a damaged text, the other ways to read it, letter for letter."""
 
@@ -38,8 +40,8 @@ class View:
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         end += bisect_right(self.dropped, end - 1)
-        while end in self.accents:
-            end += 1
+        while end in self.tails:
+            end = self.tails[end]
         return start + bisect_right(self.dropped, start), end
 
     def original(self, text: str, start: int, end: int) -> str:
@@ -56,7 +58,7 @@ class View:
 
 
 class Folder:
-    """Folds letter for letter and keeps letter case, so only invisible characters and accents shift offsets."""
+    """Folds letter for letter and keeps letter case. Only invisible characters, accents and escapes shift offsets."""
 
     def __init__(self, scripts: Iterable[Script]) -> None:
         self._letters: dict[str, str] = dict(_ALWAYS_FOLDED)
@@ -73,11 +75,11 @@ class Folder:
         self._foldable = regex.compile(f"[{regex.escape(''.join(self._letters))}]")
 
     def view(self, text: str) -> View:
+        text, tails, wholes = decode(text)
         characters = set(text)
-        accents: frozenset[int] = frozenset()
         if _ACCENT.search("".join(characters)):
             composed = _ACCENTED.sub(lambda match: _composed(match[0]), text)
-            accents = frozenset(mark.start() for mark in _ACCENT.finditer(text) if composed[mark.start()] == _FILLER)
+            tails |= {mark.start(): mark.end() for mark in _ACCENT.finditer(text) if composed[mark.start()] == FILLER}
             text, characters = composed, set(composed)
         dropped = []
         if _INVISIBLE.search("".join(characters)):
@@ -94,7 +96,7 @@ class Folder:
             if not mender.signs.isdisjoint(characters):
                 readings[:0] = mender.readings(readings[0])
         text, *rivals = map(self.letters, dict.fromkeys(readings))
-        return View(text, dropped, accents, tuple(rivals))
+        return View(text, dropped, tails, wholes, tuple(rivals))
 
     def letters(self, text: str) -> str:
         """Folds letters and nothing else: for word lists."""
@@ -114,7 +116,7 @@ class Folder:
 def _composed(letter_and_accents: str) -> str:
     """As one letter, with an invisible character in each accent's place. macOS writes é as e and an accent."""
     letter = unicodedata.normalize("NFC", letter_and_accents)
-    return letter.ljust(len(letter_and_accents), _FILLER) if len(letter) == 1 else letter_and_accents
+    return letter.ljust(len(letter_and_accents), FILLER) if len(letter) == 1 else letter_and_accents
 
 
 def _plain_form(character: str) -> str:
