@@ -129,6 +129,24 @@ names:
     - {regex: 'ኸ', replacement: ሀ}
     - {regex: 'ኽ', replacement: ህ}
     - {regex: 'ዉ', replacement: ው}
+  # After a palatal consonant or w, two orders sound alike. So do some endings and beginnings.
+  variants:
+    - {regex: '[ዬዪ]$|ዬ', replacement: የ}
+    - {regex: '[ዪኢ](?<=..)', replacement: ይ}
+    - {regex: ቼ, replacement: ቸ}
+    - {regex: ጄ, replacement: ጀ}
+    - {regex: ኜ, replacement: ኘ}
+    - {regex: ሼ, replacement: ሸ}
+    - {regex: ጬ, replacement: ጨ}
+    - {regex: ጂ, replacement: ጅ}
+    - {regex: ቺ, replacement: ች}
+    - {regex: ሺ, replacement: ሽ}
+    - {regex: 'ሂይ?|ህይ', replacement: ህ}
+    - {regex: ዎ, replacement: ወ}
+    - {regex: '(?<=...)(?:ሁ|ኹ|ኡ)$', replacement: ው}
+    - {regex: '^ኢ', replacement: እ}
+    - {regex: '^ኦ', replacement: ኡ}
+    - {regex: 'ም(?=[በ-ቧፈ-ፏ])', replacement: ን}
   # The first letter of each row and its consonant, and the vowels of the rows' orders: to match Abebe with አበበ.
   # Of two rows with one consonant, the first is the one that foreign names are written with.
   consonants: >-
@@ -136,13 +154,10 @@ names:
     ፐp, ጰp, ጸts, ፈf
   vowels: [e, u, i, a, e, "", o, wa]
 
-# Frequent small words, which tell this language from the others in its script.
+# Frequent small words, which are no names and tell this language from another pack's in its script.
 common_words: >-
   ነው, እና, ላይ, ውስጥ, ወደ, ጋር, ነበር, ግን, ይህ, ደግሞ, ናቸው, ብቻ, ሲሆን, መሆኑን, በኋላ, ጊዜ, ወይም, እንዲሁም, ነገር, አንድ, ሁለት, ሰዎች,
   በላይ, ያለው, የሚል, እስከ, ቀን, ቤት, እንደ, ሁሉ, አለ, ምን, በዚህ, አይደለም, ሰው
+# Small words of a language that the identifier has seen too little of.
 lookalikes:
-  Tigrinya: >-
-    ኣብ, ናይ, እዩ, ካብ, ምስ, ናብ, እቲ, ከም, ድማ, እዚ, እታ, ነቲ, ኣብቲ, እዮም, እያ, ሓደ, ክልተ, ዘሎ, ኣሎ, እውን, ውን, ነይሩ, ኢሉ, ኢሎም,
-    ድሕሪ, ቅድሚ, ልዕሊ, ሰባት, ኮይኑ, ከምኡውን, ብዛዕባ, ግና, እቶም, ናይቲ, ነዚ, ኣብዚ, ዝኾነ, ከምዝኾነ, ክሳብ, ሕጂ, በቲ, ኣነ, ንሱ, ኢና,
-    እየ, ኩሉ, ዘለዎ, ውሽጢ, ዝነበረ, መዓልቲ, ገሊጹ, ሎሚ, ትማሊ, ኣለዉ, ካልእ, ምዃኑ, ብሰንኪ, ሰለስተ
   Ge'ez: ውእቱ, እስመ, ኀበ, ውስተ, ከመ, እንዘ, ወይቤ, ወይቤሎ, ኵሉ, ላዕለ, ዲበ, እምነ, ዝንቱ, ምስለ, ሶበ, በእንተ, እለ, ይእቲ

@@ -39,23 +39,13 @@ names:
     - {regex: ph, replacement: f}
     - {regex: ou, replacement: u}
     - {regex: '^m[ou]ham[ae]d$', replacement: mohamed}
+  # These read what the rules above give.
+  variants:
+    - {regex: '(?<=\w{3}[ae])(?:hu|u)$', replacement: w}
+    - {regex: 'ck|kh', replacement: k}
+    - {regex: '(?<=\w{2})gn', replacement: ni}
 
-# Frequent small words, which tell this language from the others in its script.
+# Frequent small words, which are no names and tell this language from another pack's in its script.
 common_words: >-
   the, of, and, to, is, was, that, for, with, as, by, at, from, it, he, she, his, her, they, this, have, has, had, not, be,
   are, were, which, who, you, we, will, been, their, on, an, or, but
-lookalikes:
-  Afaan Oromoo: >-
-    fi, kan, akka, irratti, keessatti, keessa, irra, irraa, kana, kun, tokko, lama, isaa, isaan, isaanii, yeroo, booda,
-    hin, ni, gara, waliin, jiru, jira, ture, jedhe, jedhan, jedhu, namoota, namoonni, dha, immoo, ammoo, garuu, waan, erga,
-    yoo, wal, sana, biyya, bara, waggaa, guyyaa, mana, qaba, qabu, itti, ishee, inni, hanga, ol, ta'e, ta'uu, keessaa, malee
-  Somali: >-
-    ayaa, oo, ka, ku, ee, iyo, ah, ay, uu, soo, u, la, waxaa, waxay, waxa, wuxuu, waxaana, inay, inuu, ugu, lagu, loo, aan,
-    sii, ayay, ayuu, kale, kala, mid, ahaa, ahayd, yahay, tahay, sheegay, kadib, markii, dib, dalka, qof, isku, laga, ama, waa
-  Afar: kee, baaxoh, xiqsiisak, tekke, yekke, iyye, elle, kaadu, inkih, lakal, addal, sinni, usuk, akah, edde, leh, mara, wak
-  French: le, les, des, du, et, est, une, dans, pour, que, qui, sur, avec, pas, au, aux, il, elle, ont, été, sont, cette, ses, à
-  Spanish or Portuguese: >-
-    los, las, que, por, con, una, para, es, fue, su, sus, como, más, pero, y, se, en, em, não, uma, foi, os, ao, com, seu, é
-  Italian: il, che, di, della, per, non, una, sono, è, gli, nel, con, alla, dei, delle, anche, più, ha, stato, nella
-  German: der, das, und, ist, nicht, ein, eine, mit, sich, auf, für, dem, den, zu, im, wurde, dass, sie, auch, nach, bei
-  Swahili: na, ya, wa, kwa, katika, za, kuwa, cha, kwamba, hiyo, huo, alisema, baada, yake, lakini, watu, kutoka, ambaye

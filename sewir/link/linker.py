@@ -25,7 +25,7 @@ class Link(NamedTuple):
     mention: Mention
     entity: int
     rivals: tuple[frozenset[int], ...]
-    """Other entities that the mention may give away: those whom a short form fits, or an e-mail address spells."""
+    """Other entities that the mention may give away: by a short form, a misspelling or an e-mail address."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +63,9 @@ class Linker:
         """The detectors' mentions with all that repeats them, sorted and disjoint."""
         document, detection, text = self._document, self._detection, self._document.text
         persons = [mention for mention in (*detection.mentions, *known) if mention.type == PERSON]
-        names = [self._name(mention) for mention in persons] + [name for name, _ in self._given_names]
-        if names:
-            persons = unite(persons + spread_names(document, detection, self._keys, names))
+        names, given_names = list(map(self._name, persons)), [name for name, _ in self._given_names]
+        if names or given_names:
+            persons = unite(persons + spread_names(document, detection, self._keys, names, given_names))
         others = [mention for mention in detection.mentions if mention.type != PERSON]
         values = [mention for mention in others if mention.source != "tagger"]
         values = overlay(values, [mention for mention in known if mention.type != PERSON], text)
@@ -98,9 +98,12 @@ class Linker:
         def rivals(search: Callable[[Any], Iterable[Person]], clue: Hashable) -> frozenset[int]:
             return frozenset(numbers[person] for person in search(clue))
 
+        misspelt = cache(lambda parts: list(self._keys.misspelt(parts)))
+
         def rivals_of(mention: Mention) -> tuple[frozenset[int], ...]:
             if mention in names:
-                return rivals(people.rivals, names[mention]), rivals(people.called, self._core(mention))
+                others = (self._core(mention), *misspelt(names[mention].parts))
+                return rivals(people.rivals, names[mention]), *(rivals(people.called, parts) for parts in others)
             return tuple(rivals(people.bearers, part) for part in self._parts(mention))
 
         links = [Link(mention, entity, rivals_of(mention)) for mention, entity in zip(mentions, entities, strict=True)]

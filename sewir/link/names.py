@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from sewir.link.misspellings import Misspellings
 from sewir.packs.pack import Pack
 from sewir.route.router import Router
 
@@ -32,24 +33,22 @@ class Name(NamedTuple):
 
 
 class NameKeys:
-    """The parts of one document's names. A part takes the key of an earlier one that sounds alike in another script."""
+    """The parts of one document's names. A part takes the key of an earlier variant of it, in any script."""
 
     def __init__(self, router: Router) -> None:
         self._router = router
         self._keys: dict[str, str] = {}
         self._spelled: dict[str, str] = {}
         self._sounds: dict[Pack, dict[str, str]] = {}
+        self._misspellings = Misspellings()
+        self._words: dict[str, tuple[str, Pack]] = {}
+        self._listed: set[str] = set()
 
     def name(self, words: Iterable[str], gender: str | None = None) -> Name:
         """Reads a name from its words in lower case, and remembers its parts."""
         parts, by_last, joined = [], False, joined_parts(words, self._router)
         for word, pack in joined:
-            if (key := self._spelled.get(word)) is None:
-                key = self._spelled[word] = pack.speller.key(word)
-            if key not in self._keys:
-                self._keys[key] = self._across(key, pack) or key
-                self._sounds.setdefault(pack, {}).setdefault(pack.speller.sound(key), self._keys[key])
-            parts.append(self._keys[key])
+            parts.append(key := self._spelled.get(word) or self._add(word, pack))
             # An Ethiopian's last part is the father's name, and so someone else's. A foreigner's is a surname.
             by_last = "last" in pack.declaration.names.short_forms or not (word in pack.lexicon.names or "/" in key)
         is_lineage = len(joined) > 2 and all(word in pack.lexicon.names for word, pack in joined)
@@ -58,7 +57,21 @@ class NameKeys:
     def find(self, word: str, pack: Pack) -> str | None:
         """The key of the remembered part that this word spells, if there is one."""
         key = pack.speller.key(word)
-        return self._keys.get(key) or self._across(key, pack)
+        return self._keys.get(pack.speller.loose(key)) or self._across(key, pack)
+
+    def near(self, loose: str, is_listed: bool) -> list[str]:
+        """Gives the remembered parts that are one slip away from a loose key. No listed name is a slip for another."""
+        return [self._keys[key] for key in self._misspellings.near(loose) if not (is_listed and key in self._listed)]
+
+    def misspelt(self, parts: Parts) -> Iterator[Parts]:
+        """Gives what a name would be if one of its parts, with or without clitics, were a slip for another part."""
+        for index, part in enumerate(parts[:_MOST_PARTS]):
+            word, pack = self._words[part]
+            if len(parts) > 1 or pack.speller.is_long(word):
+                is_listed = word in pack.lexicon.names
+                for loose in pack.loose_keys[word][: 1 if is_listed else None]:
+                    others = {self._keys.get(loose, part), *self.near(loose, is_listed)} - {part}
+                    yield from ((*parts[:index], other, *parts[index + 1 :]) for other in sorted(others))
 
     def may_spell(self, forms: Iterable[str], pack: Pack) -> list[str]:
         """A quick test: those of a pack's words that have a stem which `find` may know."""
@@ -66,8 +79,18 @@ class NameKeys:
             self._keys.keys(),
             {one for other in self._sounds if other is not pack for one in self._sounds[other]},
         )
-        of_keys, of_sounds = pack.name_keys, pack.name_sounds
+        of_keys, of_sounds = pack.loose_keys, pack.name_sounds
         return [f for f in forms if not keys.isdisjoint(of_keys[f]) or (sounds and not sounds.isdisjoint(of_sounds[f]))]
+
+    def _add(self, word: str, pack: Pack) -> str:
+        loose = pack.speller.loose(key := pack.speller.key(word))
+        self._spelled[word] = part = self._keys.setdefault(loose, self.find(word, pack) or key)
+        self._sounds.setdefault(pack, {}).setdefault(pack.speller.sound(key), part)
+        self._words.setdefault(part, (word, pack))
+        self._misspellings.add(loose)
+        if word in pack.lexicon.names:
+            self._listed.add(loose)
+        return part
 
     def _across(self, key: str, pack: Pack) -> str | None:
         for other, sounds in self._sounds.items():

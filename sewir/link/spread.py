@@ -1,7 +1,7 @@
 """Finds the names that the detectors found in one place and missed in another."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import compress, count, pairwise, repeat
 from operator import is_
 from typing import NamedTuple
@@ -29,15 +29,25 @@ class _Hit(NamedTuple):
     last: int
     cut: Cut
     key: str
+    is_slip: bool = False
+    """Whether they spell it only nearly."""
 
 
-def spread_names(document: Document, detection: Detection, keys: NameKeys, names: Iterable[Name]) -> list[Mention]:
-    pairs = {pair for name in names for pair in pairwise(name.parts)}
+def spread_names(
+    document: Document, detection: Detection, keys: NameKeys, found_names: list[Name], given_names: list[Name]
+) -> list[Mention]:
+    """Gives the further mentions of the names that were found or given."""
+    pairs = {pair for name in (*found_names, *given_names) for pair in pairwise(name.parts)}
     closed = Cover(
         [*detection.placeholders, *(m for m in detection.mentions if m.type != PERSON and m.source != "tagger")]
     )
     hits = [hit for hit in _hits(document, keys) if not closed.touches(*_span(document, hit, hit))]
-    spans = [_span(document, one, other) for one, other in pairwise(hits) if _is_pair(one, other, pairs, document)]
+    slips = [hit for hit in _slips(document, keys, hits) if not closed.touches(*_span(document, hit, hit))]
+    spans = [
+        _span(document, one, other)
+        for one, other in pairwise(sorted(hits + slips))
+        if _is_pair(one, other, pairs, document) and not (one.is_slip and other.is_slip)
+    ]
 
     found = Cover(mention for mention in detection.mentions if mention.type == PERSON)
     spans = [span for span in spans if not found.contains(*span)]
@@ -55,6 +65,12 @@ def spread_names(document: Document, detection: Detection, keys: NameKeys, names
         least = HINT if excess[hit.key] > 0 else _least_chance(document, hit)
         is_backed = chances[hit.first] >= least or document.title_before(hit.first) is not None
         if is_backed or not (_is_everyday(document, hit) or (dates.touches(*span) and _is_month(document, hit))):
+            spans.append(span)
+    # A lone word that was taken for a name is too often none, and its neighbours in spelling are words.
+    sure_names = [*given_names, *(name for name in found_names if len(name.parts) > 1 or name.gender)]
+    sure = {part for name in sure_names for part in name.parts}
+    for hit in (hit for hit in slips if hit.key in sure and _is_misspelt_name(document, detection, hit)):
+        if not named.touches(*(span := _span(document, hit, hit))):
             spans.append(span)
     return [Mention(*span, PERSON, _SCORE, SOURCE) for span in spans]
 
@@ -81,6 +97,31 @@ def _hits(document: Document, keys: NameKeys) -> Iterator[_Hit]:
             yield compound
         elif form in spelled and index >= stop:
             yield _Hit(index, index, *spelled[form])
+
+
+def _slips(document: Document, keys: NameKeys, hits: list[_Hit]) -> Iterator[_Hit]:
+    """Words that are one slip away from a part of a name, and are no everyday words."""
+    spelled: dict[str, tuple[Cut, str]] = {}
+    exact = {document.forms[index] for hit in hits for index in (hit.first, hit.last)}
+    for pack in document.packs:
+        words = set(compress(document.tokens.words, map(is_, document.owners, repeat(pack))))
+        for form in {word.lower() for word in words - pack.networks.everyday} - exact:
+            for cut, loose in zip(pack.cuts[form][::-1], pack.loose_keys[form][::-1], strict=True):
+                if near := keys.near(loose, cut.stem in pack.lexicon.names):
+                    spelled[form] = cut, near[0]
+    for index in compress(count(), map(spelled.__contains__, document.forms)) if spelled else ():
+        if not document.is_everyday(index):
+            yield _Hit(index, index, *spelled[document.forms[index]], is_slip=True)
+
+
+def _is_misspelt_name(document: Document, detection: Detection, hit: _Hit) -> bool:
+    """Alone, it must be long and rare, and have a capital, the name's consonants or the tagger's backing."""
+    pack, word = _pack(document, hit), document.tokens.words[hit.first]
+    ranks, speller = pack.networks.encoder.vectors.ranks, pack.speller
+    if word.lower() in ranks or hit.cut.stem in ranks or not all(map(speller.is_long, (hit.cut.stem, hit.key))):
+        return False
+    sounds_alike = speller.sound(speller.key(hit.cut.stem)) == speller.sound(hit.key)
+    return word[0].isupper() or sounds_alike or detection.readings.person_chances[hit.first] >= HINT
 
 
 def _compound(document: Document, index: int, head: Cut, keys: NameKeys) -> _Hit | None:

@@ -87,6 +87,11 @@ class Pack:
         return Memo(lambda word: tuple(self.speller.key(cut.stem) for cut in self.cuts[word]), self._is_frequent)
 
     @cached_property
+    def loose_keys(self) -> Memo[tuple[str, ...]]:
+        """The same keys, made equal for a name's variants."""
+        return Memo(lambda word: tuple(map(self.speller.loose, self.name_keys[word])), self._is_frequent)
+
+    @cached_property
     def name_sounds(self) -> Memo[tuple[str, ...]]:
         return Memo(lambda word: tuple(map(self.speller.sound, self.name_keys[word])), self._is_frequent)
 

@@ -29,6 +29,8 @@ class Naming(Settings):
     compound_heads: Words = ()
     compound_tails: Words = ()
     spellings: tuple[Spelling, ...] = ()
+    variants: tuple[Spelling, ...] = ()
+    """Looser than `spellings`: these make two names of a document one, and change no keyed pseudonym or hash."""
     consonants: Words = ()
     vowels: tuple[str, ...] = ()
 

@@ -1,12 +1,14 @@
 """Keys under which the spellings of one name are equal."""
 
 import unicodedata
+from collections.abc import Iterable
 
 import regex
 
-from sewir.packs.schema import Declaration
+from sewir.packs.schema import Declaration, Spelling
 from sewir.tokenize.folding import Folder
 
+_LONG_LETTERS, _LONG_SOUNDS = 4, 6
 _MARKS = regex.compile(r"[\p{M}']")
 _SOUNDS = [
     (regex.compile(sounds), same)
@@ -27,14 +29,23 @@ _INNER_VOWELS = regex.compile(r"(?<=.)[aeiou]")
 _DULL_VOWELS = regex.compile(r"(?<=.)[ei]")
 
 
+class _Rules:
+    def __init__(self, rules: Iterable[Spelling], folder: Folder) -> None:
+        self._rules = [(regex.compile(folder.expression(one.regex)), folder.letters(one.replacement)) for one in rules]
+        self._any = regex.compile(f"(?|{'|'.join(pattern.pattern for pattern, _ in self._rules)})")
+
+    def apply(self, word: str) -> str:
+        if self._any.search(word):
+            for pattern, replacement in self._rules:
+                word = pattern.sub(replacement, word)
+        return word
+
+
 class Speller:
     def __init__(self, declaration: Declaration) -> None:
         naming, folder = declaration.names, Folder([declaration.script])
         fold = folder.letters
-        self._spellings = [
-            (regex.compile(folder.expression(rule.regex)), fold(rule.replacement)) for rule in naming.spellings
-        ]
-        self._any_spelling = regex.compile(f"(?|{'|'.join(pattern.pattern for pattern, _ in self._spellings)})")
+        self._spellings, self._variants = _Rules(naming.spellings, folder), _Rules(naming.variants, folder)
         self._heads = tuple(self._respell(fold(head)) for head in naming.compound_heads)
         self._tails = {self._respell(fold(tail)) for tail in naming.compound_tails}
         self._latin = {
@@ -59,12 +70,20 @@ class Speller:
                     return f"{key[0]}/{key[len(head) :]}"
         return key
 
+    def loose(self, key: str) -> str:
+        """Gives what the keys of a name's variants have in common: ዓለማየሁ and አለማየው."""
+        return self._variants.apply(key)
+
     def is_compound(self, head: str, tail: str) -> bool:
         """Whether two words are one part of a name: ገብረ ማርያም."""
         return self._respell(head) in self._heads and self._respell(tail) in self._tails
 
     def romanize(self, word: str) -> str:
         return word.translate(self._latin)
+
+    def is_long(self, part: str) -> bool:
+        """Tells whether a part of a name can still be recognised with one letter wrong."""
+        return len(part) >= _LONG_LETTERS and len(self.romanize(part)) >= _LONG_SOUNDS
 
     def sound(self, key: str) -> str:
         """Equal for a key and its likely spellings in other scripts: Tesfaye and ተስፋዬ."""
@@ -82,7 +101,4 @@ class Speller:
         word = word.casefold()
         if not word.isalpha() or not (word.isascii() or unicodedata.is_normalized("NFKD", word)):
             word = _MARKS.sub("", unicodedata.normalize("NFKD", word)) or word
-        if self._any_spelling.search(word):
-            for pattern, replacement in self._spellings:
-                word = pattern.sub(replacement, word)
-        return word
+        return self._spellings.apply(word)

@@ -109,5 +109,6 @@ class Roles:
 
 def _repeats(part: Part, model: Part) -> bool:
     if part.pack is model.pack:
-        return part.key == model.key or (len(part.key) == 1 and model.key.startswith(part.key))
+        loose = part.pack.speller.loose
+        return loose(part.key) == loose(model.key) or (len(part.key) == 1 and model.key.startswith(part.key))
     return part.pack.speller.sound(part.key) == model.pack.speller.sound(model.key)
