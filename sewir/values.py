@@ -44,7 +44,7 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Flag:
-    """Words that stay, and that a person should look at."""
+    """Words that a person should look at: doubtful ones that stay, or a sentence that was hidden unread."""
 
     start: int
     end: int

@@ -1,14 +1,19 @@
-"""What stays, but should be looked at by a person."""
+"""What a person should look at: doubtful words that stay, and sentences that went unread."""
 
 from collections.abc import Iterator, Sequence
 
 from sewir.assess.assessment import Assessment
 from sewir.decide.decisions import Decision
 from sewir.decide.policy import Policy, threshold_of
-from sewir.detect.mention import Cover, Mention, cut_around
+from sewir.detect.mention import Cover, Mention, cut_around, unite
 from sewir.detect.profile import has_identifier_models, profile_of
 from sewir.networks.identifiers import IDENTIFIES
-from sewir.values import DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER, PERSON, Flag
+from sewir.route.document import Document
+from sewir.route.languages import Foreign
+from sewir.values import DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER, PERSON, UNKNOWN_SCRIPT, Flag
+
+UNREAD = "unread"
+"""How the reason of a flag on hidden text begins."""
 
 _DESCRIBING = (DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER)
 _WORTH_A_LOOK = 0.15  # a flag costs less than an edit
@@ -24,7 +29,12 @@ def flags_of(policy: Policy, case: Assessment, decisions: Sequence[Decision]) ->
         doubts = cut_around(doubts, Cover(closed), case.document.text)
     if policy.flag_descriptions:
         doubts += cut_around(_descriptions(policy, case, decisions), Cover([*closed, *doubts]), case.document.text)
-    return tuple(Flag(*case.document.view.original_span(one.start, one.end), one.source) for one in sorted(doubts))
+    doubts = unite(doubts + [_unread(case.document, sentence) for sentence in case.document.foreign])
+    return tuple(Flag(*case.document.view.original_span(one.start, one.end), one.source) for one in doubts)
+
+
+def _unread(document: Document, sentence: Foreign) -> Mention:
+    return Mention(*document.span(sentence.tokens), UNKNOWN_SCRIPT, 1, f"{UNREAD}: {sentence.language.name}")
 
 
 def _descriptions(policy: Policy, case: Assessment, decisions: Sequence[Decision]) -> Iterator[Mention]:

@@ -1,7 +1,7 @@
 """Runs all detectors on a document and settles what they found."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import regex
@@ -82,15 +82,17 @@ def _is_new_date(mention: Mention, taken: Cover, stays: Cover, text: str) -> boo
 
 
 def _unreadable(document: Document) -> list[Mention]:
-    """Words in a script that no pack covers, those on one line together, and the noise of old fonts."""
-    mentions: list[Mention] = []
-    previous = -2
-    for index in document.unreadable:
-        start = (
-            mentions.pop().start
-            if index == previous + 1 and not document.breaks[index]
-            else document.tokens.starts[index]
-        )
-        mentions.append(Mention(start, document.tokens.ends[index], UNKNOWN_SCRIPT, 1, "script"))
-        previous = index
+    """Text in a script or a language that no pack covers, a line at a time, and the noise of old fonts."""
+    runs = [(run, "script") for run in _lines(document, document.unreadable)]
+    runs += [(run, "language") for sentence in document.foreign for run in _lines(document, sentence.tokens)]
+    mentions = [Mention(*document.span(run), UNKNOWN_SCRIPT, 1, source) for run, source in runs]
     return mentions + [Mention(start, end, UNKNOWN_SCRIPT, 1, "legacy font") for start, end in document.noise]
+
+
+def _lines(document: Document, indexes: Iterable[int]) -> list[range]:
+    """Joins the tokens that follow each other on one line."""
+    runs: list[range] = []
+    for index in indexes:
+        follows = runs and runs[-1].stop == index and not document.breaks[index]
+        runs.append(range(runs.pop().start if follows else index, index + 1))
+    return runs

@@ -1,6 +1,7 @@
 """A pack's word lists, folded and in lower case, and what they say about a word."""
 
 from collections.abc import Container, Iterable
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ class Lexicon:
         self.titles_and_ranks = self._with_prefixes(lists.ranks) | self.genders.keys()
         self.telling_titles = self.fold(lists.telling_titles)
         self.common_words = self.fold(declaration.common_words)
-        self.lookalikes = {name: self.fold(words) - self.common_words for name, words in declaration.lookalikes.items()}
+        self.lookalikes = self.fold(chain.from_iterable(declaration.lookalikes.values())) - self.common_words
         self.never_names = self.fold(lists.never_names) | (self.common_words - self.names)
         self.after_names = self.fold(lists.after_names)
         self.acronyms = self.fold(lists.acronyms)

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from sewir.assess.assessment import Assessment
+from sewir.decide.flags import UNREAD
 from sewir.decide.policy import Policy, hides_everywhere
 from sewir.detect.mention import Cover
 from sewir.link.given import KEEP
@@ -42,7 +43,8 @@ def doubts_of(
             Doubt("sensitive sentence", one.start, one.end, one.score, detail=", ".join(one.categories))
             for one in sensitive
         ),
-        *(Doubt("flag", one.start, one.end, detail=one.reason) for one in flags),
+        # A flag asks whether to hide, and what went unread is hidden already.
+        *(Doubt("note" if UNREAD in one.reason else "flag", one.start, one.end, detail=one.reason) for one in flags),
         *_notes(notes),
     ]
 

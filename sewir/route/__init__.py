@@ -1,1 +1,1 @@
-"""Gives each run of text to the pack that can read it, and refuses languages that none can."""
+"""Gives each run of text to the pack that can read it, and sets apart what none can."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sewir.packs.lexicon import Cut
 from sewir.packs.pack import Pack
+from sewir.route.languages import Foreign
 from sewir.tokenize.folding import View
 from sewir.tokenize.tokens import Tokens
 
@@ -31,6 +32,8 @@ class Document:
     """The ways to read each distinct form as clitics around a stem, and in damaged text each stem's other spellings."""
     unreadable: list[int]
     """The tokens in a script that no pack covers."""
+    foreign: list[Foreign]
+    """The sentences in a language that no pack covers."""
     noise: list[tuple[int, int]]
     """The spans that an old font has made unreadable."""
     sentences: list[range]

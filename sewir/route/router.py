@@ -1,17 +1,20 @@
 """Routes by run of text, so that an English name in an Amharic letter is read as English."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby
 
 import regex
 
 from sewir.errors import ConfigurationError
+from sewir.networks.languages import language_identifier
 from sewir.packs.lexicon import Cut
 from sewir.packs.pack import Pack
 from sewir.route.document import Document, Passage
-from sewir.route.languages import choose_pack, refuse_font_noise, refuse_other_languages, refuse_other_scripts
+from sewir.route.languages import Foreign, ForeignFinder
 from sewir.route.noise import NoiseFinder
+from sewir.route.refusals import refuse_font_noise, refuse_other_languages
+from sewir.route.rivals import by_common_words, by_language
 from sewir.tokenize.folding import View
 from sewir.tokenize.tokens import Tokenizer, Tokens
 
@@ -28,31 +31,39 @@ class Router:
         if language != AUTO and language not in packs:
             raise ConfigurationError(f"unknown language; choose one of {', '.join([AUTO, *packs])}")
         self._forced = packs.get(language)
-        self._by_script: dict[str, list[Pack]] = {}
+        by_script: dict[str, list[Pack]] = {}
         for pack in packs.values():
-            self._by_script.setdefault(pack.script.name, []).append(pack)
+            by_script.setdefault(pack.script.name, []).append(pack)
         if self._forced:
-            self._by_script[self._forced.script.name] = [self._forced]
+            by_script[self._forced.script.name] = [self._forced]
         self._fallback = self._forced or packs.get("en") or next(iter(packs.values()))
-        self.packs = [pack for rivals in self._by_script.values() for pack in rivals]
+        self.packs = [pack for rivals in by_script.values() for pack in rivals]
+        self._rivals = [rivals for rivals in by_script.values() if len(rivals) > 1]
         self.tokenizer = Tokenizer([pack.script for pack in self.packs])
         self._noise = NoiseFinder(self.packs)
 
     def route(self, text: str, *, refuse: bool = True) -> Document:
+        """Folds and tokenizes a text, and gives each word its pack.
+
+        Without `refuse`, for a search in a text, nothing is refused or set apart as foreign.
+        """
         view = self.tokenizer.folder.view(text)
         tokens = self.tokenizer.tokens(view.text)
+        sentences = self.tokenizer.sentences(view.text, tokens)
         forms = [word.lower() for word in tokens.words]
-        counts = Counter(forms)
-        owner_of = self._owners(counts)
-        owners = list(map(owner_of.get, forms))
+        owner_of = self._owners(dict.fromkeys(forms))
+        owners = list(map(owner_of.__getitem__, forms))
         noise = self._noise.find(view.text)
         for index in (index for span in noise for index in tokens.touching(*span)):
             owners[index] = None
-        cuts = {f: owner_of[f].cuts[f] if f in owner_of else [Cut(0, f, 0)] for f in counts}
-        foreign = {form for form in counts if form not in owner_of and _FOREIGN_WORD.match(form)}
+        foreign = self._foreign(tokens, sentences, owners) if not self._forced and (refuse or self._rivals) else []
+        if self._rivals:
+            foreign = self._share(sentences, foreign, forms, owners)
+            owner_of |= {form: pack for form, pack in zip(forms, owners, strict=True) if pack}
+        cuts = {form: pack.cuts[form] if pack else [Cut(0, form, 0)] for form, pack in owner_of.items()}
+        unowned = {form for form, pack in owner_of.items() if not pack and _FOREIGN_WORD.match(form)}
         sizes = Counter(filter(None, owners))
         main = self._forced or max(sizes, key=sizes.__getitem__, default=self._fallback)
-        sentences = self.tokenizer.sentences(view.text, tokens)
         packs = list(dict.fromkeys([main, *sizes]))
         sentence_packs = [_main_pack(owners[s.start : s.stop], packs) for s in sentences]
         document = Document(
@@ -62,7 +73,8 @@ class Router:
             breaks=tokens.breaks(),
             owners=owners,
             cuts=cuts | _respelled(cuts, view, tokens, forms) if view.rivals else cuts,
-            unreadable=[index for index, form in enumerate(forms) if form in foreign] if foreign else [],
+            unreadable=[index for index, form in enumerate(forms) if form in unowned] if unowned else [],
+            foreign=foreign if refuse else [],
             noise=noise,
             sentences=sentences,
             sentence_starts=[tokens.starts[sentence.start] for sentence in sentences],
@@ -72,21 +84,35 @@ class Router:
         )
         if refuse and not self._forced:
             refuse_font_noise(document)
-            refuse_other_scripts(document)
             refuse_other_languages(document)
         return document
 
     def owner(self, word: str) -> Pack | None:
         return next((pack for pack in self.packs if pack.letter.match(word)), None)
 
-    def _owners(self, counts: Counter[str]) -> dict[str, Pack]:
-        owners: dict[str, Pack] = {}
-        initials = {form[0] for form in counts}
-        for rivals in self._by_script.values():
-            if letters := set(filter(rivals[0].letter.match, initials)):
-                pack = choose_pack(rivals, counts)
-                owners |= {form: pack for form in counts if form[0] in letters}
-        return owners
+    def _owners(self, forms: Collection[str]) -> dict[str, Pack | None]:
+        """The first pack for each form's script."""
+        of_letters = {letter: self.owner(letter) for letter in {form[0] for form in forms}}
+        return {form: of_letters[form[0]] for form in forms}
+
+    def _foreign(self, tokens: Tokens, sentences: list[range], owners: list[Pack | None]) -> list[Foreign]:
+        """A script that only a user's pack brings is unknown to the identifier."""
+        codes = {language.code for language in language_identifier().languages}
+        if not all(pack.code in codes for pack in self.packs):
+            owners = [pack if pack and pack.code in codes else None for pack in owners]
+        return list(ForeignFinder(tokens, sentences, owners).find())
+
+    def _share(
+        self, sentences: list[range], foreign: list[Foreign], forms: list[str], owners: list[Pack | None]
+    ) -> list[Foreign]:
+        """Changes the owners where packs have the same script, and gives the foreign sentences that none took."""
+        claims = by_language(self.packs, foreign, forms)
+        shares = [share for rivals in self._rivals for share in by_common_words(rivals, sentences, forms)]
+        for tokens, pack in (*shares, *((sentence.tokens, pack) for sentence, pack in claims.items())):
+            for index in tokens:
+                if (owner := owners[index]) and owner.script.name == pack.script.name:
+                    owners[index] = pack
+        return [sentence for sentence in foreign if sentence not in claims]
 
 
 def _respelled(cuts: Mapping[str, list[Cut]], view: View, tokens: Tokens, forms: list[str]) -> dict[str, list[Cut]]:

@@ -12,6 +12,7 @@ from math import log, prod
 
 import regex
 
+from sewir.tokenize.runs import in_runs
 from sewir.tokenize.script import Shifts
 
 _SAMPLE = 400  # words
@@ -56,7 +57,8 @@ class ShiftMender:
         telling = (line for line in lines if is_lone or not self.signs.isdisjoint("".join(line)))
         font = self._font_of(chain.from_iterable(line[1::2] for line in telling), chance)
         odds = cache(lambda word: self._odds(word, font, chance))
-        for line, is_damaged in zip(lines, _in_runs([sum(map(odds, line[1::2])) for line in lines]), strict=True):
+        verdicts = in_runs([sum(map(odds, line[1::2])) for line in lines], [_ODD_LINE] * len(lines))
+        for line, is_damaged in zip(lines, verdicts, strict=True):
             if is_damaged:
                 line[1::2] = [
                     word.translate(font.meant) if odds(word) > log(2 * _OTHER_FONT) else word for word in line[1::2]
@@ -110,16 +112,3 @@ class _Language:
     def _follows(self, pair: tuple[str, str]) -> float:
         alone = (self._letters[pair[1]] + 3) / self._size
         return (self._pairs[pair] + _UNSEEN_PAIRS * alone) / (self._letters[pair[0]] + _UNSEEN_PAIRS)
-
-
-def _in_runs(odds: Iterable[float]) -> list[bool]:
-    """Whether each line is damaged. One that says little by itself goes with its neighbours (Viterbi's algorithm)."""
-    leads, lead = [], 0.0
-    for own in odds:
-        lead = own + max(-_ODD_LINE, min(_ODD_LINE, lead))
-        leads.append(lead)
-    verdicts, bar = [], 0.0
-    for lead in reversed(leads):
-        verdicts.append(lead > bar)
-        bar = -_ODD_LINE if verdicts[-1] else _ODD_LINE
-    return verdicts[::-1]
