@@ -25,6 +25,7 @@ from sewir.formats.text import MOST_CHARACTERS, TextFile
 from sewir.keys import Key
 from sewir.knowledge.claim import Claim
 from sewir.knowledge.masking import Masker
+from sewir.link.codes import CODE_TYPE, with_codes
 from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, read_given
 from sewir.link.linker import Link, Linker, Linking
 from sewir.packs.pack import FAST
@@ -129,6 +130,7 @@ class Pipeline:
             profile = profile_of(document, detection, subject, partial(threshold_of, policy))
             detection = with_descriptions(document, detection, *candidates(policy, profile))
         linking = Linker(document, detection, given, self._router).link()
+        linking = with_codes(document, detection, linking, layout, threshold_of(policy, CODE_TYPE))
         return Assessment(document, detection, profile, linking, policy.sensitive_from)
 
     def rule(self, text: str, given: list[Given], layout: Layout | None, end: int | None = None) -> Ruling:

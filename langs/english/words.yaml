@@ -118,3 +118,33 @@ months:
 # What may stand between a label and its value, and between the values of a list.
 label_fillers: "no, nos, nr, number, numbers, num, id, card, code, is, was, are, reads, on, at, me, us, him, her, of, in, the"
 conjunctions: and, or
+range_words: to, through
+
+# A code that stands with a person goes, unless these explain it. Regular expressions, in any letter case.
+codes:
+  # Right before any code that is nobody's, or before its label.
+  things:
+    - 'v|ver|version|build|release|firmware|update|patch|commit|revision|rev|checksum|hash|sha\w{0,3}|md5|issue|bug|pr|[(\[,] ?#|error|errno|exit|status|port|pid|process|encoding'
+    - 'pages?|pp?|lines?|paras?|paragraphs?|chapters?|vol|volumes?|issues?|editions?|figures?|tables?|steps?|items?|annex|appendix|schedule|exhibit'
+    - 'articles?|arts?|sections?|rules?|proclamations?|proc|regulations?|directives?|decrees?|laws?|acts?|bills?|resolutions?|circulars?|statutes?|gaz[ez]t+[ae]'
+    - 'forms?|standards?|iso|iec|ieee|rfc|isbn|issn|doi|pep|icd\S{0,4}|cpt|hcpcs|loinc|snomed|ndc|sku|models?|products?|parts?|courses?|lot|batch|flights?|routes?|trains?|rooms?|boeing|airbus'
+    - 'timestamp|epoch|time|date|dated|fy|season'
+  # Around a plain number that is an amount, a count or a measure.
+  before_figure:
+    - '[$€£¥₹]|birr|br|etb|usd|eur|gbp|[a-z]{0,2}\$|rs|ksh|try|trl|pln|rub|sek|chf'
+    - 'about|around|approximately|approx|nearly|almost|some|over|under|than|least|most|only|just|up (?:to|from)|down (?:to|from)|between|worth|another'
+    - '(?:amount|total|sum|price|cost|fee|fine|salary|wage|pay|income|rent|tax|balance|debit|credit|budget|allowance|loan|deposit|value|count|quantity|qty|score|point|vote|majority|population|attendance|crowd|size|length|weight|area|distance|mileage|load|rate|byte|char|offset)s?(?: (?:of|is|was|due))?'
+    - 'paid|pays|owes?|owed|earn(?:s|ed)?|spent|won|scored|polled|borrowed|lent|fined|raised|(?:rose|fell|grew) (?:to|by|from)'
+  after_figure:
+    - '[%‰°$€£]|birr|br|etb|usd|eur|gbp|per|percent|thousand|million|billion|bn|[kmcn]?[mgl]|[kmgt]i?b|ms|sec|min|hr|ha|sq|m2|km2|ft|lb|oz|[kmg]?(?:wh?|v|hz)|iu|mcg|kcal|rpm|px|cc|square|cubic'
+    - '(?-i:(?!(?:was|has|does|is|as|his|this|its|us|plus|thus|says|yes|\w{1,20}(?:ss|ous)|belongs|appears|shows|remains|reads|matches|expires|ends|needs|starts|refers)\b)[a-z]{2,20}s)'
+    - 'people|men|women|children|staff|cattle|sheep|head|feet|yen|yuan|lira|rand|naira|more|other|new'
+  # Near the number of a law or a precedent.
+  citations:
+    - '§|\b(?:vs?\.?(?= )|see(?= also|,| (?-i:[A-Z]))|cf|cited|precedent|binding|echr|eur\. ?ct|reports|u\.s\.c?|f\.[23]d|wl|proclamations?|regulations?|directives?|decrees?|resolutions?|articles?|(?-i:Law|Act|Code))(?![a-z])'
+  # After these, four digits are a code, and so is a round number.
+  labels:
+    - 'nos?|nr|numbers?|num|(?<=\w ?)#|№|id|ref|reference|code'
+  # Within four words before a code, these stand for its person.
+  owners:
+    - 'my|his|her|your|(?:patient|student|pupil|candidate|customer|client|employee|member|victim|survivor|suspect|defendant|applicant|inmate|prisoner|detainee|refugee|beneficiary)(?:''s)?'

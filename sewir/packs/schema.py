@@ -71,6 +71,22 @@ class LegalCues(Settings):
     precedents: tuple[Regex, ...] = ()
 
 
+class CodeCues(Settings):
+    """Regular expressions for the words around a number or a code, which say whether it is somebody's."""
+
+    things: tuple[Regex, ...] = ()
+    """Before any code that is nobody's: a version, a page, a flight."""
+    before_figure: tuple[Regex, ...] = ()
+    after_figure: tuple[Regex, ...] = ()
+    """Around an amount, a count or a measure."""
+    citations: tuple[Regex, ...] = ()
+    """Near the number of a law or a precedent."""
+    labels: tuple[Regex, ...] = ()
+    """Before a number that is a code, however short or round."""
+    owners: tuple[Regex, ...] = ()
+    """Before a code, these stand for a person who is not named."""
+
+
 class WordLists(Settings):
     """words.yaml"""
 
@@ -87,6 +103,8 @@ class WordLists(Settings):
     months: tuple[Words, ...] = ()
     label_fillers: Words = ()
     conjunctions: Words = ()
+    range_words: Words = ()
+    codes: CodeCues = CodeCues()
     unnamed: tuple[Regex, ...] = ()
     refers_back: tuple[Regex, ...] = ()
     legal: LegalCues = LegalCues()

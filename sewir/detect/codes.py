@@ -1,0 +1,113 @@
+"""Finds codes, and tells those that are explained as an amount, a date, a count, a version or a citation."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import regex
+
+from sewir.detect.mention import Span
+from sewir.packs.pack import Pack
+from sewir.tokenize.folding import Folder
+
+# Letters of a script that glues clitics to numbers are part of a code only before a slash or a hyphen.
+_OTHER_LETTER = r"[^\P{L}\p{Latin}]"
+_HEAD = rf"(?:(?:[A-Za-z]{{1,12}}[/_-]|[A-Z]{{1,4}}\.|(?<!\p{{L}}){_OTHER_LETTER}{{1,3}}[/-]){{0,4}}[A-Za-z]{{0,24}})"
+_PIECE = (
+    r"(?:[/_-]|[.:](?![A-Z]?[a-z]{2})|,(?=[0-9]{3}(?![0-9])))[A-Za-z0-9]++"
+    rf"|[/-]{_OTHER_LETTER}{{1,3}}(?:[0-9]++|(?=[/-][0-9]))"
+)
+_GROUP = r"(?<=(?<![0-9.,:/-])[0-9]{3,6}) [0-9]{3,6}(?![0-9A-Za-z]|[.,:/-][0-9])"
+_CANDIDATE = regex.compile(rf"[0-9](?<=(?P<head>{_HEAD}).)[A-Za-z0-9]*+(?:{_PIECE}|{_GROUP})*+")
+
+_YEAR, _DAY, _MONTH = "(?:1[5-9]|20)[0-9]{2}", "(?:0?[1-9]|[12][0-9]|3[01])", "(?:0[1-9]|1[0-3])"
+_DATE = rf"{_DAY}[/.-]{_DAY}(?:[/.-](?:{_YEAR}|[0-9]{{2}}))?|{_YEAR}[/.-]{_DAY}(?:[/.-]{_DAY})?|{_DAY}[/.-]{_YEAR}"
+_TIME = r"[0-9]{1,2}(?::[0-9]{2}){1,2}(?:[.,][0-9]+)?[A-Za-z]{0,4}"
+_SELF_EXPLAINING = (
+    rf"(?:{_DATE}|{_DAY}[/-]?[A-Za-z]{{3,9}}[/-]?[0-9]{{2,4}})(?:[T:_-]{_TIME}(?:-{_TIME})?|[/-](?:{_DATE}))?",
+    rf"{_TIME}(?:[/-]{_TIME})?",
+    rf"{_YEAR}{_MONTH}[0-3][0-9](?:[T_-]?[0-2][0-9][0-5][0-9](?:[0-5][0-9])?Z?)?",
+    rf"(?:\p{{L}}+[/-]?)?{_YEAR}s?(?:[/ -](?:{_YEAR}|[0-9]{{1,2}})s?)*(?:[/-]?\p{{L}}+)*",  # FY2014/15, post-2015
+    r"(?:[1-9]|1[0-9]|20)[0-9]{2}[:-](?:[1-9]|1[0-9]|20)?[0-9]{2}",  # years long ago, pages
+    r"(?!.*[0-9]{5}).*[a-z]{4}.*|[0-9]+-(?:to|by|in|of)-[0-9]+",  # words, and the names of files
+    r"[0-9]{1,3}(?:[, ][0-9]{3})* 000|.*[0-9],[0-9]{3}.*",  # thousands
+    r"[A-Za-z]{0,3}[0-9]+(?:\.[0-9]+)+(?:[/:-][0-9.]+|[/_-]?[A-Za-z]+[0-9]?)*",  # fractions, versions, sections
+    r"[1-9][0-9]{0,2}(?:[/: x-][0-9]{1,3})(?:[/-][0-9]{1,2})*|[0-9]{1,2}(?:[/:-][0-9]{1,2}){1,3}",  # scores, ranges
+    r".*(?<![0-9])[0-9]{1,3}(?:\.[0-9]{1,2}){2}(?![0-9]).*",  # a package with its version
+    r"[0-9]{1,3}/[0-9]{2}0-[0-9]{1,3}/[0-9]{2}0",  # doses
+    r"[1-9][0-9]*0[-/x][1-9][0-9]*0[a-z]*|[0-9.]{1,6}(?:x[0-9.]{1,6}){1,2}[a-z]{0,2}",  # round ranges, sizes
+    r"(?:[a-z]{3,}-)*[1-9][0-9]{0,4}(?:st|nd|rd|th|s|(?:-[a-z]{2,})+)|[A-Z]?[a-z]{2,}-[0-9]{1,4}",  # 1500-metre
+    r"[CT]-[0-9]{1,3}/[0-9]{2}[A-Z]*",  # cases of the European Union's courts
+    r"(?:CVE|CWE|ISO|IEC|RFC|SHA|UTF|[AS]/RES|[AS](?=/[0-9]{2,4}/)|0x)[0-9A-Fa-f/:.L-]+",  # public registers
+)
+_EXPLAINED = regex.compile("|".join(f"(?:{shape})" for shape in _SELF_EXPLAINING))
+_FIGURE = regex.compile(rf"(?:[A-Za-z]{{1,3}}|{_OTHER_LETTER}+[/-])??([1-9][0-9]{{0,8}}(?:[ /-][0-9]{{1,7}})*)")
+_CITATION = regex.compile(rf"(?:{_OTHER_LETTER}+[/-])*[0-9]{{1,7}}(?:[/-][0-9]{{1,4}}){{0,3}}(?:[/-]\p{{L}}{{1,4}})?")
+_RUN = regex.compile(r"[0-9]+|[A-Za-z]+")
+_BETWEEN = r"[\s:፦=.()\[/\"'*_|–-]{0,6}"
+_LEAST_DIGITS, _LONGEST = 5, 200
+_NEAR = 80  # characters
+
+
+def candidates(text: str) -> Iterator[Span]:
+    """The words with digits that are long enough for a code, and whose shape does not explain them."""
+    for match in _CANDIDATE.finditer(text):
+        start, end = match.start("head"), match.end()
+        if 3 < end - start <= _LONGEST and not _EXPLAINED.fullmatch(text, start, end):
+            yield start, end
+
+
+class CodeReader:
+    """Reads the words around a candidate, in the languages of some packs."""
+
+    def __init__(self, packs: Iterable[Pack]) -> None:
+        packs = sorted(packs, key=lambda pack: pack.code)
+        fold = Folder(pack.script for pack in packs).expression
+
+        def any_of(kind: str) -> str:
+            sources = (fold(source) for pack in packs for source in getattr(pack.word_lists.codes, kind))
+            return f"(?i:{'|'.join(sources) or '(?!)'})"
+
+        def before(kind: str, between: str = "") -> regex.Pattern[str]:
+            return regex.compile(rf"(?<=(?:(?<!\p{{L}})|(?!\p{{L}})){any_of(kind)}{between}{_BETWEEN}{_OTHER_LETTER}?)")
+
+        links = "|".join(fold(word) for pack in packs for word in pack.word_lists.conjunctions) or "(?!)"
+        earlier = rf"(?:{_BETWEEN}[0-9][0-9/()]{{0,12}} ?(?:[,፣]|{links})){{0,6}}"
+        self._thing = before("things", rf"(?:{_BETWEEN}{any_of('labels')})?{earlier}")
+        self._label = before("labels", r"(?: \p{Ll}{2,3})?")
+        self._owner = before("owners", r"(?:[ ,]{1,2}[\p{L}'./-]{1,20}){0,4},?")
+        self._before_figure = before("before_figure")
+        self._after_figure = regex.compile(rf"\s{{0,2}}{any_of('after_figure')}(?!\p{{L}})")
+        self._citation = regex.compile(any_of("citations"))
+
+    def is_code(self, text: str, start: int, end: int) -> bool:
+        """Whether a candidate is long enough, and is no amount, count or measure."""
+        value = text[start:end]
+        digits, is_labelled = sum(map(str.isdecimal, value)), bool(self._label.match(text, start))
+        if figure := _FIGURE.match(value):
+            first, last = start + figure.start(1), start + figure.end(1)
+            has_unit = last < end and (unit := self._after_figure.match(text, last)) and unit.end() >= end
+            if has_unit or (last == end and first > start and self._before_figure.match(text, first)):
+                return False
+            if (first, last) == (start, end) and not is_labelled:
+                is_counted = self._before_figure.match(text, start) or self._after_figure.match(text, end)
+                return digits >= _LEAST_DIGITS and not is_counted and not value.endswith("00")
+        if is_labelled:
+            return digits > 2 or len(_RUN.findall(value)) > 2
+        return digits > 3 or (len(value) > _LEAST_DIGITS and len(_RUN.findall(value)) > 3 and value.isalnum())
+
+    def is_cited(self, text: str, start: int, end: int) -> bool:
+        """Whether it is the number of a law, a precedent, a page, a version or some other thing."""
+        if self._thing.match(text, start):
+            return True
+        near = max(start - _NEAR, 0), end + _NEAR
+        return bool(_CITATION.fullmatch(text, start, end) and self._citation.search(text, *near))
+
+    def has_owner(self, text: str, start: int) -> bool:
+        """Whether the words before it say that it is somebody's: "her booking reference is"."""
+        return bool(self._owner.match(text, start))
+
+
+@lru_cache(maxsize=32)
+def code_reader(packs: frozenset[Pack]) -> CodeReader:
+    """The reader for some packs, which is built once."""
+    return CodeReader(packs)
