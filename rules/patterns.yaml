@@ -22,6 +22,31 @@ parts:
   phone: '<<bracket>>\+?[0-9](?:[ .()-]{0,2}[0-9]){6,11}(?![0-9])'
   passport: '<<start>>[A-Z]{1,2}[0-9]{6,8}<<end>>'
   plate: '(?:[A-Z]{1,3}[ -]?)?[0-9]{1,2}(?:\s{0,2}[-–/]\s{0,2}| )(?:[A-Z]{1,2}[ -]?)?[0-9]{3,6}(?![0-9])'
+  latitude: '[-+]?(?:[0-8]?[0-9])'
+  longitude: '[-+]?(?:1[0-7][0-9]|0?[0-9]?[0-9])'
+  # In a longer row of fractions, two are no place.
+  before_pair: '(?<![0-9A-Za-z.+-]|\.[0-9]{1,16}[,፣]? {0,2})'
+  after_pair: '(?![0-9%]|\.[0-9]|[,፣]? {0,2}-?[0-9]{1,3}\.[0-9]{3})'
+  pair: '<<before_pair>><<latitude>>\.[0-9]{2,16}°?(?: ?[,፣;/]\s{0,2}| {1,2})<<longitude>>\.[0-9]{2,16}°?<<after_pair>>'
+  sixtieths: '[0-5]?[0-9](?:[.,][0-9]{1,8})?'
+  # Folding makes an o of º.
+  minutes: '[0-9]{1,3} ?(?:[°˚o]|deg) ?<<sixtieths>> ?[''′](?: ?<<sixtieths>> ?(?:["″”]|[''′]{2})?)?'
+  angle: '(?:<<minutes>>|[0-9]{1,3}\.[0-9]{2,16} ?[°˚]?|[0-9]{1,3}(?:\.[0-9])? ?°|[0-9]{1,3}[ :-][0-5][0-9][ :-]<<sixtieths>>)'
+  degrees: '[-+]?(?:<<minutes>>|[0-9]{1,3}[.,][0-9]{2,16}°?)(?: ?[NSEW]\b)?(?![0-9])'
+  plus_letter: '[2-9CFGHJMPQRVWX]'
+  # A password has a digit or a sign in it, unlike the next word of a sentence, and is no template, link or measure.
+  secret: >-
+    (?![\[<{(%"'`]|\*{1,2}[A-Za-z]{1,30}\*|\$[{(A-Z]|https?:|[0-9]{1,3}-[a-z]|(?:SHA|AES|UTF|RSA|WPA|PBKDF)-?[0-9]|[A-Za-z_][\w.]{0,60}[(\[])(?=[!-~]{0,40}(?:[0-9]|[A-Za-z][!#$%&*+@^?][A-Za-z]|[a-z]{3}[#$%*@]))(?:(?!&\w{1,24}=|["'][,;:)}\]])[!-~]){4,4000}(?<![.,;:)"'`])
+  quoted: '(?<=["''“«`])(?![\[<{$%*\s])[^"''”»`\n]{4,200}(?<!\s)(?=["''”»`])'
+  assigned: '["'']? {0,3}(?:=>|:=|[=:፦]) {0,3}["''`]?'
+  key: '(?=[\w+/=.~-]{0,60}[0-9]|[\w+/-]{0,60}[a-z][A-Z]{2})(?![\w.]{1,60}[(\[]|[/.~])[A-Za-z0-9_+/=.~-]{12,4000}(?<!\.)'
+  pin: '[0-9](?:[ -]?[0-9]){3,7}(?![0-9A-Za-z]|[,./][0-9])'
+  base58: '[1-9A-HJ-NP-Za-km-z]'
+  hex_pair: '[0-9A-Fa-f]{2}'
+  mailbox: '[\p{L}0-9_][\p{L}0-9._%+''-]{0,63}'
+  new_plate: '(?:[0-9]{1,2}[ -]{1,3})?[A-Z]{3}[ .·-]{0,3}[0-9]{3,4}<<end>>'
+  docket: >-
+    (?:(?:[0-9]{1,2}:)?(?:[0-9]{2}|<<year>>)-?(?i:cv|cr|mj|mc|md|bk|ap|po|sw|civ|crim)-?[0-9]{3,6}|(?:CV|CR|CIV)[ -]?(?:<<year>>|[0-9]{2})-[0-9]{3,6}|[0-9]{2} (?:Civ|Cr|Crim|Misc|CV|CR)\.? [0-9]{3,6})(?:-[A-Z]{2,4}\b|-[0-9]{1,3}\b| ?\([A-Z]{2,4}x?\)){0,4}<<end>>
 
 patterns:
   - type: EMAIL_ADDRESS
@@ -32,6 +57,29 @@ patterns:
   - type: EMAIL_ADDRESS
     needs: ["[at]", "(at)"]
     regex: '(?i)<<start>>[a-z0-9._-]{1,64} ?[\[(]at[\])] ?[a-z0-9-]{1,63}(?:(?:\.| ?[\[(]dot[\])] ?)[a-z0-9-]{2,63}){1,4}'
+  # A mailbox in another script, or in quotes.
+  - type: EMAIL_ADDRESS
+    beside: "@"
+    regex: '(?:(?<![\p{L}0-9])<<mailbox>>(?<=[^\P{L}\p{Latin}][0-9._-]{0,8})|"[^"\n@]{1,30}")@(?:[\p{L}0-9-]{1,63}\.){1,6}[A-Za-z]{2,24}'
+  # With spaces around its signs.
+  - type: EMAIL_ADDRESS
+    beside: "@"
+    regex: >-
+      <<start>>(?!(?i:me|us|him|her|them|e?-?mail|is|at|to|online)\b)[A-Za-z0-9][\w+-]{0,40}(?:(?:\.| \. )[\w+-]{1,40}){0,3} ?@ ?(?:[A-Za-z][A-Za-z0-9-]{1,62}(?:\.| \. ?|\. (?=com\b))){1,4}(?:com|org|net|edu|gov|info|et|uk|de|fr|io|co|me)(?![A-Za-z0-9])
+    score: 0.8
+  # With a bare host. After a package's name the sign gives a version.
+  - type: EMAIL_ADDRESS
+    beside: "@"
+    regex: >-
+      (?<![\w./@%+-]|://[\w.-]{0,64}:)(?![A-Z][a-z]{1,40}@[A-Za-z])[A-Za-z][A-Za-z0-9._-]{1,40}@(?!(?:latest|next|beta|alpha|canary|stable|main|master|head|HEAD|sha256|v[0-9]+)\b)[A-Za-z][A-Za-z0-9-]{1,62}(?![\w@-]|\.\w)
+    score: 0.6
+  - type: USERNAME
+    beside: [users/, users\, home/, home\, home$, homes/, homes\, settings\, /media/, /mail/, profiles\]
+    regex: >-
+      (?i)(?:(?<![\w.])(?:(?:/mnt|/cygdrive)?/[a-z]|/var|/usr|/export|/data|/nfs)?/(?:homes?|(?-i:Users))/|(?<![\w.])(?:/run)?/media/(?=[a-z]+/(?-i:[A-Z0-9]))|/var/(?:spool/)?mail/|(?:\\|\b[a-z]:/)(?:users|homes?\$?|documents and settings)(?:\\{1,4}|/))(?!(?:public|default|all users|shared|users?|user_?name|your_?\w{0,12}|name|me|admin|administrator|guest|ubuntu|runner|node|app|www|index|example)(?![\w-]|\.(?!html?|php)\w))(?P<value>\w[\w.'-]{0,30}(?: [\w.'-]{1,30}){1,2}(?=\\)|\w[\w.-]{0,40}\w)
+  - type: USERNAME
+    beside: "~"
+    regex: '(?<![\w~])~(?P<value>[a-z][a-z0-9._-]{2,30})/(?<!~user(?:name)?/)'
   - type: USERNAME
     needs: "@"
     regex: '(?<![A-Za-z0-9._@-])@[A-Za-z][A-Za-z0-9_]{2,31}(?:\.(?!(?:com|org|net|edu|gov|info)\b)[a-z][a-z0-9_]{2,31}(?![(]))?(?![A-Za-z0-9_]|\.[A-Za-z])'
@@ -58,12 +106,12 @@ patterns:
       (?<![0-9A-Za-z])(?:(?:\(\+?251\)|\+ ?251|00251|251)<<gap>>(?:\(0\) ?|0)?\(?|<<bracket>>0(?![0-9][.-][0-9]{2}[.-]<<year>>\b)-?)(?:[789](?:\)?<<gap>>[0-9]){8}|(?:11|22|25|33|34|46|47|57|58)(?:\)?<<gap>>[0-9]){7})(?:/[0-9]{2}(?![0-9]))*(?![0-9])
   - type: PHONE_NUMBER
     needs: ["+", "00"]
-    regex: '(?<![0-9A-Za-z]|[0-9][.,])(?:<<bracket>>\+ ?|00)[1-9](?:(?:[ .()-]{1,3}|\r?\n)?[0-9]){6,15}(?![0-9])'
+    regex: '(?<![0-9A-Za-z]|[0-9][.,])(?:<<bracket>>\+ ?|00)[1-9](?:(?:[ .()/-]{1,3}|\r?\n)?[0-9]){6,15}(?![0-9])'
     digits: 7
     validator: international_phone
     score: 0.8
   - type: PHONE_NUMBER
-    regex: '(?<![0-9A-Za-z]|[0-9][.-])(?:1[ .-])?(?:\([2-9][0-9]{2}\) ?|[2-9][0-9]{2}[.-])[0-9]{3}[ .-][0-9]{4}(?: ?x[0-9]{1,5})?(?![0-9]|[.-][0-9])'
+    regex: '(?<![0-9A-Za-z]|[0-9][.-])(?:(?:00)?1[ .-])?(?:\([2-9][0-9]{2}\) ?|[2-9][0-9]{2}[.-])[0-9]{3}[ .-][0-9]{4}(?: ?x[0-9]{1,5})?(?![0-9]|[.-][0-9])'
     around: '[0-9]{3}[ .-][0-9]{4}'
     score: 0.7
   - type: PHONE_NUMBER
@@ -71,6 +119,25 @@ patterns:
     digits: 9
     validator: national_phone
     score: 0.55
+  # A slash after the area code, or between all groups.
+  - type: PHONE_NUMBER
+    regex: '(?<![0-9A-Za-z/]|[0-9][ .,-])0[1-9][0-9]{1,3} ?/ ?(?!<<year>>\b)[0-9](?:[ /-]?[0-9]){5,8}(?![0-9A-Za-z/])'
+    digits: 9
+    validator: national_phone
+    score: 0.55
+  - type: PHONE_NUMBER
+    regex: '(?<![0-9A-Za-z]|[0-9][ .,-])[2-9][0-9]{2} [2-9][0-9]{2} [0-9]{4}(?![0-9A-Za-z]|[ .,-][0-9])'
+    digits: 10
+    score: 0.55
+  - type: PHONE_NUMBER
+    regex: '(?<=[0-9]{2}\)?,? ?\(?[xX]\.? ?)(?<=(?:\+[0-9]|\b0[1-9]|\([0-9]{2}|[0-9]{3}[.-])[0-9 ().-]{7,16},? ?\(?[xX]\.? ?)[0-9]{1,5}(?![0-9A-Za-z])'
+    digits: 10
+    score: 0.6
+  # Read out digit by digit.
+  - type: PHONE_NUMBER
+    regex: '(?<![0-9A-Za-z]|[0-9][ ,.-])0[ -][79](?:[ -][0-9]){8}(?![0-9A-Za-z]|[ ,.-][0-9])'
+    digits: 10
+    score: 0.6
 
   - type: CREDIT_CARD
     regex: '<<start>>[2-6][0-9]{3}(?:(?:[ -]|\r?\n)?[0-9]){9,15}(?![0-9])'
@@ -112,6 +179,100 @@ patterns:
   - type: LICENSE_PLATE
     regex: '(?<![0-9A-Za-z-])0?[1-5]-[A-C][0-9]{5}<<end>>'
     score: 0.7
+  - type: LICENSE_PLATE
+    beside: eth
+    digits: 3
+    regex: '<<start>>ETH[ .·-]{0,3}<<new_plate>>'
+    score: 0.8
+  # A British National Insurance number, a SIM card's number, and a vehicle's.
+  - type: ID_NUMBER
+    digits: 6
+    regex: '<<start>>[A-CEGHJ-PR-TW-Z][A-CEGHJ-NPR-TW-Z] ?[0-9]{2} ?[0-9]{2} ?[0-9]{2} ?[A-D]<<end>>'
+    score: 0.7
+  - type: ID_NUMBER
+    digits: 19
+    regex: '<<start>>89[0-9]{17,18}F?<<end>>'
+    score: 0.7
+  # The students' numbers of Ethiopian universities.
+  - type: ID_NUMBER
+    digits: 6
+    regex: '(?<![0-9A-Za-z/])(?:(?i:ug[re]|pg[re]|gs[re]|atr|nsr|ssr|ets)/?|[A-Z]{1,3}U[RE]?/?)[0-9]{3,6}/[01][0-9](?![0-9A-Za-z/])'
+    score: 0.7
+  # MAC addresses.
+  - type: ID_NUMBER
+    around: '[:-](?=\w\w[:-]\w\w[:-]\w\w[:-])'
+    regex: '(?<![0-9A-Za-z]|\b<<hex_pair>>[:-])(?=[0-9:-]{0,16}[A-Fa-f]|..:)(?!(?i:00.00.00.00|ff.ff.ff))<<hex_pair>>(?P<mark>[:-])(?:<<hex_pair>>(?P=mark)){4}(?:(?:<<hex_pair>>(?P=mark)){2})?<<hex_pair>>(?![0-9A-Za-z]|(?P=mark)<<hex_pair>>\b)'
+  - type: ID_NUMBER
+    around: '\.(?=[0-9A-Fa-f]{4}\.[0-9A-Fa-f]{4})'
+    regex: '(?<![0-9A-Za-z.])(?=[0-9.]{0,13}[A-Fa-f])[0-9A-Fa-f]{4}(?:\.[0-9A-Fa-f]{4}){2}(?![0-9A-Za-z]|\.\w)'
+
+  # Wallets: Ethereum and its like, Bech32, and Base58.
+  - type: BANK_ACCOUNT
+    needs: 0x
+    regex: '0x(?<=<<start>>..)[0-9A-Fa-f]{40}<<end>>'
+  - type: BANK_ACCOUNT
+    needs: bc1, tb1, ltc1, addr1, bitcoincash
+    regex: '(?i)<<start>>(?:(?:bc|tb|ltc|addr)1|bitcoincash:)[a-z0-9]{25,110}<<end>>'
+  - type: BANK_ACCOUNT
+    around: &long_word '[0-9](?<=[A-Za-z0-9]{12}.|(?=[A-Za-z0-9]{13}).)[A-Za-z0-9]{0,110}+'
+    regex: '(?<![\w+/=-])(?=\w{0,40}[0-9])(?=\w{0,40}[g-z])(?=\w{1,40}[G-Z])(?:[13LMDTr]<<base58>>{25,35}|[48]<<base58>>{94})(?![\w+/=-])'
+    score: 0.7
+
+  # Keys and tokens that say what they are.
+  - type: ID_NUMBER
+    around: *long_word
+    regex: >-
+      <<start>>(?:A[KS]IA[A-Z0-9]{16}|AIza[\w-]{35}|(?:gh[pousr]|github_pat|hf|npm|whsec|[sr]k_(?:live|test))_\w{16,255}|(?:sk|glpat|xox[abprs])-[\w-]{20,255}|SG\.[\w.-]{30,100}|[0-9]{8,10}:AA[\w-]{30,40})
+  - type: ID_NUMBER
+    needs: eyj
+    regex: 'eyJ(?<![\w-]...)[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]++)?'
+  - type: ID_NUMBER
+    needs: "-----begin"
+    regex: '-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----\s{0,8}(?:[A-Z][\w-]{2,20}: [^\n]{1,80}\s{1,8}){0,4}(?P<value>[A-Za-z0-9+/=]{16,}+(?:\s{1,40}(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]{1,15}+(?=\s{0,40}(?:-----END|=\w{4}\s))))*+)'
+  - type: ID_NUMBER
+    beside: "://"
+    regex: '://[\w.%+-]{0,64}:(?![<{$*]|pass(?:word)?@)(?P<value>[^\s/@]{3,128})@'
+  # The settings of programs, whose names are English everywhere.
+  - type: ID_NUMBER
+    beside: pass, pwd, secret, psk
+    regex: >-
+      (?:(?i:pass(?:word|wd|phrase|code)|pwd|secret|(?<![a-z])(?:pass|psk))[0-9]?<<assigned>>|--pass(?:word)? )(?P<value>(?<=[=:] {0,3}["'])(?![^"'\n]{0,60}(?i:pass|secret))<<quoted>>|<<secret>>|(?<=[A-Za-z]=)(?![\w.]{0,30}(?i:pass|pwd|secret|none|null|true|false))[A-Za-z]{5,64}(?![\w.(\[/]))
+  - type: ID_NUMBER
+    beside: key, token, sess, sid, credential, auth, bearer, signature
+    regex: >-
+      (?:(?i:(?:api|access|secret|private|auth|app|account|encryption|signing|master|license|client)[_-]?key(?:[_-]?id)?|_key|token|sess(?:ion)?[_-]?id|(?<![a-z])sid|credentials?|auth)<<assigned>>|\bBearer |(?i:authorization)<<assigned>>(?:Basic|Token|Bot) )(?P<value><<key>>|(?<=Basic )[A-Za-z0-9+/=]{8,400})
+
+  # Coordinates. A pair with few decimals needs a sign or a word near it, unless it lies in Ethiopia.
+  - type: STREET_ADDRESS
+    digits: 8
+    regex: >-
+      <<before_pair>>(?!-?0\.[0-9]{1,16}, ?-?0\.)(?:<<latitude>>\.[0-9]{5,16}°? ?[,፣;]\s{0,2}<<longitude>>\.[0-9]{5,16}|<<latitude>>\.[0-9]{4,16},\s{0,2}<<longitude>>\.[0-9]{4,16}(?<=-[0-9., ]{6,40})|0?(?:[3-9]|1[0-4])\.[0-9]{3,16}°?(?: ?[,፣;/]\s{0,2}| )0?(?:3[3-9]|4[0-7])\.[0-9]{3,16})°?<<after_pair>>
+    score: 0.7
+  - type: STREET_ADDRESS
+    digits: 2
+    around: '[NS](?<=[0-9°''"′″”] ?.|(?=. ?[0-9])\b.)(?![A-Za-z])[^\n]{0,24}'
+    regex: >-
+      (?<![0-9A-Za-z.])(?:<<angle>> ?[NS][\s,;/]{0,3}(?:and )?<<angle>> ?[EW]<<end>>|[NS] ?<<angle>>[\s,;/]{0,3}[EW] ?<<angle>>(?![0-9]))
+  - type: STREET_ADDRESS
+    beside: [°, ˚]
+    regex: '(?<![0-9A-Za-z.])(?:-?<<minutes>>[\s,፣;]{1,3}-?<<minutes>>|<<minutes>>(?<![0-9][''′]) ?[NSEW]<<end>>|[0-9]{1,3}\.[0-9]{3,16} ?° ?[NSEW]<<end>>)'
+  - type: STREET_ADDRESS
+    beside: "geo:"
+    regex: '(?i)\bgeo:-?[0-9]{1,2}\.[0-9]{1,16},-?[0-9]{1,3}\.[0-9]{1,16}'
+  # Plus codes, UTM and MGRS, and what3words.
+  - type: STREET_ADDRESS
+    beside: "+"
+    regex: '(?<![\p{Latin}0-9+/=])(?=[0-9+]{0,10}[A-Z])(?:<<plus_letter>>{2}){2,4}\+<<plus_letter>>{2,3}(?![A-Za-z0-9+/=])'
+    score: 0.8
+  - type: STREET_ADDRESS
+    digits: 10
+    regex: >-
+      <<start>>(?:[0-6]?[0-9] ?[C-HJ-NP-X],? (?:E ?)?0?[1-8][0-9]{5}(?:\.[0-9]{1,3})?(?: ?m? ?E)?,? (?:N ?)?[0-9]{6,7}(?:\.[0-9]{1,3})?(?: ?m? ?N)?|[1-8][0-9]{5}(?:\.[0-9]{1,3})? ?m? ?E,? [0-9]{6,7}(?:\.[0-9]{1,3})? ?m? ?N|[0-6][0-9][C-HJ-NP-X] ?[A-HJ-NP-Z][A-HJ-NP-V] ?(?:[0-9]{5} ?[0-9]{5}|[0-9]{4} ?[0-9]{4}))<<end>>
+    score: 0.8
+  - type: STREET_ADDRESS
+    beside: ///
+    regex: '(?<![:/\w])///\p{L}{3,20}\.\p{L}{3,20}\.\p{L}{3,20}'
+
   - type: DATE_TIME
     regex: '<<numeric_date>>'
     around: '<<inside_a_date>>'

@@ -43,6 +43,22 @@ parts:
   years: '(?:[0-9]{1,3}|(?i:(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)(?:[ -]<<digit>>)?|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|<<digit>>))'
   digit: '(?:one|two|three|four|five|six|seven|eight|nine)'
   region: '(?:A\.?A|OR|AM|ET|TG|SP|SM|AF|DR|HR)\b'
+  spoken: >-
+    (?:(?i:(?:(?:double|triple|treble)[ -])?(?:zero|oh?|nought|<<digit>>|[0-9])|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|hundred)|[0-9]{2,4})(?![0-9A-Za-z])
+  pause: '(?:(?:,|\.{2,3}|…)?\s{1,2}(?:(?i:dash|hyphen|slash|uh|um|er|then|and then),? |- )?|-)'
+  # It has a word in it, and does not stop before the thousands of an amount.
+  said: '(?=[0-9 ,-]{0,24}[A-Za-z])(?i:plus )?<<spoken>>(?:<<pause>><<spoken>>){2,40}+(?<=[A-Za-z][0-9 ,-]{0,24})(?! (?i:thousand|million|billion|and <<digit>>|birr|dollars|pounds|percent|times|years))'
+  at: '(?: (?i:at(?: sign| the rate(?: of)?)?) | ?[\[({<_-](?i:at)[\])}>_-] ?| ?@ ?)'
+  dot: '(?: (?i:dot|period|point) | ?[\[({<_-](?i:dot)[\])}>_-] ?)'
+  said_mailbox: >-
+    (?!(?i:me|us|him|her|them|you|it|is|was|are|look|online|e?-?mail|to|on|at|as)(?:<<at>>| (?!(?i:dot|underscore)\b)))(?:[a-z] ){0,24}[A-Za-z0-9][\w.+-]{0,40}(?:(?:<<dot>>| (?i:underscore|dash|hyphen) )(?:[a-z] ){0,24}[\w.+-]{1,40}| <<spoken>>| [a-z](?= )){0,24}
+  provider: '(?i:g ?mail|yahoo|hot ?mail|outlook|icloud|proton(?:mail)?|aol|ethionet|yandex|gmx)'
+  top_domain: '(?i:com|org|net|edu|gov|info|biz|co|io|me|et|uk|us|ca|de|fr|it|nl|se|ke|au|in|e t|u k)\b'
+  same_sentence: '(?<![a-z]{4}\.[\s(#]{0,5})'
+  # What may stand between a label and a secret: "the password for the shared drive is".
+  leads_to: '<<same_sentence>>(?:(?: [A-Za-z''-]{1,16}){0,6}? (?i:is|was|to|as|be|reads)(?: (?i:still|now|just|set to))?)?[,:]? {0,2}'
+  word_for_secret: >-
+    (?i:required|optional|none|null|string|text|hidden|wrong|incorrect|invalid|correct|weak|strong|long|short|empty|blank|missing|unknown|reset|safe|secure|secret|private|simple|easy|gone|lost|stolen|forgotten|different|fine|right|same|here|there|below|above|mandatory|default|enter|true|false|[a-z]{0,16}(?:ed|ing|password))\b
 
 patterns:
   - type: DATE_TIME
@@ -95,6 +111,40 @@ patterns:
       reached, reach, text, sms, landline, helpline, desk, home:, work:, office:
     regex: '(?!<<numeric_date>>|<<year>> ?- ?<<year>>\b)<<phone>>'
     score: 0.85
+  - type: PHONE_NUMBER
+    after: my number, his number, her number, your number, their number, our number
+    regex: '<<phone>>'
+    score: 0.7
+  # A phone's pseudonym would keep the letters.
+  - type: ID_NUMBER
+    beside: 800-, 888-, 877-, 866-
+    regex: '<<start>>1-8(?:00|88|77|66)-(?=[0-9-]{0,7}[A-Z])[A-Z0-9][A-Z0-9-]{5,10}[A-Z0-9]<<end>>'
+  # An extension's number follows a phone's, or ends its clause.
+  - type: PHONE_NUMBER
+    after: ext, extn, extension
+    regex: >-
+      (?:(?<=(?i:extn)\. ?)|<<same_sentence>>)[0-9]{1,6}(?![0-9A-Za-z%]|[,./-][0-9])(?:(?<=(?:[0-9][\s,;()]{1,4}(?:(?:and )?(?:ask for|dial|then|on) )?(?i:extension)|(?i:extn?))\W{0,3}(?i:no|number)?\W{0,3}[0-9]+)|(?<!<<year>>)(?<=[0-9]{2})(?=[.,;)]|\s{0,2}(?:\n|$)| (?:and|or|for|if|to|after|before|during|today)\b))
+    score: 0.8
+  # Digits that are spoken. Those who count don't give a number.
+  - type: ID_NUMBER
+    beside: zero, two, three, four, five, six, seven, eight, nine, double, oh
+    regex: >-
+      (?<![0-9A-Za-z'-])(?=(?i:plus )?(?:(?!(?i:hundred))<<spoken>><<pause>>){6}<<spoken>>|(?i:zero|oh)<<pause>>(?:<<spoken>><<pause>>){4}<<spoken>>|0[0-9]{1,3}(?:<<pause>><<spoken>>){3})(?=(?:[0-9 ,-]{0,12}[A-Za-z]{2,}){3})(?!(?i:(?:zero\W+)?one\W+two\W+three\W+four\W|two\W+three\W+four\W+five\W+six|three\W+four\W+five\W+six\W+seven|(?:ten\W+)?nine\W+eight\W+seven\W+six|eight\W+seven\W+six\W+five|seven\W+six\W+five\W+four|ten\W+twenty\W+thirty))<<said>>
+    score: 0.8
+  - type: ID_NUMBER
+    after: >-
+      phone, mobile, account, card, pin, cvv, cvc, code, otp, passcode, password, id, passport, ssn, social security, extension, ending,
+      digits, reference, plate, number
+    regex: '(?!(?:\w+ )?hundred|<<digit>>, )<<said>>'
+    score: 0.8
+  - type: EMAIL_ADDRESS
+    beside: dot, period, point
+    regex: '(?<![\w.+''-])<<said_mailbox>><<at>>(?!(?i:an?|the|some|this|that|one|which)\b)(?:<<provider>>|[\w-]{2,40}(?: mail)?)(?:(?:<<dot>>|\.)[\w-]{2,40}){0,3}(?:<<dot>><<top_domain>>)'
+    score: 0.8
+  - type: EMAIL_ADDRESS
+    beside: [.com, .org, .net, .edu, .gov, .et, .co]
+    regex: '(?<![\w.+''-])(?:(?=\w{1,40}(?:[._]\w|<<dot>>| underscore ))|(?<=(?i:e-?mail|address)(?: is|:) )|(?=[^@\n]{1,60}? at <<provider>>))<<said_mailbox>><<at>>(?<!@)(?:[\w-]{2,40}\.){1,3}<<top_domain>>'
+    score: 0.8
   - type: ET_FAYDA
     near: fayda, fin, fan, fcn, national id, digital id
     regex: '<<start>>[0-9]{4}(?:(?:[ -]|\r?\n)?[0-9]{4}){2,3}(?![0-9])'
@@ -108,7 +158,7 @@ patterns:
     regex: '[0-9]{3}[ .-]?[0-9]{2}[ .-]?[0-9]{4}(?![0-9])'
     score: 0.95
   - type: BANK_ACCOUNT
-    after: account, acct, acc, a/c, routing, sort code, cheque
+    after: account, accounts, acct, acc, a/c, routing, sort code, cheque
     regex: '[0-9](?:[ /-]?[0-9]){5,19}(?![0-9]|[,.][0-9])'
   - type: IBAN_CODE
     after: iban
@@ -119,7 +169,7 @@ patterns:
     score: 0.7
   - type: CREDIT_CARD
     needs: ending
-    regex: '(?i)(?:card|account) ending (?:in |with )?(?P<value>[0-9]{4})(?![0-9])'
+    regex: '(?i)(?:card|account|visa|mastercard|amex) ending (?:in |with )?(?P<value>[0-9]{4})(?![0-9])'
     score: 0.7
   - type: ID_NUMBER
     after: >-
@@ -127,12 +177,39 @@ patterns:
       kebele id, employee id, staff id, student id, patient id, customer id, client id, user id, member id, resident id, my id, his id, her id,
       tax id, tax number, vat no, vat number, employee number, staff number, student number, patient number, badge, title deed, deed, permit,
       medical record, mrn, nhs, national insurance, policy no, policy number, pension no, pension number, registration no,
-      registration number, certificate no, certificate number, power of attorney, chassis, vin, imei
+      registration number, certificate no, certificate number, power of attorney, chassis, vin,
+      admission no, admission number, roll no, roll number, exam no, exam number, examination number, exam id, candidate no,
+      candidate number, matriculation number, matriculation no, matric, index no, index number, enrolment no, enrolment number, enrollment no, enrollment number,
+      student no, reg. no, reg no, seat number, medicare, medicaid, insurance id, insurance no, insurance number, insurance card,
+      member no, member number, membership no, membership number, subscriber id, health card, health id, health number, hospital no,
+      hospital number, patient no, chart no, chart number, chart #, art no, art number, cbhi, nino, ni no, ni number, orcid,
+      serial no, serial number, serial:, serial #, s/n, service tag, asset tag, device id, device_id, deviceid, android id,
+      android_id, advertising id, udid, idfa, imsi, iccid, meid, sim number, sim serial, engine no, engine number
     score: 0.8
+  # These are written in groups.
+  - type: ID_NUMBER
+    after: imei, imei1, imei2, imei 1, imei 2, imeis, imsi, iccid, meid
+    regex: '<<leads_to>>(?P<value>[0-9](?:[ /-]?[0-9]){7,21})(?![0-9])'
+    score: 0.95
+  - type: ID_NUMBER
+    after: national insurance, nino, ni no, ni number
+    regex: '(?i)[a-z]{2}(?:[ -]?[0-9]{2}){3}(?:[ -]?[a-d]\b)?'
+  - type: ID_NUMBER
+    after: mac, bssid, hwaddr, serial, sn
+    regex: '(?:address(?: is|:)? )?(?P<value>(?=[A-Za-z]{0,11}[0-9])(?=[0-9]{0,11}[A-Za-z])(?:[0-9a-f]{12}|[0-9A-Z]{8,20}))<<end>>'
+    score: 0.8
+  - type: BANK_ACCOUNT
+    after: wallet, bitcoin, btc, ethereum, usdt, monero, solana
+    regex: '(?:address)?<<leads_to>>(?P<value>(?=[A-Za-z]{0,40}[0-9])[A-Za-z0-9_-]{25,110})<<end>>'
   - type: ID_NUMBER
     needs: id
     regex: '(?<![A-Za-z] ?|_)ID(?: ?[:#] ?| (?=[0-9]{5}))(?P<value>(?=[A-Z/-]{0,8}[0-9])[A-Z0-9][A-Z0-9/-]{3,24})'
     score: 0.6
+  # The label is part of the code.
+  - type: ID_NUMBER
+    regex: '(?<![0-9A-Za-z/-])(?:[A-Z]{2,4}[/-])?(?:ID|DL|MRN|EMP|STU|PAT)[/-][0-9]{5,16}<<end>>'
+    digits: 5
+    score: 0.7
   - type: ID_NUMBER
     regex: '<<passport>>'
     near: passport
@@ -144,21 +221,42 @@ patterns:
     after: user, user name, username, login, login as, logged in as
     regex: '(?<=\s)[a-z][a-z_]{2,24}[0-9]{2,6}(?![\w@(=]|\.\w)'
     score: 0.7
-  # A secret has a digit or a sign in it, unlike the next word of a sentence.
   - type: ID_NUMBER
-    needs: password, passcode
-    regex: '(?i)pass(?:word|code)(?: is:? | ?[:=] ?| )(?![\[<{]|\$\{|https?:|[0-9]{1,3}-)(?=\S{0,40}(?:[0-9]|[a-z][!#$%&*+@^][a-z]))(?P<value>\S{5,63}[^\s.,;])'
-    around: '(?i)pass[wc]\S{3,70}(?: is:?| [:=])? ?\S{0,64}'
-    score: 0.7
-  - type: ID_NUMBER
-    after: token, api key, secret key, access key
-    regex: '(?=[A-Za-z_-]{0,40}[0-9])[A-Za-z0-9_-]{20,200}+(?:\.[A-Za-z0-9_-]{10,2000}+){0,2}'
+    after: password, passwords, passcode, passphrase, pass code, pass phrase, pwd, pw, wifi key, wi-fi key, network key
+    regex: '<<leads_to>>["''“`]?(?<![\w_-])(?P<value>(?<=(?:is|was|to|:) .)<<quoted>>|(?!<<year>>\b)<<secret>>)'
     score: 0.8
+  # A plain word is a password only where it ends its line or clause.
+  - type: ID_NUMBER
+    after: password, passcode, passphrase
+    regex: '(?<=[de]: |(?i:my|his|her|our) \w{8,10} (?:is|was) )(?!<<word_for_secret>>)[A-Za-z]{5,40}(?=[.,]?\s{0,2}(?:\n|$)|[.,] | (?:and|but)\b)'
+    score: 0.6
+  - type: ID_NUMBER
+    after: token, api key, secret key, access key, private key, recovery key, license key, licence key, product key, secret, session id
+    regex: '<<leads_to>>["''`]?(?<![\w-])(?P<value>(?=[A-Za-z_+/-]{0,40}[0-9])<<key>>)'
+    score: 0.8
+  - type: ID_NUMBER
+    after: seed phrase, recovery phrase, mnemonic
+    regex: '(?<=(?::|is|was)\s{1,3})"?(?P<value>(?:(?!(?:the|and|that|with|you|your|for)\b)[a-z]{3,8},? ){11,23}[a-z]{3,8})\b'
+  - type: ID_NUMBER
+    after: >-
+      pin, mpin, puk, otp, passcode, security code, verification code, confirmation code, access code, login code, one-time code,
+      one time code, authentication code, 2fa, sms code, reset code, recovery code, backup code, activation code, unlock code, secret code,
+      secret number, door code, gate code, alarm code, safe code, lock code
+    regex: '<<leads_to>>["'']?(?P<value>(?!(?<=Code )<<year>>\b)(?:[A-Z]-)?<<pin>>)(?! (?:birr|times|digits|users|people))'
+  - type: ID_NUMBER
+    beside: is your, as your
+    regex: '<<start>>(?:[A-Z]-)?<<pin>>(?= [ia]s your (?:[\w-]{1,16} ){0,3}(?i:code|otp|pin|password|passcode)\b)'
+  - type: ID_NUMBER
+    after: cvv, cvv2, cvc, cvc2, csc, cv2, security code, card verification, digits on the back, code on the back, number on the back
+    regex: '<<leads_to>>(?P<value>(?!(?<=Code )<<year>>\b)[0-9]{3,4})(?![0-9A-Za-z]|[,./][0-9])'
 
   - type: LICENSE_PLATE
     after: plate, plates, number plate, licence plate, license plate, vehicle registration, registration
-    regex: '(?:<<plate>>(?: ?<<region>>)?|(?=[A-Z -]{0,5}[0-9])(?!<<year>>\b)[A-Z0-9]{2,7}(?:[ -][A-Z0-9]{2,5}){0,2}<<end>>(?<=[A-Z0-9 -]{5}))'
+    regex: '(?:<<plate>>(?: ?<<region>>)?|(?=[A-Z -]{0,5}[0-9])(?!<<year>>\b|ISO|ETB|USD)[A-Z0-9]{2,7}(?:[ -][A-Z0-9]{2,5}){0,2}<<end>>(?<=[A-Z0-9 -]{5}))'
     score: 0.85
+  - type: LICENSE_PLATE
+    after: plate, plates, registration, reg, tag
+    regex: '(?!ISO|ETB|USD)(?:ETH[ .·-]{0,3})?<<new_plate>>'
   - type: LICENSE_PLATE
     after: code
     regex: '<<plate>> ?<<region>>'
@@ -169,11 +267,31 @@ patterns:
 
   # A cited precedent has the same form as the case's own numbers, and only the words around it tell them apart.
   - type: CASE_NUMBER
-    after: case no, case number, case nos, file no, file number, application no, applications nos, application nos, application (no, applications (nos, docket, appeal no, claim no, suit no, cassation file, court file, case file
-    unless_near: >-
+    after: case no, case number, case nos, file no, file number, application no, applications nos, application nos, application (no, applications (nos, docket, appeal no, claim no, suit no, cassation file, court file, case file, files no, cases no, file nos, action no, cause no
+    unless_near: &cited >-
       (see, see also, see case, see cassation, see file, see application, precedent, binding interpretation, cited in,
       cited case, cited cassation, cited above, as held in, echr, §
     score: 0.85
+  - type: CASE_NUMBER
+    regex: '(?<![0-9A-Za-z:])<<docket>>'
+    beside: cv, cr, mj, mc, md, bk, ap, po, sw, civ, misc
+    digits: 3
+    unless_near: *cited
+
+  - type: STREET_ADDRESS
+    regex: '<<pair>>'
+    digits: 6
+    near: gps, coordinates, coordinate, coords, location, located, position, lat, latitude, latlng, geotag, geotagged, geolocation, map, pin
+    score: 0.7
+  - type: STREET_ADDRESS
+    after: lat, latitude, lon, lng, long, longitude
+    regex: '(?<!(?i:long) (?![0-9]{1,3}\.[0-9]{3}))<<degrees>>'
+  - type: STREET_ADDRESS
+    after: easting, northing, utm
+    regex: '[0-9]{6,7}(?:\.[0-9]{1,3})?(?: [0-9]{6,7}(?:\.[0-9]{1,3})?)?(?![0-9])'
+  - type: STREET_ADDRESS
+    after: plus code
+    regex: '(?i)[a-z0-9]{4,8}\+[a-z0-9]{2,3}<<end>>'
 
   - type: STREET_ADDRESS
     around: '[0-9](?<![0-9].)[0-9]{0,4}[A-Za-z]?,?\s(?:[\p{Lu}0-9][\p{L}0-9''.-]{0,20}\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])'
@@ -213,7 +331,7 @@ patterns:
     regex: '(?<=(?:at|is|to|on|address:?) )[0-9]{1,5}[a-z]? (?:(?!(?:the|of|on|in|a|per|new|main)\b)[a-z]{3,20} ){1,2}(?:street|road|avenue|lane)\b'
     score: 0.6
   - type: STREET_ADDRESS
-    after: house no, house number, house nr, h.no, h/no, h. no, p.o. box, p.o.box, po box, p. o. box, postbox, apartment, apt, flat, suite, plot no, block no, zip, zip code, postal code, postcode
+    after: house no, house nos, houses no, house number, house numbers, flats, apartments, plot nos, house nr, h.no, h/no, h. no, p.o. box, p.o.box, po box, p. o. box, postbox, apartment, apt, flat, suite, plot no, block no, zip, zip code, postal code, postcode
     regex: '(?:[A-Za-z]{1,3}[/-]?)?[0-9]{1,6}[A-Za-z]?(?:[/-][0-9A-Za-z]{1,4}){0,2}(?![0-9A-Za-z%]|[,.][0-9])'
   - type: STREET_ADDRESS
     after: zip, zip code, postal code, postcode

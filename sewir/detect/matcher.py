@@ -19,11 +19,12 @@ _CODE = (
     r"[\p{L}0-9]{1,24}(?:(?:[/.-]|(?<=[0-9]{3}) (?=[0-9]{3,4}(?![0-9/,])))[\p{L}0-9]{1,24}){0,8}"
     r"(?<=\S{3})(?<![0-9]\p{Ethiopic}+)(?![0-9A-Za-z]|,[0-9]{3})"
 )
-_BETWEEN = r"[\s:፦#№.()/–=-]{0,6}"
+_BETWEEN = r"[\s:፦#№.()/–=\"'*_-]{0,6}"
 _DATE = r"(?:[0-9]{1,2}/[0-9]{1,2}/|(?:19|20)[0-9]{2}(?![0-9/]))"
 _LAST_GROUP = regex.compile(r"[\s.()-]+[^\s.()-]*$")
 _SENTENCE_END = regex.compile(r"[።?!]|(?<=[a-z]{4}|[0-9]|^)\.\s+(?=[A-Z])|\n\s*\n")
 _BEFORE, _AFTER = 70, 50
+_SHORT = 3  # characters
 
 
 class Matcher:
@@ -59,7 +60,9 @@ class Matcher:
             while position < stop and (
                 match := self._value.search(search.text, position, stop, timeout=search.timeout)
             ):
-                span = self._accepted(match)
+                # A value may run on past the stretch in which it begins.
+                whole = self._value.match(search.text, match.start(), timeout=search.timeout)
+                span = self._accepted(whole) if whole else None
                 if span:
                     yield span
                 position = max(span[1] if span else 0, match.start() + 1)
@@ -71,11 +74,18 @@ class Matcher:
                 if position and search.lower[position - 1] in ascii_lowercase:
                     continue
                 match = self._label_and_value.match(text, position, timeout=search.timeout)
-                # The label also holds for a list of values, unless they are so short that they may be anything.
-                while match and (span := self._accepted(match)):
-                    yield span
-                    is_long = span[1] - span[0] > 3
-                    match = self._next_value.match(text, span[1], timeout=search.timeout) if is_long else None
+                last = None
+                while match and (span := self._accepted(match)) and (not last or self._continues(text, last, span)):
+                    yield (last := span)
+                    match = self._next_value.match(text, span[1], timeout=search.timeout)
+
+    def _continues(self, text: str, last: Span, span: Span) -> bool:
+        """Whether a value belongs to the list that a label began. A short one must be like the last, and no count."""
+        before, value = text[slice(*last)], text[slice(*span)]
+        if min(len(before), len(value)) > _SHORT:
+            return True
+        is_close = len(before) == len(value) > 1 and before[0] == value[0]
+        return abs(len(value) - len(before)) < 2 and (is_close or not self._counted.match(text, span[1]))
 
     def _accepted(self, match: regex.Match[str]) -> Span | None:
         """The value, less any groups at its end that keep it from passing its validator."""
@@ -100,16 +110,26 @@ class Matcher:
 
     @cached_property
     def _label_and_value(self) -> regex.Pattern[str]:
-        fillers = self._any_of(word for lists in self._lists for word in lists.label_fillers)
         label = rf"(?<!\p{{Latin}})(?i:{self._any_of(self._shape.after)})(?:(?<=\p{{Ethiopic}})\p{{Ethiopic}}{{0,5}}+)?"
         aside = r"\([^()\n0-9]{1,24}\)"
-        filler = rf"(?:{_BETWEEN}(?:(?i:{fillers})(?!\p{{L}})|{aside})){{0,4}}"
+        filler = rf"(?:{_BETWEEN}(?:(?i:{self._fillers})(?!\p{{L}})|{aside})){{0,4}}"
         return regex.compile(rf"{label}(?!\p{{Latin}}){filler}{_BETWEEN}?{self._named_value}")
 
     @cached_property
     def _next_value(self) -> regex.Pattern[str]:
-        conjunctions = self._any_of(word for lists in self._lists for word in lists.conjunctions)
-        return regex.compile(rf"\s{{0,2}}(?:[,፣/]|{conjunctions})\s{{0,2}}(?=\S{{4}})(?!{_DATE}){self._named_value}")
+        words = self._any_of(word for lists in self._lists for word in (*lists.conjunctions, *lists.range_words))
+        link = rf"\s{{0,2}}(?:[,፣]? ?(?:{words}|&)\s{{0,2}}(?:(?i:{self._fillers})\.? ?)??|[,፣/]\s{{0,2}})"
+        return regex.compile(rf"{link}(?!{_DATE}|\p{{L}}{{2,24}} \p{{Ll}}){self._named_value}")
+
+    @cached_property
+    def _fillers(self) -> str:
+        return self._any_of(word for lists in self._lists for word in lists.label_fillers)
+
+    @cached_property
+    def _counted(self) -> regex.Pattern[str]:
+        """What follows a number that is a count, a measure, or the beginning of a date or an address."""
+        units = "|".join(self._fold(unit) for lists in self._lists for unit in lists.codes.after_figure) or "(?!)"
+        return regex.compile(rf" ?(?i:{units})(?!\p{{L}})| \p{{Lu}}|[,.:/][0-9]")
 
     @cached_property
     def _near(self) -> regex.Pattern[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from sewir.detect.hl7 import hl7_mentions
 from sewir.detect.matcher import Matcher
 from sewir.detect.mention import Cover, Mention, Span, unite
 from sewir.detect.pattern_files import Pattern, PatternFile, load_patterns, shared_patterns
@@ -30,17 +31,18 @@ def _matchers(file: PatternFile, fold: Callable[[str], str], lists: Sequence[Wor
 
 
 @lru_cache(maxsize=32)
-def _matchers_of(pack: Pack | None) -> _Matchers:
-    if pack is None:
-        return _matchers(shared_patterns(), str, [])
-    return _matchers(load_patterns(pack.folder), Folder([pack.script]).expression, [pack.word_lists])
+def _matchers_of(packs: frozenset[Pack]) -> tuple[list[_Matchers], Cues]:
+    """A label may be in one language and the words after it in another: IMEI ቁጥር."""
+    ordered = sorted(packs, key=lambda pack: pack.code)
+    fold, lists = Folder(pack.script for pack in ordered).expression, [pack.word_lists for pack in ordered]
+    sets = [_matchers(shared_patterns(), str, []), *(_matchers(_file_of(pack), fold, lists) for pack in ordered)]
+    matchers = [matcher for one in sets for matcher in (*one.stays, *(matcher for _, matcher in one.patterns))]
+    return sets, Cues(word for matcher in matchers for word in matcher.cues)
 
 
 @lru_cache(maxsize=32)
-def _cues_of(packs: frozenset[Pack]) -> Cues:
-    sets = [_matchers_of(pack) for pack in (None, *packs)]
-    matchers = [matcher for one in sets for matcher in (*one.stays, *(matcher for _, matcher in one.patterns))]
-    return Cues(word for matcher in matchers for word in matcher.cues)
+def _file_of(pack: Pack) -> PatternFile:
+    return load_patterns(pack.folder)
 
 
 class PatternDetector:
@@ -56,8 +58,8 @@ class PatternDetector:
 
     def matches(self, document: Document, threshold: Callable[[str], float]) -> tuple[list[Mention], Cover]:
         """Like `find`, but with each pattern's own matches, which may overlap."""
-        search = Search(document.text, _cues_of(frozenset(document.packs)))
-        sets = [_matchers_of(pack) for pack in (None, *document.packs)]
+        sets, cues = _matchers_of(frozenset(document.packs))
+        search = Search(document.text, cues)
         stays = Cover(span for one in sets for matcher in one.stays for span in matcher.find(search))
         found = [
             (pattern, span)
@@ -67,8 +69,9 @@ class PatternDetector:
             if not stays.contains(*span) or (pattern.after and pattern.score >= _SURE)
         ]
         found += self._find_own(document.text) if self._own else []
-        sure = [(pattern, span) for pattern, span in found if pattern.score >= threshold(pattern.type)]
-        return [Mention(*span, pattern.type, pattern.score, "pattern") for pattern, span in sure], stays
+        mentions = [Mention(*span, pattern.type, pattern.score, "pattern") for pattern, span in found]
+        mentions += hl7_mentions(document.text)
+        return [mention for mention in mentions if mention.score >= threshold(mention.type)], stays
 
     def _find_own(self, text: str) -> list[tuple[Pattern, Span]]:
         found, search = [], Search(text, self._own_cues, _SECONDS + _SECONDS_PER_CHARACTER * len(text))
