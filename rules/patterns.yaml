@@ -36,9 +36,9 @@ parts:
   plus_letter: '[2-9CFGHJMPQRVWX]'
   # A password has a digit or a sign in it, unlike the next word of a sentence, and is no template, link or measure.
   secret: >-
-    (?![\[<{(%"'`]|\*{1,2}[A-Za-z]{1,30}\*|\$[{(A-Z]|https?:|[0-9]{1,3}-[a-z]|(?:SHA|AES|UTF|RSA|WPA|PBKDF)-?[0-9]|[A-Za-z_][\w.]{0,60}[(\[])(?=[!-~]{0,40}(?:[0-9]|[A-Za-z][!#$%&*+@^?][A-Za-z]|[a-z]{3}[#$%*@]))(?:(?!&\w{1,24}=|["'][,;:)}\]])[!-~]){4,4000}(?<![.,;:)"'`])
+    (?![\[<{(%"'`]|\*{1,2}[A-Za-z]{1,30}\*|\$[{(A-Z]|https?:|[0-9]{1,3}-[a-z]|(?:SHA|AES|UTF|RSA|WPA|PBKDF)-?[0-9]|[A-Za-z_][\w.]{0,60}[(\[])(?=[!-~]{0,40}(?:[0-9]|[A-Za-z][!#$%&*+@^?][A-Za-z]|[a-z]{3}[#$%*@]))(?:(?!&\w{1,24}=|</|["'][,;:)}\]])[!-~]){4,4000}(?<![.,;:)"'`])
   quoted: '(?<=["''“«`])(?![\[<{$%*\s])[^"''”»`\n]{4,200}(?<!\s)(?=["''”»`])'
-  assigned: '["'']? {0,3}(?:=>|:=|[=:፦]) {0,3}["''`]?'
+  assigned: '["'']? {0,3}(?:=>|:=|[=:፦]|>(?=[^\s<]{1,200}</)) {0,3}["''`]?'
   key: '(?=[\w+/=.~-]{0,60}[0-9]|[\w+/-]{0,60}[a-z][A-Z]{2})(?![\w.]{1,60}[(\[]|[/.~])[A-Za-z0-9_+/=.~-]{12,4000}(?<!\.)'
   pin: '[0-9](?:[ -]?[0-9]){3,7}(?![0-9A-Za-z]|[,./][0-9])'
   base58: '[1-9A-HJ-NP-Za-km-z]'
@@ -46,7 +46,7 @@ parts:
   mailbox: '[\p{L}0-9_][\p{L}0-9._%+''-]{0,63}'
   new_plate: '(?:[0-9]{1,2}[ -]{1,3})?[A-Z]{3}[ .·-]{0,3}[0-9]{3,4}<<end>>'
   docket: >-
-    (?:(?:[0-9]{1,2}:)?(?:[0-9]{2}|<<year>>)-?(?i:cv|cr|mj|mc|md|bk|ap|po|sw|civ|crim)-?[0-9]{3,6}|(?:CV|CR|CIV)[ -]?(?:<<year>>|[0-9]{2})-[0-9]{3,6}|[0-9]{2} (?:Civ|Cr|Crim|Misc|CV|CR)\.? [0-9]{3,6})(?:-[A-Z]{2,4}\b|-[0-9]{1,3}\b| ?\([A-Z]{2,4}x?\)){0,4}<<end>>
+    (?:(?:[0-9]{1,2}:)?(?:[0-9]{2}|<<year>>)-?(?i:cv|cr|mj|mc|md|bk|ap|po|sw|civ|crim)-?[0-9]{3,6}|(?:CV|CR|CIV)[ -]?(?:<<year>>|[0-9]{2})-[0-9]{3,6}|[0-9]{2} (?:Civ|Cr|Crim|Misc|CV|CR)\.? [0-9]{3,6})(?:-[A-Z0-9]{1,6}\b| ?\([A-Z]{2,4}x?\)){0,4}<<end>>
 
 patterns:
   - type: EMAIL_ADDRESS
@@ -71,12 +71,12 @@ patterns:
   - type: EMAIL_ADDRESS
     beside: "@"
     regex: >-
-      (?<![\w./@%+-]|://[\w.-]{0,64}:)(?![A-Z][a-z]{1,40}@[A-Za-z])[A-Za-z][A-Za-z0-9._-]{1,40}@(?!(?:latest|next|beta|alpha|canary|stable|main|master|head|HEAD|sha256|v[0-9]+)\b)[A-Za-z][A-Za-z0-9-]{1,62}(?![\w@-]|\.\w)
+      (?<![\w./@%+-]|://[\w.-]{0,64}:)[A-Za-z][A-Za-z0-9._-]{1,40}@(?!(?:home|latest|next|beta|alpha|canary|stable|main|master|head|HEAD|sha256|v[0-9]+)\b)[A-Za-z][A-Za-z0-9-]{1,62}(?![\w@-]|\.\w)
     score: 0.6
   - type: USERNAME
     beside: [users/, users\, home/, home\, home$, homes/, homes\, settings\, /media/, /mail/, profiles\]
     regex: >-
-      (?i)(?:(?<![\w.])(?:(?:/mnt|/cygdrive)?/[a-z]|/var|/usr|/export|/data|/nfs)?/(?:homes?|(?-i:Users))/|(?<![\w.])(?:/run)?/media/(?=[a-z]+/(?-i:[A-Z0-9]))|/var/(?:spool/)?mail/|(?:\\|\b[a-z]:/)(?:users|homes?\$?|documents and settings)(?:\\{1,4}|/))(?!(?:public|default|all users|shared|users?|user_?name|your_?\w{0,12}|name|me|admin|administrator|guest|ubuntu|runner|node|app|www|index|example)(?![\w-]|\.(?!html?|php)\w))(?P<value>\w[\w.'-]{0,30}(?: [\w.'-]{1,30}){1,2}(?=\\)|\w[\w.-]{0,40}\w)
+      (?i)(?:(?<![\w.])(?:(?:/mnt|/cygdrive)?/[a-z]|/var|/usr|/export|/data|/nfs)?/(?:homes?|(?-i:Users))/|/(?:data|nfs|export|scratch)/users/|(?<![\w.])(?:/run)?/media/(?=[a-z]+/(?-i:[A-Z0-9]))|/var/(?:spool/)?mail/|(?:\\|\b[a-z]:/)(?:users|homes?\$?|documents and settings)(?:\\{1,4}|/))(?!(?:public|default|all users|shared|users?|user_?name|your_?\w{0,12}|name|me|admin|administrator|guest|ubuntu|runner|node|app|www|index|example)(?![\w-]|\.(?!html?|php)\w))(?P<value>\w[\w.'-]{0,30}(?: [\w.'-]{1,30}){1,2}(?=\\)|\w[\w.-]{0,40}\w)
   - type: USERNAME
     beside: "~"
     regex: '(?<![\w~])~(?P<value>[a-z][a-z0-9._-]{2,30})/(?<!~user(?:name)?/)'
@@ -180,8 +180,7 @@ patterns:
     regex: '(?<![0-9A-Za-z-])0?[1-5]-[A-C][0-9]{5}<<end>>'
     score: 0.7
   - type: LICENSE_PLATE
-    beside: eth
-    digits: 3
+    around: ETH
     regex: '<<start>>ETH[ .·-]{0,3}<<new_plate>>'
     score: 0.8
   # A British National Insurance number, a SIM card's number, and a vehicle's.
@@ -215,7 +214,7 @@ patterns:
     regex: '(?i)<<start>>(?:(?:bc|tb|ltc|addr)1|bitcoincash:)[a-z0-9]{25,110}<<end>>'
   - type: BANK_ACCOUNT
     around: &long_word '[0-9](?<=[A-Za-z0-9]{12}.|(?=[A-Za-z0-9]{13}).)[A-Za-z0-9]{0,110}+'
-    regex: '(?<![\w+/=-])(?=\w{0,40}[0-9])(?=\w{0,40}[g-z])(?=\w{1,40}[G-Z])(?:[13LMDTr]<<base58>>{25,35}|[48]<<base58>>{94})(?![\w+/=-])'
+    regex: '(?<![\w+/=-])(?=\w{0,40}[0-9])(?=\w{0,40}[g-z])(?=\w{1,40}[G-Z])(?:[13LMDTr]<<base58>>{25,35}|<<base58>>{43,44}|[48]<<base58>>{94})(?![\w+/=-])'
     score: 0.7
 
   # Keys and tokens that say what they are.
@@ -234,11 +233,12 @@ patterns:
     regex: '://[\w.%+-]{0,64}:(?![<{$*]|pass(?:word)?@)(?P<value>[^\s/@]{3,128})@'
   # The settings of programs, whose names are English everywhere.
   - type: ID_NUMBER
-    beside: pass, pwd, secret, psk
+    beside: pass, pwd, secret, psk, mysql
     regex: >-
-      (?:(?i:pass(?:word|wd|phrase|code)|pwd|secret|(?<![a-z])(?:pass|psk))[0-9]?<<assigned>>|--pass(?:word)? )(?P<value>(?<=[=:] {0,3}["'])(?![^"'\n]{0,60}(?i:pass|secret))<<quoted>>|<<secret>>|(?<=[A-Za-z]=)(?![\w.]{0,30}(?i:pass|pwd|secret|none|null|true|false))[A-Za-z]{5,64}(?![\w.(\[/]))
+      (?:(?i:pass(?:word|wd|phrase|code)|pwd|secret|(?<![a-z])(?:pass|psk))[0-9]?<<assigned>>|--pass(?:word)? |mysql\w{0,5} [^\n]{0,40}?-p)(?P<value>(?<=[=:] {0,3}["'])(?![^"'\n]{0,60}(?i:pass|secret))<<quoted>>|<<secret>>|(?<=[A-Za-z]=)(?![\w.]{0,30}(?i:pass|pwd|secret|none|null|true|false))[A-Za-z]{5,64}(?![\w.(\[/]))
   - type: ID_NUMBER
-    beside: key, token, sess, sid, credential, auth, bearer, signature
+    around: '[=:>](?<=(?i:key|token|id|credentials?|auth|authorization)["'']? {0,3}:?.)[^\n]{0,400}'
+    beside: bearer
     regex: >-
       (?:(?i:(?:api|access|secret|private|auth|app|account|encryption|signing|master|license|client)[_-]?key(?:[_-]?id)?|_key|token|sess(?:ion)?[_-]?id|(?<![a-z])sid|credentials?|auth)<<assigned>>|\bBearer |(?i:authorization)<<assigned>>(?:Basic|Token|Bot) )(?P<value><<key>>|(?<=Basic )[A-Za-z0-9+/=]{8,400})
 
@@ -252,9 +252,10 @@ patterns:
     digits: 2
     around: '[NS](?<=[0-9°''"′″”] ?.|(?=. ?[0-9])\b.)(?![A-Za-z])[^\n]{0,24}'
     regex: >-
-      (?<![0-9A-Za-z.])(?:<<angle>> ?[NS][\s,;/]{0,3}(?:and )?<<angle>> ?[EW]<<end>>|[NS] ?<<angle>>[\s,;/]{0,3}[EW] ?<<angle>>(?![0-9]))
+      (?<![0-9A-Za-z.])(?:<<angle>> ?[NS][\s,፣;/]{0,3}(?:and )?<<angle>> ?[EW]<<end>>|[NS] ?<<angle>>[\s,፣;/]{0,3}[EW] ?<<angle>>(?![0-9]))
   - type: STREET_ADDRESS
-    beside: [°, ˚]
+    beside: [°, ˚, deg]
+    digits: 3
     regex: '(?<![0-9A-Za-z.])(?:-?<<minutes>>[\s,፣;]{1,3}-?<<minutes>>|<<minutes>>(?<![0-9][''′]) ?[NSEW]<<end>>|[0-9]{1,3}\.[0-9]{3,16} ?° ?[NSEW]<<end>>)'
   - type: STREET_ADDRESS
     beside: "geo:"
@@ -267,7 +268,7 @@ patterns:
   - type: STREET_ADDRESS
     digits: 10
     regex: >-
-      <<start>>(?:[0-6]?[0-9] ?[C-HJ-NP-X],? (?:E ?)?0?[1-8][0-9]{5}(?:\.[0-9]{1,3})?(?: ?m? ?E)?,? (?:N ?)?[0-9]{6,7}(?:\.[0-9]{1,3})?(?: ?m? ?N)?|[1-8][0-9]{5}(?:\.[0-9]{1,3})? ?m? ?E,? [0-9]{6,7}(?:\.[0-9]{1,3})? ?m? ?N|[0-6][0-9][C-HJ-NP-X] ?[A-HJ-NP-Z][A-HJ-NP-V] ?(?:[0-9]{5} ?[0-9]{5}|[0-9]{4} ?[0-9]{4}))<<end>>
+      <<start>>(?:[0-6]?[0-9] ?[C-HJ-NP-X],? (?:E ?)?0?[1-8][0-9]{5}(?:\.[0-9]{1,3})?(?: ?m? ?E)?,? (?:N ?)?[0-9]{6,7}(?:\.[0-9]{1,3})?(?: ?m? ?N)?|(?<=\b[XE][ :=]{1,3})[1-8][0-9]{5}(?:\.[0-9]{1,3})?(?=[,፣;]? {1,3}[YN][ :=]{1,3}[0-9]{6})|(?<=\b[XE][ :=]{1,3}[0-9.]{6,10}[,፣;]? {1,3}[YN][ :=]{1,3})[0-9]{6,7}(?:\.[0-9]{1,3})?|[1-8][0-9]{5}(?:\.[0-9]{1,3})? ?m? ?E,? [0-9]{6,7}(?:\.[0-9]{1,3})? ?m? ?N|[0-6][0-9][C-HJ-NP-X] ?[A-HJ-NP-Z][A-HJ-NP-V] ?(?:[0-9]{5} ?[0-9]{5}|[0-9]{4} ?[0-9]{4}))<<end>>
     score: 0.8
   - type: STREET_ADDRESS
     beside: ///

@@ -45,7 +45,7 @@ parts:
   region: '(?:A\.?A|OR|AM|ET|TG|SP|SM|AF|DR|HR)\b'
   spoken: >-
     (?:(?i:(?:(?:double|triple|treble)[ -])?(?:zero|oh?|nought|<<digit>>|[0-9])|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|hundred)|[0-9]{2,4})(?![0-9A-Za-z])
-  pause: '(?:(?:,|\.{2,3}|…)?\s{1,2}(?:(?i:dash|hyphen|slash|uh|um|er|then|and then),? |- )?|-)'
+  pause: '(?:(?:,|\.{2,3}|…)?\s{1,2}(?:(?i:dash|hyphen|slash|uh|um|er|then|and then),? |- )?|-|\. (?=(?i:zero|oh|double|<<digit>>) (?i:zero|oh|double|<<digit>>)\b))'
   # It has a word in it, and does not stop before the thousands of an amount.
   said: '(?=[0-9 ,-]{0,24}[A-Za-z])(?i:plus )?<<spoken>>(?:<<pause>><<spoken>>){2,40}+(?<=[A-Za-z][0-9 ,-]{0,24})(?! (?i:thousand|million|billion|and <<digit>>|birr|dollars|pounds|percent|times|years))'
   at: '(?: (?i:at(?: sign| the rate(?: of)?)?) | ?[\[({<_-](?i:at)[\])}>_-] ?| ?@ ?)'
@@ -102,7 +102,7 @@ patterns:
   # Only where the clause ends with the number: "she was 40 minutes late" tells no age.
   - type: AGE
     regex: >-
-      [1-9][0-9]?(?<=\b(?i:turn(?:ed|s|ing)|i'?m|i (?:am|was)|s?he(?:'s| is| was))(?: (?:now|only|just|almost|nearly))? [0-9]+)(?=[.,;!?)](?![0-9])|[ \r]?(?:\n|$)| (?:and|but|when|now|today|yesterday|tomorrow|last|next|this)\b)
+      [1-9][0-9]?(?<=\b(?i:turn(?:ed|s|ing)|i'?m|i (?:am|was)|s?he(?:'s| is| was))(?: (?:now|only|just|almost|nearly))? [0-9]{1,2})(?=[.,;!?)](?![0-9])|[ \r]?(?:\n|$)| (?:and|but|when|now|today|yesterday|tomorrow|last|next|this)\b)
     score: 0.6
 
   - type: PHONE_NUMBER
@@ -112,8 +112,8 @@ patterns:
     regex: '(?!<<numeric_date>>|<<year>> ?- ?<<year>>\b)<<phone>>'
     score: 0.85
   - type: PHONE_NUMBER
-    after: my number, his number, her number, your number, their number, our number
-    regex: '<<phone>>'
+    after: number
+    regex: '(?<=\b(?i:my|his|her|y?our|their) number\D{1,12})<<phone>>'
     score: 0.7
   # A phone's pseudonym would keep the letters.
   - type: ID_NUMBER
@@ -123,22 +123,23 @@ patterns:
   - type: PHONE_NUMBER
     after: ext, extn, extension
     regex: >-
-      (?:(?<=(?i:extn)\. ?)|<<same_sentence>>)[0-9]{1,6}(?![0-9A-Za-z%]|[,./-][0-9])(?:(?<=(?:[0-9][\s,;()]{1,4}(?:(?:and )?(?:ask for|dial|then|on) )?(?i:extension)|(?i:extn?))\W{0,3}(?i:no|number)?\W{0,3}[0-9]+)|(?<!<<year>>)(?<=[0-9]{2})(?=[.,;)]|\s{0,2}(?:\n|$)| (?:and|or|for|if|to|after|before|during|today)\b))
+      (?:(?<=(?i:extn)\. ?)|<<same_sentence>>)[0-9]{1,6}(?![0-9A-Za-z%]|[,./-][0-9])(?:(?<=(?:[0-9][\s,;()]{1,4}(?:(?:and )?(?:ask for|dial|then|on) )?(?i:extension)|(?i:extn?))\W{0,3}(?i:no|number)?\W{0,3}[0-9]+)|(?<!<<year>>)(?<=[0-9]{3})(?! [a-z]{2,20}s\b)|(?<!<<year>>)(?<=[0-9]{2})(?=[.,;)]|\s{0,2}(?:\n|$)| (?:and|or|for|if|to|after|before|during|today)\b))
     score: 0.8
   # Digits that are spoken. Those who count don't give a number.
   - type: ID_NUMBER
-    beside: zero, two, three, four, five, six, seven, eight, nine, double, oh
+    beside: zero, two, three, four, five, six, seven, eight, nine, double, triple
     regex: >-
-      (?<![0-9A-Za-z'-])(?=(?i:plus )?(?:(?!(?i:hundred))<<spoken>><<pause>>){6}<<spoken>>|(?i:zero|oh)<<pause>>(?:<<spoken>><<pause>>){4}<<spoken>>|0[0-9]{1,3}(?:<<pause>><<spoken>>){3})(?=(?:[0-9 ,-]{0,12}[A-Za-z]{2,}){3})(?!(?i:(?:zero\W+)?one\W+two\W+three\W+four\W|two\W+three\W+four\W+five\W+six|three\W+four\W+five\W+six\W+seven|(?:ten\W+)?nine\W+eight\W+seven\W+six|eight\W+seven\W+six\W+five|seven\W+six\W+five\W+four|ten\W+twenty\W+thirty))<<said>>
+      (?<![0-9A-Za-z'-])(?=[0-9PpZzOoNnTtFfSsEeDd])(?=(?i:plus )?(?:(?!(?i:hundred))<<spoken>><<pause>>){6}<<spoken>>|(?i:zero|oh)<<pause>>(?:<<spoken>><<pause>>){4}<<spoken>>|0[0-9]{1,3}(?:<<pause>><<spoken>>){3})(?=(?:[0-9 ,-]{0,12}[A-Za-z]{2,}){3})(?!(?i:(?:zero\W+)?one\W+two\W+three\W+four\W|two\W+three\W+four\W+five\W+six|three\W+four\W+five\W+six\W+seven|(?:ten\W+)?nine\W+eight\W+seven\W+six|eight\W+seven\W+six\W+five|seven\W+six\W+five\W+four|ten\W+twenty\W+thirty))<<said>>
     score: 0.8
   - type: ID_NUMBER
     after: >-
       phone, mobile, account, card, pin, cvv, cvc, code, otp, passcode, password, id, passport, ssn, social security, extension, ending,
-      digits, reference, plate, number
+      digits, reference, plate, number, ends, ext
     regex: '(?!(?:\w+ )?hundred|<<digit>>, )<<said>>'
     score: 0.8
   - type: EMAIL_ADDRESS
-    beside: dot, period, point
+    beside: dot, underscore
+    around: ' at (?=[^\n]{2,40} (?:dot|period|point) )'
     regex: '(?<![\w.+''-])<<said_mailbox>><<at>>(?!(?i:an?|the|some|this|that|one|which)\b)(?:<<provider>>|[\w-]{2,40}(?: mail)?)(?:(?:<<dot>>|\.)[\w-]{2,40}){0,3}(?:<<dot>><<top_domain>>)'
     score: 0.8
   - type: EMAIL_ADDRESS
@@ -172,7 +173,7 @@ patterns:
     regex: '(?i)(?:card|account|visa|mastercard|amex) ending (?:in |with )?(?P<value>[0-9]{4})(?![0-9])'
     score: 0.7
   - type: ID_NUMBER
-    after: >-
+    after: &documents >-
       passport, licence, license, identity card, identity number, identification, id no, id number, id card, national id,
       kebele id, employee id, staff id, student id, patient id, customer id, client id, user id, member id, resident id, my id, his id, her id,
       tax id, tax number, vat no, vat number, employee number, staff number, student number, patient number, badge, title deed, deed, permit,
@@ -184,8 +185,15 @@ patterns:
       member no, member number, membership no, membership number, subscriber id, health card, health id, health number, hospital no,
       hospital number, patient no, chart no, chart number, chart #, art no, art number, cbhi, nino, ni no, ni number, orcid,
       serial no, serial number, serial:, serial #, s/n, service tag, asset tag, device id, device_id, deviceid, android id,
-      android_id, advertising id, udid, idfa, imsi, iccid, meid, sim number, sim serial, engine no, engine number
+      android_id, advertising id, udid, idfa, imsi, iccid, meid, sim number, sim serial, engine no, engine number,
+      insurance policy, group number
     score: 0.8
+  # Further from its label, a value must be longer: "the NHS number for the child is".
+  - type: ID_NUMBER
+    after: *documents
+    regex: >-
+      (?<=(?i:number|no\.?|id)(?: (?:of|on|in|the)){0,2})(?: [A-Za-z'-]{1,16}){1,5}? (?:is|was|reads) (?P<value>(?=[A-Z/-]{0,8}[0-9])[A-Z0-9](?:[/-]?[A-Z0-9]| (?=[0-9]{3})){5,30})(?![0-9A-Za-z]|[,.][0-9]| [a-z]{3,20}s\b)
+    score: 0.7
   # These are written in groups.
   - type: ID_NUMBER
     after: imei, imei1, imei2, imei 1, imei 2, imeis, imsi, iccid, meid
@@ -222,7 +230,7 @@ patterns:
     regex: '(?<=\s)[a-z][a-z_]{2,24}[0-9]{2,6}(?![\w@(=]|\.\w)'
     score: 0.7
   - type: ID_NUMBER
-    after: password, passwords, passcode, passphrase, pass code, pass phrase, pwd, pw, wifi key, wi-fi key, network key
+    after: password, passwords, passcode, passphrase, pass code, pass phrase, pwd, pw, pasword, passwd, passward, wifi key, wi-fi key, wifi code, wi-fi code, network key
     regex: '<<leads_to>>["''“`]?(?<![\w_-])(?P<value>(?<=(?:is|was|to|:) .)<<quoted>>|(?!<<year>>\b)<<secret>>)'
     score: 0.8
   # A plain word is a password only where it ends its line or clause.
@@ -235,19 +243,24 @@ patterns:
     regex: '<<leads_to>>["''`]?(?<![\w-])(?P<value>(?=[A-Za-z_+/-]{0,40}[0-9])<<key>>)'
     score: 0.8
   - type: ID_NUMBER
+    after: key
+    regex: '["''`]?(?P<value>(?=[A-Za-z]{0,12}[0-9]{1,12}[A-Za-z]{1,12}[0-9])[A-Za-z0-9+/]{24,4000}={0,2})'
+    score: 0.7
+  - type: ID_NUMBER
     after: seed phrase, recovery phrase, mnemonic
     regex: '(?<=(?::|is|was)\s{1,3})"?(?P<value>(?:(?!(?:the|and|that|with|you|your|for)\b)[a-z]{3,8},? ){11,23}[a-z]{3,8})\b'
   - type: ID_NUMBER
     after: >-
       pin, mpin, puk, otp, passcode, security code, verification code, confirmation code, access code, login code, one-time code,
       one time code, authentication code, 2fa, sms code, reset code, recovery code, backup code, activation code, unlock code, secret code,
-      secret number, door code, gate code, alarm code, safe code, lock code
+      secret number, enter code, enter the code, enter this code, sent the code, door code, gate code, alarm code, safe code, lock code
     regex: '<<leads_to>>["'']?(?P<value>(?!(?<=Code )<<year>>\b)(?:[A-Z]-)?<<pin>>)(?! (?:birr|times|digits|users|people))'
   - type: ID_NUMBER
-    beside: is your, as your
-    regex: '<<start>>(?:[A-Z]-)?<<pin>>(?= [ia]s your (?:[\w-]{1,16} ){0,3}(?i:code|otp|pin|password|passcode)\b)'
+    beside: pin, code, otp, password
+    digits: 4
+    regex: '<<start>>(?:[A-Z]-)?<<pin>>(?=(?: [ia]s| was|(?<!<<year>>),) (?:your|my|his|her) (?:[\w-]{1,16} ){0,3}(?i:code|otp|pin|password|passcode)\b)'
   - type: ID_NUMBER
-    after: cvv, cvv2, cvc, cvc2, csc, cv2, security code, card verification, digits on the back, code on the back, number on the back
+    after: cvv, cvv2, cvc, cvc2, csc, cv2, security code, security number, digit code, card verification, digits on the back, code on the back, number on the back
     regex: '<<leads_to>>(?P<value>(?!(?<=Code )<<year>>\b)[0-9]{3,4})(?![0-9A-Za-z]|[,./][0-9])'
 
   - type: LICENSE_PLATE
@@ -267,15 +280,15 @@ patterns:
 
   # A cited precedent has the same form as the case's own numbers, and only the words around it tell them apart.
   - type: CASE_NUMBER
-    after: case no, case number, case nos, file no, file number, application no, applications nos, application nos, application (no, applications (nos, docket, appeal no, claim no, suit no, cassation file, court file, case file, files no, cases no, file nos, action no, cause no
+    after: case no, case number, case nos, file no, file number, application no, applications nos, application nos, application (no, applications (nos, docket, appeal no, claim no, suit no, cassation file, court file, case file, files no, cases no, file nos, action no, cause no, adv. no, adv. proc
     unless_near: &cited >-
       (see, see also, see case, see cassation, see file, see application, precedent, binding interpretation, cited in,
       cited case, cited cassation, cited above, as held in, echr, §
     score: 0.85
   - type: CASE_NUMBER
     regex: '(?<![0-9A-Za-z:])<<docket>>'
-    beside: cv, cr, mj, mc, md, bk, ap, po, sw, civ, misc
     digits: 3
+    around: '[0-9](?:[ -]?(?i:cv|cr|mj|mc|md|bk|ap|po|sw|civ|misc)|(?<=C[VRI]V?[ -]?.))'
     unless_near: *cited
 
   - type: STREET_ADDRESS
@@ -284,7 +297,15 @@ patterns:
     near: gps, coordinates, coordinate, coords, location, located, position, lat, latitude, latlng, geotag, geotagged, geolocation, map, pin
     score: 0.7
   - type: STREET_ADDRESS
-    after: lat, latitude, lon, lng, long, longitude
+    regex: '(?<=\b(?:at|near|to) \(?)(?=-?[1-9][0-9]?\.[0-9]{3})<<pair>>'
+    digits: 8
+    score: 0.6
+  - type: STREET_ADDRESS
+    beside: degrees
+    digits: 1
+    regex: '(?i)<<start>>(?:[0-9]{1,3} degrees,? [0-9.]{1,6} minutes(?:,? [0-9.]{1,6} seconds)?|[0-9]{1,3}\.[0-9]{2,16} degrees) (?:north|south|east|west)\b'
+  - type: STREET_ADDRESS
+    after: lat, latitude, lon, lng, long, longitude, gpslatitude, gpslongitude
     regex: '(?<!(?i:long) (?![0-9]{1,3}\.[0-9]{3}))<<degrees>>'
   - type: STREET_ADDRESS
     after: easting, northing, utm
@@ -331,7 +352,7 @@ patterns:
     regex: '(?<=(?:at|is|to|on|address:?) )[0-9]{1,5}[a-z]? (?:(?!(?:the|of|on|in|a|per|new|main)\b)[a-z]{3,20} ){1,2}(?:street|road|avenue|lane)\b'
     score: 0.6
   - type: STREET_ADDRESS
-    after: house no, house nos, houses no, house number, house numbers, flats, apartments, plot nos, house nr, h.no, h/no, h. no, p.o. box, p.o.box, po box, p. o. box, postbox, apartment, apt, flat, suite, plot no, block no, zip, zip code, postal code, postcode
+    after: house no, house nos, houses no, house number, house numbers, flats, apartments, plot nos, plots no, plot number, plot numbers, house nr, h.no, h/no, h. no, p.o. box, p.o.box, po box, p. o. box, postbox, apartment, apt, flat, suite, plot no, block no, zip, zip code, postal code, postcode
     regex: '(?:[A-Za-z]{1,3}[/-]?)?[0-9]{1,6}[A-Za-z]?(?:[/-][0-9A-Za-z]{1,4}){0,2}(?![0-9A-Za-z%]|[,.][0-9])'
   - type: STREET_ADDRESS
     after: zip, zip code, postal code, postcode

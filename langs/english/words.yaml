@@ -128,6 +128,7 @@ codes:
     - 'pages?|pp?|lines?|paras?|paragraphs?|chapters?|vol|volumes?|issues?|editions?|figures?|tables?|steps?|items?|annex|appendix|schedule|exhibit'
     - 'articles?|arts?|sections?|rules?|proclamations?|proc|regulations?|directives?|decrees?|laws?|acts?|bills?|resolutions?|circulars?|statutes?|gaz[ez]t+[ae]'
     - 'forms?|standards?|iso|iec|ieee|rfc|isbn|issn|doi|pep|icd\S{0,4}|cpt|hcpcs|loinc|snomed|ndc|sku|models?|products?|parts?|courses?|lot|batch|flights?|routes?|trains?|rooms?|boeing|airbus'
+    - '(?-i:an?)(?= [A-Z]{1,4}-?[0-9]{3,4}\b)'
     - 'timestamp|epoch|time|date|dated|fy|season'
   # Around a plain number that is an amount, a count or a measure.
   before_figure:

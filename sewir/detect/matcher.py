@@ -30,15 +30,18 @@ _SHORT = 3  # characters
 class Matcher:
     def __init__(self, shape: Shape, fold: Callable[[str], str], lists: Sequence[WordLists]) -> None:
         self._shape, self._fold, self._lists = shape, fold, lists
-        self._needs = self._first_words(shape.needs or shape.near)
-        self._anchors = self._first_words(shape.after)
+        needs = self._first_words(shape.needs or shape.near)
+        self._anchors = frozenset(self._first_words(shape.after))
         self._beside = tuple(self._first_words(shape.beside))
-        self.cues = [*self._needs, *self._anchors, *self._beside]
+        self.cues = [*needs, *self._anchors, *self._beside]
+        # Most patterns are ruled out by these two, with no search.
+        self._musts = frozenset(needs or self._anchors or (() if shape.around else self._beside))
+        self._least_digits = 0 if shape.after else shape.digits
         self._is_valid = VALIDATORS[shape.validator] if shape.validator else None
 
     def find(self, search: Search) -> list[Span]:
         text = search.text
-        if self._needs and search.places.keys().isdisjoint(self._needs):
+        if search.most_digits < self._least_digits or (self._musts and self._musts.isdisjoint(search.cues)):
             return []
         spans = sorted(set(self._labelled(search))) if self._anchors else self._bare(search)
         if spans and self._shape.near:
@@ -69,7 +72,7 @@ class Matcher:
 
     def _labelled(self, search: Search) -> Iterator[Span]:
         text = search.text
-        for anchor in search.places.keys() & self._anchors:
+        for anchor in search.cues & self._anchors:
             for position in search.places[anchor]:
                 if position and search.lower[position - 1] in ascii_lowercase:
                     continue

@@ -4,7 +4,6 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from functools import cached_property
 
 import regex
 from ahocorasick import Automaton
@@ -36,6 +35,10 @@ class Search:
         self.text, self.lower = text, text.lower()
         self._deadline = None if timeout is None else time.thread_time() + timeout
         self.places = cues.places(self.lower)
+        self.cues = frozenset(self.places)
+        self._numbers = [(match.span(), sum(map(str.isnumeric, match[0]))) for match in _NUMBER.finditer(text)]
+        """Digits with no more than four other characters between any two, and how many they are."""
+        self.most_digits = max((size for _, size in self._numbers), default=0)
         self.values: dict[Hashable, list[Span]] = {}
         """A birth date is looked for as any date is."""
         self._stretches: dict[Hashable, Cover] = {}
@@ -70,8 +73,3 @@ class Search:
     def _near(self, spans: list[Span]) -> Cover:
         size = len(self.text)
         return Cover([(max(start - _REACH, 0), min(end + _REACH, size)) for start, end in spans])
-
-    @cached_property
-    def _numbers(self) -> list[tuple[Span, int]]:
-        """Digits with no more than four other characters between any two, and how many they are."""
-        return [(match.span(), sum(map(str.isnumeric, match[0]))) for match in _NUMBER.finditer(self.text)]
