@@ -13,6 +13,7 @@ from typing import BinaryIO
 from sewir.config import place_of
 from sewir.decide.policy import Policy
 from sewir.errors import ConfigurationError, InputError
+from sewir.failures import is_out_of_memory
 from sewir.formats.layout import Layout
 from sewir.formats.source import Column, Segment
 from sewir.keys import Key
@@ -82,8 +83,10 @@ class Engine:
                 return Streamer(self.releaser, stream, kind, name, outcome_of_part).release(file_name, target, to)
             file = self.releaser.open(stream, file_name, name, target, to)
             return self.releaser.release(file, target, partial(self.pipeline.outcome, given, vault), to)
-        except MemoryError:
-            pass  # the traceback holds all that took the memory
+        except Exception as error:
+            if not is_out_of_memory(error):
+                raise
+        # Raised out here, since the first error's traceback holds all that took the memory.
         raise InputError(f"there is not enough memory for {name}: split it, or run fewer jobs at once")
 
     def anonymize_cell(self, given: list[Given], cell: str, header: str) -> str:

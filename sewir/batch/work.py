@@ -18,6 +18,7 @@ from sewir.batch.journal import DRAFTS, STATE, Hit
 from sewir.batch.stores import Entry, Local, Store, store_at
 from sewir.engine import Engine
 from sewir.errors import ConfigurationError, SewirError, VaultError
+from sewir.failures import is_out_of_memory
 from sewir.link.given import Given
 from sewir.release.names import FileName, Folder
 from sewir.release.release import RENAMED
@@ -111,11 +112,11 @@ def work(parcel: Parcel, task: Task) -> Done | Failed:
     """Raises nothing: a cluster would log the error, and a library's message may quote the file."""
     try:
         desk = _desk(parcel)
-    except SewirError as error:
-        return Failed(str(error), ends_the_run=True)
-    except MemoryError:
-        return Failed("a worker has not enough memory for the models: try fewer --jobs", ends_the_run=True)
     except Exception as error:
+        if is_out_of_memory(error):
+            return Failed("a worker has not enough memory for the models: try fewer --jobs", ends_the_run=True)
+        if isinstance(error, SewirError):
+            return Failed(str(error), ends_the_run=True)
         return Failed(f"a worker failed to start with {type(error).__name__}: has it this Sewir?", ends_the_run=True)
     try:
         with _ending_the_process_after(parcel.seconds_for(task)):

@@ -67,25 +67,15 @@ def anonymize_files(
                 report.add_refusal(name_of(source), error, *named[number : number + 1])
             continue
         if not release.path:
-            _print(b"\n" * bool(number) + as_utf8(release.text or ""))
+            # As bytes, so that Windows adds no carriage returns.
+            sys.stdout.buffer.write(b"\n" * bool(number) + as_utf8(release.text or ""))
+            sys.stdout.buffer.flush()
         _tell_about(release, name_of(source))
         if report:
             report.add(name_of(source), release)
         if mapping and release.path:
             mapping.add(str(source.absolute()), str(release.path.absolute()))
     return not failed
-
-
-def _print(data: bytes) -> None:
-    """Write bytes to standard output, so that Windows adds no carriage returns."""
-    try:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise  # the reader has had enough, and Typer ends quietly
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
-        raise InputError(f"standard output can't be written: {error.strerror}") from None
 
 
 def _tell_about(release: Release, source: str) -> None:

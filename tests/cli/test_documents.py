@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import docx
 import pytest
@@ -41,10 +39,3 @@ def test_analyze_gives_the_text_that_its_offsets_count_in(sewir, letter):
     analysis = json.loads(sewir("analyze", letter, "--json").stdout)
     found = [analysis["text"][one["start"] : one["end"]] for one in analysis["findings"]]
     assert found == ["Almaz Kebede", "0911234567"]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
-def test_printing_to_a_full_disk_is_a_clear_error(letter):
-    with open("/dev/full", "wb") as full:  # noqa: PTH123
-        done = subprocess.run([sys.executable, "-m", "sewir", "anonymize", letter], stdout=full, stderr=subprocess.PIPE)
-    assert (done.returncode, done.stderr) == (1, b"sewir: standard output can't be written: No space left on device\n")
