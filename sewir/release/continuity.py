@@ -13,7 +13,7 @@ from sewir.release.names import FileName
 from sewir.release.outcome import Outcome, PartOutcome, up_to
 from sewir.rewrite.ledger import Ledger
 from sewir.route.router import Router
-from sewir.values import Edit
+from sewir.values import PERSON, Edit
 
 _STOP = "?"  # no name, number or list of judges runs over it
 
@@ -44,21 +44,16 @@ class Continuity:
         self._spool.seek(self._read_to)
         result, left, spans = pickle.load(self._spool)
         self._read_to = self._spool.tell()
-        outcome = Outcome(replace(result, text=_edited(layout, result.edits)), left, lambda source: None)
-        elsewhere: dict[Value, None] = {}
-        while True:
-            own = _values(layout, outcome.result.edits, spans)
-            missed = self._gathered.found_in(_edited(layout, outcome.result.edits, _STOP))
-            if self._tells_persons_apart():
-                missed += self._gathered.full_names(own)
-            if not (further := [value for value in missed if value not in own and value not in elsewhere]):
-                break
-            elsewhere |= dict.fromkeys(further)
-            outcome, spans = self._read(layout, elsewhere)
-            outcome = up_to(len(layout.text), outcome)
+        own = _values(layout, result.edits, spans)
+        missed = self._gathered.found_in(_edited(layout, result.edits, _STOP))
         if self._tells_persons_apart():
+            missed += self._gathered.full_names(own)
             self._gathered.add_short_forms(own)
-        return outcome
+        if not (elsewhere := [value for value in dict.fromkeys(missed) if value not in own]):
+            return Outcome(replace(result, text=_edited(layout, result.edits)), left, lambda source: None)
+        # The part's own names go along, so that the second reading can't lose one that the first found.
+        elsewhere += [value for value in own if value.type == PERSON]
+        return up_to(len(layout.text), self._read(layout, elsewhere).outcome)
 
     def outcome_alone(self, layout: Layout) -> Outcome:
         """Anonymize a text that is no part, such as the file's name, with the file's numbers and pseudonyms."""
@@ -86,7 +81,7 @@ class Continuity:
 
 
 def _values(layout: Layout, edits: Iterable[Edit], spans: Iterable[Span]) -> dict[Value, None]:
-    pairs = zip(edits, spans, strict=False)  # the spans go on past the part's end
+    pairs = zip(edits, spans, strict=True)
     return dict.fromkeys(Value(layout.text[start:end], edit.type) for edit, (start, end) in pairs)
 
 

@@ -15,7 +15,7 @@ from sewir.verify.hidden import is_everyday
 _FOUND_ANYWHERE = ("EMAIL_ADDRESS", "URL", "IP_ADDRESS", UNKNOWN_SCRIPT)
 _VAGUE = (AGE, DATE_TIME, QUANTITY)
 _TELLING_DIGITS = 5
-_SHORTEST, _ENDING = 3, 6  # letters
+_SHORTEST, _ENDING = 2, 6  # letters
 
 
 class Value(NamedTuple):
@@ -31,9 +31,9 @@ class Gathered:
     def __init__(self, router: Router) -> None:
         self._router, self._keys = router, NameKeys(router)
         self._phrases: dict[str, dict[str, Value]] = defaultdict(dict)
-        """Under the last letters of each phrase's key."""
+        """Under the last letters of each phrase's key, and the short keys under ""."""
         self._bearers: dict[str, Value] = {}
-        """For each part of a name, one name that has it."""
+        """For each part of a name, one name that has it: a full one, if there is any."""
         self._fullest: dict[Parts, tuple[int, Value]] = {}
         """For each short form, the size and the text of a name that it may mean."""
 
@@ -47,10 +47,11 @@ class Gathered:
             if value.type == PERSON:
                 phrases += [list(pair) for pair in pairwise(words)]
                 for part in self._keys.name(words).parts:
-                    self._bearers.setdefault(part, value)
+                    if part not in self._bearers or len(self._bearers[part].text.split()) == 1 < len(words):
+                        self._bearers[part] = value
             for key in map(phrase_key, phrases):
                 if len(letters := _letters(key)) >= _SHORTEST:
-                    self._phrases[letters[-_ENDING:]].setdefault(key, value)
+                    self._phrases[letters[-_ENDING:] if len(letters) >= _ENDING else ""].setdefault(key, value)
 
     def add_short_forms(self, values: Iterable[Value]) -> None:
         """Note whom each short form means: the longest name, and of equally long ones the last added."""
@@ -68,10 +69,12 @@ class Gathered:
         ]
 
     def found_in(self, text: str) -> list[Value]:
-        """Return the values that the text may mention, whole or by a part of a name."""
+        """Return the values that the text may mention, whole or by a part of a name, which may be misspelt."""
+        if not self._phrases and not self._bearers:
+            return []
         document = self._router.route(text, refuse=False)
         letters = _letters(phrase_key(document.forms))
-        endings = {letters[at : at + size] for size in range(_SHORTEST, _ENDING + 1) for at in range(len(letters))}
+        endings = {"", *(letters[at : at + _ENDING] for at in range(len(letters)))}
         phrases = {key: one for ending in endings & self._phrases.keys() for key, one in self._phrases[ending].items()}
         whole = [found.value for found in Phrases(phrases).find(document)]
         return [*whole, *(self._bearers[part] for part in self._parts_in(document) if part in self._bearers)]
@@ -83,6 +86,9 @@ class Gathered:
             )
             for form in forms if document.view.rivals else self._keys.may_spell(forms, pack):
                 yield from (self._keys.find(cut.stem, pack) for cut in document.cuts[form] if len(cut.stem) > 1)
+            for form in (form for form in forms if form not in pack.networks.everyday):
+                for cut, loose in zip(pack.cuts[form], pack.loose_keys[form], strict=True):
+                    yield from self._keys.near(loose, cut.stem in pack.lexicon.names)[:1]
 
     def _names(self, values: Iterable[Value]) -> list[tuple[Value, Name]]:
         return [(value, self._keys.name(self._words(value))) for value in values if value.type == PERSON]

@@ -127,6 +127,12 @@ def test_what_one_part_hides_goes_from_every_part(release, suffix, order):
     assert b"we hope so" in output and not re.search(b"(?i)wells|garroway|4471820", output)
 
 
+def test_a_misspelling_goes_for_the_name_in_another_part(release):
+    missed = "see the garowway folder"
+    assert Anonymizer().anonymize(missed).text == missed
+    assert b"garowway" not in release("a.txt", file_of("txt", [missed, *[FILLER] * 60, "Mr Tom Garroway rang."]))[0]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_short_form_has_the_number_of_the_full_name_in_another_part(release, order):
     data = file_of("txt", ["Mr Tom Ashby rang.", *[FILLER] * 60, "Mr Ashby left."][::order])
