@@ -9,11 +9,11 @@ import pytest
 from sewir import Anonymizer
 
 CASES = [
-    pytest.param(policy, case, id=case["id"])
-    for name, policy in (("text", "default"), ("layouts", "default"), ("news", "sensitive"))
+    pytest.param(case.get("policy", policy), case, id=case["id"])
+    for name, policy in (("text", "default"), ("layouts", "default"), ("news", "sensitive"), ("values", "default"))
     for case in map(json.loads, (Path(__file__).parent / "cases" / f"{name}.jsonl").read_bytes().splitlines())
 ]
-ANONYMIZERS = {policy: Anonymizer(policy, "numbered") for policy in ("default", "sensitive")}
+ANONYMIZERS = {policy: Anonymizer(policy, "numbered") for policy in ("default", "sensitive", "strict", "court")}
 
 
 @pytest.mark.parametrize(("policy", "case"), CASES)
