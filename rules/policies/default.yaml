@@ -4,7 +4,7 @@ format: 1
 # substitute, numbered, token, label, placeholder, pseudonym, generalize, random, mask, redact, hash or encrypt
 style: substitute
 
-# Hidden wherever they stand.
+# Hidden wherever they stand. A policy that extends this one adds to the list with `also_hide`; `hide` replaces it.
 hide:
   - PERSON
   - PHONE_NUMBER
@@ -37,6 +37,7 @@ thresholds:
   PERSON: 0.35
 
 # Your own additions. Remove the # before a line to use it.
+# also_hide: [AGE]
 # known: [Almaz Kebede]
 # keep: [Ministry of Health]
 # lists:

@@ -45,7 +45,9 @@ def _check_type(name: str, info: ValidationInfo) -> str:
     if not {"lists", "patterns"} <= info.data.keys():
         return name  # they have a fault of their own
     own = [*info.data["lists"], *(pattern.type for pattern in info.data["patterns"])]
-    any_type = {"hide": _ALL, "hide_in_sensitive_sentences": _ALL, "invent": _ALL, "styles": _DEFAULT}
+    any_type = dict.fromkeys(("hide", "also_hide", "hide_in_sensitive_sentences", "invent"), _ALL) | {
+        "styles": _DEFAULT
+    }
     if name not in (*TYPES, *DESCRIPTIONS, *own, any_type.get(str(info.field_name))):
         raise ValueError(f"unknown type; choose one of {', '.join(dict.fromkeys([*TYPES, *DESCRIPTIONS, *own]))}")
     return name
@@ -77,6 +79,7 @@ class Policy(Settings):
     lists: dict[TypeName, Words] = Field(default_factory=dict, repr=False)
     patterns: tuple[Pattern, ...] = Field((), repr=False)
     hide: _Types = ()
+    also_hide: _Types = ()
     hide_in_sensitive_sentences: _Types = ()
     categories: _Categories = CATEGORIES
     sensitive_from: Share | None = None
@@ -173,7 +176,7 @@ def always_hides(policy: Policy, kind: str) -> bool:
 
 
 def hides_everywhere(policy: Policy, kind: str) -> bool:
-    return always_hides(policy, kind) or kind in policy.hide or _ALL in policy.hide
+    return always_hides(policy, kind) or any(name in policy.hide or name in policy.also_hide for name in (kind, _ALL))
 
 
 def hides_if_sensitive(policy: Policy, kind: str) -> bool:

@@ -59,7 +59,8 @@ def candidates(policy: Policy, profile: Profile) -> tuple[list[Mention], list[Te
 
 
 def _named_descriptions(policy: Policy) -> set[str]:
-    return {*policy.hide, *policy.hide_in_sensitive_sentences}.intersection(DESCRIPTIONS) - own_types(policy)
+    named = {*policy.hide, *policy.also_hide, *policy.hide_in_sensitive_sentences}
+    return named.intersection(DESCRIPTIONS) - own_types(policy)
 
 
 def verdicts_on(policy: Policy, case: Assessment) -> list[Verdict]:

@@ -18,6 +18,8 @@ TEXT = (
         ("strict", ["Neil Ormerod", "Nairobi", "Owen Tarrant", "Leeds", "5 May 2012", "Leeds"]),
         ({"extends": "sensitive", "categories": ["religion"]}, []),
         ({"hide": ["LOCATION"], "hide_in_sensitive_sentences": []}, ["Nairobi", "Leeds", "Leeds"]),
+        ({"also_hide": ["LOCATION"]}, ["Neil Ormerod", "Nairobi", "Owen Tarrant", "Leeds", "5 May 2012", "Leeds"]),
+        ({"extends": "sensitive", "categories": ["religion"], "also_hide": "PERSON"}, ["Neil Ormerod", "Owen Tarrant"]),
     ],
 )
 def test_what_a_policy_hides(hidden, policy, expected):
