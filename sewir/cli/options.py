@@ -29,8 +29,12 @@ KnowledgeOption = Annotated[
     Path | None, typer.Option("--knowledge", metavar="INDEX", help="An index from `sewir knowledge build`.")
 ]
 KOption = Annotated[int | None, typer.Option("--k", help="The fewest indexed persons that the terms left may fit.")]
-KnownOption = Annotated[list[Path] | None, typer.Option("--known", help="A file of values that must go, one a line.")]
-KeepOption = Annotated[list[Path] | None, typer.Option("--keep", help="A file of values that must stay, one a line.")]
+KnownOption = Annotated[
+    list[Path] | None, typer.Option("--known", help="A file of values that must go, one a line or cell.")
+]
+KeepOption = Annotated[
+    list[Path] | None, typer.Option("--keep", help="A file of values that must stay, one a line or cell.")
+]
 SubjectOption = Annotated[str | None, typer.Option("--subject", help="The name of the person to protect.")]
 PacksOption = Annotated[list[Path] | None, typer.Option("--pack", help="A folder with a further language pack.")]
 
@@ -70,8 +74,8 @@ def pipeline(
 
 
 def read_values(paths: Iterable[Path]) -> list[str]:
-    """One value a line."""
-    return [line.strip() for path in paths for line in read_file(path).text.splitlines() if line.strip()]
+    """The text of each file, which the pipeline cuts into values."""
+    return ["\n".join(read_file(path).text.splitlines()) for path in paths]
 
 
 def complain(error: SewirError, about: Path | None = None) -> None:

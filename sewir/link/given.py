@@ -6,6 +6,7 @@ from typing import NamedTuple
 import regex
 
 from sewir.detect.phrases import phrase_key
+from sewir.link.cells import cells_of
 from sewir.link.values import PHONE_DIGITS, value_key
 from sewir.packs.pack import Pack
 from sewir.route.router import Router
@@ -14,35 +15,52 @@ from sewir.values import DATE_TIME, LOCATION, OTHER, PHONE_NUMBER
 KNOWN, SUBJECT, KEEP = "known", "subject", "keep"
 
 _LONGEST_NAME = 6  # tokens
-_NUMBER_OR_ASIDE = regex.compile(r"^\s*[0-9]{1,3}ኛ?[.)/]\s*|\([^()]*\)")
+_NUMBER_OR_ASIDE = regex.compile(r"^\s*(?:[0-9፩-፻]{1,3}(?:ኛ[.)/]?|[.)/])|\p{L}\)|[-–*•·])\s*|\([^()]*\)")
 _PHONE = regex.compile(r"(?:\+|0[^0]|251)[0-9 ()-]+")
+_CONTACT = regex.compile(r"(?<![\w/.+@-])(?:(?:\+|0|251)(?:[ ()-]{0,2}[0-9]){8,14}(?!\w)|[\w.+-]++@[\w-]++\.[\w.-]*\w)")
+
+ValueId = tuple[str, str]
+"""A value's role and key."""
 
 
 class Given(NamedTuple):
+    """One reading of a value."""
+
     role: str
     words: list[str]
     """In lower case, and without titles if it may be a name."""
     may_be_name: bool
     keys: set[str]
     """Its key as each kind of value that it may be."""
+    value: ValueId = ("", "")
+    matched: set[ValueId] | None = None
+    """Gets the value once a document has it, if the caller wants to know."""
 
 
-def read_given(role: str, values: Iterable[str], router: Router) -> list[Given]:
+def read_given(role: str, entries: Iterable[str], router: Router) -> list[Given]:
+    """The readings of the values in the entries, each of which may be a value, a row or a table."""
     given = []
-    for value in values:
-        given.append(_read(role, value, router))
-        given += [name for text in _names_in(value) if (name := _read(role, text, router)).may_be_name]
-        if _PHONE.fullmatch(value) and len(digits := "".join(filter(str.isdigit, value))) > PHONE_DIGITS:
-            given.append(_read(role, digits[-PHONE_DIGITS:], router))
-    return [one for one in given if phrase_key(one.words)]
+    for value in dict.fromkeys(cell.text for cell in cells_of(entries, router) if cell.is_value):
+        contacts = _CONTACT.findall(value)
+        readings = [_read(role, text, router) for text in dict.fromkeys([value, *contacts])]
+        readings += [name for text in _names_in(value) if (name := _read(role, text, router)).may_be_name]
+        for phone in filter(_PHONE.fullmatch, dict.fromkeys([value, *contacts])):
+            if len(digits := "".join(filter(str.isdigit, phone))) > PHONE_DIGITS:
+                readings.append(_read(role, digits[-PHONE_DIGITS:], router))
+        value_id = role, phrase_key(readings[0].words)
+        given += (one._replace(value=value_id) for one in readings if phrase_key(one.words))
+    return given
 
 
 def _names_in(value: str) -> list[str]:
-    """As a list of parties has them: "2. Ashby, Tom (plaintiff)"."""
-    bare = _NUMBER_OR_ASIDE.sub("", value)
+    """As a list of parties has them: "2. Ashby, Tom (plaintiff)", "Tom Ashby: 0911234567"."""
+    bare, contacts = _CONTACT.subn("", _NUMBER_OR_ASIDE.sub("", value))
+    bare = bare.strip(" ,:፦–-<>") if contacts else bare
     before, comma, after = bare.partition(",")
-    sides = [side for side in (before, after) if len(side.split()) > 1]
-    return [text for text in (bare, *([f"{after} {before}", *sides] if comma else [])) if text != value]
+    sides = [side for side in bare.split(",") if len(side.split()) > 1]
+    names = [bare, *([f"{after} {before}", *sides] if comma else [])]
+    # One word before a number is as likely its label.
+    return [text for text in names if text != value and (not contacts or len(text.split()) > 1)]
 
 
 def _read(role: str, value: str, router: Router) -> Given:
@@ -50,7 +68,8 @@ def _read(role: str, value: str, router: Router) -> Given:
     packs = list(dict.fromkeys(filter(None, map(router.owner, written))))
     while len(name) > 1 and (name[0] == "." or is_title(name[0].lower(), router)):
         name = name[1:]
-    is_name = bool(packs) and len(name) <= _LONGEST_NAME and all(router.owner(word) or word in "./-," for word in name)
+    is_name = bool(packs) and len(name) <= _LONGEST_NAME
+    is_name = is_name and all((router.owner(word) and not word.isnumeric()) or word in "./-," for word in name)
     is_name = is_name and (role == SUBJECT or not any(_rules_out_a_name(word, pack) for pack in packs for word in name))
     words = [word.lower() for word in (name if is_name else written)]
     kinds = [OTHER, LOCATION, DATE_TIME, *([] if packs else [PHONE_NUMBER])]

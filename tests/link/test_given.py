@@ -71,3 +71,50 @@ def test_a_known_phone_number_goes_without_its_nought(hidden):
 )
 def test_a_kept_name_frees_no_longer_one(hidden, kept, other, frame):
     assert hidden(frame.format(kept, other), keep=[kept]) == [other]
+
+
+NOTHING = {"hide": [], "hide_in_sensitive_sentences": []}
+NOTE = "Tom Ashby (M, 34) is male. His name and phone are in row 3: 0911234567. Ruth Lockyer is no plaintiff."
+
+
+@pytest.mark.parametrize(
+    "known",
+    [
+        ["Tom Ashby\t0911234567", "Ruth Lockyer\t"],
+        ["Tom Ashby; 0911234567;Ruth Lockyer"],
+        ["Tom Ashby፣ 0911234567፤ Ruth Lockyer"],
+        ["Tom Ashby, 0911234567", "- Ruth Lockyer <r.l@example.org>"],
+        ["Ann Other, Tom Ashby, Ruth Lockyer", "Mobile: 0911234567"],
+        ["No.\tName\tSex\tAge\tPhone", "3\tTom Ashby\tM\t34\t911234567", "4\tRuth Lockyer\tF\t7\tn/a", "34\t\t"],
+        ["2. Ashby, Tom (plaintiff; minor)\t+251911234567", "3. Lockyer, Ruth\tplaintiff"],
+        'sep=,\r\nFull name,Sex,Phone,Row\r\n"Ashby, Tom",Male,"0911234567\n0922334455",3\r\nRuth Lockyer,Female,,4\r\n',
+        "Name\nTom Ashby\nRuth Lockyer\n0911234567\n",
+        "| Name | Phone |\n|---|---|\n| Tom Ashby | 0911234567 |\n| Ruth Lockyer | |",
+    ],
+)
+def test_each_cell_is_a_value_unless_it_is_a_header_or_tells_too_little(hidden, known):
+    assert hidden(NOTE, NOTHING, known=known) == ["Tom Ashby", "0911234567", "Ruth Lockyer"]
+
+
+def test_an_amharic_table(hidden):
+    known = "ተ.ቁ\tስም\tጾታ\tስልክ ቁጥር\n፩\tትዝታ\tሴት\t0911234567\n፪\tዘርይሁን ግርማ\tወ\t"
+    text = "ስም እና ስልክ ቁጥር ፩ ጊዜ ተጻፈ። አንዲት ሴት ለትዝታ በ0911234567 ደወለች።"
+    assert hidden(text, NOTHING, known=known) == ["ትዝታ", "0911234567"]
+
+
+def test_a_name_that_is_also_a_header_word_counts_in_a_column_of_names(hidden):
+    assert hidden("We met Price.", NOTHING, known="Surname;Phone\nPrice;0911234567") == ["Price"]
+
+
+def test_row_numbers_are_no_values_however_many_rows_there_are(hidden):
+    known = [f"{number}\tcode{number}x" for number in range(998, 1003)] + ["4471\tTom Ashby"]
+    assert hidden("We paid 1001 to 4471.", NOTHING, known=known) == ["4471"]
+
+
+@pytest.mark.parametrize("value", ["5,000", "12|345", "7", "1,234,567"])
+def test_a_lone_value_counts_whatever_its_marks(hidden, value):
+    assert hidden(f"It was {value} then.", NOTHING, known=[value]) == [value]
+
+
+def test_each_cell_of_a_list_to_keep_stays(hidden):
+    assert hidden(NOTE, keep=["Tom Ashby\t0911234567"]) == ["Ruth Lockyer"]
