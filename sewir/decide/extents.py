@@ -13,7 +13,7 @@ from sewir.detect.phrases import Phrases
 from sewir.formats.layout import Layout
 from sewir.link.given import KNOWN
 from sewir.link.linker import Linking
-from sewir.link.values import value_key
+from sewir.link.values import written_key
 from sewir.packs.lexicon import Lexicon
 from sewir.route.document import Document
 from sewir.values import DATE_OF_BIRTH, DATE_TIME, LOCATION, ORGANIZATION, OTHER, PERSON
@@ -58,7 +58,7 @@ def _with_wholes(document: Document, linking: Linking, decisions: list[Decision]
 
 def _towns_in_courts(document: Document, linking: Linking, decisions: Sequence[Decision]) -> Iterator[Decision]:
     places = {
-        value_key(document.words(one.start, one.end), LOCATION, document.packs): one
+        written_key(document.words(one.start, one.end), LOCATION, document.packs): one
         for one in decisions
         if one.type in (LOCATION, ORGANIZATION)
     }
