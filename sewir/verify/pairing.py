@@ -18,6 +18,7 @@ _OTHER_VALUES = "a name or a contact detail is neither the original's nor one th
 _FEW_PAIRS = 10  # with fewer pairs of neighbouring words, single words are compared
 _FEW_WORDS = 3  # as many as a wider value may have
 _HASH = regex.compile("[0-9a-f]{64,}")
+_ACRONYM = regex.compile("[A-Z]{2,4}")  # an organisation's, which the tagger may take for a person
 _GAP = ""
 """Stands among a text's words for each word of a hidden value or a placeholder."""
 
@@ -47,7 +48,7 @@ class Pair:
             return _OTHER_TEXT
         if not new:
             return None
-        names = self._added_words_of(value for kind, value in new if kind == PERSON)
+        names = self._added_words_of(value for kind, value in new if kind == PERSON and not _ACRONYM.fullmatch(value))
         unlisted = [word for word in names if not self._inventions.is_listed(word)]
         if len(unlisted) > (len(names) // 2 if is_scanned else 0) and not self._are_random(names):
             return _OTHER_VALUES
