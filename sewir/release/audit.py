@@ -12,7 +12,7 @@ from sewir.errors import UnsupportedLanguageError
 from sewir.formats import kinds
 from sewir.formats.layout import Layout
 from sewir.formats.source import Segment
-from sewir.release.names import FileName, without_guesses
+from sewir.release.names import BOUNDARY, FileName, without_guesses
 from sewir.release.outcome import Anonymize, Outcome
 from sewir.release.release import Opened, Releaser
 from sewir.release.second_look import SecondLook
@@ -73,7 +73,7 @@ class Auditor:
         return Audit(list(dict.fromkeys(remnants)), [note for note in file.source.notes if note.check])
 
     def _layout(self, file: Opened) -> Layout:
-        return Layout([*file.source.segments, FileName(file.file_name).segment])
+        return Layout([*file.source.segments, BOUNDARY, FileName(file.file_name).segment])
 
     def _outcome(self, layout: Layout) -> Outcome:
         outcome = self._anonymize(layout)

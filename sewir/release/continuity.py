@@ -9,13 +9,13 @@ from sewir.detect.mention import Span
 from sewir.formats.layout import Layout
 from sewir.formats.source import Change, Segment, changed
 from sewir.release.gathered import Gathered, Value
-from sewir.release.names import FileName
+from sewir.release.names import BOUNDARY, FileName
 from sewir.release.outcome import Outcome, PartOutcome, up_to
 from sewir.rewrite.ledger import Ledger
 from sewir.route.router import Router
 from sewir.values import PERSON, Edit
 
-_STOP = "?"  # no name, number or list of judges runs over it
+_GAP = "?"  # in place of what is hidden already: no phrase runs over it
 
 
 class Continuity:
@@ -45,7 +45,7 @@ class Continuity:
         result, left, spans = pickle.load(self._spool)
         self._read_to = self._spool.tell()
         own = _values(layout, result.edits, spans)
-        missed = self._gathered.found_in(_edited(layout, result.edits, _STOP))
+        missed = self._gathered.found_in(_edited(layout, result.edits, _GAP))
         if self._tells_persons_apart():
             missed += self._gathered.full_names(own)
             self._gathered.add_short_forms(own)
@@ -70,7 +70,7 @@ class Continuity:
     def _read(self, layout: Layout, elsewhere: Iterable[Value]) -> PartOutcome:
         """Anonymize a text with the values that are hidden `elsewhere` after it, so that it is linked to them."""
         after = [Segment(value.text, type=value.type, is_shown=False) for value in elsewhere]
-        both = Layout([*layout.segments, Segment(_STOP), *after]) if after else layout
+        both = Layout([*layout.segments, BOUNDARY, *after]) if after else layout
         outcome = self._outcome_of_part(self._ledger, both, len(layout.text))
         self._ledger.forget_originals()
         return outcome

@@ -33,6 +33,10 @@ _SEPARATOR = regex.compile(r"(?:[a-z0-9.+-]+@[a-z0-9.-]+|(?<=[0-9])[-.](?=[0-9])
 _UNSAFE = regex.compile(r"[^\p{L}\p{M}\p{N}_]+")
 _FORBIDDEN = regex.compile(r'[<>:"/\\|?*\p{C}]')
 
+BOUNDARY = Segment("{?}", "the file's name", is_shown=False)
+"""Parts a document from what is read after it. As a sentence's end and a row of its own, it ends any name, list or
+form block: a number in a file's name does not stand with the person in the last line."""
+
 
 def suffix_of(name: str) -> str:
     return found[0] if (found := _SUFFIX.search(name, pos=1)) else ""
@@ -63,7 +67,7 @@ class FileName:
         words = [word for word in self.segment.text.split() if any(map(str.isalpha, word))]
         is_plain = all(word.isascii() and is_everyday(word.lower(), router) for word in words)
         # Numbers and everyday words gain nothing from a second reading of the whole.
-        beside = Layout([Segment(layout.text[: _OPENING if is_plain else _CONTEXT]), self.segment])
+        beside = Layout([Segment(layout.text[: _OPENING if is_plain else _CONTEXT]), BOUNDARY, self.segment])
         try:
             result = anonymize(beside).result
         except InputError:  # the beginning alone may seem to be in another language

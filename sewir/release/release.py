@@ -17,7 +17,7 @@ from sewir.formats.registry import kind_named, kind_of, open_inner, read_as
 from sewir.formats.source import Change, Reading, Source
 from sewir.formats.text import TextFile, decode
 from sewir.release.memory import Memory
-from sewir.release.names import FileName, Folder, changes_in_name
+from sewir.release.names import BOUNDARY, FileName, Folder, changes_in_name
 from sewir.release.outcome import Anonymize, Outcome, changes_of, up_to
 from sewir.release.outputs import digest_of, write_output
 from sewir.release.plain import plain_text
@@ -147,7 +147,7 @@ class Releaser:
             in_name = name.changes_beside(layout, anonymize, self.router)
         if not is_joined:
             return anonymize(layout), in_name
-        outcome = anonymize(whole := Layout([*layout.segments, own.segment]))
+        outcome = anonymize(whole := Layout([*layout.segments, BOUNDARY, own.segment]))
         in_name = changes_in_name(whole, outcome.result, self.router) if is_own else in_name
         return up_to(len(layout.text), outcome), in_name
 
