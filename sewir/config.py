@@ -1,6 +1,7 @@
 """Reads YAML into checked models. A mistake is reported with its file, line and key."""
 
 from collections.abc import Sequence
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, TypeVar, cast
@@ -22,6 +23,7 @@ from sewir.errors import ConfigurationError
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_MOST_FAULTS = 20
 
 
 class Settings(BaseModel):
@@ -77,15 +79,17 @@ def read_yaml(path: Path) -> dict[str, object]:
     try:
         return cast(dict[str, object], _plain(_parse(path), path))
     except RecursionError:
-        raise ConfigurationError(f"{path}: an alias refers to itself") from None
+        raise ConfigurationError(f"{path}: an alias refers to itself, or the nesting is too deep") from None
 
 
 def load_yaml(path: Path, model: type[_Model], context: object = None) -> _Model:
     try:
         return model.model_validate(read_yaml(path), context=context)
     except ValidationError as error:
-        root = _parse(path)
-        faults = [f"{path}, line {_line_of(root, key)}: {message}" for key, message in faults_of(error)]
+        root, found = _parse(path), faults_of(error)
+        faults = [f"{path}, line {_line_of(root, key)}: {message}" for key, message in found[:_MOST_FAULTS]]
+        if len(found) > _MOST_FAULTS:
+            faults.append(f"and {len(found) - _MOST_FAULTS:,} more")
         raise ConfigurationError("\n".join(faults)) from None
 
 
@@ -119,19 +123,26 @@ def _parse(path: Path) -> yaml.Node:
     return root
 
 
-def _plain(node: yaml.Node, path: Path) -> object:
+def _plain(root: yaml.Node, path: Path) -> object:
     """Scalars stay strings until a model asks for more, so that `no` and `0911` survive in a word list."""
-    if isinstance(node, yaml.SequenceNode):
-        return [_plain(item, path) for item in node.value]
-    if not isinstance(node, yaml.MappingNode):
-        return node.value
-    mapping: dict[str, object] = {}
-    for key, value in node.value:
-        if str(key.value) in mapping:
-            raise ConfigurationError(f"{path}, line {key.start_mark.line + 1}: {key.value}: this key stands twice")
-        if not value.tag.endswith(":null"):
-            mapping[str(key.value)] = _plain(value, path)
-    return mapping
+
+    @cache  # aliases of aliases would otherwise double the work with each line
+    def convert(node: yaml.Node) -> object:
+        if isinstance(node, yaml.SequenceNode):
+            return list(map(convert, node.value))
+        if not isinstance(node, yaml.MappingNode):
+            return node.value
+        mapping: dict[str, object] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise ConfigurationError(f"{path}, line {key.start_mark.line + 1}: a key can't be a list or a mapping")
+            if key.value in mapping:
+                raise ConfigurationError(f"{path}, line {key.start_mark.line + 1}: {key.value}: this key stands twice")
+            if not value.tag.endswith(":null"):
+                mapping[key.value] = convert(value)
+        return mapping
+
+    return convert(root)
 
 
 def _line_of(node: yaml.Node, key: Sequence[int | str]) -> int:

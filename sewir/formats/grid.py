@@ -10,7 +10,7 @@ Row = Mapping[int, str]
 
 _TITLE_ROWS = 30
 _WIDEST_HEADER = 4  # columns
-_VALUE = re.compile(r"^[\W\d]*\d[\W\d]*$|\d{5}|@")
+_VALUE = re.compile(r"^\W*+\d[\W\d]*+$|\d{5}|@")
 
 
 def columns_of(rows: Sequence[Row], widths: Mapping[tuple[int, int], int] | None = None) -> Iterator[dict[int, Column]]:
@@ -29,8 +29,7 @@ def columns_of(rows: Sequence[Row], widths: Mapping[tuple[int, int], int] | None
             }
             yield {}
         else:
-            for position in row.keys() - columns.keys():
-                columns[position] = Column("")
+            columns |= {position: Column("") for position in row if position not in columns}
             above = row
             yield {position: columns[position] for position in row}
 

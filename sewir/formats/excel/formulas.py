@@ -22,7 +22,7 @@ _TOKEN = re.compile(
 )
 _OTHER_FILE = re.compile(r"(?!\[0\]).*[\[\\/]")
 _PATH = re.compile(r"[A-Za-z]:\\|\\\\|file:", re.IGNORECASE)
-_LONG_NUMBER = re.compile(r"[0-9]{5,}+(?<!000)")  # a round one is a factor or a limit
+_LONG_NUMBER = re.compile(r"(?<![0-9])[0-9]{5,}+(?<!000)")  # a round one is a factor or a limit
 _ROWS = re.compile(r"[0-9]:\$?[0-9]")
 _CELL_RANGE = re.compile(r"(\$?[A-Z]{1,3}\$?[0-9]+:)(.+)")
 _TELLING = 3  # characters

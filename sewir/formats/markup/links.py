@@ -16,7 +16,7 @@ _ABSOLUTE = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|//|\\\\|www\.")
 _PERSONAL = re.compile(r"(?i)(?:(mailto)|tel|sms|fax|callto):([^?]*)")
 _QUERY_VALUE = re.compile(r"(?:([^=&?]*)=)?([^&?]+)")
 _BETWEEN_WORDS = re.compile(r"_|(?<![0-9])-|-(?![0-9])|\+(?![0-9])|(?<=[a-z])(?=[A-Z][a-z])")
-_DATA = re.compile(r"(?is)data:([a-z0-9.+/-]*)([^,]*),(.*)")
+_DATA = re.compile(r"(?is)data:([a-z0-9.+/-]*+)([^,]*+),(.*)")
 _VOCABULARY = re.compile(
     r"(?i)https?://(?:www\.)?(?:w3\.org|schema\.org|json-schema\.org|purl\.org|ogp\.me|xmlns\.com|ns\.adobe\.com"
     r"|schemas\.(?:microsoft\.com|openxmlformats\.org))(?:[/#][\w/#.-]*)?|urn:schemas-microsoft-com:[\w:]+"

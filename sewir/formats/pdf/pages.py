@@ -27,7 +27,7 @@ _FEW_LETTERS = 200  # a header, a page number or a stamp's line on a scan
 _PAGE_OF_WORDS = 15
 _MARGIN = 40  # pixels
 _REMEMBERED = 8
-_TIDY = regex.compile(r"\p{P}?(?:\p{Lu}?\p{Ll}+|\p{Lu}+|[\p{Ethiopic}/-]+|[\d.,/()+-]+|\S+@\S+)?\p{P}{0,2}")
+_TIDY = regex.compile(r"\p{P}?(?:\p{Lu}?\p{Ll}+|\p{Lu}+|[\p{Ethiopic}/-]+|[\d.,/()+-]+|\S[^\s@]*+@\S+)?\p{P}{0,2}")
 _ACTIONS = {"remove": "removed", "read": "read by OCR", "keep": "kept"}
 
 

@@ -27,7 +27,7 @@ _SETTINGS = {
 }
 _SWITCH = re.compile(r"\d{0,6}|true|false|on|off")
 _LABELS = ("tblCaption", "tblDescription", "listEntry", "default")
-_SHEET = re.compile(r"(?:'((?:[^']|'')+)'|([^'!(),\s]+))!")
+_SHEET = re.compile(r"(?:'((?:[^']|'')*+)'?|([^'!(),\s]++))(!?)")
 
 
 class Reviewers:
@@ -111,7 +111,7 @@ def clear_charts(root: Element, texts: Texts) -> None:
     for source in list(root.iter("{*}pivotSource")):
         xml.remove(source)
     for formula in root.iter("{*}f", "{*}nf", "{*}sqref"):
-        names = {quoted or bare for quoted, bare in _SHEET.findall(formula.text or "")}
+        names = {quoted or bare for quoted, bare, is_sheet in _SHEET.findall(formula.text or "") if is_sheet}
         if any("[" in name for name in names):
             _forget_sheet(formula)
         elif names := {name for name in names if not re.fullmatch(r"Sheet\d+", name)}:
@@ -119,4 +119,4 @@ def clear_charts(root: Element, texts: Texts) -> None:
 
 
 def _forget_sheet(formula: Element, _: object = None) -> None:
-    formula.text = _SHEET.sub("Sheet1!", formula.text or "")
+    formula.text = _SHEET.sub(lambda name: "Sheet1!" if name[3] else name[0], formula.text or "")

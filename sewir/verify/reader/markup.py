@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 from xml.parsers import expat
 
 from sewir.verify.reader.extract import Extract
+from sewir.verify.reader.strings import with_short_references
 
 _CHUNK = 1 << 18
 _XML_BLOCKS = frozenset(("p", "si", "is", "text", "comment"))
@@ -19,6 +20,7 @@ _CODE_TAGS = re.compile(
 _PROSE_ATTRIBUTES = re.compile(r"alt|title|descr|tooltip|placeholder|(?:aria-)?label|author|displayName|userName|v")
 _FONT_TAGS = re.compile(r"rFonts?|font|altName|latin|ea|cs|sym|panose1|sig")
 _FONT_ATTRIBUTES = re.compile(r"xmlns(?::.*)?|face|typeface")
+_TAG = re.compile(r"<[^<>]*+>")
 _FONT_STYLE = re.compile(r"font(?:-family)?\s*:[^;}]*", re.IGNORECASE)
 
 
@@ -116,8 +118,10 @@ class _Page(HTMLParser):
 def html_extracts(text: str, place: str) -> Iterator[Extract]:
     page = _Page(collector := _Collector(place, is_html=True))
     try:
-        page.feed(text)
-        page.close()
+        page.feed(with_short_references(text))
+        # The rest begins with something that is never closed. `close` would read on to the end from each "<" in it.
+        collector.data(page.rawdata)
+        collector.aside(_TAG.sub("", page.rawdata))
     except AssertionError:  # what the parser raises at a broken <![
         collector.aside(text)
     collector.finish()

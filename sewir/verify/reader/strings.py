@@ -16,6 +16,7 @@ _RUNS = {
 _TELLING = re.compile(r"[A-Za-z][a-z]{3}|[A-Z]{4}|[0-9]{3}|[^\x00-\u07ff]{2}")
 _CODE_POINT = re.compile(r"\\u([0-9a-f]{4})|\\u\{([0-9a-f]{1,5})\}|_x([0-9a-f]{4})_|\\([0-9a-f]{4,6}) ?", re.I)
 _DATA_URI = re.compile(r"data:[\w./+-]{0,80}(?:;[\w=-]{1,40}){0,3};base64,([A-Za-z0-9+/\s]++)")
+_LONG_REFERENCE = re.compile(r"&#(?=[0-9]{9})0*+([0-9]{0,8})[0-9]*+")
 _LAYERS = 3  # an escaped address inside an escaped address
 
 
@@ -44,10 +45,15 @@ def loose_strings(data: bytes) -> Iterator[str]:
 
 def unescaped(text: str) -> str:
     for _ in range(_LAYERS):
-        before, text = text, unquote(html.unescape(_CODE_POINT.sub(_character, text)))
+        before, text = text, unquote(html.unescape(with_short_references(_CODE_POINT.sub(_character, text))))
         if text == before:
             break
     return text
+
+
+def with_short_references(text: str) -> str:
+    """Shorten each long character reference to one that means the same: Python converts no number of 4,300 digits."""
+    return _LONG_REFERENCE.sub(r"&#0\1", text)
 
 
 def without_data(text: str) -> tuple[str, list[bytes]]:

@@ -7,7 +7,7 @@ import json
 import mimetypes
 import re
 from collections.abc import Iterator
-from email.errors import HeaderParseError
+from email.errors import MessageError
 from email.header import decode_header, make_header
 from email.message import Message
 from pathlib import PurePosixPath
@@ -15,7 +15,7 @@ from pathlib import PurePosixPath
 from sewir.verify.reader.extract import Extract, Inner, Parts, inside
 from sewir.verify.reader.markup import html_extracts, xml_extracts
 
-_JSON_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")|[-+.0-9eE]{7,}')
+_JSON_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|[-+.0-9eE]{7,}')
 _EMPHASIS = re.compile(r"[*_`~\\]")
 _PROSE_HEADERS = re.compile(r"(?:resent-)?(?:from|to|b?cc|sender)|reply-to|subject|thread-topic|comments|keywords")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bBqQ]\?[^?]*\?=)*")
@@ -89,7 +89,7 @@ def _decoded(header: str) -> str:
     header = _from_bytes(header)
     try:
         return _ENCODED_WORDS.sub(lambda words: f"{make_header(decode_header(words[0]))}", header)
-    except (HeaderParseError, LookupError, ValueError):
+    except (MessageError, LookupError, ValueError):
         return header
 
 
