@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 TREE := build/tree
+LOWEST := .venv-lowest
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 TF_NUM_INTRAOP_THREADS=1 TF_NUM_INTEROP_THREADS=1
 
-.PHONY: demo test lint wheel wheel-test clean
+.PHONY: demo test lint wheel wheel-test lowest-test clean
 
 demo: .venv/plain
 	@$(BIN)/sewir anonymize examples/letter-am.txt examples/letter-en.txt
@@ -27,8 +28,18 @@ wheel: .venv/full
 wheel-test: wheel
 	.ci/try-wheel $(PYTHON) dist/*.whl
 
+# The oldest release that pyproject.toml allows of each library. Tests that need an extra which is not named skip.
+EXTRAS ?= cluster,plots,postgres
+TESTS ?= tests --ignore tests/api/test_schemathesis.py
+lowest-test: .venv/full
+	$(BIN)/uv venv -q --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install -q --python $(LOWEST) --resolution lowest-direct -e ".[$(EXTRAS)]"
+	$(BIN)/uv pip freeze -q --python $(LOWEST) --exclude-editable > $(LOWEST)/pinned.txt
+	$(BIN)/uv pip install -q --python $(LOWEST) -c $(LOWEST)/pinned.txt httpx markdown-it-py openpyxl psutil pytest python-docx
+	$(ONE_THREAD) PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/pytest -q $(TESTS)
+
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf .venv $(LOWEST) build dist *.egg-info
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
