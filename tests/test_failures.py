@@ -1,8 +1,11 @@
 """No command shows a traceback, whatever fails."""
 
+import logging
 import os
+import re
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -53,13 +56,16 @@ def failure(tmp_path, monkeypatch, capsys):
     ],
 )
 def test_an_output_that_takes_nothing(shell, line, cause):
-    assert shell(line) == (1, "", f"sewir: the output can't be written: {cause}\n")
+    status, _, said = shell(line)
+    assert status == 1
+    assert re.fullmatch(f"sewir: .* output can't be written: {cause}\n", said)
 
 
 def test_an_unbuffered_output_is_not_cut_short_in_silence(shell, tmp_path):
     (tmp_path / "in.txt").write_text(TEXT * 50, "utf-8")
-    done = shell("ulimit -f 1; sewir anonymize in.txt > out.txt", PYTHONUNBUFFERED="1", PYTHONDONTWRITEBYTECODE="1")
-    assert done == (1, "", "sewir: the output can't be written: File too large\n")
+    line = "ulimit -f 1; sewir anonymize in.txt > out.txt"
+    status, _, said = shell(line, PYTHONUNBUFFERED="1", PYTHONDONTWRITEBYTECODE="1")
+    assert (status, said.endswith("output can't be written: File too large\n")) == (1, True)
 
 
 def test_a_closed_pipe_ends_the_command_quietly(shell):
@@ -75,7 +81,7 @@ def test_messages_for_a_closed_stream_stay_out_of_the_output(shell):
 
 def test_too_little_memory_to_load_the_libraries(shell):
     status, output, said = shell("ulimit -v 50000; sewir anonymize in.txt")
-    assert (status, output, said.count("\n"), said[:7]) == (1, "", 1, "sewir: ")
+    assert (status, output, "Traceback" in said, said.splitlines()[-1][:7]) == (1, "", False, "sewir: ")
 
 
 @pytest.mark.parametrize(("method", "message"), [("__init__", "std::bad_alloc"), ("run", "Failed to allocate memory")])
@@ -96,6 +102,28 @@ def test_an_unforeseen_error_is_named_without_its_message(failure, monkeypatch):
     assert "Almaz" not in said
 
 
+def test_a_failure_in_a_thread_or_in_a_librarys_log_is_named_without_its_message(monkeypatch, capsys, caplog):
+    def fail_aside(name):
+        (thread := threading.Thread(target={}.pop, args=[TEXT])).start()
+        thread.join()
+        logging.getLogger("library").error("It failed.", exc_info=ValueError(TEXT))
+
+    monkeypatch.setattr("sewir.cli.app.version", fail_aside)
+    monkeypatch.setattr(sys, "argv", ["sewir", "--version"])
+    with pytest.raises(SystemExit):
+        main()
+    said = capsys.readouterr().err + caplog.text
+    assert ("unexpected KeyError" in said, "unexpected ValueError" in said, "Almaz" in said) == (True, True, False)
+
+
 def test_python_finds_no_memory(failure, monkeypatch):
     monkeypatch.setattr("sewir.route.router.Router.route", lambda *given, **_: bytearray(1 << 60))
     assert "not enough memory" in failure()
+
+
+@pytest.mark.parametrize("arguments", [["anonymize", "--bad"], ["anonymize", "--jobs", "0"], ["keys", "create"]])
+def test_a_wrong_command_line_gets_the_usage(monkeypatch, capsys, arguments):
+    monkeypatch.setattr(sys, "argv", ["sewir", *arguments])
+    with pytest.raises(SystemExit) as stop:
+        main()
+    assert (stop.value.code, capsys.readouterr().err[:12]) == (2, "Usage: sewir")

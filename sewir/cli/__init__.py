@@ -1,10 +1,13 @@
 """The `sewir` command: it sets up the standard streams, and turns every failure into one line and an exit status."""
 
 import io
+import logging
 import os
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from sewir.failures import describe_failure
 
@@ -14,19 +17,15 @@ _INTERRUPTED = 130
 def main() -> None:
     """Run the command that `sys.argv` names, and exit."""
     _prepare_streams()
-    # Python prints a traceback for a failure in another thread or in a destructor, too.
-    hooks = threading.excepthook, sys.unraisablehook
-    threading.excepthook = sys.unraisablehook = lambda failure: _report(failure.exc_value)
     try:
-        _run()
+        with _no_tracebacks():
+            _run()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except Exception as error:
         _report(error)
         _drop_unwritable_output()
         sys.exit(1)
-    finally:
-        threading.excepthook, sys.unraisablehook = hooks
 
 
 def _run() -> None:
@@ -36,6 +35,26 @@ def _run() -> None:
         app(prog_name="sewir")
     finally:
         sys.stdout.flush()  # or a full disk would show only when Python shuts down
+
+
+@contextmanager
+def _no_tracebacks() -> Iterator[None]:
+    """Python also prints one for a failure in another thread or in a destructor, and for one that a library logs."""
+
+    def short_record(*arguments: Any, **options: Any) -> logging.LogRecord:
+        record = make_record(*arguments, **options)
+        if record.exc_info and (error := record.exc_info[1]):
+            record.exc_info, record.exc_text = None, describe_failure(error)
+        return record
+
+    hooks, make_record = (threading.excepthook, sys.unraisablehook), logging.getLogRecordFactory()
+    threading.excepthook = sys.unraisablehook = lambda failure: _report(failure.exc_value)
+    logging.setLogRecordFactory(short_record)
+    try:
+        yield
+    finally:
+        threading.excepthook, sys.unraisablehook = hooks
+        logging.setLogRecordFactory(make_record)
 
 
 def _prepare_streams() -> None:

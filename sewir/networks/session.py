@@ -28,7 +28,11 @@ class Network:
         options.enable_mem_pattern = False  # no two batches have one shape
         options.log_severity_level = 4
         self._name = path.stem
-        self._session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+        graph = path.read_bytes()
+        try:
+            self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        except Exception as error:
+            raise self._failure(error) from error
         inputs = {node.name: node.shape for node in self._session.get_inputs()}
         self._inputs = list(inputs)
         self._outputs = [node.name for node in self._session.get_outputs() if node.name != WORD_STATES]
@@ -63,8 +67,11 @@ class Network:
         try:
             outputs: list[NDArray[Any]] = self._session.run(names, {name: inputs[name] for name in self._inputs})
         except Exception as error:
-            fate = "ran out of memory" if is_out_of_memory(error) else f"failed with {type(error).__name__}"
-            raise DetectionError(f"the {self._name} network {fate}") from error
+            raise self._failure(error) from error
         if not all(np.isfinite(output).all() for output in outputs):
             raise DetectionError(f"the {self._name} network gave no number")
         return outputs
+
+    def _failure(self, error: Exception) -> DetectionError:
+        fate = "ran out of memory" if is_out_of_memory(error) else f"failed with {type(error).__name__}"
+        return DetectionError(f"the {self._name} network {fate}")
