@@ -16,6 +16,7 @@ from sewir.formats.scans.words import ETHIOPIC, Box, Word
 SURE = 70  # of Tesseract's 100
 DOUBTFUL = 50
 
+_VERY_SURE = 90
 _MOST_PIXELS = 20_000_000
 _SMALL_SIDE = 2400
 _PROBE_SIDE = 1000
@@ -63,7 +64,7 @@ def _completed(grey: Image.Image, angle: float, words: list[Word]) -> Recognitio
     """Tesseract's layout analysis drops cells of tables, words beside stamps and text that runs up the margin."""
     turns = (0, 90, 270) if any(_is_upended(word) and word.confidence >= SURE for word in words) else (0,)
     usual = median([word.box.height for word in words] or [0])
-    words = _reread_as_amharic(grey, [word for word in words if _is_writing(word, usual)])
+    words = _reread_as_amharic(grey, _reread_as_english(grey, [word for word in words if _is_writing(word, usual)]))
     rest = _without(grey.copy(), words)
     for turn in turns:
         if not marks_in(rest):
@@ -88,6 +89,17 @@ def _turn_of(grey: Image.Image) -> int:
     return max((90, 180, 270), key=lambda turn: _sure_letters(_read(sample, turn, tesseract.LINES)))
 
 
+def _reread_as_english(grey: Image.Image, words: list[Word]) -> list[Word]:
+    """Given both languages, Tesseract takes a lone word of an English line for Amharic: 5ከፀ for she."""
+    is_english = [word.text.isascii() and any(map(str.isalpha, word.text)) for word in words]
+    suspects = [
+        n
+        for n in range(1, len(words) - 1)
+        if is_english[n - 1] and is_english[n + 1] and ETHIOPIC.search(words[n].text)
+    ]
+    return _reread(grey, words, suspects, tesseract.ENGLISH, _VERY_SURE)
+
+
 def _reread_as_amharic(grey: Image.Image, words: list[Word]) -> list[Word]:
     """Given both languages, Tesseract takes some Amharic words for Latin ones: NAA for ክልል."""
     is_amharic = [bool(ETHIOPIC.search(word.text)) for word in words]
@@ -95,13 +107,19 @@ def _reread_as_amharic(grey: Image.Image, words: list[Word]) -> list[Word]:
         n
         for n, word in enumerate(words)
         if not is_amharic[n] and any(map(str.isalpha, word.text)) and any(is_amharic[max(n - 1, 0) : n + 2])
-    ][:_MOST_STRIPS]
-    if not suspects:
+    ]
+    return _reread(grey, words, suspects, tesseract.AMHARIC, DOUBTFUL)
+
+
+def _reread(grey: Image.Image, words: list[Word], suspects: list[int], language: str, least: int) -> list[Word]:
+    """Read the suspects again in one language, and take each reading that is no less sure than the old or `least`."""
+    if not (suspects := suspects[:_MOST_STRIPS]):
         return words
-    readings = tesseract.words_in_strips([strip_of(grey, words[n]) for n in suspects], tesseract.AMHARIC)
+    readings = tesseract.words_in_strips([strip_of(grey, words[n]) for n in suspects], language)
     for n, reading in zip(suspects, readings, strict=True):
         text, confidence = " ".join(word.text for word in reading), confidence_of(reading)
-        if ETHIOPIC.search(text) and confidence >= max(words[n].confidence, DOUBTFUL):
+        is_own_script = bool(ETHIOPIC.search(text)) == (language == tesseract.AMHARIC)
+        if is_own_script and confidence >= max(words[n].confidence, least):
             words[n] = replace(words[n], text=text, boxes=(words[n].box,) * len(text), confidence=confidence)
     return words
 

@@ -16,7 +16,7 @@ from PIL import Image
 from sewir.errors import ConfigurationError, InputError
 from sewir.formats.scans.words import Box, Word
 
-BOTH, AMHARIC = "amh+eng", "amh"
+BOTH, AMHARIC, ENGLISH = "amh+eng", "amh", "eng"
 PAGE, LINES, SCATTERED = "3", "6", "11"
 
 _MOST_SECONDS = 300
