@@ -75,7 +75,9 @@ class Gathered:
         document = self._router.route(text, refuse=False)
         letters = _letters(phrase_key(document.forms))
         endings = {"", *(letters[at : at + _ENDING] for at in range(len(letters)))}
-        phrases = {key: one for ending in endings & self._phrases.keys() for key, one in self._phrases[ending].items()}
+        phrases = {
+            key: one for ending in filter(self._phrases.get, endings) for key, one in self._phrases[ending].items()
+        }
         whole = [found.value for found in Phrases(phrases).find(document)]
         return [*whole, *(self._bearers[part] for part in self._parts_in(document) if part in self._bearers)]
 
