@@ -68,6 +68,29 @@ def test_restoring_gives_the_input_back(policy, style):
         assert anonymizer.restore(f"{result.text} More.", vault).text.endswith(" More.")
 
 
+BITS = r"""
+የ በ ለ ከ እነ ን ም ና አቶ ወ/ሮ ገ ማርያም አበበ ፍ ቤት ቁ ዓ.ም ጥር ቀን ስልክ ሇ ዐ ፡ ። ፲፱፻ ፭ ኣብ ናይ
+Mr A G/ Samuel O' 's de May 5th no. PIN kan fi é İ ŉ / / / . . . - ' , : ( ) @ + _ = & % \
+0 5 31 1998 0911234567 ½ ٣ 9.01234 a@b.org 05/11/2012 %40 %E1%8A%A0 \n &#64; =?utf-8?B?4Yqg4Ymg4Ymg?=
+"""
+FRAGMENTS = [*BITS.split(), "\x1b[0m", "አቶ አበበ ከበደ", "Mr Samuel Teka", "በኩላሊት ሕመም ሞተዋል", "Maqaan koo Tolaa jedhama"]
+OPENING = "Mr Samuel Teka wrote to አቶ አበበ ከበደ።\n" + "The file was read again, and nothing new was found in it. " * 8
+
+
+@pytest.mark.parametrize("policy", ["default", "sensitive", "strict", "identity", "court"])
+@pytest.mark.parametrize("style", ALL_STYLES)
+def test_no_mix_of_scripts_clitics_marks_and_digits_crashes(policy, style):
+    random, anonymizer = Random(policy + style), Anonymizer(policy, style, key="key")
+
+    def mix(size):
+        return "".join(random.choice(FRAGMENTS) + random.choice(["", "", " ", "\n"]) for _ in range(size))
+
+    for _ in range(4):
+        text = OPENING + mix(120)
+        result = anonymizer.anonymize(text, known=[mix(2)], keep=[mix(2)], vault=(vault := Vault()))
+        assert anonymizer.restore(result.text, vault).text == text
+
+
 @pytest.mark.parametrize("style", ALL_STYLES)
 @pytest.mark.parametrize("language", NAMES)
 def test_no_original_survives(style, language):

@@ -139,6 +139,7 @@ names:
     - {regex: ሼ, replacement: ሸ}
     - {regex: ጬ, replacement: ጨ}
     - {regex: ጂ, replacement: ጅ}
+    - {regex: ኚ, replacement: ኝ}
     - {regex: ቺ, replacement: ች}
     - {regex: ሺ, replacement: ሽ}
     - {regex: 'ሂይ?|ህይ', replacement: ህ}

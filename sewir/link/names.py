@@ -42,6 +42,7 @@ class NameKeys:
         self._sounds: dict[Pack, dict[str, str]] = {}
         self._misspellings = Misspellings()
         self._words: dict[str, tuple[str, Pack]] = {}
+        self._attested: set[str] = set()
         self._listed: set[str] = set()
 
     def name(self, words: Iterable[str], gender: str | None = None) -> Name:
@@ -59,6 +60,11 @@ class NameKeys:
         key = pack.speller.key(word)
         return self._keys.get(pack.speller.loose(key)) or self._across(key, pack)
 
+    def is_variant(self, word: str, pack: Pack) -> bool:
+        """Tells whether a word spells a remembered part, but only by the pack's `variants`."""
+        key = pack.speller.key(word)
+        return key not in self._attested and pack.speller.loose(key) in self._keys
+
     def near(self, loose: str, is_listed: bool) -> list[str]:
         """Gives the remembered parts that are one slip away from a loose key. No listed name is a slip for another."""
         return [self._keys[key] for key in self._misspellings.near(loose) if not (is_listed and key in self._listed)]
@@ -67,11 +73,11 @@ class NameKeys:
         """Gives what a name would be if one of its parts, with or without clitics, were a slip for another part."""
         for index, part in enumerate(parts[:_MOST_PARTS]):
             word, pack = self._words[part]
-            if len(parts) > 1 or pack.speller.is_long(word):
-                is_listed = word in pack.lexicon.names
-                for loose in pack.loose_keys[word][: 1 if is_listed else None]:
-                    others = {self._keys.get(loose, part), *self.near(loose, is_listed)} - {part}
-                    yield from ((*parts[:index], other, *parts[index + 1 :]) for other in sorted(others))
+            is_listed, is_telling = word in pack.lexicon.names, len(parts) > 1 or pack.speller.is_long(word)
+            for loose in pack.loose_keys[word][: 1 if is_listed else None]:
+                for other in sorted({self._keys.get(loose, part), *self.near(loose, is_listed)} - {part}):
+                    if is_telling or pack.speller.sound(loose) == pack.speller.sound(other):
+                        yield (*parts[:index], other, *parts[index + 1 :])
 
     def may_spell(self, forms: Iterable[str], pack: Pack) -> list[str]:
         """A quick test: those of a pack's words that have a stem which `find` may know."""
@@ -88,6 +94,7 @@ class NameKeys:
         self._sounds.setdefault(pack, {}).setdefault(pack.speller.sound(key), part)
         self._words.setdefault(part, (word, pack))
         self._misspellings.add(loose)
+        self._attested.add(key)
         if word in pack.lexicon.names:
             self._listed.add(loose)
         return part

@@ -18,6 +18,7 @@ from sewir.values import DATE_TIME, PERSON
 SOURCE = "link"
 _SCORE = 0.8
 _TOPIC = 3
+_TRACE = 0.01
 _COMMON, _RARE = 300, 6000  # places in the vocabulary, by frequency
 _CLITIC_RANKS = 5  # how many times further down a word's form with a clitic is expected
 
@@ -61,6 +62,8 @@ def spread_names(
     for hit in hits:
         span = _span(document, hit, hit)
         if named.touches(*span) or len(hit.cut.stem) < 2 or _is_grammar(document, hit):
+            continue
+        if _is_chance_variant(document, hit, keys, chances[hit.first]):
             continue
         least = HINT if excess[hit.key] > 0 else _least_chance(document, hit)
         is_backed = chances[hit.first] >= least or document.title_before(hit.first) is not None
@@ -115,13 +118,14 @@ def _slips(document: Document, keys: NameKeys, hits: list[_Hit]) -> Iterator[_Hi
 
 
 def _is_misspelt_name(document: Document, detection: Detection, hit: _Hit) -> bool:
-    """Alone, it must be long and rare, and have a capital, the name's consonants or the tagger's backing."""
+    """Alone, it must be long and rare, and have a capital or some backing from the tagger."""
     pack, word = _pack(document, hit), document.tokens.words[hit.first]
     ranks, speller = pack.networks.encoder.vectors.ranks, pack.speller
     if word.lower() in ranks or hit.cut.stem in ranks or not all(map(speller.is_long, (hit.cut.stem, hit.key))):
         return False
     sounds_alike = speller.sound(speller.key(hit.cut.stem)) == speller.sound(hit.key)
-    return word[0].isupper() or sounds_alike or detection.readings.person_chances[hit.first] >= HINT
+    is_backed = detection.readings.person_chances[hit.first] >= (_TRACE if sounds_alike else HINT)
+    return (word[0].isupper() or is_backed) and hit.key not in pack.networks.everyday
 
 
 def _compound(document: Document, index: int, head: Cut, keys: NameKeys) -> _Hit | None:
@@ -153,6 +157,15 @@ def _least_chance(document: Document, hit: _Hit) -> float:
     ranks = _pack(document, hit).networks.encoder.vectors.ranks
     rank = min(ranks.get(document.forms[hit.first], _RARE), _CLITIC_RANKS * ranks.get(hit.cut.stem, _RARE))
     return HINT * _COMMON / max(rank, _COMMON) if rank < _RARE else 0
+
+
+def _is_chance_variant(document: Document, hit: _Hit, keys: NameKeys, chance: float) -> bool:
+    """Beside a man called ከፍያለው, ከፍያለሁ before a full stop is still "I have paid"."""
+    if not keys.is_variant(hit.cut.stem, _pack(document, hit)):
+        return False
+    ends_sentence = document.sentences[document.sentence_at(document.tokens.starts[hit.last])][-1] == hit.last + 1
+    may_be_verb = ends_sentence and not hit.cut.prefix and not document.tokens.words[hit.first][0].isupper()
+    return chance < HINT and (may_be_verb or _is_everyday(document, hit))
 
 
 def _is_grammar(document: Document, hit: _Hit) -> bool:

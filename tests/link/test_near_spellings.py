@@ -32,12 +32,13 @@ def test_variants_get_one_pseudonym(rewritten):
         ("Ida Featherstone", "Later Ida Faetherstone opened the shop.", "Ida Faetherstone"),
         ("Rosalind Ashby", "we met rosalind ashbey at the shop", "rosalind ashbey"),
         ("ዘርይሁን ዋቅጅራ", "ድርጅቱን አቶ ዘርይሁን ዋቅጀራም መርተዋል።", "ዘርይሁን ዋቅጀራ"),
+        ("ሁሴን ዋቅጅራ", "ሱቁን አቶ ሁሰን ከፈቱት።", "ሁሰን"),
         ("ሙሉብርሃን ዋቅጅራ", "ሱቁ የሙሉበርሃን ነው።", "ሙሉበርሃን"),
     ],
 )
 def test_a_misspelling_of_a_hidden_name_goes(rewritten, name, later, slip):
-    assert {*slip.split()}.isdisjoint(rewritten(later, ONLY_KNOWN, known=[name]).replace("የ", "").split())
-    assert slip not in rewritten(later, ONLY_KNOWN, known=[name])
+    result = rewritten(later, ONLY_KNOWN, known=[name])
+    assert [word for word in slip.split() if word in result] == []
 
 
 @pytest.mark.parametrize(
@@ -45,6 +46,8 @@ def test_a_misspelling_of_a_hidden_name_goes(rewritten, name, later, slip):
     [
         ("አበበ ማሞ", "ወ/ሮ አበባ ማሞ ሱቅ ከፈቱ።"),
         ("ታደሰ ተገኘ", "ቤቶቹ ታደሱ። ሰነዶቹም ተገኙ።"),
+        ("ከፍያለው ማሞ", "ታክስና ቀረጥ በሙሉ ከፍያለሁ።"),
+        ("አገኘሁ ማሞ", "ድርጅቱ በአዋጁ መሠረት በአገኘው መብት ተጠቀመ።"),
         ("Martin Baker", "The banker ordered a martini at the Bakery."),
     ],
 )
