@@ -50,7 +50,7 @@ class LanguageIdentifier:
         """Gives a row for each folded word, and a column for each language."""
         firsts, buckets = features(words)
         sums = np.add.reduceat(self._weights.take(buckets, axis=0), firsts, dtype=np.int16)
-        return bounded(sums.astype(np.float32) / _STEPS)
+        return bounded(np.divide(sums, _STEPS, dtype=np.float32))
 
 
 @cache
@@ -68,7 +68,7 @@ def features(words: Sequence[str]) -> tuple[NDArray[np.intp], NDArray[np.uint32]
 
 def bounded(sums: NDArray[np.float32]) -> NDArray[np.float32]:
     """Limits each word's evidence, so that no single odd word decides."""
-    return MOST_EVIDENCE * np.tanh(sums / MOST_EVIDENCE)
+    return np.asarray(MOST_EVIDENCE * np.tanh(sums / MOST_EVIDENCE))
 
 
 def save_identifier(path: Path, weights: NDArray[np.float32], languages: Sequence[Language]) -> None:

@@ -83,7 +83,7 @@ class ForeignFinder:
         """That each clause is foreign. One of names or codes says next to nothing either way."""
         is_none = np.array([language.code == NO_LANGUAGE for language in self._languages])
         foreign, native = scores[:, self._is_foreign].max(axis=1), scores[:, ~self._is_foreign & ~is_none].max(axis=1)
-        return np.minimum(foreign - native, np.maximum(foreign - scores[:, is_none.argmax()], _NAMES))
+        return np.asarray(np.minimum(foreign - native, np.maximum(foreign - scores[:, is_none.argmax()], _NAMES)))
 
     @cached_property
     def _token_costs(self) -> NDArray[np.float32]:

@@ -65,6 +65,15 @@ def test_parallel_news(corpora, column, refused):
     assert refusals == refused
 
 
+@pytest.mark.parametrize(("column", "share"), [("amh", 0), ("eng", 0), ("tir", 1), ("orm", 1), ("som", 1)])
+def test_parallel_sentences(corpora, column, share):
+    with (corpora / "amharic/parallel/hornmt.tsv").open(encoding="utf-8") as file:
+        rows = [row[column] for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)][::10]
+    route = Anonymizer().engine.router.route
+    hidden = [bool(route(f"{STORY * 6}\n\n{row}").foreign) for row in rows]
+    assert sum(hidden) / len(rows) == pytest.approx(share, abs=0.02 * share)
+
+
 def test_font_noise_is_refused():
     with pytest.raises(UnsupportedLanguageError, match="older than Unicode"):
         Anonymizer().anonymize("›„ ²`ÃG<” ¾}vK<ƒ uõ`É u?ƒ k`u¨< " * 3)
