@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from sewir.detect.detector import Detection
 from sewir.detect.mention import Cover, Mention, Span, cut_around, overlay, unite
@@ -42,7 +43,7 @@ class Linker:
 
     def __init__(self, document: Document, detection: Detection, given: Sequence[Given], router: Router) -> None:
         self._document, self._detection, self._given = document, detection, given
-        self._keys = NameKeys(router)
+        self._router, self._keys = router, NameKeys(router)
         self._names: dict[Span, Name] = {}
         self._given_names = [(self._keys.name(one.words), one.role) for one in given if one.may_be_name]
 
@@ -149,9 +150,9 @@ class Linker:
     def _parts(self, mention: Mention) -> Iterable[str]:
         """The parts of names that an address spells, alone or two in one word."""
         if mention.type in ADDRESSES_WITH_NAMES:
-            for index in self._document.tokens.touching(mention.start, mention.end):
-                pack, form = self._document.owners[index], self._document.forms[index]
-                if pack and 2 < len(form) < _LONGEST_WORD:
+            # The view leaves a link encoded.
+            for form in self._router.tokenizer.words(unquote(self._document.text[mention.start : mention.end]).lower()):
+                if 2 < len(form) < _LONGEST_WORD and (pack := self._router.owner(form)):
                     for pieces in ([form], *([form[:n], form[n:]] for n in range(3, len(form) - 2))):
                         keys = [self._keys.find(piece, pack) for piece in pieces]
                         yield from filter(None, keys if all(keys) else ())

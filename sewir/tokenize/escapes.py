@@ -38,7 +38,7 @@ _PATH = re.compile(
     r"|\w{1,64}+(?=(?:\\\w{1,64}){0,8}\\(?![nrtuUxe0])\w)))"
     rf"(?:{_PATH_STEP})(?:[^\s\\\x1b]|{_PATH_STEP})*+"
 )
-_LINK = re.compile(r"""(?:://|www\.|\.[a-z]{2,4}/)[^\s\\\x1b<>"]*+""")
+_LINK = re.compile(r"""(?::\\?/\\?/|www\.|\.[a-z]{2,4}/)(?:[^\s\\\x1b<>"]|\\/|\\u00(?:26|3[dD]))*+""")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -66,17 +66,15 @@ def decode(text: str) -> Decoded:
     in_paths, in_links = _covered(_PATH, text) if "\\" in text else b"", _covered(_LINK, text)
     parts, tails, wholes, position = [], {}, [], 0
     for match in _ENCODED.finditer(text):
-        if match.lastgroup == "backslash" and in_paths[match.start()]:
+        if (in_paths if match.lastgroup == "backslash" else in_links)[match.start()]:
             continue
         if (word := _HEADER.match(text, match.start())) and word[2] in "Bb":
             wholes.append(word.span(3))
         for start, end, character in _pieces(match):
-            is_link_syntax = in_links[start] and not (character.isalpha() and not character.isascii())
-            if not is_link_syntax:
-                parts += [text[position:start], character.ljust(end - start, FILLER)]
-                position = end
-                if character and end - start > 1:
-                    tails[start + 1] = end
+            parts += [text[position:start], character.ljust(end - start, FILLER)]
+            position = end
+            if character and end - start > 1:
+                tails[start + 1] = end
     return Decoded("".join(parts) + text[position:], tails, wholes)
 
 

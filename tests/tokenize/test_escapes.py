@@ -51,6 +51,7 @@ def test_a_value_goes_with_its_escapes_and_the_rest_stays_encoded(rewritten, tex
             "See https://example.org/my%20files/cv.pdf?a=1&amp;b=x+y now.",
             "https://example.org/my%20files/cv.pdf?a=1&amp;b=x+y",
         ),
+        (r"See https:\/\/example.org\/a%20b?c=1\u0026d=x%20y now.", r"https:\/\/example.org\/a%20b?c=1\u0026d=x%20y"),
         ("Use mail=ida+news@postbox.org here.", "ida+news@postbox.org"),
         ("ቅናሽ 10%0911408276 ይደውሉ", "0911408276"),
         (r"It is in C:\new\tigist, home\tigist\Desktop or on CORP\tigist.", "tigist"),
@@ -69,6 +70,17 @@ def test_what_only_looks_like_an_escape_cuts_no_value(rewritten, text, value):
 )
 def test_harmless_or_damaged_escapes_stay(rewritten, text):
     assert rewritten(text) == text
+
+
+def test_a_link_that_spells_a_hidden_name_goes(rewritten):
+    text = f"ዝርዝሩ https://example.org/{quote('ዘርይሁን_ዋቅጅራ')} እና https://example.org/{quote('ዜና')} ላይ ነው።"
+    result = rewritten(text, {"hide": [], "hide_in_sensitive_sentences": []}, known=["ዘርይሁን ዋቅጅራ"])
+    assert result == f"ዝርዝሩ [ድረ ገጽ] እና https://example.org/{quote('ዜና')} ላይ ነው።"
+
+
+def test_an_encoded_link_keeps_its_keyed_hash():
+    result = Anonymizer(style="hash", key="k").anonymize("See https://x.org/Ren%C3%A9 now.")
+    assert result.edits[0].replacement.startswith("9d352a9f0f67346b94ef96d95df6941c01deb467")
 
 
 ENCODINGS = [
