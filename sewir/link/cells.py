@@ -15,12 +15,15 @@ from sewir.route.router import Router
 from sewir.values import PERSON
 
 # A comma before a space belongs to its value (Ashby, Tom), and so does one in an amount.
-_SEPARATOR = r"[\t;|፣፤]|,(?! )(?!(?<=(?<![0-9])[0-9]{1,3},)[0-9]{3}(?![0-9]))"
+_SEPARATOR = r"[\t;|፣፤]|,(?!\p{Zs})(?!(?<=(?<![0-9])[0-9]{1,3},)[0-9]{3}(?![0-9]))"
 _END = rf"{_SEPARATOR}|\r\n?|\n|\Z"
 _CELL = regex.compile(
     rf'(?: *+=?"(?P<quoted>(?:[^"]++|"")*+)" *+|(?P<bare>(?:\([^()\t\r\n]{{1,60}}\)|(?!{_END}).)*+))'
     rf"(?:(?P<separator>{_SEPARATOR})|{_END})"
 )
+# Typed with a space after each comma, a row shows itself by a phone number or an e-mail address.
+_TYPED_ROW = regex.compile(r"(?m)^(?=[^\n]*?(?:@|[0-9](?:[ -]?[0-9]){8}))(?=(?>[^\n]*?, ){2})[^\t;\n]*+$")
+_COMMA_AND_SPACE = regex.compile(r'"[^"]*+"(*SKIP)(*FAIL)|, ')
 _MAY_BE_SEVERAL = regex.compile(rf'{_SEPARATOR}|[\r\n]|^ *=?"')
 _DECLARATION = regex.compile(r'(?i)\A"?sep=.*')  # Excel's first line
 _NUMBER = regex.compile(r"\W*([0-9]{1,9})(?:ኛ|\W)*")
@@ -38,7 +41,8 @@ class Cell(NamedTuple):
 
 def cells_of(entries: Iterable[str], router: Router) -> Iterator[Cell]:
     """The cells of the entries, each of which is a value, a row or a whole table. A lone value always counts."""
-    tables = [_rows(entry) if _MAY_BE_SEVERAL.search(entry) else [[entry]] for entry in entries]
+    texts = (_TYPED_ROW.sub(lambda row: _COMMA_AND_SPACE.sub("\t", row[0]), entry) for entry in entries)
+    tables = [_rows(text) if _MAY_BE_SEVERAL.search(text) else [[text]] for text in texts]
     reader = cache(lambda: _RowReader(chain.from_iterable(tables), router))
     for rows in tables:
         for number, row in enumerate(rows):
@@ -92,7 +96,7 @@ class _RowReader:
         yield from (Cell(text, self._is_value(text, self._columns.get(position))) for position, text in filled)
 
     def _is_value(self, text: str, column: Header | None) -> bool:
-        if _is_short(text) or self._claim(text) is Claim.BLANK:
+        if _is_short(text) or self._claim(text) in (Claim.BLANK, Claim.TOTAL):
             return False
         if self._is_name(text) or (column and column.type == PERSON):
             return True

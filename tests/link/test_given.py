@@ -87,13 +87,18 @@ NOTE = "Tom Ashby (M, 34) is male. His name and phone are in row 3: 0911234567. 
         ["Ann Other, Tom Ashby, Ruth Lockyer", "Mobile: 0911234567"],
         ["No.\tName\tSex\tAge\tPhone", "3\tTom Ashby\tM\t34\t911234567", "4\tRuth Lockyer\tF\t7\tn/a", "34\t\t"],
         ["2. Ashby, Tom (plaintiff; minor)\t+251911234567", "3. Lockyer, Ruth\tplaintiff"],
-        'sep=,\r\nFull name,Sex,Phone,Row\r\n"Ashby, Tom",Male,"0911234567\n0922334455",3\r\nRuth Lockyer,Female,,4\r\n',
+        'sep=,\r\nName,Sex,Phone,Row\r\n"Ashby, Tom",Male,"0911234567\n0922334455",3\r\nRuth Lockyer,Female,,4\r\n',
+        ['1, "Ashby,\u00a0Tom", M, 34, 0911234567', "Ruth Lockyer"],
         "Name\nTom Ashby\nRuth Lockyer\n0911234567\n",
         "| Name | Phone |\n|---|---|\n| Tom Ashby | 0911234567 |\n| Ruth Lockyer | |",
     ],
 )
 def test_each_cell_is_a_value_unless_it_is_a_header_or_tells_too_little(hidden, known):
     assert hidden(NOTE, NOTHING, known=known) == ["Tom Ashby", "0911234567", "Ruth Lockyer"]
+
+
+def test_a_row_may_be_typed_with_spaces_after_its_commas(hidden):
+    assert hidden("We met Tom in room ZX-4471.", NOTHING, known=["Tom, 0911234567, ZX-4471"]) == ["Tom", "ZX-4471"]
 
 
 def test_an_amharic_table(hidden):
