@@ -28,6 +28,7 @@ from sewir.knowledge.masking import Masker
 from sewir.link.codes import CODE_TYPE, with_codes
 from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, read_given
 from sewir.link.linker import Link, Linker, Linking
+from sewir.link.matches import note_matches
 from sewir.packs.pack import FAST
 from sewir.release.outcome import Outcome, PartOutcome, apart, changes_of
 from sewir.rewrite.edits import Rewriter
@@ -131,6 +132,7 @@ class Pipeline:
             detection = with_descriptions(document, detection, *candidates(policy, profile))
         linking = Linker(document, detection, given, self._router).link()
         linking = with_codes(document, detection, linking, layout, threshold_of(policy, CODE_TYPE))
+        note_matches(given, document, linking, self._router)
         return Assessment(document, detection, profile, linking, policy.sensitive_from)
 
     def rule(self, text: str, given: list[Given], layout: Layout | None, end: int | None = None) -> Ruling:

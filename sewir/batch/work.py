@@ -19,7 +19,8 @@ from sewir.batch.stores import Entry, Local, Store, store_at
 from sewir.engine import Engine
 from sewir.errors import ConfigurationError, SewirError, VaultError
 from sewir.failures import is_out_of_memory
-from sewir.link.given import Given
+from sewir.link.given import Given, ValueId
+from sewir.link.matches import watched
 from sewir.release.names import FileName, Folder
 from sewir.release.release import RENAMED
 from sewir.release.report import entry_of
@@ -82,6 +83,8 @@ class Done(NamedTuple):
     report: dict[str, Any]
     in_folders: list[list[Hit]]
     """For each folder of the file's path, from the top: where its name has something that the file hides."""
+    matched: set[ValueId]
+    """The `known` and `keep` values that the file has."""
 
 
 class Failed(NamedTuple):
@@ -142,8 +145,9 @@ def _ending_the_process_after(seconds: int) -> Iterator[None]:
 
 def _released(desk: _Desk, task: Task) -> Done:
     order, path, drafts = desk.order, PurePosixPath(task.entry.name), f"{DRAFTS}/{secrets.token_hex(8)}"
+    given = watched(desk.given, matched := set[ValueId]())
     with store_at(task.source).reading(task.entry.name) as stream, desk.target.filling(drafts) as folder:
-        release = order.engine.release(stream, path.name, "the file", Folder(folder), desk.given, desk.vault, order.to)
+        release = order.engine.release(stream, path.name, "the file", Folder(folder), given, desk.vault, order.to)
     # No two inputs may get one name, whatever the order in which they finish.
     own, new = FileName(path.name), FileName(release.public_name)
     stem = own.stem + own.suffix * (task.shares_its_stem and own.suffix != new.suffix)
@@ -156,4 +160,4 @@ def _released(desk: _Desk, task: Task) -> Done:
     ]
     mentions = (release.mentions_in(FileName(folder, is_folder=True)) for folder in path.parts[:-1])
     in_folders = [[(edit.start, edit.end, edit.type) for edit in edits] for edits in mentions]
-    return Done(f"{drafts}/{release.public_name}", name, report, in_folders)
+    return Done(f"{drafts}/{release.public_name}", name, report, in_folders, matched)

@@ -27,8 +27,11 @@ from sewir.cli.options import (
     read_values,
     tell_notes,
 )
+from sewir.cli.summary import tell_unmatched
 from sewir.formats.kinds import TEXT
 from sewir.formats.layout import Layout
+from sewir.link.given import ValueId
+from sewir.link.matches import watched
 from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON, Analysis, Finding
 
 _COLOURS = {PERSON: "red", LOCATION: "green", ORGANIZATION: "blue", DATE_TIME: "cyan"}
@@ -50,11 +53,13 @@ def analyze(
 ) -> None:
     """Show every entity and sensitive sentence, and why the policy hides it or not."""
     anonymizer = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ())
-    given = anonymizer.engine.pipeline.given(read_values(known or ()), read_values(keep or ()), subject)
+    lists, matched = (read_values(known or ()), read_values(keep or ())), set[ValueId]()
+    given = watched(anonymizer.engine.pipeline.given(*lists, subject), matched)
     with opened(anonymizer.engine.releaser, source) as file:
         layout = Layout(file.source.segments)
     text, analysis = layout.text, anonymizer.engine.pipeline.analyze(layout.text, given, layout)
     tell_notes(name_of(source), [note for note in file.source.notes if note.check])
+    tell_unmatched(*lists, matched, anonymizer.engine.router)
     if as_json:
         print(json.dumps(asdict(analysis) | ({} if file.kind is TEXT else _segments(layout)), ensure_ascii=False))
         return

@@ -21,6 +21,7 @@ from sewir.cli.options import (
     TierOption,
     read_values,
 )
+from sewir.cli.summary import tell_what_is_left
 from sewir.decide.styles import STYLES
 from sewir.release.mapping import Mapping
 
@@ -113,6 +114,7 @@ def anonymize(
         mapping.write()
     if report:
         report.write()
+    tell_what_is_left(engine.policy)
     raise typer.Exit(int(not succeeded))
 
 

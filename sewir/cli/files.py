@@ -13,9 +13,12 @@ from sewir.cli.options import (
     tell,
     tell_notes,
 )
+from sewir.cli.summary import tell_unmatched
 from sewir.engine import Engine
 from sewir.errors import InputError, SewirError, VaultError
 from sewir.formats.files import refuse_overwriting
+from sewir.link.given import ValueId
+from sewir.link.matches import watched
 from sewir.release.mapping import Mapping
 from sewir.release.names import Folder
 from sewir.release.paths import names_folder
@@ -41,7 +44,7 @@ def anonymize_files(
     named = [target.path / one.name for one in sources] if isinstance(target, Folder) else [target] if target else []
     refuse_overwriting(read, [] if to and isinstance(target, Folder) else named)
     options = (
-        engine.pipeline.given(*given),
+        watched(engine.pipeline.given(*given), matched := set[ValueId]()),
         engine.vault(vault, [*paths, *named, *(record.path for record in (report, mapping) if record)]),
         to,
     )
@@ -75,6 +78,7 @@ def anonymize_files(
             report.add(name_of(source), release)
         if mapping and release.path:
             mapping.add(str(source.absolute()), str(release.path.absolute()))
+    tell_unmatched(*given[:2], matched, engine.router)
     return not failed
 
 

@@ -14,10 +14,12 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from sewir.batch.journal import EARLIER
 from sewir.batch.run import Backlog, Corrected, Ending, Leftovers, running
-from sewir.batch.work import Failed, Order, Task
+from sewir.batch.work import Done, Failed, Order, Task
 from sewir.batch.workers import workers_for
 from sewir.cli.options import tell
+from sewir.cli.summary import tell_unmatched
 from sewir.errors import InputError
+from sewir.link.given import ValueId
 from sewir.release.mapping import Mapping
 from sewir.release.names import suffix_of
 from sewir.release.report import Report
@@ -46,7 +48,7 @@ def anonymize_folders(
             _report_earlier(order, backlog, report)
         try:
             results = run.results(backlog.tasks, workers_for(jobs, cluster, say))
-            counts = _followed(chain(backlog.corrected, results), backlog, report)
+            counts = _followed(chain(backlog.corrected, results), backlog, report, matched := set[ValueId]())
         except KeyboardInterrupt:
             say("interrupted: the same command goes on from here")
             raise
@@ -57,6 +59,9 @@ def anonymize_folders(
             mapping.add(f"{task.source.rstrip('/')}/{task.entry.name}", f"{order.target}/{output}")
     elif renamed := sum(_is_renamed(task.entry.name, output) for task, output in outputs):
         say(f"{renamed:,} outputs have another name or folder than their inputs: --mapping FILE tells which is which")
+    if counts["released"]:
+        where = " in the files done now" * bool(backlog.done_before)
+        tell_unmatched(order.known, order.keep, matched, order.engine.router, where)
     kept = f", {counts['corrected']:,} corrected by hand and kept" * bool(counts["corrected"])
     files = f"{counts['released']:,} released, {len(backlog.done_before):,} done before, {counts['failed']:,} failed"
     say(
@@ -84,7 +89,9 @@ def _tell_about_leftovers(leftovers: Leftovers, say: Callable[[str], None], *, p
         say(f"check this ({EARLIER} has outputs of an earlier release: copy any corrections from them, and delete it)")
 
 
-def _followed(results: Iterable[tuple[Task, Ending]], backlog: Backlog, report: Report | None) -> Counter[str]:
+def _followed(
+    results: Iterable[tuple[Task, Ending]], backlog: Backlog, report: Report | None, matched: set[ValueId]
+) -> Counter[str]:
     counts, console, told = Counter[str](), Console(stderr=True), time.monotonic()
     columns, before = (*Progress.get_default_columns(), MofNCompleteColumn()), len(backlog.done_before)
     with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
@@ -93,6 +100,7 @@ def _followed(results: Iterable[tuple[Task, Ending]], backlog: Backlog, report: 
         )
         for done, (task, result) in enumerate(results, before + 1):
             counts += _tell_about(task.entry.name, result, report)
+            matched.update(result.matched if isinstance(result, Done) else ())
             progress.advance(bar)
             if not console.is_terminal and time.monotonic() > told + _TELL_EVERY:
                 told = time.monotonic()

@@ -24,6 +24,7 @@ from sewir.cli.options import (
     pipeline,
     tell_notes,
 )
+from sewir.cli.summary import tell_what_is_left
 from sewir.engine import Engine
 from sewir.formats import kinds
 from sewir.formats.layout import Layout
@@ -85,6 +86,7 @@ def verify(
             print(f"{left:,} left to hide" if left else "Nothing was found that the policy would hide.")
         if mismatch:
             print(f"The files don't belong together: {mismatch}. {_ADVICE}")
+    tell_what_is_left(anonymizer.engine.policy)
     raise typer.Exit(int(not is_clean))
 
 

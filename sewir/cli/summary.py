@@ -1,0 +1,44 @@
+"""What a command says at its end about the settings: values that never matched, and what the policy leaves."""
+
+import sys
+from collections.abc import Collection, Sequence
+
+from sewir.decide.policy import Policy, hides_everywhere, hides_if_sensitive
+from sewir.link.cells import cells_of
+from sewir.link.given import KEEP, KNOWN, ValueId, read_given
+from sewir.route.router import Router
+from sewir.values import CONTACT_TYPES, PERSON
+
+
+def tell_unmatched(
+    known: Sequence[str], keep: Sequence[str], matched: Collection[ValueId], router: Router, where: str = ""
+) -> None:
+    """Say how many values of `--known` and `--keep` no input had, and how many cells were no values. Quote none."""
+    for role, entries in ((KNOWN, known), (KEEP, keep)):
+        values = {one.value for one in read_given(role, entries, router)}
+        if entries and not values:
+            _say(f"check this (--{role} has no values)")
+        elif unmatched := len(values.difference(matched)):
+            _say(f"check this ({unmatched:,} of {len(values):,} --{role} values never matched{where})")
+        if skipped := sum(not cell.is_value for cell in cells_of(entries, router)):
+            _say(f"{skipped:,} cells of --{role} were skipped as headers, row numbers, or too short or common")
+
+
+def tell_what_is_left(policy: Policy) -> None:
+    """Say if the policy leaves persons or contact details, as one does whose `hide` was meant to add a type."""
+    left = [kind for kind in (PERSON, *CONTACT_TYPES) if not hides_everywhere(policy, kind)]
+    if always := [kind for kind in left if not hides_if_sensitive(policy, kind) and not policy.hide_identifiers]:
+        _say(f"check this (the policy leaves {_named(always)}: `hide` replaces the inherited types, `also_hide` adds)")
+    if sometimes := [kind for kind in left if kind not in always]:
+        unless = "they seem to identify someone" if policy.hide_identifiers else "they stand in a sensitive sentence"
+        _say(f"the policy leaves {_named(sometimes)}, unless {unless}")
+
+
+def _named(kinds: Sequence[str]) -> str:
+    contacts = [kind for kind in kinds if kind != PERSON]
+    which = f" ({', '.join(contacts)})" if len(contacts) < len(CONTACT_TYPES) else ""
+    return " and ".join(["persons"] * (PERSON in kinds) + [f"contact details{which}"] * bool(contacts))
+
+
+def _say(message: str) -> None:
+    print(f"sewir: {message}", file=sys.stderr)
