@@ -63,7 +63,7 @@ def _less_allowed(found: list[list[Hit]], texts: Sequence[str], request: Analyze
     pairs, allowed = list(zip(texts, found, strict=True)), set(filter(None, request.allow_list or ()))
     if sum(hit.end - hit.start for hits in found for hit in hits) > _MOST_CHARACTERS:
         raise InputError("allow_list: the matches are too long to compare; narrow the patterns")
-    in_part = set()
+    in_part: set[str] = set()
     if allowed and request.allow_list_match == "regex":
         values = list({text[hit.start : hit.end] for text, hits in pairs for hit in hits})
         expression = Expression(

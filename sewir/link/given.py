@@ -39,7 +39,7 @@ class Given(NamedTuple):
 
 def read_given(role: str, entries: Iterable[str], router: Router) -> list[Given]:
     """The readings of the values in the entries, each of which may be a value, a row or a table."""
-    given = []
+    given: list[Given] = []
     for value in dict.fromkeys(cell.text for cell in cells_of(entries, router) if cell.is_value):
         contacts = _CONTACT.findall(value)
         readings = [_read(role, text, router) for text in dict.fromkeys([value, *contacts])]

@@ -11,6 +11,9 @@ from sewir.rewrite.rosters import roster_of
 from sewir.route.router import Router
 from sewir.values import PHONE_NUMBER
 
+RESERVED_TYPES = (PHONE_NUMBER, "EMAIL_ADDRESS")
+"""Those whose invented values can be told from real ones."""
+
 _LETTERS = re.compile(r"[^\W\d_]+")
 _CHARACTER = re.compile(r"\w")
 _MOST_JOINED = 3  # names, when a list has run out
@@ -25,9 +28,8 @@ class Inventions:
 
     def is_listed(self, word: str) -> bool:
         """Whether the word, in lower case, is made of those that pseudonyms are drawn from. None is cut short."""
-        return "/" not in word and any(
-            all(map(self._is_joined, _LETTERS.findall(stem))) for stem in stems_of(word, self._router)
-        )
+        stems = map(_LETTERS.findall, stems_of(word, self._router))
+        return "/" not in word and any(all(map(self._is_joined, pieces)) for pieces in stems)
 
     def is_known(self, word: str) -> bool:
         """Whether a pack has the word among its names or in its vocabulary, as it has few random ones."""
@@ -40,9 +42,7 @@ class Inventions:
         """Whether a phone number or an e-mail address may reach somebody, which an invented one can't."""
         if kind == PHONE_NUMBER:
             return is_assigned(value)
-        if kind != "EMAIL_ADDRESS" or value.lower().endswith(reserved().domains):
-            return False
-        return _shape(value) not in self._shapes
+        return not value.lower().endswith(reserved().domains) and _shape(value) not in self._shapes
 
     def _is_joined(self, letters: str, most: int = _MOST_JOINED) -> bool:
         if len(letters) == 1 or word_key(letters) in self._listed:

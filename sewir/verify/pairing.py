@@ -9,7 +9,7 @@ from sewir.detect.mention import Cover, Span
 from sewir.route.router import Router
 from sewir.values import PERSON
 from sewir.verify.hidden import is_everyday
-from sewir.verify.inventions import Inventions, stems_of
+from sewir.verify.inventions import RESERVED_TYPES, Inventions, stems_of
 
 _OTHER_TEXT = "they have too little text in common"
 _OTHER_WORDS = "they differ in words that the policy does not hide"
@@ -49,14 +49,12 @@ class Pair:
         if not new:
             return None
         names = self._added_words_of(value for kind, value in new if kind == PERSON and not _ACRONYM.fullmatch(value))
-        unlisted = [word for word in names if not self._inventions.is_listed(word)]
-        if len(unlisted) > (len(names) // 2 if is_scanned else 0) and not self._are_random(names):
+        enough = _most if is_scanned else any
+        if enough([not self._inventions.is_listed(word) for word in names]) and not self._are_random(names):
             return _OTHER_VALUES
-        if is_scanned:
-            return None
-        if any(self._inventions.is_real(*value) for value in new):
+        if enough([self._inventions.is_real(kind, value) for kind, value in new if kind in RESERVED_TYPES]):
             return _OTHER_VALUES
-        return _OTHER_WORDS if self._has_other_words(names) else None
+        return _OTHER_WORDS if not is_scanned and self._has_other_words(names) else None
 
     def _shares_text(self) -> bool:
         """Whether the release has most of what the policy leaves or, like an excerpt, has little else."""
@@ -81,8 +79,8 @@ class Pair:
         # Beside a placeholder, the neighbour's length is not known.
         before |= {one for left, own, right in before for one in ((0, own, right), (left, own, 0), (0, own, 0))}
         after = [lengths for lengths, word in zip(_lengths(self._release), self._release, strict=True) if word in names]
-        known = sum(map(self._inventions.is_known, names))
-        return 2 * known < len(names) and 2 * sum(lengths in before for lengths in after) > len(after)
+        unknown = [not self._inventions.is_known(word) for word in names]
+        return _most(unknown) and _most([lengths in before for lengths in after])
 
     def _has_other_words(self, names: set[str]) -> bool:
         """Whether a word that the policy leaves is gone, and another stands there. A reviewer may hide more `names`."""
@@ -102,6 +100,10 @@ class Pair:
 
 def _pairs(words: Sequence[str]) -> set[tuple[str, str]]:
     return {pair for pair in pairwise(words) if all(pair)}
+
+
+def _most(answers: Collection[bool]) -> bool:
+    return 2 * sum(answers) > len(answers)
 
 
 def _is_mostly_in(some: Collection[object], others: Collection[object]) -> bool:
