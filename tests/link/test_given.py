@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 POLICIES = ["default", "sensitive", "strict"]
@@ -123,3 +125,11 @@ def test_a_lone_value_counts_whatever_its_marks(hidden, value):
 
 def test_each_cell_of_a_list_to_keep_stays(hidden):
     assert hidden(NOTE, keep=["Tom Ashby\t0911234567"]) == ["Ruth Lockyer"]
+
+
+def test_a_name_on_a_line_of_its_own_goes_whatever_else_the_list_holds(hidden):
+    chance = random.Random(1)
+    pieces = [*'\t;,|፣"()=\n\r .-@', ", ", "3", "፪ሺ", "፻", "Name", "ስም", "M", "0911234567", "sep="]
+    for _ in range(200):
+        before, after = ("".join(chance.choices(pieces, k=chance.randint(0, 12))) for _ in range(2))
+        assert "Tom Ashby" in hidden("We met Tom Ashby.", NOTHING, known=f"{before}\nTom Ashby\n{after}")
