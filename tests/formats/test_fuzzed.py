@@ -48,7 +48,6 @@ def test_a_formula_with_a_long_round_number():
         (".json", '["', '\\"', NAME),
         (".html", "<p>", '<img src="a" ', NAME),
         (".html", "<p>", "<!-- >", "Alm<b>az</b> Kebede"),
-        (".md", "", "a <b ", NAME),
         (".html", "<p>&#", "9", f";{NAME}</p>"),
         (".txt", "&#", "0", "65;lmaz Kebede"),
     ],

@@ -150,6 +150,12 @@ def test_a_chart_and_its_workbook(word):
     assert list(rows) == [("Mr [person]", 12)]
 
 
+def test_a_charts_long_formula_loses_only_its_sheets_name(word):
+    chart = word.part("c:chartSpace", f"<c:f>({'A' * 100_000},'Mr Tamrat Gudeta'!$A$1)</c:f>")
+    out = word.release(word.paragraph("The figures follow."), [("chart", "word/charts/chart1.xml", chart)])
+    assert "AAA,Sheet1!$A$1)" in out.everything
+
+
 def test_inserted_text_is_rewritten_or_refused(word):
     out = word.release('<w:altChunk r:id="p0"/>', [("aFChunk", "word/afchunk.html", f"<p>{SENTENCE}</p>")])
     assert CLEAN in out.everything and "Tamrat" not in out.everything
