@@ -25,10 +25,9 @@ def describe_failure(error: BaseException) -> str:
     if isinstance(error, SewirError):
         return str(error)
     if isinstance(error, OSError) and error.errno:
-        cause = os.strerror(error.errno)
-        return (
-            f"the output can't be written: {cause}" if error.errno in _UNWRITABLE else f"{cause} ({_place_of(error)})"
-        )
+        if error.errno in _UNWRITABLE:
+            return f"the output can't be written: {os.strerror(error.errno)}"
+        return f"{os.strerror(error.errno)} ({_place_of(error)})"
     if isinstance(error, ImportError):
         return f"{error.name or 'a library'} can't be loaded ({_place_of(error)}): install Sewir anew"
     return f"an unexpected {type(error).__name__} ({_place_of(error)}): please report this fault"

@@ -48,7 +48,8 @@ def _no_tracebacks() -> Iterator[None]:
         return record
 
     hooks, make_record = (threading.excepthook, sys.unraisablehook), logging.getLogRecordFactory()
-    threading.excepthook = sys.unraisablehook = lambda failure: _report(failure.exc_value)
+    threading.excepthook = lambda failure: _report(failure.exc_value)
+    sys.unraisablehook = lambda failure: _report(failure.exc_value)
     logging.setLogRecordFactory(short_record)
     try:
         yield
@@ -62,7 +63,7 @@ def _prepare_streams() -> None:
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w", encoding="utf-8")
     if sys.stderr is None:  # `print` would put the messages into the output
         sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", encoding="utf-8")
-    if sys.stdout is sys.__stdout__ and isinstance(sys.stdout.buffer, io.FileIO):
+    if sys.__stdout__ and sys.stdout is sys.__stdout__ and isinstance(sys.stdout.buffer, io.FileIO):
         # Under PYTHONUNBUFFERED, a write that fills the disk is cut short with no error.
         sys.stdout = os.fdopen(sys.stdout.fileno(), "w", buffering=1, encoding="utf-8", closefd=False)
     for stream in (sys.stdout, sys.stderr):
