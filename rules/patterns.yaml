@@ -36,7 +36,7 @@ parts:
   plus_letter: '[2-9CFGHJMPQRVWX]'
   # A password has a digit or a sign in it, unlike the next word of a sentence, and is no template, link or measure.
   secret: >-
-    (?![\[<{(%"'`]|\*{1,2}[A-Za-z]{1,30}\*|\$[{(A-Z]|https?:|[0-9]{1,3}-[a-z]|(?:SHA|AES|UTF|RSA|WPA|PBKDF)-?[0-9]|[A-Za-z_][\w.]{0,60}[(\[])(?=[!-~]{0,40}(?:[0-9]|[A-Za-z][!#$%&*+@^?][A-Za-z]|[a-z]{3}[#$%*@]))(?:(?!&\w{1,24}=|</|["'][,;:)}\]])[!-~]){4,4000}(?<![.,;:)"'`])
+    (?![\[<{(%"'`]|\*{1,2}[A-Za-z]{1,30}\*|\$[{(A-Z]|https?:|[0-9]{1,3}-[a-z]|(?:SHA|AES|UTF|RSA|WPA|PBKDF)-?[0-9]|[A-Za-z_][\w.]{0,60}[(\[])(?=[!-~]{0,40}(?:[0-9]|[A-Za-z][!#$%&*+@^?][A-Za-z]|[a-z]{3}[#$%*@]))(?:(?![&;]\w{1,24}=|</|["'][,;:)}\]])[!-~]){4,4000}(?<![.,;:)"'`])
   quoted: '(?<=["''“«`])(?![\[<{$%*\s])[^"''”»`\n]{4,200}(?<!\s)(?=["''”»`])'
   assigned: '["'']? {0,3}(?:=>|:=|[=:፦]|>(?=[^\s<]{1,200}</)) {0,3}["''`]?'
   key: '(?=[\w+/=.~-]{0,60}[0-9]|[\w+/-]{0,60}[a-z][A-Z]{2})(?![\w.]{1,60}[(\[]|[/.~])[A-Za-z0-9_+/=.~-]{12,4000}(?<!\.)'
@@ -44,7 +44,7 @@ parts:
   base58: '[1-9A-HJ-NP-Za-km-z]'
   hex_pair: '[0-9A-Fa-f]{2}'
   mailbox: '[\p{L}0-9_][\p{L}0-9._%+''-]{0,63}'
-  new_plate: '(?:[0-9]{1,2}[ -]{1,3})?[A-Z]{3}[ .·-]{0,3}[0-9]{3,4}<<end>>'
+  new_plate: '(?:[0-9]{1,2}[ -]{1,3})?[A-Z]{3}[ .·/-]{0,3}[0-9]{3,4}<<end>>'
   docket: >-
     (?:(?:[0-9]{1,2}:)?(?:[0-9]{2}|<<year>>)-?(?i:cv|cr|mj|mc|md|bk|ap|po|sw|civ|crim)-?[0-9]{3,6}|(?:CV|CR|CIV)[ -]?(?:<<year>>|[0-9]{2})-[0-9]{3,6}|[0-9]{2} (?:Civ|Cr|Crim|Misc|CV|CR)\.? [0-9]{3,6})(?:-[A-Z0-9]{1,6}\b| ?\([A-Z]{2,4}x?\)){0,4}<<end>>
 
@@ -181,7 +181,7 @@ patterns:
     score: 0.7
   - type: LICENSE_PLATE
     around: ETH
-    regex: '<<start>>ETH[ .·-]{0,3}<<new_plate>>'
+    regex: '<<start>>ETH[ .·/-]{0,3}<<new_plate>>'
     score: 0.8
   # A British National Insurance number, a SIM card's number, and a vehicle's.
   - type: ID_NUMBER

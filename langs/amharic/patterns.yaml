@@ -53,7 +53,7 @@ patterns:
     regex: '<<phone>>'
     score: 0.85
   - type: PHONE_NUMBER
-    after: ውስጥ መስመር, ውስጥ ስልክ, የውስጥ ቁ, ኤክስቴንሽን, ኤክስቴንሺን, ማዞሪያ, ው/መ, ው.መ
+    after: ውስጥ መስመር, ውስጥ ስልክ, (የውስጥ, የውስጥ ቁ, ኤክስቴንሽን, ኤክስቴንሺን, ማዞሪያ, ው/መ, ው.መ
     regex: '[0-9]{1,5}(?![0-9ኛ%]|[,./][0-9]|\s{0,2}(?:ሺ|ሚሊ|ብር|ኪ|ሜትር|በመቶ|ቀን|ዓመት))'
     score: 0.8
   # Digits that are spoken. Those who count don't give a number.
@@ -153,7 +153,7 @@ patterns:
     near: ጂፒኤስ, ጂ.ፒ.ኤስ, ኮኦርዲኔት, ኮርዲኔት, መገኛ, ሎኬሽን, ኬክሮስ, መጋጠሚያ, ሚገኘው
     score: 0.7
   - type: STREET_ADDRESS
-    after: ኬክሮስ, ኬንትሮስ, ላቲቲዩድ, ላቲቱድ, ሎንጊቲዩድ, ሎንግቲዩድ, ሎንጊቱድ
+    after: ኬክሮስ, ኬንትሮስ, ላቲ, ሎንጊ, ሎንግ
     regex: '<<degrees>>'
   - type: STREET_ADDRESS
     beside: ሰሜን, ደቡብ, ምሥራቅ, ምዕራብ, ኬክሮስ, ኬንትሮስ

@@ -22,7 +22,8 @@ telling_titles: >-
 # Never part of a name, whatever the tagger says. The common words of pack.yaml count too, unless they are listed names.
 never_names: >-
   አመልካች, አመልካቾች, ተጠሪ, ተጠሪዎች, ከሳሽ, ተከሳሽ, ከሳሾች, ተከሳሾች, ዳኞች, ምስክር, ምስክሮች, ቀረቡ, ቀርበዋል, አልቀረቡም, ቀረበ, ቀረበች,
-  አልቀረበም, የቀረበ, የለም, ስም, ስልክ, ፊርማ, አድራሻ, ቁጥር, ናት, ነበሩ, ሲሆኑ, የተባሉ, የተባለ, የተባለች, ግለሰብ, ግለሰቡ, ግለሰቧ, ወ/ሮ, እነ
+  አልቀረበም, የቀረበ, የለም, ስም, ስልክ, ፊርማ, አድራሻ, ቁጥር, ናት, ነበሩ, ሲሆኑ, የተባሉ, የተባለ, የተባለች, ግለሰብ, ግለሰቡ, ግለሰቧ, ወ/ሮ, እነ,
+  ፒን, ሲቪቪ, ኬክሮስ, ኬንትሮስ
 
 # Between a title and one of these, a listed name belongs to the name before it, even if it is also an everyday word.
 after_names: ናቸው, ነው, ናት, ጋር, ሲሆኑ, ሲሆን, ነበሩ, የተባሉ, የተባሉት, የተባለ, የተባለች, የሚባሉ, እና, ዘንድ, በኩል, ቀረቡ, ቀርበዋል, ፣, ፤

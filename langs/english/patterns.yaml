@@ -56,7 +56,7 @@ parts:
   top_domain: '(?i:com|org|net|edu|gov|info|biz|co|io|me|et|uk|us|ca|de|fr|it|nl|se|ke|au|in|e t|u k)\b'
   same_sentence: '(?<![a-z]{4}\.[\s(#]{0,5})'
   # What may stand between a label and a secret: "the password for the shared drive is".
-  leads_to: '<<same_sentence>>(?:(?: [A-Za-z''-]{1,16}){0,6}? (?i:is|was|to|as|be|reads)(?: (?i:still|now|just|set to))?)?[,:]? {0,2}'
+  leads_to: '<<same_sentence>>(?:(?: [A-Za-z''-]{1,16}){0,6}? (?i:is|was|to|as|be|reads|said)(?: (?i:still|now|just|set to))?)?[,:]? {0,2}'
   word_for_secret: >-
     (?i:required|optional|none|null|string|text|hidden|wrong|incorrect|invalid|correct|weak|strong|long|short|empty|blank|missing|unknown|reset|safe|secure|secret|private|simple|easy|gone|lost|stolen|forgotten|different|fine|right|same|here|there|below|above|mandatory|default|enter|true|false|[a-z]{0,16}(?:ed|ing|password))\b
 
@@ -135,7 +135,7 @@ patterns:
     after: >-
       phone, mobile, account, card, pin, cvv, cvc, code, otp, passcode, password, id, passport, ssn, social security, extension, ending,
       digits, reference, plate, number, ends, ext
-    regex: '(?!(?:\w+ )?hundred|<<digit>>, )<<said>>'
+    regex: '(?:[A-Z] ){0,3}(?!(?:\w+ )?hundred|<<digit>>, )<<said>>'
     score: 0.8
   - type: EMAIL_ADDRESS
     beside: dot, underscore
@@ -186,7 +186,7 @@ patterns:
       hospital number, patient no, chart no, chart number, chart #, art no, art number, cbhi, nino, ni no, ni number, orcid,
       serial no, serial number, serial:, serial #, s/n, service tag, asset tag, device id, device_id, deviceid, android id,
       android_id, advertising id, udid, idfa, imsi, iccid, meid, sim number, sim serial, engine no, engine number,
-      insurance policy, group number
+      insurance policy, group number, deeds, passports, exam code
     score: 0.8
   # Further from its label, a value must be longer: "the NHS number for the child is".
   - type: ID_NUMBER
@@ -196,7 +196,7 @@ patterns:
     score: 0.7
   # These are written in groups.
   - type: ID_NUMBER
-    after: imei, imei1, imei2, imei 1, imei 2, imeis, imsi, iccid, meid
+    after: imei, imei1, imei2, imei 1, imei 2, imeis, imsi, iccid, meid, medicare
     regex: '<<leads_to>>(?P<value>[0-9](?:[ /-]?[0-9]){7,21})(?![0-9])'
     score: 0.95
   - type: ID_NUMBER
@@ -252,7 +252,7 @@ patterns:
   - type: ID_NUMBER
     after: >-
       pin, mpin, puk, otp, passcode, security code, verification code, confirmation code, access code, login code, one-time code,
-      one time code, authentication code, 2fa, sms code, reset code, recovery code, backup code, activation code, unlock code, secret code,
+      one time code, one-time password, one time password, authentication code, 2fa, sms code, reset code, recovery code, backup code, activation code, unlock code, secret code,
       secret number, enter code, enter the code, enter this code, sent the code, door code, gate code, alarm code, safe code, lock code
     regex: '<<leads_to>>["'']?(?P<value>(?!(?<=Code )<<year>>\b)(?:[A-Z]-)?<<pin>>)(?! (?:birr|times|digits|users|people))'
   - type: ID_NUMBER
@@ -269,7 +269,7 @@ patterns:
     score: 0.85
   - type: LICENSE_PLATE
     after: plate, plates, registration, reg, tag
-    regex: '(?!ISO|ETB|USD)(?:ETH[ .·-]{0,3})?<<new_plate>>'
+    regex: '(?!ISO|ETB|USD)(?:ETH[ .·/-]{0,3})?<<new_plate>>'
   - type: LICENSE_PLATE
     after: code
     regex: '<<plate>> ?<<region>>'

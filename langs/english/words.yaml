@@ -27,7 +27,8 @@ never_names: >-
 # In capitals and on their own, these name nobody and no organisation.
 acronyms: >-
   ID, NID, TIN, VAT, PIN, FAN, FIN, FCN, SSN, NIN, IBAN, BIC, SWIFT, CVV, OTP, ISBN, ISSN, DOI, UUID, IP, URL, DOB, MRN, SMS,
-  SIM, ATM, PDF, CV, CEO, CFO, HR, IT, HIV, AIDS, TB, ART, ICU, DNA, PTSD, COVID, ETB, USD, EUR, GBP
+  SIM, ATM, PDF, CV, CEO, CFO, HR, IT, HIV, AIDS, TB, ART, ICU, DNA, PTSD, COVID, ETB, USD, EUR, GBP, CVC, PUK, GPS, UTM,
+  IMEI, IMSI, ICCID, MSH, PID, EVN, ORC, OBR, OBX
 
 # Small words that stand inside names.
 name_particles: de, da, di, del, della, van, von, der, den, la, le, bin, ibn, al, el, dos, du
@@ -142,10 +143,10 @@ codes:
     - 'people|men|women|children|staff|cattle|sheep|head|feet|yen|yuan|lira|rand|naira|more|other|new'
   # Near the number of a law or a precedent.
   citations:
-    - '§|\b(?:vs?\.?(?= )|see(?= also|,| (?-i:[A-Z]))|cf|cited|precedent|binding|echr|eur\. ?ct|reports|u\.s\.c?|f\.[23]d|wl|proclamations?|regulations?|directives?|decrees?|resolutions?|articles?|(?-i:Law|Act|Code))(?![a-z])'
+    - '§|\b(?:vs?\.?(?= )|see(?= also|,| (?-i:[A-Z]))|cf|cited|precedent|binding|echr|eur\. ?ct|reports|u\.s\.c?|f\.[23]d|wl|proclamations?|regulations?|directives?|decrees?|resolutions?|articles?|(?-i:Law|Act|(?:the|Civil|Penal|Criminal|Commercial|Procedure) Code))(?![a-z])'
   # After these, four digits are a code, and so is a round number.
   labels:
     - 'nos?|nr|numbers?|num|(?<=\w ?)#|№|id|ref|reference|code'
   # Within four words before a code, these stand for its person.
   owners:
-    - 'my|his|her|your|(?:patient|student|pupil|candidate|customer|client|employee|member|victim|survivor|suspect|defendant|applicant|inmate|prisoner|detainee|refugee|beneficiary)(?:''s)?'
+    - 'my|his|her|your|(?:patient|student|pupil|candidate|customer|client|employee|member|victim|survivor|suspect|defendant|applicant|inmate|prisoner|detainee|refugee|beneficiary)(?:''s)?|\w{2,20}''s(?= id\b)'

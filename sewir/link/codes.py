@@ -11,6 +11,7 @@ from sewir.detect.mention import Cover, Mention, Span, cut_around, overlay
 from sewir.detect.records import Records
 from sewir.formats.layout import Layout
 from sewir.link.linker import Link, Linking
+from sewir.link.spread import SOURCE
 from sewir.link.values import as_links, spread_values, value_key
 from sewir.route.document import Document
 from sewir.values import PERSON
@@ -74,9 +75,10 @@ def _owned_codes(
     yield from (code for code in codes if text[code[0].start : code[0].end] not in cited)
 
 
-def _values(links: Iterable[Link]) -> Cover:
-    """What patterns, columns and the caller's lists have found. The networks' guesses give way to a code."""
-    return Cover(one for one, _, _ in links if one.source not in ("tagger", "link") and one.type != PERSON)
+def _values(links: list[Link]) -> Cover:
+    """What patterns, columns and the caller's lists have found, with its repeats. The networks' guesses give way."""
+    sure = {entity for one, entity, _ in links if one.source not in ("tagger", SOURCE) and one.type != PERSON}
+    return Cover(one for one, entity, _ in links if entity in sure)
 
 
 def _persons_in(stretches: Iterable[Span], persons: list[Link]) -> set[int]:

@@ -49,8 +49,9 @@ def test_no_style_leaves_a_telling_part_of_a_value(style):
         assert not [part for part in parts if part in output and part not in rest], output
 
 
-def test_a_code_goes_at_every_mention_as_one_entity(rewritten):
-    text = "Tobias Marlowe holds QL/30562. The weather was fine.\n\nLater that year the office found QL/30562 in a box."
+@pytest.mark.parametrize("other", ["a parcel", "passport"])
+def test_a_code_goes_at_every_mention_as_one_entity(rewritten, other):
+    text = f"Tobias Marlowe holds QL/30562. It rained.\n\nLater that year the office found {other} QL/30562 in a box."
     first, second = re.findall(r"\[ID_NUMBER_\d\]", rewritten(text, style="token"))
     assert first == second
 
