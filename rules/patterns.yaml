@@ -230,7 +230,7 @@ patterns:
     regex: '-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----\s{0,8}(?:[A-Z][\w-]{2,20}: [^\n]{1,80}\s{1,8}){0,4}(?P<value>[A-Za-z0-9+/=]{16,}+(?:\s{1,40}(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]{1,15}+(?=\s{0,40}(?:-----END|=\w{4}\s))))*+)'
   - type: ID_NUMBER
     beside: "://"
-    regex: '://[\w.%+-]{0,64}:(?![<{$*]|pass(?:word)?@)(?P<value>[^\s/@]{3,128})@'
+    regex: '://[\w.%+-]{0,64}:(?![<{$*]|(?i:[a-z_]{0,16}(?:pass|password|secret|key|token))@)(?P<value>[^\s/@]{3,128})@'
   # The settings of programs, whose names are English everywhere.
   - type: ID_NUMBER
     beside: pass, pwd, secret, psk, mysql

@@ -26,10 +26,10 @@ _SELF_EXPLAINING = (
     rf"(?:{_DATE}|{_DAY}[/-]?[A-Za-z]{{3,9}}[/-]?[0-9]{{2,4}})(?:[T:_-]{_TIME}(?:-{_TIME})?|[/-](?:{_DATE}))?",
     rf"{_TIME}(?:[/-]{_TIME})?",
     rf"{_YEAR}{_MONTH}[0-3][0-9](?:[T_-]?[0-2][0-9][0-5][0-9](?:[0-5][0-9])?Z?)?",
-    rf"(?:\p{{L}}+[/-]?)?{_YEAR}s?(?:[/ -](?:{_YEAR}|[0-9]{{1,2}})s?)*(?:[/-]?\p{{L}}+)*",  # FY2014/15, post-2015
+    rf"(?:\p{{L}}+[/-]?)?{_YEAR}s?(?:[/ -](?:{_YEAR}|[0-9]{{1,2}})s?)*(?:[/-]?\p{{L}}++)*+",  # FY2014/15, post-2015
     r"(?:[1-9]|1[0-9]|20)[0-9]{2}[:-](?:[1-9]|1[0-9]|20)?[0-9]{2}",  # years long ago, pages
     r"(?!.*[0-9]{5}).*[a-z]{4}.*|[0-9]+-(?:to|by|in|of)-[0-9]+",  # words, and the names of files
-    r"[0-9]{1,3}(?:[, ][0-9]{3})* 000|.*[0-9],[0-9]{3}.*",  # thousands
+    r"[0-9]{1,3}(?:[, ][0-9]{3})* 000|.*(?<![0-9])[0-9]{1,3},[0-9]{3}.*",  # thousands
     r"[A-Za-z]{0,3}[0-9]+(?:\.[0-9]+)+(?:[/:-][0-9.]+|[/_-]?[A-Za-z]+[0-9]?)*",  # fractions, versions, sections
     r"[1-9][0-9]{0,2}(?:[/: x-][0-9]{1,3})(?:[/-][0-9]{1,2})*|[0-9]{1,2}(?:[/:-][0-9]{1,2}){1,3}",  # scores, ranges
     r".*(?<![0-9])[0-9]{1,3}(?:\.[0-9]{1,2}){2}(?![0-9]).*",  # a package with its version
@@ -41,7 +41,7 @@ _SELF_EXPLAINING = (
 )
 _EXPLAINED = regex.compile("|".join(f"(?:{shape})" for shape in _SELF_EXPLAINING))
 _FIGURE = regex.compile(rf"(?:[A-Za-z]{{1,3}}|{_OTHER_LETTER}+[/-])??([1-9][0-9]{{0,8}}(?:[ /-][0-9]{{1,7}})*)")
-_CITATION = regex.compile(rf"(?:{_OTHER_LETTER}+[/-])*[0-9]{{1,7}}(?:[/-][0-9]{{1,4}}){{0,3}}(?:[/-]\p{{L}}{{1,4}})?")
+_CITATION = regex.compile(rf"(?:{_OTHER_LETTER}+[/-])*[0-9]{{1,7}}(?:[ /-][0-9]{{1,4}}){{0,3}}(?:[/-]\p{{L}}{{1,4}})?")
 _RUN = regex.compile(r"[0-9]+|[A-Za-z]+")
 _BETWEEN = r"[\s:፦=.()\[/\"'*_|–-]{0,6}"
 _LEAST_DIGITS, _LONGEST = 5, 200
@@ -71,8 +71,9 @@ class CodeReader:
             return regex.compile(rf"(?<=(?:(?<!\p{{L}})|(?!\p{{L}})){any_of(kind)}{between}{_BETWEEN}{_OTHER_LETTER}?)")
 
         links = "|".join(fold(word) for pack in packs for word in pack.word_lists.conjunctions) or "(?!)"
-        earlier = rf"(?:{_BETWEEN}[0-9][0-9/()]{{0,12}} ?(?:[,፣]|{links})){{0,6}}"
-        self._thing = before("things", rf"(?:{_BETWEEN}{any_of('labels')})?{earlier}")
+        # A word also speaks of a list of short numbers, but not of the next line, as a table's header would.
+        earlier = rf"(?:(?:{_BETWEEN}[0-9][0-9/()]{{0,12}} ?(?:[,፣]|{links})){{1,6}}(?= ?[0-9]{{1,5}}\b))?"
+        self._thing = before("things", rf"(?:{_BETWEEN}{any_of('labels')})?{earlier}(?![ \t]{{0,6}}\r?\n)")
         self._label = before("labels", r"(?: \p{Ll}{2,3})?")
         self._owner = before("owners", r"(?:[ ,]{1,2}[\p{L}'./-]{1,20}){0,4},?")
         self._before_figure = before("before_figure")

@@ -73,14 +73,16 @@ class Matcher:
     def _labelled(self, search: Search) -> Iterator[Span]:
         text = search.text
         for anchor in search.cues & self._anchors:
+            reached = 0
             for position in search.places[anchor]:
-                if position and search.lower[position - 1] in ascii_lowercase:
+                if position < reached or (position and search.lower[position - 1] in ascii_lowercase):
                     continue
                 match = self._label_and_value.match(text, position, timeout=search.timeout)
                 last = None
                 while match and (span := self._accepted(match)) and (not last or self._continues(text, last, span)):
-                    yield (last := span)
-                    match = self._next_value.match(text, span[1], timeout=search.timeout)
+                    yield span
+                    last, reached = span, span[1]
+                    match = self._next_value.match(text, reached, timeout=search.timeout)
 
     def _continues(self, text: str, last: Span, span: Span) -> bool:
         """Whether a value belongs to the list that a label began. A short one must be like the last, and no count."""
@@ -122,7 +124,7 @@ class Matcher:
     def _next_value(self) -> regex.Pattern[str]:
         words = self._any_of(word for lists in self._lists for word in (*lists.conjunctions, *lists.range_words))
         link = rf"\s{{0,2}}(?:[,፣]? ?(?:{words}|&)\s{{0,2}}(?:(?i:{self._fillers})\.? ?)??|[,፣/]\s{{0,2}})"
-        return regex.compile(rf"{link}(?!{_DATE}|\p{{L}}{{2,24}} \p{{Ll}}){self._named_value}")
+        return regex.compile(rf"{link}(?!{_DATE}| ?\p{{Ll}}{{2,24}} ){self._named_value}")
 
     @cached_property
     def _fillers(self) -> str:

@@ -108,6 +108,11 @@ def test_a_code_goes_with_the_person_in_its_record(tmp_path):
     assert "00912" not in (tmp_path / "out.json").read_text()
 
 
+@pytest.mark.xfail(strict=True, reason="the folded view reads the initial and its backslash as a line break")
+def test_a_user_name_in_a_path_may_begin_with_the_letter_of_an_escape(hidden):
+    assert hidden(r"It is in C:\Users\r.quill\Desktop now.") == ["r.quill"]
+
+
 def test_a_private_key_goes_between_its_markers(rewritten):
     begin, end = (f"-----{word} EC PRIVATE KEY-----" for word in ("BEGIN", "END"))
     body = "\n".join(["Zm9yIGEgdGVzdCBhbmQgbm8ga2V5IGF0IGFsbCwgMTIz"] * 3 + ["YWI="])
