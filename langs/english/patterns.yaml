@@ -50,8 +50,9 @@ parts:
   said: '(?=[0-9 ,-]{0,24}[A-Za-z])(?i:plus )?<<spoken>>(?:<<pause>><<spoken>>){2,40}+(?<=[A-Za-z][0-9 ,-]{0,24})(?! (?i:thousand|million|billion|and <<digit>>|birr|dollars|pounds|percent|times|years))'
   at: '(?: (?i:at(?: sign| the rate(?: of)?)?) | ?[\[({<_-](?i:at)[\])}>_-] ?| ?@ ?)'
   dot: '(?: (?i:dot|period|point) | ?[\[({<_-](?i:dot)[\])}>_-] ?)'
+  initial: '[a-z] (?!(?i:at|dot|period|point|underscore|dash|hyphen|double|triple) )'
   said_mailbox: >-
-    (?!(?i:me|us|him|her|them|you|it|is|was|are|look|online|e?-?mail|to|on|at|as)(?:<<at>>| (?!(?i:dot|underscore)\b)))(?:[a-z] ){0,24}[A-Za-z0-9][\w.+-]{0,40}(?:(?:<<dot>>| (?i:underscore|dash|hyphen) )(?:[a-z] ){0,24}[\w.+-]{1,40}| <<spoken>>| [a-z](?= )){0,24}
+    (?!(?i:me|us|him|her|them|you|it|is|was|are|look|online|e?-?mail|to|on|at|as)(?:<<at>>| (?!(?i:dot|underscore)\b)))(?:<<initial>>)?+[A-Za-z0-9][\w.+-]{0,40}(?>(?:<<dot>>| (?i:underscore|dash|hyphen) )(?:<<initial>>)?[\w.+-]{1,40}| <<spoken>>| [a-z](?= )){0,24}+
   provider: '(?i:g ?mail|yahoo|hot ?mail|outlook|icloud|proton(?:mail)?|aol|ethionet|yandex|gmx)'
   top_domain: '(?i:com|org|net|edu|gov|info|biz|co|io|me|et|uk|us|ca|de|fr|it|nl|se|ke|au|in|e t|u k)\b'
   same_sentence: '(?<![a-z]{4}\.[\s(#]{0,5})'

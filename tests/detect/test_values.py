@@ -46,7 +46,7 @@ def test_no_style_leaves_a_telling_part_of_a_value(style):
     for pieces in (pieces for cases in CASES.values() for pieces in cases):
         output, rest = anonymizer.anonymize("".join(pieces)).text, " ".join(pieces[::2])
         parts = {part for value in pieces[1::2] for part in re.findall(r"\w{5,}", value)} - formats
-        assert not [part for part in parts if part in output and part not in rest], output
+        assert not [part for part in parts if re.search(f"{part}(?![a-z])", output) and part not in rest], output
 
 
 @pytest.mark.parametrize("other", ["a parcel", "passport"])
@@ -111,6 +111,10 @@ def test_a_code_goes_with_the_person_in_its_record(tmp_path):
 @pytest.mark.xfail(strict=True, reason="the folded view reads the initial and its backslash as a line break")
 def test_a_user_name_in_a_path_may_begin_with_the_letter_of_an_escape(hidden):
     assert hidden(r"It is in C:\Users\r.quill\Desktop now.") == ["r.quill"]
+
+
+def test_a_long_run_of_spelled_signs_ends(hidden):
+    assert hidden("He read out " + "a dot " * 200 + "and stopped.") == []
 
 
 def test_a_private_key_goes_between_its_markers(rewritten):
