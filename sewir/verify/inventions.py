@@ -41,7 +41,7 @@ class Inventions:
     def is_real(self, kind: str, value: str) -> bool:
         """Whether a phone number or an e-mail address may reach somebody, which an invented one can't."""
         if kind == PHONE_NUMBER:
-            return is_assigned(value)
+            return "\n" not in value and is_assigned(value)  # else it may be a code and the next row's number
         return not value.lower().endswith(reserved().domains) and _shape(value) not in self._shapes
 
     def _is_joined(self, letters: str, most: int = _MOST_JOINED) -> bool:
