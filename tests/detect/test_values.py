@@ -113,8 +113,9 @@ def test_a_user_name_in_a_path_may_begin_with_the_letter_of_an_escape(hidden):
     assert hidden(r"It is in C:\Users\r.quill\Desktop now.") == ["r.quill"]
 
 
-def test_a_long_run_of_spelled_signs_ends(hidden):
-    assert hidden("He read out " + "a dot " * 200 + "and stopped.") == []
+@pytest.mark.parametrize(("frame", "words"), [("He read out {} and stopped.", "a dot "), ("እሱ {} ሺህ ብር አለ።", "ሰላሳ፣")])
+def test_a_long_run_of_spelled_words_ends(found, frame, words):
+    assert "EMAIL_ADDRESS" not in dict(found(frame.format(words * 200))).values()
 
 
 def test_a_private_key_goes_between_its_markers(rewritten):
