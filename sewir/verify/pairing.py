@@ -18,7 +18,8 @@ _OTHER_VALUES = "a name or a contact detail is neither the original's nor one th
 _FEW_PAIRS = 10  # with fewer pairs of neighbouring words, single words are compared
 _FEW_WORDS = 3  # as many as a wider value may have
 _HASH = regex.compile("[0-9a-f]{64,}")
-_ACRONYM = regex.compile("[A-Z]{2,4}")  # an organisation's, which the tagger may take for a person
+# What the tagger may take for a name: an invented acronym, or the clitics of a redacted word.
+_NO_NAME = regex.compile(r"\b(?:[A-Z]{2,4}|\p{Lo}{1,2})\b(?!/)")
 _GAP = ""
 """Stands among a text's words for each word of a hidden value or a placeholder."""
 
@@ -48,11 +49,14 @@ class Pair:
             return _OTHER_TEXT
         if not new:
             return None
-        names = self._added_words_of(value for kind, value in new if kind == PERSON and not _ACRONYM.fullmatch(value))
+        names = self._added_words_of(_NO_NAME.sub(" ", value) for kind, value in new if kind == PERSON)
         enough = _most if is_scanned else any
-        if enough([not self._inventions.is_listed(word) for word in names]) and not self._are_random(names):
+        unlisted = {word for word in names if not self._inventions.is_listed(word)}
+        if enough([word in unlisted for word in names]) and not self._are_random(unlisted):
             return _OTHER_VALUES
-        if enough([self._inventions.is_real(kind, value) for kind, value in new if kind in RESERVED_TYPES]):
+        # Digits in a hash may look like a phone number.
+        contacts = [(kind, value) for kind, value in new if kind in RESERVED_TYPES and self._has_added_word(value)]
+        if enough([self._inventions.is_real(*contact) for contact in contacts]):
             return _OTHER_VALUES
         return _OTHER_WORDS if not is_scanned and self._has_other_words(names) else None
 
@@ -66,6 +70,9 @@ class Pair:
             return sum(not self._inventions.is_listed(word) for word in prose) <= _FEW_WORDS
         own = self._telling(self._release)
         return _is_mostly_in(words, own) or _is_mostly_in(own, set(self._original))
+
+    def _has_added_word(self, value: str) -> bool:
+        return not self._added.isdisjoint(map(str.lower, self._router.tokenizer.words(value)))
 
     def _added_words_of(self, names: Iterable[str]) -> set[str]:
         """The release's words, clitics included, that are in these names and not in the original."""
