@@ -28,8 +28,8 @@ types:
   NRP: ብሔር, ብሔረሰብ, ዜግነት, ሃይማኖት
 
 beside_persons:
-  ID_NUMBER: መለያ, ምዝገባ ቁጥር
-  STREET_ADDRESS: ቀበሌ, ወረዳ
+  ID_NUMBER: መለያ, ምዝገባ ቁጥር, ፒን, ይለፍ ቃል
+  STREET_ADDRESS: ቀበሌ, ወረዳ, ኬክሮስ, ኬንትሮስ
 
 names: ስም, ስሞች, ስም ዝርዝር, ስማቸው
 

@@ -26,7 +26,7 @@ types:
     id number, id no, id card, identity card, identity number, identification, national id, kebele id, passport, passport id,
     licence number, licence no, license number, license no, driving licence, driving license, driver licence, driver license,
     mrn, medical record, card no, badge, pension number, pension no, pension id, policy number, policy no, chassis, vin, imei,
-    admission number, admission no
+    admission number, admission no, password, passcode, cvv, cvc, imsi, iccid, mac address
   BANK_ACCOUNT: account number, account no, acct, acct no, acc no, ac no, bank account, cbe account, savings account
   IBAN_CODE: iban
   CREDIT_CARD: credit card, debit card, card number
@@ -37,9 +37,9 @@ types:
   NRP: ethnicity, ethnic group, religion, nationality, citizenship
 
 beside_persons:
-  ID_NUMBER: id, identifier, registration, reg no
+  ID_NUMBER: id, identifier, registration, reg no, pin, mac
   BANK_ACCOUNT: account
-  STREET_ADDRESS: kebele, woreda, wereda
+  STREET_ADDRESS: kebele, woreda, wereda, lat, latitude, lon, lng, longitude, gps, coordinates
 
 names: name, names
 

@@ -22,7 +22,8 @@ telling_titles: >-
 # Never part of a name, whatever the tagger says. The common words of pack.yaml count too, unless they are listed names.
 never_names: >-
   applicant, respondent, plaintiff, defendant, claimant, witness, name, phone, email, e-mail, address, signature, date,
-  subject, hi, hello, please, thanks, regards, i, my, is, in, said, says, redacted, person, iban, ssn, fayda, tel
+  subject, hi, hello, please, thanks, regards, i, my, is, in, said, says, redacted, person, iban, ssn, fayda, tel,
+  screenshot, screencast, scan, scanned, camscanner, xerox, whatsapp, inbox, outbox, untitled, src
 
 # In capitals and on their own, these name nobody and no organisation.
 acronyms: >-

@@ -31,7 +31,7 @@ _SIGNS = "\x1b\\^#=%&"
 _ANY_KIND = "|".join(f"(?P<{kind}>{shape})" for kind, shape in _KINDS.items())
 _ENCODED = re.compile(f"(?=[{re.escape(_SIGNS)}])(?:{_ANY_KIND})")
 _HEADER = re.compile(_HEADER_WORD)
-_PATH_STEP = rf"""\\{{1,2}}+(?![nrt](?![a-z])|["']|u{_HEX}{{4}}|x1[bB]|033)"""
+_PATH_STEP = rf"""(?<=Users)\\{{1,2}}+|\\{{1,2}}+(?![nrt](?![a-z]|[._-][a-z])|["']|u{_HEX}{{4}}|x1[bB]|033)"""
 # C:\new and CORP\tigist hold no line break or tab, and a decoded space would end a link before its end.
 _PATH = re.compile(
     r"(?:Users|(?<![\w\\])(?:[A-Za-z]:|\.{1,2}|[A-Z][A-Z0-9-]{1,14}|%\w{3,20}%|(?=\\\\[\w.-]{1,64}\\)"

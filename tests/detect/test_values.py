@@ -108,9 +108,17 @@ def test_a_code_goes_with_the_person_in_its_record(tmp_path):
     assert "00912" not in (tmp_path / "out.json").read_text()
 
 
-@pytest.mark.xfail(strict=True, reason="the folded view reads the initial and its backslash as a line break")
-def test_a_user_name_in_a_path_may_begin_with_the_letter_of_an_escape(hidden):
-    assert hidden(r"It is in C:\Users\r.quill\Desktop now.") == ["r.quill"]
+@pytest.mark.parametrize("user", ["r.quill", "t48213", "nQuill"])
+@pytest.mark.parametrize("mark", ["\\", "\\\\"])
+def test_a_user_name_in_a_path_may_begin_with_the_letter_of_an_escape(hidden, user, mark):
+    assert hidden(f"It is in {mark.join(['C:', 'Users', user, 'Desktop'])} now.") == [user]
+
+
+def test_columns_of_coordinates_and_secrets_go_beside_persons(tmp_path):
+    rows = "name,lat,lon,pin,rooms\nTobias Marlowe,9.0312,38.7512,4827,3\nIda Quennell,8.5414,39.2689,1930,2\n"
+    (tmp_path / "in.csv").write_text(rows)
+    Anonymizer().anonymize_file(tmp_path / "in.csv", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().split("\n")[1] == "[person],[address],[address],[ID number],3"
 
 
 @pytest.mark.parametrize(("frame", "words"), [("He read out {} and stopped.", "a dot "), ("እሱ {} ሺህ ብር አለ።", "ሰላሳ፣")])
