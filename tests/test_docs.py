@@ -26,7 +26,7 @@ from sewir.training.recipe_files import load_recipe
 ROOT = Path(__file__).parent.parent
 PAGES = [
     page.relative_to(ROOT).as_posix()
-    for pattern in ("README.md", "docs/**/*.md", "annotation_guidelines/**/*.md")
+    for pattern in ("README.md", "CHANGELOG.md", "docs/**/*.md", "annotation_guidelines/**/*.md")
     for page in sorted(ROOT.glob(pattern))
 ]
 
