@@ -22,6 +22,7 @@ from sewir.rewrite.ledger import Ledger, remember
 from sewir.rewrite.persons import Part, Person, persons_of
 from sewir.route.document import Document
 from sewir.route.router import Router
+from sewir.tokenize.escapes import FILLER, decode
 from sewir.values import DATE_OF_BIRTH, DATE_TIME, PERSON
 
 
@@ -64,6 +65,11 @@ class Scene:
 
     def original(self, start: int, end: int) -> str:
         return self.document.view.original(self.text, start, end)
+
+    def decoded(self, start: int, end: int) -> str:
+        """Gives a span as it is written, but with its escapes read."""
+        written = self.original(start, end)
+        return written if (text := decode(written).text) == written else text.replace(FILLER, "")
 
     def spliced(self, start: int, end: int, changes: Iterable[tuple[int, int, str]]) -> str:
         return self.document.view.spliced(self.text, start, end, changes)

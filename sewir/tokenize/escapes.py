@@ -38,7 +38,10 @@ _PATH = re.compile(
     r"|\w{1,64}+(?=(?:\\\w{1,64}){0,8}\\(?![nrtuUxe0])\w)))"
     rf"(?:{_PATH_STEP})(?:[^\s\\\x1b]|{_PATH_STEP})*+"
 )
-_LINK = re.compile(r"""(?::\\?/\\?/|www\.|\.[a-z]{2,4}/)(?:[^\s\\\x1b<>"]|\\/|\\u00(?:26|3[dD]))*+""")
+_LINK = re.compile(  # only those that the patterns for URL find, or the values in it would be left
+    r"(?:(?i:https?|ftp|file):\\?/\\?/|(?i:www)\.|\.(?:com|org|net|edu|gov|et|io|me|info|co|uk)/)"
+    r"""(?:[^\s\\\x1b<>"]|\\/|\\u00(?:26|3[dD]))*+"""
+)
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 

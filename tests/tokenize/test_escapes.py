@@ -15,6 +15,8 @@ from sewir import Anonymizer, Vault
     ("text", "expected"),
     [
         ("GET /find?mail=ida.quennell%40postbox.org&page=2", "GET /find?mail=[email]&page=2"),
+        ("GET /index.php/find?tel=%2B251911408276&a=b", "GET /index.php/find?tel=[phone]&a=b"),
+        ("GET s3://bucket/find?tel=%2B251911408276&a=b", "GET s3://bucket/find?tel=[phone]&a=b"),
         ("next=ida.quennell%2540postbox.org failed", "next=[email] failed"),
         ("tel=%2B251%20911%20408%20276&ok=1", "tel=[phone]&ok=1"),
         ("to=Mrs+Ida+Quennell&page=2", "to=Mrs+[person]&page=2"),
@@ -70,6 +72,13 @@ def test_what_only_looks_like_an_escape_cuts_no_value(rewritten, text, value):
 )
 def test_harmless_or_damaged_escapes_stay(rewritten, text):
     assert rewritten(text) == text
+
+
+@pytest.mark.parametrize("encode", [quote, json.dumps])
+def test_an_escaped_name_gets_the_pseudonym_of_the_plain_one(encode):
+    anonymizer, text = Anonymizer(style="pseudonym", key="key"), "ዛሬ አቶ ዘርይሁን ዋቅጅራ ደወሉ።"
+    plain, encoded = (anonymizer.anonymize(one).edits[0].replacement for one in (text, encode(text)))
+    assert encoded.replace("%20", " ") == plain
 
 
 def test_a_link_that_spells_a_hidden_name_goes(rewritten):

@@ -52,7 +52,7 @@ class Names:
 
     def _for_part(self, entity: int, person: Person, parts: list[Part], position: int) -> str | None:
         part, role = parts[position], self._roles.of_part(entity, person, parts, position)
-        original = self._scene.original(part.start, part.end)
+        original = self._scene.decoded(part.start, part.end)
         if not _is_spelled_out(original) and role not in self._spelled_out:
             return self._other_initials(original)
         if not (name := self._spelled(role, part.pack)):
@@ -74,7 +74,7 @@ class Names:
 
     @cached_property
     def _initials(self) -> set[str]:
-        written = (self._scene.original(part.start, part.end) for part in self._scene.hidden_parts)
+        written = (self._scene.decoded(part.start, part.end) for part in self._scene.hidden_parts)
         return {self._scene.key_of(original) for original in written if not _is_spelled_out(original)}
 
     @cached_property
@@ -83,7 +83,7 @@ class Names:
             self._roles.of_part(entity, person, person.name, position)
             for entity, person in self._scene.persons.items()
             for position, part in enumerate(person.name)
-            if _is_spelled_out(self._scene.original(part.start, part.end))
+            if _is_spelled_out(self._scene.decoded(part.start, part.end))
         }
 
     def _tail(self, last: Part, end: int) -> str:
@@ -141,8 +141,8 @@ class Names:
 
     def _between(self, before: Part, after: Part) -> str:
         """Spaces and marks stay. Particles and numbers go."""
-        gap = self._scene.original(before.end, after.start)
-        return " " if any(map(str.isalnum, gap)) or not gap else gap
+        gap = self._scene.decoded(before.end, after.start)
+        return " " if any(map(str.isalnum, gap)) or not gap else self._scene.original(before.end, after.start)
 
     def _remember(self, role: Role, name: str, original: str) -> None:
         """The other script's spelling too, since an answer may be a translation."""

@@ -38,7 +38,7 @@ class Places:
             if not (other := self._other_place(words[name.start : name.stop], pack)):
                 return None
             first, last = max(start, document.tokens.starts[own[0]]), min(end, document.tokens.ends[own[-1]])
-            original = scene.original(first, last)
+            original = scene.decoded(first, last)
             is_short = len(original.replace(".", "")) <= _SHORT  # UK
             changes.append((first, last, other if is_short else in_case_of(original, other)))
         return scene.spliced(start, end, changes) if changes else None

@@ -27,7 +27,7 @@ def redacted(decision: Decision, style: Style) -> Draft:
 
 
 def masked(scene: Scene, decision: Decision, style: Style) -> Draft:
-    original = scene.original(decision.start, decision.end)
+    original = scene.decoded(decision.start, decision.end)
     size = min(style.chars_to_mask or len(original), len(original))
     mask = style.masking_char * size
     text = original[: len(original) - size] + mask if style.from_end else mask + original[size:]
