@@ -57,9 +57,18 @@ class ForeignFinder:
         """Gives the foreign sentences in order."""
         if len(self._words) < _CLAUSE:
             return
-        firsts = np.flatnonzero(self._word_costs < np.inf)
-        scores = np.add.reduceat(self._word_scores(), firsts)
-        odds, costs = self._odds(scores), self._word_costs[firsts]
+        of_words = self._word_scores()
+        word_odds = self._odds(of_words)
+        if word_odds.clip(min=0).sum() < _LEAST_ODDS:
+            return
+        costs = self._word_costs()
+        if len(turns := _turns(word_odds)):
+            # A clause that is foreign as a whole is not cut, or a name at its end might be left.
+            are_foreign = self._odds(np.add.reduceat(of_words, np.flatnonzero(costs < np.inf))) >= _LEAST_ODDS
+            np.minimum.at(costs, turns[~are_foreign[np.cumsum(costs < np.inf)[turns] - 1]], _AT_MARK)
+        firsts = np.flatnonzero(costs < np.inf)
+        scores = np.add.reduceat(of_words, firsts)
+        odds, costs = self._odds(scores), costs[firsts]
         if odds.clip(min=0).sum() < _LEAST_ODDS:
             return
         clauses = list(map(range, firsts, [*firsts[1:], len(self._words)]))
@@ -98,7 +107,6 @@ class ForeignFinder:
         costs[0] = _AT_CELL
         return costs
 
-    @cached_property
     def _word_costs(self) -> NDArray[np.float32]:
         """Of a change of language before each word: the least since the word before, or that of a change of script."""
         costs = np.minimum.reduceat(self._token_costs[: self._words[-1] + 1], np.append(0, self._words[:-1] + 1))
@@ -131,6 +139,14 @@ class ForeignFinder:
             part = range(max(sentence.start, tokens.start), min(sentence.stop, tokens.stop))
             if inside := [index for index in part if self._tokens.words[index][0].isalnum()]:
                 yield Foreign(range(inside[0], inside[-1] + 1), language)
+
+
+def _turns(odds: NDArray[np.float32]) -> NDArray[np.intp]:
+    """The words at which a long run of foreign ones begins, or before which it ends. No mark need stand there."""
+    edges = np.flatnonzero(np.diff(odds > -1, prepend=False, append=False)).reshape(-1, 2)
+    totals = np.append(0, odds.cumsum())
+    turns = edges[totals[edges[:, 1]] - totals[edges[:, 0]] >= 2 * _AT_MARK].ravel()
+    return np.asarray(turns[turns < len(odds)])
 
 
 def _gap_cost(gap: str) -> float:

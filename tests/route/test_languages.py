@@ -92,6 +92,8 @@ STORY = "The police have said nothing about the case so far, and the family is s
         (f'She told us, "{OROMO}," and went home. {STORY}', OROMO, "Afaan Oromoo"),
         (f"are you coming today\n{OROMO.lower()}\nI will call the lawyer now", OROMO.lower(), "Afaan Oromoo"),
         (f"1\n00:00:01,000 --> 00:00:04,000\n{OROMO}\n\n{STORY}", OROMO, "Afaan Oromoo"),
+        (f"The witness said that {OROMO.lower()} and then she asked for a break.", OROMO.lower(), "Afaan Oromoo"),
+        (f"ምስክሩ በሰጡት ቃል እንደገለጹት {TIGRINYA} በማለት ለፍርድ ቤቱ አስረድተዋል።", TIGRINYA, "Tigrinya"),
         (f"አንዲት ነዋሪ {OROMO} በማለት ተናግረዋል።", OROMO, "Afaan Oromoo"),
         (f"ፖሊስ እስካሁን ምንም አላለም። {TIGRINYA}። ቤተሰቡ መልስ እየጠበቀ ነው።", TIGRINYA, "Tigrinya"),
         (
