@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from sewir.decide.policy import Policy, hides_everywhere, hides_if_sensitive
 from sewir.link.cells import cells_of
-from sewir.link.given import KEEP, KNOWN, ValueId, read_given
+from sewir.link.given import KEEP, KNOWN, NO_VALUE, ValueId, read_given
 from sewir.route.router import Router
 from sewir.values import CONTACT_TYPES, PERSON
 
@@ -15,7 +15,7 @@ def tell_unmatched(
 ) -> None:
     """Say how many values of `--known` and `--keep` no input had, and how many cells were no values. Quote none."""
     for role, entries in ((KNOWN, known), (KEEP, keep)):
-        values = {one.value for one in read_given(role, entries, router)}
+        values = {one.value for one in read_given(role, entries, router)} - {NO_VALUE}
         if entries and not values:
             _say(f"check this (--{role} has no values)")
         elif unmatched := len(values.difference(matched)):

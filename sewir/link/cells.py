@@ -25,6 +25,7 @@ _CELL = regex.compile(
 _TYPED_ROW = regex.compile(r"(?m)^(?=[^\n]*?(?:@|[0-9](?:[ -]?[0-9]){8}))(?=(?>[^\n]*?, ){2})[^\t;\n]*+$")
 _COMMA_AND_SPACE = regex.compile(r'"[^"]*+"(*SKIP)(*FAIL)|, ')
 _MAY_BE_SEVERAL = regex.compile(rf'{_SEPARATOR}|[\r\n]|^ *=?"')
+_SHORT_LINE = regex.compile(r"(?:\w{1,20} )?\w{1,20}(?:(?:[\t,;]|፣ ?)(?:\p{N}{1,4}|\p{L}{2,20})){1,2}")
 _DECLARATION = regex.compile(r'(?i)\A"?sep=.*')  # Excel's first line
 _NUMBER = regex.compile(r"\W*([0-9]{1,9})(?:ኛ|\W)*")
 _VALUE = regex.compile(r"[\p{N}@]")
@@ -37,6 +38,8 @@ class Cell(NamedTuple):
 
     text: str
     is_value: bool
+    is_alone: bool = False
+    """Whether it is all of its row."""
 
 
 def cells_of(entries: Iterable[str], router: Router) -> Iterator[Cell]:
@@ -50,7 +53,13 @@ def cells_of(entries: Iterable[str], router: Router) -> Iterator[Cell]:
                 yield from reader().cells(row)
             else:
                 may_be_header = number == 0 and len(rows) > 1
-                yield Cell(row[0], not (may_be_header and reader().is_header(row)))
+                yield Cell(row[0], not (may_be_header and reader().is_header(row)), is_alone=True)
+
+
+def short_lines(entries: Iterable[str]) -> Iterator[str]:
+    """The lines of a few small cells, which may as well be one value: `March 5,1998` or `Ashby,Tom`."""
+    lines = (line.strip() for entry in entries for line in entry.splitlines())
+    return filter(_SHORT_LINE.fullmatch, lines)
 
 
 def _rows(text: str) -> list[list[str]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import regex
 
 from sewir.detect.phrases import phrase_key
-from sewir.link.cells import cells_of
+from sewir.link.cells import cells_of, short_lines
 from sewir.link.values import PHONE_DIGITS, value_key
 from sewir.packs.pack import Pack
 from sewir.route.router import Router
@@ -21,6 +21,7 @@ _CONTACT = regex.compile(r"(?<![\w/.+@-])(?:(?:\+|0|251)(?:[ ()-]{0,2}[0-9]){8,1
 
 ValueId = tuple[str, str]
 """A value's role and key."""
+NO_VALUE: ValueId = "", ""
 
 
 class Given(NamedTuple):
@@ -32,7 +33,7 @@ class Given(NamedTuple):
     may_be_name: bool
     keys: set[str]
     """Its key as each kind of value that it may be."""
-    value: ValueId = ("", "")
+    value: ValueId = NO_VALUE
     matched: set[ValueId] | None = None
     """Gets the value once a document has it, if the caller wants to know."""
 
@@ -40,16 +41,25 @@ class Given(NamedTuple):
 def read_given(role: str, entries: Iterable[str], router: Router) -> list[Given]:
     """The readings of the values in the entries, each of which may be a value, a row or a table."""
     given: list[Given] = []
-    for value in dict.fromkeys(cell.text for cell in cells_of(entries, router) if cell.is_value):
+    for value, is_counted in _values(role, list(entries), router).items():
         contacts = _CONTACT.findall(value)
         readings = [_read(role, text, router) for text in dict.fromkeys([value, *contacts])]
         readings += [name for text in _names_in(value) if (name := _read(role, text, router)).may_be_name]
         for phone in filter(_PHONE.fullmatch, dict.fromkeys([value, *contacts])):
             if len(digits := "".join(filter(str.isdigit, phone))) > PHONE_DIGITS:
                 readings.append(_read(role, digits[-PHONE_DIGITS:], router))
-        value_id = role, phrase_key(readings[0].words)
+        value_id = (role, phrase_key(readings[0].words)) if is_counted else NO_VALUE
         given += (one._replace(value=value_id) for one in readings if phrase_key(one.words))
     return given
+
+
+def _values(role: str, entries: list[str], router: Router) -> dict[str, bool]:
+    """The texts to look for, and whether each is a value of its own or only another reading of some."""
+    cells, lines = [cell for cell in cells_of(entries, router) if cell.is_value], short_lines(entries)
+    if role == KEEP:  # one word of a row may be a part of a name, and would free everyone who bears it
+        return dict.fromkeys([*lines, *(cell.text for cell in cells if cell.is_alone or not cell.text.isalpha())], True)
+    numbered = (line for line in lines if {*"\t;"}.isdisjoint(line) and any(map(str.isdigit, line)))
+    return dict.fromkeys(numbered, False) | dict.fromkeys((cell.text for cell in cells), True)
 
 
 def _names_in(value: str) -> list[str]:

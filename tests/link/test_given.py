@@ -133,3 +133,15 @@ def test_a_name_on_a_line_of_its_own_goes_whatever_else_the_list_holds(hidden):
     for _ in range(200):
         before, after = ("".join(chance.choices(pieces, k=chance.randint(0, 12))) for _ in range(2))
         assert "Tom Ashby" in hidden("We met Tom Ashby.", NOTHING, known=f"{before}\nTom Ashby\n{after}")
+
+
+@pytest.mark.parametrize("keep", ["First name,Last name\nAlmaz,Tesfaye", "Tesfaye,Almaz", "Almaz\tTesfaye"])
+def test_a_kept_name_in_two_cells_frees_nobody_else(rewritten, keep):
+    text = "Mayor Almaz Tesfaye spoke. The victim, Almaz Bekele, has HIV. Almaz wept."
+    assert rewritten(text, keep=[keep]) == "Mayor Almaz Tesfaye spoke. The victim, [person], has HIV. [person] wept."
+
+
+@pytest.mark.parametrize("value", ["1,25,000", "12,50", "March 5,1998", "ቦሌ፣ 03፣ 418"])
+def test_a_known_value_with_commas_in_it_goes_whole(hidden, value):
+    policy = {"hide": [], "hide_in_sensitive_sentences": []}
+    assert hidden(f"It reads {value} there.", policy, known=[value]) == [value]
