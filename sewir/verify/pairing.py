@@ -7,7 +7,7 @@ import regex
 
 from sewir.detect.mention import Cover, Span
 from sewir.route.router import Router
-from sewir.values import PERSON
+from sewir.values import CONTACT_TYPES, PERSON
 from sewir.verify.hidden import is_everyday
 from sewir.verify.inventions import RESERVED_TYPES, Inventions, stems_of
 
@@ -17,6 +17,7 @@ _OTHER_VALUES = "a name or a contact detail is neither the original's nor one th
 
 _FEW_PAIRS = 10  # with fewer pairs of neighbouring words, single words are compared
 _FEW_WORDS = 3  # as many as a wider value may have
+_NUMBER = regex.compile(r"(?<![0-9a-f])[0-9]{6,20}(?![0-9a-f])")
 _HASH = regex.compile("[0-9a-f]{64,}")
 # What the tagger may take for a name: an invented acronym, or the clitics of a redacted word.
 _NO_NAME = regex.compile(r"\b(?:[A-Z]{2,4}|\p{Lo}{1,2})\b(?!/)")
@@ -53,6 +54,9 @@ class Pair:
         enough = _most if is_scanned else any
         unlisted = {word for word in names if not self._inventions.is_listed(word)}
         if enough([word in unlisted for word in names]) and not self._are_random(unlisted):
+            return _OTHER_VALUES
+        has_numbers = any(map(str.isnumeric, "".join(self._original)))
+        if not has_numbers and enough([bool(_NUMBER.search(value)) for kind, value in new if kind in CONTACT_TYPES]):
             return _OTHER_VALUES
         # Digits in a hash may look like a phone number.
         contacts = [(kind, value) for kind, value in new if kind in RESERVED_TYPES and self._has_added_word(value)]

@@ -94,3 +94,8 @@ def test_the_command_says_that_the_files_do_not_belong_together(sewir, tmp_path)
     done = sewir("verify", "raw.txt", "--original", "unrelated.txt")
     assert done.returncode == 1 and b"don't belong together" in done.stdout and b"PERSON is still there" in done.stdout
     assert b"Rhodes" not in done.stdout + done.stderr
+
+
+def test_a_number_is_not_taken_for_invented_if_the_original_has_none(verify):
+    status, verdict = verify("Card 4111111111111111, passport EP1234567", "Tom Ashby")
+    assert (status, bool(verdict["mismatch"])) == (1, True)
