@@ -143,6 +143,8 @@ names:
     - {regex: ቺ, replacement: ች}
     - {regex: ሺ, replacement: ሽ}
     - {regex: 'ሂይ?|ህይ', replacement: ህ}
+    - {regex: '(?<=.)እ(?=..)', replacement: ''}
+    - {regex: 'ዚ[አያ]', replacement: ዛ}
     - {regex: ዎ, replacement: ወ}
     - {regex: '(?<=...)(?:ሁ|ኹ|ኡ)$', replacement: ው}
     - {regex: '^ኢ', replacement: እ}

@@ -119,7 +119,7 @@ patterns:
 
   - type: LICENSE_PLATE
     after: ሰሌዳ, ታርጋ, ሰ/ቁ, ሰ.ቁ
-    regex: '(?:(?:<<region>>|ETH)\.?[ -]?)?(?:<<new_plate>>|<<plate>>|[A-Z]{0,3} ?[0-9]{4,6}(?![0-9]))(?:\s?<<region>>)?'
+    regex: '(?:(?:<<region>>|ETH)\.?[ -]?)?(?:<<new_plate>>|<<plate>>|(?:(?<=ኢት[ -]?)[ሀ-ፚ]{3}|[A-Z]{0,3}) ?[0-9]{4,6}(?![0-9]))(?:\s?<<region>>)?'
   - type: LICENSE_PLATE
     after: ኮድ
     regex: '(?:<<plate>>|[0-9]{1,2} ?<<region>>\.? ?[A-Z]?[0-9]{4,5})(?:\s?<<region>>)?'

@@ -57,7 +57,7 @@ parts:
   top_domain: '(?i:com|org|net|edu|gov|info|biz|co|io|me|et|uk|us|ca|de|fr|it|nl|se|ke|au|in|e t|u k)\b'
   same_sentence: '(?<![a-z]{4}\.[\s(#]{0,5})'
   # What may stand between a label and a secret: "the password for the shared drive is".
-  leads_to: '<<same_sentence>>(?:(?: [A-Za-z''-]{1,16}){0,6}? (?i:is|was|to|as|be|reads|said)(?: (?i:still|now|just|set to))?)?[,:]? {0,2}'
+  leads_to: '<<same_sentence>>(?:(?: [A-Za-z''-]{1,16}){0,6}? (?i:is|are|was|to|from|as|be|reads|said)(?: (?i:still|now|just|set to))?)?[,:]? {0,2}'
   word_for_secret: >-
     (?i:required|optional|none|null|string|text|hidden|wrong|incorrect|invalid|correct|weak|strong|long|short|empty|blank|missing|unknown|reset|safe|secure|secret|private|simple|easy|gone|lost|stolen|forgotten|different|fine|right|same|here|there|below|above|mandatory|default|enter|true|false|[a-z]{0,16}(?:ed|ing|password))\b
 
@@ -141,7 +141,8 @@ patterns:
   - type: EMAIL_ADDRESS
     beside: dot, underscore
     around: ' at (?=[^\n]{2,40} (?:dot|period|point) )'
-    regex: '(?<![\w.+''-])<<said_mailbox>><<at>>(?!(?i:an?|the|some|this|that|one|which)\b)(?:<<provider>>|[\w-]{2,40}(?: mail)?)(?:(?:<<dot>>|\.)[\w-]{2,40}){0,3}(?:<<dot>><<top_domain>>)'
+    # One plain word is a mailbox only after a cue or before a provider: "he worked at Oxfam dot org".
+    regex: '(?<![\w.+''-])(?:(?![A-Za-z]++ at (?!<<provider>>))|(?<=(?i:mail|address|it''s|it is|that''s|write|send|sent|reach|contact|:)[^.\n]{0,30}))<<said_mailbox>><<at>>(?!(?i:an?|the|some|this|that|one|which)\b)(?:<<provider>>|[\w-]{2,40}(?: mail)?)(?:(?:<<dot>>|\.)[\w-]{2,40}){0,3}(?:<<dot>><<top_domain>>)'
     score: 0.8
   - type: EMAIL_ADDRESS
     beside: [.com, .org, .net, .edu, .gov, .et, .co]
@@ -261,7 +262,7 @@ patterns:
     digits: 4
     regex: '<<start>>(?:[A-Z]-)?<<pin>>(?=(?: [ia]s| was|(?<!<<year>>),) (?:your|my|his|her) (?:[\w-]{1,16} ){0,3}(?i:code|otp|pin|password|passcode)\b)'
   - type: ID_NUMBER
-    after: cvv, cvv2, cvc, cvc2, csc, cv2, security code, security number, digit code, card verification, digits on the back, code on the back, number on the back
+    after: cvv, cvv2, cvc, cvc2, csc, cv2, security code, security number, digit code, card verification, digits on the back, code on the back, number on the back, numbers on the back
     regex: '<<leads_to>>(?P<value>(?!(?<=Code )<<year>>\b)[0-9]{3,4})(?![0-9A-Za-z]|[,./][0-9])'
 
   - type: LICENSE_PLATE

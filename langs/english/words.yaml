@@ -129,7 +129,7 @@ codes:
     - 'v|ver|version|build|release|firmware|update|patch|commit|revision|rev|checksum|hash|sha\w{0,3}|md5|issue|bug|pr|[(\[,] ?#|error|errno|exit|status|port|pid|process|encoding'
     - 'pages?|pp?|lines?|paras?|paragraphs?|chapters?|vol|volumes?|issues?|editions?|figures?|tables?|steps?|items?|annex|appendix|schedule|exhibit'
     - 'articles?|arts?|sections?|rules?|proclamations?|proc|regulations?|directives?|decrees?|laws?|acts?|bills?|resolutions?|circulars?|statutes?|gaz[ez]t+[ae]'
-    - 'forms?|standards?|iso|iec|ieee|rfc|isbn|issn|doi|pep|icd\S{0,4}|cpt|hcpcs|loinc|snomed|ndc|sku|models?|products?|parts?|courses?|lot|batch|flights?|routes?|trains?|rooms?|boeing|airbus'
+    - 'forms?|standards?|iso|iec|ieee|rfc|isbn|issn|doi|pep|icd\S{0,4}|cpt|hcpcs|loinc|snomed|ndc|sku|models?|products?|parts?|courses?|lot|batch|budget|teach(?:es)?|taught|doc|flights?|routes?|trains?|rooms?|boeing|airbus'
     - '(?-i:an?)(?= [A-Z]{1,4}-?[0-9]{3,4}\b)'
     - 'timestamp|epoch|time|date|dated|fy|season'
   # Around a plain number that is an amount, a count or a measure.
@@ -142,6 +142,9 @@ codes:
     - '[%‰°$€£]|birr|br|etb|usd|eur|gbp|per|percent|thousand|million|billion|bn|[kmcn]?[mgl]|[kmgt]i?b|ms|sec|min|hr|ha|sq|m2|km2|ft|lb|oz|[kmg]?(?:wh?|v|hz)|iu|mcg|kcal|rpm|px|cc|square|cubic'
     - '(?-i:(?!(?:was|has|does|is|as|his|this|its|us|plus|thus|says|yes|\w{1,20}(?:ss|ous)|belongs|appears|shows|remains|reads|matches|expires|ends|needs|starts|refers)\b)[a-z]{2,20}s)'
     - 'people|men|women|children|staff|cattle|sheep|head|feet|yen|yuan|lira|rand|naira|more|other|new'
+  # In a sentence with one of these, a plain number is an amount or a count.
+  amounts:
+    - '\b(?:(?:re)?pa(?:y|ys|id|ying|yments?)|ow(?:es?|ed|ing)|earn\w{0,4}|spen[dt]|cost\w{0,3}|borrow\w{0,3}|len[dt]|charged?s?|fined|awarded|refund\w{0,3}|deposit\w{0,3}|withdr[ae]wn?|sold|bought|salar(?:y|ies)|wages?|net|gross|bonus|damages|compensation|debts?|arrears|totals?|votes?|results?|scores?|meter|odometer)\b'
   # Near the number of a law or a precedent.
   citations:
     - '§|\b(?:vs?\.?(?= )|see(?= also|,| (?-i:[A-Z]))|cf|cited|precedent|binding|echr|eur\. ?ct|reports|u\.s\.c?|f\.[23]d|wl|proclamations?|regulations?|directives?|decrees?|resolutions?|articles?|(?-i:Law|Act|(?:the|Civil|Penal|Criminal|Commercial|Procedure) Code))(?![a-z])'

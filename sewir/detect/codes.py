@@ -20,15 +20,15 @@ _GROUP = r"(?<=(?<![0-9.,:/-])[0-9]{3,6}) [0-9]{3,6}(?![0-9A-Za-z]|[.,:/-][0-9])
 _CANDIDATE = regex.compile(rf"[0-9](?<=(?P<head>{_HEAD}).)[A-Za-z0-9]*+(?:{_PIECE}|{_GROUP})*+")
 
 _YEAR, _DAY, _MONTH = "(?:1[5-9]|20)[0-9]{2}", "(?:0?[1-9]|[12][0-9]|3[01])", "(?:0[1-9]|1[0-3])"
-_DATE = rf"{_DAY}[/.-]{_DAY}(?:[/.-](?:{_YEAR}|[0-9]{{2}}))?|{_YEAR}[/.-]{_DAY}(?:[/.-]{_DAY})?|{_DAY}[/.-]{_YEAR}"
+_DATE = rf"{_DAY}[/.-]{_DAY}(?:[/.-](?:{_YEAR}|[0-9]{{2}}))?|{_YEAR}[/.-]{_DAY}[/.-]{_DAY}|{_DAY}[/.-]{_YEAR}"
 _TIME = r"[0-9]{1,2}(?::[0-9]{2}){1,2}(?:[.,][0-9]+)?[A-Za-z]{0,4}"
 _SELF_EXPLAINING = (
     rf"(?:{_DATE}|{_DAY}[/-]?[A-Za-z]{{3,9}}[/-]?[0-9]{{2,4}})(?:[T:_-]{_TIME}(?:-{_TIME})?|[/-](?:{_DATE}))?",
     rf"{_TIME}(?:[/-]{_TIME})?",
     rf"{_YEAR}{_MONTH}[0-3][0-9](?:[T_-]?[0-2][0-9][0-5][0-9](?:[0-5][0-9])?Z?)?",
-    rf"(?:\p{{L}}+[/-]?)?{_YEAR}s?(?:[/ -](?:{_YEAR}|[0-9]{{1,2}})s?)*(?:[/-]?\p{{L}}++)*+",  # FY2014/15, post-2015
+    rf"{_YEAR}s?(?:[/ -]{_YEAR}s?)*",
     r"(?:[1-9]|1[0-9]|20)[0-9]{2}[:-](?:[1-9]|1[0-9]|20)?[0-9]{2}",  # years long ago, pages
-    r"(?!.*[0-9]{5}).*[a-z]{4}.*|[0-9]+-(?:to|by|in|of)-[0-9]+",  # words, and the names of files
+    r"(?!.*[0-9]{5}|[0-9a-f]+$).*[a-z]{4}.*|[0-9]+-(?:to|by|in|of)-[0-9]+",  # words, and the names of files
     r"[0-9]{1,3}(?:[, ][0-9]{3})* 000|.*(?<![0-9])[0-9]{1,3},[0-9]{3}.*",  # thousands
     r"[A-Za-z]{0,3}[0-9]+(?:\.[0-9]+)+(?:[/:-][0-9.]+|[/_-]?[A-Za-z]+[0-9]?)*",  # fractions, versions, sections
     r"[1-9][0-9]{0,2}(?:[/: x-][0-9]{1,3})(?:[/-][0-9]{1,2})*|[0-9]{1,2}(?:[/:-][0-9]{1,2}){1,3}",  # scores, ranges
@@ -40,11 +40,15 @@ _SELF_EXPLAINING = (
     r"(?:CVE|CWE|ISO|IEC|RFC|SHA|UTF|[AS]/RES|[AS](?=/[0-9]{2,4}/)|0x)[0-9A-Fa-f/:.L-]+",  # public registers
 )
 _EXPLAINED = regex.compile("|".join(f"(?:{shape})" for shape in _SELF_EXPLAINING))
+_YEARS = regex.compile(rf"(?:\p{{L}}+[/-]?)?{_YEAR}s?(?:[/ -](?:{_YEAR}|[0-9]{{1,2}})s?)*(?:[/-]?\p{{L}}++)*+")
+"""FY2014/15 or post-2015, unless it has a label."""
+_SET_OFF = regex.compile(r"(?<=[(\[] ?)[0-9]+ ?[)\],]|(?<=[,፣] ?)[0-9]+[,፣]")
+_SENTENCE_END = regex.compile(r"[።?!\n]|\.\s(?<=\w{4}..)")
 _FIGURE = regex.compile(rf"(?:[A-Za-z]{{1,3}}|{_OTHER_LETTER}+[/-])??([1-9][0-9]{{0,8}}(?:[ /-][0-9]{{1,7}})*)")
 _CITATION = regex.compile(rf"(?:{_OTHER_LETTER}+[/-])*[0-9]{{1,7}}(?:[ /-][0-9]{{1,4}}){{0,3}}(?:[/-]\p{{L}}{{1,4}})?")
 _RUN = regex.compile(r"[0-9]+|[A-Za-z]+")
 _BETWEEN = r"[\s:፦=.()\[/\"'*_|–-]{0,6}"
-_LEAST_DIGITS, _LONGEST = 5, 200
+_LEAST_DIGITS, _AMOUNT_DIGITS, _LONGEST = 5, 6, 200
 _NEAR = 80  # characters
 
 
@@ -74,16 +78,19 @@ class CodeReader:
         # A word also speaks of a list of short numbers, but not of the next line, as a table's header would.
         earlier = rf"(?:(?:{_BETWEEN}[0-9][0-9/()]{{0,12}} ?(?:[,፣]|{links})){{1,6}}(?= ?[0-9]{{1,5}}\b))?"
         self._thing = before("things", rf"(?:{_BETWEEN}{any_of('labels')})?{earlier}(?![ \t]{{0,6}}\r?\n)")
-        self._label = before("labels", r"(?: \p{Ll}{2,3})?")
+        self._label = before("labels", r"(?:\.? \p{Ll}{2,3})?")
         self._owner = before("owners", r"(?:[ ,]{1,2}[\p{L}'./-]{1,20}){0,4},?")
         self._before_figure = before("before_figure")
         self._after_figure = regex.compile(rf"\s{{0,2}}{any_of('after_figure')}(?!\p{{L}})")
+        self._amount = regex.compile(any_of("amounts"))
         self._citation = regex.compile(any_of("citations"))
 
     def is_code(self, text: str, start: int, end: int) -> bool:
         """Whether a candidate is long enough, and is no amount, count or measure."""
         value = text[start:end]
         digits, is_labelled = sum(map(str.isdecimal, value)), bool(self._label.match(text, start))
+        if not is_labelled and _YEARS.fullmatch(value):
+            return False
         if figure := _FIGURE.match(value):
             first, last = start + figure.start(1), start + figure.end(1)
             has_unit = last < end and (unit := self._after_figure.match(text, last)) and unit.end() >= end
@@ -91,10 +98,20 @@ class CodeReader:
                 return False
             if (first, last) == (start, end) and not is_labelled:
                 is_counted = self._before_figure.match(text, start) or self._after_figure.match(text, end)
-                return digits >= _LEAST_DIGITS and not is_counted and not value.endswith("00")
+                return digits >= _LEAST_DIGITS and not is_counted and not self._is_amount(text, start, end)
         if is_labelled:
             return digits > 2 or len(_RUN.findall(value)) > 2
         return digits > 3 or (len(value) > _LEAST_DIGITS and len(_RUN.findall(value)) > 3 and value.isalnum())
+
+    def _is_amount(self, text: str, start: int, end: int) -> bool:
+        """A plain number is one if it is round, or short and in the run of a sentence on money or counts."""
+        is_short = end - start <= _AMOUNT_DIGITS
+        if text.endswith("00" if is_short else "000", start, end):
+            return True
+        if not is_short or _SET_OFF.match(text, start):
+            return False
+        before = _SENTENCE_END.split(text[max(start - _NEAR, 0) : start])[-1]
+        return bool(self._amount.search(f"{before} {_SENTENCE_END.split(text[end : end + _NEAR])[0]}"))
 
     def is_cited(self, text: str, start: int, end: int) -> bool:
         """Whether it is the number of a law, a precedent, a page, a version or some other thing."""

@@ -12,7 +12,8 @@ from sewir.route.document import Document
 
 _LINE = re.compile(r"\S[^\n]*")
 _ROW = re.compile(r"\W{0,2}[0-9]{1,4}[/:-][0-9]{1,2}[/:-][0-9]|(?:[^\t|]*+[\t|]++(?=.)){3}|\{.*\}")  # or of a log
-_REACH = 250  # characters
+_CELL_END = re.compile(r"[\t|]")
+_REACH, _LONGEST_ROW = 250, 2000  # characters
 _FIELD_WORDS, _FIELD_CHARACTERS = 8, 100
 _BLOCK_LINES = 8
 _FORM_CELLS = 2
@@ -47,7 +48,12 @@ class Records:
     def header_of(self, offset: int) -> str:
         """The header over the cell that has an offset, if there is one."""
         column = self._layout.segments[self._segment_at(self._layout, offset)].column if self._layout else None
-        return column.header if column else ""
+        if column:
+            return column.header
+        number = bisect_right(self._lines, offset, key=lambda line: line[0]) - 1
+        if not (headers := self._headers.get(number)):
+            return ""
+        return headers[len(_CELL_END.findall(self._document.text, self._lines[number][0], offset))]
 
     def _block_end(self, number: int, step: int) -> int:
         """How far the short lines go up or down. The line that leads into them is part of the block."""
@@ -71,6 +77,19 @@ class Records:
     @cached_property
     def _lines(self) -> list[Span]:
         return [match.span() for match in _LINE.finditer(self._document.text)]
+
+    @cached_property
+    def _headers(self) -> dict[int, list[str]]:
+        """For each line of a table in plain text, the cells of the last line above that has words and no digit."""
+        headers, above = {}, [""]
+        for number, (start, end) in enumerate(self._lines):
+            line = self._document.text[start:end]
+            cells = _CELL_END.split(line) if len(line) <= _LONGEST_ROW else [line]
+            if not any(map(str.isdecimal, line)) and any(map(str.isalpha, line)):
+                above = cells
+            elif len(cells) == len(above) > 1:
+                headers[number] = above
+        return headers
 
     @cached_property
     def _rows(self) -> dict[int, list[int]]:

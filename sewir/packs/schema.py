@@ -79,6 +79,8 @@ class CodeCues(Settings):
     before_figure: tuple[Regex, ...] = ()
     after_figure: tuple[Regex, ...] = ()
     """Around an amount, a count or a measure."""
+    amounts: tuple[Regex, ...] = ()
+    """Anywhere near a plain number in its sentence, these make it an amount or a count."""
     citations: tuple[Regex, ...] = ()
     """Near the number of a law or a precedent."""
     labels: tuple[Regex, ...] = ()

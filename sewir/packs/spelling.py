@@ -48,6 +48,7 @@ class Speller:
         self._spellings, self._variants = _Rules(naming.spellings, folder), _Rules(naming.variants, folder)
         self._heads = tuple(self._respell(fold(head)) for head in naming.compound_heads)
         self._tails = {self._respell(fold(tail)) for tail in naming.compound_tails}
+        self._loose_tails = {self._variants.apply(f"/{tail}") for tail in self._tails}
         self._latin = {
             ord(row[0]) + order: row[1:] + vowel
             for row in naming.consonants
@@ -72,6 +73,9 @@ class Speller:
 
     def loose(self, key: str) -> str:
         """Gives what the keys of a name's variants have in common: ዓለማየሁ and አለማየው."""
+        for head in filter(key.startswith, self._heads) if key.startswith(self._heads) else ():
+            if (tail := self._variants.apply(f"/{key[len(head) :]}")) in self._loose_tails:
+                return key[0] + tail
         return self._variants.apply(key)
 
     def is_compound(self, head: str, tail: str) -> bool:
