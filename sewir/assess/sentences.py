@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from sewir.detect.readings import Readings
+from sewir.link.codes import BESIDE_PERSON
 from sewir.link.linker import Link
 from sewir.route.document import Document
 from sewir.values import CONTACT_TYPES, PERSON, Sentence
@@ -18,7 +19,7 @@ def assess_sentences(
 ) -> list[Sentence]:
     types: dict[int, set[str]] = defaultdict(set)
     for link in links:
-        if link.mention.type == PERSON or link.mention.type in CONTACT_TYPES:
+        if link.mention.type in (PERSON, *CONTACT_TYPES) and link.mention.source != BESIDE_PERSON:
             types[document.sentence_at(link.mention.start)].add(link.mention.type)
     sentences = []
     for number, (score, *chances) in zip(numbers, readings.sensitivity.of(numbers).tolist(), strict=True):

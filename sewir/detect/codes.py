@@ -36,10 +36,12 @@ _SELF_EXPLAINING = (
     r"[0-9]{1,3}/[0-9]{2}0-[0-9]{1,3}/[0-9]{2}0",  # doses
     r"[1-9][0-9]*0[-/x][1-9][0-9]*0[a-z]*|[0-9.]{1,6}(?:x[0-9.]{1,6}){1,2}[a-z]{0,2}",  # round ranges, sizes
     r"(?:[a-z]{3,}-)*[1-9][0-9]{0,4}(?:st|nd|rd|th|s|(?:-[a-z]{2,})+)|[A-Z]?[a-z]{2,}-[0-9]{1,4}",  # 1500-metre
+    r"[0-9]{27,}",  # more digits than any account or card has
     r"[CT]-[0-9]{1,3}/[0-9]{2}[A-Z]*",  # cases of the European Union's courts
     r"(?:CVE|CWE|ISO|IEC|RFC|SHA|UTF|[AS]/RES|[AS](?=/[0-9]{2,4}/)|0x)[0-9A-Fa-f/:.L-]+",  # public registers
 )
 _EXPLAINED = regex.compile("|".join(f"(?:{shape})" for shape in _SELF_EXPLAINING))
+_ZONE = regex.compile(r"(?<=(?::[0-9]{2} ?|UTC|GMT)[+-])[01][0-9][0-5][05](?![0-9])")
 _YEARS = regex.compile(rf"(?:\p{{L}}+[/-]?)?{_YEAR}s?(?:[/ -](?:{_YEAR}|[0-9]{{1,2}})s?)*(?:[/-]?\p{{L}}++)*+")
 """FY2014/15 or post-2015, unless it has a label."""
 _SET_OFF = regex.compile(r"(?<=[(\[] ?)[0-9]+ ?[)\],]|(?<=[,፣] ?)[0-9]+[,፣]")
@@ -56,7 +58,7 @@ def candidates(text: str) -> Iterator[Span]:
     """The words with digits that are long enough for a code, and whose shape does not explain them."""
     for match in _CANDIDATE.finditer(text):
         start, end = match.start("head"), match.end()
-        if 3 < end - start <= _LONGEST and not _EXPLAINED.fullmatch(text, start, end):
+        if 3 < end - start <= _LONGEST and not (_EXPLAINED.fullmatch(text, start, end) or _ZONE.match(text, start)):
             yield start, end
 
 

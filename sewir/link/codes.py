@@ -16,9 +16,9 @@ from sewir.link.values import as_links, spread_values, value_key
 from sewir.route.document import Document
 from sewir.values import PERSON
 
-CODE_TYPE = "ID_NUMBER"
+CODE_TYPE, BESIDE_PERSON = "ID_NUMBER", "beside a person"
 
-_SOURCE, _SCORE = "beside a person", 0.6
+_SCORE = 0.6
 
 
 def with_codes(
@@ -70,7 +70,7 @@ def _owned_codes(
         if detection.stays.touches(start, end) or reader.is_cited(line, *place):
             cited.add(text[start:end])
         elif (owners := _persons_in(records.around(start, end), persons)) or reader.has_owner(line, place[0]):
-            codes.append((Mention(start, end, CODE_TYPE, _SCORE, _SOURCE), owners))
+            codes.append((Mention(start, end, CODE_TYPE, _SCORE, BESIDE_PERSON), owners))
     # A law is cited in full once, and then by its number alone.
     yield from (code for code in codes if text[code[0].start : code[0].end] not in cited)
 

@@ -6,6 +6,9 @@ import pytest
 pytest.importorskip("tensorflow")
 
 from sewir import Anonymizer, Policy
+from sewir.config import load_yaml
+from sewir.networks.languages import language_identifier
+from sewir.training.language_id.recipe import LanguageRecipe
 from sewir.training.recipe_files import load_recipe, pack_of
 
 
@@ -87,5 +90,8 @@ def test_a_mistake_in_a_recipe_that_extends_another_is_named(sewir, pack, change
 
 def test_the_shipped_recipes_are_sound(root):
     recipes = [*root.glob("langs/*/recipe.yaml"), *root.glob("langs/*/recipes/*.yaml")]
+    recipes.remove(of_languages := root / "langs/language_id/recipe.yaml")
+    classes = load_yaml(of_languages, LanguageRecipe).classes
+    assert [one.code for one in classes] == [one.code for one in language_identifier().languages]
     assert {pack_of(path).name for path in recipes} == {"amharic", "english"}
     assert all(load_recipe(path).tagger.corpora for path in recipes)
