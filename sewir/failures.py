@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from sewir.errors import SewirError
 
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_UNWRITABLE = (*_NO_ROOM, errno.EBADF)  # a closed standard output too
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+_UNWRITABLE = (*NO_ROOM, errno.EFBIG, errno.EBADF)  # a closed standard output too
 # Libraries in C++ have no exception of their own for a failed allocation.
 _NO_MEMORY = (
     *("bad_alloc", "bad allocation", "Failed to allocate memory"),  # ONNX Runtime
@@ -45,7 +45,7 @@ def is_out_of_memory(error: BaseException) -> bool:
 
 def is_disk_full(error: BaseException) -> bool:
     """Tell whether a full disk, a quota or a limit on a file's size caused the error."""
-    return any(isinstance(cause, OSError) and cause.errno in _NO_ROOM for cause in _causes(error))
+    return any(isinstance(cause, OSError) and cause.errno in (*NO_ROOM, errno.EFBIG) for cause in _causes(error))
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -18,7 +18,7 @@ from sewir.batch.journal import DRAFTS, STATE, Hit
 from sewir.batch.stores import Entry, Local, Store, store_at
 from sewir.engine import Engine
 from sewir.errors import ConfigurationError, SewirError, VaultError
-from sewir.failures import is_out_of_memory
+from sewir.failures import NO_ROOM, is_out_of_memory
 from sewir.link.given import Given, ValueId
 from sewir.link.matches import watched
 from sewir.release.names import FileName, Folder
@@ -28,7 +28,6 @@ from sewir.vault.vault import Vault
 
 MARK = 8  # hexadecimal digits
 _SECONDS_A_MEGABYTE = 600
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
 
 @dataclass(frozen=True, repr=False)
@@ -125,7 +124,7 @@ def work(parcel: Parcel, task: Task) -> Done | Failed:
         with _ending_the_process_after(parcel.seconds_for(task)):
             return _released(desk, task)
     except SewirError as error:
-        if isinstance(cause := error.__context__, OSError) and cause.errno in _NO_ROOM:
+        if isinstance(cause := error.__context__, OSError) and cause.errno in (*NO_ROOM, errno.EROFS):
             return Failed(f"{desk.order.target} can't be written: {cause.strerror}", ends_the_run=True)
         return Failed(str(error), ends_the_run=isinstance(error, VaultError))
     except Exception as error:

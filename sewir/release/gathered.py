@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sewir.detect.phrases import Phrases, phrase_key
 from sewir.link.names import Name, NameKeys, Parts
+from sewir.release.names import TELLING_DIGITS
 from sewir.route.document import Document
 from sewir.route.router import Router
 from sewir.values import AGE, DATE_TIME, PERSON, QUANTITY, UNKNOWN_SCRIPT
@@ -14,7 +15,6 @@ from sewir.verify.hidden import is_everyday
 
 _FOUND_ANYWHERE = ("EMAIL_ADDRESS", "URL", "IP_ADDRESS", UNKNOWN_SCRIPT)
 _VAGUE = (AGE, DATE_TIME, QUANTITY)
-_TELLING_DIGITS = 5
 _SHORTEST, _ENDING = 2, 6  # letters
 
 
@@ -100,7 +100,7 @@ class Gathered:
 
     def _is_distinctive(self, value: Value, words: list[str]) -> bool:
         if value.type in _VAGUE:
-            return sum(map(str.isnumeric, value.text)) >= _TELLING_DIGITS
+            return sum(map(str.isnumeric, value.text)) >= TELLING_DIGITS
         return len(words) > 1 or not all(is_everyday(word, self._router) for word in words)
 
 

@@ -23,8 +23,8 @@ from sewir.values import AGE, DATE_TIME, DESCRIPTIONS, LOCATION, NRP, ORGANIZATI
 from sewir.verify.hidden import Hidden, is_everyday
 from sewir.verify.reader.extract import Extract
 
+TELLING_DIGITS = 5  # a shorter number identifies nobody by itself
 _CONTEXT, _OPENING = 20_000, 200  # characters
-_TELLING_DIGITS = 5
 _INDIRECT = (*DESCRIPTIONS, AGE, DATE_TIME, LOCATION, NRP, ORGANIZATION, OTHER)
 _LONGEST = 200  # bytes; file systems allow 255
 _SUFFIX = regex.compile(r"\.[a-z][a-z0-9]{0,3}$|\.(?:jsonl|ndjson|markdown|xhtml)$", regex.IGNORECASE)
@@ -59,7 +59,7 @@ class FileName:
     def may_mention(self, router: Router) -> bool:
         """Tell whether something hidden may stand in it. Two everyday words may be a name: "hope wells"."""
         words = self.segment.text.split()
-        is_short_number = len(words) == 1 and words[0].isdigit() and len(words[0]) < _TELLING_DIGITS
+        is_short_number = len(words) == 1 and words[0].isdigit() and len(words[0]) < TELLING_DIGITS
         return len(words) > 1 or (not is_short_number and self.may_tell(router))
 
     def changes_beside(self, layout: Layout, anonymize: Anonymize, router: Router) -> list[Change]:
@@ -114,7 +114,7 @@ def without_guesses(layout: Layout, result: Result, router: Router) -> list[Edit
         word = layout.text[edit.start : edit.end]
         is_listed = any(word in pack.lexicon.names for pack in router.packs)
         is_bare_word = edit.type == PERSON and word.isalnum() and word.islower() and not is_listed
-        is_short = edit.type in DESCRIPTIONS and sum(map(str.isdigit, word)) < _TELLING_DIGITS
+        is_short = edit.type in DESCRIPTIONS and sum(map(str.isdigit, word)) < TELLING_DIGITS
         is_vague = is_short or (edit.type in _INDIRECT and edit.reason != BY_TYPE)
         return edit.entity not in inside and edit.reason not in (KNOWN, SUBJECT) and (is_bare_word or is_vague)
 
