@@ -9,10 +9,12 @@ import zipfile
 from functools import cache
 
 import docx
+import openpyxl
 import pikepdf
 import pytest
 
 from sewir import Anonymizer, ConfigurationError, DetectionError, InputError, Policy
+from sewir.release import outputs
 from sewir.release.audit import Auditor
 from sewir.release.names import Folder
 
@@ -88,6 +90,48 @@ def test_a_file_of_unknown_origin_is_replaced_only_if_it_is_named(tmp_path):
     assert output.read_text("utf-8") == "Saved by an editor."
     default().anonymize_file(source, output)
     assert output.read_text("utf-8") == RELEASED
+
+
+def write_any(path, text):
+    if path.suffix == ".xlsx":
+        (book := openpyxl.Workbook()).active.append([text, 1, 2, 3])
+        book.save(path)
+    elif path.suffix == ".pdf":
+        with pikepdf.new() as pdf:
+            font = pikepdf.Dictionary(
+                Type=pikepdf.Name.Font, Subtype=pikepdf.Name.Type1, BaseFont=pikepdf.Name.Helvetica
+            )
+            page = pdf.add_blank_page()
+            page.add_resource(font, pikepdf.Name.Font, pikepdf.Name.F1)
+            page.Contents = pdf.make_stream(f"BT /F1 12 Tf 50 700 Td ({text}) Tj ET".encode())
+            pdf.save(path)
+    else:
+        write(path, text)
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".html", ".docx", ".xlsx", ".pdf"])
+def test_a_correction_that_was_saved_as_a_new_file_is_kept(tmp_path, suffix):
+    source, output = write_any(tmp_path / f"in{suffix}", LETTER), tmp_path / f"out{suffix}"
+    corrected = write_any(output, RELEASED.replace("call", "ring")).read_bytes()
+    with pytest.raises(InputError, match="may have been corrected by hand, so it is kept"):
+        default().anonymize_file(source, output)
+    assert output.read_bytes() == corrected
+    for other in (write_any(output, "The budget for next year was approved.").read_bytes(), b"", b"PK\3\4 broken"):
+        output.unlink()
+        output.write_bytes(other)
+        default().anonymize_file(source, output)
+        assert output.read_bytes() != other
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("sample", [100, 102])
+def test_a_long_corrected_text_is_told_by_its_beginning(tmp_path, monkeypatch, encoding, sample):
+    monkeypatch.setattr(outputs, "_SAMPLE", sample)
+    (source := tmp_path / "in.txt").write_text(text := "መዝገቡ ተመርምሮ ውሳኔ ተሰጥቷል።\n" * 9, encoding)
+    (output := tmp_path / "out.txt").write_text(f"{text}ታርሟል።", encoding)
+    with pytest.raises(InputError, match="so it is kept"):
+        default().anonymize_file(source, output)
 
 
 def test_a_name_in_the_file_name_helps_to_find_its_short_form(tmp_path):
