@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sewir.batch.stores import Entry, Store
+from sewir.batch.stores import Store
 from sewir.errors import InputError
 from sewir.release.outputs import digest_of
 
@@ -18,7 +18,6 @@ EARLIER = f"{STATE}/earlier"
 
 _PAGES = f"{STATE}/journal"
 _FORMAT = 3  # 1 had no reports, and 2 no checksums or folders
-_CORRECTED = "corrected"  # in place of a checksum, it matches no file
 
 Hit = tuple[int, int, str]
 """The start, the end and the type of something to hide in a folder's name."""
@@ -59,9 +58,13 @@ class Journal:
         self.folders: dict[str, RenamedFolder] = {}
         """By the mark that ends each one's name."""
         self._set_aside: dict[str, str] = {}
-        pages = [entry for entry in store.entries(_PAGES) if entry.name.endswith(".json")]
-        self._pages, self._is_tidy = [page.name for page in pages], len(pages) <= 1
-        self._finish_moves(self._read_all(pages))
+        self._pages = [entry.name for entry in store.entries(_PAGES) if entry.name.endswith(".json")]
+        self._is_tidy = len(self._pages) <= 1
+        lines: list[Line] = []
+        for page in self._pages:
+            lines = self._read(page)
+            self.by_output |= {line.output: line for line in lines}
+        self._finish_moves(lines)
 
     def commit(self, lines: Sequence[Line]) -> dict[Line, InputError]:
         """Gives the drafts their names, and returns those that could not get them."""
@@ -164,23 +167,7 @@ class Journal:
         self._is_tidy = False
         self._store.write(self._pages[-1], json.dumps({"format": _FORMAT, "lines": lines, "folders": folders}).encode())
 
-    def _read_all(self, pages: Iterable[Entry]) -> list[Line]:
-        """Read the pages, and return the last one's lines."""
-        lines: list[Line] = []
-        earlier_format_ended = None
-        for page in pages:
-            number, lines = self._read(page.name)
-            self.by_output |= {line.output: line for line in lines}
-            earlier_format_ended = page.modified if number < _FORMAT else earlier_format_ended
-        if earlier_format_ended is not None:
-            self._is_tidy = False
-            for entry in self._store.entries():
-                line = self.by_output.get(entry.name)
-                if line and not line.digest and entry.modified > earlier_format_ended:
-                    self.by_output[entry.name] = line._replace(digest=_CORRECTED)
-        return lines
-
-    def _read(self, page: str) -> tuple[int, list[Line]]:
+    def _read(self, page: str) -> list[Line]:
         where = f"{self._store.location}/{page}"
         try:
             with self._store.reading(page) as stream:
@@ -200,7 +187,7 @@ class Journal:
             raise
         except (ValueError, KeyError, TypeError, AttributeError):
             raise InputError(f"{where} is damaged: name a new output folder to start anew") from None
-        return contents["format"], lines
+        return lines
 
 
 def _with_digest(line: Line) -> Line:

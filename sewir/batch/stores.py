@@ -22,8 +22,6 @@ class Entry(NamedTuple):
     """Why it can't be read."""
     size: int = 0
     is_link: bool = False
-    modified: float = 0
-    """In seconds, by the store's clock."""
 
 
 class Store(Protocol):
@@ -128,7 +126,7 @@ def entry_at(path: Path, name: str) -> Entry:
         return Entry(name, "", f"it can't be read: {error.strerror}")
     if not stat.S_ISREG(status.st_mode):
         return Entry(name, "", "it is a link to a folder, a pipe or a device")
-    return Entry(name, f"{status.st_size} {status.st_mtime_ns}", "", status.st_size, is_link, status.st_mtime)
+    return Entry(name, f"{status.st_size} {status.st_mtime_ns}", "", status.st_size, is_link)
 
 
 class _Remote:
@@ -147,8 +145,7 @@ class _Remote:
         for path, about in sorted(found.items()):
             if about["type"] == "file" and not path.endswith("/"):
                 stamp = " ".join(str(about.get(key, "")) for key in ("size", "ETag", "LastModified", "mtime"))
-                name, time = f"{path}/".removeprefix(f"{self._root}/")[:-1], about.get("LastModified")
-                yield Entry(name, stamp, size=about["size"] or 0, modified=time.timestamp() if time else 0)
+                yield Entry(f"{path}/".removeprefix(f"{self._root}/")[:-1], stamp, size=about["size"] or 0)
 
     def exists(self, name: str) -> bool:
         with _explained(self.location):

@@ -86,7 +86,8 @@ def _tell_about_leftovers(leftovers: Leftovers, say: Callable[[str], None], *, p
     for output in unpruned:
         say(f"check this ({output} belongs to no input, but was corrected by hand, so it is kept)")
     if has_earlier:
-        say(f"check this ({EARLIER} has outputs of an earlier release: copy any corrections from them, and delete it)")
+        moved = f"outputs of an earlier release, which noted no checksums, were moved to {EARLIER}"
+        say(f"check this ({moved}: copy any corrections from them, and delete that folder)")
 
 
 def _followed(

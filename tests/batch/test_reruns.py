@@ -250,7 +250,7 @@ def test_a_file_that_no_run_wrote_is_not_overwritten(run, put, tree, tmp_path):
 
 @pytest.mark.parametrize(("number", "has_report"), [(1, False), (2, False), (2, True)])
 def test_no_correction_is_lost_from_a_folder_of_an_earlier_format(run, put, tree, tmp_path, number, has_report):
-    """Those formats noted no checksums, and kept the folders' names."""
+    """Those formats noted no checksums, and kept the folders' names. After a copy, times tell nothing."""
     lines, released = [], "Mrs [person] wrote."
     outputs = {"untouched": released, "corrected": "Corrected.", "long ago": "Corrected long ago."}
     for name, text in outputs.items():
@@ -258,16 +258,17 @@ def test_no_correction_is_lost_from_a_folder_of_an_earlier_format(run, put, tree
         source = hashlib.sha256(f"Rosalind Ashby/{name}.txt\0{status.st_size} {status.st_mtime_ns}".encode())
         report = json.dumps({"output": {"sha256": hashlib.sha256(released.encode()).hexdigest()}}) * has_report
         lines.append([source.hexdigest()[:32], "0", ".sewir/drafts/0/a.txt", f"Rosalind Ashby/{name}.txt", report])
-        os.utime(put(f"out/Rosalind Ashby/{name}.txt", text), (0, 3000 if name == "corrected" else 1000))
+        os.utime(put(f"out/Rosalind Ashby/{name}.txt", text), (0, 1000 if name == "long ago" else 3000))
     page = json.dumps({"format": number, "lines": [line[: 3 + number] for line in lines]})
     os.utime(put("out/.sewir/journal/000000000001.json", page), (0, 2000))
 
     told = run()
     assert paths_in(tmp_path / "out") == ["person", *(f"person/{name}.txt" for name in sorted(outputs))]
-    assert f"{1 + has_report} corrected by hand and kept" in told
-    assert b"Corrected." in tree(tmp_path / "out").values()
-    set_aside = [path.read_text("utf-8") for path in tmp_path.glob("out/.sewir/earlier/*/*")]
-    assert (set_aside, ".sewir/earlier" in told) == (["Corrected long ago."] * (not has_report), not has_report)
+    corrections = {b"Corrected.", b"Corrected long ago."}
+    set_aside = {path.read_bytes() for path in tmp_path.glob("out/.sewir/earlier/*/*")}
+    published = set(tree(tmp_path / "out").values()) - {released.encode()}
+    assert (published, set_aside) == ((corrections, set()) if has_report else (set(), corrections))
+    assert ("2 corrected by hand and kept" if has_report else "were moved to .sewir/earlier") in told
 
 
 def test_a_lost_vault_is_filled_anew(run, put, tmp_path):
