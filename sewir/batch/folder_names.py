@@ -7,15 +7,13 @@ from itertools import accumulate, chain, count
 from pathlib import Path
 
 from sewir.batch.journal import Hit, Journal, Line, RenamedFolder
-from sewir.batch.stores import is_url, store_at
-from sewir.batch.work import MARK, Order, Task
+from sewir.batch.stores import is_url
+from sewir.batch.work import MARK, Order, Task, mark_of
 from sewir.errors import InputError
 from sewir.formats.layout import Layout
 from sewir.formats.source import Change, Segment
 from sewir.release.names import FileName, without_guesses
 from sewir.values import PERSON, UNKNOWN_SCRIPT
-
-_SAMPLE = 1 << 20  # bytes
 
 
 class FolderNames:
@@ -29,8 +27,9 @@ class FolderNames:
         """Each task comes with the line of its earlier output, if it has one."""
         self._engine, self._journal = order.engine, journal
         self._given = order.engine.pipeline.given(order.known, order.keep, order.subject)
-        self._secret = order.engine.key.secret("folders") if order.engine.key else b""
-        self._largest: dict[str, Task] = {}
+        self._secret = order.secret()
+        self._stores: dict[str, str] = {}
+        """For each input folder, the location of its store."""
         self._marks: dict[str, str] = {}
         self._hits_alone: dict[str, list[Hit]] = {}
         self._endings: set[str] = set()
@@ -38,15 +37,14 @@ class FolderNames:
         for task, line in tasks:
             self._endings.update(name[-MARK:] for name in task.entry.name.split("/") if name[-MARK - 1 : -MARK] == "-")
             for path in _folders_of(task):
-                if path not in self._largest or _size(task) > _size(self._largest[path]):
-                    self._largest[path] = task
+                self._stores.setdefault(path, task.source)
             # An earlier output tells its folders' marks even if the inputs have moved.
             for path, name in zip(_folders_of(task), line.output.split("/") if line else (), strict=False):
                 if name in by_name:
                     self._marks[path] = by_name[name]
         by_source = {folder.source: mark for mark, folder in journal.folders.items()}
         claimed = set(self._marks.values())
-        for path in self._largest.keys() - self._marks.keys() if by_source else ():
+        for path in self._stores.keys() - self._marks.keys() if by_source else ():
             if (mark := by_source.get(self._source(path))) and mark not in claimed:
                 self._marks[path] = mark
 
@@ -103,16 +101,12 @@ class FolderNames:
         return folder.stem_after(changes)
 
     def _new_mark(self, path: str) -> str:
-        """Draw it from a file inside too: a hash of the name alone would let anyone test a guess."""
-        task, digest = self._largest[path], hashlib.sha256(self._secret + path.encode(errors="surrogatepass"))
-        with suppress(InputError, OSError), store_at(task.source).reading(task.entry.name) as stream:
-            digest.update(stream.read(_SAMPLE))
-        marks = (hashlib.sha256(f"{digest.hexdigest()} {number}".encode()).hexdigest()[:MARK] for number in count())
+        marks = (mark_of(f"{number} {path}", self._secret) for number in count())
         return next(mark for mark in marks if mark not in self._journal.folders and mark not in self._endings)
 
     def _source(self, path: str) -> str:
         """Hash the input folder's place, with what a reader of the outputs does not know."""
-        place, inode = f"{self._largest[path].source}/{path}", 0
+        place, inode = f"{self._stores[path]}/{path}", 0
         with suppress(OSError):
             inode = 0 if is_url(place) else Path(place).stat().st_ino
         return hashlib.sha256(self._secret + f"{inode} {place}".encode(errors="surrogatepass")).hexdigest()[:32]
@@ -120,10 +114,6 @@ class FolderNames:
 
 def _folders_of(task: Task) -> Iterator[str]:
     return accumulate(task.entry.name.split("/")[:-1], "{}/{}".format)
-
-
-def _size(task: Task) -> int:
-    return -1 if task.entry.fault else task.entry.size
 
 
 def _joined(text: str, hits: Iterable[Hit]) -> list[Hit]:

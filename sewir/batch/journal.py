@@ -15,6 +15,7 @@ from sewir.release.outputs import digest_of
 STATE = ".sewir"
 DRAFTS = f"{STATE}/drafts"
 EARLIER = f"{STATE}/earlier"
+SECRET = f"{STATE}/secret"
 
 _PAGES = f"{STATE}/journal"
 _FORMAT = 3  # 1 had no reports, and 2 no checksums or folders

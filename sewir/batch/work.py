@@ -3,6 +3,7 @@
 import errno
 import faulthandler
 import hashlib
+import hmac
 import json
 import os
 import pickle
@@ -14,7 +15,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from sewir.batch.journal import DRAFTS, STATE, Hit
+from sewir.batch.journal import DRAFTS, SECRET, STATE, Hit
 from sewir.batch.stores import Entry, Local, Store, store_at
 from sewir.engine import Engine
 from sewir.errors import ConfigurationError, SewirError, VaultError
@@ -48,6 +49,15 @@ class Order:
     def fingerprint(self) -> str:
         settings = [self.engine.fingerprint(), self.known, self.keep, self.subject, self.to, self.vault]
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
+
+    def secret(self) -> bytes:
+        """Return what the marks in new names are drawn from, so that no mark confirms a guess of the old name."""
+        if self.engine.key:
+            return self.engine.key.secret("folders")
+        if not (store := store_at(self.target)).exists(SECRET):
+            store.write(SECRET, secrets.token_hex().encode())
+        with store.reading(SECRET) as stream:
+            return stream.read()
 
     def packed(self) -> "Parcel":
         return Parcel(pickle.dumps(self), self.fingerprint, self.timeout)
@@ -96,6 +106,7 @@ class _Desk(NamedTuple):
     given: list[Given]
     vault: Vault | None
     target: Store
+    secret: bytes
 
 
 @lru_cache(maxsize=2)
@@ -107,7 +118,12 @@ def _desk(parcel: Parcel) -> _Desk:
     if isinstance(target := store_at(order.target), Local) and not target.exists(STATE):
         raise ConfigurationError(f"a worker does not see {order.target}: share it under that path, or use a URL")
     given = order.engine.pipeline.given(order.known, order.keep, order.subject)
-    return _Desk(order, given, order.engine.vault(order.vault), target)
+    return _Desk(order, given, order.engine.vault(order.vault), target, order.secret())
+
+
+def mark_of(text: str, secret: bytes) -> str:
+    """Return the ending that keeps a changed name apart from others."""
+    return hmac.digest(secret, text.encode(errors="surrogatepass"), "sha256").hex()[:MARK]
 
 
 def work(parcel: Parcel, task: Task) -> Done | Failed:
@@ -150,7 +166,7 @@ def _released(desk: _Desk, task: Task) -> Done:
     # No two inputs may get one name, whatever the order in which they finish.
     own, new = FileName(path.name), FileName(release.public_name)
     stem = own.stem + own.suffix * (task.shares_its_stem and own.suffix != new.suffix)
-    mark = hashlib.sha256(release.input_digest.encode() + path.name.encode(errors="surrogatepass")).hexdigest()[:MARK]
+    mark = mark_of(f"{release.input_digest} {path.name}", desk.secret)
     name = (stem if new.stem == own.stem else f"{new.stem}-{mark}") + new.suffix
     report = entry_of(release, with_values=order.with_values)
     report["output"]["name"] = name

@@ -183,6 +183,19 @@ def test_folders_stay_apart_and_keep_their_new_names(run, put, tree, tmp_path):
     assert folders()[b"a larger file"] == folders()[b"two"] == first[b"two"]
 
 
+@pytest.mark.parametrize("engine", [Anonymizer().engine])
+def test_without_a_key_no_mark_can_be_worked_out_from_a_guess(run, put, tree, tmp_path):
+    put("in/Rosalind Ashby/Tom Ashby.txt", "Nothing personal.")
+    run()
+    (first,) = tree(tmp_path / "out")
+    run(known=["another option"])
+    assert list(tree(tmp_path / "out")) == [first]
+    shutil.rmtree(tmp_path / "out")
+    run()
+    (second,) = tree(tmp_path / "out")
+    assert len(set(re.findall("person-[0-9a-f]{8}", f"{first} {second}"))) == 4
+
+
 def test_a_later_file_renames_its_folder_for_good(run, put, tree, tmp_path):
     put("in/hope wells/old/a.txt", "Nothing personal.")
     run()
