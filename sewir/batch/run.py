@@ -60,7 +60,8 @@ class Run:
         self._order, self._store, self._keeps_reports = order, store, keeps_reports
         self._journal = journal = Journal(store)
         self._tasks = {self._hashes(task)[0]: task for task in tasks}
-        self._in_the_way: set[str] = set()
+        self._in_the_way: dict[str, Task] = {}
+        """The tasks whose inputs have changed since their outputs were corrected, by those outputs' sources."""
         present = {entry.name for entry in store.entries()} if journal.by_output else set()
         journal.forget([output for output in journal.by_output if output not in present])
         self._folders = FolderNames(order, journal, self._with_lines())
@@ -101,7 +102,8 @@ class Run:
 
     def outputs(self) -> list[tuple[Task, str]]:
         """Return each task that has an output, from this run or an earlier one, with that output's path."""
-        return [(task, line.output) for task, line in self._with_lines() if line]
+        tasks = self._tasks | self._in_the_way
+        return [(tasks[line.source], line.output) for line in self._journal.by_output.values() if line.source in tasks]
 
     def close(self, *, prune: bool) -> Leftovers:
         """Tidy the journal, and with `prune` remove the outputs that belong to no input."""
@@ -124,7 +126,7 @@ class Run:
         for task, one in done:
             folder, slash, _ = task.entry.name.rpartition("/")
             output, digest = f"{self._folders.output_path(folder)}{slash}{one.name}", one.report["output"]["sha256"]
-            if obstacle := _NAME_TAKEN if output in lines else self._make_room(output, digest):
+            if obstacle := _NAME_TAKEN if output in lines else self._make_room(task, output, digest):
                 endings[task] = obstacle
             else:
                 lines[output] = task, Line(*self._hashes(task), one.draft, output, self._kept(one.report), digest)
@@ -135,7 +137,7 @@ class Run:
         if fatal:
             raise ConfigurationError(next(iter(fatal.values())).cause)
 
-    def _make_room(self, output: str, digest: str) -> Failed | Corrected | None:
+    def _make_room(self, task: Task, output: str, digest: str) -> Failed | Corrected | None:
         """Remove the output that a new one replaces, or tell why the new one can't have this path."""
         if not self._store.exists(output):
             return None
@@ -146,7 +148,7 @@ class Run:
             return None
         if not earlier:
             return Failed(f"{output} is in the output folder already, and may be a person's work: delete or move it")
-        self._in_the_way.add(earlier.source)
+        self._in_the_way[earlier.source] = task
         return Corrected(output)
 
     def _kept(self, entry: dict[str, Any]) -> str:

@@ -17,6 +17,7 @@ from sewir.batch.plan import tasks_of
 from sewir.cli import folders
 from sewir.formats import kinds
 from sewir.release import parts
+from sewir.release.mapping import Mapping
 
 LETTER = "Mrs Rosalind Ashby wrote."
 
@@ -55,7 +56,9 @@ def run(engine, put, tmp_path, monkeypatch, capsys):
     def go(*, to=None, vault=None, report=False, values=False, prune=False, known=(), keep=(), source="in"):
         order = work.Order(engine, list(known), list(keep), None, to, vault, str(tmp_path / "out"), values, None)
         record = engine.report(tmp_path / "r.json", with_values=values) if report else None
-        folders.anonymize_folders(order, tasks_of([source], "out", [], None), 1, None, record, prune=prune)
+        mapping = Mapping(tmp_path / "names.csv")
+        folders.anonymize_folders(order, tasks_of([source], "out", [], None), 1, None, record, mapping, prune=prune)
+        mapping.write()
         go.files = record and record.contents()["files"]
         work._desk.cache_clear()
         return capsys.readouterr().err
@@ -252,6 +255,29 @@ def test_a_corrected_output_outlives_other_options_a_new_input_and_pruning(run, 
     put("in/a.txt"), (tmp_path / "out/a.txt").unlink()
     run()
     assert tree(tmp_path / "out")["a.txt"] == b"Mrs [person] wrote."
+
+
+def test_a_corrected_output_stays_in_the_mapping_when_its_input_is_touched(run, put, tmp_path):
+    source = put("in/a.txt")
+    run()
+    (mapping := tmp_path / "names.csv").unlink()
+    put("out/a.txt", "Corrected."), os.utime(source, (0, 1000))
+    assert "1 corrected by hand and kept" in run()
+    assert "out/a.txt" in mapping.read_text("utf-8")
+
+
+def test_a_mapping_keeps_the_rows_of_earlier_runs(put, tmp_path):
+    def add(source, output):
+        (mapping := Mapping(tmp_path / "names.csv")).add(source, output)
+        mapping.write()
+        return mapping.path.read_text("utf-8-sig").replace('"', "").splitlines()[1:]
+
+    add("አልማዝ", put("there").name), add("b", "gone")
+    assert add("አልማዝ", "new") == ["b,gone", "አልማዝ,new", "አልማዝ,there"]
+    assert add("c", "new") == ["b,gone", "c,new", "አልማዝ,there"]
+    assert add("b", "moved") == ["b,moved", "c,new", "አልማዝ,there"]
+    with pytest.raises(ConfigurationError, match="not a mapping"):
+        Mapping(put("other.csv", "name,phone")).keep_apart_from([], tmp_path / "out")
 
 
 def test_a_file_that_no_run_wrote_is_not_overwritten(run, put, tree, tmp_path):
