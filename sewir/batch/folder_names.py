@@ -12,6 +12,8 @@ from sewir.batch.work import MARK, Order, Task, mark_of
 from sewir.errors import InputError
 from sewir.formats.layout import Layout
 from sewir.formats.source import Change, Segment
+from sewir.link.given import ValueId
+from sewir.link.matches import watched
 from sewir.release.names import FileName, without_guesses
 from sewir.values import PERSON, UNKNOWN_SCRIPT
 
@@ -26,7 +28,9 @@ class FolderNames:
     def __init__(self, order: Order, journal: Journal, tasks: Iterable[tuple[Task, Line | None]]) -> None:
         """Each task comes with the line of its earlier output, if it has one."""
         self._engine, self._journal = order.engine, journal
-        self._given = order.engine.pipeline.given(order.known, order.keep, order.subject)
+        self.matched: set[ValueId] = set()
+        """The `known` and `keep` values that the folders' names have."""
+        self._given = watched(order.engine.pipeline.given(order.known, order.keep, order.subject), self.matched)
         self._secret = order.secret()
         self._stores: dict[str, str] = {}
         """For each input folder, the location of its store."""

@@ -65,6 +65,7 @@ class Run:
         present = {entry.name for entry in store.entries()} if journal.by_output else set()
         journal.forget([output for output in journal.by_output if output not in present])
         self._folders = FolderNames(order, journal, self._with_lines())
+        self.matched_in_folders = self._folders.matched
 
     def backlog(self) -> Backlog:
         """Removes the outputs that other settings made: they may hide less, and their files may now be refused."""

@@ -61,7 +61,7 @@ def anonymize_folders(
         say(f"{renamed:,} outputs have another name or folder than their inputs: --mapping FILE tells which is which")
     if counts["released"]:
         where = " in the files done now" * bool(backlog.done_before)
-        tell_unmatched(order.known, order.keep, matched, order.engine.router, where)
+        tell_unmatched(order.known, order.keep, matched | run.matched_in_folders, order.engine.router, where)
     kept = f", {counts['corrected']:,} corrected by hand and kept" * bool(counts["corrected"])
     files = f"{counts['released']:,} released, {len(backlog.done_before):,} done before, {counts['failed']:,} failed"
     say(

@@ -215,7 +215,7 @@ def test_a_later_file_renames_its_folder_for_good(run, put, tree, tmp_path):
 def test_known_and_kept_values_count_in_a_folder_s_name(run, put, tmp_path):
     put("in/Rosalind Ashby/blue nile two/a.txt", "Nothing personal.")
     run()
-    run(keep=["Rosalind Ashby"], known=["Blue Nile Two"])
+    assert "never matched" not in run(keep=["Rosalind Ashby"], known=["Blue Nile Two"])
     assert paths_in(tmp_path / "out") == ["Rosalind Ashby", "Rosalind Ashby/person", "Rosalind Ashby/person/a.txt"]
 
 
