@@ -19,6 +19,7 @@ from sewir.verify.reader.files import extracts_of
 
 _CHECKSUM = "user.sewir.sha256"  # an extended attribute
 _SAMPLE = 1 << 20  # the bytes of a text, and the words of any file, that are compared
+_PROPERTIES = ("core.xml", "app.xml", "metadata")  # an editor adds them, and a result has none
 _WORD = regex.compile(r"[\p{L}\p{M}]+|\p{N}+")
 
 
@@ -77,7 +78,8 @@ def _words(path: Path, name: str) -> set[str]:
     with path.open("rb") as stream:
         is_huge = kind_named(name) in (*STREAMED, None) and path.stat().st_size > _SAMPLE
         sample = io.BytesIO(stream.read(_SAMPLE)) if is_huge else stream
-        texts = (one.text for one in extracts_of(sample, Path(name).suffix.lower(), name) if one.register != "markup")
+        extracts = extracts_of(sample, Path(name).suffix.lower(), name)
+        texts = (one.text for one in extracts if one.register != "markup" and not one.place.endswith(_PROPERTIES))
         words = set(islice((found[0] for text in texts for found in _WORD.finditer(text)), _SAMPLE))
     return {word for word in words if not word.isnumeric()} or words
 
