@@ -83,11 +83,11 @@ class FolderNames:
 
     def _found_alone(self, name: str) -> list[Hit]:
         if name not in self._hits_alone:
-            layout = Layout([Segment(""), FileName(name, is_folder=True).segment])
+            layout = Layout([Segment(""), (folder := FileName(name, is_folder=True)).segment])
             start, end = layout.span(1)
             try:
                 result = self._engine.pipeline.outcome(self._given, None, layout).result
-                edits = without_guesses(layout, result, self._engine.router)
+                edits = without_guesses(folder, layout, result, self._engine.router)
                 self._hits_alone[name] = [(one.start - start, one.end - start, one.type) for one in edits]
             except InputError:  # in a language that no pack covers
                 self._hits_alone[name] = [(0, end - start, UNKNOWN_SCRIPT)]

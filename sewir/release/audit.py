@@ -68,20 +68,20 @@ class Auditor:
         if file.kind is not kinds.TEXT:
             found += self._beyond(layout, extracts, {remnant.value for remnant in found})
         if original:
-            found = self._against(self._layout(original), layout, extracts, found)
+            found = self._against(original, layout, extracts, found)
         remnants = [*found, *self._covered(file), *_unread(file)]
         return Audit(list(dict.fromkeys(remnants)), [note for note in file.source.notes if note.check])
 
     def _layout(self, file: Opened) -> Layout:
         return Layout([*file.source.segments, BOUNDARY, FileName(file.file_name).segment])
 
-    def _outcome(self, layout: Layout) -> Outcome:
+    def _outcome(self, file: Opened, layout: Layout) -> Outcome:
         outcome = self._anonymize(layout)
-        edits = tuple(without_guesses(layout, outcome.result, self._router))
+        edits = tuple(without_guesses(FileName(file.file_name), layout, outcome.result, self._router))
         return outcome._replace(result=replace(outcome.result, edits=edits))
 
     def _found(self, file: Opened, layout: Layout, extracts: Sequence[Extract]) -> list[Remnant]:
-        edits = self._outcome(layout).result.edits
+        edits = self._outcome(file, layout).result.edits
         edits = tuple(one for one in edits if not _NOBODY.fullmatch(layout.text, one.start, one.end))
         doubtful = self._second_look.unconfirmed(layout, edits)
         if file.kind is kinds.PDF:
@@ -111,9 +111,9 @@ class Auditor:
         return remnant.type in CONTACT_TYPES and not is_bare_number and not seen.issuperset(words)
 
     def _against(
-        self, before: Layout, layout: Layout, extracts: Sequence[Extract], found: Sequence[Remnant]
+        self, original: Opened, layout: Layout, extracts: Sequence[Extract], found: Sequence[Remnant]
     ) -> list[Remnant]:
-        result, left, _ = self._outcome(before)
+        result, left, _ = self._outcome(original, before := self._layout(original))
         key = cache(partial(letters_of, router=self._router))
         gone = {key(before.text[edit.start : edit.end]) for edit in result.edits}
         # A pseudonym stands in the body or where a value stood. An author that somebody's editor added does not.

@@ -17,6 +17,7 @@ from sewir.formats.files import refuse_overwriting
 from sewir.formats.layout import Layout
 from sewir.formats.source import Change, Segment, changed
 from sewir.link.given import KNOWN, SUBJECT
+from sewir.release.name_words import is_impersonal
 from sewir.release.outcome import Anonymize, changes_of
 from sewir.route.router import Router
 from sewir.values import AGE, DATE_TIME, DESCRIPTIONS, LOCATION, NRP, ORGANIZATION, OTHER, PERSON, Edit, Result
@@ -72,7 +73,7 @@ class FileName:
             result = anonymize(beside).result
         except InputError:  # the beginning alone may seem to be in another language
             result = anonymize(beside := Layout([Segment(""), self.segment])).result
-        return changes_in_name(beside, result, router)
+        return changes_in_name(self, beside, result, router)
 
     def mentions_of(self, hidden: Hidden) -> list[Edit]:
         """Return an edit for each mention of what is hidden."""
@@ -102,7 +103,7 @@ class FileName:
         return stem.encode()[:_LONGEST].decode(errors="ignore")
 
 
-def without_guesses(layout: Layout, result: Result, router: Router) -> list[Edit]:
+def without_guesses(name: FileName, layout: Layout, result: Result, router: Router) -> list[Edit]:
     """Return the edits of a layout that ends in a file's name, less the models' guesses about that name.
 
     Out of any sentence they take "libreoffice" for a person, and the number in IMG_2041 for a date or a code.
@@ -112,17 +113,19 @@ def without_guesses(layout: Layout, result: Result, router: Router) -> list[Edit
 
     def is_guess(edit: Edit) -> bool:
         word = layout.text[edit.start : edit.end]
-        is_listed = any(word in pack.lexicon.names for pack in router.packs)
-        is_bare_word = edit.type == PERSON and word.isalnum() and word.islower() and not is_listed
+        is_one_word = (written := word.replace(" ", "")).isalpha() and written in name.stem
+        is_plain = edit.type == PERSON and is_one_word and is_impersonal(word.split(), router)
         is_short = edit.type in DESCRIPTIONS and sum(map(str.isdigit, word)) < TELLING_DIGITS
         is_vague = is_short or (edit.type in _INDIRECT and edit.reason != BY_TYPE)
-        return edit.entity not in inside and edit.reason not in (KNOWN, SUBJECT) and (is_bare_word or is_vague)
+        return is_plain or is_vague
 
-    return [edit for edit in result.edits if not is_guess(edit)]
+    return [
+        edit for edit in result.edits if edit.entity in inside or edit.reason in (KNOWN, SUBJECT) or not is_guess(edit)
+    ]
 
 
-def changes_in_name(layout: Layout, result: Result, router: Router) -> list[Change]:
-    return changes_of(layout, replace(result, edits=tuple(without_guesses(layout, result, router))))[-1]
+def changes_in_name(name: FileName, layout: Layout, result: Result, router: Router) -> list[Change]:
+    return changes_of(layout, replace(result, edits=tuple(without_guesses(name, layout, result, router))))[-1]
 
 
 class Folder:

@@ -148,7 +148,7 @@ class Releaser:
         if not is_joined:
             return anonymize(layout), in_name
         outcome = anonymize(whole := Layout([*layout.segments, BOUNDARY, own.segment]))
-        in_name = changes_in_name(whole, outcome.result, self.router) if is_own else in_name
+        in_name = changes_in_name(own, whole, outcome.result, self.router) if is_own else in_name
         return up_to(len(layout.text), outcome), in_name
 
     def _check(self, draft: BinaryIO, kind: Kind, text: str | None, hidden: Callable[[], Hidden]) -> list[Note]:

@@ -159,6 +159,17 @@ def test_a_folder_s_name_is_anonymized_as_a_file_s_is(run, put, tmp_path, folder
     assert paths_in(tmp_path / "out") == sorted([*above, f"{expected}/a.txt", f"{expected}/b.txt"])
 
 
+def test_a_lone_word_is_a_person_unless_the_packs_explain_it(run, put, tmp_path):
+    plain = ["ፍትሐብሔር", "DCIM", "April", "Amharic", "Yekatit", "Gondar", "Inbox", "README", "CamScanner 05-01-2023"]
+    personal = ["rosalind", "featherby", "Pennick", "Fairweather", "OKONKWO", "April Jones", "TomBaker", "ገበያነሽ"]
+    for name in (*plain, *personal):
+        put(f"in/{name}/{name}.txt", "Nothing personal.")
+    put("in/May/May.txt", "Mrs May rang.")
+    run()
+    kept = {path.name for path in (tmp_path / "out").rglob("*") if (tmp_path / "in" / path.stem).exists()}
+    assert kept == {*plain, *(f"{name}.txt" for name in plain)}
+
+
 def test_a_huge_file_s_names_count_for_its_folder(run, put, tmp_path, monkeypatch):
     monkeypatch.setitem(parts.HUGE, kinds.TEXT, 10)
     put("in/hope wells/a.txt", "Mrs Hope Wells rang.")
