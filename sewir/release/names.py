@@ -31,6 +31,7 @@ _LONGEST = 200  # bytes; file systems allow 255
 _SUFFIX = regex.compile(r"\.[a-z][a-z0-9]{0,3}$|\.(?:jsonl|ndjson|markdown|xhtml)$", regex.IGNORECASE)
 _JOINT = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
 _SEPARATOR = regex.compile(r"(?:[a-z0-9.+-]+@[a-z0-9.-]+|(?<=[0-9])[-.](?=[0-9]))(*SKIP)(*FAIL)|[^\p{L}\p{M}\p{N}']")
+_CAPITALIZED = regex.compile(r"\p{Lu}\p{L}+")
 _UNSAFE = regex.compile(r"[^\p{L}\p{M}\p{N}_]+")
 _FORBIDDEN = regex.compile(r'[<>:"/\\|?*\p{C}]')
 
@@ -79,6 +80,17 @@ class FileName:
         """Return an edit for each mention of what is hidden."""
         traces = hidden.traces([Extract(self.segment.text, "")])
         return [replace(trace.edit, start=trace.start, end=trace.end) for trace in traces]
+
+    def months_as_persons(self, text: str, edits: Sequence[Edit], router: Router) -> list[Edit]:
+        """Return an edit for each month in the name that is a part of a hidden person's name in the text: April."""
+        months = [
+            found
+            for found in _CAPITALIZED.finditer(self.segment.text)
+            if any(found[0].lower() in pack.lexicon.months for pack in router.packs)
+        ]
+        persons = (edit for edit in edits if months and edit.type == PERSON)
+        bearers = {word: edit for edit in persons for word in _CAPITALIZED.findall(text, edit.start, edit.end)}
+        return [replace(bearers[one[0]], start=one.start(), end=one.end()) for one in months if one[0] in bearers]
 
     def with_mentions(self, changes: Sequence[Change], hidden: Hidden) -> list[Change]:
         """The changes, and one for each further mention of what is hidden."""

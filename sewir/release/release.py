@@ -84,7 +84,9 @@ class Releaser:
         hidden = cache(partial(Hidden, layout.text, result, left, self.router))
 
         def mentions_in(name: FileName) -> list[Edit]:
-            return name.mentions_of(hidden()) if name.may_mention(self.router) else []
+            mentions = name.mentions_of(hidden()) if name.may_mention(self.router) else []
+            months = name.months_as_persons(layout.text, result.edits, self.router)
+            return mentions + [one for one in months if not any(at.start <= one.start < at.end for at in mentions)]
 
         changes, source, tally = changes_of(layout, result), file.source, Tally().add(result.edits)
         text = (
