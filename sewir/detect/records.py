@@ -53,7 +53,8 @@ class Records:
         number = bisect_right(self._lines, offset, key=lambda line: line[0]) - 1
         if not (headers := self._headers.get(number)):
             return ""
-        return headers[len(_CELL_END.findall(self._document.text, self._lines[number][0], offset))]
+        *others, before = _CELL_END.split(self._document.text[self._lines[number][0] : offset])
+        return "" if before.strip() else headers[len(others)]  # the cell's own words tell more
 
     def _block_end(self, number: int, step: int) -> int:
         """How far the short lines go up or down. The line that leads into them is part of the block."""
