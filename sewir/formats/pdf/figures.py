@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from PIL import Image
 from pypdfium2 import raw
 
 from sewir.formats.pdf.layer import FAINT, differs
-from sewir.formats.pdf.pdfium import Canvas, Handle, Pixels
+from sewir.formats.pdf.pdfium import Canvas, Handle, Pixels, pointer
 from sewir.formats.scans.words import Box
 
 PICTURE, DRAWING = "picture", "drawing or signature"
@@ -18,7 +19,8 @@ _THIN = 16  # pixels: a rule or a bullet
 _INTRICATE = 20  # segments: more than an ellipse or a rounded frame has
 _MANY = 100
 _MOST_STRIPS = 2000
-_PLACEHOLDER = 235
+_PLACEHOLDER = "#ebebeb"
+_STRIP = 12 << 20  # bytes that are drawn at once
 
 
 class Figure(NamedTuple):
@@ -37,7 +39,7 @@ def figures_of(canvas: Canvas, ground: Pixels, has_text: bool) -> list[Figure]:
     images = [box for box in images if min(box.width, box.height) > _THIN and not _is_flat(ground, box)]
     are_words = not has_text or 10 * len(images) > _MANY
     figures = [Figure(box, PICTURE, are_words or is_large(box, canvas.frame)) for box in images]
-    paths = [box for handle, box in canvas.objects(raw.FPDF_PAGEOBJ_PATH) if box.area and _is_curly(handle)]
+    paths = [box for _, box in canvas.objects(raw.FPDF_PAGEOBJ_PATH, _is_curly) if box.area]
     if len(paths) <= _MANY:  # more are text or a chart, and are left to OCR
         may_frame_a_scan = not has_text or any(is_large(box, canvas.frame) for box in images)
         for box in _joined(paths):
@@ -54,27 +56,37 @@ def blanked(pixels: Pixels, boxes: Iterable[Box]) -> Pixels:
 
 
 def released_picture(canvas: Canvas, removed: Sequence[Figure], has_hidden_text: bool) -> Image.Image:
-    """Figures are painted over, not left out: one of them may be all that covers a name."""
-    is_smooth = any(_depth(canvas, handle) != 1 for handle, _ in canvas.objects(raw.FPDF_PAGEOBJ_IMAGE))
-    pixels = canvas.draw(in_colour=True, is_smooth=is_smooth)
-    if removed or has_hidden_text:
-        texts = [handle for handle, _ in canvas.objects(raw.FPDF_PAGEOBJ_TEXT)]
-        rules = [handle for handle, box in canvas.objects(raw.FPDF_PAGEOBJ_PATH) if min(box.width, box.height) < _THIN]
-        ink = differs(canvas.draw(), canvas.draw(without=texts))
+    """Draw a page without its hidden text and removed figures: in RGB, or in grey if it has no colour.
+
+    Figures are painted over, not left out: one of them may be all that covers a name.
+    """
+    in_colour, frame = canvas.has_colour(figure.box for figure in removed), canvas.frame
+    is_smooth = any(_depth(canvas, handle) != 1 for handle in canvas.handles(raw.FPDF_PAGEOBJ_IMAGE))
+    draw, texts = partial(canvas.draw, is_smooth=is_smooth), canvas.handles(raw.FPDF_PAGEOBJ_TEXT)
+    picture = Image.new("RGB" if in_colour else "L", frame[2:], None)
+    for part in frame.strips(_STRIP // (4 if in_colour else 1) // frame.width):
+        pixels = draw(part, in_colour=in_colour)
         if has_hidden_text:  # it may be too faint to see, and still be there
-            ground = canvas.draw(in_colour=True, is_smooth=is_smooth, without=texts)
-            np.copyto(ground.view(np.uint32)[..., 0], pixels.view(np.uint32)[..., 0], where=ink)
+            ground = draw(part, in_colour=in_colour, without=texts)
+            is_ink = differs(draw(part), draw(part, without=texts)) if in_colour else differs(pixels, ground)
+            whole = np.uint32 if in_colour else np.uint8
+            np.copyto(ground.view(whole).reshape(is_ink.shape), pixels.view(whole).reshape(is_ink.shape), where=is_ink)
             pixels = ground
-        if removed:
-            ink |= differs(canvas.draw(), canvas.draw(without=[rule for rule in rules if _is_rule(rule)]))
+        picture.paste(Image.fromarray(pixels), part)
+    if removed:
+        part = Box.around(figure.box for figure in removed)
+        paths = canvas.objects(raw.FPDF_PAGEOBJ_PATH, _is_rule)
+        rules = [handle for handle, box in paths if min(box.width, box.height) < _THIN]
+        pixels = draw(part)
+        is_kept = differs(pixels, draw(part, without=texts)) | differs(pixels, draw(part, without=rules))
         for box, what, _ in removed:
-            pixels[box.slices] = 255 if what == DRAWING or is_large(box, canvas.frame) else _PLACEHOLDER
-            pixels[box.slices][ink[box.slices]] = 0
-    return Image.frombytes("RGB", canvas.frame[2:], pixels.data, "raw", "RGBX")
+            picture.paste("white" if what == DRAWING or is_large(box, frame) else _PLACEHOLDER, box)
+            picture.paste("black", box, Image.fromarray(is_kept[box.relative_to(part).slices]))
+    return picture
 
 
 def _is_rule(handle: Handle) -> bool:
-    return bool(raw.FPDFPath_CountSegments(handle) <= 5)
+    return bool(raw.FPDFPath_CountSegments(pointer(handle)) <= 5)
 
 
 def _is_flat(ground: Pixels, box: Box) -> bool:
@@ -84,16 +96,16 @@ def _is_flat(ground: Pixels, box: Box) -> bool:
 
 def _depth(canvas: Canvas, handle: Handle) -> int:
     facts = raw.FPDF_IMAGEOBJ_METADATA()
-    raw.FPDFImageObj_GetImageMetadata(handle, canvas.page, facts)
+    raw.FPDFImageObj_GetImageMetadata(pointer(handle), canvas.page, facts)
     return int(facts.bits_per_pixel)
 
 
 def _is_curly(handle: Handle) -> bool:
     """The grid of a table has many segments too, but none that slants."""
-    if (count := raw.FPDFPath_CountSegments(handle)) < _INTRICATE:
+    if (count := raw.FPDFPath_CountSegments(path := pointer(handle))) < _INTRICATE:
         return False
     x, y, last, slanted = ctypes.c_float(), ctypes.c_float(), (0.0, 0.0), 0
-    for segment in (raw.FPDFPath_GetPathSegment(handle, n) for n in range(min(count, 10 * _INTRICATE))):
+    for segment in (raw.FPDFPath_GetPathSegment(path, n) for n in range(min(count, 10 * _INTRICATE))):
         raw.FPDFPathSegment_GetPoint(segment, x, y)
         is_drawn = raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_MOVETO
         slanted += is_drawn and x.value != last[0] and y.value != last[1]

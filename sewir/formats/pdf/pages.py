@@ -16,6 +16,7 @@ from sewir.formats.pdf.glyphs import MOST_GLYPHS, UNNAMED, CrowdedPageError
 from sewir.formats.pdf.layer import Layer, differs, layer_of
 from sewir.formats.pdf.pdfium import Pages, Pixels
 from sewir.formats.scans.blocks import Block, blocks_of
+from sewir.formats.scans.grids import unruled_part
 from sewir.formats.scans.ink import is_paper, marks_in, strokes_in
 from sewir.formats.scans.ocr import DOUBTFUL, SURE, Recognition, recognize, recognize_part
 from sewir.formats.scans.quality import judge
@@ -88,17 +89,19 @@ class PageReader:
             is_most = _letters(hidden) > 2 * _letters(words)  # perhaps a font is missing
             notes.append(Note(place, "text that is covered or invisible", "removed", check=is_most))
         removed = pictures if policy == "remove" else []
-        blocks = blocks_of(words, Image.fromarray(layer.ground))
+        blocks = blocks_of(words, layer.ground)
         return Page(blocks, removed, bool(hidden), self._legible(hidden, found.words, frame), notes)
 
     def _recognize(self, rest: Pixels, angle: float | None) -> Recognition:
-        """A running header or a watermark is the same on every page, and is read once."""
-        image = Image.fromarray(rest)
-        if not (marks := marks_in(image)):
-            return Recognition([], strokes_in(image))
+        """Read the rest of a page by OCR. A running header or a watermark is alike on all pages, and is read once."""
+        if not (around := unruled_part(rest)):
+            return Recognition([], 0)
+        image, marked = Image.fromarray(rest), Image.fromarray(rest[around.slices])
+        if not (marks := marks_in(marked)):
+            return Recognition([], strokes_in(marked))
         if angle is None:
             return recognize(image)
-        box = marks.grown(_MARGIN).within(_frame(rest))
+        box = marks.moved(around.left, around.top).grown(_MARGIN).within(_frame(rest))
         part = image.crop(box)
         key = hashlib.sha256(repr((box, angle)).encode() + part.tobytes()).digest()
         if not (found := self._recent.pop(key, None)):
@@ -124,7 +127,7 @@ class PageReader:
 
 def _rest(layer: Layer, read: Sequence[Word], unread: Sequence[Box]) -> Pixels:
     """The page without the words that are known, and without the figures that are not to be read."""
-    ground, rest = blanked(layer.ground, unread), layer.picture.copy()
+    ground, rest = blanked(layer.ground, unread) if unread else layer.ground, layer.picture.copy()
     for box in unread:
         rest[box.slices] = np.where(differs(layer.picture[box.slices], layer.ground[box.slices]), 0, 255)
     for word in read:

@@ -3,8 +3,10 @@
 import ctypes
 import math
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cache, cached_property
+from itertools import repeat
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -23,8 +25,36 @@ _MOST_PIXELS = 20_000_000
 _LONGEST_SIDE = 20_000
 _PAGES_BETWEEN_OPENINGS = 20  # PDFium keeps what it has parsed until the document is closed
 
-Handle = Any
+_LARGEST_BLOCK = 31 << 20  # bytes
+_PREVIEW = 6  # pixels of the page in one of its preview
+
+Handle = int
+"""The address of one of PDFium's objects."""
 Pixels = NDArray[np.uint8]
+
+
+def call_each(function: Any, *arguments: Iterable[Any]) -> list[Any]:
+    """Call a function of PDFium as `map` would. Pointers go in and out as addresses, which is several times quicker."""
+    return list(
+        map(_by_address(ctypes.cast(function, ctypes.c_void_p).value, function.restype, *function.argtypes), *arguments)
+    )
+
+
+@cache
+def _by_address(function: int, *types: Any) -> Callable[..., Any]:
+    result, *parameters = (ctypes.c_void_p if hasattr(one, "contents") else one for one in types)
+    return ctypes.PYFUNCTYPE(result, *parameters)(function)
+
+
+def addresses(array: NDArray[Any]) -> range:
+    """The address of each row of an array, for `call_each` to fill it."""
+    start, step = array.ctypes.data, array.strides[0] or 1
+    return range(start, start + step * len(array), step)
+
+
+def pointer(handle: Handle) -> Any:
+    """A page object as pypdfium2's own functions take it."""
+    return ctypes.cast(handle, raw.FPDF_PAGEOBJECT)
 
 
 class Canvas:
@@ -40,36 +70,71 @@ class Canvas:
         (a, c), (b, d) = inverse = np.linalg.inv(np.column_stack(axes))
         self.matrix = pypdfium2.PdfMatrix(*map(float, (a, b, c, d, *(-inverse @ origin))))
 
-    def draw(self, *, in_colour: bool = False, is_smooth: bool = True, without: Iterable[Handle] = ()) -> Pixels:
-        """Text and lines get no shaded edges, so a page in black and white has just those two tones."""
-        flags = raw.FPDF_RENDER_NO_SMOOTHTEXT | raw.FPDF_RENDER_NO_SMOOTHPATH | raw.FPDF_REVERSE_BYTE_ORDER * in_colour
-        flags |= raw.FPDF_RENDER_LIMITEDIMAGECACHE | raw.FPDF_RENDER_NO_SMOOTHIMAGE * (not is_smooth)
-        _, _, width, height = self.frame
-        pixels = np.full((height, width, 4) if in_colour else (height, width), 255, np.uint8)
-        kind = raw.FPDFBitmap_BGRx if in_colour else raw.FPDFBitmap_Gray
-        bitmap = raw.FPDFBitmap_CreateEx(width, height, kind, pixels.ctypes.data, pixels.strides[0])
-        left_out = list(without)
-        for handle in left_out:
-            raw.FPDFPageObj_SetIsActive(handle, False)
-        raw.FPDF_RenderPageBitmap(bitmap, self.page, 0, 0, width, height, 0, flags)
-        raw.FPDFBitmap_Destroy(bitmap)
-        for handle in left_out:
-            raw.FPDFPageObj_SetIsActive(handle, True)
+    def draw(
+        self,
+        part: Box | None = None,
+        *,
+        in_colour: bool = False,
+        is_smooth: bool = True,
+        without: Sequence[Handle] = (),
+    ) -> Pixels:
+        """Render the page or a part of it, in grey or as RGBX.
+
+        Text and lines get no shaded edges, so a page in black and white has just those two tones.
+        """
+        flags = raw.FPDF_RENDER_NO_SMOOTHTEXT | raw.FPDF_RENDER_NO_SMOOTHPATH
+        flags |= raw.FPDF_RENDER_NO_SMOOTHIMAGE * (not is_smooth)
+        call_each(raw.FPDFPageObj_SetIsActive, without, repeat(False))
+        pixels = self._render(self.frame, part or self.frame, flags, in_colour)
+        call_each(raw.FPDFPageObj_SetIsActive, without, repeat(True))
         return pixels
 
-    def objects(self, kind: int) -> Iterator[tuple[Handle, Box]]:
-        """Those inside forms too, each with the part of the page that it takes."""
-        count = raw.FPDFPage_CountObjects(self.page)
-        stack = [(raw.FPDFPage_GetObject(self.page, n), self.matrix) for n in range(count)]
-        sides, own = [ctypes.c_float() for _ in range(4)], raw.FS_MATRIX()
+    def has_colour(self, outside: Iterable[Box] = ()) -> bool:
+        """Whether a small preview shows any colour outside some boxes."""
+        frame = Box(0, 0, *(math.ceil(side / _PREVIEW) for side in self.frame[2:]))
+        pixels = self._render(frame, frame, 0, in_colour=True)
+        for box in outside:
+            pixels[Box(*(side // _PREVIEW for side in box)).grown(2).slices] = 255
+        red, green, blue = (pixels[..., band].astype(np.int16) for band in range(3))
+        return bool(max(abs(red - green).max(), abs(green - blue).max()) > 3)
+
+    def handles(self, kind: int) -> list[Handle]:
+        """The page's objects of one kind, those inside forms too."""
+        return [handle for handle, found, _ in self._objects if found == kind]
+
+    def objects(self, kind: int, only: Callable[[Handle], bool] = bool) -> list[tuple[Handle, Box]]:
+        """The `handles` that pass a test, each with the part of the page that it takes."""
+        chosen = [(handle, matrix) for handle, found, matrix in self._objects if found == kind and only(handle)]
+        sides = np.zeros((4, len(chosen)), np.float32)
+        call_each(raw.FPDFPageObj_GetBounds, [handle for handle, _ in chosen], *map(addresses, sides))
+        return [(one, self.box_of(own, matrix)) for (one, matrix), own in zip(chosen, sides.T.tolist(), strict=True)]
+
+    @cached_property
+    def _objects(self) -> list[tuple[Handle, int, pypdfium2.PdfMatrix]]:
+        """Each with its kind, and the matrix of the form or page that holds it."""
+        objects, own = [], raw.FS_MATRIX()
+        page, count = ctypes.addressof(self.page.raw.contents), raw.FPDFPage_CountObjects(self.page)
+        stack = [(call_each(raw.FPDFPage_GetObject, repeat(page), range(count)), self.matrix)]
         while stack:
-            handle, matrix = stack.pop()
-            found = raw.FPDFPageObj_GetType(handle)
-            if found == raw.FPDF_PAGEOBJ_FORM and raw.FPDFPageObj_GetMatrix(handle, own):
-                inner, count = pypdfium2.PdfMatrix.from_raw(own).multiply(matrix), raw.FPDFFormObj_CountObjects(handle)
-                stack += [(raw.FPDFFormObj_GetObject(handle, n), inner) for n in range(count)]
-            elif found == kind and raw.FPDFPageObj_GetBounds(handle, *sides):
-                yield handle, self.box_of([side.value for side in sides], matrix)
+            handles, matrix = stack.pop()
+            for handle, kind in zip(handles, call_each(raw.FPDFPageObj_GetType, handles), strict=True):
+                if kind != raw.FPDF_PAGEOBJ_FORM:
+                    objects.append((handle, kind, matrix))
+                elif raw.FPDFPageObj_GetMatrix(form := pointer(handle), own):
+                    inner = call_each(
+                        raw.FPDFFormObj_GetObject, repeat(handle), range(raw.FPDFFormObj_CountObjects(form))
+                    )
+                    stack.append((inner, pypdfium2.PdfMatrix.from_raw(own).multiply(matrix)))
+        return objects
+
+    def _render(self, frame: Box, part: Box, flags: int, in_colour: bool) -> Pixels:
+        flags |= raw.FPDF_RENDER_LIMITEDIMAGECACHE | raw.FPDF_REVERSE_BYTE_ORDER * in_colour
+        pixels = np.full((part.height, part.width, 4) if in_colour else (part.height, part.width), 255, np.uint8)
+        kind = raw.FPDFBitmap_BGRx if in_colour else raw.FPDFBitmap_Gray
+        bitmap = raw.FPDFBitmap_CreateEx(part.width, part.height, kind, pixels.ctypes.data, pixels.strides[0])
+        raw.FPDF_RenderPageBitmap(bitmap, self.page, -part.left, -part.top, frame.width, frame.height, 0, flags)
+        raw.FPDFBitmap_Destroy(bitmap)
+        return pixels
 
     def box_of(self, rectangle: Iterable[float], matrix: pypdfium2.PdfMatrix | None = None) -> Box:
         left, top, right, bottom = sides = (matrix or self.matrix).on_rect(*rectangle)
@@ -86,6 +151,9 @@ class Pages:
     def __init__(self, stream: BinaryIO, name: str, count: int) -> None:
         self._stream, self._name, self._count = stream, name, count
         self._document: pypdfium2.PdfDocument | None = None
+        # glibc keeps free memory up to twice the largest block that was ever freed (mallopt(3)). Without this one,
+        # each page's pictures come from the kernel anew, which takes a quarter of the time.
+        np.empty(_LARGEST_BLOCK, np.uint8)
 
     @contextmanager
     def canvas(self, index: int) -> Iterator[Canvas]:

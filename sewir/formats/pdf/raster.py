@@ -1,7 +1,9 @@
 """Packs a page's picture: black and white as a fax, and only its shaded or coloured parts as JPEG."""
 
 import io
+import math
 from collections.abc import Iterator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,8 @@ _CELL = 16  # pixels, as in JPEG
 _GAP = 6  # cells
 _GREY = 12  # between channels
 _JPEG_QUALITY = 65
+_STEP = 4  # rows, of which one is searched for colour
+_STRIP = 8 * _CELL  # rows that fit the processor's cache
 
 
 class Tile(NamedTuple):
@@ -24,33 +28,61 @@ class Tile(NamedTuple):
 
 
 def tiles_of(page: Image.Image) -> Iterator[Tile]:
-    """In the order in which they are drawn. `page` is RGB."""
-    red, green, blue = (np.asarray(band) for band in page.split())
-    lightest, darkest = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
-    frame, black = Box(0, 0, *page.size), lightest <= _BLACK
-    shaded = list(_bands(~black & (darkest < _WHITE), frame))
+    """Cut a grey or RGB page into compressed images, in the order in which they are drawn."""
+    frame, black = Box(0, 0, *page.size), np.empty(page.size[::-1], bool)
+    is_shaded = np.zeros((math.ceil(page.height / _CELL), page.width), bool)
+    for box in frame.strips(_STRIP):
+        strip = page.crop(box)
+        grey = np.asarray(strip if strip.mode == "L" else strip.convert("L"))
+        np.less_equal(grey, _BLACK, out=black[box.slices])
+        own = (grey < _WHITE) ^ black[box.slices]
+        if strip.mode != "L":  # blue is as dark as black, and a pale tint as light as white
+            own[::_STEP] |= _is_tinted(strip)
+        if own.any():
+            cells = np.pad(own, ((0, -len(own) % _CELL), (0, 0))).reshape(-1, _CELL, page.width)
+            cells.any(1, out=is_shaded[box.top // _CELL :][: len(cells)])
+    shaded = list(_bands(is_shaded, frame))
     if sum(box.area for box in shaded) > 0.8 * frame.area:
         shaded = [frame]
     else:
         for box in shaded:
             black[box.slices] = False
         yield _fax(Image.fromarray(black))
-    for box in shaded:
-        is_grey = (lightest[box.slices] - darkest[box.slices]).max() <= _GREY
-        part, data = page.crop(box).convert("L" if is_grey else "RGB"), io.BytesIO()
-        # Nothing shows through a marker's black.
-        part.paste("black", mask=Image.fromarray(lightest[box.slices] <= _BLACK // 2))
-        part.save(data, "JPEG", quality=_JPEG_QUALITY, optimize=True)
-        space = "DeviceGray" if is_grey else "DeviceRGB"
-        yield Tile(box, f"/ColorSpace /{space} /BitsPerComponent 8 /Filter /DCTDecode", data.getvalue())
+    yield from (_jpeg(page.crop(box), box) for box in shaded)
+
+
+def _extremes(picture: Image.Image) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """Each pixel's darkest and lightest channel."""
+    bands = [np.asarray(band) for band in picture.split()]
+    return reduce(np.minimum, bands), reduce(np.maximum, bands)
+
+
+def _is_tinted(strip: Image.Image) -> NDArray[np.bool_]:
+    """The pixels that are neither black nor white, in one row of each `_STEP`."""
+    darkest, lightest = _extremes(
+        strip.resize((strip.width, math.ceil(strip.height / _STEP)), Image.Resampling.NEAREST)
+    )
+    return (lightest > _BLACK) & (darkest < _WHITE)
 
 
 def _bands(shaded: NDArray[np.bool_], frame: Box) -> Iterator[Box]:
-    rows = np.unique(np.flatnonzero(shaded.any(1)) // _CELL)
+    """`shaded` has a row for each `_CELL` rows of the page."""
+    rows = np.flatnonzero(shaded.any(1))
     for run in np.split(rows, np.flatnonzero(np.diff(rows) > _GAP) + 1) if len(rows) else ():
-        top, bottom = int(run[0]) * _CELL, int(run[-1] + 1) * _CELL
+        top, bottom = int(run[0]), int(run[-1]) + 1
         columns = np.flatnonzero(shaded[top:bottom].any(0))
-        yield Box(int(columns[0]), top, int(columns[-1]) + 1, bottom).within(frame)
+        yield Box(int(columns[0]), top * _CELL, int(columns[-1]) + 1, bottom * _CELL).within(frame)
+
+
+def _jpeg(part: Image.Image, box: Box) -> Tile:
+    darkest, lightest = _extremes(part)
+    is_grey, data = (lightest - darkest).max() <= _GREY, io.BytesIO()
+    part = part.convert("L") if is_grey else part
+    # Nothing shows through a marker's black.
+    part.paste("black", mask=Image.fromarray(lightest <= _BLACK // 2))
+    part.save(data, "JPEG", quality=_JPEG_QUALITY, optimize=True)
+    space = "DeviceGray" if is_grey else "DeviceRGB"
+    return Tile(box, f"/ColorSpace /{space} /BitsPerComponent 8 /Filter /DCTDecode", data.getvalue())
 
 
 def _fax(black: Image.Image) -> Tile:

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count, groupby, pairwise
+from operator import itemgetter
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from sewir.formats.scans.columns import CELL_GAP, Line, columns_of, lines_of
-from sewir.formats.scans.grids import Slot, Table, open_table, ruled_tables
+from sewir.formats.scans.grids import Page, Slot, Table, open_table, ruled_tables
 from sewir.formats.scans.words import Box, Word
 
 # In ems.
@@ -48,13 +48,12 @@ class Block:
         return Slot(*numbers) if numbers else None
 
     def pieces(self, start: int, end: int) -> Iterator[Piece]:
-        """`angle` turns their boxes into place."""
-        inked = (start + np.flatnonzero(self.places[start:end, -1] >= 0)).tolist()
-        for _, run in groupby(inked, self.places[:, -1].__getitem__):
-            offsets = list(run)
-            rows = self.places[offsets].tolist()
-            box, (baseline, size) = Box.around(Box(*row[:4]) for row in rows), max(rows, key=lambda row: row[5])[4:6]
-            yield Piece(offsets[0], offsets[-1] + 1, box, baseline, size)
+        """Cut a span at the ends of lines and at tabs. `angle` turns the pieces' boxes into place."""
+        inked = [(*row, offset) for offset, row in enumerate(self.places[start:end].tolist(), start) if row[-1] >= 0]
+        for _, run in groupby(inked, itemgetter(-2)):
+            lefts, tops, rights, bottoms, baselines, sizes, *_, offsets = zip(*run, strict=True)
+            box, size = Box(min(lefts), min(tops), max(rights), max(bottoms)), max(sizes)
+            yield Piece(offsets[0], offsets[-1] + 1, box, baselines[sizes.index(size)], size)
 
     def widened(self, start: int, end: int) -> tuple[int, int]:
         """With the characters that share a box with those at its ends: OCR places words, not letters."""
@@ -68,7 +67,7 @@ class Block:
         return bool(self.places[offset, -1] >= 0 and (self.places[offset - 1] == self.places[offset]).all())
 
 
-def blocks_of(words: Iterable[Word], page: Image.Image | None = None) -> list[Block]:
+def blocks_of(words: Iterable[Word], page: Page | None = None) -> list[Block]:
     """With the picture of the `page`, each cell of a table is a block."""
     by_angle: dict[float, list[Word]] = {}
     for word in words:
@@ -82,7 +81,7 @@ def blocks_of(words: Iterable[Word], page: Image.Image | None = None) -> list[Bl
     return blocks + blocks_of(word for group in groups[1:] for word in group)
 
 
-def _parts(words: list[Word], page: Image.Image) -> Iterator[Block | Table]:
+def _parts(words: list[Word], page: Page) -> Iterator[Block | Table]:
     tables = ruled_tables(words, page)
     taken = {id(word) for table in tables for row in table for cell in row for word in cell.words}
     free = [word for word in words if id(word) not in taken]

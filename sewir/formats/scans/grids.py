@@ -1,17 +1,21 @@
 """Finds the tables on a page: by their rules, or else by the gaps that their lines share."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from sewir.formats.scans.columns import CELL_GAP, Line, lines_of
 from sewir.formats.scans.words import Box, Word
 
 Extent = tuple[int, int]
+Page = Image.Image | NDArray[np.uint8]
+"""A picture, or the pixels of a grey one."""
 
 # In ems.
 _WALL = 2.2  # taller than any letter
@@ -23,6 +27,8 @@ _EDGE = 14  # grey levels
 _UNBROKEN = 0.9
 _TALLEST_CELL = 15  # lines; more are a column of prose in a frame
 _LONGEST_OPEN_CELL = 8  # words
+_SQUARE = 64  # pixels
+_MOST_CORNERS = 8  # in a square: those of two crossings
 _LEAST_OPEN = 3  # rows and columns of a table without rules
 
 
@@ -45,38 +51,72 @@ Table = list[list[Cell]]
 
 
 class _Rules:
-    def __init__(self, page: Image.Image, angle: float, em: float) -> None:
+    def __init__(self, page: NDArray[np.uint8], angle: float, em: float) -> None:
         self._scale = max(int(em // _EM), 1)
         self._em = em / self._scale
-        self._left, self._top, _, _ = Box(0, 0, *page.size).turned(-angle)
-        small = page.convert("L").reduce(self._scale)
-        small = small.rotate(angle, Image.Resampling.BILINEAR, expand=True, fillcolor="white")
-        tones = np.pad(np.asarray(small, np.int16), 1, "edge")
-        upright = abs(np.diff(tones[1:-1], axis=1)) > _EDGE
-        level = abs(np.diff(tones[:, 1:-1], axis=0)) > _EDGE
-        self._upright = (upright[:, 1:] | upright[:, :-1]).cumsum(0, np.int32)
-        self._level = level[1:] | level[:-1]
+        self._run = round(_WALL * self._em)
+        self._left, self._top, _, _ = Box(0, 0, *page.shape[::-1]).turned(-angle)
+        small = Image.fromarray(page).reduce(self._scale)
+        tones = np.asarray(small.rotate(angle, Image.Resampling.BILINEAR, expand=True, fillcolor="white"))
+        upright, self._level = _edges(tones.T).T, _edges(tones)
+        self._walls = np.flatnonzero(upright.sum(0, np.uint16) > _UNBROKEN * self._run)
+        self._upright = upright[:, self._walls].cumsum(0, np.int32)
+        self._crossed: dict[int, list[int]] = {}
+        self._spanned: dict[Extent, list[int]] = {}
+
+    def _walls_at(self, y: int) -> list[int]:
+        if y not in self._crossed:
+            run, last = self._run, len(self._level) - self._run - 1
+            tops = np.array([min(max(y - round(share * run), 0), last) for share in (0.2, 0.5, 0.8)])
+            lengths = (self._upright[tops + run] - self._upright[tops]).max(0)
+            self._crossed[y] = self._walls[lengths > _UNBROKEN * run].tolist()
+        return self._crossed[y]
+
+    def _floors_between(self, sides: Extent) -> list[int]:
+        if sides not in self._spanned:
+            lengths = self._level[:, slice(*sides)].sum(1, np.uint16)
+            self._spanned[sides] = np.flatnonzero(lengths / (sides[1] - sides[0]) > _UNBROKEN).tolist()
+        return self._spanned[sides]
 
     def around(self, x: int, y: int) -> Box | None:
-        scale, (height, width) = self._scale, self._upright.shape
-        x, y, run = (x - self._left) // scale, (y - self._top) // scale, round(_WALL * self._em)
-        if not (0 <= x < width and 0 <= y < height and 0 < run < height):
+        """The ruled cell that a point lies in."""
+        scale, (height, width) = self._scale, self._level.shape
+        x, y = (x - self._left) // scale, (y - self._top) // scale
+        if not (0 <= x < width and 0 <= y < height and 0 < self._run < height):
             return None
-        tops = np.clip([y - round(share * run) for share in (0.2, 0.5, 0.8)], 0, height - run - 1)
-        sides = _nearest((self._upright[tops + run] - self._upright[tops]).max(0) > _UNBROKEN * run, x)
+        sides = _nearest(self._walls_at(y), x)
         if not sides or sides[1] - sides[0] < self._em:
             return None
-        if not (ends := _nearest(self._level[:, slice(*sides)].mean(1) > _UNBROKEN, y)):
+        if not (ends := _nearest(self._floors_between(sides), y)):
             return None
         left, right = (side * scale + self._left for side in sides)
         top, bottom = (end * scale + self._top for end in ends)
         return Box(left, top, right, bottom)
 
 
-def ruled_tables(words: Sequence[Word], page: Image.Image) -> list[Table]:
-    """For words of one angle, from the top down."""
-    em = median(word.size for word in words)
-    rules, cells = _Rules(page, words[0].angle, em), list[Cell]()
+def unruled_part(page: NDArray[np.uint8]) -> Box | None:
+    """The box round all that a grey picture has, in any tone, besides level and upright rules, flat fills and specks.
+
+    Writing, drawings and codes have many corners close together.
+    """
+    rows, boxes = np.flatnonzero((page[1:] != page[:-1]).any(1)), []
+    for band in np.split(rows, np.flatnonzero(np.diff(rows // _SQUARE)) + 1):
+        steps = page[band + 1].astype(np.int16) - page[band]
+        corners = (steps[:, 1:] != steps[:, :-1]).sum(0, np.uint8)
+        squares = np.flatnonzero(np.bincount(np.arange(len(corners)) // _SQUARE, corners) > _MOST_CORNERS).tolist()
+        if squares:
+            top = int(band[0]) // _SQUARE
+            boxes.append(Box(*(side * _SQUARE for side in (squares[0], top, squares[-1] + 1, top + 1))))
+    return Box.around(boxes).grown(3 * _SQUARE).within(Box(0, 0, *page.shape[::-1])) if boxes else None
+
+
+def ruled_tables(words: Sequence[Word], page: Page) -> list[Table]:
+    """Find the tables with rules among words of one angle, from the top down."""
+    em, angle = median(word.size for word in words), words[0].angle
+    grey = np.asarray(page.convert("L")) if isinstance(page, Image.Image) else page
+    if not angle and not np.diff(grey[:: max(int(em), 1)]).any():  # a wall would cross one of these rows
+        return []
+    rules, cells = _Rules(grey, angle, em), list[Cell]()
     for word in sorted(words, key=lambda word: word.baseline):
         x, y = (word.box.left + word.box.right) // 2, word.baseline - word.size // 3
         own = (
@@ -120,9 +160,18 @@ def open_table(lines: Sequence[Line], first: int) -> Table:
     ]
 
 
-def _nearest(marks: np.ndarray, at: int) -> Extent | None:
-    before, after = np.flatnonzero(marks[:at]), np.flatnonzero(marks[at:])
-    return (int(before[-1]), at + int(after[0])) if len(before) and len(after) else None
+def _edges(tones: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """The pixels that differ from the one above or below."""
+    steps = np.maximum(tones[1:], tones[:-1]) - np.minimum(tones[1:], tones[:-1]) > _EDGE
+    edges = np.zeros_like(tones, bool)
+    edges[1:] = steps
+    edges[:-1] |= steps
+    return edges
+
+
+def _nearest(marks: Sequence[int], at: int) -> Extent | None:
+    n = bisect_left(marks, at)
+    return (marks[n - 1], marks[n]) if 0 < n < len(marks) else None
 
 
 def _rows(cells: Sequence[Cell], em: float) -> Iterator[list[Cell]]:

@@ -1,7 +1,7 @@
 """Sets a line of text in the system's fonts."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 from PIL import Image, ImageDraw, ImageFont
@@ -24,7 +24,9 @@ def can_print(text: str) -> bool:
 
 def lettering(text: str, size: int) -> Image.Image:
     """A mask. Letters that no font has are left out."""
-    runs = [(run, _font(run, size)) for run in _RUN.findall(" ".join(text.split())) if can_print(run)]
+    runs = [
+        (run, _font(bool(ETHIOPIC.match(run)), size)) for run in _RUN.findall(" ".join(text.split())) if can_print(run)
+    ]
     width = math.ceil(sum(font.getlength(run) for run, font in runs))
     mask = Image.new("L", (max(width, 1), math.ceil((ASCENT + _DESCENT) * size)))
     draw, x = ImageDraw.Draw(mask), 0.0
@@ -34,8 +36,9 @@ def lettering(text: str, size: int) -> Image.Image:
     return mask
 
 
-def _font(run: str, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    path = _first_found(_ETHIOPIC_FONTS if ETHIOPIC.match(run) else _LATIN_FONTS)
+@lru_cache(32)
+def _font(is_ethiopic: bool, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    path = _first_found(_ETHIOPIC_FONTS if is_ethiopic else _LATIN_FONTS)
     return (
         ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC) if path else ImageFont.load_default(size)
     )

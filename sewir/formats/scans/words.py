@@ -1,7 +1,7 @@
 """Words and where they stand, in pixels from the top left corner of a page's picture."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -47,6 +47,19 @@ class Box(NamedTuple):
 
     def within(self, other: "Box") -> "Box":
         return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def moved(self, x: int, y: int) -> "Box":
+        """The same box, further right and down."""
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def relative_to(self, other: "Box") -> "Box":
+        """The same box, measured from the top left corner of another."""
+        return self.moved(-other.left, -other.top)
+
+    def strips(self, height: int) -> Iterator["Box"]:
+        """Cut the box into strips of some height, from the top down."""
+        for top in range(self.top, self.bottom, height):
+            yield Box(self.left, top, self.right, min(top + height, self.bottom))
 
     def corners(self, angle: float = 0) -> list[tuple[float, float]]:
         left, top, right, bottom = self
