@@ -1,20 +1,24 @@
-"""Pages a second and peak memory for DOCX, text PDF and scans, at N and at 10 N pages.
+"""CPU time and peak memory for DOCX, text PDF and scans, at N and at 10 N pages.
 
-    python benchmarks/documents.py [--pages 100] [--scan-pages 3] [--formats docx pdf scan]
+    python benchmarks/documents.py [--pages 100] [--scan-pages 3] [--formats docx pdf scan] [--files FILE ...]
+                                   [--baseline PYTHON]
 
 The files are generated, with invented people: 24 lines of Amharic and English a page, and a name or a number in half
 of them. Each is released, with its check, by a process of its own, whose models are loaded before the clock starts.
-Needs python-docx, LibreOffice (for the PDFs) and Tesseract.
+CPU seconds include those of child processes such as Tesseract. `--baseline` names the Python of another installation
+of Sewir, which releases each file too. Needs python-docx, LibreOffice (for the PDFs) and Tesseract.
 """
 
 import argparse
 import json
+import os
 import random
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 FORMATS = ("docx", "pdf", "scan")
@@ -77,34 +81,58 @@ def peak_megabytes() -> float:
 
 
 def measure(path: Path) -> dict[str, float]:
+    """Release a file with the Sewir that this Python has installed."""
     from sewir import Anonymizer
 
     anonymizer = Anonymizer()
     anonymizer.anonymize("ለወ/ሮ አልማዝ ከበደ ይደውሉ። Please call Mrs Almaz Kebede.")
-    start = time.perf_counter()
-    result = anonymizer.anonymize_file(path, path.with_name(f"out{path.suffix}"))
-    return {"seconds": time.perf_counter() - start, "megabytes": peak_megabytes(), "hidden": len(result.edits)}
+    with tempfile.TemporaryDirectory() as folder:
+        start, used = time.perf_counter(), sum(os.times()[:4])
+        result = anonymizer.anonymize_file(path, Path(folder, f"out{path.suffix}"))
+        seconds, cpu = time.perf_counter() - start, sum(os.times()[:4]) - used
+    return {"seconds": seconds, "cpu": cpu, "megabytes": peak_megabytes(), "hidden": len(result.edits)}
+
+
+def measure_with(python: str, path: Path) -> dict[str, float]:
+    """Run `measure` in a new process of some Python."""
+    command = [python, __file__, "--measure", str(path)]
+    environment = {**os.environ, "ORT_DISABLE_TELEMETRY": "1"}  # older versions leave it on
+    return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, env=environment).stdout))
+
+
+def inputs(args: argparse.Namespace, folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each file to release, with the name of its row."""
+    for kind in args.formats:
+        fewest = args.scan_pages if kind == "scan" else args.pages
+        for pages in (fewest, 10 * fewest):
+            yield f"{kind}, {pages:,} pages", generate(kind, pages, folder)
+    yield from ((path.name, path) for path in args.files)
 
 
 def main() -> None:
+    """Print a table with a row for each file."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--pages", type=int, default=100, help="N, for DOCX and text PDF")
     parser.add_argument("--scan-pages", type=int, default=3, help="N, for scans")
-    parser.add_argument("--formats", nargs="+", choices=FORMATS, default=FORMATS)
+    parser.add_argument("--formats", nargs="*", choices=FORMATS, default=FORMATS)
+    parser.add_argument("--files", nargs="+", type=Path, default=[], help="your own files, to release as well")
+    parser.add_argument("--baseline", metavar="PYTHON", help="the Python of another installation, to compare with")
     parser.add_argument("--measure", type=Path, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.measure:
         print(json.dumps(measure(args.measure)))
         return
-    print("| format | pages | hidden | seconds | pages a second | peak MB |\n|---|---|---|---|---|---|")
+    headers = ["file", "hidden", "seconds", "CPU seconds", "peak MB"]
+    headers += ["baseline's CPU seconds", "baseline's peak MB", "share of its CPU time"] if args.baseline else []
+    print(f"| {' | '.join(headers)} |\n{'|---' * len(headers)}|")
     with tempfile.TemporaryDirectory() as folder:
-        for kind in args.formats:
-            fewest = args.scan_pages if kind == "scan" else args.pages
-            for pages in (fewest, 10 * fewest):
-                command = [sys.executable, __file__, "--measure", generate(kind, pages, Path(folder))]
-                one = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-                figures = f"{one['seconds']:.1f} | {pages / one['seconds']:.2f} | {one['megabytes']:.0f}"
-                print(f"| {kind} | {pages:,} | {one['hidden']:,} | {figures} |", flush=True)
+        for name, path in inputs(args, Path(folder)):
+            one = measure_with(sys.executable, path)
+            row = f"| {name} | {one['hidden']:,} | {one['seconds']:.1f} | {one['cpu']:.1f} | {one['megabytes']:.0f} |"
+            if args.baseline:
+                other = measure_with(args.baseline, path)
+                row += f" {other['cpu']:.1f} | {other['megabytes']:.0f} | {one['cpu'] / other['cpu']:.2f} |"
+            print(row, flush=True)
 
 
 if __name__ == "__main__":
