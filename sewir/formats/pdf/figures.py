@@ -20,7 +20,7 @@ _INTRICATE = 20  # segments: more than an ellipse or a rounded frame has
 _MANY = 100
 _MOST_STRIPS = 2000
 _PLACEHOLDER = "#ebebeb"
-_STRIP = 12 << 20  # bytes that are drawn at once
+_STRIP = 9 << 20  # bytes that are drawn at once: a page of A4 in grey
 
 
 class Figure(NamedTuple):

@@ -57,6 +57,13 @@ def pointer(handle: Handle) -> Any:
     return ctypes.cast(handle, raw.FPDF_PAGEOBJECT)
 
 
+def fills_of(handles: Sequence[Handle]) -> NDArray[np.uintc]:
+    """The colours that some objects are filled with, as rows of red, green, blue and alpha."""
+    fills = np.zeros((4, len(handles)), np.uintc)
+    call_each(raw.FPDFPageObj_GetFillColor, handles, *map(addresses, fills))
+    return fills
+
+
 class Canvas:
     """A page as a viewer shows it: cropped and turned."""
 
@@ -90,7 +97,10 @@ class Canvas:
         return pixels
 
     def has_colour(self, outside: Iterable[Box] = ()) -> bool:
-        """Whether a small preview shows any colour outside some boxes."""
+        """Whether any text is in colour, or a small preview shows colour outside some boxes."""
+        fills = fills_of(self.handles(raw.FPDF_PAGEOBJ_TEXT))
+        if (fills[:2] != fills[1:3]).any():
+            return True
         frame = Box(0, 0, *(math.ceil(side / _PREVIEW) for side in self.frame[2:]))
         pixels = self._render(frame, frame, 0, in_colour=True)
         for box in outside:

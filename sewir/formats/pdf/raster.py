@@ -17,7 +17,7 @@ _CELL = 16  # pixels, as in JPEG
 _GAP = 6  # cells
 _GREY = 12  # between channels
 _JPEG_QUALITY = 65
-_STEP = 4  # rows, of which one is searched for colour
+_GRID = 16  # pixels
 _STRIP = 8 * _CELL  # rows that fit the processor's cache
 
 
@@ -29,40 +29,47 @@ class Tile(NamedTuple):
 
 def tiles_of(page: Image.Image) -> Iterator[Tile]:
     """Cut a grey or RGB page into compressed images, in the order in which they are drawn."""
-    frame, black = Box(0, 0, *page.size), np.empty(page.size[::-1], bool)
-    is_shaded = np.zeros((math.ceil(page.height / _CELL), page.width), bool)
-    for box in frame.strips(_STRIP):
-        strip = page.crop(box)
-        grey = np.asarray(strip if strip.mode == "L" else strip.convert("L"))
-        np.less_equal(grey, _BLACK, out=black[box.slices])
-        own = (grey < _WHITE) ^ black[box.slices]
-        if strip.mode != "L":  # blue is as dark as black, and a pale tint as light as white
-            own[::_STEP] |= _is_tinted(strip)
-        if own.any():
-            cells = np.pad(own, ((0, -len(own) % _CELL), (0, 0))).reshape(-1, _CELL, page.width)
-            cells.any(1, out=is_shaded[box.top // _CELL :][: len(cells)])
-    shaded = list(_bands(is_shaded, frame))
+    frame, (black, shaded) = Box(0, 0, *page.size), _black_and_shaded(page)
     if sum(box.area for box in shaded) > 0.8 * frame.area:
         shaded = [frame]
     else:
         for box in shaded:
-            black[box.slices] = False
-        yield _fax(Image.fromarray(black))
+            black.paste(0, box)
+        yield _fax(black)
+    del black  # the JPEGs reuse its memory
     yield from (_jpeg(page.crop(box), box) for box in shaded)
+
+
+def _black_and_shaded(page: Image.Image) -> tuple[Image.Image, list[Box]]:
+    """A mask of what is black, and the bands that have more tones than black and white."""
+    frame, black = Box(0, 0, *page.size), Image.new("1", page.size)
+    is_shaded = np.zeros((math.ceil(page.height / _CELL), page.width), bool)
+    for box in frame.strips(_STRIP):
+        darkest, lightest = _extremes(page.crop(box))
+        is_black = lightest <= _BLACK
+        black.paste(Image.fromarray(is_black), box)
+        if (own := np.greater(darkest < _WHITE, is_black)).any():
+            cells = np.pad(own, ((0, -len(own) % _CELL), (0, 0))).reshape(-1, _CELL, page.width)
+            cells.any(1, out=is_shaded[box.top // _CELL :][: len(cells)])
+    return black, list(_bands(is_shaded, frame))
 
 
 def _extremes(picture: Image.Image) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     """Each pixel's darkest and lightest channel."""
-    bands = [np.asarray(band) for band in picture.split()]
-    return reduce(np.minimum, bands), reduce(np.maximum, bands)
+    if picture.mode == "RGB":
+        bands = [np.asarray(band) for band in (picture.split() if _has_colour(picture) else [picture.getchannel(1)])]
+        return reduce(np.minimum, bands), reduce(np.maximum, bands)
+    return (np.asarray(picture),) * 2
 
 
-def _is_tinted(strip: Image.Image) -> NDArray[np.bool_]:
-    """The pixels that are neither black nor white, in one row of each `_STEP`."""
-    darkest, lightest = _extremes(
-        strip.resize((strip.width, math.ceil(strip.height / _STEP)), Image.Resampling.NEAREST)
-    )
-    return (lightest > _BLACK) & (darkest < _WHITE)
+def _has_colour(picture: Image.Image) -> bool:
+    """Whether there is any colour on a grid of rows and columns, which even a hairline crosses."""
+    width, height = picture.size
+    for size in ((math.ceil(width / _GRID), height), (width, math.ceil(height / _GRID))):
+        red, green, blue = (band.tobytes() for band in picture.resize(size, Image.Resampling.NEAREST).split())
+        if not red == green == blue:
+            return True
+    return False
 
 
 def _bands(shaded: NDArray[np.bool_], frame: Box) -> Iterator[Box]:

@@ -3,12 +3,14 @@
 import re
 import struct
 from collections.abc import Iterable
+from functools import lru_cache
 
 from sewir.formats.scans.paint import Run
 from sewir.formats.scans.words import turned
 
 _EM, ADVANCE, ASCENT, DESCENT = 1000, 500, 800, -200
 _SPACE = 0.2  # ems
+_SHOW_SPACE = f"{100 * _SPACE * _EM / ADVANCE:.0f} Tz <0020> Tj"
 _BEYOND_TWO_BYTES = re.compile(r"[\ud800-\udfff\U00010000-\U0010ffff]")
 GLYPH_MAP = b"\0\1" * 0x10000
 
@@ -19,14 +21,20 @@ def text_operators(runs: Iterable[Run], height: int) -> str:
     for run in runs:
         if not (text := " ".join(run.text.split())):
             continue
-        (x, y), (cosine, sine) = turned(run.box.left, run.baseline, run.angle), turned(1, 0, run.angle)
+        x, y = turned(run.box.left, run.baseline, run.angle)
         stretch = 100 * max(run.box.width, 1) / (len(text) * run.size * ADVANCE / _EM)
         codes = _BEYOND_TWO_BYTES.sub("\ufffd", text).encode("utf-16-be").hex()
-        matrix = f"{cosine:.4f} {-sine:.4f} {sine:.4f} {cosine:.4f} {x:.1f} {height - y:.1f}"
+        matrix = f"{_rotation(run.angle)} {x:.1f} {height - y:.1f}"
         operators.append(f"/F {run.size} Tf {matrix} Tm {stretch:.1f} Tz <{codes}> Tj")
         if run.text.endswith(" "):
-            operators.append(f"{100 * _SPACE * _EM / ADVANCE:.0f} Tz <0020> Tj")
+            operators.append(_SHOW_SPACE)
     return "\n".join([*operators, "ET"])
+
+
+@lru_cache
+def _rotation(angle: float) -> str:
+    cosine, sine = turned(1, 0, angle)
+    return f"{cosine:.4f} {-sine:.4f} {sine:.4f} {cosine:.4f}"
 
 
 def unicode_map() -> bytes:

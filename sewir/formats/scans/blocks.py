@@ -123,17 +123,19 @@ def _prose(lines: Sequence[Line]) -> Block:
 
 
 def _block(lines: Sequence[Line], between: Callable[[Line, Line], str], slot: tuple[int, ...] = ()) -> Block:
-    texts: list[str] = []
-    places: list[tuple[int, ...]] = []
-    cell = 0
+    words = [word for line in lines for word in line]
+    texts, facts, cell = list[str](), list[tuple[int, ...]](), 0
     for above, line in pairwise([[], *lines]):
         gaps = [between(above, line) if above else "", *_gaps(line)]
         for n, (gap, word) in enumerate(zip(gaps, line, strict=True)):
             cell += n == 0 or gap == "\t"
             texts += [gap, word.text]
-            places += [(-1,) * (7 + len(slot))] * len(gap)
-            places += [(*box, word.baseline, word.size, *slot, cell) for box in word.boxes]
-    return Block("".join(texts), lines[0][0].angle, np.array(places, np.int32))
+            facts.append((word.baseline, word.size, *slot, cell))
+    lengths = list(map(len, texts))
+    places = np.full((sum(lengths), 7 + len(slot)), -1, np.int32)
+    is_in_word = np.repeat([False, True] * len(words), lengths)
+    places[is_in_word] = np.hstack([np.concatenate([word.boxes for word in words]), np.repeat(facts, lengths[1::2], 0)])
+    return Block("".join(texts), words[0].angle, places)
 
 
 def _gaps(line: Line) -> list[str]:

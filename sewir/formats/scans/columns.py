@@ -19,6 +19,7 @@ CELL_GAP = 3
 _TRIALS = 12
 _DEEPEST = 8
 _MOST_PLACES = 600
+_AT_ONCE = 1_000_000  # pairs of a place and a word
 
 
 def columns_of(words: Sequence[Word], depth: int = 0) -> Iterator[list[Line]]:
@@ -62,15 +63,24 @@ def _gutters(words: Sequence[Word], em: float) -> list[tuple[float, float, float
     lefts, rights, baselines = np.array([(word.box.left, word.box.right, word.baseline) for word in ordered]).T
     start, end, reach = lefts.min() + _PROSE_WIDTH * em, rights.max() - _PROSE_WIDTH * em, _BILINGUAL_GUTTER * em / 2
     found: dict[tuple[int, int, int], tuple[int, tuple[float, float, float]]] = {}
-    for x in np.arange(start, end, max(em / 6, (end - start) / _MOST_PLACES)):
-        crossed = baselines[(lefts < x + reach) & (rights > x - reach)]
-        tops, bottoms = np.append(-np.inf, crossed + em / 2), np.append(crossed - em / 2, np.inf)
-        firsts, lasts = np.searchsorted(baselines, tops, "right"), np.searchsorted(baselines, bottoms)
-        before = np.append(0, np.cumsum(lefts <= x))
-        on_left = before[lasts] - before[firsts]
-        weights = np.minimum(on_left, lasts - firsts - on_left)
-        if weights[n := weights.argmax()] >= _BILINGUAL_LINES * _PROSE_WORDS:
-            found[firsts[n], lasts[n], on_left[n]] = lasts[n] - firsts[n] + weights[n], (x, tops[n], bottoms[n])
+    # Above and below all words stands one that crosses every line.
+    tops, bottoms = (np.concatenate([[-np.inf], baselines + side * em / 2, [np.inf]]) for side in (1, -1))
+    firsts, lasts = np.searchsorted(baselines, tops, "right"), np.searchsorted(baselines, bottoms)
+    places = np.arange(start, end, max(em / 6, (end - start) / _MOST_PLACES))
+    for xs in np.array_split(places, len(places) * len(words) // _AT_ONCE + 1) if len(places) else ():
+        is_crossed = np.pad(
+            (lefts < xs[:, None] + reach) & (rights > xs[:, None] - reach), ((0, 0), (1, 1)), constant_values=True
+        )
+        before = np.pad(lefts <= xs[:, None], ((0, 0), (1, 0))).cumsum(1, np.int32)
+        lines, crossed = np.nonzero(is_crossed)
+        line, above, below = lines[:-1], crossed[:-1], crossed[1:]
+        on_left, both = before[line, lasts[below]] - before[line, firsts[above]], lasts[below] - firsts[above]
+        weights = np.where(both > 0, np.minimum(on_left, both - on_left), 0)
+        heaviest = np.maximum.reduceat(weights, np.flatnonzero(above == 0))[line]
+        chosen = np.flatnonzero((weights == heaviest) & (weights >= _BILINGUAL_LINES * _PROSE_WORDS))
+        for n in chosen[np.diff(line[chosen], prepend=-1) > 0].tolist():
+            gutter = xs[line[n]], tops[above[n]], bottoms[below[n]]
+            found[firsts[above[n]], lasts[below[n]], on_left[n]] = both[n] + weights[n], gutter
     return [gutter for _, gutter in sorted(found.values(), reverse=True)]
 
 

@@ -114,7 +114,7 @@ def ruled_tables(words: Sequence[Word], page: Page) -> list[Table]:
     """Find the tables with rules among words of one angle, from the top down."""
     em, angle = median(word.size for word in words), words[0].angle
     grey = np.asarray(page.convert("L")) if isinstance(page, Image.Image) else page
-    if not angle and not np.diff(grey[:: max(int(em), 1)]).any():  # a wall would cross one of these rows
+    if not angle and not _may_have_walls(grey, em):
         return []
     rules, cells = _Rules(grey, angle, em), list[Cell]()
     for word in sorted(words, key=lambda word: word.baseline):
@@ -158,6 +158,13 @@ def open_table(lines: Sequence[Line], first: int) -> Table:
         [Cell(Box(left, 0, right, 0), own) for left, right in columns if (own := _within(row, (left, right)))]
         for row in rows
     ]
+
+
+def _may_have_walls(page: NDArray[np.uint8], em: float) -> bool:
+    """Whether some of a page's rows cross upright edges that could be the two sides of a cell."""
+    rows = page[:: max(int(em / 3), 1)]
+    walls = np.flatnonzero((rows[:, 1:] != rows[:, :-1]).sum(0, np.uint16) > 1)
+    return bool(len(walls) and walls[-1] - walls[0] > em / 2)
 
 
 def _edges(tones: NDArray[np.uint8]) -> NDArray[np.bool_]:

@@ -3,7 +3,6 @@
 import math
 from functools import cache, lru_cache
 
-import regex
 from PIL import Image, ImageDraw, ImageFont
 
 from sewir.formats.scans.words import ETHIOPIC
@@ -15,7 +14,6 @@ _ETHIOPIC_FONTS = (
     *("NotoSansEthiopic[wght].ttf", "ebrima.ttf", "nyala.ttf", "Kefa.ttc", "KefaIII.ttf", "FreeSerif.ttf"),
 )
 _LATIN_FONTS = ("LiberationSerif-Regular.ttf", "times.ttf", "Times.ttc", "AbyssinicaSIL-Regular.ttf", "DejaVuSans.ttf")
-_RUN = regex.compile(r"\p{Ethiopic}+|\P{Ethiopic}+")
 
 
 def can_print(text: str) -> bool:
@@ -23,20 +21,27 @@ def can_print(text: str) -> bool:
 
 
 def lettering(text: str, size: int) -> Image.Image:
-    """A mask. Letters that no font has are left out."""
-    runs = [
-        (run, _font(bool(ETHIOPIC.match(run)), size)) for run in _RUN.findall(" ".join(text.split())) if can_print(run)
-    ]
-    width = math.ceil(sum(font.getlength(run) for run, font in runs))
-    mask = Image.new("L", (max(width, 1), math.ceil((ASCENT + _DESCENT) * size)))
-    draw, x = ImageDraw.Draw(mask), 0.0
-    for run, font in runs:
-        draw.text((x, ASCENT * size), run, 255, font, anchor="ls")
-        x += font.getlength(run)
+    """Set a line as a mask. Letters that no font has are left out."""
+    glyphs = [_glyph(letter, size) for letter in " ".join(text.split()) if can_print(letter)]
+    width = math.ceil(sum(advance for _, _, advance in glyphs))
+    mask, x = Image.new("L", (max(width, 1), math.ceil((ASCENT + _DESCENT) * size))), 0.0
+    for shape, (left, top), advance in glyphs:
+        mask.paste(255, (round(x) + left, round(ASCENT * size) + top), shape)
+        x += advance
     return mask
 
 
-@lru_cache(32)
+@lru_cache(512)
+def _glyph(letter: str, size: int) -> tuple[Image.Image, tuple[int, int], float]:
+    """A letter's mask, the place of the mask from the letter's origin, and its advance."""
+    font = _font(bool(ETHIOPIC.match(letter)), size)
+    left, top, right, bottom = map(int, font.getbbox(letter, anchor="ls"))
+    shape = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(shape).text((-left, -top), letter, 255, font, anchor="ls")
+    return shape, (left, top), font.getlength(letter)
+
+
+@lru_cache(16)
 def _font(is_ethiopic: bool, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     path = _first_found(_ETHIOPIC_FONTS if is_ethiopic else _LATIN_FONTS)
     return (

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+import numpy as np
 import regex
+from numpy.typing import NDArray
 
 ETHIOPIC = regex.compile(r"\p{Ethiopic}")
 
@@ -80,8 +82,8 @@ class Word:
     """Measured as if it stood upright: turning its boxes by `angle` gives their places on the page."""
 
     text: str = field(repr=False)
-    boxes: tuple[Box, ...]
-    """One for each character. Characters that can't be told apart share theirs."""
+    boxes: tuple[Box, ...] | NDArray[np.int64] = field(compare=False)
+    """One, or one row, for each character. Characters that can't be told apart share theirs."""
     box: Box
     baseline: int
     size: int

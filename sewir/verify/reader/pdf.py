@@ -23,8 +23,9 @@ _MACHINE_STREAMS = ("/FontFile", "/FontFile2", "/FontFile3", "/ToUnicode", "/CID
 _MACHINE_KEYS = frozenset(("/Producer", "/Creator", "/DA", "/DS", "/JS", "/Lang", "/ID", "/Registry", "/Ordering"))
 _LITERAL = rb"\(((?:[^()\\]++|\\.|\([^()]*+\))*+)\)"
 _OPERAND = re.compile(_LITERAL + rb"|<([fF][eE][fF]{2}[0-9a-fA-F\s]++)>|%([^\r\n]++)|(TJ|Tj|BDC|ET)", re.DOTALL)
+_MARKED_HEXADECIMAL = re.compile(rb"<[fF][eE][fF]{2}")
 _ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|\r?\n|(.))", re.DOTALL)
-_INLINE_IMAGE = re.compile(rb"(?<!\S)BI\s*/[^()]{0,500}?\sID\s.*?(?:\sEI(?=\s|$)|\Z)", re.DOTALL)
+_INLINE_IMAGE = re.compile(rb"BI(?<!\SBI)\s*/[^()]{0,500}?\sID\s.*?(?:\sEI(?=\s|$)|\Z)", re.DOTALL)
 
 
 def pdf_parts(stream: BinaryIO, place: str) -> Parts:
@@ -119,6 +120,8 @@ def _operands(content: bytes) -> Iterator[str]:
     shown: list[bytes] = []
     if not re.search(rb"\b(?:BT|BDC|cm|re|Do)\b", content) and (text := as_text(content)):
         yield text
+    if b"(" not in content and b"%" not in content and not _MARKED_HEXADECIMAL.search(content):
+        return
     for literal, hexadecimal, comment, operator in _OPERAND.findall(_INLINE_IMAGE.sub(b" ", content) + b" ET"):
         if hexadecimal:
             digits = b"".join(hexadecimal.split()).decode()

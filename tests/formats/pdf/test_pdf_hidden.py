@@ -20,6 +20,7 @@ HIDING = {
     "clipped": "0 0 1 1 re W n " + SECRET,
     "off the page": "1 0 0 1 900 0 cm " + SECRET,
     "behind other text": "q 1 g 1 0 0 1 0 60 cm " + SECRET + "Q",
+    "white on a page with colour": "1 0 0 rg 300 20 50 20 re f 0.95 g " + SECRET,
     "under a picture": SECRET + "130 0 0 40 10 80 cm /I0 Do",
 }
 
@@ -32,6 +33,11 @@ def test_what_the_page_does_not_show_leaves_no_trace(release, make, content, wit
     one, other = released(content), released(content.replace("secret", "public"))
     assert one.text == "The hearing was closed today."
     assert one.path.read_bytes() == other.path.read_bytes()
+
+
+def test_white_text_in_the_thick_outline_of_other_text_is_hidden(release, make, without_ocr):
+    white = "q 1 g " + make.line("secret", 117.5, 24, size=4) + "Q "
+    assert release(make.pdf(white + "1 Tr 14 w " + make.line("EEEE", 100, size=20))).text == "EEEE"
 
 
 def test_text_that_was_painted_out_and_retyped(release, make, without_ocr):

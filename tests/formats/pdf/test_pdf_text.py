@@ -136,3 +136,27 @@ def test_threads_give_the_same_bytes(tmp_path, make, without_ocr):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(anonymizer.anonymize_file, [source] * 4, targets))
     assert len({target.read_bytes() for target in targets}) == 1
+
+
+COLOURS = {
+    "text": ("0 0 1 rg BT /F 90 Tf 20 40 Td (I) Tj ET", (0, 0, 255)),
+    "dark rule": ("0 0 0.6 rg 20 69 200 2 re f", (0, 0, 153)),
+    "pale tint": ("1 1 0.85 rg 20 50 200 40 re f", (255, 255, 217)),
+    "grey": ("0.6 g 20 50 200 40 re f", (153, 153, 153)),
+}
+
+
+@pytest.mark.parametrize(("content", "colour"), COLOURS.values(), ids=COLOURS)
+def test_a_little_colour_at_the_foot_of_a_large_page_stays(release, make, content, colour, without_ocr):
+    released = release(make.pdf(make.line(make.SENTENCE, 800) + content, size=(595, 842)))
+    assert released.text.startswith("The witness Mrs [person 1] signed the statement.")
+    assert released.picture(288).getpixel((4 * 33, 4 * (842 - 70))) == pytest.approx(colour, abs=30)
+
+
+def test_a_name_drawn_as_small_squares_among_rules_is_read(release, make, with_ocr):
+    letters = make.picture("Please call Mr Dawit Alemu today.", size=(240, 60), dpi=200)
+    dots = [(x, y) for y in range(letters.height) for x in range(letters.width) if letters.getpixel((x, y)) < 128]
+    squares = "".join(f"{x} {letters.height - y} 1 1 re f " for x, y in dots)
+    rules = "10 10 380 180 re S 10 140 m 390 140 l S "
+    released = release(make.pdf(rules + make.line("The hearing was closed.") + "0.36 0 0 0.36 20 40 cm " + squares))
+    assert released.text == "The hearing was closed. Please call Mr [person 1] today."
