@@ -7,7 +7,7 @@ _NOBODY = re.compile(
     r"(?i)@|//|^[^a-z\x80-\U0010ffff]*$|\b(?:admin\w*|users?|owner|authors?|unknown|anonymous|guest|reviewer|staff|team"
     r"|office|support|info|no-?reply|recipients|customer|client|account|secretary|of|the|and|court|ministry|department"
     r"|bureau|agency|authority|bank|university|legal|federal|microsoft|windows|word|excel|python|apache|openpyxl|aspose"
-    r"|pc|hp|dell|lenovo|toshiba|acer|computer|laptop|desktop)\b"
+    r"|pc|hp|dell|lenovo|toshiba|acer|computer|laptop|desktop|mail|mailer|postmaster|system)\b"
     r"|ሚኒስቴር|ቢሮ|ባንክ|ጽ/ቤት|ፍርድ ቤት|ኤጀንሲ|ዩኒቨርሲቲ"
 )
 
