@@ -103,7 +103,7 @@ def _refuse_links(found: Sequence[tuple[str, Entry]], sources: Sequence[str], ta
 
 
 def _may_become(output: str, names: Counter[str], stems: Counter[str]) -> bool:
-    return output in names or (output.endswith(".txt") and _stem(output) in stems)
+    return output in names or (output.endswith((".txt", ".docx", ".xlsx", ".pptx")) and _stem(output) in stems)
 
 
 def _is_inside(location: str, folders: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from sewir.batch.folder_names import FolderNames
@@ -14,6 +14,7 @@ from sewir.batch.stores import Local, Store, store_at
 from sewir.batch.work import Done, Failed, Order, Task
 from sewir.batch.workers import Finished, Workers, finished
 from sewir.errors import ConfigurationError, InputError
+from sewir.formats.registry import written_name
 from sewir.release.report import without_values
 
 _COMMIT_EVERY = 0.5  # seconds
@@ -157,7 +158,8 @@ class Run:
 
     def _hashes(self, task: Task) -> tuple[str, str]:
         source = f"{task.entry.name}\0{task.entry.stamp}"
-        names_apart = task.shares_its_stem and bool(self._order.to)
+        name = PurePosixPath(task.entry.name).name
+        names_apart = task.shares_its_stem and bool(self._order.to or written_name(name) != name)
         return _hash(source), _hash(f"{source}\0{self._order.fingerprint}\0{_REVISION}{'+' * names_apart}")
 
 

@@ -17,6 +17,7 @@ from sewir.cli.summary import tell_unmatched
 from sewir.engine import Engine
 from sewir.errors import InputError, SewirError, VaultError
 from sewir.formats.files import refuse_overwriting
+from sewir.formats.registry import written_name
 from sewir.link.given import ValueId
 from sewir.link.matches import watched
 from sewir.release.mapping import Mapping
@@ -41,8 +42,13 @@ def anonymize_files(
     """One after another, in this process. Tells whether every file was released."""
     paths = [*sources, *settings]
     read, target = [0 if path == STDIN else path for path in paths], _target(sources, output, paths)
-    named = [target.path / one.name for one in sources] if isinstance(target, Folder) else [target] if target else []
-    refuse_overwriting(read, [] if to and isinstance(target, Folder) else named)
+    if isinstance(target, Folder):
+        named = [target.path / written_name(one.name) for one in sources]
+        refuse_overwriting(
+            read, [] if to else [target.path / one.name for one in sources if written_name(one.name) == one.name]
+        )
+    else:
+        refuse_overwriting(read, named := [target] if target else [])
     options = (
         watched(engine.pipeline.given(*given), matched := set[ValueId]()),
         engine.vault(vault, [*paths, *named, *(record.path for record in (report, mapping) if record)]),

@@ -97,7 +97,7 @@ def _audited(engine: Engine, rule: Anonymize, file: Opened, original: Opened | N
         return audit, None
     before, after = Layout(original.source.segments), Layout(file.source.segments)
     removed = [(edit.start, edit.end) for edit in rule(before).result.edits]
-    if file.kind is not original.kind:  # --to txt gives only what is shown
+    if file.kind.written is not original.kind.written:  # --to txt gives only what is shown
         removed += [before.span(index) for index, segment in enumerate(before.segments) if not segment.is_shown]
     pair = Pair(before.text, removed, after.text, engine.pipeline.placeholder, engine.router)
     new = {(one.type, one.value) for one in audit.remnants if one.cause == "new"}

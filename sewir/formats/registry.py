@@ -9,6 +9,7 @@ from typing import BinaryIO
 from sewir.errors import InputError
 from sewir.formats import kinds
 from sewir.formats.kinds import Kind
+from sewir.formats.libreoffice import Converted, converted
 from sewir.formats.source import Reading, Source
 
 MOST_BYTES = 2 << 30
@@ -19,6 +20,12 @@ _DEEPEST = 5  # files inside files
 
 def kind_named(file_name: str) -> Kind | None:
     return kinds.BY_SUFFIX.get(PurePath(file_name).suffix.lower())
+
+
+def written_name(file_name: str) -> str:
+    """Return the name with the suffix that a file so named is written with: a.docx for a.doc."""
+    kind = kind_named(file_name)
+    return PurePath(file_name).stem + kind.written.suffixes[0] if kind and kind.filter else file_name
 
 
 def kind_of(stream: BinaryIO, file_name: str, name: str, *, is_inner: bool = False) -> Kind:
@@ -56,8 +63,15 @@ def _content(stream: BinaryIO, named: Kind | None) -> Kind:
 def read_as(kind: Kind, stream: BinaryIO, reading: Reading) -> Source:
     """`stream` must be seekable. A format's libraries are imported when it is first met."""
     stream.seek(0)
+    if kind.filter:
+        return read_converted(kind, converted(kind, stream, reading), reading)
     source: Source = import_module(f"sewir.formats.{kind.module}").read(stream, reading)
     return source
+
+
+def read_converted(kind: Kind, stream: BinaryIO, reading: Reading) -> Source:
+    """Read what LibreOffice has made of a file of this kind."""
+    return Converted(kind, stream, read_as(kind.written, stream, reading))
 
 
 def open_source(stream: BinaryIO, file_name: str, reading: Reading) -> Source:

@@ -24,7 +24,7 @@ from sewir.verify.reader.files import extracts_of
 
 _WORD = re.compile(r"\w{2,}")
 _FULL_NAME = re.compile(r"[^\W\d]{3,}(?:\s[^\W\d]{3,})+")  # "A. Kebede" is no invention
-_UNREAD = re.compile(r"picture|object|attachment|signature|can't be read|unreadable")
+_UNREAD = re.compile(r"picture|object|sound or video|handwriting|attachment|signature|can't be read|unreadable")
 _NOBODY = re.compile(r"(?:[a-z_]+_[0-9]+|address)@invalid")  # a mail's header needs an address
 _PATCH = 200  # bytes; what stands in place of a removed picture is smaller
 
@@ -148,7 +148,7 @@ class Auditor:
             file.stream.seek(0)
             covered = covered_text(file.stream)
         else:
-            covered = blacked_out(file.stream, file.kind.suffixes[0])
+            covered = blacked_out(file.as_read, file.kind.written.suffixes[0])
         return [
             Remnant("covered", one.place, "text", one.text)
             for one in covered
@@ -162,6 +162,8 @@ def _remnant(cause: Cause, layout: Layout, edit: Edit) -> Remnant:
 
 def _extracts(file: Opened) -> Iterator[Extract]:
     yield from extracts_of(file.stream, file.kind.suffixes[0], "the file")
+    if file.kind.filter:
+        yield from extracts_of(file.as_read, file.kind.written.suffixes[0], "the file")
     if file.kind is kinds.PDF:
         from sewir.verify.reader.underneath import overdrawn_scans
 
@@ -170,8 +172,8 @@ def _extracts(file: Opened) -> Iterator[Extract]:
 
 def _unread(file: Opened) -> Iterator[Remnant]:
     has_pictures = True
-    if file.kind in (kinds.WORD, kinds.EXCEL):
-        with zipfile.ZipFile(file.stream) as archive:
+    if file.kind.written in kinds.OFFICE:
+        with zipfile.ZipFile(file.as_read) as archive:
             has_pictures = any("media/" in one.filename and one.file_size > _PATCH for one in archive.infolist())
     for note in file.source.notes:
         if note.action == "removed" and _UNREAD.search(note.what) and (has_pictures or note.what != "picture"):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sewir.formats.files import open_file, refuse_overwriting
+from sewir.formats.registry import written_name
 from sewir.release.names import Folder
 from sewir.release.release import Release, Target
 from sewir.release.report import Report
@@ -25,7 +26,7 @@ def release_path(
     source, outputs = inputs[0], [] if names_folder(target) else [Path(target)]
     refuse_overwriting(inputs, outputs)
     if report:
-        report.keep_apart_from(inputs, outputs or [Path(target, source.name)])
+        report.keep_apart_from(inputs, outputs or [Path(target, written_name(source.name))])
         if not outputs:
             report.keep_out_of(Path(target))
     place = outputs[0] if outputs else Folder(Path(target), inputs)

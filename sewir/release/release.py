@@ -13,6 +13,7 @@ from sewir.formats import kinds
 from sewir.formats.files import rewindable
 from sewir.formats.kinds import Kind
 from sewir.formats.layout import Layout
+from sewir.formats.libreoffice import Converted
 from sewir.formats.registry import kind_named, kind_of, open_inner, read_as
 from sewir.formats.source import Change, Reading, Source
 from sewir.formats.text import TextFile, decode
@@ -43,6 +44,11 @@ class Opened:
     file_name: str
     """Empty for standard input."""
     digest: str
+
+    @property
+    def as_read(self) -> BinaryIO:
+        """The file that was read: the input, or what LibreOffice has made of it."""
+        return self.source.stream if isinstance(self.source, Converted) else self.stream
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +115,7 @@ class Releaser:
                 stream.write(as_utf8(text))
 
         def check(stream: BinaryIO) -> None:
-            notes.extend(self._check(stream, file.kind, text, hidden))
+            notes.extend(self._check(stream, file.kind.written, text, hidden))
             digests.append(digest_of(stream))
             commit(source)
 
@@ -179,8 +185,8 @@ def is_text_wanted(kind: Kind, file_name: str, target: Target, to: str | None) -
     named = kind_named(target.name) if isinstance(target, Path) else None
     if target is None or named is kinds.TEXT:
         return True
-    written = kinds.TEXT if to else kind
-    if named and named is not written and (to or named is not kind_named(file_name)):
+    written = kinds.TEXT if to else kind.written
+    if named and named is not written and (to or named.filter or named is not kind_named(file_name)):
         other = "" if written is kinds.TEXT else ", or in .txt for its text alone"
         raise InputError(
             f"{target} is named as {named.what}, but the result is {written.what}: "
@@ -194,6 +200,12 @@ def name_for(file_name: str, target: Target) -> FileName:
     return FileName(target.name if isinstance(target, Path) else file_name)
 
 
+def written_suffix(kind: Kind, file_name: str) -> str:
+    """Return the suffix of an output in its own format: the input's, unless that names no format or a converted one."""
+    named = kind_named(file_name)
+    return FileName(file_name).suffix if named and not named.filter else kind.written.suffixes[0]
+
+
 def named(
     kind: Kind, file_name: str, target: Path | Folder | Memory, changes: list[Change], *, as_text: bool
 ) -> tuple[Path, str, list[Note]]:
@@ -202,8 +214,6 @@ def named(
     stem = name.stem_after(changes)
     if isinstance(target, Path):
         return target, stem + name.suffix, [NAME_KEPT] if changes else []
-    suffix = name.suffix
-    if kind is not kinds.TEXT and (as_text or not kind_named(file_name)):
-        suffix = ".txt" if as_text else kind.suffixes[0]
+    suffix = name.suffix if kind is kinds.TEXT else ".txt" if as_text else written_suffix(kind, file_name)
     path = target.claim((stem or "output") + suffix, file_name)
     return path, path.name, [Note("", RENAMED, f"changed to {path.name}")] if changes else []

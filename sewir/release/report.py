@@ -86,9 +86,10 @@ def entry_of(release: Release, *, with_values: bool) -> dict[str, Any]:
     result, layout, tally = release.result, release.layout, release.tally
     look_at = [(note.place, f"{note.what}: {note.action}") for note in result.notes if note.check]
     look_at += [(layout.place_at(flag.start), flag.reason) for flag in result.flags]
+    input_format = release.kind.suffixes[0][1:] if release.kind.filter else release.kind.module
     entry = {
         "status": "released",
-        "input": {"format": release.kind.module, "sha256": release.input_digest},
+        "input": {"format": input_format, "sha256": release.input_digest},
         "output": {
             "name": release.public_name or None,
             "format": release.kind.module if release.text is None else "text",

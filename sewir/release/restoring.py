@@ -9,7 +9,8 @@ from sewir.errors import InputError
 from sewir.formats import kinds
 from sewir.formats.files import open_file, refuse_overwriting, rewindable, write_whole
 from sewir.formats.layout import Layout
-from sewir.formats.registry import kind_of, open_inner, read_as
+from sewir.formats.libreoffice import Converted
+from sewir.formats.registry import kind_named, kind_of, open_inner, read_as
 from sewir.formats.source import Reading, Source
 from sewir.formats.text import TextFile
 from sewir.release.plain import plain_text
@@ -34,6 +35,8 @@ class Restored(NamedTuple):
     def write(self, target: Path) -> None:
         """A text file is saved as its original was. Only its owner can read what now holds the real names."""
         source, saved_as = self.source, self.undoing.saved_as
+        if isinstance(source, Converted) and kind_named(target.name) not in (source.kind, None):
+            raise InputError(f"the result is {source.kind.what}: end the name of {target} in {source.kind.suffixes[0]}")
         if isinstance(source, TextFile) and saved_as:
             source = replace(source, encoding=saved_as[0], mark=bytes.fromhex(saved_as[1]))
         write_whole(target, partial(source.write, self.undoing.changes), lambda draft: None, _OWNER_ONLY)

@@ -1,5 +1,6 @@
 """The first reading of a file. It is stored whole, so that no later model changes what a correction refers to."""
 
+import base64
 import io
 import re
 import secrets
@@ -12,11 +13,13 @@ from sewir.anonymizer import Anonymizer
 from sewir.decide.decisions import ELSEWHERE
 from sewir.decide.policy import own_types
 from sewir.detect.mention import Cover, Span
+from sewir.formats.kinds import EXCEL
 from sewir.formats.layout import Layout
 from sewir.formats.sheets import Paged, Sheet
 from sewir.formats.source import Segment
 from sewir.pipeline import Ruling
 from sewir.release.names import FileName
+from sewir.release.release import Opened
 from sewir.review.doubts import Doubt, doubts_of
 from sewir.review.seams import Seams
 from sewir.review.stored import Stored, StoredSheet
@@ -53,6 +56,8 @@ class Draft(Stored):
     anonymity: Anonymity | None
     secret: str
     """What pseudonyms are drawn from where there is no key."""
+    workbook: str = ""
+    """An .xls or .ods file as it was converted, in Base64. Another conversion would work out NOW() and RAND() anew."""
 
     @cached_property
     def layout(self) -> Layout:
@@ -78,7 +83,8 @@ def read_draft(
     subject: str | None = None,
 ) -> Draft:
     pipeline, releaser, name = anonymizer._pipeline, anonymizer._releaser, FileName(file_name)
-    source = releaser.open(io.BytesIO(data), file_name, FILE).source
+    file = releaser.open(io.BytesIO(data), file_name, FILE)
+    source = file.source
     has_name = name.may_tell(releaser.router)
     layout = Layout([*(source.segments or [Segment("")]), *[name.segment] * has_name])
     ruling = pipeline.rule(layout.text, pipeline.given(known, keep, subject), layout)
@@ -100,7 +106,15 @@ def read_draft(
         doubts=seams.placed(doubts_of(releaser.policy, case, findings, ruling.flags, source.notes)),
         anonymity=ruling.claim.anonymity() if ruling.claim else None,
         secret=secrets.token_hex(32),
+        workbook=_converted_workbook(file),
     )
+
+
+def _converted_workbook(file: Opened) -> str:
+    if not file.kind.filter or file.kind.written is not EXCEL:
+        return ""
+    file.as_read.seek(0)
+    return base64.b64encode(file.as_read.read()).decode()
 
 
 def whole(text: str) -> str:

@@ -1,5 +1,6 @@
 """A first reading with its corrections, and the result that they give."""
 
+import base64
 import hashlib
 import io
 from dataclasses import replace
@@ -13,13 +14,13 @@ from sewir.errors import InputError
 from sewir.formats import kinds
 from sewir.formats.image import ImageFile
 from sewir.formats.pdf.source import PdfFile
-from sewir.formats.registry import kind_named, kind_of
+from sewir.formats.registry import kind_of, read_converted
 from sewir.formats.sheets import Paged
 from sewir.formats.source import Change
 from sewir.release.memory import Memory
 from sewir.release.names import FileName
 from sewir.release.outcome import Outcome, changes_of, up_to
-from sewir.release.release import Opened, Release
+from sewir.release.release import Opened, Release, written_suffix
 from sewir.review.corrections import Correction, Hide, History
 from sewir.review.draft import FILE, Draft, whole
 from sewir.review.seams import seamless
@@ -103,7 +104,7 @@ class Review:
         if ([whole(one.text) for one in file.source.segments] or [""]) != [part.text for part in parts]:
             raise InputError("the file no longer reads as it did when the review began: begin the review anew")
         release = self.anonymizer._releaser.release(file, memory, lambda _: self._outcome)
-        suffix = FileName(self.draft.file_name).suffix if kind_named(self.draft.file_name) else file.kind.suffixes[0]
+        suffix = written_suffix(file.kind, self.draft.file_name)
         boxes = sorted(index for index, areas in self.state.blackouts.items() for _ in areas)
         notes = [Note(f"page {index + 1}", "box drawn by the reviewer", "blacked out") for index in boxes]
         notes.append(Note("", "review", f"{len(self.history.steps)} corrections"))
@@ -124,9 +125,12 @@ class Review:
 
     def _opened(self, data: bytes) -> Opened:
         releaser, stream, name = self.anonymizer._releaser, io.BytesIO(data), self.draft.file_name
-        if not self.draft.sheets:
+        if not self.draft.sheets and not self.draft.workbook:
             return releaser.open(stream, name, FILE)
         kind, reading = kind_of(stream, name, FILE), releaser.reading(FILE)
+        if workbook := base64.b64decode(self.draft.workbook):
+            converted = read_converted(kind, io.BytesIO(workbook), reading)
+            return Opened(converted, kind, stream, name, hashlib.sha256(data).hexdigest())
         source = (PdfFile if kind is kinds.PDF else ImageFile)(stream, reading, self.draft.pages)
         source.blackouts = self.state.blackouts
         return Opened(source, kind, stream, name, hashlib.sha256(data).hexdigest())

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from sewir.detect.mention import Span
 from sewir.detect.phrases import Occurrence, Phrases, phrase_key, word_key
+from sewir.formats.vocabulary import VOCABULARY
 from sewir.link.given import KNOWN, is_title
 from sewir.link.values import PHONE_DIGITS
 from sewir.route.document import Document
@@ -39,10 +40,14 @@ _SHORTEST_WORD, _SHORTEST_LATIN_WORD, _SHORTEST_NUMBER = 3, 4, 5
 _COMMONPLACE = (AGE, DATE_TIME, DEMOGRAPHIC, NRP, QUANTITY)
 _LOOSE = (PERSON, DATE_OF_BIRTH, LOCATION, ORGANIZATION, OTHER, UNKNOWN_SCRIPT)
 _PHONE_PREFIXES = ("", "0", "251", "00251")
+_GENERAL = (ORGANIZATION, OTHER, LOCATION)
+_LONGEST_ADDRESS = 200  # characters
 _BATCH = 200_000  # characters
 _BETWEEN = "\n?\n"  # no phrase runs over a sentence's end
 _BARE_NUMBER = re.compile(r"[-+.0-9eE]+|[-0-9]{10}T[0-9:.+Z-]+")
 _HYPHEN = re.compile(r"-(?<=[^\W\d]-)(?=[^\W\d])")  # or cv-almaz-kebede would be one word
+_SITE = re.compile(r"(?:https?://)?[\w.-]+/?")
+_RESOURCE_PATH = re.compile(r"""[^\s"'()?#]{1,500}\.(?:css|m?js|woff2?|ttf|otf|eot)\b""")
 _NO_LETTER = re.compile(r"[\W_]+")
 
 
@@ -94,7 +99,9 @@ class Hidden:
                 start, end = document.view.original_span(found.start, found.end)
                 extract, offset = batch[index := bisect_right(starts, start) - 1], starts[index]
                 if (form := found.value) and self._is_mention(form, found, document, extract):
-                    yield Trace(extract, start - offset, end - offset, form.edit)
+                    trace = Trace(extract, start - offset, end - offset, form.edit)
+                    if not _is_vocabulary(trace) and not _is_site_of_resource(trace):
+                        yield trace
 
     def _forms(self, value: str, edit: Edit) -> Iterator[_Form]:
         if edit.type in _COMMONPLACE:
@@ -149,6 +156,29 @@ def is_everyday(word: str, router: Router) -> bool:
         return False
     lexicon, word = pack.lexicon, word.lower()
     return any(word in words for words in (pack.networks.everyday, lexicon.titles_and_ranks, lexicon.months))
+
+
+def _is_vocabulary(trace: Trace) -> bool:
+    """Tell whether the letters are a part of a format's own address, as microsoft.com is in Word's schemas."""
+    text, start, end = trace.extract.text, trace.start, trace.end
+    for address in VOCABULARY.finditer(text, max(start - _LONGEST_ADDRESS, 0), end + _LONGEST_ADDRESS):
+        if address.start() <= start < address.end():
+            is_in_path = bool(address["site"]) and start >= address.end("site")
+            is_link = trace.extract.register == "prose" and start == address.start() and end >= address.end() - 1
+            return end <= address.end() + 1 and not is_link and not (is_in_path and trace.edit.type not in _GENERAL)
+    return False
+
+
+def _is_site_of_resource(trace: Trace) -> bool:
+    """Tell whether a hidden address is only the site of a script, a stylesheet or a font, which must load."""
+    text = trace.extract.text
+    if (
+        trace.edit.type != "URL"
+        or trace.extract.register != "markup"
+        or not _SITE.fullmatch(text, trace.start, trace.end)
+    ):
+        return False
+    return trace.extract.is_resource or bool(_RESOURCE_PATH.match(text, trace.end))
 
 
 def _is_long_enough(key: str) -> bool:

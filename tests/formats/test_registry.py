@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -7,7 +8,8 @@ from sewir import InputError
 from sewir.formats import registry
 from sewir.formats.registry import kind_of
 
-OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
+OLD = Path(__file__).parents[1] / "fixtures" / "documents" / "converted"
+DOC, XLS = (OLD / "letter.doc").read_bytes(), (OLD / "register.xls").read_bytes()
 MAIL = b"From: a@example.org\r\nMIME-Version: 1.0\r\nContent-Transfer-Encoding: base64\r\n\r\nQWxtYXo=\r\n"
 
 
@@ -18,6 +20,12 @@ def zipped(*names, content=""):
     return data.getvalue()
 
 
+def renamed(data, old, new):
+    """A compound file with another name for a stream."""
+    old, new = (f"{name}\0".encode("utf-16-le") for name in (old, new))
+    return data.replace(old.ljust(64, b"\0") + bytes([len(old)]), new.ljust(64, b"\0") + bytes([len(new)]))
+
+
 DOCX = zipped("[Content_Types].xml", "word/document.xml")
 
 
@@ -26,6 +34,11 @@ DOCX = zipped("[Content_Types].xml", "word/document.xml")
     [
         ("", DOCX, "word"),
         ("a.DOCX", DOCX, "word"),
+        ("a.doc", DOCX, "word"),
+        ("a.doc", b"{\\rtf1", "word"),
+        pytest.param("", XLS + "WordDocument".encode("utf-16-le"), "excel", id="a workbook with a Word file in it"),
+        ("", zipped("mimetype", "content.xml", content="opendocument.spreadsheet"), "excel"),
+        ("", zipped("[Content_Types].xml", "ppt/presentation.xml"), "powerpoint"),
         ("a.bin", zipped("[Content_Types].xml", "xl/workbook.xml"), "excel"),
         ("decision 12.03.2016", b"%PDF-1.7", "pdf"),
         ("a.pdf", b"junk\n%PDF-1.7", "pdf"),
@@ -53,23 +66,20 @@ def test_the_suffix_or_else_the_content_tells(file_name, data, module):
     [
         ("a.docx", b"%PDF-1.7", "is a PDF.*rename it to .pdf"),
         ("a.xlsx", DOCX, "rename it to .docx"),
-        ("a.doc", DOCX, "rename it to .docx"),
         ("a.xls", b"<html><table>", "rename it to .html"),
         ("a.txt", MAIL, "rename it to .eml"),
         ("a.pdf", b"Not found", "get a whole copy"),
         ("a.docx", DOCX[:-30], "cut short"),
         ("a.docx", b"", "is empty"),
-        ("a.doc", OLE + "WordDocument".encode("utf-16-le"), "old Word.*save it as .docx"),
-        ("a.xlsx", OLE + "Workbook".encode("utf-16-le"), "old Excel.*save it as .xlsx"),
-        ("a.docx", OLE + "EncryptedPackage".encode("utf-16-le"), "encrypted.*password"),
-        ("a.doc", b"{\\rtf1", "RTF.*save it as .docx"),
-        ("a.odt", zipped("mimetype", "content.xml"), "OpenDocument text"),
-        ("a", zipped("mimetype", "content.xml", content="opendocument.spreadsheet"), "save it as .xlsx"),
-        ("a.pptx", zipped("[Content_Types].xml", "ppt/presentation.xml"), "export it as PDF"),
+        ("a.xlsx", DOC, "old Word.*rename it to .doc"),
+        ("a.doc", DOC[:1000], "old or damaged"),
+        ("a.docx", renamed(DOC, "WordDocument", "EncryptedPackage"), "encrypted.*password"),
+        ("a", zipped("mimetype", "content.xml", content="opendocument.graphics"), "export it as PDF"),
         ("a.docx", zipped("a.docx"), "unpack it"),
         ("a.xml", b'<?xml version="1.0"?><w:wordDocument xmlns:w="w"/>', "saved as XML"),
         ("a.gif", b"GIF89a", "PNG or JPEG"),
     ],
+    ids=lambda value: "" if isinstance(value, bytes) else None,
 )
 def test_what_cannot_be_read_is_refused_with_advice(file_name, data, advice):
     with pytest.raises(InputError, match=advice):

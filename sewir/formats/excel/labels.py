@@ -10,6 +10,7 @@ from sewir.formats.office import xml
 from sewir.formats.office.texts import Texts, spread
 from sewir.formats.office.xml import Element, local
 from sewir.formats.source import Change, Segment, changed
+from sewir.formats.vocabulary import VOCABULARY
 
 _READ_ELSEWHERE = {f"{MAIN}sheetData", f"{MAIN}fonts"}
 _FORMULA_TAGS = {"f", "formula", "formula1", "formula2", "definedName", "calculatedColumnFormula", "totalsRowFormula"}
@@ -99,6 +100,8 @@ class Labels:
             return
         is_claimed = (name == "name" and tag in _NAMED_ELSEWHERE) or (name == "v" and tag in ("s", "n", "d"))
         if is_claimed or local(name) in _MACHINE_ATTRIBUTES or _AUTOMATIC.fullmatch(value) or value in ("0", "1"):
+            return
+        if VOCABULARY.fullmatch(value) and tag not in _WITH_VALUES:
             return
         is_text = _TEXT_ATTRIBUTES.fullmatch(name) or (name == "val" and tag in _WITH_VALUES) or _WORDS.search(value)
         if is_text and tag not in ("name", "rFont"):  # of a font

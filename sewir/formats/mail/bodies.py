@@ -13,6 +13,18 @@ _ENCODED = re.compile(
     r"|begin [0-7]{3} .*+\n(?:[> ]*+[ -`]{1,62}+\r?\n)++(?:[> ]*+end)?"
     r"|(?:[A-Za-z0-9+/]{60,}+\r?\n[> ]*+){2,}+(?:[A-Za-z0-9+/=]++(?=\r?$))?)"
 )
+_BLANK_LINE = re.compile(r"(?<=\n)(?=[> ]*+\r?\n)")
+_MESSAGE_ID = re.compile(r"(?im)^[> ]*+Message-ID:\s++(?:<|&lt;)\S+@")
+_TECHNICAL_HEADER = re.compile(
+    r"(?im)^[> ]*+(?:Received(?:-SPF)?|Message-ID|In-Reply-To|References|Thread-Index|Authentication-Results"
+    r"|(?:DKIM|ARC|X)-[\w-]++):(?:[^\n<]|<(?!/|br\b)|\n[ \t])*+\n?"
+)
+
+
+def without_technical_headers(text: str) -> str:
+    """Return a body without the servers' lines of a message that it quotes whole, as many bounces do."""
+    blocks = _BLANK_LINE.split(text)
+    return "".join(_TECHNICAL_HEADER.sub("", block) if _MESSAGE_ID.search(block) else block for block in blocks)
 
 
 def add_plain(draft: Draft, *, is_flowed: bool, drops_space: bool) -> None:

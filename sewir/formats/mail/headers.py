@@ -24,9 +24,7 @@ _SETTINGS = {
     "sensitivity": r"personal|private|company-confidential",
     "content-language": r"[a-z]{2}(?:-[a-z]{2})?",
 }
-_DATE = re.compile(
-    r"(?:[A-Z][a-z]{2}, *)?\d\d? [A-Z][a-z]{2} \d{2,4} [\d:]{4,8}(?: [+-]\d{4}| [A-Z]{2,3}\b)?", re.ASCII
-)
+DATE = re.compile(r"(?:[A-Z][a-z]{2}, *)?\d\d? [A-Z][a-z]{2} \d{2,4} [\d:]{4,8}(?: [+-]\d{4}| [A-Z]{2,3}\b)?", re.ASCII)
 _ENCODED_WORD = r"=\?[^?\s]++\?[bBqQ]\?[^?]*+\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*+{_ENCODED_WORD})*+")
 _ADDRESS = re.compile(r"[\w.+'=-]+@[\w.-]+", re.ASCII)
@@ -49,8 +47,8 @@ class Headers:
             contents.note(place, "technical headers", "removed")
 
     def written(self, changes: Changes) -> bytes:
-        lines = [f"{name}: {text}\n" for name, value in self._values if (text := value(changes))]
-        return "".join([*lines, "MIME-Version: 1.0\n"]).encode()
+        """Return the lines of the headers that stay."""
+        return "".join(f"{name}: {text}\n" for name, value in self._values if (text := value(changes))).encode()
 
     def _read(self, name: str, value: str) -> _Value | None:
         if name in _ADDRESSES:
@@ -59,7 +57,7 @@ class Headers:
         if name in _TEXTS:
             index = self._offer(text := decoded(value, self._message))
             return lambda changes: _encoded(changed(text, changes[index]), name)
-        if name == "date" and (date := _DATE.match(value)):
+        if name == "date" and (date := DATE.match(value)):
             index = self._offer(date[0])
             return lambda changes: "" if changes[index] else date[0]
         return (lambda _: value) if name in _SETTINGS and re.fullmatch(_SETTINGS[name], value, re.I | re.A) else None

@@ -94,6 +94,11 @@ class Part:
             raise self.damaged("it ends before its last part does")
         return [piece.removeprefix(b"\r")[1:] for piece in pieces[2 : 2 * pieces[1::2].index(b"--") + 1 : 2]]
 
+    def is_cut_short(self) -> bool:
+        """Tell whether a message of several parts ends before its last."""
+        boundary = self.parameter("boundary").encode()
+        return self.headers.get_content_maintype() == "multipart" and b"--%s--" % boundary not in self.body
+
     def damaged(self, cause: str) -> InputError:
         return InputError(f"{self.file} is damaged or cut short ({cause}): save it again from the mail program")
 

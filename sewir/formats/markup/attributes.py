@@ -24,6 +24,7 @@ _FOR_THE_MACHINE = re.compile(
 )
 _NAMES = re.compile(r"id|class|name|for|form|list|headers|slot|aria-(?:labelledby|describedby|controls|owns)|[ov]:s\w+")
 _LINKS = re.compile(r"(?:\w+:)?href|(?:low|original)?src|(?:form)?action|poster|background|cite|data|longdesc|usemap")
+_FRAGMENT = re.compile(r"#[^\W\d][\w-]*")
 _COPIES = ("o:gfxdata", "sdval", "sdnum", "x:num", "x:str", "x:fmla", "data-sheets-value", "data-sheets-formula")
 """Office programs repeat a shape or a cell in these, in a form of their own."""
 _SETTINGS = re.compile(
@@ -68,6 +69,8 @@ def _add_attribute(draft: Draft, tag: str, name: str, value: Excerpt, others: di
         code.add_script(draft, value.part(11, len(value.text)))
     elif name == "srcdoc":
         elements.add_html(draft, value, is_shown=True)
+    elif tag not in ("a", "area") and links.is_vocabulary(value.text):  # what a reader can follow is a link
+        draft.add_code(value)
     elif name.startswith("xmlns") or _LINKS.fullmatch(name):
         is_needed = tag == "script" or re.search(r"(?i)stylesheet|preload|preconnect", others.get("rel", ""))
         links.add_link(draft, value, must_work=bool(is_needed) or name.startswith("xmlns"))
@@ -84,8 +87,10 @@ def _add_attribute(draft: Draft, tag: str, name: str, value: Excerpt, others: di
             draft.add_code(value, lone_names=value.text.startswith("url(#"))
         else:
             draft.add_text(value)
-    elif _NAMES.fullmatch(name) and not re.search(r"@\w+\.|^[A-Z][a-z]+ [A-Z]", value.text):
+    elif _NAMES.fullmatch(name):
         draft.add_names(value)
+    elif name.startswith("data-") and _FRAGMENT.fullmatch(value.text):
+        links.add_link(draft, value)
     else:
         header = others.get("name") if name == "value" else name[5:] if name.startswith("data-") else None
         values.add_value(draft, value, draft.column(header) if header else None)

@@ -69,7 +69,8 @@ def add_style(draft: Draft, style: Excerpt) -> None:
         elif url := token["url"]:
             quoted = int(url[0] in "\"'")
             link = _style_string(style, token.start("url") + quoted, token.end("url") - quoted, is_link=True)
-            links.add_link(draft, link, must_work=bool(token["import"]) or links.is_resource(link.text))
+            is_needed = bool(token["import"]) or links.is_resource(link.text) or links.is_vocabulary(link.text)
+            links.add_link(draft, link, must_work=is_needed)
         elif token["string"] and token["import"]:
             links.add_link(draft, _style_string(style, *token.span("string"), is_link=True), must_work=True)
         elif token["string"]:

@@ -3,15 +3,29 @@
 import io
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from sewir.errors import InputError
+from sewir.formats.kinds import OFFICE, Kind
+from sewir.formats.libreoffice import Converted
 from sewir.formats.pictures import readable_as, without_metadata
 from sewir.formats.source import Changes, Reading, Segment, Source, within
 from sewir.values import Note
 
-Enclosure = Callable[[Changes], bytes]
-
 _OTHER_PICTURES = (b"GIF87a", b"GIF89a")
+
+
+class Enclosure(NamedTuple):
+    """What is written for a file inside another."""
+
+    written: Callable[[Changes], bytes]
+    converted: Kind | None = None
+    """The kind that LibreOffice has converted it to."""
+
+    @property
+    def media_type(self) -> str:
+        """The new one of a converted file, and else empty."""
+        return OFFICE[self.converted] if self.converted else ""
 
 
 class Contents:
@@ -54,7 +68,7 @@ class Contents:
 
     def unread(self, data: bytes, place: str, what: str, *, keep: bool) -> Enclosure | None:
         self.note(place, what, "kept" if keep else "removed", check=keep)
-        return (lambda _: data) if keep else None
+        return Enclosure(lambda _: data) if keep else None
 
     def _open(self, data: bytes, suffix: str, place: str) -> Enclosure | None:
         try:
@@ -70,4 +84,4 @@ class Contents:
             source.write(changes[first:last], stream := io.BytesIO())
             return stream.getvalue()
 
-        return written
+        return Enclosure(written, source.kind if isinstance(source, Converted) else None)

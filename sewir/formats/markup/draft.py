@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import BinaryIO
 
 from sewir.errors import InputError
@@ -19,8 +19,10 @@ _DEEPEST = 12  # notations inside notations
 _LINE_END = re.compile(r"\r\n?|\n")
 _WORTH_READING = re.compile(
     r"(?i)(?<![a-z])(?:author|user|member|staff|profile|person|people|team|tag)s?[-_/]([a-z]{4,20}+(?:[-_][a-z]{4,20}+){1,2})"
-    r"|([^\x00-\x7f]++(?:[-_ ][^\x00-\x7f]++)*+|(?<![0-9a-z])[0-9]{9,16}(?![0-9a-z]))"
+    r"|((?-i:[A-Z][a-z]{2,20}+(?:[ _][A-Z][a-z]{2,20}+){1,2})"
+    r"|[^\x00-\x7f]++(?:[-_ ][^\x00-\x7f]++)*+|(?<![0-9a-z])[0-9]{9,16}(?![0-9a-z]))"
 )
+_WRITTEN_OUT = re.compile(r"@\w+\.|^[A-Z][a-z]+ [A-Z]")
 
 Rule = Callable[[Changes], Iterable[Splice]]
 Writer = Callable[[Sequence[Change]], Iterable[Splice]]
@@ -65,10 +67,13 @@ class Draft:
             self._read.append((index, bare, writer))
 
     def add_names(self, excerpt: Excerpt) -> None:
-        """Ids, classes and folders, whose every use the echoes rename alike.
+        """Add ids, classes, anchors or folders. Every use of one is renamed alike, so links keep their targets.
 
         The models would take many for persons ("jumbotron"), so they read only such as `author-abebe-kebede`.
         """
+        if _WRITTEN_OUT.search(excerpt.text):
+            self.add_text(excerpt, writer=partial(_as_identifiers, excerpt))
+            return
         for match in _WORTH_READING.finditer(excerpt.text):
             words = " ".join(WORD.findall(match[1] or match[2]))
             self.contents.offer(Segment(words, self.place(excerpt), is_shown=False))
@@ -98,6 +103,11 @@ class Draft:
     @cached_property
     def _line_starts(self) -> list[int]:
         return [match.end() for match in _LINE_END.finditer(self.whole.text)]
+
+
+def _as_identifiers(excerpt: Excerpt, changes: Sequence[Change]) -> Iterator[Splice]:
+    for change in changes:
+        yield from excerpt.splices(change.start, change.end, change.token.strip("[]").lower())
 
 
 @dataclass(frozen=True, slots=True)

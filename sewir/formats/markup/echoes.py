@@ -1,7 +1,8 @@
 """Finds what was hidden in the text again in ids, selectors and code, which the models can't read."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, permutations
 
 import regex
 
@@ -14,6 +15,9 @@ _MOST_WORDS = 12
 _WIDEST_GAP = 2
 _SHORTEST_NAME = 3
 _SHORTEST_VALUE = 7
+_SHORTEST_JOINED = 5  # or Tom Able would be in every "table"
+_MOST_NAMES = 4
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"})
 
 
 class Echoes:
@@ -38,10 +42,14 @@ class Echoes:
             index = last + 1
 
     def _learn(self, value: str, token: str) -> None:
-        words = [word.lower() for word in WORD.findall(value)]
+        for spelling in dict.fromkeys((value, _unaccented(value), _unaccented(value.translate(_UMLAUTS)))):
+            self._learn_words([word.lower() for word in WORD.findall(spelling)], token)
+
+    def _learn_words(self, words: list[str], token: str) -> None:
         if token.startswith(PERSON):
-            for word in (word for word in words if len(word) >= _SHORTEST_NAME and word.isalpha()):
-                self._names.setdefault(word, token)
+            names = [word for word in words if len(word) >= _SHORTEST_NAME and word.isalpha()]
+            for name in (*names, *_accounts(words[:_MOST_NAMES])):
+                self._names.setdefault(name, token)
         key = "".join(words)
         if len(key) >= _SHORTEST_VALUE and len(words) <= _MOST_WORDS and (len(words) > 1 or key.isdigit()):
             self._values.setdefault(key, token)
@@ -57,3 +65,14 @@ class Echoes:
             if key in self._values:
                 found = index, self._values[key]
         return found
+
+
+def _unaccented(text: str) -> str:
+    return text if text.isascii() else regex.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+
+
+def _accounts(words: Sequence[str]) -> Iterator[str]:
+    """Yield the ways in which an account joins two of a person's names: akebede, kebedea, kebedealmaz."""
+    for name, other in permutations(words, 2):
+        if len(name) >= _SHORTEST_JOINED and name.isascii():
+            yield from (other[0] + name, name + other[0], other + name, name + other)

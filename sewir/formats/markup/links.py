@@ -7,8 +7,10 @@ import re
 from functools import partial
 from urllib.parse import quote, unquote, unquote_to_bytes
 
+from sewir.formats.kinds import OFFICE
 from sewir.formats.markup.draft import Draft
 from sewir.formats.markup.excerpt import Excerpt
+from sewir.formats.vocabulary import VOCABULARY
 from sewir.values import PHONE_NUMBER
 
 _PERCENT = re.compile(r"(?i)%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}|%[0-9a-f]{2}")
@@ -16,20 +18,13 @@ _ABSOLUTE = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|//|\\\\|www\.")
 _PERSONAL = re.compile(r"(?i)(?:(mailto)|tel|sms|fax|callto):([^?]*)")
 _QUERY_VALUE = re.compile(r"(?:([^=&?]*)=)?([^&?]+)")
 _BETWEEN_WORDS = re.compile(r"_|(?<![0-9])-|-(?![0-9])|\+(?![0-9])|(?<=[a-z])(?=[A-Z][a-z])")
+_ANCHOR = re.compile(r"[\w .:-]+")
+_DENSITY = re.compile(r"@[1-4]x\.[a-z]{3,4}$")  # logo@2x.png is no e-mail address
 _DATA = re.compile(r"(?is)data:([a-z0-9.+/-]*+)([^,]*+),(.*)")
-_VOCABULARY = re.compile(
-    r"(?i)https?://(?:www\.)?(?:w3\.org|schema\.org|json-schema\.org|purl\.org|ogp\.me|xmlns\.com|ns\.adobe\.com"
-    r"|schemas\.(?:microsoft\.com|openxmlformats\.org))(?:[/#][\w/#.-]*)?|urn:schemas-microsoft-com:[\w:]+"
-)
 _RESOURCE = re.compile(r"(?i)[^\s?#]+\.(?:css|m?js|woff2?|ttf|otf|eot)(?:[?#]\S*)?")
 _BLANK_PICTURE = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAICRAEAOw=="
 _MEDIA_TYPES = mimetypes.MimeTypes()
-_OFFICE = "application/vnd.openxmlformats-officedocument."
-_SUFFIXES = {
-    f"{_OFFICE}wordprocessingml.document": ".docx",
-    f"{_OFFICE}spreadsheetml.sheet": ".xlsx",
-    "text/markdown": ".md",
-}
+_SUFFIXES = {media_type: kind.suffixes[0] for kind, media_type in OFFICE.items()} | {"text/markdown": ".md"}
 
 
 def suffix_of(media_type: str) -> str:
@@ -43,7 +38,8 @@ def spaced(excerpt: Excerpt) -> Excerpt:
 
 
 def is_vocabulary(text: str) -> bool:
-    return bool(_VOCABULARY.fullmatch(text))
+    """Tell whether a value is an address or a media type by which a format names its own parts."""
+    return bool(VOCABULARY.fullmatch(text))
 
 
 def is_resource(text: str) -> bool:
@@ -62,19 +58,24 @@ def add_link(draft: Draft, excerpt: Excerpt, *, must_work: bool = False) -> None
         draft.add_text(link.part(*personal.span(2)), type=None if personal[1] else PHONE_NUMBER)
         _add_query(draft, link, personal.end())
     elif text.startswith(("#", "cid:")):
-        draft.add_names(link)
-    elif is_vocabulary(text) or text == "about:blank":
+        draft.add_names(link.part(int(text[0] == "#"), len(text)))
+    elif text == "about:blank":
         draft.add_code(link)
     elif _ABSOLUTE.match(text) and (not must_work or text.lower().startswith("file:") or "@" in _host(text)):
         draft.add_text(link, type="URL")
     else:
-        path = link.part(0, len(text.partition("?")[0]))
+        address, _, fragment = text.partition("#")
+        if _ANCHOR.fullmatch(fragment):
+            draft.add_names(link.part(len(address) + 1, len(text)))
+            link = link.part(0, len(address))
+        path = link.part(0, len(link.text.partition("?")[0]))
         if must_work:
             draft.add_code(path, lone_names=True)
         else:
             last = path.text.rstrip("/").rfind("/") + 1
             draft.add_names(path.part(0, last))
-            draft.add_text(spaced(path.part(last, len(path.text))))
+            density = _DENSITY.search(path.text, last)
+            draft.add_text(spaced(path.part(last, density.start() if density else len(path.text))))
         _add_query(draft, link, len(path.text), only_telling=must_work)
 
 
@@ -96,8 +97,8 @@ def add_data(draft: Draft, excerpt: Excerpt) -> None:
         draft.replace(excerpt, _BLANK_PICTURE if media_type.startswith("image/") else "data:," if header else "")
         return
     charset = ";charset=utf-8" if header and "utf-8" in header[2].lower() else ""
-    start = f"data:{media_type}{charset};base64," if header else ""
-    draft.add_rule(lambda changes: excerpt.replaced(start + base64.b64encode(enclosure(changes)).decode()))
+    start = f"data:{enclosure.media_type or media_type}{charset};base64," if header else ""
+    draft.add_rule(lambda changes: excerpt.replaced(start + base64.b64encode(enclosure.written(changes)).decode()))
 
 
 def _host(address: str) -> str:

@@ -7,12 +7,12 @@ from typing import BinaryIO
 from urllib.parse import unquote
 
 from sewir.errors import InputError
+from sewir.formats import compound
 
 MOST_PARTS = 20_000
 MOST_BYTES = 1024 << 20
 MOST_XML_BYTES = 256 << 20
 
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
 
 
@@ -24,9 +24,9 @@ class Archive:
         self._bytes = self._xml = 0
         stream.seek(0)
         start = stream.read(4)
-        if start == _OLD_OFFICE:
+        if start == compound.SIGNATURE:
             raise InputError(
-                f"{name} is encrypted or an old Office file: remove its password and save it as .docx or .xlsx"
+                f"{name} is encrypted or an old Office file: remove its password and save it as .docx, .xlsx or .pptx"
             )
         if not start.startswith(b"PK"):
             raise InputError(f"{name} is no Office file, whatever its name says: give it the suffix of its format")
@@ -50,6 +50,10 @@ class Archive:
     @property
     def size(self) -> int:
         return sum(entry.file_size for entry in self._entries.values())
+
+    def name_of(self, key: str) -> str:
+        """Return an entry's name as the archive spells it."""
+        return self._entries[key].filename
 
     def count(self, size: int) -> None:
         self._bytes += size

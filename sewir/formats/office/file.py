@@ -1,16 +1,19 @@
-"""A Word or Excel file as a source. Only the kinds of part that somebody reads are written again."""
+"""A Word, Excel or PowerPoint file as a source. Only the kinds of part that somebody reads are written again."""
 
+import re
 from collections.abc import Set
 from functools import partial
 from typing import BinaryIO
 
+from sewir.formats.kinds import EXCEL, OFFICE, POWERPOINT, WORD
 from sewir.formats.office import drawings, objects, properties
-from sewir.formats.office.old_fonts import convert_old_fonts
+from sewir.formats.office.old_fonts import convert_old_fonts, theme_fonts
 from sewir.formats.office.package import Package
 from sewir.formats.office.part import Part, Relationship
 from sewir.formats.office.pictures import read_pictures
 from sewir.formats.office.texts import Texts
-from sewir.formats.source import Changes, Reading, Segment
+from sewir.formats.office.xml import DRAWING
+from sewir.formats.source import Changes, Reading, Segment, within
 from sewir.values import Note
 
 _BINARY = objects.KINDS | {"image"}
@@ -18,7 +21,7 @@ _SHARED = properties.KINDS | drawings.KINDS | _BINARY | {"officedocument"}
 _REMOVED = {
     "thumbnail": "thumbnail",
     "customproperties": "custom properties",
-    "customxml": "custom XML or ink",
+    "customxml": "custom XML",
     "origin": "digital signature",
     "vbaproject": "macros",
     "control": "ActiveX control",
@@ -26,10 +29,17 @@ _REMOVED = {
     "font": "embedded font",
     "people": "list of reviewers",
     "glossarydocument": "building blocks",
+    "tags": "tags",
+    **dict.fromkeys(("audio", "video", "media"), "sound or video"),
 }
-_WITHOUT_MACROS = {
-    "application/vnd.ms-word.document.macroenabled.main+xml": "wordprocessingml.document",
-    "application/vnd.ms-excel.sheet.macroenabled.main+xml": "spreadsheetml.sheet",
+_NO_PROPERTIES = re.compile(rb"<Properties [^<>]*+(?:(?<=/)>|></Properties>)")  # LibreOffice writes such a part
+_PLAIN_TYPES = {
+    "application/vnd.ms-word.document.macroenabled.main+xml": OFFICE[WORD],
+    "application/vnd.ms-excel.sheet.macroenabled.main+xml": OFFICE[EXCEL],
+    "application/vnd.ms-powerpoint.presentation.macroenabled.main+xml": OFFICE[POWERPOINT],
+    "application/vnd.ms-powerpoint.slideshow.macroenabled.main+xml": OFFICE[POWERPOINT],
+    "application/vnd.openxmlformats-officedocument.presentationml.slideshow.main+xml": OFFICE[POWERPOINT],
+    "application/vnd.openxmlformats-officedocument.presentationml.template.main+xml": OFFICE[POWERPOINT],
 }
 
 
@@ -38,8 +48,9 @@ class OfficeFile:
         self.reading = reading
         self.package = Package(stream, reading.name, reading.depth)
         self.texts = Texts()
-        if plain := _WITHOUT_MACROS.get(self.package.main.content_type.lower()):
-            self.package.main.content_type = f"application/vnd.openxmlformats-officedocument.{plain}.main+xml"
+        self._read: set[Part] = set()
+        if plain := _PLAIN_TYPES.get(self.package.main.content_type.lower()):
+            self.package.main.content_type = f"{plain}.main+xml"
 
     @property
     def segments(self) -> list[Segment]:
@@ -52,12 +63,15 @@ class OfficeFile:
     def keep_only(self, kinds: Set[str]) -> None:
         """Drops all parts but the shared kinds and these, and all that points outside the file but hyperlinks."""
         removed = ["unused part"] if self.package.has_strays else []
+        self.package.drop(
+            *(part for part in self.package.parts("customproperties") if _NO_PROPERTIES.search(part.data))
+        )
         parts, seen = [self.package.top], set()
         for part in parts:
             if part.kind in _BINARY:
                 part.relationships.clear()
             gone = [one for one in part.relationships.values() if not self._stays(one, kinds)]
-            removed += (_REMOVED.get(one.kind, "other part") if one.part else "link to another file" for one in gone)
+            removed += map(_description, gone)
             part.drop(*gone)
             for target in (one.part for one in part.relationships.values()):
                 if target and target not in seen:
@@ -65,14 +79,31 @@ class OfficeFile:
                     parts.append(target)
         self.texts.notes += [Note("file", what, "removed") for what in dict.fromkeys(removed)]
 
+    def read_drawings(self, part: Part, place: str) -> None:
+        """Read the shapes of a part whose paragraphs have been read."""
+        self._read.add(part)
+        drawings.read_drawings(part, self.texts, place)
+
+    def read_figure(self, part: Part, place: str, font: str, *, is_shown: bool = True) -> None:
+        """Read a chart, a diagram or any other part's drawings, once. Text that names no font of its own has `font`."""
+        if part in self._read:
+            return
+        place = within(place, next((word for word in ("chart", "diagram") if word in part.kind), "drawing"))
+        if convert_old_fonts(part.root, font, self.reading.name) and (books := part.related(*objects.KINDS)):
+            # The workbook has the same codes in another font, so they would be neither converted nor found.
+            part.drop(*(one for one in part.relationships.values() if one.part in books))
+            self.texts.notes.append(Note(place, "workbook in an old font", "removed"))
+        self.read_drawings(part, place)
+        for paragraph in part.root.iter(f"{DRAWING}p"):
+            drawings.read_paragraph(paragraph, self.texts, place, is_shown=is_shown and part.kind != "diagramdrawing")
+
     def read_shared(self) -> None:
-        """After `keep_only` and the format's own parts: drawings, links, pictures, objects and properties."""
+        """Read drawings, links, pictures, objects and properties, after `keep_only` and the format's own parts."""
         package, texts = self.package, self.texts
+        font = theme_fonts(package.main).get("+mn", "")
         for part in package.parts():
             if part.kind not in _BINARY:
-                place = next((word for word in ("chart", "diagram") if word in part.kind), "drawing")
-                convert_old_fonts(part.root, self.reading.name)
-                drawings.read_drawings(part, texts, place)
+                self.read_figure(part, "", font if part.kind in drawings.KINDS else "")
         for part in [package.top, *package.parts()]:
             _drop_unused(part)
             for link in part.relationships.values():
@@ -94,6 +125,12 @@ class OfficeFile:
             return kind == "hyperlink"
         is_second_main = kind == "officedocument" and part is not self.package.main
         return kind == part.kind and (kind in kinds or kind in _SHARED) and not is_second_main
+
+
+def _description(relationship: Relationship) -> str:
+    if not relationship.part:
+        return "link to another file"
+    return "handwriting" if "inkml" in relationship.part.content_type else _REMOVED.get(relationship.kind, "other part")
 
 
 def _drop_unused(part: Part) -> None:

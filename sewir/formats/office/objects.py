@@ -1,28 +1,39 @@
 """Embedded files: anonymized where they can be read, and otherwise removed or kept as the policy says."""
 
 import io
+from functools import partial
 
 from sewir.errors import InputError
+from sewir.formats import kinds
 from sewir.formats.office.archive import Archive
 from sewir.formats.office.package import Package
 from sewir.formats.office.part import Part
 from sewir.formats.office.texts import Texts
+from sewir.formats.office.xml import local
 from sewir.formats.source import Reading, Source
 from sewir.values import Note
 
 KINDS = frozenset({"package", "oleobject", "afchunk"})
 
-_READABLE = {"docx": "docx", "xlsx": "xlsx", "htm": "html", "html": "html", "xhtml": "html", "txt": "txt", "mht": "eml"}
+_READABLE = {"htm": "html", "html": "html", "xhtml": "html", "txt": "txt", "mht": "eml"}
+_PROGRAMS = {kinds.WORD: "Word.Document.12", kinds.EXCEL: "Excel.Sheet.12", kinds.POWERPOINT: "PowerPoint.Show.12"}
 
 
 def read_objects(package: Package, texts: Texts, reading: Reading) -> None:
-    unread = []
+    """Add the text of each embedded file, or else remove or keep that file."""
+    unread, converted = [], {}
     for number, part in enumerate(package.parts(*KINDS), 1):
         is_text = part.kind == "afchunk"  # Word shows such a file as part of the body
         place = f"{'inserted text' if is_text else 'embedded object'} {number}"
         part.relationships.clear()
-        if source := _open(part, package, reading):
-            texts.inner(source, place, part.replace, is_shown=is_text)
+        kind = kinds.binary_kind(io.BytesIO(part.data))
+        if source := _open(part, kind, package, reading):
+            write = part.replace
+            if kind and kind.written in kinds.OFFICE and (kind.filter or f".{part.suffix}" not in kind.suffixes):
+                converted[part] = kind = kind.written
+                media_type = kinds.OFFICE[kind] + ".main+xml" * is_text
+                write = partial(part.replace, suffix=kind.suffixes[0][1:], content_type=media_type)
+            texts.inner(source, place, write, is_shown=is_text)
             texts.notes.append(Note(place, "embedded file", "anonymized"))
         elif is_text:
             raise InputError(
@@ -34,10 +45,23 @@ def read_objects(package: Package, texts: Texts, reading: Reading) -> None:
             unread.append(part)
             texts.notes.append(Note(place, "embedded object", "removed"))
     package.drop(*unread)
+    for part in package.parts() if converted else ():
+        _follow_conversions(part, converted)
 
 
-def _open(part: Part, package: Package, reading: Reading) -> Source | None:
-    suffix = "docx" if part.content_type.endswith("document.main+xml") else _READABLE.get(part.suffix)
+def _follow_conversions(part: Part, converted: dict[Part, kinds.Kind]) -> None:
+    """Declare each converted object as the package that it now is, and name the program that opens it."""
+    objects = [one for one in part.relationships.values() if one.part in converted and one.kind != "afchunk"]
+    for relationship in objects:
+        relationship.type = f"{relationship.type.rpartition('/')[0]}/package"
+    for element, _, relationship_id in part.references() if objects else ():
+        if (target := part.target(relationship_id)) and target in converted:
+            for key in (key for key in element.attrib if local(key).lower() == "progid"):
+                element.set(key, _PROGRAMS[converted[target]])
+
+
+def _open(part: Part, kind: kinds.Kind | None, package: Package, reading: Reading) -> Source | None:
+    suffix = kind.suffixes[0][1:] if kind and kind.written in kinds.OFFICE else _READABLE.get(part.suffix)
     if not suffix:
         return None
     data = part.data

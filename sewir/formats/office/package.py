@@ -22,10 +22,11 @@ _DEFAULTS = {"rels": "application/vnd.openxmlformats-package.relationships+xml",
 _CONTENT_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+", re.ASCII)
 # Any other name, such as a picture's own file name, may tell of a person.
 _USUAL_NAME = re.compile(
-    r"((word|xl|docProps|glossary|theme|media|embeddings|charts|diagrams|drawings|worksheets|chartsheets|tables"
-    r"|pivotCache|pivotTables|threadedComments|persons|externalLinks|ctrlProps|comments)/)*"
+    r"((word|xl|ppt|docProps|glossary|theme|media|embeddings|charts|diagrams|drawings|worksheets|chartsheets|tables"
+    r"|pivotCache|pivotTables|threadedComments|persons|externalLinks|ctrlProps|comments|slides|slideLayouts"
+    r"|slideMasters|notesSlides|notesMasters|handoutMasters)/)*"
     r"(document|workbook|sheet|core|app|image|data|layout|quickStyle|colors|style|drawing|person|oleObject|comment"
-    r"|ctrlProp|metadata|(?P<kind>[A-Za-z]+))\d{0,5}\.[a-z]{3,4}"
+    r"|ctrlProp|metadata|presentation|(?P<kind>[A-Za-z]+))\d{0,5}\.[a-z]{3,4}"
 )
 
 
@@ -66,7 +67,10 @@ class Package:
         write_archive(self._entries(), stream)
 
     def _entries(self) -> Iterator[tuple[str, bytes]]:
-        names = _names_of(self.parts(), "word" if "word" in self.main.content_type else "xl")
+        main_type = self.main.content_type
+        names = _names_of(
+            self.parts(), "word" if "word" in main_type else "ppt" if "presentation" in main_type else "xl"
+        )
         types = etree.Element(f"{{{_TYPES}}}Types", nsmap={None: _TYPES})  # type: ignore[dict-item]
         for suffix, content_type in _DEFAULTS.items():
             etree.SubElement(types, f"{{{_TYPES}}}Default", Extension=suffix, ContentType=content_type)
@@ -93,7 +97,7 @@ class Package:
 
     def _content_types(self) -> dict[str, str]:
         if not (listing := self._listing(key_of(_TYPES_PART))):
-            raise InputError(f"{self._name} is a ZIP file, but no Word or Excel file: save it as .docx or .xlsx")
+            raise InputError(f"{self._name} is a ZIP file, but no Office file: save it as .docx, .xlsx or .pptx")
         return {
             key_of(entry.get("PartName") or f".{entry.get('Extension')}"): entry.get("ContentType", "")
             for entry in listing

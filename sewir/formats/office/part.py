@@ -9,7 +9,17 @@ from sewir.formats.office.xml import RELATIONSHIP, VML_OFFICE, Element, local
 
 _LEGACY_REFERENCE = f"{VML_OFFICE}relid"
 # These stay when what they refer to is gone. Other elements only exist to refer.
-_COMPLETE_WITHOUT = {"pageSetup", "hyperlink", "blip", "imagedata", "fill", "stroke", "shape", "pivotCacheDefinition"}
+_COMPLETE_WITHOUT = {
+    "pageSetup",
+    "hyperlink",
+    "blip",
+    "imagedata",
+    "fill",
+    "stroke",
+    "shape",
+    "pivotCacheDefinition",
+    "oleObj",
+}
 _FRAMES = {"drawing", "twoCellAnchor", "oneCellAnchor", "absoluteAnchor", "relSizeAnchor", "absSizeAnchor"}
 
 

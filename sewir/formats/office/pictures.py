@@ -16,7 +16,7 @@ from sewir.values import Note
 
 _METAFILES = {"emf", "wmf", "emz", "wmz"}
 _MOST_PIXELS = 80_000_000
-_OBJECTS = {"object", "objectPr", "controlPr"}
+_OBJECTS = {"object", "objectPr", "controlPr", "oleObj", "zmPr"}
 
 
 def read_pictures(package: Package, texts: Texts, reading: Reading) -> None:
@@ -35,7 +35,7 @@ def read_pictures(package: Package, texts: Texts, reading: Reading) -> None:
 
 
 def _previews(package: Package) -> Iterator[Part]:
-    """The pictures of embedded objects, which show these as they were."""
+    """Yield the pictures of embedded objects and of zooms to slides, which show these as they were."""
     for part in package.parts():
         if pictures := part.related("image"):
             if part.kind == "vmldrawing":

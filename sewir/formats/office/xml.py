@@ -12,6 +12,7 @@ Element: TypeAlias = etree._Element
 DEEPEST = 256  # libxml2's own limit
 RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
+PRESENTATION = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
 COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 VML_OFFICE = "{urn:schemas-microsoft-com:office:office}"
 
@@ -76,8 +77,12 @@ def writable(text: str) -> str:
 
 def set_text(element: Element, text: str) -> None:
     element.text = writable(text)
-    # DrawingML keeps spaces anyway, and its schema has no such attribute.
-    if text != " ".join(text.split()) and local(element.tag) != "v" and "drawing" not in element.tag:
+    # DrawingML and PresentationML keep spaces anyway, and their schemas have no such attribute.
+    if (
+        text != " ".join(text.split())
+        and local(element.tag) != "v"
+        and not re.search("drawing|presentation", element.tag)
+    ):
         element.set(_SPACE, "preserve")
 
 

@@ -3,6 +3,7 @@
 from typing import BinaryIO
 
 from sewir.errors import InputError
+from sewir.formats.office.drawings import clear_sources
 from sewir.formats.office.file import OfficeFile
 from sewir.formats.source import Reading
 from sewir.formats.word.fields import Bookmarks, read_fields
@@ -10,7 +11,7 @@ from sewir.formats.word.fonts import Fonts
 from sewir.formats.word.markup import W
 from sewir.formats.word.paragraphs import read_paragraphs
 from sewir.formats.word.styles import read_style_names
-from sewir.formats.word.traces import Reviewers, clear_charts, clear_settings, clear_traces, read_labels
+from sewir.formats.word.traces import Reviewers, clear_settings, clear_traces, read_labels
 
 _STORIES = {
     "officedocument": "body",
@@ -51,6 +52,6 @@ def read(stream: BinaryIO, reading: Reading) -> OfficeFile:
     for name in reviewers:
         texts.person(name, "reviewers")
     for chart in package.parts("chart", "chartex"):
-        clear_charts(chart.root, texts)
+        clear_sources(chart.root, texts)
     file.read_shared()
     return file

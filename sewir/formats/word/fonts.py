@@ -1,13 +1,12 @@
 """The font of a run: its own, its styles' or the document's."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from sewir.errors import InputError
-from sewir.formats.legacy_fonts import legacy_font, refusal, share_of_high_codes
+from sewir.formats.legacy_fonts import legacy_font, refusal
+from sewir.formats.office.old_fonts import FontSamples, theme_fonts
 from sewir.formats.office.package import Package
-from sewir.formats.office.xml import DRAWING, Element
+from sewir.formats.office.xml import Element
 from sewir.formats.source import Reading
 from sewir.formats.word.markup import W, child, properties_of, value_of
 
@@ -16,20 +15,14 @@ _Slots = dict[str, str]
 
 _SLOTS = ("ascii", "hAnsi")
 _LONGEST_CHAIN = 32  # of styles that are based on each other
-_SAMPLE = 2000  # characters
-_SYMBOLS = re.compile("symbol|dings|math", re.IGNORECASE)
 
 
 class Fonts:
     def __init__(self, package: Package, reading: Reading) -> None:
         self._reading = reading
-        self._samples: dict[str, str] = defaultdict(str)
-        self._theme = {
-            size: latin.get("typeface", "")
-            for theme in package.main.related("theme")
-            for size in ("major", "minor")
-            for latin in theme.root.iterfind(f".//{DRAWING}{size}Font/{DRAWING}latin")
-        }
+        self._samples = FontSamples(reading)
+        theme = theme_fonts(package.main)
+        self._theme = {"major": theme.get("+mj"), "minor": theme.get("+mn")}
         self._styles: dict[str | None, Element] = {}
         self._default_style: str | None = None
         self._defaults: _Slots = {}
@@ -51,16 +44,12 @@ class Fonts:
         slots = inherited | self._of_style(value_of(properties, "rStyle")) | self._own(properties)
         low, high = slots.get("ascii", ""), slots.get("hAnsi", "")
         name = high if not text.isascii() and legacy_font(high) else low
-        if len(self._samples[name]) < _SAMPLE:
-            self._samples[name] += f"{text[:_SAMPLE]} "
+        self._samples.add(name, text)
         return name
 
     def refuse_unlisted(self) -> None:
-        """A font that no pack lists may still be an old one: then its text is noise."""
-        for name, text in self._samples.items():
-            is_suspect = len(set(text)) >= 15 and share_of_high_codes(text) > 0.25 and not _SYMBOLS.search(name)
-            if name and is_suspect and not legacy_font(name) and not self._reading.is_legible(text):
-                raise self.refusal(name)
+        """Raise if the text of a font that no pack lists is noise."""
+        self._samples.refuse_unlisted()
 
     def refusal(self, name: str) -> InputError:
         return refusal(self._reading.name, name)

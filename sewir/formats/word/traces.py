@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 from sewir.formats.office import xml
 from sewir.formats.office.texts import Texts
 from sewir.formats.office.xml import DRAWING, Element, local
-from sewir.formats.source import Segment
 from sewir.formats.word.markup import VALUE, W, child, number_of, unwrap
 from sewir.formats.word.pieces import TEXTS
 
@@ -27,7 +25,6 @@ _SETTINGS = {
 }
 _SWITCH = re.compile(r"\d{0,6}|true|false|on|off")
 _LABELS = ("tblCaption", "tblDescription", "listEntry", "default")
-_SHEET = re.compile(r"(?:'((?:[^']|'')*+)'?|([^'!(),\s]++))(!?)")
 
 
 class Reviewers:
@@ -104,19 +101,3 @@ def read_labels(root: Element, texts: Texts, place: str) -> None:
     for level in root.iter(f"{W}lvlText"):
         if sum(map(str.isalpha, level.get(VALUE, ""))) > 2:
             texts.attribute(level, VALUE, place)
-
-
-def clear_charts(root: Element, texts: Texts) -> None:
-    """A chart's formulas name the sheets and files that its numbers came from."""
-    for source in list(root.iter("{*}pivotSource")):
-        xml.remove(source)
-    for formula in root.iter("{*}f", "{*}nf", "{*}sqref"):
-        names = {quoted or bare for quoted, bare, is_sheet in _SHEET.findall(formula.text or "") if is_sheet}
-        if any("[" in name for name in names):
-            _forget_sheet(formula)
-        elif names := {name for name in names if not re.fullmatch(r"Sheet\d+", name)}:
-            texts.add(Segment(", ".join(sorted(names)), "chart", is_shown=False), partial(_forget_sheet, formula))
-
-
-def _forget_sheet(formula: Element, _: object = None) -> None:
-    formula.text = _SHEET.sub(lambda name: "Sheet1!" if name[3] else name[0], formula.text or "")

@@ -14,6 +14,8 @@ class Extract:
     place: str
     """It has no word of the file's."""
     register: Register = "prose"
+    is_resource: bool = False
+    """Whether it is the address of a page's script or stylesheet, which stays so that the page works."""
 
 
 class Inner(NamedTuple):

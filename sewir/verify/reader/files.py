@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from sewir.errors import InputError
+from sewir.formats import compound
 from sewir.verify.reader.extract import Extract, Inner, Parts, inside
 from sewir.verify.reader.pictures import jpeg_parts, png_parts, tiff_parts
 from sewir.verify.reader.strings import as_text, loose_strings, unescaped, without_data
@@ -17,9 +18,11 @@ from sewir.verify.reader.texts import mail_parts, text_parts
 _DEEPEST = 16
 _MOST_UNPACKED = 4 << 30
 _LARGEST_PART = 1 << 30
+_SENTENCE = re.compile(r"(?: [a-z]{2,20}\b.{0,40}){2}|(?:[\u1200-\u135a]{2,20}[ ፡]){2}")
 _USUAL_PART = re.compile(
     r"(?:document|header|footer|footnotes|endnotes|comments|people|settings|styles|numbering|core|app|custom|item|"
-    r"workbook|sheet|sharedStrings|table|chart|drawing|pivot(?:Table|CacheDefinition|CacheRecords)|image|oleObject)"
+    r"workbook|sheet|sharedStrings|table|chart|drawing|pivot(?:Table|CacheDefinition|CacheRecords)|image|oleObject|"
+    r"presentation|slide(?:Layout|Master)?|notes(?:Slide|Master)|comment(?:Authors)?|authors|data|content|meta)"
     r"[0-9]{0,4}\.(?:xml|xml\.rels|png|jpe?g|emf|bin)"
 )
 
@@ -78,6 +81,12 @@ def _parts(stream: BinaryIO, suffix: str, place: str) -> Parts:
         yield from jpeg_parts(stream.read(), place)
     elif head.startswith((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")):
         yield from tiff_parts(stream.read(), place)
+    elif head.startswith(compound.SIGNATURE):
+        # An old Office file may keep deleted text, which no program shows and LibreOffice does not convert.
+        for extract in _bytes(stream.read(), inside(place, "the file's bytes")):
+            yield replace(extract, register="prose") if _SENTENCE.search(extract.text) else extract
+    elif head.startswith(b"{\\rtf"):  # its text stands between control words and the names of fonts and styles
+        yield from _bytes(stream.read(), place)
     elif suffix in (".eml", ".mht"):
         yield from mail_parts(stream.read(), place)
     elif (text := as_text(data := stream.read())) is not None:

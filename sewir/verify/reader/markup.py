@@ -20,6 +20,7 @@ _CODE_TAGS = re.compile(
 _PROSE_ATTRIBUTES = re.compile(r"alt|title|descr|tooltip|placeholder|(?:aria-)?label|author|displayName|userName|v")
 _FONT_TAGS = re.compile(r"rFonts?|font|altName|latin|ea|cs|sym|panose1|sig")
 _FONT_ATTRIBUTES = re.compile(r"xmlns(?::.*)?|face|typeface")
+_RESOURCE_LINKS = re.compile("stylesheet|preload|preconnect", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*+>")
 _FONT_STYLE = re.compile(r"font(?:-family)?\s*:[^;}]*", re.IGNORECASE)
 
@@ -40,7 +41,9 @@ class _Collector:
         tag = name.rpartition(":")[2]
         if self._is_html or not (_FONT_TAGS.fullmatch(tag) or self._tags[-1] == "font"):
             for key, value in attributes:
-                if value and not _FONT_ATTRIBUTES.fullmatch(key):
+                if value and self._is_html and _is_resource(tag, key, attributes):
+                    self._extracts.append(Extract(value, self._place, "markup", is_resource=True))
+                elif value and not _FONT_ATTRIBUTES.fullmatch(key):
                     self._add(value, is_prose=bool(_PROSE_ATTRIBUTES.fullmatch(key.rpartition(":")[2])))
         if self._is_html:
             self._cross(tag)
@@ -93,6 +96,12 @@ class _Collector:
             self._extracts.append(Extract(text, self._place))
         elif len(text) > 6 or not text.isascii():
             self._extracts.append(Extract(_FONT_STYLE.sub("", text), self._place, "markup"))
+
+
+def _is_resource(tag: str, key: str, attributes: Collection[tuple[str, str | None]]) -> bool:
+    if (tag, key) == ("link", "href"):
+        return bool(_RESOURCE_LINKS.search(dict(attributes).get("rel") or ""))
+    return (tag, key) == ("script", "src")
 
 
 class _Page(HTMLParser):

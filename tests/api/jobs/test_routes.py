@@ -1,6 +1,7 @@
 import hashlib
 import io
 import json
+import shutil
 
 import docx
 import pytest
@@ -63,6 +64,15 @@ def test_a_word_file_comes_back_with_its_name_anonymized_and_a_report(app, clien
         (entry,) = entries(connection, sha256=job["result"]["sha256"])
     assert (entry["key_name"], entry["action"], entry["job_id"]) == ("clerk", "job.released", job["id"])
     assert (entry["policy"], entry["counts"]) == ("default", {"PERSON": 1})
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_an_old_word_file_comes_back_as_docx(client, root):
+    source = (root / "tests/fixtures/documents/converted/letter.doc").read_bytes()
+    job = ended(client, client.post("/v1/jobs", files={"file": ("letter.doc", source)}))
+    result = client.get(f"/v1/jobs/{job['id']}/result")
+    assert 'filename="letter.docx"' in result.headers["Content-Disposition"]
+    assert docx.Document(io.BytesIO(result.content)).paragraphs[0].text.startswith(RELEASED)
 
 
 def test_a_raw_body_takes_its_options_from_a_header(client):

@@ -160,7 +160,7 @@ def test_inserted_text_is_rewritten_or_refused(word):
     out = word.release('<w:altChunk r:id="p0"/>', [("aFChunk", "word/afchunk.html", f"<p>{SENTENCE}</p>")])
     assert CLEAN in out.everything and "Tamrat" not in out.everything
     with pytest.raises(InputError, match="open it in Word"):
-        word.release('<w:altChunk r:id="p0"/>', [("aFChunk", "word/afchunk.rtf", "{\\rtf1 Tamrat}")])
+        word.release('<w:altChunk r:id="p0"/>', [("aFChunk", "word/afchunk.wpd", b"\xffWPC\0Tamrat")])
 
 
 def test_the_same_input_gives_the_same_bytes(word):
