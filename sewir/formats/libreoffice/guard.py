@@ -26,7 +26,8 @@ _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF, _NO_NEW_PRIVILEGES = 444, 445, 446, 
 _WRITE, _READ, _ALL_TCP = 2, 4, 3
 _DEVICES = ("/dev/null", "/dev/urandom")
 _SYSTEM = (
-    *("/usr", "/bin", "/lib", "/lib64", "/opt", "/nix/store", "/gnu/store", "/etc", "/sys"),
+    *("/usr", "/bin", "/lib", "/lib64", "/opt", "/nix/store", "/gnu/store", "/sys"),
+    *("/etc/fonts", "/etc/libreoffice", "/etc/ld.so.cache", "/etc/localtime", "/etc/nsswitch.conf", "/etc/passwd"),
     *("/var/cache/fontconfig", "/var/lib/libreoffice", "/var/spool/libreoffice"),
 )
 

@@ -89,4 +89,5 @@ def write_archive(entries: Iterable[tuple[str, bytes]], stream: BinaryIO) -> Non
         for name, data in entries:
             entry = zipfile.ZipInfo(name)
             entry.create_system = 0
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+            is_signature = name == "mimetype"  # OpenDocument wants it uncompressed
+            archive.writestr(entry, data, zipfile.ZIP_STORED if is_signature else zipfile.ZIP_DEFLATED)

@@ -58,6 +58,8 @@ def _clear_attributes(element: Element) -> None:
     for key in map(str, element.keys()):
         if key == "created":  # which the schema requires of a comment
             element.set(key, _NO_DATE)
+        elif (key, element.tag) == ("name", f"{PRESENTATION}oleObj"):  # "Worksheet", or a file's name
+            element.set(key, "")
         elif (key in _NEEDLESS_ATTRIBUTES and local(element.tag) != "hf") or (key[0] == "{" and xml.is_foreign(key)):
             del element.attrib[key]
 
