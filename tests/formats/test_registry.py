@@ -72,7 +72,7 @@ def test_the_suffix_or_else_the_content_tells(file_name, data, module):
         ("a.docx", DOCX[:-30], "cut short"),
         ("a.docx", b"", "is empty"),
         ("a.xlsx", DOC, "old Word.*rename it to .doc"),
-        ("a.doc", DOC[:1000], "old or damaged"),
+        ("a.doc", DOC[:1000], "damaged"),
         ("a.docx", renamed(DOC, "WordDocument", "EncryptedPackage"), "encrypted.*password"),
         ("a", zipped("mimetype", "content.xml", content="opendocument.graphics"), "export it as PDF"),
         ("a.docx", zipped("a.docx"), "unpack it"),

@@ -103,6 +103,7 @@ def test_the_final_check_still_finds_a_link_or_a_name_at_such_a_site(left, relea
         ('<a name="Thalia Brennock"><a href="#Thalia%20Brennock">', '<a name="person_1"><a href="#person_1">'),
         ('<b id="thalia-brennock"><a href="a.html#thalia-brennock">', '<b id="person_1"><a href="a.html#person_1">'),
         ('<b id="tbrennock" data-target="#tbrennock">', '<b id="person_1" data-target="#person_1">'),
+        ('<b id="drthaliabrennockphoto"><a href="cv/tbrennock.pdf">', '<b id="person_1"><a href="cv/person_1.pdf">'),
         ('<b class="card juergen-mueller">', '<b class="card person_2">'),
         ('<img src="img/Ansel Whitlow/logo@2x.png">', '<img src="img/person_3/logo@2x.png">'),
     ],
@@ -116,6 +117,7 @@ def test_a_name_goes_from_ids_and_paths_and_links_keep_their_anchors(markup, exp
     "returned",
     [
         ("text/rfc822-headers", RETURNED),
+        ("message/global-headers", f"From senait@example.org Mon Mar  4 10:00:00 2024\n{RETURNED}"),
         ("message/rfc822", f"{RETURNED}Content-Type: multipart/mixed; boundary=c\n\n--c\n\nDear Mr Whit"),
         ("text/plain", f"This is a copy of the message.\n\n{RETURNED}"),
     ],

@@ -94,6 +94,10 @@ class Part:
             raise self.damaged("it ends before its last part does")
         return [piece.removeprefix(b"\r")[1:] for piece in pieces[2 : 2 * pieces[1::2].index(b"--") + 1 : 2]]
 
+    def enclosed(self) -> "Part":
+        """Return the message, or the headers of one, that this part holds."""
+        return Part.parse(_ENVELOPE.sub(b"", self.content(), count=1), self.file)
+
     def is_cut_short(self) -> bool:
         """Tell whether a message of several parts ends before its last."""
         boundary = self.parameter("boundary").encode()

@@ -60,14 +60,14 @@ class Parts:
         if kind.startswith("multipart/"):
             return self._multipart(part, kind, depth)
         if kind in _MESSAGES:
-            message = Part.parse(part.content().lstrip(), part.file)
+            message = part.enclosed()
             if is_returned and message.is_cut_short():  # servers return only the beginning of a long message
                 self._contents.note(place, "returned message that is cut short", "removed but for its headers")
                 return self._headers(message, place)
             inner = self.read(message, depth + 1)
             return lambda changes, echoes: mime.entity(["Content-Type: message/rfc822"], inner(changes, echoes))
         if kind in _HEADERS_ALONE:
-            return self._headers(Part.parse(part.content().lstrip(), part.file), place)
+            return self._headers(part.enclosed(), place)
         if report := reports.TYPES.fullmatch(kind):
             fields = reports.read_report(part, self._contents, place)
             return lambda changes, _: _report(report[1], fields(changes))

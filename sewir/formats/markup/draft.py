@@ -35,6 +35,7 @@ class Draft:
         self._rules: list[Rule] = []
         self._read: list[tuple[int, Excerpt, Writer | None]] = []
         self._unread: list[tuple[Excerpt, bool]] = []
+        self._file_names: list[tuple[int, Excerpt]] = []
         self._columns: dict[str, Column] = {}
         self._depth = 0
 
@@ -79,6 +80,12 @@ class Draft:
             self.contents.offer(Segment(words, self.place(excerpt), is_shown=False))
         self.add_code(excerpt, lone_names=True)
 
+    def add_file_name(self, excerpt: Excerpt) -> None:
+        """Add the words of a file's name. The models read them, and the echoes take the names that they leave."""
+        if excerpt.text.strip():
+            self.add_text(excerpt)
+            self._file_names.append(self._read[-1][:2])
+
     def add_code(self, excerpt: Excerpt, *, lone_names: bool = False) -> None:
         if excerpt.text:
             self._unread.append((excerpt, lone_names))
@@ -96,6 +103,9 @@ class Draft:
                 splices += writer(changes[index])
             else:
                 splices += (splice for change in changes[index] for splice in excerpt.splices(*change[:3]))
+        for index, excerpt in self._file_names:
+            left = (one for one in echoes.find(excerpt.text, lone_names=True) if not _touches(one, changes[index]))
+            splices += (splice for echo in left for splice in excerpt.splices(*echo))
         for excerpt, lone_names in self._unread:
             splices += (s for echo in echoes.find(excerpt.text, lone_names=lone_names) for s in excerpt.splices(*echo))
         return spliced(self.whole.text, splices)
@@ -103,6 +113,11 @@ class Draft:
     @cached_property
     def _line_starts(self) -> list[int]:
         return [match.end() for match in _LINE_END.finditer(self.whole.text)]
+
+
+def _touches(echo: tuple[int, int, str], changes: Sequence[Change]) -> bool:
+    index = bisect_right(changes, echo[0], key=lambda change: change.end)
+    return index < len(changes) and changes[index].start < echo[1]
 
 
 def _as_identifiers(excerpt: Excerpt, changes: Sequence[Change]) -> Iterator[Splice]:

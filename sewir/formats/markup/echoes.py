@@ -17,6 +17,7 @@ _SHORTEST_NAME = 3
 _SHORTEST_VALUE = 7
 _SHORTEST_JOINED = 5  # or Tom Able would be in every "table"
 _MOST_NAMES = 4
+_FULL_NAME = 8  # the letters by which two joined names are known inside a longer word
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"})
 
 
@@ -24,6 +25,7 @@ class Echoes:
     def __init__(self, segments: Sequence[Segment], changes: Changes) -> None:
         self._values: dict[str, str] = {}
         self._names: dict[str, str] = {}
+        self._full_names: dict[str, str] = {}
         self._beginnings: set[str] = set()
         for segment, own in zip(segments, changes, strict=True):
             for change in own:
@@ -37,9 +39,15 @@ class Echoes:
         index = 0
         while index < len(matches):
             last, token = self._longest(matches, index)
-            if token := token or (self._names.get(matches[index][0].lower(), "") if lone_names else ""):
+            if token := token or (self._person_in(matches[index][0].lower()) if lone_names else ""):
                 yield matches[index].start(), matches[last].end(), token.lower()
             index = last + 1
+
+    def _person_in(self, word: str) -> str:
+        """Return the identifier for a word that is a name, or has a full name inside it: drabebekebede."""
+        starts = range(len(word) - _FULL_NAME + 1) if self._full_names else ()
+        inside = (self._full_names.get(word[start : start + _FULL_NAME]) for start in starts)
+        return self._names.get(word) or next(filter(None, inside), "")
 
     def _learn(self, value: str, token: str) -> None:
         for spelling in dict.fromkeys((value, _unaccented(value), _unaccented(value.translate(_UMLAUTS)))):
@@ -50,6 +58,10 @@ class Echoes:
             names = [word for word in words if len(word) >= _SHORTEST_NAME and word.isalpha()]
             for name in (*names, *_accounts(words[:_MOST_NAMES])):
                 self._names.setdefault(name, token)
+            for first, second in permutations(names[:_MOST_NAMES], 2):
+                # Letters from both names, which hardly any other word has.
+                joint = (first + second)[max(len(first) - _FULL_NAME // 2, 0) :][:_FULL_NAME]
+                self._full_names.setdefault(joint, token)
         key = "".join(words)
         if len(key) >= _SHORTEST_VALUE and len(words) <= _MOST_WORDS and (len(words) > 1 or key.isdigit()):
             self._values.setdefault(key, token)

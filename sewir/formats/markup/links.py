@@ -75,7 +75,7 @@ def add_link(draft: Draft, excerpt: Excerpt, *, must_work: bool = False) -> None
             last = path.text.rstrip("/").rfind("/") + 1
             draft.add_names(path.part(0, last))
             density = _DENSITY.search(path.text, last)
-            draft.add_text(spaced(path.part(last, density.start() if density else len(path.text))))
+            draft.add_file_name(spaced(path.part(last, density.start() if density else len(path.text))))
         _add_query(draft, link, len(path.text), only_telling=must_work)
 
 
