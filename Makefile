@@ -35,7 +35,7 @@ lowest-test: .venv/full
 	$(BIN)/uv venv -q --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install -q --python $(LOWEST) --resolution lowest-direct -e ".[$(EXTRAS)]"
 	$(BIN)/uv pip freeze -q --python $(LOWEST) --exclude-editable > $(LOWEST)/pinned.txt
-	$(BIN)/uv pip install -q --python $(LOWEST) -c $(LOWEST)/pinned.txt httpx markdown-it-py openpyxl psutil pytest python-docx
+	$(BIN)/uv pip install -q --python $(LOWEST) -c $(LOWEST)/pinned.txt httpx markdown-it-py openpyxl psutil pytest python-docx python-pptx
 	$(ONE_THREAD) PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/pytest -q $(TESTS)
 
 clean:

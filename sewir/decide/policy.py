@@ -111,6 +111,7 @@ class Policy(Settings):
     pictures: Literal["remove", "read", "keep"] = "remove"
     objects: Literal["remove", "keep"] = "remove"
     poor_scans: Literal["refuse", "flag"] = "refuse"
+    unread_ink: Literal["erase", "keep"] = "erase"
     words: dict[_Language, dict[_Type, Phrase]] = Field(default_factory=dict)
 
     @classmethod

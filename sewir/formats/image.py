@@ -1,6 +1,6 @@
 """Scans and photographs of pages: PNG, JPEG and TIFF. Only pixels are written back."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, BinaryIO
@@ -14,6 +14,7 @@ from sewir.formats.scans.ocr import recognize
 from sewir.formats.scans.paint import repaint
 from sewir.formats.scans.quality import judge
 from sewir.formats.scans.segments import segments_of, with_seams
+from sewir.formats.scans.words import Box
 from sewir.formats.sheets import Area, Sheet, black_out
 from sewir.formats.source import Changes, Reading
 from sewir.values import Note
@@ -23,13 +24,18 @@ MOST_PIXELS = 80_000_000
 LONGEST_SIDE = 30_000
 
 _KIND_OF_FRAME, _THUMBNAIL = 254, 1
+_WHITE_IS_ZERO = 0
 _JPEG_QUALITY = 90
+
+# Pillow opens 16 bits with white as zero in one byte order only.
+TiffImagePlugin.OPEN_INFO.setdefault((b"MM", _WHITE_IS_ZERO, (1,), 1, (16,), ()), ("I;16B", "I;16B"))
 
 
 class ImageFile:
     def __init__(self, stream: BinaryIO, reading: Reading, sheets: Sequence[Sheet] = ()) -> None:
         """With the `sheets` of an earlier reading, the pages are not read again."""
         self.blackouts: Mapping[int, Sequence[Area]] = {}
+        self.restored: Mapping[int, Container[int]] = {}
         self._name = reading.name
         self._sheets = list(sheets)
         self.notes: list[Note] = []
@@ -66,6 +72,8 @@ class ImageFile:
         """As it is released with the changes of its own segments, or without any as it came."""
         page = self._picture(self._frames[index])
         if changes is not None:
+            if erasure := self._sheets[index].erasure:
+                erasure.apply(page, self.restored.get(index, ()))
             repaint(page, self._sheets[index].blocks, changes)
             black_out(page, self.blackouts.get(index, ()), ())
         return page
@@ -73,9 +81,10 @@ class ImageFile:
     def _read(self, page: Image.Image, place: str, reading: Reading) -> Sheet:
         found, first = recognize(page), self._sheets[-1].segments[1] if self._sheets else 0
         # A logo inside another file is no poor scan.
-        notes = judge(found, place, reading, is_whole_page=not reading.depth or len(found.words) > 20)
-        blocks = blocks_of(found.words, page)
-        return Sheet(page.size, (first, first + len(blocks)), blocks, notes)
+        is_whole_page = not reading.depth or len(found.words) + len(found.doubtful) > 20
+        words, erasure, notes = judge(found, (), Box(0, 0, *page.size), place, reading, is_whole_page=is_whole_page)
+        blocks = blocks_of(words, page)
+        return Sheet(page.size, (first, first + len(blocks)), blocks, notes, erasure=erasure)
 
     def _repainted(self, changes: Changes) -> Iterator[tuple[Image.Image, dict[str, Any]]]:
         for index, sheet in enumerate(self._sheets):
@@ -104,6 +113,9 @@ class ImageFile:
             if shown.mode.startswith(("I", "F")):
                 tones = np.nan_to_num(np.asarray(shown, np.float32)).clip(0)
                 shown = Image.fromarray((tones * (255 / max(tones.max(), 1))).astype(np.uint8))
+                # Pillow turns such tones round only if they have 8 bits or fewer.
+                if getattr(self._file, "tag_v2", {}).get(TiffImagePlugin.PHOTOMETRIC_INTERPRETATION) == _WHITE_IS_ZERO:
+                    shown = ImageOps.invert(shown)
             page = Image.new("L" if shown.mode in ("1", "L", "LA") else "RGB", shown.size, "white")
             if shown.has_transparency_data:
                 shown = shown.convert("RGBA")

@@ -1,7 +1,7 @@
 """Pages as pictures, for a person who checks them: what was read on each, where a span stands, and drawn boxes."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from sewir.formats.scans.blocks import Block
+from sewir.formats.scans.erasure import Erasure
 from sewir.formats.scans.paint import Run
 from sewir.formats.scans.words import Box
 from sewir.formats.source import Changes, Source
@@ -22,6 +23,11 @@ class Area(NamedTuple):
     top: float
     right: float
     bottom: float
+
+    @classmethod
+    def of(cls, box: Box, size: tuple[int, int]) -> "Area":
+        """Return the area that a box takes on a page of some size."""
+        return cls(*(round(side / whole, 4) for side, whole in zip(box, size * 2, strict=True)))
 
     def on(self, size: tuple[int, int]) -> Box:
         width, height = size
@@ -41,12 +47,11 @@ class Sheet:
     removed: Sequence[tuple[Box, str]] = ()
     has_hidden_text: bool = False
     hidden_text: str = field(default="", repr=False)
+    erasure: Erasure | None = None
 
     def areas_of(self, block: int, start: int, end: int) -> Iterator[Area]:
-        width, height = self.size
         for piece in self.blocks[block].pieces(start, end):
-            box = piece.box.turned(self.blocks[block].angle)
-            yield Area(*(round(side / whole, 4) for side, whole in zip(box, (width, height) * 2, strict=True)))
+            yield Area.of(piece.box.turned(self.blocks[block].angle), self.size)
 
     def spans_under(self, area: Area) -> Iterator[tuple[int, int, int]]:
         """The block, start and end of each run of characters that the area touches."""
@@ -62,6 +67,8 @@ class Sheet:
 class Paged(Source, Protocol):
     blackouts: Mapping[int, Sequence[Area]]
     """By the page's index."""
+    restored: Mapping[int, Container[int]]
+    """The erased regions that a reviewer has put back, by the page's index."""
 
     def sheets(self) -> Iterator[Sheet]: ...
 

@@ -67,6 +67,10 @@ class Source(Protocol):
     def write(self, changes: Changes, stream: BinaryIO) -> None: ...
 
 
+UNREAD_INK, UNREAD_WORD = "unread ink", "unread word"
+"""What notes call a photograph, a signature, a stamp or a code, and a word in a line of print that OCR did not read."""
+
+
 @dataclass(frozen=True, slots=True)
 class Reading:
     """How a file is to be read. A format's module has `read(stream: BinaryIO, reading: Reading) -> Source`."""
@@ -81,6 +85,9 @@ class Reading:
     objects: Literal["remove", "keep"] = "remove"
     poor_scans: Literal["refuse", "flag"] = "refuse"
     json_fields: Sequence[str] = ()
+    unread_ink: Literal["erase", "keep"] = "erase"
+    label_for: Callable[[str], str] = lambda text: "[...]"
+    """Gives what is printed in place of unread ink, in the language of a page's text."""
     depth: int = 0
 
 

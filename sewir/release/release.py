@@ -141,7 +141,11 @@ class Releaser:
 
     def reading(self, name: str) -> Reading:
         options = self.policy.pictures, self.policy.objects, self.policy.poor_scans, self.policy.json_fields
-        return Reading(name, open_inner, self.is_legible, *options)
+        return Reading(name, open_inner, self.is_legible, *options, self.policy.unread_ink, self._label_for)
+
+    def _label_for(self, text: str) -> str:
+        """The word for anything hidden, from the pack whose script has most of the text."""
+        return max(self.router.packs, key=lambda pack: len(pack.letter.findall(text))).substitutions.other
 
     def _outcome(
         self, file: Opened, layout: Layout, name: FileName, target: Target, anonymize: Anonymize

@@ -1,7 +1,6 @@
-"""A page's pictures and drawings, and how they are taken out."""
+"""A page's pictures, and how they are taken out."""
 
-import ctypes
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -13,11 +12,10 @@ from sewir.formats.pdf.layer import FAINT, differs
 from sewir.formats.pdf.pdfium import Canvas, Handle, Pixels, pointer
 from sewir.formats.scans.words import Box
 
-PICTURE, DRAWING = "picture", "drawing or signature"
+PICTURE = "picture"
 
 _THIN = 16  # pixels: a rule or a bullet
-_INTRICATE = 20  # segments: more than an ellipse or a rounded frame has
-_MANY = 100
+_MANY = 10  # small pictures on a page may be its words
 _MOST_STRIPS = 2000
 _PLACEHOLDER = "#ebebeb"
 _STRIP = 9 << 20  # bytes that are drawn at once: a page of A4 in grey
@@ -27,7 +25,7 @@ class Figure(NamedTuple):
     box: Box
     what: str
     may_be_text: bool
-    """Only OCR tells a scan from a photograph, or letters drawn as outlines from a signature."""
+    """Only OCR tells a scan from a photograph."""
 
 
 def is_large(box: Box, frame: Box) -> bool:
@@ -37,22 +35,8 @@ def is_large(box: Box, frame: Box) -> bool:
 def figures_of(canvas: Canvas, ground: Pixels, has_text: bool) -> list[Figure]:
     images = _joined([box for _, box in canvas.objects(raw.FPDF_PAGEOBJ_IMAGE) if box.area])
     images = [box for box in images if min(box.width, box.height) > _THIN and not _is_flat(ground, box)]
-    are_words = not has_text or 10 * len(images) > _MANY
-    figures = [Figure(box, PICTURE, are_words or is_large(box, canvas.frame)) for box in images]
-    paths = [box for _, box in canvas.objects(raw.FPDF_PAGEOBJ_PATH, _is_curly) if box.area]
-    if len(paths) <= _MANY:  # more are text or a chart, and are left to OCR
-        may_frame_a_scan = not has_text or any(is_large(box, canvas.frame) for box in images)
-        for box in _joined(paths):
-            if not _is_flat(ground, box) and not (may_frame_a_scan and is_large(box, canvas.frame)):
-                figures.append(Figure(box.grown(4).within(canvas.frame), DRAWING, True))
-    return figures
-
-
-def blanked(pixels: Pixels, boxes: Iterable[Box]) -> Pixels:
-    pixels = pixels.copy()
-    for box in boxes:
-        pixels[box.slices] = 255
-    return pixels
+    are_words = not has_text or len(images) > _MANY
+    return [Figure(box, PICTURE, are_words or is_large(box, canvas.frame)) for box in images]
 
 
 def released_picture(canvas: Canvas, removed: Sequence[Figure], has_hidden_text: bool) -> Image.Image:
@@ -80,7 +64,7 @@ def released_picture(canvas: Canvas, removed: Sequence[Figure], has_hidden_text:
         pixels = draw(part)
         is_kept = differs(pixels, draw(part, without=texts)) | differs(pixels, draw(part, without=rules))
         for box, what, _ in removed:
-            picture.paste("white" if what == DRAWING or is_large(box, frame) else _PLACEHOLDER, box)
+            picture.paste(_PLACEHOLDER if what == PICTURE and not is_large(box, frame) else "white", box)
             picture.paste("black", box, Image.fromarray(is_kept[box.relative_to(part).slices]))
     return picture
 
@@ -98,19 +82,6 @@ def _depth(canvas: Canvas, handle: Handle) -> int:
     facts = raw.FPDF_IMAGEOBJ_METADATA()
     raw.FPDFImageObj_GetImageMetadata(pointer(handle), canvas.page, facts)
     return int(facts.bits_per_pixel)
-
-
-def _is_curly(handle: Handle) -> bool:
-    """The grid of a table has many segments too, but none that slants."""
-    if (count := raw.FPDFPath_CountSegments(path := pointer(handle))) < _INTRICATE:
-        return False
-    x, y, last, slanted = ctypes.c_float(), ctypes.c_float(), (0.0, 0.0), 0
-    for segment in (raw.FPDFPath_GetPathSegment(path, n) for n in range(min(count, 10 * _INTRICATE))):
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        is_drawn = raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_MOVETO
-        slanted += is_drawn and x.value != last[0] and y.value != last[1]
-        last = x.value, y.value
-    return 2 * slanted >= _INTRICATE
 
 
 def _joined(boxes: Sequence[Box]) -> list[Box]:

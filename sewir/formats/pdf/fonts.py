@@ -10,7 +10,7 @@ from PIL import Image
 from sewir.formats.pdf.glyphs import UNNAMED
 from sewir.formats.pdf.layer import LayerWord
 from sewir.formats.scans import tesseract
-from sewir.formats.scans.ocr import SURE, confidence_of, strip_of
+from sewir.formats.scans.proofreading import SURE, confidence_of, strip_of
 from sewir.formats.scans.words import ETHIOPIC, Word
 
 _OLD_FONT = re.compile(r"^(?!.*unicode).*(ge.?ez|^vg|agafari|washra|samawerfa|ethiopi|amharic|addis9)", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import accumulate, islice, repeat
 from typing import BinaryIO
@@ -37,6 +37,7 @@ class PdfFile:
         with closing(Pages(structure.stream, reading.name, structure.page_count)) as pages:
             self._pages = list(map(_page_of, sheets) if sheets else map(PageReader(pages, reading).read, numbers))
         self.blackouts: Mapping[int, Sequence[Area]] = {}
+        self.restored: Mapping[int, Container[int]] = {}
         self._remarks: list[list[Remark]] = [[] for _ in self._pages]
         for remark in structure.remarks:
             self._remarks[remark.page].append(remark)
@@ -79,7 +80,7 @@ class PdfFile:
                 with pages.canvas(index) as canvas:
                     size, count = canvas.frame[2:], len(page.blocks) + len(self._remarks[index])
                 rest = [(one.box, one.what) for one in page.removed], page.has_hidden_text, page.hidden_text
-                yield Sheet(size, (first, first + count), page.blocks, page.notes, *rest)
+                yield Sheet(size, (first, first + count), page.blocks, page.notes, *rest, page.erasure)
                 first += count
 
     def picture(self, index: int, changes: Changes | None) -> Image.Image:
@@ -121,6 +122,8 @@ class PdfFile:
         page, comments = self._pages[index], []
         with pages.canvas(index) as canvas:
             picture = released_picture(canvas, () if as_it_came else page.removed, page.has_hidden_text)
+        if page.erasure and not as_it_came:
+            page.erasure.apply(picture, self.restored.get(index, ()))
         runs = repaint(picture, page.blocks, list(islice(changes, len(page.blocks))))
         for remark in self._remarks[index]:
             box, own = canvas.box_of(remark.rectangle), next(changes)
@@ -137,7 +140,7 @@ class PdfFile:
 
 def _page_of(sheet: Sheet) -> Page:
     removed = [Figure(box, what, may_be_text=False) for box, what in sheet.removed]
-    return Page(list(sheet.blocks), removed, sheet.has_hidden_text, sheet.hidden_text, list(sheet.notes))
+    return Page(list(sheet.blocks), removed, sheet.has_hidden_text, sheet.hidden_text, list(sheet.notes), sheet.erasure)
 
 
 def _lines(text: str, box: Box) -> Iterator[Run]:

@@ -27,8 +27,6 @@ _EDGE = 14  # grey levels
 _UNBROKEN = 0.9
 _TALLEST_CELL = 15  # lines; more are a column of prose in a frame
 _LONGEST_OPEN_CELL = 8  # words
-_SQUARE = 64  # pixels
-_MOST_CORNERS = 8  # in a square: those of two crossings
 _LEAST_OPEN = 3  # rows and columns of a table without rules
 
 
@@ -92,22 +90,6 @@ class _Rules:
         left, right = (side * scale + self._left for side in sides)
         top, bottom = (end * scale + self._top for end in ends)
         return Box(left, top, right, bottom)
-
-
-def unruled_part(page: NDArray[np.uint8]) -> Box | None:
-    """The box round all that a grey picture has, in any tone, besides level and upright rules, flat fills and specks.
-
-    Writing, drawings and codes have many corners close together.
-    """
-    rows, boxes = np.flatnonzero((page[1:] != page[:-1]).any(1)), []
-    for band in np.split(rows, np.flatnonzero(np.diff(rows // _SQUARE)) + 1):
-        steps = page[band + 1].astype(np.int16) - page[band]
-        corners = (steps[:, 1:] != steps[:, :-1]).sum(0, np.uint8)
-        squares = np.flatnonzero(np.bincount(np.arange(len(corners)) // _SQUARE, corners) > _MOST_CORNERS).tolist()
-        if squares:
-            top = int(band[0]) // _SQUARE
-            boxes.append(Box(*(side * _SQUARE for side in (squares[0], top, squares[-1] + 1, top + 1))))
-    return Box.around(boxes).grown(3 * _SQUARE).within(Box(0, 0, *page.shape[::-1])) if boxes else None
 
 
 def ruled_tables(words: Sequence[Word], page: Page) -> list[Table]:

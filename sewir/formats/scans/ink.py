@@ -12,20 +12,12 @@ _CELL = 4  # pixels
 _EDGE = 40  # grey levels
 # A window's height and width, and how many of its cells must be marked.
 _LETTERS = 8, 12, 18
-_CURVES = 48, 48, 90
-_LETTER = 20  # cells
 _SKEWS = np.arange(-10, 10.1, 0.25)
 
 
 def marks_in(image: Image.Image) -> Box | None:
     """Where there is something like writing. Rules, frames, flat fills and specks are not."""
     return _busy(_corners(np.asarray(image.convert("L"))), *_LETTERS)
-
-
-def strokes_in(image: Image.Image) -> int:
-    """About how many letters' worth of writing there is, or of the long thin curves of a signature or a seal."""
-    corners = _corners(np.asarray(image.convert("L")))
-    return math.ceil(corners.sum() / _LETTER) if _busy(corners, *_LETTERS) or _busy(corners, *_CURVES) else 0
 
 
 def skew_of(image: Image.Image) -> float:

@@ -1,79 +1,115 @@
-"""Reads the picture of a page, whichever way up it lies."""
+"""Reads the picture of a page, whichever way up it lies, and finds the ink that can't be read."""
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from statistics import median
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageOps
+import numpy as np
+from PIL import Image
 
 from sewir.formats.scans import tesseract
 from sewir.formats.scans.blocks import blocks_of
-from sewir.formats.scans.ink import ground_of, marks_in, middle_of, skew_of, strokes_in
-from sewir.formats.scans.words import ETHIOPIC, Box, Word
+from sewir.formats.scans.erasure import GAP, Erasure, erasure_of
+from sewir.formats.scans.ink import ground_of, marks_in, middle_of, skew_of
+from sewir.formats.scans.proofreading import CONFIDENT, DOUBTFUL, SURE, better, letters_of, proofread
+from sewir.formats.scans.unread import UnreadInk
+from sewir.formats.scans.upright import UprightPage
+from sewir.formats.scans.words import Box, Word, turned
 
-SURE = 70  # of Tesseract's 100
-DOUBTFUL = 50
-
-_VERY_SURE = 90
 _MOST_PIXELS = 20_000_000
 _SMALL_SIDE = 2400
 _PROBE_SIDE = 1000
-_MOST_STRIPS = 100
+_LINES_ON_A_PAGE = 60
 
 
 class Recognition(NamedTuple):
+    """What OCR made of a picture."""
+
     words: list[Word]
-    unread: int
-    """About how many letters' worth of marks no word explains."""
+    doubtful: list[Word]
+    """Guesses at some of the unread ink."""
+    gaps: list[Word]
+    """Where a line has writing that was not read. Their text is `GAP`."""
+    lost: int
+    """About how many letters were not read."""
+    erasure: Erasure
+
+    def moved(self, x: int, y: int) -> "Recognition":
+        """Return it further right and down."""
+        words, doubtful, gaps = (
+            [word.moved(*turned(x, y, -word.angle), 1, word.angle) for word in own] for own in self[:3]
+        )
+        return Recognition(words, doubtful, gaps, self.lost, self.erasure.moved(x, y))
 
 
 def text_of(image: Image.Image) -> str:
-    return "\n\n".join(block.text for block in blocks_of(recognize(image).words))
+    """Return all that OCR reads or guesses in a picture."""
+    found = recognize(image)
+    return "\n\n".join(block.text for block in blocks_of([*found.words, *found.doubtful]))
 
 
 def recognize(image: Image.Image) -> Recognition:
-    """For a whole page, of any resolution."""
+    """Read a whole page, of any resolution."""
     enlargement = min(max(_SMALL_SIDE // max(image.size), 1), 3)
     scale = min(enlargement, math.sqrt(_MOST_PIXELS / (image.width * image.height)))
     size = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
     grey = image.convert("L").resize(size, Image.Resampling.LANCZOS)
-    if not marks_in(grey):
-        return Recognition([], strokes_in(grey))
-    angle = skew_of(grey)
-    words = _read(grey, angle, tesseract.PAGE)
-    if 2 * _sure_letters(words) <= sum(len(word.text) for word in words) and (turn := _turn_of(grey)):
-        other_angle = turn + skew_of(grey.rotate(turn, expand=True))
-        if _sure_letters(others := _read(grey, other_angle, tesseract.PAGE)) > _sure_letters(words):
-            angle, words = other_angle, others
-    words, unread = _completed(grey, angle, words)
-    return Recognition([word.moved(0, 0, 1 / scale, word.angle) for word in words], unread)
+    angle, words = skew_of(grey), []
+    if marks_in(grey):
+        words = _read(grey, angle, tesseract.PAGE)
+        if 2 * _sure_letters(words) <= sum(len(word.text) for word in words) and (turn := _turn_of(grey)):
+            other_angle = turn + skew_of(grey.rotate(turn, expand=True))
+            if _sure_letters(others := _read(grey, other_angle, tesseract.PAGE)) > _sure_letters(words):
+                angle, words = other_angle, others
+    words = [word.moved(0, 0, 1 / scale, word.angle) for word in words]
+    return _completed(image, angle, words, max(image.size) / _LINES_ON_A_PAGE)
 
 
-def recognize_part(grey: Image.Image, angle: float) -> Recognition:
-    """For some of a page whose resolution suits Tesseract, and whose text is known to run at `angle`."""
-    return _completed(grey, angle, _read(grey, angle, tesseract.PAGE))
+def recognize_part(image: Image.Image, angle: float, em: float, typeset: Sequence[Box]) -> Recognition:
+    """Read some of a page that is no scan. Its text, which stood at the `typeset` boxes, has this angle and size."""
+    grey = image.convert("L")
+    return _completed(image, angle, _read(grey, angle, tesseract.PAGE) if marks_in(grey) else [], em, typeset)
 
 
-def confidence_of(words: Sequence[Word]) -> float:
-    return sum(word.confidence * len(word.text) for word in words) / max(sum(len(word.text) for word in words), 1)
-
-
-def _completed(grey: Image.Image, angle: float, words: list[Word]) -> Recognition:
-    """Tesseract's layout analysis drops cells of tables, words beside stamps and text that runs up the margin."""
+def _completed(
+    image: Image.Image, angle: float, words: list[Word], em: float, typeset: Sequence[Box] | None = None
+) -> Recognition:
+    """Tesseract's layout analysis drops cells of tables, faint lines, words beside stamps and text in the margin."""
     turns = (0, 90, 270) if any(_is_upended(word) and word.confidence >= SURE for word in words) else (0,)
-    usual = median([word.box.height for word in words] or [0])
-    words = _reread_as_amharic(grey, _reread_as_english(grey, [word for word in words if _is_writing(word, usual)]))
-    rest = _without(grey.copy(), words)
+    sure = [word for word in words if word.confidence >= CONFIDENT and len(letters_of(word)) > 2]
+    sure = [word for word in sure if not _is_upended(word)]
+    if len(sure) > 2:
+        em = float(np.quantile([word.size for word in sure], 0.3))
+    page = UprightPage(image, angle, max(em, 8), sure, typeset)
+    legible = page.legible()
+    words = [word for word in map(page.word_from, words) if _is_writing(word, page.em) and page.shows(word)]
     for turn in turns:
-        if not marks_in(rest):
-            break
-        found = _read(rest, (angle + turn) % 360 if turn else angle, tesseract.SCATTERED)
-        found = [word for word in found if word.confidence >= SURE and _letters(word) > 1]
-        found = [word for word in found if _is_writing(word, usual or word.box.height)]
-        words, rest = words + found, _without(rest, found)
-    return Recognition(words, strokes_in(rest))
+        read = page.around(word for word in words if word.confidence >= SURE)
+        rest = Image.fromarray(np.asarray(legible) | read * np.uint8(255))
+        if marks_in(rest):
+            found = _read(rest, turn, tesseract.SCATTERED)
+            words = _merged(words, [word for word in found if _is_writing(word, page.em)])
+    words, doubtful = proofread(words, legible)
+    unread = UnreadInk(page, words)
+    doubtful += [word for word in words if word not in unread.words]
+    gaps = [
+        Word.whole(GAP, box, (box.top + box.bottom) // 2 + round(page.em / 3), round(page.em)) for box in unread.gaps()
+    ]
+    words, doubtful, gaps = ([page.word_to(word) for word in own] for own in (unread.words, doubtful, gaps))
+    return Recognition(words, doubtful, gaps, unread.lost_letters(), erasure_of(page, unread))
+
+
+def _merged(words: list[Word], found: Sequence[Word]) -> list[Word]:
+    """Add a second reading's words. Each takes the place of the doubtful ones under it if it is surer."""
+    for new in found:
+        place = new.on_page
+        under = [one for one in words if 3 * one.on_page.within(place).area > min(one.box.area, new.box.area)]
+        if len(under) == 1 and letters_of(under[0]) == letters_of(new):
+            new = better(under[0], new)
+        elif any(one.confidence >= min(new.confidence, SURE) for one in under) or new.confidence < DOUBTFUL:
+            continue
+        words = [*(one for one in words if one not in under), new]
+    return words
 
 
 def _read(grey: Image.Image, angle: float, layout: str) -> list[Word]:
@@ -89,71 +125,19 @@ def _turn_of(grey: Image.Image) -> int:
     return max((90, 180, 270), key=lambda turn: _sure_letters(_read(sample, turn, tesseract.LINES)))
 
 
-def _reread_as_english(grey: Image.Image, words: list[Word]) -> list[Word]:
-    """Given both languages, Tesseract takes a lone word of an English line for Amharic: 5ከፀ for she."""
-    is_english = [word.text.isascii() and any(map(str.isalpha, word.text)) for word in words]
-    suspects = [
-        n
-        for n in range(1, len(words) - 1)
-        if is_english[n - 1] and is_english[n + 1] and ETHIOPIC.search(words[n].text)
-    ]
-    return _reread(grey, words, suspects, tesseract.ENGLISH, _VERY_SURE)
-
-
-def _reread_as_amharic(grey: Image.Image, words: list[Word]) -> list[Word]:
-    """Given both languages, Tesseract takes some Amharic words for Latin ones: NAA for ክልል."""
-    is_amharic = [bool(ETHIOPIC.search(word.text)) for word in words]
-    suspects = [
-        n
-        for n, word in enumerate(words)
-        if not is_amharic[n] and any(map(str.isalpha, word.text)) and any(is_amharic[max(n - 1, 0) : n + 2])
-    ]
-    return _reread(grey, words, suspects, tesseract.AMHARIC, DOUBTFUL)
-
-
-def _reread(grey: Image.Image, words: list[Word], suspects: list[int], language: str, least: int) -> list[Word]:
-    """Read the suspects again in one language, and take each reading that is no less sure than the old or `least`."""
-    if not (suspects := suspects[:_MOST_STRIPS]):
-        return words
-    readings = tesseract.words_in_strips([strip_of(grey, words[n]) for n in suspects], language)
-    for n, reading in zip(suspects, readings, strict=True):
-        text, confidence = " ".join(word.text for word in reading), confidence_of(reading)
-        is_own_script = bool(ETHIOPIC.search(text)) == (language == tesseract.AMHARIC)
-        if is_own_script and confidence >= max(words[n].confidence, least):
-            words[n] = replace(words[n], text=text, boxes=(words[n].box,) * len(text), confidence=confidence)
-    return words
-
-
-def strip_of(image: Image.Image, word: Word) -> Image.Image:
-    """A word alone, upright and dark on light."""
-    around = word.on_page.grown(3).within(Box(0, 0, *image.size))
-    strip = (image.crop(around) if around.area else Image.new("L", (1, 1), "white")).convert("L")
-    if ground_of(strip, Box(0, 0, *strip.size))[0] < 128:
-        strip = ImageOps.invert(strip)
-    return ImageOps.autocontrast(strip).rotate(word.angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
-
-
-def _without(grey: Image.Image, words: Iterable[Word]) -> Image.Image:
-    draw = ImageDraw.Draw(grey)
-    for word in words:
-        draw.polygon(word.box.grown(2 + word.size // 10).corners(word.angle), ground_of(grey, word.on_page))
-    return grey
-
-
-def _letters(word: Word) -> int:
-    return sum(map(str.isalnum, word.text))
-
-
 def _sure_letters(words: Iterable[Word]) -> int:
-    return sum(n for word in words if (n := _letters(word)) > 2 and word.confidence >= SURE and not _is_upended(word))
+    sizes = (len(letters_of(word)) for word in words if word.confidence >= SURE and not _is_upended(word))
+    return sum(size for size in sizes if size > 2)
 
 
 def _is_upended(word: Word) -> bool:
     return len(word.text) > 2 and word.box.height > 1.5 * word.box.width
 
 
-def _is_writing(word: Word, usual_height: float) -> bool:
+def _is_writing(word: Word, em: float) -> bool:
     """Tesseract also makes a letter or two of a speck, a signature or a seal."""
-    is_speck = word.confidence < DOUBTFUL and _letters(word) < 2
-    is_flourish = word.box.height > 2.5 * usual_height and _letters(word) < 4 and word.confidence < 90
-    return bool(word.box.area) and not (is_speck or is_flourish or _is_upended(word))
+    letters = len(letters_of(word))
+    is_speck = (word.confidence < DOUBTFUL and letters < 2) or not word.text.strip("|[]_")
+    is_flourish = word.box.height > 2 * em and letters < 4 and word.confidence < 90
+    is_stretched = word.box.width > (1.5 + 1.3 * len(word.text)) * max(word.box.height, em)
+    return bool(word.box.area) and not (is_speck or is_flourish or is_stretched or _is_upended(word))

@@ -22,9 +22,11 @@ PAGE, LINES, SCATTERED = "3", "6", "11"
 _MOST_SECONDS = 300
 _MARGIN = 24
 _LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
+_NEEDED = (
+    "reading a scan, a picture or a page without a usable text layer needs Tesseract with its Amharic and English data"
+)
 _INSTALL = (
-    "reading a scan, a picture or a page without a usable text layer needs Tesseract with its Amharic and English "
-    "data. Install it: `sudo apt install tesseract-ocr tesseract-ocr-amh` (Debian, Ubuntu), `brew install tesseract "
+    "Install it: `sudo apt install tesseract-ocr tesseract-ocr-amh` (Debian, Ubuntu), `brew install tesseract "
     "tesseract-lang` (macOS), or `winget install UB-Mannheim.TesseractOCR` with Amharic ticked (Windows)"
 )
 
@@ -42,7 +44,7 @@ def _has_languages(program: str, _folder: str | None) -> bool:
 
 def words_in(image: Image.Image, layout: str = PAGE, languages: str = BOTH) -> list[Word]:
     if not is_installed():
-        raise ConfigurationError(_INSTALL)
+        raise ConfigurationError(f"{_NEEDED}. {_INSTALL}")
     picture = io.BytesIO()
     image.convert("L").save(picture, "PPM")
     options = ["-l", languages, "--psm", layout, "--dpi", "300", "-c", "tessedit_create_hocr=1"]
@@ -51,10 +53,15 @@ def words_in(image: Image.Image, layout: str = PAGE, languages: str = BOTH) -> l
             [shutil.which("tesseract") or "tesseract", "stdin", "stdout", *options],
             input=picture.getvalue(),
             capture_output=True,
-            check=True,
+            check=False,
             timeout=_MOST_SECONDS,
             env={"OMP_THREAD_LIMIT": "1", **os.environ},  # its own threads only slow it down
         )
+        if failed := re.search(rb"Failed loading language '(\w+)'", done.stderr):  # it goes on with the other one
+            raise ConfigurationError(
+                f"Tesseract can't load {failed[1].decode()}.traineddata, which may be damaged: install that file anew"
+            )
+        done.check_returncode()
         return list(_words(etree.fromstring(done.stdout, etree.XMLParser(resolve_entities=False))))
     except (OSError, subprocess.SubprocessError, etree.XMLSyntaxError):
         raise InputError(f"Tesseract failed on a page, or took over {_MOST_SECONDS} s: scan the page anew") from None
@@ -62,6 +69,8 @@ def words_in(image: Image.Image, layout: str = PAGE, languages: str = BOTH) -> l
 
 def words_in_strips(strips: Sequence[Image.Image], languages: str = BOTH) -> list[list[Word]]:
     """Reads several single lines for the price of starting the program once."""
+    if not strips:
+        return []
     tops = list(accumulate((strip.height + _MARGIN for strip in strips), initial=_MARGIN))
     sheet = Image.new("L", (max(strip.width for strip in strips) + 2 * _MARGIN, tops[-1]), "white")
     for strip, top in zip(strips, tops, strict=False):

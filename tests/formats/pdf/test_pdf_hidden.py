@@ -84,13 +84,6 @@ def test_a_picture_with_text_is_read_if_the_policy_says_so(release, make, with_o
     assert "call" not in release(pdf).seen
 
 
-def test_a_drawn_signature_is_removed(release, make, with_ocr):
-    loops = " ".join(f"{x + 30} 90 {x - 20} 80 {x + 9} {40 + x % 7} c" for x in range(40, 130, 9))
-    released = release(make.pdf(make.line(make.SENTENCE) + f"40 40 m {loops} S"))
-    assert released.notes == {("drawing or signature", "removed", False)}
-    assert released.picture(72).convert("L").crop((20, 100, 200, 180)).getextrema()[0] > 200
-
-
 def test_an_earlier_revision_is_not_carried_over(release, make, without_ocr):
     data = make.saved(make.pdf(SECRET), compress_streams=False)
     number = int(data[: data.index(b" 0 obj\n<< /Length")].rsplit(b"\n", 1)[1])

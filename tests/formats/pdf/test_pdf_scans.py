@@ -1,6 +1,8 @@
 import io
-import random
+import subprocess
+from pathlib import Path
 
+import numpy as np
 import pikepdf
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
@@ -104,10 +106,23 @@ def test_what_lies_under_transparency_is_gone(release, make, without_ocr):
         assert out.getcolors() == [(out.width * out.height, (255, 255, 255))]
 
 
-def test_a_scribble_is_pointed_out(release, make, with_ocr):
-    picture, chance = make.picture(*LINES), random.Random(1)
-    ImageDraw.Draw(picture).line([(chance.randint(600, 900), chance.randint(350, 500)) for _ in range(40)], 0, 2)
-    assert any(check for _, _, check in release(saved(picture, "PNG"), ".png").notes)
+@pytest.mark.parametrize("order", ["I;16", "I;16B"])
+def test_a_tiff_of_16_bits_with_white_as_zero_is_no_negative(release, make, order, with_ocr):
+    tones = (255 - np.asarray(make.picture(*LINES))).astype("<u2" if order == "I;16" else ">u2") * 257
+    picture = Image.frombytes(order, tones.shape[::-1], tones.tobytes())
+    with Image.open(release(saved(picture, "TIFF", tiffinfo={262: 0}), ".tif").path) as out:
+        assert (out.getpixel((0, 0)), read(out)) == (255, CLEAN)
+
+
+def test_damaged_language_data_is_an_error(release, make, tmp_path, monkeypatch, with_ocr):
+    listed = subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True, check=True).stdout
+    installed, folder = Path(listed.split('"')[1]), tmp_path / "tessdata"
+    folder.mkdir()
+    (folder / "eng.traineddata").symlink_to(installed / "eng.traineddata")
+    (folder / "amh.traineddata").write_bytes((installed / "amh.traineddata").read_bytes()[:50_000])
+    monkeypatch.setenv("TESSDATA_PREFIX", str(folder))
+    with pytest.raises(ConfigurationError, match=r"can't load amh\.traineddata"):
+        release(saved(make.picture(*LINES), "PNG"), ".png")
 
 
 def test_a_poor_scan_is_refused_or_flagged(release, make, with_ocr):

@@ -1,0 +1,262 @@
+import io
+import json
+import random
+import re
+
+import numpy as np
+import pytest
+import zxingcpp
+from PIL import Image, ImageDraw, ImageFilter
+from typer.testing import CliRunner
+
+from sewir.cli.app import app
+from sewir.errors import InputError
+from sewir.formats.scans.masks import components
+from sewir.formats.scans.words import Box
+
+LINES = (
+    "The witness Mrs Almaz Kebede signed the statement.",
+    "The hearing was closed in the afternoon without any delay.",
+    "Both sides were told to come back in the following week.",
+)
+PLACE = Box(150, 480, 450, 700)
+SIZE = 400, 300  # points; at 200 dpi
+BLUE = 30, 50, 170
+LOOPS = "40 40 m " + " ".join(f"{x + 30} 90 {x - 20} 80 {x + 9} {40 + x % 7} c" for x in range(40, 130, 9)) + " S "
+
+
+def code(kind, text="0911234567"):
+    """One pixel a module."""
+    picture = zxingcpp.write_barcode_to_image(zxingcpp.create_barcode(text, kind), add_quiet_zones=False)
+    return Image.fromarray(np.array(picture))
+
+
+def scribble(page, colour=BLUE, box=PLACE):
+    chance = random.Random(1)
+    points = [(chance.randint(box.left, box.right), chance.randint(box.top, box.bottom)) for _ in range(14)]
+    ImageDraw.Draw(page).line(points, colour, 3, "curve")
+
+
+def photo(page):
+    tones = np.random.default_rng(1).integers(0, 256, (7, 7, 3), np.uint8)
+    page.paste(Image.fromarray(tones).resize((PLACE.width, PLACE.height), Image.Resampling.BICUBIC), PLACE)
+
+
+def stamp(page):
+    draw = ImageDraw.Draw(page)
+    draw.ellipse(PLACE, outline=BLUE, width=5)
+    draw.text((300, 590), "Office\nCopy", BLUE, anchor="mm", font_size=36)
+
+
+def pasted(kind):
+    return lambda page: page.paste(code(kind).resize((PLACE.width, PLACE.height), Image.Resampling.NEAREST), PLACE)
+
+
+def blurred(page):
+    draw = ImageDraw.Draw(page)
+    draw.text((160, 500), "Mr Dawit Alemu\n0911 23 45 67", "black", font_size=34, spacing=30)
+    page.paste(page.crop(PLACE).filter(ImageFilter.GaussianBlur(5)), PLACE)
+
+
+MARKS = {
+    "signature": scribble,
+    "black signature": lambda page: scribble(page, "black"),
+    "faint signature": lambda page: scribble(page, (225, 225, 225)),
+    "photo": photo,
+    "stamp": stamp,
+    "QR code": pasted(zxingcpp.BarcodeFormat.QRCode),
+    "barcode": pasted(zxingcpp.BarcodeFormat.Code128),
+    "blurred lines": blurred,
+}
+
+
+@pytest.fixture
+def page(make, with_ocr):
+    return make.picture(*LINES, size=SIZE).convert("RGB")
+
+
+def png(picture):
+    picture.save(stream := io.BytesIO(), "PNG")
+    return stream.getvalue()
+
+
+def tones(picture, box):
+    return np.asarray(picture.crop(box).convert("L"), int)
+
+
+def is_only_a_label(picture, box):
+    rows, columns = np.nonzero(tones(picture, box) < 245)
+    return len(rows) > 0 and np.ptp(rows) < 40 and np.ptp(columns) < 130
+
+
+def places(released, action="erased"):
+    notes = [note for note in released.result.notes if note.action == action]
+    return [tuple(map(int, re.findall(r"(\d+)%", note.place))) for note in notes if "unread" in note.what]
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_what_was_not_read_is_erased_labelled_and_listed(release, page, mark):
+    MARKS[mark](page)
+    released = release(png(page), ".png")
+    with Image.open(released.path) as out:
+        halves = [PLACE.grown(10)] if mark != "blurred lines" else [Box(140, 470, 460, 550), Box(140, 550, 460, 710)]
+        assert all(is_only_a_label(out, box) for box in halves)
+        assert abs(tones(out, Box(40, 135, 1000, 240)) - tones(page, Box(40, 135, 1000, 240))).mean() < 0.5
+    assert places(released) and all(20 < x < 35 and 58 < y < 80 for x, y in places(released))
+    assert [edit.type for edit in released.result.edits] == ["PERSON"]
+
+
+def test_a_policy_keeps_unread_ink_and_says_so(release, page):
+    scribble(page)
+    released = release(png(page), ".png", unread_ink="keep")
+    with Image.open(released.path) as out:
+        assert (tones(out, PLACE) == tones(page, PLACE)).all()
+    assert ("unread ink", "kept", True) in released.notes
+
+
+def test_a_signature_goes_from_the_typed_words_that_it_crosses(release, page):
+    typed = page.copy()
+    scribble(page, box=Box(200, 120, 520, 330))
+    released = release(png(Image.fromarray(np.minimum(page, typed))), ".png")
+    with Image.open(released.path) as out:
+        red, _, blue = np.moveaxis(np.asarray(out, int), 2, 0)
+    assert np.count_nonzero(blue - red > 60) < 0.05 * np.count_nonzero(np.ptp(np.asarray(page, int), 2) > 60)
+    assert "The hearing was closed in the afternoon" in released.result.text
+
+
+def test_rules_frames_dotted_lines_and_black_boxes_stay(release, page):
+    draw = ImageDraw.Draw(page)
+    draw.rectangle((20, 20, 1090, 810), outline="darkgreen", width=9)
+    for left in 100, 400, 700:
+        draw.rectangle((left, 300, left + 300, 380), outline="black", width=2)
+    for left in range(100, 900, 12):
+        draw.ellipse((left, 450, left + 3, 453), "black")
+    draw.rectangle((100, 560, 400, 610), "black")
+    released = release(png(page), ".png")
+    with Image.open(released.path) as out:
+        assert abs(tones(out, Box(0, 260, 1111, 833)) - tones(page, Box(0, 260, 1111, 833))).max() < 10
+    assert not places(released)
+
+
+def test_digits_in_a_row_of_boxes_go_and_the_boxes_stay(release, page):
+    for n in range(8):
+        ImageDraw.Draw(page).rectangle(box := Box(100 + 60 * n, 400, 160 + 60 * n, 460), outline="black", width=2)
+        scribble(page, box=box.grown(-16))
+    with Image.open(release(png(page), ".png").path) as out:
+        assert np.ptp(np.asarray(out, int), 2).max() < 20
+        assert all(tones(out, Box(98 + 60 * n, 420, 103 + 60 * n, 440)).min(1).max() < 60 for n in range(9))
+
+
+def test_a_word_that_is_erased_leaves_its_label_in_the_text(release, page):
+    word = Box(303, 135, 410, 175)
+    page.paste(page.crop(word).filter(ImageFilter.GaussianBlur(5)), word)
+    released = release(png(page), ".png")
+    assert "The hearing was [hidden] in the afternoon" in released.result.text
+    assert ("unread word", "erased", False) in released.notes
+
+
+def test_a_blurred_page_is_refused_or_erased_and_flagged(release, page):
+    data = png(blurry := page.filter(ImageFilter.GaussianBlur(5)))
+    with pytest.raises(InputError, match=r"page 1, can't be read well enough .*% of its writing is unread"):
+        release(data, ".png")
+    released = release(data, ".png", poor_scans="flag")
+    assert [note.check for note in released.result.notes if note.what == "poor scan"] == [True]
+    with Image.open(released.path) as out:
+        assert np.mean(tones(out, Box(60, 80, 900, 240)) < 235) < 0.1 * np.mean(
+            tones(blurry, Box(60, 80, 900, 240)) < 235
+        )
+
+
+def drawn(kind, left, foot, module, height=None):
+    """As a PDF's rectangles."""
+    modules = np.asarray(code(kind))[: 1 if height else None] < 128
+    cells = np.argwhere(modules[::-1])
+    return "".join(f"{left + x * module} {foot + y * module} {module} {height or module} re " for y, x in cells) + "f "
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        LOOPS,
+        "0.85 G " + LOOPS,
+        "40 40 m 60 80 l 70 45 l 100 75 l S",
+        drawn(zxingcpp.BarcodeFormat.QRCode, 40, 30, 3),
+        drawn(zxingcpp.BarcodeFormat.Code128, 30, 40, 0.8, 30),
+        drawn(zxingcpp.BarcodeFormat.Code128, 30, 40, 2.4, 40),
+        "0 1 -1 0 130 0 cm " + drawn(zxingcpp.BarcodeFormat.Code128, 10, 40, 1, 50),
+    ],
+    ids=["curves", "pale curves", "a few strokes", "QR code", "barcode", "wide barcode", "turned barcode"],
+)
+def test_a_pdf_s_drawings_are_erased(release, make, drawing, with_ocr):
+    rule = "20 130 360 1 re f "
+    released = release(make.pdf(make.line(make.SENTENCE) + rule + drawing))
+    picture = released.picture()
+    assert is_only_a_label(picture, Box(0, 240, *picture.size))
+    assert tones(picture, Box(60, 185, 1050, 200)).min(0).max() < 100
+    assert released.text == "The witness Mrs [person 1] signed the statement."
+
+
+def test_typeset_words_stay_under_a_drawing_and_on_a_coloured_panel(release, make, with_ocr):
+    panel = "0 0 0.6 rg 230 40 m 380 40 l 380 70 l 240 70 230 70 230 60 c f 1 g " + make.line("Public notice", 50, 260)
+    plain = make.line(make.SENTENCE) + make.line("with kind regards from the office", 55) + f"q {panel} Q "
+    before, after = (release(make.pdf(content)).picture() for content in (plain, plain + LOOPS))
+    for box in Box(50, 378, 560, 408), Box(660, 370, 1040, 435):
+        assert abs(tones(after, box) - tones(before, box)).mean() < 3
+    assert tones(after, Box(660, 370, 1040, 435)).mean() < 100
+
+
+def verified(path, *options):
+    result = CliRunner().invoke(app, ["verify", str(path), "--json", "--values", *map(str, options)])
+    return result.exit_code, json.loads(result.stdout)
+
+
+def test_verify_reports_unread_ink_and_what_a_code_holds(release, page, tmp_path):
+    page.paste(code(zxingcpp.BarcodeFormat.QRCode, "Call 0911234567").resize((210, 210), 0), (600, 480))
+    scribble(page)
+    released = release(png(page), ".png")
+    status, report = verified(tmp_path / "in.png")
+    found = [(one["cause"], one["value"]) for one in report["findings"]]
+    assert (status, report["all_read"], found.count(("unread", ""))) == (1, False, 2)
+    assert ("found", "0911234567") in found
+    status, report = verified(released.path, "--original", tmp_path / "in.png")
+    assert (status, report["all_read"]) == (0, True)
+
+
+def test_verify_does_not_say_that_nothing_was_found_in_ink_that_a_policy_keeps(release, page, tmp_path):
+    scribble(page)
+    (policy := tmp_path / "ours.yaml").write_text("unread_ink: keep")
+    path = release(png(page), ".png", unread_ink="keep").path
+    result = CliRunner().invoke(app, ["verify", str(path), "--policy", str(policy)])
+    assert result.exit_code == 0
+    assert "Part of the file was not read" in result.stdout and "Nothing was found" not in result.stdout
+
+
+def test_verify_finds_a_hidden_number_in_the_barcode_of_a_word_file(tmp_path):
+    docx = pytest.importorskip("docx")
+    bars = Image.new("L", (500, 140), 255)
+    bars.paste(code(zxingcpp.BarcodeFormat.Code128, "0047213958").resize((360, 100), 0), (70, 20))
+    for name, number in ("original", "0047213958"), ("released", "[tax number]"):
+        document = docx.Document()
+        document.add_paragraph(f"The licence of this shop was renewed today. Its TIN is {number}.")
+        document.add_picture(io.BytesIO(png(bars)))
+        document.save(tmp_path / f"{name}.docx")
+    status, report = verified(tmp_path / "released.docx", "--original", tmp_path / "original.docx")
+    survivors = [one for one in report["findings"] if one["cause"] == "survivor"]
+    assert status == 1 and [(one["value"], "barcode" in one["place"]) for one in survivors] == [("0047213958", True)]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_components_are_what_a_flood_fills(seed):
+    chance = np.random.default_rng(seed)
+    mask = chance.random(chance.integers(1, 30, 2)) < seed / 19
+    labels, boxes = components(mask)
+    assert ((labels > 0) == mask).all()
+    for number, box in enumerate(boxes, 1):
+        points = {*map(tuple, np.argwhere(labels == number).tolist())}
+        reached, waiting = set(), [min(points)]
+        while waiting:
+            reached.add(point := waiting.pop())
+            around = {(point[0] + y, point[1] + x) for y in (-1, 0, 1) for x in (-1, 0, 1)} - reached
+            waiting += [one for one in around if min(one) >= 0 and mask[one[0] :, one[1] :][:1, :1].any()]
+        assert reached == points
+        assert box == Box.around(Box(x, y, x + 1, y + 1) for y, x in points)
