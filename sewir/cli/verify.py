@@ -35,6 +35,8 @@ from sewir.verify.pairing import Pair
 
 _FORMAT = 1
 _ADVICE = "Check --original, and give the --policy and --known that the file was made with."
+_NOTHING = "Nothing was found that the policy would hide."
+_IN_PART = "Part of the file was not read: look at it. The rest has no more that the policy would hide."
 _SCANNED = (kinds.PDF, kinds.PNG, kinds.JPEG, kinds.TIFF)
 _MESSAGES = {
     "found": "{} is still there",
@@ -74,7 +76,7 @@ def verify(
         audit, mismatch = _audited(anonymizer.engine, rule, *files)
     is_clean = audit.is_clean and not mismatch
     if as_json:
-        verdict = {"format": _FORMAT, "clean": is_clean, "mismatch": mismatch}
+        verdict = {"format": _FORMAT, "clean": is_clean, "all_read": audit.is_whole, "mismatch": mismatch}
         print(json.dumps(verdict | _as_object(audit, with_values), ensure_ascii=False))
     else:
         for one in audit.remnants:
@@ -83,7 +85,7 @@ def verify(
         tell_notes(name_of(source), audit.notes)
         left = sum(one.is_left for one in audit.remnants)
         if left or not mismatch:
-            print(f"{left:,} left to hide" if left else "Nothing was found that the policy would hide.")
+            print(f"{left:,} left to hide" if left else _NOTHING if audit.is_whole else _IN_PART)
         if mismatch:
             print(f"The files don't belong together: {mismatch}. {_ADVICE}")
     tell_what_is_left(anonymizer.engine.policy)

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Literal, NamedTuple
 
-from sewir.errors import UnsupportedLanguageError
+from sewir.errors import InputError, UnsupportedLanguageError
 from sewir.formats import kinds
 from sewir.formats.layout import Layout
-from sewir.formats.source import Segment
+from sewir.formats.sheets import Paged
+from sewir.formats.source import UNREAD_WORD, Segment
 from sewir.release.names import BOUNDARY, FileName, without_guesses
 from sewir.release.outcome import Anonymize, Outcome
 from sewir.release.release import Opened, Releaser
@@ -19,12 +20,14 @@ from sewir.release.second_look import SecondLook
 from sewir.values import CONTACT_TYPES, PERSON, Edit, Note
 from sewir.verify.boxes import blacked_out
 from sewir.verify.hidden import Hidden, is_everyday, letters_of
+from sewir.verify.reader.codes import codes_in
 from sewir.verify.reader.extract import Extract
 from sewir.verify.reader.files import extracts_of
 
 _WORD = re.compile(r"\w{2,}")
 _FULL_NAME = re.compile(r"[^\W\d]{3,}(?:\s[^\W\d]{3,})+")  # "A. Kebede" is no invention
 _UNREAD = re.compile(r"picture|object|sound or video|handwriting|attachment|signature|can't be read|unreadable")
+_LEFT_UNREAD = re.compile(rf"{_UNREAD.pattern}|unread|poor scan")
 _NOBODY = re.compile(r"(?:[a-z_]+_[0-9]+|address)@invalid")  # a mail's header needs an address
 _PATCH = 200  # bytes; what stands in place of a removed picture is smaller
 
@@ -35,7 +38,7 @@ Cause = Literal["found", "covered", "survivor", "unread", "new", "doubtful"]
 class Remnant:
     cause: Cause
     """`found` by the policy; `covered` by a black box; a `survivor` of what is hidden in the original; `unread`, a
-    picture or an object that the policy would remove; `new`, found but not in the original, as a pseudonym is;
+    picture, ink or an object that the policy would remove; `new`, found but not in the original, as a pseudonym is;
     `doubtful`, found only because of the placeholders around it."""
     place: str
     type: str
@@ -50,6 +53,8 @@ class Audit(NamedTuple):
     remnants: list[Remnant]
     notes: list[Note]
     """What a person should look at."""
+    is_whole: bool
+    """Whether all of the file was read."""
 
     @property
     def is_clean(self) -> bool:
@@ -67,10 +72,27 @@ class Auditor:
         found = self._found(file, layout, extracts)
         if file.kind is not kinds.TEXT:
             found += self._beyond(layout, extracts, {remnant.value for remnant in found})
+        found += self._in_codes(extracts)
         if original:
             found = self._against(original, layout, extracts, found)
-        remnants = [*found, *self._covered(file), *_unread(file)]
-        return Audit(list(dict.fromkeys(remnants)), [note for note in file.source.notes if note.check])
+        remnants = [
+            *found,
+            *self._covered(file),
+            *_unread(file, is_release=self._second_look.has_placeholders(layout.text)),
+        ]
+        notes = [note for note in file.source.notes if note.check]
+        is_unchosen = bool(self._releaser.policy.json_fields) and any(one.register == "json" for one in extracts)
+        is_unread = any(one.cause == "unread" or one.type == UNREAD_WORD for one in remnants)
+        is_whole = not (is_unchosen or is_unread or any(_LEFT_UNREAD.search(note.what) for note in notes))
+        return Audit(list(dict.fromkeys(remnants)), notes, is_whole)
+
+    def _in_codes(self, extracts: Sequence[Extract]) -> Iterator[Remnant]:
+        """What the policy would hide in a code's text. A code without any may still stand for a person."""
+        for text, place in {one.text: one.place for one in extracts if one.register == "code"}.items():
+            layout, found = Layout([Segment(text, place)]), []
+            with suppress(InputError):
+                found = [_remnant("found", layout, edit) for edit in self._anonymize(layout).result.edits]
+            yield from found or [Remnant("doubtful", place, "text", text)]
 
     def _layout(self, file: Opened) -> Layout:
         return Layout([*file.source.segments, BOUNDARY, FileName(file.file_name).segment])
@@ -93,7 +115,7 @@ class Auditor:
         seen, lines = set(_WORD.findall(layout.text)), {}
         for extract in extracts:
             is_unchosen = extract.register == "json" and self._releaser.policy.json_fields
-            for line in extract.text.splitlines() if extract.register != "markup" and not is_unchosen else ():
+            for line in extract.text.splitlines() if extract.register in ("prose", "json") and not is_unchosen else ():
                 if line not in lines and not seen.issuperset(_WORD.findall(line)):
                     lines[line] = Segment(line, extract.place or "the file")
         rest = Layout([one for one in lines.values() if self._releaser.is_legible(one.text)])
@@ -161,16 +183,20 @@ def _remnant(cause: Cause, layout: Layout, edit: Edit) -> Remnant:
 
 
 def _extracts(file: Opened) -> Iterator[Extract]:
-    yield from extracts_of(file.stream, file.kind.suffixes[0], "the file")
+    yield from extracts_of(file.stream, file.kind.suffixes[0], "the file", with_codes=True)
     if file.kind.filter:
-        yield from extracts_of(file.as_read, file.kind.written.suffixes[0], "the file")
+        yield from extracts_of(file.as_read, file.kind.written.suffixes[0], "the file", with_codes=True)
+    if isinstance(file.source, Paged):
+        for index in range(len(list(file.source.sheets()))):
+            yield from codes_in(file.source.picture(index, None), f"page {index + 1}")
     if file.kind is kinds.PDF:
         from sewir.verify.reader.underneath import overdrawn_scans
 
         yield from overdrawn_scans(file.stream)
 
 
-def _unread(file: Opened) -> Iterator[Remnant]:
+def _unread(file: Opened, *, is_release: bool) -> Iterator[Remnant]:
+    """OCR is never sure of just the same words twice, so in a release a lone unread word is only doubtful."""
     has_pictures = True
     if file.kind.written in kinds.OFFICE:
         with zipfile.ZipFile(file.as_read) as archive:
@@ -178,3 +204,5 @@ def _unread(file: Opened) -> Iterator[Remnant]:
     for note in file.source.notes:
         if note.action == "removed" and _UNREAD.search(note.what) and (has_pictures or note.what != "picture"):
             yield Remnant("unread", note.place, note.what)
+        elif note.action == "erased":
+            yield Remnant("doubtful" if is_release and note.what == UNREAD_WORD else "unread", note.place, note.what)

@@ -24,6 +24,10 @@ class SecondLook:
         self._router, self._anonymize, self._folder = router, anonymize, router.tokenizer.folder
         self._placeholder = placeholder_pattern(router.packs, own_types(policy), policy.words, self._folder)
 
+    def has_placeholders(self, text: str) -> bool:
+        """Whether something has been hidden in a text already."""
+        return bool(self._placeholder.search(self._folder.view(text).text))
+
     def has_own_words(self, text: str) -> bool:
         return bool(_WORD.search(self._placeholder.sub("", self._folder.view(text).text)))
 

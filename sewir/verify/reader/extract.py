@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Register = Literal["prose", "markup", "json"]
-"""Markup is what programs write for themselves, where a word or a number may match a hidden one by chance."""
+Register = Literal["prose", "markup", "json", "code"]
+"""Markup is what programs write for themselves, where a word or a number may match a hidden one by chance.
+Code is what a QR code or a barcode holds."""
 
 
 @dataclass(frozen=True, slots=True)

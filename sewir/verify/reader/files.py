@@ -27,10 +27,13 @@ _USUAL_PART = re.compile(
 )
 
 
-def extracts_of(stream: BinaryIO, suffix: str, name: str) -> Iterator[Extract]:
-    """Raises `InputError` if the file itself does not open. A broken file inside it is searched as bytes."""
+def extracts_of(stream: BinaryIO, suffix: str, name: str, *, with_codes: bool = False) -> Iterator[Extract]:
+    """Yield all the text of a file, and `with_codes` that of the codes in the pictures inside it.
+
+    Raises `InputError` if the file itself does not open. A broken file inside it is searched as bytes.
+    """
     try:
-        yield from _Reader(name).walk(_parts(stream, suffix, ""), 0)
+        yield from _Reader(name, with_codes).walk(_parts(stream, suffix, ""), 0)
     except InputError:
         raise
     except Exception:  # the parsers of five libraries, whose messages may quote the file
@@ -38,8 +41,8 @@ def extracts_of(stream: BinaryIO, suffix: str, name: str) -> Iterator[Extract]:
 
 
 class _Reader:
-    def __init__(self, name: str) -> None:
-        self._name, self._unpacked = name, 0
+    def __init__(self, name: str, with_codes: bool) -> None:
+        self._name, self._with_codes, self._unpacked = name, with_codes, 0
 
     def walk(self, parts: Parts, depth: int) -> Iterator[Extract]:
         for part in parts:
@@ -57,6 +60,10 @@ class _Reader:
         self._unpacked += len(file.data)
         if depth > _DEEPEST or self._unpacked > _MOST_UNPACKED:
             raise InputError(f"{self._name} holds too much, or is too deeply nested, to be searched: split it")
+        if self._with_codes:
+            from sewir.verify.reader.codes import codes_in_file
+
+            yield from codes_in_file(file.data, file.place)
         try:
             yield from self.walk(_parts(io.BytesIO(file.data), file.suffix, file.place), depth)
         except InputError:
