@@ -80,6 +80,15 @@ class BlackOut(Settings):
         return Area(self.left, self.top, self.right, self.bottom)
 
 
+class PutBack(Settings):
+    """A region of unread ink, counted from 0, is released as it came. With `is_back` false, it is erased again."""
+
+    action: Literal["put back"] = "put back"
+    page: _Number
+    region: _Number
+    is_back: bool = True
+
+
 class Dismiss(Settings):
     """These doubts, counted from 0, have been seen."""
 
@@ -97,7 +106,7 @@ class Hiding(Settings):
     """The one that they belong to, unless they are a new one."""
 
 
-_Plain = Accept | Reject | Retype | Merge | Split | BlackOut | Dismiss
+_Plain = Accept | Reject | Retype | Merge | Split | BlackOut | PutBack | Dismiss
 Correction = Annotated[_Plain | Hide, Field(discriminator="action")]
 Step = Annotated[_Plain | Hiding, Field(discriminator="action")]
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ from sewir.assess.assessment import Assessment
 from sewir.decide.flags import UNREAD
 from sewir.decide.policy import Policy, hides_everywhere
 from sewir.detect.mention import Cover
+from sewir.formats.source import UNREAD_INK, UNREAD_WORD
 from sewir.link.given import KEEP
 from sewir.route.document import Document
 from sewir.values import PERSON, Finding, Flag, Note
@@ -88,7 +89,14 @@ def _may_name(document: Document, index: int) -> bool:
 
 
 def _notes(notes: Iterable[Note]) -> Iterator[Doubt]:
-    """A picture is worth a look even if it was removed, since the file may make no sense without it."""
-    telling = dict.fromkeys(one for one in notes if one.check or "picture" in one.what or "signature" in one.what)
+    """A picture is worth a look even if it was removed, since the file may make no sense without it.
+
+    So is unread ink, once for each page.
+    """
+    inks = UNREAD_INK, UNREAD_WORD
+    notes = (replace(one, place=one.place.partition(",")[0]) if one.what in inks else one for one in notes)
+    telling = dict.fromkeys(
+        one for one in notes if one.check or one.what in inks or "picture" in one.what or "signature" in one.what
+    )
     for note in sorted(telling, key=lambda one: not one.check):
         yield Doubt("note", detail=f"{note.what}: {note.action}", place=note.place)

@@ -58,6 +58,14 @@ class Spot:
 
 
 @dataclass(frozen=True, slots=True)
+class Region:
+    """Unread ink on a page. It is erased unless it has been put back."""
+
+    area: Area
+    is_back: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Page:
     size: tuple[int, int]
     start: int
@@ -65,6 +73,7 @@ class Page:
     digest: str
     """Changes when the released page does."""
     spots: list[Spot]
+    regions: list[Region]
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +118,7 @@ def preview_of(review: Review) -> Preview:
 
 def page_digest(review: Review, index: int) -> str:
     changes = review.changes[slice(*review.draft.sheets[index].segments)]
-    return digest_of(changes, review.state.blackouts.get(index, []))
+    return digest_of(changes, review.state.blackouts.get(index, []), *sorted(review.state.restored.get(index, ())))
 
 
 def _entity(review: Review, number: int, mentions: list[Finding]) -> Entity:
@@ -156,4 +165,6 @@ def _pages(review: Review) -> Iterator[Page]:
     starts = [*layout.starts, len(layout.text)]
     for index, sheet in enumerate(draft.pages):
         first, last = sheet.segments
-        yield Page(sheet.size, starts[first], starts[last], page_digest(review, index), list(spots(sheet)))
+        erased, restored = sheet.erasure.regions if sheet.erasure else (), review.state.restored.get(index, ())
+        regions = [Region(Area.of(one.box, sheet.size), number in restored) for number, one in enumerate(erased)]
+        yield Page(sheet.size, starts[first], starts[last], page_digest(review, index), list(spots(sheet)), regions)

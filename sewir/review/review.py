@@ -16,7 +16,7 @@ from sewir.formats.image import ImageFile
 from sewir.formats.pdf.source import PdfFile
 from sewir.formats.registry import kind_of, read_converted
 from sewir.formats.sheets import Paged
-from sewir.formats.source import Change
+from sewir.formats.source import UNREAD_INK, Change
 from sewir.release.memory import Memory
 from sewir.release.names import FileName
 from sewir.release.outcome import Outcome, changes_of, up_to
@@ -88,7 +88,7 @@ class Review:
     @cached_property
     def digest(self) -> str:
         """Tells this result from any other."""
-        return digest_of(self.result.text, self.stem, sorted(self.state.blackouts.items()))
+        return digest_of(self.result.text, self.stem, sorted(self.state.blackouts.items()), *self._restored)
 
     def picture(self, data: bytes, index: int, *, as_it_came: bool = False) -> Image.Image:
         """`data` is the file that was read."""
@@ -107,9 +107,14 @@ class Review:
         suffix = written_suffix(file.kind, self.draft.file_name)
         boxes = sorted(index for index, areas in self.state.blackouts.items() for _ in areas)
         notes = [Note(f"page {index + 1}", "box drawn by the reviewer", "blacked out") for index in boxes]
+        notes += [Note(f"page {index + 1}", UNREAD_INK, "put back by the reviewer") for index, _ in self._restored]
         notes.append(Note("", "review", f"{len(self.history.steps)} corrections"))
         result = replace(release.result, notes=(*release.result.notes, *notes))
         return replace(release, result=result, public_name=self.stem + suffix)
+
+    @cached_property
+    def _restored(self) -> list[tuple[int, int]]:
+        return sorted((index, region) for index, regions in self.state.restored.items() for region in regions)
 
     @cached_property
     def _left(self) -> list[Span]:
@@ -132,7 +137,7 @@ class Review:
             converted = read_converted(kind, io.BytesIO(workbook), reading)
             return Opened(converted, kind, stream, name, hashlib.sha256(data).hexdigest())
         source = (PdfFile if kind is kinds.PDF else ImageFile)(stream, reading, self.draft.pages)
-        source.blackouts = self.state.blackouts
+        source.blackouts, source.restored = self.state.blackouts, self.state.restored
         return Opened(source, kind, stream, name, hashlib.sha256(data).hexdigest())
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from sewir.detect.mention import Cover, Span
 from sewir.errors import InputError
 from sewir.formats.sheets import Area
-from sewir.review.corrections import Accept, BlackOut, Dismiss, Hiding, Merge, Reject, Retype, Split, Step
+from sewir.review.corrections import Accept, BlackOut, Dismiss, Hiding, Merge, PutBack, Reject, Retype, Split, Step
 from sewir.review.draft import Draft
 from sewir.values import Finding
 
@@ -27,6 +27,8 @@ class State:
         self.dismissed: set[int] = set()
         self.blackouts: dict[int, list[Area]] = defaultdict(list)
         """By the page's index."""
+        self.restored: dict[int, set[int]] = defaultdict(set)
+        """The regions of unread ink that were put back, by the page's index."""
         self._last = max(self.entities, default=0)
         for step in steps:
             self._take(step)
@@ -62,10 +64,19 @@ class State:
                 if not 1 <= step.page <= len(self._draft.sheets):
                     raise InputError(f"the file has no picture of a page {step.page}")
                 self.blackouts[step.page - 1].append(step.area)
+            case PutBack():
+                self._put_back(step)
             case Dismiss():
                 if max(step.doubts) >= len(self._draft.doubts):
                     raise InputError(f"the review has no doubt {max(step.doubts)}")
                 self.dismissed.update(step.doubts)
+
+    def _put_back(self, step: PutBack) -> None:
+        erasure = self._draft.sheets[step.page - 1].erasure if 1 <= step.page <= len(self._draft.sheets) else None
+        if not erasure or step.region >= len(erasure.regions):
+            raise InputError(f"the file has no erased region {step.region} on a page {step.page}")
+        own = self.restored[step.page - 1]
+        (own.add if step.is_back else own.discard)(step.region)
 
     def _rule(self, entity: int, *, is_hidden: bool) -> None:
         self.entities[entity] = [

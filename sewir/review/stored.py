@@ -2,14 +2,15 @@
 
 import base64
 import zlib
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import ConfigDict, ValidationError
 
-from sewir.config import Format, Settings
+from sewir.config import Settings
 from sewir.errors import InputError
 from sewir.formats.scans.blocks import Block
+from sewir.formats.scans.erasure import Erasure
 from sewir.formats.scans.words import Box
 from sewir.formats.sheets import Sheet
 from sewir.values import Note
@@ -18,7 +19,10 @@ _PLACE = "<i4"
 
 
 class Stored(Settings):
-    format: Format = 1
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    format: Literal[1, 2] = 2
+    """Format 1 has no erasures, and no step that puts a region back."""
 
     @classmethod
     def load(cls, data: bytes) -> Self:
@@ -48,6 +52,8 @@ class StoredBlock(Settings):
 
 
 class StoredSheet(Settings):
+    model_config = Stored.model_config
+
     size: tuple[int, int]
     segments: tuple[int, int]
     blocks: list[StoredBlock]
@@ -55,6 +61,7 @@ class StoredSheet(Settings):
     removed: list[tuple[Box, str]]
     has_hidden_text: bool
     hidden_text: str
+    erasure: Erasure | None = None
 
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
@@ -64,4 +71,5 @@ class StoredSheet(Settings):
     def sheet(self, texts: list[str]) -> Sheet:
         """`texts` are those of all the file's segments."""
         blocks = [one.block(texts[index]) for index, one in enumerate(self.blocks, self.segments[0])]
-        return Sheet(self.size, self.segments, blocks, self.notes, self.removed, self.has_hidden_text, self.hidden_text)
+        rest = self.notes, self.removed, self.has_hidden_text, self.hidden_text, self.erasure
+        return Sheet(self.size, self.segments, blocks, *rest)

@@ -66,6 +66,20 @@ class Desk:
         pdf.save(stream := io.BytesIO(), deterministic_id=True)
         return stream.getvalue()
 
+    def signed_pdf(self):
+        """One line of text, and two drawn signatures: in the left half of the page, and in the right half."""
+        with pikepdf.open(io.BytesIO(self.pdf(["The witness Mrs Almaz Kebede signed."]))) as pdf:
+            for left in 40, 260:
+                loops = " ".join(f"{x + 30} 90 {x - 20} 80 {x + 9} {40 + x % 7} c" for x in range(left, left + 60, 9))
+                pdf.pages[0].contents_add(f"{left} 40 m {loops} S".encode())
+            pdf.save(stream := io.BytesIO(), deterministic_id=True)
+        return stream.getvalue()
+
+    def signatures_in(self, data):
+        """Whether each of the two is on a page."""
+        picture = self.pdf_picture(data, dpi=72)
+        return [picture.crop((left, 150, left + 80, 162)).getextrema()[0] < 200 for left in (40, 260)]
+
     @staticmethod
     def pdf_text(data):
         with closing(pypdfium2.PdfDocument(data)) as document:

@@ -133,6 +133,19 @@ def test_a_pdf_from_upload_through_boxes_to_download(page, desk):
     assert desk.pdf_text(_downloaded(page)[1]) == "The witness Mrs [organisation 1] signed."
 
 
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+def test_erased_ink_is_put_back_by_a_click_and_erased_by_a_key(page, desk):
+    _upload(page, "signed.pdf", desk.signed_pdf())
+    switches = page.get_by_role("button", name="Put back erased ink")
+    left, right = sorted(switches.all(), key=lambda switch: switch.bounding_box()["x"])
+    for switch in left, right:
+        switch.click()
+        expect(switch).to_have_attribute("aria-pressed", "true")
+    page.keyboard.press("Enter")
+    expect(right).to_have_attribute("aria-pressed", "false")
+    assert desk.signatures_in(_downloaded(page)[1]) == [True, False]
+
+
 def test_a_selection_is_right_after_emoji(page):
     _paste(page, "😀😀 We saw 👩🏽‍⚕️ Mr Tom Ashby, 🦜🦜 the parrot and a cat.")
     word = page.locator(".original span", has_text="parrot").evaluate(

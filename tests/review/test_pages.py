@@ -7,10 +7,11 @@ from pikepdf import Dictionary, Name
 from PIL import Image
 
 from sewir import pipeline
+from sewir.errors import InputError
 from sewir.formats import image
 from sewir.formats.pdf.pages import PageReader
 from sewir.formats.scans import tesseract
-from sewir.review.corrections import BlackOut, History
+from sewir.review.corrections import BlackOut, History, PutBack
 from sewir.review.draft import Draft
 from sewir.review.exports import training_lines
 from sewir.review.preview import preview_of
@@ -79,6 +80,37 @@ def test_a_review_of_format_1_means_the_same_without_any_model(desk, root, monke
     desk.data = (folder / "input.pdf").read_bytes()
     released = desk.released(Review(anonymizer, Draft.load(draft), History.load(history)))
     assert desk.pdf_text(released) == "Mrs [person 1] met Mr Tom Ashby in [organisation 1]. The [person 1] left."
+
+
+@pytest.mark.skipif(not tesseract.is_installed(), reason="Tesseract is not installed with amh and eng")
+def test_one_erased_region_is_put_back_and_erased_again(desk):
+    review = desk.open(desk.signed_pdf(), "signed.pdf")
+    preview = preview_of(review)
+    assert [(one.place, one.detail) for one in preview.doubts if one.kind == "note"] == [
+        ("page 1", "unread ink: erased")
+    ]
+    (right,) = [number for number, one in enumerate(preview.pages[0].regions) if one.area.left > 0.5]
+    back = review.corrected(PutBack(page=1, region=right))
+    again = back.corrected(PutBack(page=1, region=right, is_back=False))
+    assert [desk.signatures_in(desk.released(one)) for one in (review, again, back)] == [[False] * 2] * 2 + [
+        [False, True]
+    ]
+    assert "put back by the reviewer" in {note.action for note in desk.release.result.notes}
+    assert review.digest == again.digest != back.digest
+    assert preview_of(back).pages[0].digest != preview.pages[0].digest
+    for page, region in (1, 2), (2, 0), (0, 0):
+        with pytest.raises(InputError, match="no erased region"):
+            review.corrected(PutBack(page=page, region=region))
+
+
+def test_a_review_of_format_2_erases_the_same_without_ocr(desk, root, monkeypatch):
+    folder, anonymizer = root / "tests" / "fixtures" / "review-2", desk.open("Nothing is here.").anonymizer
+    monkeypatch.setattr(PageReader, "read", _refuse)
+    draft, history = (folder / "draft.json").read_bytes(), (folder / "history.json").read_bytes()
+    desk.data = (folder / "input.pdf").read_bytes()
+    released = desk.released(Review(anonymizer, Draft.load(draft), History.load(history)))
+    assert desk.pdf_text(released) == "The witness Mrs [person 1] signed."
+    assert desk.signatures_in(released) == [True, False]
 
 
 def test_a_form_is_flattened_without_a_copy_on_disk(desk, monkeypatch):

@@ -37,14 +37,29 @@ export function showPages() {
     element.querySelector("h3").textContent = name;
     element.querySelector("button").textContent = say("drawBox");
     fill(element.querySelector(".spots"), page.spots.filter(({ start }) => marks.has(start)).map(spot));
+    fill(element.querySelector(".regions"), page.regions.map((one, number) => region(one, number, index + 1)));
     want(original, path(`pages/${index + 1}`), `${name}, ${say("original")}`);
     want(result, path(`pages/${index + 1}?digest=${page.digest}`), `${name}, ${say("result")}`);
   });
 }
 
+/** Erased ink, as a switch that lies over it. Of two that overlap, the smaller is on top. */
+function region({ area, is_back }, number, page) {
+  const toggle = () => correct({ action: "put back", page, region: number, is_back: !is_back });
+  const name = say("putBack", { number: number + 1 });
+  const element = button("", `region-${page}-${number}`, toggle, {
+    class: "region",
+    title: name,
+    "aria-label": name,
+    "aria-pressed": String(is_back),
+  });
+  element.style.zIndex = Math.round(1000 * (1 - (area[2] - area[0]) * (area[3] - area[1])));
+  return put(element, area);
+}
+
 function frame({ size: [width, height] }, index) {
   const sheet = (...more) => h("div", { class: "sheet" }, h("img", { width, height, draggable: "false" }), ...more);
-  const original = sheet(h("div", { class: "spots", "aria-hidden": "true" }));
+  const original = sheet(h("div", { class: "regions" }), h("div", { class: "spots", "aria-hidden": "true" }));
   const draw = async ({ target }) => {
     if (original.querySelector(".drawing")) return;
     const area = await drawBox(original);
