@@ -14,13 +14,14 @@ from sewir.decide.flags import flags_of
 from sewir.decide.policy import Policy, own_types, threshold_of
 from sewir.decide.verdicts import Verdict, candidates, needs_profile, verdicts_on
 from sewir.detect.detector import Detection, Detector
-from sewir.detect.layout import with_layout
+from sewir.detect.layout import with_layout, with_quotes
 from sewir.detect.mention import Cover, Mention, Span
 from sewir.detect.profile import profile_of, with_descriptions
 from sewir.detect.readings import read
 from sewir.errors import InputError
 from sewir.formats.layout import Layout
 from sewir.formats.source import Source
+from sewir.formats.structure import Divided, divided
 from sewir.formats.text import MOST_CHARACTERS, TextFile
 from sewir.keys import Key
 from sewir.knowledge.claim import Claim
@@ -115,16 +116,21 @@ class Pipeline:
         values = [ruling.case.document.view.original_span(one.start, one.end) for one in ruling.decisions]
         return PartOutcome(Outcome(result, _left_on_purpose(ruling.case, result), lambda source: None), values)
 
-    def detect(self, text: str) -> tuple[Document, Detection]:
-        if len(checked(text)) > MOST_CHARACTERS:
-            raise InputError(f"the text is longer than {MOST_CHARACTERS:,} characters: split it")
-        document = self._router.route(text)
+    def detect(self, text: str, gaps: Iterable[Span] = ()) -> tuple[Document, Detection]:
+        """Route a text and find its mentions. `gaps` are the spans between the cells of the tables in it."""
+        document = self._router.route(_within_limit(text), gaps=gaps)
         return document, self._detector.detect(document, read(document, self._tier))
 
     def assess(self, text: str, given: list[Given], layout: Layout | None = None) -> Assessment:
+        """Find, link and assess the mentions of a text, whose segments a `layout` may give."""
+        return self._assess(text, given, layout, divided(layout or Layout.of([_within_limit(text)])))
+
+    def _assess(self, text: str, given: list[Given], layout: Layout | None, cells: Divided | None) -> Assessment:
         policy, profile = self._policy, None
-        document, detection = self.detect(text)
+        document, detection = self.detect(text, cells.gaps if cells else ())
         if layout:
+            detection = with_quotes(document, detection, layout)
+        if layout := cells or layout:
             detection = with_layout(document, detection, layout, policy.columns)
         if needs_profile(policy):
             subject = {word for one in given if one.role == SUBJECT for word in one.words}
@@ -136,7 +142,9 @@ class Pipeline:
         return Assessment(document, detection, profile, linking, policy.sensitive_from)
 
     def rule(self, text: str, given: list[Given], layout: Layout | None, end: int | None = None) -> Ruling:
-        policy, case, claim = self._policy, self.assess(text, given, layout), None
+        """Decide what goes. What is mentioned after `end` is hidden in another part of the file."""
+        cells = divided(layout or Layout.of([_within_limit(text)]))
+        policy, case, claim = self._policy, self._assess(text, given, layout, cells), None
         document, linking = case.document, case.linking
         verdicts = verdicts_on(policy, case)
         if end is not None:
@@ -144,7 +152,7 @@ class Pipeline:
         decisions = adjusted(policy, document, linking, decide(document, linking, verdicts))
         if self._masker:
             decisions, claim = self._masker.mask(document, case.detection, linking, decisions, given)
-        if layout:
+        if layout := cells or layout:
             decisions = within_segments(document, layout, decisions)
         return Ruling(case, verdicts, decisions, claim, flags_of(policy, case, decisions))
 
@@ -181,6 +189,12 @@ class Pipeline:
 def checked(text: str) -> str:
     if not isinstance(text, str):
         raise TypeError(f"the text must be a str, not {type(text).__name__}")
+    return text
+
+
+def _within_limit(text: str) -> str:
+    if len(checked(text)) > MOST_CHARACTERS:
+        raise InputError(f"the text is longer than {MOST_CHARACTERS:,} characters: split it")
     return text
 
 

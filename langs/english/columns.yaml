@@ -17,7 +17,7 @@ types:
   IP_ADDRESS: ip, ip address
   STREET_ADDRESS: >-
     address, addr, address line, street, street name, house number, house no, po box, postcode, postal code, zip, zip code
-  DATE_OF_BIRTH: birth date, dob, birthday, born, born on, birth year, yob
+  DATE_OF_BIRTH: birth date, dob, birthday, born, born on, birth year, yob, birth datetime, birth time, birth dt
   AGE: age
   ET_FAYDA: fayda, fayda id, fayda fin, fayda fan, fcn
   ET_TIN: tin, tax id, taxpayer id, taxpayer number, taxpayer no, tax number, tax identification
@@ -39,7 +39,7 @@ types:
 beside_persons:
   ID_NUMBER: id, identifier, registration, reg no, pin, mac
   BANK_ACCOUNT: account
-  STREET_ADDRESS: kebele, woreda, wereda, lat, latitude, lon, lng, longitude, gps, coordinates
+  STREET_ADDRESS: kebele, woreda, wereda, lat, latitude, lon, lng, longitude, gps, coordinates, geopoint, geolocation
 
 names: name, names
 
@@ -58,13 +58,30 @@ things: >-
   product, item, goods, material, commodity, crop, drug, medicine, disease, test, service, project, programme, program,
   course, subject, book, file, folder, sheet, table, column, field, variable, class, method, function, package, module, host,
   server, domain, device, model, brand, category, type, group, team, department, unit, office, branch, facility, site, court,
-  event, task, activity, indicator, job, position, role, report, document, doc, order, invoice, receipt, transaction, batch,
+  event, task, activity, indicator, job, job title, position, role, report, document, doc, order, invoice, receipt, transaction, batch,
   request, message, session, row, record, ledger, budget, currency, language, month, day, color, colour, font, tag, app,
-  sex, gender, status, grade, level, variety
+  sex, gender, status, grade, level, variety, ward, article, part, equipment, supply, ingredient, sku, org unit,
+  diagnosis, specimen, vaccine, antigen, club, source, species, make, analyte, symptom, treatment, procedure, medication, outcome, result,
+  dept, division, section, faculty, stream, semester, term, season, shift, sector, industry, occupation, profession,
+  qualification, education, camp, station, store, warehouse, market, route, destination, origin, vehicle, breed, animal,
+  food, dish, fruit, vegetable, asset, tool, topic, reason, purpose, priority, size, shape, format, platform, channel
 
 figures: >-
   amount, price, cost, fee, payment, paid, salary, wage, allowance, income, tax, vat, balance, debit, credit, quantity, qty,
-  count, score, rate, percent, weight, birr, etb, usd, sn, s no, sr no, serial no, index, year, marks
+  count, score, rate, percent, weight, birr, etb, usd, sn, s no, sr no, serial no, index, year, marks, gross, net, bonus,
+  overtime, deduction, pension, loan, deposit, withdrawal, saving, revenue, sales, profit, expense, interest, premium, rent,
+  stock, population, area, volume, height, length, distance, mileage, duration, date, time, datetime, timestamp, period,
+  principal amount, outstanding, arrears, due, repayment, instalment, installment, refund, discount, commission, fine,
+  penalty, charge, contribution, compensation, turnover, capital, pay, basic, per diem, earnings, spent, reading, odometer,
+  consumption, target, actual, yield, output, points, votes, views, frequency, kg, km, litres, liters, hectares, hours
+
+codes: code, number, no, num, nr, ref, reference, serial, key, uid, uuid, token, card, roll, ticket
+goods: >-
+  price, qty, quantity, unit, uom, stock, sku, barcode, brand, shelf, reorder, expiry, batch, supplier, manufacturer,
+  product, item, goods, commodity, material, drug, medicine, medication, crop, make, model, equipment, vehicle, dosage
+remarks: remark, note, comment, detail, other, info, memo, narration, narrative, description, text, answer, by, to, from, with
+wrappers: value, text, display, content, extension, line, full, formatted, primary, home, work, personal, entry, item, string
+containers: result, row, record, item, table, sheet, report, document, doc, field, file, message, list, group, class, team, event
 
 fillers: number, numbers, no, num, nr, s, the, in english, in amharic, english, amharic, en, am, ec, gc
 inverters: of

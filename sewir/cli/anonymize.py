@@ -76,7 +76,7 @@ def anonymize(
         bool, typer.Option("--prune", help="Remove the earlier outputs whose inputs are gone or have changed.")
     ] = False,
 ) -> None:
-    """Hide the personal information in text, Office files, PDF, scans, CSV, HTML, Markdown, e-mail and JSON."""
+    """Hide the personal information in text, Office files, PDF, scans, CSV, HTML, Markdown, e-mail, JSON and XML."""
     if report_values and not report_path:
         raise typer.BadParameter("--report-values needs --report")
     engine = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ()).engine

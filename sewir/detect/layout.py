@@ -6,11 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from sewir.detect.codes import candidates
 from sewir.detect.detector import Detection
 from sewir.detect.mention import Cover, Mention, Span, cut_around, overlay, unite
 from sewir.detect.tables.cells import LOOSE_TYPES, Cell, Cells
 from sewir.detect.tables.columns import Columns
 from sewir.detect.tables.headers import KEEP, Headers
+from sewir.detect.tables.identifiers import is_time
 from sewir.detect.tables.runs import Run, is_blank, label_of
 from sewir.detect.tables.vocabulary import Claim
 from sewir.formats.layout import Layout
@@ -20,27 +22,32 @@ from sewir.values import DATE_TIME, PERSON
 
 _VAGUE = (*LOOSE_TYPES, DATE_TIME)
 _SMALL_NUMBER = re.compile(r"-?(?:[0-9]{1,6}|[0-9,]{1,15}\.[0-9]{1,15})%?")
+_LINE = re.compile(r"\S(?:.*\S)?")
 _FORMULA = re.compile(r"=(?:[A-Z.]+\(|\$?[A-Z]{1,3}\$?[0-9])")  # in a CSV file
 _AMOUNT = re.compile(r"-?[1-9][0-9]{0,7}")
 
 
 def with_layout(document: Document, detection: Detection, layout: Layout, columns: Mapping[str, str]) -> Detection:
-    """`columns` has the type that a policy gives the cells under a header."""
-    table, fields = [], []
-    if quoted := unite(_quoted(document, detection, layout)):
-        detection = replace(detection, mentions=overlay(quoted, detection.mentions, document.text))
+    """Add what a layout tells of its text. `columns` has the type that a policy gives the cells under a header."""
+    table, keys, fields = list[Cell](), list[Cell](), []
     for index, segment in enumerate(layout.segments):
         if tokens := document.tokens.touching(*map(document.view.offset, layout.span(index))):
             if segment.type:
                 fields.append(Mention(*document.span(tokens), segment.type, 1, "field"))
             elif not _FORMULA.match(segment.text):
-                table.append(Cell(*document.span(tokens), tokens, segment.column))
-    if any(cell.column for cell in table):
+                (keys if segment.is_key else table).append(Cell(*document.span(tokens), tokens, segment.column))
+    if keys or any(cell.column for cell in table):
         # A JSON field's name is no part of the text, so it may be in a language that the text does not have.
         packs = {**load_packs([]), **{pack.code: pack for pack in document.packs}}
-        detection = _with_columns(document, detection, table, Headers(list(packs.values()), columns))
+        detection = _with_columns(document, detection, table, keys, Headers(list(packs.values()), columns))
     fields = cut_around(fields, detection.placeholders, document.text)
     return replace(detection, mentions=overlay(fields, detection.mentions, document.text)) if fields else detection
+
+
+def with_quotes(document: Document, detection: Detection, layout: Layout) -> Detection:
+    """Add what was found in a segment's quotes at the places that they come from."""
+    quoted = unite(_quoted(document, detection, layout))
+    return replace(detection, mentions=overlay(quoted, detection.mentions, document.text)) if quoted else detection
 
 
 def _quoted(document: Document, detection: Detection, layout: Layout) -> Iterator[Mention]:
@@ -59,7 +66,9 @@ def _quoted(document: Document, detection: Detection, layout: Layout) -> Iterato
                     yield one._replace(start=span[0], end=span[1])
 
 
-def _with_columns(document: Document, detection: Detection, table: Sequence[Cell], headers: Headers) -> Detection:
+def _with_columns(
+    document: Document, detection: Detection, table: Sequence[Cell], keys: Sequence[Cell], headers: Headers
+) -> Detection:
     text = document.text
     detection = replace(detection, mentions=list(_within_cells(detection.mentions, table, text)))
     cells = Cells(document, detection)
@@ -75,21 +84,23 @@ def _with_columns(document: Document, detection: Detection, table: Sequence[Cell
     is_loose = {one: one.type in LOOSE_TYPES and not hidden.touches(*one[:2]) for one in found}
     sure = [one for one in found if not is_loose[one]]
     taken = Cover(sure)
-    figures = Cover(span for run in columns.runs for span in _figures(run, cells) if not taken.touches(*span))
+    figures = Cover(span for run in columns.runs for span in _figures(run, cells, columns) if not taken.touches(*span))
     heads = [table[n] for run in columns.runs if label_of(run.header) for n in run.heads]
-    things = Cover(cell[:2] for cell in columns.things())
+    heads += [cell for cell in keys if label_of(headers.read(cells.text(cell)))]
+    things = Cover(columns.things(keys))
     codes = (cell for cell in table if cell.column and (cells.is_code(cell) or is_blank(cell, cells, headers)))
     untagged = Cover(cell[:2] for cell in (*heads, *codes))
     others = [one for one in detection.mentions if not _is_stray(one, figures, untagged, things)]
     loose = [one._replace(source="tagger") for one in found if is_loose[one]]
     mentions = overlay(overlay(sure, others, text), loose, text)
-    mentions = _whole_names(mentions, columns.continued_names())
+    between = Cover(cell[:2] for cell in keys)
+    continued = {start: end for start, end in columns.continued_names().items() if not between.touches(end, start)}
+    mentions = _whole_names(mentions, continued)
     stays = Cover([*detection.stays, *figures])
     # That somebody is called ሙሉ does not make ሙሉ ስም a mention.
     named_cells = Cover(mentions)
-    labels = [
-        cell[:2] for cell in table if _is_fixed_phrase(cell, cells, headers) and not named_cells.touches(*cell[:2])
-    ]
+    phrases = (cell for cell in table if _is_fixed_phrase(cell, cells, headers))
+    labels = [cell[:2] for cell in (*heads, *phrases) if not named_cells.touches(*cell[:2])]
     detection = replace(detection, placeholders=Cover([*detection.placeholders, *labels]))
     return replace(detection, mentions=mentions, stays=stays, hidden_columns=hidden, kept_columns=kept)
 
@@ -115,8 +126,12 @@ def _within_cells(mentions: Sequence[Mention], table: Sequence[Cell], text: str)
     inside = Cover(cell[:2] for cell in table if cell.column)
     for one in mentions:
         crosses = one.source == "pattern" and inside.touches(*one[:2]) and not inside.contains(*one[:2])
-        if not (crosses and all(map(_SMALL_NUMBER.fullmatch, text[one.start : one.end].split("\n\n")))):
+        if not crosses or any(map(str.isalpha, text[one.start : one.end])):
             yield one
+            continue
+        for piece in _LINE.finditer(text, one.start, one.end):
+            if not _SMALL_NUMBER.fullmatch(piece[0]) and any(candidates(piece[0])):
+                yield one._replace(start=piece.start(), end=piece.end())
 
 
 def _is_named(cell: Cell, cells: Cells, headers: Headers) -> bool:
@@ -124,9 +139,16 @@ def _is_named(cell: Cell, cells: Cells, headers: Headers) -> bool:
     return label is not None and label.claim is Claim.POLICY and label.type != KEEP
 
 
-def _figures(run: Run, cells: Cells) -> Iterator[Span]:
+def _figures(run: Run, cells: Cells, columns: Columns) -> Iterator[Span]:
     """Counts and amounts. That a house or a badge has the same number does not make them mentions of it."""
-    is_figure = run.header is not None and run.header.claim is Claim.FIGURE
+    is_figure = run.is_of_figures
+    if run.cells and all(
+        is_time(text := cells.text(cell)) and (is_figure or text.endswith("000")) for cell in run.cells
+    ):
+        yield from (cell[:2] for cell in run.cells)
+    if columns.is_beside_persons(run) and all(_SMALL_NUMBER.fullmatch(cells.text(cell)) for cell in run.cells):
+        # In a register, the cell before a number is no label: "Suite | 71250".
+        is_figure |= 3 * sum(bool(cells.found(cell)) for cell in run.cells) <= len(run.cells)
     for cell in run.cells:
         if _SMALL_NUMBER.fullmatch(text := cells.text(cell)) or (is_figure and _AMOUNT.fullmatch(text)):
             found = [one for one in cells.found(cell) if one.source != "tagger"]

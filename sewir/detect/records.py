@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sewir.detect.mention import Span
+from sewir.detect.tables.runs import rows_of
 from sewir.formats.layout import Layout
-from sewir.formats.source import Column
 from sewir.route.document import Document
 
 _LINE = re.compile(r"\S[^\n]*")
 _ROW = re.compile(r"\W{0,2}[0-9]{1,4}[/:-][0-9]{1,2}[/:-][0-9]|(?:[^\t|]*+[\t|]++(?=.)){3}|\{.*\}")  # or of a log
-_CELL_END = re.compile(r"[\t|]")
-_REACH, _LONGEST_ROW = 250, 2000  # characters
+_WORD = re.compile(r"[^\W\d]{2}")
+_REACH = 250  # characters
 _FIELD_WORDS, _FIELD_CHARACTERS = 8, 100
 _BLOCK_LINES = 8
 _FORM_CELLS = 2
@@ -46,15 +46,13 @@ class Records:
             yield start, self._block_end(number, 1)
 
     def header_of(self, offset: int) -> str:
-        """The header over the cell that has an offset, if there is one."""
-        column = self._layout.segments[self._segment_at(self._layout, offset)].column if self._layout else None
-        if column:
-            return column.header
-        number = bisect_right(self._lines, offset, key=lambda line: line[0]) - 1
-        if not (headers := self._headers.get(number)):
+        """The header over the cell that begins at an offset, if there is one. A cell's own words tell more."""
+        if not self._layout or not (
+            column := self._layout.segments[index := self._segment_at(self._layout, offset)].column
+        ):
             return ""
-        *others, before = _CELL_END.split(self._document.text[self._lines[number][0] : offset])
-        return "" if before.strip() else headers[len(others)]  # the cell's own words tell more
+        start = self._document.view.offset(self._layout.starts[index])
+        return "" if _WORD.search(self._document.text, max(start, offset - _REACH), offset) else column.header
 
     def _block_end(self, number: int, step: int) -> int:
         """How far the short lines go up or down. The line that leads into them is part of the block."""
@@ -80,29 +78,8 @@ class Records:
         return [match.span() for match in _LINE.finditer(self._document.text)]
 
     @cached_property
-    def _headers(self) -> dict[int, list[str]]:
-        """For each line of a table in plain text, the cells of the last line above that has words and no digit."""
-        headers, above = {}, [""]
-        for number, (start, end) in enumerate(self._lines):
-            line = self._document.text[start:end]
-            cells = _CELL_END.split(line) if len(line) <= _LONGEST_ROW else [line]
-            if not any(map(str.isdecimal, line)) and any(map(str.isalpha, line)):
-                above = cells
-            elif len(cells) == len(above) > 1:
-                headers[number] = above
-        return headers
-
-    @cached_property
     def _rows(self) -> dict[int, list[int]]:
-        """The segments of each cell's row. A row ends where one of its columns comes again."""
-        rows: dict[int, list[int]] = {}
-        row: list[int] = []
-        seen: set[Column] = set()
-        for index, segment in enumerate(self._layout.segments if self._layout else ()):
-            if segment.column is None or segment.column in seen:
-                row, seen = [], set()
-            if segment.column:
-                seen.add(segment.column)
-                row.append(index)
-                rows[index] = row
-        return rows
+        """The segments of each cell's row."""
+        segments = enumerate(self._layout.segments if self._layout else ())
+        rows = rows_of((index, segment.column) for index, segment in segments if not segment.is_key)
+        return {index: row for row in rows for index in row}

@@ -12,7 +12,7 @@ from sewir.formats.source import Change, Changes, Reading, Segment, changed
 from sewir.formats.text import TextFile, read_stream
 from sewir.values import Note
 
-_SEPARATORS = "\t;,|"
+SEPARATORS = "\t;,|"
 _SAMPLE = 200  # rows
 _DECLARATION = re.compile(r'"?sep=([^\w"\r\n])"?[^\w\r\n]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _AS_TEXT = re.compile(r'="([^"]*)"')  # how exports keep a number's zeros
@@ -22,7 +22,9 @@ _LINE_END = re.compile(r"\r?\n|\r(?=[^\n])")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
-class _Field(NamedTuple):
+class Field(NamedTuple):
+    """A cell, and where it is written."""
+
     start: int
     end: int
     """Without its quotes."""
@@ -34,7 +36,7 @@ class _Field(NamedTuple):
 class Table:
     file: TextFile
     separator: str
-    fields: Sequence[_Field] = field(repr=False)
+    fields: Sequence[Field] = field(repr=False)
     segments: Sequence[Segment]
     notes: tuple[Note, ...] = ()
 
@@ -46,7 +48,7 @@ class Table:
         ]
         stream.write(self.file.encode(changed(self.file.text, edits)))
 
-    def _written(self, one: _Field, changes: Sequence[Change]) -> str:
+    def _written(self, one: Field, changes: Sequence[Change]) -> str:
         value = _changed_value(one.value, [self._encodable(change) for change in changes])
         is_bare = not any(_NEEDS_QUOTES.search(change.replacement) for change in changes)
         if not one.is_quoted and is_bare and self.separator not in value and not value.lstrip().startswith('"'):
@@ -67,7 +69,7 @@ def read(stream: BinaryIO, reading: Reading) -> Table:
     separator, start = _dialect(file.text)
     rows = [
         {position: one for position, one in enumerate(row) if one.value.strip()}
-        for row in _rows(file.text, separator, start)
+        for row in rows_of(file.text, separator, start)
     ]
     texts = [{position: _shown(one.value) for position, one in row.items()} for row in rows]
     segments = [
@@ -81,7 +83,7 @@ def read(stream: BinaryIO, reading: Reading) -> Table:
 def whole_rows(beginning: str, *, trusts_quotes: bool) -> int:
     """Where the last row ends that the rest of the file can't change. A quote that is trusted may close there."""
     end = 0
-    for row in _rows(beginning, *_dialect(beginning)):
+    for row in rows_of(beginning, *_dialect(beginning)):
         is_open = trusts_quotes and any(not one.is_quoted and _OPEN_QUOTE.match(beginning, one.start) for one in row)
         if is_open or not (line_end := _LINE_END.search(beginning, row[-1].end)):
             break
@@ -91,7 +93,7 @@ def whole_rows(beginning: str, *, trusts_quotes: bool) -> int:
 
 def head_of(text: str, count: int) -> str:
     """The first rows of whole ones, less their stray quotes, which could close in whatever is put behind them."""
-    rows = list(islice(_rows(text, *_dialect(text)), count))
+    rows = list(islice(rows_of(text, *_dialect(text)), count))
     line_end = _LINE_END.search(text, rows[-1][-1].end)
     bare = (one for row in rows for one in row if not one.is_quoted and '"' in one.value)
     unquoted = [Change(one.start, one.end, one.value.replace('"', ""), "") for one in bare]
@@ -102,20 +104,23 @@ def _dialect(text: str) -> tuple[str, int]:
     """The separator, and where the rows begin."""
     if declared := _DECLARATION.match(text):
         return declared[1], declared.end()
-    return max(_SEPARATORS, key=lambda one: _regularity(text, one)), 0
+    return max(SEPARATORS, key=lambda one: _regularity(text, one)), 0
 
 
-def _rows(text: str, separator: str, position: int = 0) -> Iterator[list[_Field]]:
-    """The csv module gives no offsets. A quote that does not close its cell is a character like any other."""
+def rows_of(text: str, separator: str, position: int = 0) -> Iterator[list[Field]]:
+    """Yield the rows of a text with their cells' offsets, which the csv module does not give.
+
+    A quote that does not close its cell is a character like any other.
+    """
     mark = re.escape(separator)
     pad = "" if separator == " " else " *+"
     pattern = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|([^{mark}\r\n]*+))({mark}|\r\n|\r|\n|\Z)')
     row = []
     for match in pattern.finditer(text, position):
         if match[1] is None:
-            row.append(_Field(*match.span(2), False, match[2]))
+            row.append(Field(*match.span(2), False, match[2]))
         else:
-            row.append(_Field(*match.span(1), True, match[1].replace('""', '"')))
+            row.append(Field(*match.span(1), True, match[1].replace('""', '"')))
         if match[3] != separator:
             yield row
             row = []
@@ -123,8 +128,14 @@ def _rows(text: str, separator: str, position: int = 0) -> Iterator[list[_Field]
 
 def _regularity(text: str, separator: str) -> tuple[int, int]:
     """How many of the first rows it cuts into the same number of cells, and into how many."""
-    widths = Counter(len(row) for row in islice(_rows(text, separator), _SAMPLE) if len(row) > 1)
+    widths = Counter(len(row) for row in islice(rows_of(text, separator), _SAMPLE) if len(row) > 1)
     return max(((count, width) for width, count in widths.items()), default=(0, separator == ","))
+
+
+def shown_span(cell: Field) -> tuple[int, int]:
+    """Return where a cell's value is written, less the formula in which an export may have wrapped it."""
+    marks = (1 + cell.is_quoted) * bool(_AS_TEXT.fullmatch(cell.value))
+    return cell.start + marks + bool(marks), cell.end - marks
 
 
 def _shown(value: str) -> str:

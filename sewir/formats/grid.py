@@ -10,7 +10,8 @@ Row = Mapping[int, str]
 
 _TITLE_ROWS = 30
 _WIDEST_HEADER = 4  # columns
-_VALUE = re.compile(r"^\W*+\d[\W\d]*+$|\d{5}|@")
+_VALUE = re.compile(r"^\W*+\d[\W\d]*+$|\d{5}|@|\d[/-]\d|^\W*+[^\W\d]{1,4}[/-]\d{3}")
+_YEAR = re.compile(r"\s*+20[0-3][0-9](?:/[0-9]{2})?\s*+")
 
 
 def columns_of(rows: Sequence[Row], widths: Mapping[tuple[int, int], int] | None = None) -> Iterator[dict[int, Column]]:
@@ -21,7 +22,7 @@ def columns_of(rows: Sequence[Row], widths: Mapping[tuple[int, int], int] | None
     for number, row in enumerate(rows):
         if number < first or not row:
             yield {}
-        elif _is_header(row) and (number == first or (not rows[number - 1] and _breaks_with(row, above))):
+        elif is_header(row) and (number == first or (not rows[number - 1] and _breaks_with(row, above))):
             columns = {
                 position + offset: Column(text.strip())
                 for position, text in sorted(row.items())
@@ -41,8 +42,16 @@ def _first_of_table(rows: Sequence[Row]) -> int:
     return next((number for number in filled if 2 * len(rows[number]) > width or len(rows[number]) > 2), 0)
 
 
-def _is_header(row: Row) -> bool:
-    return not any(map(_VALUE.search, row.values()))
+def is_header(row: Row) -> bool:
+    """Tell whether a row may be a header. One has words, and no numbers but years."""
+    values = [text for text in row.values() if is_value(text)]
+    years = [text for text in values if _YEAR.fullmatch(text)]
+    return not values or (len(values) == len(set(years)) > 1 and len(row) > len(values))
+
+
+def is_value(text: str) -> bool:
+    """Tell whether a cell holds a number, a code or an address, as a header does not."""
+    return bool(_VALUE.search(text))
 
 
 def _breaks_with(row: Row, above: Row) -> bool:

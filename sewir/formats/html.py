@@ -18,14 +18,19 @@ _ARCHIVE = re.compile(r"(?im)\A(?:MIME-Version|From):(?:.*\n){1,12}?Content-Type
 
 
 def read(stream: BinaryIO, reading: Reading) -> DraftFile:
-    if len(data := stream.read(_MOST_BYTES + 1)) > _MOST_BYTES:
-        raise InputError(f"{reading.name} is larger than {_MOST_BYTES // 10**6} MB: split it")
-    file = decode_page(data, None, reading.name)
+    file = read_page(stream, reading.name)
     if _ARCHIVE.match(file.text):
         raise InputError(f"{reading.name} is a web archive or an e-mail: give it the ending .eml")
     draft = Draft(file.text, Contents(reading))
     add_html(draft, draft.whole, is_shown=True)
     return DraftFile(draft, lambda text: encode_page(file, text))
+
+
+def read_page(stream: BinaryIO, name: str) -> TextFile:
+    """Read a file of HTML or XML in the encoding that it declares."""
+    if len(data := stream.read(_MOST_BYTES + 1)) > _MOST_BYTES:
+        raise InputError(f"{name} is larger than {_MOST_BYTES // 10**6} MB: split it")
+    return decode_page(data, None, name)
 
 
 def decode_page(data: bytes, charset: str | None, name: str) -> TextFile:

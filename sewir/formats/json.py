@@ -6,7 +6,7 @@ from json import JSONDecodeError
 from typing import BinaryIO
 
 from sewir.errors import InputError
-from sewir.formats.markup import fields
+from sewir.formats.markup import fields, json_tree
 from sewir.formats.markup.contents import Contents
 from sewir.formats.markup.draft import Draft, DraftFile
 from sewir.formats.markup.excerpt import Excerpt
@@ -24,16 +24,14 @@ def read(stream: BinaryIO, reading: Reading) -> DraftFile:
 
 
 def add_records(draft: Draft, records: Iterable[Excerpt]) -> set[str]:
-    """Gives the chosen fields that none of them has. The choice is not meant for an attachment."""
+    """Check the records that make up a draft and add them to it. Return the chosen fields that none of them has."""
     reading = draft.contents.reading
-    chosen = () if reading.depth else reading.json_fields
-    reader = fields.Fields(draft, chosen, is_shown=True)
+    chosen = () if reading.depth else reading.json_fields  # the choice is not meant for an attachment
     for record in records:
         _check(draft, record)
-        reader.add(record)
     if chosen:
         draft.contents.note("", "fields that were not chosen", "not read", check=True)
-    return reader.missing
+    return fields.add_json(draft, draft.whole, chosen, is_shown=True)
 
 
 def refuse_missing(missing: set[str], reading: Reading) -> None:
@@ -48,7 +46,7 @@ def _check(draft: Draft, record: Excerpt) -> None:
     position = 0
     while value := _VALUE.search(record.text, position):
         try:
-            position = fields.DECODER.raw_decode(record.text, value.start())[1]
+            position = json_tree.DECODER.raw_decode(record.text, value.start())[1]
         except RecursionError:
             raise fields.too_deep(draft, record, value.start()) from None
         except JSONDecodeError as error:

@@ -7,6 +7,7 @@ import zlib
 from typing import BinaryIO, NamedTuple
 
 from sewir.formats import compound
+from sewir.formats.markup.xml_tree import is_xml
 
 
 class Kind(NamedTuple):
@@ -48,7 +49,8 @@ MARKDOWN = Kind("Markdown", (".md", ".markdown"), "markdown")
 MAIL = Kind("an e-mail", (".eml",), "mail")
 JSON = Kind("JSON", (".json",), "json")
 JSONL = Kind("JSON Lines", (".jsonl", ".ndjson"), "jsonl")
-TEXTUAL = (TEXT, CSV, HTML, MARKDOWN, MAIL, JSON, JSONL)
+XML = Kind("XML", (".xml", ".kml", ".gpx", ".rss", ".atom", ".rdf"), "xml")
+TEXTUAL = (TEXT, CSV, HTML, MARKDOWN, MAIL, JSON, JSONL, XML)
 
 _SAVE_AS = "open it in {} or LibreOffice and save it as {}".format
 _AS_WORD = "word", "open it in Word and save it as .docx"
@@ -132,7 +134,7 @@ def has_late_pdf_header(stream: BinaryIO) -> bool:
 
 
 def textual_kind(stream: BinaryIO) -> Kind:
-    """Plain text, unless it can hardly be anything but a page, a mail or JSON."""
+    """Plain text, unless it can hardly be anything but a page, a mail, XML or JSON."""
     head = _head(stream)
     text = head.decode("utf-16" if head.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
     for pattern, kind in _MARKUP.items():
@@ -140,6 +142,8 @@ def textual_kind(stream: BinaryIO) -> Kind:
             return kind
     if (headers := _HEADERS.match(text)) and _MAIL_HEADER.search(headers[0]):
         return MAIL
+    if text.lstrip().startswith("<?xml ") or is_xml(text, is_whole=len(head) < _HEAD):
+        return XML
     return _json_kind(text, is_whole=len(head) < _HEAD) if text.lstrip().startswith(("{", "[")) else TEXT
 
 

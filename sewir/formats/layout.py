@@ -12,6 +12,8 @@ _BETWEEN = "\n\n"
 
 
 class Layout:
+    """Segments, and the one text in which each has its span."""
+
     def __init__(self, segments: Sequence[Segment]) -> None:
         self.segments = segments
         self.text = _BETWEEN.join(segment.text for segment in segments)

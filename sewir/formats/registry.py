@@ -54,6 +54,8 @@ def _content(stream: BinaryIO, named: Kind | None) -> Kind:
         return found
     if named is kinds.PDF and kinds.has_late_pdf_header(stream):
         return named
+    if named is kinds.XML:  # an office document or a page may be saved under this name
+        return named if (found := kinds.textual_kind(stream)) in (kinds.TEXT, kinds.HTML) else found
     if named and named in kinds.TEXTUAL:
         # Read as text, a mail's encoded body would pass unseen.
         return kinds.MAIL if kinds.is_encoded_mail(stream) else named

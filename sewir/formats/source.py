@@ -9,9 +9,11 @@ from sewir.values import Note
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Column:
-    """Shared by the cells under one header, or by the values of one JSON field."""
+    """Shared by the cells under one header, or by the values of one JSON or XML field."""
 
     header: str = field(repr=False)
+    path: tuple[str, ...] = field(default=(), repr=False)
+    """The names of the field and of those around it, the outermost first."""
 
 
 class Quote(NamedTuple):
@@ -38,6 +40,8 @@ class Segment:
     """False for what a reader of the document does not see, such as a property or a link's target."""
     quotes: tuple[Quote, ...] = ()
     """What is found in these is also found where they come from."""
+    is_key: bool = False
+    """True for the name of a field, such as a JSON key or an XML tag."""
 
 
 class Change(NamedTuple):

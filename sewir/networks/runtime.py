@@ -23,6 +23,7 @@ from sewir.values import PERSON
 TAGGER_FILE = "tagger.onnx"
 SENSITIVITY_FILE = "sensitivity.onnx"
 EVERYDAY_FILE = "everyday.txt"
+_NEIGHBOURS = 20
 OWN_TAGGER = Voter(file=TAGGER_FILE)
 
 _NEARLY_NOUGHT = 1e-7
@@ -63,6 +64,20 @@ class Networks:
     def everyday(self) -> frozenset[str]:
         """Frequent words, in their letter case, that are mostly no names in running text."""
         return frozenset((self._folder / EVERYDAY_FILE).read_text(encoding="utf-8").split("\n"))
+
+    def is_like_everyday_words(self, form: str) -> bool:
+        """Tell whether at least half of the nearest words in the vocabulary are everyday ones."""
+        vectors, (table, is_everyday) = self.encoder.vectors, self._vocabulary
+        likeness = table @ vectors.look_up([form], vectors.ranks_of([form]))[0]
+        return bool(
+            is_everyday[np.argpartition(-likeness, min(_NEIGHBOURS, len(table) - 1))[:_NEIGHBOURS]].mean() >= 0.5
+        )
+
+    @cached_property
+    def _vocabulary(self) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        vectors = self.encoder.vectors
+        words = list(vectors.ranks)
+        return vectors.look_up(words, vectors.ranks_of(words)), np.array([word in self.everyday for word in words])
 
     def encode(self, lines: Sequence[Line]) -> Arrays:
         """Voters, and the networks of an older pack, need every word's features."""

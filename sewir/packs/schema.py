@@ -146,6 +146,17 @@ class HeaderWords(Settings):
     things: Words = ()
     """What has names and numbers that are nobody's."""
     figures: Words = ()
+    """Amounts, counts and dates."""
+    codes: Words = ()
+    """Words for the number or code of anything."""
+    goods: Words = ()
+    """Words in the headers of a list of goods."""
+    remarks: Words = ()
+    """Words in the headers of free text."""
+    wrappers: Words = ()
+    """Fields that hold the value of the field around them: `phone.value`."""
+    containers: Words = ()
+    """Fields that say nothing of the fields inside them: `row.name`."""
     fillers: Words = ()
     inverters: Words = ()
     """The word before these is the head: "name of applicant"."""

@@ -4,14 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 
-import numpy as np
-from numpy.typing import NDArray
-
 from sewir.packs.pack import Pack
 from sewir.route.router import Router
 
 _LONGEST_ACRONYM = 4  # letters
-_NEIGHBOURS = 20
 _PROPER = 0.9  # the share of a word's uses that have a capital
 
 
@@ -35,7 +31,7 @@ def is_impersonal(parts: Sequence[str], router: Router) -> bool:
         return has_case
     is_acronym = word.isupper() and len(word) <= _LONGEST_ACRONYM
     is_coined = is_acronym or len(parts) > 1 or (has_case and _is_compound(form, pack))
-    return (is_coined or form in vectors.ranks) and _is_like_everyday_words(form, pack)
+    return (is_coined or form in vectors.ranks) and pack.networks.is_like_everyday_words(form)
 
 
 @cache
@@ -49,17 +45,3 @@ def _is_compound(form: str, pack: Pack) -> bool:
     known, everyday = pack.networks.encoder.vectors.ranks, pack.networks.everyday
     halves = ((form[:at], form[at:]) for at in range(2, len(form) - 1))
     return any(all(half in known for half in pair) and not everyday.isdisjoint(pair) for pair in halves)
-
-
-def _is_like_everyday_words(form: str, pack: Pack) -> bool:
-    """Tell whether at least half of the nearest words in the vocabulary are everyday ones."""
-    vectors, (table, is_everyday) = pack.networks.encoder.vectors, _vocabulary(pack)
-    likeness = table @ vectors.look_up([form], vectors.ranks_of([form]))[0]
-    return bool(is_everyday[np.argsort(likeness)[-_NEIGHBOURS:]].mean() >= 0.5)
-
-
-@cache
-def _vocabulary(pack: Pack) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-    vectors = pack.networks.encoder.vectors
-    words = list(vectors.ranks)
-    return vectors.look_up(words, vectors.ranks_of(words)), np.array([word in pack.networks.everyday for word in words])

@@ -1,6 +1,7 @@
 """Writes a file anew, in its own format or as text, and names it once it has passed its check."""
 
 import hashlib
+import io
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -15,7 +16,7 @@ from sewir.formats.kinds import Kind
 from sewir.formats.layout import Layout
 from sewir.formats.libreoffice import Converted
 from sewir.formats.registry import kind_named, kind_of, open_inner, read_as
-from sewir.formats.source import Change, Reading, Source
+from sewir.formats.source import Change, Changes, Reading, Source
 from sewir.formats.text import TextFile, decode
 from sewir.release.memory import Memory
 from sewir.release.names import BOUNDARY, FileName, Folder, changes_in_name
@@ -99,6 +100,8 @@ class Releaser:
             result.text if isinstance(source, TextFile) else plain_text(layout.segments, changes) if as_text else None
         )
         if target is None:
+            if file.kind is kinds.XML and not to:  # its values say little without their tags
+                text = self._as_xml(source, changes, hidden)
             commit(source)
             digest = hashlib.sha256(as_utf8(text or "")).hexdigest()
             result = replace(result, notes=tuple(source.notes))
@@ -162,6 +165,13 @@ class Releaser:
         outcome = anonymize(whole := Layout([*layout.segments, BOUNDARY, own.segment]))
         in_name = changes_in_name(own, whole, outcome.result, self.router) if is_own else in_name
         return up_to(len(layout.text), outcome), in_name
+
+    def _as_xml(self, source: Source, changes: Changes, hidden: Callable[[], Hidden]) -> str:
+        from sewir.formats.xml import as_printed  # a format is imported when it is first met
+
+        source.write(changes, stream := io.BytesIO())
+        self._check(stream, kinds.XML, None, hidden)
+        return as_printed(stream.getvalue())
 
     def _check(self, draft: BinaryIO, kind: Kind, text: str | None, hidden: Callable[[], Hidden]) -> list[Note]:
         if text is None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from sewir.formats.csv import Table
 from sewir.formats.kinds import Kind
 from sewir.formats.layout import Layout
 from sewir.formats.registry import kind_of, read_as
+from sewir.formats.source import Source
 from sewir.formats.text import TextFile
 from sewir.release.continuity import Continuity
 from sewir.release.memory import Memory
@@ -38,7 +40,9 @@ def huge_kind(stream: BinaryIO, file_name: str, name: str) -> Kind | None:
     size = stream.seek(0, io.SEEK_END)
     stream.seek(0)
     kind = kind_of(stream, file_name, name) if size > min(HUGE.values()) else None
-    return kind if kind in HUGE and size > HUGE[kind] else None
+    is_huge = kind is not None and kind in HUGE and size > Parts(stream, kind, name).huge_from
+    stream.seek(0)
+    return kind if is_huge else None
 
 
 class Streamer:
@@ -117,16 +121,27 @@ class Streamer:
             return "" if as_text else part.body
         file, memory = self._opened(releaser, part), Memory()
         release, source = releaser.release(file, memory, anonymize), file.source
-        in_head = sum(one.start < len(part.head) for one in source.fields) if isinstance(source, Table) else 0
-        self._note(release, part, in_head)
-        changes = changes_of(release.layout, release.result)[in_head:]
+        layout, result, body = release.layout, release.result, self._body_start(part, source, release.layout)
+        self._note(release, part, body)
+        changes = changes_of(layout, replace(result, edits=tuple(one for one in result.edits if one.start >= body)))
         if as_text:
-            text = plain_text(source.segments[in_head:], changes)
+            in_head = bisect_left(layout.starts, body)
+            text = plain_text(source.segments[in_head:], changes[in_head:])
             return "\n" * bool(text and self._kind is not kinds.CSV and self._has_text) + text
         if not part.head:
             return memory.data.decode()
-        source.write([[]] * in_head + changes, with_head_unchanged := io.BytesIO())
+        source.write(changes, with_head_unchanged := io.BytesIO())
         return with_head_unchanged.getvalue().decode()[len(part.head) :]
+
+    def _body_start(self, part: Part, source: Source, layout: Layout) -> int:
+        """Where in a part's layout the rows end that are repeated from the file's beginning."""
+        if not part.head or isinstance(source, TextFile):
+            return len(part.head)
+        if isinstance(source, Table):
+            in_head = sum(one.start < len(part.head) for one in source.fields)
+        else:
+            in_head = sum(one.place == "line 1" for one in source.segments)
+        return layout.starts[in_head] if in_head < len(layout.starts) else len(layout.text)
 
     def _releaser_for(self, part: Part) -> Releaser | None:
         """A field that the policy chooses need not be in every part. None for a part that has none."""
@@ -147,9 +162,8 @@ class Streamer:
     def _where(self, part: Part) -> str:
         return f"{self._name} (with line {part.first_line:,} as line 1)" if part.first_line > 1 else self._name
 
-    def _note(self, release: Release, part: Part, in_head: int) -> None:
+    def _note(self, release: Release, part: Part, body: int) -> None:
         result, layout = release.result, release.layout
-        body = layout.starts[in_head] if in_head < len(layout.starts) else len(layout.text)
         self._tally.add(edit for edit in result.edits if edit.start >= body)
         self._language = self._language or result.language
         flags = [

@@ -1,7 +1,7 @@
 """Routes by run of text, so that an English name in an Amharic letter is read as English."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby
 
 import regex
@@ -42,12 +42,13 @@ class Router:
         self.tokenizer = Tokenizer([pack.script for pack in self.packs])
         self._noise = NoiseFinder(self.packs)
 
-    def route(self, text: str, *, refuse: bool = True) -> Document:
+    def route(self, text: str, *, refuse: bool = True, gaps: Iterable[tuple[int, int]] = ()) -> Document:
         """Folds and tokenizes a text, and gives each word its pack.
 
-        Without `refuse`, for a search in a text, nothing is refused or set apart as foreign.
+        Without `refuse`, for a search in a text, nothing is refused or set apart as foreign. `gaps` are the spans
+        between a table's cells.
         """
-        view = self.tokenizer.folder.view(text)
+        view = self.tokenizer.folder.view(text, gaps)
         tokens = self.tokenizer.tokens(view.text)
         sentences = self.tokenizer.sentences(view.text, tokens)
         forms = [word.lower() for word in tokens.words]

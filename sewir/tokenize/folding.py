@@ -2,7 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import regex
@@ -33,16 +33,21 @@ class View:
     """The original's spans of which no part can be changed alone."""
     rivals: tuple[str, ...] = field(default=(), repr=False)
     """Of a damaged text, the other ways to read it, letter for letter."""
+    added: Sequence[int] = field(default=(), repr=False)
+    """The original's offsets before which the view has a line end of its own. `tails` count these too."""
 
     def offset(self, original: int) -> int:
         """Where an offset of the original text lies in the view."""
+        original += bisect_right(self.added, original)
         return original - bisect_left(range(len(self.dropped)), original, key=lambda n: self.dropped[n] + n)
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
+        """Where a span of the view lies in the original text."""
         end += bisect_right(self.dropped, end - 1)
         while end in self.tails:
             end = self.tails[end]
-        return start + bisect_right(self.dropped, start), end
+        start += bisect_right(self.dropped, start)
+        return (_without(self.added, start), _without(self.added, end)) if self.added else (start, end)
 
     def original(self, text: str, start: int, end: int) -> str:
         """A span as it is written in the text whose view this is."""
@@ -74,8 +79,11 @@ class Folder:
                 self._menders.append(ShiftMender(script.shifts, script.word))
         self._foldable = regex.compile(f"[{regex.escape(''.join(self._letters))}]")
 
-    def view(self, text: str) -> View:
+    def view(self, text: str, gaps: Iterable[tuple[int, int]] = ()) -> View:
+        """Fold a text. Each of the sorted `gaps`, such as the comma between two cells, reads as a blank line."""
+        text, added = _parted(text, gaps)
         text, tails, wholes = decode(text)
+        wholes = [(_without(added, start), _without(added, end)) for start, end in wholes]
         characters = set(text)
         if _ACCENT.search("".join(characters)):
             composed = _ACCENTED.sub(lambda match: _composed(match[0]), text)
@@ -96,7 +104,7 @@ class Folder:
             if not mender.signs.isdisjoint(characters):
                 readings[:0] = mender.readings(readings[0])
         text, *rivals = map(self.letters, dict.fromkeys(readings))
-        return View(text, dropped, tails, wholes, tuple(rivals))
+        return View(text, dropped, tails, wholes, tuple(rivals), added)
 
     def letters(self, text: str) -> str:
         """Folds letters and nothing else: for word lists."""
@@ -111,6 +119,21 @@ class Folder:
         readings = {reading for letter, reading in self._letters.items() if first <= letter <= last}
         gained = "".join(sorted(reading for reading in readings if not first <= reading <= last))
         return rf"\U{ord(first):08x}-\U{ord(last):08x}{regex.escape(gained)}"
+
+
+def _parted(text: str, gaps: Iterable[tuple[int, int]]) -> tuple[str, list[int]]:
+    """The text with a blank line in each gap, and the ends of the gaps that were too short for one."""
+    pieces, added, position = [], [], 0
+    for start, end in gaps:
+        pieces += [text[position:start], "\n\n".ljust(end - start, FILLER)]
+        added += [end] * (2 - (end - start))
+        position = end
+    return "".join(pieces) + text[position:], added
+
+
+def _without(added: Sequence[int], offset: int) -> int:
+    """An offset as it was before characters were added."""
+    return offset - bisect_left(range(len(added)), offset, key=lambda n: added[n] + n)
 
 
 def _composed(letter_and_accents: str) -> str:

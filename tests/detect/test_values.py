@@ -87,7 +87,7 @@ def test_a_log_s_other_lines_are_no_part_of_a_sentence(hidden):
     assert hidden(text, {"hide_in_sensitive_sentences": []}) == ["Tobias Marlowe", "QL/30562"]
 
 
-def test_a_code_goes_with_the_person_in_its_row(tmp_path):
+def test_a_column_of_codes_goes_with_the_persons_beside_it(tmp_path):
     rows = [
         ["Full name", "Voucher", "Salary", "Model"],
         ["Tobias Marlowe", "AF-CH-00912", "1245017", "XR-4471"],
@@ -98,7 +98,7 @@ def test_a_code_goes_with_the_person_in_its_row(tmp_path):
         csv.writer(file).writerows(rows)
     Anonymizer().anonymize_file(tmp_path / "in.csv", tmp_path / "out.csv")
     output = list(csv.reader((tmp_path / "out.csv").read_text().splitlines()))
-    assert [row[1] == old[1] for row, old in zip(output, rows, strict=True)] == [True, False, False, True]
+    assert [row[1] == old[1] for row, old in zip(output, rows, strict=True)] == [True, False, False, False]
     assert [row[2:] for row in output] == [row[2:] for row in rows]
 
 

@@ -3,13 +3,16 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 import regex
 
+from sewir.detect.codes import code_reader
 from sewir.detect.detector import Detection
 from sewir.detect.mention import Cover, Mention, Span
 from sewir.formats.source import Column
+from sewir.networks.runtime import Networks
 from sewir.route.document import Document
 from sewir.values import (
     AGE,
@@ -30,7 +33,10 @@ _INSIDE_NAME = frozenset("./-'")
 _LEAST_DIGITS = {PHONE_NUMBER: 7, BANK_ACCOUNT: 6, CREDIT_CARD: 12, AGE: 1, "USERNAME": 0}
 _USUAL_DIGITS = 2
 _DIGITS = regex.compile(r"\(?\+?[0-9](?:[0-9 ().,/-]|[Ee]\+)*(?<=[0-9])")
-_CODE = regex.compile(r"(?=\S*[0-9])(?=\S*[A-Za-z])(?:[A-Za-z]{1,4}+(?![A-Za-z])|[0-9/_.-]){1,64}")
+_CODE = regex.compile(
+    r"(?=\S*[0-9])(?=\S*[A-Za-z])(?:[A-Za-z]{1,4}+(?![A-Za-z])|[0-9/_.-]){1,64}|(?=.*[0-9])[0-9a-f-]{16,64}"
+    r"|(?=.*[0-9])(?=.*[a-z][A-Z][a-z]?[A-Z0-9]|.*[0-9][a-z]+[A-Z])[A-Za-z0-9]{8,32}"  # drawn by chance
+)
 _DIGIT = regex.compile(r"\p{N}")
 
 
@@ -57,6 +63,7 @@ class Cells:
         self._persons = Cover(one for one in detection.mentions if one.type == PERSON)
         self._values = Cover([*detection.placeholders, *(one for one in self._mentions if _is_value(one))])
         self._looks: dict[str, Look] = {}
+        self._resembles = cache(Networks.is_like_everyday_words)
 
     def text(self, cell: Cell) -> str:
         return self._document.text[cell.start : cell.end]
@@ -64,6 +71,24 @@ class Cells:
     def found(self, cell: Cell) -> list[Mention]:
         first = bisect_right(self._mentions, cell.start, key=lambda mention: mention.end)
         return self._mentions[first : bisect_left(self._mentions, cell.end, first, key=lambda mention: mention.start)]
+
+    def has_person(self, cell: Cell) -> bool:
+        """Tell whether a person was found in a cell."""
+        return self._persons.touches(cell.start, cell.end)
+
+    def guessed_persons(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
+        """Yield the single words that the tagger took for persons with no list or title to go by, with their scores."""
+        document = self._document
+        for one in self.found(cell):
+            if one.type == PERSON and one.source == "tagger":
+                word = Cell(one.start, one.end, tokens := document.tokens.touching(one.start, one.end), cell.column)
+                if len(tokens) == 1 and not self.has_listed_name(word) and not document.title_before(tokens[0]):
+                    yield word, one.score
+
+    def is_cited(self, cell: Cell, header: str) -> bool:
+        """Tell whether a header says that a cell's code is a thing's, as "Model" does."""
+        line = f"{header}: {self.text(cell)}"
+        return code_reader(frozenset(self._document.packs)).is_cited(line, len(header) + 2, len(line))
 
     def found_as(self, cell: Cell) -> str | None:
         """The type of a pattern's value that fills most of the cell."""
@@ -107,12 +132,52 @@ class Cells:
         return bool(_CODE.fullmatch(self.text(cell))) and not self.has_listed_name(cell)
 
     def has_listed_name(self, cell: Cell) -> bool:
+        return any(map(self._is_listed, cell.tokens))
+
+    def has_telling_name(self, cell: Cell) -> bool:
+        """Tell whether a cell has a listed name that is no everyday word."""
+        return any(self._is_listed(index) and not self._is_everyday(index) for index in cell.tokens)
+
+    def begins_as_name(self, cell: Cell) -> bool:
+        """Tell whether a cell begins with a title, or with a listed name that is no everyday word on its own."""
+        if not (run := next(self._runs(cell), None)):
+            return False
+        if self._document.title_before(run[0]) and not self._document.breaks[run[0]]:
+            return True
+        is_full = len(run) > 1 and (self.text(cell).istitle() or self.has_person(cell))
+        return any(
+            self._is_listed(index) and (not self._is_everyday(index) or (is_full and index == run[0]))
+            for index in run[:2]
+        )
+
+    def has_common_noun(self, cell: Cell) -> bool:
+        """Tell whether a cell has a number, a closing letter, or an unlisted word that is or looks everyday."""
+        document = self._document
+        words = [index for index in cell.tokens if document.forms[index][0].isalnum() and not self._is_listed(index)]
+        forms = [document.forms[index] for index in words]
+        if _DIGIT.search("".join(forms[-1:] if self.text(cell)[0].isdigit() else forms)):
+            return True
+        if any(self._is_everyday(index) and len(document.forms[index]) > 1 for index in words):
+            return True
+        if len(forms) > 1 and len(forms[-1]) == 1 and forms[-1].isascii() and self.text(cell)[-1] != ".":
+            return True
+        # In a script without capitals, names are made of everyday words.
+        rare = ((document.owners[n], document.forms[n]) for n in words[-2:] if document.forms[n].islower())
+        return any(pack and len(form) > 3 and self._resembles(pack.networks, form) for pack, form in rare)
+
+    def is_phrase(self, cell: Cell) -> bool:
+        """Tell whether a cell is long, or has a word such as "for", so that it may speak of somebody."""
         document = self._document
         words = ((document.owners[index], document.forms[index]) for index in cell.tokens)
-        return any(pack and pack.lexicon.is_name(form) for pack, form in words)
+        is_joined = any(pack and len(form) > 1 and form in pack.lexicon.common_words for pack, form in words)
+        return is_joined or len(self.text(cell).split()) > _LONGEST_VALUE
 
     def has_place_or_number(self, cell: Cell) -> bool:
         return bool(_digits(self.text(cell))) or any(one.type == LOCATION for one in self.found(cell))
+
+    def _is_listed(self, index: int) -> bool:
+        pack = self._document.owners[index]
+        return pack is not None and pack.lexicon.is_name(self._document.forms[index])
 
     def _is_divided(self, cell: Cell, span: Span) -> bool:
         """Whether patterns have found all of its digits, perhaps as several numbers."""

@@ -1,13 +1,15 @@
 """Gives each run of cells a type, from its header and from what its cells were found to be."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from sewir.detect.mention import Mention, Span
 from sewir.detect.tables.cells import LOOSE_TYPES, STREET_ADDRESS, Cell, Cells, Look
 from sewir.detect.tables.headers import KEEP, Headers
-from sewir.detect.tables.runs import Run, is_plain_header, label_of, runs_of
+from sewir.detect.tables.identifiers import are_codes, are_degrees, are_points, counts_rows, is_code
+from sewir.detect.tables.runs import Run, is_plain_header, label_of, rows_of, runs_of
+from sewir.detect.tables.things import Things
 from sewir.detect.tables.vocabulary import Claim, Header
 from sewir.values import ADDRESSES_WITH_NAMES, AGE, CONTACT_TYPES, DATE_OF_BIRTH, PERSON, PHONE_NUMBER
 
@@ -17,6 +19,8 @@ _SCORE = 0.9
 _SHORTEST_CODE = 4  # characters
 _MOST_LABELLED_WORDS = 12
 _PARTS_OF_A_NAME = 3
+_DISTINCT_SHARE = 0.75
+_ID_NUMBER = "ID_NUMBER"
 _PERSONAL = (PHONE_NUMBER, "EMAIL_ADDRESS", DATE_OF_BIRTH, AGE)
 _STRANGE = (Look.UNKNOWN, Look.PLACE)
 _BY_COMPANY = frozenset((*CONTACT_TYPES, *ADDRESSES_WITH_NAMES)) - {STREET_ADDRESS, "URL", "USERNAME"}
@@ -29,7 +33,15 @@ class Columns:
         self._table, self._cells, self._headers = table, cells, headers
         self.runs = runs_of(table, cells, headers)
         self._is_personal = any(run.header and run.header.type in _PERSONAL for run in self.runs)
-        self._persons = {id(run) for run in self.runs if self._holds_persons(run)}
+        self._run_at = {cell.start: run for run in self.runs for cell in run.cells}
+        self._things = Things(cells, headers)
+        self._rows = [
+            {run: table[n] for n in row if (run := self._run_at.get(table[n].start))}
+            for row in rows_of(enumerate(cell.column for cell in table))
+        ]
+        self._beside_goods = self._beside({run for run in self.runs if headers.speaks_of(run.column, "goods")})
+        self._persons = {run for run in self.runs if self._holds_persons(run)}
+        self._companions = self._beside(self._persons)
 
     def mentions(self) -> list[Mention]:
         found: list[Mention] = []
@@ -44,9 +56,13 @@ class Columns:
                 found += [one for one in self._after_label(cell, label, following) if one.start not in taken]
         return found + list(self._copies(found))
 
+    def is_beside_persons(self, run: Run) -> bool:
+        """Tell whether a run shares its rows with a run of persons."""
+        return run in self._companions
+
     def continued_names(self) -> dict[int, int]:
         """The start of each cell that has a further part of a name, with the end of the cell that has the last."""
-        runs = {cell.start: run for run in self.runs if id(run) in self._persons for cell in run.cells}
+        runs = {start: run for start, run in self._run_at.items() if run in self._persons}
         return {
             cell.start: before.end
             for before, cell in pairwise(self._table)
@@ -58,31 +74,54 @@ class Columns:
         names = self._cells.names(cell)
         return len(names) == 1 and " " not in self._cells.text(cell)[names[0][0] - cell.start :]
 
-    def things(self) -> list[Cell]:
-        """The cells in which the tagger, with no sentence to go by, takes a product, a town or a label for a person."""
-        cells, texts = self._cells, set()
-        for run in self.runs:
-            header = run.header
-            is_of_things = header is not None and (
-                header.claim is Claim.THING
-                or header.type in (*LOOSE_TYPES, STREET_ADDRESS)
-                or (header.claim is Claim.NAME and len(run.cells) > 2)
-            )
-            others = [] if id(run) in self._persons else run.cells
-            distinct = {cells.text(cell): cell for cell in others}
-            texts |= {text for text, cell in distinct.items() if self._is_thing(cell, is_expected=is_of_things)}
-            heads = (self._table[n] for n in run.heads)
-            texts |= {cells.text(cell) for cell in heads if self._is_thing(cell, is_expected=False)}
-        return [cell for cell in self._table if cells.text(cell) in texts]
+    def things(self, keys: Sequence[Cell]) -> list[Span]:
+        """Return the cells, keys and words that were wrongly found to be persons: products, towns, headers."""
+        cells, things = self._cells, self._things
+        heads = [self._table[n] for run in self.runs if run.header or run not in self._persons for n in run.heads]
+        labels = set(map(cells.text, things.among_labels([*heads, *keys])))
+        others = {run: run in self._companions for run in self.runs if run not in self._persons}
+        texts = {cells.text(one) for run in others for one in things.among(run, has_persons_beside=others[run])}
+        found = [cell[:2] for cell in (*heads, *keys) if cells.text(cell) in labels]
+        found += [span for run, has_persons in others.items() if not has_persons for span in things.words_in(run)]
+        return found + [cell[:2] for cell in self._table if cells.text(cell) in texts]
 
-    def _is_thing(self, cell: Cell, *, is_expected: bool) -> bool:
-        cells = self._cells
-        if not any(one.type == PERSON for one in cells.found(cell)) or (look := cells.look(cell)) is Look.NAME:
+    def _beside(self, others: set[Run]) -> dict[Run, int]:
+        """The runs that share most of their rows with some others, each with how many different values those have."""
+        counts, values = Counter[Run](), defaultdict[Run, set[tuple[str, ...]]](set)
+        for row in self._rows if others else ():
+            if texts := tuple(self._cells.text(cell) for run, cell in row.items() if run in others):
+                counts.update(row.keys())
+                for run in row:
+                    values[run].add(texts)
+        beside = {run: len(values[run]) for run, count in counts.items() if 2 * count > len(run.cells)}
+        # JSON that is stored by column has no rows, but the columns of its table have one parent and one length.
+        tables = {run: (run.column.path[:-1], len(run.cells)) for run in self.runs if run.column.path}
+        sizes = {table: len(run.distinct(self._cells)) for run, table in tables.items() if run in others}
+        return {run: sizes[table] for run, table in tables.items() if table in sizes} | beside
+
+    def _identifiers(self, run: Run) -> list[Mention]:
+        """Distinct codes beside persons, whatever their header."""
+        if run not in self._companions or len(run.cells) < 2:
+            return []
+        if run.header and run.header.claim is Claim.THING and self._cells.is_cited(run.cells[0], run.column.header):
+            return []  # of a model or a course
+        texts = list(map(self._cells.text, run.cells))
+        is_distinct = len(set(texts)) >= max(_DISTINCT_SHARE * min(self._companions[run], len(texts)), 2)
+        is_labelled = self._headers.speaks_of(run.column, "codes")
+        if not is_distinct or not are_codes(texts, is_labelled=is_labelled, is_figure=run.is_of_figures):
+            return []
+        coded = (cell for cell in run.cells if is_code(self._cells.text(cell)) or self._cells.is_code(cell))
+        return [one for cell in coded for one in self._typed(cell, _ID_NUMBER)]
+
+    def _holds_coordinates(self, run: Run) -> bool:
+        """Points beside persons, or degrees that have a column of degrees next to them."""
+        if run not in self._companions or run.is_of_figures:
             return False
-        if is_expected and (len(cell.tokens) == 1 or cells.is_place(cell)):
-            return True
-        is_word = (look is Look.PLAIN and len(cell.tokens) == 1) or label_of(self._headers.read(cells.text(cell)))
-        return bool(is_word) and not cells.has_listed_name(cell)
+        if not are_degrees(texts := list(map(self._cells.text, run.cells))):
+            return are_points(texts)
+        index = self.runs.index(run)
+        beside = (one for one in self.runs[max(index - 1, 0) : index + 2] if one is not run and one.cells)
+        return len(texts) > 1 and any(are_degrees(list(map(self._cells.text, one.cells))) for one in beside)
 
     def _copies(self, found: Sequence[Mention]) -> Iterator[Mention]:
         """ሰላም alone in a chart's cache or a filter is the ሰላም of the column of names, and no everyday word."""
@@ -99,41 +138,58 @@ class Columns:
         if header and header.claim is Claim.POLICY:
             if header.type and header.type != KEEP:
                 yield from (one for cell in run.cells for one in self._named(cell, header.type))
-        elif id(run) in self._persons:
+        elif run in self._persons:
             claim = header.claim if header and header.type == PERSON else None
             # With no header, the row that was taken for one may be the first person.
             first = [self._table[n] for n in run.heads if not header and cells.look(self._table[n]) is Look.NAME]
             for cell in (*first, *run.cells):
                 if self._is_person(cell, claim):
                     yield from _mentions(cells.names(cell), PERSON)
+        elif self._holds_coordinates(run):
+            yield from _mentions((one[:2] for one in run.cells if cells.has_place_or_number(one)), STREET_ADDRESS)
         elif header and header.type not in (None, PERSON) and self._is_believed(header, run):
             yield from (one for cell in run.cells if not self._is_label(cell) for one in self._typed(cell, header.type))
         elif kind := self._commonest_type(run):
             least = min(cell.end - cell.start for cell in run.cells if cells.found_as(cell) == kind) - 2
             yield from (one for cell in run.cells if cell.end - cell.start >= least for one in self._typed(cell, kind))
+        else:
+            yield from self._identifiers(run)
 
     def _holds_persons(self, run: Run) -> bool:
-        header = run.header
-        distinct = {self._cells.text(cell): cell for cell in run.cells}.values()
+        header, distinct = run.header, run.distinct(self._cells)
         looks = Counter(map(self._cells.look, distinct))
         names, others = looks[Look.NAME], looks[Look.PLACE] + looks[Look.PLAIN] + looks[Look.BODY]
-        if header and header.type == PERSON:
+        is_expected = header is not None and header.type == PERSON
+        if header and is_expected:
             if header.claim is Claim.SURE:  # unless it is the first label of a form
                 labels = sum(map(self._is_label, distinct))
                 return labels <= names or 4 * labels < len(distinct)
             doubts = others - looks[Look.PLACE] * (len(distinct) < 3)
-            doubts -= sum(map(self._is_plain_name, distinct)) if header.claim is Claim.NAME and self._is_personal else 0
-            return bool(distinct) and 2 * doubts <= 6 * names + looks[Look.UNKNOWN]
-        if header and header.is_whole and (header.type or header.claim is Claim.THING):
-            return False
-        return names > 1 and 2 * names >= len(distinct)
+            # Hope Price is a name beside phones or ages, and among other names where no goods are listed.
+            if header.claim is Claim.NAME and (self._is_personal or (names and run not in self._beside_goods)):
+                doubts -= sum(map(self._is_plain_name, distinct))
+            is_likely = bool(distinct) and 2 * doubts <= 6 * names + looks[Look.UNKNOWN]
+        elif header and header.is_whole and not header.is_inferred and (header.type or header.claim is Claim.THING):
+            # The words for some things also stand over persons: "Subject", "Source".
+            is_open = not header.type and not self._headers.speaks_of(run.column, "goods")
+            full = [one for one in distinct if self._cells.look(one) is Look.NAME and len(one.tokens) > 1]
+            is_full = len(full) > 1 and 4 * len(full) >= 3 * len(distinct)
+            is_likely = is_open and is_full and any(map(self._cells.has_telling_name, full))
+        else:
+            is_likely = names > 1 and 2 * names >= len(distinct)
+        is_of_goods = run in self._beside_goods and not self._is_personal
+        if header and is_expected and not is_of_goods:
+            is_lone = header.claim is Claim.NAME and all(len(cell.tokens) == 1 for cell in distinct)
+            return is_likely and (self._is_personal or not is_lone or not self._things.fill(distinct, is_likely=False))
+        is_role = header is not None and header.claim is Claim.ROLE
+        return is_likely and (is_role or not self._things.fill(distinct, is_likely=is_of_goods))
 
     def _is_person(self, cell: Cell, claim: Claim | None) -> bool:
         look, size = self._cells.look(cell), len(self._cells.text(cell).split())
         if look is Look.PLAIN:
             is_label = size > 1 and label_of(self._headers.read(self._cells.text(cell))) is not None
             longest = {Claim.SURE: 2, Claim.NAME: 1}.get(claim or Claim.ROLE, 0)
-            return (size <= longest or (longest > 0 and self._is_plain_name(cell))) and not is_label
+            return (size <= longest or (claim is not Claim.ROLE and self._is_plain_name(cell))) and not is_label
         return look is not Look.BODY or (claim is Claim.SURE and len(cell.tokens) <= 3)
 
     def _is_plain_name(self, cell: Cell) -> bool:
@@ -149,22 +205,24 @@ class Columns:
     def _is_believed(self, header: Header, run: Run) -> bool:
         """An "id" that counts the rows, or an "account" in a ledger, is nobody's."""
         texts = [self._cells.text(cell) for cell in run.cells]
+        if header.is_inferred and header.type == _ID_NUMBER and counts_rows(texts):
+            return False
         if header.claim is Claim.SURE:
             return 2 * sum(map(self._is_label, run.cells)) < len(texts)
-        is_code = 2 * sum(len(text) >= _SHORTEST_CODE for text in texts) > len(texts) and texts[0] not in ("0", "1")
+        is_code = 2 * sum(len(text) >= _SHORTEST_CODE for text in texts) > len(texts) and not counts_rows(texts)
         is_numbered = 2 * sum(any(map(str.isdigit, text)) for text in texts) > len(texts)
         return bool(self._persons) and is_numbered and (header.type == STREET_ADDRESS or is_code)
 
     def _commonest_type(self, run: Run) -> str | None:
         counts = Counter(filter(_BY_COMPANY.__contains__, map(self._cells.found_as, run.cells)))
-        is_figure = run.header is not None and run.header.claim is Claim.FIGURE
-        return next((kind for kind, count in counts.items() if 2 * count >= len(run.cells) and not is_figure), None)
+        common = (kind for kind, count in counts.items() if 2 * count >= len(run.cells))
+        return None if run.is_of_figures else next(common, None)
 
     def _typed(self, cell: Cell, kind: str | None) -> list[Mention]:
         """An e-mail address under "Address" and a Fayda number under "ID" keep their own types."""
         own = self._cells.found_as(cell)
-        if kind in (STREET_ADDRESS, "ID_NUMBER", "USERNAME") and own in (*CONTACT_TYPES, *ADDRESSES_WITH_NAMES):
-            kind = own if kind != STREET_ADDRESS or own != "ID_NUMBER" else kind
+        if kind in (STREET_ADDRESS, _ID_NUMBER, "USERNAME") and own in (*CONTACT_TYPES, *ADDRESSES_WITH_NAMES):
+            kind = own if kind != STREET_ADDRESS or own != _ID_NUMBER else kind
             return _mentions([(cell.start, cell.end)], kind) if kind else []
         return _mentions(self._cells.values(cell, kind), kind) if kind else []
 

@@ -4,12 +4,16 @@ from collections.abc import Mapping, Sequence
 
 import regex
 
-from sewir.detect.tables.vocabulary import Claim, Header, vocabulary_of
+from sewir.detect.tables.cells import LOOSE_TYPES
+from sewir.detect.tables.vocabulary import Claim, Header, Topic, vocabulary_of
+from sewir.formats.source import Column
 from sewir.packs.pack import Pack
 
 KEEP = "keep"
 
 _LONGEST = 120  # characters
+_PATH_KEYS = 4
+_PATH_STEP = regex.compile(r"(?<=[A-Za-z0-9\]]{2})(?:[./]|__)(?=[A-Za-z]{2}|[0-9]+[./])|(?<=[./][0-9]+)[./]")
 _KEY = regex.compile(r"[\p{L}\p{N}]+")
 # "ስም / Name", "Phone (home)"
 _PART_END = regex.compile(r"[()\[\]|]|\s/|/\s|(?<=\p{Latin})\P{L}*(?=\p{Lo})|(?<=\p{Lo})\P{L}*(?=\p{Latin})")
@@ -25,6 +29,27 @@ class Headers:
         if text not in self._read:
             self._read[text] = self._meaning(text)
         return self._read[text]
+
+    def of(self, column: Column) -> Header | None:
+        """Return what a column's header says, or its path. A header may be a path itself: `name.family`."""
+        own, path = self.read(column.header), column.path or (column.header,)
+        if named := self._named.get(self._key(".".join(path))) or self._named.get(self._key(path[-1])):
+            return named
+        if own and own.claim is Claim.POLICY:
+            return own
+        keys = [part for key in path[-_PATH_KEYS:] for part in _PATH_STEP.split(key[:_LONGEST])]
+        if path[-1] == column.header:
+            is_plain = len(keys) == 1 or bool(_PART_END.search(column.header))
+            return own if is_plain else self._vocabulary.meaning_of_path(keys) or own
+        # The header is a label beside the value, and may only say which phone or name this is.
+        by_path = self._vocabulary.meaning_of_path(keys)
+        if by_path and by_path.type:
+            return own if own and own.claim is Claim.SURE and own.type not in LOOSE_TYPES else by_path
+        return self.of(Column(column.header)) if column.header else None
+
+    def speaks_of(self, column: Column, topic: Topic) -> bool:
+        """Tell whether a column's header has a word for codes ("Receipt no"), goods ("Unit price") or remarks."""
+        return not self._vocabulary.topics[topic].isdisjoint(self._vocabulary.words(column.header[:_LONGEST]))
 
     def fold(self, text: str) -> str:
         return self._vocabulary.fold(text)

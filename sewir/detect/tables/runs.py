@@ -1,6 +1,6 @@
 """Sorts a file's cells into runs under their headers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from sewir.detect.tables.cells import LOOSE_TYPES, Cell, Cells, Look
@@ -12,12 +12,24 @@ from sewir.values import PERSON
 _NO_LABELS = (Claim.BLANK, Claim.TOTAL)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Run:
+    """The cells under one header."""
+
+    column: Column
     header: Header | None
     heads: list[int]
     """Where the header's text stands, if it is a cell."""
     cells: list[Cell] = field(default_factory=list)
+
+    @property
+    def is_of_figures(self) -> bool:
+        """Whether its header speaks of amounts, counts or dates."""
+        return self.header is not None and self.header.claim in (Claim.FIGURE, Claim.TOTAL)
+
+    def distinct(self, cells: Cells) -> list[Cell]:
+        """Return one cell for each different text."""
+        return list({cells.text(cell): cell for cell in self.cells}.values())
 
 
 def label_of(header: Header | None) -> Header | None:
@@ -43,16 +55,30 @@ def runs_of(table: Sequence[Cell], cells: Cells, headers: Headers) -> list[Run]:
             continue
         if (run := current.get(cell.column)) is None:
             heads = free.pop(headers.fold(cell.column.header.strip()), [])[-1:]
-            runs.append(run := current.setdefault(cell.column, Run(headers.read(cell.column.header), heads)))
+            runs.append(run := current.setdefault(cell.column, Run(cell.column, headers.of(cell.column), heads)))
         beside = [
             labels[n] for n in (index - 1, index + 1) if 0 <= n < len(table) and table[n].column is not cell.column
         ]
-        if label and _begins_anew(run.header, label, beside) and cells.look(cell) is not Look.NAME:
-            current[cell.column] = Run(label, [index])
+        is_field = any(cell.column.path[-1:])  # its name is no guess
+        if label and not is_field and _begins_anew(run.header, label, beside) and cells.look(cell) is not Look.NAME:
+            current[cell.column] = Run(Column(cells.text(cell)), label, [index])
             runs.append(current[cell.column])
         elif (run.header and run.header.claim is Claim.POLICY) or not is_blank(cell, cells, headers):
             run.cells.append(cell)
     return runs
+
+
+def rows_of(cells: Iterable[tuple[int, Column | None]]) -> Iterator[list[int]]:
+    """Group numbered cells into rows. A row ends where one of its columns comes again, or a cell has none."""
+    row: dict[Column, int] = {}
+    for number, column in cells:
+        if row and (column is None or column in row):
+            yield list(row.values())
+            row = {}
+        if column:
+            row[column] = number
+    if row:
+        yield list(row.values())
 
 
 def _begins_anew(above: Header | None, label: Header, beside: Sequence[Header | None]) -> bool:

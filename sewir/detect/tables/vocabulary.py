@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import regex
 
@@ -11,7 +11,10 @@ from sewir.packs.pack import Pack
 from sewir.tokenize.folding import Folder
 from sewir.values import LOCATION, ORGANIZATION, PERSON
 
+Topic = Literal["codes", "goods", "remarks"]
+
 _FURTHER_NAME = "FURTHER_NAME"
+_XML_ESCAPE = regex.compile(r"_x00[0-7][0-9A-F]_")  # Full_x0020_Name
 _WORD = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+")
 
 
@@ -25,6 +28,8 @@ class Claim(Enum):
     """As a name, but the word is also a cell's value: a job, a party."""
     THING = auto()
     FIGURE = auto()
+    CODE = auto()
+    """A number or a code, of a row or of anything else."""
     BLANK = auto()
     TOTAL = auto()
 
@@ -36,6 +41,8 @@ class Header(NamedTuple):
     """Whether each of its words is a header's word, so that a cell with this text is no value."""
     is_further_name: bool = False
     """A father's or a family's name, which completes the name in the column before."""
+    is_inferred: bool = False
+    """Whether it needs the name of the field around this one, which says less than a header's own words."""
 
 
 class Vocabulary:
@@ -47,6 +54,12 @@ class Vocabulary:
         lists = [pack.header_words for pack in packs]
         self._endings = {self.fold(end): self.fold(bare) for one in lists for end, bare in one.endings.items()}
         self._fillers = self._keys(word for one in lists for word in one.fillers)
+        self._wrappers = self._keys(word for one in lists for word in one.wrappers) | self._fillers
+        self._containers = self._keys(word for one in lists for word in one.containers)
+        self.topics: dict[Topic, set[str]] = {
+            topic: self._keys(word for one in lists for word in getattr(one, topic)) for topic in get_args(Topic)
+        }
+        self._months = {month for pack in packs for month in pack.lexicon.months}
         self._inverters = self._keys(word for one in lists for word in one.inverters)
         self._whole = {key: Header(Claim.BLANK) for one in lists for key in self._keys(one.blanks)}
         self._whole |= {key: Header(Claim.TOTAL) for one in lists for key in self._keys(one.totals)}
@@ -75,7 +88,15 @@ class Vocabulary:
                 return Header(Claim.FIGURE)
             words = words[at + 1 :] + words[:at]
         header, before = self._last(words)
+        if header is None and self.topics["codes"].intersection(words[-1:]):
+            owner, rest = self._last(words[:-1])
+            if owner and owner.claim is Claim.ROLE:  # "student code"
+                return Header(Claim.BESIDE_PERSONS, "ID_NUMBER", not rest)
+            return Header(Claim.CODE, is_whole=not rest)
         if header is None:
+            is_figure = any(self._phrases.get(word) == Header(Claim.FIGURE) for word in words)  # "weight in kg"
+            if is_figure or self._months.issuperset(words):  # April may also be a cell's value
+                return Header(Claim.FIGURE, is_whole=False)
             return Header(Claim.FIGURE) if self._fillers.issuperset(words) else None
         owner, rest = self._last(before)
         is_numbered = "".join(words[-1:]) in self._fillers and header.claim is Claim.ROLE
@@ -88,6 +109,37 @@ class Vocabulary:
             elif (owner.type in (LOCATION, ORGANIZATION) and header.claim is Claim.NAME) or owner.claim is Claim.THING:
                 header = owner
         return header._replace(is_whole=is_whole)
+
+    def meaning_of_path(self, keys: Sequence[str]) -> Header | None:
+        """Return what a field's name says together with those around it: `name.family`, `patient.id`."""
+        path = [words for key in keys if (words := self.words(key)) or not key]
+        is_wrapped = False
+        while len(path) > 1 and not self._phrase(*path[-2:]) and "".join(path[-1]) in self._wrappers:
+            path, is_wrapped = path[:-1], True
+        if not path or not path[-1]:
+            return None
+        parent, own = [[], *path][-2:]
+        header = self._phrase(parent, own) or self.meaning(own)
+        if header and len(own) == 1 and "".join(parent) not in self._containers:
+            header = self._owned(header, parent[-2:], own)
+        if is_wrapped and header:
+            return header._replace(is_inferred=True) if header.type and header.claim is not Claim.ROLE else None
+        return header
+
+    def _owned(self, header: Header, parent: list[str], own: list[str]) -> Header:
+        """What a bare "name" or "id" is inside another field. Any thing has a name, but its ID may be somebody's."""
+        owned = self.meaning(parent + own) if header.claim in (Claim.NAME, Claim.BESIDE_PERSONS) else None
+        if owned is None or owned.claim is header.claim:
+            return header
+        is_doubtful = (
+            header.claim is not Claim.NAME and owned.claim is Claim.THING and self.topics["goods"].isdisjoint(parent)
+        )
+        return header if is_doubtful else owned._replace(is_inferred=True)
+
+    def _phrase(self, parent: list[str], own: list[str]) -> Header | None:
+        """The phrase that two fields' names spell, in either order."""
+        spellings = ("".join(words) for words in (parent[-1:] + own, own + parent[-1:]))
+        return next(filter(None, map(self._phrases.get, spellings)), None) if parent and own else None
 
     def _last(self, words: list[str]) -> tuple[Header | None, list[str]]:
         """The longest phrase at the end or before fillers, and the words before it."""
@@ -108,7 +160,7 @@ class Vocabulary:
         return next(filter(self._stems.__contains__, stems), word)
 
     def _split(self, text: str) -> list[str]:
-        return [word.lower() for word in _WORD.findall(self.fold(text))]
+        return [word.lower() for word in _WORD.findall(self.fold(_XML_ESCAPE.sub(" ", text)))]
 
     def _keys(self, phrases: Iterable[str]) -> set[str]:
         """Also learns their words as stems."""

@@ -61,10 +61,12 @@ class Draft:
         type: str | None = None,
         column: Column | None = None,
         is_shown: bool = False,
+        is_key: bool = False,
         writer: Writer | None = None,
     ) -> None:
+        """Offer an excerpt as a segment. A `writer` turns its changes into splices, where they need more than that."""
         if (bare := excerpt if writer else excerpt.stripped()).text.strip():
-            index = self.contents.offer(Segment(bare.text, self.place(bare), type, column, is_shown))
+            index = self.contents.offer(Segment(bare.text, self.place(bare), type, column, is_shown, is_key=is_key))
             self._read.append((index, bare, writer))
 
     def add_names(self, excerpt: Excerpt) -> None:

@@ -113,8 +113,9 @@ class Joiner:
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
+    """Apply splices to a text. Of those that overlap, all remove their spans, and the first gives the replacement."""
     pieces, position = [], 0
     for start, end, replacement in sorted(splices):
-        pieces += [text[position:start], replacement]
+        pieces += [text[position:start], replacement] if start >= position else []
         position = max(position, end)
     return "".join(pieces) + text[position:]

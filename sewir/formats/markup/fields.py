@@ -2,123 +2,80 @@
 
 import json
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from functools import partial
+from operator import attrgetter
 
 from sewir.errors import InputError
 from sewir.formats.markup import links, values
 from sewir.formats.markup.draft import Draft
-from sewir.formats.markup.excerpt import Excerpt, Splice, spliced
-from sewir.formats.source import Change, Changes, Column, Segment, changed
+from sewir.formats.markup.excerpt import Excerpt, Splice
+from sewir.formats.markup.json_tree import ESCAPE, parse, unescaped
+from sewir.formats.markup.keys import Keys
+from sewir.formats.markup.trees import DEEPEST, Field, Node, Path, Span, TooDeepError, fields_of
+from sewir.formats.source import Change, changed
 
-DEEPEST = 200
-DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
-"""Only checks: Python refuses to convert a very long number."""
-
-_TOKEN = re.compile(r'"(?P<string>(?:[^"\\]++|\\.)*+)"(?P<colon>\s*+:)?|(?P<number>-?[0-9][0-9.eE+-]*+)|[][{}]')
-_ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.")
 _KEYWORD = re.compile(r"[@$](?:context|type|id|graph|value|language|vocab|timestamp|schema|ref|defs|oid|date|comment)")
 """Of JSON-LD, JSON Schema and databases, and nobody's user name."""
 
 
-@dataclass(slots=True, eq=False)
-class _Field:
-    """All the values at one path. Positions in lists are no part of a path."""
+def add_json(draft: Draft, source: Excerpt, chosen: Sequence[str] = (), *, is_shown: bool) -> set[str]:
+    """Add valid JSON to a draft, and return those of the `chosen` fields that it lacks.
 
-    path: tuple[str, ...] = field(repr=False)
-    column: Column | None
-    is_chosen: bool
-    children: dict[str, "_Field"] = field(default_factory=dict, repr=False)
-
-
-def is_json(text: str) -> bool:
+    `chosen` are keys or dotted paths. With any, nothing outside them is read.
+    """
     try:
-        DECODER.decode(text)
-    except (ValueError, RecursionError):
-        return False
-    return True
-
-
-class Fields:
-    """Reads valid JSON. `chosen` are keys or dotted paths; with any, nothing outside them is read."""
-
-    def __init__(self, draft: Draft, chosen: Sequence[str] = (), *, is_shown: bool = False) -> None:
-        self._draft, self._chosen, self._is_shown = draft, frozenset(chosen), is_shown
-        self.missing = set(chosen)
-        self._root = _Field((), None, not chosen)
-        self._keys: dict[str, tuple[Excerpt, int, list[Excerpt]]] = {}
-        self._escape = partial(_escaped, ascii_only=draft.whole.text.isascii())
-        draft.add_rule(self._renamed_keys)
-
-    def add(self, source: Excerpt) -> None:
-        current, around = self._root, list[_Field]()
-        for token in _TOKEN.finditer(source.text):
-            if token["colon"]:
-                key = self._string(source, token)
-                current = self._child(around[-1], key.text)
-                if around[-1].is_chosen:
-                    self._add_key(key)
-            elif token[0] in ("[", "{"):
-                around.append(current)
-                if len(around) > DEEPEST:
-                    raise too_deep(self._draft, source, token.start())
-            elif token[0] in ("]", "}"):
-                current = around.pop()
-            elif current.is_chosen and token["number"]:
-                number = source.part(*token.span())
-                writer = partial(self._quoted, number)
-                self._draft.add_text(number, column=current.column, is_shown=self._is_shown, writer=writer)
-            elif current.is_chosen:
-                values.add_value(self._draft, self._string(source, token), current.column, is_shown=self._is_shown)
-
-    def _string(self, source: Excerpt, token: re.Match[str]) -> Excerpt:
-        string = source.part(*token.span("string"), self._escape)
-        return string.decoded(_ESCAPE, _unescaped) if "\\" in string.text else string
-
-    def _child(self, parent: _Field, key: str) -> _Field:
-        if key not in parent.children:
-            path = (*parent.path, key) if self._chosen else ()
-            names = self._chosen & {key, ".".join(path)}
-            self.missing -= names
-            parent.children[key] = _Field(path, Column(key), parent.is_chosen or bool(names))
-        return parent.children[key]
-
-    def _add_key(self, key: Excerpt) -> None:
-        if key.text not in self._keys:
-            if not key.text.strip() or _KEYWORD.fullmatch(key.text) or links.is_vocabulary(key.text):
-                return
-            words = links.spaced(Excerpt(key.text))
-            index = self._draft.contents.offer(Segment(words.text, self._draft.place(key), is_shown=False))
-            self._keys[key.text] = words, index, []
-        self._keys[key.text][2].append(key)
-
-    def _renamed_keys(self, changes: Changes) -> Iterator[Splice]:
-        """Keys that differed still do, or a parser would keep only the last one's value."""
-        taken = {key for key, (_, index, _) in self._keys.items() if not changes[index]}
-        counts = Counter[str]()
-        for key, (words, index, uses) in self._keys.items():
-            if changes[index]:
-                name = first = spliced(key, (s for change in changes[index] for s in words.splices(*change[:3])))
-                while name in taken:
-                    counts[first] += 1
-                    name = f"{first} {counts[first] + 1}"
-                taken.add(name)
-                yield from (splice for use in uses for splice in use.replaced(name))
-
-    def _quoted(self, number: Excerpt, changes: Sequence[Change]) -> Iterable[Splice]:
-        return number.replaced(f'"{self._escape(changed(number.text, changes))}"')
+        root = parse(source.text)
+    except TooDeepError as error:
+        raise too_deep(draft, source, error.offset) from None
+    missing = set(chosen) - _choose(root, (), frozenset(chosen)) if chosen else set()
+    reader = _Reader(draft, source, is_shown)
+    # The keys come first, as a table's header does, so that nothing parts the cells of a row.
+    for field in sorted(fields_of(root), key=lambda field: not (field.is_of_key and field.is_label)):
+        reader.add(field)
+    return missing
 
 
 def too_deep(draft: Draft, source: Excerpt, offset: int) -> InputError:
+    """Return the error for JSON that is nested too deeply at an offset."""
     name, place = draft.contents.reading.name, draft.place(source, offset)
     return InputError(f"{name}, {place}: the JSON is nested more than {DEEPEST} deep: flatten it")
 
 
-def _unescaped(escape: str) -> str:
-    text: str = json.loads(f'"{escape}"')
-    return text.encode(errors="replace").decode()
+def _choose(node: Node, path: Path, chosen: frozenset[str], *, is_inside: bool = False) -> set[str]:
+    """Takes the spans from all that lies outside the chosen fields, and gives those that were found."""
+    found = set(chosen & {path[-1], ".".join(path)}) if path else set()
+    is_chosen = is_inside or bool(found)
+    node.span, node.key_span = node.span if is_chosen else None, node.key_span if is_inside else None
+    for child in node.children:
+        found |= _choose(child, (*path, child.key) if child.key_span else path, chosen, is_inside=is_chosen)
+    return found
+
+
+class _Reader:
+    def __init__(self, draft: Draft, source: Excerpt, is_shown: bool) -> None:
+        self._draft, self._source, self._is_shown = draft, source, is_shown
+        self._keys = Keys(draft, attrgetter("replacement"), " ")
+        self._escape = partial(_escaped, ascii_only=draft.whole.text.isascii())
+
+    def add(self, field: Field) -> None:
+        node = field.node
+        if field.is_of_key and node.key_span:
+            if node.key.strip() and not _KEYWORD.fullmatch(node.key) and not links.is_vocabulary(node.key):
+                self._keys.add(self._string(node.key_span), field.column)
+        elif node.span and self._source.text[node.span[0] - 1 : node.span[0]] == '"':
+            values.add_field(self._draft, self._string(node.span), field, is_shown=self._is_shown)
+        elif node.span:
+            number = self._source.part(*node.span)
+            writer = partial(self._quoted, number)
+            self._draft.add_text(number, column=field.column, is_shown=self._is_shown, writer=writer)
+
+    def _string(self, span: Span) -> Excerpt:
+        string = self._source.part(*span, self._escape)
+        return string.decoded(ESCAPE, unescaped) if "\\" in string.text else string
+
+    def _quoted(self, number: Excerpt, changes: Sequence[Change]) -> Iterable[Splice]:
+        return number.replaced(f'"{self._escape(changed(number.text, changes))}"')
 
 
 def _escaped(text: str, *, ascii_only: bool) -> str:

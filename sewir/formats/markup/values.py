@@ -2,9 +2,10 @@
 
 import re
 
-from sewir.formats.markup import elements, fields, links
+from sewir.formats.markup import elements, fields, json_tree, links
 from sewir.formats.markup.draft import Draft
 from sewir.formats.markup.excerpt import Excerpt
+from sewir.formats.markup.trees import Field
 from sewir.formats.source import Column
 
 _DATA = re.compile(r"(?i)data:(?:[a-z]+/[^,\s]+|;[^,\s]+)?,")
@@ -17,6 +18,7 @@ _LINK = re.compile(
 _WEB_ADDRESS = re.compile(r"https?://[^\s%]+")
 _OPAQUE = re.compile(r"(?i)(?=[0-9-]*+[a-f])[0-9a-f-]{20,}|#[0-9a-f]{3,8}")
 _TELLING = re.compile(r"[^\x00-\x7f]|\w@\w|(?:[0-9][ ./-]?){7}|\b[A-Z][a-z]+ [A-Z]|^[A-Z][a-z]+$|^@\w+$")
+_LABEL = re.compile(r"(?!.*://)[^<&%{\[]{1,120}")
 _SENTENCE = re.compile(r"(?:\b[A-Za-z]{2,20}[,.:]? ){3}")
 
 
@@ -30,10 +32,10 @@ def add_value(
         links.add_data(draft, excerpt)
     elif is_structured(text):
         with draft.nested():
-            fields.Fields(draft, is_shown=is_shown).add(excerpt)
+            fields.add_json(draft, excerpt, is_shown=is_shown)
     elif _MARKUP.search(text):
         elements.add_html(draft, excerpt, is_shown=is_shown)
-    elif links.is_vocabulary(text) or _OPAQUE.fullmatch(text):
+    elif links.is_vocabulary(text) or (_OPAQUE.fullmatch(text) and not (column and is_shown)):
         draft.add_code(excerpt)
     elif is_code and links.is_resource(text):
         links.add_link(draft, excerpt, must_work=True)
@@ -47,5 +49,15 @@ def add_value(
         draft.add_names(excerpt)
 
 
+def add_field(draft: Draft, excerpt: Excerpt, field: Field, *, is_shown: bool) -> None:
+    """Add a value of a JSON or XML tree to a draft."""
+    if field.is_vocabulary:
+        draft.add_code(excerpt)
+    elif field.is_label and _LABEL.fullmatch(excerpt.text):
+        draft.add_text(excerpt, is_shown=is_shown, is_key=True)
+    else:
+        add_value(draft, excerpt, field.column, is_shown=is_shown)
+
+
 def is_structured(text: str) -> bool:
-    return text.startswith(("{", "[")) and text.endswith(("}", "]")) and fields.is_json(text)
+    return text.startswith(("{", "[")) and text.endswith(("}", "]")) and json_tree.is_json(text)

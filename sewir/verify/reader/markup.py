@@ -43,7 +43,7 @@ class _Collector:
             for key, value in attributes:
                 if value and self._is_html and _is_resource(tag, key, attributes):
                     self._extracts.append(Extract(value, self._place, "markup", is_resource=True))
-                elif value and not _FONT_ATTRIBUTES.fullmatch(key):
+                elif value and not _FONT_ATTRIBUTES.fullmatch(key) and not _is_schema(tag, key, value):
                     self._add(value, is_prose=bool(_PROSE_ATTRIBUTES.fullmatch(key.rpartition(":")[2])))
         if self._is_html:
             self._cross(tag)
@@ -96,6 +96,10 @@ class _Collector:
             self._extracts.append(Extract(text, self._place))
         elif len(text) > 6 or not text.isascii():
             self._extracts.append(Extract(_FONT_STYLE.sub("", text), self._place, "markup"))
+
+
+def _is_schema(tag: str, key: str, value: str) -> bool:
+    return key.endswith("chemaLocation") or ("system" in (tag, key) and value.startswith(("http", "urn:")))
 
 
 def _is_resource(tag: str, key: str, attributes: Collection[tuple[str, str | None]]) -> bool:

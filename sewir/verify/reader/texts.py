@@ -16,6 +16,7 @@ from sewir.verify.reader.extract import Extract, Inner, Parts, inside
 from sewir.verify.reader.markup import html_extracts, xml_extracts
 
 _JSON_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|[-+.0-9eE]{7,}')
+_SCHEMA_ADDRESS = re.compile(r'''(?<!\\)"(?:system|[$@](?:schema|context|vocab))"\s*:\s*"(?:https?:|urn:)[^\s"@?]*"''')
 _EMPHASIS = re.compile(r"[*_`~\\]")
 _PROSE_HEADERS = re.compile(r"(?:resent-)?(?:from|to|b?cc|sender)|reply-to|subject|thread-topic|comments|keywords")
 _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bBqQ]\?[^?]*\?=)*")
@@ -60,7 +61,7 @@ def _lines(text: str, place: str) -> Iterator[Extract]:
 
 def _json(text: str, place: str) -> Iterator[Extract]:
     """Token by token, so that a repeated key's first value is read too."""
-    for token in _JSON_TOKEN.finditer(text):
+    for token in _JSON_TOKEN.finditer(_SCHEMA_ADDRESS.sub("", text)):
         try:
             yield Extract(json.loads(token[1], strict=False) if token[1] else token[0], place, "json")
         except ValueError:

@@ -1,0 +1,87 @@
+"""Tells a column of codes or coordinates from one of amounts, counts, dates or row numbers, by its cells."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from sewir.detect.codes import candidates
+
+_NUMBER = re.compile(r"([0-9]{1,27})(?:\.0)?")  # pandas writes whole numbers so where some are missing
+_CODE = re.compile(r"(?:\S{1,12} ){0,2}\S{1,64}|[0-9]{2,6}(?: [0-9]{2,6}){1,4}")
+_LETTERED = re.compile(r"[^\W\d]{1,6}[/ -]?[0-9]{2,}")
+_MEASURE = re.compile(r"[-+(]?[0-9][0-9,. ]*+\)?(?:\s?[^\W\d]{1,12}|\s?%)?")
+_SCRAMBLED = re.compile(r"(?=.*[A-Z][0-9])(?=.*[0-9][A-Z])[A-Z0-9]{5,20}")
+_GROUPED = re.compile(r"[0-9]{4}(?: [0-9]{4})+")
+_TIME = re.compile(r"1[4-9][0-9]{11}(?:000){0,2}")  # a bank's account of 13 digits begins with 10
+_DEGREES = re.compile(r"-?(?:[1-9][0-9]?|1[0-7][0-9])[.,][0-9]{4,8}")
+_POINT = re.compile(
+    r"(?:POINT ?)?[(\[]?(?:-?[0-9]{1,3}\.[0-9]{4,}[ ,;]{1,2})-?[0-9]{1,3}\.[0-9]{4,}(?: -?[0-9.]+){0,2}[)\]]?"
+)
+_SAMPLE = 50  # cells
+_MOST = 0.75  # of the cells
+_PLAIN_DIGITS, _LABELLED_DIGITS, _BEYOND_AMOUNTS = 5, 3, 9
+
+
+def are_codes(texts: Sequence[str], *, is_labelled: bool, is_figure: bool) -> bool:
+    """Tell whether a column's cells are codes.
+
+    Plain numbers are, if no sum or count would look so. `is_labelled` says that the header speaks of a number or a
+    code, and `is_figure` that it speaks of an amount or a date.
+    """
+    numbers = [match[1] for text in texts if (match := _NUMBER.fullmatch(text))]
+    codes = sum(is_code(text) for text in texts if not _NUMBER.fullmatch(text))
+    if numbers and _are_ids(numbers, is_labelled=is_labelled, is_figure=is_figure):
+        codes += len(numbers)
+    return codes >= _MOST * len(texts)
+
+
+def is_code(text: str) -> bool:
+    """Tell whether a cell is a number or a code, and no date, time or measure."""
+    if _NUMBER.fullmatch(text) or _GROUPED.fullmatch(text) or _SCRAMBLED.fullmatch(text):
+        return True
+    if not _CODE.fullmatch(text) or _MEASURE.fullmatch(text):
+        return False
+    if _LETTERED.fullmatch(text):
+        return text.split()[0].isupper() or " " not in text
+    return any(2 * (end - start) >= len(text) for start, end in candidates(text)) and sum(map(str.isdigit, text)) > 2
+
+
+def is_time(text: str) -> bool:
+    """Tell whether a cell may be a recent time in milliseconds since 1970, as pandas writes one."""
+    return bool(_TIME.fullmatch(text))
+
+
+def counts_rows(texts: Sequence[str]) -> bool:
+    """Tell whether the cells number the rows from the first. Some rows may have been taken out."""
+    numbers = [int(match[1]) for text in texts if (match := _NUMBER.fullmatch(text))]
+    steps = [after - before for before, after in pairwise(numbers)]
+    is_rising = sum(0 < step <= 10 for step in steps) >= _MOST * len(steps)
+    return 2 * len(numbers) > len(texts) and numbers[0] < 10 and len(texts[0]) < 4 and is_rising
+
+
+def are_degrees(texts: Sequence[str]) -> bool:
+    """Tell whether the cells may be latitudes or longitudes that are exact to a house."""
+    return sum(bool(_DEGREES.fullmatch(text)) for text in texts) >= _MOST * len(texts)
+
+
+def are_points(texts: Sequence[str]) -> bool:
+    """Tell whether each cell has a latitude and a longitude."""
+    return sum(bool(_POINT.fullmatch(text)) for text in texts) >= _MOST * len(texts)
+
+
+def _are_ids(numbers: Sequence[str], *, is_labelled: bool, is_figure: bool) -> bool:
+    """IDs have one length or leading zeros. Amounts differ in length, and many are round."""
+    length, count = Counter(map(len, numbers)).most_common(1)[0]
+    if length < _LABELLED_DIGITS or counts_rows(numbers):
+        return False
+    if any(number.startswith("0") and len(number) == length for number in numbers):
+        return not is_figure or length >= _PLAIN_DIGITS
+    if is_figure or is_labelled:
+        return not is_figure
+    if 2 * sum(number.endswith("0") for number in numbers) > len(numbers) or all(map(is_time, numbers)):
+        return False
+    is_serial = all(int(after) == int(before) + 1 for before, after in pairwise(numbers)) and len(numbers) > 2
+    is_year = length == 4 and all(number.startswith(("19", "20")) for number in numbers)
+    is_long = length >= _BEYOND_AMOUNTS or (length >= _PLAIN_DIGITS and count >= 0.9 * len(numbers))
+    return (is_long and any(candidates(" ; ".join(numbers[:_SAMPLE])))) or (is_serial and length > 3 and not is_year)
