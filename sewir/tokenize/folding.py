@@ -79,8 +79,11 @@ class Folder:
                 self._menders.append(ShiftMender(script.shifts, script.word))
         self._foldable = regex.compile(f"[{regex.escape(''.join(self._letters))}]")
 
-    def view(self, text: str, gaps: Iterable[tuple[int, int]] = ()) -> View:
-        """Fold a text. Each of the sorted `gaps`, such as the comma between two cells, reads as a blank line."""
+    def view(self, text: str, gaps: Iterable[tuple[int, int]] = (), *, mend: bool = True) -> View:
+        """Fold a text. Each of the sorted `gaps`, such as the comma between two cells, reads as a blank line.
+
+        Without `mend`, a damaged font's letters stay as they are. How they are mended depends on the whole text.
+        """
         text, added = _parted(text, gaps)
         text, tails, wholes = decode(text)
         wholes = [(_without(added, start), _without(added, end)) for start, end in wholes]
@@ -101,7 +104,7 @@ class Folder:
             text = repair(text)
         readings = [text]
         for mender in self._menders:
-            if not mender.signs.isdisjoint(characters):
+            if mend and not mender.signs.isdisjoint(characters):
                 readings[:0] = mender.readings(readings[0])
         text, *rivals = map(self.letters, dict.fromkeys(readings))
         return View(text, dropped, tails, wholes, tuple(rivals), added)
