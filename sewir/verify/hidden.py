@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from itertools import accumulate
@@ -14,7 +14,6 @@ from sewir.detect.phrases import Occurrence, Phrases, phrase_key, word_key
 from sewir.formats.vocabulary import VOCABULARY
 from sewir.link.given import KNOWN, is_title
 from sewir.link.values import PHONE_DIGITS
-from sewir.route.document import Document
 from sewir.route.router import Router
 from sewir.values import (
     AGE,
@@ -77,8 +76,8 @@ class Hidden:
         self._replacements = set(map(self._key, {edit.replacement for edit in result.edits}))
         self._left = {original[start:end] for start, end in left}
         forms: dict[str, _Form | None] = {}
-        for value, edit in {original[edit.start : edit.end]: edit for edit in reversed(result.edits)}.items():
-            for form in self._forms(value, edit):
+        for words, edit in spellings(original, result.edits, router):
+            for form in self._forms(words, edit):
                 if form.is_distinctive or form.key not in forms:
                     forms[form.key] = form
         self._phrases = Phrases(dict.fromkeys(map(self._key, others)) | forms)
@@ -95,18 +94,19 @@ class Hidden:
             starts = list(accumulate((len(extract.text) + len(_BETWEEN) for extract in batch), initial=0))
             text = _HYPHEN.sub(" ", _BETWEEN.join(extract.text for extract in batch))
             document = self._router.route(text, refuse=False)
+            unmended = self._router.tokenizer.folder.view(text, mend=False) if document.view.rivals else document.view
             for found in self._phrases.find(document):
                 start, end = document.view.original_span(found.start, found.end)
                 extract, offset = batch[index := bisect_right(starts, start) - 1], starts[index]
-                if (form := found.value) and self._is_mention(form, found, document, extract):
+                if (form := found.value) and self._is_mention(form, found, unmended.text, extract):
                     trace = Trace(extract, start - offset, end - offset, form.edit)
                     if not _is_vocabulary(trace) and not _is_site_of_resource(trace):
                         yield trace
 
-    def _forms(self, value: str, edit: Edit) -> Iterator[_Form]:
+    def _forms(self, spelling: Iterable[str], edit: Edit) -> Iterator[_Form]:
         if edit.type in _COMMONPLACE:
             return
-        words = [word for word in self._router.tokenizer.words(value) if word_key(word)]
+        words = [word for word in spelling if word_key(word)]
         key, rare = phrase_key(words), [word for word in words if not is_everyday(word, self._router)]
         if edit.type == PERSON:
             yield from (_Form(word_key(word), edit, False) for word in rare if _is_long_enough(word_key(word)))
@@ -117,8 +117,9 @@ class Hidden:
         if edit.type == PHONE_NUMBER and len(digits := "".join(filter(str.isdigit, key))) >= PHONE_DIGITS:
             yield from (_Form(prefix + digits[-PHONE_DIGITS:], edit, True) for prefix in _PHONE_PREFIXES)
 
-    def _is_mention(self, form: _Form, found: Occurrence[_Form | None], document: Document, extract: Extract) -> bool:
-        written = document.text[found.start : found.end]
+    def _is_mention(self, form: _Form, found: Occurrence[_Form | None], text: str, extract: Extract) -> bool:
+        """Tell a mention from the same letters in a place where they stay. `text` is folded, but not mended."""
+        written = text[found.start : found.end]
         is_markup = extract.register == "markup" or bool(_BARE_NUMBER.fullmatch(extract.text))
         if form.key.isdigit():
             is_parted = not written.replace("-", "").replace("/", "").isdigit()
@@ -126,14 +127,14 @@ class Hidden:
                 return False
         if is_markup and form.key.isascii() and not form.is_distinctive:
             return False
-        if not self._stays(form.key):
+        if not self._stays(key := self._key(written)):
             return True
-        return form.is_distinctive and not self._stays_here(form.key, found, document)
+        return form.is_distinctive and not self._stays_here(key, found, text)
 
-    def _stays_here(self, key: str, found: Occurrence[_Form | None], document: Document) -> bool:
+    def _stays_here(self, key: str, found: Occurrence[_Form | None], text: str) -> bool:
         """The same letters stay somewhere. Whether this may be that place, as far as the words beside them tell."""
-        before = self._key(document.text[max(found.start - 40, 0) : found.start].rpartition(_BETWEEN)[2])[-2:]
-        after = self._key(document.text[found.end : found.end + 40].partition(_BETWEEN)[0])[:2]
+        before = self._key(text[max(found.start - 40, 0) : found.start].rpartition(_BETWEEN)[2])[-2:]
+        after = self._key(text[found.end : found.end + 40].partition(_BETWEEN)[0])[:2]
         contexts = [context for context in (before + key, key + after) if context != key]
         return not contexts or key in self._left_keys or any(map(self._stays, contexts))
 
@@ -146,9 +147,27 @@ class Hidden:
         return set(map(self._key, self._left)) | self._replacements
 
 
+def spellings(original: str, edits: Sequence[Edit], router: Router) -> Iterator[tuple[list[str], Edit]]:
+    """Yield the words of each hidden value, with its first edit: as written, and as a damaged font's may be meant.
+
+    One value is too short to show its font, so they are mended together.
+    """
+    firsts = {original[edit.start : edit.end]: edit for edit in reversed(edits)}
+    view, start = router.tokenizer.folder.view("\n".join(firsts)), 0
+    for value, edit in firsts.items():
+        span = slice(view.offset(start), view.offset(start + len(value)))
+        for spelling in dict.fromkeys(reading[span] for reading in (view.text, *view.rivals)):
+            yield router.tokenizer.tokens(spelling).words, edit
+        start += len(value) + 1
+
+
 def letters_of(text: str, router: Router) -> str:
-    """Equal for spellings that differ in homophones, case, accents, spacing and marks."""
-    return _NO_LETTER.sub("", unicodedata.normalize("NFKD", router.tokenizer.folder.view(text).text.casefold()))
+    """Return a key that is equal for spellings that differ in homophones, case, accents, spacing and marks.
+
+    A damaged font's letters are not mended, so that a part of a text gives a part of the text's key.
+    """
+    folded = router.tokenizer.folder.view(text, mend=False).text
+    return _NO_LETTER.sub("", unicodedata.normalize("NFKD", folded.casefold()))
 
 
 def is_everyday(word: str, router: Router) -> bool:

@@ -8,6 +8,7 @@ from sewir.detect.phrases import Phrases, phrase_key
 from sewir.errors import DetectionError
 from sewir.route.router import Router
 from sewir.values import CONTACT_TYPES, PERSON, Result
+from sewir.verify.hidden import spellings
 
 _DISTINCTIVE = 7  # characters; a shorter value, like a name of one word, may rightly recur as something else
 
@@ -17,8 +18,7 @@ def check_text(
 ) -> None:
     """`left` has the spans of the original that stay on purpose, and `place` names one of its offsets."""
     hidden, titles = {}, {title for pack in router.packs for title in pack.lexicon.telling_titles}
-    for edit in result.edits:
-        words = router.tokenizer.words(original[edit.start : edit.end])
+    for words, edit in spellings(original, result.edits, router):
         is_full_name = (
             edit.type == PERSON and sum(word.lower() not in titles for word in words if word[0].isalnum()) > 1
         )

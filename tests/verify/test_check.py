@@ -15,6 +15,7 @@ from PIL import Image, PngImagePlugin
 
 from sewir import Anonymizer, DetectionError, InputError
 from sewir.formats.layout import Layout
+from sewir.values import Edit, Result
 from sewir.verify.boxes import blacked_out
 from sewir.verify.check import check_file
 from sewir.verify.hidden import Hidden
@@ -154,6 +155,36 @@ def test_a_leak_is_caught_and_not_quoted(name):
 @pytest.mark.parametrize("name", HARMLESS)
 def test_the_same_letters_as_something_else_pass(name):
     assert check(name, HARMLESS[name]) == []
+
+
+GARBLED = (  # by a font that has ሇ for ለ, ሊ for ላ and ዴ for ድ
+    "አመሌካች አቶ ታምሩ ዴረስ እና ወ/ሮ ዯመቁ ኃይላ ሇፌርዴ ቤቱ አቤቱታ አቅርበዋሌ።\n"
+    "ተጠሪ ውለ እስኪፇርስ ዴረስ ሇአመሌካች ዯመወዝ እንዱከፌሌ ተወስኗሌ።\n"
+    "ጉዲዩ እንዯገና እንዱታይ የጠየቀው አቶ ገሊን ነው።"
+)
+
+
+def check_garbled(addition="", label="ግለሰብ"):
+    """Check a file that has `GARBLED` with a label for each name, and one more paragraph."""
+    text, edits = GARBLED, []
+    for name in "ታምሩ ዴረስ", "ዯመቁ ኃይላ", "ገሊን":
+        start, moved = GARBLED.index(name), text.index(name)
+        edits.append(Edit(start, start + len(name), label, "PERSON", len(edits), "type", moved, moved + len(label)))
+        text = text.replace(name, label)
+    search = Hidden(GARBLED, Result(text, "am", tuple(edits)), (), Anonymizer()._router)
+    body = "</w:p><w:p>".join(f"<w:t>{line}</w:t>" for line in (*text.splitlines(), addition))
+    return check_file(io.BytesIO(word(body)), ".docx", search)
+
+
+@pytest.mark.parametrize("label", ["ግለሰብ", "[ድረስ]", "ገላን"])
+def test_in_a_damaged_font_a_word_that_stays_and_a_replacement_pass(label):
+    assert check_garbled(label=label) == []
+
+
+@pytest.mark.parametrize("name", ["ታምሩ ዴረስ", "ታምሩ ድረስ", "ሇዯመቁ", "ደመቁ", "ኃይላ", "ሀይሌ", "የገሊን", "ገላን"])
+def test_a_damaged_font_s_name_is_caught_as_written_and_as_meant(name):
+    with pytest.raises(DetectionError, match="a hidden PERSON still stands"):
+        check_garbled(name)
 
 
 def test_a_field_that_was_not_chosen_gets_a_note():
