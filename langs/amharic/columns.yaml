@@ -52,7 +52,8 @@ figures: >-
 
 codes: ኮድ, ቁጥር, ቁ, ማጣቀሻ, ካርድ, ኩፖን
 remarks: አስተያየት, ማስታወሻ, ማብራሪያ, መግለጫ, ዝርዝር, ሌላ
-goods: ዋጋ, መለኪያ, ክምችት, ዕቃ, ምርት, ሸቀጥ, መድኃኒት, ሰብል
+stock: ዋጋ, መለኪያ, ክምችት, ብዛት
+goods: ዕቃ, ምርት, ሸቀጥ, መድኃኒት, ሰብል
 
 fillers: ቁጥር, ቁ, በአማርኛ, በእንግሊዝኛ, ዓ.ም, እና ፊርማ, ፊርማ
 # The article and the plural, which change a word's last letter.

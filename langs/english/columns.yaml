@@ -61,7 +61,7 @@ things: >-
   event, task, activity, indicator, job, job title, position, role, report, document, doc, order, invoice, receipt, transaction, batch,
   request, message, session, row, record, ledger, budget, currency, language, month, day, color, colour, font, tag, app,
   sex, gender, status, grade, level, variety, ward, article, part, equipment, supply, ingredient, sku, org unit,
-  diagnosis, specimen, vaccine, antigen, club, source, species, make, analyte, symptom, treatment, procedure, medication, outcome, result,
+  diagnosis, specimen, vaccine, antigen, club, species, make, analyte, symptom, treatment, regimen, procedure, medication, outcome, result,
   dept, division, section, faculty, stream, semester, term, season, shift, sector, industry, occupation, profession,
   qualification, education, camp, station, store, warehouse, market, route, destination, origin, vehicle, breed, animal,
   food, dish, fruit, vegetable, asset, tool, topic, reason, purpose, priority, size, shape, format, platform, channel
@@ -77,8 +77,9 @@ figures: >-
 
 codes: code, number, no, num, nr, ref, reference, serial, key, uid, uuid, token, card, roll, ticket
 goods: >-
-  price, qty, quantity, unit, uom, stock, sku, barcode, brand, shelf, reorder, expiry, batch, supplier, manufacturer,
-  product, item, goods, commodity, material, drug, medicine, medication, crop, make, model, equipment, vehicle, dosage
+  product, item, goods, commodity, material, drug, medicine, medication, crop, make, model, brand, equipment, vehicle,
+  part, asset, tool, dish, ingredient, vaccine, currency, treatment, diagnosis, disease, analyte
+stock: price, cost, rate, qty, quantity, unit, uom, pack, stock, sku, barcode, shelf, reorder, expiry, batch, supplier, manufacturer
 remarks: remark, note, comment, detail, other, info, memo, narration, narrative, description, text, answer, by, to, from, with
 wrappers: value, text, display, content, extension, line, full, formatted, primary, home, work, personal, entry, item, string
 containers: result, row, record, item, table, sheet, report, document, doc, field, file, message, list, group, class, team, event

@@ -54,7 +54,7 @@ def spread_values(document: Document, detection: Detection, mentions: Iterable[M
         one.value._replace(start=one.start, end=one.end)
         for one in Phrases(originals).find(document)
         if not detection.placeholders.touches(one.start, one.end)
-        and (not detection.stays.touches(one.start, one.end) or _is_unmistakable(one))
+        and (not detection.stays.touches(one.start, one.end) or _is_unmistakable(one, document.text))
         and not (one.value.source == "tagger" and _is_plain_speech(document, one.tokens))
     ]
 
@@ -71,9 +71,10 @@ def _in_other_numerals(document: Document, originals: dict[str, Mention]) -> dic
     return plain | {phrase_key([one]): plain[digits] for one in numerals if (digits := in_digits(one)) in plain}
 
 
-def _is_unmistakable(repeat: Occurrence[Mention]) -> bool:
-    """Even where it looks like an amount or a citation."""
-    return repeat.value.source != "tagger" and repeat.end - repeat.start >= _UNMISTAKABLE
+def _is_unmistakable(repeat: Occurrence[Mention], text: str) -> bool:
+    """Even where it looks like an amount or a citation. Two cells' figures spell a value only by chance."""
+    written = text[repeat.start : repeat.end]
+    return repeat.value.source != "tagger" and len(written) >= _UNMISTAKABLE and "\n\n" not in written
 
 
 def _is_plain_speech(document: Document, tokens: range) -> bool:

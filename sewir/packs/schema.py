@@ -150,7 +150,9 @@ class HeaderWords(Settings):
     codes: Words = ()
     """Words for the number or code of anything."""
     goods: Words = ()
-    """Words in the headers of a list of goods."""
+    """Words in the header of a column that names goods, or other things that are never persons."""
+    stock: Words = ()
+    """Words in the other headers of a stock list or a price list."""
     remarks: Words = ()
     """Words in the headers of free text."""
     wrappers: Words = ()

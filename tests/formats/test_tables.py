@@ -165,6 +165,9 @@ def test_a_policy_names_a_path(release):
         ("x", ["0412", "0977", "0135"], True),
         ("Receipt no", ["4417", "4502", "633"], True),
         ("x", ["4.88213 38.08341", "4.89077 38.10256", "4.90142 38.07719"], True),
+        ("ቁጥር", ["3254257", "2058756", "5279348"], True),
+        ("No", ["808", "809", "810"], False),
+        ("School", ["Edget Primary School", "Tesfa Secondary School", "Andinet Primary School"], False),
         ("x", ["1", "2", "3"], False),
         ("x", ["7342", "812", "65217"], False),
         ("x", ["45000", "52500", "38000"], False),
@@ -196,6 +199,7 @@ def test_a_list_of_goods_stays(release, text):
     "text",
     [
         "Name,Price\nOrla Pennick,12\nHope Stone,25\nAlmaz Kebede,9\n",
+        "Name,Item,Qty\nHope Stone,Teff,2\nDaisy Brook,Oil,3\nOrla Pennick,Rice,4\n",
         "Name,Hours\nGrace Long,9\nWill Baker,8\nAmanuel Kidane,9\nJoy Summers,7\n",
     ],
 )
@@ -216,3 +220,21 @@ def test_prose_and_forms_are_no_tables(anonymizer, text, hidden):
     assert [(text[one.start : one.end], one.source == "column") for one in result.findings if one.hidden] == [
         (value, False) for value in hidden
     ]
+
+
+def test_figures_in_neighbouring_cells_spell_no_id(release):
+    text = "No,Name,kod,Fee\n808,{},{},1022\n809,{},{},64\n"
+    expected = text.format("[PERSON_1]", "[ID_NUMBER_1]", "[PERSON_2]", "[ID_NUMBER_2]")
+    assert release("a.csv", text.format("Orla Pennick", 1022809, "Almaz Kebede", 1005659)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "Narration,Sum\nATM withdrawal,500\nCorwin Haldane rent,90\nService charge,5\nInterest,3\n"),
+        ("a.csv", "Item,Qty\nCement,4\nLaptop for Mr Haldane,1\nSand,5\n"),
+        ("a.json", '{"term": 2, "year": 2025, "scores": {"Haldane": 4, "Marlowe": 5}}'),
+    ],
+)
+def test_a_person_among_things_or_keys_still_goes(release, name, text):
+    assert "Haldane" not in release(name, text)

@@ -113,6 +113,21 @@ def test_the_name_of_a_file_is_reviewed_with_it(desk):
     assert desk.release.public_name == "Almaz_Kebede_parrot.docx"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,kod\n{},{}\n{},{}\n",
+        "<a><p>Ms <Name>{}</Name> has <kod>{}</kod></p><p>Mr <Name>{}</Name> has <kod>{}</kod></p></a>",
+    ],
+)
+def test_a_table_in_text_or_xml_is_reviewed(desk, text):
+    review = desk.open(text.format("Orla Pennick", 325425, "Corwin Haldane", 205875), style="token")
+    review = review.corrected(Reject(entity=desk.entity(review, "Corwin Haldane")))
+    assert desk.released(review).decode() == text.format(
+        "[PERSON_1]", "[ID_NUMBER_1]", "Corwin Haldane", "[ID_NUMBER_2]"
+    )
+
+
 def test_a_file_that_reads_otherwise_now_is_refused(desk):
     review = desk.open(NOTE)
     desk.data = b"Today " + desk.data

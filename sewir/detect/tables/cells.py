@@ -37,6 +37,7 @@ _CODE = regex.compile(
     r"(?=\S*[0-9])(?=\S*[A-Za-z])(?:[A-Za-z]{1,4}+(?![A-Za-z])|[0-9/_.-]){1,64}|(?=.*[0-9])[0-9a-f-]{16,64}"
     r"|(?=.*[0-9])(?=.*[a-z][A-Z][a-z]?[A-Z0-9]|.*[0-9][a-z]+[A-Z])[A-Za-z0-9]{8,32}"  # drawn by chance
 )
+_ASIDE = regex.compile(r"[(:] ?\p{L}| [-–] ")
 _DIGIT = regex.compile(r"\p{N}")
 
 
@@ -76,14 +77,19 @@ class Cells:
         """Tell whether a person was found in a cell."""
         return self._persons.touches(cell.start, cell.end)
 
-    def guessed_persons(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
-        """Yield the single words that the tagger took for persons with no list or title to go by, with their scores."""
-        document = self._document
+    def persons_in(self, cell: Cell) -> Iterator[tuple[Cell, Mention]]:
+        """Yield each person that was found in a cell, as a part of that cell and as a mention."""
         for one in self.found(cell):
-            if one.type == PERSON and one.source == "tagger":
-                word = Cell(one.start, one.end, tokens := document.tokens.touching(one.start, one.end), cell.column)
-                if len(tokens) == 1 and not self.has_listed_name(word) and not document.title_before(tokens[0]):
-                    yield word, one.score
+            if one.type == PERSON:
+                yield Cell(one.start, one.end, self._document.tokens.touching(one.start, one.end), cell.column), one
+
+    def has_title(self, part: Cell) -> bool:
+        """Tell whether a title stands before a part of a cell."""
+        return bool(self._document.title_before(part.tokens[0])) and not self._document.breaks[part.tokens[0]]
+
+    def is_everyday_word(self, index: int) -> bool:
+        """Tell whether a token is an everyday word, and on no list of names."""
+        return self._is_everyday(index) and not self._is_listed(index)
 
     def is_cited(self, cell: Cell, header: str) -> bool:
         """Tell whether a header says that a cell's code is a thing's, as "Model" does."""
@@ -166,11 +172,11 @@ class Cells:
         return any(pack and len(form) > 3 and self._resembles(pack.networks, form) for pack, form in rare)
 
     def is_phrase(self, cell: Cell) -> bool:
-        """Tell whether a cell is long, or has a word such as "for", so that it may speak of somebody."""
+        """Tell whether a cell is long, or has an aside or a word such as "for", so that it may speak of somebody."""
         document = self._document
         words = ((document.owners[index], document.forms[index]) for index in cell.tokens)
         is_joined = any(pack and len(form) > 1 and form in pack.lexicon.common_words for pack, form in words)
-        return is_joined or len(self.text(cell).split()) > _LONGEST_VALUE
+        return is_joined or len(self.text(cell).split()) > _LONGEST_VALUE or bool(_ASIDE.search(self.text(cell)))
 
     def has_place_or_number(self, cell: Cell) -> bool:
         return bool(_digits(self.text(cell))) or any(one.type == LOCATION for one in self.found(cell))

@@ -20,6 +20,7 @@ _SHORTEST_CODE = 4  # characters
 _MOST_LABELLED_WORDS = 12
 _PARTS_OF_A_NAME = 3
 _DISTINCT_SHARE = 0.75
+_STOCK_COLUMNS = 8
 _ID_NUMBER = "ID_NUMBER"
 _PERSONAL = (PHONE_NUMBER, "EMAIL_ADDRESS", DATE_OF_BIRTH, AGE)
 _STRANGE = (Look.UNKNOWN, Look.PLACE)
@@ -34,12 +35,13 @@ class Columns:
         self.runs = runs_of(table, cells, headers)
         self._is_personal = any(run.header and run.header.type in _PERSONAL for run in self.runs)
         self._run_at = {cell.start: run for run in self.runs for cell in run.cells}
+        self._numbers = {run: number for number, run in enumerate(self.runs)}
         self._things = Things(cells, headers)
         self._rows = [
             {run: table[n] for n in row if (run := self._run_at.get(table[n].start))}
             for row in rows_of(enumerate(cell.column for cell in table))
         ]
-        self._beside_goods = self._beside({run for run in self.runs if headers.speaks_of(run.column, "goods")})
+        self._stock = self._of_stock_lists()
         self._persons = {run for run in self.runs if self._holds_persons(run)}
         self._companions = self._beside(self._persons)
 
@@ -78,12 +80,32 @@ class Columns:
         """Return the cells, keys and words that were wrongly found to be persons: products, towns, headers."""
         cells, things = self._cells, self._things
         heads = [self._table[n] for run in self.runs if run.header or run not in self._persons for n in run.heads]
-        labels = set(map(cells.text, things.among_labels([*heads, *keys])))
+        # Each label is judged among those of its own record: {"scores": {"Haldane": 4, "Marlowe": 5}}.
+        parents = {_letters(run.column.header): run.column.path[:-1] for run in self.runs}
+        groups = defaultdict[tuple[str, ...], list[Cell]](list)
+        for cell in (*heads, *keys):
+            groups[parents.get(_letters(cells.text(cell)), ())].append(cell)
+        labels = {cells.text(cell) for group in groups.values() for cell in things.among_labels(group)}
         others = {run: run in self._companions for run in self.runs if run not in self._persons}
-        texts = {cells.text(one) for run in others for one in things.among(run, has_persons_beside=others[run])}
+        texts = {
+            cells.text(cell)
+            for run, has_persons in others.items()
+            for cell in things.among(
+                run, has_persons_beside=has_persons, is_stock=run in self._stock and not has_persons
+            )
+        }
         found = [cell[:2] for cell in (*heads, *keys) if cells.text(cell) in labels]
         found += [span for run, has_persons in others.items() if not has_persons for span in things.words_in(run)]
         return found + [cell[:2] for cell in self._table if cells.text(cell) in texts]
+
+    def _of_stock_lists(self) -> set[Run]:
+        """The runs that may name goods: beside two such as "Qty" and "Price", where no "Item" names them already."""
+        speaks_of = self._headers.speaks_of
+        stock = [run for run in self.runs if speaks_of(run.column, "stock")][:_STOCK_COLUMNS]
+        named = (run for run in self.runs if run.header and run.header.claim is Claim.THING and run.header.is_whole)
+        goods = {run for run in named if speaks_of(run.column, "goods") and not speaks_of(run.column, "codes")}
+        counts = Counter(run for one in stock for run in self._beside({one}))
+        return {run for run, count in counts.items() if count > 1} - self._beside(goods).keys()
 
     def _beside(self, others: set[Run]) -> dict[Run, int]:
         """The runs that share most of their rows with some others, each with how many different values those have."""
@@ -119,7 +141,7 @@ class Columns:
             return False
         if not are_degrees(texts := list(map(self._cells.text, run.cells))):
             return are_points(texts)
-        index = self.runs.index(run)
+        index = self._numbers[run]
         beside = (one for one in self.runs[max(index - 1, 0) : index + 2] if one is not run and one.cells)
         return len(texts) > 1 and any(are_degrees(list(map(self._cells.text, one.cells))) for one in beside)
 
@@ -166,7 +188,7 @@ class Columns:
                 return labels <= names or 4 * labels < len(distinct)
             doubts = others - looks[Look.PLACE] * (len(distinct) < 3)
             # Hope Price is a name beside phones or ages, and among other names where no goods are listed.
-            if header.claim is Claim.NAME and (self._is_personal or (names and run not in self._beside_goods)):
+            if header.claim is Claim.NAME and (self._is_personal or (names and run not in self._stock)):
                 doubts -= sum(map(self._is_plain_name, distinct))
             is_likely = bool(distinct) and 2 * doubts <= 6 * names + looks[Look.UNKNOWN]
         elif header and header.is_whole and not header.is_inferred and (header.type or header.claim is Claim.THING):
@@ -177,12 +199,10 @@ class Columns:
             is_likely = is_open and is_full and any(map(self._cells.has_telling_name, full))
         else:
             is_likely = names > 1 and 2 * names >= len(distinct)
-        is_of_goods = run in self._beside_goods and not self._is_personal
-        if header and is_expected and not is_of_goods:
-            is_lone = header.claim is Claim.NAME and all(len(cell.tokens) == 1 for cell in distinct)
-            return is_likely and (self._is_personal or not is_lone or not self._things.fill(distinct, is_likely=False))
         is_role = header is not None and header.claim is Claim.ROLE
-        return is_likely and (is_role or not self._things.fill(distinct, is_likely=is_of_goods))
+        if not is_likely or is_role or self._is_personal:
+            return is_likely
+        return not self._things.fill(distinct, is_stock=run in self._stock)
 
     def _is_person(self, cell: Cell, claim: Claim | None) -> bool:
         look, size = self._cells.look(cell), len(self._cells.text(cell).split())
@@ -251,6 +271,10 @@ class Columns:
         if label and label.claim is Claim.THING:
             return not self._cells.has_listed_name(cell)
         return label is not None and is_plain_header(label)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
 
 
 def _mentions(spans: Iterable[Span], kind: str) -> list[Mention]:

@@ -48,8 +48,8 @@ class Headers:
         return self.of(Column(column.header)) if column.header else None
 
     def speaks_of(self, column: Column, topic: Topic) -> bool:
-        """Tell whether a column's header has a word for codes ("Receipt no"), goods ("Unit price") or remarks."""
-        return not self._vocabulary.topics[topic].isdisjoint(self._vocabulary.words(column.header[:_LONGEST]))
+        """Tell whether a column's header has one of the packs' words for a topic, as "Receipt no" has for codes."""
+        return not self._vocabulary.topics[topic].isdisjoint(self._vocabulary.words(column.header[:_LONGEST])[-3:])
 
     def fold(self, text: str) -> str:
         return self._vocabulary.fold(text)

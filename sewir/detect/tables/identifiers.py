@@ -73,7 +73,12 @@ def are_points(texts: Sequence[str]) -> bool:
 def _are_ids(numbers: Sequence[str], *, is_labelled: bool, is_figure: bool) -> bool:
     """IDs have one length or leading zeros. Amounts differ in length, and many are round."""
     length, count = Counter(map(len, numbers)).most_common(1)[0]
-    if length < _LABELLED_DIGITS or counts_rows(numbers):
+    is_serial = all(int(after) == int(before) + 1 for before, after in pairwise(numbers))
+    if (
+        length < _LABELLED_DIGITS
+        or counts_rows(numbers)
+        or (is_serial and length == _LABELLED_DIGITS and int(numbers[0]) > 99)
+    ):
         return False
     if any(number.startswith("0") and len(number) == length for number in numbers):
         return not is_figure or length >= _PLAIN_DIGITS
@@ -81,7 +86,8 @@ def _are_ids(numbers: Sequence[str], *, is_labelled: bool, is_figure: bool) -> b
         return not is_figure
     if 2 * sum(number.endswith("0") for number in numbers) > len(numbers) or all(map(is_time, numbers)):
         return False
-    is_serial = all(int(after) == int(before) + 1 for before, after in pairwise(numbers)) and len(numbers) > 2
     is_year = length == 4 and all(number.startswith(("19", "20")) for number in numbers)
     is_long = length >= _BEYOND_AMOUNTS or (length >= _PLAIN_DIGITS and count >= 0.9 * len(numbers))
-    return (is_long and any(candidates(" ; ".join(numbers[:_SAMPLE])))) or (is_serial and length > 3 and not is_year)
+    return (is_long and any(candidates(" ; ".join(numbers[:_SAMPLE])))) or (
+        is_serial and len(numbers) > 2 and not is_year
+    )

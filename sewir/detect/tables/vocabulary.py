@@ -11,7 +11,7 @@ from sewir.packs.pack import Pack
 from sewir.tokenize.folding import Folder
 from sewir.values import LOCATION, ORGANIZATION, PERSON
 
-Topic = Literal["codes", "goods", "remarks"]
+Topic = Literal["codes", "goods", "stock", "remarks"]
 
 _FURTHER_NAME = "FURTHER_NAME"
 _XML_ESCAPE = regex.compile(r"_x00[0-7][0-9A-F]_")  # Full_x0020_Name

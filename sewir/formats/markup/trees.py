@@ -28,6 +28,7 @@ _SCHEMA_KEY = re.compile(r"(?:noNamespaceS|s)chemaLocation|system|codeSystem|[$@
 _ADDRESSES = re.compile(r"(?:\s*+(?>(?:https?://|urn:)[^\s@?]++|[\w./-]{1,200}\.xsd|[012](?:\.[0-9]++){4,}+))++\s*+")
 _LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 _LONGEST_LABEL = 120  # characters
+_MOST_LISTS = 20  # beside a table's headers and rows
 _SAMPLE = 50  # rows
 
 
@@ -100,6 +101,7 @@ class _Walk:
     def _record(self, node: Node, path: Path, header: str | None) -> Iterator[Field]:
         label = _label_in(node)
         heads, table, index = _split_table(node)
+        is_coding = any(map(_is_address, node.children))
         for child in node.children:
             if child.children and _has_code_key(child):
                 yield from chain(self._index(child, path), self.fields(child, path, is_row=True))
@@ -110,7 +112,7 @@ class _Walk:
                 yield from (one for head in child.children for one in _labels(head))
             elif child is table and heads:
                 yield from self._grid(child, child.children, inner, list(map(_header_of, heads.children)), index)
-            elif child.key in _CODING and child.span and any(map(_is_address, node.children)):
+            elif child.key in _CODING and child.span and is_coding:
                 yield Field(child, None, is_label=True, is_vocabulary=child.key == "code")
             elif child is label and _is_field_name(label, path) and not _is_address(label):
                 yield Field(child, None, is_label=True)
@@ -215,7 +217,7 @@ def _value_of(cell: Node) -> Node:
 
 def _split_table(node: Node) -> tuple[Node, Node, Node | None] | tuple[None, None, None]:
     """The list of headers, the list of rows and the rows' names, where a record holds them apart."""
-    lists = [child for child in node.children if child.is_list and child.children]
+    lists = [child for child in node.children if child.is_list and child.children][:_MOST_LISTS]
     for heads in (one for one in lists if _HEADER_LISTS.fullmatch(one.key) and not _is_row(one.children[0])):
         for table in lists:
             if all(row.is_list for row in table.children) and len(table.children[0].children) == len(heads.children):

@@ -83,6 +83,19 @@ def test_a_raw_body_takes_its_options_from_a_header(client):
     assert "Almaz Kebede" in text and "reached" not in text and "0911" not in text
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Name,kod\n{},{}\n{},{}\n", "output.txt"),
+        ('<a><b name="{}" kod="{}"/><b name="{}" kod="{}"/></a>', "output.xml"),
+    ],
+)
+def test_a_register_with_no_name_is_known_by_its_content(client, text, name):
+    job = ended(client, client.post("/v1/jobs", content=text.format("Orla Pennick", 325425, "Almaz Kebede", 205875)))
+    assert client.get(f"/v1/jobs/{job['id']}/result").text == text.format(*["[person]", "[ID number]"] * 2)
+    assert job["result"]["name"] == name
+
+
 def test_a_form_takes_lists_by_line_by_field_and_as_json(client):
     fields = {"known": ["apples\r\npears\r\n", "plums"], "options": '{"known": ["figs"]}', "subject": ""}
     source = b"We sold apples, and pears, and plums, and figs, and bread.\r\n--\r\n\r\n"
