@@ -1,7 +1,7 @@
 """Tells the fonts whose text layer says what their glyphs show from those whose layer is junk."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 import regex
@@ -22,16 +22,19 @@ _TELLING = 6  # letters
 _MOST_PROOFS = 40  # fonts on a page
 _SPACE = 24  # pixels
 
+_Key = tuple[str, bool]
+"""A font, and whether the words are in Ethiopic."""
+
 
 class Fonts:
     """Each is proofread once by OCR, since an old font can spell a name in harmless letters: xbb kbd."""
 
     def __init__(self, is_legible: Callable[[str], bool]) -> None:
         self._is_legible = is_legible
-        self._verdicts: dict[tuple[str, bool], bool | None] = {}
+        self._verdicts: dict[_Key, bool | None] = {}
 
     def trusted(self, shown: Sequence[LayerWord], picture: Image.Image) -> list[Word]:
-        groups: dict[tuple[str, bool], list[Word]] = {}
+        groups: dict[_Key, list[Word]] = {}
         for word, font, _ in shown:
             if UNNAMED not in word.text:
                 groups.setdefault((font, bool(ETHIOPIC.search(word.text))), []).append(word)
@@ -51,16 +54,27 @@ class Fonts:
         texts = texts[:: len(texts) // 8 + 1]
         return 3 * sum(bool(_LATIN.search(text)) and not self._is_legible(text) for text in texts) >= len(texts)
 
-    def _proofread(self, groups: dict[tuple[str, bool], list[Word]], picture: Image.Image) -> None:
-        samples = [(key, sample) for key, words in groups.items() if (sample := _sample(words))][:_MOST_PROOFS]
+    def _proofread(self, groups: dict[_Key, list[Word]], picture: Image.Image) -> None:
+        samples = dict([(key, sample) for key, words in groups.items() if (sample := _sample(words))][:_MOST_PROOFS])
         if not samples or not tesseract.is_installed():
             return
-        readings = tesseract.words_in_strips([_line_of(sample, picture) for _, sample in samples])
-        for (key, sample), reading in zip(samples, readings, strict=True):
-            said, seen = ("".join(word.text for word in words).lower() for words in (sample, reading))
-            agrees = SequenceMatcher(None, said, seen).ratio() >= 0.5
-            is_sure = confidence_of(reading) >= SURE and 2 * len(seen) > len(said)
-            self._verdicts[key] = True if agrees else False if is_sure else None
+        # Amharic alone is read in a third of the time, but it can only confirm a font.
+        ethiopic = {key: sample for key, sample in samples.items() if key[1]}
+        self._verdicts |= {key: True for key, agrees in _verdicts(ethiopic, picture, tesseract.AMHARIC) if agrees}
+        rest = {key: sample for key, sample in samples.items() if key not in self._verdicts}
+        self._verdicts.update(_verdicts(rest, picture, tesseract.BOTH))
+
+
+def _verdicts(
+    samples: Mapping[_Key, Sequence[Word]], picture: Image.Image, languages: str
+) -> Iterator[tuple[_Key, bool | None]]:
+    """Yield for each sample whether OCR reads what the layer says, or None if it is not sure of anything else."""
+    readings = tesseract.words_in_strips([_line_of(sample, picture) for sample in samples.values()], languages)
+    for (key, sample), reading in zip(samples.items(), readings, strict=True):
+        said, seen = ("".join(word.text for word in words).lower() for words in (sample, reading))
+        agrees = SequenceMatcher(None, said, seen).ratio() >= 0.5
+        is_sure = confidence_of(reading) >= SURE and 2 * len(seen) > len(said)
+        yield key, True if agrees else False if is_sure else None
 
 
 def _sample(words: Sequence[Word]) -> list[Word]:
