@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 from pypdfium2 import raw
 
+from sewir.formats.pdf.drawings import drawn_part
 from sewir.formats.pdf.layer import Layer, differs
 from sewir.formats.pdf.pdfium import Pages, Pixels
 from sewir.formats.scans.masks import Mask, mask_of
@@ -15,10 +16,7 @@ from sewir.formats.scans.ocr import Recognition, recognize, recognize_part
 from sewir.formats.scans.words import Box, Word
 
 _REMEMBERED = 8
-_SQUARE = 64  # pixels
-_MOST_CORNERS = 8  # in a square, or along one line of `_BARS` pixels: those of two crossings, or of four rules
-_BARS = 320
-_MOST_SCATTERED = 100_000  # corners
+_NEAR, _MARGIN = 48, 192  # pixels round what is drawn
 
 
 class RestReader:
@@ -33,11 +31,11 @@ class RestReader:
     ) -> Recognition | None:
         """Return what OCR finds outside the `trusted` words and the `pictures`, or None if there are only rules."""
         rest, frame = _rest(layer, trusted, pictures), Box(0, 0, *layer.picture.shape[::-1])
-        if not (box := _unruled_part(rest)):
+        if not (drawn := drawn_part(rest)):
             return None
-        box = box if is_typeset else frame
-        key = hashlib.sha256(repr((box, is_typeset)).encode() + rest[box.slices].tobytes()).digest()
-        if not (found := self._recent.pop(key, None)):
+        near, box = (drawn.grown(margin).within(frame) if is_typeset else frame for margin in (_NEAR, _MARGIN))
+        near_key, key = (_digest(rest, one, is_typeset=is_typeset) for one in (near, box))
+        if not (found := self._recent.pop(near_key, None) or self._recent.pop(key, None)):
             part = self._in_colour(index, box, rest[box.slices], layer.ground[box.slices])
             if is_typeset:
                 shown = [one.word for one in layer.words if one.sight == "shown"]
@@ -46,8 +44,10 @@ class RestReader:
                 found = found.moved(box.left, box.top)
             else:
                 found = recognize(part)
-        self._recent = dict([*self._recent.items(), (key, found)][-_REMEMBERED:])
-        if not trusted and not pictures:
+        # The rules further off, such as a heading's underline, differ from page to page.
+        is_text = is_typeset and _is_only_text_in(found, near)
+        self._recent = dict([*self._recent.items(), (near_key if is_text else key, found)][-_REMEMBERED:])
+        if is_text or not (trusted or pictures):
             return found
         spared = differs(rest[box.slices], layer.picture[box.slices])
         spared |= mask_of((picture.relative_to(box) for picture in pictures), spared.shape)
@@ -75,29 +75,14 @@ class RestReader:
         return coloured
 
 
-def _unruled_part(page: Pixels) -> Box | None:
-    """The box round all that a page has, in any tone, besides level and upright rules, flat fills and specks.
+def _digest(page: Pixels, box: Box, *, is_typeset: bool) -> bytes:
+    return hashlib.sha256(repr((box, is_typeset)).encode() + page[box.slices].tobytes()).digest()
 
-    Writing, drawings and QR codes have many corners close together, and a barcode has many in a line.
-    """
-    rows, frame = np.flatnonzero((page[1:] != page[:-1]).any(1)), Box(0, 0, *page.shape[::-1])
-    steps = page[rows + 1] - page[rows]
-    is_corner = steps[:, 1:] != steps[:, :-1]
-    if np.count_nonzero(is_corner) > _MOST_SCATTERED:
-        top, left = int(rows[0]), int((columns := np.flatnonzero(is_corner.any(0)))[0])
-        return Box(left, top, int(columns[-1]), int(rows[-1])).grown(3 * _SQUARE).within(frame)
-    numbers, xs = np.divmod(np.flatnonzero(is_corner), max(is_corner.shape[1], 1))
-    ys, step = rows[numbers], 2 * max(page.shape) + _BARS
-    squares = ys // _SQUARE * (frame.width // _SQUARE + 1) + xs // _SQUARE
-    is_drawn = np.bincount(squares)[squares] > _MOST_CORNERS
-    for places in (ys * step + xs, xs * step + ys):
-        order = np.argsort(places)
-        is_close = places[order[_MOST_CORNERS:]] - places[order[:-_MOST_CORNERS]] < _BARS
-        is_drawn[order[_MOST_CORNERS:][is_close]] = is_drawn[order[:-_MOST_CORNERS][is_close]] = True
-    if not is_drawn.any():
-        return None
-    xs, ys = xs[is_drawn], ys[is_drawn]
-    return Box(*map(int, (xs.min(), ys.min(), xs.max(), ys.max()))).grown(3 * _SQUARE).within(frame)
+
+def _is_only_text_in(found: Recognition, box: Box) -> bool:
+    """Tell whether OCR read words in a box, and found nothing else."""
+    words = [word.on_page for word in (*found.words, *found.doubtful)]
+    return not found.erasure.regions and all(word.within(box) == word for word in words)
 
 
 def _rest(layer: Layer, read: Sequence[Word], pictures: Sequence[Box]) -> Pixels:

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from sewir.cli.app import app
 from sewir.errors import InputError
+from sewir.formats.pdf import rest
 from sewir.formats.scans.masks import components
 from sewir.formats.scans.words import Box
 
@@ -194,6 +195,62 @@ def test_a_pdf_s_drawings_are_erased(release, make, drawing, with_ocr):
     assert is_only_a_label(picture, Box(0, 240, *picture.size))
     assert tones(picture, Box(60, 185, 1050, 200)).min(0).max() < 100
     assert released.text == "The witness Mrs [person 1] signed the statement."
+
+
+def grid(width, columns):
+    """Return a table's rules, with five rows of 14 points."""
+    upright = "".join(f"{20 + n * width} 40 m {20 + n * width} 110 l " for n in range(columns + 1))
+    return upright + "".join(f"20 {y} m {20 + columns * width} {y} l " for y in range(40, 111, 14)) + "S "
+
+
+ROUNDED = (
+    "30 40 m 370 40 l 376 40 380 44 380 50 c 380 100 l 380 106 376 110 370 110 c "
+    "30 110 l 24 110 20 106 20 100 c 20 50 l 20 44 24 40 30 40 c "
+)
+BORDERS = {
+    "narrow columns": "0.5 w " + grid(11, 31),
+    "dashed rules": "0.5 w [3 2] 0 d " + grid(60, 6),
+    "dotted rules": "1 J [0 3] 0 d " + grid(60, 6),
+    "rounded frame": f"0.5 w {ROUNDED} S ",
+    "rounded fill": f"0.9 g {ROUNDED} f ",
+}
+
+
+@pytest.mark.parametrize("border", BORDERS)
+def test_a_pdf_s_borders_need_no_ocr_and_stay(release, make, border, without_ocr):
+    released = release(make.pdf(make.line(make.SENTENCE) + BORDERS[border]))
+    place = Box(0, 240, 1111, 555)
+    assert abs(tones(released.picture(), place) - tones(make.drawn(BORDERS[border]), place)).mean() < 8
+    assert not released.notes
+
+
+@pytest.mark.parametrize("border", ["dashed rules", "rounded frame", "rounded fill"])
+@pytest.mark.parametrize(
+    "mark",
+    [
+        "0 G [] 0 d 84 56 m 94 66 l 98 57 l 108 66 l 112 56 l 124 65 l S",
+        "0 g " + drawn(zxingcpp.BarcodeFormat.Code128, 81, 50, 0.5, 25),
+        "0 g " + drawn(zxingcpp.BarcodeFormat.Code128, 30, 50, 3, 10),
+        "0 g " + "".join(f"{81 + 3.3 * n} 58 1.4 {4 + n % 3 * 3} re " for n in range(40)) + "f",
+    ],
+    ids=["initials", "barcode", "flat wide barcode", "postal code"],
+)
+def test_a_mark_among_borders_is_erased(release, make, border, mark, with_ocr):
+    assert places(release(make.pdf(make.line(make.SENTENCE) + BORDERS[border] + mark)))
+
+
+def test_a_header_in_pixels_is_read_once_but_a_mark_beside_it_is_not_missed(release, make, monkeypatch, with_ocr):
+    def page(addition):
+        return f"q 200 0 0 20 20 175 cm /I0 Do Q {make.line(make.SENTENCE, 60)} {addition}"
+
+    header = make.drawn(make.line("Record of the hearing of Mr Dawit Alemu", 6, 2, 10), 300, (200, 20))
+    calls, read = [], rest.recognize_part
+    monkeypatch.setattr(rest, "recognize_part", lambda *given: calls.append(0) or read(*given))
+    filler = "".join(make.line(LINES[n % 2 + 1], 10 + 12 * n, size=9) for n in range(4))
+    pages = [page(filler + more) for more in ("", "20 150 90 1 re f", "30 148 150 1 re f", f"1 0 0 1 0 70 cm {LOOPS}")]
+    released = release(make.pdf(*pages, images=[header]), pictures="read")
+    assert len(calls) == 2 and "Dawit" not in released.text and released.text.count("Record of the hearing") == 4
+    assert [note.place[:6] for note in released.result.notes if note.action == "erased"] == ["page 4"]
 
 
 def test_typeset_words_stay_under_a_drawing_and_on_a_coloured_panel(release, make, with_ocr):
