@@ -4,7 +4,7 @@ import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import BinaryIO
 from xml.parsers import expat
@@ -27,6 +27,8 @@ _escape = partial(html.escape, quote=False)
 def read(stream: BinaryIO, reading: Reading) -> DraftFile:
     """Read an XML file. The names of its elements and attributes are the labels of their values."""
     file = read_page(stream, reading.name)
+    if file.encoding == "ascii" and not _OTHER_ENCODING.match(file.text):
+        file = replace(file, encoding="utf-8")  # unlike a page, XML that declares nothing is in UTF-8
     draft = Draft(file.text, Contents(reading))
     tree = _parsed(draft)
     whole, keys = draft.whole, Keys(draft, lambda change: change.token.strip("[]").lower(), "_")

@@ -16,6 +16,7 @@ ROWS = [
     [3, "ኡጁሉ ኦቶው", 527934, "1984-07-13", "Surgical", 46092],
 ]
 RELEASED = [[n, f"[PERSON_{n}]", f"[ID_NUMBER_{n}]", f"[DATE_OF_BIRTH_{n}]", *ROWS[n - 1][4:]] for n in (1, 2, 3)]
+WRITTEN = [list(map(str, row)) for row in ROWS]
 
 
 def dumped(value):
@@ -238,3 +239,13 @@ def test_figures_in_neighbouring_cells_spell_no_id(release):
 )
 def test_a_person_among_things_or_keys_still_goes(release, name, text):
     assert "Haldane" not in release(name, text)
+
+
+@pytest.mark.parametrize("name", ["columns.json", "split.json", "fields.xml", "attributes.xml"])
+def test_a_released_file_is_restored(tmp_path, name):
+    anonymizer, text = Anonymizer(key="a key for this test only, of some length"), FORMS[name](WRITTEN)
+    (tmp_path / name).write_text(text, "utf-8")
+    anonymizer.anonymize_file(tmp_path / name, tmp_path / f"out-{name}", vault=tmp_path / "vault")
+    anonymizer.restore_file(tmp_path / f"out-{name}", tmp_path / f"back-{name}", tmp_path / "vault")
+    restored = (tmp_path / f"back-{name}").read_text("utf-8")
+    assert (dumped(json.loads(restored)) if name.endswith(".json") else restored) == text
