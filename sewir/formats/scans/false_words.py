@@ -12,7 +12,8 @@ from sewir.formats.scans.words import Box, Word
 
 _BLACK, _ALIKE = 0.82, 0.1  # of a hue
 _SPARSE = 0.2  # the share of ink in a signature or a stamp
-_STROKE = 0.08  # square ems of ink
+_STROKE = 0.08  # ems: the width of a stroke
+_SPACE = 0.6  # ems
 
 
 def false_words(page: UprightPage, words: Sequence[Word], unread: Mask, regions: Sequence[Box]) -> Iterator[Word]:
@@ -29,7 +30,8 @@ def false_words(page: UprightPage, words: Sequence[Word], unread: Mask, regions:
             yield from phrase
         elif not is_print(phrase):
             is_pen = hue.min() < _BLACK and any(abs(hue - pen).max() < _ALIKE for pen in pens)
-            yield from (word for word in phrase if is_pen or _is_weak(page, word, is_coloured[word], unread))
+            is_part = is_pen or _is_in_a_picture(page, whole, unread)
+            yield from (word for word in phrase if is_part or _is_weak(page, word, is_coloured[word], unread))
 
 
 def _encloses(page: UprightPage, figure: Box, phrase: Box, hue: NDArray[np.float64], unread: Mask) -> bool:
@@ -45,15 +47,28 @@ def _encloses(page: UprightPage, figure: Box, phrase: Box, hue: NDArray[np.float
     return bool(is_alike and inked >= (3 if hue.min() < _BLACK else 4))
 
 
+def _is_in_a_picture(page: UprightPage, phrase: Box, unread: Mask) -> bool:
+    """Whether a quarter of what lies right around a phrase is unread ink."""
+    around = phrase.grown(round(page.em / 2))
+    return bool(4 * np.count_nonzero(unread[around.slices]) > around.area - phrase.area)
+
+
 def _is_weak(page: UprightPage, word: Word, is_coloured: bool, unread: Mask) -> bool:
-    """A word needs more confidence if it is faint, or has unread ink like its own at an end. None will do for both."""
+    """A word needs more confidence if it is faint, or has unread ink like its own near an end.
+
+    None will do between such ink, or one space from it: the word may be half of a name, which alone looks harmless.
+    """
     if page.contrast[word.on_page.slices].max(initial=0) < 1.3 * LEGIBLE and word.confidence < CERTAIN:
         return True
-    (left, top, right, bottom), reach, letters = word.box, round(page.em), len(letters_of(word))
-    halves = Box(left - reach, top, (left + right) // 2, bottom), Box((left + right) // 2, top, right + reach, bottom)
-    ends = (half.turned(word.angle).slices for half in halves)
-    inked = sum(
-        np.count_nonzero(unread[end] & (page.coloured[end] == is_coloured)) > _STROKE * reach**2 for end in ends
-    )
-    is_sure = not is_coloured and letters > 1 and word.confidence >= (CONFIDENT if letters > 3 else CERTAIN - 2)
-    return bool(inked > is_sure)
+
+    def inked_ends(ems: float) -> list[bool]:
+        (left, top, right, bottom), reach = word.box, round(ems * page.em)
+        ends = (Box(x, top, x + reach, bottom).turned(word.angle).slices for x in (left - reach, right))
+        inks = (np.count_nonzero(unread[end] & (page.coloured[end] == is_coloured)) for end in ends)
+        return [bool(ink > _STROKE * page.em * reach) for ink in inks]
+
+    letters, is_usual = len(letters_of(word)), word.box.height < 1.25 * page.em
+    needed = CONFIDENT if letters > 3 and is_usual else CERTAIN - 2
+    is_sure = not is_coloured and letters > 1 and word.confidence >= needed
+    before, after = inked_ends(_SPACE)
+    return before or (after and word.text[-1].isalnum()) or sum(inked_ends(1)) > is_sure

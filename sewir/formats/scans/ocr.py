@@ -11,7 +11,16 @@ from sewir.formats.scans import tesseract
 from sewir.formats.scans.blocks import blocks_of
 from sewir.formats.scans.erasure import GAP, Erasure, erasure_of
 from sewir.formats.scans.ink import ground_of, marks_in, middle_of, skew_of
-from sewir.formats.scans.proofreading import CONFIDENT, DOUBTFUL, SURE, better, letters_of, proofread
+from sewir.formats.scans.proofreading import (
+    CERTAIN,
+    CONFIDENT,
+    DOUBTFUL,
+    SURE,
+    better,
+    confidence_of,
+    letters_of,
+    proofread,
+)
 from sewir.formats.scans.unread import UnreadInk
 from sewir.formats.scans.upright import UprightPage
 from sewir.formats.scans.words import Box, Word, turned
@@ -83,20 +92,31 @@ def _completed(
     page = UprightPage(image, angle, max(em, 8), sure, typeset)
     legible = page.legible()
     words = [word for word in map(page.word_from, words) if _is_writing(word, page.em) and page.shows(word)]
+    first = {word.box for word in words}
     for turn in turns:
         read = page.around(word for word in words if word.confidence >= SURE)
         rest = Image.fromarray(np.asarray(legible) | read * np.uint8(255))
         if marks_in(rest):
             found = _read(rest, turn, tesseract.SCATTERED)
-            words = _merged(words, [word for word in found if _is_writing(word, page.em)])
-    words, doubtful = proofread(words, legible)
+            words = _merged(words, [word for word in found if _is_writing(word, page.em) and page.shows(word)])
+    words, doubtful = proofread(words, legible, first)
     unread = UnreadInk(page, words)
+    if missed := _missed_lines(unread.gaps(), doubtful, legible, page.em):
+        unread = UnreadInk(page, words := [*unread.words, *missed])
     doubtful += [word for word in words if word not in unread.words]
     gaps = [
         Word.whole(GAP, box, (box.top + box.bottom) // 2 + round(page.em / 3), round(page.em)) for box in unread.gaps()
     ]
     words, doubtful, gaps = ([page.word_to(word) for word in own] for own in (unread.words, doubtful, gaps))
     return Recognition(words, doubtful, gaps, unread.lost_letters(), erasure_of(page, unread))
+
+
+def _missed_lines(gaps: Sequence[Box], doubtful: Sequence[Word], legible: Image.Image, em: float) -> list[Word]:
+    """Beside a photograph or a code, Tesseract may pass over whole lines. Each is read alone, and taken if sure."""
+    lines = [box for box in gaps if box.width > 3 * em and not any(word.on_page.within(box).area for word in doubtful)]
+    readings = tesseract.words_in_strips([legible.crop(box) for box in lines])
+    readings = [[word.moved(box.left, box.top) for word in own] for box, own in zip(lines, readings, strict=True)]
+    return [word for own in readings if confidence_of(own) >= CERTAIN - 3 for word in own if word.confidence >= SURE]
 
 
 def _merged(words: list[Word], found: Sequence[Word]) -> list[Word]:
@@ -138,6 +158,6 @@ def _is_writing(word: Word, em: float) -> bool:
     """Tesseract also makes a letter or two of a speck, a signature or a seal."""
     letters = len(letters_of(word))
     is_speck = (word.confidence < DOUBTFUL and letters < 2) or not word.text.strip("|[]_")
-    is_flourish = word.box.height > 2 * em and letters < 4 and word.confidence < 90
+    is_flourish = word.box.height > 2.2 * em and letters < 4 and (letters < 3 or word.confidence < 90)
     is_stretched = word.box.width > (1.5 + 1.3 * len(word.text)) * max(word.box.height, em)
     return bool(word.box.area) and not (is_speck or is_flourish or is_stretched or _is_upended(word))

@@ -1,6 +1,6 @@
 """Reads doubtful words again, at another scale and contrast, and decides which words were really read."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 import regex
@@ -16,9 +16,10 @@ CERTAIN, CONFIDENT, SURE, DOUBTFUL = 93, 85, 70, 50
 
 _STRAY = 90  # what a lone word needs in a line of the other script
 
+_UNSUPPORTED = 4  # taken off a word that was found only in the enhanced picture
 _MOST_STRIPS = 250
 _PHRASE_GAP = 2.5  # ems
-_LONG_PHRASE = 12  # letters
+_SOME_PRINT, _LONG_PHRASE = 8, 12  # letters
 _NUMERAL = regex.compile(r"[\u1369-\u137c]")
 
 
@@ -54,13 +55,16 @@ def is_print(phrase: Sequence[Word]) -> bool:
 def better(old: Word, new: Word) -> Word:
     """Return the surer of two readings of a word. If they agree, the word counts as read with confidence."""
     best = new if new.confidence > old.confidence else old
-    if letters_of(old) == letters_of(new) and (len(letters_of(old)) > 2 or best.confidence >= DOUBTFUL):
-        return replace(best, confidence=max(best.confidence, CONFIDENT))
+    if letters_of(old) == letters_of(new) and (len(letters_of(old)) > 2 or best.confidence >= SURE):
+        return replace(old, confidence=max(best.confidence, CONFIDENT))
     return best
 
 
-def proofread(words: Sequence[Word], legible: Image.Image) -> tuple[list[Word], list[Word]]:
-    """Return the words that were read, and those that stay doubtful. `legible` shows them at their places."""
+def proofread(words: Sequence[Word], legible: Image.Image, first: Container[Box]) -> tuple[list[Word], list[Word]]:
+    """Return the words that were read, and those that stay doubtful.
+
+    `legible` is the enhanced picture of the page, and `first` has the boxes of the words that were found without it.
+    """
     phrases = phrases_of(words)
     again: dict[int, Word] = {}
     for language in (tesseract.AMHARIC, tesseract.ENGLISH):
@@ -68,10 +72,11 @@ def proofread(words: Sequence[Word], legible: Image.Image) -> tuple[list[Word], 
         suspects = sorted(suspects, key=lambda word: -len(word.text))[:_MOST_STRIPS]
         readings = tesseract.words_in_strips([strip_of(legible, word) for word in suspects], language)
         for word, reading in zip(suspects, readings, strict=True):
-            again[id(word)] = _reconciled(again.get(id(word), word), reading, language)
+            again[id(word)] = _reconciled(again.get(id(word), word), reading, language, word.box in first)
     read, doubtful = list[Word](), list[Word]()
     for phrase in phrases:
         phrase = [again.get(id(word), word) for word in phrase]
+        phrase = [one if one.box in first else replace(one, confidence=one.confidence - _UNSUPPORTED) for one in phrase]
         for word in phrase:
             (read if _is_read(word, phrase) else doubtful).append(word)
     return read, doubtful
@@ -105,38 +110,38 @@ def _is_in(text: str, language: str) -> bool:
     return is_ethiopic if language == tesseract.AMHARIC else not is_ethiopic and any(map(str.isalpha, text))
 
 
-def _reconciled(word: Word, reading: Sequence[Word], language: str) -> Word:
+def _reconciled(word: Word, reading: Sequence[Word], language: str, is_independent: bool) -> Word:
+    """Two readings of the same picture err alike, so only an independent one confirms a word."""
     text, confidence = " ".join(one.text for one in reading), confidence_of(reading)
     new = replace(word, text=text, boxes=(word.box,) * len(text), confidence=confidence)
-    if not letters_of(new):
+    was_ethiopic = bool(ETHIOPIC.search(word.text))
+    if not letters_of(new) or (was_ethiopic and language == tesseract.ENGLISH and confidence < _STRAY):
         return word
-    if ETHIOPIC.search(word.text) and language == tesseract.ENGLISH and confidence < _STRAY:
-        return word
-    if (
-        ETHIOPIC.search(text)
-        and not ETHIOPIC.search(word.text)
-        and confidence >= CONFIDENT
-        and word.confidence < CERTAIN
-    ):
+    if ETHIOPIC.search(text) and not was_ethiopic and confidence >= CONFIDENT and word.confidence < CERTAIN:
         return new
-    return word if _is_numeral(word) and confidence < CONFIDENT else better(word, new)
+    if _is_numeral(word) and confidence < CONFIDENT:
+        return word
+    return better(word, new) if is_independent else max(word, new, key=lambda one: one.confidence)
 
 
 def _is_numeral(word: Word) -> bool:
+    """Tesseract has not learned all Ge'ez numerals, and reads some as digits."""
     letters = letters_of(word)
-    return bool(_NUMERAL.search(letters)) and 3 * sum(map(str.isnumeric, letters)) >= 2 * len(letters)
+    numerals, digits = len(_NUMERAL.findall(letters)), sum(map(str.isdecimal, letters))
+    return 0 < numerals >= digits / 3 and 3 * (numerals + digits) >= 2 * len(letters)
 
 
 def _is_read(word: Word, phrase: Sequence[Word]) -> bool:
-    """In a line of print, less will do. Tesseract has not learned all Ge'ez numerals, and no name has one."""
-    others = [one for one in phrase if one is not word]
-    poor = sum(len(letters_of(one)) for one in others if one.confidence < SURE and not _NUMERAL.search(one.text))
+    """In a line of print less confidence will do, and beside poorly read words more is needed."""
+    others, letters = [one for one in phrase if one is not word], letters_of(word)
+    poor = sum(len(letters_of(one)) for one in others if one.confidence < SURE and not _is_numeral(one))
     good = sum(len(letters_of(one)) for one in others if one.confidence >= CONFIDENT)
     is_amharic = any(ETHIOPIC.search(one.text) for one in others)
-    if is_amharic and [one for one in phrase if _is_in(one.text, tesseract.ENGLISH)] == [word]:
-        return word.confidence >= _STRAY or len(letters_of(word)) < 3
     if _is_numeral(word) and good >= max(poor, 2):
         return True
-    if good > 2 * poor and good >= 3:
-        return word.confidence >= SURE or len(letters_of(word)) < 3 or bool(_NUMERAL.search(word.text))
-    return word.confidence >= (CERTAIN if poor > good else CONFIDENT)
+    if is_amharic and len(letters) > 2 and [one for one in phrase if _is_in(one.text, tesseract.ENGLISH)] == [word]:
+        return word.confidence >= _STRAY
+    if good > 2 * poor and good >= _SOME_PRINT:
+        is_numbered = bool(_NUMERAL.search(letters)) and not any(map(str.isdecimal, letters))  # no name has one
+        return word.confidence >= SURE or len(letters) < 3 or is_numbered
+    return word.confidence >= (_STRAY if poor > good or len(letters) < 2 else CONFIDENT)

@@ -12,16 +12,19 @@ _SHORTEST = 2.4  # longer than any stroke of a letter
 _LONG = 12
 _HAIRLINE, _THICKEST = 0.25, 0.8
 
-_SLOPE, _LONG_SLOPE = 0.06, 0.1  # on a page that was photographed at an angle
+_SLOPE, _TILTED_SLOPE, _LONG_SLOPE = 0.025, 0.06, 0.1
 _STAMP_SLOPE = 0.01  # a coloured line that slopes more is a stamp's or a pen's
 _CROWDED = 0.24  # the share of dark ink around a bar of a barcode
 
 
-def rules_in(ink: Mask, dark: Mask, coloured: Mask, contrast: Pixels, em: float) -> Mask:
-    """Return the thin straight lines in `ink`. `dark` has the dark ink that belongs to no word."""
+def rules_in(ink: Mask, dark: Mask, coloured: Mask, contrast: Pixels, em: float, *, is_tilted: bool) -> Mask:
+    """Return the thin straight lines in `ink`, which may slope on a page that was photographed at an angle.
+
+    `dark` has the dark ink that belongs to no word.
+    """
     thin = ink & ~dilated(opened(ink, _THICKEST * em, _THICKEST * em), 2, 2)
-    layers = ink, thin, dark, coloured
-    level, upright = _lines(layers, contrast, em), _lines([layer.T for layer in layers], contrast.T, em).T
+    layers, slope = (ink, thin, dark, coloured), _TILTED_SLOPE if is_tilted else _SLOPE
+    level, upright = _lines(layers, contrast, slope, em), _lines([layer.T for layer in layers], contrast.T, slope, em).T
     links = _links(thin.T, level.T, em).T | _links(thin, upright, em)
     return level | upright | links | _dotted_lines(ink & (contrast > dilated(contrast, 2, 2) // 2), em)
 
@@ -54,7 +57,7 @@ def border_in(ink: Mask, em: float) -> Mask:
     return mask_of([outer.grown(round(em / 3))], ink.shape) & ~mask_of([outer.grown(-band - round(em / 3))], ink.shape)
 
 
-def _lines(layers: Sequence[Mask], contrast: Pixels, em: float) -> Mask:
+def _lines(layers: Sequence[Mask], contrast: Pixels, slope: float, em: float) -> Mask:
     """The level ones."""
     ink, thin, dark, coloured = layers
     runs = opened(dilated(thin, 1, 1), 0, _SHORTEST * em) & thin
@@ -72,7 +75,7 @@ def _lines(layers: Sequence[Mask], contrast: Pixels, em: float) -> Mask:
         is_long = box.width > _LONG * em
         if touched > (0.6 if is_long else 0.33) or ((least + most) / 2 if is_long else most * 0.8) > _CROWDED:
             return False
-        steepest = _STAMP_SLOPE if coloured[box.slices][own].mean() > 0.5 else _SLOPE
+        steepest = _STAMP_SLOPE if coloured[box.slices][own].mean() > 0.5 else slope
         return _is_line(own * contrast[box.slices], steepest, em)
 
     return runs & chosen(labels, (is_rule(number, box) for number, box in enumerate(boxes, 1)))

@@ -68,7 +68,7 @@ def words_in(image: Image.Image, layout: str = PAGE, languages: str = BOTH) -> l
 
 
 def words_in_strips(strips: Sequence[Image.Image], languages: str = BOTH) -> list[list[Word]]:
-    """Reads several single lines for the price of starting the program once."""
+    """Read several single lines for the price of starting the program once. Each word has its place in its strip."""
     if not strips:
         return []
     tops = list(accumulate((strip.height + _MARGIN for strip in strips), initial=_MARGIN))
@@ -77,7 +77,8 @@ def words_in_strips(strips: Sequence[Image.Image], languages: str = BOTH) -> lis
         sheet.paste(strip, (_MARGIN, top))
     found: list[list[Word]] = [[] for _ in strips]
     for word in words_in(sheet, LINES, languages):
-        found[bisect_right(tops[1:-1], (word.box.top + word.box.bottom) // 2)].append(word)
+        number = bisect_right(tops[1:-1], (word.box.top + word.box.bottom) // 2)
+        found[number].append(word.moved(-_MARGIN, -tops[number]))
     return found
 
 

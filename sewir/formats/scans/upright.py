@@ -18,6 +18,7 @@ LEGIBLE = 45  # grey levels; what is fainter may only show through from the back
 _EM = 32  # pixels
 _MOST_PIXELS = 8_000_000
 _FAINTEST, _NOISIEST = 16, 4  # grey levels
+_SOLID = 0.85  # of a word's box: more than the boldest type fills
 _GHOST = 0.3  # of the darkest ink nearby
 
 
@@ -51,7 +52,9 @@ class UprightPage:
         self.border = border_in(self.ink & ~mask_of(boxes, pixels.shape), self.em)
         self.ink &= ~self.border
         unexplained = self.dark & ~mask_of(boxes, pixels.shape)
-        self.rules = rules_in(self.ink, unexplained, self.coloured, self.contrast, self.em)
+        self.rules = rules_in(
+            self.ink, unexplained, self.coloured, self.contrast, self.em, is_tilted=bool(self.surroundings.any())
+        )
 
     def legible(self) -> Image.Image:
         """Return the page as OCR reads it best: faint lines dark, no rules, and no coloured ink across black."""
@@ -95,8 +98,9 @@ class UprightPage:
         return picture.transform((size[0], size[1]), Image.Transform.AFFINE, matrix, fillcolor=edge)
 
     def shows(self, word: Word) -> bool:
-        """Whether a word stands on ink, and not on the border or the surroundings."""
-        return bool(self.ink[word.on_page.slices].any() and self.border[word.on_page.slices].mean() < 0.5)
+        """Whether a word is ink on paper, and no part of a photograph, the border or the surroundings."""
+        place = word.on_page.slices
+        return bool(self.ink[place].any() and self.border[place].mean() < 0.5 and self.dark[place].mean() < _SOLID)
 
     def around(self, words: Iterable[Word]) -> Mask:
         """Return the pixels that the words take, with a small margin."""
