@@ -249,3 +249,10 @@ def test_a_released_file_is_restored(tmp_path, name):
     anonymizer.restore_file(tmp_path / f"out-{name}", tmp_path / f"back-{name}", tmp_path / "vault")
     restored = (tmp_path / f"back-{name}").read_text("utf-8")
     assert (dumped(json.loads(restored)) if name.endswith(".json") else restored) == text
+
+
+def test_row_numbers_stay_in_a_later_part_of_a_list(release):
+    def numbered(name):
+        return lines(([dumped({"No": number, "Name": name})] for number in range(20001, 20061)), "")
+
+    assert release("a.jsonl", numbered("Orla Pennick")) == numbered("[PERSON_1]")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from sewir.detect.mention import Mention, Span
 from sewir.detect.tables.cells import LOOSE_TYPES, STREET_ADDRESS, Cell, Cells, Look
 from sewir.detect.tables.headers import KEEP, Headers
-from sewir.detect.tables.identifiers import are_codes, are_degrees, are_points, counts_rows, is_code
+from sewir.detect.tables.identifiers import are_codes, are_degrees, are_points, counts_rows, goes_on_counting, is_code
 from sewir.detect.tables.runs import Run, is_plain_header, label_of, rows_of, runs_of
 from sewir.detect.tables.things import Things
 from sewir.detect.tables.vocabulary import Claim, Header
@@ -128,6 +128,8 @@ class Columns:
         if run.header and run.header.claim is Claim.THING and self._cells.is_cited(run.cells[0], run.column.header):
             return []  # of a model or a course
         texts = list(map(self._cells.text, run.cells))
+        if run.header and run.header.claim is Claim.BLANK and goes_on_counting(texts):  # under a bare "No"
+            return []
         is_distinct = len(set(texts)) >= max(_DISTINCT_SHARE * min(self._companions[run], len(texts)), 2)
         is_labelled = self._headers.speaks_of(run.column, "codes")
         if not is_distinct or not are_codes(texts, is_labelled=is_labelled, is_figure=run.is_of_figures):

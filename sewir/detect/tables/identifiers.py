@@ -60,6 +60,12 @@ def counts_rows(texts: Sequence[str]) -> bool:
     return 2 * len(numbers) > len(texts) and numbers[0] < 10 and len(texts[0]) < 4 and is_rising
 
 
+def goes_on_counting(texts: Sequence[str]) -> bool:
+    """Tell whether many cells count on by one from any number, as in a later part of a huge file."""
+    numbers = [int(match[1]) for text in texts if (match := _NUMBER.fullmatch(text))]
+    return len(numbers) == len(texts) > _SAMPLE and all(after == before + 1 for before, after in pairwise(numbers))
+
+
 def are_degrees(texts: Sequence[str]) -> bool:
     """Tell whether the cells may be latitudes or longitudes that are exact to a house."""
     return sum(bool(_DEGREES.fullmatch(text)) for text in texts) >= _MOST * len(texts)
