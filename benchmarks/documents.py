@@ -1,12 +1,13 @@
-"""CPU time and peak memory for DOCX, text PDF and scans, at N and at 10 N pages.
+"""CPU time and peak memory for each format, at N and at 10 N pages.
 
-    python benchmarks/documents.py [--pages 100] [--scan-pages 3] [--formats docx pdf scan] [--files FILE ...]
+    python benchmarks/documents.py [--pages 100] [--scan-pages 3] [--formats docx pdf ...] [--files FILE ...]
                                    [--baseline PYTHON]
 
 The files are generated, with invented people: 24 lines of Amharic and English a page, and a name or a number in half
-of them. Each is released, with its check, by a process of its own, whose models are loaded before the clock starts.
-CPU seconds include those of child processes such as Tesseract. `--baseline` names the Python of another installation
-of Sewir, which releases each file too. Needs python-docx, LibreOffice (for the PDFs) and Tesseract.
+of them; a table has 24 rows a page. Each is released, with its check, by a process of its own, whose models are
+loaded before the clock starts. CPU seconds include those of child processes such as Tesseract. `--baseline` names the
+Python of another installation of Sewir, which releases the DOCX, PDF and scans too. Needs python-docx, python-pptx,
+LibreOffice and Tesseract.
 """
 
 import argparse
@@ -18,10 +19,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
-FORMATS = ("docx", "pdf", "scan")
+FORMATS = ("docx", "doc", "pptx", "xml", "pdf", "scan")
 LINES = 24
 SCAN_DPI = 200
 NAMES = {
@@ -38,24 +40,43 @@ SENTENCES = (
 )
 
 
-def write_docx(path: Path, pages: int) -> None:
-    import docx
-
-    document, draw = docx.Document(), random.Random(0)
-    document.styles["Normal"].paragraph_format.space_after = 0
+def lines(pages: int, templates: Sequence[str] = SENTENCES) -> Iterator[str]:
+    draw = random.Random(0)
     for number in range(pages * LINES):
         names = {language: " ".join(draw.sample(listed, 2)) for language, listed in NAMES.items()}
         numbers = {"phone": f"09{draw.randrange(10**7, 3 * 10**7)}", "amount": f"{draw.randrange(10**5):,}.00"}
-        paragraph = document.add_paragraph(SENTENCES[number % len(SENTENCES)].format(**names, **numbers))
-        paragraph.paragraph_format.page_break_before = number > 0 and number % LINES == 0
+        yield templates[number % len(templates)].format(**names, **numbers)
+
+
+def write_docx(path: Path, pages: int) -> None:
+    import docx
+
+    document = docx.Document()
+    document.styles["Normal"].paragraph_format.space_after = 0
+    for number, line in enumerate(lines(pages)):
+        document.add_paragraph(line).paragraph_format.page_break_before = number > 0 and number % LINES == 0
     document.save(path)
 
 
-def write_pdf(source: Path) -> Path:
+def write_pptx(path: Path, pages: int) -> None:
+    import pptx
+
+    deck, texts = pptx.Presentation(), lines(pages)
+    for _ in range(pages):
+        deck.slides.add_slide(deck.slide_layouts[1]).placeholders[1].text = "\n".join(islice(texts, LINES))
+    deck.save(path)
+
+
+def write_xml(path: Path, pages: int) -> None:
+    rows = lines(pages, ["<row><name>{am}</name><phone>{phone}</phone><salary>{amount}</salary></row>\n"])
+    path.write_text(f"<staff>\n{''.join(rows)}</staff>\n", "utf-8")
+
+
+def converted(source: Path, suffix: str) -> Path:
     profile = f"-env:UserInstallation={(source.parent / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", source.parent, source]
+    command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", source.parent, source]
     subprocess.run(command, check=True, capture_output=True)
-    return source.with_suffix(".pdf")
+    return source.with_suffix(f".{suffix}")
 
 
 def write_scan(source: Path) -> Path:
@@ -68,8 +89,11 @@ def write_scan(source: Path) -> Path:
 
 
 def generate(kind: str, pages: int, folder: Path) -> Path:
-    write_docx(path := folder / f"{kind}-{pages}.docx", pages)
-    return path if kind == "docx" else write_pdf(path) if kind == "pdf" else write_scan(write_pdf(path))
+    if write := {"docx": write_docx, "pptx": write_pptx, "xml": write_xml}.get(kind):
+        write(path := folder / f"{kind}-{pages}.{kind}", pages)
+        return path
+    path = generate("docx", pages, folder)
+    return write_scan(converted(path, "pdf")) if kind == "scan" else converted(path, kind)
 
 
 def peak_megabytes() -> float:
@@ -88,7 +112,7 @@ def measure(path: Path) -> dict[str, float]:
     anonymizer.anonymize("ለወ/ሮ አልማዝ ከበደ ይደውሉ። Please call Mrs Almaz Kebede.")
     with tempfile.TemporaryDirectory() as folder:
         start, used = time.perf_counter(), sum(os.times()[:4])
-        result = anonymizer.anonymize_file(path, Path(folder, f"out{path.suffix}"))
+        result = anonymizer.anonymize_file(path, Path(folder, "out" + {".doc": ".docx"}.get(path.suffix, path.suffix)))
         seconds, cpu = time.perf_counter() - start, sum(os.times()[:4]) - used
     return {"seconds": seconds, "cpu": cpu, "megabytes": peak_megabytes(), "hidden": len(result.edits)}
 
@@ -112,7 +136,7 @@ def inputs(args: argparse.Namespace, folder: Path) -> Iterator[tuple[str, Path]]
 def main() -> None:
     """Print a table with a row for each file."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--pages", type=int, default=100, help="N, for DOCX and text PDF")
+    parser.add_argument("--pages", type=int, default=100, help="N, for all but scans")
     parser.add_argument("--scan-pages", type=int, default=3, help="N, for scans")
     parser.add_argument("--formats", nargs="*", choices=FORMATS, default=FORMATS)
     parser.add_argument("--files", nargs="+", type=Path, default=[], help="your own files, to release as well")
@@ -129,7 +153,7 @@ def main() -> None:
         for name, path in inputs(args, Path(folder)):
             one = measure_with(sys.executable, path)
             row = f"| {name} | {one['hidden']:,} | {one['seconds']:.1f} | {one['cpu']:.1f} | {one['megabytes']:.0f} |"
-            if args.baseline:
+            if args.baseline and path.suffix not in (".doc", ".pptx", ".xml"):
                 other = measure_with(args.baseline, path)
                 row += f" {other['cpu']:.1f} | {other['megabytes']:.0f} | {one['cpu'] / other['cpu']:.2f} |"
             print(row, flush=True)
