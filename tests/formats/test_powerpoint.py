@@ -6,14 +6,13 @@ import zipfile
 from functools import cache
 
 import openpyxl
+import pptx
 import pytest
 from lxml import etree
 from PIL import Image
+from pptx.chart import data as chart_data
 
 from sewir import Anonymizer, InputError, Policy, UnsupportedLanguageError
-
-pptx = pytest.importorskip("pptx")
-chart_data = pytest.importorskip("pptx.chart.data")
 
 OFFICE, MICROSOFT = "http://schemas.openxmlformats.org", "http://schemas.microsoft.com/office"
 RELATED = f"{OFFICE}/officeDocument/2006/relationships"

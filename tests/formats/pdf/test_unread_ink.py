@@ -3,6 +3,7 @@ import json
 import random
 import re
 
+import docx
 import numpy as np
 import pytest
 import zxingcpp
@@ -289,7 +290,6 @@ def test_verify_does_not_say_that_nothing_was_found_in_ink_that_a_policy_keeps(r
 
 
 def test_verify_finds_a_hidden_number_in_the_barcode_of_a_word_file(tmp_path):
-    docx = pytest.importorskip("docx")
     bars = Image.new("L", (500, 140), 255)
     bars.paste(code(zxingcpp.BarcodeFormat.Code128, "0047213958").resize((360, 100), 0), (70, 20))
     for name, number in ("original", "0047213958"), ("released", "[tax number]"):
