@@ -230,7 +230,7 @@ def test_a_pdf_s_borders_need_no_ocr_and_stay(release, make, border, without_ocr
     "mark",
     [
         "0 G [] 0 d 84 56 m 94 66 l 98 57 l 108 66 l 112 56 l 124 65 l S",
-        "0 g " + drawn(zxingcpp.BarcodeFormat.Code128, 81, 50, 0.5, 25),
+        "0 g " + drawn(zxingcpp.BarcodeFormat.Code128, 81, 56, 0.5, 10),
         "0 g " + drawn(zxingcpp.BarcodeFormat.Code128, 30, 50, 3, 10),
         "0 g " + "".join(f"{81 + 3.3 * n} 58 1.4 {4 + n % 3 * 3} re " for n in range(40)) + "f",
     ],
