@@ -58,7 +58,8 @@ class Erasure:
 
     def apply(self, page: Image.Image, restored: Container[int] = ()) -> None:
         """Erase the page and print the labels, except in the regions with the `restored` indexes."""
-        mask = self._mask()
+        if not (mask := self._mask()).getbbox() and not self.regions:
+            return
         erased = [region for index, region in enumerate(self.regions) if index not in restored]
         if len(erased) < len(self.regions):
             whole = mask.copy()
