@@ -67,8 +67,13 @@ def read_as(kind: Kind, stream: BinaryIO, reading: Reading) -> Source:
     stream.seek(0)
     if kind.filter:
         return read_converted(kind, converted(kind, stream, reading), reading)
-    source: Source = import_module(f"sewir.formats.{kind.module}").read(stream, reading)
+    source: Source = import_module(f"sewir.formats.{kind_read(kind, reading).module}").read(stream, reading)
     return source
+
+
+def kind_read(kind: Kind, reading: Reading) -> Kind:
+    """Return the kind that a reading takes a file of this kind for."""
+    return kinds.TEXT if reading.is_flat and kind is kinds.XML else kind
 
 
 def read_converted(kind: Kind, stream: BinaryIO, reading: Reading) -> Source:

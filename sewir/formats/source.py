@@ -93,6 +93,8 @@ class Reading:
     label_for: Callable[[str], str] = lambda text: "[...]"
     """Gives what is printed in place of unread ink, in the language of a page's text."""
     depth: int = 0
+    is_flat: bool = False
+    """True to read as the earliest vaults and reviews did: JSON in file order, XML and returned headers as text."""
 
 
 def changed(text: str, changes: Iterable[Change]) -> str:

@@ -14,13 +14,14 @@ from sewir.errors import InputError
 from sewir.formats import kinds
 from sewir.formats.image import ImageFile
 from sewir.formats.pdf.source import PdfFile
-from sewir.formats.registry import kind_of, read_converted
+from sewir.formats.registry import kind_of, kind_read, read_as, read_converted
 from sewir.formats.sheets import Paged
 from sewir.formats.source import UNREAD_INK, Change
 from sewir.release.memory import Memory
 from sewir.release.names import FileName
 from sewir.release.outcome import Outcome, changes_of, up_to
 from sewir.release.release import Opened, Release, written_suffix
+from sewir.review.aligned import READS_OTHERWISE, Aligned
 from sewir.review.corrections import Correction, Hide, History
 from sewir.review.draft import FILE, Draft, whole
 from sewir.review.seams import seamless
@@ -102,7 +103,10 @@ class Review:
         file = replace(file, source=seamless(file.source), file_name="")  # its name has been reviewed with its text
         parts = self.draft.parts[: len(self.draft.parts) - self.draft.has_name]
         if ([whole(one.text) for one in file.source.segments] or [""]) != [part.text for part in parts]:
-            raise InputError("the file no longer reads as it did when the review began: begin the review anew")
+            if self.draft.format > 1:
+                raise InputError(READS_OTHERWISE)
+            label = self.anonymizer._releaser.reading(FILE).label_for(self.draft.layout.text)
+            file = replace(file, source=Aligned(file.source, self.draft.layout.segments[: len(parts)], label))
         release = self.anonymizer._releaser.release(file, memory, lambda _: self._outcome)
         suffix = written_suffix(file.kind, self.draft.file_name)
         boxes = sorted(index for index, areas in self.state.blackouts.items() for _ in areas)
@@ -130,14 +134,15 @@ class Review:
 
     def _opened(self, data: bytes) -> Opened:
         releaser, stream, name = self.anonymizer._releaser, io.BytesIO(data), self.draft.file_name
-        if not self.draft.sheets and not self.draft.workbook:
-            return releaser.open(stream, name, FILE)
-        kind, reading = kind_of(stream, name, FILE), releaser.reading(FILE)
+        reading = replace(releaser.reading(FILE), is_flat=self.draft.format == 1)
+        kind = kind_read(kind_of(stream, name, FILE), reading)
         if workbook := base64.b64decode(self.draft.workbook):
-            converted = read_converted(kind, io.BytesIO(workbook), reading)
-            return Opened(converted, kind, stream, name, hashlib.sha256(data).hexdigest())
-        source = (PdfFile if kind is kinds.PDF else ImageFile)(stream, reading, self.draft.pages)
-        source.blackouts, source.restored = self.state.blackouts, self.state.restored
+            source = read_converted(kind, io.BytesIO(workbook), reading)
+        elif self.draft.sheets:
+            source = paged = (PdfFile if kind is kinds.PDF else ImageFile)(stream, reading, self.draft.pages)
+            paged.blackouts, paged.restored = self.state.blackouts, self.state.restored
+        else:
+            source = read_as(kind, stream, reading)
         return Opened(source, kind, stream, name, hashlib.sha256(data).hexdigest())
 
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import Self, TypedDict
+from typing import NotRequired, Self, TypedDict
 
 from sewir.formats.source import Change, changed
 from sewir.rewrite.ledger import Ledger
@@ -15,6 +15,8 @@ class Record(TypedDict):
     """For each segment of the output: each replacement's span, and what stood there."""
     saved_as: tuple[str, str] | None
     """A text file's encoding, and its byte order mark in hexadecimal."""
+    by_row: NotRequired[bool]
+    """Missing in the earliest records, whose segments are those of a flat reading."""
 
 
 @dataclass(slots=True, repr=False)
@@ -39,7 +41,7 @@ class Contents:
     ) -> None:
         pairs = list(zip(texts, changes, strict=True))
         records = self.records.setdefault(_digest([changed(*pair) for pair in pairs]), [])
-        record = Record(undo=[_undoing(*pair) for pair in pairs], saved_as=saved_as)
+        record = Record(undo=[_undoing(*pair) for pair in pairs], saved_as=saved_as, by_row=True)
         records[:] = [*(one for one in records if not is_alike(one, record)), record]
 
     def records_of(self, outputs: Sequence[str]) -> list[Record]:

@@ -23,7 +23,8 @@ class Undoing(NamedTuple):
     restoration: Restoration
     """With the layout's offsets."""
     changes: list[list[Change]]
-    saved_as: tuple[str, str] | None
+    record: Record | None
+    """The one that was undone, if the restoration is exact."""
 
 
 class Restorer:
@@ -63,9 +64,7 @@ class Restorer:
             )
         text = Layout.of(changed(one.text, own) for one, own in zip(layout.segments, changes, strict=True)).text
         count = sum(bool(change.replacement) for own in changes for change in own)
-        return Undoing(
-            Restoration(text, count, tuple(unmatched), is_exact), changes, records[0]["saved_as"] if is_exact else None
-        )
+        return Undoing(Restoration(text, count, tuple(unmatched), is_exact), changes, records[0] if is_exact else None)
 
     def _matched(self, layout: Layout, contents: Contents, unmatched: list[Unmatched]) -> Iterator[tuple[int, Change]]:
         matcher = Matcher(layout.text, contents.ledger, self._key, self._router, self._placeholder)

@@ -66,6 +66,8 @@ class Parts:
                 return self._headers(message, place)
             inner = self.read(message, depth + 1)
             return lambda changes, echoes: mime.entity(["Content-Type: message/rfc822"], inner(changes, echoes))
+        if self._contents.reading.is_flat:
+            return self._leaf(part, kind, place)
         if kind in _HEADERS_ALONE:
             return self._headers(part.enclosed(), place)
         if report := reports.TYPES.fullmatch(kind):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 
@@ -31,7 +31,8 @@ def add_json(draft: Draft, source: Excerpt, chosen: Sequence[str] = (), *, is_sh
     missing = set(chosen) - _choose(root, (), frozenset(chosen)) if chosen else set()
     reader = _Reader(draft, source, is_shown)
     # The keys come first, as a table's header does, so that nothing parts the cells of a row.
-    for field in sorted(fields_of(root), key=lambda field: not (field.is_of_key and field.is_label)):
+    fields = sorted(fields_of(root), key=lambda field: not (field.is_of_key and field.is_label))
+    for field in _in_file_order(root) if draft.contents.reading.is_flat else fields:
         reader.add(field)
     return missing
 
@@ -40,6 +41,14 @@ def too_deep(draft: Draft, source: Excerpt, offset: int) -> InputError:
     """Return the error for JSON that is nested too deeply at an offset."""
     name, place = draft.contents.reading.name, draft.place(source, offset)
     return InputError(f"{name}, {place}: the JSON is nested more than {DEEPEST} deep: flatten it")
+
+
+def _in_file_order(node: Node) -> Iterator[Field]:
+    if node.key_span:
+        yield Field(node, None, is_of_key=True)
+    yield Field(node, None)
+    for child in node.children:
+        yield from _in_file_order(child)
 
 
 def _choose(node: Node, path: Path, chosen: frozenset[str], *, is_inside: bool = False) -> set[str]:
