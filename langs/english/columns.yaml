@@ -16,7 +16,8 @@ types:
   USERNAME: username, login, screen name, telegram, twitter, skype
   IP_ADDRESS: ip, ip address
   STREET_ADDRESS: >-
-    address, addr, address line, street, street name, house number, house no, po box, postcode, postal code, zip, zip code
+    address, addr, address line, street, street name, house number, house no, po box, postcode, postal code, zip, zip code,
+    building number, building no, strt nm, bldg nb, pst cd, adr line
   DATE_OF_BIRTH: birth date, dob, birthday, born, born on, birth year, yob, birth datetime, birth time, birth dt
   AGE: age
   ET_FAYDA: fayda, fayda id, fayda fin, fayda fan, fcn
@@ -73,7 +74,9 @@ figures: >-
   stock, population, area, volume, height, length, distance, mileage, duration, date, time, datetime, timestamp, period,
   principal amount, outstanding, arrears, due, repayment, instalment, installment, refund, discount, commission, fine,
   penalty, charge, contribution, compensation, turnover, capital, pay, basic, per diem, earnings, spent, reading, odometer,
-  consumption, target, actual, yield, output, points, votes, views, frequency, kg, km, litres, liters, hectares, hours
+  consumption, target, actual, yield, output, points, votes, views, frequency, kg, km, litres, liters, hectares, hours,
+  created, created at, created on, updated, updated at, modified, modified at, expires, expires at, last login, last seen,
+  unixtime, epoch, bytes
 
 codes: code, number, no, num, nr, ref, reference, serial, key, uid, uuid, token, card, roll, ticket
 goods: >-

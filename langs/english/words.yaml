@@ -132,6 +132,7 @@ codes:
     - 'forms?|standards?|iso|iec|ieee|rfc|isbn|issn|doi|pep|icd\S{0,4}|cpt|hcpcs|loinc|snomed|ndc|sku|models?|products?|parts?|courses?|lot|batch|budget|teach(?:es)?|taught|doc|flights?|routes?|trains?|rooms?|boeing|airbus'
     - '(?-i:an?)(?= [A-Z]{1,4}-?[0-9]{3,4}\b)'
     - 'timestamp|epoch|time|date|dated|fy|season'
+    - '(?:(?:created|updated|modified|expires)(?:[ _]?(?:at|on))?|last[ _]?(?:login|seen)|unixtime|ts)(?=\W{1,4}1[4-9][0-9]{8}(?:[0-9]{3})?\b)'
   # Around a plain number that is an amount, a count or a measure.
   before_figure:
     - '[$€£¥₹]|birr|br|etb|usd|eur|gbp|[a-z]{0,2}\$|rs|ksh|try|trl|pln|rub|sek|chf'

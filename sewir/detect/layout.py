@@ -35,7 +35,8 @@ def with_layout(document: Document, detection: Detection, layout: Layout, column
             if segment.type:
                 fields.append(Mention(*document.span(tokens), segment.type, 1, "field"))
             elif not _FORMULA.match(segment.text):
-                (keys if segment.is_key else table).append(Cell(*document.span(tokens), tokens, segment.column))
+                cell = Cell(*document.span(tokens), tokens, segment.column, segment.is_shown)
+                (keys if segment.is_key else table).append(cell)
     if keys or any(cell.column for cell in table):
         # A JSON field's name is no part of the text, so it may be in a language that the text does not have.
         packs = {**load_packs([]), **{pack.code: pack for pack in document.packs}}

@@ -16,7 +16,7 @@ _THOUSANDS = re.compile(r"(?<=[0-9]),[0-9]{3}(?![0-9,])|(?<![0-9])(?<=[0-9]),[0-
 _MESSAGE = re.compile(
     r"(?:^|\r)(?:MSH\|\W|(?:PID|PV1|NK1|OB[RX]|IN1|GT1|ORC)\|[0-9]*\|)", re.MULTILINE
 )  # HL7, whose fields the detector knows
-_CODE = re.compile(r"""^\s*+[(\[{]|=[^"]|"\s*+:|\w\([^)]*+$""")
+_CODE = re.compile(r"""^\s*+[(\[]|\{(?![0-9A-Fa-f-]{36}\})|=[^"]|"\s*+:|\w\([^)]*+$""")
 _SAMPLE = 200  # rows
 _CELL_WORDS, _HEADER_WORDS = 6, 30
 _CAPTIONS = 2  # lines in a row

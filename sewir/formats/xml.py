@@ -32,8 +32,11 @@ def read(stream: BinaryIO, reading: Reading) -> DraftFile:
     draft = Draft(file.text, Contents(reading))
     tree = _parsed(draft)
     whole, keys = draft.whole, Keys(draft, lambda change: change.token.strip("[]").lower(), "_")
-    for name in tree.names:
-        keys.add(whole.part(*name))
+    for name in (whole.part(*span) for span in tree.names):
+        if tree.has_schema and name.text.isascii() and name.text.isalnum():
+            draft.add_code(name)  # the models would take many for persons: rtept, BookgDt
+        else:
+            keys.add(name)
     content = _Content(whole.text, whole, literals=tree.literals, is_unicode=file.encoding.startswith("utf"))
     for field in fields_of(tree.root):
         if (span := field.node.span) and field.node in tree.attributes:

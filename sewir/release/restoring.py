@@ -71,7 +71,7 @@ def restore_stream(
     flat = restored(is_flat=True)
     if flat.undoing.record:
         return by_row if "by_row" in flat.undoing.record else flat
-    return max(by_row, flat, key=lambda one: one.undoing.restoration.restored) if kind is kinds.MAIL else by_row
+    return max(flat, by_row, key=lambda one: one.undoing.restoration.restored) if kind is kinds.MAIL else by_row
 
 
 def restore_path(

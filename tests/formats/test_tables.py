@@ -256,3 +256,62 @@ def test_row_numbers_stay_in_a_later_part_of_a_list(release):
         return lines(([dumped({"No": number, "Name": name})] for number in range(20001, 20061)), "")
 
     assert release("a.jsonl", numbered("Orla Pennick")) == numbered("[PERSON_1]")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.txt", "a.json"])
+@pytest.mark.parametrize(
+    "codes",
+    [
+        ["7c9e6679-7425-40de-944b-e07fc1f90ae7", "16fd2706-8baf-433b-82eb-8c7fada847da"],
+        ["{7C9E6679-7425-40DE-944B-E07FC1F90AE7}", "{16FD2706-8BAF-433B-82EB-8C7FADA847DA}"],
+        ["clx9kqwerty0001abcdzmnop", "clx9kasdfgh0002efghqrstu"],
+        ["cus_OadlkeYtB4mnQs", "cus_PqkzmwTrXa81Lc"],
+        ["kXqfjdLq2aZpwmnBrT7yUvEoHs13", "PmzkeoQhd8sLwtyuVb4NcRaXj0Ge"],
+    ],
+)
+def test_codes_that_were_drawn_by_chance_go(release, name, codes):
+    def written(codes, names):
+        rows = list(zip(codes, names, (4, 7), strict=True))
+        if name == "a.json":
+            return dumped({"users": {code: {"name": person, "visits": count} for code, person, count in rows}})
+        return lines([("kod", "name", "visits"), *rows], ",")
+
+    released = release(name, written(codes, ["Orla Pennick", "Almaz Kebede"]))
+    assert released == written(["[ID_NUMBER_1]", "[ID_NUMBER_2]"], ["[PERSON_1]", "[PERSON_2]"])
+
+
+@pytest.mark.parametrize("key", ["created", "updated_at", "lastLogin", "date_unixtime"])
+def test_times_in_seconds_since_1970_stay(release, key):
+    def written(*names):
+        return dumped([{"name": name, key: 1714576931 + 91733 * n} for n, name in enumerate(names)])
+
+    assert release("a.json", written("Orla Pennick", "Almaz Kebede")) == written("[PERSON_1]", "[PERSON_2]")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.xml", '<suite><case name="addsItem"/><case name="removesItem"/><case name="rejectsOldCard"/></suite>'),
+        ("a.txt", "enum Color {Red,Green,Blue};\nimport os,sys,json\nx,y,z = 10234,20871,30992\n"),
+    ],
+)
+def test_a_programs_words_are_no_column_of_persons(release, name, text):
+    assert release(name, text) == text
+
+
+def test_a_link_in_a_row_does_not_part_a_code_from_its_person(release):
+    row = '<tr><td>{0}<td><a href="/p/{1}/edit">{2}</a>'.format
+    page = "<table><tr><th>ref<th>name{}<tr><td>{}<td>{}</table>".format
+    first, second = "3f2b8c1e-9a4d-4e7b-b1c2-5d6e7f8a9b0c", "7c9e6679-7425-40de-944b-e07fc1f90ae7"
+    released = release("a.html", page(row(first, first, "Orla Pennick"), second, "Almaz Kebede"))
+    assert released == page(row("[ID_NUMBER_1]", "id_number_1", "[PERSON_1]"), "[ID_NUMBER_2]", "[PERSON_2]")
+
+
+@pytest.mark.parametrize(
+    ("names", "kind"), [(["Orla Pennick", "Hope Stone"], "PERSON"), (["opennick", "hstone7"], "USERNAME")]
+)
+def test_a_users_name_is_a_person_or_an_account_by_its_cells(release, names, kind):
+    def written(names):
+        return dumped({"users": [{"name": name} for name in names]})
+
+    assert release("a.json", written(names)) == written([f"[{kind}_1]", f"[{kind}_2]"])

@@ -86,3 +86,28 @@ def test_bad_xml_is_refused_with_its_cause(release, tmp_path, text, cause):
 def test_from_a_pipe_it_is_printed_as_xml(sewir):
     done = sewir("anonymize", "--style", "token", stdin=LETTER.format(*WRITTEN, encoding="UTF-16").encode("utf-16"))
     assert done.stdout.decode() == LETTER.format(*RELEASED, encoding="UTF-8")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<gpx xmlns="urn:x"><name>{}</name><trk><trkseg><ele>1</ele><magvar>1</magvar></trkseg><rtept/></trk></gpx>',
+        '<d:Stmt xmlns:d="urn:x"><d:Name>{}</d:Name><d:BookgDt>1</d:BookgDt><d:Price>2</d:Price></d:Stmt>',
+        "<Document><GrpHdr><NbOfTxs>1</NbOfTxs></GrpHdr><Cdtr><Name>{}</Name></Cdtr></Document>",
+        "<data><mother_name>{}</mother_name><meta><instanceID>1</instanceID></meta></data>",
+    ],
+)
+def test_the_tags_of_a_schema_stay(release, text):
+    assert release(text.format("Orla Price")).decode() == text.format("[PERSON_1]")
+
+
+def test_a_hidden_name_goes_from_a_tag_in_a_namespace(release):
+    text = '<scores xmlns="urn:x"><{0}>4</{0}><by>Ms {1}</by></scores>'
+    assert release(text.format("AlmazKebede", "Almaz Kebede")).decode() == text.format("person_1", "[PERSON_1]")
+
+
+def test_a_street_goes_under_the_short_tags_of_banks(release):
+    text = "<Cdtr><Name>{}</Name><StrtNm>{}</StrtNm></Cdtr>"
+    assert release(text.format("Orla Pennick", "Larch Close")).decode() == text.format(
+        "[PERSON_1]", "[STREET_ADDRESS_1]"
+    )

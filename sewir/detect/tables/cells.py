@@ -11,6 +11,7 @@ import regex
 from sewir.detect.codes import code_reader
 from sewir.detect.detector import Detection
 from sewir.detect.mention import Cover, Mention, Span
+from sewir.detect.tables.identifiers import DRAWN
 from sewir.formats.source import Column
 from sewir.networks.runtime import Networks
 from sewir.route.document import Document
@@ -27,17 +28,18 @@ from sewir.values import (
 
 LOOSE_TYPES = (LOCATION, ORGANIZATION, NRP)
 STREET_ADDRESS, BANK_ACCOUNT, CREDIT_CARD = "STREET_ADDRESS", "BANK_ACCOUNT", "CREDIT_CARD"
+ID_NUMBER = "ID_NUMBER"
 
 _LONGEST_NAME, _LONGEST_VALUE, _LONGEST_ADDRESS = 6, 4, 20  # words
 _INSIDE_NAME = frozenset("./-'")
 _LEAST_DIGITS = {PHONE_NUMBER: 7, BANK_ACCOUNT: 6, CREDIT_CARD: 12, AGE: 1, "USERNAME": 0}
 _USUAL_DIGITS = 2
 _DIGITS = regex.compile(r"\(?\+?[0-9](?:[0-9 ().,/-]|[Ee]\+)*(?<=[0-9])")
-_CODE = regex.compile(
-    r"(?=\S*[0-9])(?=\S*[A-Za-z])(?:[A-Za-z]{1,4}+(?![A-Za-z])|[0-9/_.-]){1,64}|(?=.*[0-9])[0-9a-f-]{16,64}"
-    r"|(?=.*[0-9])(?=.*[a-z][A-Z][a-z]?[A-Z0-9]|.*[0-9][a-z]+[A-Z])[A-Za-z0-9]{8,32}"  # drawn by chance
-)
+# Among codes that were drawn by chance, a few have no digit.
+_DRAWN = regex.compile(DRAWN + r"|(?:[a-z]{2,8}[_-])?(?=(?:.{0,20}?[a-z][A-Z]){3})[A-Za-z0-9]{14,64}")
+_CODE = regex.compile(r"(?=\S*[0-9])(?=\S*[A-Za-z])(?:[A-Za-z]{1,4}+(?![A-Za-z])|[0-9/_.-]){1,64}|" + _DRAWN.pattern)
 _ASIDE = regex.compile(r"[(:] ?\p{L}| [-–] ")
+_HUMP = regex.compile(r"(?<=[a-z])(?=[A-Z])")
 _DIGIT = regex.compile(r"\p{N}")
 
 
@@ -46,6 +48,7 @@ class Cell(NamedTuple):
     end: int
     tokens: range
     column: Column | None
+    is_shown: bool = True
 
 
 class Look(Enum):
@@ -130,6 +133,8 @@ class Cells:
             return whole * (size <= _LONGEST_ADDRESS and any(map(str.isalnum, text)) and not self.is_place(cell))
         if kind == "EMAIL_ADDRESS":
             return whole * (size <= _LONGEST_VALUE and "@" in text)
+        if kind == ID_NUMBER and _DRAWN.fullmatch(text):
+            return whole
         longest = _LONGEST_NAME if kind == DATE_OF_BIRTH else _LONGEST_VALUE
         return whole * (size <= longest and _digits(text) >= least and any(map(str.isalnum, text)))
 
@@ -195,6 +200,8 @@ class Cells:
         run = next(self._runs(cell), None)
         if run is None or len(run) > _LONGEST_NAME or len(cell.tokens) > 4 * _LONGEST_NAME:
             return Look.BODY
+        if len(run) == 1 and self.is_camel_case(run[0]):
+            return Look.BODY
         # In "AB-1234" and "5 kg" the letters are no name. "1. Abebe" is a list's item.
         first = document.forms[run[0]]
         if len(run) == 1 and ((len(first) < 3 and first.isascii()) or self._is_glued(run[0])):
@@ -203,6 +210,14 @@ class Cells:
             if (pack := document.owners[index]) and document.forms[index] in pack.lexicon.institutions:
                 return Look.BODY
         return self._run_look(run)
+
+    def is_camel_case(self, index: int) -> bool:
+        """Whether a token joins everyday words as a program does: addsItem and formID, but not hopeStone."""
+        pack, parts = self._document.owners[index], _HUMP.split(self._document.tokens.words[index])
+        if not pack or len(parts) < 2 or not parts[0].islower():
+            return False
+        words = (one.lower() for one in parts if not one.isupper())
+        return all(one in pack.networks.everyday and not pack.lexicon.is_name(one) for one in words)
 
     def _is_glued(self, index: int) -> bool:
         start, end = self._document.span(range(index, index + 1))

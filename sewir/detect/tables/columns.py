@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from sewir.detect.mention import Mention, Span
-from sewir.detect.tables.cells import LOOSE_TYPES, STREET_ADDRESS, Cell, Cells, Look
+from sewir.detect.tables.cells import ID_NUMBER, LOOSE_TYPES, STREET_ADDRESS, Cell, Cells, Look
 from sewir.detect.tables.headers import KEEP, Headers
 from sewir.detect.tables.identifiers import are_codes, are_degrees, are_points, counts_rows, goes_on_counting, is_code
 from sewir.detect.tables.runs import Run, is_plain_header, label_of, rows_of, runs_of
@@ -21,7 +21,6 @@ _MOST_LABELLED_WORDS = 12
 _PARTS_OF_A_NAME = 3
 _DISTINCT_SHARE = 0.75
 _STOCK_COLUMNS = 8
-_ID_NUMBER = "ID_NUMBER"
 _PERSONAL = (PHONE_NUMBER, "EMAIL_ADDRESS", DATE_OF_BIRTH, AGE)
 _STRANGE = (Look.UNKNOWN, Look.PLACE)
 _BY_COMPANY = frozenset((*CONTACT_TYPES, *ADDRESSES_WITH_NAMES)) - {STREET_ADDRESS, "URL", "USERNAME"}
@@ -39,7 +38,8 @@ class Columns:
         self._things = Things(cells, headers)
         self._rows = [
             {run: table[n] for n in row if (run := self._run_at.get(table[n].start))}
-            for row in rows_of(enumerate(cell.column for cell in table))
+            # A link's target or a tooltip inside a row does not end it.
+            for row in rows_of((n, cell.column) for n, cell in enumerate(table) if cell.column or cell.is_shown)
         ]
         self._stock = self._of_stock_lists()
         self._persons = {run for run in self.runs if self._holds_persons(run)}
@@ -135,7 +135,7 @@ class Columns:
         if not is_distinct or not are_codes(texts, is_labelled=is_labelled, is_figure=run.is_of_figures):
             return []
         coded = (cell for cell in run.cells if is_code(self._cells.text(cell)) or self._cells.is_code(cell))
-        return [one for cell in coded for one in self._typed(cell, _ID_NUMBER)]
+        return [one for cell in coded for one in self._typed(cell, ID_NUMBER)]
 
     def _holds_coordinates(self, run: Run) -> bool:
         """Points beside persons, or degrees that have a column of degrees next to them."""
@@ -193,6 +193,9 @@ class Columns:
             if header.claim is Claim.NAME and (self._is_personal or (names and run not in self._stock)):
                 doubts -= sum(map(self._is_plain_name, distinct))
             is_likely = bool(distinct) and 2 * doubts <= 6 * names + looks[Look.UNKNOWN]
+        elif header and header.type == "USERNAME" and run.column.path and self._is_name_field(run):
+            # `user.name` is as often the full name, and then has spaces.
+            is_likely = 2 * sum(" " in self._cells.text(cell) for cell in distinct) > len(distinct)
         elif header and header.is_whole and not header.is_inferred and (header.type or header.claim is Claim.THING):
             # The words for some things also stand over persons: "Subject", "Source".
             is_open = not header.type and not self._headers.speaks_of(run.column, "goods")
@@ -205,6 +208,10 @@ class Columns:
         if not is_likely or is_role or self._is_personal:
             return is_likely
         return not self._things.fill(distinct, is_stock=run in self._stock)
+
+    def _is_name_field(self, run: Run) -> bool:
+        own = self._headers.read(run.column.header)
+        return own is not None and own.claim is Claim.NAME
 
     def _is_person(self, cell: Cell, claim: Claim | None) -> bool:
         look, size = self._cells.look(cell), len(self._cells.text(cell).split())
@@ -227,7 +234,7 @@ class Columns:
     def _is_believed(self, header: Header, run: Run) -> bool:
         """An "id" that counts the rows, or an "account" in a ledger, is nobody's."""
         texts = [self._cells.text(cell) for cell in run.cells]
-        if header.is_inferred and header.type == _ID_NUMBER and counts_rows(texts):
+        if header.is_inferred and header.type == ID_NUMBER and counts_rows(texts):
             return False
         if header.claim is Claim.SURE:
             return 2 * sum(map(self._is_label, run.cells)) < len(texts)
@@ -243,8 +250,8 @@ class Columns:
     def _typed(self, cell: Cell, kind: str | None) -> list[Mention]:
         """An e-mail address under "Address" and a Fayda number under "ID" keep their own types."""
         own = self._cells.found_as(cell)
-        if kind in (STREET_ADDRESS, _ID_NUMBER, "USERNAME") and own in (*CONTACT_TYPES, *ADDRESSES_WITH_NAMES):
-            kind = own if kind != STREET_ADDRESS or own != _ID_NUMBER else kind
+        if kind in (STREET_ADDRESS, ID_NUMBER, "USERNAME") and own in (*CONTACT_TYPES, *ADDRESSES_WITH_NAMES):
+            kind = own if kind != STREET_ADDRESS or own != ID_NUMBER else kind
             return _mentions([(cell.start, cell.end)], kind) if kind else []
         return _mentions(self._cells.values(cell, kind), kind) if kind else []
 

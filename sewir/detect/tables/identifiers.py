@@ -7,11 +7,18 @@ from itertools import pairwise
 
 from sewir.detect.codes import candidates
 
+DRAWN = (
+    r"(?=.*[0-9])(?:[0-9a-f-]{16,64}|\{?[0-9A-Fa-f-]{32,36}\}?)"
+    r"|(?=.*[0-9])(?=.*[a-z][A-Z][a-z]?[A-Z0-9]|.*[0-9][a-z]+[A-Z])[A-Za-z0-9]{8,32}"
+    r"|(?:[a-z]{2,8}[_-])?(?=.*[0-9][A-Za-z])[A-Za-z0-9]{14,64}"
+)
+"""The pattern of a code that was drawn by chance, such as a UUID. Some of its letters may spell a word."""
+
 _NUMBER = re.compile(r"([0-9]{1,27})(?:\.0)?")  # pandas writes whole numbers so where some are missing
 _CODE = re.compile(r"(?:\S{1,12} ){0,2}\S{1,64}|[0-9]{2,6}(?: [0-9]{2,6}){1,4}")
 _LETTERED = re.compile(r"[^\W\d]{1,6}[/ -]?[0-9]{2,}")
 _MEASURE = re.compile(r"[-+(]?[0-9][0-9,. ]*+\)?(?:\s?[^\W\d]{1,12}|\s?%)?")
-_SCRAMBLED = re.compile(r"(?=.*[A-Z][0-9])(?=.*[0-9][A-Z])[A-Z0-9]{5,20}")
+_SCRAMBLED = re.compile(rf"(?=.*[A-Z][0-9])(?=.*[0-9][A-Z])[A-Z0-9]{{5,20}}|(?=.*[A-Za-z])(?:{DRAWN})")
 _GROUPED = re.compile(r"[0-9]{4}(?: [0-9]{4})+")
 _TIME = re.compile(r"1[4-9][0-9]{11}(?:000){0,2}")  # a bank's account of 13 digits begins with 10
 _DEGREES = re.compile(r"-?(?:[1-9][0-9]?|1[0-7][0-9])[.,][0-9]{4,8}")

@@ -3,6 +3,7 @@
 Hope Stone looks no different from Oil Filter. So a person of several words is given up only in a list of goods.
 """
 
+import re
 from collections.abc import Sequence
 
 from sewir.detect.mention import Span
@@ -15,6 +16,7 @@ _SAMPLE = 30  # cells
 _LEAST_NOUNS = 3
 _LONGEST_ABBREVIATION = 3  # letters
 _SURE = 0.75
+_SHORTENED = re.compile(r"\b(?!Mrs)[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{2,}\b")
 
 
 class Things:
@@ -82,9 +84,14 @@ class Things:
             for cell in tagged
             if label_of(self._headers.read(cells.text(cell)))
             or self._is_word(cell)
+            or all(map(cells.is_camel_case, cell.tokens))
             or (is_list and self._is_article(cell, is_stock=True))
-            or (is_list and len(cell.tokens) == 1 and not cells.has_telling_name(cell))
+            or (is_list and self._is_term(cell) and not cells.has_telling_name(cell))
         ]
+
+    def _is_term(self, cell: Cell) -> bool:
+        """One word, or several of which one is shortened as a schema's are: Grp Hdr."""
+        return len(cell.tokens) == 1 or bool(_SHORTENED.search(self._cells.text(cell)))
 
     def _names_goods(self, run: Run) -> bool:
         return (

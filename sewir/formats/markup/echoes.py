@@ -11,7 +11,7 @@ from sewir.values import PERSON
 
 WORD = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|[\p{Lo}\p{M}]+|[0-9]+")
 
-_MOST_WORDS = 12
+_MOST_WORDS = 32  # as many as a UUID can have
 _WIDEST_GAP = 2
 _SHORTEST_NAME = 3
 _SHORTEST_VALUE = 7

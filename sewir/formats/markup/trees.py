@@ -23,7 +23,9 @@ _FIELD_KEY = re.compile(r"(?i)(?:label|question|\w*field|col|column|cell|attribu
 _CODING = ("code", "display", "displayName")
 _VALUE_KEY = re.compile(r"|(?i:val|value|answer)|value[A-Z][A-Za-z]+")
 _FIELD_NAME = re.compile(r"[a-z_@$#][\w./:-]*", re.ASCII)
-_CODE_KEY = re.compile(r"-?[0-9]+|(?:[^0-9]{0,5}[0-9]){3}.*")
+_CODE_KEY = re.compile(
+    r"-?[0-9]+|(?:[^0-9]{0,5}[0-9]){3}.*|(?=.*[0-9][A-Za-z])(?:[a-z]{2,8}_|-?[^\W_]{5})[^\W_]{14,64}"
+)
 _SCHEMA_KEY = re.compile(r"(?:noNamespaceS|s)chemaLocation|system|codeSystem|[$@](?:schema|context|vocab)")
 _ADDRESSES = re.compile(r"(?:\s*+(?>(?:https?://|urn:)[^\s@?]++|[\w./-]{1,200}\.xsd|[012](?:\.[0-9]++){4,}+))++\s*+")
 _LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")

@@ -20,6 +20,7 @@ REFERENCE = re.compile(r"&[^\s&;]++;")
 _ATTRIBUTE = re.compile(rf"([^\s=]++)\s*+=\s*+({_QUOTED})", re.ASCII)
 _LITERAL = re.compile(_QUOTED)
 _XML_DECLARATION = re.compile(r"<\?xml\s")
+_NAMESPACE = re.compile(r"""\sxmlns\s*+=\s*+["'][^"']""")
 _OPENING = re.compile(r"\s*+<")
 _PARAGRAPH = re.compile(r"p|para|paragraph")
 _FORMATTING = re.compile(r"[abiu]|em|strong|span|su[bp]|font|mark|hi|emph|emphasis|bold|italic|content")
@@ -36,6 +37,8 @@ class Tree:
     root: Node = field(default_factory=Node)
     names: list[Span] = field(default_factory=list)
     """Of elements and attributes, less their prefixes."""
+    has_schema: bool = False
+    """Whether the outermost element is in a namespace, so that a schema has given the names."""
     vocabulary: list[Span] = field(default_factory=list)
     """The addresses of namespaces and of the DTD."""
     asides: list[Span] = field(default_factory=list)
@@ -94,6 +97,8 @@ def parse(text: str) -> Tree:
         if token["tag"]:
             key = _name(tree, token, "tag")
             if not token["end"]:
+                if len(around) == 1:
+                    tree.has_schema = ":" in token["tag"] or bool(_NAMESPACE.search(token["attributes"]))
                 around[-1].elements.append(node := Node(key))
                 around.append(_Element(node, token.end(), list(_attributes(tree, token))))
                 if len(around) > DEEPEST + 1:
