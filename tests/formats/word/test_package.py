@@ -176,7 +176,7 @@ def test_bad_files_get_their_reason(word):
     entity = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{secret.as_uri()}">]>{main.replace("failed", "&e;")}'
     for data, reason in [
         (word.zipped(entries)[:-40], "truncated|damaged"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "old"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "damaged or of an unknown kind"),
         (word.zipped({"a.txt": SENTENCE}), "ZIP"),
         (word.zipped(entries | {"word/document.xml": "<workbook/>"}), "no Word document"),
         (word.zipped(entries | {"word/document.xml": main[:-9]}), "well-formed"),
