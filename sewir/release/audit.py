@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 from sewir.errors import InputError, UnsupportedLanguageError
 from sewir.formats import kinds
 from sewir.formats.layout import Layout
-from sewir.formats.sheets import Paged
-from sewir.formats.source import UNREAD_WORD, Segment
+from sewir.formats.sheets import Area, Paged
+from sewir.formats.source import UNREAD_INK, UNREAD_WORD, Segment
 from sewir.release.names import BOUNDARY, FileName, without_guesses
 from sewir.release.outcome import Anonymize, Outcome
 from sewir.release.release import Opened, Releaser
@@ -26,7 +26,7 @@ from sewir.verify.reader.files import extracts_of
 
 _WORD = re.compile(r"\w{2,}")
 _FULL_NAME = re.compile(r"[^\W\d]{3,}(?:\s[^\W\d]{3,})+")  # "A. Kebede" is no invention
-_UNREAD = re.compile(r"picture|object|sound or video|handwriting|attachment|signature|can't be read|unreadable")
+_UNREAD = re.compile(r"picture|object|sound or video|handwriting|attachment|signature|frames|can't be read|unreadable")
 _LEFT_UNREAD = re.compile(rf"{_UNREAD.pattern}|unread|poor scan")
 _NOBODY = re.compile(r"(?:[a-z_]+_[0-9]+|address)@invalid")  # a mail's header needs an address
 _PATCH = 200  # bytes; what stands in place of a removed picture is smaller
@@ -78,13 +78,27 @@ class Auditor:
         remnants = [
             *found,
             *self._covered(file),
-            *_unread(file, is_release=self._second_look.has_placeholders(layout.text)),
+            *_unread(file),
+            *self._unread_ink(file, layout, original),
         ]
         notes = [note for note in file.source.notes if note.check]
         is_unchosen = bool(self._releaser.policy.json_fields) and any(one.register == "json" for one in extracts)
-        is_unread = any(one.cause == "unread" or one.type == UNREAD_WORD for one in remnants)
+        is_unread = any(one.cause == "unread" or one.type in (UNREAD_INK, UNREAD_WORD) for one in remnants)
         is_whole = not (is_unchosen or is_unread or any(_LEFT_UNREAD.search(note.what) for note in notes))
         return Audit(list(dict.fromkeys(remnants)), notes, is_whole)
+
+    def _unread_ink(self, file: Opened, layout: Layout, original: Opened | None) -> Iterator[Remnant]:
+        """Ink is only doubtful where a release may have kept it on purpose.
+
+        OCR is never sure of just the same words twice. And a released PDF is read as a scan, in which a watermark, a
+        decoration or a kept picture is ink.
+        """
+        is_release = self._second_look.has_placeholders(layout.text)
+        may_have_pictures = is_release and file.kind is kinds.PDF and self._releaser.policy.pictures == "keep"
+        was_kept = iter(_kept_from(original, file) if original else ())
+        for note in (note for note in file.source.notes if note.action == "erased"):
+            is_doubtful = next(was_kept, False) or may_have_pictures or (is_release and note.what == UNREAD_WORD)
+            yield Remnant("doubtful" if is_doubtful else "unread", note.place, note.what)
 
     def _in_codes(self, extracts: Sequence[Extract]) -> Iterator[Remnant]:
         """What the policy would hide in a code's text. A code without any may still stand for a person."""
@@ -195,8 +209,7 @@ def _extracts(file: Opened) -> Iterator[Extract]:
         yield from overdrawn_scans(file.stream)
 
 
-def _unread(file: Opened, *, is_release: bool) -> Iterator[Remnant]:
-    """OCR is never sure of just the same words twice, so in a release a lone unread word is only doubtful."""
+def _unread(file: Opened) -> Iterator[Remnant]:
     has_pictures = True
     if file.kind.written in kinds.OFFICE:
         with zipfile.ZipFile(file.as_read) as archive:
@@ -204,5 +217,13 @@ def _unread(file: Opened, *, is_release: bool) -> Iterator[Remnant]:
     for note in file.source.notes:
         if note.action == "removed" and _UNREAD.search(note.what) and (has_pictures or note.what != "picture"):
             yield Remnant("unread", note.place, note.what)
-        elif note.action == "erased":
-            yield Remnant("doubtful" if is_release and note.what == UNREAD_WORD else "unread", note.place, note.what)
+
+
+def _kept_from(original: Opened, file: Opened) -> Iterator[bool]:
+    """For each region of unread ink, in the order of their notes: whether the original loses nothing there."""
+    if isinstance(original.source, Paged) and isinstance(file.source, Paged):
+        for before, after in zip(original.source.sheets(), file.source.sheets(), strict=False):
+            gone = [box for box, _ in (*before.removed, *(before.erasure.regions if before.erasure else ()))]
+            for region in after.erasure.regions if after.erasure else ():
+                box = Area.of(region.box, after.size).on(before.size)
+                yield not any(4 * box.within(other).area > min(box.area, other.area) for other in gone)

@@ -34,7 +34,7 @@ def test_windows_ansi(tmp_path):
     ("data", "cause"),
     [
         (b"%PDF-1.7 Almaz", "a PDF"),
-        (b"PK\x03\x04Almaz", "Word"),
+        (b"PK\x03\x04Almaz", "Office or ZIP"),
         (b"Almaz\x01\x02\x03 Kebede", "binary"),
         (TEXT.encode()[:8], "not valid utf-8"),
     ],

@@ -50,7 +50,10 @@ class RestReader:
         if is_text or not (trusted or pictures):
             return found
         spared = differs(rest[box.slices], layer.picture[box.slices])
-        spared |= mask_of((picture.relative_to(box) for picture in pictures), spared.shape)
+        # Light words would be lost without the fill that they stand on.
+        places = (word.on_page for word in trusted)
+        fills = [one.grown(4) for one in places if (layer.picture[one.slices] > layer.ground[one.slices]).any()]
+        spared |= mask_of((one.relative_to(box) for one in (*pictures, *fills)), spared.shape)
         if found.erasure.regions and all(one.sight == "shown" for one in layer.words):
             spared |= self._text_in(index, box) & mask_of(
                 (one.on_page.relative_to(box) for one in trusted), spared.shape

@@ -33,7 +33,10 @@ class Region(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Erasure:
-    """Paints paper over a part of a page. Both pictures are PNG files, and are stretched to fit `box`."""
+    """Paints paper over a part of a page. Both pictures are PNG files, and are stretched to fit `box`.
+
+    The mask is 0 where a pixel stays. Where a region's own ink is erased it has `_tone` of that region, and else 255.
+    """
 
     box: Box
     mask: bytes = field(repr=False)
@@ -52,24 +55,25 @@ class Erasure:
 
     def sparing(self, spared: Mask) -> "Erasure":
         """Return it less some pixels of its box, and less the regions that then have nothing to erase."""
-        mask = np.asarray(self._mask()) & ~spared
-        regions = [region for region in self.regions if mask[region.box.relative_to(self.box).slices].mean() > 0.02]
+        mask = np.asarray(self._mask()) * ~spared
+        regions = [
+            region for region in self.regions if (mask[region.box.relative_to(self.box).slices] > 0).mean() > 0.02
+        ]
         return replace(self, mask=_png(Image.fromarray(mask)), regions=regions)
 
     def apply(self, page: Image.Image, restored: Container[int] = ()) -> None:
         """Erase the page and print the labels, except in the regions with the `restored` indexes."""
         if not (mask := self._mask()).getbbox() and not self.regions:
             return
-        erased = [region for index, region in enumerate(self.regions) if index not in restored]
-        if len(erased) < len(self.regions):
-            whole = mask.copy()
-            for region in sorted(self.regions, key=lambda region: -region.box.area):  # one may lie inside another
-                box = region.box.relative_to(self.box)
-                mask.paste(whole.crop(box) if region in erased else 0, box)
+        for index, (box, _) in enumerate(self.regions):
+            if index in restored:
+                tones = np.asarray(mask.crop(own := box.relative_to(self.box)))
+                mask.paste(Image.fromarray(tones * (tones != _tone(index))), own)
         paper = Image.open(io.BytesIO(self.paper)).convert(page.mode).resize(mask.size, Image.Resampling.BILINEAR)
-        page.paste(paper, self.box, mask)
-        for region in erased:
-            print_run(page, region.label)
+        page.paste(paper, self.box, mask.point(lambda tone: 255 * (tone > 0)))
+        for index, region in enumerate(self.regions):
+            if index not in restored:
+                print_run(page, region.label)
 
     def _mask(self) -> Image.Image:
         return Image.open(io.BytesIO(self.mask)).resize((self.box.width, self.box.height), Image.Resampling.NEAREST)
@@ -80,7 +84,8 @@ def erasure_of(page: UprightPage, unread: UnreadInk) -> Erasure:
     erased = ~unread.kept()
     free = erased & ~mask_of(page.typeset, erased.shape)
     regions = [_region(page, box, unread.own_area(index), free) for index, box in enumerate(unread.boxes)]
-    mask = page.picture_to(Image.fromarray(erased if page.is_scan else erased & unread.area))
+    tones = np.array([255, *map(_tone, range(len(regions)))], np.uint8)[unread.numbered()]
+    mask = page.picture_to(Image.fromarray(tones * (erased if page.is_scan else erased & unread.area)))
     paper = page.picture_to(page.paper.picture(without=unread.pictures()), 1 / CELL)
     return Erasure(page.frame, _png(mask), _png(paper), regions)
 
@@ -103,6 +108,10 @@ def _region(page: UprightPage, box: Box, own: Mask, free: Mask) -> Region:
     place = Box(x - width // 2, y - size // 2, x + width // 2, y + size // 2)
     whole, label = (page.word_to(Word.whole(text, one, y + size // 3, size)) for one in (box, place))
     return Region(whole.on_page.within(page.frame), Run(text, label.box, label.baseline, label.size, label.angle))
+
+
+def _tone(index: int) -> int:
+    return 1 + index % 254
 
 
 def _moved(label: Run, x: int, y: int) -> Run:

@@ -11,6 +11,7 @@ from sewir.formats.scans import tesseract
 from sewir.formats.scans.blocks import blocks_of
 from sewir.formats.scans.erasure import GAP, Erasure, erasure_of
 from sewir.formats.scans.ink import ground_of, marks_in, middle_of, skew_of
+from sewir.formats.scans.masks import components
 from sewir.formats.scans.proofreading import (
     CERTAIN,
     CONFIDENT,
@@ -28,7 +29,9 @@ from sewir.formats.scans.words import Box, Word, turned
 _MOST_PIXELS = 20_000_000
 _SMALL_SIDE = 2400
 _PROBE_SIDE = 1000
-_LINES_ON_A_PAGE = 60
+_MOST_MARKS = 5000  # Tesseract takes minutes over more, and a page of print has fewer
+_LARGEST_TYPESET = 60  # pixels: 14 points
+_LINES_ON_A_PAGE, _FEWEST_LINES = 60, 45
 
 
 class Recognition(NamedTuple):
@@ -89,19 +92,23 @@ def _completed(
     sure = [word for word in sure if not _is_upended(word)]
     if len(sure) > 2:
         em = float(np.quantile([word.size for word in sure], 0.3))
-    page = UprightPage(image, angle, max(em, 8), sure, typeset)
+    # Beside large type there may be small type, and a face no larger than a letter.
+    unit = min(em, max(max(image.size) / _FEWEST_LINES, 24) if typeset is None else _LARGEST_TYPESET)
+    page = UprightPage(image, angle, max(unit, 8), sure, typeset)
+    size = page.em * em / unit
     legible = page.legible()
-    words = [word for word in map(page.word_from, words) if _is_writing(word, page.em) and page.shows(word)]
+    words = [word for word in map(page.word_from, words) if _is_writing(word, size) and page.shows(word)]
     first = {word.box for word in words}
     for turn in turns:
         read = page.around(word for word in words if word.confidence >= SURE)
         rest = Image.fromarray(np.asarray(legible) | read * np.uint8(255))
-        if marks_in(rest):
+        is_noise = len(components(np.asarray(rest) < 128)[1]) > _MOST_MARKS
+        if marks_in(rest) and not is_noise and tesseract.is_installed():
             found = _read(rest, turn, tesseract.SCATTERED)
-            words = _merged(words, [word for word in found if _is_writing(word, page.em) and page.shows(word)])
+            words = _merged(words, [word for word in found if _is_writing(word, size) and page.shows(word)])
     words, doubtful = proofread(words, legible, first)
     unread = UnreadInk(page, words)
-    if missed := _missed_lines(unread.gaps(), doubtful, legible, page.em):
+    if tesseract.is_installed() and (missed := _missed_lines(unread.gaps(), doubtful, legible, page.em)):
         unread = UnreadInk(page, words := [*unread.words, *missed])
     doubtful += [word for word in words if word not in unread.words]
     gaps = [
@@ -159,5 +166,6 @@ def _is_writing(word: Word, em: float) -> bool:
     letters = len(letters_of(word))
     is_speck = (word.confidence < DOUBTFUL and letters < 2) or not word.text.strip("|[]_")
     is_flourish = word.box.height > 2.2 * em and letters < 4 and (letters < 3 or word.confidence < 90)
+    is_flourish |= letters < 2 and len(word.text) < 3 and max(word.box.width, word.box.height) > 1.6 * em
     is_stretched = word.box.width > (1.5 + 1.3 * len(word.text)) * max(word.box.height, em)
     return bool(word.box.area) and not (is_speck or is_flourish or is_stretched or _is_upended(word))

@@ -11,11 +11,11 @@ from sewir.formats.scans.words import Box
 
 CELL = 8  # pixels
 _WINDOW = 9  # cells: wider than any stroke of a letter
-_EDGE = 28  # grey levels
+_EDGE, _LIGHT = 28, 190  # grey levels
 
 
 class Paper:
-    """Paper is the evenly toned area that words stand on. A photograph or a desk is not, though it may be even too."""
+    """Paper is an evenly toned area that words stand on, or that is a rectangle. A photograph or a desk is neither."""
 
     def __init__(self, pixels: Pixels, words: Sequence[Box]) -> None:
         self._size = pixels.shape[1], pixels.shape[0]
@@ -25,6 +25,11 @@ class Paper:
         labels, areas = components(is_even)
         grounds = {_most_of(labels[_cells(box.grown(CELL)).slices]) for box in words} - {0}
         grounds = grounds or {_most_of(labels[labels > 0])}
+        grounds |= {
+            number
+            for number, area in enumerate(areas, 1)
+            if _is_panel(own := labels[area.slices] == number, self._tones[area.slices][own], labels.size)
+        }
         self._known = closed(np.isin(labels, list(grounds)), 2, 2) if is_even.any() else ~is_even
         height, width = labels.shape
         is_marked = abs(samples.astype(np.int16) - self._tones).max(2) > 2 * _EDGE  # a banner has writing on it
@@ -65,6 +70,15 @@ def _median(tones: Pixels, axis: int) -> Pixels:
 
 def _spread(tones: Pixels) -> Pixels:
     return np.asarray((dilated(tones, 1, 1) - eroded(tones, 1, 1)).max(2))
+
+
+def _is_panel(area: Mask, tones: Pixels, whole: int) -> bool:
+    """A banner, a speech bubble or a bar of a chart; or a large part of the page that is light or quite flat."""
+    if min(area.shape) < 3 or area.size < 60:
+        return False
+    spread = np.ptp(np.quantile(tones, (0.1, 0.9), 0), 0).max()
+    is_background = len(tones) > whole / 25 and (np.median(tones.min(1)) > _LIGHT or spread < 2)
+    return bool(is_background or (spread < _EDGE / 2 and area.mean() > 0.8))
 
 
 def _cells(box: Box) -> Box:

@@ -137,6 +137,8 @@ def _is_read(word: Word, phrase: Sequence[Word]) -> bool:
     poor = sum(len(letters_of(one)) for one in others if one.confidence < SURE and not _is_numeral(one))
     good = sum(len(letters_of(one)) for one in others if one.confidence >= CONFIDENT)
     is_amharic = any(ETHIOPIC.search(one.text) for one in others)
+    if not others and len(letters) < 2 and not letters.isdecimal():
+        return False  # a bullet or a tick box, which stays as a mark
     if _is_numeral(word) and good >= max(poor, 2):
         return True
     if is_amharic and len(letters) > 2 and [one for one in phrase if _is_in(one.text, tesseract.ENGLISH)] == [word]:

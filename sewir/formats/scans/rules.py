@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sewir.formats.scans.masks import Mask, Pixels, chosen, closed, components, dilated, mask_of, opened
+from sewir.formats.scans.masks import Mask, Pixels, chosen, closed, components, dilated, eroded, mask_of, opened
 from sewir.formats.scans.words import Box
 
 # In ems.
@@ -30,14 +30,15 @@ def rules_in(ink: Mask, dark: Mask, coloured: Mask, contrast: Pixels, em: float,
 
 
 def bars_in(ink: Mask, contrast: Pixels, em: float) -> Mask:
-    """Return the rectangles of one tone that stand alone, such as a black box over a name."""
-    labels, boxes = components(opened(ink, _THICKEST * em, em))
+    """Return the rectangles of one tone that stand alone, such as a black box over a name or a rounded badge."""
+    labels, boxes = components(opened(ink, 5, 5))
 
     def is_bar(number: int, box: Box) -> bool:
-        own, around = labels[box.slices] == number, box.grown(round(em / 2))
-        tones = contrast[box.grown(-4).slices].astype(np.int16)
+        if box.height < _THICKEST * em or box.width < em or (own := labels[box.slices] == number).mean() < 0.88:
+            return False
+        around, tones = box.grown(round(em / 2)), contrast[box.slices][eroded(np.pad(own, 1), 4, 4)[1:-1, 1:-1]]
         is_alone = ink[around.slices].sum() - own.sum() < 0.15 * (around.area - box.area)
-        return bool(is_alone and own.mean() > 0.9 and (abs(tones - np.median(tones)) > 20).mean() < 0.01)
+        return bool(is_alone and len(tones) and (abs(tones - np.median(tones)) > 20).mean() < 0.01)
 
     return chosen(labels, (is_bar(number, box) for number, box in enumerate(boxes, 1)))
 

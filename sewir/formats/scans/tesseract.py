@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 
@@ -62,7 +62,7 @@ def words_in(image: Image.Image, layout: str = PAGE, languages: str = BOTH) -> l
                 f"Tesseract can't load {failed[1].decode()}.traineddata, which may be damaged: install that file anew"
             )
         done.check_returncode()
-        return list(_words(etree.fromstring(done.stdout, etree.XMLParser(resolve_entities=False))))
+        return _without_echoes(_words(etree.fromstring(done.stdout, etree.XMLParser(resolve_entities=False))))
     except (OSError, subprocess.SubprocessError, etree.XMLSyntaxError):
         raise InputError(f"Tesseract failed on a page, or took over {_MOST_SECONDS} s: scan the page anew") from None
 
@@ -99,6 +99,18 @@ def _words(hocr: etree._Element) -> Iterator[Word]:
                 else:
                     baseline = box.bottom
                 yield Word.whole(text, box, baseline, round(size), own["x_wconf"][0])
+
+
+def _without_echoes(words: Iterable[Word]) -> list[Word]:
+    """Tesseract may give a word's first letter twice, once as a word of its own."""
+    joined: list[Word] = []
+    for word in words:
+        if joined and joined[-1].text == word.text[0] and joined[-1].box.within(word.box).area:
+            word = Word.whole(
+                word.text, Box.around([joined.pop().box, word.box]), word.baseline, word.size, word.confidence
+            )
+        joined.append(word)
+    return joined
 
 
 def _facts(element: etree._Element) -> dict[str, list[float]]:

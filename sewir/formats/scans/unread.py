@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sewir.formats.scans.false_words import false_words
-from sewir.formats.scans.masks import Mask, chosen, closed, components, dilated, mask_of
+from sewir.formats.scans.masks import Labels, Mask, chosen, closed, components, dilated, mask_of
 from sewir.formats.scans.proofreading import is_print, phrases_of
 from sewir.formats.scans.rules import bars_in
 from sewir.formats.scans.upright import LEGIBLE, UprightPage
@@ -31,6 +31,7 @@ class UnreadInk:
         rest = page.ink & ~page.around(words)
         self._plain = dilated(page.rules, 2, 2) | page.border
         self._plain |= dilated(bars_in(rest & ~self._plain, page.contrast, em), 3, 3)
+        self._plain &= ~page.codes
         self._strokes, strokes = components(page.dark & ~self._plain)
         self._count = len(strokes)
         self.words = list(words)
@@ -53,7 +54,8 @@ class UnreadInk:
                 words[place] &= dilated(page.dark[place] & (page.is_coloured(place) | ~page.coloured[place]), 1, 1)
         marks = dilated(self._ink & ~self.area & (page.contrast > LEGIBLE), 2, 2)
         edges = page.paper.edges & ~near & ~page.surroundings & ~self.pictures()
-        return np.asarray(words | marks | edges | (self._plain & ~self._false_rules()))
+        lines = self._plain & ~self._false_rules() & ~(dilated(near, 3, 3) & page.coloured)
+        return np.asarray((words | marks | edges | lines) & ~page.codes)
 
     def lost_letters(self) -> int:
         """Return about how much writing the regions hold. Photographs and codes have none, and a seal little."""
@@ -84,6 +86,11 @@ class UnreadInk:
         is_dense = (self._ink[box.slices][self.own_area(n)].mean() > _DENSE / 2 for n, box in enumerate(self.boxes))
         return dilated(chosen(self._labels, is_dense), 0.6 * self._page.em, 0.6 * self._page.em)
 
+    def numbered(self) -> Labels:
+        """Return each region's number, from 1, at its ink or its picture. Nothing fainter that lies in it has one."""
+        reach = dilated(self._page.ink & self.area, 3, 3) | (self.pictures() & self.area) | self._page.codes
+        return np.asarray(self._labels * reach)
+
     def own_area(self, index: int) -> Mask:
         """Return the pixels of a region's box that are the region's."""
         return np.asarray(self._labels[self.boxes[index].slices] == index + 1)
@@ -91,14 +98,14 @@ class UnreadInk:
     def _find_regions(self) -> None:
         page, em = self._page, self._page.em
         self._ink = page.ink & ~page.around(self.words) & ~self._plain
-        labels, boxes = components(closed(self._ink, 0.3 * em, 0.9 * em) | self._rows_of_marks())
+        labels, boxes = components(closed(self._ink, 0.3 * em, 0.9 * em) | (self._rows_of_marks() & page.is_scan))
         is_unread = [
             not _is_harmless((labels[box.slices] == number) & self._ink[box.slices], em)
             for number, box in enumerate(boxes, 1)
         ]
         # What lies within a seal's ring or a photograph's outline is part of it.
         compact = (box for box, unread in zip(boxes, is_unread, strict=True) if unread and page.is_compact(box))
-        area = chosen(labels, is_unread) | mask_of(compact, labels.shape)
+        area = chosen(labels, is_unread) | mask_of(compact, labels.shape) | page.codes
         # So are the pieces of a stroke that runs on across words.
         is_reached = np.bincount(self._strokes[area & self._ink], minlength=self._count + 1)[1:] > 0
         area |= chosen(self._strokes, is_reached) & self._ink
@@ -116,14 +123,13 @@ class UnreadInk:
         """The straight strokes of a signature or a stamp, which only look like rules."""
         page = self._page
         labels, lines = components(dilated(page.rules, 2, 2))
-        figures = mask_of(
-            (box for box in self.boxes if page.is_compact(box) and box.height > LINE * page.em), labels.shape
-        )
-        figures = dilated(figures, page.em / 2, page.em / 2)
+        compact = [box.grown(round(page.em / 2)) for box in self.boxes if page.is_compact(box)]
+        regions = mask_of(compact, labels.shape)
+        figures = mask_of((box for box in compact if box.height > (LINE + 1) * page.em), labels.shape)
 
         def is_stroke(line: Box) -> bool:
-            inside = figures[line.slices].mean()
-            return bool(inside > 0.98 or (inside > 0.6 and page.is_coloured(line.slices)))
+            is_pen = regions[line.slices].mean() > 0.6 and page.is_coloured(line.slices)
+            return bool(is_pen or figures[line.slices].mean() > 0.98)
 
         return chosen(labels, map(is_stroke, lines))
 
@@ -136,4 +142,4 @@ def _is_harmless(ink: Mask, em: float) -> bool:
     level = ink if ink.shape[0] < ink.shape[1] else ink.T
     inked = level[:, level.any(0)]
     heights = len(level) - inked[::-1].argmax(0) - inked.argmax(0)
-    return bool(np.quantile(heights, 0.9) <= _DOTS * em and len(level) < 0.6 * em + level.shape[1] / 30)
+    return bool(np.quantile(heights, 0.9) <= 0.7 * _DOTS * em and len(level) < 0.6 * em + level.shape[1] / 30)

@@ -1,9 +1,10 @@
 """A page turned upright and brought to one size of type, with its ink told from its paper."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+import zxingcpp
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -16,6 +17,7 @@ from sewir.formats.scans.words import Box, Word, turned
 LEGIBLE = 45  # grey levels; what is fainter may only show through from the back
 
 _EM = 32  # pixels
+_CODE_SIDE = 3600
 _MOST_PIXELS = 8_000_000
 _FAINTEST, _NOISIEST = 16, 4  # grey levels
 _SOLID = 0.85  # of a word's box: more than the boldest type fills
@@ -51,9 +53,15 @@ class UprightPage:
         self.coloured: Mask = self.contrast - self._blackness > np.maximum(self.contrast // 5, 20)
         self.border = border_in(self.ink & ~mask_of(boxes, pixels.shape), self.em)
         self.ink &= ~self.border
+        codes = map(self._box_from, _codes_in(picture))
+        self.codes = mask_of((box.grown(CELL) for box in codes), pixels.shape)
+        """A small QR code looks like a bullet, and a low barcode like a dotted line."""
         unexplained = self.dark & ~mask_of(boxes, pixels.shape)
-        self.rules = rules_in(
-            self.ink, unexplained, self.coloured, self.contrast, self.em, is_tilted=bool(self.surroundings.any())
+        self.rules = (
+            rules_in(
+                self.ink, unexplained, self.coloured, self.contrast, self.em, is_tilted=bool(self.surroundings.any())
+            )
+            & ~self.codes
         )
 
     def legible(self) -> Image.Image:
@@ -98,9 +106,10 @@ class UprightPage:
         return picture.transform((size[0], size[1]), Image.Transform.AFFINE, matrix, fillcolor=edge)
 
     def shows(self, word: Word) -> bool:
-        """Whether a word is ink on paper, and no part of a photograph, the border or the surroundings."""
+        """Whether a word is ink on paper, and no part of a photograph, a code or the border."""
         place = word.on_page.slices
-        return bool(self.ink[place].any() and self.border[place].mean() < 0.5 and self.dark[place].mean() < _SOLID)
+        is_other = self.border[place] | self.codes[place]
+        return bool(self.ink[place].any() and is_other.mean() < 0.5 and self.dark[place].mean() < _SOLID)
 
     def around(self, words: Iterable[Word]) -> Mask:
         """Return the pixels that the words take, with a small margin."""
@@ -128,3 +137,12 @@ class UprightPage:
 
     def _darkest_nearby(self, tones: Pixels) -> Pixels:
         return dilated(tones, self.em / 2, self.em)
+
+
+def _codes_in(picture: Image.Image) -> Iterator[Box]:
+    """Where there is a code that decodes. A small picture is enlarged, since a code may have one pixel a module."""
+    scale = min(max(_CODE_SIDE // max(picture.size), 1), 3)
+    grey = picture.convert("L").resize((picture.width * scale, picture.height * scale), Image.Resampling.NEAREST)
+    for place in (code.position for code in zxingcpp.read_barcodes(grey)):
+        corners = place.top_left, place.top_right, place.bottom_left, place.bottom_right
+        yield Box.of((corner.x / scale, corner.y / scale) for corner in corners).grown(2)

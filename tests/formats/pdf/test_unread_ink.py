@@ -14,6 +14,7 @@ from sewir.cli.app import app
 from sewir.errors import InputError
 from sewir.formats.pdf import rest
 from sewir.formats.scans.masks import components
+from sewir.formats.scans.ocr import recognize
 from sewir.formats.scans.words import Box
 
 LINES = (
@@ -157,6 +158,42 @@ def test_a_word_that_is_erased_leaves_its_label_in_the_text(release, page):
     assert ("unread word", "erased", False) in released.notes
 
 
+def test_small_things_beside_large_type_are_not_taken_for_specks(release, make, with_ocr):
+    heading = "".join(make.line(line, 250 - 60 * n, size=54) for n, line in enumerate(["Certificate", "awarded for"]))
+    page = make.drawn(heading + make.line("Mrs Almaz Kebede, 0911234567", 120, size=9), size=SIZE).convert("RGB")
+    scribble(page, box=(box := Box(600, 700, 900, 730)))
+    released = release(png(page), ".png")
+    assert "Mrs [person 1], [phone 1]" in released.result.text
+    with Image.open(released.path) as out:
+        assert is_only_a_label(out, box.grown(10))
+
+
+@pytest.mark.parametrize(("kind", "size"), [("QRCode", None), ("DataMatrix", None), ("Code128", (180, 8))])
+def test_a_code_as_small_as_a_letter_is_erased(release, page, kind, size):
+    picture = code(getattr(zxingcpp.BarcodeFormat, kind))
+    page.paste(picture.resize(size or picture.size, Image.Resampling.NEAREST), (300, 600))
+    with Image.open(release(png(page), ".png").path) as out:
+        before, after = (one.resize((3 * one.width, 3 * one.height), Image.Resampling.NEAREST) for one in (page, out))
+    assert zxingcpp.read_barcodes(before) and not zxingcpp.read_barcodes(after)
+
+
+def test_the_paper_beyond_a_banner_stays_paper(release, page):
+    ImageDraw.Draw(page).rectangle(banner := Box(0, 290, page.width, 410), (20, 30, 100))
+    scribble(page)
+    released = release(png(page), ".png")
+    with Image.open(released.path) as out:
+        assert is_only_a_label(out, Box(0, 440, *page.size))
+        assert abs(tones(out, banner) - tones(page, banner)).max() < 10
+    assert len(places(released)) == 1
+
+
+def test_a_region_is_put_back_without_the_faint_ink_in_its_box(page):
+    ImageDraw.Draw(page).line((150, 480, 450, 700), BLUE, 4)
+    ImageDraw.Draw(page).text((310, 480), "Dawit", (246, 246, 246), font_size=40)
+    recognize(page).erasure.apply(page, restored={0})
+    assert page.getpixel((300, 590)) == BLUE and tones(page, Box(305, 480, 450, 530)).min() > 252
+
+
 def test_a_blurred_page_is_refused_or_erased_and_flagged(release, page):
     data = png(blurry := page.filter(ImageFilter.GaussianBlur(5)))
     with pytest.raises(InputError, match=r"page 1, can't be read well enough .*% of its writing is unread"):
@@ -263,6 +300,12 @@ def test_typeset_words_stay_under_a_drawing_and_on_a_coloured_panel(release, mak
     assert tones(after, Box(660, 370, 1040, 435)).mean() < 100
 
 
+def test_light_words_keep_their_badge(release, make, with_ocr):
+    badge = "0.8 0 0 rg 46 50 m 94 50 l 104 50 104 66 94 66 c 46 66 l 36 66 36 50 46 50 c f 1 g "
+    picture = release(make.pdf(make.line(make.SENTENCE) + badge + make.line("Refused", 54, 48))).picture()
+    assert 0.1 < np.mean(tones(picture, Box(135, 380, 255, 408)) > 200) < 0.5
+
+
 def verified(path, *options):
     result = CliRunner().invoke(app, ["verify", str(path), "--json", "--values", *map(str, options)])
     return result.exit_code, json.loads(result.stdout)
@@ -287,6 +330,24 @@ def test_verify_does_not_say_that_nothing_was_found_in_ink_that_a_policy_keeps(r
     result = CliRunner().invoke(app, ["verify", str(path), "--policy", str(policy)])
     assert result.exit_code == 0
     assert "Part of the file was not read" in result.stdout and "Nothing was found" not in result.stdout
+
+
+def test_verify_reports_the_further_frames_of_a_picture(make, tmp_path, with_ocr):
+    first, second = make.picture(LINES[1]), make.picture(LINES[0])
+    first.save(tmp_path / "moving.png", save_all=True, append_images=[second])
+    status, report = verified(tmp_path / "moving.png")
+    assert (status, report["all_read"]) == (1, False)
+
+
+def test_verify_tells_a_watermark_that_was_kept_from_a_signature_that_was(release, make, tmp_path, with_ocr):
+    mark = "0.8 g BT /F 60 Tf 0.87 0.5 -0.5 0.87 200 10 Tm (DRAFT) Tj ET 0 g "
+    released = release(make.pdf(mark + make.line(make.SENTENCE) + LOOPS))
+    original = (tmp_path / "in.pdf").rename(tmp_path / "original.pdf")
+    status, report = verified(released.path, "--original", original)
+    assert (status, report["all_read"]) == (0, False)
+    careless = release(original.read_bytes(), unread_ink="keep")
+    status, report = verified(careless.path, "--original", original)
+    assert (status, [one["cause"] for one in report["findings"]].count("unread")) == (1, 1)
 
 
 def test_verify_finds_a_hidden_number_in_the_barcode_of_a_word_file(tmp_path):
