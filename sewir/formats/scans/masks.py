@@ -78,4 +78,5 @@ def components(mask: Mask) -> tuple[Labels, list[Box]]:
 
 def chosen(labels: Labels, choices: Iterable[bool]) -> Mask:
     """Return the pixels of some of the parts that `components` numbered."""
-    return np.array([False, *choices], bool)[labels]
+    table = np.array([False, *choices], bool)
+    return table.take(labels) if table.any() else np.zeros(labels.shape, bool)
