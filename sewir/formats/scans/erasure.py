@@ -55,10 +55,14 @@ class Erasure:
 
     def sparing(self, spared: Mask) -> "Erasure":
         """Return it less some pixels of its box, and less the regions that then have nothing to erase."""
-        mask = np.asarray(self._mask()) * ~spared
-        regions = [
-            region for region in self.regions if (mask[region.box.relative_to(self.box).slices] > 0).mean() > 0.02
-        ]
+        tones = np.asarray(self._mask()) * ~spared
+        mask = (tones > 0) * np.uint8(255)
+        regions: list[Region] = []
+        for index, region in enumerate(self.regions):
+            place = region.box.relative_to(self.box).slices
+            if (tones[place] > 0).mean() > 0.02:
+                mask[place][tones[place] == _tone(index)] = _tone(len(regions))
+                regions.append(region)
         return replace(self, mask=_png(Image.fromarray(mask)), regions=regions)
 
     def apply(self, page: Image.Image, restored: Container[int] = ()) -> None:
