@@ -11,8 +11,10 @@ from sewir.batch.journal import STATE
 from sewir.batch.stores import Entry, entry_at, is_url, located, store_at
 from sewir.batch.work import Task
 from sewir.errors import InputError
+from sewir.formats import kinds
 from sewir.release.names import suffix_of
 
+_CONVERTED_TO = tuple(kind.suffixes[0] for kind in (kinds.TEXT, *kinds.OFFICE))
 _LITTER = (STATE, ".git", ".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini")
 _LOCKS_AND_DRAFTS = ("~$*", ".~lock.*#", ".*.lock", ".sewir-*.tmp")
 _IS_LITTER = re.compile("|".join(map(fnmatch.translate, _LITTER + _LOCKS_AND_DRAFTS)))
@@ -103,7 +105,7 @@ def _refuse_links(found: Sequence[tuple[str, Entry]], sources: Sequence[str], ta
 
 
 def _may_become(output: str, names: Counter[str], stems: Counter[str]) -> bool:
-    return output in names or (output.endswith((".txt", ".docx", ".xlsx", ".pptx")) and _stem(output) in stems)
+    return output in names or (output.endswith(_CONVERTED_TO) and _stem(output) in stems)
 
 
 def _is_inside(location: str, folders: Sequence[str]) -> bool:

@@ -73,12 +73,16 @@ def test_a_scan_is_read_once(desk, monkeypatch):
     assert released.crop(SECOND_LINE.area.on(released.size)).getextrema() == (0, 0)
 
 
-def test_a_review_of_format_1_means_the_same_without_any_model(desk, root, monkeypatch):
-    folder, anonymizer = root / "tests" / "fixtures" / "review-1", desk.open("Nothing is here.").anonymizer
-    monkeypatch.setattr(pipeline, "read", _refuse)
+def _release_stored(desk, anonymizer, folder):
     draft, history = (folder / "draft.json").read_bytes(), (folder / "history.json").read_bytes()
     desk.data = (folder / "input.pdf").read_bytes()
-    released = desk.released(Review(anonymizer, Draft.load(draft), History.load(history)))
+    return desk.released(Review(anonymizer, Draft.load(draft), History.load(history)))
+
+
+def test_a_review_of_format_1_means_the_same_without_any_model(desk, root, monkeypatch):
+    anonymizer = desk.open("Nothing is here.").anonymizer
+    monkeypatch.setattr(pipeline, "read", _refuse)
+    released = _release_stored(desk, anonymizer, root / "tests" / "fixtures" / "review-1")
     assert desk.pdf_text(released) == "Mrs [person 1] met Mr Tom Ashby in [organisation 1]. The [person 1] left."
 
 
@@ -104,11 +108,9 @@ def test_one_erased_region_is_put_back_and_erased_again(desk):
 
 
 def test_a_review_of_format_2_erases_the_same_without_ocr(desk, root, monkeypatch):
-    folder, anonymizer = root / "tests" / "fixtures" / "review-2", desk.open("Nothing is here.").anonymizer
+    anonymizer = desk.open("Nothing is here.").anonymizer
     monkeypatch.setattr(PageReader, "read", _refuse)
-    draft, history = (folder / "draft.json").read_bytes(), (folder / "history.json").read_bytes()
-    desk.data = (folder / "input.pdf").read_bytes()
-    released = desk.released(Review(anonymizer, Draft.load(draft), History.load(history)))
+    released = _release_stored(desk, anonymizer, root / "tests" / "fixtures" / "review-2")
     assert desk.pdf_text(released) == "The witness Mrs [person 1] signed."
     assert desk.signatures_in(released) == [True, False]
 

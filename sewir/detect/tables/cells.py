@@ -1,7 +1,7 @@
 """One cell: what it looks like on its own, and which part of it is a value of its column's type."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
@@ -72,6 +72,10 @@ class Cells:
     def text(self, cell: Cell) -> str:
         return self._document.text[cell.start : cell.end]
 
+    def distinct(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Return one cell for each different text."""
+        return list({self.text(cell): cell for cell in cells}.values())
+
     def found(self, cell: Cell) -> list[Mention]:
         first = bisect_right(self._mentions, cell.start, key=lambda mention: mention.end)
         return self._mentions[first : bisect_left(self._mentions, cell.end, first, key=lambda mention: mention.start)]
@@ -86,9 +90,9 @@ class Cells:
             if one.type == PERSON:
                 yield Cell(one.start, one.end, self._document.tokens.touching(one.start, one.end), cell.column), one
 
-    def has_title(self, part: Cell) -> bool:
-        """Tell whether a title stands before a part of a cell."""
-        return bool(self._document.title_before(part.tokens[0])) and not self._document.breaks[part.tokens[0]]
+    def has_title(self, index: int) -> bool:
+        """Tell whether a title stands before a token in its cell."""
+        return bool(self._document.title_before(index)) and not self._document.breaks[index]
 
     def is_everyday_word(self, index: int) -> bool:
         """Tell whether a token is an everyday word, and on no list of names."""
@@ -153,7 +157,7 @@ class Cells:
         """Tell whether a cell begins with a title, or with a listed name that is no everyday word on its own."""
         if not (run := next(self._runs(cell), None)):
             return False
-        if self._document.title_before(run[0]) and not self._document.breaks[run[0]]:
+        if self.has_title(run[0]):
             return True
         is_full = len(run) > 1 and (self.text(cell).istitle() or self.has_person(cell))
         return any(
@@ -238,7 +242,7 @@ class Cells:
         plain = sum(is_everyday and not is_listed for is_listed, is_everyday in zip(listed, everyday, strict=True))
         if (is_telling and 2 * plain < len(run)) or (len(run) > 1 and (is_found or all(listed))):
             return Look.NAME
-        if document.title_before(run[0]) and not document.breaks[run[0]]:
+        if self.has_title(run[0]):
             return Look.NAME
         return Look.PLAIN if 2 * plain >= len(run) and not is_telling and all(everyday) else Look.UNKNOWN
 

@@ -118,7 +118,7 @@ class Columns:
         beside = {run: len(values[run]) for run, count in counts.items() if 2 * count > len(run.cells)}
         # JSON that is stored by column has no rows, but the columns of its table have one parent and one length.
         tables = {run: (run.column.path[:-1], len(run.cells)) for run in self.runs if run.column.path}
-        sizes = {table: len(run.distinct(self._cells)) for run, table in tables.items() if run in others}
+        sizes = {table: len(self._cells.distinct(run.cells)) for run, table in tables.items() if run in others}
         return {run: sizes[table] for run, table in tables.items() if table in sizes} | beside
 
     def _identifiers(self, run: Run) -> list[Mention]:
@@ -180,7 +180,7 @@ class Columns:
             yield from self._identifiers(run)
 
     def _holds_persons(self, run: Run) -> bool:
-        header, distinct = run.header, run.distinct(self._cells)
+        header, distinct = run.header, self._cells.distinct(run.cells)
         looks = Counter(map(self._cells.look, distinct))
         names, others = looks[Look.NAME], looks[Look.PLACE] + looks[Look.PLAIN] + looks[Look.BODY]
         is_expected = header is not None and header.type == PERSON

@@ -36,7 +36,7 @@ def are_codes(texts: Sequence[str], *, is_labelled: bool, is_figure: bool) -> bo
     Plain numbers are, if no sum or count would look so. `is_labelled` says that the header speaks of a number or a
     code, and `is_figure` that it speaks of an amount or a date.
     """
-    numbers = [match[1] for text in texts if (match := _NUMBER.fullmatch(text))]
+    numbers = _numbers_in(texts)
     codes = sum(is_code(text) for text in texts if not _NUMBER.fullmatch(text))
     if numbers and _are_ids(numbers, is_labelled=is_labelled, is_figure=is_figure):
         codes += len(numbers)
@@ -61,7 +61,7 @@ def is_time(text: str) -> bool:
 
 def counts_rows(texts: Sequence[str]) -> bool:
     """Tell whether the cells number the rows from the first. Some rows may have been taken out."""
-    numbers = [int(match[1]) for text in texts if (match := _NUMBER.fullmatch(text))]
+    numbers = list(map(int, _numbers_in(texts)))
     steps = [after - before for before, after in pairwise(numbers)]
     is_rising = sum(0 < step <= 10 for step in steps) >= _MOST * len(steps)
     return 2 * len(numbers) > len(texts) and numbers[0] < 10 and len(texts[0]) < 4 and is_rising
@@ -69,7 +69,7 @@ def counts_rows(texts: Sequence[str]) -> bool:
 
 def goes_on_counting(texts: Sequence[str]) -> bool:
     """Tell whether many cells count on by one from any number, as in a later part of a huge file."""
-    numbers = [int(match[1]) for text in texts if (match := _NUMBER.fullmatch(text))]
+    numbers = list(map(int, _numbers_in(texts)))
     return len(numbers) == len(texts) > _SAMPLE and all(after == before + 1 for before, after in pairwise(numbers))
 
 
@@ -81,6 +81,10 @@ def are_degrees(texts: Sequence[str]) -> bool:
 def are_points(texts: Sequence[str]) -> bool:
     """Tell whether each cell has a latitude and a longitude."""
     return sum(bool(_POINT.fullmatch(text)) for text in texts) >= _MOST * len(texts)
+
+
+def _numbers_in(texts: Sequence[str]) -> list[str]:
+    return [match[1] for text in texts if (match := _NUMBER.fullmatch(text))]
 
 
 def _are_ids(numbers: Sequence[str], *, is_labelled: bool, is_figure: bool) -> bool:

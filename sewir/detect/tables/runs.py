@@ -27,10 +27,6 @@ class Run:
         """Whether its header speaks of amounts, counts or dates."""
         return self.header is not None and self.header.claim in (Claim.FIGURE, Claim.TOTAL)
 
-    def distinct(self, cells: Cells) -> list[Cell]:
-        """Return one cell for each different text."""
-        return list({cells.text(cell): cell for cell in self.cells}.values())
-
 
 def label_of(header: Header | None) -> Header | None:
     """The header that a cell would be, if it holds nothing else."""

@@ -39,7 +39,7 @@ class Things:
 
     def among(self, run: Run, *, has_persons_beside: bool, is_stock: bool) -> list[Cell]:
         """Return those of a run's different cells that were wrongly found to be persons. It is no run of persons."""
-        cells, header, distinct = self._cells, run.header, run.distinct(self._cells)
+        cells, header, distinct = self._cells, run.header, self._cells.distinct(run.cells)
         if not (tagged := [cell for cell in distinct if cells.has_person(cell)]):
             return []
         claim, kind = (header.claim, header.type) if header else (None, None)
@@ -70,13 +70,13 @@ class Things:
         guesses = [(word, score, cell) for cell in run.cells for word, score in self._guesses(cell)]
         if not guesses or len(run.cells) < 2 or self._headers.speaks_of(run.column, "remarks"):
             return []
-        enough = any if self._names_goods(run) or self.fill(run.distinct(self._cells)) else all
+        enough = any if self._names_goods(run) or self.fill(self._cells.distinct(run.cells)) else all
         return [word[:2] for word, score, cell in guesses if enough((score < _SURE, self._is_noun(word, cell)))]
 
     def among_labels(self, labels: Sequence[Cell]) -> list[Cell]:
         """Return the headers and keys that were wrongly found to be persons. Those of a pivot table may be some."""
         cells = self._cells
-        distinct = list({cells.text(cell): cell for cell in labels}.values())
+        distinct = cells.distinct(labels)
         tagged = [cell for cell in distinct if cells.has_person(cell)]
         is_list = 2 * len(tagged) <= len(distinct) or self.fill(distinct)
         return [
@@ -106,7 +106,9 @@ class Things:
             (word, found.score)
             for word, found in persons
             if found.source == "tagger" and len(word.tokens) == 1
-            if not cells.has_listed_name(word) and not cells.has_title(word) and not self._is_in_name(word, cell)
+            if not cells.has_listed_name(word)
+            and not cells.has_title(word.tokens[0])
+            and not self._is_in_name(word, cell)
         ]
 
     def _is_in_name(self, word: Cell, cell: Cell) -> bool:

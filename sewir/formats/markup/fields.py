@@ -30,9 +30,7 @@ def add_json(draft: Draft, source: Excerpt, chosen: Sequence[str] = (), *, is_sh
         raise too_deep(draft, source, error.offset) from None
     missing = set(chosen) - _choose(root, (), frozenset(chosen)) if chosen else set()
     reader = _Reader(draft, source, is_shown)
-    # The keys come first, as a table's header does, so that nothing parts the cells of a row.
-    fields = sorted(fields_of(root), key=lambda field: not (field.is_of_key and field.is_label))
-    for field in _in_file_order(root) if draft.contents.reading.is_flat else fields:
+    for field in _in_file_order(root) if draft.contents.reading.is_flat else _keys_first(root):
         reader.add(field)
     return missing
 
@@ -41,6 +39,11 @@ def too_deep(draft: Draft, source: Excerpt, offset: int) -> InputError:
     """Return the error for JSON that is nested too deeply at an offset."""
     name, place = draft.contents.reading.name, draft.place(source, offset)
     return InputError(f"{name}, {place}: the JSON is nested more than {DEEPEST} deep: flatten it")
+
+
+def _keys_first(root: Node) -> list[Field]:
+    """As a table's header comes first, so that nothing parts the cells of a row."""
+    return sorted(fields_of(root), key=lambda field: not (field.is_of_key and field.is_label))
 
 
 def _in_file_order(node: Node) -> Iterator[Field]:

@@ -9,7 +9,8 @@ from PIL import Image
 from pypdfium2 import raw
 
 from sewir.formats.pdf.layer import FAINT, differs
-from sewir.formats.pdf.pdfium import Canvas, Handle, Pixels, pointer
+from sewir.formats.pdf.pdfium import Canvas, Handle, pointer
+from sewir.formats.scans.masks import Pixels
 from sewir.formats.scans.words import Box
 
 PICTURE = "picture"

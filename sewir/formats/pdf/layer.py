@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from sewir.formats.pdf.glyphs import Floats, Glyphs, Integers, glyphs_of
-from sewir.formats.pdf.pdfium import Canvas, Pixels, call_each, fills_of
+from sewir.formats.pdf.pdfium import Canvas, call_each, fills_of
+from sewir.formats.scans.masks import Pixels
 from sewir.formats.scans.words import Box, Word
 
 FAINT = 24  # grey levels

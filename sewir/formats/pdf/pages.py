@@ -12,11 +12,12 @@ from sewir.formats.pdf.figures import Figure, figures_of, is_large
 from sewir.formats.pdf.fonts import Fonts
 from sewir.formats.pdf.glyphs import MOST_GLYPHS, UNNAMED, CrowdedPageError
 from sewir.formats.pdf.layer import Layer, layer_of
-from sewir.formats.pdf.pdfium import Pages, Pixels
+from sewir.formats.pdf.pdfium import Pages
 from sewir.formats.pdf.rest import RestReader
 from sewir.formats.scans.blocks import Block, blocks_of
 from sewir.formats.scans.erasure import Erasure
 from sewir.formats.scans.ink import is_paper
+from sewir.formats.scans.masks import Pixels
 from sewir.formats.scans.proofreading import DOUBTFUL, SURE
 from sewir.formats.scans.quality import Verdict, judge
 from sewir.formats.scans.words import Box, Word

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from sewir.errors import InputError
+from sewir.formats.scans.masks import Pixels
 from sewir.formats.scans.words import Box
 
 LOCK = threading.RLock()
@@ -30,7 +31,6 @@ _PREVIEW = 6  # pixels of the page in one of its preview
 
 Handle = int
 """The address of one of PDFium's objects."""
-Pixels = NDArray[np.uint8]
 
 
 def call_each(function: Any, *arguments: Iterable[Any]) -> list[Any]:

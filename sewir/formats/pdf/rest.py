@@ -10,8 +10,8 @@ from pypdfium2 import raw
 
 from sewir.formats.pdf.drawings import drawn_part
 from sewir.formats.pdf.layer import Layer, differs
-from sewir.formats.pdf.pdfium import Pages, Pixels
-from sewir.formats.scans.masks import Mask, mask_of
+from sewir.formats.pdf.pdfium import Pages
+from sewir.formats.scans.masks import Mask, Pixels, mask_of
 from sewir.formats.scans.ocr import Recognition, recognize, recognize_part
 from sewir.formats.scans.words import Box, Word
 
@@ -34,7 +34,8 @@ class RestReader:
         if not (drawn := drawn_part(rest)):
             return None
         near, box = (drawn.grown(margin).within(frame) if is_typeset else frame for margin in (_NEAR, _MARGIN))
-        near_key, key = (_digest(rest, one, is_typeset=is_typeset) for one in (near, box))
+        key = _digest(rest, box, is_typeset=is_typeset)
+        near_key = key if near == box else _digest(rest, near, is_typeset=is_typeset)
         if not (found := self._recent.pop(near_key, None) or self._recent.pop(key, None)):
             part = self._in_colour(index, box, rest[box.slices], layer.ground[box.slices])
             if is_typeset:

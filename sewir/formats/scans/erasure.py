@@ -90,7 +90,7 @@ def erasure_of(page: UprightPage, unread: UnreadInk) -> Erasure:
     regions = [_region(page, box, unread.own_area(index), free) for index, box in enumerate(unread.boxes)]
     tones = np.array([255, *map(_tone, range(len(regions)))], np.uint8)[unread.numbered()]
     mask = page.picture_to(Image.fromarray(tones * (erased if page.is_scan else erased & unread.area)))
-    paper = page.picture_to(page.paper.picture(without=unread.pictures()), 1 / CELL)
+    paper = page.picture_to(page.paper.picture(without=unread.pictures), 1 / CELL)
     return Erasure(page.frame, _png(mask), _png(paper), regions)
 
 

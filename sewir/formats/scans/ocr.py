@@ -102,17 +102,17 @@ def _completed(
     for turn in turns:
         read = page.around(word for word in words if word.confidence >= SURE)
         rest = Image.fromarray(np.asarray(legible) | read * np.uint8(255))
-        is_noise = len(components(np.asarray(rest) < 128)[1]) > _MOST_MARKS
-        if marks_in(rest) and not is_noise and tesseract.is_installed():
+        if tesseract.is_installed() and marks_in(rest) and not _is_noise(rest):
             found = _read(rest, turn, tesseract.SCATTERED)
             words = _merged(words, [word for word in found if _is_writing(word, size) and page.shows(word)])
     words, doubtful = proofread(words, legible, first)
     unread = UnreadInk(page, words)
-    if tesseract.is_installed() and (missed := _missed_lines(unread.gaps(), doubtful, legible, page.em)):
+    if tesseract.is_installed() and (missed := _missed_lines(unread.gaps, doubtful, legible, page.em)):
         unread = UnreadInk(page, words := [*unread.words, *missed])
-    doubtful += [word for word in words if word not in unread.words]
+    kept = set(unread.words)
+    doubtful += [word for word in words if word not in kept]
     gaps = [
-        Word.whole(GAP, box, (box.top + box.bottom) // 2 + round(page.em / 3), round(page.em)) for box in unread.gaps()
+        Word.whole(GAP, box, (box.top + box.bottom) // 2 + round(page.em / 3), round(page.em)) for box in unread.gaps
     ]
     words, doubtful, gaps = ([page.word_to(word) for word in own] for own in (unread.words, doubtful, gaps))
     return Recognition(words, doubtful, gaps, unread.lost_letters(), erasure_of(page, unread))
@@ -155,6 +155,10 @@ def _turn_of(grey: Image.Image) -> int:
 def _sure_letters(words: Iterable[Word]) -> int:
     sizes = (len(letters_of(word)) for word in words if word.confidence >= SURE and not _is_upended(word))
     return sum(size for size in sizes if size > 2)
+
+
+def _is_noise(grey: Image.Image) -> bool:
+    return len(components(np.asarray(grey) < 128)[1]) > _MOST_MARKS
 
 
 def _is_upended(word: Word) -> bool:

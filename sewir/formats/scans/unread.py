@@ -1,6 +1,7 @@
 """Finds the ink that no word, rule or border explains. It needs no list of things to look for."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -53,7 +54,7 @@ class UnreadInk:
                 place = word.on_page.grown(round(page.em / 4)).slices
                 words[place] &= dilated(page.dark[place] & (page.is_coloured(place) | ~page.coloured[place]), 1, 1)
         marks = dilated(self._ink & ~self.area & (page.contrast > LEGIBLE), 2, 2)
-        edges = page.paper.edges & ~near & ~page.surroundings & ~self.pictures()
+        edges = page.paper.edges & ~near & ~page.surroundings & ~self.pictures
         lines = self._plain & ~self._false_rules() & ~(dilated(near, 3, 3) & page.coloured)
         return np.asarray((words | marks | edges | lines) & ~page.codes)
 
@@ -69,8 +70,9 @@ class UnreadInk:
             letters += max(tangled.sum() / em**2 - _SEAL * _ADVANCE, 0)
         return round(letters / _ADVANCE)
 
+    @cached_property
     def gaps(self) -> list[Box]:
-        """Return where lines have lost words: the regions one line high, and where print runs under a larger one."""
+        """Where lines have lost words: the regions one line high, and where print runs under a larger one."""
         em, unread = self._page.em, self._ink & self.area
         gaps = [box for box in self.boxes if em / 2 < box.height <= LINE * em]
         figures = unread & ~mask_of(gaps, unread.shape)
@@ -81,14 +83,15 @@ class UnreadInk:
             gaps += [box for box in (before, after) if np.count_nonzero(figures[box.slices]) > 0.15 * box.area]
         return gaps
 
+    @cached_property
     def pictures(self) -> Mask:
-        """Return the regions that are mostly ink, and so hide the paper, with the halo around them."""
+        """The regions that are mostly ink, and so hide the paper, with the halo around them."""
         is_dense = (self._ink[box.slices][self.own_area(n)].mean() > _DENSE / 2 for n, box in enumerate(self.boxes))
         return dilated(chosen(self._labels, is_dense), 0.6 * self._page.em, 0.6 * self._page.em)
 
     def numbered(self) -> Labels:
         """Return each region's number, from 1, at its ink or its picture. Nothing fainter that lies in it has one."""
-        reach = dilated(self._page.ink & self.area, 3, 3) | (self.pictures() & self.area) | self._page.codes
+        reach = dilated(self._page.ink & self.area, 3, 3) | (self.pictures & self.area) | self._page.codes
         return np.asarray(self._labels * reach)
 
     def own_area(self, index: int) -> Mask:
@@ -98,7 +101,8 @@ class UnreadInk:
     def _find_regions(self) -> None:
         page, em = self._page, self._page.em
         self._ink = page.ink & ~page.around(self.words) & ~self._plain
-        labels, boxes = components(closed(self._ink, 0.3 * em, 0.9 * em) | (self._rows_of_marks() & page.is_scan))
+        joined = closed(self._ink, 0.3 * em, 0.9 * em)
+        labels, boxes = components(joined | self._rows_of_marks() if page.is_scan else joined)
         is_unread = [
             not _is_harmless((labels[box.slices] == number) & self._ink[box.slices], em)
             for number, box in enumerate(boxes, 1)
@@ -108,10 +112,11 @@ class UnreadInk:
         area = chosen(labels, is_unread) | mask_of(compact, labels.shape) | page.codes
         # So are the pieces of a stroke that runs on across words.
         is_reached = np.bincount(self._strokes[area & self._ink], minlength=self._count + 1)[1:] > 0
-        area |= chosen(self._strokes, is_reached) & self._ink
+        strokes = chosen(self._strokes, is_reached)
+        area |= strokes & self._ink
         self.area = dilated(closed(area, 0.4 * em, 1.5 * em), 3, 3)
         # Each piece would be a region of its own without the words between them.
-        self._labels, self.boxes = components(self.area | chosen(self._strokes, is_reached))
+        self._labels, self.boxes = components(self.area | strokes)
 
     def _rows_of_marks(self) -> Mask:
         """Digits that were written into a row of boxes stand further apart than a word's letters."""

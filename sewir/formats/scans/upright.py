@@ -37,7 +37,7 @@ class UprightPage:
         self._scale = min(_EM / em, math.sqrt(_MOST_PIXELS / self._bounds.area))
         self.em = max(em * self._scale, _EM / 2)
         pixels = np.asarray(self._upright(picture, ground_of(picture, self.frame.grown(-4))).convert("RGB"))
-        self._inside = np.asarray(self._upright(Image.new("L", picture.size, 255), (0,))) == 255
+        inside = np.asarray(self._upright(Image.new("L", picture.size, 255), (0,))) == 255
         boxes = [self.word_from(word).on_page for word in sure]
         self.typeset = [self._box_from(box) for box in typeset or () if box.within(self.frame).area]
         corners = [] if self.is_scan else [Box(x, y, x, y).grown(CELL) for x, y in ((0, 0), picture.size)]
@@ -48,15 +48,16 @@ class UprightPage:
         self.contrast: Pixels = np.maximum(np.maximum(red, green), blue)
         self._blackness: Pixels = np.minimum(np.minimum(red, green), blue)
         self.ink: Mask = self.contrast > _FAINTEST + 5 * min(np.median(self.contrast[::7, ::7]), _NOISIEST)
-        self.ink &= self._inside & ~self.surroundings
+        self.ink &= inside & ~self.surroundings
         self.dark: Mask = self.ink & (self.contrast > self._darkest_nearby(self.contrast) // 2)
         self.coloured: Mask = self.contrast - self._blackness > np.maximum(self.contrast // 5, 20)
-        self.border = border_in(self.ink & ~mask_of(boxes, pixels.shape), self.em)
+        outside_words = ~mask_of(boxes, pixels.shape)
+        self.border = border_in(self.ink & outside_words, self.em)
         self.ink &= ~self.border
         codes = map(self._box_from, _codes_in(picture))
         self.codes = mask_of((box.grown(CELL) for box in codes), pixels.shape)
         """A small QR code looks like a bullet, and a low barcode like a dotted line."""
-        unexplained = self.dark & ~mask_of(boxes, pixels.shape)
+        unexplained = self.dark & outside_words
         self.rules = (
             rules_in(
                 self.ink, unexplained, self.coloured, self.contrast, self.em, is_tilted=bool(self.surroundings.any())
