@@ -5,7 +5,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
 
 from sewir import Anonymity, Edit, Flag
-from sewir.decide.styles import STYLES
+from sewir.policy.styles import STYLES
 
 
 class _Request(BaseModel):

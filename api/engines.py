@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from sewir import Anonymizer, ConfigurationError, Policy
-from sewir.decide.policy import built_in_policies
 from sewir.keys import key_from
 from sewir.knowledge.index import Index
 from sewir.packs.registry import load_packs
+from sewir.policy.policy import built_in_policies
 
 from .bodies import Options
 from .errors.faults import POLICY_KEYS, describe_faults

@@ -24,10 +24,12 @@ from sewir import Anonymizer
 from sewir.corpora.identifiers import MarkedText, read_marked
 from sewir.corpora.labels import Span
 from sewir.evaluation.identifiers import confidential_scores, is_judged
-from sewir.networks.features import Line
-from sewir.networks.identifiers import CONFIDENTIAL
+from sewir.models.features import Line
+from sewir.models.identifiers import CONFIDENTIAL
 from sewir.packs.pack import MODELS
 from sewir.packs.registry import load_pack
+from sewir.policy.assessment import Assessment
+from sewir.structure.layout import Layout
 from sewir.training.data.sources import Sources
 from sewir.training.recipe_files import RECIPE_FILE, load_recipe
 from sewir.training.workshop import Workshop
@@ -76,8 +78,11 @@ def read_cases(corpora: Path, folds: int, epochs: int) -> Iterator[Case]:
 
 
 def read_case(text: MarkedText, fold: int, anonymizer: Anonymizer, types: dict[str, Sequence[str]]) -> Case:
-    found = anonymizer._pipeline.assess(text.text, [])
-    original, touching = found.document.view.original_span, found.document.tokens.touching
+    found = Assessment(
+        anonymizer.pipeline.run([Layout.of([text.text])], anonymizer.pipeline.given())[0],
+        anonymizer.pipeline.policy.sensitive_from,
+    )
+    original, touching = found.doc.view.original_span, found.doc.tokens.touching
     predicted = [
         Entity(original(start, end), kind, found.profile.marks[touching(start, end), CONFIDENTIAL].mean())
         for start, end, kind, *_ in found.profile.mentions

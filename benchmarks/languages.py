@@ -23,7 +23,7 @@ def dev_texts(folder: Path) -> Iterator[str]:
 
 def main(corpora: Path) -> None:
     """Prints a line for each set."""
-    route = Anonymizer().engine.router.route
+    route = Anonymizer().pipeline.router.route
     with (corpora / "amharic/parallel/hornmt.tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     for name in ("amharic", "english", "office"):

@@ -23,7 +23,7 @@ from sewir.corpora import LabelledSentence, find_files, read_raw, read_sentences
 from sewir.evaluation.measures import share
 from sewir.evaluation.report import Tally
 from sewir.packs.registry import load_packs
-from sewir.tokenize.tokens import Tokenizer
+from sewir.tokenize.tokenizer import Tokenizer
 
 PADDING, UNKNOWN, FIRST_WORD = range(3)
 HEADER = "| detector | accuracy | precision | recall | F1 |\n|---|---|---|---|---|"

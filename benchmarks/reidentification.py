@@ -27,7 +27,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from sewir import Anonymizer, Policy, Result, UnsupportedLanguageError
-from sewir.decide.policy import built_in_policies
+from sewir.policy.policy import built_in_policies
 
 WORD = re.compile(r"[^\W_]+")
 TICKS = (0, 1, 3, 10, 30, 100)

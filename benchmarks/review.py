@@ -12,11 +12,11 @@ from statistics import median
 
 from sewir import Anonymizer
 from sewir.corpora import read_entities
-from sewir.detect.mention import Cover
 from sewir.review.corrections import Hide, Reject
 from sewir.review.draft import Draft, read_draft
 from sewir.review.preview import preview_of
 from sewir.review.review import Review
+from sewir.text.spans import SpanSet
 
 _SENTENCES = 25  # to a document
 _WORDS = 6000  # about 20 pages
@@ -34,8 +34,8 @@ def main(path: Path) -> None:
         missed = [name for name in names if not review.state.hidden.touches(*name)]
         counts.update(one.kind for one in review.draft.doubts)
         counts.update({"words": len(text.split()), "names": len(names), "names missed": len(missed)})
-        counts["missed names with a near miss"] += sum(Cover(near).touches(*name) for name in missed)
-        counts["near misses in a name"] += sum(Cover(names).touches(*span) for span in near)
+        counts["missed names with a near miss"] += sum(SpanSet(near).touches(*name) for name in missed)
+        counts["near misses in a name"] += sum(SpanSet(names).touches(*span) for span in near)
     for name, number in counts.items():
         print(f"{name}: {number:,}")
     _time(anonymizer, " ".join(islice(cycle(" ".join(one.text for one in sentences).split()), _WORDS)))

@@ -14,10 +14,11 @@ from statistics import median
 from PIL import ImageDraw
 
 from sewir import Anonymizer
-from sewir.formats.pdf.pages import layer_and_figures
-from sewir.formats.pdf.pdfium import Pages
-from sewir.formats.pdf.source import PdfFile
-from sewir.formats.scans.unread import LINE
+from sewir.documents.formats.pdf.pages import layer_and_figures
+from sewir.documents.formats.pdf.pdfium import Pages
+from sewir.documents.formats.pdf.source import PdfFile
+from sewir.documents.formats.scans.unread import LINE
+from sewir.documents.release.release import Releaser
 
 
 def counts_of(sheet, layer):
@@ -47,7 +48,7 @@ def main():
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--pictures", type=Path, help="a folder for each page that has erased regions, with outlines")
     arguments = parser.parse_args()
-    reading = Anonymizer().engine.releaser.reading("the file")
+    reading = Releaser(Anonymizer().pipeline).reading("the file")
     for path in arguments.files:
         with path.open("rb") as stream, path.open("rb") as second:
             file, counts = PdfFile(stream, reading), []

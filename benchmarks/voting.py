@@ -13,9 +13,9 @@ from statistics import mean, stdev
 
 from sewir import Anonymizer
 from sewir.evaluation.tasks import examine
-from sewir.networks.features import Arrays, Line
-from sewir.networks.manifest import Vote, Voter
-from sewir.networks.taggers import Tagger, TagScores
+from sewir.models.features import Arrays, Line
+from sewir.models.manifest import Vote, Voter
+from sewir.models.taggers import Tagger, TagScores
 from sewir.packs.pack import BEST
 from sewir.packs.registry import load_pack
 

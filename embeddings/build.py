@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from sewir.errors import InputError
-from sewir.networks.vectors import normalise
+from sewir.models.vectors import normalise
 
 from .pieces import write_pieces
 from .settings import VectorSettings

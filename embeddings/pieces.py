@@ -6,7 +6,7 @@ from pathlib import Path
 
 import sentencepiece
 
-from sewir.networks.vectors import PIECES_FILE
+from sewir.models.vectors import PIECES_FILE
 
 
 def write_pieces(counts: Mapping[str, int], size: int, folder: Path) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sewir.networks.vectors import CAPITALS_FILE, TABLE_FILE, VOCABULARY_FILE
+from sewir.models.vectors import CAPITALS_FILE, TABLE_FILE, VOCABULARY_FILE
 
 
 def write_table(vectors: Any, capitals: Mapping[str, float], folder: Path) -> None:

@@ -18,11 +18,11 @@ disable_telemetry()
 
 if TYPE_CHECKING:
     from sewir.anonymizer import Anonymizer
-    from sewir.decide.policy import Policy
+    from sewir.policy.policy import Policy
     from sewir.vault.vault import Vault
 else:
     # These load on first use, so that the command is running by then and can report a library that fails to load.
-    _MODULES = {"Anonymizer": "sewir.anonymizer", "Policy": "sewir.decide.policy", "Vault": "sewir.vault.vault"}
+    _MODULES = {"Anonymizer": "sewir.anonymizer", "Policy": "sewir.policy.policy", "Vault": "sewir.vault.vault"}
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:

@@ -6,17 +6,21 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from sewir.decide.policy import Policy
-from sewir.engine import Engine
-from sewir.formats.layout import Layout
+from sewir.documents.release.paths import release_path, release_stream
+from sewir.documents.release.release import Releaser
+from sewir.documents.release.report import Report
+from sewir.documents.release.restoring import restore_path
 from sewir.frames import Series, mapped
 from sewir.keys import Key, key_from
 from sewir.knowledge.index import Index
-from sewir.pipeline import checked
-from sewir.release.paths import release_path
-from sewir.release.restoring import restore_path
+from sewir.link.given import GivenValues
+from sewir.pipeline import Pipeline
+from sewir.policy.policy import Policy
+from sewir.structure.changes import results_by_segment
+from sewir.structure.layout import Column, Layout, Segment
 from sewir.values import Analysis, Restoration, Result
-from sewir.vault.vault import VaultLike, vault_from
+from sewir.vault.restore import Restorer
+from sewir.vault.vault import VaultLike, vault_from, writable_vault
 
 _Path = str | os.PathLike[str]
 
@@ -47,13 +51,14 @@ class Anonymizer:
             raise TypeError(f"`policy` takes a name, a path or a Policy, not {type(policy).__name__}")
         folders = [Path(folder) for folder in ([packs] if isinstance(packs, str | os.PathLike) else packs)]
         index = Path(knowledge) if isinstance(knowledge, str | os.PathLike) else knowledge
-        self.__setstate__(Engine(policy, style, language, tier, key_from(key), index, k, folders))
+        self.pipeline = Pipeline(policy, style, language, tier, key_from(key), index, k, folders)
+        """For Sewir's own commands and service. It is no part of the stable interface."""
 
     def analyze(
         self, text: str, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
     ) -> Analysis:
         """Every entity and sentence, whether the policy hides it or not, and why."""
-        return self._pipeline.analyze(text, self._pipeline.given(known, keep, subject))
+        return self.pipeline.analyze([_layout([text])], self.pipeline.given(known, keep, subject))[0]
 
     def analyze_many(self, texts: Iterable[str]) -> Iterator[Analysis]:
         return map(self.analyze, _several(texts))
@@ -82,8 +87,9 @@ class Anonymizer:
         vault: VaultLike | None = None,
     ) -> Iterator[Result]:
         """Lazily, in order, and each text as a document of its own."""
-        options = self._pipeline.given(known, keep, subject), self.engine.vault(vault)
-        return (self._pipeline.anonymize([text], *options)[0] for text in _several(texts))
+        given, opened = self.pipeline.given(known, keep, subject), writable_vault(vault, self.pipeline.key)
+        layouts = (_layout([text]) for text in _several(texts))
+        return (self.pipeline.rewrite_into(opened, self.pipeline.run([one], given)[0], one) for one in layouts)
 
     def anonymize_together(
         self,
@@ -95,8 +101,11 @@ class Anonymizer:
         vault: VaultLike | None = None,
     ) -> list[Result]:
         """As one document, such as a case file or a chat: a result for each text, with entities that they share."""
-        options = self._pipeline.given(known, keep, subject), self.engine.vault(vault)
-        return self._pipeline.anonymize(texts, *options) if (texts := list(_several(texts))) else []
+        given, opened = self.pipeline.given(known, keep, subject), writable_vault(vault, self.pipeline.key)
+        if not (layout := _layout(_several(texts))).segments:
+            return []
+        result = self.pipeline.rewrite_into(opened, self.pipeline.run([layout], given)[0], layout)
+        return [result] if layout.is_plain else results_by_segment(layout, result)
 
     def anonymize_file(
         self,
@@ -114,36 +123,54 @@ class Anonymizer:
         """Writes a file anew in its format, or with `to="txt"` as text. `target` appears only once it has been read
         back and checked; in a folder, it gets the source's name, anonymized. `report` names an .html or .json file.
         """
-        inputs = [Path(source), *([index] if isinstance(index := self.engine.knowledge, Path) else [])]
-        opened = self.engine.vault(vault, [*inputs, Path(target), *([Path(report)] if report else [])])
-        release = partial(self.engine.release, given=self._pipeline.given(known, keep, subject), vault=opened, to=to)
-        record = self.engine.report(Path(report), with_values=report_values) if report else None
+        inputs = [Path(source), *([index] if isinstance(index := self.pipeline.knowledge, Path) else [])]
+        opened = writable_vault(vault, self.pipeline.key, [*inputs, Path(target), *([Path(report)] if report else [])])
+        release = partial(
+            release_stream, self.pipeline, given=self.pipeline.given(known, keep, subject), vault=opened, to=to
+        )
+        record = (
+            Report(
+                Path(report),
+                Releaser(self.pipeline),
+                self.pipeline.tier,
+                self.pipeline.style,
+                with_values=report_values,
+            )
+            if report
+            else None
+        )
         return release_path(release, inputs, target, record).result
 
     def anonymize_column(self, column: Series, known: Iterable[str] = (), keep: Iterable[str] = ()) -> Series:
         """A pandas or Dask series, as text. Each cell is a document of its own, with the series' name as its header."""
-        return cast(Series, mapped(column, partial(self.engine.anonymize_cell, self._pipeline.given(known, keep))))
+        return cast(Series, mapped(column, partial(_anonymize_cell, self.pipeline, self.pipeline.given(known, keep))))
 
     def restore(self, text: str, vault: VaultLike | None = None) -> Restoration:
         """Puts the originals back: into an untouched output exactly, and into any other text wherever a replacement
         stands. `vault` may also be what `Vault.seal` gave. The style `encrypt` needs none.
         """
-        opened = None if vault is None else vault_from(vault, self.engine.key, to_read=True)
-        return self.engine.restorer.restore(Layout.of([checked(text)]), opened).restoration
+        opened = None if vault is None else vault_from(vault, self.pipeline.key, to_read=True)
+        return self._restorer.restore(_layout([text]), opened).restoration
 
     def restore_file(self, source: _Path, target: _Path, vault: VaultLike | None = None) -> Restoration:
         """The same for a file of any format but PDF and pictures."""
-        opened = None if vault is None else vault_from(vault, self.engine.key, to_read=True)
-        return restore_path(self.engine.restorer, self._releaser, Path(source), Path(target), opened)
+        opened = None if vault is None else vault_from(vault, self.pipeline.key, to_read=True)
+        return restore_path(self._restorer, Releaser(self.pipeline), Path(source), Path(target), opened)
 
-    def __getstate__(self) -> Engine:
-        return self.engine
+    @property
+    def _restorer(self) -> Restorer:
+        return Restorer(self.pipeline.key, self.pipeline.router, self.pipeline.placeholder)
 
-    def __setstate__(self, engine: Engine) -> None:
-        self.engine = engine
-        """For Sewir's own commands and service: no part of the stable interface."""
-        self._pipeline, self._releaser = engine.pipeline, engine.releaser
-        self._router, self._tier = engine.router, engine.tier
+
+def _anonymize_cell(pipeline: Pipeline, given: GivenValues, cell: str, header: str) -> str:
+    return pipeline.rewrite(pipeline.run([Layout([Segment(cell, column=Column(header))])], given)[0]).text
+
+
+def _layout(texts: Iterable[str]) -> Layout:
+    for text in (texts := list(texts)):
+        if not isinstance(text, str):
+            raise TypeError(f"the text must be a str, not {type(text).__name__}")
+    return Layout.of(texts)
 
 
 def _several(texts: Iterable[str]) -> Iterable[str]:

@@ -18,9 +18,9 @@ from typer.testing import CliRunner
 from sewir import Anonymizer, Policy
 from sewir.cli.app import app
 from sewir.config import context_for, load_yaml
-from sewir.decide.styles import STYLES
-from sewir.formats.scans import tesseract
+from sewir.documents.formats.scans import tesseract
 from sewir.packs.schema import Declaration, Substitutions, WordLists
+from sewir.policy.styles import STYLES
 from sewir.training.recipe_files import load_recipe
 
 ROOT = Path(__file__).parent.parent

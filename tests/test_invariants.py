@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from sewir import Anonymizer, Policy, Vault
-from sewir.decide.styles import STYLES as ALL_STYLES
+from sewir.policy.styles import STYLES as ALL_STYLES
 
 PIECES = [
     *("አቶ አበበ ግርማ", "ለወ/ሮ አልማዝ ተሾመን", "ገ/ማርያም", "ገብረ ሥላሴ", "ሰላም", "በኩላሊት ሕመም ሞተዋል", "የቤት ቁጥር 418", "አዲስ አበባ"),

@@ -15,8 +15,8 @@ from sewir.detect.pattern_files import PatternFile, load_patterns
 from sewir.detect.search import Cues, Search
 from sewir.packs.registry import load_packs
 from sewir.packs.schema import Declaration, WordLists
-from sewir.route.router import Router
-from sewir.tokenize.folding import Folder
+from sewir.text.router import Router
+from sewir.tokenize.normalizer import Normalizer
 
 PACKS = load_packs()
 ROUTER = Router(PACKS, "auto")
@@ -44,8 +44,8 @@ def texts(root):
 def test_a_patterns_hints_lose_no_value(texts, code):
     pack = PACKS.get(code)
     file = load_patterns(pack.folder if pack else folder_of("sewir.rules"))
-    fold, lists = (Folder([pack.script]).expression, [pack.word_lists]) if pack else (str, [])
-    views, found = [ROUTER.tokenizer.folder.view(text).text for text in texts], 0
+    fold, lists = (Normalizer([pack.script]).expression, [pack.word_lists]) if pack else (str, [])
+    views, found = [ROUTER.tokenizer.normalizer.view(text).text for text in texts], 0
     for shape in (one for one in (*file.patterns, *file.stays) if one.beside or one.digits or one.around):
         quick = Matcher(shape, fold, lists)
         slow = Matcher(shape.model_copy(update={"beside": (), "digits": 0, "around": None}), fold, lists)
@@ -69,7 +69,9 @@ def test_the_expressions_that_are_not_checked_on_loading_compile(pack):
 
 def test_both_engines_give_the_same_tokens(texts):
     splitter = ROUTER.tokenizer._token
-    views = [ROUTER.tokenizer.folder.view(text).text for text in [*texts, "Zoë O'Neil's ǅ ẞ Ωmega أحمد e\u0301\u0302"]]
+    views = [
+        ROUTER.tokenizer.normalizer.view(text).text for text in [*texts, "Zoë O'Neil's ǅ ẞ Ωmega أحمد e\u0301\u0302"]
+    ]
     quick = [view for view in views if not isinstance(splitter.for_text(view), regex.Pattern)]
     assert len(quick) > 100
     assert [splitter.for_text(view).split(view) for view in quick] == [splitter._whole.split(view) for view in quick]
@@ -87,7 +89,9 @@ def test_an_answer_is_the_same_in_a_process_that_has_read_nothing(texts):
 def test_no_rare_word_and_no_number_stays_in_memory():
     Anonymizer().anonymize("Mr Zebulonix was 87 in the year. አቶ ዘቡሎኒክስ በዓመቱ መጡ።")
     kept = {
-        word.lower() for pack in PACKS.values() for word in (*pack.cuts, *pack.name_keys, *pack.networks._states._rows)
+        word.lower()
+        for pack in PACKS.values()
+        for word in (*pack.splits, *pack.name_keys, *pack.networks._states._rows)
     }
     assert "year" in kept
     assert kept.isdisjoint({"zebulonix", "ዘቡሎኒክስ", "87"})

@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from sewir import Policy
-from sewir.decide.styles import Style
 from sewir.detect.pattern_files import Pattern
+from sewir.policy.styles import Style
 from sewir.values import DESCRIPTIONS, TYPES
 
 POLICY_KEYS = frozenset({"policy", *Policy.model_fields, *Pattern.model_fields, *Style.model_fields})

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, field_validator
 
-from sewir.decide.styles import STYLES
+from sewir.policy.styles import STYLES
 
 from ..bodies import Options
 

@@ -6,11 +6,11 @@ from collections import Counter
 from pathlib import Path
 
 from sewir import Anonymizer, InputError
-from sewir.formats.layout import Layout
-from sewir.release.memory import Memory
-from sewir.release.outcome import Outcome
-from sewir.release.release import Release, as_utf8
-from sewir.release.report import Report
+from sewir.documents.release.memory import Memory
+from sewir.documents.release.outcome import Outcome, outcome_of
+from sewir.documents.release.release import Release, Releaser, as_utf8
+from sewir.documents.release.report import Report
+from sewir.structure.layout import Layout
 
 from ..access.audit import policy_label
 from .bodies import FileOptions, JobOptions, Summary
@@ -25,7 +25,7 @@ _IN_ERRORS = "the file"
 def release_document(work: Work) -> None:
     options, memory = JobOptions.model_validate(work.arguments), Memory()
     anonymizer = work.anonymizer(options, options.style)
-    pipeline, releaser = anonymizer._pipeline, anonymizer._releaser
+    pipeline, releaser = anonymizer.pipeline, Releaser(anonymizer.pipeline)
     given = pipeline.given(options.known or (), options.keep or (), options.subject)
     if (data := work.read(INPUT)) is None:
         raise InputError("the stored file is gone: send it again")
@@ -34,7 +34,7 @@ def release_document(work: Work) -> None:
     work.progress(0.4)
 
     def anonymize(layout: Layout) -> Outcome:
-        outcome = pipeline.outcome(given, None, layout)
+        outcome = outcome_of(pipeline, given, None, layout)
         if len(layout.segments) >= len(opened.source.segments):
             work.progress(0.7)
         return outcome
@@ -54,7 +54,7 @@ def keep_release(
     is_pasted: bool = False,
 ) -> None:
     """Stores the file, its report and its summary, and puts the release into the audit log."""
-    report = Report(Path("report.json"), anonymizer._releaser, anonymizer._tier, options.style)
+    report = Report(Path("report.json"), Releaser(anonymizer.pipeline), anonymizer.pipeline.tier, options.style)
     report.add(_IN_ERRORS, release)
     contents = report.contents()
     summary = Summary(

@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from fastapi import HTTPException, Response
 
-from sewir.release.release import as_utf8
-from sewir.release.report_page import as_page
+from sewir.documents.release.release import as_utf8
+from sewir.documents.release.report_page import as_page
 
 from .bodies import Summary
 from .documents import REPORT, RESULT, SUMMARY

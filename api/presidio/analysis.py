@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from sewir import ConfigurationError, InputError, UnsupportedLanguageError
-from sewir.route.router import AUTO
+from sewir.text.router import AUTO
 
 from ..engines import Engines
 from ..patterns.sandbox import Expression, search

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import partial
 
 from sewir import Anonymizer, Finding, UnsupportedLanguageError
-from sewir.decide.policy import threshold_of
 from sewir.detect.patterns import PatternDetector
+from sewir.policy.policy import threshold_of
 from sewir.values import UNKNOWN_SCRIPT
 
 from .entities import ALSO_ANSWERS, ENTITIES, recognizer_of, reported_as
@@ -19,9 +19,9 @@ class BuiltIn:
     """The recognizers that every request has."""
 
     def __init__(self, anonymizer: Anonymizer) -> None:
-        policy, self.router = anonymizer.engine.policy, anonymizer.engine.router
+        policy, self.router = anonymizer.pipeline.policy, anonymizer.pipeline.router
         self._anonymizer, self._threshold = anonymizer, partial(threshold_of, policy)
-        self._patterns = PatternDetector(policy.patterns, self.router.packs, self.router.tokenizer.folder)
+        self._patterns = PatternDetector(policy.patterns, self.router.packs, self.router.tokenizer.normalizer)
 
     def find(self, text: str, wanted: Collection[str], *, is_covered: bool) -> Iterator[Hit]:
         """The hits of the `wanted` types, or of all if it is empty. `is_covered` tells of the request's language."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from sewir.route.router import Router
+from sewir.text.router import Router
 
 from .hits import Hit
 
@@ -38,4 +38,4 @@ class Context:
         return [word for word in words if not any(word in common for common in small)][-_WORDS_BEFORE - 1 :]
 
     def _folded(self, text: str) -> str:
-        return self._router.tokenizer.folder.letters(text).lower()
+        return self._router.tokenizer.normalizer.letters(text).lower()

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from sewir.decide.styles import STYLES
+from sewir.policy.styles import STYLES
 from sewir.review.exports import listed, training_lines
 from sewir.review.review import Review
 

@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 from sewir import InputError
-from sewir.release.memory import Memory
+from sewir.documents.release.memory import Memory
 from sewir.review.corrections import History
 from sewir.review.draft import Draft, read_draft
 from sewir.review.preview import page_digest

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from filelock import FileLock
 
 from sewir import ConfigurationError
-from sewir.formats.files import write_whole
+from sewir.files import write_whole
 
 VARIABLE = "SEWIR_STORAGE_KEY"
 KEY_FILE = "storage.key"

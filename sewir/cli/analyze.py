@@ -28,10 +28,10 @@ from sewir.cli.options import (
     tell_notes,
 )
 from sewir.cli.summary import tell_unmatched
-from sewir.formats.kinds import TEXT
-from sewir.formats.layout import Layout
+from sewir.documents.formats.kinds import TEXT
+from sewir.documents.release.release import Releaser
 from sewir.link.given import ValueId
-from sewir.link.matches import watched
+from sewir.structure.layout import Layout
 from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON, Analysis, Finding
 
 _COLOURS = {PERSON: "red", LOCATION: "green", ORGANIZATION: "blue", DATE_TIME: "cyan"}
@@ -54,12 +54,12 @@ def analyze(
     """Show every entity and sensitive sentence, and why the policy hides it or not."""
     anonymizer = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ())
     lists, matched = (read_values(known or ()), read_values(keep or ())), set[ValueId]()
-    given = watched(anonymizer.engine.pipeline.given(*lists, subject), matched)
-    with opened(anonymizer.engine.releaser, source) as file:
+    given = anonymizer.pipeline.given(*lists, subject).watched(matched)
+    with opened(Releaser(anonymizer.pipeline), source) as file:
         layout = Layout(file.source.segments)
-    text, analysis = layout.text, anonymizer.engine.pipeline.analyze(layout.text, given, layout)
+    text, analysis = layout.text, anonymizer.pipeline.analyze([layout], given)[0]
     tell_notes(name_of(source), [note for note in file.source.notes if note.check])
-    tell_unmatched(*lists, matched, anonymizer.engine.router)
+    tell_unmatched(*lists, matched, anonymizer.pipeline.router)
     if as_json:
         print(json.dumps(asdict(analysis) | ({} if file.kind is TEXT else _segments(layout)), ensure_ascii=False))
         return

@@ -22,8 +22,11 @@ from sewir.cli.options import (
     read_values,
 )
 from sewir.cli.summary import tell_what_is_left
-from sewir.decide.styles import STYLES
-from sewir.release.mapping import Mapping
+from sewir.documents.release.mapping import Mapping
+from sewir.documents.release.release import Releaser
+from sewir.documents.release.report import Report
+from sewir.policy.styles import STYLES
+from sewir.vault.vault import writable_vault
 
 
 def anonymize(
@@ -79,16 +82,20 @@ def anonymize(
     """Hide the personal information in text, Office files, PDF, scans, CSV, HTML, Markdown, e-mail, JSON and XML."""
     if report_values and not report_path:
         raise typer.BadParameter("--report-values needs --report")
-    engine = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ()).engine
+    pipeline = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ()).pipeline
     given = read_values(known or ()), read_values(keep or ()), subject
-    report = engine.report(report_path, with_values=report_values) if report_path else None
+    report = (
+        Report(report_path, Releaser(pipeline), pipeline.tier, pipeline.style, with_values=report_values)
+        if report_path
+        else None
+    )
     mapping = Mapping(mapping_path) if mapping_path else None
     settings = [*(known or ()), *(keep or ()), Path(policy), *filter(None, [knowledge])]
     if timeout or prune or _is_a_run(inputs or [], output, jobs, cluster):
-        from sewir.batch.plan import tasks_of
-        from sewir.batch.stores import located
-        from sewir.batch.work import Order
         from sewir.cli.folders import anonymize_folders
+        from sewir.documents.batch.plan import tasks_of
+        from sewir.documents.batch.stores import located
+        from sewir.documents.batch.work import Order
 
         if output is None or output == "-" or not inputs or "-" in inputs:
             raise typer.BadParameter(
@@ -98,23 +105,23 @@ def anonymize(
             raise typer.BadParameter("a cluster can't share a vault: use a key for consistent pseudonyms, or --jobs")
         tasks = tasks_of(inputs, output, [*settings, *filter(None, [vault])], report_path, mapping_path)
         read, target = [*settings, *map(Path, inputs)], located(output)
-        engine.vault(vault, [*read, *filter(None, [report_path, mapping_path])])
+        writable_vault(vault, pipeline.key, [*read, *filter(None, [report_path, mapping_path])])
         if report:
             report.keep_apart_from(read, ())
             report.keep_out_of(Path(target))
         if mapping:
             mapping.keep_apart_from(read, Path(target))
         vault_path = str(vault.absolute()) if vault else None
-        order = Order(engine, *given, to, vault_path, target, report_values, timeout)
+        order = Order(pipeline, *given, to, vault_path, target, report_values, timeout)
         succeeded = anonymize_folders(order, tasks, jobs, cluster, report, mapping, prune=prune)
     else:
         sources = list(map(Path, inputs)) if inputs else [STDIN]
-        succeeded = anonymize_files(engine, sources, output, to, given, vault, settings, report, mapping)
+        succeeded = anonymize_files(pipeline, sources, output, to, given, vault, settings, report, mapping)
     if mapping:
         mapping.write()
     if report:
         report.write()
-    tell_what_is_left(engine.policy)
+    tell_what_is_left(pipeline.policy)
     raise typer.Exit(int(not succeeded))
 
 

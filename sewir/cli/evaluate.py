@@ -21,10 +21,10 @@ from sewir.evaluation.mistakes import mistakes_file
 from sewir.evaluation.report import Report
 from sewir.evaluation.tasks import examine
 from sewir.extras import require
-from sewir.formats.files import refuse_overwriting
+from sewir.files import refuse_overwriting
 from sewir.packs.pack import Pack
 from sewir.packs.registry import load_packs
-from sewir.tokenize.tokens import Tokenizer
+from sewir.tokenize.tokenizer import Tokenizer
 
 
 def evaluate(
@@ -80,7 +80,7 @@ def evaluate(
             print(describe(str(file), report.headline))
             print_details(report)
     outputs = {errors: mistakes_file(reports, errors)} if errors else {}
-    write_together(outputs | (_pictures(reports, anonymizer.engine.router.packs, plots) if plots else {}))
+    write_together(outputs | (_pictures(reports, anonymizer.pipeline.router.packs, plots) if plots else {}))
 
 
 def describe(name: str, scores: Scores) -> str:

@@ -14,22 +14,22 @@ from sewir.cli.options import (
     tell_notes,
 )
 from sewir.cli.summary import tell_unmatched
-from sewir.engine import Engine
+from sewir.documents.formats.registry import written_name
+from sewir.documents.release.mapping import Mapping
+from sewir.documents.release.names import Folder
+from sewir.documents.release.paths import names_folder, release_stream
+from sewir.documents.release.release import Release, as_utf8
+from sewir.documents.release.report import Report
 from sewir.errors import InputError, SewirError, VaultError
-from sewir.formats.files import refuse_overwriting
-from sewir.formats.registry import written_name
+from sewir.files import refuse_overwriting
 from sewir.link.given import ValueId
-from sewir.link.matches import watched
-from sewir.release.mapping import Mapping
-from sewir.release.names import Folder
-from sewir.release.paths import names_folder
-from sewir.release.release import Release, as_utf8
-from sewir.release.report import Report
+from sewir.pipeline import Pipeline
 from sewir.values import Anonymity
+from sewir.vault.vault import writable_vault
 
 
 def anonymize_files(
-    engine: Engine,
+    pipeline: Pipeline,
     sources: list[Path],
     output: str | None,
     to: str | None,
@@ -50,8 +50,8 @@ def anonymize_files(
     else:
         refuse_overwriting(read, named := [target] if target else [])
     options = (
-        watched(engine.pipeline.given(*given), matched := set[ValueId]()),
-        engine.vault(vault, [*paths, *named, *(record.path for record in (report, mapping) if record)]),
+        pipeline.given(*given).watched(matched := set[ValueId]()),
+        writable_vault(vault, pipeline.key, [*paths, *named, *(record.path for record in (report, mapping) if record)]),
         to,
     )
     if report:
@@ -66,7 +66,7 @@ def anonymize_files(
     for number, source in enumerate(sources):
         try:
             with stream_of(source) as (stream, file_name):
-                release = engine.release(stream, file_name, name_of(source), target, *options)
+                release = release_stream(pipeline, stream, file_name, name_of(source), target, *options)
         except VaultError:
             raise
         except SewirError as error:
@@ -84,7 +84,7 @@ def anonymize_files(
             report.add(name_of(source), release)
         if mapping and release.path:
             mapping.add(str(source.absolute()), str(release.path.absolute()))
-    tell_unmatched(*given[:2], matched, engine.router)
+    tell_unmatched(*given[:2], matched, pipeline.router)
     return not failed
 
 

@@ -12,17 +12,17 @@ from typing import Any
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from sewir.batch.journal import EARLIER
-from sewir.batch.run import Backlog, Corrected, Ending, Leftovers, running
-from sewir.batch.work import Done, Failed, Order, Task
-from sewir.batch.workers import workers_for
 from sewir.cli.options import tell
 from sewir.cli.summary import tell_unmatched
+from sewir.documents.batch.journal import EARLIER
+from sewir.documents.batch.run import Backlog, Corrected, Ending, Leftovers, running
+from sewir.documents.batch.work import Done, Failed, Order, Task
+from sewir.documents.batch.workers import workers_for
+from sewir.documents.release.mapping import Mapping
+from sewir.documents.release.names import suffix_of
+from sewir.documents.release.report import Report
 from sewir.errors import InputError
 from sewir.link.given import ValueId
-from sewir.release.mapping import Mapping
-from sewir.release.names import suffix_of
-from sewir.release.report import Report
 
 _MOST_PLACES = 5
 _TELL_EVERY = 10  # seconds, where there is no terminal to draw a bar on
@@ -61,7 +61,7 @@ def anonymize_folders(
         say(f"{renamed:,} outputs have another name or folder than their inputs: --mapping FILE tells which is which")
     if counts["released"]:
         where = " in the files done now" * bool(backlog.done_before)
-        tell_unmatched(order.known, order.keep, matched | run.matched_in_folders, order.engine.router, where)
+        tell_unmatched(order.known, order.keep, matched | run.matched_in_folders, order.pipeline.router, where)
     kept = f", {counts['corrected']:,} corrected by hand and kept" * bool(counts["corrected"])
     files = f"{counts['released']:,} released, {len(backlog.done_before):,} done before, {counts['failed']:,} failed"
     say(

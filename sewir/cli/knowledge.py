@@ -8,7 +8,7 @@ import typer
 
 from sewir.anonymizer import Anonymizer
 from sewir.cli.options import LanguageOption, PacksOption
-from sewir.formats.files import refuse_overwriting
+from sewir.files import refuse_overwriting
 from sewir.knowledge.build import Builder
 from sewir.knowledge.sources.kinds import read_source
 from sewir.knowledge.sources.tables import Tables
@@ -30,7 +30,7 @@ def build(
     """Index what is known about persons. The index is as confidential as its sources."""
     refuse_overwriting(sources, [output])
     anonymizer = Anonymizer(language=language, packs=packs or ())
-    router = anonymizer.engine.router
+    router = anonymizer.pipeline.router
 
     def entities(text: str) -> list[str]:
         return [text[one.start : one.end] for one in anonymizer.analyze(text).findings]

@@ -11,10 +11,10 @@ from typing import Annotated, BinaryIO
 import typer
 
 from sewir.anonymizer import Anonymizer
+from sewir.documents.release.outcome import Anonymize, outcome_of
+from sewir.documents.release.release import Opened, Releaser, Target
 from sewir.errors import InputError, SewirError
-from sewir.formats.files import open_file, read_file
-from sewir.release.outcome import Anonymize
-from sewir.release.release import Opened, Releaser, Target
+from sewir.files import open_file, read_file
 from sewir.values import Note
 
 STDIN = Path("-")
@@ -69,8 +69,8 @@ def pipeline(
     keep: list[Path] | None,
     subject: str | None,
 ) -> tuple[Releaser, Anonymize]:
-    given = anonymizer.engine.pipeline.given(read_values(known or ()), read_values(keep or ()), subject)
-    return anonymizer.engine.releaser, partial(anonymizer.engine.pipeline.outcome, given, None)
+    given = anonymizer.pipeline.given(read_values(known or ()), read_values(keep or ()), subject)
+    return Releaser(anonymizer.pipeline), partial(outcome_of, anonymizer.pipeline, given, None)
 
 
 def read_values(paths: Iterable[Path]) -> list[str]:

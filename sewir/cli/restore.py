@@ -8,10 +8,12 @@ import typer
 
 from sewir.anonymizer import Anonymizer
 from sewir.cli.options import STDIN, PacksOption, name_of, stream_of, tell
-from sewir.decide.policy import Policy
-from sewir.formats.files import refuse_overwriting
-from sewir.release.restoring import restore_stream
+from sewir.documents.release.release import Releaser
+from sewir.documents.release.restoring import restore_stream
+from sewir.files import refuse_overwriting
+from sewir.policy.policy import Policy
 from sewir.vault.matching import ALSO_REAL, IN_ANOTHER_NAME, SHORT
+from sewir.vault.restore import Restorer
 from sewir.vault.vault import Vault
 
 
@@ -33,7 +35,8 @@ def restore(
     target = None if output == STDIN else output
     refuse_overwriting([0 if source == STDIN else source, *filter(None, [vault])], filter(None, [target]))
     with stream_of(source) as (stream, file_name):
-        stages = anonymizer.engine.restorer, anonymizer.engine.releaser
+        pipeline = anonymizer.pipeline
+        stages = Restorer(pipeline.key, pipeline.router, pipeline.placeholder), Releaser(pipeline)
         restored = restore_stream(*stages, stream, file_name, name_of(source), Vault(vault) if vault else None)
         if target:
             restored.write(target)

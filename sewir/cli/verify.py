@@ -25,13 +25,13 @@ from sewir.cli.options import (
     tell_notes,
 )
 from sewir.cli.summary import tell_what_is_left
-from sewir.engine import Engine
-from sewir.formats import kinds
-from sewir.formats.layout import Layout
-from sewir.release.audit import Audit, Auditor
-from sewir.release.outcome import Anonymize
-from sewir.release.release import Opened
-from sewir.verify.pairing import Pair
+from sewir.documents.formats import kinds
+from sewir.documents.release.audit import Audit, Auditor
+from sewir.documents.release.outcome import Anonymize
+from sewir.documents.release.release import Opened, Releaser
+from sewir.documents.verify.pairing import Pair
+from sewir.pipeline import Pipeline
+from sewir.structure.layout import Layout
 
 _FORMAT = 1
 _ADVICE = "Check --original, and give the --policy and --known that the file was made with."
@@ -73,7 +73,7 @@ def verify(
     releaser, rule = pipeline(anonymizer, known, keep, subject)
     with ExitStack() as stack:
         files = [stack.enter_context(opened(releaser, path)) for path in (source, original) if path]
-        audit, mismatch = _audited(anonymizer.engine, rule, *files)
+        audit, mismatch = _audited(anonymizer.pipeline, rule, *files)
     is_clean = audit.is_clean and not mismatch
     if as_json:
         verdict = {"format": _FORMAT, "clean": is_clean, "all_read": audit.is_whole, "mismatch": mismatch}
@@ -88,20 +88,22 @@ def verify(
             print(f"{left:,} left to hide" if left else _NOTHING if audit.is_whole else _IN_PART)
         if mismatch:
             print(f"The files don't belong together: {mismatch}. {_ADVICE}")
-    tell_what_is_left(anonymizer.engine.policy)
+    tell_what_is_left(anonymizer.pipeline.policy)
     raise typer.Exit(int(not is_clean))
 
 
-def _audited(engine: Engine, rule: Anonymize, file: Opened, original: Opened | None = None) -> tuple[Audit, str | None]:
+def _audited(
+    pipeline: Pipeline, rule: Anonymize, file: Opened, original: Opened | None = None
+) -> tuple[Audit, str | None]:
     """What is left in the file, and why it is no release of the original. Then nothing is taken for invented."""
-    audit = Auditor(engine.releaser, rule).audit(file, original)
+    audit = Auditor(Releaser(pipeline), rule).audit(file, original)
     if not original:
         return audit, None
     before, after = Layout(original.source.segments), Layout(file.source.segments)
     removed = [(edit.start, edit.end) for edit in rule(before).result.edits]
     if file.kind.written is not original.kind.written:  # --to txt gives only what is shown
         removed += [before.span(index) for index, segment in enumerate(before.segments) if not segment.is_shown]
-    pair = Pair(before.text, removed, after.text, engine.pipeline.placeholder, engine.router)
+    pair = Pair(before.text, removed, after.text, pipeline.placeholder, pipeline.router)
     new = {(one.type, one.value) for one in audit.remnants if one.cause == "new"}
     if mismatch := pair.mismatch(new, is_scanned=file.kind in _SCANNED):
         remnants = [replace(one, cause="found") if one.cause == "new" else one for one in audit.remnants]

@@ -12,7 +12,7 @@ from sewir.corpora.readers import is_sensitivity, read_entries
 from sewir.corpora.sentences import tokenized_sentences
 from sewir.corpora.tags import tags_of
 from sewir.errors import InputError
-from sewir.tokenize.tokens import Tokenizer
+from sewir.tokenize.tokenizer import Tokenizer
 
 _Document = list[Entry]
 

@@ -5,8 +5,8 @@ import lzma
 from collections.abc import Iterable
 from pathlib import Path
 
+from sewir.documents.formats.text import decode
 from sewir.errors import InputError
-from sewir.formats.text import decode
 
 
 def find_files(folder: Path, patterns: Iterable[str]) -> list[Path]:

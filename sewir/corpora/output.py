@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from sewir.formats.files import write_whole
+from sewir.files import write_whole
 
 # Where the list separator is a semicolon, a spreadsheet begins a new cell after one.
 _FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[ "]*[=+\-@＝＋－＠])')

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from sewir.corpora.labels import Entry, Label, Span
 from sewir.corpora.tags import OUTSIDE, labels_of, touched
-from sewir.tokenize.tokens import Tokenizer
+from sewir.tokenize.tokenizer import Tokenizer
 
 
 def cut(text: str, tokenizer: Tokenizer) -> tuple[list[Span], list[int]]:
     """The tokens, and the index of each sentence's first."""
-    view = tokenizer.folder.view(text)
+    view = tokenizer.normalizer.view(text)
     tokens = tokenizer.tokens(view.text)
     spans = list(map(view.original_span, tokens.starts, tokens.ends))
     return spans, [sentence.start for sentence in tokenizer.sentences(view.text, tokens)]

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import regex
 
-from sewir.detect.mention import Span
 from sewir.packs.pack import Pack
-from sewir.tokenize.folding import Folder
+from sewir.text.spans import Span
+from sewir.tokenize.normalizer import Normalizer
 
 # Letters of a script that glues clitics to numbers are part of a code only before a slash or a hyphen.
 _OTHER_LETTER = r"[^\P{L}\p{Latin}]"
@@ -67,7 +67,7 @@ class CodeReader:
 
     def __init__(self, packs: Iterable[Pack]) -> None:
         packs = sorted(packs, key=lambda pack: pack.code)
-        fold = Folder(pack.script for pack in packs).expression
+        fold = Normalizer(pack.script for pack in packs).expression
 
         def any_of(kind: str) -> str:
             sources = (fold(source) for pack in packs for source in getattr(pack.word_lists.codes, kind))

@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sewir.detect.detector import Detection
-from sewir.detect.mention import Mention, Span
 from sewir.detect.windows import Windows
-from sewir.networks.features import NAME, Line
-from sewir.route.document import Document
+from sewir.models.features import NAME, Line
+from sewir.text.doc import Doc
+from sewir.text.spans import Mention, Span
 from sewir.values import (
     AGE,
     CASE_NUMBER,
@@ -45,32 +44,32 @@ class Evidence(NamedTuple):
         return [line._replace(words=words[start:end]) for line, (start, end) in zip(windows.lines, ends, strict=True)]
 
 
-def gather(document: Document, detection: Detection, subject: Collection[str]) -> Evidence:
+def gather(doc: Doc, subject: Collection[str]) -> Evidence:
     """`subject` has the words of the protected person's name in lower case, if it is known."""
-    persons = [one for one in detection.mentions if one.type == PERSON]
-    matched = [one for one in detection.mentions if one.source != "tagger"]
-    are_names = _inside(document, persons)
-    sentences = np.repeat(np.arange(len(document.sentences)), [len(one) for one in document.sentences])
-    of_subject = are_names * _spelled(document, subject)
+    persons = [one for one in doc.mentions if one.type == PERSON]
+    matched = [one for one in doc.mentions if one.source != "tagger"]
+    are_names = _inside(doc, persons)
+    sentences = np.repeat(np.arange(len(doc.sentences)), [len(one) for one in doc.sentences])
+    of_subject = are_names * _spelled(doc, subject)
     columns = [
-        *_read(detection, sentences),
+        *_read(doc, sentences),
         are_names,
-        *(_inside(document, (one for one in matched if one.type in kinds)) for kinds in _MATCHED),
-        _inside(document, detection.stays),
-        *_places(document),
-        _inside(document, persons[:1]),
-        are_names * _spelled(document, {word for one in persons[:1] for word in document.words(one.start, one.end)}),
+        *(_inside(doc, (one for one in matched if one.type in kinds)) for kinds in _MATCHED),
+        _inside(doc, doc.protected),
+        *_places(doc),
+        _inside(doc, persons[:1]),
+        are_names * _spelled(doc, {word for one in persons[:1] for word in doc.words(one.start, one.end)}),
         of_subject,
         np.bincount(sentences, of_subject)[sentences] > 0,
-        *(np.full(len(sentences), value) for value in (bool(subject), *_genre(document))),
+        *(np.full(len(sentences), value) for value in (bool(subject), *_genre(doc))),
     ]
-    words = [NAME if is_name else word for word, is_name in zip(document.tokens.words, are_names, strict=True)]
+    words = [NAME if is_name else word for word, is_name in zip(doc.tokens.words, are_names, strict=True)]
     return Evidence(np.array(columns, dtype=np.float32).T.clip(0, 1), words)
 
 
-def _read(detection: Detection, sentences: NDArray[np.intp]) -> list[NDArray[np.float32]]:
+def _read(doc: Doc, sentences: NDArray[np.intp]) -> list[NDArray[np.float32]]:
     """What the tagger and the sensitivity detector say."""
-    readings, nothing = detection.readings, np.zeros(len(sentences), dtype=np.float32)
+    readings, nothing = doc.scores, np.zeros(len(sentences), dtype=np.float32)
     of_types = dict(zip(readings.types, readings.belongs.T, strict=True))
     sensitive, *of_categories = readings.sensitivity.of(sentences).T
     by_name = dict(zip(readings.sensitivity.categories, of_categories, strict=True))
@@ -82,9 +81,9 @@ def _read(detection: Detection, sentences: NDArray[np.intp]) -> list[NDArray[np.
     ]
 
 
-def _places(document: Document) -> list[NDArray[np.float64]]:
+def _places(doc: Doc) -> list[NDArray[np.float64]]:
     """Where a token stands, and where and how often its word does."""
-    forms, places = document.forms, np.arange(len(document.forms))
+    forms, places = doc.forms, np.arange(len(doc.forms))
     counts, firsts = Counter(forms), {form: index for index, form in reversed(list(enumerate(forms)))}
     first = np.array([firsts[form] for form in forms])
     return [
@@ -96,20 +95,22 @@ def _places(document: Document) -> list[NDArray[np.float64]]:
     ]
 
 
-def _genre(document: Document) -> tuple[float, float]:
+def _genre(doc: Doc) -> tuple[float, float]:
     """Its length and its talk of courts tell a judgment, in which most bodies stay, from a biography."""
-    text = document.text.lower()
-    courts = sum(text.count(court) for pack in document.packs for court in pack.lexicon.courts)
-    return float(np.log(len(document.forms)) / np.log(_LONG)), float(np.log1p(courts) / np.log(_MANY))
+    text = doc.text.lower()
+    courts = sum(text.count(court) for pack in doc.packs for court in pack.lexicon.courts)
+    return float(np.log(len(doc.forms)) / np.log(_LONG)), float(np.log1p(courts) / np.log(_MANY))
 
 
-def _inside(document: Document, spans: Iterable[Span | Mention]) -> NDArray[np.bool_]:
-    inside = np.zeros(len(document.forms), dtype=bool)
+def _inside(doc: Doc, spans: Iterable[Span | Mention]) -> NDArray[np.bool_]:
+    inside = np.zeros(len(doc.forms), dtype=bool)
     for span in spans:
-        inside[document.tokens.touching(span[0], span[1])] = True
+        inside[doc.tokens.touching(span[0], span[1])] = True
     return inside
 
 
-def _spelled(document: Document, words: Collection[str]) -> Sequence[bool]:
-    forms = {form for form, cuts in document.cuts.items() if any(cut.stem in words for cut in cuts)} if words else ()
-    return [form in forms for form in document.forms]
+def _spelled(doc: Doc, words: Collection[str]) -> Sequence[bool]:
+    forms = (
+        {form for form, splits in doc.splits.items() if any(split.stem in words for split in splits)} if words else ()
+    )
+    return [form in forms for form in doc.forms]

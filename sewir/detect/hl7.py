@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from sewir.detect.mention import Mention, Span
+from sewir.text.spans import Mention, Span
 from sewir.values import DATE_OF_BIRTH, PERSON, PHONE_NUMBER
 
 _Components = Mapping[int, str]

@@ -3,21 +3,19 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from sewir.detect.codes import candidates
-from sewir.detect.detector import Detection
-from sewir.detect.mention import Cover, Mention, Span, cut_around, overlay, unite
 from sewir.detect.tables.cells import LOOSE_TYPES, Cell, Cells
 from sewir.detect.tables.columns import Columns
 from sewir.detect.tables.headers import KEEP, Headers
 from sewir.detect.tables.identifiers import is_time
 from sewir.detect.tables.runs import Run, is_blank, label_of
 from sewir.detect.tables.vocabulary import Claim
-from sewir.formats.layout import Layout
 from sewir.packs.registry import load_packs
-from sewir.route.document import Document
+from sewir.structure.layout import Layout
+from sewir.text.doc import Doc
+from sewir.text.spans import Mention, Span, SpanSet, cut_around, overlay, unite
 from sewir.values import DATE_TIME, PERSON
 
 _VAGUE = (*LOOSE_TYPES, DATE_TIME)
@@ -27,33 +25,34 @@ _FORMULA = re.compile(r"=(?:[A-Z.]+\(|\$?[A-Z]{1,3}\$?[0-9])")  # in a CSV file
 _AMOUNT = re.compile(r"-?[1-9][0-9]{0,7}")
 
 
-def with_layout(document: Document, detection: Detection, layout: Layout, columns: Mapping[str, str]) -> Detection:
+def apply_layout(doc: Doc, columns: Mapping[str, str]) -> None:
     """Add what a layout tells of its text. `columns` has the type that a policy gives the cells under a header."""
-    table, keys, fields = list[Cell](), list[Cell](), []
+    layout, table, keys, fields = doc.layout, list[Cell](), list[Cell](), []
     for index, segment in enumerate(layout.segments):
-        if tokens := document.tokens.touching(*map(document.view.offset, layout.span(index))):
+        if tokens := doc.tokens.touching(*map(doc.view.offset, layout.span(index))):
             if segment.type:
-                fields.append(Mention(*document.span(tokens), segment.type, 1, "field"))
+                fields.append(Mention(*doc.span(tokens), segment.type, 1, "field"))
             elif not _FORMULA.match(segment.text):
-                cell = Cell(*document.span(tokens), tokens, segment.column, segment.is_shown)
+                cell = Cell(*doc.span(tokens), tokens, segment.column, segment.is_shown)
                 (keys if segment.is_key else table).append(cell)
     if keys or any(cell.column for cell in table):
         # A JSON field's name is no part of the text, so it may be in a language that the text does not have.
-        packs = {**load_packs([]), **{pack.code: pack for pack in document.packs}}
-        detection = _with_columns(document, detection, table, keys, Headers(list(packs.values()), columns))
-    fields = cut_around(fields, detection.placeholders, document.text)
-    return replace(detection, mentions=overlay(fields, detection.mentions, document.text)) if fields else detection
+        packs = {**load_packs([]), **{pack.code: pack for pack in doc.packs}}
+        _apply_columns(doc, table, keys, Headers(list(packs.values()), columns))
+    fields = cut_around(fields, doc.placeholders, doc.text)
+    if fields:
+        doc.mentions = overlay(fields, doc.mentions, doc.text)
 
 
-def with_quotes(document: Document, detection: Detection, layout: Layout) -> Detection:
+def apply_quotes(doc: Doc, layout: Layout) -> None:
     """Add what was found in a segment's quotes at the places that they come from."""
-    quoted = unite(_quoted(document, detection, layout))
-    return replace(detection, mentions=overlay(quoted, detection.mentions, document.text)) if quoted else detection
+    if quoted := unite(_quoted(doc, layout)):
+        doc.mentions = overlay(quoted, doc.mentions, doc.text)
 
 
-def _quoted(document: Document, detection: Detection, layout: Layout) -> Iterator[Mention]:
+def _quoted(doc: Doc, layout: Layout) -> Iterator[Mention]:
     """What was found at a seam, where its halves stand. They stay as they are if they were found there too."""
-    offset, mentions = document.view.offset, detection.mentions
+    offset, mentions = doc.view.offset, doc.mentions
     for index, segment in enumerate(layout.segments):
         for quote in segment.quotes:
             start, end = offset(layout.starts[index] + quote.start), offset(layout.starts[index] + quote.end)
@@ -61,49 +60,49 @@ def _quoted(document: Document, detection: Detection, layout: Layout) -> Iterato
             first = bisect_right(mentions, start, key=lambda one: one.end)
             for one in mentions[first : bisect_left(mentions, end, key=lambda one: one.start)]:
                 span = max(one.start, start) + shift, min(one.end, end) + shift
-                own = detection.at(span[0])
+                own = doc.mention_at(span[0])
                 is_known = own is not None and own.end >= span[1] and own.type not in _VAGUE
                 if one.type not in _VAGUE and not is_known:
                     yield one._replace(start=span[0], end=span[1])
 
 
-def _with_columns(
-    document: Document, detection: Detection, table: Sequence[Cell], keys: Sequence[Cell], headers: Headers
-) -> Detection:
-    text = document.text
-    detection = replace(detection, mentions=list(_within_cells(detection.mentions, table, text)))
-    cells = Cells(document, detection)
+def _apply_columns(doc: Doc, table: Sequence[Cell], keys: Sequence[Cell], headers: Headers) -> None:
+    text = doc.text
+    doc.mentions = list(_within_cells(doc.mentions, table, text))
+    cells = Cells(doc)
     columns = Columns(table, cells, headers)
     named = [run for run in columns.runs if run.header and run.header.claim is Claim.POLICY]
-    kept = Cover(cell[:2] for run in named if run.header and run.header.type == KEEP for cell in run.cells)
-    found = cut_around(unite(columns.mentions()), detection.placeholders, text)
+    kept = SpanSet(cell[:2] for run in named if run.header and run.header.type == KEEP for cell in run.cells)
+    found = cut_around(unite(columns.mentions()), doc.placeholders, text)
     labelled = (cell for before, cell in pairwise(table) if _is_named(before, cells, headers))
-    hidden = Cover(cell[:2] for cell in (*(cell for run in named for cell in run.cells), *labelled))
-    hidden = Cover(one for one in found if hidden.touches(*one[:2]) and not kept.touches(*one[:2]))
+    hidden = SpanSet(cell[:2] for cell in (*(cell for run in named for cell in run.cells), *labelled))
+    hidden = SpanSet(one for one in found if hidden.touches(*one[:2]) and not kept.touches(*one[:2]))
 
     # A place or a company may be called after a person, so these are only as sure as the tagger's spans.
     is_loose = {one: one.type in LOOSE_TYPES and not hidden.touches(*one[:2]) for one in found}
     sure = [one for one in found if not is_loose[one]]
-    taken = Cover(sure)
-    figures = Cover(span for run in columns.runs for span in _figures(run, cells, columns) if not taken.touches(*span))
+    taken = SpanSet(sure)
+    figures = SpanSet(
+        span for run in columns.runs for span in _figures(run, cells, columns) if not taken.touches(*span)
+    )
     heads = [table[n] for run in columns.runs if label_of(run.header) for n in run.heads]
     heads += [cell for cell in keys if label_of(headers.read(cells.text(cell)))]
-    things = Cover(columns.things(keys))
+    things = SpanSet(columns.things(keys))
     codes = (cell for cell in table if cell.column and (cells.is_code(cell) or is_blank(cell, cells, headers)))
-    untagged = Cover(cell[:2] for cell in (*heads, *codes))
-    others = [one for one in detection.mentions if not _is_stray(one, figures, untagged, things)]
+    untagged = SpanSet(cell[:2] for cell in (*heads, *codes))
+    others = [one for one in doc.mentions if not _is_stray(one, figures, untagged, things)]
     loose = [one._replace(source="tagger") for one in found if is_loose[one]]
     mentions = overlay(overlay(sure, others, text), loose, text)
-    between = Cover(cell[:2] for cell in keys)
+    between = SpanSet(cell[:2] for cell in keys)
     continued = {start: end for start, end in columns.continued_names().items() if not between.touches(end, start)}
     mentions = _whole_names(mentions, continued)
-    stays = Cover([*detection.stays, *figures])
+    stays = SpanSet([*doc.protected, *figures])
     # That somebody is called ሙሉ does not make ሙሉ ስም a mention.
-    named_cells = Cover(mentions)
+    named_cells = SpanSet(mentions)
     phrases = (cell for cell in table if _is_fixed_phrase(cell, cells, headers))
     labels = [cell[:2] for cell in (*heads, *phrases) if not named_cells.touches(*cell[:2])]
-    detection = replace(detection, placeholders=Cover([*detection.placeholders, *labels]))
-    return replace(detection, mentions=mentions, stays=stays, hidden_columns=hidden, kept_columns=kept)
+    doc.mentions, doc.placeholders, doc.protected = mentions, SpanSet([*doc.placeholders, *labels]), stays
+    doc.hidden_columns, doc.kept_columns = hidden, kept
 
 
 def _whole_names(mentions: Sequence[Mention], continued: Mapping[int, int]) -> list[Mention]:
@@ -124,7 +123,7 @@ def _is_fixed_phrase(cell: Cell, cells: Cells, headers: Headers) -> bool:
 
 def _within_cells(mentions: Sequence[Mention], table: Sequence[Cell], text: str) -> Iterator[Mention]:
     """No value runs from one cell into the next, though neighbouring numbers may spell one."""
-    inside = Cover(cell[:2] for cell in table if cell.column)
+    inside = SpanSet(cell[:2] for cell in table if cell.column)
     for one in mentions:
         crosses = one.source == "pattern" and inside.touches(*one[:2]) and not inside.contains(*one[:2])
         if not crosses or any(map(str.isalpha, text[one.start : one.end])):
@@ -158,7 +157,7 @@ def _figures(run: Run, cells: Cells, columns: Columns) -> Iterator[Span]:
                 yield cell.start, cell.end
 
 
-def _is_stray(mention: Mention, figures: Cover, untagged: Cover, things: Cover) -> bool:
+def _is_stray(mention: Mention, figures: SpanSet, untagged: SpanSet, things: SpanSet) -> bool:
     span = mention.start, mention.end
     if mention.source == "tagger" and mention.type != DATE_TIME and untagged.contains(*span):
         return True

@@ -6,11 +6,11 @@ from string import ascii_lowercase
 
 import regex
 
-from sewir.detect.mention import Span
 from sewir.detect.pattern_files import Shape
 from sewir.detect.search import Search
 from sewir.detect.validators import VALIDATORS
 from sewir.packs.schema import WordLists
+from sewir.text.spans import Span
 
 _CODE = (
     r"(?:[A-Z]{1,3} (?=[0-9]{4})"

@@ -8,11 +8,11 @@ from operator import or_
 
 import numpy as np
 
-from sewir.detect.mention import Cover
-from sewir.detect.readings import Readings
 from sewir.detect.rosters import with_missed_items
 from sewir.detect.tagger import Run
-from sewir.route.document import Document
+from sewir.text.doc import Doc
+from sewir.text.layers import TokenScores
+from sewir.text.spans import SpanSet
 from sewir.values import PERSON
 
 HINT = 0.06
@@ -24,11 +24,11 @@ _MOST_PARTS = 3
 
 
 class NameFinder:
-    def __init__(self, document: Document, readings: Readings, taken: Cover) -> None:
+    def __init__(self, doc: Doc, readings: TokenScores, taken: SpanSet) -> None:
         """`taken` is what can't be part of a name: placeholders and the values that patterns found."""
-        self._document, self._taken = document, taken
-        self._words, self._forms, self._owners = document.tokens.words, document.forms, document.owners
-        self._readings, self._chances = readings, readings.person_chances
+        self._doc, self._taken = doc, taken
+        self._words, self._forms, self._owners = doc.tokens.words, doc.forms, doc.owners
+        self._readings, self._chances = readings, readings.person_probabilities
         self._likely: list[int] = np.flatnonzero(np.array(self._chances) >= _DOUBT).tolist()
         self._sequels: dict[str, set[str]] = defaultdict(set)
         """For each first name, the words that follow it in this document's names."""
@@ -46,7 +46,7 @@ class NameFinder:
                 named.update(other.tokens)
         names = [self._completed(name, named) for name in sorted(names, key=lambda run: run.tokens.start)]
         names = self._without_slips(self._joined(names))
-        return with_missed_items(self._document, names, self._fits_a_list, self._is_listed)
+        return with_missed_items(self._doc, names, self._fits_a_list, self._is_listed)
 
     def cleaned(self, runs: Iterable[Run]) -> list[Run]:
         """Without titles and ordinary words, and with nothing added."""
@@ -69,8 +69,8 @@ class NameFinder:
 
     def _lines(self, name: range) -> list[range]:
         """A run that is too long for one name is a list, with a name on each line."""
-        cuts = [index for index in name[2:-1] if self._document.breaks[index]] if len(name) > _MOST_PARTS else []
-        return [range(*ends) for ends in pairwise([name.start, *cuts, name.stop])]
+        splits = [index for index in name[2:-1] if self._doc.breaks[index]] if len(name) > _MOST_PARTS else []
+        return [range(*ends) for ends in pairwise([name.start, *splits, name.stop])]
 
     def _listed_pairs(self) -> Iterator[Run]:
         """Two listed names in a row, which the tagger does not rule out."""
@@ -78,28 +78,28 @@ class NameFinder:
             pair = range(index, index + 2)
             if self._is_listed(index) and self._is_listed(index + 1, may_have_prefix=False):
                 fits = all(self._is_word(n) and self._can_begin(n) and self._chances[n] >= _DOUBT for n in pair)
-                if fits and self._adjoin(*pair) and not all(map(self._document.is_everyday, pair)):
+                if fits and self._adjoin(*pair) and not all(map(self._doc.is_everyday, pair)):
                     yield Run(pair, PERSON, _PAIR_SCORE, "list")
 
     def _after_titles(self) -> Iterator[Run]:
-        titles: dict[str, str] = reduce(or_, (pack.lexicon.genders for pack in self._document.packs))
+        titles: dict[str, str] = reduce(or_, (pack.lexicon.genders for pack in self._doc.packs))
         for at in compress(count(), map(titles.__contains__, self._forms[:-1])):
             index = at + 1 + (self._forms[at + 1] == "." and at + 2 < len(self._forms))
             title, word = self._words[at], self._words[index]
-            if not (self._is_word(index) and self._can_begin(index)) or self._document.begins_paragraph(index):
+            if not (self._is_word(index) and self._can_begin(index)) or self._doc.begins_paragraph(index):
                 continue
             # "5 ms later", "MS Word", "Mulberry Dr. The ..." and ዶ/ር after a name have no name behind them.
             is_plain = title.isupper() == word.isupper() and not word.islower() and titles[title.lower()] != "any"
-            is_unusual = title.istitle() and not self._document.is_everyday(index)
+            is_unusual = title.istitle() and not self._doc.is_everyday(index)
             if is_plain or is_unusual or self._chances[index] >= HINT:
                 yield Run(range(index, index + 1), PERSON, _TITLE_SCORE, "title")
 
     def _islands(self) -> Iterator[Run]:
         """Capitalised words amid another script have no context, so a place may as well be a person."""
-        for pack, tokens, sentence in self._document.passages:
-            if 1 < len(tokens) <= _MOST_PARTS and tokens != self._document.sentences[sentence]:
+        for pack, tokens, sentence in self._doc.passages:
+            if 1 < len(tokens) <= _MOST_PARTS and tokens != self._doc.sentences[sentence]:
                 are_names = all(self._words[n].istitle() and self._is_word(n) and self._can_begin(n) for n in tokens)
-                is_place = all(self._forms[n] in pack.lexicon.places or self._document.is_everyday(n) for n in tokens)
+                is_place = all(self._forms[n] in pack.lexicon.places or self._doc.is_everyday(n) for n in tokens)
                 if are_names and not is_place and min(self._chances[n] for n in tokens) >= _FAINT:
                     yield Run(tokens, PERSON, _PAIR_SCORE)
 
@@ -121,7 +121,7 @@ class NameFinder:
         if not (self._is_word(index) and self._can_begin(index) and self._adjoin(index - follows, index + 1 - follows)):
             return False
         chance, is_listed = self._chances[index], self._is_listed(index, may_have_prefix=not follows)
-        is_everyday = self._document.is_everyday(index)
+        is_everyday = self._doc.is_everyday(index)
         if follows and is_listed and self._is_framed(range(name.start, index + 1)):
             return True
         if follows and len(name) == 1 and self._is_announced(name[0]) and not self._sequels[self._stem(name[0])]:
@@ -135,7 +135,7 @@ class NameFinder:
         pack, following = self._owners[words[-1]], self._forms[words.stop : words.stop + 1]
         is_closed = pack is not None and not pack.lexicon.after_names.isdisjoint(following)
         is_bare = pack is not None and pack.lexicon.is_name(self._forms[words[-1]])
-        return is_closed and is_bare and self._document.title_before(words.start) is not None
+        return is_closed and is_bare and self._doc.title_before(words.start) is not None
 
     def _belongs_elsewhere(self, index: int) -> bool:
         return bool(self._readings.belongs[index].sum() - self._chances[index] > _EVEN)
@@ -165,7 +165,7 @@ class NameFinder:
                 return False
             is_plain_here = plain[form] > 2 * named[form] and not self._is_listed(index)
             # Right before a name, a word gets odds from it: ገበሬው ለአበበ.
-            precedes = index + 1 in firsts and not self._document.breaks[index + 1]
+            precedes = index + 1 in firsts and not self._doc.breaks[index + 1]
             is_name = (pack := self._owners[index]) is not None and pack.lexicon.is_name(form)
             least = _SURE if precedes and not is_name else _EVEN
             return (is_plain_here or self._is_doubtful(index, least)) and not self._is_announced(index)
@@ -184,12 +184,12 @@ class NameFinder:
             return self._is_word(index) or (is_initial and not self._is_taken(index))
         # The marks of ገ/ ማርያም and T. Demissie.
         after_initial = index > 0 and len(self._forms[index - 1].rpartition(".")[2]) <= (2 if form == "." else 1)
-        return (form in "./" and after_initial) or (form == "-" and not self._document.tokens.gaps[index])
+        return (form in "./" and after_initial) or (form == "-" and not self._doc.tokens.gaps[index])
 
     def _adjoin(self, one: int, following: int) -> bool:
         same_case = self._words[one].islower() == self._words[following].islower()
         same_script = self._owners[one] is self._owners[following]
-        return same_case and same_script and not self._document.begins_paragraph(following)
+        return same_case and same_script and not self._doc.begins_paragraph(following)
 
     def _is_word(self, index: int) -> bool:
         pack, form = self._owners[index], self._forms[index]
@@ -202,7 +202,7 @@ class NameFinder:
     def _is_between_title_and_name(self, index: int) -> bool:
         """Mr Will Page, but not "Mulberry Dr. The Ashbys"."""
         capitals = [word.istitle() for word in self._words[index : index + 2]]
-        return capitals == [True, True] and self._document.title_before(index) not in (None, "any")
+        return capitals == [True, True] and self._doc.title_before(index) not in (None, "any")
 
     def _can_begin(self, index: int) -> bool:
         pack, form = self._owners[index], self._forms[index]
@@ -212,26 +212,26 @@ class NameFinder:
 
     def _is_listed(self, index: int, *, may_have_prefix: bool = True) -> bool:
         pack = self._owners[index]
-        cuts = (cut for cut in self._document.cuts[self._forms[index]] if may_have_prefix or not cut.prefix)
-        return pack is not None and any(pack.lexicon.is_name(cut.stem) for cut in cuts)
+        splits = (split for split in self._doc.splits[self._forms[index]] if may_have_prefix or not split.prefix)
+        return pack is not None and any(pack.lexicon.is_name(split.stem) for split in splits)
 
     def _is_ordinary(self, index: int) -> bool:
         """An everyday word that no list has as a name needs better than even odds."""
-        is_backed = self._is_listed(index, may_have_prefix=False) or self._document.title_before(index) is not None
+        is_backed = self._is_listed(index, may_have_prefix=False) or self._doc.title_before(index) is not None
         return self._is_doubtful(index, _EVEN) and not is_backed
 
     def _is_doubtful(self, index: int, least: float) -> bool:
-        return self._chances[index] < least and self._document.is_everyday(index) and not self._words[index].istitle()
+        return self._chances[index] < least and self._doc.is_everyday(index) and not self._words[index].istitle()
 
     def _is_announced(self, index: int) -> bool:
         """Whether a title, a rank or a form's label stands before it, so that a full name is likely."""
         before, pack = self._forms[index - 1] if index else "", self._owners[index]
         is_rank = pack is not None and before in pack.lexicon.titles_and_ranks
-        return is_rank or before in (":", "፦") or self._document.title_before(index) is not None
+        return is_rank or before in (":", "፦") or self._doc.title_before(index) is not None
 
     def _stem(self, index: int) -> str:
         pack, form = self._owners[index], self._forms[index]
-        return next((cut.stem for cut in self._document.cuts[form] if pack and pack.lexicon.is_name(cut.stem)), form)
+        return next((split.stem for split in self._doc.splits[form] if pack and pack.lexicon.is_name(split.stem)), form)
 
     def _is_taken(self, index: int) -> bool:
-        return self._taken.touches(self._document.tokens.starts[index], self._document.tokens.ends[index])
+        return self._taken.touches(self._doc.tokens.starts[index], self._doc.tokens.ends[index])

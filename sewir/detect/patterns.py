@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from sewir.detect.hl7 import hl7_mentions
 from sewir.detect.matcher import Matcher
-from sewir.detect.mention import Cover, Mention, Span, unite
 from sewir.detect.pattern_files import Pattern, PatternFile, load_patterns, shared_patterns
 from sewir.detect.search import Cues, Search
 from sewir.errors import DetectionError
 from sewir.packs.pack import Pack
 from sewir.packs.schema import WordLists
-from sewir.route.document import Document
-from sewir.tokenize.folding import Folder
+from sewir.text.doc import Doc
+from sewir.text.spans import Mention, Span, SpanSet, unite
+from sewir.tokenize.normalizer import Normalizer
 
 _SECONDS, _SECONDS_PER_CHARACTER = 2, 1e-5
 _SURE = 0.8
@@ -34,7 +34,7 @@ def _matchers(file: PatternFile, fold: Callable[[str], str], lists: Sequence[Wor
 def _matchers_of(packs: frozenset[Pack]) -> tuple[list[_Matchers], Cues]:
     """A label may be in one language and the words after it in another: IMEI ቁጥር."""
     ordered = sorted(packs, key=lambda pack: pack.code)
-    fold, lists = Folder(pack.script for pack in ordered).expression, [pack.word_lists for pack in ordered]
+    fold, lists = Normalizer(pack.script for pack in ordered).expression, [pack.word_lists for pack in ordered]
     sets = [_matchers(shared_patterns(), str, []), *(_matchers(_file_of(pack), fold, lists) for pack in ordered)]
     matchers = [matcher for one in sets for matcher in (*one.stays, *(matcher for _, matcher in one.patterns))]
     return sets, Cues(word for matcher in matchers for word in matcher.cues)
@@ -46,21 +46,21 @@ def _file_of(pack: Pack) -> PatternFile:
 
 
 class PatternDetector:
-    def __init__(self, own: tuple[Pattern, ...], packs: Iterable[Pack], folder: Folder) -> None:
+    def __init__(self, own: tuple[Pattern, ...], packs: Iterable[Pack], folder: Normalizer) -> None:
         lists = [pack.word_lists for pack in packs] if own else []
         self._own = _matchers(PatternFile(patterns=own), folder.expression, lists).patterns
         self._own_cues = Cues(word for _, matcher in self._own for word in matcher.cues)
 
-    def find(self, document: Document, threshold: Callable[[str], float]) -> tuple[list[Mention], Cover]:
+    def find(self, doc: Doc, threshold: Callable[[str], float]) -> tuple[list[Mention], SpanSet]:
         """The values found, and the amounts, versions and citations that must stay."""
-        matches, stays = self.matches(document, threshold)
+        matches, stays = self.matches(doc, threshold)
         return unite(matches), stays
 
-    def matches(self, document: Document, threshold: Callable[[str], float]) -> tuple[list[Mention], Cover]:
+    def matches(self, doc: Doc, threshold: Callable[[str], float]) -> tuple[list[Mention], SpanSet]:
         """Like `find`, but with each pattern's own matches, which may overlap."""
-        sets, cues = _matchers_of(frozenset(document.packs))
-        search = Search(document.text, cues)
-        stays = Cover(span for one in sets for matcher in one.stays for span in matcher.find(search))
+        sets, cues = _matchers_of(frozenset(doc.packs))
+        search = Search(doc.text, cues)
+        stays = SpanSet(span for one in sets for matcher in one.stays for span in matcher.find(search))
         found = [
             (pattern, span)
             for one in sets
@@ -68,9 +68,9 @@ class PatternDetector:
             for span in matcher.find(search)
             if not stays.contains(*span) or (pattern.after and pattern.score >= _SURE)
         ]
-        found += self._find_own(document.text) if self._own else []
+        found += self._find_own(doc.text) if self._own else []
         mentions = [Mention(*span, pattern.type, pattern.score, "pattern") for pattern, span in found]
-        mentions += hl7_mentions(document.text)
+        mentions += hl7_mentions(doc.text)
         return [mention for mention in mentions if mention.score >= threshold(mention.type)], stays
 
     def _find_own(self, text: str) -> list[tuple[Pattern, Span]]:

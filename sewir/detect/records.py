@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from sewir.detect.mention import Span
 from sewir.detect.tables.runs import rows_of
-from sewir.formats.layout import Layout
-from sewir.route.document import Document
+from sewir.structure.layout import Layout
+from sewir.text.doc import Doc
+from sewir.text.spans import Span
 
 _LINE = re.compile(r"\S[^\n]*")
 _ROW = re.compile(r"\W{0,2}[0-9]{1,4}[/:-][0-9]{1,2}[/:-][0-9]|(?:[^\t|]*+[\t|]++(?=.)){3}|\{.*\}")  # or of a log
@@ -22,14 +22,14 @@ _FORM_CELLS = 2
 class Records:
     """For one document. The `layout` has the cells of a file's tables."""
 
-    def __init__(self, document: Document, layout: Layout | None) -> None:
-        self._document, self._layout = document, layout
+    def __init__(self, doc: Doc) -> None:
+        self._doc, self._layout = doc, None if doc.layout.is_plain else doc.layout
 
     def around(self, start: int, end: int) -> Iterator[Span]:
         """The stretches that a span stands in, the closest first."""
-        document = self._document
+        doc = self._doc
         number = bisect_right(self._lines, start, key=lambda line: line[0]) - 1
-        line, sentence = self._lines[number], document.span(document.sentences[document.sentence_at(start)])
+        line, sentence = self._lines[number], doc.span(doc.sentences[doc.sentence_at(start)])
         near = max(sentence[0], start - _REACH), min(sentence[1], end + _REACH)
         yield max(line[0], near[0]), min(line[1], near[1])
         if self._is_row(line):
@@ -38,7 +38,7 @@ class Records:
         yield near
         if self._layout and (row := self._rows.get(self._segment_at(self._layout, start))):
             first, last = self._layout.span(row[0])[0], self._layout.span(row[-1])[1]
-            yield document.view.offset(first), document.view.offset(last)
+            yield doc.view.offset(first), doc.view.offset(last)
             if len(row) > _FORM_CELLS:
                 return
         if self._is_field(line):
@@ -51,8 +51,8 @@ class Records:
             column := self._layout.segments[index := self._segment_at(self._layout, offset)].column
         ):
             return ""
-        start = self._document.view.offset(self._layout.starts[index])
-        return "" if _WORD.search(self._document.text, max(start, offset - _REACH), offset) else column.header
+        start = self._doc.view.offset(self._layout.starts[index])
+        return "" if _WORD.search(self._doc.text, max(start, offset - _REACH), offset) else column.header
 
     def _block_end(self, number: int, step: int) -> int:
         """How far the short lines go up or down. The line that leads into them is part of the block."""
@@ -65,17 +65,17 @@ class Records:
         return self._lines[number][step > 0]
 
     def _is_row(self, line: Span) -> bool:
-        return bool(_ROW.match(self._document.text, line[0], min(line[1], line[0] + _REACH)))
+        return bool(_ROW.match(self._doc.text, line[0], min(line[1], line[0] + _REACH)))
 
     def _is_field(self, line: Span) -> bool:
-        return line[1] - line[0] <= _FIELD_CHARACTERS and len(self._document.text[slice(*line)].split()) <= _FIELD_WORDS
+        return line[1] - line[0] <= _FIELD_CHARACTERS and len(self._doc.text[slice(*line)].split()) <= _FIELD_WORDS
 
     def _segment_at(self, layout: Layout, offset: int) -> int:
-        return layout.index_at(self._document.view.original_span(offset, offset + 1)[0])
+        return layout.index_at(self._doc.view.original_span(offset, offset + 1)[0])
 
     @cached_property
     def _lines(self) -> list[Span]:
-        return [match.span() for match in _LINE.finditer(self._document.text)]
+        return [match.span() for match in _LINE.finditer(self._doc.text)]
 
     @cached_property
     def _rows(self) -> dict[int, list[int]]:

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable
 import regex
 from ahocorasick import Automaton
 
-from sewir.detect.mention import Cover, Span
+from sewir.text.spans import Span, SpanSet
 
 _REACH = 32
 _NUMBER = re.compile(r"[0-9፩-፼](?:[^0-9፩-፼]{0,4}+[0-9፩-፼])*+")
@@ -41,7 +41,7 @@ class Search:
         self.most_digits = max((size for _, size in self._numbers), default=0)
         self.values: dict[Hashable, list[Span]] = {}
         """A birth date is looked for as any date is."""
-        self._stretches: dict[Hashable, Cover] = {}
+        self._stretches: dict[Hashable, SpanSet] = {}
 
     @property
     def timeout(self) -> float | None:
@@ -65,11 +65,11 @@ class Search:
             self._stretches[key] = self._near(spans)
         return self._stretches[key]
 
-    def _near_numbers(self, digits: int) -> Cover:
+    def _near_numbers(self, digits: int) -> SpanSet:
         if digits not in self._stretches:
             self._stretches[digits] = self._near([span for span, size in self._numbers if size >= digits])
         return self._stretches[digits]
 
-    def _near(self, spans: list[Span]) -> Cover:
+    def _near(self, spans: list[Span]) -> SpanSet:
         size = len(self.text)
-        return Cover([(max(start - _REACH, 0), min(end + _REACH, size)) for start, end in spans])
+        return SpanSet([(max(start - _REACH, 0), min(end + _REACH, size)) for start, end in spans])

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sewir.detect.windows import Windows
-from sewir.networks.features import Arrays
-from sewir.networks.runtime import Networks
-from sewir.route.document import Document
+from sewir.models.features import Arrays
+from sewir.models.runtime import Networks
+from sewir.text.doc import Doc
 
 _CLAUSE = 5  # a shorter run says nothing of its sentence's sensitivity
 
@@ -23,14 +23,14 @@ class _Waiting(NamedTuple):
 
 
 class Sensitivity:
-    def __init__(self, document: Document, categories: list[str]) -> None:
-        self._document, self.categories = document, categories
-        self._chances = np.zeros((len(document.sentences), 1 + len(categories)), dtype=np.float32)
-        self._is_unread = np.ones(len(document.sentences), dtype=bool)
+    def __init__(self, doc: Doc, categories: list[str]) -> None:
+        self._doc, self.categories = doc, categories
+        self._chances = np.zeros((len(doc.sentences), 1 + len(categories)), dtype=np.float32)
+        self._is_unread = np.ones(len(doc.sentences), dtype=bool)
         self._waiting: list[_Waiting] = []
 
     def add(self, networks: Networks, windows: Windows, inputs: Arrays) -> None:
-        whole = self._document.sentences
+        whole = self._doc.sentences
         lines = np.flatnonzero([len(w.tokens) >= _CLAUSE or w.tokens == whole[w.sentence] for w in windows.passages])
         self._waiting.append(_Waiting(networks, inputs, lines, np.array([w.sentence for w in windows.passages])[lines]))
 

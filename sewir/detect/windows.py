@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sewir.networks.features import Line
+from sewir.models.features import Line
 from sewir.packs.pack import Pack
-from sewir.route.document import Document, Passage
+from sewir.text.doc import Doc, Passage
 
 _WINDOW, _OVERLAP = 128, 32
 _LINES_AT_ONCE = 512
@@ -25,20 +25,20 @@ class Windows(NamedTuple):
     """Numbers and marks count for the pack that has their sentence; words count for their own pack alone."""
 
 
-def readers_of(document: Document) -> list[Pack]:
-    return list(dict.fromkeys(passage.pack for passage in document.passages))
+def readers_of(doc: Doc) -> list[Pack]:
+    return list(dict.fromkeys(passage.pack for passage in doc.passages))
 
 
-def windows_of(document: Document, pack: Pack) -> Iterator[Windows]:
-    windows = [window for passage in document.passages if passage.pack is pack for window in _cut(passage)]
-    kinds = np.fromiter(map({pack: _OWN, None: _NOBODYS}.get, document.owners, repeat(0)), np.int8)
+def windows_of(doc: Doc, pack: Pack) -> Iterator[Windows]:
+    windows = [window for passage in doc.passages if passage.pack is pack for window in _cut(passage)]
+    kinds = np.fromiter(map({pack: _OWN, None: _NOBODYS}.get, doc.owners, repeat(0)), np.int8)
     for first in range(0, len(windows), _LINES_AT_ONCE):
         some = windows[first : first + _LINES_AT_ONCE]
         slices = [slice(window.tokens.start, window.tokens.stop) for window in some]
-        lines = [Line(document.tokens.words[part], document.breaks[part]) for part in slices]
+        lines = [Line(doc.tokens.words[part], doc.breaks[part]) for part in slices]
         starts, sizes = np.array([(window.tokens.start, len(window.tokens)) for window in some]).T
         tokens = np.arange(sizes.sum()) + (starts - (sizes.cumsum() - sizes)).repeat(sizes)
-        has_sentence = np.repeat([document.sentence_packs[window.sentence] is pack for window in some], sizes)
+        has_sentence = np.repeat([doc.sentence_packs[window.sentence] is pack for window in some], sizes)
         yield Windows(some, lines, tokens, (kinds[tokens] == _OWN) | ((kinds[tokens] == _NOBODYS) & has_sentence))
 
 

@@ -8,26 +8,28 @@ from sewir.anonymizer import Anonymizer
 from sewir.corpora.identifiers import MarkedText, read_marked
 from sewir.corpora.labels import Entry, Span
 from sewir.corpora.tags import touched
-from sewir.detect.mention import Cover
 from sewir.detect.profile import read_identifiers
 from sewir.detect.tagger import tagged_runs
 from sewir.evaluation.comparison import Comparison, Run
 from sewir.evaluation.lenience import Lenience, without_end_marks
 from sewir.evaluation.measures import Scores, share
 from sewir.evaluation.pipeline import naming
+from sewir.policy.assessment import Assessment
+from sewir.structure.layout import Layout
+from sewir.text.spans import SpanSet
 
 
 def compare_entity_model(
     anonymizer: Anonymizer, entries: Iterable[Entry], type_of: Mapping[str, str], path: Path
 ) -> Iterator[Comparison]:
     """It reads whole documents, and no pattern or rule corrects it. Titles and end marks don't count."""
-    lenience = Lenience(anonymizer.engine.router.packs, anonymizer.engine.router.tokenizer.folder)
+    lenience = Lenience(anonymizer.pipeline.router.packs, anonymizer.pipeline.router.tokenizer.normalizer)
     for entry in entries:
         with naming(path, entry.place):
-            document, detection = anonymizer.engine.pipeline.detect(entry.text)
-        words = document.tokens.words
-        tokens = list(map(document.view.original_span, document.tokens.starts, document.tokens.ends))
-        runs = tagged_runs(document, read_identifiers(document, detection, ())[0], lambda kind: 0.5)
+            [doc] = anonymizer.pipeline.detect([Layout.of([entry.text])])
+        words = doc.tokens.words
+        tokens = list(map(doc.view.original_span, doc.tokens.starts, doc.tokens.ends))
+        runs = tagged_runs(doc, read_identifiers(doc, ())[0], lambda kind: 0.5)
         labelled, found = (
             {
                 Run(inner, kind): score
@@ -39,7 +41,7 @@ def compare_entity_model(
                 [(run.tokens, run.type, run.score) for run in runs],
             )
         )
-        yield Comparison(entry, document.packs[0].code, tokens, labelled, found)
+        yield Comparison(entry, doc.packs[0].code, tokens, labelled, found)
 
 
 def score_confidential(anonymizer: Anonymizer, path: Path) -> Scores:
@@ -47,8 +49,14 @@ def score_confidential(anonymizer: Anonymizer, path: Path) -> Scores:
     texts = [text for text in read_marked(path) if is_judged(text)]
     if not any(mark.confidential for text in texts for marking in text.markings for mark in marking):
         return {}
-    cases = (anonymizer.engine.pipeline.assess(text.text, []) for text in texts)
-    found = ([case.document.view.original_span(*span[:2]) for span in case.confidential] for case in cases)
+    cases = (
+        Assessment(
+            anonymizer.pipeline.run([Layout.of([text.text])], anonymizer.pipeline.given())[0],
+            anonymizer.pipeline.policy.sensitive_from,
+        )
+        for text in texts
+    )
+    found = ([case.doc.view.original_span(*span[:2]) for span in case.confidential] for case in cases)
     precision, recall = confidential_scores(zip(texts, found, strict=True))
     return {"confidential_precision": precision, "confidential_recall": recall}
 
@@ -64,6 +72,6 @@ def confidential_scores(results: Iterable[tuple[MarkedText, list[Span]]]) -> tup
     for text, spans in results:
         for marking in (marks for marks in text.markings if any(mark.confidential is not None for mark in marks)):
             wanted = [(mark.start, mark.end) for mark in marking if mark.confidential]
-            right += starmap(Cover(wanted).touches, spans)
-            caught += starmap(Cover(spans).touches, wanted)
+            right += starmap(SpanSet(wanted).touches, spans)
+            caught += starmap(SpanSet(spans).touches, wanted)
     return share(sum(right), len(right)), share(sum(caught), len(caught))

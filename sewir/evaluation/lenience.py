@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from sewir.packs.pack import Pack
-from sewir.tokenize.folding import Folder
+from sewir.tokenize.normalizer import Normalizer
 from sewir.values import PERSON
 
 
 class Lenience:
     """Some corpora label a title or a detached prefix with its word, as in "Dr. Almaz" and "በ 1990"."""
 
-    def __init__(self, packs: Iterable[Pack], folder: Folder) -> None:
+    def __init__(self, packs: Iterable[Pack], normalizer: Normalizer) -> None:
         lexicons = [pack.lexicon for pack in packs]
-        self._folder = folder
+        self._folder = normalizer
         self._prefixes = {prefix for lexicon in lexicons for prefix in lexicon.bare_prefixes}
         self._before_names = self._prefixes.union(*(lexicon.titles_and_ranks for lexicon in lexicons), [""])
 

@@ -25,7 +25,7 @@ class _Mention(NamedTuple):
 
 def score_masking(anonymizer: Anonymizer, path: Path) -> Scores:
     """Precision and recall by word, and the share of direct identifiers of which at most a title is left anywhere."""
-    titles = {title for pack in anonymizer.engine.router.packs for title in pack.lexicon.genders}
+    titles = {title for pack in anonymizer.pipeline.router.packs for title in pack.lexicon.genders}
     counts: Counter[str] = Counter()
     if not (documents := read_benchmark(path, _masked_document)):
         raise InputError(f"{path} holds no text")

@@ -19,8 +19,8 @@ _TOKEN = re.compile(r"\S+")
 def compare_pipeline(
     anonymizer: Anonymizer, entries: Iterable[Entry], type_of: Mapping[str, str], path: Path
 ) -> Iterator[Comparison]:
-    tokenizer = anonymizer.engine.router.tokenizer
-    lenience = Lenience(anonymizer.engine.router.packs, tokenizer.folder)
+    tokenizer = anonymizer.pipeline.router.tokenizer
+    lenience = Lenience(anonymizer.pipeline.router.packs, tokenizer.normalizer)
     for entry in entries:
         with naming(path, entry.place):
             analysis = anonymizer.analyze(entry.text)

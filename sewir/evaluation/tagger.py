@@ -7,10 +7,10 @@ from sewir.corpora.labels import Entry
 from sewir.corpora.sentences import tokenized_sentences
 from sewir.corpora.tags import OUTSIDE, labels_of, touched
 from sewir.evaluation.comparison import Comparison, Run
-from sewir.networks.features import Line
+from sewir.models.features import Line
 from sewir.packs.pack import Pack
-from sewir.route.router import Router
-from sewir.tokenize.folding import View
+from sewir.text.router import Router
+from sewir.tokenize.normalizer import View
 
 _LINES_AT_ONCE = 256
 

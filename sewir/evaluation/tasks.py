@@ -36,7 +36,7 @@ def examine(anonymizer: Anonymizer, path: Path, types: Sequence[str] = (), tagge
     if not names_types(path):
         return Report(masking)
     report = _entities(anonymizer, path, types, None)
-    confidential = score_confidential(anonymizer, path) if anonymizer.engine.policy.confidential != "keep" else {}
+    confidential = score_confidential(anonymizer, path) if anonymizer.pipeline.policy.confidential != "keep" else {}
     details = {"person_recall": report.headline["person_recall"]} | report.details | confidential
     return replace(report, headline=masking, details=details)
 
@@ -45,8 +45,8 @@ def _entities(anonymizer: Anonymizer, path: Path, wanted: Sequence[str], tagger_
     if not (entries := read_entries(path)):
         raise InputError(f"{path} holds no text")
     type_of, counted = choose_types({label.tag for entry in entries for label in entry.labels}, wanted, path)
-    if tagger_of and anonymizer.engine.policy.hide_identifiers:
+    if tagger_of and anonymizer.pipeline.policy.hide_identifiers:
         return score_entities(list(compare_entity_model(anonymizer, entries, type_of, path)), counted)
     if tagger_of:
-        return score_entities(list(compare_tagger(anonymizer.engine.router, tagger_of, entries, type_of)), counted)
+        return score_entities(list(compare_tagger(anonymizer.pipeline.router, tagger_of, entries, type_of)), counted)
     return score_entities(list(compare_pipeline(anonymizer, entries, type_of, path)), counted)

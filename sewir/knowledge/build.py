@@ -13,7 +13,7 @@ from sewir.knowledge.index import About, Arrays, code_of, write_index
 from sewir.knowledge.sources.records import Record
 from sewir.knowledge.terms import Vocabulary, key_of_name
 from sewir.knowledge.values import EntityFinder, ValueReader
-from sewir.route.router import Router
+from sewir.text.router import Router
 
 _NAME, _TEXT = "name", "text about them"
 _MOST_LABELS = 2**16

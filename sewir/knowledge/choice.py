@@ -4,10 +4,10 @@ import random
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
-from sewir.decide.policy import Policy
-from sewir.detect.mention import Cover, Span
 from sewir.knowledge.crowds import Crowds, Exposure
 from sewir.knowledge.index import Index
+from sewir.policy.policy import Policy
+from sewir.text.spans import Span, SpanSet
 
 _ROUNDS = 3
 
@@ -38,7 +38,7 @@ def choose(index: Index, places: Places, kept: Set[int], k: int, policy: Policy)
         left = _visible([term for term in order if term not in hidden], places, hidden)
         if not (covered := set(order) - hidden.keys() - set(left)):
             return Choice(hidden, crowds)
-        inner = Cover(span for term in covered for span in places[term])
+        inner = SpanSet(span for term in covered for span in places[term])
         settled |= {term: why for term, why in hidden.items() if any(inner.touches(*span) for span in places[term])}
         order = [term for term in order if term not in covered and term not in settled]
     return Choice(hidden, _crowds(index, {*kept, *left}))
@@ -52,5 +52,5 @@ def _crowds(index: Index, terms: Set[int]) -> Crowds:
 
 
 def _visible(terms: list[int], places: Places, hidden: Mapping[int, Exposure]) -> list[int]:
-    cover = Cover(span for term in hidden for span in places[term])
+    cover = SpanSet(span for term in hidden for span in places[term])
     return [term for term in terms if not all(cover.contains(*span) for span in places[term])]

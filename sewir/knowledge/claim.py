@@ -5,11 +5,11 @@ from itertools import count
 
 import numpy as np
 
-from sewir.detect.mention import Cover
 from sewir.knowledge.crowds import Crowds
 from sewir.knowledge.index import Index, Persons
 from sewir.knowledge.search import Search
 from sewir.knowledge.terms import Vocabulary
+from sewir.text.spans import SpanSet
 from sewir.values import Anonymity
 
 _APART = " ; ; ; "  # more marks than a term has between its words
@@ -46,6 +46,6 @@ class Claim:
 
     def _persons(self, text: str) -> list[Persons]:
         """Of each term in a text."""
-        document = self._vocabulary.router.route(text, refuse=False)
-        terms = {one.term for one in Search(self._index, self._vocabulary, document, Cover(())).occurrences()}
+        doc = self._vocabulary.router.route(text, refuse=False)
+        terms = {one.term for one in Search(self._index, self._vocabulary, doc, SpanSet(())).occurrences()}
         return [self._index.persons_of(term) for term in sorted(terms)]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from sewir.errors import ConfigurationError
-from sewir.formats.files import write_whole
+from sewir.files import write_whole
 from sewir.packs.schema import CalendarName
 
 FORMAT = 1

@@ -6,11 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from sewir.decide.decisions import Decision
-from sewir.decide.policy import LEAST_K, Policy
-from sewir.decide.verdicts import BY_TYPE, DIRECT
-from sewir.detect.detector import Detection
-from sewir.detect.mention import Cover, Mention, Span, cut_around
 from sewir.errors import ConfigurationError
 from sewir.knowledge.choice import Choice, Places, choose
 from sewir.knowledge.claim import Claim
@@ -19,9 +14,12 @@ from sewir.knowledge.index import Index
 from sewir.knowledge.search import Occurrence, Search
 from sewir.knowledge.terms import Vocabulary, key_of_name
 from sewir.link.given import KEEP, SUBJECT, Given
-from sewir.link.linker import Linking
-from sewir.route.document import Document
-from sewir.route.router import Router
+from sewir.policy.policy import LEAST_K, Policy
+from sewir.policy.verdicts import BY_TYPE, DIRECT
+from sewir.text.doc import Doc
+from sewir.text.layers import Decision
+from sewir.text.router import Router
+from sewir.text.spans import Mention, Span, SpanSet, cut_around
 from sewir.values import OTHER
 
 
@@ -32,37 +30,33 @@ class Masker:
 
     def mask(
         self,
-        document: Document,
-        detection: Detection,
-        linking: Linking,
+        doc: Doc,
         decisions: Sequence[Decision],
         given: Sequence[Given],
     ) -> tuple[list[Decision], Claim]:
-        gone = Cover([*detection.placeholders, *(decision[:2] for decision in decisions)])
-        kept = [link.mention for link in linking.links if KEEP in linking.roles.get(link.entity, ())]
-        closed = Cover([*gone, *linking.kept, *kept])
-        found = Search(self._index, self._vocabulary, document, detection.stays).occurrences()
-        found = [one for one in found if _outside(one, gone, document)]
+        gone = SpanSet([*doc.placeholders, *(decision[:2] for decision in decisions)])
+        kept = [link.mention for link in doc.links if KEEP in doc.roles.get(link.entity, ())]
+        closed = SpanSet([*gone, *doc.kept, *kept])
+        found = Search(self._index, self._vocabulary, doc, doc.protected).occurrences()
+        found = [one for one in found if _outside(one, gone, doc)]
         places: dict[int, list[Span]] = defaultdict(list)
         must_stay = set()
         for one in found:
-            places[one.term] += (pieces := _outside(one, closed, document))
+            places[one.term] += (pieces := _outside(one, closed, doc))
             if not pieces:
                 must_stay.add(one.term)
         choice = choose(self._index, places, must_stay, self._k, self._policy)
 
         direct = [one._replace(reason=DIRECT) if one.reason == BY_TYPE else one for one in decisions]
         return (
-            sorted([*direct, *_united(self._decisions(choice, places, found, linking))]),
+            sorted([*direct, *_united(self._decisions(choice, places, found, doc))]),
             Claim(self._index, self._vocabulary, choice.crowds, self._k, self._knows_subject(given)),
         )
 
-    def _decisions(
-        self, choice: Choice, places: Places, found: Iterable[Occurrence], linking: Linking
-    ) -> Iterator[Decision]:
+    def _decisions(self, choice: Choice, places: Places, found: Iterable[Occurrence], doc: Doc) -> Iterator[Decision]:
         """A term has the type and number of a finding that is just that term, if there is one."""
-        links = {link.mention[:2]: link for link in linking.links}
-        numbers = count(max((link.entity for link in linking.links), default=0) + 1)
+        links = {link.mention[:2]: link for link in doc.links}
+        numbers = count(max((link.entity for link in doc.links), default=0) + 1)
         types = {one.term: one.type for one in found if one.type != OTHER}
         for term, exposure in choice.hidden.items():
             link = next((links[span] for span in places[term] if span in links), None)
@@ -101,8 +95,8 @@ def masker_for(
     return Masker(index, k, policy, router)
 
 
-def _outside(one: Occurrence, cover: Cover, document: Document) -> list[Span]:
-    return [piece[:2] for piece in cut_around([Mention(one.start, one.end, one.type, 1, "")], cover, document.text)]
+def _outside(one: Occurrence, cover: SpanSet, doc: Doc) -> list[Span]:
+    return [piece[:2] for piece in cut_around([Mention(one.start, one.end, one.type, 1, "")], cover, doc.text)]
 
 
 def _united(decisions: Iterable[Decision]) -> list[Decision]:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import regex
 
-from sewir.detect.mention import Cover, Span
-from sewir.knowledge.dates import Date, Written, in_other_calendar
 from sewir.knowledge.index import Index
 from sewir.knowledge.terms import LONGEST, Vocabulary, key_of_name, key_of_part, key_of_word
-from sewir.packs.lexicon import Cut
-from sewir.route.document import Document
+from sewir.packs.lexicon import AffixSplit
+from sewir.text.dates import Date, Written, in_other_calendar
+from sewir.text.doc import Doc
+from sewir.text.spans import Span, SpanSet
 from sewir.values import DATE_TIME, OTHER, PERSON
 
 _MOST_GAP = 2  # marks between the words of a term
@@ -30,7 +30,7 @@ class Occurrence(NamedTuple):
 class _Word(NamedTuple):
     start: int
     written: str
-    cuts: list[Cut]
+    cuts: list[AffixSplit]
     joins: bool
     """Whether it can go on with a term that the word before it is in."""
     may_be_rest: bool
@@ -48,9 +48,9 @@ class _Part(NamedTuple):
 class Search:
     """For one document. Terms may overlap, and a phrase that can be read in several ways gives a term for each."""
 
-    def __init__(self, index: Index, vocabulary: Vocabulary, document: Document, stays: Cover) -> None:
+    def __init__(self, index: Index, vocabulary: Vocabulary, doc: Doc, stays: SpanSet) -> None:
         """`stays` has the amounts and the citations of law."""
-        self._index, self._vocabulary, self._document, self._stays = index, vocabulary, document, stays
+        self._index, self._vocabulary, self._doc, self._stays = index, vocabulary, doc, stays
         self._find = cache(index.find)
         self._opens = cache(lambda key: key in vocabulary.openings or index.opens_a_term(key))
         self._terms = cache(self._terms_of)
@@ -58,11 +58,11 @@ class Search:
         self._spell = cache(lambda word, pack: pack.speller.key(word))
 
     def occurrences(self) -> list[Occurrence]:
-        dates = list(self._vocabulary.dates.find(self._document.text))
-        explained = Cover([*self._stays, *(written.rest_span for written in dates if written.date.day)])
+        dates = list(self._vocabulary.dates.find(self._doc.text))
+        explained = SpanSet([*self._stays, *(written.rest_span for written in dates if written.date.day)])
         return sorted({*self._values(explained), *self._names(), *self._dates(dates)})
 
-    def _values(self, explained: Cover) -> Iterator[Occurrence]:
+    def _values(self, explained: SpanSet) -> Iterator[Occurrence]:
         """A short number in an `explained` span is an amount, an article of law or a day, and so nobody's age."""
         words = list(self._words())
         for first, word in enumerate(words):
@@ -102,23 +102,23 @@ class Search:
 
     def _words(self) -> Iterator[_Word]:
         """Without marks, and with Gondar-born as two."""
-        document, tokens, marks, end = self._document, self._document.tokens, 0, 0
-        for start, written, form in zip(tokens.starts, tokens.words, document.forms, strict=True):
+        doc, tokens, marks, end = self._doc, self._doc.tokens, 0, 0
+        for start, written, form in zip(tokens.starts, tokens.words, doc.forms, strict=True):
             if not self._key(form):
                 marks += form not in _LAYOUT
                 continue
             for piece in filter(None, written.split("-")):
-                cuts = document.cuts[form] if piece == written else [Cut(0, piece.lower(), 0)]
-                between_letters = piece[0].isalpha() and document.text[end - 1 : end].isalpha()
-                may_be_rest = between_letters and bool(_BREAK.fullmatch(document.text[end:start]))
+                cuts = doc.splits[form] if piece == written else [AffixSplit(0, piece.lower(), 0)]
+                between_letters = piece[0].isalpha() and doc.text[end - 1 : end].isalpha()
+                may_be_rest = between_letters and bool(_BREAK.fullmatch(doc.text[end:start]))
                 yield _Word(start, piece, cuts, marks <= _MOST_GAP, may_be_rest)
                 end = start + len(piece)
                 start, marks = end + 1, 0
 
     def _names(self) -> Iterator[Occurrence]:
         """A part of a name that is an everyday word counts only beside the next part."""
-        document = self._document
-        parts = [list(self._parts(position)) for position in range(len(document.forms))]
+        doc = self._doc
+        parts = [list(self._parts(position)) for position in range(len(doc.forms))]
         for first, readings in enumerate(parts):
             for span, key, last in readings:
                 if (term := self._find(key_of_part(key))) is None:
@@ -131,20 +131,20 @@ class Search:
 
     def _is_plain_speech(self, position: int) -> bool:
         """In any large index someone is called House, Long or American."""
-        document, form = self._document, self._document.forms[position]
-        is_everyday = any(form in pack.networks.everyday for pack in document.packs)
-        return is_everyday or document.is_everyday(position) or self._vocabulary.usual(form) in self._vocabulary.listed
+        doc, form = self._doc, self._doc.forms[position]
+        is_everyday = any(form in pack.networks.everyday for pack in doc.packs)
+        return is_everyday or doc.is_everyday(position) or self._vocabulary.usual(form) in self._vocabulary.listed
 
     def _parts(self, position: int) -> Iterator[_Part]:
-        document, tokens = self._document, self._document.tokens
-        if not (pack := document.owners[position]):
+        doc, tokens = self._doc, self._doc.tokens
+        if not (pack := doc.owners[position]):
             return
-        for cut in document.cuts[document.forms[position]]:
+        for cut in doc.splits[doc.forms[position]]:
             start = tokens.starts[position] + cut.prefix
             if self._vocabulary.tells_as_a_name(cut.stem):
                 yield _Part((start, tokens.ends[position] - cut.suffix), self._spell(cut.stem, pack), position)
-            if cut.stem in pack.lexicon.compound_heads and document.owners[position + 1 : position + 2] == [pack]:
-                for tail in document.cuts[document.forms[position + 1]]:
+            if cut.stem in pack.lexicon.compound_heads and doc.owners[position + 1 : position + 2] == [pack]:
+                for tail in doc.splits[doc.forms[position + 1]]:
                     span = start, tokens.ends[position + 1] - tail.suffix
                     yield _Part(span, self._spell(cut.stem + tail.stem, pack), position + 1)
 
@@ -162,7 +162,7 @@ class Search:
         """The index has each date as its source wrote it, so a text's date is tried in the other calendar too."""
         dates = set(filter(Date.is_possible, [written.date, *[written.date.swapped()] * written.may_be_swapped]))
         dates |= {written.date._replace(day=written.other_day)} if written.other_day else set()
-        packs = self._document.packs[0], self._document.sentence_packs[self._document.sentence_at(written.span[0])]
+        packs = self._doc.packs[0], self._doc.sentence_packs[self._doc.sentence_at(written.span[0])]
         calendars = {written.calendar or pack.term_words.calendar for pack in packs}
         foreign = [calendar for calendar in calendars if set(self._index.about.calendars) - {calendar}]
         return dates.union(*(in_other_calendar(date, calendar) for date in dates for calendar in foreign))

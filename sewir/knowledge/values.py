@@ -6,11 +6,11 @@ from itertools import accumulate
 import regex
 
 from sewir.errors import InputError
-from sewir.knowledge.dates import ETHIOPIAN, GREGORIAN, Date, Written
 from sewir.knowledge.index import code_of
 from sewir.knowledge.terms import LONGEST, Vocabulary, key_of_name, key_of_part
 from sewir.link.names import Parts
 from sewir.packs.schema import CalendarName
+from sewir.text.dates import ETHIOPIAN, GREGORIAN, Date, Written
 
 EntityFinder = Callable[[str], Iterable[str]]
 
@@ -62,7 +62,7 @@ class ValueReader:
     def _keys(self, value: str, *, strict: bool) -> set[str]:
         keys: set[str] = set()
         if _MAY_HOLD_A_DATE.search(value):
-            value = _TIME.sub(" ", self._vocabulary.router.tokenizer.folder.view(value).text)
+            value = _TIME.sub(" ", self._vocabulary.router.tokenizer.normalizer.view(value).text)
             for written in reversed(list(self._vocabulary.dates.find(value))):
                 before, after = value[: written.span[0]], value[written.span[1] :]
                 if (written.date.month or not _CODE.search(before)) and (date := self._date(written, strict)):

@@ -10,8 +10,8 @@ import regex
 
 from sewir.detect.tables.headers import Headers
 from sewir.detect.tables.vocabulary import Claim, Header
-from sewir.link.numerals import in_digits
-from sewir.route.router import Router
+from sewir.text.router import Router
+from sewir.tokenize.numerals import in_digits
 from sewir.values import PERSON
 
 # A comma before a space belongs to its value (Ashby, Tom), and so does one in an amount.
@@ -131,12 +131,12 @@ class _RowReader:
         return is_plain and not self._is_name(text)
 
     def _is_name(self, text: str) -> bool:
-        word = self._router.tokenizer.folder.letters(text).lower()
+        word = self._router.tokenizer.normalizer.letters(text).lower()
         return any(word in pack.lexicon.names for pack in self._router.packs)
 
     def _is_small_word(self, text: str) -> bool:
         """A title, or a word such as "the". With a capital, that may be a name: Will."""
-        word = self._router.tokenizer.folder.letters(text).rstrip(".")
+        word = self._router.tokenizer.normalizer.letters(text).rstrip(".")
         lexicons = (pack.lexicon for pack in self._router.packs)
         return any(word.lower() in one.genders or word in one.common_words for one in lexicons)
 

@@ -1,15 +1,16 @@
 """The values that the caller gives: `known`, `subject` and `keep`."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import NamedTuple
 
 import regex
 
-from sewir.detect.phrases import phrase_key
 from sewir.link.cells import cells_of, short_lines
 from sewir.link.values import PHONE_DIGITS, value_key
 from sewir.packs.pack import Pack
-from sewir.route.router import Router
+from sewir.text.phrases import phrase_key
+from sewir.text.router import Router
 from sewir.values import DATE_TIME, LOCATION, OTHER, PHONE_NUMBER
 
 KNOWN, SUBJECT, KEEP = "known", "subject", "keep"
@@ -34,8 +35,20 @@ class Given(NamedTuple):
     keys: set[str]
     """Its key as each kind of value that it may be."""
     value: ValueId = NO_VALUE
-    matched: set[ValueId] | None = None
-    """Gets the value once a document has it, if the caller wants to know."""
+
+
+class GivenValues:
+    """The caller's `known`, `subject` and `keep` values, read once for any number of documents."""
+
+    def __init__(self, values: list[Given]) -> None:
+        self.values = values
+        self.matched: set[ValueId] | None = None
+
+    def watched(self, matched: set[ValueId]) -> "GivenValues":
+        """Return the same values, each of which is added to `matched` when a document is found to have it."""
+        watched = copy(self)
+        watched.matched = matched
+        return watched
 
 
 def read_given(role: str, entries: Iterable[str], router: Router) -> list[Given]:

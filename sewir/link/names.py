@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sewir.link.misspellings import Misspellings
 from sewir.packs.pack import Pack
-from sewir.route.router import Router
+from sewir.text.router import Router
 
 Parts = tuple[str, ...]
 

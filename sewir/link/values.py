@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from sewir.detect.detector import Detection
-from sewir.detect.mention import Mention
-from sewir.detect.phrases import Occurrence, Phrases, phrase_key
-from sewir.link.numerals import NUMERAL, in_digits
 from sewir.link.spread import SOURCE
 from sewir.packs.pack import Pack
-from sewir.route.document import Document
+from sewir.text.doc import Doc
+from sewir.text.phrases import PhraseMatch, PhraseMatcher, phrase_key
+from sewir.text.spans import Mention
+from sewir.tokenize.numerals import NUMERAL, in_digits
 from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, LOCATION, PERSON, PHONE_NUMBER
 
 PHONE_DIGITS = 9  # what a number has in common with and without its country's code
@@ -34,28 +33,28 @@ def written_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
     return f"{kind} {key}" if kind == AGE or (key.isdigit() and len(key) < _LEAST_DIGITS) else key
 
 
-def spread_values(document: Document, detection: Detection, mentions: Iterable[Mention]) -> list[Mention]:
+def spread_values(doc: Doc, mentions: Iterable[Mention]) -> list[Mention]:
     """Every occurrence of the mentions' words, each as a copy of the mention that it repeats."""
     originals: dict[str, Mention] = {}
     for mention in mentions:
         if mention.type == AGE or (mention.type == DATE_TIME and mention.source == "tagger"):
             continue  # too vague to mean the same elsewhere
-        words = document.words(mention.start, mention.end)
+        words = doc.words(mention.start, mention.end)
         if mention.type == LOCATION:
-            words = _without_designators(words, document.packs)
+            words = _without_designators(words, doc.packs)
         key = phrase_key(words)
         is_short = len(key) < (_LEAST_DIGITS if key.isascii() else 2) or (mention.type == PERSON and len(words) < 2)
         if not is_short and (key not in originals or originals[key].source == "tagger"):
             originals[key] = mention
         if mention.type == PHONE_NUMBER and len(national := value_key(words, PHONE_NUMBER, ())) == PHONE_DIGITS:
             originals.setdefault(national, mention)
-    originals = _in_other_numerals(document, originals) | originals
+    originals = _in_other_numerals(doc, originals) | originals
     return [
         one.value._replace(start=one.start, end=one.end)
-        for one in Phrases(originals).find(document)
-        if not detection.placeholders.touches(one.start, one.end)
-        and (not detection.stays.touches(one.start, one.end) or _is_unmistakable(one, document.text))
-        and not (one.value.source == "tagger" and _is_plain_speech(document, one.tokens))
+        for one in PhraseMatcher(originals).find(doc)
+        if not doc.placeholders.touches(one.start, one.end)
+        and (not doc.protected.touches(one.start, one.end) or _is_unmistakable(one, doc.text))
+        and not (one.value.source == "tagger" and _is_plain_speech(doc, one.tokens))
     ]
 
 
@@ -63,22 +62,22 @@ def as_links(mentions: Iterable[Mention]) -> list[Mention]:
     return [mention._replace(source=SOURCE) for mention in mentions]
 
 
-def _in_other_numerals(document: Document, originals: dict[str, Mention]) -> dict[str, Mention]:
+def _in_other_numerals(doc: Doc, originals: dict[str, Mention]) -> dict[str, Mention]:
     """The same mentions under their keys in digits, and under the document's numerals that spell those."""
-    if not originals or not (numerals := NUMERAL.findall(document.text)):
+    if not originals or not (numerals := NUMERAL.findall(doc.text)):
         return {}
     plain = {digits: one for key, one in originals.items() if len(digits := in_digits(key)) >= _LEAST_DIGITS}
     return plain | {phrase_key([one]): plain[digits] for one in numerals if (digits := in_digits(one)) in plain}
 
 
-def _is_unmistakable(repeat: Occurrence[Mention], text: str) -> bool:
+def _is_unmistakable(repeat: PhraseMatch[Mention], text: str) -> bool:
     """Even where it looks like an amount or a citation. Two cells' figures spell a value only by chance."""
     written = text[repeat.start : repeat.end]
     return repeat.value.source != "tagger" and len(written) >= _UNMISTAKABLE and "\n\n" not in written
 
 
-def _is_plain_speech(document: Document, tokens: range) -> bool:
-    return len(tokens) == 1 and (document.is_everyday(tokens[0]) or document.owners[tokens[0]] is None)
+def _is_plain_speech(doc: Doc, tokens: range) -> bool:
+    return len(tokens) == 1 and (doc.is_everyday(tokens[0]) or doc.owners[tokens[0]] is None)
 
 
 def _without_designators(words: Sequence[str], packs: Iterable[Pack]) -> list[str]:

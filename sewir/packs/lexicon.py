@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from sewir.packs.affixes import Affixes
 from sewir.packs.schema import Declaration, WordLists
-from sewir.tokenize.folding import Folder
+from sewir.tokenize.normalizer import Normalizer
 
 UNKNOWN = -1
 
 
-class Cut(NamedTuple):
+class AffixSplit(NamedTuple):
     """One way to read a word as clitics around a stem."""
 
     prefix: int
@@ -22,7 +22,7 @@ class Cut(NamedTuple):
 
 class Lexicon:
     def __init__(self, folder: Path, declaration: Declaration, lists: WordLists) -> None:
-        self._folder = Folder([declaration.script])
+        self._folder = Normalizer([declaration.script])
         self.bare_prefixes = self.fold(declaration.clitics.prefixes)
         self._clitics = Affixes(self.bare_prefixes, self.fold(declaration.clitics.suffixes))
         self.names = self._read(folder / "lists" / "names.txt")
@@ -49,14 +49,14 @@ class Lexicon:
     def fold(self, words: Iterable[str]) -> frozenset[str]:
         return frozenset(self._folder.letters("\n".join(words)).lower().split("\n")) - {""}
 
-    def cuts(self, word: str) -> list[Cut]:
+    def splits(self, word: str) -> list[AffixSplit]:
         """The whole word first, then ever shorter stems. A letter of an abbreviation is no clitic: ከ/ፍ/ቤት."""
-        cuts = [Cut(0, word, 0)]
+        splits = [AffixSplit(0, word, 0)]
         for prefix, suffix in self._clitics.around(word):
             stem = word[prefix : len(word) - suffix]
             if stem[0].isalpha() and stem[-1] not in "/.":
-                cuts.append(Cut(prefix, stem, suffix))
-        return cuts
+                splits.append(AffixSplit(prefix, stem, suffix))
+        return splits
 
     def is_name(self, stem: str) -> bool:
         tail = stem.partition("/")[2]
@@ -72,11 +72,13 @@ class Lexicon:
 
     def clitic_lengths(self, word: str, stems: Container[str], *, may_have_prefix: bool = True) -> tuple[int, int]:
         """The letters before and after the word's stem: from `stems`, or `UNKNOWN` where they don't settle it."""
-        cuts = [cut for cut in self.cuts(word) if may_have_prefix or not cut.prefix]
-        for cut in cuts:
-            if cut.stem in stems:
-                return cut.prefix, cut.suffix
-        return UNKNOWN if any(cut.prefix for cut in cuts) else 0, UNKNOWN if any(cut.suffix for cut in cuts) else 0
+        splits = [split for split in self.splits(word) if may_have_prefix or not split.prefix]
+        for split in splits:
+            if split.stem in stems:
+                return split.prefix, split.suffix
+        return UNKNOWN if any(split.prefix for split in splits) else 0, UNKNOWN if any(
+            split.suffix for split in splits
+        ) else 0
 
     def _with_prefixes(self, words: Iterable[str]) -> frozenset[str]:
         return frozenset(prefix + word for word in self.fold(words) for prefix in ("", *self.bare_prefixes))

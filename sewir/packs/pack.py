@@ -7,8 +7,8 @@ from typing import TypeVar
 import regex
 
 from sewir.config import Settings, context_for, load_yaml
-from sewir.networks.runtime import Networks
-from sewir.packs.lexicon import Cut, Lexicon
+from sewir.models.runtime import Networks
+from sewir.packs.lexicon import AffixSplit, Lexicon
 from sewir.packs.rewriting import Generalizations, Grammar, Inventions
 from sewir.packs.schema import ConfidentialWords, Declaration, HeaderWords, Substitutions, TermWords, WordLists
 from sewir.packs.spelling import Speller
@@ -78,13 +78,13 @@ class Pack:
         return Networks(self.folder / MODELS, self.lexicon.listed)
 
     @cached_property
-    def cuts(self) -> Memo[list[Cut]]:
-        return Memo(self.lexicon.cuts, self._is_frequent)
+    def splits(self) -> Memo[list[AffixSplit]]:
+        return Memo(self.lexicon.splits, self._is_frequent)
 
     @cached_property
     def name_keys(self) -> Memo[tuple[str, ...]]:
         """Of a word, the key that each of its stems has as a part of a name."""
-        return Memo(lambda word: tuple(self.speller.key(cut.stem) for cut in self.cuts[word]), self._is_frequent)
+        return Memo(lambda word: tuple(self.speller.key(split.stem) for split in self.splits[word]), self._is_frequent)
 
     @cached_property
     def loose_keys(self) -> Memo[tuple[str, ...]]:

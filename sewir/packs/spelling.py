@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import regex
 
 from sewir.packs.schema import Declaration, Spelling
-from sewir.tokenize.folding import Folder
+from sewir.tokenize.normalizer import Normalizer
 
 _LONG_LETTERS, _LONG_SOUNDS = 4, 6
 _MARKS = regex.compile(r"[\p{M}']")
@@ -30,8 +30,10 @@ _DULL_VOWELS = regex.compile(r"(?<=.)[ei]")
 
 
 class _Rules:
-    def __init__(self, rules: Iterable[Spelling], folder: Folder) -> None:
-        self._rules = [(regex.compile(folder.expression(one.regex)), folder.letters(one.replacement)) for one in rules]
+    def __init__(self, rules: Iterable[Spelling], normalizer: Normalizer) -> None:
+        self._rules = [
+            (regex.compile(normalizer.expression(one.regex)), normalizer.letters(one.replacement)) for one in rules
+        ]
         self._any = regex.compile(f"(?|{'|'.join(pattern.pattern for pattern, _ in self._rules)})")
 
     def apply(self, word: str) -> str:
@@ -43,9 +45,9 @@ class _Rules:
 
 class Speller:
     def __init__(self, declaration: Declaration) -> None:
-        naming, folder = declaration.names, Folder([declaration.script])
-        fold = folder.letters
-        self._spellings, self._variants = _Rules(naming.spellings, folder), _Rules(naming.variants, folder)
+        naming, normalizer = declaration.names, Normalizer([declaration.script])
+        fold = normalizer.letters
+        self._spellings, self._variants = _Rules(naming.spellings, normalizer), _Rules(naming.variants, normalizer)
         self._heads = tuple(self._respell(fold(head)) for head in naming.compound_heads)
         self._tails = {self._respell(fold(tail)) for tail in naming.compound_tails}
         self._loose_tails = {self._variants.apply(f"/{tail}") for tail in self._tails}

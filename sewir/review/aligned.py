@@ -4,9 +4,11 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import BinaryIO
 
+from sewir.documents.formats.source import Source
 from sewir.errors import InputError
-from sewir.formats.source import Change, Changes, Segment, Source
 from sewir.review.draft import whole
+from sewir.structure.changes import Change, Changes
+from sewir.structure.layout import Segment
 from sewir.values import Note
 
 READS_OTHERWISE = "the file no longer reads as it did when the review began: begin the review anew"

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from sewir.config import Settings, Share, TypeName
-from sewir.detect.mention import Span
-from sewir.formats.sheets import Area
+from sewir.documents.formats.sheets import Area
 from sewir.review.stored import Stored
+from sewir.text.spans import Span
 from sewir.values import PERSON
 
 _Number = Annotated[int, Field(ge=0, lt=1 << 31)]

@@ -7,13 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from sewir.assess.assessment import Assessment
-from sewir.decide.flags import UNREAD
-from sewir.decide.policy import Policy, hides_everywhere
-from sewir.detect.mention import Cover
-from sewir.formats.source import UNREAD_INK, UNREAD_WORD
+from sewir.documents.formats.source import UNREAD_INK, UNREAD_WORD
 from sewir.link.given import KEEP
-from sewir.route.document import Document
+from sewir.policy.assessment import Assessment
+from sewir.policy.flags import UNREAD
+from sewir.policy.policy import Policy, hides_everywhere
+from sewir.text.doc import Doc
+from sewir.text.spans import SpanSet
 from sewir.values import PERSON, Finding, Flag, Note
 
 _SURE = 0.7
@@ -63,25 +63,25 @@ def _low_scores(findings: Iterable[Finding]) -> Iterator[Doubt]:
 
 def _near_misses(policy: Policy, case: Assessment, findings: Iterable[Finding]) -> Iterator[Doubt]:
     """Words that stay and had some chance of being what would have gone. Each is shown once, at its first place."""
-    document, readings = case.document, case.detection.readings
-    closed, found = Cover([*case.linking.kept, *case.detection.placeholders]), Cover((f.start, f.end) for f in findings)
+    doc, readings = case.doc, case.doc.scores
+    closed, found = SpanSet([*case.doc.kept, *case.doc.placeholders]), SpanSet((f.start, f.end) for f in findings)
     first: dict[str, Doubt] = {}
     for kind, chances in zip(readings.types, readings.belongs.T, strict=True):
         if kind != PERSON and not hides_everywhere(policy, kind):
             continue
         for index in np.flatnonzero(chances >= _NEAR_NAME).tolist():
-            span, form = document.span(range(index, index + 1)), document.forms[index]
-            start, end = document.view.original_span(*span)
+            span, form = doc.span(range(index, index + 1)), doc.forms[index]
+            start, end = doc.view.original_span(*span)
             chance = round(float(chances[index]), 4)
-            is_near = chance >= _NEAR or (kind == PERSON and not document.is_everyday(index))
+            is_near = chance >= _NEAR or (kind == PERSON and not doc.is_everyday(index))
             is_open = not (closed.touches(*span) or found.touches(start, end))
-            if is_near and is_open and _may_name(document, index) and form not in first:
+            if is_near and is_open and _may_name(doc, index) and form not in first:
                 first[form] = Doubt("near miss", start, end, chance, kind)
     return iter(first.values())
 
 
-def _may_name(document: Document, index: int) -> bool:
-    pack, form = document.owners[index], document.forms[index]
+def _may_name(doc: Doc, index: int) -> bool:
+    pack, form = doc.owners[index], doc.forms[index]
     if pack is None or len(form) < 2:
         return False
     lexicon = pack.lexicon

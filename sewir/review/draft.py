@@ -10,19 +10,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sewir.anonymizer import Anonymizer
-from sewir.decide.decisions import ELSEWHERE
-from sewir.decide.policy import own_types
-from sewir.detect.mention import Cover, Span
-from sewir.formats.kinds import EXCEL
-from sewir.formats.layout import Layout
-from sewir.formats.sheets import Paged, Sheet
-from sewir.formats.source import Segment
-from sewir.pipeline import Ruling
-from sewir.release.names import FileName
-from sewir.release.release import Opened
+from sewir.documents.formats.kinds import EXCEL
+from sewir.documents.formats.sheets import Paged, Sheet
+from sewir.documents.release.names import FileName
+from sewir.documents.release.release import Opened, Releaser
+from sewir.policy.assessment import Assessment
+from sewir.policy.decisions import ELSEWHERE
+from sewir.policy.policy import own_types
 from sewir.review.doubts import Doubt, doubts_of
 from sewir.review.seams import Seams
 from sewir.review.stored import Stored, StoredSheet
+from sewir.structure.layout import Layout, Segment
+from sewir.text.doc import Doc
+from sewir.text.spans import Span, SpanSet
 from sewir.values import TYPES, Anonymity, Finding, Flag
 
 FILE = "the file"
@@ -82,29 +82,29 @@ def read_draft(
     keep: Iterable[str] = (),
     subject: str | None = None,
 ) -> Draft:
-    pipeline, releaser, name = anonymizer._pipeline, anonymizer._releaser, FileName(file_name)
+    pipeline, releaser, name = anonymizer.pipeline, Releaser(anonymizer.pipeline), FileName(file_name)
     file = releaser.open(io.BytesIO(data), file_name, FILE)
     source = file.source
     has_name = name.may_tell(releaser.router)
     layout = Layout([*(source.segments or [Segment("")]), *[name.segment] * has_name])
-    ruling = pipeline.rule(layout.text, pipeline.given(known, keep, subject), layout)
-    case, seams = ruling.case, Seams(layout)
-    findings = [one for one in _findings(ruling, layout) if not seams.cover.touches(one.start, one.end)]
+    [doc] = pipeline.run([layout], pipeline.given(known, keep, subject))
+    case, seams = Assessment(doc, pipeline.policy.sensitive_from), Seams(layout)
+    findings = [one for one in _findings(doc, layout) if not seams.cover.touches(one.start, one.end)]
     findings.sort(key=lambda one: one.start)
-    original = case.document.view.original_span
+    original = doc.view.original_span
     return Draft(
         file_name=whole(file_name),
         parts=[Part(whole(one.text), one.place, one.is_shown) for one in layout.segments if not one.quotes],
         has_name=has_name,
         sheets=[StoredSheet.of(sheet) for sheet in source.sheets()] if isinstance(source, Paged) else [],
-        language=case.document.packs[0].code,
+        language=doc.packs[0].code,
         types=list(dict.fromkeys([*TYPES, *sorted(own_types(releaser.policy)), *(one.type for one in findings)])),
         findings=seams.placed(findings),
-        kept=seams.spans(original(*span) for span in case.linking.kept),
-        stays=seams.spans(original(*span) for span in (*case.detection.stays, *case.detection.placeholders)),
-        flags=seams.placed(ruling.flags),
-        doubts=seams.placed(doubts_of(releaser.policy, case, findings, ruling.flags, source.notes)),
-        anonymity=ruling.claim.anonymity() if ruling.claim else None,
+        kept=seams.spans(original(*span) for span in doc.kept),
+        stays=seams.spans(original(*span) for span in (*doc.protected, *doc.placeholders)),
+        flags=seams.placed(doc.flags),
+        doubts=seams.placed(doubts_of(releaser.policy, case, findings, doc.flags, source.notes)),
+        anonymity=doc.guarantee.anonymity() if doc.guarantee else None,
         secret=secrets.token_hex(32),
         workbook=_converted_workbook(file),
     )
@@ -122,17 +122,17 @@ def whole(text: str) -> str:
     return _HALF_A_CHARACTER.sub("\ufffd", text)
 
 
-def _findings(ruling: Ruling, layout: Layout) -> Iterator[Finding]:
+def _findings(doc: Doc, layout: Layout) -> Iterator[Finding]:
     """Each decision, and each mention that no decision touches."""
-    links, original = ruling.case.linking.links, ruling.case.document.view.original_span
-    for start, end, kind, entity, reason in ruling.decisions:
+    links, original = doc.links, doc.view.original_span
+    for start, end, kind, entity, reason in doc.decisions:
         index = bisect_right(links, start, key=lambda link: link.mention.end)
         found = links[index].mention if index < len(links) and links[index].mention.start < end else None
         score, source = (round(float(found.score), 4), found.source) if found else (1, ELSEWHERE)
         yield Finding(*original(start, end), kind, score, source, entity, True, reason)
-    hidden = Cover(decision[:2] for decision in ruling.decisions)
-    for (one, entity, _), verdict in zip(links, ruling.verdicts, strict=True):
+    hidden = SpanSet(decision[:2] for decision in doc.decisions)
+    for (one, entity, _), verdict in zip(links, doc.verdicts, strict=True):
         if not hidden.touches(one.start, one.end):
-            score, reason = round(float(one.score), 4), "year" if verdict.goes else verdict.reason
+            score, reason = round(float(one.score), 4), "year" if verdict.hide else verdict.reason
             for span in layout.pieces(*original(one.start, one.end)):
                 yield Finding(*span, one.type, score, one.source, entity, False, reason)

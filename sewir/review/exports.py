@@ -4,8 +4,8 @@ import json
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from sewir.detect.mention import Cover, Span
 from sewir.review.review import Review
+from sewir.text.spans import Span, SpanSet
 
 
 def listed(review: Review, *, hidden: bool) -> list[str]:
@@ -27,7 +27,7 @@ def training_lines(review: Review) -> Iterator[str]:
     labels = [one for one in review.state.findings if one.entity not in review.state.wrong]
     starts, text = [one.start for one in labels], review.draft.layout.text
     # A box says that something is there, but not what.
-    unknown = Cover(review.state.blacked_out())
+    unknown = SpanSet(review.state.blacked_out())
     for start, end in _sentences(review):
         if not unknown.touches(start, end):
             own = labels[bisect_left(starts, start) : bisect_left(starts, end)]
@@ -41,12 +41,12 @@ _LINE_ENDS = {ord(mark): f"\\u{ord(mark):04x}" for mark in "\x85\u2028\u2029"}
 def _sentences(review: Review) -> Iterator[Span]:
     """Those in the main language that a reader sees. None ends inside a finding."""
     layout = review.draft.layout
-    document = review.anonymizer._router.route(layout.text, refuse=False)
+    document = review.anonymizer.pipeline.router.route(layout.text, refuse=False)
     spans = [
         document.view.original_span(*document.span(tokens))
         for tokens, pack in zip(document.sentences, document.sentence_packs, strict=True)
         if pack.code == review.draft.language
     ]
-    shown = Cover(span for span in spans if layout.segments[layout.index_at(span[0])].is_shown)
+    shown = SpanSet(span for span in spans if layout.segments[layout.index_at(span[0])].is_shown)
     found = [(one.start, one.end) for one in review.state.findings if shown.touches(one.start, one.end)]
-    return iter(Cover([*shown, *found]))
+    return iter(SpanSet([*shown, *found]))

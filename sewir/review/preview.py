@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from sewir.decide.decisions import ELSEWHERE
-from sewir.detect.mention import Span
-from sewir.formats.sheets import Area, Sheet
+from sewir.documents.formats.sheets import Area, Sheet
+from sewir.policy.decisions import ELSEWHERE
 from sewir.review.doubts import Doubt
 from sewir.review.review import Review, digest_of
+from sewir.text.spans import Span
 from sewir.values import Finding
 
 

@@ -9,26 +9,27 @@ from functools import cached_property
 from PIL import Image
 
 from sewir.anonymizer import Anonymizer
-from sewir.detect.mention import Cover, Span
+from sewir.documents.formats import kinds
+from sewir.documents.formats.image import ImageFile
+from sewir.documents.formats.pdf.source import PdfFile
+from sewir.documents.formats.registry import kind_of, kind_read, read_as, read_converted
+from sewir.documents.formats.sheets import Paged
+from sewir.documents.formats.source import UNREAD_INK
+from sewir.documents.release.memory import Memory
+from sewir.documents.release.names import FileName
+from sewir.documents.release.outcome import Outcome, up_to
+from sewir.documents.release.release import Opened, Release, Releaser, written_suffix
+from sewir.documents.verify.hidden import Hidden
 from sewir.errors import InputError
-from sewir.formats import kinds
-from sewir.formats.image import ImageFile
-from sewir.formats.pdf.source import PdfFile
-from sewir.formats.registry import kind_of, kind_read, read_as, read_converted
-from sewir.formats.sheets import Paged
-from sewir.formats.source import UNREAD_INK, Change
-from sewir.release.memory import Memory
-from sewir.release.names import FileName
-from sewir.release.outcome import Outcome, changes_of, up_to
-from sewir.release.release import Opened, Release, written_suffix
 from sewir.review.aligned import READS_OTHERWISE, Aligned
 from sewir.review.corrections import Correction, Hide, History
 from sewir.review.draft import FILE, Draft, whole
 from sewir.review.seams import seamless
 from sewir.review.selection import hiding_of
 from sewir.review.state import REVIEWER, State
+from sewir.structure.changes import Change, changes_of
+from sewir.text.spans import Span, SpanSet
 from sewir.values import Note, Result
-from sewir.verify.hidden import Hidden
 
 _UNTOUCHED = History()
 
@@ -59,7 +60,7 @@ class Review:
         closed = [*draft.kept, *((one.start, one.end) for one in state.findings if one.reason == REVIEWER)]
         # Nobody is counted anew, so a k holds only while all that was hidden for it still is, and nothing is widened.
         holds = all(state.hidden.contains(one.start, one.end) for one in draft.findings if one.hidden)
-        result = self.anonymizer._pipeline.rewrite_reviewed(
+        result = self.anonymizer.pipeline.rewrite_reviewed(
             draft.layout.text, state.findings, closed, draft.secret, may_widen=draft.anonymity is None
         )
         flags = tuple(one for one in draft.flags if not state.hidden.contains(one.start, one.end))
@@ -76,10 +77,10 @@ class Review:
         if not self.draft.has_name:
             return name.stem or "output"
         outcome = self._outcome
-        hidden = Hidden(self.draft.layout.text, outcome.result, self._left, self.anonymizer._router)
+        hidden = Hidden(self.draft.layout.text, outcome.result, self._left, self.anonymizer.pipeline.router)
         if name.segment.text != self.draft.parts[-1].text:  # a later release cuts names in another way
             return "output"
-        own = Cover((one.start, one.end) for one in self.state.findings if not one.hidden)
+        own = SpanSet((one.start, one.end) for one in self.state.findings if not one.hidden)
         offset = self.draft.layout.starts[-1]
         changes = name.with_mentions(self.changes[-1], hidden)
         return name.stem_after(
@@ -105,9 +106,9 @@ class Review:
         if ([whole(one.text) for one in file.source.segments] or [""]) != [part.text for part in parts]:
             if self.draft.format > 1:
                 raise InputError(READS_OTHERWISE)
-            label = self.anonymizer._releaser.reading(FILE).label_for(self.draft.layout.text)
+            label = Releaser(self.anonymizer.pipeline).reading(FILE).label_for(self.draft.layout.text)
             file = replace(file, source=Aligned(file.source, self.draft.layout.segments[: len(parts)], label))
-        release = self.anonymizer._releaser.release(file, memory, lambda _: self._outcome)
+        release = Releaser(self.anonymizer.pipeline).release(file, memory, lambda _: self._outcome)
         suffix = written_suffix(file.kind, self.draft.file_name)
         boxes = sorted(index for index, areas in self.state.blackouts.items() for _ in areas)
         notes = [Note(f"page {index + 1}", "box drawn by the reviewer", "blacked out") for index in boxes]
@@ -133,7 +134,7 @@ class Review:
         return up_to(self.draft.end, Outcome(self.result, self._left, lambda source: None))
 
     def _opened(self, data: bytes) -> Opened:
-        releaser, stream, name = self.anonymizer._releaser, io.BytesIO(data), self.draft.file_name
+        releaser, stream, name = Releaser(self.anonymizer.pipeline), io.BytesIO(data), self.draft.file_name
         reading = replace(releaser.reading(FILE), is_flat=self.draft.format == 1)
         kind = kind_read(kind_of(stream, name, FILE), reading)
         if workbook := base64.b64decode(self.draft.workbook):

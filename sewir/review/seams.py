@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import BinaryIO, TypeVar
 
-from sewir.detect.mention import Cover, Span
-from sewir.formats.layout import Layout
-from sewir.formats.source import Changes, Source
+from sewir.documents.formats.source import Source
 from sewir.review.doubts import Doubt
+from sewir.structure.changes import Changes
+from sewir.structure.layout import Layout
+from sewir.text.spans import Span, SpanSet
 from sewir.values import Finding, Flag, Note
 
 _Placed = TypeVar("_Placed", Finding, Flag, Doubt)
@@ -21,7 +22,7 @@ class Seams:
         for segment, start, following in zip(layout.segments, layout.starts, [*layout.starts[1:], 0], strict=True):
             self._shifts.append(shift)
             shift += following - start if segment.quotes else 0
-        self.cover = Cover(layout.span(n) for n, segment in enumerate(layout.segments) if segment.quotes)
+        self.cover = SpanSet(layout.span(n) for n, segment in enumerate(layout.segments) if segment.quotes)
 
     def spans(self, spans: Iterable[Span]) -> list[Span]:
         return [self._moved(*span) for span in spans if not self.cover.touches(*span)]

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import regex
 
 from sewir.anonymizer import Anonymizer
-from sewir.detect.mention import Cover, Span
-from sewir.detect.phrases import Phrases, phrase_key
 from sewir.errors import InputError
-from sewir.formats.layout import Layout
 from sewir.pipeline import Pipeline
 from sewir.review.corrections import Hide, Hiding
 from sewir.review.state import State
-from sewir.route.document import Document
+from sewir.structure.layout import Layout
+from sewir.text.doc import Doc
+from sewir.text.phrases import PhraseMatcher, phrase_key
+from sewir.text.spans import Span, SpanSet
 from sewir.values import PERSON
 
 _WORDS = regex.compile(r"\+?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?\p{M}*", regex.DOTALL)
@@ -25,26 +25,26 @@ def hiding_of(selected: Hide, layout: Layout, state: State, anonymizer: Anonymiz
         raise InputError(f"the text ends at {len(text)}: count offsets in code points")
     if not (words := _WORDS.search(text, selected.start, selected.end)):
         raise InputError("the selection has no letter or digit")
-    document = anonymizer._router.route(text, refuse=False)
-    original = document.view.original_span
-    own = _less_clitics(document, *map(document.view.offset, words.span()))
+    doc = anonymizer.pipeline.router.route(text, refuse=False)
+    original = doc.view.original_span
+    own = _less_clitics(doc, *map(doc.view.offset, words.span()))
     is_phrase = own[1] - own[0] <= _LONGEST_PHRASE
-    further = set(_repeats(document, *own)) if is_phrase else set()
-    forms = set(_other_forms(document, own, anonymizer._pipeline)) if is_phrase and selected.type == PERSON else set()
+    further = set(_repeats(doc, *own)) if is_phrase else set()
+    forms = set(_other_forms(doc, own, anonymizer.pipeline)) if is_phrase and selected.type == PERSON else set()
 
     first, last = original(*own)
     alike = {original(*span) for span in further | forms}
     entity = next(_entities(state, (first, last), alike, selected.type), None)
     # The same letters inside the name of someone who stays are no mention.
     others = [one for one in state.findings if one.type == PERSON and not one.hidden]
-    names, whole_names = Cover((one.start, one.end) for one in others), {(one.start, one.end) for one in others}
+    names, whole_names = SpanSet((one.start, one.end) for one in others), {(one.start, one.end) for one in others}
     repeats = {original(*span) for span in further}
     spans = [
         span
         for span in alike
         if not state.hidden.contains(*span) and (not names.contains(*span) or span in whole_names & repeats)
     ]
-    pieces = [piece for span in Cover([(first, last), *spans]) for piece in layout.pieces(*span)]
+    pieces = [piece for span in SpanSet([(first, last), *spans]) for piece in layout.pieces(*span)]
     return Hiding(spans=[span for span in pieces if text[slice(*span)].strip()], type=selected.type, entity=entity)
 
 
@@ -59,15 +59,15 @@ def _entities(state: State, own: Span, alike: set[Span], kind: str) -> Iterator[
     )
 
 
-def _less_clitics(document: Document, start: int, end: int) -> Span:
+def _less_clitics(doc: Doc, start: int, end: int) -> Span:
     """A double click takes ለአበበ whole. Its ለ stays only if the lists know the rest, and not the whole."""
-    tokens = document.tokens
+    tokens = doc.tokens
     if not (touched := tokens.touching(start, end)):
         raise InputError("the selection has no word")
 
     def clitics(index: int) -> tuple[int, int]:
-        lexicon = pack.lexicon if (pack := document.owners[index]) else None
-        cuts = document.cuts[document.forms[index]]
+        lexicon = pack.lexicon if (pack := doc.owners[index]) else None
+        cuts = doc.splits[doc.forms[index]]
         listed = (cut for cut in cuts if lexicon and (lexicon.is_name(cut.stem) or cut.stem in lexicon.places))
         return next(((cut.prefix, cut.suffix) for cut in listed if len(cut.stem) > 2), (0, 0))
 
@@ -76,17 +76,18 @@ def _less_clitics(document: Document, start: int, end: int) -> Span:
     return inner if inner[0] < inner[1] else (start, end)
 
 
-def _repeats(document: Document, start: int, end: int) -> Iterator[Span]:
+def _repeats(doc: Doc, start: int, end: int) -> Iterator[Span]:
     """With any clitics. Where the document also has the first word without its prefix, that form counts too."""
-    words = document.words(start, end)
-    bare = [cut.stem for cut in document.cuts.get(words[0], ()) if cut.prefix and not cut.suffix and len(cut.stem) > 2]
-    keys = [phrase_key([word, *words[1:]]) for word in (words[0], *filter(document.cuts.__contains__, bare))]
-    return ((one.start, one.end) for one in Phrases(dict.fromkeys(keys)).find(document))
+    words = doc.words(start, end)
+    bare = [cut.stem for cut in doc.splits.get(words[0], ()) if cut.prefix and not cut.suffix and len(cut.stem) > 2]
+    keys = [phrase_key([word, *words[1:]]) for word in (words[0], *filter(doc.splits.__contains__, bare))]
+    return ((one.start, one.end) for one in PhraseMatcher(dict.fromkeys(keys)).find(doc))
 
 
-def _other_forms(document: Document, own: Span, pipeline: Pipeline) -> Iterator[Span]:
+def _other_forms(doc: Doc, own: Span, pipeline: Pipeline) -> Iterator[Span]:
     """Short forms and other spellings, as for a `known` name."""
-    links = pipeline.link_quickly(document, pipeline.given(known=[document.text[slice(*own)]])).links
+    pipeline.link_quickly(doc, pipeline.given(known=[doc.text[slice(*own)]]))
+    links = doc.links
     persons = [link for link in links if link.mention.type == PERSON]
     meant = {entity for one, entity, _ in persons if one.start < own[1] and own[0] < one.end}
     return ((one.start, one.end) for one, entity, _ in persons if entity in meant)

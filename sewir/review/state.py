@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from sewir.detect.mention import Cover, Span
+from sewir.documents.formats.sheets import Area
 from sewir.errors import InputError
-from sewir.formats.sheets import Area
 from sewir.review.corrections import Accept, BlackOut, Dismiss, Hiding, Merge, PutBack, Reject, Retype, Split, Step
 from sewir.review.draft import Draft
+from sewir.text.spans import Span, SpanSet
 from sewir.values import Finding
 
 REVIEWER = "reviewer"
@@ -33,7 +33,7 @@ class State:
         for step in steps:
             self._take(step)
         self.findings = sorted((one for own in self.entities.values() for one in own), key=lambda one: one.start)
-        self.hidden = Cover((one.start, one.end) for one in self.findings if one.hidden)
+        self.hidden = SpanSet((one.start, one.end) for one in self.findings if one.hidden)
 
     def blacked_out(self) -> list[Span]:
         """The characters under the boxes."""
@@ -110,14 +110,14 @@ class State:
             entity = self._last = self._last + 1
         else:
             self._rule(entity, is_hidden=True)
-        new = Cover(step.spans)
+        new = SpanSet(step.spans)
         grown = list(step.spans)
         for number, mentions in list(self.entities.items()):
             grown += [(one.start, one.end) for one in mentions if one.hidden and new.touches(one.start, one.end)]
             self.entities[number] = [one for one in mentions if not new.touches(one.start, one.end)]
             if not self.entities[number]:
                 del self.entities[number]
-        added = [Finding(start, end, kind, 1, REVIEWER, entity, True, REVIEWER) for start, end in Cover(grown)]
+        added = [Finding(start, end, kind, 1, REVIEWER, entity, True, REVIEWER) for start, end in SpanSet(grown)]
         self.entities[entity] = sorted([*self.entities.get(entity, ()), *added], key=lambda one: one.start)
         self._change(entity, type=kind)
         self.checked.add(entity)

@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import ConfigDict, ValidationError
 
 from sewir.config import Settings
+from sewir.documents.formats.scans.blocks import Block
+from sewir.documents.formats.scans.erasure import Erasure
+from sewir.documents.formats.scans.words import Box
+from sewir.documents.formats.sheets import Sheet
 from sewir.errors import InputError
-from sewir.formats.scans.blocks import Block
-from sewir.formats.scans.erasure import Erasure
-from sewir.formats.scans.words import Box
-from sewir.formats.sheets import Sheet
 from sewir.values import Note
 
 _PLACE = "<i4"

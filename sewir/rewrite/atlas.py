@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from sewir.detect.phrases import phrase_key
 from sewir.packs.pack import Pack
 from sewir.packs.rewriting import Area, read_areas
-from sewir.tokenize.folding import Folder
+from sewir.text.phrases import phrase_key
+from sewir.tokenize.normalizer import Normalizer
 
 _COMMAS = (",", "፣")
 
@@ -28,7 +28,7 @@ class Place(NamedTuple):
 
 class Atlas:
     def __init__(self, packs: Sequence[Pack]) -> None:
-        self._fold = Folder(pack.script for pack in packs).letters
+        self._fold = Normalizer(pack.script for pack in packs).letters
         self._packs = packs
         self._designators = {word for pack in packs for word in pack.lexicon.designators}
         self.places = [Place(area, pack) for pack in packs for area in read_areas(pack.folder / "lists" / "areas.tsv")]

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from sewir.detect.mention import Cover, Span
-from sewir.knowledge.dates import ETHIOPIAN, GREGORIAN, Date, DateFinder, Written, date_of, day_count, in_numerals
 from sewir.packs.pack import Pack
 from sewir.packs.schema import CalendarName
 from sewir.rewrite.languages import Languages
-from sewir.route.document import Document
+from sewir.text.dates import ETHIOPIAN, GREGORIAN, Date, DateFinder, Written, date_of, day_count, in_numerals
+from sewir.text.doc import Doc
+from sewir.text.spans import Span, SpanSet
 
 _ERA_REACH = 14  # characters
 _SOME_YEAR, _MID_YEAR, _MID_MONTH = 2003, 7, 15
@@ -58,11 +58,11 @@ def _finder(packs: tuple[Pack, ...]) -> DateFinder:
 class Calendars:
     """For one document."""
 
-    def __init__(self, document: Document, packs: Sequence[Pack], spans: Sequence[Span]) -> None:
+    def __init__(self, doc: Doc, packs: Sequence[Pack], spans: Sequence[Span]) -> None:
         """`spans` tell whether the document writes the month first."""
-        self._document, self._packs, self._finder = document, packs, _finder(tuple(packs))
-        self._languages = Languages(document, Cover(()))
-        found = [one for start, end in spans for one in self._finder.find(document.text[start:end])]
+        self._doc, self._packs, self._finder = doc, packs, _finder(tuple(packs))
+        self._languages = Languages(doc, SpanSet(()))
+        found = [one for start, end in spans for one in self._finder.find(doc.text[start:end])]
         numeric = [one.date for one in found if one.may_be_swapped]
         self._month_first = any(date.month > 13 for date in numeric) and all(date.day <= 12 for date in numeric)
         self._small = {
@@ -75,14 +75,14 @@ class Calendars:
 
     def alone_in(self, start: int, end: int) -> list[Dated]:
         """Nothing if the span also has words that may tell a time, since those would stay as they are."""
-        dates, document = list(map(self._with_year, self.within(start, end))), self._document
-        rest = Cover(one.span for one in dates).outside(start, end)
-        words = (word for span in rest for word in document.words(*span) if any(map(str.isalnum, word)))
+        dates, doc = list(map(self._with_year, self.within(start, end))), self._doc
+        rest = SpanSet(one.span for one in dates).outside(start, end)
+        words = (word for span in rest for word in doc.words(*span) if any(map(str.isalnum, word)))
         return dates if all(one.ordinal() for one in dates) and self._small.issuperset(words) else []
 
     def within(self, start: int, end: int) -> Iterator[Dated]:
-        document = self._document
-        for written in self._finder.find(document.text[start:end]):
+        doc = self._doc
+        for written in self._finder.find(doc.text[start:end]):
             fields = {name: (start + a, start + b) for name, (a, b) in written.fields.items()}
             span, date = (start + written.span[0], start + written.span[1]), written.date
             eras = self._eras_beside(*span)
@@ -125,21 +125,21 @@ class Calendars:
 
     def year(self, one: Dated, year: int) -> str:
         """In the numerals of the date's own year."""
-        written = self._document.text[slice(*one.fields["year"])]
+        written = self._doc.text[slice(*one.fields["year"])]
         return str(year) if written.isascii() else in_numerals(year, like=written)
 
     @cached_property
     def _written(self) -> list[Written]:
-        return list(self._finder.find(self._document.text))
+        return list(self._finder.find(self._doc.text))
 
     @cached_property
     def _with_years(self) -> list[Dated]:
-        return [one for one in self.within(0, len(self._document.text)) if one.date.year and one.date.month]
+        return [one for one in self.within(0, len(self._doc.text)) if one.date.year and one.date.month]
 
     def _eras_beside(self, start: int, end: int) -> set[CalendarName]:
         """Not one that ends the date before or opens the next: ሐምሌ 5 ቀን 2012 (እ.ኤ.አ. 12/07/2020)."""
         first, last = max(0, start - _ERA_REACH), end + _ERA_REACH // 2
-        if not self._finder.eras(self._document.text[first:last]):
+        if not self._finder.eras(self._doc.text[first:last]):
             return set()
         index = bisect_left(self._written, start, key=lambda one: one.span[0])
         for other in self._written[max(0, index - 2) : index + 2]:
@@ -147,7 +147,7 @@ class Calendars:
                 last = min(last, other.span[0])
             elif other.span[1] <= start and other.fields.get("era", (0, 0))[1] == other.span[1]:
                 first = max(first, other.span[1])
-        return self._finder.eras(self._document.text[first:last])
+        return self._finder.eras(self._doc.text[first:last])
 
     def _with_year(self, one: Dated) -> Dated:
         """Which year it is decides whether a leap day lies in between."""
@@ -164,7 +164,7 @@ class Calendars:
         return one._replace(implied_year=year + (months >= _TURN_OF_YEAR) - (months <= -_TURN_OF_YEAR))
 
     def _number(self, one: Dated, name: str, number: int) -> tuple[int, int, str]:
-        (start, end), text = one.fields[name], self._document.text
+        (start, end), text = one.fields[name], self._doc.text
         if not (written := text[start:end]).isascii():
             return start, end, in_numerals(number, like=written)
         if name == "year":
@@ -177,7 +177,7 @@ class Calendars:
         return start, end, str(number).zfill(2 * is_padded)
 
     def _renamed(self, one: Dated, month: int) -> str:
-        written = self._document.text[slice(*one.fields["name"])]
+        written = self._doc.text[slice(*one.fields["name"])]
         pack = next(pack for pack in self._packs if pack.letter.match(written))
         name, whole = self.month_name(one, month, pack), self.month_name(one, one.date.month, pack)
         if one.calendar == GREGORIAN and written.isascii() and len(written) < len(whole):

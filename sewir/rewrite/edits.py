@@ -1,37 +1,34 @@
 """Applies decisions to the original text."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 
-from sewir.decide.decisions import Decision
-from sewir.decide.policy import Policy, own_types, style_of, substitute_of
-from sewir.decide.styles import STYLES
-from sewir.detect.mention import Cover
 from sewir.errors import ConfigurationError
 from sewir.keys import Key, required
-from sewir.link.linker import Linking
+from sewir.policy.policy import Policy, own_types, style_of, substitute_of
+from sewir.policy.styles import STYLES
+from sewir.rewrite.context import Operator, RewriteContext
 from sewir.rewrite.grammar import fitted
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.pseudonyms.numbers import Numbers
 from sewir.rewrite.pseudonyms.operator import Pseudonyms
-from sewir.rewrite.scene import Operator, Scene
 from sewir.rewrite.standing import note_what_stands
 from sewir.rewrite.styles.ciphers import encrypted, hashed
 from sewir.rewrite.styles.shapes import masked, randomized, redacted
 from sewir.rewrite.styles.wider import Generalizer
 from sewir.rewrite.styles.words import OwnWords, Words
-from sewir.route.document import Document
-from sewir.route.router import Router
+from sewir.text.doc import Doc
+from sewir.text.router import Router
 from sewir.values import DESCRIPTIONS, TYPES, Edit, Result
 
-_OPERATORS: dict[str, Callable[[Scene], Operator]] = {
+_OPERATORS: dict[str, Callable[[RewriteContext], Operator]] = {
     "pseudonym": Pseudonyms,
     "generalize": Generalizer,
-    "random": lambda scene: partial(randomized, scene, Numbers(scene).phone),
-    "mask": lambda scene: partial(masked, scene),
-    "redact": lambda scene: redacted,
-    "hash": lambda scene: partial(hashed, scene),
-    "encrypt": lambda scene: partial(encrypted, scene),
+    "random": lambda context: partial(randomized, context, Numbers(context).phone),
+    "mask": lambda context: partial(masked, context),
+    "redact": lambda context: redacted,
+    "hash": lambda context: partial(hashed, context),
+    "encrypt": lambda context: partial(encrypted, context),
 }
 _KEYED = ("hash", "encrypt")
 
@@ -46,31 +43,24 @@ class Rewriter:
         for name in {one.style for one in self._styles.values()}.intersection(_KEYED):
             required(key, f"the style {name}")
 
-    def rewrite(
-        self,
-        text: str,
-        document: Document,
-        decisions: Sequence[Decision],
-        linking: Linking,
-        placeholders: Cover,
-        ledger: Ledger | None,
-        may_widen: Callable[[str, Iterable[str]], bool],
-    ) -> Result:
-        """`ledger` is a vault's."""
-        setting = self._policy, self._router, self._key, ledger or Ledger(), ledger is not None, may_widen
-        scene = Scene(text, document, decisions, linking, placeholders, *setting)
-        words = Words(scene, self._words)
-        operator = cache(lambda name: _OPERATORS[name](scene) if name in _OPERATORS else words)
+    def rewrite(self, doc: Doc, ledger: Ledger | None, may_widen: Callable[[str, Iterable[str]], bool]) -> Result:
+        """Replace the spans that were decided on. A vault's `ledger` has the replacements of earlier documents."""
+        text, decisions = doc.layout.text, doc.decisions
+        context = RewriteContext(
+            doc, self._policy, self._router, self._key, ledger or Ledger(), ledger is not None, may_widen
+        )
+        words = Words(context, self._words)
+        operator = cache(lambda name: _OPERATORS[name](context) if name in _OPERATORS else words)
         pieces, edits, position, shift = [], [], 0, 0
         for decision in decisions:
             style = self._styles.get(decision.type, self._fallback)
             draft = operator(style.style)(decision, style) or words(decision, self._fallback)
-            draft = fitted(scene, draft, scene.pack_of(decision))
-            start, end = document.view.original_span(draft.start, draft.end)
+            draft = fitted(context, draft, context.pack_of(decision))
+            start, end = doc.view.original_span(draft.start, draft.end)
             output = start + shift, start + shift + len(draft.text)
             edits.append(Edit(start, end, draft.text, decision.type, decision.entity, decision.reason, *output))
             pieces += [text[position:start], draft.text]
-            position, shift, scene.free_from = end, output[1] - end, draft.end
-        if scene.is_recorded:
-            note_what_stands(scene)
-        return Result("".join(pieces) + text[position:], document.packs[0].code, tuple(edits))
+            position, shift, context.free_from = end, output[1] - end, draft.end
+        if context.is_recorded:
+            note_what_stands(context)
+        return Result("".join(pieces) + text[position:], doc.packs[0].code, tuple(edits))

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import regex
 
-from sewir.detect.mention import Cover, Span
 from sewir.packs.pack import Pack
 from sewir.packs.rewriting import GENDERS
 from sewir.rewrite.rosters import roster_of, sound_of
-from sewir.route.document import Document
-from sewir.tokenize.folding import Folder
+from sewir.text.doc import Doc
+from sewir.text.spans import Span, SpanSet
+from sewir.tokenize.normalizer import Normalizer
 
 # The verb right after a name is surely its own. One further on may be another subject's.
 _TITLE, _NEXT_VERB, _LIST, _NOUN, _LATER_WORD, _ENDING = 100, 4, 3, 2, 2, 1
@@ -29,7 +29,7 @@ class _Cues(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _cues(pack: Pack) -> _Cues:
-    grammar, lexicon, folder = pack.grammar, pack.lexicon, Folder([pack.script])
+    grammar, lexicon, folder = pack.grammar, pack.lexicon, Normalizer([pack.script])
     prefixes = ("", *lexicon.bare_prefixes)
     titles = {p + word: str(g) for g, words in grammar.titles.items() for word in lexicon.fold(words) for p in prefixes}
     return _Cues(
@@ -42,53 +42,51 @@ def _cues(pack: Pack) -> _Cues:
 
 
 class Evidence(NamedTuple):
-    document: Document
-    everyone: Cover
+    doc: Doc
+    everyone: SpanSet
     names: Sequence[Span]
 
     def titles(self) -> Iterator[str]:
-        return (self.document.forms[index] for start, _ in self.names for index in titles_before(self.document, start))
+        return (self.doc.forms[index] for start, _ in self.names for index in titles_before(self.doc, start))
 
     def title_genders(self) -> Iterator[str]:
-        document = self.document
+        doc = self.doc
         for start, _ in self.names:
-            for index in titles_before(document, start):
-                if pack := document.owners[index]:
-                    yield _cues(pack).titles.get(document.forms[index], "")
+            for index in titles_before(doc, start):
+                if pack := doc.owners[index]:
+                    yield _cues(pack).titles.get(doc.forms[index], "")
 
     def agreeing_words(self) -> Iterator[tuple[str, int]]:
         """Of each mention with no clitic: the noun before it, and the first verb or pronoun before the next name."""
-        document, tokens = self.document, self.document.tokens
+        doc, tokens = self.doc, self.doc.tokens
         for start, end in self.names:
             own = tokens.touching(start, end)
-            if (start, end) != document.span(own):
+            if (start, end) != doc.span(own):
                 continue
-            sentence = document.sentences[document.sentence_at(start)]
-            if own.start > sentence.start and (pack := document.owners[own.start - 1]):
-                yield _cues(pack).nouns.get(document.forms[own.start - 1], ""), _NOUN
-            for index in range(own.stop, min(own.stop + _REACH, len(document.forms))):
-                if self.everyone.touches(tokens.starts[index], tokens.ends[index]) or document.begins_paragraph(index):
+            sentence = doc.sentences[doc.sentence_at(start)]
+            if own.start > sentence.start and (pack := doc.owners[own.start - 1]):
+                yield _cues(pack).nouns.get(doc.forms[own.start - 1], ""), _NOUN
+            for index in range(own.stop, min(own.stop + _REACH, len(doc.forms))):
+                if self.everyone.touches(tokens.starts[index], tokens.ends[index]) or doc.begins_paragraph(index):
                     break
-                if gender := _gender_of_word(document, index, may_be_verb=index in sentence):
+                if gender := _gender_of_word(doc, index, may_be_verb=index in sentence):
                     yield gender, _NEXT_VERB if index == own.stop else _LATER_WORD
                     break
 
 
-def titles_before(document: Document, offset: int) -> Iterator[int]:
+def titles_before(doc: Doc, offset: int) -> Iterator[int]:
     """The tokens of the titles and ranks before a name, from the nearest on."""
-    following = document.tokens.touching(offset, offset + 1).start
-    if offset != document.tokens.starts[following]:
+    following = doc.tokens.touching(offset, offset + 1).start
+    if offset != doc.tokens.starts[following]:
         return
     for _ in range(_MOST_TITLES):
-        index = following - (2 if following > 1 and document.forms[following - 1] == "." else 1)
-        if index < 0 or not (pack := document.owners[index]) or document.begins_paragraph(following):
+        index = following - (2 if following > 1 and doc.forms[following - 1] == "." else 1)
+        if index < 0 or not (pack := doc.owners[index]) or doc.begins_paragraph(following):
             return
-        form = document.forms[index]
+        form = doc.forms[index]
         if form not in _cues(pack).titles and form not in pack.lexicon.titles_and_ranks:
             return
-        if index < following - 1 and document.sentence_at(document.tokens.starts[index]) != document.sentence_at(
-            offset
-        ):
+        if index < following - 1 and doc.sentence_at(doc.tokens.starts[index]) != doc.sentence_at(offset):
             return
         yield (following := index)
 
@@ -113,9 +111,9 @@ def listed_gender(key: str, pack: Pack, packs: Sequence[Pack]) -> str | None:
     return next(filter(None, (roster_of(other).genders_by_sound.get(sound_of(key, pack)) for other in others)), None)
 
 
-def _gender_of_word(document: Document, index: int, *, may_be_verb: bool) -> str | None:
-    if not (pack := document.owners[index]):
+def _gender_of_word(doc: Doc, index: int, *, may_be_verb: bool) -> str | None:
+    if not (pack := doc.owners[index]):
         return None
-    form, cues = document.forms[index], _cues(pack)
+    form, cues = doc.forms[index], _cues(pack)
     verbs = (gender for gender, verb in cues.verbs.items() if may_be_verb and verb.search(form))
     return cues.pronouns.get(form) or next(verbs, None)

@@ -2,76 +2,76 @@
 
 import regex
 
-from sewir.decide.decisions import Decision
 from sewir.packs.pack import Pack
+from sewir.rewrite.context import Draft, RewriteContext, in_case_of
 from sewir.rewrite.genders import titles_before
-from sewir.rewrite.scene import Draft, Scene, in_case_of
+from sewir.text.layers import Decision
 
 _PLURAL = "plural"
 _QUOTE_REACH = 200  # characters
 _OPENING_QUOTE = regex.compile(r"(?<![\p{L}.,])'\p{L}")
 
 
-def fitted(scene: Scene, draft: Draft, pack: Pack) -> Draft:
+def fitted(context: RewriteContext, draft: Draft, pack: Pack) -> Draft:
     if draft.is_prose and draft.text:
-        draft = _with_possessive(scene, _with_article(scene, _with_fused_suffix(scene, draft), pack), pack)
-    return _with_aside(scene, draft) if draft.aside else draft
+        draft = _with_possessive(context, _with_article(context, _with_fused_suffix(context, draft), pack), pack)
+    return _with_aside(context, draft) if draft.aside else draft
 
 
-def agreeing(scene: Scene, decision: Decision) -> Draft | None:
+def agreeing(context: RewriteContext, decision: Decision) -> Draft | None:
     """The pack's word for a man, a woman or several, in place of a name and its titles."""
-    document, pack, person = scene.document, scene.pack_of(decision), scene.persons.get(decision.entity)
+    doc, pack, person = context.doc, context.pack_of(decision), context.persons.get(decision.entity)
     markers, start = pack.lexicon.fold(pack.grammar.plural_markers), decision.start
     is_plural = False
-    for index in titles_before(document, start):
-        owner, first = document.owners[index] or pack, document.tokens.starts[index]
-        stems = [cut for cut in document.cuts[document.forms[index]] if not cut.suffix]
+    for index in titles_before(doc, start):
+        owner, first = doc.owners[index] or pack, doc.tokens.starts[index]
+        stems = [cut for cut in doc.splits[doc.forms[index]] if not cut.suffix]
         title = next((cut for cut in reversed(stems) if cut.stem in owner.lexicon.genders), None)
-        if not title or not scene.is_free(first + title.prefix, start):
+        if not title or not context.is_free(first + title.prefix, start):
             break
         start, is_plural = first + title.prefix, is_plural or title.stem in markers
-    if marker := _marker_before(scene, start, markers, pack):
+    if marker := _marker_before(context, start, markers, pack):
         start, is_plural = start - marker, True
     if not (word := pack.grammar.persons.get(_PLURAL if is_plural else (person and person.gender) or "")):
         return None
-    if article := word_before(scene, start, {pack.grammar.definite_article}):
+    if article := word_before(context, start, {pack.grammar.definite_article}):
         start = article[0]
-    word = in_case_of(scene.original(start, decision.end), as_opening(scene, start, word))
+    word = in_case_of(context.original(start, decision.end), as_opening(context, start, word))
     # The word has its article already.
-    suffix = suffix_after(scene, decision.end)
-    has_article = suffix[:1] in pack.grammar.fused_suffixes and scene.is_free(decision.end, decision.end + 1)
+    suffix = suffix_after(context, decision.end)
+    has_article = suffix[:1] in pack.grammar.fused_suffixes and context.is_free(decision.end, decision.end + 1)
     return Draft(start, decision.end + has_article, word, is_prose=True)
 
 
-def without_article(scene: Scene, draft: Draft, pack: Pack) -> Draft:
+def without_article(context: RewriteContext, draft: Draft, pack: Pack) -> Draft:
     """For a place that takes none where the original did: "in the UK", but still "the UK government"."""
-    document = scene.document
-    index = document.tokens.touching(draft.end - 1, draft.end).stop
-    following = "".join(document.forms[index : index + 1])
+    doc = context.doc
+    index = doc.tokens.touching(draft.end - 1, draft.end).stop
+    following = "".join(doc.forms[index : index + 1])
     if following[:1].isalpha() and following not in pack.lexicon.common_words:
         return draft
-    article = word_before(scene, draft.start, {pack.grammar.definite_article})
+    article = word_before(context, draft.start, {pack.grammar.definite_article})
     return draft._replace(start=article[0]) if article else draft
 
 
-def word_before(scene: Scene, offset: int, words: set[str]) -> tuple[int, int] | None:
+def word_before(context: RewriteContext, offset: int, words: set[str]) -> tuple[int, int] | None:
     """The span of the word before an offset, if it is one of these and no other edit has it."""
-    tokens = scene.document.tokens
+    tokens = context.doc.tokens
     index = tokens.touching(offset, offset + 1).start - 1
-    if index >= 0 and tokens.starts[index + 1] == offset and scene.document.forms[index] in words:
-        return (tokens.starts[index], tokens.ends[index]) if scene.is_free(tokens.starts[index], offset) else None
+    if index >= 0 and tokens.starts[index + 1] == offset and context.doc.forms[index] in words:
+        return (tokens.starts[index], tokens.ends[index]) if context.is_free(tokens.starts[index], offset) else None
     return None
 
 
-def suffix_after(scene: Scene, offset: int) -> str:
-    tokens = scene.document.tokens
-    return scene.document.text[offset : tokens.ends[tokens.touching(offset - 1, offset).stop - 1]]
+def suffix_after(context: RewriteContext, offset: int) -> str:
+    tokens = context.doc.tokens
+    return context.doc.text[offset : tokens.ends[tokens.touching(offset - 1, offset).stop - 1]]
 
 
-def as_opening(scene: Scene, offset: int, text: str) -> str:
+def as_opening(context: RewriteContext, offset: int, text: str) -> str:
     """With a capital, if it begins a sentence."""
-    document = scene.document
-    before = document.text[document.tokens.starts[document.sentences[document.sentence_at(offset)].start] : offset]
+    doc = context.doc
+    before = doc.text[doc.tokens.starts[doc.sentences[doc.sentence_at(offset)].start] : offset]
     return text if any(map(str.isalnum, before)) else text[:1].upper() + text[1:]
 
 
@@ -85,61 +85,61 @@ def fused(word: str, suffix: str, pack: Pack) -> str | None:
     return word[:-1] + chr(ord(row) + naming.vowels.index(vowel)) if is_consonant else None
 
 
-def _marker_before(scene: Scene, start: int, markers: frozenset[str], pack: Pack) -> int:
+def _marker_before(context: RewriteContext, start: int, markers: frozenset[str], pack: Pack) -> int:
     """How far back a plural marker begins, as a prefix or as a word of its own."""
-    document = scene.document
-    index = document.tokens.touching(start, start + 1).start
-    index -= document.tokens.starts[index] == start
-    before = document.text[document.tokens.starts[index] : start].lower() if index >= 0 else ""
+    doc = context.doc
+    index = doc.tokens.touching(start, start + 1).start
+    index -= doc.tokens.starts[index] == start
+    before = doc.text[doc.tokens.starts[index] : start].lower() if index >= 0 else ""
     for marker in markers:
         prefix = before.rstrip().removesuffix(marker)
         if prefix != before.rstrip() and (not prefix or prefix in pack.lexicon.bare_prefixes):
             size = len(before) - len(prefix)
-            return size if scene.is_free(start - size, start) else 0
+            return size if context.is_free(start - size, start) else 0
     return 0
 
 
-def _with_fused_suffix(scene: Scene, draft: Draft) -> Draft:
-    suffix, pack = suffix_after(scene, draft.end), scene.router.owner(draft.text[-1])
-    if not (pack and scene.is_free(draft.end, draft.end + 1) and (text := fused(draft.text, suffix, pack))):
+def _with_fused_suffix(context: RewriteContext, draft: Draft) -> Draft:
+    suffix, pack = suffix_after(context, draft.end), context.router.owner(draft.text[-1])
+    if not (pack and context.is_free(draft.end, draft.end + 1) and (text := fused(draft.text, suffix, pack))):
         return draft
-    if scene.key_of(draft.text) in scene.ledger.values:
-        scene.remember(text, scene.original(draft.start, draft.end + 1))
+    if context.key_of(draft.text) in context.ledger.values:
+        context.remember(text, context.original(draft.start, draft.end + 1))
     return draft._replace(end=draft.end + 1, text=text)
 
 
-def _with_article(scene: Scene, draft: Draft, pack: Pack) -> Draft:
+def _with_article(context: RewriteContext, draft: Draft, pack: Pack) -> Draft:
     articles = pack.grammar.indefinite_article
-    if not articles or not draft.text[0].isalnum() or not (span := word_before(scene, draft.start, set(articles))):
+    if not articles or not draft.text[0].isalnum() or not (span := word_before(context, draft.start, set(articles))):
         return draft
-    written = scene.original(*span)
+    written = context.original(*span)
     wanted = articles[bool(regex.match(pack.grammar.vowel_sound, draft.text.lower()))]
     is_label = (
-        written.isupper() and not draft.text.isupper() and as_opening(scene, span[0], wanted) == wanted
+        written.isupper() and not draft.text.isupper() and as_opening(context, span[0], wanted) == wanted
     )  # Annex A
     if written.lower() == wanted or is_label:
         return draft
     wanted = wanted.upper() if draft.text.isupper() else wanted.capitalize() if written[0].isupper() else wanted
-    return draft._replace(start=span[0], text=wanted + scene.original(span[1], draft.start) + draft.text)
+    return draft._replace(start=span[0], text=wanted + context.original(span[1], draft.start) + draft.text)
 
 
-def _with_possessive(scene: Scene, draft: Draft, pack: Pack) -> Draft:
+def _with_possessive(context: RewriteContext, draft: Draft, pack: Pack) -> Draft:
     """An apostrophe alone follows only an s."""
-    text, possessive, end = scene.document.text, pack.grammar.possessive, draft.end
+    text, possessive, end = context.doc.text, pack.grammar.possessive, draft.end
     if not possessive or text[end - 1 : end + 1].lower() != possessive[::-1] or text[end + 1 : end + 2].isalnum():
         return draft
-    if draft.text[-1].lower() == possessive[-1] or not draft.text[-1].isalpha() or not scene.is_free(end, end + 1):
+    if draft.text[-1].lower() == possessive[-1] or not draft.text[-1].isalpha() or not context.is_free(end, end + 1):
         return draft
     if _OPENING_QUOTE.search(text, max(0, draft.start - _QUOTE_REACH), end):
         return draft
     letter = possessive[1:].upper() if draft.text.isupper() else possessive[1:]
-    return draft._replace(end=end + 1, text=draft.text + scene.original(end, end + 1) + letter)
+    return draft._replace(end=end + 1, text=draft.text + context.original(end, end + 1) + letter)
 
 
-def _with_aside(scene: Scene, draft: Draft) -> Draft:
-    end = draft.end + len(suffix_after(scene, draft.end))
-    index = scene.document.tokens.touching(end, end + 1).start
-    if scene.document.text.startswith("'", end) and len(scene.document.forms[index]) > 1:
-        end = scene.document.tokens.ends[index]
-    end = end if scene.is_free(draft.end, end) else draft.end
-    return draft._replace(end=end, text=f"{draft.text}{scene.original(draft.end, end)} {draft.aside}")
+def _with_aside(context: RewriteContext, draft: Draft) -> Draft:
+    end = draft.end + len(suffix_after(context, draft.end))
+    index = context.doc.tokens.touching(end, end + 1).start
+    if context.doc.text.startswith("'", end) and len(context.doc.forms[index]) > 1:
+        end = context.doc.tokens.ends[index]
+    end = end if context.is_free(draft.end, end) else draft.end
+    return draft._replace(end=end, text=f"{draft.text}{context.original(draft.end, end)} {draft.aside}")

@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sewir.decide.decisions import Decision
-from sewir.detect.mention import Cover
 from sewir.link.given import is_title
-from sewir.link.linker import Linking
 from sewir.packs.pack import Pack
 from sewir.rewrite.genders import Evidence, gender_of
-from sewir.route.document import Document
-from sewir.route.router import Router
+from sewir.text.doc import Doc
+from sewir.text.layers import Decision
+from sewir.text.router import Router
+from sewir.text.spans import SpanSet
 from sewir.values import PERSON
 
 
@@ -29,31 +28,29 @@ class Person(NamedTuple):
     titles: set[str]
 
 
-def persons_of(
-    document: Document, mentions: Mapping[int, Sequence[Decision]], linking: Linking, router: Router
-) -> dict[int, Person]:
-    everyone = Cover(link.mention for link in linking.links if link.mention.type == PERSON)
+def persons_of(doc: Doc, mentions: Mapping[int, Sequence[Decision]], router: Router) -> dict[int, Person]:
+    everyone = SpanSet(link.mention for link in doc.links if link.mention.type == PERSON)
     persons = {}
     for entity, decisions in mentions.items():
-        parts = {one: parts_of(document, one.start, one.end, router) for one in decisions}
+        parts = {one: parts_of(doc, one.start, one.end, router) for one in decisions}
         if names := [name for name in parts.values() if name]:
             name = max(names, key=lambda name: (len(name), sum(len(part.key) > 1 for part in name)))
-            if len(name) > 1 and document.text[name[0].end : name[1].start].strip() == ",":
+            if len(name) > 1 and doc.text[name[0].end : name[1].start].strip() == ",":
                 name = [*name[1:], name[0]]
-            evidence = Evidence(document, everyone, [(name[0].start, name[-1].end) for name in names])
+            evidence = Evidence(doc, everyone, [(name[0].start, name[-1].end) for name in names])
             gender = gender_of(evidence, name[0].key, name[0].pack, router.packs)
             persons[entity] = Person(name, parts, gender, set(evidence.titles()))
     return persons
 
 
-def parts_of(document: Document, start: int, end: int, router: Router) -> list[Part]:
+def parts_of(doc: Doc, start: int, end: int, router: Router) -> list[Part]:
     """Without titles, particles and Jr., and with ገብረ ማርያም and ገ/ ማርያም as one part."""
     words: list[Part] = []
-    for index, word in zip(document.tokens.touching(start, end), document.words(start, end), strict=True):
-        if not (pack := document.owners[index]) or not word[0].isalpha():
+    for index, word in zip(doc.tokens.touching(start, end), doc.words(start, end), strict=True):
+        if not (pack := doc.owners[index]) or not word[0].isalpha():
             continue
-        first, last = max(start, document.tokens.starts[index]), min(end, document.tokens.ends[index])
-        between = document.text[words[-1].end : first].strip() if words else None
+        first, last = max(start, doc.tokens.starts[index]), min(end, doc.tokens.ends[index])
+        between = doc.text[words[-1].end : first].strip() if words else None
         if between == "/" or (between == "" and pack.speller.is_compound(words[-1].key, word)):
             head = words.pop()
             first, word = head.start, f"{head.key}{between}{word}"

@@ -4,12 +4,12 @@ from functools import cached_property, lru_cache
 
 from sewir.packs.pack import Pack
 from sewir.packs.rewriting import FAMILY, ListedName, read_people
-from sewir.tokenize.folding import Folder
+from sewir.tokenize.normalizer import Normalizer
 
 
 class Roster:
     def __init__(self, pack: Pack) -> None:
-        self._pack, self._fold = pack, Folder([pack.script]).letters
+        self._pack, self._fold = pack, Normalizer([pack.script]).letters
         self._names = read_people(pack.folder / "lists" / "people.tsv")
         self.pseudonyms: dict[str, list[ListedName]] = {}
         """By gender, or `family`."""

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from sewir.errors import ConfigurationError
 from sewir.evaluation import Scores, evaluate
-from sewir.networks.bases import base_folder, check_extra
-from sewir.networks.manifest import Manifest, read_manifest
+from sewir.models.bases import base_folder, check_extra
+from sewir.models.manifest import Manifest, read_manifest
 from sewir.packs.pack import MODELS, PACK_FILE, Pack
 from sewir.training.data.course import Course
 from sewir.training.data.sources import Sources

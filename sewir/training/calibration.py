@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 
 from sewir.corpora import read_sentences
-from sewir.networks.manifest import Voter
-from sewir.networks.runtime import Networks, rescale
+from sewir.models.manifest import Voter
+from sewir.models.runtime import Networks, rescale
 from sewir.training.data.entities import Convention
 from sewir.training.data.sources import Sources
 from sewir.training.recipe import Recipe
@@ -39,7 +39,7 @@ def sensitivity_scale(networks: Networks, recipe: Recipe, sources: Sources) -> t
     sentences = [one for name in recipe.calibration.sentences for one in read_sentences(sources.path(name))]
     if not sentences:
         return 1, 0
-    lines = [sources.tokenize(sources.tokenizer.folder.view(one.text).text)[1] for one in sentences]
+    lines = [sources.tokenize(sources.tokenizer.normalizer.view(one.text).text)[1] for one in sentences]
     chances, is_harmless = networks.read(lines).sensitivity[:, 0], np.array([not one.sensitive for one in sentences])
     return _likeliest(product(_SLOPES, _SHIFTS), lambda scale: np.abs(is_harmless - rescale(chances, *scale)))
 

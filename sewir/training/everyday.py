@@ -6,10 +6,10 @@ from itertools import chain
 from math import sqrt
 from random import Random
 
-from sewir.networks.crf import tags_of
-from sewir.networks.features import Line
-from sewir.networks.runtime import Networks
-from sewir.networks.vectors import normalise
+from sewir.models.crf import tags_of
+from sewir.models.features import Line
+from sewir.models.runtime import Networks
+from sewir.models.vectors import normalise
 from sewir.training.data.examples import Report
 from sewir.training.data.sources import Sources
 from sewir.values import DATE_TIME

@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 
 from sewir.config import Format, Settings, Share, TypeName, Words
 from sewir.embeddings.settings import VectorSettings
-from sewir.networks.manifest import Base, Credit, Vote
+from sewir.models.manifest import Base, Credit, Vote
 
 
 class EntityCorpus(Settings):

@@ -11,7 +11,7 @@ from sewir.corpora.identifiers import MarkedText, read_marked
 from sewir.corpora.readers import is_benchmark, is_sensitivity
 from sewir.errors import ConfigurationError, InputError
 from sewir.evaluation.types import choose_types
-from sewir.networks.manifest import Credit
+from sewir.models.manifest import Credit
 from sewir.packs.pack import MODELS, Pack
 from sewir.training.data.course import Course
 from sewir.training.data.sources import OWN, Sources

@@ -12,10 +12,10 @@ from random import Random
 from sewir.anonymizer import Anonymizer
 from sewir.corpora.identifiers import MarkedText
 from sewir.evaluation.history import HISTORY_FILE
-from sewir.networks.features import Encoder
-from sewir.networks.identifiers import IDENTIFIERS_FILE
-from sewir.networks.manifest import MANIFEST_FILE, Calibration, Manifest, Voter, checksum, read_manifest
-from sewir.networks.runtime import EVERYDAY_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
+from sewir.models.features import Encoder
+from sewir.models.identifiers import IDENTIFIERS_FILE
+from sewir.models.manifest import MANIFEST_FILE, Calibration, Manifest, Voter, checksum, read_manifest
+from sewir.models.runtime import EVERYDAY_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
 from sewir.packs.pack import BEST
 from sewir.training import calibration
 from sewir.training.data.course import Course

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import NotRequired, Self, TypedDict
 
-from sewir.formats.source import Change, changed
 from sewir.rewrite.ledger import Ledger
+from sewir.structure.changes import Change, changed
 
 
 class Record(TypedDict):

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import regex
 
-from sewir.detect.mention import Cover
-from sewir.detect.phrases import Occurrence, Phrases
 from sewir.keys import Key
 from sewir.rewrite.calendars import Calendars
 from sewir.rewrite.grammar import fused
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.styles.ciphers import OPENING, decrypted
 from sewir.rewrite.styles.words import placeholder_key
-from sewir.route.router import Router
+from sewir.text.phrases import PhraseMatch, PhraseMatcher
+from sewir.text.router import Router
+from sewir.text.spans import SpanSet
 from sewir.values import DESCRIPTIONS, TYPES
 from sewir.vault.doubts import Doubts
 
@@ -45,24 +45,24 @@ class Matcher:
     ) -> None:
         self._text, self._ledger, self._key, self._router = text, ledger, key, router
         self._placeholder = placeholder
-        self._document = router.route(text, refuse=False)
-        self.view = self._document.view
+        self._doc = router.route(text, refuse=False)
+        self.view = self._doc.view
 
     def matches(self) -> list[Match]:
         """Sorted and disjoint."""
         matches: list[Match] = []
         values = list(self._values())
-        whole = Cover(match[:2] for match in values)
+        whole = SpanSet(match[:2] for match in values)
         dates = [match for match in self._dates() if not whole.contains(match.start, match.end - 1)]
         for layer in (self._placeholders(), self._lookalikes(), self._bare_tokens(), dates, values):
-            taken = Cover(match[:2] for match in matches)
+            taken = SpanSet(match[:2] for match in matches)
             matches += [match for match in layer if not taken.touches(match.start, match.end)]
         matches = [self._with_suffix(match) for match in matches if match.original is not None or match.reason]
         return sorted([*matches, *self._marks(matches)], key=lambda match: match[:2])
 
     def _placeholders(self) -> Iterator[Match]:
-        for found in self._placeholder.finditer(self._document.text):
-            start = found.start() - self._document.text.endswith("\\[", 0, found.start() + 1)
+        for found in self._placeholder.finditer(self._doc.text):
+            start = found.start() - self._doc.text.endswith("\\[", 0, found.start() + 1)
             if found[0].startswith(OPENING):
                 original = decrypted(found[0], self._key) if self._key else None
                 yield Match(start, found.end(), original, "" if original is not None else UNREADABLE)
@@ -71,7 +71,7 @@ class Matcher:
 
     def _lookalikes(self) -> Iterator[Match]:
         """In another letter case, escaped, or a hash."""
-        for found in _LOOKALIKE.finditer(self._document.text):
+        for found in _LOOKALIKE.finditer(self._doc.text):
             if match := self._looked_up(*found.span()):
                 yield match
             elif self._is_ours(found[0]):
@@ -79,7 +79,7 @@ class Matcher:
 
     def _bare_tokens(self) -> Iterator[Match]:
         """Also inside brackets that hold more."""
-        for found in _BARE_TOKEN.finditer(self._document.text):
+        for found in _BARE_TOKEN.finditer(self._doc.text):
             if match := self._looked_up(*found.span()):
                 yield match
 
@@ -88,14 +88,14 @@ class Matcher:
         return kind in _TYPES and number.isdecimal()
 
     def _looked_up(self, start: int, end: int) -> Match | None:
-        key, known = placeholder_key(self._document.text[start:end], self._router), self._ledger.placeholders
+        key, known = placeholder_key(self._doc.text[start:end], self._router), self._ledger.placeholders
         clues = known.get(key) or known.get(key.replace(" ", "_"))
         return _settled(start, end, clues) if clues else None
 
     def _values(self) -> Iterator[Match]:
-        occurrences = Phrases({key: key for key in self._ledger.values}).find(self._document)
+        occurrences = PhraseMatcher({key: key for key in self._ledger.values}).find(self._doc)
         invented = [found for found in occurrences if not self._is_another_word(found)]
-        doubts = Doubts(self._document, self._router.packs, Cover(found[:2] for found in invented))
+        doubts = Doubts(self._doc, self._router.packs, SpanSet(found[:2] for found in invented))
         for found in invented:
             if found.value in self._ledger.standing:
                 yield Match(found.start, found.end, None, ALSO_REAL)
@@ -106,43 +106,43 @@ class Matcher:
             elif (match := _settled(found.start, found.end, clues := self._ledger.values[found.value])).reason:
                 yield match
             else:
-                written = self._document.view.original(self._text, found.start, found.end)
+                written = self._doc.view.original(self._text, found.start, found.end)
                 yield match._replace(original=_as_written(written, *next(iter(clues.values()))))
 
-    def _is_another_word(self, found: Occurrence[str]) -> bool:
+    def _is_another_word(self, found: PhraseMatch[str]) -> bool:
         """An everyday word that only looks like a pseudonym with a clitic, or in lower case."""
-        document = self._document
-        if len(found.tokens) > 1 or not document.is_everyday(found.tokens[0]):
+        doc = self._doc
+        if len(found.tokens) > 1 or not doc.is_everyday(found.tokens[0]):
             return False
         shown = (shown for shown, _ in self._ledger.values[found.value].values())
-        is_lowered = document.text[found.start : found.end].islower() and not any(map(str.islower, shown))
-        return is_lowered or (found.start, found.end) != document.span(found.tokens)
+        is_lowered = doc.text[found.start : found.end].islower() and not any(map(str.islower, shown))
+        return is_lowered or (found.start, found.end) != doc.span(found.tokens)
 
     def _dates(self) -> Iterator[Match]:
         """A shifted day in any wording. Another date is left whole, though its year may be a shifted one."""
-        document, ledger = self._document, self._ledger
+        doc, ledger = self._doc, self._ledger
         if not ledger.days:
             return
-        calendars = Calendars(document, self._router.packs, [(0, len(document.text))])
-        for one in calendars.within(0, len(document.text)):
+        calendars = Calendars(doc, self._router.packs, [(0, len(doc.text))])
+        for one in calendars.within(0, len(doc.text)):
             is_shifted = ledger.dates.get(str(one.ordinal())) if all(one.date) else None
             if is_shifted and (changes := calendars.shifted(one, -ledger.days)):
-                yield Match(*one.span, document.view.spliced(self._text, *one.span, changes))
+                yield Match(*one.span, doc.view.spliced(self._text, *one.span, changes))
             elif one.date.month:
                 yield Match(*one.span, None)
 
     def _marks(self, matches: list[Match]) -> Iterator[Match]:
         """A real name is no longer "not her real name"."""
-        restored, taken = Cover(one[:2] for one in matches if one.original), Cover(one[:2] for one in matches)
-        fold = self._router.tokenizer.folder.letters
+        restored, taken = SpanSet(one[:2] for one in matches if one.original), SpanSet(one[:2] for one in matches)
+        fold = self._router.tokenizer.normalizer.letters
         marks = [regex.escape(fold(mark)) for pack in self._router.packs for mark in pack.grammar.changed.values()]
-        for found in regex.finditer(f" (?:{'|'.join(marks)})", self._document.text) if marks else ():
+        for found in regex.finditer(f" (?:{'|'.join(marks)})", self._doc.text) if marks else ():
             if restored.touches(found.start() - _MARK_REACH, found.start()) and not taken.touches(*found.span()):
                 yield Match(*found.span(), "")
 
     def _with_suffix(self, match: Match) -> Match:
-        tokens = self._document.tokens
-        suffix = self._document.text[match.end : tokens.ends[tokens.touching(match.end - 1, match.end).stop - 1]]
+        tokens = self._doc.tokens
+        suffix = self._doc.text[match.end : tokens.ends[tokens.touching(match.end - 1, match.end).stop - 1]]
         pack = self._router.owner(match.original[-1]) if match.original else None
         joined = fused(match.original or "", suffix, pack) if pack else None
         return match._replace(end=match.end + 1, original=joined) if joined else match

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import regex
 
-from sewir.detect.mention import Cover
 from sewir.errors import InputError, VaultError
-from sewir.formats.layout import Layout
-from sewir.formats.source import Change, changed
-from sewir.formats.text import MOST_CHARACTERS
 from sewir.keys import Key, required
 from sewir.rewrite.styles.ciphers import OPENING
-from sewir.route.router import Router
+from sewir.structure.changes import Change, changed
+from sewir.structure.layout import MOST_CHARACTERS, Layout
+from sewir.text.router import Router
+from sewir.text.spans import SpanSet
 from sewir.values import Restoration, Unmatched
 from sewir.vault.contents import Contents, Record
 from sewir.vault.matching import SEVERAL, UNREADABLE, Matcher
@@ -87,7 +86,7 @@ def _disputed(
     listed: Sequence[Unmatched],
 ) -> Iterator[Unmatched]:
     """Several inputs had this output. These are the replacements that matching neither undid nor listed."""
-    settled = Cover(
+    settled = SpanSet(
         [
             *((one.start, one.end) for one in listed),
             *(

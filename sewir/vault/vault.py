@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from sewir.errors import VaultError
-from sewir.formats.files import write_whole
+from sewir.files import write_whole
 from sewir.keys import NEW_SALT, Key, key_from, required
 from sewir.vault.contents import Contents
 from sewir.vault.sealing import PREFIX, sealed, unsealed
@@ -103,6 +103,11 @@ def vault_from(vault: VaultLike, key: Key | None, *, to_read: bool = False) -> V
             raise VaultError("a sealed vault can't grow: open it with Vault.unseal, and seal it again afterwards")
         return Vault.unseal(vault, required(key, "a vault"))
     return Vault(vault)
+
+
+def writable_vault(vault: VaultLike | None, key: Key | None, other_files: Iterable[Path] = ()) -> Vault | None:
+    """Open a vault to add to it. A wrong key, or a path that is one of the `other_files`, is refused at once."""
+    return None if vault is None else vault_from(vault, key)._ready(key, other_files)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from gensim.models.fasttext import ft_ngram_hashes
 
 from sewir.embeddings.build import build_embeddings
 from sewir.embeddings.settings import VectorSettings
-from sewir.networks.vectors import WordVectors, subword_hashes
+from sewir.models.vectors import WordVectors, subword_hashes
 
 
 def test_subwords_hash_as_in_gensim():

@@ -9,7 +9,7 @@ import pytest
 from pikepdf import Dictionary, Name
 
 from sewir import Anonymizer
-from sewir.release.memory import Memory
+from sewir.documents.release.memory import Memory
 from sewir.review.corrections import Hide
 from sewir.review.draft import Draft, read_draft
 from sewir.review.review import Review

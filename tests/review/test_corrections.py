@@ -6,8 +6,8 @@ import pytest
 
 from sewir import Anonymizer
 from sewir.corpora import read_entities
-from sewir.decide.styles import STYLES
 from sewir.errors import InputError
+from sewir.policy.styles import STYLES
 from sewir.review.corrections import Accept, BlackOut, Dismiss, Hide, History, Merge, Reject, Retype, Split
 from sewir.review.draft import Draft, read_draft
 from sewir.review.exports import listed, training_lines

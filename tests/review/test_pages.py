@@ -7,10 +7,10 @@ from pikepdf import Dictionary, Name
 from PIL import Image
 
 from sewir import pipeline
+from sewir.documents.formats import image
+from sewir.documents.formats.pdf.pages import PageReader
+from sewir.documents.formats.scans import tesseract
 from sewir.errors import InputError
-from sewir.formats import image
-from sewir.formats.pdf.pages import PageReader
-from sewir.formats.scans import tesseract
 from sewir.review.corrections import BlackOut, History, PutBack
 from sewir.review.draft import Draft
 from sewir.review.exports import training_lines

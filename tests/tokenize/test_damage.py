@@ -5,7 +5,7 @@ import pytest
 
 from sewir import Anonymizer, DetectionError, pipeline
 from sewir.packs.registry import load_packs
-from sewir.tokenize.tokens import Tokenizer
+from sewir.tokenize.tokenizer import Tokenizer
 
 ROWS = ["ሇለሉሊላሌልሎሏ", "ሏሐሑሒሓሔሕሖ", "ዏዐዑዒዓዔዕዖ", "ዯደዱዲዳዴድዶዷ", "ፇፈፉፊፋፌፍፎፏ", "ፏፐፑፒፓፔፕፖ", "ጏጐ"]
 BODY = (
@@ -20,7 +20,7 @@ def shifted(text, rows=ROWS):
 
 
 def view(text):
-    return Tokenizer([load_packs()["am"].script]).folder.view(text).text
+    return Tokenizer([load_packs()["am"].script]).normalizer.view(text).text
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ ENCODINGS = [
 @pytest.mark.parametrize("encode", ENCODINGS)
 def test_an_encoded_text_loses_what_the_plain_one_does(encode, style):
     random, anonymizer = Random(style), Anonymizer(style=style, key="key")
-    words = anonymizer.engine.router.tokenizer.words
+    words = anonymizer.pipeline.router.tokenizer.words
     for frame, name in [("ዛሬ አቶ {} በ {} ደወሉ።", "ዘርይሁን ዋቅጅራ"), ("Then Mrs {} rang from {} again.", "Zoë Featherby")]:
         text = encode(frame.format(name, phone := f"0911{random.randrange(10**6):06}"))
         assert {*words(name), phone} <= {*words(text)}

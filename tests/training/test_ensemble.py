@@ -12,7 +12,7 @@ import torch
 import transformers
 
 from sewir import Anonymizer, ConfigurationError
-from sewir.networks.features import Line
+from sewir.models.features import Line
 from sewir.packs.registry import load_pack
 
 RECIPE = """

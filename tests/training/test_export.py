@@ -11,10 +11,10 @@ pytest.importorskip("tensorflow")
 import keras
 import onnx
 
-from sewir.networks.crf import tag_probabilities
-from sewir.networks.features import Line
-from sewir.networks.runtime import Networks
-from sewir.networks.session import Network
+from sewir.models.crf import tag_probabilities
+from sewir.models.features import Line
+from sewir.models.runtime import Networks
+from sewir.models.session import Network
 from sewir.packs.registry import load_packs
 from sewir.training.recipe import Recipe, Scratch
 from sewir.training.scratch.export import export_tagger

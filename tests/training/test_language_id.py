@@ -1,6 +1,6 @@
 from random import Random
 
-from sewir.networks.languages import MODEL_FILE, LanguageIdentifier
+from sewir.models.languages import MODEL_FILE, LanguageIdentifier
 from sewir.training.language_id.__main__ import train
 
 RECIPE = """

@@ -5,8 +5,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from sewir.networks.crf import FORBIDDEN, valid_moves
-from sewir.networks.runtime import Reading
+from sewir.models.crf import FORBIDDEN, valid_moves
+from sewir.models.runtime import Reading
 from sewir.packs.registry import load_packs
 from sewir.training.data.lessons import add_weak_labels, teach
 from sewir.training.data.selection import doubtful, raw_lines

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sewir import Anonymizer, InputError, Vault
-from sewir.release.memory import Memory
+from sewir.documents.release.memory import Memory
 from sewir.review.draft import Draft
 from sewir.review.review import Review
 

@@ -9,12 +9,11 @@ from typing import NamedTuple
 import regex
 
 from sewir.detect.codes import code_reader
-from sewir.detect.detector import Detection
-from sewir.detect.mention import Cover, Mention, Span
 from sewir.detect.tables.identifiers import DRAWN
-from sewir.formats.source import Column
-from sewir.networks.runtime import Networks
-from sewir.route.document import Document
+from sewir.models.runtime import Networks
+from sewir.structure.layout import Column
+from sewir.text.doc import Doc
+from sewir.text.spans import Mention, Span, SpanSet
 from sewir.values import (
     AGE,
     DATE_OF_BIRTH,
@@ -62,15 +61,15 @@ class Look(Enum):
 
 
 class Cells:
-    def __init__(self, document: Document, detection: Detection) -> None:
-        self._document, self._mentions = document, detection.mentions
-        self._persons = Cover(one for one in detection.mentions if one.type == PERSON)
-        self._values = Cover([*detection.placeholders, *(one for one in self._mentions if _is_value(one))])
+    def __init__(self, doc: Doc) -> None:
+        self._doc, self._mentions = doc, doc.mentions
+        self._persons = SpanSet(one for one in doc.mentions if one.type == PERSON)
+        self._values = SpanSet([*doc.placeholders, *(one for one in self._mentions if _is_value(one))])
         self._looks: dict[str, Look] = {}
         self._resembles = cache(Networks.is_like_everyday_words)
 
     def text(self, cell: Cell) -> str:
-        return self._document.text[cell.start : cell.end]
+        return self._doc.text[cell.start : cell.end]
 
     def distinct(self, cells: Iterable[Cell]) -> list[Cell]:
         """Return one cell for each different text."""
@@ -88,11 +87,11 @@ class Cells:
         """Yield each person that was found in a cell, as a part of that cell and as a mention."""
         for one in self.found(cell):
             if one.type == PERSON:
-                yield Cell(one.start, one.end, self._document.tokens.touching(one.start, one.end), cell.column), one
+                yield Cell(one.start, one.end, self._doc.tokens.touching(one.start, one.end), cell.column), one
 
     def has_title(self, index: int) -> bool:
         """Tell whether a title stands before a token in its cell."""
-        return bool(self._document.title_before(index)) and not self._document.breaks[index]
+        return bool(self._doc.title_before(index)) and not self._doc.breaks[index]
 
     def is_everyday_word(self, index: int) -> bool:
         """Tell whether a token is an everyday word, and on no list of names."""
@@ -101,7 +100,7 @@ class Cells:
     def is_cited(self, cell: Cell, header: str) -> bool:
         """Tell whether a header says that a cell's code is a thing's, as "Model" does."""
         line = f"{header}: {self.text(cell)}"
-        return code_reader(frozenset(self._document.packs)).is_cited(line, len(header) + 2, len(line))
+        return code_reader(frozenset(self._doc.packs)).is_cited(line, len(header) + 2, len(line))
 
     def found_as(self, cell: Cell) -> str | None:
         """The type of a pattern's value that fills most of the cell."""
@@ -117,7 +116,7 @@ class Cells:
         """The first run of words less its titles, and the further ones that are no remarks."""
         runs = list(self._runs(cell))
         return [
-            self._document.span(range(run[0], run[-1] + 1))
+            self._doc.span(range(run[0], run[-1] + 1))
             for run in runs
             if len(run) <= _LONGEST_NAME and (run is runs[0] or self._run_look(run) in (Look.NAME, Look.UNKNOWN))
         ]
@@ -127,7 +126,7 @@ class Cells:
         text, least = self.text(cell), _LEAST_DIGITS.get(kind, _USUAL_DIGITS)
         size, whole = len(text.split()), [(cell.start, cell.end)]
         if kind in (PHONE_NUMBER, BANK_ACCOUNT, CREDIT_CARD) and size > 1:
-            numbers = _DIGITS.finditer(self._document.text, cell.start, cell.end)
+            numbers = _DIGITS.finditer(self._doc.text, cell.start, cell.end)
             return [
                 one.span() for one in numbers if _digits(one[0]) >= least and not self._is_divided(cell, one.span())
             ]
@@ -167,23 +166,23 @@ class Cells:
 
     def has_common_noun(self, cell: Cell) -> bool:
         """Tell whether a cell has a number, a closing letter, or an unlisted word that is or looks everyday."""
-        document = self._document
-        words = [index for index in cell.tokens if document.forms[index][0].isalnum() and not self._is_listed(index)]
-        forms = [document.forms[index] for index in words]
+        doc = self._doc
+        words = [index for index in cell.tokens if doc.forms[index][0].isalnum() and not self._is_listed(index)]
+        forms = [doc.forms[index] for index in words]
         if _DIGIT.search("".join(forms[-1:] if self.text(cell)[0].isdigit() else forms)):
             return True
-        if any(self._is_everyday(index) and len(document.forms[index]) > 1 for index in words):
+        if any(self._is_everyday(index) and len(doc.forms[index]) > 1 for index in words):
             return True
         if len(forms) > 1 and len(forms[-1]) == 1 and forms[-1].isascii() and self.text(cell)[-1] != ".":
             return True
         # In a script without capitals, names are made of everyday words.
-        rare = ((document.owners[n], document.forms[n]) for n in words[-2:] if document.forms[n].islower())
+        rare = ((doc.owners[n], doc.forms[n]) for n in words[-2:] if doc.forms[n].islower())
         return any(pack and len(form) > 3 and self._resembles(pack.networks, form) for pack, form in rare)
 
     def is_phrase(self, cell: Cell) -> bool:
         """Tell whether a cell is long, or has an aside or a word such as "for", so that it may speak of somebody."""
-        document = self._document
-        words = ((document.owners[index], document.forms[index]) for index in cell.tokens)
+        doc = self._doc
+        words = ((doc.owners[index], doc.forms[index]) for index in cell.tokens)
         is_joined = any(pack and len(form) > 1 and form in pack.lexicon.common_words for pack, form in words)
         return is_joined or len(self.text(cell).split()) > _LONGEST_VALUE or bool(_ASIDE.search(self.text(cell)))
 
@@ -191,45 +190,45 @@ class Cells:
         return bool(_digits(self.text(cell))) or any(one.type == LOCATION for one in self.found(cell))
 
     def _is_listed(self, index: int) -> bool:
-        pack = self._document.owners[index]
-        return pack is not None and pack.lexicon.is_name(self._document.forms[index])
+        pack = self._doc.owners[index]
+        return pack is not None and pack.lexicon.is_name(self._doc.forms[index])
 
     def _is_divided(self, cell: Cell, span: Span) -> bool:
         """Whether patterns have found all of its digits, perhaps as several numbers."""
-        rest = (self._document.text[start:end] for start, end in self._values.outside(*span))
+        rest = (self._doc.text[start:end] for start, end in self._values.outside(*span))
         return not any(map(_digits, rest)) and len(self.found(cell)) > 1
 
     def _look(self, cell: Cell) -> Look:
-        document = self._document
+        doc = self._doc
         run = next(self._runs(cell), None)
         if run is None or len(run) > _LONGEST_NAME or len(cell.tokens) > 4 * _LONGEST_NAME:
             return Look.BODY
         if len(run) == 1 and self.is_camel_case(run[0]):
             return Look.BODY
         # In "AB-1234" and "5 kg" the letters are no name. "1. Abebe" is a list's item.
-        first = document.forms[run[0]]
+        first = doc.forms[run[0]]
         if len(run) == 1 and ((len(first) < 3 and first.isascii()) or self._is_glued(run[0])):
             return Look.BODY
         for index in run:
-            if (pack := document.owners[index]) and document.forms[index] in pack.lexicon.institutions:
+            if (pack := doc.owners[index]) and doc.forms[index] in pack.lexicon.institutions:
                 return Look.BODY
         return self._run_look(run)
 
     def is_camel_case(self, index: int) -> bool:
         """Whether a token joins everyday words as a program does: addsItem and formID, but not hopeStone."""
-        pack, parts = self._document.owners[index], _HUMP.split(self._document.tokens.words[index])
+        pack, parts = self._doc.owners[index], _HUMP.split(self._doc.tokens.words[index])
         if not pack or len(parts) < 2 or not parts[0].islower():
             return False
         words = (one.lower() for one in parts if not one.isupper())
         return all(one in pack.networks.everyday and not pack.lexicon.is_name(one) for one in words)
 
     def _is_glued(self, index: int) -> bool:
-        start, end = self._document.span(range(index, index + 1))
-        return bool(_digits(self._document.text[end : end + 2] + self._document.text[start - 1 : start]))
+        start, end = self._doc.span(range(index, index + 1))
+        return bool(_digits(self._doc.text[end : end + 2] + self._doc.text[start - 1 : start]))
 
     def _run_look(self, run: list[int]) -> Look:
-        document = self._document
-        words = [(n, document.forms[n], pack.lexicon) for n in run if (pack := document.owners[n])]
+        doc = self._doc
+        words = [(n, doc.forms[n], pack.lexicon) for n in run if (pack := doc.owners[n])]
         _, last, lexicon = words[-1]
         if last in lexicon.designators and not lexicon.is_name(last):
             return Look.PLAIN
@@ -237,7 +236,7 @@ class Cells:
         if all(map(self._is_place_word, run)):
             return Look.UNKNOWN if all(listed) else Look.PLACE
         everyday = [self._is_everyday(index) for index in run]
-        is_found = self._persons.contains(*document.span(range(run[0], run[-1] + 1)))
+        is_found = self._persons.contains(*doc.span(range(run[0], run[-1] + 1)))
         is_telling = any(is_listed and not is_everyday for is_listed, is_everyday in zip(listed, everyday, strict=True))
         plain = sum(is_everyday and not is_listed for is_listed, is_everyday in zip(listed, everyday, strict=True))
         if (is_telling and 2 * plain < len(run)) or (len(run) > 1 and (is_found or all(listed))):
@@ -248,14 +247,12 @@ class Cells:
 
     def _is_everyday(self, index: int) -> bool:
         """A cell begins with a capital whatever it holds."""
-        pack = self._document.owners[index]
-        return self._document.is_everyday(index) or (
-            pack is not None and self._document.forms[index] in pack.networks.everyday
-        )
+        pack = self._doc.owners[index]
+        return self._doc.is_everyday(index) or (pack is not None and self._doc.forms[index] in pack.networks.everyday)
 
     def is_place(self, cell: Cell) -> bool:
         """A town or a region alone is no street address."""
-        words = (index for index in cell.tokens if self._document.forms[index][0].isalnum())
+        words = (index for index in cell.tokens if self._doc.forms[index][0].isalnum())
         return all(map(self._is_place_word, words)) or self._is_found_place(cell)
 
     def _is_found_place(self, cell: Cell) -> bool:
@@ -263,19 +260,19 @@ class Cells:
         return spans == [(cell.start, cell.end, LOCATION)] and len(cell.tokens) < 3 and not _digits(self.text(cell))
 
     def _is_place_word(self, index: int) -> bool:
-        pack, form = self._document.owners[index], self._document.forms[index]
+        pack, form = self._doc.owners[index], self._doc.forms[index]
         return pack is not None and (form in pack.lexicon.places or form in pack.lexicon.designators)
 
     def _runs(self, cell: Cell) -> Iterator[list[int]]:
         """The words of each stretch that may be one name."""
-        document = self._document
+        doc = self._doc
         run: list[int] = []
         for index in cell.tokens:
-            form, pack = document.forms[index], document.owners[index]
-            is_free = not self._values.touches(document.tokens.starts[index], document.tokens.ends[index])
+            form, pack = doc.forms[index], doc.owners[index]
+            is_free = not self._values.touches(doc.tokens.starts[index], doc.tokens.ends[index])
             is_word = pack is not None and form[0].isalpha() and is_free and form not in pack.word_lists.conjunctions
-            is_apart = document.breaks[index] or not (is_word or form in _INSIDE_NAME)
-            if run and (is_apart or (is_word and pack is not document.owners[run[-1]])):
+            is_apart = doc.breaks[index] or not (is_word or form in _INSIDE_NAME)
+            if run and (is_apart or (is_word and pack is not doc.owners[run[-1]])):
                 yield run
                 run = []
             if pack and is_word and (run or form not in pack.lexicon.titles_and_ranks or form in pack.lexicon.names):

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from sewir.detect.mention import Mention, Span
 from sewir.detect.tables.cells import ID_NUMBER, LOOSE_TYPES, STREET_ADDRESS, Cell, Cells, Look
 from sewir.detect.tables.headers import KEEP, Headers
 from sewir.detect.tables.identifiers import are_codes, are_degrees, are_points, counts_rows, goes_on_counting, is_code
 from sewir.detect.tables.runs import Run, is_plain_header, label_of, rows_of, runs_of
 from sewir.detect.tables.things import Things
 from sewir.detect.tables.vocabulary import Claim, Header
+from sewir.text.spans import Mention, Span
 from sewir.values import ADDRESSES_WITH_NAMES, AGE, CONTACT_TYPES, DATE_OF_BIRTH, PERSON, PHONE_NUMBER
 
 SOURCE = "column"

@@ -6,8 +6,8 @@ import regex
 
 from sewir.detect.tables.cells import LOOSE_TYPES
 from sewir.detect.tables.vocabulary import Claim, Header, Topic, vocabulary_of
-from sewir.formats.source import Column
 from sewir.packs.pack import Pack
+from sewir.structure.layout import Column
 
 KEEP = "keep"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sewir.detect.tables.cells import LOOSE_TYPES, Cell, Cells, Look
 from sewir.detect.tables.headers import KEEP, Headers
 from sewir.detect.tables.vocabulary import Claim, Header
-from sewir.formats.source import Column
+from sewir.structure.layout import Column
 from sewir.values import PERSON
 
 _NO_LABELS = (Claim.BLANK, Claim.TOTAL)

@@ -6,11 +6,11 @@ Hope Stone looks no different from Oil Filter. So a person of several words is g
 import re
 from collections.abc import Sequence
 
-from sewir.detect.mention import Span
 from sewir.detect.tables.cells import LOOSE_TYPES, STREET_ADDRESS, Cell, Cells, Look
 from sewir.detect.tables.headers import Headers
 from sewir.detect.tables.runs import Run, label_of
 from sewir.detect.tables.vocabulary import Claim
+from sewir.text.spans import Span
 
 _SAMPLE = 30  # cells
 _LEAST_NOUNS = 3

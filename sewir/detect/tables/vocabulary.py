@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 import regex
 
 from sewir.packs.pack import Pack
-from sewir.tokenize.folding import Folder
+from sewir.tokenize.normalizer import Normalizer
 from sewir.values import LOCATION, ORGANIZATION, PERSON
 
 Topic = Literal["codes", "goods", "stock", "remarks"]
@@ -48,7 +48,7 @@ class Header(NamedTuple):
 class Vocabulary:
     def __init__(self, packs: Sequence[Pack]) -> None:
         self._packs = packs
-        self._folder = Folder(pack.script for pack in packs)
+        self._folder = Normalizer(pack.script for pack in packs)
         self._phrases: dict[str, Header] = {}
         self._stems: set[str] = set()
         lists = [pack.header_words for pack in packs]
@@ -154,7 +154,7 @@ class Vocabulary:
     def _stem(self, word: str) -> str:
         if word in self._stems:
             return word
-        stems = [word, *(cut.stem for pack in self._packs for cut in pack.lexicon.cuts(word))]
+        stems = [word, *(cut.stem for pack in self._packs for cut in pack.lexicon.splits(word))]
         for size in (1, 2):
             stems += [stem[:-size] + self._endings[stem[-size:]] for stem in stems if stem[-size:] in self._endings]
         return next(filter(self._stems.__contains__, stems), word)

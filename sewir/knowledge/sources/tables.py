@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sewir.detect.phrases import phrase_key
 from sewir.errors import InputError
 from sewir.knowledge.sources.lines import lines_of
 from sewir.knowledge.sources.records import Record, as_label
-from sewir.route.router import Router
+from sewir.text.phrases import phrase_key
+from sewir.text.router import Router
 
 _DELIMITERS = "\t;,|"
 _TITLE_LINES = 30  # that may stand above the header

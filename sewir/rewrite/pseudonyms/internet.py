@@ -4,12 +4,12 @@ import ipaddress
 
 import regex
 
-from sewir.decide.decisions import Decision
 from sewir.rewrite.chance import Draws
+from sewir.rewrite.context import RewriteContext, in_case_of
 from sewir.rewrite.pseudonyms.names import Names
 from sewir.rewrite.pseudonyms.numbers import invent, reserved
-from sewir.rewrite.scene import Scene, in_case_of
 from sewir.rewrite.styles.shapes import scrambled
+from sewir.text.layers import Decision
 
 _MAILBOX = regex.compile(r"(?i).+?(?=@| ?[\[(]at[\])])")
 _RUN = regex.compile(r"\p{L}+|\p{N}+")
@@ -18,8 +18,8 @@ _SMALL_RANGES, _CROWDED = 3, 20  # the fourth range is for a document with hundr
 
 
 class Internet:
-    def __init__(self, scene: Scene, names: Names) -> None:
-        self._scene, self._names = scene, names
+    def __init__(self, context: RewriteContext, names: Names) -> None:
+        self._context, self._names = context, names
 
     def email(self, decision: Decision) -> str | None:
         value = self._value(decision)
@@ -29,23 +29,23 @@ class Internet:
             number = str(draws.below(1000)) if next(tries) else ""
             return f"{self._handle(mailbox, draws)}{number}@{draws.choice(reserved().domains)}"
 
-        return self._cased(decision, invent(self._scene, "email", value, make))
+        return self._cased(decision, invent(self._context, "email", value, make))
 
     def username(self, decision: Decision) -> str | None:
         """No service reserves names, so it is a long one that says what it is."""
         value = self._value(decision)
         sign = "@" * value.startswith("@")
-        return invent(self._scene, "user", value, lambda draws: f"{sign}example_{draws.below(10**9):09}")
+        return invent(self._context, "user", value, lambda draws: f"{sign}example_{draws.below(10**9):09}")
 
     def url(self, decision: Decision) -> str | None:
-        scene, value = self._scene, self._value(decision)
+        context, value = self._context, self._value(decision)
         opening, path = match.groups() if (match := _URL.fullmatch(value)) else ("", "")
 
         def make(draws: Draws) -> str:
             host = f"{scrambled('abcde', draws, ())}.{draws.choice(reserved().domains)}"
-            return opening + host + scrambled(path, draws, scene.router.packs)
+            return opening + host + scrambled(path, draws, context.router.packs)
 
-        return invent(scene, "url", value, make)
+        return invent(context, "url", value, make)
 
     def ip_address(self, decision: Decision) -> str | None:
         value, tries = self._value(decision), iter(range(1 << 16))
@@ -56,20 +56,20 @@ class Internet:
             network = draws.choice(networks[:_SMALL_RANGES] if next(tries) < _CROWDED else networks)
             return str(network[1 + draws.below(min(network.num_addresses, 1 << 32) - 2)])
 
-        return invent(self._scene, "ip", value, make)
+        return invent(self._context, "ip", value, make)
 
     def _handle(self, mailbox: str, draws: Draws) -> str:
         """A hidden person's name in it becomes the pseudonym."""
 
         def other(run: regex.Match[str]) -> str:
-            pack = self._scene.router.owner(run[0])
+            pack = self._context.router.owner(run[0])
             name = self._names.for_word(run[0], pack) if pack and len(run[0]) > 2 else None
-            return name.lower() if name else scrambled(run[0], draws, self._scene.router.packs)
+            return name.lower() if name else scrambled(run[0], draws, self._context.router.packs)
 
         return _RUN.sub(other, mailbox)
 
     def _value(self, decision: Decision) -> str:
-        return self._scene.document.text[decision.start : decision.end].lower()
+        return self._context.doc.text[decision.start : decision.end].lower()
 
     def _cased(self, decision: Decision, text: str | None) -> str | None:
-        return text and in_case_of(self._scene.original(decision.start, decision.end), text)
+        return text and in_case_of(self._context.original(decision.start, decision.end), text)

@@ -7,12 +7,12 @@ import regex
 from pydantic import Field
 
 from sewir.config import Settings, TypeName, Words, folder_of, load_yaml
-from sewir.decide.decisions import Decision
 from sewir.detect.validators import VALIDATORS
-from sewir.knowledge.dates import in_numerals, number_of
 from sewir.rewrite.chance import Draws
-from sewir.rewrite.scene import Scene
+from sewir.rewrite.context import RewriteContext
 from sewir.rewrite.styles.shapes import TRIES, scrambled
+from sewir.text.dates import in_numerals, number_of
+from sewir.text.layers import Decision
 
 _NUMBER = regex.compile(r"[0-9][0-9,.]*(?<![,.])|[፩-፼]+")
 _COUNTRY = regex.compile(r"\(?(?:\+|00)")
@@ -41,44 +41,44 @@ def reserved() -> Reserved:
     return load_yaml(folder_of("sewir.rules") / "pseudonyms.yaml", Reserved)
 
 
-def invent(scene: Scene, kind: str, value: str, make: Callable[[Draws], str | None]) -> str | None:
+def invent(context: RewriteContext, kind: str, value: str, make: Callable[[Draws], str | None]) -> str | None:
     """The same for each mention of a value, and for no other value; never a word or a value of the document."""
-    draws = scene.draws(kind, value)
+    draws = context.draws(kind, value)
 
     def candidates() -> Iterator[str]:
         return filter(None, (make(draws) for _ in range(TRIES)))
 
-    return scene.ledger.assign(f"{kind} {value}", candidates(), lambda one: scene.key_of(one) not in scene.real)
+    return context.ledger.assign(f"{kind} {value}", candidates(), lambda one: context.key_of(one) not in context.real)
 
 
 class Numbers:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, context: RewriteContext) -> None:
+        self._context = context
 
     def code(self, decision: Decision) -> str | None:
         """Words with no digit are no code, and drawn letters would be no pseudonym."""
-        scene, kind = self._scene, decision.type
+        context, kind = self._context, decision.type
         # The letters of a plate in another script are its region, and part of its format.
         places = self._places(
             decision, lambda c: c.isnumeric() or (c.isalpha() and (c.isascii() or kind != "LICENSE_PLATE"))
         )
-        value = "".join(scene.document.text[place] for place in places).upper()
+        value = "".join(context.doc.text[place] for place in places).upper()
         if not any(map(str.isnumeric, value)):
             return None
         validator, kept = _CHECKSUMS.get(kind, ("", 0))
         prefix = next(filter(value.startswith, reserved().prefixes.get(kind, ())), value[:kept])
 
         def make(draws: Draws) -> str | None:
-            code = prefix + scrambled(value[len(prefix) :], draws, scene.router.packs)
+            code = prefix + scrambled(value[len(prefix) :], draws, context.router.packs)
             if kind == "US_SSN":
                 code = f"{code[:3]}00{code[5:]}"[: len(code)]
             is_longer = code[0] == "0" != value[0]  # a spreadsheet would drop the zero
             return None if is_longer or (validator and VALIDATORS[validator](code)) else code
 
-        return self._filled(decision, places, invent(scene, "code", value, make))
+        return self._filled(decision, places, invent(context, "code", value, make))
 
     def phone(self, decision: Decision) -> str | None:
-        text, places = self._scene.document.text, self._places(decision, str.isdecimal)
+        text, places = self._context.doc.text, self._places(decision, str.isdecimal)
         digits = "".join(text[place] for place in places)
         country, kept = _country_of(digits, is_international=bool(_COUNTRY.match(text, decision.start)))
         plan, national = reserved().phones.get(country), digits[kept:]
@@ -87,49 +87,49 @@ class Numbers:
             number = ((plan.unassigned if plan else "") + scrambled(national, draws, ()))[: len(national)]
             return None if _is_valid(country, digits[:kept], number) else number
 
-        other = invent(self._scene, "phone", national, make) if national else None
+        other = invent(self._context, "phone", national, make) if national else None
         if other and country:  # an answer may write it with or without the country's code
             for opening in {"", "0", country} - {digits[:kept]}:
-                self._scene.remember(opening + other, opening + national)
+                self._context.remember(opening + other, opening + national)
         return self._filled(decision, places[kept:], other)
 
     def age(self, decision: Decision) -> str | None:
         """A child stays a child. There are too few ages for each to have one of its own."""
-        scene, numbers = self._scene, list(_NUMBER.finditer(self._scene.document.text, *decision[:2]))
+        context, numbers = self._context, list(_NUMBER.finditer(self._context.doc.text, *decision[:2]))
         if len(numbers) != 1 or not (written := numbers[0][0]).isalnum() or len(written) > len("120"):
             return None
         age = number_of(written)
         near = [one for years in _YEARS_OFF if (one := age + years) > 0 and (one < _CHILDHOOD) == (age < _CHILDHOOD)]
-        own = invent(scene, "age", str(age), lambda draws: str(draws.choice(near)))
-        other = int(own or scene.draws("age", str(age)).choice(near))
-        return scene.spliced(
+        own = invent(context, "age", str(age), lambda draws: str(draws.choice(near)))
+        other = int(own or context.draws("age", str(age)).choice(near))
+        return context.spliced(
             *decision[:2], [(*numbers[0].span(), str(other) if written.isascii() else in_numerals(other))]
         )
 
     def amount(self, decision: Decision) -> str | None:
         """Its unit and its last zeros stay."""
-        scene, changes = self._scene, []
-        for match in _NUMBER.finditer(scene.document.text, *decision[:2]):
+        context, changes = self._context, []
+        for match in _NUMBER.finditer(context.doc.text, *decision[:2]):
             head = match[0].rstrip("0,.")
 
             def make(draws: Draws, head: str = head, tail: str = match[0][len(head) :]) -> str | None:
                 drawn = scrambled(head, draws, ())
                 return None if drawn.startswith("0") else drawn + tail
 
-            if not (other := invent(scene, "amount", match[0], make)):
+            if not (other := invent(context, "amount", match[0], make)):
                 return None
             changes.append((*match.span(), other))
-        return scene.spliced(*decision[:2], changes) if changes else None
+        return context.spliced(*decision[:2], changes) if changes else None
 
     def _places(self, decision: Decision, changes: Callable[[str], bool]) -> list[int]:
-        return [place for place in range(decision.start, decision.end) if changes(self._scene.document.text[place])]
+        return [place for place in range(decision.start, decision.end) if changes(self._context.doc.text[place])]
 
     def _filled(self, decision: Decision, places: list[int], value: str | None) -> str | None:
         if not value or len(value) != len(places):
             return None
-        text = self._scene.document.text
+        text = self._context.doc.text
         cased = (new.lower() if text[place].islower() else new for place, new in zip(places, value, strict=True))
-        return self._scene.spliced(
+        return self._context.spliced(
             *decision[:2], ((place, place + 1, new) for place, new in zip(places, cased, strict=True))
         )
 

@@ -6,13 +6,13 @@ from itertools import groupby
 
 import regex
 
-from sewir.decide.decisions import Decision
 from sewir.packs.pack import Pack
 from sewir.rewrite.atlas import Atlas, Place, atlas_of
 from sewir.rewrite.chance import Draws
+from sewir.rewrite.context import RewriteContext, in_case_of
 from sewir.rewrite.pseudonyms.numbers import invent
-from sewir.rewrite.scene import Scene, in_case_of
 from sewir.rewrite.styles.shapes import scrambled
+from sewir.text.layers import Decision
 
 _TOWN, _COUNTRY = "town", "country"
 _ACRONYM = regex.compile("[A-Z]{2,4}")
@@ -21,12 +21,12 @@ _SHORT = 3  # letters, as in a postcode or after a house number
 
 
 class Places:
-    def __init__(self, scene: Scene) -> None:
-        self._scene, self._atlas = scene, atlas_of(tuple(scene.router.packs))
+    def __init__(self, context: RewriteContext) -> None:
+        self._context, self._atlas = context, atlas_of(tuple(context.router.packs))
 
     def place(self, decision: Decision) -> str | None:
-        scene, document, (start, end) = self._scene, self._scene.document, decision[:2]
-        tokens, words = document.tokens.touching(start, end), document.words(start, end)
+        context, doc, (start, end) = self._context, self._context.doc, decision[:2]
+        tokens, words = doc.tokens.touching(start, end), doc.words(start, end)
         if not (pack := self._pack(decision)):
             return None
         if words[-1] in pack.lexicon.institutions - pack.lexicon.designators:
@@ -37,42 +37,42 @@ class Places:
                 continue
             if not (other := self._other_place(words[name.start : name.stop], pack)):
                 return None
-            first, last = max(start, document.tokens.starts[own[0]]), min(end, document.tokens.ends[own[-1]])
-            original = scene.decoded(first, last)
+            first, last = max(start, doc.tokens.starts[own[0]]), min(end, doc.tokens.ends[own[-1]])
+            original = context.decoded(first, last)
             is_short = len(original.replace(".", "")) <= _SHORT  # UK
             changes.append((first, last, other if is_short else in_case_of(original, other)))
-        return scene.spliced(start, end, changes) if changes else None
+        return context.spliced(start, end, changes) if changes else None
 
     def organization(self, decision: Decision) -> str | None:
         """Of its words, only the last that tells its kind stays."""
-        scene, original = self._scene, self._scene.original(*decision[:2])
-        if _ACRONYM.fullmatch(scene.fullest[decision.entity]):
-            letters = scene.fullest[decision.entity]
-            return invent(scene, "acronym", letters, lambda draws: scrambled(letters, draws, ()))
+        context, original = self._context, self._context.original(*decision[:2])
+        if _ACRONYM.fullmatch(context.fullest[decision.entity]):
+            letters = context.fullest[decision.entity]
+            return invent(context, "acronym", letters, lambda draws: scrambled(letters, draws, ()))
         if not (pack := self._pack(decision)) or not (name := self._invented_name(decision, pack, "organization")):
             return None
-        document, generic = scene.document, _generic_words(pack) - pack.lexicon.designators
-        words = zip(document.tokens.touching(*decision[:2]), document.words(*decision[:2]), strict=True)
+        doc, generic = context.doc, _generic_words(pack) - pack.lexicon.designators
+        words = zip(doc.tokens.touching(*decision[:2]), doc.words(*decision[:2]), strict=True)
         runs = [
             [index for index, _ in run] for is_kind, run in groupby(words, lambda one: one[1] in generic) if is_kind
         ]
         kind = pack.inventions.organization
         if runs:
-            start, end = document.span(range(runs[-1][0], runs[-1][-1] + 1))
-            kind = scene.original(max(start, decision.start), min(end, decision.end))
+            start, end = doc.span(range(runs[-1][0], runs[-1][-1] + 1))
+            kind = context.original(max(start, decision.start), min(end, decision.end))
         if kind == original:
             return None
         return in_case_of(original, f"{name} {kind if kind.isupper() else kind.title()}".strip())
 
     def address(self, decision: Decision) -> str | None:
-        scene, document = self._scene, self._scene.document
-        pack = self._pack(decision) or scene.pack_of(decision)
+        context, doc = self._context, self._context.doc
+        pack = self._pack(decision) or context.pack_of(decision)
         changes: list[tuple[int, int, str]] = []
         is_named = False
         for start, end in self._names_in(decision, _generic_words(pack)):
-            word = document.text[start:end]
+            word = doc.text[start:end]
             if word.isalpha() and len(word) > _SHORT - (not word.isupper()):
-                if is_named and changes and document.text[changes[-1][1] : start].isspace():
+                if is_named and changes and doc.text[changes[-1][1] : start].isspace():
                     changes[-1] = changes[-1][0], end, changes[-1][2]
                     continue
                 other, is_named = self._invented_name(decision, pack, f"street {word.lower()}"), True
@@ -82,7 +82,7 @@ class Places:
             if not other:
                 return None
             changes.append((start, end, other))
-        return scene.spliced(*decision[:2], changes) if changes else None
+        return context.spliced(*decision[:2], changes) if changes else None
 
     def _other_place(self, words: Sequence[str], pack: Pack) -> str | None:
         places = self._atlas.called(words)
@@ -91,12 +91,14 @@ class Places:
         key = self._atlas.key(known.area.latin[0].split() if known and known.area.latin else words)
         # Regions and cities are few. When they run out, a town will do.
         pools = filter(None, (_pool(self._atlas, one, home, pack) for one in (kind, _TOWN, "woreda")))
-        names = (invent(self._scene, f"place {pack.code}", key, partial(self._unheard_of, one, pack)) for one in pools)
+        names = (
+            invent(self._context, f"place {pack.code}", key, partial(self._unheard_of, one, pack)) for one in pools
+        )
         return next(filter(None, names), None)
 
     def _other_number(self, word: str) -> str | None:
-        draws = self._scene.draws("house", word.lower())
-        drawn = (scrambled(word, draws, self._scene.router.packs) for _ in range(_CROWDED))
+        draws = self._context.draws("house", word.lower())
+        drawn = (scrambled(word, draws, self._context.router.packs) for _ in range(_CROWDED))
         return next((one for one in drawn if one != word and (one[0] == "0") == (word[0] == "0")), None)
 
     def _invented_name(self, decision: Decision, pack: Pack, kind: str) -> str | None:
@@ -104,32 +106,34 @@ class Places:
 
         def make(draws: Draws) -> str | None:
             name = " ".join(draws.choice(names) for _ in range(1 + next(tries) // _CROWDED))
-            return None if any(self._scene.key_of(word) in self._hidden_words for word in name.split()) else name
+            return None if any(self._context.key_of(word) in self._hidden_words for word in name.split()) else name
 
         return (
-            invent(self._scene, f"{kind} {pack.code}", self._scene.identities[decision.entity], make) if names else None
+            invent(self._context, f"{kind} {pack.code}", self._context.identities[decision.entity], make)
+            if names
+            else None
         )
 
     def _unheard_of(self, pool: Sequence[Place], pack: Pack, draws: Draws) -> str | None:
         """A place's name, unless it is an everyday word or a word of one of its spellings is in the document."""
         place = draws.choice(pool)
-        words = {self._scene.key_of(word) for name in place.spellings() for word in (name, *name.split())}
-        is_real = not words.isdisjoint(self._scene.real) or not words.isdisjoint(self._scene.ledger.standing)
+        words = {self._context.key_of(word) for name in place.spellings() for word in (name, *name.split())}
+        is_real = not words.isdisjoint(self._context.real) or not words.isdisjoint(self._context.ledger.standing)
         name = place.name_in(pack) or ""
         return None if is_real or name.lower() in pack.networks.everyday else name
 
     @cached_property
     def _hidden_words(self) -> set[str]:
-        return {word for decision in self._scene.decisions for word in self._scene.document.words(*decision[:2])}
+        return {word for decision in self._context.doc.decisions for word in self._context.doc.words(*decision[:2])}
 
     def _pack(self, decision: Decision) -> Pack | None:
-        document = self._scene.document
-        return next(filter(None, (document.owners[index] for index in document.tokens.touching(*decision[:2]))), None)
+        doc = self._context.doc
+        return next(filter(None, (doc.owners[index] for index in doc.tokens.touching(*decision[:2]))), None)
 
     def _names_in(self, decision: Decision, generic: frozenset[str]) -> Sequence[tuple[int, int]]:
         """The spans of the words that are not generic."""
-        tokens, (start, end) = self._scene.document.tokens, decision[:2]
-        words = zip(tokens.touching(start, end), self._scene.document.words(start, end), strict=True)
+        tokens, (start, end) = self._context.doc.tokens, decision[:2]
+        words = zip(tokens.touching(start, end), self._context.doc.words(start, end), strict=True)
         indexes = [index for index, word in words if word[0].isalnum() and word not in generic]
         return [(max(start, tokens.starts[index]), min(end, tokens.ends[index])) for index in indexes]
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from sewir.packs.pack import Pack
 from sewir.packs.rewriting import FAMILY, GENDERS, MALE
+from sewir.rewrite.context import RewriteContext
 from sewir.rewrite.genders import listed_gender
 from sewir.rewrite.persons import Part, Person
 from sewir.rewrite.rosters import roster_of, sound_of
-from sewir.rewrite.scene import Scene
 
 _GRANDFATHER = 2  # from this part on, a woman's name is that of the next person in a list
 _LEAST_SOUNDS = 2  # Lee sounds like too many names to be taken for an Ethiopian one
@@ -24,15 +24,15 @@ class Role(NamedTuple):
 
 
 class Roles:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, context: RewriteContext) -> None:
+        self._context = context
         self._roles: dict[int, list[Role]] = {}
 
     @cached_property
     def by_sound(self) -> dict[str, Role]:
         return {
             sound_of(part.key, part.pack): role
-            for entity, person in reversed(self._scene.persons.items())
+            for entity, person in reversed(self._context.persons.items())
             for part, role in zip(person.name, self._roles_of(entity, person), strict=True)
         }
 
@@ -50,7 +50,7 @@ class Roles:
         return self._roles[entity]
 
     def _new_role(self, person: Person, name: list[Part], position: int) -> Role:
-        part, packs = name[position], self._scene.router.packs
+        part, packs = name[position], self._context.router.packs
         home = self._home(part) or self._home_of(person) or part.pack
         listed = listed_gender(part.key, part.pack, packs)
         if roster_of(home).has_surnames:
@@ -81,7 +81,7 @@ class Roles:
             return part.pack
         if len(sound_of(part.key, part.pack)) < _LEAST_SOUNDS:
             return None
-        others = (pack for pack in self._scene.router.packs if pack is not part.pack)
+        others = (pack for pack in self._context.router.packs if pack is not part.pack)
         return next(
             (pack for pack in others if sound_of(part.key, part.pack) in roster_of(pack).genders_by_sound), None
         )
@@ -90,7 +90,7 @@ class Roles:
         return self._home_by_title(person) or next(filter(None, map(self._home, person.name)), None)
 
     def _home_by_title(self, person: Person) -> Pack | None:
-        packs = self._scene.router.packs
+        packs = self._context.router.packs
         return next((pack for pack in packs if person.titles.intersection(pack.inventions.latin_titles)), None)
 
     def _owner(self, part: Part, home: Pack) -> str:
@@ -98,12 +98,12 @@ class Roles:
         if roster_of(home).has_surnames:
             return part.key
         sound = sound_of(part.key, part.pack)
-        first = self._scene.ledger.spellings.setdefault(sound, {}).setdefault(part.pack.code, part.key)
+        first = self._context.ledger.spellings.setdefault(sound, {}).setdefault(part.pack.code, part.key)
         return sound if first == part.key else f"{sound} {part.key}"
 
     @cached_property
     def _other_scripts(self) -> dict[str, Pack]:
-        keys = {part.key: part.pack for part in self._scene.hidden_parts if not roster_of(part.pack).has_surnames}
+        keys = {part.key: part.pack for part in self._context.hidden_parts if not roster_of(part.pack).has_surnames}
         return {pack.speller.sound(key): pack for key, pack in keys.items() if len(key) > 1}
 
 

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 import regex
 
-from sewir.decide.decisions import Decision
-from sewir.decide.styles import Style
 from sewir.packs.pack import Pack
+from sewir.policy.styles import Style
 from sewir.rewrite.chance import Draws
-from sewir.rewrite.scene import Draft, Scene
+from sewir.rewrite.context import Draft, RewriteContext
+from sewir.text.layers import Decision
 from sewir.values import PHONE_NUMBER
 
 TRIES = 60
@@ -26,8 +26,8 @@ def redacted(decision: Decision, style: Style) -> Draft:
     return Draft(decision.start, decision.end, "")
 
 
-def masked(scene: Scene, decision: Decision, style: Style) -> Draft:
-    original = scene.decoded(decision.start, decision.end)
+def masked(context: RewriteContext, decision: Decision, style: Style) -> Draft:
+    original = context.decoded(decision.start, decision.end)
     size = min(style.chars_to_mask or len(original), len(original))
     mask = style.masking_char * size
     text = original[: len(original) - size] + mask if style.from_end else mask + original[size:]
@@ -35,11 +35,11 @@ def masked(scene: Scene, decision: Decision, style: Style) -> Draft:
 
 
 def randomized(
-    scene: Scene, invent_phone: Callable[[Decision], str | None], decision: Decision, style: Style
+    context: RewriteContext, invent_phone: Callable[[Decision], str | None], decision: Decision, style: Style
 ) -> Draft | None:
     """Draws word by word, so that a short form stays the short form. A phone gets a number that nobody has."""
-    original = scene.original(decision.start, decision.end)
-    folded = scene.document.text[decision.start : decision.end]
+    original = context.original(decision.start, decision.end)
+    folded = context.doc.text[decision.start : decision.end]
     # Folding is letter for letter unless there are invisible characters, which need not stay.
     shape = original if len(original) == len(folded) else folded
     pieces, position = [], 0
@@ -47,13 +47,13 @@ def randomized(
         if run.lastgroup == "phone":
             word = invent_phone(decision._replace(start=decision.start + run.start(), end=decision.start + run.end()))
         else:
-            word = _random_word(scene, run[0])
+            word = _random_word(context, run[0])
         if not word:
             return None
         pieces += [shape[position : run.start()], word]
         position = run.end()
     text = "".join(pieces) + shape[position:]
-    scene.remember(text, original)
+    context.remember(text, original)
     return Draft(decision.start, decision.end, text) if pieces else None
 
 
@@ -62,15 +62,15 @@ def scrambled(text: str, draws: Draws, packs: Sequence[Pack]) -> str:
     return "".join(draws.choice(_like(c, tuple(packs))) if c.isalnum() else c for c in text if not _is_accent(c))
 
 
-def _random_word(scene: Scene, word: str) -> str | None:
+def _random_word(context: RewriteContext, word: str) -> str | None:
     plain = "".join(c for c in word.lower() if not _is_accent(c))
-    draws = scene.draws("random", plain)
+    draws = context.draws("random", plain)
 
     def candidates() -> Iterator[str]:
-        return (scrambled(plain, draws, scene.router.packs) for _ in range(TRIES))
+        return (scrambled(plain, draws, context.router.packs) for _ in range(TRIES))
 
     # There are too few short words and numbers for each to have one of its own.
-    drawn = scene.ledger.assign(f"random {plain}", candidates(), lambda one: scene.key_of(one) not in scene.real)
+    drawn = context.ledger.assign(f"random {plain}", candidates(), lambda one: context.key_of(one) not in context.real)
     drawn = drawn or next((one for one in candidates() if one != plain), "")
     cases = (c.isupper() for c in word if not _is_accent(c))
     return "".join(c.upper() if is_upper else c for c, is_upper in zip(drawn, cases, strict=False))

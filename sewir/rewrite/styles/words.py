@@ -8,13 +8,13 @@ import regex
 from pydantic import Field, RootModel
 
 from sewir.config import Phrase, Settings, TypeName, folder_of, load_yaml
-from sewir.decide.decisions import Decision
-from sewir.decide.styles import Style
 from sewir.packs.pack import Pack
+from sewir.policy.styles import Style
+from sewir.rewrite.context import Draft, RewriteContext
 from sewir.rewrite.grammar import agreeing
 from sewir.rewrite.ledger import remember
-from sewir.rewrite.scene import Draft, Scene
-from sewir.route.router import Router
+from sewir.text.layers import Decision
+from sewir.text.router import Router
 from sewir.values import DESCRIPTIONS, PERSON
 
 OwnWords = Mapping[str, Mapping[str, str]]
@@ -55,29 +55,29 @@ class _Template(Settings):
 
 
 class Words:
-    def __init__(self, scene: Scene, own: OwnWords) -> None:
-        self._scene, self._own, self._wordings = scene, own, wordings(own)
+    def __init__(self, context: RewriteContext, own: OwnWords) -> None:
+        self._context, self._own, self._wordings = context, own, wordings(own)
 
     def __call__(self, decision: Decision, style: Style) -> Draft:
-        scene, wording = self._scene, self._wordings[style.style]
-        pack, is_plain = scene.pack_of(decision), style.style == "substitute"
+        context, wording = self._context, self._wordings[style.style]
+        pack, is_plain = context.pack_of(decision), style.style == "substitute"
         is_own = decision.type in self._own.get(pack.code, ())
-        may_agree = is_plain and scene.policy.agreement and decision.type == PERSON and not is_own
-        if may_agree and (draft := agreeing(scene, decision)):
+        may_agree = is_plain and context.policy.agreement and decision.type == PERSON and not is_own
+        if may_agree and (draft := agreeing(context, decision)):
             return draft
         number, identity = self._number(decision, wording) if style.style in _NUMBERED else (0, "")
         word = wording.replacement(decision.type, number, pack)
-        remember_placeholder(scene, decision, word, identity)
+        remember_placeholder(context, decision, word, identity)
         return Draft(decision.start, decision.end, word, is_prose=is_plain and is_own)
 
     def _number(self, decision: Decision, wording: Wording) -> tuple[int, str]:
         """A value's number, and its identity in the ledger. Numbers that the text's placeholders have are skipped."""
-        scene, ledger, kind = self._scene, self._scene.ledger, decision.type
-        word = wording.replacement(kind, 0, (scene.router if scene.is_recorded else scene.document).packs[0])
+        context, ledger, kind = self._context, self._context.ledger, decision.type
+        word = wording.replacement(kind, 0, (context.router if context.is_recorded else context.doc).packs[0])
         numbers, identity = ledger.numbers.setdefault(word, {}), str(decision.entity)
         # A vault may have numbered the value under its Ge'ez numerals.
-        if scene.is_recorded and (identity := scene.identities[decision.entity]) not in numbers:
-            identity = scene.identities_in_digits[decision.entity]
+        if context.is_recorded and (identity := context.identities[decision.entity]) not in numbers:
+            identity = context.identities_in_digits[decision.entity]
         if identity not in numbers:
             number = ledger.counts.get(word, 0) + 1
             while self._taken and self._is_taken(wording, kind, number):
@@ -86,12 +86,12 @@ class Words:
         return numbers[identity], identity
 
     def _is_taken(self, wording: Wording, kind: str, number: int) -> bool:
-        fold = self._scene.router.tokenizer.folder.letters
-        return any(fold(wording.replacement(kind, number, pack)) in self._taken for pack in self._scene.document.packs)
+        fold = self._context.router.tokenizer.normalizer.letters
+        return any(fold(wording.replacement(kind, number, pack)) in self._taken for pack in self._context.doc.packs)
 
     @cached_property
     def _taken(self) -> set[str]:
-        return {self._scene.document.text[start:end] for start, end in self._scene.placeholders}
+        return {self._context.doc.text[start:end] for start, end in self._context.doc.placeholders}
 
 
 def wordings(own: OwnWords) -> dict[str, Wording]:
@@ -111,11 +111,11 @@ def with_own_types(own: OwnWords, types: Iterable[str], packs: Iterable[Pack]) -
 
 def placeholder_key(placeholder: str, router: Router) -> str:
     """The same in any letter case, with or without brackets, and with Markdown's backslashes."""
-    return " ".join(_NO_PART_OF_A_KEY.sub("", router.tokenizer.folder.letters(placeholder)).lower().split())
+    return " ".join(_NO_PART_OF_A_KEY.sub("", router.tokenizer.normalizer.letters(placeholder)).lower().split())
 
 
-def remember_placeholder(scene: Scene, decision: Decision, placeholder: str, identity: str = "") -> None:
+def remember_placeholder(context: RewriteContext, decision: Decision, placeholder: str, identity: str = "") -> None:
     """It stands for its entity's fullest mention."""
-    if scene.is_recorded:
-        key, identity = placeholder_key(placeholder, scene.router), identity or scene.identities[decision.entity]
-        remember(scene.ledger.placeholders, key, identity, placeholder, scene.fullest[decision.entity])
+    if context.is_recorded:
+        key, identity = placeholder_key(placeholder, context.router), identity or context.identities[decision.entity]
+        remember(context.ledger.placeholders, key, identity, placeholder, context.fullest[decision.entity])

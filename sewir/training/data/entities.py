@@ -10,8 +10,8 @@ import numpy as np
 
 from sewir.corpora import Label, LabelledText
 from sewir.errors import ConfigurationError
-from sewir.networks.features import CLITIC_LENGTHS, Arrays
-from sewir.tokenize.tokens import Tokens
+from sewir.models.features import CLITIC_LENGTHS, Arrays
+from sewir.tokenize.tokenizer import Tokens
 from sewir.training.data.augment import distort, mingle, swap_names
 from sewir.training.data.examples import Example, sample
 from sewir.training.data.inventions import Inventor, read_templates

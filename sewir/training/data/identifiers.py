@@ -11,9 +11,10 @@ from sewir.corpora.identifiers import DIRECT, EITHER, NO_MASK, MarkedText
 from sewir.corpora.labels import LabelledText
 from sewir.detect.evidence import gather
 from sewir.detect.windows import windows_of
-from sewir.networks import identifiers
-from sewir.networks.features import Arrays
-from sewir.route.document import Document
+from sewir.models import identifiers
+from sewir.models.features import Arrays
+from sewir.structure.layout import Layout
+from sewir.text.doc import Doc
 from sewir.training.data.entities import Convention
 from sewir.training.data.examples import Example, sample
 from sewir.training.data.sources import Sources
@@ -48,28 +49,28 @@ class IdentifierExamples:
         return [example for examples, share in self._corpora for example in sample(examples, share, self.random)]
 
     def _examples(self, text: MarkedText, convention: Convention) -> Iterator[Example]:
-        document, detection = self._anonymizer.engine.pipeline.detect(text.text)
-        if not document.passages:
+        [doc] = self._anonymizer.pipeline.detect([Layout.of([text.text])])
+        if not doc.passages:
             return
         subject = text.subject.lower() if self.random.random() < _WITH_SUBJECT else ""
-        evidence = gather(document, detection, self._sources.tokenizer.words(subject))
+        evidence = gather(doc, self._sources.tokenizer.words(subject))
         labelled = self._sources.narrow(self._sources.fold(LabelledText(text.text, text.labels)), convention.corpus)
-        targets = convention.targets(labelled.labels, document.tokens)
-        targets |= _marks(text, document) | {"evidence": evidence.columns}
-        for windows in windows_of(document, document.packs[0]):
+        targets = convention.targets(labelled.labels, doc.tokens)
+        targets |= _marks(text, doc) | {"evidence": evidence.columns}
+        for windows in windows_of(doc, doc.packs[0]):
             for line, (_, tokens, _) in zip(evidence.lines(windows), windows.passages, strict=True):
                 yield Example(line, {name: rows[tokens.start : tokens.stop] for name, rows in targets.items()})
 
 
-def _marks(text: MarkedText, document: Document) -> Arrays:
+def _marks(text: MarkedText, doc: Doc) -> Arrays:
     """`marks` is the share of the annotators who say yes, and `marked` whether any was asked."""
-    yes, asked = np.zeros((2, len(document.forms), len(identifiers.MARKS)), dtype=np.float32)
+    yes, asked = np.zeros((2, len(doc.forms), len(identifiers.MARKS)), dtype=np.float32)
     for marking in text.markings:
         own_yes, own_asked = np.zeros((2, *yes.shape), dtype=bool)
         own_asked[:, identifiers.IDENTIFIES] = True
         own_asked[:, identifiers.CONFIDENTIAL] = any(mark.confidential is not None for mark in marking)
         for start, end, level, is_confidential in marking:
-            inside = document.tokens.touching(document.view.offset(start), document.view.offset(end))
+            inside = doc.tokens.touching(doc.view.offset(start), doc.view.offset(end))
             answers: NDArray[np.bool_] = np.array([level != NO_MASK, level == DIRECT, bool(is_confidential)])
             own_yes[inside] |= answers
             own_asked[inside, identifiers.DIRECT] |= level not in (EITHER, NO_MASK)

@@ -25,7 +25,7 @@ class Inventor:
     def __init__(self, sources: Sources, settings: Augmentation, random: Random) -> None:
         self._sources = sources
         self._random = random
-        self._fold = sources.tokenizer.folder.letters
+        self._fold = sources.tokenizer.normalizer.letters
         self._naming = sources.pack.declaration.names
         self._names = list(map(self._read, settings.names))
         self._places = list(map(self._read, settings.places))
@@ -33,7 +33,7 @@ class Inventor:
 
     def learn_from(self, corpus: EntityCorpus, sentences: Iterable[LabelledText]) -> None:
         """Adds a corpus's mentions to the values that slots are filled with."""
-        cuts = self._sources.pack.lexicon.cuts
+        cuts = self._sources.pack.lexicon.splits
         found: dict[tuple[str, str], None] = {}
         for text, labels in sentences:
             for label in labels:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sewir.networks.crf import tags_of
-from sewir.networks.features import CLITIC_LENGTHS, Line
-from sewir.networks.runtime import Reading
+from sewir.models.crf import tags_of
+from sewir.models.features import CLITIC_LENGTHS, Line
+from sewir.models.runtime import Reading
 from sewir.training.data.examples import Example, Report, sample
 from sewir.training.data.inventions import Inventor
 from sewir.training.data.sentences import verdict_weights

@@ -6,8 +6,8 @@ from random import Random
 
 import numpy as np
 
-from sewir.networks.features import Line
-from sewir.networks.runtime import Networks
+from sewir.models.features import Line
+from sewir.models.runtime import Networks
 from sewir.training.data.sources import Sources
 from sewir.training.recipe import LessonRecipe
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sewir.corpora import LabelledSentence
 from sewir.errors import InputError
-from sewir.networks.features import Arrays, Line
+from sewir.models.features import Arrays, Line
 from sewir.training.data.augment import distort
 from sewir.training.data.examples import Example, sample
 from sewir.training.data.inventions import Inventor, read_templates
@@ -33,7 +33,7 @@ class SentenceExamples:
         random: Random,
     ) -> None:
         self._recipe, self._sources, self._inventor, self._random = recipe, sources, inventor, random
-        settings, view = recipe.sensitivity, sources.tokenizer.folder.view
+        settings, view = recipe.sensitivity, sources.tokenizer.normalizer.view
         self._sentences = [sentence._replace(text=view(sentence.text).text) for sentence in sentences]
         rows = filter(inventor.can_fill, read_templates(sources.path(settings.templates))) if settings.templates else []
         self._templates = [LabelledSentence.of(text, codes) for codes, _, text in (r.partition("\t") for r in rows)]

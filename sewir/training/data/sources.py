@@ -20,10 +20,10 @@ from sewir.corpora import (
 from sewir.corpora.identifiers import MarkedText, read_marked
 from sewir.corpora.jsonl import read_jsonl_texts
 from sewir.errors import InputError
-from sewir.networks.features import Line
+from sewir.models.features import Line
 from sewir.packs.lexicon import UNKNOWN
 from sewir.packs.pack import Pack
-from sewir.tokenize.tokens import Tokenizer, Tokens
+from sewir.tokenize.tokenizer import Tokenizer, Tokens
 from sewir.training.recipe import EntityCorpus, Recipe, SensitivityRecipe, StandOff
 
 OWN = "pack:"
@@ -59,7 +59,7 @@ class Sources:
 
     def lines(self, text: str) -> list[Line]:
         """A text's sentences."""
-        view = self.tokenizer.folder.view(text).text
+        view = self.tokenizer.normalizer.view(text).text
         tokens = self.tokenizer.tokens(view)
         parts, breaks = (slice(one.start, one.stop) for one in self.tokenizer.sentences(view, tokens)), tokens.breaks()
         return [Line(tokens.words[part], breaks[part]) for part in parts]
@@ -93,7 +93,7 @@ class Sources:
         return [text if corpus.as_labelled else self.narrow(text, corpus) for text in folded if text.text.strip()]
 
     def fold(self, labelled: LabelledText) -> LabelledText:
-        view = self.tokenizer.folder.view(labelled.text)
+        view = self.tokenizer.normalizer.view(labelled.text)
         labels = [
             label._replace(start=view.offset(label.start), end=view.offset(label.end)) for label in labelled.labels
         ]

@@ -8,7 +8,7 @@ import typer
 from numpy.typing import NDArray
 
 from sewir.config import load_yaml
-from sewir.networks.languages import BUCKETS, MODEL_FILE, MOST_EVIDENCE, Language, bounded, features, save_identifier
+from sewir.models.languages import BUCKETS, MODEL_FILE, MOST_EVIDENCE, Language, bounded, features, save_identifier
 from sewir.training.language_id.examples import Example, ExampleDrawer
 from sewir.training.language_id.recipe import LanguageRecipe
 

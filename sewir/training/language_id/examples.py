@@ -12,7 +12,7 @@ from sewir.corpora import find_files, read_raw
 from sewir.corpora.files import read_names
 from sewir.packs.pack import Pack
 from sewir.packs.registry import load_packs
-from sewir.route.router import AUTO, Router
+from sewir.text.router import AUTO, Router
 from sewir.training.language_id.recipe import LanguageRecipe, Spellings, Texts
 
 Example = list[str]

@@ -3,7 +3,7 @@
 from pydantic import NonNegativeInt, PositiveInt
 
 from sewir.config import Format, Phrase, Regex, Settings, Words
-from sewir.networks.manifest import Credit
+from sewir.models.manifest import Credit
 
 
 class Texts(Settings):

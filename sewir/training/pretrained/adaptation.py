@@ -9,9 +9,9 @@ import numpy as np
 import torch
 import transformers
 
-from sewir.networks.features import Line, batches
-from sewir.networks.pieces import Cutter
-from sewir.networks.pretrained import device, half_precision, load_base
+from sewir.models.features import Line, batches
+from sewir.models.pieces import Cutter
+from sewir.models.pretrained import device, half_precision, load_base
 from sewir.training.data.examples import Report
 from sewir.training.pretrained.descent import Descent
 from sewir.training.recipe import Fitting

@@ -5,8 +5,8 @@ from pathlib import Path
 import torch
 from safetensors.torch import save_file
 
-from sewir.networks.bases import base_folder
-from sewir.networks.pretrained import DOWN, FINGERPRINT, SCALE, UP, PretrainedTagger, load_base
+from sewir.models.bases import base_folder
+from sewir.models.pretrained import DOWN, FINGERPRINT, SCALE, UP, PretrainedTagger, load_base
 from sewir.training.data.course import Course
 from sewir.training.data.examples import Epochs, Report
 from sewir.training.pretrained.tuning import tune

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import torch
 
-from sewir.networks.pretrained import device
+from sewir.models.pretrained import device
 from sewir.training.data.examples import learning_rate
 
 _WARM_UP = 0.06

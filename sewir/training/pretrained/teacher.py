@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import torch
 
-from sewir.networks.bases import base_folder
-from sewir.networks.features import Line
-from sewir.networks.pretrained import PretrainedTagger, load_base
-from sewir.networks.runtime import Reading
+from sewir.models.bases import base_folder
+from sewir.models.features import Line
+from sewir.models.pretrained import PretrainedTagger, load_base
+from sewir.models.runtime import Reading
 from sewir.training.data.course import Course
 from sewir.training.data.examples import Report
 from sewir.training.pretrained.adaptation import adapted_encoder

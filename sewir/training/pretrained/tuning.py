@@ -6,9 +6,9 @@ from random import Random
 import torch
 from torch.nn import functional
 
-from sewir.networks.features import Arrays, batches
-from sewir.networks.pieces import Window
-from sewir.networks.pretrained import PretrainedTagger, device
+from sewir.models.features import Arrays, batches
+from sewir.models.pieces import Window
+from sewir.models.pretrained import PretrainedTagger, device
 from sewir.training.data.entities import OWN_HEAD_WEIGHT
 from sewir.training.data.examples import Epochs, Example, Report, stack_targets, summary
 from sewir.training.pretrained.descent import Descent

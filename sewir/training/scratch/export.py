@@ -9,8 +9,8 @@ import h5py
 import numpy as np
 from onnx import TensorProto
 
-from sewir.networks.features import CLITIC_LENGTHS, FLAGS, LETTERS_PER_WORD, PIECES_PER_WORD
-from sewir.networks.session import KNOWN_STATES, WORD_STATES
+from sewir.models.features import CLITIC_LENGTHS, FLAGS, LETTERS_PER_WORD, PIECES_PER_WORD
+from sewir.models.session import KNOWN_STATES, WORD_STATES
 from sewir.training.scratch.graph import Graph
 from sewir.training.scratch.layers import LETTERS_PER_ROW, PADDING, VECTOR_SCALE, Detector, Marker, Reader, Tagger
 from sewir.training.scratch.recurrence import recurrent

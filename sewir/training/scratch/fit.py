@@ -12,7 +12,7 @@ import keras
 import numpy as np
 
 from sewir.errors import ConfigurationError
-from sewir.networks.features import OF_TOKENS, OF_WORDS, Arrays, Line, batches, select
+from sewir.models.features import OF_TOKENS, OF_WORDS, Arrays, Line, batches, select
 from sewir.training.data.examples import Epochs, Example, Report, learning_rate, stack_targets, summary
 from sewir.training.recipe import Fitting
 

@@ -7,8 +7,8 @@ import keras
 import numpy as np
 from keras import ops
 
-from sewir.networks.features import Arrays, Encoder, Line
-from sewir.networks.identifiers import IDENTIFIES
+from sewir.models.features import Arrays, Encoder, Line
+from sewir.models.identifiers import IDENTIFIES
 from sewir.training.data.entities import OWN_HEAD_WEIGHT
 from sewir.training.data.examples import Epochs, Report
 from sewir.training.data.identifiers import IdentifierExamples

@@ -7,9 +7,9 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from sewir.networks.crf import FORBIDDEN, valid_moves
-from sewir.networks.features import CLITIC_LENGTHS, LETTER_IDS, LIST_FLAGS
-from sewir.networks.identifiers import MARKS
+from sewir.models.crf import FORBIDDEN, valid_moves
+from sewir.models.features import CLITIC_LENGTHS, LETTER_IDS, LIST_FLAGS
+from sewir.models.identifiers import MARKS
 from sewir.training.recipe import IdentifierRecipe, Scratch, SensitivityRecipe
 from sewir.training.scratch.transformer import Transformer
 

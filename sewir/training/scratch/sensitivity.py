@@ -13,8 +13,8 @@ import numpy as np
 from keras import ops
 from numpy.typing import NDArray
 
-from sewir.networks.features import Arrays, Line, batches, select
-from sewir.networks.runtime import Networks
+from sewir.models.features import Arrays, Line, batches, select
+from sewir.models.runtime import Networks
 from sewir.training.data.course import Course
 from sewir.training.data.examples import Epochs, Report
 from sewir.training.recipe import Fitting

@@ -8,8 +8,8 @@ import keras
 import numpy as np
 from keras import ops
 
-from sewir.networks.crf import valid_moves
-from sewir.networks.features import Encoder, Line
+from sewir.models.crf import valid_moves
+from sewir.models.features import Encoder, Line
 from sewir.training.data.course import Course
 from sewir.training.data.entities import OWN_HEAD_WEIGHT
 from sewir.training.data.examples import Epochs, Report

@@ -1,1 +1,0 @@
-"""Judges what a document tells: sensitive sentences, identifiers, confidential words, and the law that it cites."""

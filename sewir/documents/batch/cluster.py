@@ -1,0 +1,70 @@
+"""Workers on a Dask cluster."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from distributed import Client, KilledWorker
+
+from sewir.documents.batch.work import Done, Failed, Parcel, Task, work
+from sewir.errors import ConfigurationError
+
+_RECOUNT = 5  # seconds
+_LOST = "the cluster's scheduler is gone: start it anew, and the same command goes on from here"
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
+
+
+class _Cluster:
+    def __init__(self, client: Client, tell: Callable[[str], None]) -> None:
+        self._client, self._executor, self._tell = client, client.get_executor(pure=False), tell
+        self._size, self._counted = 1, float("-inf")
+
+    def size(self) -> int:
+        """Workers may come and go."""
+        if time.monotonic() > self._counted + _RECOUNT:
+            with self._connected():
+                size = sum(self._client.nthreads().values())
+            if self._size and not size:
+                self._tell("the cluster has no worker: waiting for one")
+            self._size, self._counted = size, time.monotonic()
+        return max(self._size, 1)
+
+    def submit(self, parcel: Parcel, task: Task) -> Future[Done | Failed]:
+        with self._connected():
+            future: Future[Done | Failed] = self._executor.submit(work, parcel, task)
+        return future
+
+    retry = submit
+
+    def failure(self, error: BaseException) -> Failed:
+        if isinstance(error, KilledWorker):
+            return Failed("it crashed the workers that read it, took all their memory, or ran over --timeout")
+        if self._client.status != "running" or isinstance(error, CancelledError):
+            return Failed(_LOST, ends_the_run=True)
+        return Failed(f"the cluster failed with {type(error).__name__}: is Sewir installed on it?", ends_the_run=True)
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        """Dask tells of a lost scheduler in many ways."""
+        try:
+            yield
+        except Exception:
+            raise ConfigurationError(_LOST) from None
+
+
+@contextmanager
+def cluster_at(address: str, tell: Callable[[str], None]) -> Iterator[_Cluster]:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would print a traceback beside each error
+    try:
+        url = urlsplit(address if "://" in address else f"tcp://{address}")
+        client = Client(address, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        cause = f"{error} ({error.__cause__})" if error.__cause__ else error
+        raise ConfigurationError(f"the cluster at {address} can't be reached: {cause}") from None
+    if url.scheme != "tls" and url.hostname not in _LOOPBACK:
+        tell("check this (without tls://, the key and the known values cross the network in the clear)")
+    with client:
+        yield _Cluster(client, tell)

@@ -1,0 +1,136 @@
+"""Formulas: their strings and long numbers are text, and the names in them follow what has been renamed."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from sewir.documents.formats.excel.strings import LONGEST_LABEL, escaped, unescaped
+from sewir.documents.formats.office.texts import NOWHERE, Texts
+from sewir.documents.formats.office.xml import Element
+from sewir.structure.changes import Change, changed
+from sewir.structure.layout import Column, Segment
+
+_NO_REFERENCE = "#REF!"
+_NAME = r"[^\s\"'!#$%&()*+,/:;<=>@\[\]^{}-]++"
+_TOKEN = re.compile(
+    r'"(?P<string>(?:[^"]|"")*+)"?'
+    r"|#[A-Z/0]++[!?]?"
+    r"|'(?P<quoted>(?:[^']|'')*+)'?(?P<mark>!?)"
+    rf"|(?P<sheet>(?:\[[0-9]++\])?+(?:{_NAME}(?::{_NAME})?)?)!"
+    r"|\[(?P<column>(?:'.|[^\[\]'])*+)\]"
+    r"|(?P<number>[0-9]++(?:\.[0-9]*+)?+(?:[Ee][-+]?[0-9]++)?+)"
+    rf"|(?P<name>{_NAME})(?P<call>\(?)"
+)
+_OTHER_FILE = re.compile(r"(?!\[0\]).*[\[\\/]")
+_PATH = re.compile(r"[A-Za-z]:\\|\\\\|file:", re.IGNORECASE)
+_LONG_NUMBER = re.compile(r"(?<![0-9])[0-9]{5,}+(?<!000)")  # a round one is a factor or a limit
+_ROWS = re.compile(r"[0-9]:\$?[0-9]")
+_CELL_RANGE = re.compile(r"(\$?[A-Z]{1,3}\$?[0-9]+:)(.+)")
+_TELLING = 3  # characters
+
+
+class Formulas:
+    def __init__(self, texts: Texts) -> None:
+        self.sheets: dict[str, str] = {}
+        self.names: dict[str, str] = {}
+        self.columns: dict[str, str] = {}
+        """The new names, under the old ones in lower case."""
+        self._texts = texts
+        self._offered: set[str] = set()
+        self._constants: dict[str, str] = {}
+        self._formulas: list[tuple[Callable[[], str], Callable[[str], object]]] = []
+
+    def element(self, element: Element, place: str, *, is_list: bool = False) -> None:
+        self.add(lambda: element.text or "", partial(setattr, element, "text"), place, is_list=is_list)
+
+    def attribute(self, element: Element, name: str, place: str) -> None:
+        self.add(lambda: element.get(name, ""), partial(element.set, name), place)
+
+    def add(self, get: Callable[[], str], put: Callable[[str], object], place: str, *, is_list: bool = False) -> None:
+        formula = get()
+        if names_other_file(formula):
+            put(_NO_REFERENCE)
+            return
+        self._formulas.append((get, put))
+        if '"' in formula or _LONG_NUMBER.search(formula):
+            for constant in filter(None, map(_constant, _TOKEN.finditer(formula))):
+                if constant not in self._offered:
+                    self._offered.add(constant)
+                    self._offer(constant, place, is_list=is_list)
+
+    def rewrite(self) -> None:
+        """Once all changes have been applied."""
+        if self.sheets or self.names or self.columns or self._constants:
+            for get, put in self._formulas:
+                put(_TOKEN.sub(self._rewritten, get()))
+
+    def _offer(self, constant: str, place: str, *, is_list: bool) -> None:
+        if _PATH.match(constant):
+            self._constants[constant] = NOWHERE
+            return
+        items, column = (constant.split(","), Column("")) if is_list else ([constant], None)
+
+        def write(index: int, changes: Sequence[Change]) -> None:
+            items[index] = changed(items[index], changes)
+            self._constants[constant] = ",".join(items[:LONGEST_LABEL])
+
+        for index, item in enumerate(items):
+            self._texts.add(Segment(item, place, column=column, is_shown=False), partial(write, index))
+
+    def _rewritten(self, token: re.Match[str]) -> str:
+        if (constant := _constant(token)) in self._constants:
+            return as_string(self._constants[constant])
+        if sheets := _sheets(token):
+            start = ""
+            if token["sheet"] and (cells := _CELL_RANGE.fullmatch(sheets)):  # Sheet!A1:Sheet!B2
+                start, sheets = cells.groups()
+            renamed = ":".join(self.sheets.get(name.casefold(), name) for name in sheets.split(":"))
+            return token[0] if renamed == sheets else f"{start}{quoted(renamed)}!"
+        if token["column"] and (new := self.columns.get(unescaped(re.sub("'(.)", r"\1", token["column"])).casefold())):
+            return "[" + re.sub("([#'])", r"'\1", escaped(new)) + "]"
+        if token["name"] and not token["call"]:
+            return self.names.get(token["name"].casefold(), token[0])
+        return token[0]
+
+
+def names_other_file(formula: str) -> bool:
+    tokens = _TOKEN.finditer(formula) if "!" in formula else ()
+    return any(_OTHER_FILE.match(_sheets(token)) for token in tokens)
+
+
+def giving(formula: str, hidden: str, value: str) -> str:
+    """A formula whose result was hidden, less the constants from which it would work that result out again."""
+    tokens = list(_TOKEN.finditer(formula))
+    if not _ROWS.search(formula) and not any(one["column"] or (one["name"] and not one["call"]) for one in tokens):
+        return as_string(value)
+
+    def blank(token: re.Match[str]) -> str:
+        constant = _constant(token).strip()
+        return '""' if sum(map(str.isalnum, constant)) >= _TELLING and constant in hidden else token[0]
+
+    return _TOKEN.sub(blank, formula)
+
+
+def only_constant(formula: str) -> str:
+    token = _TOKEN.fullmatch(formula)
+    return _constant(token) if token else ""
+
+
+def as_string(text: str) -> str:
+    return '"' + escaped(text[:LONGEST_LABEL]).replace('"', '""') + '"'
+
+
+def quoted(sheet: str) -> str:
+    return "'" + sheet.replace("'", "''") + "'"
+
+
+def _sheets(token: re.Match[str]) -> str:
+    return token["quoted"].replace("''", "'") if token["mark"] else token["sheet"] or ""
+
+
+def _constant(token: re.Match[str]) -> str:
+    if token["string"]:
+        return unescaped(token["string"].replace('""', '"'))
+    before, after = token.string[token.start() - 1 : token.start()], token.string[token.end() : token.end() + 1]
+    is_row = before in ("$", ":") or after == ":"
+    return token["number"] if token["number"] and _LONG_NUMBER.fullmatch(token["number"]) and not is_row else ""

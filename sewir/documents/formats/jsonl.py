@@ -1,0 +1,30 @@
+"""JSON Lines: one record a line."""
+
+import re
+from typing import BinaryIO
+
+from sewir.documents.formats.json import add_records, refuse_missing
+from sewir.documents.formats.markup.contents import Contents
+from sewir.documents.formats.markup.draft import Draft, DraftFile
+from sewir.documents.formats.source import ReadOptions
+from sewir.documents.formats.text import TextFile, read_stream
+from sewir.errors import InputError
+
+_LINE = re.compile(r"[^\r\n]+")
+_OPEN_LINE = re.compile(r"\s*[\[{]+[ \t]*[\r\n]")
+
+
+def read(stream: BinaryIO, reading: ReadOptions) -> DraftFile:
+    file = read_stream(stream, reading.name)
+    if _OPEN_LINE.match(file.text):
+        raise InputError(f"{reading.name} has a record of several lines: rename it to .json")
+    source, missing = read_block(file, reading)
+    refuse_missing(missing, reading)
+    return source
+
+
+def read_block(lines: TextFile, reading: ReadOptions, first_line: int = 1) -> tuple[DraftFile, set[str]]:
+    """Any whole lines of a file, and the chosen fields that they lack: another block may have those."""
+    draft = Draft(lines.text, Contents(reading), first_line=first_line)
+    missing = add_records(draft, (draft.whole.part(*line.span()) for line in _LINE.finditer(lines.text)))
+    return DraftFile(draft, lines.encode), missing

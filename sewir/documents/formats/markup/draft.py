@@ -1,0 +1,147 @@
+"""A text in some notation, with all that is to be spliced into it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import BinaryIO
+
+from sewir.documents.formats.markup.contents import Contents
+from sewir.documents.formats.markup.echoes import WORD, Echoes
+from sewir.documents.formats.markup.excerpt import Excerpt, Splice, spliced
+from sewir.errors import InputError
+from sewir.structure.changes import Change, Changes
+from sewir.structure.layout import Column, Segment
+from sewir.values import Note
+
+_DEEPEST = 12  # notations inside notations
+_LINE_END = re.compile(r"\r\n?|\n")
+_WORTH_READING = re.compile(
+    r"(?i)(?<![a-z])(?:author|user|member|staff|profile|person|people|team|tag)s?[-_/]([a-z]{4,20}+(?:[-_][a-z]{4,20}+){1,2})"
+    r"|((?-i:[A-Z][a-z]{2,20}+(?:[ _][A-Z][a-z]{2,20}+){1,2})"
+    r"|[^\x00-\x7f]++(?:[-_ ][^\x00-\x7f]++)*+|(?<![0-9a-z])[0-9]{9,16}(?![0-9a-z]))"
+)
+_WRITTEN_OUT = re.compile(r"@\w+\.|^[A-Z][a-z]+ [A-Z]")
+
+Rule = Callable[[Changes], Iterable[Splice]]
+Writer = Callable[[Sequence[Change]], Iterable[Splice]]
+
+
+class Draft:
+    def __init__(self, text: str, contents: Contents, place: str = "", first_line: int = 1) -> None:
+        self.whole, self.contents = Excerpt(text), contents
+        self._place, self._first_line = place, first_line
+        self._rules: list[Rule] = []
+        self._read: list[tuple[int, Excerpt, Writer | None]] = []
+        self._unread: list[tuple[Excerpt, bool]] = []
+        self._file_names: list[tuple[int, Excerpt]] = []
+        self._columns: dict[str, Column] = {}
+        self._depth = 0
+
+    def place(self, excerpt: Excerpt, offset: int = 0) -> str:
+        return self._place or f"line {self._first_line + bisect_right(self._line_starts, excerpt.origin(offset))}"
+
+    def column(self, header: str) -> Column:
+        return self._columns.setdefault(header, Column(header))
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        if self._depth >= _DEEPEST:
+            name = self.contents.reading.name
+            raise InputError(f"{name} has markup quoted inside markup more than {_DEEPEST} deep: simplify it")
+        self._depth += 1
+        yield
+        self._depth -= 1
+
+    def add_text(
+        self,
+        excerpt: Excerpt,
+        *,
+        type: str | None = None,
+        column: Column | None = None,
+        is_shown: bool = False,
+        is_key: bool = False,
+        writer: Writer | None = None,
+    ) -> None:
+        """Offer an excerpt as a segment. A `writer` turns its changes into splices, where they need more than that."""
+        if (bare := excerpt if writer else excerpt.stripped()).text.strip():
+            index = self.contents.offer(Segment(bare.text, self.place(bare), type, column, is_shown, is_key=is_key))
+            self._read.append((index, bare, writer))
+
+    def add_names(self, excerpt: Excerpt) -> None:
+        """Add ids, classes, anchors or folders. Every use of one is renamed alike, so links keep their targets.
+
+        The models would take many for persons ("jumbotron"), so they read only such as `author-abebe-kebede`.
+        """
+        if _WRITTEN_OUT.search(excerpt.text):
+            self.add_text(excerpt, writer=partial(_as_identifiers, excerpt))
+            return
+        for match in _WORTH_READING.finditer(excerpt.text):
+            words = " ".join(WORD.findall(match[1] or match[2]))
+            self.contents.offer(Segment(words, self.place(excerpt), is_shown=False))
+        self.add_code(excerpt, lone_names=True)
+
+    def add_file_name(self, excerpt: Excerpt) -> None:
+        """Add the words of a file's name. The models read them, and the echoes take the names that they leave."""
+        if excerpt.text.strip():
+            self.add_text(excerpt)
+            self._file_names.append(self._read[-1][:2])
+
+    def add_code(self, excerpt: Excerpt, *, lone_names: bool = False) -> None:
+        if excerpt.text:
+            self._unread.append((excerpt, lone_names))
+
+    def add_rule(self, rule: Rule) -> None:
+        self._rules.append(rule)
+
+    def replace(self, excerpt: Excerpt, replacement: str = "") -> None:
+        self.add_rule(lambda _: excerpt.replaced(replacement))
+
+    def rewritten(self, changes: Changes, echoes: Echoes) -> str:
+        splices = [splice for rule in self._rules for splice in rule(changes)]
+        for index, excerpt, writer in self._read:
+            if writer and changes[index]:
+                splices += writer(changes[index])
+            else:
+                splices += (splice for change in changes[index] for splice in excerpt.splices(*change[:3]))
+        for index, excerpt in self._file_names:
+            left = (one for one in echoes.find(excerpt.text, lone_names=True) if not _touches(one, changes[index]))
+            splices += (splice for echo in left for splice in excerpt.splices(*echo))
+        for excerpt, lone_names in self._unread:
+            splices += (s for echo in echoes.find(excerpt.text, lone_names=lone_names) for s in excerpt.splices(*echo))
+        return spliced(self.whole.text, splices)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [match.end() for match in _LINE_END.finditer(self.whole.text)]
+
+
+def _touches(echo: tuple[int, int, str], changes: Sequence[Change]) -> bool:
+    index = bisect_right(changes, echo[0], key=lambda change: change.end)
+    return index < len(changes) and changes[index].start < echo[1]
+
+
+def _as_identifiers(excerpt: Excerpt, changes: Sequence[Change]) -> Iterator[Splice]:
+    for change in changes:
+        yield from excerpt.splices(change.start, change.end, change.token.strip("[]").lower())
+
+
+@dataclass(frozen=True, slots=True)
+class DraftFile:
+    """A file that is one draft."""
+
+    draft: Draft
+    encode: Callable[[str], bytes]
+
+    @property
+    def segments(self) -> Sequence[Segment]:
+        return self.draft.contents.segments
+
+    @property
+    def notes(self) -> Sequence[Note]:
+        return self.draft.contents.notes
+
+    def write(self, changes: Changes, stream: BinaryIO) -> None:
+        stream.write(self.encode(self.draft.rewritten(changes, Echoes(self.segments, changes))))

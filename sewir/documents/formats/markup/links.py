@@ -1,0 +1,116 @@
+"""Addresses of every kind, and the files that `data:` addresses hold."""
+
+import base64
+import binascii
+import mimetypes
+import re
+from functools import partial
+from urllib.parse import quote, unquote, unquote_to_bytes
+
+from sewir.documents.formats.kinds import OFFICE
+from sewir.documents.formats.markup.draft import Draft
+from sewir.documents.formats.markup.excerpt import Excerpt
+from sewir.documents.formats.vocabulary import VOCABULARY
+from sewir.values import PHONE_NUMBER
+
+_PERCENT = re.compile(r"(?i)%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}|%[0-9a-f]{2}")
+_ABSOLUTE = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|//|\\\\|www\.")
+_PERSONAL = re.compile(r"(?i)(?:(mailto)|tel|sms|fax|callto):([^?]*)")
+_QUERY_VALUE = re.compile(r"(?:([^=&?]*)=)?([^&?]+)")
+_BETWEEN_WORDS = re.compile(r"_|(?<![0-9])-|-(?![0-9])|\+(?![0-9])|(?<=[a-z])(?=[A-Z][a-z])")
+_ANCHOR = re.compile(r"[\w .:-]+")
+_DENSITY = re.compile(r"@[1-4]x\.[a-z]{3,4}$")  # logo@2x.png is no e-mail address
+_DATA = re.compile(r"(?is)data:([a-z0-9.+/-]*+)([^,]*+),(.*)")
+_RESOURCE = re.compile(r"(?i)[^\s?#]+\.(?:css|m?js|woff2?|ttf|otf|eot)(?:[?#]\S*)?")
+_BLANK_PICTURE = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAICRAEAOw=="
+_MEDIA_TYPES = mimetypes.MimeTypes()
+_SUFFIXES = {media_type: kind.suffixes[0] for kind, media_type in OFFICE.items()} | {"text/markdown": ".md"}
+
+
+def suffix_of(media_type: str) -> str:
+    is_vague = media_type == "application/octet-stream"
+    return "" if is_vague else _SUFFIXES.get(media_type) or _MEDIA_TYPES.guess_extension(media_type) or ""
+
+
+def spaced(excerpt: Excerpt) -> Excerpt:
+    """The words of a file's or a field's name."""
+    return excerpt if "@" in excerpt.text else excerpt.decoded(_BETWEEN_WORDS, lambda _: " ")
+
+
+def is_vocabulary(text: str) -> bool:
+    """Tell whether a value is an address or a media type by which a format names its own parts."""
+    return bool(VOCABULARY.fullmatch(text))
+
+
+def is_resource(text: str) -> bool:
+    return bool(_RESOURCE.fullmatch(text))
+
+
+def add_link(draft: Draft, excerpt: Excerpt, *, must_work: bool = False) -> None:
+    """A stylesheet's or a script's address `must_work`, so it loses only what is hidden elsewhere."""
+    excerpt = excerpt.stripped()
+    if _DATA.match(excerpt.text):
+        add_data(draft, excerpt)
+        return
+    link = excerpt.decoded(_PERCENT, unquote, partial(quote, safe="@+/:"))
+    text = link.text
+    if personal := _PERSONAL.match(text):
+        draft.add_text(link.part(*personal.span(2)), type=None if personal[1] else PHONE_NUMBER)
+        _add_query(draft, link, personal.end())
+    elif text.startswith(("#", "cid:")):
+        draft.add_names(link.part(int(text[0] == "#"), len(text)))
+    elif text == "about:blank":
+        draft.add_code(link)
+    elif _ABSOLUTE.match(text) and (not must_work or text.lower().startswith("file:") or "@" in _host(text)):
+        draft.add_text(link, type="URL")
+    else:
+        address, _, fragment = text.partition("#")
+        if _ANCHOR.fullmatch(fragment):
+            draft.add_names(link.part(len(address) + 1, len(text)))
+            link = link.part(0, len(address))
+        path = link.part(0, len(link.text.partition("?")[0]))
+        if must_work:
+            draft.add_code(path, lone_names=True)
+        else:
+            last = path.text.rstrip("/").rfind("/") + 1
+            draft.add_names(path.part(0, last))
+            density = _DENSITY.search(path.text, last)
+            draft.add_file_name(spaced(path.part(last, density.start() if density else len(path.text))))
+        _add_query(draft, link, len(path.text), only_telling=must_work)
+
+
+def add_data(draft: Draft, excerpt: Excerpt) -> None:
+    """A `data:` address, or bare Base64."""
+    header = _DATA.match(excerpt.text)
+    media_type, payload = (header[1].lower() or "text/plain", header[3]) if header else ("", excerpt.text)
+    if not payload or excerpt.text == _BLANK_PICTURE:
+        return
+    data, suffix = unquote_to_bytes(payload), suffix_of(media_type) if header else ".txt"
+    if not header or "base64" in header[2].lower():
+        try:
+            data = base64.urlsafe_b64decode(data + b"==")
+        except binascii.Error:
+            suffix = ""
+    suffix = ".pdf" if data.startswith(b"%PDF-") else suffix
+    enclosure = draft.contents.enclose(data, suffix, media_type, draft.place(excerpt), "embedded file")
+    if not enclosure:
+        draft.replace(excerpt, _BLANK_PICTURE if media_type.startswith("image/") else "data:," if header else "")
+        return
+    charset = ";charset=utf-8" if header and "utf-8" in header[2].lower() else ""
+    start = f"data:{enclosure.media_type or media_type}{charset};base64," if header else ""
+    draft.add_rule(lambda changes: excerpt.replaced(start + base64.b64encode(enclosure.written(changes)).decode()))
+
+
+def _host(address: str) -> str:
+    return address.partition("//")[2].partition("/")[0]
+
+
+def _add_query(draft: Draft, link: Excerpt, start: int, *, only_telling: bool = False) -> None:
+    for match in _QUERY_VALUE.finditer(link.text, start):
+        value = link.part(*match.span(2))
+        if match[1]:
+            draft.add_code(link.part(*match.span(1)))
+        if only_telling and value.text.isascii() and not re.search(r"@\w+\.", value.text):
+            draft.add_code(value)
+        else:
+            draft.add_text(spaced(value), column=draft.column(match[1]) if match[1] else None)

@@ -1,0 +1,146 @@
+"""A Word, Excel or PowerPoint file as a source. Only the kinds of part that somebody reads are written again."""
+
+import re
+from collections.abc import Set
+from functools import partial
+from typing import BinaryIO
+
+from sewir.documents.formats.kinds import EXCEL, OFFICE, POWERPOINT, WORD
+from sewir.documents.formats.office import drawings, objects, properties
+from sewir.documents.formats.office.old_fonts import convert_old_fonts, theme_fonts
+from sewir.documents.formats.office.package import Package
+from sewir.documents.formats.office.part import Part, Relationship
+from sewir.documents.formats.office.pictures import read_pictures
+from sewir.documents.formats.office.texts import Texts
+from sewir.documents.formats.office.xml import DRAWING
+from sewir.documents.formats.source import ReadOptions, within
+from sewir.structure.changes import Changes
+from sewir.structure.layout import Segment
+from sewir.values import Note
+
+_BINARY = objects.KINDS | {"image"}
+_SHARED = properties.KINDS | drawings.KINDS | _BINARY | {"officedocument"}
+_REMOVED = {
+    "thumbnail": "thumbnail",
+    "customproperties": "custom properties",
+    "customxml": "custom XML",
+    "origin": "digital signature",
+    "vbaproject": "macros",
+    "control": "ActiveX control",
+    "printersettings": "printer settings",
+    "font": "embedded font",
+    "people": "list of reviewers",
+    "glossarydocument": "building blocks",
+    "tags": "tags",
+    **dict.fromkeys(("audio", "video", "media"), "sound or video"),
+}
+_NO_PROPERTIES = re.compile(rb"<Properties [^<>]*+(?:(?<=/)>|></Properties>)")  # LibreOffice writes such a part
+_PLAIN_TYPES = {
+    "application/vnd.ms-word.document.macroenabled.main+xml": OFFICE[WORD],
+    "application/vnd.ms-excel.sheet.macroenabled.main+xml": OFFICE[EXCEL],
+    "application/vnd.ms-powerpoint.presentation.macroenabled.main+xml": OFFICE[POWERPOINT],
+    "application/vnd.ms-powerpoint.slideshow.macroenabled.main+xml": OFFICE[POWERPOINT],
+    "application/vnd.openxmlformats-officedocument.presentationml.slideshow.main+xml": OFFICE[POWERPOINT],
+    "application/vnd.openxmlformats-officedocument.presentationml.template.main+xml": OFFICE[POWERPOINT],
+}
+
+
+class OfficeFile:
+    def __init__(self, stream: BinaryIO, reading: ReadOptions) -> None:
+        self.reading = reading
+        self.package = Package(stream, reading.name, reading.depth)
+        self.texts = Texts()
+        self._read: set[Part] = set()
+        if plain := _PLAIN_TYPES.get(self.package.main.content_type.lower()):
+            self.package.main.content_type = f"{plain}.main+xml"
+
+    @property
+    def segments(self) -> list[Segment]:
+        return self.texts.segments
+
+    @property
+    def notes(self) -> list[Note]:
+        return self.texts.notes
+
+    def keep_only(self, kinds: Set[str]) -> None:
+        """Drops all parts but the shared kinds and these, and all that points outside the file but hyperlinks."""
+        removed = ["unused part"] if self.package.has_strays else []
+        self.package.drop(
+            *(part for part in self.package.parts("customproperties") if _NO_PROPERTIES.search(part.data))
+        )
+        parts, seen = [self.package.top], set()
+        for part in parts:
+            if part.kind in _BINARY:
+                part.relationships.clear()
+            gone = [one for one in part.relationships.values() if not self._stays(one, kinds)]
+            removed += map(_description, gone)
+            part.drop(*gone)
+            for target in (one.part for one in part.relationships.values()):
+                if target and target not in seen:
+                    seen.add(target)
+                    parts.append(target)
+        self.texts.notes += [Note("file", what, "removed") for what in dict.fromkeys(removed)]
+
+    def read_drawings(self, part: Part, place: str) -> None:
+        """Read the shapes of a part whose paragraphs have been read."""
+        self._read.add(part)
+        drawings.read_drawings(part, self.texts, place)
+
+    def read_figure(self, part: Part, place: str, font: str, *, is_shown: bool = True) -> None:
+        """Read a chart, a diagram or any other part's drawings, once. Text that names no font of its own has `font`."""
+        if part in self._read:
+            return
+        place = within(place, next((word for word in ("chart", "diagram") if word in part.kind), "drawing"))
+        if convert_old_fonts(part.root, font, self.reading.name) and (books := part.related(*objects.KINDS)):
+            # The workbook has the same codes in another font, so they would be neither converted nor found.
+            part.drop(*(one for one in part.relationships.values() if one.part in books))
+            self.texts.notes.append(Note(place, "workbook in an old font", "removed"))
+        self.read_drawings(part, place)
+        for paragraph in part.root.iter(f"{DRAWING}p"):
+            drawings.read_paragraph(paragraph, self.texts, place, is_shown=is_shown and part.kind != "diagramdrawing")
+
+    def read_shared(self) -> None:
+        """Read drawings, links, pictures, objects and properties, after `keep_only` and the format's own parts."""
+        package, texts = self.package, self.texts
+        font = theme_fonts(package.main).get("+mn", "")
+        for part in package.parts():
+            if part.kind not in _BINARY:
+                self.read_figure(part, "", font if part.kind in drawings.KINDS else "")
+        for part in [package.top, *package.parts()]:
+            _drop_unused(part)
+            for link in part.relationships.values():
+                if not link.part and not link.address.startswith("#"):
+                    texts.address(link.address, "link", partial(setattr, link, "address"))
+                elif not link.part:
+                    texts.add(Segment(link.address[1:], "link", is_shown=False), partial(_to_top, link))
+        read_pictures(package, texts, self.reading)
+        objects.read_objects(package, texts, self.reading)
+        properties.clear_properties(package, texts)
+
+    def write(self, changes: Changes, stream: BinaryIO) -> None:
+        self.texts.apply(changes)
+        self.package.write(stream)
+
+    def _stays(self, relationship: Relationship, kinds: Set[str]) -> bool:
+        kind, part = relationship.kind, relationship.part
+        if not part:
+            return kind == "hyperlink"
+        is_second_main = kind == "officedocument" and part is not self.package.main
+        return kind == part.kind and (kind in kinds or kind in _SHARED) and not is_second_main
+
+
+def _description(relationship: Relationship) -> str:
+    if not relationship.part:
+        return "link to another file"
+    return "handwriting" if "inkml" in relationship.part.content_type else _REMOVED.get(relationship.kind, "other part")
+
+
+def _drop_unused(part: Part) -> None:
+    """Pictures, objects and links that an editor left behind."""
+    if listed := [one for one in part.relationships.values() if one.kind in _BINARY or one.kind == "hyperlink"]:
+        used = {reference for _, _, reference in part.references()} if part.name else set()
+        part.drop(*(one for one in listed if one.id not in used))
+
+
+def _to_top(link: Relationship, _: object) -> None:
+    link.address = "#_top"

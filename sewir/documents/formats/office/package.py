@@ -1,0 +1,154 @@
+"""The parts that relationships lead to. Whatever else lies in the ZIP file is never written."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from typing import BinaryIO
+
+from lxml import etree
+
+from sewir.documents.formats.office import xml
+from sewir.documents.formats.office.archive import Archive, key_of, write_archive
+from sewir.documents.formats.office.part import Part, Relationship
+from sewir.documents.formats.office.xml import Element, local
+from sewir.errors import InputError
+
+_TYPES_PART = "[Content_Types].xml"
+_TYPES = "http://schemas.openxmlformats.org/package/2006/content-types"
+_RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
+_DEFAULTS = {"rels": "application/vnd.openxmlformats-package.relationships+xml", "xml": "application/xml"}
+_CONTENT_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+", re.ASCII)
+# Any other name, such as a picture's own file name, may tell of a person.
+_USUAL_NAME = re.compile(
+    r"((word|xl|ppt|docProps|glossary|theme|media|embeddings|charts|diagrams|drawings|worksheets|chartsheets|tables"
+    r"|pivotCache|pivotTables|threadedComments|persons|externalLinks|ctrlProps|comments|slides|slideLayouts"
+    r"|slideMasters|notesSlides|notesMasters|handoutMasters)/)*"
+    r"(document|workbook|sheet|core|app|image|data|layout|quickStyle|colors|style|drawing|person|oleObject|comment"
+    r"|ctrlProp|metadata|presentation|(?P<kind>[A-Za-z]+))\d{0,5}\.[a-z]{3,4}"
+)
+
+
+class Package:
+    def __init__(self, stream: BinaryIO, name: str, depth: int = 0) -> None:
+        self._name = name
+        self.archive = Archive(stream, name, depth)
+        self._types = self._content_types()
+        self._by_key: dict[str, Part] = {}
+        self.top = Part("", "", "", bytes, self._parse)
+        """Holds the package's own relationships."""
+        unread = [self.top]
+        while unread:
+            unread += self._read_relationships(unread.pop())
+        if not (mains := self.top.related("officedocument")):
+            raise InputError(f"{name} is damaged (its main part is missing): repair it and save it again")
+        self.main = mains[0]
+        listed = (key for key in self.archive.keys if not key.endswith(".rels") and key != key_of(_TYPES_PART))
+        self.has_strays = any(key not in self._by_key for key in listed)
+
+    def parts(self, *kinds: str) -> list[Part]:
+        """Those that relationships still lead to: all, or those of some kinds."""
+        found, seen = [self.top], {self.top}
+        for part in found:
+            for target in (relationship.part for relationship in part.relationships.values()):
+                if target and target not in seen:
+                    seen.add(target)
+                    found.append(target)
+        return [part for part in found[1:] if not kinds or part.kind in kinds]
+
+    def drop(self, *parts: Part) -> None:
+        gone = set(parts)
+        for part in [self.top, *self.parts()] if gone else []:
+            if part not in gone:
+                part.drop(*(one for one in part.relationships.values() if one.part in gone))
+
+    def write(self, stream: BinaryIO) -> None:
+        write_archive(self._entries(), stream)
+
+    def _entries(self) -> Iterator[tuple[str, bytes]]:
+        main_type = self.main.content_type
+        names = _names_of(
+            self.parts(), "word" if "word" in main_type else "ppt" if "presentation" in main_type else "xl"
+        )
+        types = etree.Element(f"{{{_TYPES}}}Types", nsmap={None: _TYPES})  # type: ignore[dict-item]
+        for suffix, content_type in _DEFAULTS.items():
+            etree.SubElement(types, f"{{{_TYPES}}}Default", Extension=suffix, ContentType=content_type)
+        for part, name in names.items():
+            etree.SubElement(types, f"{{{_TYPES}}}Override", PartName=f"/{name}", ContentType=part.content_type)
+        yield _TYPES_PART, xml.serialize(types)
+        for part, name in {self.top: "", **names}.items():
+            if name:
+                yield name, part.data
+            if part.relationships:
+                yield _relationships_name(name), _relationships_of(part, name, names)
+
+    def _parse(self, part: Part) -> Element:
+        data = part.data
+        if part.suffix != "xml":
+            self.archive.count_xml(len(data))
+        return xml.parse(data, self._name, is_loose=part.kind == "vmldrawing")  # Excel leaves <br> open there
+
+    def _listing(self, key: str) -> list[Element]:
+        if key not in self.archive.keys:
+            return []
+        self.archive.count_xml(len(data := self.archive.read(key)))
+        return list(xml.parse(data, self._name))
+
+    def _content_types(self) -> dict[str, str]:
+        if not (listing := self._listing(key_of(_TYPES_PART))):
+            raise InputError(f"{self._name} is a ZIP file, but no Office file: save it as .docx, .xlsx or .pptx")
+        return {
+            key_of(entry.get("PartName") or f".{entry.get('Extension')}"): entry.get("ContentType", "")
+            for entry in listing
+            if _CONTENT_TYPE.fullmatch(entry.get("ContentType", ""))
+        }
+
+    def _read_relationships(self, part: Part) -> Iterator[Part]:
+        """Yields the parts that are met for the first time."""
+        for entry in self._listing(key_of(_relationships_name(part.name))):
+            if local(entry.tag) != "Relationship":
+                continue
+            relationship = Relationship(entry.get("Id", ""), entry.get("Type", ""), None, entry.get("Target", ""))
+            part.relationships[relationship.id] = relationship
+            folder = posixpath.join("/", posixpath.dirname(part.name))
+            name = posixpath.normpath(posixpath.join(folder, relationship.address.replace("\\", "/"))).lstrip("/")
+            if entry.get("TargetMode") == "External" or (key := key_of(name)) not in self.archive.keys:
+                continue
+            if key not in self._by_key:
+                content_type = self._types.get(key) or self._types.get(posixpath.splitext(key)[1], _DEFAULTS["xml"])
+                load = partial(self.archive.read, key)
+                self._by_key[key] = Part(name, content_type, relationship.kind, load, self._parse)
+                yield self._by_key[key]
+            relationship.part, relationship.address = self._by_key[key], ""
+
+
+def _relationships_name(part_name: str) -> str:
+    folder, name = posixpath.split(part_name)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
+def _names_of(parts: list[Part], folder: str) -> dict[Part, str]:
+    names, taken, numbers = {}, set(), count(100_000)  # past the numbers of usual names
+    for part in parts:
+        name, usual = part.name, _USUAL_NAME.fullmatch(part.name)
+        if not usual or (usual["kind"] or part.kind).lower() != part.kind or name.lower() in taken:
+            suffix = part.suffix if re.fullmatch("[a-z]{3,4}", part.suffix) else "bin"
+            stem = {"image": "media/image", "package": "embeddings/package"}.get(part.kind, "part")
+            name = f"{folder}/{stem}{next(numbers)}.{suffix}"
+        names[part] = name
+        taken.add(name.lower())
+    return names
+
+
+def _relationships_of(part: Part, name: str, names: dict[Part, str]) -> bytes:
+    root = etree.Element(f"{{{_RELATIONSHIPS}}}Relationships", nsmap={None: _RELATIONSHIPS})  # type: ignore[dict-item]
+    for one in part.relationships.values():
+        entry = etree.SubElement(root, f"{{{_RELATIONSHIPS}}}Relationship", Id=one.id, Type=one.type)
+        if one.part:
+            entry.set("Target", posixpath.relpath(f"/{names[one.part]}", f"/{posixpath.dirname(name)}"))
+        else:
+            entry.set("Target", one.address)
+            if not one.address.startswith("#"):
+                entry.set("TargetMode", "External")
+    return xml.serialize(root)

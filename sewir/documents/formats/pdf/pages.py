@@ -1,0 +1,131 @@
+"""Reads a page: from its text layer as far as that can be trusted, and by OCR whatever else it shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import regex
+from PIL import Image
+
+from sewir.documents.formats.pdf.figures import Figure, figures_of, is_large
+from sewir.documents.formats.pdf.fonts import Fonts
+from sewir.documents.formats.pdf.glyphs import MOST_GLYPHS, UNNAMED, CrowdedPageError
+from sewir.documents.formats.pdf.layer import Layer, layer_of
+from sewir.documents.formats.pdf.pdfium import Pages
+from sewir.documents.formats.pdf.rest import RestReader
+from sewir.documents.formats.scans.blocks import Block, blocks_of
+from sewir.documents.formats.scans.erasure import Erasure
+from sewir.documents.formats.scans.ink import is_paper
+from sewir.documents.formats.scans.masks import Pixels
+from sewir.documents.formats.scans.proofreading import DOUBTFUL, SURE
+from sewir.documents.formats.scans.quality import Verdict, judge
+from sewir.documents.formats.scans.words import Box, Word
+from sewir.documents.formats.source import ReadOptions
+from sewir.errors import InputError
+from sewir.values import Note
+
+_FEW_LETTERS = 200  # a header, a page number or a stamp's line on a scan
+_PAGE_OF_WORDS = 15
+_TIDY = regex.compile(r"\p{P}?(?:\p{Lu}?\p{Ll}+|\p{Lu}+|[\p{Ethiopic}/-]+|[\d.,/()+-]+|\S[^\s@]*+@\S+)?\p{P}{0,2}")
+_ACTIONS = {"remove": "removed", "read": "read by OCR", "keep": "kept"}
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    blocks: list[Block]
+    removed: list[Figure]
+    has_hidden_text: bool
+    hidden_text: str = field(repr=False)
+    """What the layer says and the page does not show, if it can be read."""
+    notes: list[Note]
+    erasure: Erasure | None
+
+
+def layer_and_figures(pages: Pages, index: int, name: str) -> tuple[Layer, list[Figure]]:
+    try:
+        with pages.canvas(index) as canvas:
+            layer = layer_of(canvas)
+            return layer, figures_of(canvas, layer.ground, any(one.sight == "shown" for one in layer.words))
+    except CrowdedPageError:
+        raise InputError(f"{name} has more than {MOST_GLYPHS:,} characters on page {index + 1}: split it") from None
+
+
+class PageReader:
+    def __init__(self, pages: Pages, reading: ReadOptions) -> None:
+        self._pages, self._reading = pages, reading
+        self._fonts = Fonts(reading.is_legible)
+        self._rest = RestReader(pages)
+
+    def read(self, index: int) -> Page:
+        place, policy = f"page {index + 1}", self._reading.pictures
+        layer, figures = layer_and_figures(self._pages, index, self._reading.name)
+        shown = [one for one in layer.words if one.sight == "shown"]
+        hidden = [one.word for one in layer.words if one.sight != "shown"]
+        letters, frame = _letters([one.word for one in shown]), _frame(layer.picture)
+
+        trusted = self._fonts.trusted(shown, Image.fromarray(layer.picture))
+        unread = [figure.box for figure in figures if policy != "read" and not figure.may_be_text]
+        is_typeset = letters >= _FEW_LETTERS or (bool(shown) and not figures)
+        found = self._rest.read(index, layer, trusted, unread, is_typeset=is_typeset)
+        guessed = [*found.words, *found.doubtful] if found else []
+
+        scans = [figure for figure in figures if _is_text(figure, guessed, layer.ground, letters)]
+        pictures = [figure for figure in figures if figure not in scans]
+        if policy != "read" and len(pictures) > len(unread):
+            is_typeset |= bool(shown) and not scans
+            found = self._rest.read(index, layer, trusted, [one.box for one in pictures], is_typeset=is_typeset)
+            guessed = [*found.words, *found.doubtful] if found else []
+
+        rests_on_ocr = (
+            any(is_large(figure.box, frame) or not shown for figure in scans)
+            or (not shown and not figures)
+            or _letters(guessed) > max(_letters(trusted) / 2, _FEW_LETTERS if pictures or trusted else 0)
+            or letters > max(2 * _letters(trusted), _FEW_LETTERS)
+        )
+        words, erasure, notes = (
+            judge(found, trusted, frame, place, self._reading, is_whole_page=rests_on_ocr)
+            if found
+            else Verdict(trusted, None, [])
+        )
+        for box, what, _ in pictures:
+            is_the_page = letters < _FEW_LETTERS and is_large(box, frame)
+            notes.append(Note(place, what, _ACTIONS[policy], check=policy != "remove" or is_the_page))
+        if any(letter.isalnum() for word in hidden for letter in word.text):
+            is_most = _letters(hidden) > 2 * _letters(words)  # perhaps a font is missing
+            notes.append(Note(place, "text that is covered or invisible", "removed", check=is_most))
+        removed = pictures if policy == "remove" else []
+        blocks = blocks_of(words, layer.ground)
+        return Page(blocks, removed, bool(hidden), self._legible(hidden, guessed, frame), notes, erasure)
+
+    def _legible(self, hidden: Sequence[Word], seen: Sequence[Word], frame: Box) -> str:
+        """So that a name under a black box goes elsewhere too. A scan's old OCR layer is junk, or repeats the page."""
+        if not hidden or sum(bool(_TIDY.fullmatch(word.text)) for word in hidden) < 0.85 * len(hidden):
+            return ""
+        is_seen = np.zeros((frame.height, frame.width), bool)
+        for word in seen:
+            is_seen[word.on_page.slices] = True
+        unseen = [word for word in hidden if UNNAMED not in word.text and not is_seen[word.on_page.slices].any()]
+        text = "\n\n".join(block.text for block in blocks_of(unseen))
+        return text if self._reading.is_legible(text) else ""
+
+
+def _is_text(figure: Figure, words: Sequence[Word], ground: Pixels, letters: int) -> bool:
+    """`letters` is how many the page shows as real text."""
+    has_text, frame = letters >= _FEW_LETTERS, _frame(ground)
+    if not figure.may_be_text:
+        return False
+    inside = [word for word in words if 2 * word.on_page.within(figure.box).area > min(word.box.area, figure.box.area)]
+    if is_large(figure.box, frame):
+        is_typed = sum(word.confidence >= SURE for word in inside) >= _PAGE_OF_WORDS
+        is_alone = not letters or (not has_text and figure.box.area > 0.7 * frame.area)  # unlike a watermark
+        return is_typed or (is_alone and is_paper(Image.fromarray(ground[figure.box.slices])))
+    area = sum(word.on_page.within(figure.box).area for word in inside if word.confidence >= DOUBTFUL)
+    return 4 * area > figure.box.area or (not has_text and sum(word.confidence >= SURE for word in inside) > 3)
+
+
+def _letters(words: Sequence[Word]) -> int:
+    return sum(len(word.text) for word in words)
+
+
+def _frame(pixels: Pixels) -> Box:
+    return Box(0, 0, pixels.shape[1], pixels.shape[0])

@@ -1,0 +1,149 @@
+"""What a PDF holds beside its pages' content: title, outline, annotations and attachments."""
+
+import io
+import tempfile
+import weakref
+from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple, cast
+
+import pikepdf
+from pikepdf import Array, Dictionary, Object, Pdf, Stream
+
+from sewir.documents.formats.pdf.annotations import Annotations, text_of
+from sewir.documents.formats.pdf.limits import MOST_PAGES, Scales, filters_of, unpacked
+from sewir.errors import InputError
+from sewir.values import Note
+
+_TAIL = 1 << 16  # bytes
+_MOST_ATTACHED = 256 << 20
+_MOST_ATTACHMENTS = 1000
+_MOST_BOOKMARKS = 100_000
+_DEEPEST = 30
+
+
+class Bookmark(NamedTuple):
+    level: int
+    title: str
+    page: int | None
+
+
+class Attachment(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Structure:
+    def __init__(self, stream: BinaryIO, name: str) -> None:
+        self._name = name
+        self.stream = stream
+        """For PDFium, with the annotations that a viewer draws made part of the pages."""
+        stream.seek(max(stream.seek(0, io.SEEK_END) - _TAIL, 0))
+        if b"%%EOF" not in stream.read():
+            raise InputError(f"{name} is cut short: get a whole copy")
+        stream.seek(0)
+        try:
+            with pikepdf.open(stream) as pdf:
+                self._read(pdf)
+        except InputError:
+            raise
+        except pikepdf.PasswordError:
+            raise InputError(f"{name} is encrypted: open it with its password and save a copy without one") from None
+        except (pikepdf.PikepdfError, RuntimeError, ValueError, TypeError, LookupError, ArithmeticError):
+            raise InputError(f"{name} is damaged: get a whole copy, or print it to a new PDF") from None
+
+    def _read(self, pdf: Pdf) -> None:
+        self.page_count = len(pdf.pages)
+        if self.page_count > MOST_PAGES:
+            raise InputError(f"{self._name} has more than {MOST_PAGES:,} pages: split it")
+        if not self.page_count:
+            raise InputError(f"{self._name} has no pages: get a whole copy")
+        form, info = _dictionary(pdf.Root, "/AcroForm"), _dictionary(pdf.trailer, "/Info")
+        if "/XFA" in form and pdf.Root.get("/NeedsRendering"):
+            raise InputError(f"{self._name} is an XFA form, which only Adobe Reader shows: print it to a new PDF")
+        found, numbers = Annotations(pdf, bool(form.get("/NeedAppearances"))), {}
+        for index, page in enumerate(pdf.pages):
+            numbers[page.obj.objgen] = index
+            found.sort(page.obj, index)
+        self.title, self.remarks, self.notes = text_of(info.get("/Title")), found.remarks, found.notes
+        self.authors = list(dict.fromkeys(filter(None, [text_of(info.get("/Author")), *found.authors])))
+        self.addresses = list(dict.fromkeys(found.addresses))
+        self.bookmarks = list(_bookmarks(pdf, numbers))
+        files = [file for _, file in _leaves(_dictionary(_dictionary(pdf.Root, "/Names"), "/EmbeddedFiles"))]
+        self.attachments = list(self._attachments(files + found.files))
+        if found.are_drawn:
+            form.NeedAppearances = False
+            pdf.flatten_annotations("screen")
+        scales = Scales(self._name)
+        for number, page in enumerate(pdf.pages, 1):
+            scales.check(page.obj, number)
+        if found.are_drawn:
+            self.stream = _scratch_like(self.stream)
+            weakref.finalize(self, self.stream.close)
+            pdf.save(
+                self.stream,
+                compress_streams=False,
+                stream_decode_level=pikepdf.StreamDecodeLevel.none,
+                fix_metadata_version=False,
+            )
+
+    def _attachments(self, files: list[Object]) -> Iterator[Attachment]:
+        room, seen = _MOST_ATTACHED, set()
+        for file in (file for file in files if isinstance(file, Dictionary)):
+            versions = _dictionary(file, "/EF")
+            if not isinstance(stream := versions.get("/UF", versions.get("/F")), Stream) or stream.objgen in seen:
+                continue
+            seen.add(stream.objgen)
+            data = unpacked(stream, room)
+            if (room := room - len(data)) < 0 or len(seen) > _MOST_ATTACHMENTS:
+                limits = f"{_MOST_ATTACHMENTS:,} attachments, or {_MOST_ATTACHED >> 20} MB of them"
+                raise InputError(f"{self._name} has more than {limits}: take them out")
+            if set(filters_of(stream)) <= {"/FlateDecode", "/ASCII85Decode"}:
+                yield Attachment(text_of(file.get("/UF")) or text_of(file.get("/F")), stream.read_bytes())
+            else:
+                self.notes.append(Note("the file", "attachment in an unusual encoding", "removed"))
+
+
+def _scratch_like(stream: BinaryIO) -> BinaryIO:
+    """What came in memory, as a job's file does, must not reach the disk. What came from there must not fill memory."""
+    return io.BytesIO() if isinstance(stream, io.BytesIO) else cast(BinaryIO, tempfile.TemporaryFile())
+
+
+def _dictionary(holder: Object, key: str) -> Object:
+    return value if isinstance(value := holder.get(key), Dictionary) else Dictionary()
+
+
+def _leaves(tree: Object) -> Iterator[tuple[Object, Object]]:
+    """A name tree's keys and values."""
+    nodes, seen = [tree], set()
+    while nodes:
+        if not isinstance(node := nodes.pop(), Dictionary) or (node.is_indirect and node.objgen in seen):
+            continue
+        seen.add(node.objgen)
+        if isinstance(names := node.get("/Names"), Array):
+            yield from zip(list(names)[::2], list(names)[1::2], strict=False)
+        if isinstance(kids := node.get("/Kids"), Array) and not (kids.is_indirect and kids.objgen in seen):
+            seen.add(kids.objgen)
+            nodes += reversed(list(kids))
+
+
+def _bookmarks(pdf: Pdf, numbers: dict[tuple[int, int], int]) -> Iterator[Bookmark]:
+    stack, seen = [(_dictionary(pdf.Root, "/Outlines").get("/First"), 0)], set[tuple[int, int]]()
+    if stack[0][0] is None:
+        return
+    named = {str(key): value for key, value in _leaves(_dictionary(_dictionary(pdf.Root, "/Names"), "/Dests"))}
+    named |= dict(_dictionary(pdf.Root, "/Dests").items())
+    while stack and len(seen) < _MOST_BOOKMARKS:
+        item, level = stack.pop()
+        if not isinstance(item, Dictionary) or item.objgen in seen or level > _DEEPEST:
+            continue
+        seen.add(item.objgen)
+        target = item.get("/Dest", _dictionary(item, "/A").get("/D"))
+        if isinstance(target, pikepdf.String | pikepdf.Name):
+            target = named.get(str(target))
+        if isinstance(target, Dictionary):
+            target = target.get("/D")
+        page = target[0] if isinstance(target, Array) and len(target) else None
+        yield Bookmark(
+            level, text_of(item.get("/Title")), numbers.get(page.objgen) if isinstance(page, Object) else None
+        )
+        stack += [(item.get("/Next"), level), (item.get("/First"), level + 1)]

@@ -1,0 +1,134 @@
+"""Writes a new PDF a page at a time. The PDF libraries would hold all its pictures in memory until the end."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import BinaryIO
+
+from PIL import Image
+
+from sewir.documents.formats.pdf import text_layer
+from sewir.documents.formats.pdf.raster import tiles_of
+from sewir.documents.formats.pdf.structure import Attachment, Bookmark
+from sewir.documents.formats.scans.paint import Run
+from sewir.documents.formats.scans.words import Box
+
+_ICON = 20  # points
+
+
+class Writer:
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self._position = stream, 0
+        self._offsets: list[int] = []
+        self._pages: list[int] = []
+        self._put(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
+        self._tree, self._font = self._reserve(), self._add_font()
+
+    def add_page(
+        self,
+        picture: Image.Image,
+        points: tuple[float, float],
+        runs: Iterable[Run],
+        comments: Iterable[tuple[Box, str]],
+    ) -> None:
+        (width, height), images = points, []
+        across, up = width / picture.width, height / picture.height
+        operators = [f"{across:.7f} 0 0 {up:.7f} 0 0 cm"]
+        for n, (box, entries, data) in enumerate(tiles_of(picture)):
+            image = self._add(f"/Subtype /Image /Width {box.width} /Height {box.height} {entries}", data)
+            images.append(f"/I{n} {image} 0 R")
+            operators.append(f"q {box.width} 0 0 {box.height} {box.left} {picture.height - box.bottom} cm /I{n} Do Q")
+        content = self._add_packed("\n".join([*operators, text_layer.text_operators(runs, picture.height)]).encode())
+        notes = []
+        for box, text in comments:
+            x, y = box.left * across, height - box.top * up
+            place = f"/Rect [{x:.1f} {y - _ICON:.1f} {x + _ICON:.1f} {y:.1f}]"
+            notes.append(self._add(f"/Type /Annot /Subtype /Text {place} /C [1 0.9 0.3] /Contents {_string(text)}"))
+        resources = f"/Resources << /Font << /F {self._font} 0 R >> /XObject << {' '.join(images)} >> >>"
+        entries = f"/Type /Page /Parent {self._tree} 0 R /MediaBox [0 0 {width:.3f} {height:.3f}] {resources}"
+        self._pages.append(self._add(f"{entries} /Contents {content} 0 R" + f" /Annots {_array(notes)}" * bool(notes)))
+
+    def finish(self, title: str, bookmarks: Sequence[Bookmark], attachments: Iterable[Attachment]) -> None:
+        self._add(f"/Type /Pages /Kids {_array(self._pages)} /Count {len(self._pages)}", number=self._tree)
+        catalog = f"/Type /Catalog /Pages {self._tree} 0 R"
+        if bookmarks:
+            catalog += f" /Outlines {self._add_outline(bookmarks)} 0 R"
+        if files := [f"({n:04}) {self._add_file(file)} 0 R" for n, file in enumerate(attachments)]:
+            catalog += f" /Names << /EmbeddedFiles << /Names [{' '.join(files)}] >> >>"
+        trailer = f"/Root {self._add(catalog)} 0 R"
+        if title:
+            trailer += f" /Info {self._add(f'/Title {_string(title)}')} 0 R"
+        size, start = len(self._offsets) + 1, self._position
+        table = "".join(f"{offset:010} 00000 n \n" for offset in self._offsets)
+        self._put(f"xref\n0 {size}\n0000000000 65535 f \n{table}".encode())
+        self._put(f"trailer\n<< /Size {size} {trailer} >>\nstartxref\n{start}\n%%EOF\n".encode())
+
+    def _add_font(self) -> int:
+        program, ascent, descent = text_layer.blank_font(), text_layer.ASCENT, text_layer.DESCENT
+        descriptor = self._add(
+            f"/Type /FontDescriptor /FontName /Blank /Flags 5 /FontBBox [0 {descent} {text_layer.ADVANCE} {ascent}] "
+            f"/Ascent {ascent} /Descent {descent} /CapHeight {ascent} /ItalicAngle 0 /StemV 80 "
+            f"/FontFile2 {self._add(f'/Length1 {len(program)}', program)} 0 R"
+        )
+        glyphs = self._add(
+            f"/Type /Font /Subtype /CIDFontType2 /BaseFont /Blank /DW {text_layer.ADVANCE} "
+            "/CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> "
+            f"/FontDescriptor {descriptor} 0 R /CIDToGIDMap {self._add_packed(text_layer.GLYPH_MAP)} 0 R"
+        )
+        return self._add(
+            f"/Type /Font /Subtype /Type0 /BaseFont /Blank /Encoding /Identity-H /DescendantFonts [{glyphs} 0 R] "
+            f"/ToUnicode {self._add_packed(text_layer.unicode_map())} 0 R"
+        )
+
+    def _add_outline(self, bookmarks: Sequence[Bookmark]) -> int:
+        root = self._reserve()
+        entries, children, path = {root: "/Type /Outlines"}, dict[int, list[int]](), [root]
+        for level, title, page in bookmarks:
+            number, path = self._reserve(), path[: level + 1]
+            entries[number] = f"/Title {_string(title)} /Parent {path[-1]} 0 R"
+            if page is not None:
+                entries[number] += f" /Dest [{self._pages[page]} 0 R /Fit]"
+            if siblings := children.setdefault(path[-1], []):
+                entries[number] += f" /Prev {siblings[-1]} 0 R"
+                entries[siblings[-1]] += f" /Next {number} 0 R"
+            siblings.append(number)
+            path.append(number)
+        for parent, own in children.items():
+            entries[parent] += (
+                f" /First {own[0]} 0 R /Last {own[-1]} 0 R /Count {len(own) * (1 if parent == root else -1)}"
+            )
+        for number, text in entries.items():
+            self._add(text, number=number)
+        return root
+
+    def _add_file(self, file: Attachment) -> int:
+        data = self._add_packed(file.data, "/Type /EmbeddedFile")
+        return self._add(f"/Type /Filespec /F ({file.name}) /UF {_string(file.name)} /EF << /F {data} 0 R >>")
+
+    def _add_packed(self, data: bytes, entries: str = "") -> int:
+        return self._add(f"{entries} /Filter /FlateDecode", zlib.compress(data))
+
+    def _add(self, entries: str, data: bytes | None = None, number: int = 0) -> int:
+        number = number or self._reserve()
+        self._offsets[number - 1] = self._position
+        if data is None:
+            self._put(f"{number} 0 obj\n<< {entries} >>\nendobj\n".encode())
+        else:
+            self._put(f"{number} 0 obj\n<< {entries} /Length {len(data)} >>\nstream\n".encode())
+            self._put(data + b"\nendstream\nendobj\n")
+        return number
+
+    def _reserve(self) -> int:
+        self._offsets.append(0)
+        return len(self._offsets)
+
+    def _put(self, data: bytes) -> None:
+        self._stream.write(data)
+        self._position += len(data)
+
+
+def _string(text: str) -> str:
+    return f"<feff{text.encode('utf-16-be', 'replace').hex()}>"
+
+
+def _array(numbers: Iterable[int]) -> str:
+    return f"[{' '.join(f'{number} 0 R' for number in numbers)}]"

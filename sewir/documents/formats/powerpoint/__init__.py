@@ -1,0 +1,5 @@
+"""PowerPoint presentations."""
+
+from sewir.documents.formats.powerpoint.presentation import read
+
+__all__ = ["read"]

@@ -1,0 +1,82 @@
+"""Reads a presentation slide by slide, each with its notes and comments, and then its layouts and masters."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from sewir.documents.formats.office import drawings
+from sewir.documents.formats.office.file import OfficeFile
+from sewir.documents.formats.office.package import Package
+from sewir.documents.formats.office.part import Part
+from sewir.documents.formats.office.xml import PRESENTATION, RELATIONSHIP
+from sewir.documents.formats.powerpoint.fonts import Fonts
+from sewir.documents.formats.powerpoint.paragraphs import read_paragraphs
+from sewir.documents.formats.powerpoint.traces import clear_authors, clear_traces, drop_broken_shapes, read_labels
+from sewir.documents.formats.source import ReadOptions
+from sewir.errors import InputError
+
+_OF_A_SLIDE = {"notesslide": "notes", "comments": "comment"}
+_TEMPLATES = {
+    "slidemaster": "master",
+    "slidelayout": "layout",
+    "notesmaster": "notes master",
+    "handoutmaster": "handout master",
+}
+_AUTHORS = ("commentauthors", "authors")
+_SETTINGS = ("presprops", "viewprops", "tablestyles")
+_KINDS = ("slide", *_OF_A_SLIDE, *_TEMPLATES, *_AUTHORS, *_SETTINGS)
+_NEEDLESS = ("changesinfo", "revisioninfo", "slideupdateinfo")
+
+
+def read(stream: BinaryIO, reading: ReadOptions) -> OfficeFile:
+    """Read a PPTX file."""
+    file = OfficeFile(stream, reading)
+    package, texts = file.package, file.texts
+    if package.main.root.tag != f"{PRESENTATION}presentation":
+        raise InputError(f"{reading.name} is an Office file, but no presentation: give it the suffix of its format")
+    slides = _slides(package, reading.name)
+    package.drop(*package.parts(*_NEEDLESS), *set(package.parts("slide")).difference(slides))
+    for part in package.parts("officedocument", *_KINDS):
+        clear_traces(part.root)
+    file.keep_only({*_KINDS, "vmldrawing"})
+    fonts = Fonts(package, reading)
+    for part, place, is_shown in _in_order(package, slides):
+        fonts.convert(part)
+        read_paragraphs(part, texts, place, is_shown=is_shown)
+        read_labels(part.root, texts, place)
+        file.read_drawings(part, place)
+        for figure in part.related("chart", "chartex", "diagramdata", "diagramdrawing"):
+            file.read_figure(figure, place, fonts.usual(part), is_shown=is_shown)
+    fonts.refuse_unlisted()
+    for part in package.parts(*_AUTHORS):
+        clear_authors(part.root, texts)
+    for chart in package.parts("chart", "chartex"):
+        drawings.clear_sources(chart.root, texts)
+    file.read_shared()
+    for part in package.parts("slide", "notesslide", *_TEMPLATES):
+        drop_broken_shapes(part.root)
+    return file
+
+
+def _slides(package: Package, name: str) -> list[Part]:
+    listed = package.main.root.iterfind(f"{PRESENTATION}sldIdLst/{PRESENTATION}sldId")
+    parts = [package.main.target(slide.get(f"{RELATIONSHIP}id")) for slide in listed]
+    slides = [part for part in parts if part and part.kind == "slide" and part.root.tag == f"{PRESENTATION}sld"]
+    if len(set(slides)) < len(parts):
+        raise InputError(f"{name} is damaged (a slide is missing): repair it and save it again")
+    return slides
+
+
+def _in_order(package: Package, slides: list[Part]) -> Iterator[tuple[Part, str, bool]]:
+    """Yield each part that may hold text, with its place and whether a reader sees that text."""
+    places: dict[Part, tuple[str, bool]] = {}
+    for number, slide in enumerate(slides, 1):
+        is_shown = slide.root.get("show") not in ("0", "false")
+        places[slide] = f"slide {number}", is_shown
+        for kind, word in _OF_A_SLIDE.items():
+            for part in slide.related(kind):
+                places.setdefault(part, (f"slide {number}, {word}", is_shown and kind == "notesslide"))
+    for kind, word in _TEMPLATES.items():
+        places |= {part: (f"{word} {number}", False) for number, part in enumerate(package.parts(kind), 1)}
+    for part in package.parts("officedocument", *_OF_A_SLIDE, *_SETTINGS):
+        places.setdefault(part, ("presentation", False))
+    return ((part, *how) for part, how in places.items())

@@ -1,0 +1,92 @@
+"""Tells which format a file has, and hands it to that format's module."""
+
+import io
+from dataclasses import replace
+from importlib import import_module
+from pathlib import PurePath
+from typing import BinaryIO
+
+from sewir.documents.formats import kinds
+from sewir.documents.formats.kinds import Kind
+from sewir.documents.formats.libreoffice import Converted, converted
+from sewir.documents.formats.source import ReadOptions, Source
+from sewir.errors import InputError
+
+MOST_BYTES = 2 << 30
+STREAMED = (kinds.TEXT, kinds.JSONL, kinds.CSV)
+"""These can be read in parts, so they may be larger."""
+_DEEPEST = 5  # files inside files
+
+
+def kind_named(file_name: str) -> Kind | None:
+    return kinds.BY_SUFFIX.get(PurePath(file_name).suffix.lower())
+
+
+def written_name(file_name: str) -> str:
+    """Return the name with the suffix that a file so named is written with: a.docx for a.doc."""
+    kind = kind_named(file_name)
+    return PurePath(file_name).stem + kind.written.suffixes[0] if kind and kind.filter else file_name
+
+
+def kind_of(stream: BinaryIO, file_name: str, name: str, *, is_inner: bool = False) -> Kind:
+    """A kind that can be read. Nobody can rename a file inside another, so its content overrules its name."""
+    named, size = kind_named(file_name), stream.seek(0, io.SEEK_END)
+    if size > MOST_BYTES and named not in STREAMED:
+        raise InputError(f"{name} is larger than {MOST_BYTES >> 30} GB: split it")
+    if not size and not is_inner and named not in (None, kinds.TEXT):
+        raise InputError(f"{name} is empty: save or download it again")
+    found = _content(stream, named) if size else kinds.TEXT
+    stream.seek(0)
+    if not found.module:
+        raise InputError(f"{name} is {found.what}, which can't be read: {found.advice}")
+    if named is None or named.module == found.module or (is_inner and found is not kinds.TEXT) or not size:
+        return found
+    if found is kinds.TEXT:
+        raise InputError(
+            f"{name} is named as {named.what} but is none: if it is damaged, get a whole copy; "
+            "if it is plain text, rename it to .txt"
+        )
+    raise InputError(f"{name} is {found.what}, though named as {named.what}: rename it to {found.suffixes[0]}")
+
+
+def _content(stream: BinaryIO, named: Kind | None) -> Kind:
+    if found := kinds.binary_kind(stream):
+        return found
+    if named is kinds.PDF and kinds.has_late_pdf_header(stream):
+        return named
+    if named is kinds.XML:  # an office document or a page may be saved under this name
+        return named if (found := kinds.textual_kind(stream)) in (kinds.TEXT, kinds.HTML) else found
+    if named and named in kinds.TEXTUAL:
+        # Read as text, a mail's encoded body would pass unseen.
+        return kinds.MAIL if kinds.is_encoded_mail(stream) else named
+    return kinds.textual_kind(stream)
+
+
+def read_as(kind: Kind, stream: BinaryIO, reading: ReadOptions) -> Source:
+    """`stream` must be seekable. A format's libraries are imported when it is first met."""
+    stream.seek(0)
+    if kind.filter:
+        return read_converted(kind, converted(kind, stream, reading), reading)
+    source: Source = import_module(f"sewir.documents.formats.{kind_read(kind, reading).module}").read(stream, reading)
+    return source
+
+
+def kind_read(kind: Kind, reading: ReadOptions) -> Kind:
+    """Return the kind that a reading takes a file of this kind for."""
+    return kinds.TEXT if reading.is_flat and kind is kinds.XML else kind
+
+
+def read_converted(kind: Kind, stream: BinaryIO, reading: ReadOptions) -> Source:
+    """Read what LibreOffice has made of a file of this kind."""
+    return Converted(kind, stream, read_as(kind.written, stream, reading))
+
+
+def open_source(stream: BinaryIO, file_name: str, reading: ReadOptions) -> Source:
+    return read_as(kind_of(stream, file_name, reading.name, is_inner=reading.depth > 0), stream, reading)
+
+
+def open_inner(data: bytes, file_name: str, outer: ReadOptions) -> Source:
+    if outer.depth >= _DEEPEST:
+        raise InputError(f"{outer.name} has files inside files more than {_DEEPEST} deep")
+    name = outer.name if outer.depth else f"a file inside {outer.name}"
+    return open_source(io.BytesIO(data), file_name, replace(outer, name=name, depth=outer.depth + 1))

@@ -1,0 +1,147 @@
+"""What was done to each file, for whoever signs its release. It holds no personal data unless asked to."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from sewir.documents.release.mapping import refuse_among_outputs
+from sewir.documents.release.release import Release, Releaser, as_utf8
+from sewir.documents.release.report_page import as_page
+from sewir.errors import ConfigurationError, SewirError
+from sewir.files import refuse_overwriting, write_whole
+from sewir.models.manifest import MANIFEST_FILE, checksum
+from sewir.packs.pack import MODELS, Pack
+from sewir.policy.policy import Policy, built_in_policies
+
+FORMAT = 1
+_PAGES = (".html", ".htm")
+_COUNTED = ("known", "keep", "lists", "patterns", "columns", "json_fields")  # these may hold names
+
+
+class Report:
+    def __init__(
+        self, path: Path, releaser: Releaser, tier: str, style: str | None = None, *, with_values: bool = False
+    ) -> None:
+        if path.suffix.lower() not in (*_PAGES, ".json"):
+            raise ConfigurationError(f"{path} can't be a report: end its name in .html or .json")
+        self.path, self._releaser, self._with_values = path, releaser, with_values
+        self._options = {"tier": tier, "style": style}
+        self._files: list[dict[str, Any]] = []
+        self._outputs: list[Path] = []
+
+    def keep_apart_from(self, inputs: Iterable[Path | int], outputs: Iterable[Path]) -> None:
+        refuse_overwriting(inputs, [self.path])
+        if any(output.resolve() == self.path.resolve() for output in outputs):
+            raise ConfigurationError(f"{self.path} is named for both an output and the report: name another report")
+
+    def keep_out_of(self, folder: Path) -> None:
+        """Raise if the report names the inputs and their values, and would lie in the output folder."""
+        if self._with_values:
+            refuse_among_outputs(self.path, folder)
+
+    def add(self, source_name: str, release: Release) -> None:
+        self.add_entry(source_name, entry_of(release, with_values=self._with_values))
+        self._outputs += filter(None, [release.path])
+
+    def add_entry(self, source_name: str, entry: dict[str, Any]) -> None:
+        self._files.append(entry | {"input": self._input(source_name) | entry["input"]})
+
+    def add_refusal(self, source_name: str, error: SewirError, *paths: object) -> None:
+        """The error may name the `paths`, and those may name a person."""
+        cause = str(error)
+        for path in sorted(map(str, (source_name, *filter(None, paths))), key=len, reverse=True):
+            cause = cause if self._with_values else re.sub(rf"(?<!\w){re.escape(path)}(?!\w)", "the file", cause)
+        self._files.append({"status": "refused", "input": self._input(source_name), "cause": cause})
+
+    def contents(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "sewir": version("sewir"),
+            "holds_personal_data": self._with_values,
+            "policy": _described(self._releaser.policy),
+            "options": {key: value for key, value in self._options.items() if value},
+            "models": [_models(pack) for pack in self._releaser.router.packs],
+            "files": self._files,
+        }
+
+    def write(self) -> None:
+        self.keep_apart_from((), self._outputs)
+        report = self.contents()
+        is_page = self.path.suffix.lower() in _PAGES
+        text = as_page(report) if is_page else json.dumps(report, ensure_ascii=False, indent=2) + "\n"
+        data = as_utf8(text)
+        write_whole(self.path, lambda stream: stream.write(data), lambda _: None, 0o600 if self._with_values else 0o666)
+
+    def _input(self, source_name: str) -> dict[str, Any]:
+        return {"number": len(self._files) + 1} | ({"name": source_name} if self._with_values else {})
+
+
+def entry_of(release: Release, *, with_values: bool) -> dict[str, Any]:
+    result, layout, tally = release.result, release.layout, release.tally
+    look_at = [(note.place, f"{note.what}: {note.action}") for note in result.notes if note.check]
+    look_at += [(layout.place_at(flag.start), flag.reason) for flag in result.flags]
+    input_format = release.kind.suffixes[0][1:] if release.kind.filter else release.kind.module
+    entry = {
+        "status": "released",
+        "input": {"format": input_format, "sha256": release.input_digest},
+        "output": {
+            "name": release.public_name or None,
+            "format": release.kind.module if release.text is None else "text",
+            "sha256": release.output_digest,
+        },
+        "language": result.language,
+        "hidden": tally.mentions.total(),
+        "by_type": {
+            kind: {"mentions": number, "entities": tally.entities[kind]}
+            for kind, number in tally.mentions.most_common()
+        },
+        "by_reason": dict(tally.reasons.most_common()),
+        "look_at": [{"place": place, "why": why} for place, why in dict.fromkeys(look_at)],
+        "notes": [asdict(note) for note in result.notes],
+        "anonymity": result.anonymity and asdict(result.anonymity),
+    }
+    return entry | (_values(release) if with_values else {})
+
+
+def without_values(entry: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in entry.items() if key not in ("edits", "flags")}
+
+
+def _values(release: Release) -> dict[str, Any]:
+    text, place = release.layout.text, release.layout.place_at
+    return {
+        "edits": [
+            {"place": place(one.start), "type": one.type, "reason": one.reason}
+            | {"value": text[one.start : one.end], "replacement": one.replacement}
+            for one in release.result.edits
+        ],
+        "flags": [
+            {"place": place(one.start), "reason": one.reason, "value": text[one.start : one.end]}
+            for one in release.result.flags
+        ],
+    }
+
+
+def _described(policy: Policy) -> dict[str, Any]:
+    name = next((name for name in built_in_policies() if _built_in(name) == policy), None)
+    settings = policy.model_dump(mode="json", exclude=set(_COUNTED), warnings=False)
+    sizes = {key: len(getattr(policy, key)) for key in _COUNTED}
+    digest = hashlib.sha256(json.dumps([settings, sizes], sort_keys=True).encode()).hexdigest()
+    return {"name": name or f"extends {policy.extends}", "sha256": digest, "settings": settings, "entries": sizes}
+
+
+@cache
+def _built_in(name: str) -> Policy:
+    return Policy.load(name)
+
+
+def _models(pack: Pack) -> dict[str, str]:
+    """The manifest has each model's checksum, so its own tells one build from another."""
+    manifest = checksum(pack.folder / MODELS / MANIFEST_FILE)
+    return {"language": pack.code, "name": pack.declaration.name, "manifest_sha256": manifest}

@@ -1,0 +1,121 @@
+"""Any file, and the files inside it."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import BinaryIO
+
+from sewir.documents.formats import compound
+from sewir.documents.verify.reader.extract import Extract, Inner, Parts, inside
+from sewir.documents.verify.reader.pictures import jpeg_parts, png_parts, tiff_parts
+from sewir.documents.verify.reader.strings import as_text, loose_strings, unescaped, without_data
+from sewir.documents.verify.reader.texts import mail_parts, text_parts
+from sewir.errors import InputError
+
+_DEEPEST = 16
+_MOST_UNPACKED = 4 << 30
+_LARGEST_PART = 1 << 30
+_SENTENCE = re.compile(r"(?: [a-z]{2,20}\b.{0,40}){2}|(?:[\u1200-\u135a]{2,20}[ ፡]){2}")
+_USUAL_PART = re.compile(
+    r"(?:document|header|footer|footnotes|endnotes|comments|people|settings|styles|numbering|core|app|custom|item|"
+    r"workbook|sheet|sharedStrings|table|chart|drawing|pivot(?:Table|CacheDefinition|CacheRecords)|image|oleObject|"
+    r"presentation|slide(?:Layout|Master)?|notes(?:Slide|Master)|comment(?:Authors)?|authors|data|content|meta)"
+    r"[0-9]{0,4}\.(?:xml|xml\.rels|png|jpe?g|emf|bin)"
+)
+
+
+def extracts_of(stream: BinaryIO, suffix: str, name: str, *, with_codes: bool = False) -> Iterator[Extract]:
+    """Yield all the text of a file, and `with_codes` that of the codes in the pictures inside it.
+
+    Raises `InputError` if the file itself does not open. A broken file inside it is searched as bytes.
+    """
+    try:
+        yield from _Reader(name, with_codes).walk(_parts(stream, suffix, ""), 0)
+    except InputError:
+        raise
+    except Exception:  # the parsers of five libraries, whose messages may quote the file
+        raise InputError(f"{name} is damaged, and can't be searched") from None
+
+
+class _Reader:
+    def __init__(self, name: str, with_codes: bool) -> None:
+        self._name, self._with_codes, self._unpacked = name, with_codes, 0
+
+    def walk(self, parts: Parts, depth: int) -> Iterator[Extract]:
+        for part in parts:
+            if isinstance(part, Inner):
+                yield from self._inner(part, depth + 1)
+            elif part.text and not part.text.isspace():
+                text, held = without_data(part.text)
+                yield replace(part, text=text) if held else part
+                if (plain := unescaped(text)) != text:
+                    yield replace(part, text=plain)
+                for data in held:
+                    yield from self._inner(Inner(data, "", part.place), depth + 1)
+
+    def _inner(self, file: Inner, depth: int) -> Iterator[Extract]:
+        self._unpacked += len(file.data)
+        if depth > _DEEPEST or self._unpacked > _MOST_UNPACKED:
+            raise InputError(f"{self._name} holds too much, or is too deeply nested, to be searched: split it")
+        if self._with_codes:
+            from sewir.documents.verify.reader.codes import codes_in_file
+
+            yield from codes_in_file(file.data, file.place)
+        try:
+            yield from self.walk(_parts(io.BytesIO(file.data), file.suffix, file.place), depth)
+        except InputError:
+            raise
+        except Exception:
+            yield from _bytes(file.data, file.place)
+
+
+def _parts(stream: BinaryIO, suffix: str, place: str) -> Parts:
+    stream.seek(0)
+    head = stream.read(1024)
+    stream.seek(0)
+    if head.startswith(b"PK\x03\x04"):
+        yield from _archive(stream, place)
+    elif head.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in head):
+        from sewir.documents.verify.reader.pdf import pdf_parts
+
+        yield from pdf_parts(stream, place)
+    elif head.startswith(b"\x89PNG"):
+        yield from png_parts(stream.read(), place)
+    elif head.startswith(b"\xff\xd8\xff"):
+        yield from jpeg_parts(stream.read(), place)
+    elif head.startswith((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")):
+        yield from tiff_parts(stream.read(), place)
+    elif head.startswith(compound.SIGNATURE):
+        # An old Office file may keep deleted text, which no program shows and LibreOffice does not convert.
+        for extract in _bytes(stream.read(), inside(place, "the file's bytes")):
+            yield replace(extract, register="prose") if _SENTENCE.search(extract.text) else extract
+    elif head.startswith(b"{\\rtf"):  # its text stands between control words and the names of fonts and styles
+        yield from _bytes(stream.read(), place)
+    elif suffix in (".eml", ".mht"):
+        yield from mail_parts(stream.read(), place)
+    elif (text := as_text(data := stream.read())) is not None:
+        yield from text_parts(text, suffix, place)
+    else:
+        yield from _bytes(data, place)
+
+
+def _archive(stream: BinaryIO, place: str) -> Parts:
+    with zipfile.ZipFile(stream) as archive:
+        members = archive.infolist()
+        sizes = [member.file_size for member in members]
+        if sum(sizes) > _MOST_UNPACKED or max(sizes, default=0) > _LARGEST_PART:
+            raise InputError("an archive in the file unpacks to too much to be searched: remove it")
+        yield from _bytes(archive.comment, inside(place, "the archive's comment"))
+        for number, member in enumerate(members, 1):
+            path = PurePosixPath(member.filename)
+            here = inside(place, path.name if _USUAL_PART.fullmatch(path.name) else f"part {number} of the archive")
+            yield Extract(member.filename, here, "markup")
+            yield from _bytes(member.comment, here)
+            yield Inner(archive.read(member), path.suffix.lower(), here)
+
+
+def _bytes(data: bytes, place: str) -> Iterator[Extract]:
+    return (Extract(text, place, "markup") for text in loose_strings(data))

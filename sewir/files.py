@@ -1,0 +1,110 @@
+"""Files on disk: read within a limit, and written so that no name ever points to half a result."""
+
+import io
+import os
+import secrets
+import stat
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from sewir.documents.formats.text import TextFile, read_stream
+from sewir.errors import InputError
+
+_MOST_PIPED = 256 << 20
+_DESCRIPTORS = Path("/proc/self/fd")
+
+
+def open_file(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {'it is a folder' if path.is_dir() else error.strerror}") from None
+
+
+def rewindable(stream: BinaryIO, name: str) -> BinaryIO:
+    """The stream itself if it is a whole file; what a pipe gives is held in memory."""
+    try:
+        if stream.seekable() and stat.S_ISREG(os.fstat(stream.fileno()).st_mode) and not stream.tell():
+            return stream
+    except io.UnsupportedOperation:
+        pass
+    if len(data := stream.read(_MOST_PIPED + 1)) > _MOST_PIPED:
+        raise InputError(f"{name} gives more than {_MOST_PIPED >> 20} MB: save it as a file, or split it")
+    return io.BytesIO(data)
+
+
+def read_file(path: Path) -> TextFile:
+    with open_file(path) as stream:
+        return read_stream(stream, str(path))
+
+
+def refuse_overwriting(sources: Iterable[Path | int], targets: Iterable[Path]) -> None:
+    """A source may be a file descriptor."""
+    inputs = set(map(_identity, sources)) - {None}
+    for target in targets:
+        if _identity(target) in inputs:
+            raise InputError(f"{target} is an input, and an input is never overwritten: name another output")
+
+
+def _identity(path: Path | int) -> tuple[int, int] | None:
+    """The same for all the names and links of a file."""
+    try:
+        # `new/../in.txt` is `in.txt` as soon as `new` has been made.
+        status = os.fstat(path) if isinstance(path, int) else path.resolve().stat()
+    except (OSError, RuntimeError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def write_whole(
+    target: Path,
+    write: Callable[[BinaryIO], object],
+    check: Callable[[Path], object],
+    mode: int = 0o666,
+    *,
+    is_locked: bool = False,
+) -> None:
+    """Write a draft, which has its `mode` from the first byte, and rename it to the target once `check` has passed it.
+
+    On Linux the draft has no name while it is written and checked, so it goes with a process that is killed.
+    If the caller keeps other writers out (`is_locked`), a draft that was left all the same goes with the next write.
+    """
+    draft = target.parent / f".sewir-{target.name if is_locked else secrets.token_hex(8)}.tmp"
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"{target} can't be written: it is a folder or a device")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.unlink(missing_ok=True)
+        try:
+            with _drafting(draft, mode) as (stream, path):
+                write(stream)
+                stream.flush()
+                os.fsync(stream.fileno())
+                check(path)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{target} can't be written: {error.strerror}") from None
+
+
+@contextmanager
+def _drafting(draft: Path, mode: int) -> Iterator[tuple[BinaryIO, Path]]:
+    """A new file, and a path by which this process can read it. After the block, it is called `draft`."""
+    if (descriptor := _open_unnamed(draft.parent, mode)) is None:
+        with open(draft, "x+b", opener=lambda path, flags: os.open(path, flags, mode)) as stream:
+            yield stream, draft
+        return
+    with os.fdopen(descriptor, "r+b") as stream:
+        yield stream, (path := _DESCRIPTORS / str(descriptor))
+        os.link(path, draft, src_dir_fd=descriptor)  # given a descriptor, Python calls linkat, which follows the path
+
+
+def _open_unnamed(folder: Path, mode: int) -> int | None:
+    if sys.platform == "linux" and _DESCRIPTORS.is_dir():
+        with suppress(OSError):  # NFS and FAT have no such files
+            return os.open(folder, os.O_TMPFILE | os.O_RDWR, mode)
+    return None

@@ -1,5 +1,0 @@
-"""PDF. Nothing of the input's structure is copied: each page becomes a picture with a new text layer."""
-
-from sewir.formats.pdf.source import read
-
-__all__ = ["read"]

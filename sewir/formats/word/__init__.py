@@ -1,5 +1,0 @@
-"""Word documents."""
-
-from sewir.formats.word.document import read
-
-__all__ = ["read"]

@@ -1,0 +1,30 @@
+"""The punctuation, numerals and telephone code that the packs share, from `langs/region.yaml`.
+
+Marks are strings of characters, which can stand inside a regular expression's brackets.
+"""
+
+from sewir.config import Settings, folder_of, load_yaml
+
+
+class Region(Settings):
+    """The contents of `langs/region.yaml`, whose comments explain each key."""
+
+    full_stops: str
+    question_marks: str
+    colons: str
+    commas: str
+    semicolons: str
+    word_dividers: str
+    numerals: str
+    ordinal_marks: str
+    code_script: str
+    default_language: str
+    calling_code: str
+
+    @property
+    def code_letter(self) -> str:
+        """A regular expression for one letter of the `code_script`."""
+        return rf"\p{{{self.code_script}}}"
+
+
+REGION = load_yaml(folder_of("sewir.langs") / "region.yaml", Region)

@@ -1,0 +1,106 @@
+"""Divides text into cells where its content is a table, JSON or XML, whatever the file is called."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from operator import attrgetter
+from typing import NamedTuple
+
+from sewir.structure import json_tree, xml_tree
+from sewir.structure.csv_rows import shown_span
+from sewir.structure.delimited import tables_in
+from sewir.structure.grid import columns_of
+from sewir.structure.layout import Column, Layout, Segment
+from sewir.structure.trees import Node, Span, TooDeepError, fields_of
+
+
+class _Piece(NamedTuple):
+    start: int
+    end: int
+    column: Column | None = None
+    is_key: bool = False
+
+
+class Divided(Layout):
+    """A layout of the same text as another, with a segment for each cell."""
+
+    def __init__(self, text: str, segments: Sequence[Segment], starts: list[int]) -> None:
+        self.text, self.segments, self.starts = text, segments, starts
+
+    @property
+    def gaps(self) -> Iterator[Span]:
+        """The spans between the segments: separators, quotes, tags' brackets."""
+        return ((end, start) for (_, end), (start, _) in pairwise(map(self.span, range(len(self.starts)))))
+
+
+def divided(layout: Layout) -> Divided | None:
+    """Return the layout with the cells of its segments apart, or None if no segment has any. A cell is not divided."""
+    segments, starts, has_cells = [], [], False
+    for segment, offset in zip(layout.segments, layout.starts, strict=True):
+        if segment.type or segment.column or not (pieces := _pieces_of(text := segment.text)):
+            segments.append(segment)
+            starts.append(offset)
+            continue
+        has_cells = True
+        for start, end, column, is_key in [_Piece(0, 0)] * (pieces[0].start > 0) + pieces:
+            segments.append(replace(segment, text=text[start:end], column=column, quotes=(), is_key=is_key))
+            starts.append(offset + start)
+    return Divided(layout.text, segments, starts) if has_cells else None
+
+
+def _pieces_of(text: str) -> list[_Piece]:
+    """Sorted and disjoint. Nothing but marks stands between them."""
+    try:
+        if json_tree.is_records(text):
+            return _disjoint(list(_of_tree(json_tree.parse(text))))
+        if xml_tree.is_xml(text):
+            return _of_xml(text)
+    except (TooDeepError, xml_tree.EntityError):
+        return []
+    return list(_of_tables(text))
+
+
+def _of_tables(text: str) -> Iterator[_Piece]:
+    position = 0
+    for table in tables_in(text):
+        start, end = table.span
+        yield from _prose(text, position, start)
+        rows = [{n: shown_span(cell) for n, cell in enumerate(row) if cell.value.strip()} for row in table.rows]
+        texts = [{n: text[slice(*span)] for n, span in row.items()} for row in rows]
+        for row, columns in zip(rows, columns_of(texts), strict=True):
+            yield from (_Piece(*span, columns.get(n)) for n, span in row.items())
+        position = end
+    if position:
+        yield from _prose(text, position, len(text))
+
+
+def _prose(text: str, start: int, end: int) -> Iterator[_Piece]:
+    if stripped := text[start:end].strip():
+        yield _Piece(first := text.index(stripped[0], start), first + len(stripped))
+
+
+def _of_tree(root: Node) -> Iterator[_Piece]:
+    for node, column, is_of_key, is_label, is_vocabulary in fields_of(root):
+        if span := node.key_span if is_of_key else node.span:
+            yield _Piece(*span, column, is_label or is_vocabulary)
+
+
+def _of_xml(text: str) -> list[_Piece]:
+    """Nothing if it is prose with tags in it, as a web page is."""
+    xml_tree.check(text)
+    tree = xml_tree.parse(text)
+    if 2 * sum(one.span[1] - one.span[0] for one in tree.paragraphs if one.span) > len(text):
+        return []
+    literals = {(start - len("<![CDATA["), end + len("]]>")): (start, end) for start, end in tree.literals}
+    pieces = [_Piece(*literals.get(one[:2], one[:2]), *one[2:]) for one in _of_tree(tree.root)]
+    pieces += [_Piece(*span, is_key=True) for span in (*tree.names, *tree.vocabulary)]
+    return _disjoint(pieces + [_Piece(*span) for span in tree.asides])
+
+
+def _disjoint(pieces: list[_Piece]) -> list[_Piece]:
+    """A paragraph takes in the elements inside it."""
+    outermost: list[_Piece] = []
+    for piece in sorted(pieces, key=attrgetter("start")):
+        if piece.start < piece.end and (not outermost or outermost[-1].end <= piece.start):
+            outermost.append(piece)
+    return outermost

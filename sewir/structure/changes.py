@@ -1,0 +1,61 @@
+"""Divides the edits of a layout's text among its segments."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from sewir.structure.layout import Layout
+from sewir.values import Edit, Flag, Result
+
+
+class Change(NamedTuple):
+    """An edit, with a segment's offsets."""
+
+    start: int
+    end: int
+    replacement: str
+    token: str
+    """The same entity in ASCII, for a place that can't hold the replacement's letters."""
+
+
+Changes = Sequence[Sequence[Change]]
+"""For each segment, sorted and disjoint."""
+
+
+def changed(text: str, changes: Iterable[Change]) -> str:
+    pieces, position = [], 0
+    for change in changes:
+        pieces += [text[position : change.start], change.replacement]
+        position = change.end
+    return "".join(pieces) + text[position:]
+
+
+def changes_of(layout: Layout, result: Result) -> list[list[Change]]:
+    changes: list[list[Change]] = [[] for _ in layout.segments]
+    numbers: dict[str, dict[int, int]] = {}
+    for edit in result.edits:
+        index, of_type = layout.index_at(edit.start), numbers.setdefault(edit.type, {})
+        token, start = f"[{edit.type}_{of_type.setdefault(edit.entity, len(of_type) + 1)}]", layout.starts[index]
+        changes[index].append(Change(edit.start - start, edit.end - start, edit.replacement, token))
+    return changes
+
+
+def results_by_segment(layout: Layout, result: Result) -> list[Result]:
+    """A result for each segment, with that segment's offsets."""
+    edits: list[list[Edit]] = [[] for _ in layout.segments]
+    flags: list[list[Flag]] = [[] for _ in layout.segments]
+    for edit in result.edits:
+        own, first = edits[index := layout.index_at(edit.start)], layout.starts[index]
+        start = edit.start - first
+        output = start + (own[-1].output_end - own[-1].end if own else 0)
+        size = len(edit.replacement)
+        own.append(replace(edit, start=start, end=edit.end - first, output_start=output, output_end=output + size))
+    for flag in result.flags:
+        for start, end in layout.pieces(flag.start, flag.end):
+            first = layout.starts[index := layout.index_at(start)]
+            flags[index].append(Flag(start - first, end - first, flag.reason))
+    parts = zip(layout.segments, changes_of(layout, result), edits, flags, strict=True)
+    return [
+        replace(result, text=changed(segment.text, changes), edits=tuple(own), flags=tuple(marked))
+        for segment, changes, own, marked in parts
+    ]

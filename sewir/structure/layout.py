@@ -1,0 +1,94 @@
+"""Segments as one text, and that text's edits as each segment's."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+MOST_CHARACTERS = 20_000_000
+"""The length of the longest text that the pipeline takes."""
+
+_BETWEEN = "\n\n"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Column:
+    """Shared by the cells under one header, or by the values of one JSON or XML field."""
+
+    header: str = field(repr=False)
+    path: tuple[str, ...] = field(default=(), repr=False)
+    """The names of the field and of those around it, the outermost first."""
+
+
+class Quote(NamedTuple):
+    """A stretch of a segment that repeats one of an earlier segment."""
+
+    start: int
+    end: int
+    back: int
+    """How many segments earlier."""
+    offset: int
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """Text that reads on its own: a paragraph, a cell, a field's value. No sentence runs from one into the next."""
+
+    text: str = field(repr=False)
+    place: str = ""
+    """Where a person finds it, with no word of the file's: "page 3", "sheet 2, cell B4"."""
+    type: str | None = None
+    """What all of it is, where the format tells: an author is a PERSON."""
+    column: Column | None = None
+    is_shown: bool = True
+    """False for what a reader of the document does not see, such as a property or a link's target."""
+    quotes: tuple[Quote, ...] = ()
+    """What is found in these is also found where they come from."""
+    is_key: bool = False
+    """True for the name of a field, such as a JSON key or an XML tag."""
+
+
+class Layout:
+    """Segments, and the one text in which each has its span."""
+
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self.segments = segments
+        self.text = _BETWEEN.join(segment.text for segment in segments)
+        self.starts = list(accumulate((len(segment.text) + len(_BETWEEN) for segment in segments), initial=0))[:-1]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Layout":
+        return cls([Segment(text) for text in texts])
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a single segment of which nothing is known but its text."""
+        return len(self.segments) == 1 and not (self.segments[0].type or self.segments[0].column)
+
+    def span(self, index: int) -> tuple[int, int]:
+        return self.starts[index], self.starts[index] + len(self.segments[index].text)
+
+    def index_at(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+    def pieces(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """What each segment has of a span."""
+        for index in range(self.index_at(start), self.index_at(end - 1) + 1):
+            first, last = self.span(index)
+            if max(start, first) < min(end, last):
+                yield max(start, first), min(end, last)
+
+    def place_at(self, offset: int) -> str:
+        """Plain text has no places but its lines."""
+        segment = self.segments[self.index_at(offset)]
+        if segment.place or self.index_at(offset):
+            return segment.place or "the text"
+        line = bisect_right(self._line_starts, offset)
+        return f"line {line}, column {offset - self._line_starts[line - 1] + 1}"
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.text))]

@@ -1,0 +1,294 @@
+"""Sorts the values of a JSON or XML tree into columns, however the tree lays out its records."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+from sewir.structure.grid import columns_of
+from sewir.structure.layout import Column
+
+DEEPEST = 200
+
+Span = tuple[int, int]
+Path = tuple[str, ...]
+
+_HEADER_LISTS = re.compile(r"(?i)col(?:umn)?s|column_?(?:names|headers)|head(?:ers?|ings)?|fields|primary_?key")
+_HEADER_KEYS = ("column", "title", "label", "name", "id")
+_LABEL_KEYS = ("displayname", "label", "question", "name", "key", "field", "column", "text", "code", "system", "type")
+_FIELD_KEY = re.compile(r"(?i)(?:label|question|\w*field|col|column|cell|attribute|param|parameter)s?|propert(?:y|ies)")
+_CODING = ("code", "display", "displayName")
+_VALUE_KEY = re.compile(r"|(?i:val|value|answer)|value[A-Z][A-Za-z]+")
+_FIELD_NAME = re.compile(r"[a-z_@$#][\w./:-]*", re.ASCII)
+_CODE_KEY = re.compile(
+    r"-?[0-9]+|(?:[^0-9]{0,5}[0-9]){3}.*|(?=.*[0-9][A-Za-z])(?:[a-z]{2,8}_|-?[^\W_]{5})[^\W_]{14,64}"
+)
+_SCHEMA_KEY = re.compile(r"(?:noNamespaceS|s)chemaLocation|system|codeSystem|[$@](?:schema|context|vocab)")
+_ADDRESSES = re.compile(r"(?:\s*+(?>(?:https?://|urn:)[^\s@?]++|[\w./-]{1,200}\.xsd|[012](?:\.[0-9]++){4,}+))++\s*+")
+_LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
+_LONGEST_LABEL = 120  # characters
+_MOST_LISTS = 20  # beside a table's headers and rows
+_SAMPLE = 50  # rows
+
+
+class TooDeepError(ValueError):
+    """A tree is nested more than `DEEPEST` deep at an offset of its text."""
+
+    def __init__(self, offset: int) -> None:
+        super().__init__(offset)
+        self.offset = offset
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A value, or an object, list or element with its children. Spans count in the text that was parsed."""
+
+    key: str = field(default="", repr=False)
+    """Empty for an item of a JSON list, and for an element's text beside its attributes."""
+    key_span: Span | None = None
+    text: str = field(default="", repr=False)
+    span: Span | None = None
+    """Where the value is written, if it is one to read."""
+    children: Sequence["Node"] = ()
+    is_list: bool = False
+
+
+class Field(NamedTuple):
+    """A node's value or its key, with the column that it stands in."""
+
+    node: Node
+    column: Column | None
+    is_of_key: bool = False
+    is_label: bool = False
+    """Whether it names other values, as a header does. A key that is a row's number or ID does not."""
+    is_vocabulary: bool = False
+    """Whether it is the address of a schema or of a system of codes, or a code of that system."""
+
+
+def fields_of(root: Node) -> Iterator[Field]:
+    """Yield every key and value of a tree. The cells of a table come row by row, even if it is stored by column."""
+    return _Walk(root).fields(root, ())
+
+
+class _Walk:
+    def __init__(self, root: Node) -> None:
+        self._columns = cache(Column)
+        self._keys = set(_keys_in(root))
+
+    def fields(self, node: Node, path: Path, header: str | None = None, *, is_row: bool = False) -> Iterator[Field]:
+        """`header` is a label for the node's value that stands elsewhere than in its path."""
+        if node.span and _is_address(node):
+            yield Field(node, None, is_vocabulary=True)
+        elif node.span:
+            is_label = node.text in self._keys and any(map(_HEADER_LISTS.fullmatch, path[-2:]))
+            yield Field(node, None, is_label=True) if is_label else Field(node, self._column(path, header))
+        if not node.children:
+            return
+        if rows := _rows_in(node):
+            yield from self._grid(node, rows, path, ())
+        elif node.is_list and not node.children[-1].key:
+            for child in node.children:
+                yield from self.fields(child, path, header, is_row=len(node.children) > 1)
+        elif _is_by_column(node):
+            yield from self._by_column(node, path)
+        elif _is_by_row(node) or (not is_row and all(map(_has_code_key, node.children))):
+            for child in node.children:
+                yield from chain(self._index(child, path), self.fields(child, path, header, is_row=True))
+        else:
+            yield from self._record(node, path, header)
+
+    def _record(self, node: Node, path: Path, header: str | None) -> Iterator[Field]:
+        label = _label_in(node)
+        heads, table, index = _split_table(node)
+        is_coding = any(map(_is_address, node.children))
+        for child in node.children:
+            if child.children and _has_code_key(child):
+                yield from chain(self._index(child, path), self.fields(child, path, is_row=True))
+                continue
+            yield from _key(child)
+            inner = _below(path, child)
+            if child is heads:
+                yield from (one for head in child.children for one in _labels(head))
+            elif child is table and heads:
+                yield from self._grid(child, child.children, inner, list(map(_header_of, heads.children)), index)
+            elif child.key in _CODING and child.span and is_coding:
+                yield Field(child, None, is_label=True, is_vocabulary=child.key == "code")
+            elif child is label and _is_field_name(label, path) and not _is_address(label):
+                yield Field(child, None, is_label=True)
+            elif child is not index:
+                own = (label.text if label else header) if _VALUE_KEY.fullmatch(child.key) else None
+                yield from self.fields(child, inner, own)
+
+    def _grid(
+        self, node: Node, rows: Sequence[Node], path: Path, headers: Sequence[str], index: Node | None = None
+    ) -> Iterator[Field]:
+        """Rows whose cells are known by their position, as a CSV file's are."""
+        texts = [{n: text for n, cell in enumerate(_cells_of(row)) if (text := _value_of(cell).text)} for row in rows]
+        given = {n: Column(header) for n, header in enumerate(headers)}
+        grid = dict(zip(rows, [given] * len(rows) if headers else columns_of(texts), strict=True))
+        with_path = cache(lambda column, inner: Column(column.header, inner))
+        for row, name in zip_longest(node.children, index.children if index else ()):
+            if name:
+                yield from [Field(name, self._index_column(path))] if name.span else self.fields(name, path)
+            if row not in grid:
+                yield from self.fields(row, _below(path, row))
+                continue
+            inner, cells = _below(path, row), _cells_of(row)
+            for attribute in row.children[: len(row.children) - len(cells)]:
+                yield from self.fields(attribute, _below(inner, attribute))
+            for position, cell in enumerate(cells):
+                column, value = grid[row].get(position), _value_of(cell)
+                if value.span:
+                    yield Field(value, column and with_path(column, (*inner, cell.key)))
+                    for attribute in (one for one in cell.children if one is not value):
+                        yield from self.fields(attribute, (*inner, cell.key, attribute.key))
+                else:
+                    yield from self.fields(cell, (*inner, column.header if column else cell.key))
+
+    def _by_column(self, node: Node, path: Path) -> Iterator[Field]:
+        yield from (one for column in node.children for one in _key(column))
+        paths = [_below(path, column) for column in node.children]
+        for row in zip(*(column.children for column in node.children), strict=True):
+            for cell, inner in zip(row, paths, strict=True):
+                yield from chain(self._index(cell, path), self.fields(cell, inner))
+
+    def _index(self, node: Node, path: Path) -> Iterator[Field]:
+        """A key that tells which row this is: its number, or an ID or a name."""
+        if node.key_span:
+            yield Field(node, self._index_column(path), is_of_key=True)
+
+    def _index_column(self, path: Path) -> Column:
+        return self._columns("", (*path, ""))
+
+    def _column(self, path: Path, header: str | None) -> Column:
+        return self._columns("".join(path[-1:]) if header is None else header, path)
+
+
+def _below(path: Path, child: Node) -> Path:
+    return (*path, child.key) if child.key else path
+
+
+def _keys_in(node: Node) -> Iterator[str]:
+    for child in node.children:
+        yield child.key
+        if child.children:
+            yield from _keys_in(child)
+
+
+def _key(node: Node) -> Iterator[Field]:
+    if node.key_span:
+        yield Field(node, None, is_of_key=True, is_label=True)
+
+
+def _labels(node: Node) -> Iterator[Field]:
+    """All that a list of headers holds."""
+    if node.span:
+        yield Field(node, None, is_label=True)
+    for child in node.children:
+        yield from chain(_key(child), _labels(child))
+
+
+def _rows_in(node: Node) -> list[Node]:
+    """The children that are rows of cells, if it is a table of them. Lists of numbers alone are its own values."""
+    rows = [child for child in node.children if _is_row(child)]
+    is_alike = len({row.key for row in rows[len(rows) > 2 :]}) == 1
+    is_table = len(rows) > 1 and is_alike and 3 * len(rows) >= 2 * len(node.children)
+    return rows if is_table and any(_LETTERS.search(cell.text) for row in rows for cell in row.children) else []
+
+
+def _is_row(node: Node) -> bool:
+    if not node.is_list or node.key_span:
+        return False
+    return 2 * sum(bool(_value_of(cell).children) for cell in node.children) < len(node.children)
+
+
+def _cells_of(row: Node) -> Sequence[Node]:
+    """An element's attributes are none."""
+    return [child for child in row.children if child.key == row.children[-1].key]
+
+
+def _value_of(cell: Node) -> Node:
+    """An element's text, unless an attribute says what that is."""
+    if cell.is_list or not cell.children or (last := cell.children[-1]).key or not last.span:
+        return cell
+    return last if (label := _label_in(cell)) is None or label.key.lower() == "type" else cell
+
+
+def _split_table(node: Node) -> tuple[Node, Node, Node | None] | tuple[None, None, None]:
+    """The list of headers, the list of rows and the rows' names, where a record holds them apart."""
+    lists = [child for child in node.children if child.is_list and child.children][:_MOST_LISTS]
+    for heads in (one for one in lists if _HEADER_LISTS.fullmatch(one.key) and not _is_row(one.children[0])):
+        for table in lists:
+            if all(row.is_list for row in table.children) and len(table.children[0].children) == len(heads.children):
+                indexes = (one for one in lists if one.key == "index" and len(one.children) == len(table.children))
+                return heads, table, next((one for one in indexes if one is not table), None)
+    return None, None, None
+
+
+def _header_of(head: Node) -> str:
+    texts = {child.key.lower(): child.text for child in head.children}
+    return head.text or next(filter(None, map(texts.get, ("", *_HEADER_KEYS))), "")
+
+
+def _label_in(node: Node) -> Node | None:
+    """The child that tells what the record's value is: {"field": "phone", "value": "…"}."""
+    if not any(_VALUE_KEY.fullmatch(child.key) for child in node.children):
+        return None
+    labels = {one.key.lower(): one for one in node.children if one.span and 0 < len(one.text) <= _LONGEST_LABEL}
+    return next((labels[key] for key in _LABEL_KEYS if key in labels and _LETTERS.search(labels[key].text)), None)
+
+
+def _is_address(node: Node) -> bool:
+    return bool(_SCHEMA_KEY.fullmatch(node.key) and _ADDRESSES.fullmatch(node.text))
+
+
+def _is_field_name(label: Node, path: Path) -> bool:
+    """Under "name", a text with a capital may as well be a person, whose score the value is."""
+    is_of_field = any(map(_FIELD_KEY.fullmatch, (label.key, *path[-1:])))
+    return is_of_field or bool(_FIELD_NAME.fullmatch(label.text))
+
+
+def _is_by_column(node: Node) -> bool:
+    """Whether it is an object whose children are a table's columns: equally long lists, or objects by row."""
+    columns, first = node.children, node.children[0]
+    if not first.children or not first.key_span or any(one.is_list != first.is_list for one in columns):
+        return False
+    keys = [cell.key for cell in first.children]
+    if any([cell.key for cell in one.children] != keys for one in columns):
+        return False
+    is_numbered = all(map(_has_code_key, columns))
+    if first.is_list:
+        return not is_numbered and not any(cell.children for one in columns for cell in one.children)
+    if all(map(str.isdigit, keys)) and not is_numbered:
+        return True
+    if len(columns) < 2 or not _are_data(first.children):
+        return False
+    lines = [one.children[:_SAMPLE] for one in columns[:_SAMPLE]]
+    return _likeness(lines) > _likeness(zip(*lines, strict=True))
+
+
+def _is_by_row(node: Node) -> bool:
+    """Whether it is an object with a record under each name."""
+    rows = node.children
+    if len(rows) < 2 or not all(row.children and not row.is_list for row in rows) or not _are_data(rows):
+        return False
+    counts = Counter(cell.key for row in rows for cell in row.children)
+    return 3 * counts.total() > 2 * len(counts) * len(rows)
+
+
+def _are_data(nodes: Collection[Node]) -> bool:
+    """Whether their keys may be values, such as names, and are not written as a program's names of fields."""
+    return all(_has_code_key(one) or (one.key_span and not _FIELD_NAME.fullmatch(one.key)) for one in nodes)
+
+
+def _has_code_key(node: Node) -> bool:
+    return bool(node.key_span and _CODE_KEY.fullmatch(node.key))
+
+
+def _likeness(lines: Iterable[Sequence[Node]]) -> int:
+    """How many cells have the commonest shape of their line. The cells of a column look alike; a row's do not."""
+    shapes = (Counter(_DIGITS.sub("0", _LETTERS.sub("a", cell.text)) for cell in line) for line in lines)
+    return sum(max(counts.values()) for counts in shapes)

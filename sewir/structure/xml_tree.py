@@ -1,0 +1,170 @@
+"""XML: its tree, with the place of each name and value. No parser gives those, so expat only checks the text."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NoReturn
+from xml.parsers import expat
+
+from sewir.structure.trees import DEEPEST, Node, Span, TooDeepError
+
+_QUOTED = r""""[^"]*+"|'[^']*+'"""
+TOKEN = re.compile(
+    r"<!--(?P<comment>.*?)-->|<!\[CDATA\[(?P<literal>.*?)\]\]>|<\?[^\s?]++(?P<instruction>.*?)\?>"
+    rf"""|<!(?P<declaration>(?:[^"'>\[]++|{_QUOTED})*+)(?:\[|>)"""
+    rf"""|<(?P<end>/?)(?P<tag>[^\s/>]++)(?P<attributes>(?:[^"'>/]++|{_QUOTED})*+)(?P<empty>/?)>|(?P<text>[^<]++)""",
+    re.DOTALL | re.ASCII,
+)
+REFERENCE = re.compile(r"&[^\s&;]++;")
+_ATTRIBUTE = re.compile(rf"([^\s=]++)\s*+=\s*+({_QUOTED})", re.ASCII)
+_LITERAL = re.compile(_QUOTED)
+_XML_DECLARATION = re.compile(r"<\?xml\s")
+_NAMESPACE = re.compile(r"""\sxmlns\s*+=\s*+["'][^"']""")
+_OPENING = re.compile(r"\s*+<")
+_PARAGRAPH = re.compile(r"p|para|paragraph")
+_FORMATTING = re.compile(r"[abiu]|em|strong|span|su[bp]|font|mark|hi|emph|emphasis|bold|italic|content")
+
+
+class EntityError(ValueError):
+    """The text declares an entity."""
+
+
+@dataclass(slots=True, repr=False)
+class Tree:
+    """All that an XML text holds."""
+
+    root: Node = field(default_factory=Node)
+    names: list[Span] = field(default_factory=list)
+    """Of elements and attributes, less their prefixes."""
+    has_schema: bool = False
+    """Whether the outermost element is in a namespace, so that a schema has given the names."""
+    vocabulary: list[Span] = field(default_factory=list)
+    """The addresses of namespaces and of the DTD."""
+    asides: list[Span] = field(default_factory=list)
+    """Comments, processing instructions, and the defaults that a DTD gives attributes."""
+    literals: list[Span] = field(default_factory=list)
+    """What CDATA sections hold."""
+    attributes: set[Node] = field(default_factory=set)
+    """The nodes whose value stands between quotes."""
+    paragraphs: set[Node] = field(default_factory=set)
+    """The nodes whose text runs across tags."""
+    repeats: set[Node] = field(default_factory=set)
+    """The nodes whose text is also a part of a paragraph's."""
+
+
+@dataclass(slots=True, repr=False)
+class _Element:
+    node: Node
+    start: int
+    attributes: list[Node]
+    elements: list[Node] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+
+
+def check(text: str, *, is_whole: bool = True) -> None:
+    """Raise `expat.ExpatError` unless a text is well-formed XML, or its beginning. No entity is ever resolved."""
+
+    def refuse(*_: object) -> NoReturn:
+        raise EntityError
+
+    parser = expat.ParserCreate()
+    parser.EntityDeclHandler = refuse
+    # Programs put blank lines before the declaration. They go behind it, so that lines keep their numbers.
+    text = re.sub(r"\A(\s++)(<\?xml\s[^>]*+>)", r"\2\1", text)
+    # Expat knows no Ethiopic letters in names, though XML 1.0 allows them, so it gets ASCII in their place.
+    parser.Parse(text.encode("ascii", "backslashreplace").replace(b"\\", b"x").decode(), is_whole)
+
+
+def is_xml(text: str, *, is_whole: bool = True) -> bool:
+    """Tell whether a text is well-formed XML, or its beginning. So is one that declares entities."""
+    if not _OPENING.match(text):
+        return False
+    try:
+        check(text, is_whole=is_whole)
+    except EntityError:
+        return True
+    except expat.ExpatError:
+        return False
+    return True
+
+
+def parse(text: str) -> Tree:
+    """Return the tree of a text that has passed `check`."""
+    tree = Tree()
+    around = [_Element(tree.root, 0, [])]
+    for token in TOKEN.finditer(text):
+        if token["tag"]:
+            key = _name(tree, token, "tag")
+            if not token["end"]:
+                if len(around) == 1:
+                    tree.has_schema = ":" in token["tag"] or bool(_NAMESPACE.search(token["attributes"]))
+                around[-1].elements.append(node := Node(key))
+                around.append(_Element(node, token.end(), list(_attributes(tree, token))))
+                if len(around) > DEEPEST + 1:
+                    raise TooDeepError(token.start())
+            if token["end"] or token["empty"]:
+                _close(tree, around.pop(), token.start())
+        elif token["text"]:
+            around[-1].texts.append(html.unescape(token["text"]))
+        elif token["literal"]:
+            around[-1].texts.append(token["literal"])
+            tree.literals.append(token.span("literal"))
+        elif token["declaration"]:
+            spans = tree.asides if token["declaration"].startswith("ATTLIST") else tree.vocabulary
+            spans += (_unquoted(one.span()) for one in _LITERAL.finditer(text, *token.span("declaration")))
+        elif token.lastgroup in ("comment", "instruction") and not _XML_DECLARATION.match(token[0]):
+            tree.asides.append(token.span(token.lastgroup))
+    tree.root.children = around[0].elements
+    return tree
+
+
+def _name(tree: Tree, match: re.Match[str], group: int | str) -> str:
+    name, end = match[group].rpartition(":")[2], match.end(group)
+    tree.names.append((end - len(name), end))
+    return name
+
+
+def _unquoted(span: Span) -> Span:
+    return span[0] + 1, span[1] - 1
+
+
+def _attributes(tree: Tree, tag: re.Match[str]) -> Iterator[Node]:
+    for match in _ATTRIBUTE.finditer(tag.string, *tag.span("attributes")):
+        if match[1].partition(":")[0] == "xmlns" or match[1] in ("xsi:type", "xsi:nil", "xml:lang", "xml:space"):
+            tree.vocabulary.append(_unquoted(match.span(2)))
+        else:
+            node = Node(_name(tree, match, 1), text=html.unescape(match[2][1:-1]), span=_unquoted(match.span(2)))
+            tree.attributes.add(node)
+            yield node
+
+
+def _close(tree: Tree, element: _Element, end: int) -> None:
+    node, attributes, elements = element.node, element.attributes, element.elements
+    text = "".join(element.texts).strip()
+    if text or (elements and _PARAGRAPH.fullmatch(node.key)):
+        value = Node() if attributes or elements else node
+        value.text, value.span = text, (element.start, end)
+        if value is not node:
+            node.children = [*attributes, value, *elements]
+        if elements:
+            tree.paragraphs.add(value)
+            for child in elements:
+                _note_repeats(tree, child, child.key)
+    elif not elements and [one.key for one in attributes] == ["value"]:  # as FHIR writes every value
+        node.text, node.span = attributes[0].text, attributes[0].span
+        tree.attributes.add(node)
+    else:
+        node.children = [*attributes, *elements]
+        node.is_list = len(elements) > 1 and len({one.key for one in elements}) == 1
+
+
+def _note_repeats(tree: Tree, node: Node, tag: str) -> None:
+    """An element inside a paragraph is also read alone, under its name, unless that only tells how it is printed."""
+    if node.span and node not in tree.attributes:
+        if node in tree.paragraphs or _FORMATTING.fullmatch(tag):
+            node.span = None
+        else:
+            tree.repeats.add(node)
+    for child in node.children:
+        _note_repeats(tree, child, child.key or tag)

@@ -1,0 +1,94 @@
+"""The records that the stages add to a `Doc`. Offsets are those of its normalized text."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sewir.text.spans import Mention
+from sewir.values import PERSON, Anonymity
+
+
+class SentenceScores(Protocol):
+    categories: list[str]
+
+    def of(self, sentences: Sequence[int] | NDArray[np.intp]) -> NDArray[np.float32]: ...
+
+
+@dataclass(frozen=True)
+class TokenScores:
+    """A tagger's probabilities, in a row for each token. Where windows overlap, the higher one counts."""
+
+    types: list[str]
+    belongs: NDArray[np.float32]
+    """That a token belongs to a mention of each type."""
+    begins: NDArray[np.float32]
+    """That it is also that mention's first."""
+    clitics: NDArray[np.float32]
+    sensitivity: SentenceScores
+
+    @cached_property
+    def person_probabilities(self) -> list[float]:
+        """The probability that each token is part of a person's name."""
+        probabilities: list[float] = (self.belongs @ (np.array(self.types) == PERSON).astype(np.float32)).tolist()
+        return probabilities
+
+
+class Term(NamedTuple):
+    """A word from a pack's list of confidential terms, such as the name of an illness."""
+
+    start: int
+    end: int
+    category: str
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """What describes a person, as the identifier network and the packs' confidential terms find it."""
+
+    mentions: list[Mention]
+    """The network's mentions, sorted and disjoint."""
+    marks: NDArray[np.float32]
+    """A row of the network's `MARKS` for each token."""
+    confidential: list[Mention]
+    """The mentions that the network takes to be confidential."""
+    terms: list[Term]
+
+
+class Link(NamedTuple):
+    """A mention, and the number of the entity that it refers to."""
+
+    mention: Mention
+    entity: int
+    rivals: tuple[frozenset[int], ...]
+    """Other entities that the mention may give away: by a short form, a misspelling or an e-mail address."""
+
+
+class Verdict(NamedTuple):
+    """What the policy says of one mention, and why."""
+
+    hide: bool
+    reason: str
+
+
+class Decision(NamedTuple):
+    """A span that is to be replaced."""
+
+    start: int
+    end: int
+    type: str
+    entity: int
+    reason: str
+
+
+class Guarantee(Protocol):
+    """The k-anonymity that the decisions reach against an index. Replacements must not weaken it."""
+
+    def may_widen(self, words: str, members: Iterable[str], /) -> bool:
+        """Tell whether a wider term may replace a value, given its words and all that it stands for."""
+
+    def anonymity(self) -> Anonymity:
+        """Return what was reached, with the wider terms that have been allowed."""

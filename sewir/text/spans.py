@@ -1,0 +1,95 @@
+"""Mentions, and how overlapping ones are settled."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
+from typing import NamedTuple
+
+from sewir.values import PERSON
+
+Span = tuple[int, int]
+
+_ENDS = itemgetter(0, 1)
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    type: str
+    score: float
+    source: str
+
+
+class SpanSet:
+    """The stretches of text that some spans cover."""
+
+    def __init__(self, spans: Iterable[Span | Mention]) -> None:
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        for start, end in sorted(map(_ENDS, spans)):
+            if self._ends and start <= self._ends[-1]:
+                self._ends[-1] = max(self._ends[-1], end)
+            else:
+                self._starts.append(start)
+                self._ends.append(end)
+
+    def __iter__(self) -> Iterator[Span]:
+        return zip(self._starts, self._ends, strict=True)
+
+    def touches(self, start: int, end: int) -> bool:
+        index = bisect_right(self._ends, start)
+        return index < len(self._ends) and self._starts[index] < end
+
+    def contains(self, start: int, end: int) -> bool:
+        index = bisect_right(self._ends, start)
+        return index < len(self._ends) and self._starts[index] <= start and end <= self._ends[index]
+
+    def outside(self, start: int, end: int) -> Iterator[Span]:
+        index = bisect_right(self._ends, start)
+        while index < len(self._ends) and self._starts[index] < end:
+            if start < self._starts[index]:
+                yield start, self._starts[index]
+            start, index = self._ends[index], index + 1
+        if start < end:
+            yield start, end
+
+
+NO_SPANS = SpanSet(())
+
+
+def unite(mentions: Iterable[Mention]) -> list[Mention]:
+    """Overlapping mentions become their union, of the type of the surest."""
+    united: list[Mention] = []
+    for mention in sorted(mentions):
+        if united and mention.start < united[-1].end:
+            last = united[-1]
+            best = max(last, mention, key=lambda one: (one.score, one.end - one.start))
+            united[-1] = best._replace(start=last.start, end=max(last.end, mention.end))
+        else:
+            united.append(mention)
+    return united
+
+
+def cut_around(mentions: Iterable[Mention], cover: SpanSet, text: str) -> list[Mention]:
+    """What is left of the mentions outside the cover, where that holds a letter or a digit."""
+    left = []
+    for mention in mentions:
+        if not cover.touches(mention.start, mention.end):
+            left.append(mention)
+            continue
+        for start, end in cover.outside(mention.start, mention.end):
+            if inside := [offset for offset in range(start, end) if text[offset].isalnum()]:
+                left.append(mention._replace(start=inside[0], end=inside[-1] + 1))
+    return left
+
+
+def overlay(top: list[Mention], below: Iterable[Mention], text: str) -> list[Mention]:
+    """All of both, sorted and disjoint: where they overlap, `top` gives the type."""
+    cover = SpanSet(top)
+
+    def is_clitic(piece: Mention) -> bool:
+        letters = text[piece.start : piece.end]
+        is_short = len(letters) <= 2 and letters.isalpha() and not letters.isascii()
+        return is_short and piece.type != PERSON and cover.touches(piece.start - 1, piece.end + 1)
+
+    return sorted([*top, *(piece for piece in cut_around(below, cover, text) if not is_clitic(piece))])

@@ -1,0 +1,15 @@
+import pytest
+
+from sewir import Anonymizer, Policy
+from sewir.documents.release.second_look import SecondLook
+from sewir.packs.registry import load_packs
+from sewir.structure.layout import Layout, Segment
+from sewir.text.router import Router
+
+
+@pytest.mark.parametrize(("read", "is_misread"), [("መለያ ቁየር", True), ("አልማዝ ከበደ", False)])
+def test_a_placeholder_that_ocr_misreads_in_a_cell_is_no_name(read, is_misread):
+    layout = Layout([Segment(read, "page 1, table 1, row 2, column 1")])
+    edits = Anonymizer().anonymize(read, known=[read]).edits
+    look = SecondLook(Policy.load("default"), Router(load_packs([]), "auto"), anonymize=None)
+    assert bool(look.misread(layout, edits, {"page 1": "1 [መለያ ቁጥር-1]"})) is is_misread
