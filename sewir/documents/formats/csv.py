@@ -55,8 +55,8 @@ class Table:
         return change
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> Table:
-    file = read_stream(stream, reading.name)
+def read(stream: BinaryIO, options: ReadOptions) -> Table:
+    file = read_stream(stream, options.name)
     separator, start = _dialect(file.text)
     rows = [
         {position: one for position, one in enumerate(row) if one.value.strip()}

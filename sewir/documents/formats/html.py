@@ -17,11 +17,11 @@ _HEAD = 16_384
 _ARCHIVE = re.compile(r"(?im)\A(?:MIME-Version|From):(?:.*\n){1,12}?Content-Type:\s*multipart/")
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> DraftFile:
-    file = read_page(stream, reading.name)
+def read(stream: BinaryIO, options: ReadOptions) -> DraftFile:
+    file = read_page(stream, options.name)
     if _ARCHIVE.match(file.text):
-        raise InputError(f"{reading.name} is a web archive or an e-mail: give it the ending .eml")
-    draft = Draft(file.text, Contents(reading))
+        raise InputError(f"{options.name} is a web archive or an e-mail: give it the ending .eml")
+    draft = Draft(file.text, Contents(options))
     add_html(draft, draft.whole, is_shown=True)
     return DraftFile(draft, lambda text: encode_page(file, text))
 

@@ -33,23 +33,23 @@ TiffImagePlugin.OPEN_INFO.setdefault((b"MM", _WHITE_IS_ZERO, (1,), 1, (16,), ())
 
 
 class ImageFile:
-    def __init__(self, stream: BinaryIO, reading: ReadOptions, sheets: Sequence[Sheet] = ()) -> None:
+    def __init__(self, stream: BinaryIO, options: ReadOptions, sheets: Sequence[Sheet] = ()) -> None:
         """With the `sheets` of an earlier reading, the pages are not read again."""
         self.blackouts: Mapping[int, Sequence[Area]] = {}
         self.restored: Mapping[int, Container[int]] = {}
-        self._name = reading.name
+        self._name = options.name
         self._sheets = list(sheets)
         self.notes: list[Note] = []
         with self._refusing_damage():
             self._file = Image.open(stream, formats=("PNG", "JPEG", "TIFF"))
             self._frames = list(islice(self._page_frames(), MOST_PAGES + 1)) or [0]
         if len(self._frames) > MOST_PAGES:
-            raise InputError(f"{reading.name} has more than {MOST_PAGES:,} pages: split it")
+            raise InputError(f"{options.name} has more than {MOST_PAGES:,} pages: split it")
         if self._file.format != "TIFF" and getattr(self._file, "is_animated", False):
             self.notes.append(Note("the file", "further frames", "removed"))
         for number, frame in enumerate(self._frames, 1):
             if not sheets:
-                self._sheets.append(self._read(self._picture(frame), f"page {number}", reading))
+                self._sheets.append(self._read(self._picture(frame), f"page {number}", options))
             self.notes += self._sheets[number - 1].notes
         blocks = [sheet.blocks for sheet in self._sheets]
         segments = [one for own in segments_of(blocks) for one in own]
@@ -79,11 +79,11 @@ class ImageFile:
             black_out(page, self.blackouts.get(index, ()), ())
         return page
 
-    def _read(self, page: Image.Image, place: str, reading: ReadOptions) -> Sheet:
+    def _read(self, page: Image.Image, place: str, options: ReadOptions) -> Sheet:
         found, first = recognize(page), self._sheets[-1].segments[1] if self._sheets else 0
         # A logo inside another file is no poor scan.
-        is_whole_page = not reading.depth or len(found.words) + len(found.doubtful) > 20
-        words, erasure, notes = judge(found, (), Box(0, 0, *page.size), place, reading, is_whole_page=is_whole_page)
+        is_whole_page = not options.depth or len(found.words) + len(found.doubtful) > 20
+        words, erasure, notes = judge(found, (), Box(0, 0, *page.size), place, options, is_whole_page=is_whole_page)
         blocks = blocks_of(words, page)
         return Sheet(page.size, (first, first + len(blocks)), blocks, notes, erasure=erasure)
 
@@ -139,5 +139,5 @@ class ImageFile:
             raise InputError(f"{self._name} is damaged, cut short, or no PNG, JPEG or TIFF: save it anew") from None
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> ImageFile:
-    return ImageFile(stream, reading)
+def read(stream: BinaryIO, options: ReadOptions) -> ImageFile:
+    return ImageFile(stream, options)

@@ -17,17 +17,17 @@ from sewir.structure import json_tree
 _VALUE = re.compile(r"[^ \t\r\n]")
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> DraftFile:
-    file = read_stream(stream, reading.name)
-    draft = Draft(file.text, Contents(reading))
-    refuse_missing(add_records(draft, [draft.whole]), reading)
+def read(stream: BinaryIO, options: ReadOptions) -> DraftFile:
+    file = read_stream(stream, options.name)
+    draft = Draft(file.text, Contents(options))
+    refuse_missing(add_records(draft, [draft.whole]), options)
     return DraftFile(draft, file.encode)
 
 
 def add_records(draft: Draft, records: Iterable[Excerpt]) -> set[str]:
     """Check the records that make up a draft and add them to it. Return the chosen fields that none of them has."""
-    reading = draft.contents.reading
-    chosen = () if reading.depth else reading.json_fields  # the choice is not meant for an attachment
+    options = draft.contents.options
+    chosen = () if options.depth else options.json_fields  # the choice is not meant for an attachment
     for record in records:
         _check(draft, record)
     if chosen:
@@ -35,10 +35,10 @@ def add_records(draft: Draft, records: Iterable[Excerpt]) -> set[str]:
     return fields.add_json(draft, draft.whole, chosen, is_shown=True)
 
 
-def refuse_missing(missing: set[str], reading: ReadOptions) -> None:
+def refuse_missing(missing: set[str], options: ReadOptions) -> None:
     if missing:
         raise InputError(
-            f"{reading.name} has no field {min(missing)!r}: correct `json_fields`, which takes keys and dotted paths"
+            f"{options.name} has no field {min(missing)!r}: correct `json_fields`, which takes keys and dotted paths"
         )
 
 
@@ -51,6 +51,6 @@ def _check(draft: Draft, record: Excerpt) -> None:
         except RecursionError:
             raise fields.too_deep(draft, record, value.start()) from None
         except JSONDecodeError as error:
-            name, place = draft.contents.reading.name, draft.place(record, error.pos)
+            name, place = draft.contents.options.name, draft.place(record, error.pos)
             cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
             raise InputError(f"{name}, {place}: this is not valid JSON ({cause}): repair that line") from None

@@ -14,17 +14,17 @@ _LINE = re.compile(r"[^\r\n]+")
 _OPEN_LINE = re.compile(r"\s*[\[{]+[ \t]*[\r\n]")
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> DraftFile:
-    file = read_stream(stream, reading.name)
+def read(stream: BinaryIO, options: ReadOptions) -> DraftFile:
+    file = read_stream(stream, options.name)
     if _OPEN_LINE.match(file.text):
-        raise InputError(f"{reading.name} has a record of several lines: rename it to .json")
-    source, missing = read_block(file, reading)
-    refuse_missing(missing, reading)
+        raise InputError(f"{options.name} has a record of several lines: rename it to .json")
+    source, missing = read_block(file, options)
+    refuse_missing(missing, options)
     return source
 
 
-def read_block(lines: TextFile, reading: ReadOptions, first_line: int = 1) -> tuple[DraftFile, set[str]]:
+def read_block(lines: TextFile, options: ReadOptions, first_line: int = 1) -> tuple[DraftFile, set[str]]:
     """Any whole lines of a file, and the chosen fields that they lack: another block may have those."""
-    draft = Draft(lines.text, Contents(reading), first_line=first_line)
+    draft = Draft(lines.text, Contents(options), first_line=first_line)
     missing = add_records(draft, (draft.whole.part(*line.span()) for line in _LINE.finditer(lines.text)))
     return DraftFile(draft, lines.encode), missing

@@ -62,27 +62,27 @@ def _content(stream: BinaryIO, named: Kind | None) -> Kind:
     return kinds.textual_kind(stream)
 
 
-def read_as(kind: Kind, stream: BinaryIO, reading: ReadOptions) -> Source:
+def read_as(kind: Kind, stream: BinaryIO, options: ReadOptions) -> Source:
     """`stream` must be seekable. A format's libraries are imported when it is first met."""
     stream.seek(0)
     if kind.filter:
-        return read_converted(kind, converted(kind, stream, reading), reading)
-    source: Source = import_module(f"sewir.documents.formats.{kind_read(kind, reading).module}").read(stream, reading)
+        return read_converted(kind, converted(kind, stream, options), options)
+    source: Source = import_module(f"sewir.documents.formats.{kind_read(kind, options).module}").read(stream, options)
     return source
 
 
-def kind_read(kind: Kind, reading: ReadOptions) -> Kind:
+def kind_read(kind: Kind, options: ReadOptions) -> Kind:
     """Return the kind that a reading takes a file of this kind for."""
-    return kinds.TEXT if reading.is_flat and kind is kinds.XML else kind
+    return kinds.TEXT if options.is_flat and kind is kinds.XML else kind
 
 
-def read_converted(kind: Kind, stream: BinaryIO, reading: ReadOptions) -> Source:
+def read_converted(kind: Kind, stream: BinaryIO, options: ReadOptions) -> Source:
     """Read what LibreOffice has made of a file of this kind."""
-    return Converted(kind, stream, read_as(kind.written, stream, reading))
+    return Converted(kind, stream, read_as(kind.written, stream, options))
 
 
-def open_source(stream: BinaryIO, file_name: str, reading: ReadOptions) -> Source:
-    return read_as(kind_of(stream, file_name, reading.name, is_inner=reading.depth > 0), stream, reading)
+def open_source(stream: BinaryIO, file_name: str, options: ReadOptions) -> Source:
+    return read_as(kind_of(stream, file_name, options.name, is_inner=options.depth > 0), stream, options)
 
 
 def open_inner(data: bytes, file_name: str, outer: ReadOptions) -> Source:

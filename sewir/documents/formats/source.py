@@ -28,12 +28,12 @@ UNREAD_INK, UNREAD_WORD = "unread ink", "unread word"
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    """How a file is to be read. A format's module has `read(stream: BinaryIO, reading: Reading) -> Source`."""
+    """How a file is to be read. A format's module has `read(stream: BinaryIO, options: ReadOptions) -> Source`."""
 
     name: str = field(repr=False)
     """What errors call the file. For a file inside another, it holds no word of the outer one's text."""
     open_inner: Callable[[bytes, str, "ReadOptions"], Source]
-    """Reads a file inside this one from its bytes, its file name and this reading; raises `InputError` if it can't."""
+    """Reads a file inside this one from its bytes, its file name and these options; raises `InputError` if it can't."""
     is_legible: Callable[[str], bool]
     """Whether a text is in a language of the packs, and no noise of an old font."""
     pictures: Literal["remove", "read", "keep"] = "remove"

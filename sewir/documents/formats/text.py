@@ -55,8 +55,8 @@ class TextFile:
             return text.encode("utf-8-sig")
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> TextFile:
-    return read_stream(stream, reading.name)
+def read(stream: BinaryIO, options: ReadOptions) -> TextFile:
+    return read_stream(stream, options.name)
 
 
 def read_stream(stream: BinaryIO, name: str) -> TextFile:

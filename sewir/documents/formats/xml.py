@@ -25,12 +25,12 @@ _OTHER_ENCODING = re.compile(r"""(?i)\A(\s*<\?xml\s[^>]*?encoding\s*=\s*["'])(?!
 _escape = partial(html.escape, quote=False)
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> DraftFile:
+def read(stream: BinaryIO, options: ReadOptions) -> DraftFile:
     """Read an XML file. The names of its elements and attributes are the labels of their values."""
-    file = read_page(stream, reading.name)
+    file = read_page(stream, options.name)
     if file.encoding == "ascii" and not _OTHER_ENCODING.match(file.text):
         file = replace(file, encoding="utf-8")  # unlike a page, XML that declares nothing is in UTF-8
-    draft = Draft(file.text, Contents(reading))
+    draft = Draft(file.text, Contents(options))
     tree = _parsed(draft)
     whole, keys = draft.whole, Keys(draft, lambda change: change.token.strip("[]").lower(), "_")
     for name in (whole.part(*span) for span in tree.names):
@@ -76,7 +76,7 @@ class _Content(Excerpt):
 
 
 def _parsed(draft: Draft) -> xml_tree.Tree:
-    name, text = draft.contents.reading.name, draft.whole.text
+    name, text = draft.contents.options.name, draft.whole.text
     try:
         xml_tree.check(text)
         return xml_tree.parse(text)

@@ -6,5 +6,5 @@ from sewir.documents.formats.excel.workbook import Workbook
 from sewir.documents.formats.source import ReadOptions
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> Workbook:
-    return Workbook(stream, reading)
+def read(stream: BinaryIO, options: ReadOptions) -> Workbook:
+    return Workbook(stream, options)

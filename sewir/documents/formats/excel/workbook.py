@@ -26,11 +26,11 @@ _OTHERS = {"sharedstrings", "comments", "threadedcomment", "person", "pivotcache
 
 
 class Workbook(OfficeFile):
-    def __init__(self, stream: BinaryIO, reading: ReadOptions) -> None:
-        super().__init__(stream, reading)
+    def __init__(self, stream: BinaryIO, options: ReadOptions) -> None:
+        super().__init__(stream, options)
         package, texts, book = self.package, self.texts, self.package.main.root
         if book.tag != f"{MAIN}workbook":
-            raise InputError(f"{reading.name} is no Excel workbook, whatever its name says: give it its own suffix")
+            raise InputError(f"{options.name} is no Excel workbook, whatever its name says: give it its own suffix")
         self._sheets = {sheet: self._part_of(sheet) for sheet in book.iterfind(f"{MAIN}sheets/{MAIN}sheet")}
         self._caches = self._own_caches()
         pruning.prune(package, texts)
@@ -39,7 +39,7 @@ class Workbook(OfficeFile):
         styles, strings = self._only("styles"), self._only("sharedstrings")
         is_from_1904 = any(one.get("date1904") in ("1", "true") for one in book.iterfind(f"{MAIN}workbookPr"))
         self._formulas = Formulas(texts)
-        self._cells = Cells(strings, Numbers(styles, is_from_1904=is_from_1904), self._formulas, texts, reading.name)
+        self._cells = Cells(strings, Numbers(styles, is_from_1904=is_from_1904), self._formulas, texts, options.name)
         self._names = Names(book, self._formulas, self._cells, texts)
         self._labels = Labels(self._formulas, texts)
         self._fonts = Fonts(styles)
@@ -47,7 +47,7 @@ class Workbook(OfficeFile):
             self._read_sheet(sheet, part, f"sheet {number}")
         for part in package.parts("sharedstrings", "worksheet", "comments"):
             self._fonts.see_runs(part.root)
-        self._fonts.refuse_old(reading.name)
+        self._fonts.refuse_old(options.name)
         if styles is not None:
             pruning.read_styles(styles, texts)
         self._read_rest(book)
@@ -65,7 +65,7 @@ class Workbook(OfficeFile):
         self.package.write(stream)
 
     def _part_of(self, sheet: Element) -> Part:
-        part, name = self.package.main.target(sheet.get(f"{RELATIONSHIP}id")), self.reading.name
+        part, name = self.package.main.target(sheet.get(f"{RELATIONSHIP}id")), self.options.name
         if part and part.kind not in _SHEETS:
             raise InputError(f"{name} has a macro or dialog sheet, which can't be read: delete that sheet")
         if not part or part.root.tag != MAIN + part.kind:
@@ -83,7 +83,7 @@ class Workbook(OfficeFile):
         """A part counts only where it belongs: a sheet that the workbook does not list would go unread."""
         package, sheets = self.package, set(self._sheets.values())
         if not sheets or len(sheets) < len(self._sheets):
-            raise InputError(f"{self.reading.name} is damaged (a sheet is missing): repair it and save it again")
+            raise InputError(f"{self.options.name} is damaged (a sheet is missing): repair it and save it again")
         self.keep_only(_SHEETS | _LABELLED | _DRAWINGS | _OTHERS)
         read = {part for sheet in sheets for part in sheet.related("comments", "threadedcomment", "table")} | sheets
         read.update(part for cache in self._caches for part in cache.part.related("pivotcacherecords"))

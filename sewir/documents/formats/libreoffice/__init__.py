@@ -13,9 +13,9 @@ from sewir.structure.layout import Segment
 from sewir.values import Note
 
 
-def converted(kind: Kind, stream: BinaryIO, reading: ReadOptions) -> BinaryIO:
+def converted(kind: Kind, stream: BinaryIO, options: ReadOptions) -> BinaryIO:
     """Return the file as its `kind.written`."""
-    return io.BytesIO(convert(frozen(stream.read(), reading), kind, reading.name))
+    return io.BytesIO(convert(frozen(stream.read(), options), kind, options.name))
 
 
 class Converted:

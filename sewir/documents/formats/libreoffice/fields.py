@@ -27,14 +27,14 @@ _WORD_INSTRUCTION = re.compile(rb"(?i)\x13 *(?:DATE|TIME|FILENAME)")
 _QUOTE = b"\x23"  # a type that LibreOffice does not work out
 
 
-def frozen(data: bytes, reading: ReadOptions) -> bytes:
+def frozen(data: bytes, options: ReadOptions) -> bytes:
     """Return a file whose links and fields LibreOffice leaves alone. An unknown field shows its last result."""
     if data.startswith(compound.SIGNATURE):
         is_affected = _WORD_INSTRUCTION.search(data.replace(b"\0", b""))
         return _WORD_FIELD.sub(_QUOTE, data) if is_affected else data
     if not data.startswith(b"PK"):
         return _RTF_FIELD.sub(rb"\1UNKNOWN", data[data.index(b"{") :])
-    write_archive(_entries(Archive(io.BytesIO(data), reading.name, reading.depth), reading.name), out := io.BytesIO())
+    write_archive(_entries(Archive(io.BytesIO(data), options.name, options.depth), options.name), out := io.BytesIO())
     return out.getvalue()
 
 

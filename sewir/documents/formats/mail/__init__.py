@@ -17,10 +17,10 @@ _MOST_BYTES = 200_000_000
 
 
 class _Mail:
-    def __init__(self, data: bytes, reading: ReadOptions) -> None:
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
         self._has_returns = data[: data.find(b"\n")].endswith(b"\r")
-        self._contents = Contents(reading)
-        self._render = Parts(self._contents).read(Part.parse_message(data, reading.name))
+        self._contents = Contents(options)
+        self._render = Parts(self._contents).read(Part.parse_message(data, options.name))
 
     @property
     def segments(self) -> Sequence[Segment]:
@@ -35,7 +35,7 @@ class _Mail:
         stream.write(data.replace(b"\n", b"\r\n") if self._has_returns else data)
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> _Mail:
+def read(stream: BinaryIO, options: ReadOptions) -> _Mail:
     if len(data := stream.read(_MOST_BYTES + 1)) > _MOST_BYTES:
-        raise InputError(f"{reading.name} is larger than {_MOST_BYTES // 10**6} MB: detach its largest files")
-    return _Mail(data, reading)
+        raise InputError(f"{options.name} is larger than {_MOST_BYTES // 10**6} MB: detach its largest files")
+    return _Mail(data, options)

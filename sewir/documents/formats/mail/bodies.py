@@ -30,7 +30,7 @@ def without_technical_headers(text: str) -> str:
 def add_plain(draft: Draft, *, is_flowed: bool, drops_space: bool) -> None:
     whole, position = draft.whole, 0
     if "-----BEGIN PGP MESSAGE-----" in whole.text:
-        name = draft.contents.reading.name
+        name = draft.contents.options.name
         raise InputError(f"{name} is encrypted: open it in the mail program and save a plain copy")
 
     def add(text: Excerpt) -> None:

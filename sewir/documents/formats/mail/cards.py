@@ -75,7 +75,7 @@ def _add_text(draft: Draft, value: Excerpt, kind: str | None, *, is_quoted: bool
     if not is_quoted:
         draft.add_text(value.decoded(_ESCAPE, _unescaped, _escaped), type=kind, is_shown=True)
         return
-    text = decode_declared(binascii.a2b_qp(value.text.encode()), None, draft.contents.reading.name).text
+    text = decode_declared(binascii.a2b_qp(value.text.encode()), None, draft.contents.options.name).text
 
     def writer(changes: Sequence[Change]) -> Iterable[Splice]:
         return value.replaced("".join(f"={byte:02X}" for byte in changed(text, changes).encode()))

@@ -66,7 +66,7 @@ class Parts:
                 return self._headers(message, place)
             inner = self.read(message, depth + 1)
             return lambda changes, echoes: mime.entity(["Content-Type: message/rfc822"], inner(changes, echoes))
-        if self._contents.reading.is_flat:
+        if self._contents.options.is_flat:
             return self._leaf(part, kind, place)
         if kind in _HEADERS_ALONE:
             return self._headers(part.enclosed(), place)
@@ -154,7 +154,7 @@ class Parts:
             except InputError:
                 suffix = ".bin"
         if kind.startswith("message/"):  # a message in pieces, or one that is kept elsewhere
-            keep = self._contents.reading.objects == "keep"
+            keep = self._contents.options.objects == "keep"
             enclosure = self._contents.unread(data, place, "unreadable attachment", keep=keep)
         else:
             enclosure = self._contents.enclose(data, suffix or suffix_of(kind) or ".bin", kind, place, "attachment")

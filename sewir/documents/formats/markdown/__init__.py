@@ -9,9 +9,9 @@ from sewir.documents.formats.source import ReadOptions
 from sewir.documents.formats.text import read_stream
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> DraftFile:
-    file = read_stream(stream, reading.name)
+def read(stream: BinaryIO, options: ReadOptions) -> DraftFile:
+    file = read_stream(stream, options.name)
     line_end = "\n" if "\n" in file.text else "\r"
-    draft = Draft(file.text.replace(line_end, "\n"), Contents(reading))
+    draft = Draft(file.text.replace(line_end, "\n"), Contents(options))
     add_markdown(draft)
     return DraftFile(draft, lambda text: file.encode(text.replace("\n", line_end)))

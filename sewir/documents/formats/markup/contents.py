@@ -31,8 +31,8 @@ class Enclosure(NamedTuple):
 
 
 class Contents:
-    def __init__(self, reading: ReadOptions) -> None:
-        self.reading = reading
+    def __init__(self, options: ReadOptions) -> None:
+        self.options = options
         self.segments: list[Segment] = []
         self._notes: list[Note] = []
         self._inner: list[tuple[str, Source]] = []
@@ -59,14 +59,14 @@ class Contents:
         """What to write for a file inside this one, or None if it is to be removed."""
         readable = readable_as(data)
         if readable or media_type.startswith("image/") or data.startswith(_OTHER_PICTURES):
-            if self.reading.pictures == "read" and readable and (read := self._open(data, f".{readable}", place)):
+            if self.options.pictures == "read" and readable and (read := self._open(data, f".{readable}", place)):
                 self.note(place, "picture", "read", check=True)
                 return read
-            return self.unread(without_metadata(data), place, "picture", keep=self.reading.pictures == "keep")
+            return self.unread(without_metadata(data), place, "picture", keep=self.options.pictures == "keep")
         if suffix and (read := self._open(data, suffix, place)):
             self.note(place, what, "anonymized")
             return read
-        return self.unread(data, place, f"unreadable {what}", keep=self.reading.objects == "keep")
+        return self.unread(data, place, f"unreadable {what}", keep=self.options.objects == "keep")
 
     def unread(self, data: bytes, place: str, what: str, *, keep: bool) -> Enclosure | None:
         self.note(place, what, "kept" if keep else "removed", check=keep)
@@ -74,7 +74,7 @@ class Contents:
 
     def _open(self, data: bytes, suffix: str, place: str) -> Enclosure | None:
         try:
-            source = self.reading.open_inner(data, f"file{suffix}", self.reading)
+            source = self.options.open_inner(data, f"file{suffix}", self.options)
         except InputError:
             return None
         first = len(self.segments)

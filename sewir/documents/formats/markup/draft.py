@@ -49,7 +49,7 @@ class Draft:
     @contextmanager
     def nested(self) -> Iterator[None]:
         if self._depth >= _DEEPEST:
-            name = self.contents.reading.name
+            name = self.contents.options.name
             raise InputError(f"{name} has markup quoted inside markup more than {_DEEPEST} deep: simplify it")
         self._depth += 1
         yield

@@ -30,14 +30,14 @@ def add_json(draft: Draft, source: Excerpt, chosen: Sequence[str] = (), *, is_sh
         raise too_deep(draft, source, error.offset) from None
     missing = set(chosen) - _choose(root, (), frozenset(chosen)) if chosen else set()
     reader = _Reader(draft, source, is_shown)
-    for field in _in_file_order(root) if draft.contents.reading.is_flat else _keys_first(root):
+    for field in _in_file_order(root) if draft.contents.options.is_flat else _keys_first(root):
         reader.add(field)
     return missing
 
 
 def too_deep(draft: Draft, source: Excerpt, offset: int) -> InputError:
     """Return the error for JSON that is nested too deeply at an offset."""
-    name, place = draft.contents.reading.name, draft.place(source, offset)
+    name, place = draft.contents.options.name, draft.place(source, offset)
     return InputError(f"{name}, {place}: the JSON is nested more than {DEEPEST} deep: flatten it")
 
 

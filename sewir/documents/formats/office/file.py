@@ -46,9 +46,9 @@ _PLAIN_TYPES = {
 
 
 class OfficeFile:
-    def __init__(self, stream: BinaryIO, reading: ReadOptions) -> None:
-        self.reading = reading
-        self.package = Package(stream, reading.name, reading.depth)
+    def __init__(self, stream: BinaryIO, options: ReadOptions) -> None:
+        self.options = options
+        self.package = Package(stream, options.name, options.depth)
         self.texts = Texts()
         self._read: set[Part] = set()
         if plain := _PLAIN_TYPES.get(self.package.main.content_type.lower()):
@@ -91,7 +91,7 @@ class OfficeFile:
         if part in self._read:
             return
         place = within(place, next((word for word in ("chart", "diagram") if word in part.kind), "drawing"))
-        if convert_old_fonts(part.root, font, self.reading.name) and (books := part.related(*objects.KINDS)):
+        if convert_old_fonts(part.root, font, self.options.name) and (books := part.related(*objects.KINDS)):
             # The workbook has the same codes in another font, so they would be neither converted nor found.
             part.drop(*(one for one in part.relationships.values() if one.part in books))
             self.texts.notes.append(Note(place, "workbook in an old font", "removed"))
@@ -113,8 +113,8 @@ class OfficeFile:
                     texts.address(link.address, "link", partial(setattr, link, "address"))
                 elif not link.part:
                     texts.add(Segment(link.address[1:], "link", is_shown=False), partial(_to_top, link))
-        read_pictures(package, texts, self.reading)
-        objects.read_objects(package, texts, self.reading)
+        read_pictures(package, texts, self.options)
+        objects.read_objects(package, texts, self.options)
         properties.clear_properties(package, texts)
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:

@@ -19,7 +19,7 @@ _READABLE = {"htm": "html", "html": "html", "xhtml": "html", "txt": "txt", "mht"
 _PROGRAMS = {kinds.WORD: "Word.Document.12", kinds.EXCEL: "Excel.Sheet.12", kinds.POWERPOINT: "PowerPoint.Show.12"}
 
 
-def read_objects(package: Package, texts: Texts, reading: ReadOptions) -> None:
+def read_objects(package: Package, texts: Texts, options: ReadOptions) -> None:
     """Add the text of each embedded file, or else remove or keep that file."""
     unread, converted = [], {}
     for number, part in enumerate(package.parts(*KINDS), 1):
@@ -27,7 +27,7 @@ def read_objects(package: Package, texts: Texts, reading: ReadOptions) -> None:
         place = f"{'inserted text' if is_text else 'embedded object'} {number}"
         part.relationships.clear()
         kind = kinds.binary_kind(io.BytesIO(part.data))
-        if source := _open(part, kind, package, reading):
+        if source := _open(part, kind, package, options):
             write = part.replace
             if kind and kind.written in kinds.OFFICE and (kind.filter or f".{part.suffix}" not in kind.suffixes):
                 converted[part] = kind = kind.written
@@ -37,9 +37,9 @@ def read_objects(package: Package, texts: Texts, reading: ReadOptions) -> None:
             texts.notes.append(Note(place, "embedded file", "anonymized"))
         elif is_text:
             raise InputError(
-                f"{reading.name} has text inserted in a format that can't be read: open it in Word and save it again"
+                f"{options.name} has text inserted in a format that can't be read: open it in Word and save it again"
             )
-        elif reading.objects == "keep":
+        elif options.objects == "keep":
             texts.notes.append(Note(place, "embedded object", "kept", check=True))
         else:
             unread.append(part)
@@ -60,18 +60,18 @@ def _follow_conversions(part: Part, converted: dict[Part, kinds.Kind]) -> None:
                 element.set(key, _PROGRAMS[converted[target]])
 
 
-def _open(part: Part, kind: kinds.Kind | None, package: Package, reading: ReadOptions) -> Source | None:
+def _open(part: Part, kind: kinds.Kind | None, package: Package, options: ReadOptions) -> Source | None:
     suffix = kind.suffixes[0][1:] if kind and kind.written in kinds.OFFICE else _READABLE.get(part.suffix)
     if not suffix:
         return None
     data = part.data
     try:
-        size = Archive(io.BytesIO(data), reading.name, reading.depth + 1).size if data.startswith(b"PK") else 0
+        size = Archive(io.BytesIO(data), options.name, options.depth + 1).size if data.startswith(b"PK") else 0
     except InputError:
         return None
     package.archive.count(size)
     package.archive.count_xml(size // 2)
     try:
-        return reading.open_inner(data, f"object.{suffix}", reading)
+        return options.open_inner(data, f"object.{suffix}", options)
     except InputError:
         return None

@@ -21,8 +21,8 @@ _SYMBOLS = re.compile("symbol|dings|math", re.IGNORECASE)
 class FontSamples:
     """Some text in each font of a file. A font that no pack lists may still be an old one: then its text is noise."""
 
-    def __init__(self, reading: ReadOptions) -> None:
-        self._reading = reading
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
         self._samples: dict[str, str] = defaultdict(str)
 
     def add(self, font_name: str, text: str) -> None:
@@ -34,8 +34,8 @@ class FontSamples:
         """Raise if the text of an unlisted font is noise."""
         for name, text in self._samples.items():
             is_suspect = len(set(text)) >= 15 and share_of_high_codes(text) > 0.25 and not _SYMBOLS.search(name)
-            if name and is_suspect and not legacy_font(name) and not self._reading.is_legible(text):
-                raise refusal(self._reading.name, name)
+            if name and is_suspect and not legacy_font(name) and not self._options.is_legible(text):
+                raise refusal(self._options.name, name)
 
 
 def theme_fonts(part: Part) -> dict[str, str]:

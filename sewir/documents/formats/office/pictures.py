@@ -19,14 +19,14 @@ _MOST_PIXELS = 80_000_000
 _OBJECTS = {"object", "objectPr", "controlPr", "oleObj", "zmPr"}
 
 
-def read_pictures(package: Package, texts: Texts, reading: ReadOptions) -> None:
-    previews = set(_previews(package)) if reading.pictures != "remove" else set()
+def read_pictures(package: Package, texts: Texts, options: ReadOptions) -> None:
+    previews = set(_previews(package)) if options.pictures != "remove" else set()
     for number, part in enumerate(package.parts("image"), 1):
         place = f"picture {number}"
         part.relationships.clear()
-        if reading.pictures == "read" and part not in previews and _read(part, texts, reading, place):
+        if options.pictures == "read" and part not in previews and _read(part, texts, options, place):
             texts.notes.append(Note(place, "picture", "read by OCR", check=True))
-        elif reading.pictures == "keep" and part not in previews and _keep(part):
+        elif options.pictures == "keep" and part not in previews and _keep(part):
             texts.notes.append(Note(place, "picture", "kept", check=True))
         else:
             # A faint patch keeps the layout, and hides no text that lay under a stamp.
@@ -46,14 +46,14 @@ def _previews(package: Package) -> Iterator[Part]:
                     yield target
 
 
-def _read(part: Part, texts: Texts, reading: ReadOptions, place: str) -> bool:
+def _read(part: Part, texts: Texts, options: ReadOptions, place: str) -> bool:
     data = part.data
     suffix = readable_as(data)
     if not suffix and not (data := _converted(data)):
         return False
     suffix = suffix or "png"
     try:
-        source = reading.open_inner(data, f"picture.{suffix}", reading)
+        source = options.open_inner(data, f"picture.{suffix}", options)
     except InputError:
         return False
     texts.inner(source, place, lambda written: part.replace(written, suffix, f"image/{suffix}"), is_shown=True)

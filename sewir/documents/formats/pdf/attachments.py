@@ -17,7 +17,7 @@ _SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,4}\Z")
 
 
 class Attachments:
-    def __init__(self, files: Sequence[Attachment], reading: ReadOptions) -> None:
+    def __init__(self, files: Sequence[Attachment], options: ReadOptions) -> None:
         self._files: list[tuple[str, Attachment, Source | None]] = []
         self._notes: list[Note] = []
         self.segments: list[Segment] = []
@@ -25,9 +25,9 @@ class Attachments:
             place, suffix = f"attachment {number}", "".join(_SUFFIX.findall(name))
             renamed = Attachment(f"attachment-{number}{suffix.lower()}", data)
             try:
-                inner = reading.open_inner(data, renamed.name, reading)
+                inner = options.open_inner(data, renamed.name, options)
             except InputError:
-                is_kept = reading.objects == "keep"
+                is_kept = options.objects == "keep"
                 self._notes.append(Note(place, "file that can't be read", "kept" if is_kept else "removed", is_kept))
                 self._files += [(place, renamed, None)] * is_kept
                 continue

@@ -51,14 +51,14 @@ def layer_and_figures(pages: Pages, index: int, name: str) -> tuple[Layer, list[
 
 
 class PageReader:
-    def __init__(self, pages: Pages, reading: ReadOptions) -> None:
-        self._pages, self._reading = pages, reading
-        self._fonts = Fonts(reading.is_legible)
+    def __init__(self, pages: Pages, options: ReadOptions) -> None:
+        self._pages, self._options = pages, options
+        self._fonts = Fonts(options.is_legible)
         self._rest = RestReader(pages)
 
     def read(self, index: int) -> Page:
-        place, policy = f"page {index + 1}", self._reading.pictures
-        layer, figures = layer_and_figures(self._pages, index, self._reading.name)
+        place, policy = f"page {index + 1}", self._options.pictures
+        layer, figures = layer_and_figures(self._pages, index, self._options.name)
         shown = [one for one in layer.words if one.sight == "shown"]
         hidden = [one.word for one in layer.words if one.sight != "shown"]
         letters, frame = _letters([one.word for one in shown]), _frame(layer.picture)
@@ -83,7 +83,7 @@ class PageReader:
             or letters > max(2 * _letters(trusted), _FEW_LETTERS)
         )
         words, erasure, notes = (
-            judge(found, trusted, frame, place, self._reading, is_whole_page=rests_on_ocr)
+            judge(found, trusted, frame, place, self._options, is_whole_page=rests_on_ocr)
             if found
             else Verdict(trusted, None, [])
         )
@@ -106,7 +106,7 @@ class PageReader:
             is_seen[word.on_page.slices] = True
         unseen = [word for word in hidden if UNNAMED not in word.text and not is_seen[word.on_page.slices].any()]
         text = "\n\n".join(block.text for block in blocks_of(unseen))
-        return text if self._reading.is_legible(text) else ""
+        return text if self._options.is_legible(text) else ""
 
 
 def _is_text(figure: Figure, words: Sequence[Word], ground: Pixels, letters: int) -> bool:

@@ -32,20 +32,20 @@ _LEADING = 1.25
 
 
 class PdfFile:
-    def __init__(self, stream: BinaryIO, reading: ReadOptions, sheets: Sequence[Sheet] = ()) -> None:
+    def __init__(self, stream: BinaryIO, options: ReadOptions, sheets: Sequence[Sheet] = ()) -> None:
         """With the `sheets` of an earlier reading, the pages are not read again."""
-        self._name, self._structure = reading.name, Structure(stream, reading.name)
+        self._name, self._structure = options.name, Structure(stream, options.name)
         structure, numbers = self._structure, range(self._structure.page_count)
-        with closing(Pages(structure.stream, reading.name, structure.page_count)) as pages:
-            self._pages = list(map(_page_of, sheets) if sheets else map(PageReader(pages, reading).read, numbers))
+        with closing(Pages(structure.stream, options.name, structure.page_count)) as pages:
+            self._pages = list(map(_page_of, sheets) if sheets else map(PageReader(pages, options).read, numbers))
         self.blackouts: Mapping[int, Sequence[Area]] = {}
         self.restored: Mapping[int, Container[int]] = {}
         self._remarks: list[list[Remark]] = [[] for _ in self._pages]
         for remark in structure.remarks:
             self._remarks[remark.page].append(remark)
-        self._attachments = Attachments(structure.attachments, reading)
-        self._title = structure.title if reading.is_legible(structure.title) else ""
-        self._bookmarks = list(self._legible_bookmarks(reading))
+        self._attachments = Attachments(structure.attachments, options)
+        self._title = structure.title if options.is_legible(structure.title) else ""
+        self._bookmarks = list(self._legible_bookmarks(options))
         blocks = [page.blocks for page in self._pages]
         by_page = [[*own, *self._remarked(index)] for index, own in enumerate(segments_of(blocks))]
         # `write` takes the changes in this order.
@@ -54,7 +54,7 @@ class PdfFile:
             Segment(self._title, "title", is_shown=False),
             *(Segment(bookmark.title, "outline", is_shown=False) for bookmark in self._bookmarks),
             *self._attachments.segments,
-            *self._dropped(reading),
+            *self._dropped(options),
         ]
         self.segments = with_seams(segments, blocks, list(accumulate(map(len, by_page), initial=0)))
 
@@ -91,10 +91,10 @@ class PdfFile:
             own = repeat(()) if changes is None else iter(changes)
             return self._released_page(pages, index, own, as_it_came=changes is None)[0]
 
-    def _legible_bookmarks(self, reading: ReadOptions) -> Iterator[Bookmark]:
+    def _legible_bookmarks(self, options: ReadOptions) -> Iterator[Bookmark]:
         """In an outline made from headings in an old font, the shorter ones pass for English."""
         bookmarks = self._structure.bookmarks
-        is_sound = reading.is_legible("\n".join(bookmark.title for bookmark in bookmarks))
+        is_sound = options.is_legible("\n".join(bookmark.title for bookmark in bookmarks))
         shown = (
             set() if is_sound else {word for page in self._pages for one in page.blocks for word in one.text.split()}
         )
@@ -107,13 +107,13 @@ class PdfFile:
         for remark in self._remarks[index]:
             yield Segment(remark.text, place if remark.is_printed else f"{place}, comment", is_shown=remark.is_printed)
 
-    def _dropped(self, reading: ReadOptions) -> Iterator[Segment]:
+    def _dropped(self, options: ReadOptions) -> Iterator[Segment]:
         """What is not written back, and may name someone who must go elsewhere too."""
         for number, page in enumerate(self._pages, 1):
             if page.hidden_text:
                 yield Segment(page.hidden_text, f"page {number}, hidden text", is_shown=False)
         authors = Texts()
-        for author in filter(reading.is_legible, self._structure.authors):
+        for author in filter(options.is_legible, self._structure.authors):
             authors.person(author, "author")
         yield from authors.segments
         yield from (Segment(address, "link", is_shown=False) for address in self._structure.addresses)
@@ -156,5 +156,5 @@ def _lines(text: str, box: Box) -> Iterator[Run]:
         yield Run(line + " ", place, round(box.top + n * step + size), size, 0)
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> PdfFile:
-    return PdfFile(stream, reading)
+def read(stream: BinaryIO, options: ReadOptions) -> PdfFile:
+    return PdfFile(stream, options)

@@ -20,8 +20,8 @@ _ROLES = {"title": "title", "ctrTitle": "title", "dt": "dt", "ftr": "ftr", "hdr"
 class Fonts:
     """Converts a presentation's text from old fonts to Unicode."""
 
-    def __init__(self, package: Package, reading: ReadOptions) -> None:
-        self._name, self._samples = reading.name, FontSamples(reading)
+    def __init__(self, package: Package, options: ReadOptions) -> None:
+        self._name, self._samples = options.name, FontSamples(options)
         self._defaults = package.main.root.find(f"{PRESENTATION}defaultTextStyle")
         self._placeholders = cache(_placeholders)
 

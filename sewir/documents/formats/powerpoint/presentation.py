@@ -27,18 +27,18 @@ _KINDS = ("slide", *_OF_A_SLIDE, *_TEMPLATES, *_AUTHORS, *_SETTINGS)
 _NEEDLESS = ("changesinfo", "revisioninfo", "slideupdateinfo")
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> OfficeFile:
+def read(stream: BinaryIO, options: ReadOptions) -> OfficeFile:
     """Read a PPTX file."""
-    file = OfficeFile(stream, reading)
+    file = OfficeFile(stream, options)
     package, texts = file.package, file.texts
     if package.main.root.tag != f"{PRESENTATION}presentation":
-        raise InputError(f"{reading.name} is an Office file, but no presentation: give it the suffix of its format")
-    slides = _slides(package, reading.name)
+        raise InputError(f"{options.name} is an Office file, but no presentation: give it the suffix of its format")
+    slides = _slides(package, options.name)
     package.drop(*package.parts(*_NEEDLESS), *set(package.parts("slide")).difference(slides))
     for part in package.parts("officedocument", *_KINDS):
         clear_traces(part.root)
     file.keep_only({*_KINDS, "vmldrawing"})
-    fonts = Fonts(package, reading)
+    fonts = Fonts(package, options)
     for part, place, is_shown in _in_order(package, slides):
         fonts.convert(part)
         read_paragraphs(part, texts, place, is_shown=is_shown)

@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
 
 
 def judge(
-    found: Recognition, typeset: Sequence[Word], frame: Box, place: str, reading: ReadOptions, *, is_whole_page: bool
+    found: Recognition, typeset: Sequence[Word], frame: Box, place: str, options: ReadOptions, *, is_whole_page: bool
 ) -> Verdict:
     """Apply the policy to what OCR found beside the `typeset` words. A poor scan is refused or flagged."""
     letters, confidence = sum(len(letters_of(word)) for word in (*typeset, *found.words)), confidence_of(found.words)
@@ -36,9 +36,9 @@ def judge(
     is_poor = lost > _MOST_LOST or (bool(found.words) and confidence < SURE and not typeset)
     if is_whole_page and is_poor and found.lost + letters > _BLANK:
         facts = f"{lost:.0%} of its writing is unread, and the rest has OCR confidence {confidence:.0f} of 100"
-        if reading.poor_scans == "refuse":
+        if options.poor_scans == "refuse":
             raise InputError(
-                f"{reading.name}, {place}, can't be read well enough to be released ({facts}). It may be blurred, "
+                f"{options.name}, {place}, can't be read well enough to be released ({facts}). It may be blurred, "
                 "handwritten or in another script: scan it anew at 300 dpi, or set `poor_scans: flag` in the policy "
                 "and check the page yourself"
             )
@@ -46,11 +46,11 @@ def judge(
     elif found.erasure.regions and (lost > _MUCH_LOST or not letters):
         share = f"about {lost:.0%} of the writing" if found.lost else "all that it shows"
         notes.append(Note(place, "much is unread", share, check=True))
-    is_kept = reading.unread_ink == "keep"
+    is_kept = options.unread_ink == "keep"
     notes += _region_notes(found, typeset, frame, place, is_kept=is_kept)
     if is_kept:
         return Verdict([*typeset, *found.words, *found.doubtful], None, notes)
-    label = reading.label_for(" ".join(word.text for word in (*typeset, *found.words)))
+    label = options.label_for(" ".join(word.text for word in (*typeset, *found.words)))
     gaps = [replace(gap, text=label, boxes=(gap.box,) * len(label)) for gap in found.gaps]
     erasure = found.erasure.labelled(label if can_print(label) else GAP)
     return Verdict([*typeset, *found.words, *gaps], erasure, notes)

@@ -25,11 +25,11 @@ _LOOKS = {"styles", "numbering", "settings", "fonttable", "commentsextended"}
 _NEEDLESS = ("styleswitheffects", "websettings", "commentsids", "commentsextensible", "intelligence")
 
 
-def read(stream: BinaryIO, reading: ReadOptions) -> OfficeFile:
-    file = OfficeFile(stream, reading)
+def read(stream: BinaryIO, options: ReadOptions) -> OfficeFile:
+    file = OfficeFile(stream, options)
     package, texts = file.package, file.texts
     if package.main.root.tag != f"{W}document":
-        raise InputError(f"{reading.name} is an Office file, but no Word document: give it the suffix of its format")
+        raise InputError(f"{options.name} is an Office file, but no Word document: give it the suffix of its format")
     package.drop(*package.parts(*_NEEDLESS))
     file.keep_only({*_STORIES, *_LOOKS})
     for settings in package.parts("settings"):
@@ -40,7 +40,7 @@ def read(stream: BinaryIO, reading: ReadOptions) -> OfficeFile:
         clear_traces(part.root, reviewers)
         for link in (one for one in part.relationships.values() if one.address.startswith("#")):
             link.address = f"#{bookmarks.renamed(link.address[1:])}"
-    fonts = Fonts(package, reading)
+    fonts = Fonts(package, options)
     for kind in (*_STORIES, *sorted(_LOOKS)):
         place = _STORIES.get(kind, kind)
         for root in (part.root for part in own_parts if part.kind == kind):

@@ -18,9 +18,9 @@ _LONGEST_CHAIN = 32  # of styles that are based on each other
 
 
 class Fonts:
-    def __init__(self, package: Package, reading: ReadOptions) -> None:
-        self._reading = reading
-        self._samples = FontSamples(reading)
+    def __init__(self, package: Package, options: ReadOptions) -> None:
+        self._options = options
+        self._samples = FontSamples(options)
         theme = theme_fonts(package.main)
         self._theme = {"major": theme.get("+mj"), "minor": theme.get("+mn")}
         self._styles: dict[str | None, Element] = {}
@@ -52,7 +52,7 @@ class Fonts:
         self._samples.refuse_unlisted()
 
     def refusal(self, name: str) -> InputError:
-        return refusal(self._reading.name, name)
+        return refusal(self._options.name, name)
 
     def _of_style(self, style_id: str | None) -> _Slots:
         if style_id not in self._by_style:
