@@ -6,12 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from sewir.detect.codes import candidates
-from sewir.detect.tables.cells import LOOSE_TYPES, Cell, Cells
-from sewir.detect.tables.columns import Columns
-from sewir.detect.tables.headers import KEEP, Headers
+from sewir.detect.tables.cells import LOOSE_TYPES, CellInspector, TableCell
+from sewir.detect.tables.columns import ColumnClassifier
+from sewir.detect.tables.headers import KEEP, HeaderKind, HeaderReader
 from sewir.detect.tables.identifiers import is_time
-from sewir.detect.tables.runs import Run, is_blank, label_of
-from sewir.detect.tables.vocabulary import Claim
+from sewir.detect.tables.runs import ColumnRun, is_blank, label_of
 from sewir.packs.registry import load_packs
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
@@ -27,18 +26,18 @@ _AMOUNT = re.compile(r"-?[1-9][0-9]{0,7}")
 
 def apply_layout(doc: Doc, columns: Mapping[str, str]) -> None:
     """Add what a layout tells of its text. `columns` has the type that a policy gives the cells under a header."""
-    layout, table, keys, fields = doc.layout, list[Cell](), list[Cell](), []
+    layout, table, keys, fields = doc.layout, list[TableCell](), list[TableCell](), []
     for index, segment in enumerate(layout.segments):
         if tokens := doc.tokens.touching(*map(doc.view.offset, layout.span(index))):
             if segment.type:
                 fields.append(Mention(*doc.span(tokens), segment.type, 1, "field"))
             elif not _FORMULA.match(segment.text):
-                cell = Cell(*doc.span(tokens), tokens, segment.column, segment.is_shown)
+                cell = TableCell(*doc.span(tokens), tokens, segment.column, segment.is_shown)
                 (keys if segment.is_key else table).append(cell)
     if keys or any(cell.column for cell in table):
         # A JSON field's name is no part of the text, so it may be in a language that the text does not have.
         packs = {**load_packs([]), **{pack.code: pack for pack in doc.packs}}
-        _apply_columns(doc, table, keys, Headers(list(packs.values()), columns))
+        _apply_columns(doc, table, keys, HeaderReader(list(packs.values()), columns))
     fields = cut_around(fields, doc.placeholders, doc.text)
     if fields:
         doc.mentions = overlay(fields, doc.mentions, doc.text)
@@ -66,12 +65,12 @@ def _quoted(doc: Doc, layout: Layout) -> Iterator[Mention]:
                     yield one._replace(start=span[0], end=span[1])
 
 
-def _apply_columns(doc: Doc, table: Sequence[Cell], keys: Sequence[Cell], headers: Headers) -> None:
+def _apply_columns(doc: Doc, table: Sequence[TableCell], keys: Sequence[TableCell], headers: HeaderReader) -> None:
     text = doc.text
     doc.mentions = list(_within_cells(doc.mentions, table, text))
-    cells = Cells(doc)
-    columns = Columns(table, cells, headers)
-    named = [run for run in columns.runs if run.header and run.header.claim is Claim.POLICY]
+    cells = CellInspector(doc)
+    columns = ColumnClassifier(table, cells, headers)
+    named = [run for run in columns.runs if run.header and run.header.kind is HeaderKind.POLICY]
     kept = SpanSet(cell[:2] for run in named if run.header and run.header.type == KEEP for cell in run.cells)
     found = cut_around(unite(columns.mentions()), doc.placeholders, text)
     labelled = (cell for before, cell in pairwise(table) if _is_named(before, cells, headers))
@@ -116,12 +115,12 @@ def _whole_names(mentions: Sequence[Mention], continued: Mapping[int, int]) -> l
     return whole
 
 
-def _is_fixed_phrase(cell: Cell, cells: Cells, headers: Headers) -> bool:
+def _is_fixed_phrase(cell: TableCell, cells: CellInspector, headers: HeaderReader) -> bool:
     label = label_of(headers.read(cells.text(cell))) if len(cell.tokens) > 1 else None
-    return label is not None and label.claim is Claim.SURE and label.type not in LOOSE_TYPES
+    return label is not None and label.kind is HeaderKind.SURE and label.type not in LOOSE_TYPES
 
 
-def _within_cells(mentions: Sequence[Mention], table: Sequence[Cell], text: str) -> Iterator[Mention]:
+def _within_cells(mentions: Sequence[Mention], table: Sequence[TableCell], text: str) -> Iterator[Mention]:
     """No value runs from one cell into the next, though neighbouring numbers may spell one."""
     inside = SpanSet(cell[:2] for cell in table if cell.column)
     for one in mentions:
@@ -134,12 +133,12 @@ def _within_cells(mentions: Sequence[Mention], table: Sequence[Cell], text: str)
                 yield one._replace(start=piece.start(), end=piece.end())
 
 
-def _is_named(cell: Cell, cells: Cells, headers: Headers) -> bool:
+def _is_named(cell: TableCell, cells: CellInspector, headers: HeaderReader) -> bool:
     label = label_of(headers.read(cells.text(cell)))
-    return label is not None and label.claim is Claim.POLICY and label.type != KEEP
+    return label is not None and label.kind is HeaderKind.POLICY and label.type != KEEP
 
 
-def _figures(run: Run, cells: Cells, columns: Columns) -> Iterator[Span]:
+def _figures(run: ColumnRun, cells: CellInspector, columns: ColumnClassifier) -> Iterator[Span]:
     """Counts and amounts. That a house or a badge has the same number does not make them mentions of it."""
     is_figure = run.is_of_figures
     if run.cells and all(

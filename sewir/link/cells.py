@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from sewir.detect.tables.headers import Headers
-from sewir.detect.tables.vocabulary import Claim, Header
+from sewir.detect.tables.headers import HeaderKind, HeaderMeaning, HeaderReader
 from sewir.text.router import Router
 from sewir.tokenize.numerals import in_digits
 from sewir.values import PERSON
@@ -78,15 +77,15 @@ class _RowReader:
     """Tells the values of a list's rows from its headers and its small cells. Give it the rows in order."""
 
     def __init__(self, rows: Iterable[Sequence[str]], router: Router) -> None:
-        self._router, self._headers = router, Headers(router.packs, {})
+        self._router, self._headers = router, HeaderReader(router.packs, {})
         self._counts = Counter(text.lower() for row in rows for text in set(row))
-        self._columns: dict[int, Header | None] = {}
+        self._columns: dict[int, HeaderMeaning | None] = {}
         self._last_number = 0
 
     def is_header(self, row: Sequence[str]) -> bool:
         """Whether half of the cells are the packs' words for headers, one of them for something personal."""
         claims = [self._claim(text) for text in row if text]
-        is_personal = not {Claim.NAME, Claim.SURE, Claim.BESIDE_PERSONS}.isdisjoint(claims)
+        is_personal = not {HeaderKind.NAME, HeaderKind.SURE, HeaderKind.BESIDE_PERSONS}.isdisjoint(claims)
         return is_personal and 2 * claims.count(None) <= len(claims) and not _VALUE.search("".join(row))
 
     def cells(self, row: Sequence[str]) -> Iterator[Cell]:
@@ -104,14 +103,14 @@ class _RowReader:
             yield Cell(filled.pop(0)[1], False)
         yield from (Cell(text, self._is_value(text, self._columns.get(position))) for position, text in filled)
 
-    def _is_value(self, text: str, column: Header | None) -> bool:
-        if _is_short(text) or self._claim(text) in (Claim.BLANK, Claim.TOTAL):
+    def _is_value(self, text: str, column: HeaderMeaning | None) -> bool:
+        if _is_short(text) or self._claim(text) in (HeaderKind.BLANK, HeaderKind.TOTAL):
             return False
         if self._is_name(text) or (column and column.type == PERSON):
             return True
         # Such as a sex or a status.
-        is_category = self._counts[text.lower()] > 1 or (column and column.claim is Claim.THING and " " not in text)
-        is_role = self._claim(text) is Claim.ROLE
+        is_category = self._counts[text.lower()] > 1 or (column and column.kind is HeaderKind.THING and " " not in text)
+        is_role = self._claim(text) is HeaderKind.ROLE
         return not (is_role or self._is_small_word(text) or (is_category and self._is_everyday(text)))
 
     def _is_next_number(self, text: str) -> bool:
@@ -120,10 +119,10 @@ class _RowReader:
         self._last_number = number if is_next else self._last_number
         return is_next
 
-    def _claim(self, text: str) -> Claim | None:
+    def _claim(self, text: str) -> HeaderKind | None:
         """What the cell would say as a header, if it has no other words."""
         header = None if _VALUE.search(text) or self._is_name(text) else self._headers.read(text)
-        return header.claim if header and header.is_whole else None
+        return header.kind if header and header.is_whole else None
 
     def _is_everyday(self, text: str) -> bool:
         words = ((word.lower(), self._router.owner(word)) for word in self._router.tokenizer.words(text))

@@ -1,7 +1,7 @@
 import pytest
 
 from sewir import Anonymizer, Policy
-from sewir.detect.tables.headers import Headers
+from sewir.detect.tables.headers import HeaderReader
 from sewir.packs.registry import load_packs
 
 
@@ -51,7 +51,7 @@ def edits(anonymizer, tmp_path):
     ],
 )
 def test_a_headers_last_words_give_the_type(header, kind):
-    assert Headers(list(load_packs([]).values()), {}).read(header).type == kind
+    assert HeaderReader(list(load_packs([]).values()), {}).read(header).type == kind
 
 
 def test_names_that_are_everyday_words_go_from_each_of_their_columns(edits):

@@ -6,10 +6,9 @@ Hope Stone looks no different from Oil Filter. So a person of several words is g
 import re
 from collections.abc import Sequence
 
-from sewir.detect.tables.cells import LOOSE_TYPES, STREET_ADDRESS, Cell, Cells, Look
-from sewir.detect.tables.headers import Headers
-from sewir.detect.tables.runs import Run, label_of
-from sewir.detect.tables.vocabulary import Claim
+from sewir.detect.tables.cells import LOOSE_TYPES, STREET_ADDRESS, CellInspector, CellKind, TableCell
+from sewir.detect.tables.headers import HeaderKind, HeaderReader
+from sewir.detect.tables.runs import ColumnRun, label_of
 from sewir.text.spans import Span
 
 _SAMPLE = 30  # cells
@@ -19,13 +18,13 @@ _SURE = 0.75
 _SHORTENED = re.compile(r"\b(?!Mrs)[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{2,}\b")
 
 
-class Things:
+class ThingFinder:
     """For one document's cells. `is_stock` says that a column stands beside those of a stock list or a price list."""
 
-    def __init__(self, cells: Cells, headers: Headers) -> None:
+    def __init__(self, cells: CellInspector, headers: HeaderReader) -> None:
         self._cells, self._headers = cells, headers
 
-    def fill(self, distinct: Sequence[Cell], *, is_stock: bool = False) -> bool:
+    def fill(self, distinct: Sequence[TableCell], *, is_stock: bool = False) -> bool:
         """Tell whether a column's different cells, taken together, name things."""
         cells = self._cells
         sample = [cell for cell in distinct[:: len(distinct) // _SAMPLE + 1] if any(map(str.isalpha, cells.text(cell)))]
@@ -37,18 +36,18 @@ class Things:
         nouns = sum(map(cells.has_common_noun, others))
         return nouns >= max(0.3 * len(sample), 2) if is_stock else nouns >= max(0.5 * len(sample), _LEAST_NOUNS)
 
-    def among(self, run: Run, *, has_persons_beside: bool, is_stock: bool) -> list[Cell]:
+    def among(self, run: ColumnRun, *, has_persons_beside: bool, is_stock: bool) -> list[TableCell]:
         """Return those of a run's different cells that were wrongly found to be persons. It is no run of persons."""
         cells, header, distinct = self._cells, run.header, self._cells.distinct(run.cells)
         if not (tagged := [cell for cell in distinct if cells.has_person(cell)]):
             return []
-        claim, kind = (header.claim, header.type) if header else (None, None)
+        kind, entity_type = (header.kind, header.type) if header else (None, None)
         if self._names_goods(run):
             # Suzuki Dzire looks like any name, but "Laptop Corwin Haldane" says whose it is.
             brands = (cell for cell in tagged if len(cell.tokens) <= 2 and not self._may_name(cell))
             return [*brands, *(cell for cell in tagged if self._is_lone(cell) or self._is_article(cell, is_stock=True))]
-        is_declared = claim is Claim.THING or kind in (*LOOSE_TYPES, STREET_ADDRESS)
-        is_declared |= claim is Claim.NAME and len(run.cells) > 2
+        is_declared = kind is HeaderKind.THING or entity_type in (*LOOSE_TYPES, STREET_ADDRESS)
+        is_declared |= kind is HeaderKind.NAME and len(run.cells) > 2
         # A lone word among remarks may be the surname of whoever has signed.
         is_category = is_stock or (bool(run.column.header) and not self._headers.speaks_of(run.column, "remarks"))
         is_list = is_declared or (is_category and self.fill(distinct, is_stock=is_stock))
@@ -58,11 +57,11 @@ class Things:
             for cell in tagged
             if self._is_word(cell)
             or (is_list and self._is_article(cell, is_stock=is_stock))
-            or (kind in LOOSE_TYPES and self._is_institution(cell))
+            or (entity_type in LOOSE_TYPES and self._is_institution(cell))
             or (self._is_lone(cell) and (is_declared or (is_open and not cells.has_telling_name(cell))))
         ]
 
-    def words_in(self, run: Run) -> list[Span]:
+    def words_in(self, run: ColumnRun) -> list[Span]:
         """Return the words in a column's cells that were wrongly found to be persons. No persons stand beside it.
 
         A word must look like a common noun, or the tagger must have doubts; in a column not known for things, both.
@@ -73,7 +72,7 @@ class Things:
         enough = any if self._names_goods(run) or self.fill(self._cells.distinct(run.cells)) else all
         return [word[:2] for word, score, cell in guesses if enough((score < _SURE, self._is_noun(word, cell)))]
 
-    def among_labels(self, labels: Sequence[Cell]) -> list[Cell]:
+    def among_labels(self, labels: Sequence[TableCell]) -> list[TableCell]:
         """Return the headers and keys that were wrongly found to be persons. Those of a pivot table may be some."""
         cells = self._cells
         distinct = cells.distinct(labels)
@@ -89,16 +88,18 @@ class Things:
             or (is_list and self._is_term(cell) and not cells.has_telling_name(cell))
         ]
 
-    def _is_term(self, cell: Cell) -> bool:
+    def _is_term(self, cell: TableCell) -> bool:
         """One word, or several of which one is shortened as a schema's are: Grp Hdr."""
         return len(cell.tokens) == 1 or bool(_SHORTENED.search(self._cells.text(cell)))
 
-    def _names_goods(self, run: Run) -> bool:
+    def _names_goods(self, run: ColumnRun) -> bool:
         return (
-            run.header is not None and run.header.claim is Claim.THING and self._headers.speaks_of(run.column, "goods")
+            run.header is not None
+            and run.header.kind is HeaderKind.THING
+            and self._headers.speaks_of(run.column, "goods")
         )
 
-    def _guesses(self, cell: Cell) -> list[tuple[Cell, float]]:
+    def _guesses(self, cell: TableCell) -> list[tuple[TableCell, float]]:
         """The single words that the tagger took for persons with no list or title to go by, with their scores."""
         cells = self._cells
         persons = list(cells.persons_in(cell))
@@ -111,41 +112,41 @@ class Things:
             and not self._is_in_name(word, cell)
         ]
 
-    def _is_in_name(self, word: Cell, cell: Cell) -> bool:
+    def _is_in_name(self, word: TableCell, cell: TableCell) -> bool:
         """Whether it may be a part of a name that fills the cell."""
         text = self._cells.text(cell)
         return word.tokens != cell.tokens and len(text.split()) == len(cell.tokens) <= 3 and text.istitle()
 
-    def _is_noun(self, word: Cell, cell: Cell) -> bool:
+    def _is_noun(self, word: TableCell, cell: TableCell) -> bool:
         """A capital says nothing where it begins a cell, or belongs to an abbreviation."""
         text = self._cells.text(word)
         if text.isupper() and len(text) <= _LONGEST_ABBREVIATION:
             return True
         return (word.start == cell.start or not text.istitle()) and self._cells.has_common_noun(word)
 
-    def _is_word(self, cell: Cell) -> bool:
+    def _is_word(self, cell: TableCell) -> bool:
         cells, look = self._cells, self._cells.look(cell)
-        is_word = (look is Look.PLAIN and len(cell.tokens) == 1) or label_of(self._headers.read(cells.text(cell)))
-        return bool(is_word) and look is not Look.NAME and not cells.has_listed_name(cell)
+        is_word = (look is CellKind.PLAIN and len(cell.tokens) == 1) or label_of(self._headers.read(cells.text(cell)))
+        return bool(is_word) and look is not CellKind.NAME and not cells.has_listed_name(cell)
 
-    def _is_institution(self, cell: Cell) -> bool:
+    def _is_institution(self, cell: TableCell) -> bool:
         """Tesfa Primary School, whose "person" would be Tesfa Primary. Almaz Kebede Trading has a real one."""
         cells = self._cells
         persons = (one.tokens for one, _ in cells.persons_in(cell))
-        return cells.look(cell) is Look.BODY and all(
+        return cells.look(cell) is CellKind.BODY and all(
             len(one) < 3 and cells.is_everyday_word(one[-1]) for one in persons
         )
 
-    def _is_article(self, cell: Cell, *, is_stock: bool) -> bool:
+    def _is_article(self, cell: TableCell, *, is_stock: bool) -> bool:
         is_named = self._may_name(cell) or self._has_full_name(cell, is_stock=is_stock)
         return not is_named and self._cells.has_common_noun(cell)
 
-    def _may_name(self, cell: Cell) -> bool:
+    def _may_name(self, cell: TableCell) -> bool:
         """Not Teflon Tape, but "Tape for Pennick"."""
         cells = self._cells
         return cells.begins_as_name(cell) or cells.has_telling_name(cell) or cells.is_phrase(cell)
 
-    def _has_full_name(self, cell: Cell, *, is_stock: bool) -> bool:
+    def _has_full_name(self, cell: TableCell, *, is_stock: bool) -> bool:
         """Whether a person of several words was found. Among goods, none of them may look like a common noun."""
         cells = self._cells
         persons = [one for one, _ in cells.persons_in(cell)]
@@ -159,5 +160,5 @@ class Things:
         )
         return is_filled or any(sum(len(word) > 1 for word in cells.text(one).split()) > 1 for one in persons)
 
-    def _is_lone(self, cell: Cell) -> bool:
-        return self._cells.look(cell) is not Look.NAME and (len(cell.tokens) == 1 or self._cells.is_place(cell))
+    def _is_lone(self, cell: TableCell) -> bool:
+        return self._cells.look(cell) is not CellKind.NAME and (len(cell.tokens) == 1 or self._cells.is_place(cell))

@@ -1,15 +1,15 @@
 """The cells of all sheets. One that changes gets its text inline, since a shared string may change in many ways."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
+from datetime import date, timedelta
 from functools import partial
 from typing import NamedTuple
 
 from lxml import etree
 
 from sewir.documents.formats.excel.formulas import Formulas, giving, names_other_file, only_constant
-from sewir.documents.formats.excel.numbers import Numbers
 from sewir.documents.formats.excel.strings import MAIN, change_rich_text, escaped, rich_text, unescaped
 from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import Element, set_text
@@ -24,15 +24,76 @@ _TRUE = ("1", "true")
 _MOST_COLUMNS = 16_384
 _LONGEST_TEXT = 32_767
 _NO_TEXT = re.compile(r"[01]|true|false|#[A-Z_/0]+[!?]?", re.IGNORECASE)
+_BUILT_IN_DATES = {str(number) for number in (*range(14, 18), 22, *range(27, 32), 36, *range(50, 59))}
+_LAST_DAY = 2_900_000
+_LONGEST_FORMAT = 255
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]\[]*\]')
+_PIECE = re.compile(r'"([^"]*)"|\\(.)|\[[^\]\[]*\]|[_*].|([0#?])|(.)')
+_DIGITS_AND_MARKS = re.compile(r"[0-9+() /-]*")
 
 
-class Cell(NamedTuple):
+class NumberFormats:
+    def __init__(self, styles: Element | None, *, is_from_1904: bool) -> None:
+        self._epoch = date(1904, 1, 1) if is_from_1904 else date(1899, 12, 30)
+        self._shows: dict[str, Callable[[str], str]] = {}
+        if styles is not None:
+            codes = {one.get("numFmtId"): one.get("formatCode", "") for one in styles.iterfind(f"{MAIN}numFmts/*")}
+            for index, style in enumerate(styles.iterfind(f"{MAIN}cellXfs/{MAIN}xf")):
+                number = style.get("numFmtId")
+                code = codes.get(number, "d" if number in _BUILT_IN_DATES else "")[:_LONGEST_FORMAT]
+                if re.search("[dy]", _LITERAL.sub("", code), re.IGNORECASE):
+                    self._shows[str(index)] = self._date
+                elif code:
+                    self._shows[str(index)] = partial(_filled, code)
+
+    def shown(self, value: str, style: str | None) -> str:
+        text = plain(value)
+        return self._shows[style](text) if style in self._shows else text
+
+    def _date(self, text: str) -> str:
+        days = text.partition(".")[0]
+        is_day = days.isascii() and days.isdigit() and len(days) < 8 and 0 < int(days) < _LAST_DAY
+        return (self._epoch + timedelta(int(days))).isoformat() if is_day else text
+
+
+def plain(value: str) -> str:
+    """1.000706127371E+12 in full, and 0.30000000000000004 as 0.3."""
+    if value.isdigit():
+        return value
+    try:
+        number = float(value)
+    except ValueError:
+        return value
+    return f"{number:.0f}" if number.is_integer() and abs(number) < 1e21 else f"{number:.15g}"
+
+
+def _filled(code: str, digits: str) -> str:
+    """Under a format such as 0000000000 or "+251 "000-000-000."""
+    sections = code.split(";")
+    section = sections[-1] if code.startswith("[<") else sections[0]  # the first is then for short numbers
+    if not digits.isdigit():
+        return digits
+    shown, rest, first = [], digits, 0
+    for quoted, single, place, other in reversed(_PIECE.findall(section)):
+        if place:
+            shown.append(rest[-1:] or "0" * (place == "0"))
+            rest, first = rest[:-1], len(shown)
+        else:
+            shown.append(quoted or single or other)
+    shown.insert(first, rest)
+    text = "".join(reversed(shown)).strip()
+    return text if first and _DIGITS_AND_MARKS.fullmatch(text) else digits
+
+
+class SheetCell(NamedTuple):
     element: Element
     text: str
 
 
-class Cells:
-    def __init__(self, shared: Element | None, numbers: Numbers, formulas: Formulas, texts: Texts, name: str) -> None:
+class CellReader:
+    def __init__(
+        self, shared: Element | None, numbers: NumberFormats, formulas: Formulas, texts: Texts, name: str
+    ) -> None:
         self._shared, self._numbers, self._formulas, self._texts, self._name = shared, numbers, formulas, texts, name
         self._strings = [] if shared is None else shared.findall(f"{MAIN}si")
         self._string_texts = list(map(rich_text, self._strings))
@@ -40,11 +101,11 @@ class Cells:
         self._frozen: set[str | None] = set()
         self.new_texts: dict[Element, str] = {}
 
-    def read(self, sheet: Element, place: str, *, is_shown: bool) -> dict[int, dict[int, Cell]]:
+    def read(self, sheet: Element, place: str, *, is_shown: bool) -> dict[int, dict[int, SheetCell]]:
         """The cells that hold something, by row and column from 1."""
         self._frozen = set()
-        rows: dict[int, dict[int, Cell]] = {}
-        lines: list[tuple[int, bool, dict[int, Cell]]] = []
+        rows: dict[int, dict[int, SheetCell]] = {}
+        lines: list[tuple[int, bool, dict[int, SheetCell]]] = []
         number = 0
         for data in sheet.iter(f"{MAIN}sheetData"):
             for stray in [one for one in data if one.tag != f"{MAIN}row" or data.getparent() is not sheet]:
@@ -81,7 +142,7 @@ class Cells:
         self._shared.extend(self._strings[old] for old in numbers)
         self._shared.attrib.update({"count": str(len(self._users)), "uniqueCount": str(len(numbers))})
 
-    def _row(self, row: Element, place: str) -> dict[int, Cell]:
+    def _row(self, row: Element, place: str) -> dict[int, SheetCell]:
         cells, position = {}, 0
         for element in list(row):
             reference = _REFERENCE.fullmatch(element.get("r", ""))
@@ -89,7 +150,7 @@ class Cells:
             if element.tag != f"{MAIN}c" or position in cells:
                 row.remove(element)
             elif len(element) and (text := self._text(element, place)).strip():
-                cells[position] = Cell(element, text)
+                cells[position] = SheetCell(element, text)
         return cells
 
     def _text(self, cell: Element, place: str) -> str:
@@ -129,7 +190,7 @@ class Cells:
         elif formula.text:
             self._formulas.element(formula, f"{place}, formula")
 
-    def _write(self, cell: Cell, changes: Sequence[Change]) -> None:
+    def _write(self, cell: SheetCell, changes: Sequence[Change]) -> None:
         element = cell.element
         self.new_texts[element] = text = changed(cell.text, changes)
         holder = self._strings[self._users[element]] if element in self._users else element.find(_INLINE)

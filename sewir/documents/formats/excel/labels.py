@@ -5,8 +5,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from sewir.documents.formats.excel.formulas import Formulas
-from sewir.documents.formats.excel.strings import LONGEST_LABEL, MAIN, Distinct, escaped, unescaped
+from sewir.documents.formats.excel.strings import (
+    LONGEST_LABEL,
+    MAIN,
+    UniqueNames,
+    change_rich_text,
+    escaped,
+    rich_text,
+    unescaped,
+)
 from sewir.documents.formats.office import xml
+from sewir.documents.formats.office.part import Part
 from sewir.documents.formats.office.texts import Texts, spread
 from sewir.documents.formats.office.xml import Element, local
 from sewir.documents.formats.vocabulary import VOCABULARY
@@ -40,10 +49,10 @@ _PAGE_CODE = re.compile(r'(&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|[0-9]+|.))')
 _STYLE_CODE = re.compile(r'&["KBIUESXY0-9]')
 
 
-class Labels:
+class LabelReader:
     def __init__(self, formulas: Formulas, texts: Texts) -> None:
         self._formulas, self._texts = formulas, texts
-        self._distinct: dict[tuple[Element | None, str], Distinct] = {}
+        self._distinct: dict[tuple[Element | None, str], UniqueNames] = {}
 
     def read(self, root: Element, place: str) -> None:
         """Known attributes are text, and so is any other attribute or element that has words."""
@@ -114,7 +123,7 @@ class Labels:
         if name in ("name", "n", "val"):
             key = parent, _ = element.getparent(), name
             if key not in self._distinct:
-                self._distinct[key] = Distinct(one.get(name, "") for one in (() if parent is None else parent))
+                self._distinct[key] = UniqueNames(one.get(name, "") for one in (() if parent is None else parent))
             text = self._distinct[key](text)
         element.set(name, escaped(text))
 
@@ -150,3 +159,42 @@ def _walk(element: Element) -> Iterator[Element]:
     for child in element:
         if child.tag not in _READ_ELSEWHERE:
             yield from _walk(child)
+
+
+_AUTHOR = "Author"
+_ACCOUNT = re.compile(r"[A-Za-z]{2,}(?:[._\\][A-Za-z]{2,}[0-9]*|[0-9]{2,})")
+_THREAD = "tc={"  # not a name, but the link from a note to its thread
+
+
+def read_comments(sheet: Part, texts: Texts, place: str) -> None:
+    place = f"{place}, comment"
+    for part in sheet.related("comments"):
+        authors = set()
+        for author in part.root.iter(f"{MAIN}author"):
+            if not (name := author.text or "").startswith(_THREAD):
+                texts.person(name, place)
+                authors.add(name)
+                author.text = _AUTHOR
+        for holder in part.root.iter(f"{MAIN}text"):
+            # Excel opens a note with its author's name, which may be an account's that no detector knows.
+            name, colon, _ = rich_text(holder).partition(":")
+            if name and colon and (name in authors or _ACCOUNT.fullmatch(name)):
+                change_rich_text(holder, [Change(0, len(name), _AUTHOR, _AUTHOR)])
+            texts.add(Segment(rich_text(holder), place, is_shown=False), partial(change_rich_text, holder))
+        for element in list(part.root.iter("{*}extLst")):
+            xml.remove(element)
+        for element in part.root.iter(f"{MAIN}commentPr"):
+            element.attrib.pop("altText", "")
+    for part in sheet.related("threadedcomment"):
+        for element in list(part.root.iter("{*}mentions", "{*}extLst")):
+            xml.remove(element)
+        for element in part.root.iter("{*}text"):
+            texts.runs([element], place, is_shown=False)
+
+
+def clear_persons(part: Part, texts: Texts) -> None:
+    for person in part.root:
+        texts.person(person.get("displayName"), "comment")
+        identifier = person.get("id", "")
+        person.clear()
+        person.attrib.update({"displayName": _AUTHOR, "id": identifier, "userId": _AUTHOR, "providerId": "None"})

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from sewir.documents.formats.excel.cells import Cell, Cells, first_cell
+from sewir.documents.formats.excel.cells import CellReader, SheetCell, first_cell
 from sewir.documents.formats.excel.formulas import Formulas
-from sewir.documents.formats.excel.strings import MAIN, Distinct, escaped, unescaped, without_brackets
+from sewir.documents.formats.excel.strings import MAIN, UniqueNames, escaped, unescaped, without_brackets
 from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import Element
 from sewir.structure.changes import Change, changed
@@ -18,13 +18,13 @@ _AUTOMATIC = re.compile(r"_xl[a-z]{2,5}\.[\w.]+|(?:Sheet|Table|Chart)[0-9]{0,4}"
 _BETWEEN_WORDS = re.compile(r"[_.\\]+|(?<=[a-z])(?=[A-Z0-9])")
 
 
-class Names:
-    def __init__(self, book: Element, formulas: Formulas, cells: Cells, texts: Texts) -> None:
+class WorkbookNames:
+    def __init__(self, book: Element, formulas: Formulas, cells: CellReader, texts: Texts) -> None:
         self._formulas, self._cells, self._texts = formulas, cells, texts
         self._sheets = book.findall(f"{MAIN}sheets/{MAIN}sheet")
-        self._distinct_sheet = Distinct((sheet.get("name", "") for sheet in self._sheets), _LONGEST_SHEET)
+        self._distinct_sheet = UniqueNames((sheet.get("name", "") for sheet in self._sheets), _LONGEST_SHEET)
         self._named: list[tuple[Element, str]] = []
-        self._columns: list[tuple[Element, Cell | None]] = []
+        self._columns: list[tuple[Element, SheetCell | None]] = []
         self._new_columns: dict[Element, str] = {}
 
     def sheet(self, sheet: Element, place: str, *, is_shown: bool) -> None:
@@ -46,7 +46,7 @@ class Names:
             segment = Segment(_BETWEEN_WORDS.sub(" ", unescaped(name)), place, is_shown=False)
             self._texts.add(segment, lambda _: self._formulas.names.setdefault(name.casefold(), ""))
 
-    def table(self, table: Element, rows: Mapping[int, Mapping[int, Cell]], place: str) -> None:
+    def table(self, table: Element, rows: Mapping[int, Mapping[int, SheetCell]], place: str) -> None:
         for attribute in ("name", "displayName"):
             self.identifier(table, attribute, place)
         row, first = first_cell(table.get("ref", ""))
@@ -60,7 +60,7 @@ class Names:
     def finish(self) -> None:
         """Once all changes have been applied, and before the formulas are rewritten."""
         names = self._formulas.names
-        distinct = Distinct(element.get(attribute, "").replace("_", " ") for element, attribute in self._named)
+        distinct = UniqueNames(element.get(attribute, "").replace("_", " ") for element, attribute in self._named)
         for old in names:
             names[old] = distinct("Hidden name").replace(" ", "_")
         for element, attribute in self._named:
@@ -75,7 +75,7 @@ class Names:
         """A column's name must be its header's text."""
         renamed = self._formulas.columns
         olds = [unescaped(column.get("name")).casefold() for column, _ in self._columns]
-        distinct = Distinct(olds)
+        distinct = UniqueNames(olds)
         for old, (column, header) in zip(olds, self._columns, strict=True):
             wanted = self._cells.new_texts.get(header.element) if header else None
             if old not in renamed and (wanted := self._new_columns.get(column, wanted)) is not None:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
+from sewir.documents.formats.excel.cells import plain
 from sewir.documents.formats.excel.formulas import Formulas
-from sewir.documents.formats.excel.numbers import plain
-from sewir.documents.formats.excel.strings import MAIN, Distinct, escaped, unescaped
+from sewir.documents.formats.excel.strings import MAIN, UniqueNames, escaped, unescaped
 from sewir.documents.formats.office.package import Package
 from sewir.documents.formats.office.part import Part
 from sewir.documents.formats.office.texts import Texts
@@ -25,7 +25,7 @@ class PivotCache:
         self.part, self._package, self._texts = part, package, texts
         self._fields = part.root.findall(f"{MAIN}cacheFields/{MAIN}cacheField")
         self._values: list[dict[str, list[Element]]] = [defaultdict(list) for _ in self._fields]
-        self._distinct: dict[int, Distinct] = {}
+        self._distinct: dict[int, UniqueNames] = {}
         self._retyped: set[int] = set()
         self._old_texts: set[str] = set()
 
@@ -83,7 +83,7 @@ class PivotCache:
 
     def _write(self, index: int, text: str, changes: Sequence[Change]) -> None:
         if index not in self._distinct:
-            self._distinct[index] = Distinct(self._values[index])
+            self._distinct[index] = UniqueNames(self._values[index])
         new, items = escaped(self._distinct[index](changed(text, changes))), self._values[index][text]
         self._old_texts.add(text)
         if not items or any(item.tag != _STRING for item in items):
