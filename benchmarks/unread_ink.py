@@ -14,9 +14,9 @@ from statistics import median
 from PIL import ImageDraw
 
 from sewir import Anonymizer
+from sewir.documents.formats.pdf import PdfFile
 from sewir.documents.formats.pdf.pages import layer_and_figures
 from sewir.documents.formats.pdf.pdfium import Pages
-from sewir.documents.formats.pdf.source import PdfFile
 from sewir.documents.formats.scans.unread import LINE
 from sewir.documents.release.release import Releaser
 

@@ -11,7 +11,7 @@ from PIL import Image
 from sewir.anonymizer import Anonymizer
 from sewir.documents.formats import kinds
 from sewir.documents.formats.image import ImageFile
-from sewir.documents.formats.pdf.source import PdfFile
+from sewir.documents.formats.pdf import PdfFile
 from sewir.documents.formats.registry import kind_of, kind_read, read_as, read_converted
 from sewir.documents.formats.sheets import Paged
 from sewir.documents.formats.source import UNREAD_INK

@@ -9,9 +9,8 @@ import numpy as np
 from PIL import Image, ImageOps, TiffImagePlugin
 
 from sewir.documents.formats.scans.blocks import blocks_of
-from sewir.documents.formats.scans.ocr import recognize
+from sewir.documents.formats.scans.ocr import judge, recognize
 from sewir.documents.formats.scans.paint import repaint
-from sewir.documents.formats.scans.quality import judge
 from sewir.documents.formats.scans.segments import segments_of, with_seams
 from sewir.documents.formats.scans.words import Box
 from sewir.documents.formats.sheets import Area, Sheet, black_out

@@ -179,7 +179,7 @@ class Auditor:
 
     def _covered(self, file: Opened) -> list[Remnant]:
         if file.kind is kinds.PDF:
-            from sewir.documents.formats.pdf.covered import covered_text
+            from sewir.documents.formats.pdf.pages import covered_text
 
             file.stream.seek(0)
             covered = covered_text(file.stream)

@@ -30,7 +30,7 @@ from docx.oxml import parse_xml
 from PIL import Image
 
 from sewir import Anonymizer, InputError, Policy
-from sewir.documents.formats.libreoffice import program
+from sewir.documents.formats import libreoffice
 from sewir.documents.release.memory import Memory
 from sewir.review.draft import Draft, read_draft
 from sewir.review.review import Review
@@ -88,7 +88,7 @@ def test_an_output_with_the_old_suffix_is_refused(tmp_path):
 
 def test_without_libreoffice_the_error_says_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(program, "_OTHER_FOLDERS", ())
+    monkeypatch.setattr(libreoffice, "_OTHER_FOLDERS", ())
     with pytest.raises(InputError, match=r"needs LibreOffice.*apt install.*save it as \.xlsx"):
         anonymizer().anonymize_file(FILES / "register.xls", tmp_path / "out.xlsx")
 
@@ -226,7 +226,7 @@ def _wait_until(condition):
 
 @needs_posix
 def test_the_time_limit_ends_all_that_libreoffice_has_started(hanging, tmp_path, monkeypatch):
-    monkeypatch.setattr(program, "MOST_SECONDS", 0.5)
+    monkeypatch.setattr(libreoffice, "MOST_SECONDS", 0.5)
     with pytest.raises(InputError, match="LibreOffice took more than"):
         anonymizer().anonymize_file(FILES / "letter.doc", tmp_path / "out.docx")
     _wait_until(lambda: not hanging())

@@ -11,7 +11,7 @@ from sewir.documents.formats.excel.names import WorkbookNames
 from sewir.documents.formats.excel.pivots import PivotCache
 from sewir.documents.formats.excel.strings import MAIN, LegacyFontCheck
 from sewir.documents.formats.office.file import OfficeFile
-from sewir.documents.formats.office.part import Part, Relationship
+from sewir.documents.formats.office.package import Part, Relationship
 from sewir.documents.formats.office.xml import RELATIONSHIP, Element
 from sewir.documents.formats.source import ReadOptions
 from sewir.errors import InputError

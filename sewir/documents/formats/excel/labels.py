@@ -15,7 +15,7 @@ from sewir.documents.formats.excel.strings import (
     unescaped,
 )
 from sewir.documents.formats.office import xml
-from sewir.documents.formats.office.part import Part
+from sewir.documents.formats.office.package import Part
 from sewir.documents.formats.office.texts import Texts, spread
 from sewir.documents.formats.office.xml import Element, local
 from sewir.documents.formats.vocabulary import VOCABULARY

@@ -7,8 +7,7 @@ from functools import partial
 from sewir.documents.formats.excel.cells import plain
 from sewir.documents.formats.excel.formulas import Formulas
 from sewir.documents.formats.excel.strings import MAIN, UniqueNames, escaped, unescaped
-from sewir.documents.formats.office.package import Package
-from sewir.documents.formats.office.part import Part
+from sewir.documents.formats.office.package import Package, Part
 from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import RELATIONSHIP, Element
 from sewir.structure.changes import Change, changed

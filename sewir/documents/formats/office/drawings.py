@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from sewir.documents.formats.office import xml
-from sewir.documents.formats.office.part import Part
+from sewir.documents.formats.office.package import Part
 from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import DRAWING, VML_OFFICE, Element, local
 from sewir.structure.layout import Column, Segment

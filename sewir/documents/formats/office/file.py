@@ -6,20 +6,19 @@ from functools import partial
 from typing import BinaryIO
 
 from sewir.documents.formats.kinds import EXCEL, OFFICE, POWERPOINT, WORD
-from sewir.documents.formats.office import drawings, objects, properties
-from sewir.documents.formats.office.old_fonts import convert_old_fonts, theme_fonts
-from sewir.documents.formats.office.package import Package
-from sewir.documents.formats.office.part import Part, Relationship
-from sewir.documents.formats.office.pictures import read_pictures
+from sewir.documents.formats.office import drawings, embedded
+from sewir.documents.formats.office.fonts import convert_old_fonts, theme_fonts
+from sewir.documents.formats.office.package import Package, Part, Relationship
 from sewir.documents.formats.office.texts import Texts
-from sewir.documents.formats.office.xml import DRAWING
+from sewir.documents.formats.office.xml import DRAWING, local
 from sewir.documents.formats.source import ReadOptions, within
 from sewir.structure.changes import Changes
 from sewir.structure.layout import Segment
 from sewir.values import Note
 
-_BINARY = objects.KINDS | {"image"}
-_SHARED = properties.KINDS | drawings.KINDS | _BINARY | {"officedocument"}
+_PROPERTIES = frozenset({"coreproperties", "extendedproperties"})
+_BINARY = embedded.OBJECT_KINDS | {"image"}
+_SHARED = _PROPERTIES | drawings.KINDS | _BINARY | {"officedocument"}
 _REMOVED = {
     "thumbnail": "thumbnail",
     "customproperties": "custom properties",
@@ -43,6 +42,9 @@ _PLAIN_TYPES = {
     "application/vnd.openxmlformats-officedocument.presentationml.slideshow.main+xml": OFFICE[POWERPOINT],
     "application/vnd.openxmlformats-officedocument.presentationml.template.main+xml": OFFICE[POWERPOINT],
 }
+
+_PERSONS = {"creator", "lastModifiedBy", "Manager"}
+_HARMLESS = {"Application", "AppVersion"}  # LibreOffice lays a file out by the program that wrote it
 
 
 class OfficeFile:
@@ -91,7 +93,7 @@ class OfficeFile:
         if part in self._read:
             return
         place = within(place, next((word for word in ("chart", "diagram") if word in part.kind), "drawing"))
-        if convert_old_fonts(part.root, font, self.options.name) and (books := part.related(*objects.KINDS)):
+        if convert_old_fonts(part.root, font, self.options.name) and (books := part.related(*embedded.OBJECT_KINDS)):
             # The workbook has the same codes in another font, so they would be neither converted nor found.
             part.drop(*(one for one in part.relationships.values() if one.part in books))
             self.texts.notes.append(Note(place, "workbook in an old font", "removed"))
@@ -113,9 +115,9 @@ class OfficeFile:
                     texts.address(link.address, "link", partial(setattr, link, "address"))
                 elif not link.part:
                     texts.add(Segment(link.address[1:], "link", is_shown=False), partial(_to_top, link))
-        read_pictures(package, texts, self.options)
-        objects.read_objects(package, texts, self.options)
-        properties.clear_properties(package, texts)
+        embedded.read_pictures(package, texts, self.options)
+        embedded.read_objects(package, texts, self.options)
+        _clear_properties(package, texts)
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
         self.texts.apply(changes)
@@ -144,3 +146,16 @@ def _drop_unused(part: Part) -> None:
 
 def _to_top(link: Relationship, _: object) -> None:
     link.address = "#_top"
+
+
+def _clear_properties(package: Package, texts: Texts) -> None:
+    for part in package.parts(*_PROPERTIES):
+        part.root.text = None
+        part.root.attrib.clear()
+        for element in list(part.root):
+            name, element.tail = local(element.tag), None
+            if name in _PERSONS:
+                for person in (element.text or "").split(";"):
+                    texts.person(person, "properties")
+            if name not in _HARMLESS or len(element):
+                part.root.remove(element)

@@ -8,9 +8,9 @@ import numpy as np
 from PIL import Image
 from pypdfium2 import raw
 
-from sewir.documents.formats.pdf.layer import FAINT, differs
 from sewir.documents.formats.pdf.pdfium import Canvas, Handle, pointer
-from sewir.documents.formats.scans.masks import Pixels
+from sewir.documents.formats.pdf.text_layer import FAINT, differs
+from sewir.documents.formats.scans.pixels import Pixels
 from sewir.documents.formats.scans.words import Box
 
 PICTURE = "picture"

@@ -8,7 +8,7 @@ import regex
 from PIL import Image
 
 from sewir.documents.formats.pdf.glyphs import UNNAMED
-from sewir.documents.formats.pdf.layer import LayerWord
+from sewir.documents.formats.pdf.text_layer import LayerWord
 from sewir.documents.formats.scans import tesseract
 from sewir.documents.formats.scans.proofreading import SURE, confidence_of, strip_of
 from sewir.documents.formats.scans.words import ETHIOPIC, Word

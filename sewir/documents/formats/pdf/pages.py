@@ -1,7 +1,9 @@
 """Reads a page: from its text layer as far as that can be trusted, and by OCR whatever else it shows."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
+from typing import BinaryIO
 
 import numpy as np
 import regex
@@ -10,18 +12,19 @@ from PIL import Image
 from sewir.documents.formats.pdf.figures import Figure, figures_of, is_large
 from sewir.documents.formats.pdf.fonts import Fonts
 from sewir.documents.formats.pdf.glyphs import MOST_GLYPHS, UNNAMED, CrowdedPageError
-from sewir.documents.formats.pdf.layer import Layer, layer_of
+from sewir.documents.formats.pdf.graphics import RestReader
 from sewir.documents.formats.pdf.pdfium import Pages
-from sewir.documents.formats.pdf.rest import RestReader
+from sewir.documents.formats.pdf.structure import Structure
+from sewir.documents.formats.pdf.text_layer import Layer, layer_of
 from sewir.documents.formats.scans.blocks import Block, blocks_of
 from sewir.documents.formats.scans.erasure import Erasure
-from sewir.documents.formats.scans.ink import is_paper
-from sewir.documents.formats.scans.masks import Pixels
+from sewir.documents.formats.scans.ocr import Verdict, judge
+from sewir.documents.formats.scans.pixels import Pixels, is_paper
 from sewir.documents.formats.scans.proofreading import DOUBTFUL, SURE
-from sewir.documents.formats.scans.quality import Verdict, judge
 from sewir.documents.formats.scans.words import Box, Word
 from sewir.documents.formats.source import ReadOptions
 from sewir.errors import InputError
+from sewir.structure.layout import Segment
 from sewir.values import Note
 
 _FEW_LETTERS = 200  # a header, a page number or a stamp's line on a scan
@@ -129,3 +132,15 @@ def _letters(words: Sequence[Word]) -> int:
 
 def _frame(pixels: Pixels) -> Box:
     return Box(0, 0, pixels.shape[1], pixels.shape[0])
+
+
+def covered_text(stream: BinaryIO, name: str = "the PDF") -> list[Segment]:
+    """The text that still lies under dark boxes or redaction annotations, a line at a time."""
+    structure, segments = Structure(stream, name), []
+    with closing(Pages(structure.stream, name, structure.page_count)) as pages:
+        for index in range(structure.page_count):
+            layer, _ = layer_and_figures(pages, index, name)
+            blocks = blocks_of(one.word for one in layer.words if one.sight == "covered")
+            lines = [line for block in blocks for line in block.text.splitlines() if any(map(str.isalnum, line))]
+            segments += [Segment(line, f"page {index + 1}", is_shown=False) for line in lines]
+    return segments

@@ -14,7 +14,7 @@ import pypdfium2
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from sewir.documents.formats.scans.masks import Pixels
+from sewir.documents.formats.scans.pixels import Pixels
 from sewir.documents.formats.scans.words import Box
 from sewir.errors import InputError
 

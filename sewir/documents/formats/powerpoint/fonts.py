@@ -5,9 +5,8 @@ from functools import cache
 from itertools import groupby
 
 from sewir.documents.formats.legacy_fonts import legacy_font
-from sewir.documents.formats.office.old_fonts import FontSamples, convert_runs, theme_fonts
-from sewir.documents.formats.office.package import Package
-from sewir.documents.formats.office.part import Part
+from sewir.documents.formats.office.fonts import FontSamples, convert_runs, theme_fonts
+from sewir.documents.formats.office.package import Package, Part
 from sewir.documents.formats.office.xml import DRAWING, PRESENTATION, Element
 from sewir.documents.formats.source import ReadOptions
 

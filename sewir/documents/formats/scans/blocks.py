@@ -11,8 +11,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sewir.documents.formats.scans.columns import CELL_GAP, Line, columns_of, lines_of
-from sewir.documents.formats.scans.grids import Page, Slot, Table, open_table, ruled_tables
+from sewir.documents.formats.scans.layout import (
+    CELL_GAP,
+    Line,
+    Page,
+    Slot,
+    Table,
+    columns_of,
+    lines_of,
+    open_table,
+    ruled_tables,
+)
 from sewir.documents.formats.scans.words import Box, Word
 
 # In ems.

@@ -1,7 +1,8 @@
 """Reads the picture of a page, whichever way up it lies, and finds the ink that can't be read."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,9 @@ from PIL import Image
 
 from sewir.documents.formats.scans import tesseract
 from sewir.documents.formats.scans.blocks import blocks_of
-from sewir.documents.formats.scans.erasure import GAP, Erasure, erasure_of
-from sewir.documents.formats.scans.ink import ground_of, marks_in, middle_of, skew_of
-from sewir.documents.formats.scans.masks import components
+from sewir.documents.formats.scans.erasure import GAP, Erasure
+from sewir.documents.formats.scans.paint import can_print
+from sewir.documents.formats.scans.pixels import components, ground_of, marks_in, middle_of, skew_of
 from sewir.documents.formats.scans.proofreading import (
     CERTAIN,
     CONFIDENT,
@@ -20,11 +21,15 @@ from sewir.documents.formats.scans.proofreading import (
     better,
     confidence_of,
     letters_of,
+    phrases_of,
     proofread,
 )
-from sewir.documents.formats.scans.unread import UnreadInk
+from sewir.documents.formats.scans.unread import UnreadInk, erasure_of
 from sewir.documents.formats.scans.upright import UprightPage
 from sewir.documents.formats.scans.words import Box, Word, turned
+from sewir.documents.formats.source import UNREAD_INK, UNREAD_WORD, ReadOptions
+from sewir.errors import InputError
+from sewir.values import Note
 
 _MOST_PIXELS = 20_000_000
 _SMALL_SIDE = 2400
@@ -32,6 +37,10 @@ _PROBE_SIDE = 1000
 _MOST_MARKS = 5000  # Tesseract takes minutes over more, and a page of print has fewer
 _LARGEST_TYPESET = 60  # pixels: 14 points
 _LINES_ON_A_PAGE, _FEWEST_LINES = 60, 45
+
+_BLANK = 30  # letters: the back of a sheet has punched holes and shadows
+_MUCH_LOST, _MOST_LOST = 0.1, 0.6
+_WIDEST_WORD = 8  # ems
 
 
 class Recognition(NamedTuple):
@@ -173,3 +182,57 @@ def _is_writing(word: Word, em: float) -> bool:
     is_flourish |= letters < 2 and len(word.text) < 3 and max(word.box.width, word.box.height) > 1.6 * em
     is_stretched = word.box.width > (1.5 + 1.3 * len(word.text)) * max(word.box.height, em)
     return bool(word.box.area) and not (is_speck or is_flourish or is_stretched or _is_upended(word))
+
+
+class Verdict(NamedTuple):
+    """A page's words, with a label in each gap, and what is erased from it."""
+
+    words: list[Word]
+    erasure: Erasure | None
+    notes: list[Note]
+
+
+def judge(
+    found: Recognition, typeset: Sequence[Word], frame: Box, place: str, options: ReadOptions, *, is_whole_page: bool
+) -> Verdict:
+    """Apply the policy to what OCR found beside the `typeset` words. A poor scan is refused or flagged."""
+    letters, confidence = sum(len(letters_of(word)) for word in (*typeset, *found.words)), confidence_of(found.words)
+    lost = found.lost / max(found.lost + letters, 1)
+    notes = [Note(place, "text in pixels", f"read by OCR with confidence {confidence:.0f} of 100")] * bool(found.words)
+    is_poor = lost > _MOST_LOST or (bool(found.words) and confidence < SURE and not typeset)
+    if is_whole_page and is_poor and found.lost + letters > _BLANK:
+        facts = f"{lost:.0%} of its writing is unread, and the rest has OCR confidence {confidence:.0f} of 100"
+        if options.poor_scans == "refuse":
+            raise InputError(
+                f"{options.name}, {place}, can't be read well enough to be released ({facts}). It may be blurred, "
+                "handwritten or in another script: scan it anew at 300 dpi, or set `poor_scans: flag` in the policy "
+                "and check the page yourself"
+            )
+        notes = [Note(place, "poor scan", facts, check=True)]
+    elif found.erasure.regions and (lost > _MUCH_LOST or not letters):
+        share = f"about {lost:.0%} of the writing" if found.lost else "all that it shows"
+        notes.append(Note(place, "much is unread", share, check=True))
+    is_kept = options.unread_ink == "keep"
+    notes += _region_notes(found, typeset, frame, place, is_kept=is_kept)
+    if is_kept:
+        return Verdict([*typeset, *found.words, *found.doubtful], None, notes)
+    label = options.label_for(" ".join(word.text for word in (*typeset, *found.words)))
+    gaps = [replace(gap, text=label, boxes=(gap.box,) * len(label)) for gap in found.gaps]
+    erasure = found.erasure.labelled(label if can_print(label) else GAP)
+    return Verdict([*typeset, *found.words, *gaps], erasure, notes)
+
+
+def _region_notes(
+    found: Recognition, typeset: Sequence[Word], frame: Box, place: str, *, is_kept: bool
+) -> Iterator[Note]:
+    short = {gap for gap in found.gaps if gap.box.width < _WIDEST_WORD * gap.size}
+    lines = (
+        [phrase for phrase in phrases_of([*typeset, *found.words, *short]) if not short.issuperset(phrase)]
+        if short
+        else []
+    )
+    words = [word.on_page for line in lines for word in line if word in short]
+    for box, _ in found.erasure.regions:
+        x, y = (box.left + box.right) / 2 / frame.width, (box.top + box.bottom) / 2 / frame.height
+        what = UNREAD_WORD if any(word.within(box).area > 0.8 * box.area for word in words) else UNREAD_INK
+        yield Note(f"{place}, {x:.0%} across and {y:.0%} down", what, "kept" if is_kept else "erased", check=is_kept)

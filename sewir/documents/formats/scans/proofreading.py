@@ -7,8 +7,8 @@ import regex
 from PIL import Image, ImageOps
 
 from sewir.documents.formats.scans import tesseract
-from sewir.documents.formats.scans.columns import lines_of
-from sewir.documents.formats.scans.ink import ground_of
+from sewir.documents.formats.scans.layout import lines_of
+from sewir.documents.formats.scans.pixels import ground_of
 from sewir.documents.formats.scans.words import ETHIOPIC, Box, Word
 
 # Of Tesseract's 100.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sewir.documents.formats.scans.masks import (
+from sewir.documents.formats.scans.pixels import (
     Mask,
     Pixels,
     chosen,

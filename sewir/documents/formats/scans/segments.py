@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from sewir.documents.formats.scans.blocks import Block
-from sewir.documents.formats.scans.grids import Extent, Slot
+from sewir.documents.formats.scans.layout import Extent, Slot
 from sewir.documents.formats.scans.words import ETHIOPIC
 from sewir.structure.grid import columns_of
 from sewir.structure.layout import Column, Quote, Segment

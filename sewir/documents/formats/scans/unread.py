@@ -1,15 +1,18 @@
 """Finds the ink that no word, rule or border explains. It needs no list of things to look for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
 
-from sewir.documents.formats.scans.false_words import false_words
-from sewir.documents.formats.scans.masks import Labels, Mask, chosen, closed, components, dilated, mask_of
-from sewir.documents.formats.scans.proofreading import is_print, phrases_of
+from sewir.documents.formats.scans.erasure import GAP, Erasure, Region, png_bytes, region_tone
+from sewir.documents.formats.scans.paint import Run
+from sewir.documents.formats.scans.pixels import Labels, Mask, chosen, closed, components, dilated, eroded, mask_of
+from sewir.documents.formats.scans.proofreading import CERTAIN, CONFIDENT, is_print, letters_of, phrases_of
 from sewir.documents.formats.scans.rules import bars_in
-from sewir.documents.formats.scans.upright import LEGIBLE, UprightPage
+from sewir.documents.formats.scans.upright import CELL, LEGIBLE, UprightPage
 from sewir.documents.formats.scans.words import Box, Word
 
 # In ems.
@@ -17,11 +20,18 @@ LINE = 2.2  # the tallest line of writing
 _DOTS = 0.35  # the height of a dotted line
 _LETTER = 1.4
 _ADVANCE = 0.65  # of a letter
+_LABEL_SIZE = 0.75
+_LABEL_WIDTH, _GAP_WIDTH = 3.2, 1.2
 _SPECKS, _MARK = 0.25, 0.8  # of ink, squared
 
 _SEAL = 150  # letters' worth of ink that a seal or a signature may have
 _DENSE = 0.42  # the share of ink in a photograph or a code
 _MOST_ROUNDS = 4
+
+_BLACK, _ALIKE = 0.82, 0.1  # of a hue
+_SPARSE = 0.2  # the share of ink in a signature or a stamp
+_STROKE = 0.08  # ems: the width of a stroke
+_SPACE = 0.6  # ems
 
 
 class UnreadInk:
@@ -148,3 +158,92 @@ def _is_harmless(ink: Mask, em: float) -> bool:
     inked = level[:, level.any(0)]
     heights = len(level) - inked[::-1].argmax(0) - inked.argmax(0)
     return bool(np.quantile(heights, 0.9) <= 0.7 * _DOTS * em and len(level) < 0.6 * em + level.shape[1] / 30)
+
+
+def false_words(page: UprightPage, words: Sequence[Word], unread: Mask, regions: Sequence[Box]) -> Iterator[Word]:
+    """Yield the words that belong to the `unread` ink of the `regions`, by their place, colour and confidence."""
+    sparse = (box.slices for box in regions if unread[box.slices].mean() < _SPARSE)
+    pens = [hue for place in sparse if (hue := page.hue_of(place, unread)).min() < _BLACK]
+    figures = [box for box in regions if page.is_compact(box)]
+    is_coloured = {word: page.is_coloured(word.on_page.slices) for word in words}
+    by_colour = ([word for word in words if is_coloured[word] == kind] for kind in (False, True))
+    for phrase in (phrase for own in by_colour for phrase in phrases_of(own)):
+        whole = Box.around(word.on_page for word in phrase)
+        hue = page.hue_of(whole.slices, page.ink)
+        if any(_encloses(page, figure, whole, hue, unread) for figure in figures if whole.within(figure) == whole):
+            yield from phrase
+        elif not is_print(phrase):
+            is_pen = hue.min() < _BLACK and any(abs(hue - pen).max() < _ALIKE for pen in pens)
+            is_part = is_pen or _is_in_a_picture(page, whole, unread)
+            yield from (word for word in phrase if is_part or _is_weak(page, word, is_coloured[word], unread))
+
+
+def _encloses(page: UprightPage, figure: Box, phrase: Box, hue: NDArray[np.float64], unread: Mask) -> bool:
+    """Whether a phrase has a figure's ink all round it, and that ink's colour."""
+    left, top, right, bottom = phrase
+    sides = (
+        *(Box(figure.left, top, left, bottom), Box(right, top, figure.right, bottom)),
+        *(Box(left, figure.top, right, top), Box(left, bottom, right, figure.bottom)),
+    )
+    around = phrase.grown(round(3 * page.em)).within(figure).slices
+    is_alike = abs(page.hue_of(around, unread) - hue).max() < 2 * _ALIKE
+    inked = sum(bool(unread[side.slices].any()) for side in sides)
+    return bool(is_alike and inked >= (3 if hue.min() < _BLACK else 4))
+
+
+def _is_in_a_picture(page: UprightPage, phrase: Box, unread: Mask) -> bool:
+    """Whether a quarter of what lies right around a phrase is unread ink."""
+    around = phrase.grown(round(page.em / 2))
+    return bool(4 * np.count_nonzero(unread[around.slices]) > around.area - phrase.area)
+
+
+def _is_weak(page: UprightPage, word: Word, is_coloured: bool, unread: Mask) -> bool:
+    """A word needs more confidence if it is faint, or has unread ink like its own near an end.
+
+    None will do between such ink, or one space from it: the word may be half of a name, which alone looks harmless.
+    """
+    if page.contrast[word.on_page.slices].max(initial=0) < 1.3 * LEGIBLE and word.confidence < CERTAIN:
+        return True
+
+    def inked_ends(ems: float) -> list[bool]:
+        (left, top, right, bottom), reach = word.box, round(ems * page.em)
+        ends = (Box(x, top, x + reach, bottom).turned(word.angle).slices for x in (left - reach, right))
+        inks = (np.count_nonzero(unread[end] & (page.coloured[end] == is_coloured)) for end in ends)
+        return [bool(ink > _STROKE * page.em * reach) for ink in inks]
+
+    letters, is_usual = len(letters_of(word)), word.box.height < 1.25 * page.em
+    needed = CONFIDENT if letters > 3 and is_usual else CERTAIN - 2
+    is_sure = not is_coloured and letters > 1 and word.confidence >= needed
+    before, after = inked_ends(_SPACE)
+    return before or (after and word.text[-1].isalnum()) or sum(inked_ends(1)) > is_sure
+
+
+def erasure_of(page: UprightPage, unread: UnreadInk) -> Erasure:
+    """Return what erases the unread ink. A scan gets new paper wherever nothing is kept, so that no trace is left."""
+    erased = ~unread.kept()
+    free = erased & ~mask_of(page.typeset, erased.shape)
+    regions = [_region(page, box, unread.own_area(index), free) for index, box in enumerate(unread.boxes)]
+    tones = np.array([255, *map(region_tone, range(len(regions)))], np.uint8)[unread.numbered()]
+    mask = page.picture_to(Image.fromarray(tones * (erased if page.is_scan else erased & unread.area)))
+    paper = page.picture_to(page.paper.picture(without=unread.pictures), 1 / CELL)
+    return Erasure(page.frame, png_bytes(mask), png_bytes(paper), regions)
+
+
+def _region(page: UprightPage, box: Box, own: Mask, free: Mask) -> Region:
+    """Its label stands as near to its middle as it can without covering a word or a rule: inside it, or else beside."""
+    size, around = round(_LABEL_SIZE * page.em), box.grown(round(2 * page.em)).within(Box(0, 0, *free.shape[::-1]))
+    x, y, inside = (box.left + box.right) // 2, (box.top + box.bottom) // 2, own & free[box.slices]
+    choices = (
+        ("", _LABEL_WIDTH, box, inside),
+        (GAP, _GAP_WIDTH, box, inside),
+        (GAP, _GAP_WIDTH, around, free[around.slices]),
+    )
+    for text, ems, frame, pixels in choices:  # noqa: B007
+        width = round(ems * page.em)
+        room = eroded(np.pad(pixels, 1), 0.4 * size, width / 2 - 2)[1:-1:2, 1:-1:2]
+        if len(points := 2 * np.argwhere(room) + (frame.top, frame.left)):
+            y, x = points[abs(points - (y, x)).sum(1).argmin()].tolist()
+            break
+    place = Box(x - width // 2, y - size // 2, x + width // 2, y + size // 2)
+    whole, label = (page.word_to(Word.whole(text, one, y + size // 3, size)) for one in (box, place))
+    return Region(whole.on_page.within(page.frame), Run(text, label.box, label.baseline, label.size, label.angle))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sewir.documents.formats.legacy_fonts import legacy_font, refusal
-from sewir.documents.formats.office.old_fonts import FontSamples, theme_fonts
+from sewir.documents.formats.office.fonts import FontSamples, theme_fonts
 from sewir.documents.formats.office.package import Package
 from sewir.documents.formats.office.xml import Element
 from sewir.documents.formats.source import ReadOptions

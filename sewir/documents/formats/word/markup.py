@@ -7,6 +7,7 @@ from sewir.documents.formats.office.xml import Element, local
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 VALUE = f"{W}val"
+TEXTS = (f"{W}t", f"{W}delText", f"{MATH}t")
 
 
 def child(element: Element | None, name: str) -> Element | None:

@@ -2,18 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
+from lxml import etree
+
 from sewir.documents.formats.legacy_fonts import legacy_font
+from sewir.documents.formats.office.tables import Cell, Row, columns_of_table
 from sewir.documents.formats.office.texts import Texts, spread
-from sewir.documents.formats.office.xml import COMPATIBILITY, Element
+from sewir.documents.formats.office.xml import COMPATIBILITY, Element, set_text
 from sewir.documents.formats.word.fonts import Fonts
-from sewir.documents.formats.word.markup import MATH, W, child, is_on, properties_of, value_of
-from sewir.documents.formats.word.pieces import CHARACTERS, GAPS, TEXTS, Piece, write_piece
-from sewir.documents.formats.word.tables import columns_of
-from sewir.structure.changes import Change, Changes
+from sewir.documents.formats.word.markup import MATH, TEXTS, W, child, is_on, number_of, properties_of, value_of
+from sewir.structure.changes import Change, Changes, changed
 from sewir.structure.layout import Column, Segment
 from sewir.values import Note
 
@@ -22,6 +25,20 @@ _HOLDERS = {f"{W}p", _FALLBACK, f"{W}rt", f"{MATH}oMath"}
 _INSERTIONS, _DELETIONS = {f"{W}ins", f"{W}moveTo"}, {f"{W}del", f"{W}moveFrom"}
 _SYMBOL_CODE = re.compile("[0-9A-CF][0-9A-F]{3}", re.IGNORECASE)
 _BLACK = "000000"
+
+CHARACTERS = {f"{W}noBreakHyphen": "-", f"{W}softHyphen": "\u00ad", f"{W}sym": " "}
+GAPS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n"}
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    text: str = field(repr=False)
+    element: Element | None = None
+    """None for a gap, which no change removes."""
+    font: str = ""
+    is_inserted: bool = False
+    is_deleted: bool = False
+    is_hidden: bool = False
 
 
 class _View:
@@ -150,3 +167,87 @@ def _is_blacked_out(properties: Element | None) -> bool:
     if value_of(properties, "highlight") == "black":
         return colour in (None, "auto", _BLACK)
     return colour == _BLACK and shading is not None and shading.get(f"{W}fill") == _BLACK
+
+
+def write_piece(piece: Piece, changes: Iterable[Change]) -> None:
+    """The changes may overlap, as they come from two readings of one paragraph."""
+    if (element := piece.element) is None:
+        return
+    if element.tag in CHARACTERS:
+        element.attrib.clear()
+        element.tag = f"{W}delText" if piece.is_deleted else f"{W}t"
+    merged, font, run = _merged(changes), legacy_font(piece.font), element.getparent()
+    if font and run is not None and run.tag == f"{W}r":
+        _write_beside(piece.text, merged, element, run, font.unicode_font)
+    else:
+        set_text(element, changed(piece.text, merged))
+
+
+def _merged(changes: Iterable[Change]) -> list[Change]:
+    merged: list[Change] = []
+    for change in sorted(changes, key=lambda change: change.start):
+        if merged and change.start < (last := merged[-1]).end:
+            replacement = last.replacement or change.replacement
+            merged[-1] = last._replace(end=max(last.end, change.end), replacement=replacement)
+        else:
+            merged.append(change)
+    return merged
+
+
+def _write_beside(text: str, changes: Sequence[Change], element: Element, run: Element, font: str) -> None:
+    """An old font would draw other letters, so each replacement gets a run in a Unicode font."""
+    following, last = list(element.itersiblings()), run
+    set_text(element, text[: changes[0].start])
+    for change, end in zip(changes, [*(change.start for change in changes[1:]), len(text)], strict=True):
+        if change.replacement:
+            last.addnext(last := _run_like(run, element.tag, change.replacement))
+            _set_font(last, font)
+        if change.end < end or (following and change is changes[-1]):
+            last.addnext(last := _run_like(run, element.tag, text[change.end : end]))
+    last.extend(following)
+
+
+def _run_like(run: Element, tag: str, text: str) -> Element:
+    new = run.makeelement(f"{W}r")
+    if (properties := properties_of(run)) is not None:
+        new.append(deepcopy(properties))
+    set_text(etree.SubElement(new, tag), text)
+    return new
+
+
+def _set_font(run: Element, font: str) -> None:
+    if (properties := properties_of(run)) is None:
+        run.insert(0, properties := run.makeelement(f"{W}rPr"))
+    if (fonts := child(properties, "rFonts")) is None:
+        properties.insert(int(child(properties, "rStyle") is not None), fonts := run.makeelement(f"{W}rFonts"))
+    fonts.attrib.clear()
+    for slot in ("ascii", "hAnsi", "eastAsia", "cs"):
+        fonts.set(W + slot, font)
+
+
+def columns_of(root: Element, texts: Mapping[Element, str]) -> dict[Element, Column]:
+    """Return the column of each paragraph in a table. `texts` has each paragraph's text."""
+    by_cell = defaultdict(list)
+    for paragraph in texts:
+        by_cell[_nearest(paragraph, "tc")].append(paragraph)
+    rows: dict[Element | None, Row] = defaultdict(dict)
+    places: dict[Element | None, int] = {}
+    for cell in root.iter(f"{W}tc"):
+        row = _nearest(cell, "tr")
+        place = places[row] if row in places else number_of(child(row, "trPr"), "gridBefore", 0)
+        places[row] = place + number_of(child(cell, "tcPr"), "gridSpan", 1)
+        paragraphs, is_header = by_cell[cell], is_on(child(row, "trPr"), "tblHeader")
+        text = " ".join(texts[one] for one in paragraphs).strip()
+        rows[row][place] = Cell(paragraphs, text, _is_bold(paragraphs), is_header)
+    tables = defaultdict(list)
+    for row, cells in rows.items():
+        tables[None if row is None else _nearest(row, "tbl")].append(cells)
+    return {paragraph: column for table in tables.values() for paragraph, column in columns_of_table(table).items()}
+
+
+def _is_bold(paragraphs: list[Element]) -> bool:
+    return any(is_on(child(run, "rPr"), "b") for paragraph in paragraphs for run in paragraph.iter(f"{W}r"))
+
+
+def _nearest(element: Element, name: str) -> Element | None:
+    return next(element.iterancestors(W + name), None)

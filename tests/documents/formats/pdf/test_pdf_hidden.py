@@ -4,7 +4,7 @@ import pytest
 from pikepdf import Array, Dictionary, Name
 from PIL import Image
 
-from sewir.documents.formats.pdf.covered import covered_text
+from sewir.documents.formats.pdf.pages import covered_text
 from sewir.documents.formats.scans.ocr import text_of
 
 SECRET = "BT /F 12 Tf 20 100 Td (a secret remark) Tj ET\n"

@@ -6,7 +6,7 @@ from pikepdf import Array, Dictionary, Name, OutlineItem
 from PIL import ImageChops
 
 from sewir import Anonymizer
-from sewir.documents.formats.scans import lettering
+from sewir.documents.formats.scans import paint
 
 CLEAN = "The witness Mrs [person 1] signed the statement."
 
@@ -30,7 +30,7 @@ def test_only_the_name_s_pixels_change(release, make, without_ocr):
 
 def test_a_bilingual_page_is_read_column_by_column(release, gazette):
     released = release(gazette)
-    if lettering.can_print("ግለሰብ"):
+    if paint.can_print("ግለሰብ"):
         assert "ሰው አቶ ግለሰብ-1 ሲሆኑ ገንዘቡን በሙሉ ከፍለው" in released.text
         assert "ውሳኔውም ለግለሰብ-1 ደርሷል። The plaintiff stated" in released.text
     assert "sold to her by Ato [person 3] and that" in released.text
@@ -49,7 +49,7 @@ def test_columns_are_found_whatever_the_order_of_drawing(release, make, without_
 
 
 def test_without_an_ethiopic_font_tokens_are_printed(release, gazette, monkeypatch):
-    monkeypatch.setattr(lettering, "_ETHIOPIC_FONTS", ("no-such-font.ttf",))
+    monkeypatch.setattr(paint, "_ETHIOPIC_FONTS", ("no-such-font.ttf",))
     assert "አቶ [PERSON_1] ሲሆኑ" in release(gazette).text
 
 

@@ -11,9 +11,9 @@ from PIL import Image, ImageDraw, ImageFilter
 from typer.testing import CliRunner
 
 from sewir.cli.app import app
-from sewir.documents.formats.pdf import rest
-from sewir.documents.formats.scans.masks import components
+from sewir.documents.formats.pdf import graphics
 from sewir.documents.formats.scans.ocr import recognize
+from sewir.documents.formats.scans.pixels import components
 from sewir.documents.formats.scans.words import Box
 from sewir.errors import InputError
 
@@ -282,8 +282,8 @@ def test_a_header_in_pixels_is_read_once_but_a_mark_beside_it_is_not_missed(rele
         return f"q 200 0 0 20 20 175 cm /I0 Do Q {make.line(make.SENTENCE, 60)} {addition}"
 
     header = make.drawn(make.line("Record of the hearing of Mr Dawit Alemu", 6, 2, 10), 300, (200, 20))
-    calls, read = [], rest.recognize_part
-    monkeypatch.setattr(rest, "recognize_part", lambda *given: calls.append(0) or read(*given))
+    calls, read = [], graphics.recognize_part
+    monkeypatch.setattr(graphics, "recognize_part", lambda *given: calls.append(0) or read(*given))
     filler = "".join(make.line(LINES[n % 2 + 1], 10 + 12 * n, size=9) for n in range(4))
     pages = [page(filler + more) for more in ("", "20 150 90 1 re f", "30 148 150 1 re f", f"1 0 0 1 0 70 cm {LOOPS}")]
     released = release(make.pdf(*pages, images=[header]), pictures="read")

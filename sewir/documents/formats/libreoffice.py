@@ -1,16 +1,27 @@
 """Runs LibreOffice: without a window, with a profile of its own, without macros or links, and for a limited time."""
 
+import io
 import os
 import pickle
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
+from sewir.documents.formats import compound
+from sewir.documents.formats import libreoffice_guard as guard
 from sewir.documents.formats.kinds import Kind
-from sewir.documents.formats.libreoffice import guard
+from sewir.documents.formats.office import xml
+from sewir.documents.formats.office.archive import Archive, write_archive
+from sewir.documents.formats.source import ReadOptions, Source
 from sewir.errors import InputError
+from sewir.structure.changes import Changes
+from sewir.structure.layout import Segment
+from sewir.values import Note
 
 MOST_SECONDS = 300
 
@@ -39,6 +50,19 @@ _SETTINGS = {
     # Its clients for HTTP, WebDAV, FTP and CMIS get a scheme that no link has.
     **{f"{_PROVIDERS}/Provider{number}": {"URLTemplate": "none"} for number in _WEB_CLIENTS},
 }
+
+_ADDRESS = "{http://www.w3.org/1999/xlink}href"
+_OUTSIDE = re.compile(r"\s*(?:[\w+.-]+:|[/\\])|.*(?:\.|%2e){2}", re.IGNORECASE | re.DOTALL)
+_WITH_LINKS = ("content.xml", "styles.xml", "meta.xml")
+_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_RTF_FIELD = re.compile(
+    rb"(\\fldinst(?:[\s{}]|\\[a-z]++-?[0-9]*+)*+)(?:INCLUDEPICTURE|INCLUDETEXT|IMPORT|DATE|TIME|FILENAME)\b",
+    re.IGNORECASE,
+)
+# A .doc file lists its fields as three marks of two bytes each. The second byte is the type.
+_WORD_FIELD = re.compile(rb"(?<=[\x13\x93])[\x1d\x1f\x20](?=[\x14\x94].[\x15\x95][\x80-\xff])", re.DOTALL)
+_WORD_INSTRUCTION = re.compile(rb"(?i)\x13 *(?:DATE|TIME|FILENAME)")
+_QUOTE = b"\x23"  # a type that LibreOffice does not work out
 
 
 def convert(data: bytes, kind: Kind, name: str) -> bytes:
@@ -98,3 +122,57 @@ def _run_guarded(command: list[str], folder: str, files: dict[str, bytes], resul
         process.stdin.flush()
         converted = process.stdout.read()
     return process.returncode, converted
+
+
+def frozen(data: bytes, options: ReadOptions) -> bytes:
+    """Return a file whose links and fields LibreOffice leaves alone. An unknown field shows its last result."""
+    if data.startswith(compound.SIGNATURE):
+        is_affected = _WORD_INSTRUCTION.search(data.replace(b"\0", b""))
+        return _WORD_FIELD.sub(_QUOTE, data) if is_affected else data
+    if not data.startswith(b"PK"):
+        return _RTF_FIELD.sub(rb"\1UNKNOWN", data[data.index(b"{") :])
+    write_archive(_entries(Archive(io.BytesIO(data), options.name, options.depth), options.name), out := io.BytesIO())
+    return out.getvalue()
+
+
+def _entries(archive: Archive, name: str) -> Iterator[tuple[str, bytes]]:
+    for key in archive.keys:
+        data = archive.read(key)
+        if key.endswith(_WITH_LINKS) and b"xmlns" in data.replace(b"\0", b""):  # and so not encrypted
+            root = xml.parse(data, name)
+            for element in root.iterfind(f".//*[@{_ADDRESS}]"):
+                if xml.local(element.tag) != "a" and _OUTSIDE.match(element.get(_ADDRESS, "")):
+                    del element.attrib[_ADDRESS]
+            for field in root.iter(f"{_TEXT}date", f"{_TEXT}time", f"{_TEXT}file-name"):
+                if field.text:
+                    field.tag = f"{_TEXT}span"
+                    field.attrib.clear()
+            data = xml.serialize(root)
+        yield archive.name_of(key), data
+
+
+def converted(kind: Kind, stream: BinaryIO, options: ReadOptions) -> BinaryIO:
+    """Return the file as its `kind.written`."""
+    return io.BytesIO(convert(frozen(stream.read(), options), kind, options.name))
+
+
+class Converted:
+    """A file of some `kind` that has been converted to `stream`, and then read as `source`."""
+
+    def __init__(self, kind: Kind, stream: BinaryIO, source: Source) -> None:
+        self.kind, self.stream, self._source = kind.written, stream, source
+        self._note = Note("file", f"{kind.suffixes[0]} file", f"converted to {kind.written.suffixes[0]} by LibreOffice")
+
+    @property
+    def segments(self) -> Sequence[Segment]:
+        """The converted file's segments."""
+        return self._source.segments
+
+    @property
+    def notes(self) -> Sequence[Note]:
+        """The note of the conversion, and the converted file's notes."""
+        return [self._note, *self._source.notes]
+
+    def write(self, changes: Changes, stream: BinaryIO) -> None:
+        """Write the converted file with the changes."""
+        self._source.write(changes, stream)

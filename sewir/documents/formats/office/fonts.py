@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from sewir.documents.formats.legacy_fonts import legacy_font, refusal, share_of_high_codes
-from sewir.documents.formats.office.part import Part
+from sewir.documents.formats.office.package import Part
 from sewir.documents.formats.office.xml import DRAWING, Element, local
 from sewir.documents.formats.source import ReadOptions
 
