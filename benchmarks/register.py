@@ -1,0 +1,98 @@
+"""CPU time and peak memory for an Amharic register, as CSV and as XLSX.
+
+    python benchmarks/register.py [--rows 20000] [--seed 0] [--formats csv xlsx] [--baseline PYTHON] [--keep FOLDER]
+
+The register is generated from the seed. A row has a number, a name of three parts drawn from the pack's list, a sex, an
+age, a mobile number, a woreda, a kebele, an amount and a remark. Each file is released under `default`, with its
+check, by a process of its own, whose models are loaded before the clock starts. `--baseline` names the Python of
+another installation of Sewir, which releases the same files. Needs XlsxWriter.
+"""
+
+import argparse
+import csv
+import random
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import xlsxwriter
+from documents import measure_with
+
+from sewir.packs.registry import load_pack
+
+Row = tuple[str | int | float, ...]
+
+HEADER = ("ተ.ቁ", "ሙሉ ስም", "ፆታ", "ዕድሜ", "ስልክ ቁጥር", "ወረዳ", "ቀበሌ", "የክፍያ መጠን", "ምርመራ")
+SEXES = {"male": "ወንድ", "female": "ሴት"}
+REMARKS = {"ተከፍሏል": 50, "አልተከፈለም": 20, "በሂደት ላይ": 15, "": 10, "ማስረጃው ስላልተሟላ ተመልሷል": 3, "በወኪል አቶ {} በኩል ተከፍሏል": 2}
+"""Each remark with its share in percent."""
+WOREDAS = 40
+
+
+def read_list(name: str) -> list[list[str]]:
+    """Return the rows of one of the Amharic pack's lists."""
+    lines = (load_pack("am").folder / "lists" / name).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
+def generate_rows(count: int, seed: int) -> Iterator[Row]:
+    """Yield the header, and then a row for each of `count` invented people."""
+    draw, people = random.Random(seed), read_list("people.tsv")
+    names = {gender: [row[0] for row in people if row[1] == gender] for gender in SEXES}
+    woredas = draw.sample(
+        [row[1].split("|")[0] for row in read_list("areas.tsv") if row[0] == "woreda" and row[1]], WOREDAS
+    )
+    yield HEADER
+    for number in range(1, count + 1):
+        gender = draw.choice(list(SEXES))
+        name = " ".join([draw.choice(names[gender]), *draw.sample(names["male"], 2)])
+        phone, kebele = f"09{draw.randrange(10**7, 10**8)}", f"{draw.randint(1, 24):02}"
+        remark = draw.choices(list(REMARKS), list(REMARKS.values()))[0].format(" ".join(draw.sample(names["male"], 2)))
+        age, amount = draw.randint(18, 85), draw.randrange(600, 24_000) / 2
+        yield number, name, SEXES[gender], age, phone, draw.choice(woredas), kebele, amount, remark
+
+
+def write_csv(path: Path, rows: Iterable[Row]) -> None:
+    """Write the rows as Excel saves them, with a byte order mark."""
+    with path.open("w", encoding="utf-8-sig", newline="") as stream:
+        csv.writer(stream).writerows(rows)
+
+
+def write_xlsx(path: Path, rows: Iterable[Row]) -> None:
+    """Write the rows to one sheet, with shared strings as Excel saves them."""
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet("ተጠቃሚዎች")
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+
+
+WRITERS = {"csv": write_csv, "xlsx": write_xlsx}
+
+
+def main() -> None:
+    """Print a table with a row for each format."""
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--rows", type=int, default=20_000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--formats", nargs="+", choices=WRITERS, default=list(WRITERS))
+    parser.add_argument("--baseline", metavar="PYTHON", help="the Python of another installation, to compare with")
+    parser.add_argument("--keep", metavar="FOLDER", type=Path, help="a folder in which to leave the registers")
+    args = parser.parse_args()
+    headers = ["file", "hidden", "CPU seconds", "peak MB"]
+    if args.baseline:
+        headers += ["baseline: hidden", "CPU seconds", "peak MB", "share of its time", "share of its memory"]
+    print(f"| {' | '.join(headers)} |\n{'|---' * len(headers)}|")
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix in args.formats:
+            path = Path(args.keep or folder, f"register-{args.rows}.{suffix}")
+            WRITERS[suffix](path, generate_rows(args.rows, args.seed))
+            runs = [measure_with(python, path) for python in (sys.executable, args.baseline) if python]
+            cells = [f"{suffix}, {args.rows:,} rows"]
+            cells += [f"{run['hidden']:,} | {run['cpu']:.1f} | {run['megabytes']:.0f}" for run in runs]
+            cells += [f"{runs[0][key] / run[key]:.2f}" for run in runs[1:] for key in ("cpu", "megabytes")]
+            print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
