@@ -23,7 +23,7 @@ from sklearn.pipeline import make_pipeline
 from sewir import Anonymizer
 from sewir.corpora.identifiers import MarkedText, read_marked
 from sewir.corpora.labels import Span
-from sewir.evaluation.identifiers import confidential_scores, is_judged
+from sewir.evaluation.masking import confidential_scores, is_judged
 from sewir.models.features import Line
 from sewir.models.identifiers import CONFIDENTIAL
 from sewir.packs.pack import MODELS
@@ -31,8 +31,8 @@ from sewir.packs.registry import load_pack
 from sewir.policy.assessment import Assessment
 from sewir.structure.layout import Layout
 from sewir.training.data.sources import Sources
-from sewir.training.recipe_files import RECIPE_FILE, load_recipe
-from sewir.training.workshop import Workshop
+from sewir.training.recipe import RECIPE_FILE, load_recipe
+from sewir.training.trainer import Workshop
 
 TRAIN, DEV = "tab/train.json", "tab/dev.json"
 CONTEXT, RECALL = 5, 0.4

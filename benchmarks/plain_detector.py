@@ -20,8 +20,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from sewir import Anonymizer, InputError, SewirError
 from sewir.config import Settings, load_yaml
 from sewir.corpora import LabelledSentence, find_files, read_raw, read_sentences
-from sewir.evaluation.measures import share
-from sewir.evaluation.report import Tally
+from sewir.evaluation.scores import Tally, share
 from sewir.packs.registry import load_packs
 from sewir.tokenize.tokenizer import Tokenizer
 

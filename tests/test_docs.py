@@ -21,7 +21,7 @@ from sewir.config import context_for, load_yaml
 from sewir.documents.formats.scans import tesseract
 from sewir.packs.schema import Declaration, Substitutions, WordLists
 from sewir.policy.styles import STYLES
-from sewir.training.recipe_files import load_recipe
+from sewir.training.recipe import load_recipe
 
 ROOT = Path(__file__).parent.parent
 PAGES = [

@@ -11,14 +11,13 @@ import typer
 from sewir.anonymizer import Anonymizer
 from sewir.cli.options import KnowledgeOption, KOption, LanguageOption, PacksOption, PolicyOption, TierOption
 from sewir.corpora.convert import convert
+from sewir.corpora.files import write_together
 from sewir.corpora.meaning_bank import files_of
-from sewir.corpora.output import write_together
 from sewir.errors import ConfigurationError
 from sewir.evaluation import Scores
 from sewir.evaluation.history import HISTORY_FILE, read_history
-from sewir.evaluation.measures import listed
-from sewir.evaluation.mistakes import mistakes_file
-from sewir.evaluation.report import Report
+from sewir.evaluation.output import mistakes_file
+from sewir.evaluation.scores import Report, listed
 from sewir.evaluation.tasks import examine
 from sewir.extras import require
 from sewir.files import refuse_overwriting
@@ -58,7 +57,7 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score the models and a policy on labelled data, or convert that data."""
-    from sewir.evaluation.display import as_object, print_details
+    from sewir.evaluation.output import as_object, print_details
 
     refuse_overwriting((file for path in files for file in files_of(path)), filter(None, (errors, target)))
     if target:

@@ -54,7 +54,7 @@ def train(
 
 
 def _build(recipe: Path, corpora: Path, output: Path | None, parts: list[str]) -> None:
-    from sewir.training.recipe_files import RECIPE_FILE, load_recipe, pack_of
+    from sewir.training.recipe import RECIPE_FILE, load_recipe, pack_of
 
     recipe = recipe / RECIPE_FILE if recipe.is_dir() else recipe
     settings, pack = load_recipe(recipe), pack_of(recipe)

@@ -1,8 +1,7 @@
 """Readers for raw text and labelled corpora."""
 
-from sewir.corpora.benchmark import read_benchmark
 from sewir.corpora.files import find_files, read_lines, read_names
-from sewir.corpora.jsonl import read_sentences
+from sewir.corpora.json_formats import read_benchmark, read_sentences
 from sewir.corpora.labels import Label, LabelledSentence, LabelledText
 from sewir.corpora.readers import read_entities, read_raw
 

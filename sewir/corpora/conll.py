@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sewir.corpora.files import read_lines
-from sewir.corpora.labels import Entry
-from sewir.corpora.tags import entry_of, is_tag
+from sewir.corpora.labels import Entry, entry_of, is_tag
 from sewir.errors import InputError
 
 _NEW_DOCUMENT = "-DOCSTART-"

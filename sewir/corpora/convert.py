@@ -5,12 +5,10 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
-from sewir.corpora.jsonl import read_sentences
-from sewir.corpora.labels import Entry
-from sewir.corpora.output import table_of, write_together
+from sewir.corpora.files import table_of, write_together
+from sewir.corpora.json_formats import read_sentences
+from sewir.corpora.labels import Entry, tags_of, tokenized_sentences
 from sewir.corpora.readers import is_sensitivity, read_entries
-from sewir.corpora.sentences import tokenized_sentences
-from sewir.corpora.tags import tags_of
 from sewir.errors import InputError
 from sewir.tokenize.tokenizer import Tokenizer
 

@@ -1,12 +1,18 @@
 """A corpus's files, which may be compressed with xz."""
 
 import csv
+import io
 import lzma
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from sewir.documents.formats.text import decode
 from sewir.errors import InputError
+from sewir.files import write_whole
+
+# Where the list separator is a semicolon, a spreadsheet begins a new cell after one.
+_FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[ "]*[=+\-@＝＋－＠])')
 
 
 def find_files(folder: Path, patterns: Iterable[str]) -> list[Path]:
@@ -44,3 +50,23 @@ def read_names(path: Path) -> list[str]:
     if "name" not in (table.fieldnames or ()):
         raise InputError(f"{path}, line 1: there is no column `name`")
     return [row["name"] for row in table if row["name"]]
+
+
+def table_of(header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> bytes:
+    """With a byte-order mark, without which Excel can't read Ethiopic."""
+    stream = io.StringIO()
+    writer = csv.writer(stream, delimiter=delimiter)
+    writer.writerow(header)
+    writer.writerows([_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return stream.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _inert(cell: str) -> str:
+    return _FORMULA_START.sub("'", " ".join(cell.replace("\0", " ").split()))
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """Write all the files to the disk before the first gets its name."""
+    if files:
+        (target, data), *others = files.items()
+        write_whole(target, lambda stream: stream.write(data), lambda draft: write_together(dict(others)))

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sewir.corpora.benchmark import read_benchmark, text_of, typed_mentions
 from sewir.corpora.files import ending_of, read_text
+from sewir.corpora.json_formats import checked_span, read_benchmark, read_span, text_of, typed_mentions
 from sewir.corpora.labels import Label
 from sewir.corpora.readers import is_benchmark, read_entities
-from sewir.corpora.spans import checked_span, read_span
 from sewir.errors import InputError
 
 LEVELS = DIRECT, QUASI, EITHER, NO_MASK = "DIRECT", "QUASI", "MASK", "NO_MASK"

@@ -9,8 +9,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from sewir.corpora.files import ending_of, read_text
-from sewir.corpora.labels import Entry
-from sewir.corpora.tags import entry_of, is_tag
+from sewir.corpora.labels import Entry, entry_of, is_tag
 from sewir.errors import InputError
 
 _SENTENCE_NUMBER = re.compile(r"i([0-9]+)[0-9]{3}")  # i2013 is the 13th token of the second sentence

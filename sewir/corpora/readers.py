@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from sewir.corpora.benchmark import read_benchmark_entities
 from sewir.corpora.conll import read_conll
 from sewir.corpora.files import ending_of, read_lines
-from sewir.corpora.jsonl import holds_sentences, read_jsonl, read_jsonl_texts
+from sewir.corpora.json_formats import holds_sentences, read_benchmark_entities, read_jsonl, read_jsonl_texts
 from sewir.corpora.labels import Entry, LabelledText
 from sewir.corpora.meaning_bank import read_meaning_bank
 from sewir.errors import InputError

@@ -1,6 +1,6 @@
 """Scores an anonymizer on labelled data."""
 
-from sewir.evaluation.measures import Scores
+from sewir.evaluation.scores import Scores
 from sewir.evaluation.tasks import evaluate
 
 __all__ = ["Scores", "evaluate"]

@@ -2,15 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sewir.anonymizer import Anonymizer
-from sewir.corpora.benchmark import read_benchmark, text_of
-from sewir.corpora.spans import checked_span
+from sewir.corpora.identifiers import MarkedText, read_marked
+from sewir.corpora.json_formats import checked_span, read_benchmark, text_of
+from sewir.corpora.labels import Span
 from sewir.errors import InputError
-from sewir.evaluation.measures import Scores, share, with_f1
-from sewir.evaluation.pipeline import naming
+from sewir.evaluation.predictions import naming
+from sewir.evaluation.scores import Scores, share, with_f1
+from sewir.policy.assessment import Assessment
+from sewir.structure.layout import Layout
+from sewir.text.spans import SpanSet
 
 _WORD = re.compile(r"\w+")
 _DIRECT, _NO_MASK = "DIRECT", "NO_MASK"
@@ -61,3 +67,36 @@ def _masked_document(document: Any) -> tuple[str, list[list[_Mention]]]:
         [read(mention) for mention in one["entity_mentions"] if mention["identifier_type"] != _NO_MASK]
         for one in document["annotations"].values()
     ]
+
+
+def score_confidential(anonymizer: Anonymizer, path: Path) -> Scores:
+    """Empty for a file that marks nothing as confidential."""
+    texts = [text for text in read_marked(path) if is_judged(text)]
+    if not any(mark.confidential for text in texts for marking in text.markings for mark in marking):
+        return {}
+    cases = (
+        Assessment(
+            anonymizer.pipeline.run([Layout.of([text.text])], anonymizer.pipeline.given())[0],
+            anonymizer.pipeline.policy.sensitive_from,
+        )
+        for text in texts
+    )
+    found = ([case.doc.view.original_span(*span[:2]) for span in case.confidential] for case in cases)
+    precision, recall = confidential_scores(zip(texts, found, strict=True))
+    return {"confidential_precision": precision, "confidential_recall": recall}
+
+
+def is_judged(text: MarkedText) -> bool:
+    return any(mark.confidential is not None for marking in text.markings for mark in marking)
+
+
+def confidential_scores(results: Iterable[tuple[MarkedText, list[Span]]]) -> tuple[float, float]:
+    """Precision and recall against each annotator who was asked. Spans that overlap agree."""
+    right: list[bool] = []
+    caught: list[bool] = []
+    for text, spans in results:
+        for marking in (marks for marks in text.markings if any(mark.confidential is not None for mark in marks)):
+            wanted = [(mark.start, mark.end) for mark in marking if mark.confidential]
+            right += starmap(SpanSet(wanted).touches, spans)
+            caught += starmap(SpanSet(spans).touches, wanted)
+    return share(sum(right), len(right)), share(sum(caught), len(caught))

@@ -10,8 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from sewir.evaluation.history import History
-from sewir.evaluation.measures import bins, calibration, precision_by_recall
-from sewir.evaluation.report import NONE, Report
+from sewir.evaluation.scores import NONE, Report, bins, calibration, precision_by_recall
 
 _UNIT_RANGE = (-0.02, 1.04)
 _MARKERS = "osD^v"

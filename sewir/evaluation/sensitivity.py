@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from sewir.anonymizer import Anonymizer
-from sewir.corpora.jsonl import sentences_by_line
-from sewir.evaluation.measures import Guess, calibration
-from sewir.evaluation.pipeline import naming
-from sewir.evaluation.report import MISSED, NONE, SPURIOUS, Mistake, Report, Tally
+from sewir.corpora.json_formats import sentences_by_line
+from sewir.evaluation.predictions import naming
+from sewir.evaluation.scores import MISSED, NONE, SPURIOUS, Guess, Mistake, Report, Tally, calibration
 
 _CLASS = {True: "sensitive", False: NONE}
 

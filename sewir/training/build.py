@@ -1,6 +1,9 @@
 """From a recipe and a corpus folder to a whole pack."""
 
-from collections.abc import Collection, Mapping, Sequence
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from sewir.errors import ConfigurationError
@@ -8,11 +11,10 @@ from sewir.evaluation import Scores, evaluate
 from sewir.models.bases import base_folder, check_extra
 from sewir.models.manifest import Manifest, read_manifest
 from sewir.packs.pack import MODELS, PACK_FILE, Pack
-from sewir.training.data.course import Course
 from sewir.training.data.sources import Sources
-from sewir.training.drafts import check_target, draft_of
+from sewir.training.data.training_data import Course
 from sewir.training.recipe import Fitting, Pretrained, Recipe
-from sewir.training.workshop import Reporter, Workshop
+from sewir.training.trainer import Reporter, Workshop
 
 PARTS = VECTORS, TAGGER, SENSITIVITY, BEST, IDENTIFIERS = "vectors", "tagger", "sensitivity", "best", "identifiers"
 
@@ -86,3 +88,31 @@ def _check_kept_parts(recipe: Recipe, manifest: Manifest, parts: Collection[str]
     ):
         if part not in parts and not is_same:
             raise ConfigurationError(f"the recipe's {part} no longer fits the pack's: train that part too")
+
+
+def check_target(source: Path, target: Path) -> None:
+    in_place = target.resolve() == source.resolve()
+    if not in_place and target.exists() and (target.is_file() or any(target.iterdir())):
+        raise ConfigurationError(f"{target} is in the way: name a new or empty folder")
+    if not in_place and source.resolve() in target.resolve().parents:
+        raise ConfigurationError(f"{target} lies inside the pack that it is to be a copy of")
+
+
+@contextmanager
+def draft_of(source: Path, target: Path, *, with_models: bool) -> Iterator[Path]:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        folder = tempfile.TemporaryDirectory(prefix=".sewir-", dir=target.resolve().parent, ignore_cleanup_errors=True)
+    except OSError as error:
+        raise ConfigurationError(f"{target} can't be written: {error.strerror}") from None
+    with folder as scratch:
+        draft = Path(scratch, "pack")
+        shutil.copytree(source, draft, ignore=shutil.ignore_patterns("__pycache__", *[MODELS] * (not with_models)))
+        (draft / MODELS).mkdir(exist_ok=True)
+        yield draft
+        in_place = target.resolve() == source.resolve()
+        new, place = (draft / MODELS, target / MODELS) if in_place else (draft, target)
+        finished = shutil.copytree(new, Path(scratch, "finished"))  # Windows can't move the draft's mapped files
+        if place.exists():
+            place.rename(Path(scratch, "old"))
+        finished.rename(place)

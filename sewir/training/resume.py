@@ -10,14 +10,14 @@ from sewir.corpora import LabelledSentence, LabelledText, read_entities, read_se
 from sewir.corpora.identifiers import MarkedText, read_marked
 from sewir.corpora.readers import is_benchmark, is_sensitivity
 from sewir.errors import ConfigurationError, InputError
-from sewir.evaluation.types import choose_types
+from sewir.evaluation.tasks import choose_types
 from sewir.models.manifest import Credit
 from sewir.packs.pack import MODELS, Pack
-from sewir.training.data.course import Course
+from sewir.training.build import check_target, draft_of
 from sewir.training.data.sources import OWN, Sources
-from sewir.training.drafts import check_target, draft_of
+from sewir.training.data.training_data import Course
 from sewir.training.recipe import EntityCorpus, NamePool, Recipe
-from sewir.training.workshop import Reporter, Workshop
+from sewir.training.trainer import Reporter, Workshop
 
 _OWN_FILES = Credit(name="Further labelled files", licence="as their owner sets", credit="their owner")
 _LEAST_SENTENCES = 500  # an epoch's, so that the pack's templates don't drown a small file

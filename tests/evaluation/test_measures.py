@@ -1,6 +1,6 @@
 import pytest
 
-from sewir.evaluation.measures import Guess, calibration, precision_by_recall
+from sewir.evaluation.scores import Guess, calibration, precision_by_recall
 
 GUESSES = [Guess(1.0, True), Guess(0.9, True), Guess(0.9, False), Guess(0.2, False)]
 

@@ -1,7 +1,7 @@
 from random import Random
 
 from sewir.models.languages import MODEL_FILE, LanguageIdentifier
-from sewir.training.language_id.__main__ import train
+from sewir.training.language_id import train
 
 RECIPE = """
 format: 1

@@ -8,11 +8,9 @@ import pytest
 from sewir.models.crf import FORBIDDEN, valid_moves
 from sewir.models.runtime import Reading
 from sewir.packs.registry import load_packs
-from sewir.training.data.lessons import add_weak_labels, teach
-from sewir.training.data.selection import doubtful, raw_lines
+from sewir.training.data.distillation import add_weak_labels, doubtful, raw_lines, teach
 from sewir.training.data.sources import Sources
-from sewir.training.recipe import LessonRecipe
-from sewir.training.recipe_files import load_recipe
+from sewir.training.recipe import LessonRecipe, load_recipe
 
 
 def test_no_dev_sentence_and_no_repeat_becomes_a_lesson(tmp_path):
@@ -52,7 +50,7 @@ def test_the_crf_loss_is_the_cross_entropy_over_all_sequences():
     pytest.importorskip("tensorflow")
     from keras import ops
 
-    from sewir.training.scratch.tagger import crf_loss
+    from sewir.training.scratch.objectives import crf_loss
 
     random = np.random.default_rng(0)
     choices = np.log(random.dirichlet([1] * 3, (1, 2))).astype(np.float32)

@@ -12,9 +12,8 @@ from sewir.corpora import Label, LabelledText
 from sewir.errors import ConfigurationError
 from sewir.models.features import CLITIC_LENGTHS, Arrays
 from sewir.tokenize.tokenizer import Tokens
-from sewir.training.data.augment import distort, mingle, swap_names
+from sewir.training.data.augmentation import Inventor, distort, mingle, read_templates, swap_names
 from sewir.training.data.examples import Example, sample
-from sewir.training.data.inventions import Inventor, read_templates
 from sewir.training.data.sources import Sources
 from sewir.training.recipe import EntityCorpus, EntityRecipe, TaggerRecipe
 

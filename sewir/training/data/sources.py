@@ -18,7 +18,7 @@ from sewir.corpora import (
     read_sentences,
 )
 from sewir.corpora.identifiers import MarkedText, read_marked
-from sewir.corpora.jsonl import read_jsonl_texts
+from sewir.corpora.json_formats import read_jsonl_texts
 from sewir.errors import InputError
 from sewir.models.features import Line
 from sewir.packs.lexicon import UNKNOWN

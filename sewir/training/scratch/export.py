@@ -7,14 +7,71 @@ from typing import Any
 
 import h5py
 import numpy as np
-from onnx import TensorProto
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
 
 from sewir.models.features import CLITIC_LENGTHS, FLAGS, LETTERS_PER_WORD, PIECES_PER_WORD
 from sewir.models.session import KNOWN_STATES, WORD_STATES
-from sewir.training.scratch.graph import Graph
-from sewir.training.scratch.layers import LETTERS_PER_ROW, PADDING, VECTOR_SCALE, Detector, Marker, Reader, Tagger
-from sewir.training.scratch.recurrence import recurrent
-from sewir.training.scratch.transformer import Transformer
+from sewir.training.scratch.layers import (
+    LETTERS_PER_ROW,
+    PADDING,
+    VECTOR_SCALE,
+    Detector,
+    Marker,
+    Reader,
+    Tagger,
+    Transformer,
+)
+
+_LARGEST_WEIGHT = 63  # with all eight bits, sums overflow on processors without VNNI
+_WIDE_OPEN = 30
+_ONNX_GATES = [0, 3, 1, 2]  # input, output, forget, cell
+
+
+class Graph:
+    RUNTIME = "com.microsoft"
+    """The domain of ONNX Runtime's own operators."""
+
+    def __init__(self) -> None:
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self.last_outputs: dict[str, tuple[str, int]] = {}
+
+    def input(self, name: str, kind: int, *shape: int | str) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
+        """Inputs are the names of earlier results, or constants."""
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        output = f"{operator}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def dense(self, values: str, layer: Any) -> str:
+        return self.node("Add", self.node("MatMul", values, layer.kernel), layer.bias)
+
+    def save(self, path: Path, **outputs: tuple[str, int]) -> None:
+        """Each output is a result's name and its number of axes."""
+        outputs |= self.last_outputs
+        self._nodes += [helper.make_node("Identity", [result], [name]) for name, (result, _) in outputs.items()]
+        declared = [
+            helper.make_tensor_value_info(n, TensorProto.FLOAT, [None] * axes) for n, (_, axes) in outputs.items()
+        ]
+        graph = helper.make_graph(self._nodes, path.stem, self._inputs, declared, self._constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(self.RUNTIME, 1)]
+        model = helper.make_model(graph, opset_imports=operators, ir_version=8)
+        onnx.checker.check_model(model)
+        onnx.save(model, path)
+
+    def _constant(self, value: Any) -> str:
+        """Matrices are stored in float16, and become float32 again when the network is loaded."""
+        array, name = np.array(value), f"constant_{len(self._constants)}"
+        is_halved = array.dtype == np.float32 and array.ndim > 1
+        self._constants.append(numpy_helper.from_array(array.astype(np.float16) if is_halved else array, name))
+        return self.node("Cast", name, to=TensorProto.FLOAT) if is_halved else name
 
 
 def export_tagger(tagger: Tagger, path: Path) -> None:
@@ -137,3 +194,50 @@ def _words(graph: Graph, reader: Reader) -> str:
             graph.node("Relu", graph.node("Add", graph.node("ReduceMax", filtered, axes=[1], keepdims=0), bias))
         )
     return graph.node("Tanh", graph.dense(graph.node("Concat", *parts, axis=1), reader.word))
+
+
+def recurrent(graph: Graph, values: str, reader: Reader) -> str:
+    """`values` must lie between -1 and 1."""
+    directions = [layer.get_weights() for layer in (reader.lstm.forward_layer, reader.lstm.backward_layer)]
+    weights = map(np.stack, zip(*directions, strict=True))
+    context = (_lstm if reader.cell == "lstm" else _rnn)(graph, values, *weights)
+    return graph.node("Reshape", graph.node("Transpose", context, perm=[0, 2, 1, 3]), [0, 0, -1])
+
+
+def _rnn(graph: Graph, values: str, kernels: NDArray[Any], loops: NDArray[Any], biases: NDArray[Any]) -> str:
+    inputs = values, kernels.swapaxes(1, 2), loops.swapaxes(1, 2), _twice(biases), "lengths"
+    return graph.node("RNN", *inputs, direction="bidirectional", hidden_size=loops.shape[1])
+
+
+def _lstm(graph: Graph, values: str, kernels: NDArray[Any], loops: NDArray[Any], biases: NDArray[Any]) -> str:
+    units = loops.shape[1]
+    for extreme in (-1, 1):
+        values = graph.node("Pad", values, [0, 0, 0, 0, 0, 1], np.float32(extreme))
+    biases = _by_gate(biases)
+    biases[:, :, units:] = _WIDE_OPEN
+    biases[:, -1, -1] = -_WIDE_OPEN
+    (kernels, *of_kernels), (loops, *of_loops) = _in_integers(kernels), _in_integers(loops)
+    inputs = values, kernels, loops, _twice(biases.reshape(2, -1)), "lengths", "", "", "", *of_kernels, *of_loops
+    context = graph.node(
+        "DynamicQuantizeLSTM", *inputs, domain=graph.RUNTIME, direction="bidirectional", hidden_size=units + 2
+    )
+    return graph.node("Slice", context, [0], [units], [3])
+
+
+def _by_gate(weights: NDArray[Any]) -> NDArray[Any]:
+    """With room for the two units."""
+    gates = weights.reshape(*weights.shape[:-1], 4, -1)[..., _ONNX_GATES, :]
+    return np.pad(gates, [*[(0, 0)] * weights.ndim, (0, 2)])
+
+
+def _in_integers(weights: NDArray[Any]) -> tuple[NDArray[Any], ...]:
+    """The weights, with each column's scale and zero. Nothing reads the two extremes."""
+    weights = np.pad(_by_gate(weights).reshape(*weights.shape[:2], -1), [(0, 0), (0, 2), (0, 0)])
+    scales = np.abs(weights).max(axis=1).clip(min=1e-3) / _LARGEST_WEIGHT
+    scales = scales.astype(np.float16).astype(np.float32)
+    return (weights / scales[:, None]).round().astype(np.int8), scales, np.zeros(scales.shape, dtype=np.int8)
+
+
+def _twice(biases: NDArray[Any]) -> NDArray[Any]:
+    """ONNX has one bias for the input and one for the loop."""
+    return np.concatenate([biases, np.zeros_like(biases)], axis=1)

@@ -11,12 +11,13 @@ from sewir.models.crf import FORBIDDEN, valid_moves
 from sewir.models.features import CLITIC_LENGTHS, LETTER_IDS, LIST_FLAGS
 from sewir.models.identifiers import MARKS
 from sewir.training.recipe import IdentifierRecipe, Scratch, SensitivityRecipe
-from sewir.training.scratch.transformer import Transformer
 
 VECTOR_SCALE = 6.0
 LETTERS_PER_ROW = 8  # a row of Ethiopic is one consonant with its vowels
 PADDING = -1e4
 _UNLISTED = 0.35  # most invented names come from the lists, and most real ones are on none
+
+_LONGEST_WAVE = 1000
 
 
 class Reader(keras.Layer):  # type: ignore[misc]
@@ -129,3 +130,42 @@ class Detector(keras.Model):  # type: ignore[misc]
         states, present = self.reader(inputs, training=training)
         votes = self.verdict(self.drop(states, training=training))
         return ops.logsumexp(ops.where(present[:, :, None], votes, PADDING), axis=1)
+
+
+class Block(keras.Layer):  # type: ignore[misc]
+    def __init__(self, settings: Scratch) -> None:
+        super().__init__()
+        self.heads, self.units = settings.heads, settings.units
+        self.scale = (settings.units // settings.heads) ** -0.5
+        self.attention_norm, self.dense_norm = layers.LayerNormalization(), layers.LayerNormalization()
+        self.query, self.key, self.value, self.join = (layers.Dense(settings.units) for _ in range(4))
+        self.widen, self.narrow = layers.Dense(2 * settings.units, activation="relu"), layers.Dense(settings.units)
+        self.drop = layers.Dropout(settings.dropout / 4)
+
+    def call(self, values: Any, present: Any, training: bool = False) -> Any:
+        normal, (lines, time, _) = self.attention_norm(values), ops.shape(values)
+        by_head = (lines, time, self.heads, self.units // self.heads)
+        query, key, value = (ops.reshape(layer(normal), by_head) for layer in (self.query, self.key, self.value))
+        odds = ops.where(present[:, None, None], ops.einsum("lqhu,lkhu->lhqk", query, key) * self.scale, -1e4)
+        mixed = ops.reshape(ops.einsum("lhqk,lkhu->lqhu", ops.softmax(odds), value), (lines, time, self.units))
+        values += self.drop(self.join(mixed), training=training)
+        return values + self.drop(self.narrow(self.widen(self.dense_norm(values))), training=training)
+
+
+class Transformer(keras.Layer):  # type: ignore[misc]
+    def __init__(self, settings: Scratch) -> None:
+        super().__init__()
+        self.heads = settings.heads
+        self.entry = layers.Dense(settings.units)
+        self.blocks = [Block(settings) for _ in range(settings.layers)]
+        self.norm = layers.LayerNormalization()
+        pairs, is_cosine = np.divmod(np.arange(settings.units), 2)
+        self.frequencies = (_LONGEST_WAVE ** (-2 * pairs / settings.units)).astype(np.float32)
+        self.phases = (is_cosine * np.pi / 2).astype(np.float32)
+
+    def call(self, values: Any, present: Any, training: bool = False) -> Any:
+        steps = ops.cast(ops.arange(ops.shape(values)[1]), "float32")
+        values = self.entry(values) + ops.sin(steps[:, None] * self.frequencies + self.phases)
+        for block in self.blocks:
+            values = block(values, present, training=training)
+        return self.norm(values)

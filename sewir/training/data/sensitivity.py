@@ -8,9 +8,8 @@ import numpy as np
 from sewir.corpora import LabelledSentence
 from sewir.errors import InputError
 from sewir.models.features import Arrays, Line
-from sewir.training.data.augment import distort
+from sewir.training.data.augmentation import Inventor, distort, read_templates
 from sewir.training.data.examples import Example, sample
-from sewir.training.data.inventions import Inventor, read_templates
 from sewir.training.data.sources import Sources
 from sewir.training.recipe import Recipe
 

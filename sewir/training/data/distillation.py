@@ -1,6 +1,7 @@
 """Distillation: a teacher's probabilities on raw text, as examples for the other networks."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import accumulate, takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -9,19 +10,23 @@ from numpy.typing import NDArray
 
 from sewir.models.crf import tags_of
 from sewir.models.features import CLITIC_LENGTHS, Line
-from sewir.models.runtime import Reading
+from sewir.models.runtime import Networks, Reading
+from sewir.packs.lexicon import Lexicon
+from sewir.training.data.augmentation import Inventor
 from sewir.training.data.examples import Example, Report, sample
-from sewir.training.data.inventions import Inventor
-from sewir.training.data.sentences import verdict_weights
+from sewir.training.data.sensitivity import verdict_weights
 from sewir.training.data.sources import Sources
-from sewir.training.data.weak import likely_names
-from sewir.training.recipe import Recipe, TaggerRecipe
+from sewir.training.recipe import LessonRecipe, Recipe, TaggerRecipe
 from sewir.values import PERSON
 
 _LINES_AT_ONCE = 8192
 _DULL_SHARE = 0.3  # of the sentences in which the teacher sees nothing
 _TRACE, _DOUBT, _SURE = 0.02, 0.1, 0.8
 _ONE_HOT = np.eye(CLITIC_LENGTHS, dtype=np.float32)
+
+_LONGEST, _TAGGER_BATCH = 96, 512
+# A tagger is also sure where it misses a name, and doubts most where a line is garbled.
+_LEAST_DOUBT, _MOST_DOUBT = 0.005, 0.06
 
 
 class Lesson(NamedTuple):
@@ -107,3 +112,52 @@ class LessonExamples:
         if chance > 1 - self._augment.upper_case:
             return line._replace(words=[word.upper() for word in line.words])
         return line
+
+
+def raw_lines(settings: LessonRecipe, held_out: Iterable[str], sources: Sources, random: Random) -> list[Line]:
+    """Distinct sentences at random, none of which is in a `held_out` file. Each text gives its share, or all it has."""
+    seen = {tuple(line.words) for text in sources.raw_texts(held_out) for line in sources.lines(text)}
+    shares = {pattern: settings.shares.get(pattern, 1) for pattern in settings.texts}
+    lines = []
+    for pattern, share in shares.items():
+        texts = list(sources.raw_texts([pattern]))
+        random.shuffle(texts)
+        wanted = settings.words * settings.choice * share / sum(shares.values())
+        for line in _unseen((line for text in texts for line in sources.lines(text)), seen):
+            lines.append(line)
+            if (wanted := wanted - len(line.words)) <= 0:
+                break
+    return lines
+
+
+def doubtful(lines: Sequence[Line], words: int, networks: Networks, random: Random) -> list[Line]:
+    """Draws about so many words. The more the pack's own tagger doubts a line, the likelier it is drawn."""
+    doubts: list[float] = []
+    for first in range(0, len(lines), _TAGGER_BATCH):
+        some = lines[first : first + _TAGGER_BATCH]
+        encoded = networks.encoder.encode(some)
+        of_tokens = 1 - networks.tag(some, encoded).tags.max(axis=1)
+        doubts += map(np.mean, np.split(of_tokens, np.cumsum(encoded["lengths"])[:-1]))
+    turns = [random.expovariate(_LEAST_DOUBT + min(doubt, _MOST_DOUBT)) for doubt in doubts]
+    ordered = [lines[index] for index in np.argsort(turns)]
+    before = accumulate((len(line.words) for line in ordered), initial=0)
+    return [line for line, _ in zip(ordered, takewhile(words.__gt__, before), strict=False)]
+
+
+def _unseen(lines: Iterable[Line], seen: set[tuple[str, ...]]) -> Iterator[Line]:
+    for words, breaks in lines:
+        if (key := tuple(words)) not in seen:
+            seen.add(key)
+            yield from (Line(key[n : n + _LONGEST], breaks[n : n + _LONGEST]) for n in range(0, len(key), _LONGEST))
+
+
+def likely_names(words: Sequence[str], lexicon: Lexicon, verbs_of_saying: Container[str]) -> Iterator[int]:
+    """The word after a man's or a woman's title, and a listed name before a verb of saying or after another name."""
+    forms, last = [word.lower() for word in words], None
+    for index, form in enumerate(forms):
+        if not form.isalpha() or form in lexicon.titles_and_ranks or words[index].islower():
+            continue
+        is_titled = index > 0 and lexicon.genders.get(forms[index - 1], "any") != "any"
+        speaks = any(following in verbs_of_saying for following in forms[index + 1 : index + 2])
+        if is_titled or (form in lexicon.names and (speaks or last == index - 1)):
+            yield (last := index)

@@ -1,12 +1,19 @@
 """A report for people and for programs."""
 
+import json
+from collections.abc import Iterable
+from dataclasses import fields
+from pathlib import Path
+
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from sewir.evaluation.measures import listed, rounded
-from sewir.evaluation.report import Report
+from sewir.corpora.files import table_of
+from sewir.evaluation.scores import Mistake, Report, listed, rounded
+
+_COLUMNS = [field.name for field in fields(Mistake)]
 
 
 def as_object(report: Report) -> dict[str, object]:
@@ -31,3 +38,17 @@ def print_details(report: Report) -> None:
         print(f"  {listed(report.details)}")
     errors = ", ".join(f"{count:,} {kind}" for kind, count in report.mistake_counts.items() if count)
     print(f"  errors: {errors or 'none'}\n")
+
+
+def mistakes_file(reports: Iterable[tuple[Path, Report]], target: Path) -> bytes:
+    """CSV, unless the name ends in .tsv or .jsonl."""
+    header, ending = ["file", *_COLUMNS], target.suffix.lower()
+    rows = (
+        [str(path), *(getattr(mistake, column) for column in _COLUMNS)]
+        for path, report in reports
+        for mistake in report.mistakes
+    )
+    if ending == ".jsonl":
+        lines = (json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False) + "\n" for row in rows)
+        return "".join(lines).encode(errors="replace")
+    return table_of(header, rows, "\t" if ending == ".tsv" else ",")

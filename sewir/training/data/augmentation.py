@@ -1,6 +1,7 @@
 """Invented names and sentences, so that the networks learn contexts and not the corpora's people."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,13 +9,36 @@ from random import Random
 
 from sewir.corpora import Label, LabelledText, read_lines, read_names
 from sewir.errors import InputError
+from sewir.packs.schema import Naming
 from sewir.training.data.sources import Sources
-from sewir.training.data.transliteration import Transliterator
 from sewir.training.recipe import Augmentation, EntityCorpus, NamePool
 
-_WORD = "ordinary word"
+_ORDINARY_WORD = "ordinary word"
 _CHOICE = re.compile(r"<([^<>]*\|[^<>]*)>")
 _SLOT = re.compile(r"\{([A-Z_]+)(?::([^{}]*))?\}")
+
+_SOUNDS = [
+    (re.compile(letters), sound)
+    for letters, sound in (
+        ("[^a-z ]", ""),
+        ("ee|ie|(?<=[^aeiou ])y(?![aeiou])", "i"),
+        ("oo|ou", "u"),
+        (r"(\w)\1", r"\1"),
+        ("ph", "f"),
+        ("th", "t"),
+        ("sch", "sh"),
+        ("x", "ks"),
+        ("c(?=[eiy])", "s"),
+        ("ck|q|c(?!h)", "k"),
+        ("(?<=i)(?=[aeou])", "y"),
+        ("(?<=[aeo])i", "y"),
+        ("(?<=[ae])u", "w"),
+        (r"(?<=[aeiou][^aeiou ])e\b", ""),
+    )
+]
+
+_IN_PLACE, _BEFORE_A_NAME = 0.25, 0.6
+_WORD = re.compile(r"(?<!\S)[^\W\d]{2,}(?!\S)")
 
 
 def read_templates(path: Path) -> list[str]:
@@ -54,10 +78,10 @@ class Inventor:
             for index, word in enumerate(tokens.words):
                 (inside if index in labelled else outside).add(word)
         words = (word for word in outside - inside if word.isalpha() and len(word) > 1 and not word[0].isupper())
-        self._seen[_WORD] = sorted(word for word in words if not lexicon.listed(word))
+        self._seen[_ORDINARY_WORD] = sorted(word for word in words if not lexicon.listed(word))
 
     def word(self) -> str:
-        return self._draw([], _WORD)
+        return self._draw([], _ORDINARY_WORD)
 
     def ends_with_title(self, text: str) -> bool:
         words = text.lower().replace(". ", " ").split()
@@ -139,3 +163,85 @@ class Inventor:
             names = list(map(Transliterator(self._naming, self._random), names))
         usable = (name.strip() for name in names if name.replace(" ", "").isalpha() and name.count(" ") < 3)
         return [self._fold(name[0].upper() + name[1:]) for name in usable], pool.weight
+
+
+class Transliterator:
+    def __init__(self, naming: Naming, random: Random) -> None:
+        self._vowels, self._random = naming.vowels, random
+        self._rows = {row[1:]: row[0] for row in reversed(naming.consonants)}
+        consonants = "|".join(sorted(filter(None, self._rows), key=len, reverse=True))
+        self._syllable = re.compile(f"(?=[a-z])({consonants}|)([aeiou]?)")
+
+    def __call__(self, name: str) -> str:
+        name = unicodedata.normalize("NFKD", name.lower())
+        for letters, sound in _SOUNDS:
+            name = letters.sub(sound, name)
+        return self._syllable.sub(self._letter, name)
+
+    def _letter(self, syllable: re.Match[str]) -> str:
+        orders = [order for order, vowel in enumerate(self._vowels) if vowel == syllable[2]]
+        return chr(ord(self._rows[syllable[1]]) + self._random.choice(orders)) if syllable[0] else ""
+
+
+def swap_names(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor, random: Random) -> LabelledText:
+    """Other persons, and some other places, between the same clitics."""
+    text, labels, position = "", [], 0
+    for label in sentence.labels:
+        mention, kind = sentence.text[label.start : label.end], corpus.tags.get(label.tag)
+        if label.exact and kind == ("PERSON",):
+            mention = inventor.person(min(len(mention.split()), 3))
+        elif label.exact and kind == ("LOCATION",) and " " not in mention and random.random() < 0.4:
+            mention = inventor.place()
+        text += sentence.text[position : label.start]
+        labels.append(label._replace(start=len(text), end=len(text) + len(mention)))
+        text, position = text + mention, label.end
+    return LabelledText(text + sentence.text[position:], labels)
+
+
+def mingle(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor, random: Random) -> LabelledText:
+    """A name amid ordinary words, or ordinary words in a name's place: a likely place alone makes no word a name."""
+    persons = [label for label in sentence.labels if corpus.tags.get(label.tag) == ("PERSON",)]
+    untitled = [label for label in persons if not inventor.ends_with_title(sentence.text[: label.start])]
+    if untitled and random.random() < _IN_PLACE:
+        label = random.choice(untitled)
+        words = " ".join(inventor.word() for _ in sentence.text[label.start : label.end].split()[:2])
+        return _spliced(sentence, label.start, label.end, words, [])
+
+    tag = next((tag for tag, kinds in corpus.tags.items() if kinds == ("PERSON",)), None)
+    words_at = {
+        word.start(): word[0]
+        for word in _WORD.finditer(sentence.text)
+        if not any(label.start < word.end() and word.start() <= label.end + 2 for label in sentence.labels)
+        and not inventor.ends_with_title(word[0])
+    }
+    if not tag or not words_at:
+        return sentence
+    # The hard end of a name is the one before a word that is a name too: አልማዝ ከበደ ካሳ ተከፈላት.
+    hard = [start for start, word in words_at.items() if inventor.is_listed(word)]
+    start = random.choice(hard if hard and random.random() < _BEFORE_A_NAME else [*words_at])
+    title = inventor.title()
+    name = inventor.person(random.choice((1, 2, 2, 2, 3)))
+    label = Label(start + len(title), start + len(title + name), tag)
+    return _spliced(sentence, start, start, f"{title}{name} ", [label])
+
+
+def _spliced(sentence: LabelledText, start: int, end: int, text: str, labels: list[Label]) -> LabelledText:
+    shift = len(text) - end + start
+    before = [label for label in sentence.labels if label.end <= start]
+    after = [one._replace(start=one.start + shift, end=one.end + shift) for one in sentence.labels if one.start >= end]
+    return LabelledText(sentence.text[:start] + text + sentence.text[end:], before + labels + after)
+
+
+def distort(text: str, settings: Augmentation, random: Random) -> str:
+    """One letter case, a damaged font or wrapped lines. Every character stays in its place."""
+    chance = random.random()
+    recased = (
+        text.lower() if chance < settings.lower_case else text.upper() if chance > 1 - settings.upper_case else text
+    )
+    if len(recased) == len(text):
+        text = recased
+    if random.random() < settings.damage:
+        text = text.translate(str.maketrans(*settings.damaged_letters))
+    if "\n" not in text and random.random() < settings.line_breaks:
+        text = "".join("\n" if character == " " and random.random() < 0.1 else character for character in text)
+    return text

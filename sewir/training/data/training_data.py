@@ -5,11 +5,11 @@ from functools import cached_property
 from random import Random
 
 from sewir.corpora import LabelledSentence, LabelledText
+from sewir.training.data.augmentation import Inventor
+from sewir.training.data.distillation import Lesson, LessonExamples
 from sewir.training.data.entities import EntityExamples
 from sewir.training.data.examples import Example
-from sewir.training.data.inventions import Inventor
-from sewir.training.data.lessons import Lesson, LessonExamples
-from sewir.training.data.sentences import SentenceExamples
+from sewir.training.data.sensitivity import SentenceExamples
 from sewir.training.data.sources import Sources
 from sewir.training.recipe import Fitting, Recipe
 

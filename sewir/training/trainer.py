@@ -18,12 +18,11 @@ from sewir.models.manifest import MANIFEST_FILE, Calibration, Manifest, Voter, c
 from sewir.models.runtime import EVERYDAY_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
 from sewir.packs.pack import BEST
 from sewir.training import calibration
-from sewir.training.data.course import Course
+from sewir.training.data.distillation import Lesson, add_weak_labels, doubtful, raw_lines, teach
 from sewir.training.data.examples import Epochs, Report
 from sewir.training.data.identifiers import IdentifierExamples
-from sewir.training.data.lessons import Lesson, add_weak_labels, teach
-from sewir.training.data.selection import doubtful, raw_lines
 from sewir.training.data.sources import Sources
+from sewir.training.data.training_data import Course
 from sewir.training.everyday import everyday_words
 from sewir.training.recipe import IdentifierRecipe, LessonRecipe, PretrainedVoter, Recipe, ScratchVoter
 
@@ -68,7 +67,7 @@ class Workshop:
         if settings.choice > 1:
             lines = doubtful(lines, settings.words, self.sources.pack.networks, random)
         if settings.teacher:
-            from sewir.training.pretrained.teacher import train_teacher
+            from sewir.training.pretrained import train_teacher
 
             course = Course(self.recipe, self.sources, self.recipe.seed)
             read = train_teacher(settings.teacher, course, lines, self._reporter)
@@ -80,14 +79,18 @@ class Workshop:
 
     def tagger(self, course: Course, blend: float | None = None) -> None:
         """With `blend`, it goes on from the pack's weights, and takes over that share of the change."""
-        from sewir.training.scratch import export, fit, tagger
+        from sewir.training.scratch import export, fit, objectives
 
         settings, encoder, weights = self.recipe.tagger, self._encoder(), self.models / TAGGER_WEIGHTS
         network = (
-            tagger.stored_tagger(settings, encoder, weights) if blend else tagger.new_tagger(settings, course, encoder)
+            objectives.stored_tagger(settings, encoder, weights)
+            if blend
+            else objectives.new_tagger(settings, course, encoder)
         )
         with fit.blended(network, blend):
-            self._record("tagger", tagger.train_tagger(network, settings, course, encoder, self._reporter("tagger")))
+            self._record(
+                "tagger", objectives.train_tagger(network, settings, course, encoder, self._reporter("tagger"))
+            )
         export.save_weights(network, weights)
         export.export_tagger(network, self.models / TAGGER_FILE)
         if not blend:
@@ -99,13 +102,13 @@ class Workshop:
         (self.models / EVERYDAY_FILE).write_text("\n".join(words), encoding="utf-8", newline="\n")
 
     def detector(self, course: Course, blend: float | None = None) -> None:
-        from sewir.training.scratch import export, fit, sensitivity
+        from sewir.training.scratch import export, fit, objectives
 
         settings, networks, weights = self.recipe.sensitivity, self.networks(), self.models / SENSITIVITY_WEIGHTS
-        network = sensitivity.new_detector(course, networks, weights if blend else None)
+        network = objectives.new_detector(course, networks, weights if blend else None)
         report = self._reporter("sensitivity")
         with fit.blended(network, blend):
-            self._record("sensitivity", sensitivity.train_detector(network, settings, course, networks, report))
+            self._record("sensitivity", objectives.train_detector(network, settings, course, networks, report))
         export.save_weights(network, weights)
         export.export_detector(network, self.models / SENSITIVITY_FILE)
         if not blend:
@@ -114,18 +117,18 @@ class Workshop:
     def identifiers(
         self, settings: IdentifierRecipe, corpora: Mapping[str, Sequence[MarkedText]], blend: float | None = None
     ) -> None:
-        from sewir.training.scratch import export, fit, identifiers, tagger
+        from sewir.training.scratch import export, fit, objectives
 
         encoder, weights, seed = self._encoder(), self.models / IDENTIFIERS_WEIGHTS, self.recipe.seed
         examples = IdentifierExamples(settings, corpora, self.sources, self.anonymizer(), seed)
-        network = identifiers.new_marker(settings, examples, encoder, seed, weights if blend else None)
+        network = objectives.new_marker(settings, examples, encoder, seed, weights if blend else None)
         if settings.from_tagger and not blend:
-            identifiers.inherit(
-                network, tagger.stored_tagger(self.recipe.tagger, encoder, self.models / TAGGER_WEIGHTS)
+            objectives.inherit(
+                network, objectives.stored_tagger(self.recipe.tagger, encoder, self.models / TAGGER_WEIGHTS)
             )
         report = self._reporter("identifiers")
         with fit.blended(network, blend):
-            self._record("identifiers", identifiers.train_marker(network, settings, examples, encoder, report))
+            self._record("identifiers", objectives.train_marker(network, settings, examples, encoder, report))
         export.save_weights(network, weights)
         export.export_marker(network, self.models / IDENTIFIERS_FILE)
         self._entity_types = settings.types
@@ -180,17 +183,17 @@ class Workshop:
         self._write(MANIFEST_FILE, manifest.model_dump_json(indent=1))
 
     def _pretrained_voter(self, name: str, settings: PretrainedVoter, course: Course) -> None:
-        from sewir.training.pretrained.adapter import train_adapter
+        from sewir.training.pretrained import train_adapter
 
         voter = Voter(file=f"{name}.safetensors", base=settings.base, weight=settings.weight)
         self._record(name, train_adapter(settings, course, self.models / voter.file, self._reporter(name)))
         self.voters.append(voter)
 
     def _scratch_voter(self, name: str, settings: ScratchVoter, course: Course) -> None:
-        from sewir.training.scratch import export, tagger
+        from sewir.training.scratch import export, objectives
 
         encoder = self._encoder()
-        network = tagger.new_tagger(settings, course, encoder)
+        network = objectives.new_tagger(settings, course, encoder)
 
         def add(file: str) -> None:
             export.export_tagger(network, self.models / file)
@@ -200,7 +203,9 @@ class Workshop:
             if epoch > settings.epochs - settings.snapshots:
                 add(f"{name}-epoch-{epoch}.onnx")
 
-        self._record(name, tagger.train_tagger(network, settings, course, encoder, self._reporter(name), after_epoch))
+        self._record(
+            name, objectives.train_tagger(network, settings, course, encoder, self._reporter(name), after_epoch)
+        )
         add(f"{name}.onnx")
 
     def _encoder(self) -> Encoder:

@@ -1,19 +1,25 @@
-"""Draws the identifier's examples: a few neighbouring words each, with names and letter case varied."""
+"""The language identifier's recipe.yaml."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import regex
+import typer
+from numpy.typing import NDArray
+from pydantic import NonNegativeInt, PositiveInt
 
+from sewir.config import Format, Phrase, Regex, Settings, Words, load_yaml
 from sewir.corpora import find_files, read_raw
 from sewir.corpora.files import read_names
+from sewir.models.languages import BUCKETS, MODEL_FILE, MOST_EVIDENCE, Language, bounded, features, save_identifier
+from sewir.models.manifest import Credit
 from sewir.packs.pack import Pack
 from sewir.packs.registry import load_packs
 from sewir.text.router import AUTO, Router
-from sewir.training.language_id.recipe import LanguageRecipe, Spellings, Texts
 
 Example = list[str]
 _Cases = dict[Callable[[str], str], float]
@@ -22,6 +28,58 @@ _MOST_WORDS = 6
 _WITH_NAMES, _OPENING, _MIXED, _DOUBLED, _PREFIX_APART = 0.25, 0.2, 0.3, 0.03, 0.3
 _CASES: _Cases = {str: 0.78, str.lower: 0.1, str.title: 0.07, str.upper: 0.05}
 _LIST_CASES: _Cases = {str: 0.55, str.lower: 0.25, str.upper: 0.2}
+
+_BATCH, _LEARNING_RATE, _FIRST_SQUARES = 256, 0.15, 1.0
+_ALONE = 0.5
+_DROPOUT = 0.1  # of subwords, so that a word in a new spelling still counts
+
+
+class Texts(Settings):
+    """Files from which examples of a class are drawn, equally many from each."""
+
+    files: tuple[str, ...]
+    examples: PositiveInt
+    having: Regex = "."
+    without: Regex = "(?!)"
+    """Both choose among the lines."""
+    rare_words: bool = False
+    """Whether to draw each distinct word equally often, which teaches that jargon is no other language."""
+    has_names: bool = False
+    """Whether the words with capitals serve as further names."""
+    romanize: str | None = None
+    """The code of the pack whose letters are to be written in Latin ones."""
+    mixed_with: str | None = None
+    """An earlier class, some of whose words are mixed in."""
+
+
+class LanguageClass(Settings):
+    """A language, or text that is in none."""
+
+    code: Phrase
+    name: Phrase
+    foreign: bool = True
+    texts: tuple[Texts, ...]
+    name_lists: NonNegativeInt = 0
+    """So many examples are lists of names."""
+
+
+class Spellings(Settings):
+    """The ways to type a consonant in Latin letters, and the vowel of each order of a row."""
+
+    consonants: dict[str, Words]
+    orders: tuple[Words, ...]
+
+
+class LanguageRecipe(Settings):
+    """Which texts teach each class."""
+
+    format: Format
+    seed: int = 1
+    epochs: PositiveInt = 3
+    classes: tuple[LanguageClass, ...]
+    names: tuple[str, ...]
+    spellings: Spellings
+    credits: tuple[Credit, ...] = ()
 
 
 class ExampleDrawer:
@@ -129,3 +187,50 @@ class _Romanizer:
         if not consonant:
             return self._bare_vowels[letter]
         return consonant[0] * (self._random.random() < _DOUBLED) + consonant + vowel.strip("_")
+
+
+def train(recipe: Path, corpora: Path) -> None:
+    """Train the language identifier."""
+    settings = load_yaml(recipe, LanguageRecipe)
+    weights = _fit(ExampleDrawer(settings, corpora).draw(), settings.epochs, np.random.default_rng(settings.seed))
+    languages = [Language(language.code, language.name, language.foreign) for language in settings.classes]
+    (path := recipe.parent / MODEL_FILE).parent.mkdir(exist_ok=True)
+    save_identifier(path, weights, languages)
+
+
+def _fit(by_class: Sequence[Sequence[Example]], epochs: int, random: np.random.Generator) -> NDArray[np.float32]:
+    examples = [example for examples in by_class for example in examples]
+    targets = np.eye(len(by_class), dtype=np.float32).repeat(list(map(len, by_class)), axis=0)
+    weights = np.zeros((BUCKETS, len(by_class)), np.float32)
+    squares = np.full_like(weights, _FIRST_SQUARES)
+    for _ in range(epochs):
+        for batch in np.array_split(random.permutation(len(examples)), len(examples) // _BATCH + 1):
+            rows, gradient = _gradient(weights, [examples[index] for index in batch], targets[batch], random)
+            squares[rows] += gradient**2
+            weights[rows] -= _LEARNING_RATE * gradient / np.sqrt(squares[rows])
+    return weights
+
+
+def _gradient(
+    weights: NDArray[np.float32], batch: Sequence[Example], targets: NDArray[np.float32], random: np.random.Generator
+) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
+    """The rows of the weights that a batch uses, and the loss's gradient for each."""
+    firsts, buckets = features([word for example in batch for word in example])
+    kept = ((random.random(len(buckets)) >= _DROPOUT) / (1 - _DROPOUT)).astype(np.float32)[:, None]
+    sizes = np.array(list(map(len, batch)))
+    words = bounded(np.add.reduceat(weights[buckets] * kept, firsts))
+    errors = (_softmax(np.add.reduceat(words, sizes.cumsum() - sizes)) - targets).repeat(sizes, axis=0)
+    # Each word also guesses alone. Otherwise it would learn nothing beside words that already decide.
+    errors += _ALONE * (_softmax(words) - targets.repeat(sizes, axis=0))
+    of_buckets = (errors * (1 - (words / MOST_EVIDENCE) ** 2)).repeat(np.diff(firsts, append=len(buckets)), axis=0)
+    rows, places = np.unique(buckets, return_inverse=True)
+    return rows, np.stack([np.bincount(places, column) for column in (of_buckets * kept).T], axis=1, dtype=np.float32)
+
+
+def _softmax(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+    odds = np.exp(scores)
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+if __name__ == "__main__":
+    typer.run(train)

@@ -1,1 +1,0 @@
-"""Trains the language identifier: python -m sewir.training.language_id RECIPE CORPORA"""

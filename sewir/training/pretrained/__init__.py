@@ -1,1 +1,0 @@
-"""The networks that build on a pretrained encoder, in PyTorch."""
