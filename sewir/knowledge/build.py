@@ -10,7 +10,7 @@ import numpy as np
 
 from sewir.errors import InputError
 from sewir.knowledge.index import About, Arrays, code_of, write_index
-from sewir.knowledge.sources.records import Record
+from sewir.knowledge.sources.records import PersonRecord
 from sewir.knowledge.terms import Vocabulary, key_of_name
 from sewir.knowledge.values import EntityFinder, ValueReader
 from sewir.text.router import Router
@@ -38,7 +38,7 @@ class Builder:
     def persons(self) -> int:
         return len(self._persons)
 
-    def add(self, records: Iterable[Record], source: Path) -> int:
+    def add(self, records: Iterable[PersonRecord], source: Path) -> int:
         """Gives the number of persons in the source."""
         persons: dict[Hashable, int] = {}
         namesakes = Counter[int]()

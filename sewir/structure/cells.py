@@ -7,11 +7,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from sewir.structure import json_tree, xml_tree
-from sewir.structure.csv_rows import shown_span
-from sewir.structure.delimited import tables_in
-from sewir.structure.grid import columns_of
 from sewir.structure.layout import Column, Layout, Segment
-from sewir.structure.trees import Node, Span, TooDeepError, fields_of
+from sewir.structure.tables import columns_of, shown_span, tables_in
+from sewir.structure.trees import Span, TooDeepError, TreeNode, fields_of
 
 
 class _Piece(NamedTuple):
@@ -79,7 +77,7 @@ def _prose(text: str, start: int, end: int) -> Iterator[_Piece]:
         yield _Piece(first := text.index(stripped[0], start), first + len(stripped))
 
 
-def _of_tree(root: Node) -> Iterator[_Piece]:
+def _of_tree(root: TreeNode) -> Iterator[_Piece]:
     for node, column, is_of_key, is_label, is_vocabulary in fields_of(root):
         if span := node.key_span if is_of_key else node.span:
             yield _Piece(*span, column, is_label or is_vocabulary)

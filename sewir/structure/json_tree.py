@@ -3,7 +3,7 @@
 import json
 import re
 
-from sewir.structure.trees import DEEPEST, Node, TooDeepError
+from sewir.structure.trees import DEEPEST, TooDeepError, TreeNode
 
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 """Only checks: Python refuses to convert a very long number."""
@@ -29,10 +29,10 @@ def is_records(text: str) -> bool:
     return bool(_OPENING.match(text)) and (is_json(text) or all(map(is_json, filter(str.strip, text.split("\n")))))
 
 
-def parse(text: str) -> Node:
+def parse(text: str) -> TreeNode:
     """Return a list of the values that follow one another in valid JSON."""
-    siblings: list[Node] = []
-    around, root = [siblings], Node(children=siblings, is_list=True)
+    siblings: list[TreeNode] = []
+    around, root = [siblings], TreeNode(children=siblings, is_list=True)
     key, key_span, keys = "", None, dict[str, str]()
     for token in _TOKEN.finditer(text):
         if token[0] in ("]", "}"):
@@ -44,10 +44,10 @@ def parse(text: str) -> Node:
         if token["colon"]:
             key, key_span = keys.setdefault(string, string), token.span("string")
             continue
-        around[-1].append(node := Node(key, key_span))
+        around[-1].append(node := TreeNode(key, key_span))
         key, key_span = "", None
         if token[0] in ("[", "{"):
-            around.append(children := list[Node]())
+            around.append(children := list[TreeNode]())
             node.children, node.is_list = children, token[0] == "["
             if len(around) > DEEPEST + 1:
                 raise TooDeepError(token.start())

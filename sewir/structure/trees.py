@@ -8,13 +8,13 @@ from functools import cache
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from sewir.structure.grid import columns_of
 from sewir.structure.layout import Column
+from sewir.structure.tables import columns_of
 
 DEEPEST = 200
 
 Span = tuple[int, int]
-Path = tuple[str, ...]
+KeyPath = tuple[str, ...]
 
 _HEADER_LISTS = re.compile(r"(?i)col(?:umn)?s|column_?(?:names|headers)|head(?:ers?|ings)?|fields|primary_?key")
 _HEADER_KEYS = ("column", "title", "label", "name", "id")
@@ -43,7 +43,7 @@ class TooDeepError(ValueError):
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class TreeNode:
     """A value, or an object, list or element with its children. Spans count in the text that was parsed."""
 
     key: str = field(default="", repr=False)
@@ -52,14 +52,14 @@ class Node:
     text: str = field(default="", repr=False)
     span: Span | None = None
     """Where the value is written, if it is one to read."""
-    children: Sequence["Node"] = ()
+    children: Sequence["TreeNode"] = ()
     is_list: bool = False
 
 
-class Field(NamedTuple):
+class TreeField(NamedTuple):
     """A node's value or its key, with the column that it stands in."""
 
-    node: Node
+    node: TreeNode
     column: Column | None
     is_of_key: bool = False
     is_label: bool = False
@@ -68,23 +68,25 @@ class Field(NamedTuple):
     """Whether it is the address of a schema or of a system of codes, or a code of that system."""
 
 
-def fields_of(root: Node) -> Iterator[Field]:
+def fields_of(root: TreeNode) -> Iterator[TreeField]:
     """Yield every key and value of a tree. The cells of a table come row by row, even if it is stored by column."""
     return _Walk(root).fields(root, ())
 
 
 class _Walk:
-    def __init__(self, root: Node) -> None:
+    def __init__(self, root: TreeNode) -> None:
         self._columns = cache(Column)
         self._keys = set(_keys_in(root))
 
-    def fields(self, node: Node, path: Path, header: str | None = None, *, is_row: bool = False) -> Iterator[Field]:
+    def fields(
+        self, node: TreeNode, path: KeyPath, header: str | None = None, *, is_row: bool = False
+    ) -> Iterator[TreeField]:
         """`header` is a label for the node's value that stands elsewhere than in its path."""
         if node.span and _is_address(node):
-            yield Field(node, None, is_vocabulary=True)
+            yield TreeField(node, None, is_vocabulary=True)
         elif node.span:
             is_label = node.text in self._keys and any(map(_HEADER_LISTS.fullmatch, path[-2:]))
-            yield Field(node, None, is_label=True) if is_label else Field(node, self._column(path, header))
+            yield TreeField(node, None, is_label=True) if is_label else TreeField(node, self._column(path, header))
         if not node.children:
             return
         if rows := _rows_in(node):
@@ -100,7 +102,7 @@ class _Walk:
         else:
             yield from self._record(node, path, header)
 
-    def _record(self, node: Node, path: Path, header: str | None) -> Iterator[Field]:
+    def _record(self, node: TreeNode, path: KeyPath, header: str | None) -> Iterator[TreeField]:
         label = _label_in(node)
         heads, table, index = _split_table(node)
         is_coding = any(map(_is_address, node.children))
@@ -115,16 +117,21 @@ class _Walk:
             elif child is table and heads:
                 yield from self._grid(child, child.children, inner, list(map(_header_of, heads.children)), index)
             elif child.key in _CODING and child.span and is_coding:
-                yield Field(child, None, is_label=True, is_vocabulary=child.key == "code")
+                yield TreeField(child, None, is_label=True, is_vocabulary=child.key == "code")
             elif child is label and _is_field_name(label, path) and not _is_address(label):
-                yield Field(child, None, is_label=True)
+                yield TreeField(child, None, is_label=True)
             elif child is not index:
                 own = (label.text if label else header) if _VALUE_KEY.fullmatch(child.key) else None
                 yield from self.fields(child, inner, own)
 
     def _grid(
-        self, node: Node, rows: Sequence[Node], path: Path, headers: Sequence[str], index: Node | None = None
-    ) -> Iterator[Field]:
+        self,
+        node: TreeNode,
+        rows: Sequence[TreeNode],
+        path: KeyPath,
+        headers: Sequence[str],
+        index: TreeNode | None = None,
+    ) -> Iterator[TreeField]:
         """Rows whose cells are known by their position, as a CSV file's are."""
         texts = [{n: text for n, cell in enumerate(_cells_of(row)) if (text := _value_of(cell).text)} for row in rows]
         given = {n: Column(header) for n, header in enumerate(headers)}
@@ -132,7 +139,7 @@ class _Walk:
         with_path = cache(lambda column, inner: Column(column.header, inner))
         for row, name in zip_longest(node.children, index.children if index else ()):
             if name:
-                yield from [Field(name, self._index_column(path))] if name.span else self.fields(name, path)
+                yield from [TreeField(name, self._index_column(path))] if name.span else self.fields(name, path)
             if row not in grid:
                 yield from self.fields(row, _below(path, row))
                 continue
@@ -142,56 +149,56 @@ class _Walk:
             for position, cell in enumerate(cells):
                 column, value = grid[row].get(position), _value_of(cell)
                 if value.span:
-                    yield Field(value, column and with_path(column, (*inner, cell.key)))
+                    yield TreeField(value, column and with_path(column, (*inner, cell.key)))
                     for attribute in (one for one in cell.children if one is not value):
                         yield from self.fields(attribute, (*inner, cell.key, attribute.key))
                 else:
                     yield from self.fields(cell, (*inner, column.header if column else cell.key))
 
-    def _by_column(self, node: Node, path: Path) -> Iterator[Field]:
+    def _by_column(self, node: TreeNode, path: KeyPath) -> Iterator[TreeField]:
         yield from (one for column in node.children for one in _key(column))
         paths = [_below(path, column) for column in node.children]
         for row in zip(*(column.children for column in node.children), strict=True):
             for cell, inner in zip(row, paths, strict=True):
                 yield from chain(self._index(cell, path), self.fields(cell, inner))
 
-    def _index(self, node: Node, path: Path) -> Iterator[Field]:
+    def _index(self, node: TreeNode, path: KeyPath) -> Iterator[TreeField]:
         """A key that tells which row this is: its number, or an ID or a name."""
         if node.key_span:
-            yield Field(node, self._index_column(path), is_of_key=True)
+            yield TreeField(node, self._index_column(path), is_of_key=True)
 
-    def _index_column(self, path: Path) -> Column:
+    def _index_column(self, path: KeyPath) -> Column:
         return self._columns("", (*path, ""))
 
-    def _column(self, path: Path, header: str | None) -> Column:
+    def _column(self, path: KeyPath, header: str | None) -> Column:
         return self._columns("".join(path[-1:]) if header is None else header, path)
 
 
-def _below(path: Path, child: Node) -> Path:
+def _below(path: KeyPath, child: TreeNode) -> KeyPath:
     return (*path, child.key) if child.key else path
 
 
-def _keys_in(node: Node) -> Iterator[str]:
+def _keys_in(node: TreeNode) -> Iterator[str]:
     for child in node.children:
         yield child.key
         if child.children:
             yield from _keys_in(child)
 
 
-def _key(node: Node) -> Iterator[Field]:
+def _key(node: TreeNode) -> Iterator[TreeField]:
     if node.key_span:
-        yield Field(node, None, is_of_key=True, is_label=True)
+        yield TreeField(node, None, is_of_key=True, is_label=True)
 
 
-def _labels(node: Node) -> Iterator[Field]:
+def _labels(node: TreeNode) -> Iterator[TreeField]:
     """All that a list of headers holds."""
     if node.span:
-        yield Field(node, None, is_label=True)
+        yield TreeField(node, None, is_label=True)
     for child in node.children:
         yield from chain(_key(child), _labels(child))
 
 
-def _rows_in(node: Node) -> list[Node]:
+def _rows_in(node: TreeNode) -> list[TreeNode]:
     """The children that are rows of cells, if it is a table of them. Lists of numbers alone are its own values."""
     rows = [child for child in node.children if _is_row(child)]
     is_alike = len({row.key for row in rows[len(rows) > 2 :]}) == 1
@@ -199,25 +206,25 @@ def _rows_in(node: Node) -> list[Node]:
     return rows if is_table and any(_LETTERS.search(cell.text) for row in rows for cell in row.children) else []
 
 
-def _is_row(node: Node) -> bool:
+def _is_row(node: TreeNode) -> bool:
     if not node.is_list or node.key_span:
         return False
     return 2 * sum(bool(_value_of(cell).children) for cell in node.children) < len(node.children)
 
 
-def _cells_of(row: Node) -> Sequence[Node]:
+def _cells_of(row: TreeNode) -> Sequence[TreeNode]:
     """An element's attributes are none."""
     return [child for child in row.children if child.key == row.children[-1].key]
 
 
-def _value_of(cell: Node) -> Node:
+def _value_of(cell: TreeNode) -> TreeNode:
     """An element's text, unless an attribute says what that is."""
     if cell.is_list or not cell.children or (last := cell.children[-1]).key or not last.span:
         return cell
     return last if (label := _label_in(cell)) is None or label.key.lower() == "type" else cell
 
 
-def _split_table(node: Node) -> tuple[Node, Node, Node | None] | tuple[None, None, None]:
+def _split_table(node: TreeNode) -> tuple[TreeNode, TreeNode, TreeNode | None] | tuple[None, None, None]:
     """The list of headers, the list of rows and the rows' names, where a record holds them apart."""
     lists = [child for child in node.children if child.is_list and child.children][:_MOST_LISTS]
     for heads in (one for one in lists if _HEADER_LISTS.fullmatch(one.key) and not _is_row(one.children[0])):
@@ -228,12 +235,12 @@ def _split_table(node: Node) -> tuple[Node, Node, Node | None] | tuple[None, Non
     return None, None, None
 
 
-def _header_of(head: Node) -> str:
+def _header_of(head: TreeNode) -> str:
     texts = {child.key.lower(): child.text for child in head.children}
     return head.text or next(filter(None, map(texts.get, ("", *_HEADER_KEYS))), "")
 
 
-def _label_in(node: Node) -> Node | None:
+def _label_in(node: TreeNode) -> TreeNode | None:
     """The child that tells what the record's value is: {"field": "phone", "value": "…"}."""
     if not any(_VALUE_KEY.fullmatch(child.key) for child in node.children):
         return None
@@ -241,17 +248,17 @@ def _label_in(node: Node) -> Node | None:
     return next((labels[key] for key in _LABEL_KEYS if key in labels and _LETTERS.search(labels[key].text)), None)
 
 
-def _is_address(node: Node) -> bool:
+def _is_address(node: TreeNode) -> bool:
     return bool(_SCHEMA_KEY.fullmatch(node.key) and _ADDRESSES.fullmatch(node.text))
 
 
-def _is_field_name(label: Node, path: Path) -> bool:
+def _is_field_name(label: TreeNode, path: KeyPath) -> bool:
     """Under "name", a text with a capital may as well be a person, whose score the value is."""
     is_of_field = any(map(_FIELD_KEY.fullmatch, (label.key, *path[-1:])))
     return is_of_field or bool(_FIELD_NAME.fullmatch(label.text))
 
 
-def _is_by_column(node: Node) -> bool:
+def _is_by_column(node: TreeNode) -> bool:
     """Whether it is an object whose children are a table's columns: equally long lists, or objects by row."""
     columns, first = node.children, node.children[0]
     if not first.children or not first.key_span or any(one.is_list != first.is_list for one in columns):
@@ -270,7 +277,7 @@ def _is_by_column(node: Node) -> bool:
     return _likeness(lines) > _likeness(zip(*lines, strict=True))
 
 
-def _is_by_row(node: Node) -> bool:
+def _is_by_row(node: TreeNode) -> bool:
     """Whether it is an object with a record under each name."""
     rows = node.children
     if len(rows) < 2 or not all(row.children and not row.is_list for row in rows) or not _are_data(rows):
@@ -279,16 +286,16 @@ def _is_by_row(node: Node) -> bool:
     return 3 * counts.total() > 2 * len(counts) * len(rows)
 
 
-def _are_data(nodes: Collection[Node]) -> bool:
+def _are_data(nodes: Collection[TreeNode]) -> bool:
     """Whether their keys may be values, such as names, and are not written as a program's names of fields."""
     return all(_has_code_key(one) or (one.key_span and not _FIELD_NAME.fullmatch(one.key)) for one in nodes)
 
 
-def _has_code_key(node: Node) -> bool:
+def _has_code_key(node: TreeNode) -> bool:
     return bool(node.key_span and _CODE_KEY.fullmatch(node.key))
 
 
-def _likeness(lines: Iterable[Sequence[Node]]) -> int:
+def _likeness(lines: Iterable[Sequence[TreeNode]]) -> int:
     """How many cells have the commonest shape of their line. The cells of a column look alike; a row's do not."""
     shapes = (Counter(_DIGITS.sub("0", _LETTERS.sub("a", cell.text)) for cell in line) for line in lines)
     return sum(max(counts.values()) for counts in shapes)

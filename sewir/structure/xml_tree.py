@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 from xml.parsers import expat
 
-from sewir.structure.trees import DEEPEST, Node, Span, TooDeepError
+from sewir.structure.trees import DEEPEST, Span, TooDeepError, TreeNode
 
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
 TOKEN = re.compile(
@@ -31,10 +31,10 @@ class EntityError(ValueError):
 
 
 @dataclass(slots=True, repr=False)
-class Tree:
+class XmlTree:
     """All that an XML text holds."""
 
-    root: Node = field(default_factory=Node)
+    root: TreeNode = field(default_factory=TreeNode)
     names: list[Span] = field(default_factory=list)
     """Of elements and attributes, less their prefixes."""
     has_schema: bool = False
@@ -45,20 +45,20 @@ class Tree:
     """Comments, processing instructions, and the defaults that a DTD gives attributes."""
     literals: list[Span] = field(default_factory=list)
     """What CDATA sections hold."""
-    attributes: set[Node] = field(default_factory=set)
+    attributes: set[TreeNode] = field(default_factory=set)
     """The nodes whose value stands between quotes."""
-    paragraphs: set[Node] = field(default_factory=set)
+    paragraphs: set[TreeNode] = field(default_factory=set)
     """The nodes whose text runs across tags."""
-    repeats: set[Node] = field(default_factory=set)
+    repeats: set[TreeNode] = field(default_factory=set)
     """The nodes whose text is also a part of a paragraph's."""
 
 
 @dataclass(slots=True, repr=False)
 class _Element:
-    node: Node
+    node: TreeNode
     start: int
-    attributes: list[Node]
-    elements: list[Node] = field(default_factory=list)
+    attributes: list[TreeNode]
+    elements: list[TreeNode] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
 
 
@@ -89,9 +89,9 @@ def is_xml(text: str, *, is_whole: bool = True) -> bool:
     return True
 
 
-def parse(text: str) -> Tree:
+def parse(text: str) -> XmlTree:
     """Return the tree of a text that has passed `check`."""
-    tree = Tree()
+    tree = XmlTree()
     around = [_Element(tree.root, 0, [])]
     for token in TOKEN.finditer(text):
         if token["tag"]:
@@ -99,7 +99,7 @@ def parse(text: str) -> Tree:
             if not token["end"]:
                 if len(around) == 1:
                     tree.has_schema = ":" in token["tag"] or bool(_NAMESPACE.search(token["attributes"]))
-                around[-1].elements.append(node := Node(key))
+                around[-1].elements.append(node := TreeNode(key))
                 around.append(_Element(node, token.end(), list(_attributes(tree, token))))
                 if len(around) > DEEPEST + 1:
                     raise TooDeepError(token.start())
@@ -119,7 +119,7 @@ def parse(text: str) -> Tree:
     return tree
 
 
-def _name(tree: Tree, match: re.Match[str], group: int | str) -> str:
+def _name(tree: XmlTree, match: re.Match[str], group: int | str) -> str:
     name, end = match[group].rpartition(":")[2], match.end(group)
     tree.names.append((end - len(name), end))
     return name
@@ -129,21 +129,21 @@ def _unquoted(span: Span) -> Span:
     return span[0] + 1, span[1] - 1
 
 
-def _attributes(tree: Tree, tag: re.Match[str]) -> Iterator[Node]:
+def _attributes(tree: XmlTree, tag: re.Match[str]) -> Iterator[TreeNode]:
     for match in _ATTRIBUTE.finditer(tag.string, *tag.span("attributes")):
         if match[1].partition(":")[0] == "xmlns" or match[1] in ("xsi:type", "xsi:nil", "xml:lang", "xml:space"):
             tree.vocabulary.append(_unquoted(match.span(2)))
         else:
-            node = Node(_name(tree, match, 1), text=html.unescape(match[2][1:-1]), span=_unquoted(match.span(2)))
+            node = TreeNode(_name(tree, match, 1), text=html.unescape(match[2][1:-1]), span=_unquoted(match.span(2)))
             tree.attributes.add(node)
             yield node
 
 
-def _close(tree: Tree, element: _Element, end: int) -> None:
+def _close(tree: XmlTree, element: _Element, end: int) -> None:
     node, attributes, elements = element.node, element.attributes, element.elements
     text = "".join(element.texts).strip()
     if text or (elements and _PARAGRAPH.fullmatch(node.key)):
-        value = Node() if attributes or elements else node
+        value = TreeNode() if attributes or elements else node
         value.text, value.span = text, (element.start, end)
         if value is not node:
             node.children = [*attributes, value, *elements]
@@ -159,7 +159,7 @@ def _close(tree: Tree, element: _Element, end: int) -> None:
         node.is_list = len(elements) > 1 and len({one.key for one in elements}) == 1
 
 
-def _note_repeats(tree: Tree, node: Node, tag: str) -> None:
+def _note_repeats(tree: XmlTree, node: TreeNode, tag: str) -> None:
     """An element inside a paragraph is also read alone, under its name, unless that only tells how it is printed."""
     if node.span and node not in tree.attributes:
         if node in tree.paragraphs or _FORMATTING.fullmatch(tag):

@@ -10,9 +10,8 @@ from typing import BinaryIO
 from sewir.documents.formats.source import ReadOptions
 from sewir.documents.formats.text import TextFile, read_stream
 from sewir.structure.changes import Change, Changes, changed
-from sewir.structure.csv_rows import AS_TEXT, SEPARATORS, Field, rows_of
-from sewir.structure.grid import columns_of
 from sewir.structure.layout import Segment
+from sewir.structure.tables import AS_TEXT, SEPARATORS, CsvCell, columns_of, rows_of
 from sewir.values import Note
 
 _SAMPLE = 200  # rows
@@ -24,10 +23,10 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class CsvFile:
     file: TextFile
     separator: str
-    fields: Sequence[Field] = field(repr=False)
+    fields: Sequence[CsvCell] = field(repr=False)
     segments: Sequence[Segment]
     notes: tuple[Note, ...] = ()
 
@@ -39,7 +38,7 @@ class Table:
         ]
         stream.write(self.file.encode(changed(self.file.text, edits)))
 
-    def _written(self, one: Field, changes: Sequence[Change]) -> str:
+    def _written(self, one: CsvCell, changes: Sequence[Change]) -> str:
         value = _changed_value(one.value, [self._encodable(change) for change in changes])
         is_bare = not any(_NEEDS_QUOTES.search(change.replacement) for change in changes)
         if not one.is_quoted and is_bare and self.separator not in value and not value.lstrip().startswith('"'):
@@ -55,7 +54,7 @@ class Table:
         return change
 
 
-def read(stream: BinaryIO, options: ReadOptions) -> Table:
+def read(stream: BinaryIO, options: ReadOptions) -> CsvFile:
     file = read_stream(stream, options.name)
     separator, start = _dialect(file.text)
     rows = [
@@ -68,7 +67,7 @@ def read(stream: BinaryIO, options: ReadOptions) -> Table:
         for number, (row, columns) in enumerate(zip(texts, columns_of(texts), strict=True), 1)
         for position, text in row.items()
     ]
-    return Table(file, separator, [one for row in rows for one in row.values()], segments)
+    return CsvFile(file, separator, [one for row in rows for one in row.values()], segments)
 
 
 def whole_rows(beginning: str, *, trusts_quotes: bool) -> int:

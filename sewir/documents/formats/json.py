@@ -1,38 +1,47 @@
 """JSON files. Outside the edits, the output is the input byte for byte."""
 
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from json import JSONDecodeError
+from operator import attrgetter
 from typing import BinaryIO
 
-from sewir.documents.formats.markup import fields
-from sewir.documents.formats.markup.contents import Contents
-from sewir.documents.formats.markup.draft import Draft, DraftFile
-from sewir.documents.formats.markup.excerpt import Excerpt
+from sewir.documents.formats.markup import links, values
+from sewir.documents.formats.markup.document import FileContents, MarkupFile, MarkupText
+from sewir.documents.formats.markup.excerpt import Excerpt, Splice
+from sewir.documents.formats.markup.links import KeyRenamer
 from sewir.documents.formats.source import ReadOptions
 from sewir.documents.formats.text import read_stream
 from sewir.errors import InputError
 from sewir.structure import json_tree
+from sewir.structure.changes import Change, changed
+from sewir.structure.json_tree import ESCAPE, parse, unescaped
+from sewir.structure.trees import DEEPEST, KeyPath, Span, TooDeepError, TreeField, TreeNode, fields_of
 
 _VALUE = re.compile(r"[^ \t\r\n]")
 
+_KEYWORD = re.compile(r"[@$](?:context|type|id|graph|value|language|vocab|timestamp|schema|ref|defs|oid|date|comment)")
+"""Of JSON-LD, JSON Schema and databases, and nobody's user name."""
 
-def read(stream: BinaryIO, options: ReadOptions) -> DraftFile:
+
+def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
     file = read_stream(stream, options.name)
-    draft = Draft(file.text, Contents(options))
-    refuse_missing(add_records(draft, [draft.whole]), options)
-    return DraftFile(draft, file.encode)
+    markup = MarkupText(file.text, FileContents(options))
+    refuse_missing(add_records(markup, [markup.whole]), options)
+    return MarkupFile(markup, file.encode)
 
 
-def add_records(draft: Draft, records: Iterable[Excerpt]) -> set[str]:
+def add_records(markup: MarkupText, records: Iterable[Excerpt]) -> set[str]:
     """Check the records that make up a draft and add them to it. Return the chosen fields that none of them has."""
-    options = draft.contents.options
+    options = markup.contents.options
     chosen = () if options.depth else options.json_fields  # the choice is not meant for an attachment
     for record in records:
-        _check(draft, record)
+        _check(markup, record)
     if chosen:
-        draft.contents.note("", "fields that were not chosen", "not read", check=True)
-    return fields.add_json(draft, draft.whole, chosen, is_shown=True)
+        markup.contents.note("", "fields that were not chosen", "not read", check=True)
+    return add_json(markup, markup.whole, chosen, is_shown=True)
 
 
 def refuse_missing(missing: set[str], options: ReadOptions) -> None:
@@ -42,15 +51,90 @@ def refuse_missing(missing: set[str], options: ReadOptions) -> None:
         )
 
 
-def _check(draft: Draft, record: Excerpt) -> None:
+def _check(markup: MarkupText, record: Excerpt) -> None:
     """Several values may follow one another, as many programs export them."""
     position = 0
     while value := _VALUE.search(record.text, position):
         try:
             position = json_tree.DECODER.raw_decode(record.text, value.start())[1]
         except RecursionError:
-            raise fields.too_deep(draft, record, value.start()) from None
+            raise too_deep(markup, record, value.start()) from None
         except JSONDecodeError as error:
-            name, place = draft.contents.options.name, draft.place(record, error.pos)
+            name, place = markup.contents.options.name, markup.place(record, error.pos)
             cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
             raise InputError(f"{name}, {place}: this is not valid JSON ({cause}): repair that line") from None
+
+
+def add_json(markup: MarkupText, source: Excerpt, chosen: Sequence[str] = (), *, is_shown: bool) -> set[str]:
+    """Add valid JSON to a draft, and return those of the `chosen` fields that it lacks.
+
+    `chosen` are keys or dotted paths. With any, nothing outside them is read.
+    """
+    try:
+        root = parse(source.text)
+    except TooDeepError as error:
+        raise too_deep(markup, source, error.offset) from None
+    missing = set(chosen) - _choose(root, (), frozenset(chosen)) if chosen else set()
+    reader = _Reader(markup, source, is_shown)
+    for field in _in_file_order(root) if markup.contents.options.is_flat else _keys_first(root):
+        reader.add(field)
+    return missing
+
+
+def too_deep(markup: MarkupText, source: Excerpt, offset: int) -> InputError:
+    """Return the error for JSON that is nested too deeply at an offset."""
+    name, place = markup.contents.options.name, markup.place(source, offset)
+    return InputError(f"{name}, {place}: the JSON is nested more than {DEEPEST} deep: flatten it")
+
+
+def _keys_first(root: TreeNode) -> list[TreeField]:
+    """As a table's header comes first, so that nothing parts the cells of a row."""
+    return sorted(fields_of(root), key=lambda field: not (field.is_of_key and field.is_label))
+
+
+def _in_file_order(node: TreeNode) -> Iterator[TreeField]:
+    if node.key_span:
+        yield TreeField(node, None, is_of_key=True)
+    yield TreeField(node, None)
+    for child in node.children:
+        yield from _in_file_order(child)
+
+
+def _choose(node: TreeNode, path: KeyPath, chosen: frozenset[str], *, is_inside: bool = False) -> set[str]:
+    """Takes the spans from all that lies outside the chosen fields, and gives those that were found."""
+    found = set(chosen & {path[-1], ".".join(path)}) if path else set()
+    is_chosen = is_inside or bool(found)
+    node.span, node.key_span = node.span if is_chosen else None, node.key_span if is_inside else None
+    for child in node.children:
+        found |= _choose(child, (*path, child.key) if child.key_span else path, chosen, is_inside=is_chosen)
+    return found
+
+
+class _Reader:
+    def __init__(self, markup: MarkupText, source: Excerpt, is_shown: bool) -> None:
+        self._markup, self._source, self._is_shown = markup, source, is_shown
+        self._keys = KeyRenamer(markup, attrgetter("replacement"), " ")
+        self._escape = partial(_escaped, ascii_only=markup.whole.text.isascii())
+
+    def add(self, field: TreeField) -> None:
+        node = field.node
+        if field.is_of_key and node.key_span:
+            if node.key.strip() and not _KEYWORD.fullmatch(node.key) and not links.is_vocabulary(node.key):
+                self._keys.add(self._string(node.key_span), field.column)
+        elif node.span and self._source.text[node.span[0] - 1 : node.span[0]] == '"':
+            values.add_field(self._markup, self._string(node.span), field, is_shown=self._is_shown)
+        elif node.span:
+            number = self._source.part(*node.span)
+            writer = partial(self._quoted, number)
+            self._markup.add_text(number, column=field.column, is_shown=self._is_shown, writer=writer)
+
+    def _string(self, span: Span) -> Excerpt:
+        string = self._source.part(*span, self._escape)
+        return string.decoded(ESCAPE, unescaped) if "\\" in string.text else string
+
+    def _quoted(self, number: Excerpt, changes: Sequence[Change]) -> Iterable[Splice]:
+        return number.replaced(f'"{self._escape(changed(number.text, changes))}"')
+
+
+def _escaped(text: str, *, ascii_only: bool) -> str:
+    return json.dumps(text, ensure_ascii=ascii_only)[1:-1]

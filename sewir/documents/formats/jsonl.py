@@ -4,8 +4,7 @@ import re
 from typing import BinaryIO
 
 from sewir.documents.formats.json import add_records, refuse_missing
-from sewir.documents.formats.markup.contents import Contents
-from sewir.documents.formats.markup.draft import Draft, DraftFile
+from sewir.documents.formats.markup.document import FileContents, MarkupFile, MarkupText
 from sewir.documents.formats.source import ReadOptions
 from sewir.documents.formats.text import TextFile, read_stream
 from sewir.errors import InputError
@@ -14,7 +13,7 @@ _LINE = re.compile(r"[^\r\n]+")
 _OPEN_LINE = re.compile(r"\s*[\[{]+[ \t]*[\r\n]")
 
 
-def read(stream: BinaryIO, options: ReadOptions) -> DraftFile:
+def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
     file = read_stream(stream, options.name)
     if _OPEN_LINE.match(file.text):
         raise InputError(f"{options.name} has a record of several lines: rename it to .json")
@@ -23,8 +22,8 @@ def read(stream: BinaryIO, options: ReadOptions) -> DraftFile:
     return source
 
 
-def read_block(lines: TextFile, options: ReadOptions, first_line: int = 1) -> tuple[DraftFile, set[str]]:
+def read_block(lines: TextFile, options: ReadOptions, first_line: int = 1) -> tuple[MarkupFile, set[str]]:
     """Any whole lines of a file, and the chosen fields that they lack: another block may have those."""
-    draft = Draft(lines.text, Contents(options), first_line=first_line)
-    missing = add_records(draft, (draft.whole.part(*line.span()) for line in _LINE.finditer(lines.text)))
-    return DraftFile(draft, lines.encode), missing
+    markup = MarkupText(lines.text, FileContents(options), first_line=first_line)
+    missing = add_records(markup, (markup.whole.part(*line.span()) for line in _LINE.finditer(lines.text)))
+    return MarkupFile(markup, lines.encode), missing

@@ -11,10 +11,9 @@ from xml.parsers import expat
 
 from sewir.documents.formats.html import decode_page, encode_page, read_page
 from sewir.documents.formats.markup import values
-from sewir.documents.formats.markup.contents import Contents
-from sewir.documents.formats.markup.draft import Draft, DraftFile
-from sewir.documents.formats.markup.excerpt import Excerpt, Joiner, Splice
-from sewir.documents.formats.markup.keys import Keys
+from sewir.documents.formats.markup.document import FileContents, MarkupFile, MarkupText
+from sewir.documents.formats.markup.excerpt import Excerpt, ExcerptBuilder, Splice
+from sewir.documents.formats.markup.links import KeyRenamer
 from sewir.documents.formats.source import ReadOptions
 from sewir.documents.formats.text import TextFile
 from sewir.errors import DetectionError, InputError
@@ -25,31 +24,31 @@ _OTHER_ENCODING = re.compile(r"""(?i)\A(\s*<\?xml\s[^>]*?encoding\s*=\s*["'])(?!
 _escape = partial(html.escape, quote=False)
 
 
-def read(stream: BinaryIO, options: ReadOptions) -> DraftFile:
+def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
     """Read an XML file. The names of its elements and attributes are the labels of their values."""
     file = read_page(stream, options.name)
     if file.encoding == "ascii" and not _OTHER_ENCODING.match(file.text):
         file = replace(file, encoding="utf-8")  # unlike a page, XML that declares nothing is in UTF-8
-    draft = Draft(file.text, Contents(options))
-    tree = _parsed(draft)
-    whole, keys = draft.whole, Keys(draft, lambda change: change.token.strip("[]").lower(), "_")
+    markup = MarkupText(file.text, FileContents(options))
+    tree = _parsed(markup)
+    whole, keys = markup.whole, KeyRenamer(markup, lambda change: change.token.strip("[]").lower(), "_")
     for name in (whole.part(*span) for span in tree.names):
         if tree.has_schema and name.text.isascii() and name.text.isalnum():
-            draft.add_code(name)  # the models would take many for persons: rtept, BookgDt
+            markup.add_code(name)  # the models would take many for persons: rtept, BookgDt
         else:
             keys.add(name)
     content = _Content(whole.text, whole, literals=tree.literals, is_unicode=file.encoding.startswith("utf"))
     for field in fields_of(tree.root):
         if (span := field.node.span) and field.node in tree.attributes:
             value = whole.part(*span, html.escape).decoded(xml_tree.REFERENCE, html.unescape)
-            values.add_field(draft, value, field, is_shown=True)
+            values.add_field(markup, value, field, is_shown=True)
         elif span:
-            values.add_field(draft, _text_of(content, span), field, is_shown=field.node not in tree.repeats)
+            values.add_field(markup, _text_of(content, span), field, is_shown=field.node not in tree.repeats)
     for span in tree.vocabulary:
-        draft.add_code(whole.part(*span))
+        markup.add_code(whole.part(*span))
     for span in tree.asides:
-        values.add_value(draft, whole.part(*span, _escape_aside))
-    return DraftFile(draft, partial(_encoded, file))
+        values.add_value(markup, whole.part(*span, _escape_aside))
+    return MarkupFile(markup, partial(_encoded, file))
 
 
 def as_printed(data: bytes) -> str:
@@ -75,8 +74,8 @@ class _Content(Excerpt):
             yield Splice(start, end, replacement)
 
 
-def _parsed(draft: Draft) -> xml_tree.Tree:
-    name, text = draft.contents.options.name, draft.whole.text
+def _parsed(markup: MarkupText) -> xml_tree.XmlTree:
+    name, text = markup.contents.options.name, markup.whole.text
     try:
         xml_tree.check(text)
         return xml_tree.parse(text)
@@ -88,7 +87,7 @@ def _parsed(draft: Draft) -> xml_tree.Tree:
     except xml_tree.EntityError:
         raise InputError(f"{name} declares XML entities, which are never resolved: write their text in place") from None
     except TooDeepError as error:
-        place = draft.place(draft.whole, error.offset)
+        place = markup.place(markup.whole, error.offset)
         raise InputError(f"{name}, {place}: the XML is nested more than {DEEPEST} deep: flatten it") from None
 
 
@@ -96,20 +95,22 @@ def _text_of(content: Excerpt, span: Span) -> Excerpt:
     """What an element's content reads as, across CDATA sections, comments and tags."""
     if "<" not in (plain := content.part(*span)).text:
         return plain.decoded(xml_tree.REFERENCE, html.unescape) if "&" in plain.text else plain
-    joiner, tag_count = Joiner(content), 0
+    builder, tag_count = ExcerptBuilder(content), 0
     for token in xml_tree.TOKEN.finditer(content.text, *span):
         if token["tag"]:
             tag_count += 2 if token["empty"] else 1
         elif text := token["text"] or token["literal"]:
             # One tag may stand inside a word. A line break, or an end and a start, stand between two.
-            if (tag_count > 1 and not text[0].islower()) or (tag_count and text[0].isupper() and joiner.last.islower()):
-                joiner.add(token.start(), token.start(), " " * (joiner.last.isalnum() and text[0].isalnum()))
+            if (tag_count > 1 and not text[0].islower()) or (
+                tag_count and text[0].isupper() and builder.last.islower()
+            ):
+                builder.add(token.start(), token.start(), " " * (builder.last.isalnum() and text[0].isalnum()))
             if token["text"]:
-                joiner.add_decoded(*token.span(), xml_tree.REFERENCE, html.unescape)
+                builder.add_decoded(*token.span(), xml_tree.REFERENCE, html.unescape)
             else:
-                joiner.add(*token.span("literal"))
+                builder.add(*token.span("literal"))
             tag_count = 0
-    return joiner.joined()
+    return builder.joined()
 
 
 def _escape_aside(text: str) -> str:

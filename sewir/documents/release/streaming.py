@@ -10,7 +10,7 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from sewir.documents.formats import kinds
-from sewir.documents.formats.csv import Table
+from sewir.documents.formats.csv import CsvFile
 from sewir.documents.formats.kinds import Kind
 from sewir.documents.formats.registry import kind_of, read_as
 from sewir.documents.formats.source import Source
@@ -138,7 +138,7 @@ class Streamer:
         """Where in a part's layout the rows end that are repeated from the file's beginning."""
         if not part.head or isinstance(source, TextFile):
             return len(part.head)
-        if isinstance(source, Table):
+        if isinstance(source, CsvFile):
             in_head = sum(one.start < len(part.head) for one in source.fields)
         else:
             in_head = sum(one.place == "line 1" for one in source.segments)

@@ -1,16 +1,28 @@
 """What every source is read into."""
 
-from collections.abc import Hashable, Sequence
+import bz2
+import gzip
+import io
+import lzma
+import zlib
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 import regex
+
+from sewir.documents.formats.text import encoding_of
+from sewir.errors import InputError
 
 _WORD_BREAK = regex.compile(r"[\s_]+|(?<=\p{Ll})(?=\p{Lu})")
 _LONGEST_LABEL = 40
 
+_SAMPLE = 2**20  # bytes
+
 
 @dataclass(slots=True)
-class Record:
+class PersonRecord:
     line: int
     identity: Hashable = field(repr=False)
     """The same for all of a source's records about one person."""
@@ -23,3 +35,29 @@ class Record:
 def as_label(header: str) -> str:
     """birthPlace and Birth_Place, as a reason names them: birth place."""
     return _WORD_BREAK.sub(" ", header).strip().lower()[:_LONGEST_LABEL]
+
+
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+def suffix_of(path: Path) -> str:
+    return (path.with_suffix("") if path.suffix.lower() in _OPENERS else path).suffix.lower()
+
+
+def lines_of(path: Path) -> Iterator[str]:
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} can't be read: it is a folder, a pipe or a device")
+    try:
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
+            encoding, mark = encoding_of(stream.read(_SAMPLE), str(path))
+            stream.seek(len(mark))
+            with io.TextIOWrapper(stream, encoding) as lines:
+                for line in lines:
+                    if "\0" in line:
+                        raise InputError(f"{path} holds binary data, and only plain text can be read")
+                    yield line
+    except UnicodeError:
+        raise InputError(f"{path} is not valid {encoding}: save it as UTF-8") from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or "it is damaged, or not compressed as its name says"
+        raise InputError(f"{path} can't be read: {cause}") from None

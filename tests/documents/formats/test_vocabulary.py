@@ -12,7 +12,7 @@ import openpyxl
 import pytest
 
 from sewir import Anonymizer, DetectionError
-from sewir.documents.formats.markup.draft import DraftFile
+from sewir.documents.formats.markup.document import MarkupFile
 
 anonymizer = cache(Anonymizer)
 RETURNED = """Received: from DESKTOP-SENAIT (10.1.4.22)
@@ -92,7 +92,7 @@ def test_a_page_keeps_its_vocabulary_and_resources_and_loses_its_links_to_the_sa
     ],
 )
 def test_the_final_check_still_finds_a_link_or_a_name_at_such_a_site(left, release, monkeypatch):
-    monkeypatch.setattr(DraftFile, "write", lambda self, changes, stream: stream.write(left.encode()))
+    monkeypatch.setattr(MarkupFile, "write", lambda self, changes, stream: stream.write(left.encode()))
     with pytest.raises(DetectionError, match="still stands"):
         release("a.html", "<p>Dr Thalia Brennock works for microsoft.com now.</p>")
 

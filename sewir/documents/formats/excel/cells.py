@@ -15,8 +15,8 @@ from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import Element, set_text
 from sewir.errors import InputError
 from sewir.structure.changes import Change, changed
-from sewir.structure.grid import columns_of
 from sewir.structure.layout import Segment
+from sewir.structure.tables import columns_of
 
 _FORMULA, _VALUE, _INLINE = f"{MAIN}f", f"{MAIN}v", f"{MAIN}is"
 _REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?([0-9]{1,7})")

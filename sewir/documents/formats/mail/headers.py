@@ -7,9 +7,9 @@ from email.header import Header, decode_header
 from email.utils import quote
 
 from sewir.documents.formats.authors import is_person
-from sewir.documents.formats.mail.mime import Part
+from sewir.documents.formats.mail.mime import MailPart
 from sewir.documents.formats.markup.charsets import decode_declared
-from sewir.documents.formats.markup.contents import Contents
+from sewir.documents.formats.markup.document import FileContents
 from sewir.structure.changes import Changes, changed
 from sewir.structure.layout import Segment
 from sewir.values import PERSON
@@ -31,11 +31,24 @@ _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*+{_ENCODED_WORD})*+")
 _ADDRESS = re.compile(r"[\w.+'=-]+@[\w.-]+", re.ASCII)
 _MAILBOX = re.compile(rf"""(?:{_ENCODED_WORD}|"(?:[^"\\]|\\.)*+"?|<[^<>]*+>|\([^()]*+\)|[^,;])++""")
 
+REPORT_TYPES = re.compile(r"message/(?:global-)?(delivery-status|disposition-notification|feedback-report)")
+"""Matches a report's media type, and gives its `report-type`."""
+_RECIPIENTS = ("final-recipient", "original-recipient", "original-mail-from", "original-rcpt-to")
+_DATES = ("arrival-date", "last-attempt-date", "will-retry-until")
+_REPORT_SETTINGS = {
+    "action": r"failed|delayed|delivered|relayed|expanded",
+    "status": r"[245]\.\d{1,3}\.\d{1,3}",
+    "disposition": r"(?:manual|automatic)-action/MDN-sent-(?:manually|automatically); *"
+    r"(?:displayed|dispatched|deleted|denied|processed)",
+    "feedback-type": r"abuse|fraud|virus|other|not-spam|auth-failure",
+    "version": r"\d$",
+}
 
-class Headers:
+
+class MailHeaders:
     """Of one message."""
 
-    def __init__(self, message: Part, contents: Contents, place: str) -> None:
+    def __init__(self, message: MailPart, contents: FileContents, place: str) -> None:
         self._message, self._contents, self._place = message, contents, place
         self._values: list[tuple[str, _Value]] = []
         dropped = 0
@@ -84,7 +97,7 @@ class Headers:
         return self._contents.offer(Segment(text, self._place, kind))
 
 
-def decoded(value: str, part: Part) -> str:
+def decoded(value: str, part: MailPart) -> str:
     def decode(words: re.Match[str]) -> str:
         try:
             pieces = decode_header(words[0])
@@ -126,3 +139,40 @@ def _phrase(name: str) -> str:
     name = " ".join(name.split())
     # Python's parser puts a space between two encoded words of a name, so there is one, however long.
     return name and (f'"{quote(name)}"' if _is_plain(name) else Header(name, "utf-8").encode(maxlinelen=900))
+
+
+def read_report(part: MailPart, contents: FileContents, place: str) -> Callable[[Changes], bytes]:
+    """Offer a report's recipients and explanations, and return the function that writes its fields."""
+    blocks = [
+        [
+            (name, _report_field(name.lower(), decoded(text, part), contents, place))
+            for name, text in block.headers.items()
+        ]
+        for block in (MailPart.parse(data, part.file) for data in re.split(rb"(?:\r?\n){2,}", part.content().strip()))
+    ]
+    if not all(value for block in blocks for _, value in block):
+        contents.note(place, "technical headers", "removed")
+
+    def written(changes: Changes) -> bytes:
+        filled = ([(name, value(changes)) for name, value in block if value] for block in blocks)
+        texts = ("".join(f"{name}: {text}\n" for name, text in block if text) for block in filled)
+        return "\n".join(filter(None, texts)).encode()
+
+    return written
+
+
+def _report_field(name: str, text: str, contents: FileContents, place: str) -> _Value | None:
+    if name in _REPORT_SETTINGS and (setting := re.match(_REPORT_SETTINGS[name], text, re.IGNORECASE)):
+        return lambda _: setting[0]
+    if name == "reporting-mta":  # a report must have one
+        return lambda _: "dns; invalid"
+    if name in _DATES and (date := DATE.match(text)):
+        index = contents.offer(Segment(date[0], place, is_shown=False))
+        return lambda changes: "" if changes[index] else date[0]
+    if name not in (*_RECIPIENTS, "diagnostic-code", "x-display-name"):
+        return None
+    notation = found[0] if (found := re.match(r"(?i)(?:rfc822|utf-8|smtp|x-postfix|x-unix) *; *", text)) else ""
+    words = " ".join(text.removeprefix(notation).split())
+    kind = "EMAIL_ADDRESS" if name in _RECIPIENTS else PERSON if name == "x-display-name" and is_person(words) else None
+    index = contents.offer(Segment(words, place, kind))
+    return lambda changes: notation + " ".join(changed(words, changes[index]).split())

@@ -23,14 +23,14 @@ _LETTERS = str.maketrans("0123456789", "ghijklmnop")  # digits in a boundary cou
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class MailPart:
     headers: Message = field(repr=False)
     body: bytes = field(repr=False)
     file: str
     """What errors call the file."""
 
     @classmethod
-    def parse(cls, data: bytes, file: str) -> "Part":
+    def parse(cls, data: bytes, file: str) -> "MailPart":
         headers, position = Message(), 0
         while header := _HEADER.match(data, position):
             name, position = header[1].decode(), header.end()
@@ -42,7 +42,7 @@ class Part:
         return cls(headers, data[position:].removeprefix(b"\r").removeprefix(b"\n"), file)
 
     @classmethod
-    def parse_message(cls, data: bytes, file: str) -> "Part":
+    def parse_message(cls, data: bytes, file: str) -> "MailPart":
         if data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             data = decode_declared(data, None, file).text.encode()
         data = data if b"\n" in data.rstrip() else data.replace(b"\r", b"\n")
@@ -94,9 +94,9 @@ class Part:
             raise self.damaged("it ends before its last part does")
         return [piece.removeprefix(b"\r")[1:] for piece in pieces[2 : 2 * pieces[1::2].index(b"--") + 1 : 2]]
 
-    def enclosed(self) -> "Part":
+    def enclosed(self) -> "MailPart":
         """Return the message, or the headers of one, that this part holds."""
-        return Part.parse(_ENVELOPE.sub(b"", self.content(), count=1), self.file)
+        return MailPart.parse(_ENVELOPE.sub(b"", self.content(), count=1), self.file)
 
     def is_cut_short(self) -> bool:
         """Tell whether a message of several parts ends before its last."""

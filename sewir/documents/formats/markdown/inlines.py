@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
+from sewir.documents.formats.html import add_html
 from sewir.documents.formats.markup.charsets import REFERENCE
-from sewir.documents.formats.markup.draft import Draft
-from sewir.documents.formats.markup.elements import add_html
-from sewir.documents.formats.markup.excerpt import Excerpt, Joiner, Splice
+from sewir.documents.formats.markup.document import MarkupText
+from sewir.documents.formats.markup.excerpt import Excerpt, ExcerptBuilder, Splice
 from sewir.documents.formats.markup.links import add_link
 from sewir.structure.changes import Change
 from sewir.structure.layout import Column
@@ -71,50 +71,50 @@ class _Paragraph:
                 yield from self.source.splices(mark.start, mark.start + len(mark.text), "")
 
 
-class Inlines:
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+class InlineReader:
+    def __init__(self, markup: MarkupText) -> None:
+        self._markup = markup
         self._labels: set[str] = set()
 
     def add(self, source: Excerpt, column: Column | None = None) -> str:
         """Gives the text as it reads."""
-        joiner, position, marks, code = Joiner(source), 0, list[_Mark](), list[int]()
+        builder, position, marks, code = ExcerptBuilder(source), 0, list[_Mark](), list[int]()
         for token in _INLINE.finditer(source.text):
-            joiner.add(position, token.start())
+            builder.add(position, token.start())
             position = token.end()
             if token["escape"]:
-                joiner.add(*token.span(), _unescaped(token[0]))
+                builder.add(*token.span(), _unescaped(token[0]))
             elif token["code"]:
-                code += joiner.length, joiner.length + len(token["code"])
-                joiner.add(*token.span("code"))
+                code += builder.length, builder.length + len(token["code"])
+                builder.add(*token.span("code"))
             elif token["address"]:
-                joiner.add(*token.span(), token["address"])  # its brackets go with it, or they would make a tag
+                builder.add(*token.span(), token["address"])  # its brackets go with it, or they would make a tag
             elif token["url"]:
-                joiner.add(*token.span())
+                builder.add(*token.span())
             elif token["tag"]:
-                add_html(self._draft, source.part(*token.span()), is_shown=False)
-                joiner.add(position, position, "\n" if token[0].startswith("<br") else "")
+                add_html(self._markup, source.part(*token.span()), is_shown=False)
+                builder.add(position, position, "\n" if token[0].startswith("<br") else "")
             elif token["closing"]:
                 self._add_target(source, token)
             elif token["emphasis"]:
-                marks.append(_Mark(joiner.length, token.start(), token[0]))
-        joiner.add(position, len(source.text))
+                marks.append(_Mark(builder.length, token.start(), token[0]))
+        builder.add(position, len(source.text))
         _pair(marks, source.text)
-        paragraph = _Paragraph(source, self._labels, joiner.joined(), marks, code)
-        self._draft.add_text(paragraph.read, column=column, is_shown=True, writer=paragraph.splices)
+        paragraph = _Paragraph(source, self._labels, builder.joined(), marks, code)
+        self._markup.add_text(paragraph.read, column=column, is_shown=True, writer=paragraph.splices)
         return paragraph.read.text
 
     def add_definition(self, source: Excerpt, definition: re.Match[str]) -> None:
         self._labels.add(definition["label"].lower())
-        self._draft.add_text(source.part(*definition.span("label")).decoded(_ESCAPE, _unescaped, _escaped))
+        self._markup.add_text(source.part(*definition.span("label")).decoded(_ESCAPE, _unescaped, _escaped))
         self._add_target(source, definition)
 
     def _add_target(self, source: Excerpt, link: re.Match[str]) -> None:
         address = source.part(*link.span("bracketed" if link["bare"] is None else "bare"))
-        add_link(self._draft, address.decoded(_ESCAPE, _unescaped))
+        add_link(self._markup, address.decoded(_ESCAPE, _unescaped))
         if link["title"]:
             title = source.part(link.start("title") + 1, link.end("title") - 1)
-            self._draft.add_text(
+            self._markup.add_text(
                 title.decoded(_ESCAPE, _unescaped, lambda text: re.sub(r"""["'()\\]""", r"\\\g<0>", text))
             )
 

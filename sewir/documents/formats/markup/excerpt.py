@@ -42,9 +42,9 @@ class Excerpt:
         return self if (bare := self.text.strip()) == self.text else self.part(start, start + len(bare))
 
     def decoded(self, pattern: re.Pattern[str], decode: Callable[[str], str], escape: Escape = str) -> "Excerpt":
-        joiner = Joiner(self)
-        joiner.add_decoded(0, len(self.text), pattern, decode)
-        return joiner.joined(escape)
+        builder = ExcerptBuilder(self)
+        builder.add_decoded(0, len(self.text), pattern, decode)
+        return builder.joined(escape)
 
     def origin(self, offset: int = 0) -> int:
         """About where an offset lies in the outermost text."""
@@ -83,7 +83,7 @@ class Excerpt:
         return spans
 
 
-class Joiner:
+class ExcerptBuilder:
     """Puts an excerpt together from pieces of its parent."""
 
     def __init__(self, parent: Excerpt) -> None:

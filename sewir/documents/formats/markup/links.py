@@ -4,13 +4,17 @@ import base64
 import binascii
 import mimetypes
 import re
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import partial
 from urllib.parse import quote, unquote, unquote_to_bytes
 
 from sewir.documents.formats.kinds import OFFICE
-from sewir.documents.formats.markup.draft import Draft
-from sewir.documents.formats.markup.excerpt import Excerpt
+from sewir.documents.formats.markup.document import MarkupText
+from sewir.documents.formats.markup.excerpt import Excerpt, Splice, spliced
 from sewir.documents.formats.vocabulary import VOCABULARY
+from sewir.structure.changes import Change, Changes
+from sewir.structure.layout import Column, Segment
 from sewir.values import PHONE_NUMBER
 
 _PERCENT = re.compile(r"(?i)%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}|%[0-9a-f]{2}")
@@ -46,40 +50,40 @@ def is_resource(text: str) -> bool:
     return bool(_RESOURCE.fullmatch(text))
 
 
-def add_link(draft: Draft, excerpt: Excerpt, *, must_work: bool = False) -> None:
+def add_link(markup: MarkupText, excerpt: Excerpt, *, must_work: bool = False) -> None:
     """A stylesheet's or a script's address `must_work`, so it loses only what is hidden elsewhere."""
     excerpt = excerpt.stripped()
     if _DATA.match(excerpt.text):
-        add_data(draft, excerpt)
+        add_data(markup, excerpt)
         return
     link = excerpt.decoded(_PERCENT, unquote, partial(quote, safe="@+/:"))
     text = link.text
     if personal := _PERSONAL.match(text):
-        draft.add_text(link.part(*personal.span(2)), type=None if personal[1] else PHONE_NUMBER)
-        _add_query(draft, link, personal.end())
+        markup.add_text(link.part(*personal.span(2)), type=None if personal[1] else PHONE_NUMBER)
+        _add_query(markup, link, personal.end())
     elif text.startswith(("#", "cid:")):
-        draft.add_names(link.part(int(text[0] == "#"), len(text)))
+        markup.add_names(link.part(int(text[0] == "#"), len(text)))
     elif text == "about:blank":
-        draft.add_code(link)
+        markup.add_code(link)
     elif _ABSOLUTE.match(text) and (not must_work or text.lower().startswith("file:") or "@" in _host(text)):
-        draft.add_text(link, type="URL")
+        markup.add_text(link, type="URL")
     else:
         address, _, fragment = text.partition("#")
         if _ANCHOR.fullmatch(fragment):
-            draft.add_names(link.part(len(address) + 1, len(text)))
+            markup.add_names(link.part(len(address) + 1, len(text)))
             link = link.part(0, len(address))
         path = link.part(0, len(link.text.partition("?")[0]))
         if must_work:
-            draft.add_code(path, lone_names=True)
+            markup.add_code(path, lone_names=True)
         else:
             last = path.text.rstrip("/").rfind("/") + 1
-            draft.add_names(path.part(0, last))
+            markup.add_names(path.part(0, last))
             density = _DENSITY.search(path.text, last)
-            draft.add_file_name(spaced(path.part(last, density.start() if density else len(path.text))))
-        _add_query(draft, link, len(path.text), only_telling=must_work)
+            markup.add_file_name(spaced(path.part(last, density.start() if density else len(path.text))))
+        _add_query(markup, link, len(path.text), only_telling=must_work)
 
 
-def add_data(draft: Draft, excerpt: Excerpt) -> None:
+def add_data(markup: MarkupText, excerpt: Excerpt) -> None:
     """A `data:` address, or bare Base64."""
     header = _DATA.match(excerpt.text)
     media_type, payload = (header[1].lower() or "text/plain", header[3]) if header else ("", excerpt.text)
@@ -92,25 +96,57 @@ def add_data(draft: Draft, excerpt: Excerpt) -> None:
         except binascii.Error:
             suffix = ""
     suffix = ".pdf" if data.startswith(b"%PDF-") else suffix
-    enclosure = draft.contents.enclose(data, suffix, media_type, draft.place(excerpt), "embedded file")
-    if not enclosure:
-        draft.replace(excerpt, _BLANK_PICTURE if media_type.startswith("image/") else "data:," if header else "")
+    embedded = markup.contents.enclose(data, suffix, media_type, markup.place(excerpt), "embedded file")
+    if not embedded:
+        markup.replace(excerpt, _BLANK_PICTURE if media_type.startswith("image/") else "data:," if header else "")
         return
     charset = ";charset=utf-8" if header and "utf-8" in header[2].lower() else ""
-    start = f"data:{enclosure.media_type or media_type}{charset};base64," if header else ""
-    draft.add_rule(lambda changes: excerpt.replaced(start + base64.b64encode(enclosure.written(changes)).decode()))
+    start = f"data:{embedded.media_type or media_type}{charset};base64," if header else ""
+    markup.add_rule(lambda changes: excerpt.replaced(start + base64.b64encode(embedded.written(changes)).decode()))
 
 
 def _host(address: str) -> str:
     return address.partition("//")[2].partition("/")[0]
 
 
-def _add_query(draft: Draft, link: Excerpt, start: int, *, only_telling: bool = False) -> None:
+def _add_query(markup: MarkupText, link: Excerpt, start: int, *, only_telling: bool = False) -> None:
     for match in _QUERY_VALUE.finditer(link.text, start):
         value = link.part(*match.span(2))
         if match[1]:
-            draft.add_code(link.part(*match.span(1)))
+            markup.add_code(link.part(*match.span(1)))
         if only_telling and value.text.isascii() and not re.search(r"@\w+\.", value.text):
-            draft.add_code(value)
+            markup.add_code(value)
         else:
-            draft.add_text(spaced(value), column=draft.column(match[1]) if match[1] else None)
+            markup.add_text(spaced(value), column=markup.column(match[1]) if match[1] else None)
+
+
+class KeyRenamer:
+    """The keys of one draft. `word_for` gives what a change puts into a key, and `gap` stands before a count."""
+
+    def __init__(self, markup: MarkupText, word_for: Callable[[Change], str], gap: str) -> None:
+        self._markup, self._word_for, self._gap = markup, word_for, gap
+        self._keys: dict[str, tuple[Excerpt, int, list[Excerpt]]] = {}
+        markup.add_rule(self._renamed)
+
+    def add(self, key: Excerpt, column: Column | None = None) -> None:
+        """Add one use of a key. With a `column`, the key is a value itself, such as a row's ID."""
+        if key.text not in self._keys:
+            is_code = column is not None and any(map(str.isdigit, key.text))
+            words = Excerpt(key.text) if is_code else spaced(Excerpt(key.text))
+            segment = Segment(words.text, self._markup.place(key), column=column, is_shown=False, is_key=not column)
+            self._keys[key.text] = words, self._markup.contents.offer(segment), []
+        self._keys[key.text][2].append(key)
+
+    def _renamed(self, changes: Changes) -> Iterator[Splice]:
+        """Keys that differed still do, or a parser would keep only the last one's value."""
+        taken = {key for key, (_, index, _) in self._keys.items() if not changes[index]}
+        counts = Counter[str]()
+        for key, (words, index, uses) in self._keys.items():
+            if changes[index]:
+                splices = (s for one in changes[index] for s in words.splices(one.start, one.end, self._word_for(one)))
+                name = first = spliced(key, splices)
+                while name in taken:
+                    counts[first] += 1
+                    name = f"{first}{self._gap}{counts[first] + 1}"
+                taken.add(name)
+                yield from (splice for use in uses for splice in use.replaced(name))

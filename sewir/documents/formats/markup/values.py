@@ -2,12 +2,13 @@
 
 import re
 
-from sewir.documents.formats.markup import elements, fields, links
-from sewir.documents.formats.markup.draft import Draft
+from sewir.documents.formats import html, json
+from sewir.documents.formats.markup import links
+from sewir.documents.formats.markup.document import MarkupText
 from sewir.documents.formats.markup.excerpt import Excerpt
 from sewir.structure import json_tree
 from sewir.structure.layout import Column
-from sewir.structure.trees import Field
+from sewir.structure.trees import TreeField
 
 _DATA = re.compile(r"(?i)data:(?:[a-z]+/[^,\s]+|;[^,\s]+)?,")
 _BASE64 = re.compile(r"(?=[^a-z]*+[a-z])(?=[^A-Z]*+[A-Z])(?:[\w+/-]{60,}+\s*+)++[\w+/-]*+={0,2}", re.ASCII)
@@ -24,40 +25,40 @@ _SENTENCE = re.compile(r"(?:\b[A-Za-z]{2,20}[,.:]? ){3}")
 
 
 def add_value(
-    draft: Draft, excerpt: Excerpt, column: Column | None = None, *, is_shown: bool = False, is_code: bool = False
+    markup: MarkupText, excerpt: Excerpt, column: Column | None = None, *, is_shown: bool = False, is_code: bool = False
 ) -> None:
     """Most strings of a script are for the machine, so with `is_code` only those that look like words are read."""
     excerpt = excerpt.stripped()
     text = excerpt.text
     if _DATA.match(text) or (len(text) >= _SHORTEST_FILE and _BASE64.fullmatch(text)):
-        links.add_data(draft, excerpt)
+        links.add_data(markup, excerpt)
     elif is_structured(text):
-        with draft.nested():
-            fields.add_json(draft, excerpt, is_shown=is_shown)
+        with markup.nested():
+            json.add_json(markup, excerpt, is_shown=is_shown)
     elif _MARKUP.search(text):
-        elements.add_html(draft, excerpt, is_shown=is_shown)
+        html.add_html(markup, excerpt, is_shown=is_shown)
     elif links.is_vocabulary(text) or (_OPAQUE.fullmatch(text) and not (column and is_shown)):
-        draft.add_code(excerpt)
+        markup.add_code(excerpt)
     elif is_code and links.is_resource(text):
-        links.add_link(draft, excerpt, must_work=True)
+        links.add_link(markup, excerpt, must_work=True)
     elif _WEB_ADDRESS.fullmatch(text):
-        draft.add_text(excerpt, type="URL", column=column, is_shown=is_shown)
+        markup.add_text(excerpt, type="URL", column=column, is_shown=is_shown)
     elif _LINK.fullmatch(text):
-        links.add_link(draft, excerpt)
+        links.add_link(markup, excerpt)
     elif not is_code or _TELLING.search(text) or _SENTENCE.search(text):
-        draft.add_text(excerpt, column=column, is_shown=is_shown)
+        markup.add_text(excerpt, column=column, is_shown=is_shown)
     else:
-        draft.add_names(excerpt)
+        markup.add_names(excerpt)
 
 
-def add_field(draft: Draft, excerpt: Excerpt, field: Field, *, is_shown: bool) -> None:
+def add_field(markup: MarkupText, excerpt: Excerpt, field: TreeField, *, is_shown: bool) -> None:
     """Add a value of a JSON or XML tree to a draft."""
     if field.is_vocabulary:
-        draft.add_code(excerpt)
+        markup.add_code(excerpt)
     elif field.is_label and _LABEL.fullmatch(excerpt.text):
-        draft.add_text(excerpt, is_shown=is_shown, is_key=True)
+        markup.add_text(excerpt, is_shown=is_shown, is_key=True)
     else:
-        add_value(draft, excerpt, field.column, is_shown=is_shown)
+        add_value(markup, excerpt, field.column, is_shown=is_shown)
 
 
 def is_structured(text: str) -> bool:

@@ -10,8 +10,8 @@ import regex
 from sewir.documents.formats.scans.blocks import Block
 from sewir.documents.formats.scans.layout import Extent, Slot
 from sewir.documents.formats.scans.words import ETHIOPIC
-from sewir.structure.grid import columns_of
 from sewir.structure.layout import Column, Quote, Segment
+from sewir.structure.tables import columns_of
 
 _PARAGRAPH = re.compile(r"[^\n]+")
 _WORD = re.compile(r"\S+")

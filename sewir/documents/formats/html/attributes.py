@@ -1,12 +1,14 @@
 """The attributes of HTML and SVG. One that is not known to be for the machine is read as text."""
 
-import html
 import re
+from html import escape, unescape
 
+from sewir.documents.formats import html
 from sewir.documents.formats.authors import is_author_field, is_person
-from sewir.documents.formats.markup import code, elements, links, values
+from sewir.documents.formats.html import scripts
+from sewir.documents.formats.markup import links, values
 from sewir.documents.formats.markup.charsets import REFERENCE
-from sewir.documents.formats.markup.draft import Draft
+from sewir.documents.formats.markup.document import MarkupText
 from sewir.documents.formats.markup.excerpt import Excerpt
 from sewir.values import PERSON
 
@@ -34,78 +36,80 @@ _SETTINGS = re.compile(
 _REFRESH = re.compile(r"(?i)\s*[0-9.]*\s*[;,]?\s*(?:url\s*=\s*)?")
 
 
-def add_attributes(draft: Draft, tag: str, source: Excerpt) -> dict[str, str]:
+def add_attributes(markup: MarkupText, tag: str, source: Excerpt) -> dict[str, str]:
     """Gives them back by name."""
     found = []
     for match in _ATTRIBUTE.finditer(source.text):
         name, group = match[1].lower(), match.lastindex or 1
         if name in _COPIES:
-            draft.replace(source.part(*match.span()))
+            markup.replace(source.part(*match.span()))
             continue
-        add_name(draft, source.part(*match.span(1)))
+        add_name(markup, source.part(*match.span(1)))
         if group > 1:
-            value = source.part(*match.span(group), _unquoted if group == 4 else html.escape)
-            found.append((name, value.decoded(REFERENCE, html.unescape) if "&" in value.text else value))
+            value = source.part(*match.span(group), _unquoted if group == 4 else escape)
+            found.append((name, value.decoded(REFERENCE, unescape) if "&" in value.text else value))
     by_name = {name: value.text for name, value in found}
     for name, value in found:
-        _add_attribute(draft, tag, name, value, by_name)
+        _add_attribute(markup, tag, name, value, by_name)
     return by_name
 
 
-def add_name(draft: Draft, name: Excerpt) -> None:
+def add_name(markup: MarkupText, name: Excerpt) -> None:
     """Of a tag or an attribute. A stray quote or bracket makes names of words: <abebe@example.org>."""
     if not _PLAIN_NAME.fullmatch(name.text) and not _FOR_THE_MACHINE.fullmatch(name.text.lower()):
-        draft.add_text(name.part(0, len(name.text), lambda text: re.sub(r"[^\w-]", "", text) or "x"))
+        markup.add_text(name.part(0, len(name.text), lambda text: re.sub(r"[^\w-]", "", text) or "x"))
     elif not name.text.isalnum():
-        draft.add_code(name)
+        markup.add_code(name)
 
 
-def _add_attribute(draft: Draft, tag: str, name: str, value: Excerpt, others: dict[str, str]) -> None:
+def _add_attribute(markup: MarkupText, tag: str, name: str, value: Excerpt, others: dict[str, str]) -> None:
     if name == "style":
-        code.add_style(draft, value)
+        scripts.add_style(markup, value)
     elif name.startswith("on"):
-        code.add_script(draft, value)
+        scripts.add_script(markup, value)
     elif value.text[:11].lower() == "javascript:":
-        code.add_script(draft, value.part(11, len(value.text)))
+        scripts.add_script(markup, value.part(11, len(value.text)))
     elif name == "srcdoc":
-        elements.add_html(draft, value, is_shown=True)
+        html.add_html(markup, value, is_shown=True)
     elif tag not in ("a", "area") and links.is_vocabulary(value.text):  # what a reader can follow is a link
-        draft.add_code(value)
+        markup.add_code(value)
     elif name.startswith("xmlns") or _LINKS.fullmatch(name):
         is_needed = tag == "script" or re.search(r"(?i)stylesheet|preload|preconnect", others.get("rel", ""))
-        links.add_link(draft, value, must_work=bool(is_needed) or name.startswith("xmlns"))
+        links.add_link(markup, value, must_work=bool(is_needed) or name.startswith("xmlns"))
         if tag == "img" and name == "src" and not value.text.lstrip().lower().startswith(("data:", "cid:")):
-            draft.contents.note(draft.place(value), "linked picture", "not read: it is no part of this file")
+            markup.contents.note(markup.place(value), "linked picture", "not read: it is no part of this file")
     elif name.endswith("srcset"):
         for candidate in _CANDIDATE.finditer(value.text):
             skipped = _DESCRIPTOR.match(candidate[0])
-            links.add_link(draft, value.part(candidate.start() + (skipped.end() if skipped else 0), candidate.end()))
+            links.add_link(markup, value.part(candidate.start() + (skipped.end() if skipped else 0), candidate.end()))
     elif tag == "meta" and name == "content":
-        _add_meta(draft, value, next(filter(None, map(others.get, ("name", "property", "itemprop", "http-equiv"))), ""))
+        _add_meta(
+            markup, value, next(filter(None, map(others.get, ("name", "property", "itemprop", "http-equiv"))), "")
+        )
     elif _FOR_THE_MACHINE.fullmatch(name) or (tag == "meta" and name == "name"):
         if value.text.isascii() or name == "face":
-            draft.add_code(value, lone_names=value.text.startswith("url(#"))
+            markup.add_code(value, lone_names=value.text.startswith("url(#"))
         else:
-            draft.add_text(value)
+            markup.add_text(value)
     elif _NAMES.fullmatch(name):
-        draft.add_names(value)
+        markup.add_names(value)
     elif name.startswith("data-") and _FRAGMENT.fullmatch(value.text):
-        links.add_link(draft, value)
+        links.add_link(markup, value)
     else:
         header = others.get("name") if name == "value" else name[5:] if name.startswith("data-") else None
-        values.add_value(draft, value, draft.column(header) if header else None)
+        values.add_value(markup, value, markup.column(header) if header else None)
 
 
-def _add_meta(draft: Draft, content: Excerpt, name: str) -> None:
+def _add_meta(markup: MarkupText, content: Excerpt, name: str) -> None:
     if is_author_field(name) and is_person(content.text):
-        draft.add_text(content, type=PERSON)
+        markup.add_text(content, type=PERSON)
     elif _SETTINGS.fullmatch(name):
-        draft.add_code(content)
+        markup.add_code(content)
     elif name.lower() == "refresh" and (delay := _REFRESH.match(content.text)):
-        links.add_link(draft, content.part(delay.end(), len(content.text)))
+        links.add_link(markup, content.part(delay.end(), len(content.text)))
     else:
-        values.add_value(draft, content)
+        values.add_value(markup, content)
 
 
 def _unquoted(text: str) -> str:
-    return re.sub(r"[\s=`]", lambda match: f"&#{ord(match[0])};", html.escape(text))
+    return re.sub(r"[\s=`]", lambda match: f"&#{ord(match[0])};", escape(text))

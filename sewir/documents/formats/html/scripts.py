@@ -5,7 +5,7 @@ import re
 import sys
 
 from sewir.documents.formats.markup import links, values
-from sewir.documents.formats.markup.draft import Draft
+from sewir.documents.formats.markup.document import MarkupText
 from sewir.documents.formats.markup.excerpt import Excerpt
 
 _STRING = r"""(?P<quote>["'])(?P<string>(?:(?!(?P=quote))[^\\\n]|\\\r?.)*+)(?P=quote)?"""
@@ -29,59 +29,59 @@ _STYLE_ESCAPE = re.compile(r"(?s)\\(?:[0-9a-fA-F]{1,6}\s?|.)")
 _SURROGATES = range(0xD800, 0xE000)
 
 
-def add_script(draft: Draft, script: Excerpt) -> None:
+def add_script(markup: MarkupText, script: Excerpt) -> None:
     position = 0
     for token in _SCRIPT.finditer(script.text):
         kind = next(
             k for k in ("comment", "line", "template", "pattern", "string", "number", "words") if token[k] is not None
         )
-        draft.add_code(script.part(position, token.start(kind)))
-        position, column = token.end(kind), draft.column(token["key"]) if token["key"] else None
+        markup.add_code(script.part(position, token.start(kind)))
+        position, column = token.end(kind), markup.column(token["key"]) if token["key"] else None
         if kind in ("comment", "line"):
-            values.add_value(draft, script.part(*token.span(kind), _in_comment), is_code=True)
+            values.add_value(markup, script.part(*token.span(kind), _in_comment), is_code=True)
         elif kind in ("number", "words"):
-            draft.add_text(script.part(*token.span(kind), _as_literal), column=column)
+            markup.add_text(script.part(*token.span(kind), _as_literal), column=column)
         elif kind == "template":
             for piece in _BETWEEN_EXPRESSIONS.finditer(script.text, *token.span(kind)):
                 if piece[1]:
-                    with draft.nested():
-                        add_script(draft, script.part(*piece.span()))
+                    with markup.nested():
+                        add_script(markup, script.part(*piece.span()))
                 else:
-                    values.add_value(draft, _script_string(script, *piece.span()), is_code=True)
+                    values.add_value(markup, _script_string(script, *piece.span()), is_code=True)
         else:
-            values.add_value(draft, _script_string(script, *token.span(kind)), column, is_code=True)
-    draft.add_code(script.part(position, len(script.text)))
+            values.add_value(markup, _script_string(script, *token.span(kind)), column, is_code=True)
+    markup.add_code(script.part(position, len(script.text)))
 
 
-def add_style(draft: Draft, style: Excerpt) -> None:
+def add_style(markup: MarkupText, style: Excerpt) -> None:
     position = 0
     for token in _STYLE.finditer(style.text):
-        draft.add_code(style.part(position, token.start()))
+        markup.add_code(style.part(position, token.start()))
         position = token.end()
         if token["comment"]:
-            _add_style_comment(draft, style.part(*token.span("comment"), _in_comment))
+            _add_style_comment(markup, style.part(*token.span("comment"), _in_comment))
         elif token["fonts"]:
-            draft.add_code(style.part(*token.span()))
+            markup.add_code(style.part(*token.span()))
         elif token["author"]:
-            draft.replace(style.part(*token.span()))
+            markup.replace(style.part(*token.span()))
         elif token["name"]:
-            draft.add_code(style.part(*token.span("name")), lone_names=True)
+            markup.add_code(style.part(*token.span("name")), lone_names=True)
         elif url := token["url"]:
             quoted = int(url[0] in "\"'")
             link = _style_string(style, token.start("url") + quoted, token.end("url") - quoted, is_link=True)
             is_needed = bool(token["import"]) or links.is_resource(link.text) or links.is_vocabulary(link.text)
-            links.add_link(draft, link, must_work=is_needed)
+            links.add_link(markup, link, must_work=is_needed)
         elif token["string"] and token["import"]:
-            links.add_link(draft, _style_string(style, *token.span("string"), is_link=True), must_work=True)
+            links.add_link(markup, _style_string(style, *token.span("string"), is_link=True), must_work=True)
         elif token["string"]:
-            values.add_value(draft, _style_string(style, *token.span("string")), is_code=True)
-    draft.add_code(style.part(position, len(style.text)))
+            values.add_value(markup, _style_string(style, *token.span("string")), is_code=True)
+    markup.add_code(style.part(position, len(style.text)))
 
 
-def _add_style_comment(draft: Draft, comment: Excerpt) -> None:
+def _add_style_comment(markup: MarkupText, comment: Excerpt) -> None:
     # Word heads the parts of its stylesheets so.
     if not re.fullmatch(r" (?:Font|Style|List|Page) Definitions ", comment.text):
-        values.add_value(draft, comment, is_code=True)
+        values.add_value(markup, comment, is_code=True)
 
 
 def _script_string(script: Excerpt, start: int, end: int) -> Excerpt:

@@ -22,7 +22,7 @@ _FULL_NAME = 8  # the letters by which two joined names are known inside a longe
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"})
 
 
-class Echoes:
+class IdentifierMatcher:
     def __init__(self, segments: Sequence[Segment], changes: Changes) -> None:
         self._values: dict[str, str] = {}
         self._names: dict[str, str] = {}

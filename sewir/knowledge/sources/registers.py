@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sewir.errors import InputError
-from sewir.knowledge.sources.lines import lines_of
-from sewir.knowledge.sources.records import Record, as_label
+from sewir.knowledge.sources.records import PersonRecord, as_label, lines_of
 from sewir.text.phrases import phrase_key
 from sewir.text.router import Router
 
@@ -18,7 +17,7 @@ _EXPONENT = re.compile(r"-?[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]{2}")
 _LOST = re.compile(r"\?\?|###|\ufffd")
 
 
-class Header(NamedTuple):
+class RegisterHeader(NamedTuple):
     delimiter: str
     line: int
     cells: list[str]
@@ -26,7 +25,7 @@ class Header(NamedTuple):
     """The columns of a name's parts, in their order."""
 
 
-class Tables:
+class RegisterReader:
     def __init__(self, router: Router, name_columns: Sequence[str] = ()) -> None:
         self._words = router.tokenizer.words
         columns = [pack.term_words.columns for pack in router.packs]
@@ -41,10 +40,10 @@ class Tables:
         self.lost = 0
         """The cells that were saved as ??? or ###."""
 
-    def header(self, sample: Sequence[str]) -> Header | None:
+    def header(self, sample: Sequence[str]) -> RegisterHeader | None:
         """The first row of several cells that has a name's header; failing that, one with the word "name" in it."""
         rows = [
-            Header(delimiter, number, cells, [])
+            RegisterHeader(delimiter, number, cells, [])
             for delimiter in _DELIMITERS
             for number, cells in _first_rows(sample[:_TITLE_LINES], delimiter)
             if sum(bool(cell.strip()) for cell in cells) > 1
@@ -54,7 +53,7 @@ class Tables:
         headers = (row._replace(names=find(row.cells)) for find in finders for row in rows)
         return next((header for header in headers if header.names), None)
 
-    def records(self, path: Path, header: Header) -> Iterator[Record]:
+    def records(self, path: Path, header: RegisterHeader) -> Iterator[PersonRecord]:
         keys = [phrase_key(self._words(cell)) for cell in header.cells]
         numbers = {n for n, key in enumerate(keys) if key in self._row_numbers and (key or not n)}
         labels = {n: as_label(cell) or f"column {n + 1}" for n, cell in enumerate(header.cells)}
@@ -73,7 +72,9 @@ class Tables:
             self.lost += sum(bool(_LOST.search(value)) for _, value in facts)
             if name and (facts or not labels) and name.casefold().rstrip(":") not in self._totals:
                 own = [row[identifier]] if identifier is not None and row[identifier] else [row[n] for n in labels]
-                yield Record(line, hash(tuple(" ".join(one.casefold().split()) for one in (name, *own))), [name], facts)
+                yield PersonRecord(
+                    line, hash(tuple(" ".join(one.casefold().split()) for one in (name, *own))), [name], facts
+                )
             else:
                 self.left_out += 1
 
@@ -103,7 +104,7 @@ def _first_rows(lines: Sequence[str], delimiter: str) -> Iterator[tuple[int, lis
         return
 
 
-def _rows(path: Path, header: Header) -> Iterator[tuple[int, list[str]]]:
+def _rows(path: Path, header: RegisterHeader) -> Iterator[tuple[int, list[str]]]:
     """Each as wide as the header, without blank rows and the header's repeats."""
     reader = csv.reader(lines_of(path), delimiter=header.delimiter, skipinitialspace=True, strict=True)
     titles, line = [cell.strip() for cell in header.cells], 1

@@ -1,20 +1,26 @@
-"""A text in some notation, with all that is to be spliced into it."""
+"""The segments and notes of a file, with those of the files inside it."""
 
+import io
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
-from sewir.documents.formats.markup.contents import Contents
-from sewir.documents.formats.markup.echoes import WORD, Echoes
+from sewir.documents.formats.kinds import OFFICE, Kind
+from sewir.documents.formats.libreoffice import Converted
 from sewir.documents.formats.markup.excerpt import Excerpt, Splice, spliced
+from sewir.documents.formats.markup.identifiers import WORD, IdentifierMatcher
+from sewir.documents.formats.pictures import readable_as, without_metadata
+from sewir.documents.formats.source import ReadOptions, Source, within
 from sewir.errors import InputError
 from sewir.structure.changes import Change, Changes
 from sewir.structure.layout import Column, Segment
 from sewir.values import Note
+
+_OTHER_PICTURES = (b"GIF87a", b"GIF89a")
 
 _DEEPEST = 12  # notations inside notations
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -24,13 +30,84 @@ _WORTH_READING = re.compile(
     r"|[^\x00-\x7f]++(?:[-_ ][^\x00-\x7f]++)*+|(?<![0-9a-z])[0-9]{9,16}(?![0-9a-z]))"
 )
 _WRITTEN_OUT = re.compile(r"@\w+\.|^[A-Z][a-z]+ [A-Z]")
-
 Rule = Callable[[Changes], Iterable[Splice]]
 Writer = Callable[[Sequence[Change]], Iterable[Splice]]
 
 
-class Draft:
-    def __init__(self, text: str, contents: Contents, place: str = "", first_line: int = 1) -> None:
+class EmbeddedFile(NamedTuple):
+    """What is written for a file inside another."""
+
+    written: Callable[[Changes], bytes]
+    converted: Kind | None = None
+    """The kind that LibreOffice has converted it to."""
+
+    @property
+    def media_type(self) -> str:
+        """The new one of a converted file, and else empty."""
+        return OFFICE[self.converted] if self.converted else ""
+
+
+class FileContents:
+    def __init__(self, options: ReadOptions) -> None:
+        self.options = options
+        self.segments: list[Segment] = []
+        self._notes: list[Note] = []
+        self._inner: list[tuple[str, Source]] = []
+        self._unseen: dict[Segment, int] = {}
+
+    @property
+    def notes(self) -> list[Note]:
+        inner = [replace(n, place=within(place, n.place)) for place, source in self._inner for n in source.notes]
+        return self._notes + inner
+
+    def note(self, place: str, what: str, action: str, *, check: bool = False) -> None:
+        self._notes.append(Note(place, what, action, check))
+
+    def offer(self, segment: Segment) -> int:
+        """The index of its changes. What is not shown is read once, however often it is repeated."""
+        index = len(self.segments)
+        if not segment.is_shown:
+            index = self._unseen.setdefault(replace(segment, place=""), index)
+        if index == len(self.segments):
+            self.segments.append(segment)
+        return index
+
+    def enclose(self, data: bytes, suffix: str, media_type: str, place: str, what: str) -> EmbeddedFile | None:
+        """What to write for a file inside this one, or None if it is to be removed."""
+        readable = readable_as(data)
+        if readable or media_type.startswith("image/") or data.startswith(_OTHER_PICTURES):
+            if self.options.pictures == "read" and readable and (read := self._open(data, f".{readable}", place)):
+                self.note(place, "picture", "read", check=True)
+                return read
+            return self.unread(without_metadata(data), place, "picture", keep=self.options.pictures == "keep")
+        if suffix and (read := self._open(data, suffix, place)):
+            self.note(place, what, "anonymized")
+            return read
+        return self.unread(data, place, f"unreadable {what}", keep=self.options.objects == "keep")
+
+    def unread(self, data: bytes, place: str, what: str, *, keep: bool) -> EmbeddedFile | None:
+        self.note(place, what, "kept" if keep else "removed", check=keep)
+        return EmbeddedFile(lambda _: data) if keep else None
+
+    def _open(self, data: bytes, suffix: str, place: str) -> EmbeddedFile | None:
+        try:
+            source = self.options.open_inner(data, f"file{suffix}", self.options)
+        except InputError:
+            return None
+        first = len(self.segments)
+        self.segments += [replace(segment, place=within(place, segment.place)) for segment in source.segments]
+        last = len(self.segments)
+        self._inner.append((place, source))
+
+        def written(changes: Changes) -> bytes:
+            source.write(changes[first:last], stream := io.BytesIO())
+            return stream.getvalue()
+
+        return EmbeddedFile(written, source.kind if isinstance(source, Converted) else None)
+
+
+class MarkupText:
+    def __init__(self, text: str, contents: FileContents, place: str = "", first_line: int = 1) -> None:
         self.whole, self.contents = Excerpt(text), contents
         self._place, self._first_line = place, first_line
         self._rules: list[Rule] = []
@@ -99,7 +176,7 @@ class Draft:
     def replace(self, excerpt: Excerpt, replacement: str = "") -> None:
         self.add_rule(lambda _: excerpt.replaced(replacement))
 
-    def rewritten(self, changes: Changes, echoes: Echoes) -> str:
+    def rewritten(self, changes: Changes, identifiers: IdentifierMatcher) -> str:
         splices = [splice for rule in self._rules for splice in rule(changes)]
         for index, excerpt, writer in self._read:
             if writer and changes[index]:
@@ -107,10 +184,12 @@ class Draft:
             else:
                 splices += (splice for change in changes[index] for splice in excerpt.splices(*change[:3]))
         for index, excerpt in self._file_names:
-            left = (one for one in echoes.find(excerpt.text, lone_names=True) if not _touches(one, changes[index]))
+            left = (one for one in identifiers.find(excerpt.text, lone_names=True) if not _touches(one, changes[index]))
             splices += (splice for echo in left for splice in excerpt.splices(*echo))
         for excerpt, lone_names in self._unread:
-            splices += (s for echo in echoes.find(excerpt.text, lone_names=lone_names) for s in excerpt.splices(*echo))
+            splices += (
+                s for echo in identifiers.find(excerpt.text, lone_names=lone_names) for s in excerpt.splices(*echo)
+            )
         return spliced(self.whole.text, splices)
 
     @cached_property
@@ -129,19 +208,19 @@ def _as_identifiers(excerpt: Excerpt, changes: Sequence[Change]) -> Iterator[Spl
 
 
 @dataclass(frozen=True, slots=True)
-class DraftFile:
+class MarkupFile:
     """A file that is one draft."""
 
-    draft: Draft
+    markup: MarkupText
     encode: Callable[[str], bytes]
 
     @property
     def segments(self) -> Sequence[Segment]:
-        return self.draft.contents.segments
+        return self.markup.contents.segments
 
     @property
     def notes(self) -> Sequence[Note]:
-        return self.draft.contents.notes
+        return self.markup.contents.notes
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
-        stream.write(self.encode(self.draft.rewritten(changes, Echoes(self.segments, changes))))
+        stream.write(self.encode(self.markup.rewritten(changes, IdentifierMatcher(self.segments, changes))))

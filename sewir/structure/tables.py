@@ -1,14 +1,21 @@
-"""Finds the tables in plain text: lines that one separator cuts into the same columns of short cells."""
+"""Splits delimited text into rows of cells, with their offsets."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sewir.structure.csv_rows import SEPARATORS, Field, rows_of
-from sewir.structure.grid import is_header, is_value
+from sewir.structure.layout import Column
 
-Row = list[Field]
+SEPARATORS = "\t;,|"
+AS_TEXT = re.compile(r'="([^"]*)"')  # how exports keep a number's zeros
+
+TextRow = Mapping[int, str]
+"""The cells that hold something, by their column's number."""
+_TITLE_ROWS = 30
+_WIDEST_HEADER = 4  # columns
+_VALUE = re.compile(r"^\W*+\d[\W\d]*+$|\d{5}|@|\d[/-]\d|^\W*+[^\W\d]{1,4}[/-]\d{3}")
+_YEAR = re.compile(r"\s*+20[0-3][0-9](?:/[0-9]{2})?\s*+")
 
 _RULE = re.compile(r"[-=+:\s]*+")
 _LABEL_END = re.compile(r"[:፦፡]-?\s*+\Z")
@@ -20,6 +27,92 @@ _CODE = re.compile(r"""^\s*+[(\[]|\{(?![0-9A-Fa-f-]{36}\})|=[^"]|"\s*+:|\w\([^)]
 _SAMPLE = 200  # rows
 _CELL_WORDS, _HEADER_WORDS = 6, 30
 _CAPTIONS = 2  # lines in a row
+
+
+class CsvCell(NamedTuple):
+    """A cell, and where it is written."""
+
+    start: int
+    end: int
+    """Without its quotes."""
+    is_quoted: bool
+    value: str
+
+
+def rows_of(text: str, separator: str, position: int = 0) -> Iterator[list[CsvCell]]:
+    """Yield the rows of a text with their cells' offsets, which the csv module does not give.
+
+    A quote that does not close its cell is a character like any other.
+    """
+    mark = re.escape(separator)
+    pad = "" if separator == " " else " *+"
+    pattern = re.compile(rf'(?:{pad}"((?:[^"]++|"")*+)"{pad}|([^{mark}\r\n]*+))({mark}|\r\n|\r|\n|\Z)')
+    row = []
+    for match in pattern.finditer(text, position):
+        if match[1] is None:
+            row.append(CsvCell(*match.span(2), False, match[2]))
+        else:
+            row.append(CsvCell(*match.span(1), True, match[1].replace('""', '"')))
+        if match[3] != separator:
+            yield row
+            row = []
+
+
+def shown_span(cell: CsvCell) -> tuple[int, int]:
+    """Return where a cell's value is written, less the formula in which an export may have wrapped it."""
+    marks = (1 + cell.is_quoted) * bool(AS_TEXT.fullmatch(cell.value))
+    return cell.start + marks + bool(marks), cell.end - marks
+
+
+def columns_of(
+    rows: Sequence[TextRow], widths: Mapping[tuple[int, int], int] | None = None
+) -> Iterator[dict[int, Column]]:
+    """For each row, the columns of its cells. A title and a header have none. `widths` are those of merged cells."""
+    first = _first_of_table(rows)
+    columns: dict[int, Column] = {}
+    above: TextRow = {}
+    for number, row in enumerate(rows):
+        if number < first or not row:
+            yield {}
+        elif is_header(row) and (number == first or (not rows[number - 1] and _breaks_with(row, above))):
+            columns = {
+                position + offset: Column(text.strip())
+                for position, text in sorted(row.items())
+                for offset in range(min((widths or {}).get((number, position), 1), _WIDEST_HEADER))
+            }
+            yield {}
+        else:
+            columns |= {position: Column("") for position in row if position not in columns}
+            above = row
+            yield {position: columns[position] for position in row}
+
+
+def _first_of_table(rows: Sequence[TextRow]) -> int:
+    """The first row that is about as wide as the table, or that holds values."""
+    filled = [number for number, row in enumerate(rows) if row][:_TITLE_ROWS]
+    width = max((len(rows[number]) for number in filled), default=0)
+    return next((number for number in filled if 2 * len(rows[number]) > width or len(rows[number]) > 2), 0)
+
+
+def is_header(row: TextRow) -> bool:
+    """Tell whether a row may be a header. One has words, and no numbers but years."""
+    values = [text for text in row.values() if is_value(text)]
+    years = [text for text in values if _YEAR.fullmatch(text)]
+    return not values or (len(values) == len(set(years)) > 1 and len(row) > len(values))
+
+
+def is_value(text: str) -> bool:
+    """Tell whether a cell holds a number, a code or an address, as a header does not."""
+    return bool(_VALUE.search(text))
+
+
+def _breaks_with(row: TextRow, above: TextRow) -> bool:
+    """Whether words stand where the table above has numbers, as in the header of another table."""
+    words = (position for position, text in row.items() if sum(map(str.isalpha, text)) > 2)
+    return len(row) > 1 and any(_VALUE.search(above.get(position, "")) for position in words)
+
+
+Row = list[CsvCell]
 
 
 class TextTable(NamedTuple):
@@ -116,11 +209,11 @@ def _is_table(text: str, separator: str, rows: Sequence[Row]) -> bool:
     return has_values and is_short and (width > 2 or len(rows) > 2)
 
 
-def _filled(row: Row) -> dict[int, Field]:
+def _filled(row: Row) -> dict[int, CsvCell]:
     return {position: cell for position, cell in enumerate(row) if cell.value.strip()}
 
 
-def _is_short(cell: Field) -> bool:
+def _is_short(cell: CsvCell) -> bool:
     return len(cell.value.split(maxsplit=_CELL_WORDS)) <= _CELL_WORDS
 
 
