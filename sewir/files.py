@@ -5,7 +5,8 @@ import os
 import secrets
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -62,7 +63,7 @@ def _identity(path: Path | int) -> tuple[int, int] | None:
 def write_whole(
     target: Path,
     write: Callable[[BinaryIO], object],
-    check: Callable[[Path], object],
+    check: Callable[[Path], object] = lambda draft: None,
     mode: int = 0o666,
     *,
     is_locked: bool = False,
@@ -89,6 +90,21 @@ def write_whole(
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{target} can't be written: {error.strerror}") from None
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """Write several files, all of which are on the disk before the first gets its name."""
+    if files:
+        (target, data), *others = files.items()
+        write_whole(target, lambda stream: stream.write(data), lambda draft: write_together(dict(others)))
+
+
+def replace_folder(target: Path, finished: Path) -> None:
+    """Give a finished folder the name `target`, and delete the folder that had it. Both must be on one file system."""
+    with tempfile.TemporaryDirectory(prefix=".sewir-", dir=finished.parent, ignore_cleanup_errors=True) as scratch:
+        if target.exists():
+            target.rename(Path(scratch, "old"))
+        finished.rename(target)
 
 
 @contextmanager

@@ -11,7 +11,6 @@ import typer
 from sewir.anonymizer import Anonymizer
 from sewir.cli.options import KnowledgeOption, KOption, LanguageOption, PacksOption, PolicyOption, TierOption
 from sewir.corpora.convert import convert
-from sewir.corpora.files import write_together
 from sewir.corpora.meaning_bank import files_of
 from sewir.errors import ConfigurationError
 from sewir.evaluation import Scores
@@ -20,7 +19,7 @@ from sewir.evaluation.output import mistakes_file
 from sewir.evaluation.scores import Report, listed
 from sewir.evaluation.tasks import examine
 from sewir.extras import require
-from sewir.files import refuse_overwriting
+from sewir.files import refuse_overwriting, write_together
 from sewir.packs.pack import Pack
 from sewir.packs.registry import load_packs
 from sewir.tokenize.tokenizer import Tokenizer

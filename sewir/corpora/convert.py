@@ -5,11 +5,12 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
-from sewir.corpora.files import table_of, write_together
+from sewir.corpora.files import table_of
 from sewir.corpora.json_formats import read_sentences
 from sewir.corpora.labels import Entry, tags_of, tokenized_sentences
 from sewir.corpora.readers import is_sensitivity, read_entries
 from sewir.errors import InputError
+from sewir.files import write_together
 from sewir.tokenize.tokenizer import Tokenizer
 
 _Document = list[Entry]

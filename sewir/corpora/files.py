@@ -4,12 +4,11 @@ import csv
 import io
 import lzma
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from sewir.documents.formats.text import decode
 from sewir.errors import InputError
-from sewir.files import write_whole
 
 # Where the list separator is a semicolon, a spreadsheet begins a new cell after one.
 _FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[ "]*[=+\-@＝＋－＠])')
@@ -63,10 +62,3 @@ def table_of(header: Sequence[str], rows: Iterable[Sequence[object]], delimiter:
 
 def _inert(cell: str) -> str:
     return _FORMULA_START.sub("'", " ".join(cell.replace("\0", " ").split()))
-
-
-def write_together(files: Mapping[Path, bytes]) -> None:
-    """Write all the files to the disk before the first gets its name."""
-    if files:
-        (target, data), *others = files.items()
-        write_whole(target, lambda stream: stream.write(data), lambda draft: write_together(dict(others)))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sewir.errors import ConfigurationError
 from sewir.evaluation import Scores, evaluate
+from sewir.files import replace_folder
 from sewir.models.bases import base_folder, check_extra
 from sewir.models.manifest import Manifest, read_manifest
 from sewir.packs.pack import MODELS, PACK_FILE, Pack
@@ -113,6 +114,4 @@ def draft_of(source: Path, target: Path, *, with_models: bool) -> Iterator[Path]
         in_place = target.resolve() == source.resolve()
         new, place = (draft / MODELS, target / MODELS) if in_place else (draft, target)
         finished = shutil.copytree(new, Path(scratch, "finished"))  # Windows can't move the draft's mapped files
-        if place.exists():
-            place.rename(Path(scratch, "old"))
-        finished.rename(place)
+        replace_folder(place, finished)
