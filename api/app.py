@@ -9,24 +9,22 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 
 from sewir import Policy
-
-from . import status, texts
-from .access.guard import Guard
-from .engines import Engines
-from .errors.problems import answer_with_problems
-from .jobs import routes as jobs
-from .presidio import routes as presidio
-from .review import files as review_page
-from .review import routes as reviews
-from .service import Service
-from .settings import Settings
+from sewir.api import status, texts
+from sewir.api.anonymizers import AnonymizerRegistry
+from sewir.api.errors import answer_with_problems
+from sewir.api.jobs import routes as jobs
+from sewir.api.middleware import RequestMiddleware
+from sewir.api.presidio import routes as presidio
+from sewir.api.review import routes as reviews
+from sewir.api.service import Service
+from sewir.api.settings import ServiceSettings
 
 _ROUTERS = [
     status.router,
     texts.router,
     jobs.router,
     reviews.router,
-    review_page.router,
+    reviews.page_router,
     presidio.router,
 ]
 _OPEN = [
@@ -46,12 +44,12 @@ def create_app(
     tier: str = "fast",
     index_files: Sequence[Path] = (),
     *,
-    settings: Settings | None = None,
+    settings: ServiceSettings | None = None,
 ) -> FastAPI:
     """`settings` are for all that the other arguments leave open, and fall back on the environment."""
-    engines = Engines(own_policies, pack_folders, tier, index_files)
+    engines = AnonymizerRegistry(own_policies, pack_folders, tier, index_files)
     engines.check()
-    service = Service(settings or Settings.from_environment(), key, engines)
+    service = Service(settings or ServiceSettings.from_environment(), key, engines)
     # The interactive pages are off because they load their scripts from the internet.
     app = FastAPI(
         title="Sewir",
@@ -64,7 +62,7 @@ def create_app(
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.service = service
-    app.add_middleware(Guard, service=service, open_paths=_OPEN)
+    app.add_middleware(RequestMiddleware, service=service, open_paths=_OPEN)
     answer_with_problems(app)
     describe_key = [Depends(HTTPBearer(auto_error=False))]  # the guard checks it
     for router in _ROUTERS:

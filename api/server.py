@@ -17,13 +17,12 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from sewir import ConfigurationError, Policy
+from sewir.api.app import create_app
+from sewir.api.metrics import SHARED_FOLDER
+from sewir.api.settings import ServiceSettings, is_loopback
+from sewir.api.store.api_keys import ApiKeys
+from sewir.api.store.storage import LazyDatabase
 from sewir.failures import describe_failure
-
-from .access.keys import Keys
-from .app import create_app
-from .metrics import SHARED_FOLDER
-from .settings import Settings, is_loopback
-from .store.storage import Storage
 
 _SILENT_SECONDS = 60  # after which a worker is taken to hang, and replaced
 
@@ -38,10 +37,10 @@ def run(
     index_files: Sequence[Path] = (),
 ) -> None:
     given = {"host": host, "port": port, "policies": policy_files, "packs": packs, "knowledge": index_files}
-    serve(Settings.from_environment(tier=tier, **given), key)
+    serve(ServiceSettings.from_environment(tier=tier, **given), key)
 
 
-def serve(settings: Settings, key: str | None) -> None:
+def serve(settings: ServiceSettings, key: str | None) -> None:
     _check_access(settings, key)
     policies = {path.stem: Policy.load(path) for path in settings.policies}
     if len(policies) < len(settings.policies):
@@ -57,15 +56,15 @@ def serve(settings: Settings, key: str | None) -> None:
         raise ConfigurationError("a worker failed; its error stands above")
 
 
-def serve_app(app: ASGIApp, settings: Settings) -> None:
+def serve_app(app: ASGIApp, settings: ServiceSettings) -> None:
     """In this process."""
     with _listening(settings) as listener:
         uvicorn.Server(_config(lambda: app, settings)).run([listener])
 
 
-def _check_access(settings: Settings, key: str | None) -> None:
-    with closing(Storage(settings)) as storage:
-        has_named_keys = storage.exists() and Keys(storage.open()).were_set_up()
+def _check_access(settings: ServiceSettings, key: str | None) -> None:
+    with closing(LazyDatabase(settings)) as storage:
+        has_named_keys = storage.exists() and ApiKeys(storage.open()).were_set_up()
     if key is None and not has_named_keys and not is_loopback(settings.host):
         raise ConfigurationError(
             f"{settings.host} is open to other machines: run `sewir keys create NAME` or set SEWIR_API_KEY, "
@@ -96,7 +95,7 @@ def _stop_with_parent() -> None:
         signal.raise_signal(signal.SIGTERM)
 
 
-def _config(make_app: Callable[[], ASGIApp], settings: Settings) -> uvicorn.Config:
+def _config(make_app: Callable[[], ASGIApp], settings: ServiceSettings) -> uvicorn.Config:
     return uvicorn.Config(
         make_app,
         factory=True,
@@ -111,7 +110,7 @@ def _config(make_app: Callable[[], ASGIApp], settings: Settings) -> uvicorn.Conf
 
 
 @contextmanager
-def _listening(settings: Settings) -> Iterator[socket.socket]:
+def _listening(settings: ServiceSettings) -> Iterator[socket.socket]:
     host, port = settings.host, settings.port
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)

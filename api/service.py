@@ -7,17 +7,16 @@ from typing import Annotated, Any, ParamSpec, TypeVar
 
 from fastapi import Depends, Request
 
-from .access.audit import record
-from .access.caller import Caller
-from .access.door import Door
-from .access.keys import Keys
-from .engines import Engines
-from .limits.rate import Rate
-from .limits.workload import Workload
-from .metrics import Metrics, shared_folder
-from .settings import Settings, is_loopback
-from .store.database import Database
-from .store.storage import Storage
+from sewir.api.anonymizers import AnonymizerRegistry
+from sewir.api.authentication import Authenticator, Caller
+from sewir.api.limits import RateLimiter
+from sewir.api.metrics import Metrics, shared_folder
+from sewir.api.settings import ServiceSettings, is_loopback
+from sewir.api.store.api_keys import ApiKeys
+from sewir.api.store.audit import record
+from sewir.api.store.database import Database
+from sewir.api.store.storage import LazyDatabase
+from sewir.api.workload import Workload
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -26,12 +25,12 @@ _T = TypeVar("_T")
 class Service:
     """All but `work` may block, and so belong in a thread."""
 
-    def __init__(self, settings: Settings, shared_key: str | None, engines: Engines) -> None:
+    def __init__(self, settings: ServiceSettings, shared_key: str | None, engines: AnonymizerRegistry) -> None:
         self.settings, self.engines, self.secret = settings, engines, engines.secret
-        self.storage = Storage(settings)
-        self.door = Door(shared_key, self.storage.keys_if_any, not is_loopback(settings.host))
+        self.storage = LazyDatabase(settings)
+        self.door = Authenticator(shared_key, self.storage.keys_if_any, not is_loopback(settings.host))
         self.metrics = Metrics()
-        self.rate = Rate(settings.rate, shared_folder()) if settings.rate else None
+        self.rate = RateLimiter(settings.rate, shared_folder()) if settings.rate else None
         self._workload = Workload(settings.threads, settings.queue, self.metrics.waits.observe)
 
     @property
@@ -43,8 +42,8 @@ class Service:
         return self.storage.for_request()
 
     @property
-    def keys(self) -> Keys:
-        return Keys(self.database)
+    def keys(self) -> ApiKeys:
+        return ApiKeys(self.database)
 
     async def work(self, function: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         """Runs the engine's work in its turn, or answers 503 if too much is waiting."""

@@ -25,7 +25,7 @@ def _default_data() -> Path:
 _Paths = Annotated[tuple[Path, ...], BeforeValidator(_split_paths)]
 
 
-class Settings(BaseModel):
+class ServiceSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     host: str = Field("127.0.0.1", description="Any address but loopback needs a key.")

@@ -5,22 +5,22 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from sewir import Analysis, Restoration, Result, Vault
-from sewir.keys import required
-
-from .access.audit import counts_of, policy_label
-from .access.caller import Caller, CallerDep
-from .bodies import (
+from sewir.api.authentication import Caller, CallerDep
+from sewir.api.errors import PROBLEMS
+from sewir.api.schemas import (
     AnalyzeRequest,
     Anonymized,
     AnonymizedTogether,
     AnonymizeRequest,
-    Language,
-    Languages,
+    LanguageInfo,
+    LanguageList,
     RestoreRequest,
+    fields_of,
+    json_reply,
 )
-from .errors.problems import PROBLEMS
-from .replies import fields_of, json_reply
-from .service import Service, ServiceDep
+from sewir.api.service import Service, ServiceDep
+from sewir.api.store.audit import counts_of, policy_label
+from sewir.keys import required
 
 router = APIRouter(prefix="/v1", responses=PROBLEMS)
 
@@ -44,9 +44,9 @@ async def analyze(request: AnalyzeRequest, service: ServiceDep) -> Response:
 
 
 @router.get("/languages")
-async def languages(service: ServiceDep) -> Languages:
+async def languages(service: ServiceDep) -> LanguageList:
     packs = service.engines.packs
-    return Languages(languages=[Language(code=code, name=pack.declaration.name) for code, pack in packs.items()])
+    return LanguageList(languages=[LanguageInfo(code=code, name=pack.declaration.name) for code, pack in packs.items()])
 
 
 def _anonymize(request: AnonymizeRequest, service: Service, caller: Caller) -> Response:

@@ -138,8 +138,7 @@ def serve_presidio(borrowed: Sequence[str]) -> None:
     from presidio_analyzer import AnalyzerEngine
 
     from sewir.api.app import create_app
-    from sewir.api.bodies import AnalyzeRequest
-    from sewir.api.replies import json_reply
+    from sewir.api.schemas import AnalyzeRequest, json_reply
     from sewir.api.server import serve_app
 
     analyzer, app = AnalyzerEngine(), create_app(KEY, {}, [])

@@ -13,7 +13,7 @@ from statistics import median
 from sewir import Anonymizer
 from sewir.corpora import read_entities
 from sewir.review.corrections import Hide, Reject
-from sewir.review.draft import Draft, read_draft
+from sewir.review.draft import ReviewDraft, read_draft
 from sewir.review.preview import preview_of
 from sewir.review.review import Review
 from sewir.text.spans import SpanSet
@@ -48,7 +48,7 @@ def _time(anonymizer: Anonymizer, text: str) -> None:
         seconds = []
         for _ in range(5):
             start = time.process_time()
-            preview_of(Review(anonymizer, Draft.load(stored)).corrected(correction))
+            preview_of(Review(anonymizer, ReviewDraft.load(stored)).corrected(correction))
             seconds.append(time.process_time() - start)
         print(f"{correction.action} in {len(text.split()):,} words: {median(seconds):.2f} s of CPU")
 

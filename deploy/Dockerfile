@@ -15,6 +15,6 @@ ENV PATH=/opt/sewir/bin:$PATH SEWIR_HOST=0.0.0.0 SEWIR_DATA=/var/lib/sewir
 USER 10001
 VOLUME /var/lib/sewir
 EXPOSE 8000
-HEALTHCHECK --start-period=60s CMD ["python", "-c", "import http.client, sys; from sewir.api.settings import Settings; c = http.client.HTTPConnection('127.0.0.1', Settings.from_environment().port); c.request('GET', '/ready'); sys.exit(c.getresponse().status != 200)"]
+HEALTHCHECK --start-period=60s CMD ["python", "-c", "import http.client, sys; from sewir.api.settings import ServiceSettings; c = http.client.HTTPConnection('127.0.0.1', ServiceSettings.from_environment().port); c.request('GET', '/ready'); sys.exit(c.getresponse().status != 200)"]
 ENTRYPOINT ["sewir"]
 CMD ["serve"]

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from sewir import Anonymizer, Policy
-from sewir.api.settings import Settings
+from sewir.api.settings import ServiceSettings
 
 ROOT = Path(__file__).parent.parent
 
 for _name in [name for name in os.environ if name.startswith("SEWIR_")]:
-    if _name in ("SEWIR_KEY", "SEWIR_API_KEY") or _name.removeprefix("SEWIR_").lower() in Settings.model_fields:
+    if _name in ("SEWIR_KEY", "SEWIR_API_KEY") or _name.removeprefix("SEWIR_").lower() in ServiceSettings.model_fields:
         del os.environ[_name]
 
 

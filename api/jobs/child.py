@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from .work import Ending, TaskFunction
+from sewir.api.jobs.tasks import TaskFunction, TaskResult
 
 _START_SECONDS = 300
 _WITHHELD = ("SEWIR_STORAGE_KEY", "SEWIR_DATABASE_URL", "SEWIR_API_KEY")
@@ -46,16 +46,16 @@ class Child:
         arguments: Mapping[str, Any],
         seconds: float,
         answers: Mapping[str, Callable[[Any], object]],
-    ) -> Ending:
+    ) -> TaskResult:
         """`answers` serves what the task asks for by name."""
         starting = {"recipe": lambda _: self._recipe, "task": lambda _: (function, arguments)}
         try:
             self._serve_until("started", starting, _START_SECONDS)
-            ending: Ending = self._serve_until("ended", {**answers, "fault": self._log_fault}, seconds)
+            ending: TaskResult = self._serve_until("ended", {**answers, "fault": self._log_fault}, seconds)
         except _LostError as lost:
             if lost.is_late:
-                return Ending(f"the file took longer than {lost.seconds:,g} s: split it, or save it anew")
-            return Ending(f"the process that read the file died ({self._fate()}): save the file anew, or print it")
+                return TaskResult(f"the file took longer than {lost.seconds:,g} s: split it, or save it anew")
+            return TaskResult(f"the process that read the file died ({self._fate()}): save the file anew, or print it")
         return ending
 
     def kill(self) -> None:

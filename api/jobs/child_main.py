@@ -14,10 +14,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from sewir import SewirError
+from sewir.api.anonymizers import AnonymizerRegistry
+from sewir.api.jobs.tasks import TaskContext, TaskResult
 from sewir.failures import is_out_of_memory
-
-from ..engines import Engines
-from .work import Ending, Work
 
 _PR_SET_PDEATHSIG = 1
 
@@ -34,15 +33,15 @@ def main(parent: int, memory_mb: int) -> None:
         return pickle.load(incoming)
 
     recipe = ask("recipe", None)
-    engines = cache(lambda: Engines(*recipe))
+    engines = cache(lambda: AnonymizerRegistry(*recipe))
     while True:
         function, arguments = ask("task", None)
         ask("started", None)
-        work = Work(arguments, engines, ask)
+        work = TaskContext(arguments, engines, ask)
         try:
             function(work)
         except Exception as error:
-            work.ending = Ending(_cause(error, memory_mb))
+            work.ending = TaskResult(_cause(error, memory_mb))
             if not isinstance(error, SewirError):
                 # Its message may quote the document, so only its kind and its place are told.
                 ask("fault", f"{type(error).__name__} in\n{''.join(traceback.format_tb(error.__traceback__))}")

@@ -10,61 +10,61 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, Update, func, insert, select, update
 
-from ..access.audit import counts_of, record
-from ..store.database import Database
-from ..store.sealing import SealError
-from ..store.shelf import Shelf, Stored, hold, write_blob
-from ..store.tables import tasks
-from .work import Ending
+from sewir.api.jobs.tasks import TaskResult
+from sewir.api.store.audit import counts_of, record
+from sewir.api.store.database import Database
+from sewir.api.store.encryption import DecryptionError
+from sewir.api.store.job_store import JobStore, StoredJob, hold, write_blob
+from sewir.api.store.tables import tasks
 
-State = Literal["queued", "running", "done", "failed"]
+TaskState = Literal["queued", "running", "done", "failed"]
 UNFINISHED = ("queued", "running")
 _CANDIDATES = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class JobTask:
     number: int
     """Among its job's, from 1."""
     name: str
-    state: State
+    state: TaskState
     progress: float
     finished: datetime | None
     cause: str | None = field(repr=False)
     arguments: Mapping[str, Any] = field(repr=False)
 
     @classmethod
-    def of(cls, job: Stored, row: Row[Any]) -> "Task":
+    def of(cls, job: StoredJob, row: Row[Any]) -> "JobTask":
         try:
             arguments = json.loads(job.seal.open(row.sealed_arguments, f"task {row.number} {row.name}"))
             cause = row.sealed_cause and json.loads(job.seal.open(row.sealed_cause, f"cause {row.number}"))
-        except SealError as error:
+        except DecryptionError as error:
             return cls(row.number, row.name, "failed", row.progress, row.finished, str(error), {})
         return cls(row.number, row.name, row.state, row.progress, row.finished, cause, arguments)
 
 
 @dataclass(frozen=True, slots=True)
 class Lease:
-    job: Stored
-    task: Task
+    job: StoredJob
+    task: JobTask
     token: str
     attempt: int
 
 
-class Queue:
-    def __init__(self, database: Database, shelf: Shelf, lease_seconds: float) -> None:
+class TaskQueue:
+    def __init__(self, database: Database, shelf: JobStore, lease_seconds: float) -> None:
         self._database, self._shelf, self._term = database, shelf, timedelta(seconds=lease_seconds)
 
     def length(self, connection: Connection) -> int:
         unfinished = self._shelf.live(self._database.now(connection)).join(tasks).where(tasks.c.state.in_(UNFINISHED))
         return connection.execute(select(func.count()).select_from(unfinished.subquery())).scalar_one()
 
-    def add(self, connection: Connection, job: Stored, name: str, arguments: Mapping[str, Any]) -> Task:
+    def add(self, connection: Connection, job: StoredJob, name: str, arguments: Mapping[str, Any]) -> JobTask:
         number = (connection.scalar(select(func.max(tasks.c.number)).where(tasks.c.job_id == job.id)) or 0) + 1
         sealed = job.seal.close(json.dumps(arguments).encode(), f"task {number} {name}")
         row = {"job_id": job.id, "number": number, "name": name, "state": "queued", "progress": 0, "attempts": 0}
         connection.execute(insert(tasks).values(**row, queued=self._database.now(connection), sealed_arguments=sealed))
-        return Task(number, name, "queued", 0, None, None, arguments)
+        return JobTask(number, name, "queued", 0, None, None, arguments)
 
     def claim(self, names: Collection[str]) -> Lease | None:
         """The oldest task that nobody holds. A job's later tasks go first, since a person is waiting for those."""
@@ -78,7 +78,7 @@ class Queue:
                 token, taking = secrets.token_hex(8), _change(row.id, row.number).where(is_free)
                 try:
                     job = self._shelf.opened(row)
-                except SealError:
+                except DecryptionError:
                     connection.execute(taking.values(state="failed", finished=now))
                     continue
                 ends = self._database.now(connection) + self._term
@@ -86,7 +86,7 @@ class Queue:
                 if connection.execute(
                     taking.values(state="running", progress=0, lease=token, lease_ends=ends)
                 ).rowcount:
-                    return Lease(job, Task.of(job, row), token, row.attempts + 1)
+                    return Lease(job, JobTask.of(job, row), token, row.attempts + 1)
         return None
 
     def renew(self, lease: Lease, progress: float) -> bool:
@@ -100,7 +100,7 @@ class Queue:
         with self._database.writing() as connection:
             connection.execute(_held(lease).values(state="queued", progress=0, lease=None, attempts=lease.attempt - 1))
 
-    def end(self, lease: Lease, ending: Ending) -> bool:
+    def end(self, lease: Lease, ending: TaskResult) -> bool:
         job, values = lease.job, dict[str, Any](state="done", progress=1)
         if ending.cause is not None:
             cause = job.seal.close(json.dumps(ending.cause).encode(), f"cause {lease.task.number}")

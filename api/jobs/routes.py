@@ -1,27 +1,33 @@
 """The routes of document jobs."""
 
+import json
+import re
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from ..access.caller import CallerDep
-from ..errors.problems import PROBLEMS, described
-from ..limits.body import UPLOAD
-from ..service import ServiceDep
-from .bodies import JobList, JobOptions, JobState
-from .documents import INPUT, RELEASE
-from .downloads import FILE, ReportFormat, report_of, result_of, summary_of
-from .jobs import Job, Jobs
-from .lifespan import JobsDep, lifespan
-from .uploads import BYTES, described_upload, upload_from
+from sewir.api.authentication import CallerDep
+from sewir.api.errors import PROBLEMS, described
+from sewir.api.jobs.manager import Job, JobManager
+from sewir.api.jobs.runner import JobsDep, lifespan
+from sewir.api.jobs.tasks import INPUT, RELEASE, REPORT, RESULT, SUMMARY
+from sewir.api.jobs.uploads import BYTES, described_upload, upload_from
+from sewir.api.limits import UPLOAD
+from sewir.api.schemas import JobList, JobOptions, JobState, ReleaseSummary
+from sewir.api.service import ServiceDep
+from sewir.documents.release.release import as_utf8
+from sewir.documents.release.report_page import as_page
 
 KIND = "job"
 _ONE: dict[int | str, dict[str, Any]] = {404: described("The key has no such job, or it has expired.")}
 _DONE = _ONE | {409: described("The job is unfinished, or has failed.")}
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"], responses=PROBLEMS, lifespan=lifespan)
+FILE = "application/octet-stream"
+ReportFormat = Literal["json", "html"]
 
 
 def _own(job_id: str, caller: CallerDep, jobs: JobsDep) -> Job:
@@ -87,7 +93,7 @@ def delete_job(job: _Own, jobs: JobsDep) -> None:
     jobs.delete(job)
 
 
-def _state(jobs: Jobs, job: Job) -> JobState:
+def _state(jobs: JobManager, job: Job) -> JobState:
     task = job.task
     return JobState(
         id=job.id,
@@ -99,3 +105,30 @@ def _state(jobs: Jobs, job: Job) -> JobState:
         cause=task.cause,
         result=summary_of(jobs, job) if task.state == "done" else None,
     )
+
+
+def attachment(data: bytes, name: str, media_type: str = FILE) -> Response:
+    plain = re.sub(r"[^A-Za-z0-9._-]+", "_", name)
+    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
+    return Response(data, 200, {"Content-Disposition": disposition, "X-Content-Type-Options": "nosniff"}, media_type)
+
+
+def summary_of(jobs: JobManager, job: Job) -> ReleaseSummary | None:
+    return ReleaseSummary.model_validate_json(blob.data) if (blob := jobs.read(job, SUMMARY)) else None
+
+
+def result_of(jobs: JobManager, job: Job) -> Response:
+    return attachment(_ready(jobs, job, RESULT), ReleaseSummary.model_validate_json(_ready(jobs, job, SUMMARY)).name)
+
+
+def report_of(jobs: JobManager, job: Job, form: ReportFormat) -> Response:
+    report = _ready(jobs, job, REPORT)
+    if form == "json":
+        return attachment(report, "report.json", "application/json")
+    return attachment(as_utf8(as_page(json.loads(report))), "report.html", "text/html")
+
+
+def _ready(jobs: JobManager, job: Job, name: str) -> bytes:
+    if blob := jobs.read(job, name):
+        return blob.data
+    raise HTTPException(409, f"the job failed: {job.task.cause}" if job.task.cause else "there is no result yet")

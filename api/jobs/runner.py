@@ -1,26 +1,35 @@
 """The threads that take tasks from the queue, keep their leases and sweep."""
 
+import logging
 import threading
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Annotated, Any
 
-from ..settings import Settings
-from ..store.sealing import SealError
-from .child import Child
-from .jobs import Jobs
-from .queue import Lease
-from .sweeper import logged
-from .work import FUNCTIONS, Ending
+from fastapi import Depends, FastAPI, HTTPException, Request
+from starlette.concurrency import run_in_threadpool
+
+from sewir import ConfigurationError
+from sewir.api.errors import try_later
+from sewir.api.jobs.child import Child
+from sewir.api.jobs.manager import JobManager, logged
+from sewir.api.jobs.queue import Lease
+from sewir.api.jobs.tasks import FUNCTIONS, TaskResult
+from sewir.api.service import Service
+from sewir.api.settings import ServiceSettings
+from sewir.api.store.encryption import DecryptionError
 
 MOST_ATTEMPTS = 5
 _POLL_SECONDS = 1  # for tasks that another worker or server has queued
 _SWEEP_SECONDS = 30
 _PAUSE_SECONDS = 5  # after an error, such as a database that is away
+_RETRY_SECONDS = 10
+_starting = threading.Lock()
 
 
-class Runner:
-    def __init__(self, jobs: Jobs, settings: Settings, recipe: object) -> None:
+class JobRunner:
+    def __init__(self, jobs: JobManager, settings: ServiceSettings, recipe: object) -> None:
         self._jobs, self._settings, self._stopping = jobs, settings, threading.Event()
         self._slots = [_Slot(jobs, settings, recipe, self._stopping) for _ in range(settings.job_processes)]
         renewal = min(1, settings.job_lease_seconds / 4)
@@ -55,7 +64,7 @@ class Runner:
 class _Slot:
     """Does one task at a time, in a child that is started for the first and kept for the next."""
 
-    def __init__(self, jobs: Jobs, settings: Settings, recipe: object, stopping: threading.Event) -> None:
+    def __init__(self, jobs: JobManager, settings: ServiceSettings, recipe: object, stopping: threading.Event) -> None:
         self._jobs, self._settings, self._recipe, self._stopping = jobs, settings, recipe, stopping
         self._child: Child | None = None
         self._lease: Lease | None = None
@@ -98,11 +107,11 @@ class _Slot:
         else:
             self._jobs.waiting.end(lease, ending)
 
-    def _attempt(self, lease: Lease) -> Ending | None:
+    def _attempt(self, lease: Lease) -> TaskResult | None:
         if lease.task.cause:
-            return Ending(lease.task.cause)
+            return TaskResult(lease.task.cause)
         if lease.attempt > MOST_ATTEMPTS:
-            return Ending(
+            return TaskResult(
                 f"the job was started {MOST_ATTEMPTS} times, and each time its server died or could not go on"
             )
         with self._lock:
@@ -120,8 +129,8 @@ class _Slot:
         answers: dict[str, Callable[[Any], object]] = {"read": read, "progress": self._advance}
         try:
             return child.run(FUNCTIONS[lease.task.name], lease.task.arguments, self._settings.job_seconds, answers)
-        except SealError as error:
-            return Ending(str(error))
+        except DecryptionError as error:
+            return TaskResult(str(error))
 
     def _advance(self, share: float) -> None:
         self._progress = share
@@ -131,3 +140,54 @@ def _started(target: Callable[..., None], *arguments: object) -> threading.Threa
     thread = threading.Thread(target=target, args=arguments, name="sewir-jobs", daemon=True)
     thread.start()
     return thread
+
+
+def jobs_of(app: FastAPI) -> JobManager:
+    service: Service = app.state.service
+    with _starting:
+        if getattr(app.state, "jobs", None) is None:
+            try:
+                started = JobManager(service.database, service.settings)
+            except ConfigurationError as error:
+                raise try_later(503, str(error), _RETRY_SECONDS) from None
+            app.state.runner = JobRunner(started, service.settings, service.engines.recipe)
+            app.state.jobs = started
+        jobs: JobManager = app.state.jobs
+    return jobs
+
+
+@asynccontextmanager
+async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    stopping = threading.Event()
+    resuming = threading.Thread(target=_resume, args=(app, stopping), name="sewir-jobs", daemon=True)
+    resuming.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        await run_in_threadpool(resuming.join, app.state.service.settings.stop_seconds)
+        if getattr(app.state, "jobs", None):
+            app.state.jobs = None
+            await run_in_threadpool(app.state.runner.stop)
+
+
+def _resume(app: FastAPI, stopping: threading.Event) -> None:
+    """The database may come up later than the server, or be made by another worker."""
+    while not stopping.is_set():
+        try:
+            if app.state.service.has_database:
+                jobs_of(app)
+                return
+        except HTTPException as error:
+            logging.getLogger("sewir").error("jobs can't be done yet: %s", error.detail)
+        stopping.wait(_RETRY_SECONDS)
+
+
+async def _jobs(request: Request) -> AsyncIterator[JobManager]:
+    try:
+        yield getattr(request.app.state, "jobs", None) or await run_in_threadpool(jobs_of, request.app)
+    except DecryptionError as error:
+        raise HTTPException(500, str(error)) from None
+
+
+JobsDep = Annotated[JobManager, Depends(_jobs)]

@@ -11,8 +11,8 @@ from fastapi import HTTPException, Request
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 
-from ..errors.faults import describe_faults
-from .bodies import FileOptions
+from sewir.api.errors import describe_faults
+from sewir.api.schemas import FileOptions
 
 HEADER = "Sewir-Options"
 BYTES = {"type": "string", "format": "binary"}

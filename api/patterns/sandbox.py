@@ -23,7 +23,7 @@ _PATIENCE = 15  # the clock's limit, as a multiple of the processor's
 _MOST_IDLE, _MOST_JOBS = 4, 1000
 
 
-class Expression(NamedTuple):
+class RequestPattern(NamedTuple):
     key: str
     """Where it stood in the request."""
     source: str
@@ -65,7 +65,7 @@ _idle: LifoQueue[_Searcher] = LifoQueue(_MOST_IDLE)
 
 
 def search(
-    expressions: Sequence[Expression], texts: Sequence[str], *, first_only: bool = False
+    expressions: Sequence[RequestPattern], texts: Sequence[str], *, first_only: bool = False
 ) -> list[list[list[tuple[int, int]]]]:
     """For each expression and each text, the matches that are not empty; or the first, even if it is."""
     if not expressions:

@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from sewir import ConfigurationError
-
-from .sandbox import ask
+from sewir.api.patterns.sandbox import ask
 
 _MOST_PATTERNS, _MOST_CHARACTERS = 200, 50_000
 _MOST_COMPILED = 8 << 20  # bytes

@@ -12,9 +12,7 @@ from cryptography.hazmat.primitives.padding import PKCS7
 from pydantic import AfterValidator, Field, StrictBool, StrictInt, ValidationError
 
 from sewir import ConfigurationError, InputError
-
-from .bodies import Body
-from .errors import describe
+from sewir.api.presidio.schemas import PresidioModel, describe
 
 _BLOCK = 16
 _LEAST_SALT, _MOST_SALT = 16, 1024
@@ -36,7 +34,7 @@ def _check_salt(salt: str) -> str:
     return salt
 
 
-class Operator(Body):
+class Operator(PresidioModel):
     type: str
 
     @abstractmethod

@@ -1,51 +1,102 @@
-"""The routes of Presidio's two services, on one port."""
+"""Errors in Presidio's shape, {"error": cause}. None repeats anything that the request said."""
 
-from fastapi import APIRouter, HTTPException, Response
+from collections.abc import Callable, Coroutine, Mapping
+from typing import Any
 
-from ..access.audit import counts_of
-from ..access.caller import CallerDep
-from ..errors.problems import PROBLEMS
-from ..replies import json_reply
-from ..service import ServiceDep
-from . import analysis, rewriting
-from .bodies import AnalyzerRequest, AnonymizerRequest, DeanonymizerRequest, Operated, PresidioError, Recognized
-from .entities import ENTITIES, RECOGNIZERS
-from .errors import AnalyzerRoute, PresidioRoute
-from .operators import ANONYMIZERS, DEANONYMIZERS
+from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
+
+from sewir import DetectionError, SewirError
+from sewir.api.authentication import CallerDep
+from sewir.api.errors import PROBLEMS
+from sewir.api.presidio import analyzer, anonymizer
+from sewir.api.presidio.operators import ANONYMIZERS, DEANONYMIZERS
+from sewir.api.presidio.recognizers import ENTITIES, RECOGNIZERS
+from sewir.api.presidio.schemas import (
+    AnalyzerRequest,
+    AnalyzerResult,
+    AnonymizerReply,
+    AnonymizerRequest,
+    DeanonymizerRequest,
+    PresidioError,
+    describe,
+)
+from sewir.api.schemas import json_reply
+from sewir.api.service import ServiceDep
+from sewir.api.store.audit import counts_of
 
 _REFUSED = {"model": PresidioError, "description": "The request can't be served; `error` names the cause."}
 _ERRORS = PROBLEMS | {status: PROBLEMS[status] | {"model": PresidioError} for status in (413, 503)}
+router = APIRouter(tags=["Presidio"], responses=_ERRORS)
+
+
+class PresidioRoute(APIRoute):
+    """Presidio's anonymizer answers 422 to a body that it can't use."""
+
+    refusal = 422
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def answer(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except RequestValidationError as error:
+                faults = error.errors()
+                is_no_object = any(one["type"] == "json_invalid" or one["loc"] == ("body",) for one in faults)
+                return _error(400 if is_no_object or not error.body else self.refusal, describe(faults))
+            except HTTPException as error:
+                return _error(error.status_code, error.detail, error.headers)
+            except SewirError as error:
+                return _error(500 if isinstance(error, DetectionError) else self.refusal, str(error))
+
+        return answer
+
+
+class AnalyzerRoute(PresidioRoute):
+    """Its analyzer answers 400 or 500."""
+
+    refusal = 400
+
+
+def _error(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
+    return JSONResponse({"error": cause}, status, headers)
+
+
 _ERRORS |= {400: _REFUSED, 422: _REFUSED}
 
 _analyzer, _anonymizer = APIRouter(route_class=AnalyzerRoute), APIRouter(route_class=PresidioRoute)
 
 
-@_analyzer.post("/analyze", response_model=list[Recognized] | list[list[Recognized]])
+@_analyzer.post("/analyze", response_model=list[AnalyzerResult] | list[list[AnalyzerResult]])
 async def analyze(request: AnalyzerRequest, service: ServiceDep) -> Response:
     """Finds the entities in a text, or in each of a list."""
-    return await service.work(lambda: json_reply(analysis.analyze(request, service.engines)))
+    return await service.work(lambda: json_reply(analyzer.analyze(request, service.engines)))
 
 
 @_analyzer.get("/supportedentities")
 async def supported_entities(service: ServiceDep, language: str = "") -> list[str]:
-    analysis.check_language(language or "auto", service.engines)
+    analyzer.check_language(language or "auto", service.engines)
     return ENTITIES
 
 
 @_analyzer.get("/recognizers")
 async def recognizers(service: ServiceDep, language: str = "") -> list[str]:
-    analysis.check_language(language or "auto", service.engines)
+    analyzer.check_language(language or "auto", service.engines)
     return RECOGNIZERS
 
 
-@_anonymizer.post("/anonymize", response_model=Operated)
+@_anonymizer.post("/anonymize", response_model=AnonymizerReply)
 async def anonymize(request: AnonymizerRequest, service: ServiceDep, caller: CallerDep) -> Response:
     """Rewrites the places that `analyzer_results` name, and no others."""
     if any(operator.get("type") == "custom" for operator in (request.anonymizers or {}).values()):
         raise HTTPException(400, "anonymizers: custom takes a Python function, which a request can't bring")
 
     def release() -> Response:
-        reply = rewriting.anonymize(request)
+        reply = anonymizer.anonymize(request)
         counts = counts_of(item["entity_type"] for item in reply["items"] if item["operator"] != "keep")
         service.audit_text(caller, "presidio.anonymize", reply["text"], counts=counts)
         return json_reply(reply)
@@ -53,12 +104,12 @@ async def anonymize(request: AnonymizerRequest, service: ServiceDep, caller: Cal
     return await service.work(release)
 
 
-@_anonymizer.post("/deanonymize", response_model=Operated)
+@_anonymizer.post("/deanonymize", response_model=AnonymizerReply)
 async def deanonymize(request: DeanonymizerRequest, service: ServiceDep, caller: CallerDep) -> Response:
     """Decrypts the places that `anonymizer_results` name."""
 
     def restore() -> Response:
-        reply = rewriting.deanonymize(request)
+        reply = anonymizer.deanonymize(request)
         service.audit_text(caller, "presidio.deanonymize", request.text, is_input=True)
         return json_reply(reply)
 
@@ -75,6 +126,5 @@ async def deanonymizers() -> list[str]:
     return list(DEANONYMIZERS)
 
 
-router = APIRouter(tags=["Presidio"], responses=_ERRORS)
 router.include_router(_analyzer)
 router.include_router(_anonymizer)

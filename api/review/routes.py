@@ -1,5 +1,6 @@
 """The routes of reviews."""
 
+import pathlib
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, Literal
@@ -7,23 +8,32 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
+from sewir.api.authentication import CallerDep
+from sewir.api.errors import PROBLEMS, described
+from sewir.api.jobs.routes import FILE, ReportFormat, attachment, report_of, result_of, summary_of
+from sewir.api.jobs.runner import JobsDep
+from sewir.api.jobs.tasks import INPUT
+from sewir.api.jobs.uploads import BYTES, described_upload, upload_from
+from sewir.api.limits import UPLOAD
+from sewir.api.review.review_session import (
+    DIGEST,
+    KIND,
+    CorrectionRequest,
+    PreviewReply,
+    ReleaseRequest,
+    ReviewChoices,
+    ReviewList,
+    ReviewSession,
+    ReviewStatus,
+    RevisionRequest,
+    SessionDep,
+)
+from sewir.api.review.tasks import CHANGED, DRAW, OPTIONS, READ, RELEASE
+from sewir.api.schemas import FileOptions, ReleaseSummary, json_reply
+from sewir.api.service import Service, ServiceDep
 from sewir.policy.styles import STYLES
 from sewir.review.exports import listed, training_lines
 from sewir.review.review import Review
-
-from ..access.caller import CallerDep
-from ..errors.problems import PROBLEMS, described
-from ..jobs.bodies import FileOptions, Summary
-from ..jobs.documents import INPUT
-from ..jobs.downloads import FILE, ReportFormat, attachment, report_of, result_of, summary_of
-from ..jobs.lifespan import JobsDep
-from ..jobs.uploads import BYTES, described_upload, upload_from
-from ..limits.body import UPLOAD
-from ..replies import json_reply
-from ..service import Service, ServiceDep
-from .bodies import DIGEST, Choices, Correcting, Releasing, ReviewList, ReviewState, Seen, Shown
-from .desk import KIND, Desk, DeskDep
-from .tasks import CHANGED, DRAW, OPTIONS, READ, RELEASE
 
 _KEYED = ("hash", "encrypt")
 _MOST_LISTED = 200
@@ -33,6 +43,16 @@ _PROBLEMS = PROBLEMS | {
 }
 
 router = APIRouter(prefix="/v1/reviews", tags=["reviews"], responses=_PROBLEMS)
+_FOLDER = pathlib.Path(__file__).parent / "page"
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+}
+_FILES = {path.name: path for path in _FOLDER.iterdir() if path.suffix in _TYPES}
+page_router = APIRouter(include_in_schema=False)
 
 
 def _giving(media_type: str) -> dict[str, Any]:
@@ -40,10 +60,10 @@ def _giving(media_type: str) -> dict[str, Any]:
 
 
 @router.get("/choices")
-def get_choices(service: ServiceDep) -> Choices:
+def get_choices(service: ServiceDep) -> ReviewChoices:
     """What this server can use without further options."""
     engines = service.engines
-    return Choices(
+    return ReviewChoices(
         policies=[name for name, policy in engines.policies.items() if engines.indexes or not policy.k],
         styles=[name for name in STYLES if service.secret or name not in _KEYED],
         indexes=list(engines.indexes),
@@ -51,7 +71,7 @@ def get_choices(service: ServiceDep) -> Choices:
 
 
 @router.post("", status_code=202, dependencies=[UPLOAD], openapi_extra=described_upload(FileOptions))
-async def add_review(request: Request, service: ServiceDep, caller: CallerDep, jobs: JobsDep) -> ReviewState:
+async def add_review(request: Request, service: ServiceDep, caller: CallerDep, jobs: JobsDep) -> ReviewStatus:
     """Takes a file and its options as a job does, and reads it."""
     upload = await upload_from(request, FileOptions)
     options = upload.options
@@ -61,49 +81,49 @@ async def add_review(request: Request, service: ServiceDep, caller: CallerDep, j
     except ValueError:
         raise HTTPException(422, "the options hold half a character") from None
     job = await run_in_threadpool(jobs.create, caller, KIND, blobs, READ)
-    return await run_in_threadpool(Desk(jobs, job, service.engines).state)
+    return await run_in_threadpool(ReviewSession(jobs, job, service.engines).state)
 
 
 @router.get("")
 def list_reviews(service: ServiceDep, caller: CallerDep, jobs: JobsDep) -> ReviewList:
     """The key's newest."""
     return ReviewList(
-        reviews=[Desk(jobs, job, service.engines).state() for job in jobs.all(caller, KIND, _MOST_LISTED)]
+        reviews=[ReviewSession(jobs, job, service.engines).state() for job in jobs.all(caller, KIND, _MOST_LISTED)]
     )
 
 
 @router.get("/{review_id}")
 async def get_review(
-    desk: DeskDep, wait: Annotated[float, Query(ge=0, le=25, description="Seconds to wait for the reading.")] = 0
-) -> ReviewState:
+    desk: SessionDep, wait: Annotated[float, Query(ge=0, le=25, description="Seconds to wait for the reading.")] = 0
+) -> ReviewStatus:
     job = replace(desk.job, task=await desk.jobs.wait(desk.job, desk.job.task, wait))
     return await run_in_threadpool(replace(desk, job=job).state)
 
 
 @router.delete("/{review_id}", status_code=204)
-def delete_review(desk: DeskDep) -> None:
+def delete_review(desk: SessionDep) -> None:
     desk.jobs.delete(desk.job)
 
 
-@router.get("/{review_id}/preview", response_model=Shown)
-async def get_preview(desk: DeskDep, service: ServiceDep) -> Response:
+@router.get("/{review_id}/preview", response_model=PreviewReply)
+async def get_preview(desk: SessionDep, service: ServiceDep) -> Response:
     """The original with its entities, doubts and replacements. Offsets count code points."""
     return await _shown(service, desk.show)
 
 
-@router.post("/{review_id}/corrections", response_model=Shown)
-async def correct(body: Correcting, desk: DeskDep, service: ServiceDep) -> Response:
+@router.post("/{review_id}/corrections", response_model=PreviewReply)
+async def correct(body: CorrectionRequest, desk: SessionDep, service: ServiceDep) -> Response:
     return await _shown(service, lambda: desk.change(body.revision, lambda review: review.corrected(body.correction)))
 
 
-@router.post("/{review_id}/undo", response_model=Shown)
-async def undo(body: Seen, desk: DeskDep, service: ServiceDep) -> Response:
+@router.post("/{review_id}/undo", response_model=PreviewReply)
+async def undo(body: RevisionRequest, desk: SessionDep, service: ServiceDep) -> Response:
     return await _shown(service, lambda: desk.change(body.revision, Review.undone))
 
 
 @router.get("/{review_id}/pages/{page}", **_giving("image/jpeg"))
 async def get_page(
-    desk: DeskDep,
+    desk: SessionDep,
     page: Annotated[int, Path(ge=1, le=1_000_000)],
     digest: Annotated[
         str | None, Query(pattern=DIGEST, description="The page's in the preview, for its result.")
@@ -118,7 +138,7 @@ async def get_page(
 
 
 @router.post("/{review_id}/release")
-async def release(body: Releasing, desk: DeskDep) -> Summary:
+async def release(body: ReleaseRequest, desk: SessionDep) -> ReleaseSummary:
     """Writes and checks the file that a preview showed."""
     if body.revision != await run_in_threadpool(desk.revision):
         raise HTTPException(409, CHANGED)
@@ -130,7 +150,7 @@ async def release(body: Releasing, desk: DeskDep) -> Summary:
 
 
 @router.get("/{review_id}/result", **_giving(FILE))
-def get_result(desk: DeskDep) -> Response:
+def get_result(desk: SessionDep) -> Response:
     _check_released(desk)
     result = result_of(desk.jobs, desk.job)
     desk.jobs.audit(desk.job, "review.downloaded")
@@ -138,14 +158,14 @@ def get_result(desk: DeskDep) -> Response:
 
 
 @router.get("/{review_id}/report", responses={200: {"content": {"text/html": {}}}})
-def get_report(desk: DeskDep, format: ReportFormat = "json") -> Response:
+def get_report(desk: SessionDep, format: ReportFormat = "json") -> Response:
     _check_released(desk)
     return report_of(desk.jobs, desk.job, format)
 
 
 @router.get("/{review_id}/exports/{name}", **_giving(FILE))
 async def export(
-    desk: DeskDep, service: ServiceDep, name: Literal["known.txt", "keep.txt", "training.jsonl"]
+    desk: SessionDep, service: ServiceDep, name: Literal["known.txt", "keep.txt", "training.jsonl"]
 ) -> Response:
     """For `--known`, `--keep` and `sewir train --from`. They hold personal data."""
 
@@ -159,11 +179,26 @@ async def export(
     return attachment(await service.work(written), name)
 
 
-async def _shown(service: Service, show: Callable[[], Shown]) -> Response:
+async def _shown(service: Service, show: Callable[[], PreviewReply]) -> Response:
     """A long document's JSON takes long to write, so that is no work for the event loop either."""
     return await service.work(lambda: json_reply(show()))
 
 
-def _check_released(desk: Desk) -> None:
+def _check_released(desk: ReviewSession) -> None:
     if not desk.released_digest():
         raise HTTPException(409, "the review has not been released since its last correction: release it first")
+
+
+# The system's table of types may be wrong about scripts, and a browser then refuses them.
+
+
+@page_router.api_route("/", methods=["GET", "HEAD"])
+def get_index() -> Response:
+    return get_file("index.html")
+
+
+@page_router.api_route("/review/{name}", methods=["GET", "HEAD"])
+def get_file(name: str) -> Response:
+    if not (path := _FILES.get(name)):
+        raise HTTPException(404, "the page has no such file")
+    return Response(path.read_bytes(), media_type=_TYPES[path.suffix])

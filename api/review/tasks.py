@@ -5,15 +5,13 @@ import io
 from PIL import Image
 
 from sewir import InputError
+from sewir.api.jobs.tasks import INPUT, TaskContext, keep_release, task
+from sewir.api.schemas import FileOptions
 from sewir.documents.release.memory import Memory
 from sewir.review.corrections import History
-from sewir.review.draft import Draft, read_draft
+from sewir.review.draft import ReviewDraft, read_draft
 from sewir.review.preview import page_digest
 from sewir.review.review import Review
-
-from ..jobs.bodies import FileOptions
-from ..jobs.documents import INPUT, keep_release
-from ..jobs.work import Work, task
 
 READ, DRAW, RELEASE = "review.read", "review.draw", "review.release"
 OPTIONS, DRAFT, HISTORY, RELEASED = "options", "draft", "history", "released"
@@ -22,7 +20,7 @@ _WIDTH = 1300  # pixels
 
 
 @task(READ)
-def read(work: Work) -> None:
+def read(work: TaskContext) -> None:
     options = FileOptions.model_validate_json(_stored(work, OPTIONS))
     given = options.known or (), options.keep or (), options.subject
     draft = read_draft(work.anonymizer(options, options.style), _stored(work, INPUT), options.name, *given)
@@ -31,7 +29,7 @@ def read(work: Work) -> None:
 
 
 @task(DRAW)
-def draw(work: Work) -> None:
+def draw(work: TaskContext) -> None:
     """The picture is stored behind the digest of what it shows, which is empty for the original."""
     (review, _), page, digest = _review(work), work.arguments["page"], work.arguments["digest"]
     picture = review.picture(_stored(work, INPUT), page - 1, as_it_came=not digest)
@@ -43,7 +41,7 @@ def draw(work: Work) -> None:
 
 
 @task(RELEASE)
-def release(work: Work) -> None:
+def release(work: TaskContext) -> None:
     (review, options), memory = _review(work), Memory()
     if review.digest != work.arguments["digest"]:
         raise InputError(CHANGED)
@@ -56,13 +54,13 @@ def picture_name(page: int, digest: str) -> str:
     return f"{'result' if digest else 'original'}-{page}"
 
 
-def _review(work: Work) -> tuple[Review, FileOptions]:
+def _review(work: TaskContext) -> tuple[Review, FileOptions]:
     options = FileOptions.model_validate_json(_stored(work, OPTIONS))
-    draft, history = Draft.load(_stored(work, DRAFT)), History.load(_stored(work, HISTORY))
+    draft, history = ReviewDraft.load(_stored(work, DRAFT)), History.load(_stored(work, HISTORY))
     return Review(work.anonymizer(options, options.style), draft, history), options
 
 
-def _stored(work: Work, name: str) -> bytes:
+def _stored(work: TaskContext, name: str) -> bytes:
     if (data := work.read(name)) is None:
         raise InputError("the stored file is gone: send it again")
     return data

@@ -5,18 +5,16 @@ import os
 import threading
 
 from sewir import ConfigurationError
-
-from ..access.keys import Keys
-from ..errors.problems import try_later
-from ..settings import Settings
-from .database import Database
-from .drivers import FILE
+from sewir.api.errors import try_later
+from sewir.api.settings import ServiceSettings
+from sewir.api.store.api_keys import ApiKeys
+from sewir.api.store.database import SQLITE_FILE, Database
 
 OUT_OF_REACH = "the server's database is out of reach, overloaded or full; the server's log has the cause"
 
 
-class Storage:
-    def __init__(self, settings: Settings) -> None:
+class LazyDatabase:
+    def __init__(self, settings: ServiceSettings) -> None:
         self._settings, self._lock = settings, threading.Lock()
         self._database: Database | None = None
 
@@ -24,7 +22,7 @@ class Storage:
         if self._database or self._settings.database_url:
             return True
         try:
-            (self._settings.data / FILE).stat()
+            (self._settings.data / SQLITE_FILE).stat()
         except (FileNotFoundError, NotADirectoryError):
             return False
         except OSError:
@@ -45,8 +43,8 @@ class Storage:
             logging.getLogger("sewir").error("%s (see SEWIR_DATA and SEWIR_DATABASE_URL)", error)
             raise try_later(503, OUT_OF_REACH, 10) from None
 
-    def keys_if_any(self) -> Keys | None:
-        return Keys(self.for_request()) if self.exists() else None
+    def keys_if_any(self) -> ApiKeys | None:
+        return ApiKeys(self.for_request()) if self.exists() else None
 
     def close(self) -> None:
         if self._database:

@@ -18,7 +18,7 @@ from sqlalchemy import (
 )
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """Always in UTC. SQLite would drop the zone."""
 
     impl = DateTime(timezone=True)
@@ -39,8 +39,8 @@ api_keys = Table(
     Column("id", Integer, primary_key=True),
     Column("name", String, nullable=False),
     Column("hash", String, nullable=False, unique=True),
-    Column("created", Moment, nullable=False),
-    Column("revoked", Moment),
+    Column("created", UtcDateTime, nullable=False),
+    Column("revoked", UtcDateTime),
     sqlite_autoincrement=True,
 )
 
@@ -48,7 +48,7 @@ audit = Table(
     "audit",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("time", Moment, nullable=False, index=True),
+    Column("time", UtcDateTime, nullable=False, index=True),
     Column("key_name", String, nullable=False),
     Column("action", String, nullable=False),
     Column("job_id", String),
@@ -65,8 +65,8 @@ jobs = Table(
     Column("kind", String, nullable=False),
     Column("owner", String, nullable=False, index=True),
     Column("key_name", String, nullable=False),
-    Column("created", Moment, nullable=False),
-    Column("expires", Moment, nullable=False, index=True),
+    Column("created", UtcDateTime, nullable=False),
+    Column("expires", UtcDateTime, nullable=False, index=True),
 )
 
 # Apart from the jobs and small, so that PostgreSQL can write it anew after each deletion.
@@ -96,10 +96,10 @@ tasks = Table(
     Column("state", String, nullable=False, index=True),
     Column("progress", Float, nullable=False),
     Column("attempts", Integer, nullable=False),
-    Column("queued", Moment, nullable=False),
-    Column("finished", Moment),
+    Column("queued", UtcDateTime, nullable=False),
+    Column("finished", UtcDateTime),
     Column("lease", String),
-    Column("lease_ends", Moment),
+    Column("lease_ends", UtcDateTime),
     Column("sealed_arguments", LargeBinary, nullable=False),
     Column("sealed_cause", LargeBinary),
 )

@@ -24,20 +24,20 @@ _Name = Annotated[str, typer.Argument(help="Of the person or program that holds 
 @keys.command()
 def create(name: _Name, data: DataOption = None) -> None:
     """Print a new key. From then on the service asks for a key, on loopback too."""
-    from sewir.api.access.keys import Keys
+    from sewir.api.store.api_keys import ApiKeys
 
     with _database(data, may_create=True) as database:
-        print(Keys(database).create(name), flush=True)
+        print(ApiKeys(database).create(name), flush=True)
         print(f"The key is shown only this once. Its hash is in {_place_of(database)}.", file=sys.stderr)
 
 
 @keys.command("list")
 def list_keys(data: DataOption = None) -> None:
     """List the keys' names, and when they were made and revoked."""
-    from sewir.api.access.keys import Keys
+    from sewir.api.store.api_keys import ApiKeys
 
     with _database(data) as database:
-        for key in Keys(database).all():
+        for key in ApiKeys(database).all():
             state = f"revoked {key.revoked:%Y-%m-%d %H:%M} UTC" if key.revoked else "valid"
             print(f"{key.name}\tmade {key.created:%Y-%m-%d %H:%M} UTC\t{state}")
 
@@ -45,10 +45,10 @@ def list_keys(data: DataOption = None) -> None:
 @keys.command()
 def revoke(name: _Name, data: DataOption = None) -> None:
     """Refuse a key from now on."""
-    from sewir.api.access.keys import Keys
+    from sewir.api.store.api_keys import ApiKeys
 
     with _database(data) as database:
-        Keys(database).revoke(name)
+        ApiKeys(database).revoke(name)
 
 
 def audit(
@@ -58,7 +58,7 @@ def audit(
     data: DataOption = None,
 ) -> None:
     """Print who released what through the HTTP service, and when, as JSON Lines."""
-    from sewir.api.access.audit import entries
+    from sewir.api.store.audit import entries
 
     with _database(data) as database, database.reading() as connection:
         for entry in entries(connection, since and since.replace(tzinfo=UTC), key, sha256 and sha256.lower()):
@@ -67,12 +67,12 @@ def audit(
 
 @contextmanager
 def _database(data: Path | None, may_create: bool = False) -> Iterator["Database"]:
-    from sewir.api.settings import Settings
+    from sewir.api.settings import ServiceSettings
     from sewir.api.store.database import FAILURES, cause_of
-    from sewir.api.store.storage import Storage
+    from sewir.api.store.storage import LazyDatabase
 
-    settings = Settings.from_environment(data=data)
-    with closing(Storage(settings)) as storage:
+    settings = ServiceSettings.from_environment(data=data)
+    with closing(LazyDatabase(settings)) as storage:
         if not may_create and not storage.exists():
             raise ConfigurationError(f"{settings.data} holds no database: name the server's with --data or SEWIR_DATA")
         try:

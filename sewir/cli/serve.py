@@ -31,8 +31,8 @@ def serve(
 ) -> None:
     """Start the HTTP service and its review page. What no option gives is read from SEWIR_* variables."""
     from sewir.api import server
-    from sewir.api.settings import Settings
+    from sewir.api.settings import ServiceSettings
 
     files = {"policies": policies or None, "knowledge": indexes or None, "packs": packs or None, "data": data}
-    settings = Settings.from_environment(host=host, port=port, workers=workers, tier=tier, **files)
+    settings = ServiceSettings.from_environment(host=host, port=port, workers=workers, tier=tier, **files)
     server.serve(settings, os.environ.get("SEWIR_API_KEY", "").strip() or None)

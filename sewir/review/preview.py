@@ -13,7 +13,7 @@ from sewir.values import Finding
 
 
 @dataclass(frozen=True, slots=True)
-class Paragraph:
+class PreviewParagraph:
     start: int
     end: int
     place: str
@@ -21,14 +21,14 @@ class Paragraph:
 
 
 @dataclass(frozen=True, slots=True)
-class Occurrence:
+class PreviewMention:
     start: int
     end: int
     hidden: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Entity:
+class PreviewEntity:
     number: int
     value: str = field(repr=False)
     """Its longest mention."""
@@ -38,11 +38,11 @@ class Entity:
     score: float
     checked: bool
     is_wrong: bool
-    mentions: list[Occurrence]
+    mentions: list[PreviewMention]
 
 
 @dataclass(frozen=True, slots=True)
-class Replacement:
+class PreviewEdit:
     start: int
     end: int
     text: str
@@ -50,7 +50,7 @@ class Replacement:
 
 
 @dataclass(frozen=True, slots=True)
-class Spot:
+class PreviewBox:
     """Where a finding or a doubt that begins at `start` stands on a page."""
 
     start: int
@@ -58,7 +58,7 @@ class Spot:
 
 
 @dataclass(frozen=True, slots=True)
-class Region:
+class PreviewRegion:
     """Unread ink on a page. It is erased unless it has been put back."""
 
     area: Area
@@ -66,14 +66,14 @@ class Region:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class PreviewPage:
     size: tuple[int, int]
     start: int
     end: int
     digest: str
     """Changes when the released page does."""
-    spots: list[Spot]
-    regions: list[Region]
+    spots: list[PreviewBox]
+    regions: list[PreviewRegion]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,15 +84,15 @@ class Preview:
     file_name: str = field(repr=False)
     output_stem: str
     text: str = field(repr=False)
-    paragraphs: list[Paragraph]
+    paragraphs: list[PreviewParagraph]
     types: list[str]
-    entities: list[Entity]
-    edits: list[Replacement]
+    entities: list[PreviewEntity]
+    edits: list[PreviewEdit]
     blacked_out: list[Span]
     doubts: list[Doubt]
     settled: list[int]
     """The doubts that need no further look."""
-    pages: list[Page]
+    pages: list[PreviewPage]
 
 
 def preview_of(review: Review) -> Preview:
@@ -105,10 +105,10 @@ def preview_of(review: Review) -> Preview:
         file_name=draft.file_name,
         output_stem=review.stem,
         text=layout.text,
-        paragraphs=[Paragraph(*layout.span(n), part.place, part.is_shown) for n, part in enumerate(draft.parts)],
+        paragraphs=[PreviewParagraph(*layout.span(n), part.place, part.is_shown) for n, part in enumerate(draft.parts)],
         types=draft.types,
         entities=[_entity(review, number, mentions) for number, mentions in entities],
-        edits=[Replacement(one.start, one.end, one.replacement, one.entity) for one in review.result.edits],
+        edits=[PreviewEdit(one.start, one.end, one.replacement, one.entity) for one in review.result.edits],
         blacked_out=sorted(state.blacked_out()),
         doubts=draft.doubts,
         settled=[number for number, doubt in enumerate(draft.doubts) if _is_settled(review, number, doubt)],
@@ -121,10 +121,10 @@ def page_digest(review: Review, index: int) -> str:
     return digest_of(changes, review.state.blackouts.get(index, []), *sorted(review.state.restored.get(index, ())))
 
 
-def _entity(review: Review, number: int, mentions: list[Finding]) -> Entity:
+def _entity(review: Review, number: int, mentions: list[Finding]) -> PreviewEntity:
     longest, is_hidden = max(mentions, key=lambda one: one.end - one.start), any(one.hidden for one in mentions)
     reasons = Counter(one.reason for one in mentions if one.hidden == is_hidden)
-    return Entity(
+    return PreviewEntity(
         number,
         review.draft.layout.text[longest.start : longest.end],
         longest.type,
@@ -133,7 +133,7 @@ def _entity(review: Review, number: int, mentions: list[Finding]) -> Entity:
         max(mentions, key=lambda one: (one.source != "link", one.score)).score,
         number in review.state.checked,
         number in review.state.wrong,
-        [Occurrence(one.start, one.end, one.hidden) for one in mentions],
+        [PreviewMention(one.start, one.end, one.hidden) for one in mentions],
     )
 
 
@@ -148,7 +148,7 @@ def _is_settled(review: Review, number: int, doubt: Doubt) -> bool:
     return doubt.kind != "note" and state.hidden.contains(doubt.start, doubt.end)
 
 
-def _pages(review: Review) -> Iterator[Page]:
+def _pages(review: Review) -> Iterator[PreviewPage]:
     draft, layout = review.draft, review.draft.layout
     ends = {one.start: one.end for one in draft.doubts if one.kind in ("near miss", "flag")}
     ends |= {one.start: one.end for one in review.state.findings}
@@ -156,15 +156,17 @@ def _pages(review: Review) -> Iterator[Page]:
     for start, end in ends.items():
         spans.setdefault(layout.index_at(start), []).append((start, end))
 
-    def spots(sheet: Sheet) -> Iterator[Spot]:
+    def spots(sheet: Sheet) -> Iterator[PreviewBox]:
         for block, index in enumerate(range(sheet.segments[0], sheet.segments[0] + len(sheet.blocks))):
             offset = layout.starts[index]
             for start, end in spans.get(index, ()):
-                yield from (Spot(start, area) for area in sheet.areas_of(block, start - offset, end - offset))
+                yield from (PreviewBox(start, area) for area in sheet.areas_of(block, start - offset, end - offset))
 
     starts = [*layout.starts, len(layout.text)]
     for index, sheet in enumerate(draft.pages):
         first, last = sheet.segments
         erased, restored = sheet.erasure.regions if sheet.erasure else (), review.state.restored.get(index, ())
-        regions = [Region(Area.of(one.box, sheet.size), number in restored) for number, one in enumerate(erased)]
-        yield Page(sheet.size, starts[first], starts[last], page_digest(review, index), list(spots(sheet)), regions)
+        regions = [PreviewRegion(Area.of(one.box, sheet.size), number in restored) for number, one in enumerate(erased)]
+        yield PreviewPage(
+            sheet.size, starts[first], starts[last], page_digest(review, index), list(spots(sheet)), regions
+        )

@@ -3,8 +3,11 @@
 import base64
 import hashlib
 import io
+from collections import defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import BinaryIO
 
 from PIL import Image
 
@@ -14,32 +17,31 @@ from sewir.documents.formats.image import ImageFile
 from sewir.documents.formats.pdf import PdfFile
 from sewir.documents.formats.registry import kind_of, kind_read, read_as, read_converted
 from sewir.documents.formats.sheets import Paged
-from sewir.documents.formats.source import UNREAD_INK
+from sewir.documents.formats.source import UNREAD_INK, Source
 from sewir.documents.release.memory import Memory
 from sewir.documents.release.names import FileName
 from sewir.documents.release.outcome import Outcome, up_to
 from sewir.documents.release.release import Opened, Release, Releaser, written_suffix
 from sewir.documents.verify.hidden import Hidden
 from sewir.errors import InputError
-from sewir.review.aligned import READS_OTHERWISE, Aligned
-from sewir.review.corrections import Correction, Hide, History
-from sewir.review.draft import FILE, Draft, whole
-from sewir.review.seams import seamless
+from sewir.review.corrections import REVIEWER, Correction, Hide, History, ReviewState
+from sewir.review.draft import FILE, ReviewDraft, seamless, whole
 from sewir.review.selection import hiding_of
-from sewir.review.state import REVIEWER, State
-from sewir.structure.changes import Change, changes_of
+from sewir.structure.changes import Change, Changes, changes_of
+from sewir.structure.layout import Segment
 from sewir.text.spans import Span, SpanSet
 from sewir.values import Note, Result
 
 _UNTOUCHED = History()
+READS_OTHERWISE = "the file no longer reads as it did when the review began: begin the review anew"
 
 
 class Review:
     """It never changes: a correction gives another. The anonymizer must have the policy that read the draft."""
 
-    def __init__(self, anonymizer: Anonymizer, draft: Draft, history: History = _UNTOUCHED) -> None:
+    def __init__(self, anonymizer: Anonymizer, draft: ReviewDraft, history: History = _UNTOUCHED) -> None:
         self.anonymizer, self.draft, self.history = anonymizer, draft, history
-        self.state = State(draft, history.steps)
+        self.state = ReviewState(draft, history.steps)
 
     def corrected(self, correction: Correction) -> "Review":
         layout, steps = self.draft.layout, self.history.steps
@@ -107,7 +109,7 @@ class Review:
             if self.draft.format > 1:
                 raise InputError(READS_OTHERWISE)
             label = Releaser(self.anonymizer.pipeline).reading(FILE).label_for(self.draft.layout.text)
-            file = replace(file, source=Aligned(file.source, self.draft.layout.segments[: len(parts)], label))
+            file = replace(file, source=AlignedSource(file.source, self.draft.layout.segments[: len(parts)], label))
         release = Releaser(self.anonymizer.pipeline).release(file, memory, lambda _: self._outcome)
         suffix = written_suffix(file.kind, self.draft.file_name)
         boxes = sorted(index for index, areas in self.state.blackouts.items() for _ in areas)
@@ -149,3 +151,40 @@ class Review:
 
 def digest_of(*values: object) -> str:
     return hashlib.sha256(ascii(values).encode()).hexdigest()[:32]
+
+
+class AlignedSource:
+    """A file with the segments that were reviewed. Each of its own gets the changes of one with the same text.
+
+    A segment that the reviewer has not seen is replaced by `label`.
+    """
+
+    def __init__(self, source: Source, reviewed: Sequence[Segment], label: str) -> None:
+        self.segments, self._source, self._label = reviewed, source, label
+        places = defaultdict[tuple[str, bool], deque[int]](deque)
+        for index, one in enumerate(reviewed):
+            places[one.text, one.is_shown].append(index)
+        self._indexes = [_next_of(places[whole(one.text), one.is_shown]) for one in source.segments]
+        found = sum(len(reviewed[index].text) for index in set(self._indexes) if index is not None)
+        if 2 * found < sum(len(one.text) for one in reviewed):
+            raise InputError(READS_OTHERWISE)
+
+    @property
+    def notes(self) -> Sequence[Note]:
+        """The file's notes, and one for each place with text that was not reviewed."""
+        unseen = (one.place for one, index in zip(self._source.segments, self._indexes, strict=True) if index is None)
+        notes = [Note(place, "text that the review did not show", "removed", True) for place in dict.fromkeys(unseen)]
+        return [*self._source.notes, *notes]
+
+    def write(self, changes: Changes, stream: BinaryIO) -> None:
+        """Write the file with the changes of the reviewed segments."""
+        own = [
+            [Change(0, len(one.text), self._label, "[OTHER]")] if index is None else changes[index]
+            for one, index in zip(self._source.segments, self._indexes, strict=True)
+        ]
+        self._source.write(own, stream)
+
+
+def _next_of(indexes: deque[int]) -> int | None:
+    """The last stays, for a text that is now read more often."""
+    return indexes.popleft() if len(indexes) > 1 else next(iter(indexes), None)

@@ -7,8 +7,7 @@ import regex
 from sewir.anonymizer import Anonymizer
 from sewir.errors import InputError
 from sewir.pipeline import Pipeline
-from sewir.review.corrections import Hide, Hiding
-from sewir.review.state import State
+from sewir.review.corrections import Hide, HideStep, ReviewState
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
 from sewir.text.phrases import PhraseMatcher, phrase_key
@@ -19,7 +18,7 @@ _WORDS = regex.compile(r"\+?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?\p{M}*", regex.DOTALL
 _LONGEST_PHRASE = 200  # characters; more is a passage, which stands once
 
 
-def hiding_of(selected: Hide, layout: Layout, state: State, anonymizer: Anonymizer) -> Hiding:
+def hiding_of(selected: Hide, layout: Layout, state: ReviewState, anonymizer: Anonymizer) -> HideStep:
     text = layout.text
     if selected.end > len(text):
         raise InputError(f"the text ends at {len(text)}: count offsets in code points")
@@ -45,10 +44,10 @@ def hiding_of(selected: Hide, layout: Layout, state: State, anonymizer: Anonymiz
         if not state.hidden.contains(*span) and (not names.contains(*span) or span in whole_names & repeats)
     ]
     pieces = [piece for span in SpanSet([(first, last), *spans]) for piece in layout.pieces(*span)]
-    return Hiding(spans=[span for span in pieces if text[slice(*span)].strip()], type=selected.type, entity=entity)
+    return HideStep(spans=[span for span in pieces if text[slice(*span)].strip()], type=selected.type, entity=entity)
 
 
-def _entities(state: State, own: Span, alike: set[Span], kind: str) -> Iterator[int]:
+def _entities(state: ReviewState, own: Span, alike: set[Span], kind: str) -> Iterator[int]:
     """Those that the selection may be a mention of, the likeliest first."""
     start, end = own
     touched = [one for one in state.findings if one.start < end and start < one.end]

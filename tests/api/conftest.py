@@ -9,7 +9,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sewir.api.app import create_app
-from sewir.api.settings import Settings
+from sewir.api.settings import ServiceSettings
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def app_client():
     """A client of an app in this process, with the given settings."""
 
     def start(key=None, **settings):
-        app = create_app(key, {}, [], settings=Settings.from_environment(**settings))
+        app = create_app(key, {}, [], settings=ServiceSettings.from_environment(**settings))
         client = stack.enter_context(TestClient(app, base_url="http://127.0.0.1:8000"))
         client.service = app.state.service
         return client

@@ -6,8 +6,8 @@ import pytest
 
 from sewir import ConfigurationError
 from sewir.api.server import serve
-from sewir.api.settings import Settings
-from sewir.api.store.storage import Storage
+from sewir.api.settings import ServiceSettings
+from sewir.api.store.storage import LazyDatabase
 from sewir.cli import main
 
 BODY = {"text": "Mrs Almaz Kebede"}
@@ -82,7 +82,7 @@ def test_a_server_for_other_machines_starts_with_a_named_key_alone(app_client, m
     exposed.service.keys.create("clerk")
     started = []
     monkeypatch.setattr("sewir.api.server.serve_app", lambda app, settings: started.append(settings.host))
-    serve(Settings.from_environment(host="192.0.2.1"), None)
+    serve(ServiceSettings.from_environment(host="192.0.2.1"), None)
     assert started == ["192.0.2.1"]
 
 
@@ -90,7 +90,7 @@ def test_a_damaged_database_opens_no_door(data_folder):
     data_folder.mkdir()
     (data_folder / "sewir.db").write_bytes(b"not a database" * 100)
     with pytest.raises(ConfigurationError, match="database"):
-        serve(Settings.from_environment(port=0), None)
+        serve(ServiceSettings.from_environment(port=0), None)
 
 
 def test_a_database_that_fails_later_opens_none_either(app_client, data_folder):
@@ -148,7 +148,7 @@ def test_a_default_folder_that_is_there_but_closed_may_hold_keys(monkeypatch, tm
 
     with monkeypatch.context() as patch:
         patch.setenv("XDG_DATA_HOME", str(tmp_path))
-        storage = Storage(Settings())
+        storage = LazyDatabase(ServiceSettings())
         patch.setattr("pathlib.Path.stat", refuse)
         before = storage.exists()
         (tmp_path / "sewir").mkdir()

@@ -7,9 +7,8 @@ from fastapi import Request
 from starlette.exceptions import HTTPException
 
 from sewir import Anonymizer, ConfigurationError
-from sewir.api.limits.body import UPLOAD
-from sewir.api.limits.rate import Rate
-from sewir.api.settings import Settings
+from sewir.api.limits import UPLOAD, RateLimiter
+from sewir.api.settings import ServiceSettings
 
 BODY = {"text": "Mrs Almaz Kebede"}
 
@@ -79,7 +78,7 @@ def test_each_key_has_its_rate(app_client):
 
 def test_workers_share_a_rate_and_retry_after_is_exact(tmp_path):
     now = 1000.0
-    workers = [Rate(7, tmp_path, lambda: now) for _ in range(2)]
+    workers = [RateLimiter(7, tmp_path, lambda: now) for _ in range(2)]
     for turn in range(7):
         workers[turn % 2].spend("clerk")
     for wait_for in ("9", "1"):
@@ -128,8 +127,8 @@ def test_a_sound_pattern_runs_and_its_policy_is_made_once(app_client):
 def test_settings_come_from_the_environment_unless_overridden(monkeypatch):
     for name, value in {"PORT": "tcp://10.0.0.1:80", "RATE": "", "QUEUE": "3", "WORKERS": "2"}.items():
         monkeypatch.setenv(f"SEWIR_{name}", value)
-    settings = Settings.from_environment(workers=4, queue=None)
+    settings = ServiceSettings.from_environment(workers=4, queue=None)
     assert (settings.port, settings.rate, settings.queue, settings.workers) == (8000, None, 3, 4)
     monkeypatch.setenv("SEWIR_RATE", "often")
     with pytest.raises(ConfigurationError, match=r"^SEWIR_RATE: .*integer"):
-        Settings.from_environment()
+        ServiceSettings.from_environment()

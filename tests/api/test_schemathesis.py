@@ -14,7 +14,7 @@ from schemathesis.checks import not_a_server_error
 
 from sewir import Policy
 from sewir.api.app import create_app
-from sewir.api.settings import Settings
+from sewir.api.settings import ServiceSettings
 
 EXAMPLES = int(os.environ.get("SEWIR_FUZZ_EXAMPLES", 8))
 LETTER = b"Mrs Rosalind Ashby wrote to Mr Tom Garroway."
@@ -23,7 +23,7 @@ LETTER = b"Mrs Rosalind Ashby wrote to Mr Tom Garroway."
 @pytest.fixture
 def client(monkeypatch):
     monkeypatch.setenv("SEWIR_KEY", "for vaults")
-    app = create_app(None, {}, [], settings=Settings.from_environment(job_queue=100_000, job_processes=1))
+    app = create_app(None, {}, [], settings=ServiceSettings.from_environment(job_queue=100_000, job_processes=1))
     server = uvicorn.Server(uvicorn.Config(app, log_config=None))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -11,7 +11,7 @@ from pikepdf import Dictionary, Name
 from sewir import Anonymizer
 from sewir.documents.release.memory import Memory
 from sewir.review.corrections import Hide
-from sewir.review.draft import Draft, read_draft
+from sewir.review.draft import ReviewDraft, read_draft
 from sewir.review.review import Review
 
 
@@ -26,7 +26,7 @@ class Desk:
     def open(self, data, name="", policy="default", style="numbered", **given):
         self.data = data.encode() if isinstance(data, str) else data
         anonymizer = _anonymizer(policy, style)
-        return Review(anonymizer, Draft.load(read_draft(anonymizer, self.data, name, **given).dump()))
+        return Review(anonymizer, ReviewDraft.load(read_draft(anonymizer, self.data, name, **given).dump()))
 
     def released(self, review):
         self.release = review.release(self.data, memory := Memory())

@@ -9,7 +9,7 @@ from sewir.corpora import read_entities
 from sewir.errors import InputError
 from sewir.policy.styles import STYLES
 from sewir.review.corrections import Accept, BlackOut, Dismiss, Hide, History, Merge, Reject, Retype, Split
-from sewir.review.draft import Draft, read_draft
+from sewir.review.draft import ReviewDraft, read_draft
 from sewir.review.exports import listed, training_lines
 from sewir.review.preview import preview_of
 from sewir.review.review import Review
@@ -42,7 +42,7 @@ def test_every_mention_follows_a_rejection_and_an_acceptance(desk):
 def test_a_k_is_claimed_only_while_all_that_was_hidden_for_it_is(root, desk):
     anonymizer = Anonymizer("k-anonymity", knowledge=root / "tests/fixtures/knowledge-1.index", k=2)
     desk.data = b"Mrs Almaz Kebede is a midwife in Gondar. The parrot left."
-    review = Review(anonymizer, Draft.load(read_draft(anonymizer, desk.data, "").dump()))
+    review = Review(anonymizer, ReviewDraft.load(read_draft(anonymizer, desk.data, "").dump()))
     expected = anonymizer.anonymize(desk.data.decode())
     assert "midwife" not in expected.text and expected.anonymity.k >= 2
     assert desk.released(desk.hide(review, "parrot")).decode() == expected.text.replace("parrot", "[person]")
@@ -98,7 +98,7 @@ def test_a_selection_spares_the_name_of_someone_who_stays(desk):
 
 def test_pseudonyms_without_a_key_are_drawn_once(desk):
     review = desk.open(NOTE, style="pseudonym")
-    again = Review(review.anonymizer, Draft.load(review.draft.dump()))
+    again = Review(review.anonymizer, ReviewDraft.load(review.draft.dump()))
     assert desk.released(again).decode() == review.result.text != NOTE
     assert len({desk.open(NOTE, style="pseudonym").result.text for _ in range(4)}) > 1
 

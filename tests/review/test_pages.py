@@ -12,7 +12,7 @@ from sewir.documents.formats.pdf.pages import PageReader
 from sewir.documents.formats.scans import tesseract
 from sewir.errors import InputError
 from sewir.review.corrections import BlackOut, History, PutBack
-from sewir.review.draft import Draft
+from sewir.review.draft import ReviewDraft
 from sewir.review.exports import training_lines
 from sewir.review.preview import preview_of
 from sewir.review.review import Review
@@ -76,7 +76,7 @@ def test_a_scan_is_read_once(desk, monkeypatch):
 def _release_stored(desk, anonymizer, folder):
     draft, history = (folder / "draft.json").read_bytes(), (folder / "history.json").read_bytes()
     desk.data = (folder / "input.pdf").read_bytes()
-    return desk.released(Review(anonymizer, Draft.load(draft), History.load(history)))
+    return desk.released(Review(anonymizer, ReviewDraft.load(draft), History.load(history)))
 
 
 def test_a_review_of_format_1_means_the_same_without_any_model(desk, root, monkeypatch):

@@ -5,9 +5,9 @@ import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import select
 
-from sewir.api.access.audit import entries
 from sewir.api.app import create_app
-from sewir.api.settings import Settings
+from sewir.api.settings import ServiceSettings
+from sewir.api.store.audit import entries
 from sewir.api.store.tables import audit
 
 LINES = ["Mrs Zewditu Markername met Mr Tom Ashby.", "The parrot left."]
@@ -15,7 +15,7 @@ LINES = ["Mrs Zewditu Markername met Mr Tom Ashby.", "The parrot left."]
 
 @pytest.fixture
 def start(tmp_path):
-    app = lambda: create_app(None, {}, [], settings=Settings(data=tmp_path, job_processes=1))  # noqa: E731
+    app = lambda: create_app(None, {}, [], settings=ServiceSettings(data=tmp_path, job_processes=1))  # noqa: E731
     return lambda: TestClient(app(), base_url="http://127.0.0.1:8000")
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from sewir import Anonymizer, InputError, Vault
 from sewir.documents.release.memory import Memory
-from sewir.review.draft import Draft
+from sewir.review.draft import ReviewDraft
 from sewir.review.review import Review
 
 KEY, AMHARIC = "a key", "ጫልቱ ዋቅጅራ"
@@ -19,7 +19,7 @@ def stored(root):
 
 
 def released(stored, name, data=None):
-    review = Review(ANONYMIZER, Draft.load((stored / "review" / f"{name}.json").read_bytes()))
+    review = Review(ANONYMIZER, ReviewDraft.load((stored / "review" / f"{name}.json").read_bytes()))
     release = review.release(data or (stored / "input" / name).read_bytes(), memory := Memory())
     return memory.data, release.result.notes
 

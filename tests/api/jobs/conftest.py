@@ -13,8 +13,8 @@ from typing import NamedTuple
 import pytest
 from sqlalchemy import create_engine
 
-from sewir.api.jobs.jobs import Jobs
-from sewir.api.settings import Settings
+from sewir.api.jobs.manager import JobManager
+from sewir.api.settings import ServiceSettings
 from sewir.api.store.database import Database
 
 
@@ -64,7 +64,7 @@ def fresh_settings(request, tmp_path_factory):
                 connection.exec_driver_sql(f"CREATE DATABASE {name}")
             engine.dispose()
             url = f"{server.url}/{name}"
-        return Settings(
+        return ServiceSettings(
             **{"data": tmp_path_factory.mktemp("jobs") / "data", "database_url": url, "job_processes": 1} | given
         )
 
@@ -85,7 +85,7 @@ def database(settings):
 @pytest.fixture
 def jobs_with(database, settings):
     """Jobs that nothing runs, as one more server on the database would see them."""
-    return lambda **changes: Jobs(database, settings.model_copy(update=changes))
+    return lambda **changes: JobManager(database, settings.model_copy(update=changes))
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import pytest
 from sqlalchemy import func, select
 from starlette.exceptions import HTTPException
 
-from sewir.api.access.caller import LOCAL
-from sewir.api.jobs.work import Ending
+from sewir.api.authentication import LOCAL
+from sewir.api.jobs.tasks import TaskResult
 from sewir.api.store import tables
-from sewir.api.store.sealing import SealError
+from sewir.api.store.encryption import DecryptionError
 
 
 def add(jobs, data=b"Zerihun's letter"):
@@ -32,7 +32,7 @@ def test_a_full_queue_says_when_to_come_back(jobs_with):
     jobs = jobs_with(job_queue=3)
     refusals = list(filter(None, at_once(lambda: refusal(add, jobs))))
     assert [(error.status_code, error.headers) for error in refusals] == [(503, {"Retry-After": "5"})] * 5
-    jobs.waiting.end(jobs.waiting.claim(["first"]), Ending())
+    jobs.waiting.end(jobs.waiting.claim(["first"]), TaskResult())
     assert not refusal(add, jobs)
 
 
@@ -48,9 +48,9 @@ def test_a_server_that_has_lost_its_lease_changes_nothing(jobs_with, until):
     job = add(slow)
     lost, held = slow.waiting.claim(["first"]), until(lambda: other.waiting.claim(["first"]))
     assert not slow.waiting.renew(lost, 0.5)
-    assert not slow.waiting.end(lost, Ending(blobs={"result": b"late"}))
-    assert other.waiting.end(held, Ending(blobs={"result": b"right"}))
-    assert not other.waiting.end(held, Ending(blobs={"result": b"twice"}))
+    assert not slow.waiting.end(lost, TaskResult(blobs={"result": b"late"}))
+    assert other.waiting.end(held, TaskResult(blobs={"result": b"right"}))
+    assert not other.waiting.end(held, TaskResult(blobs={"result": b"twice"}))
     assert other.read(job, "result").data == b"right"
     assert not other.waiting.claim(["first"])
 
@@ -74,7 +74,7 @@ def test_of_those_who_replace_one_version_of_a_blob_one_wins(jobs_with):
 def test_nothing_is_stored_in_the_clear_and_a_key_leaves_the_files_with_its_job(jobs_with, database, on_disk, how):
     jobs = jobs_with()
     job, other = add(jobs, b"Zerihun" + os.urandom(50_000)), add(jobs)
-    jobs.waiting.end(jobs.waiting.claim(["first"]), Ending("Zerihun"))
+    jobs.waiting.end(jobs.waiting.claim(["first"]), TaskResult("Zerihun"))
     with database.writing() as connection:
         wrapped = dict(connection.execute(select(tables.job_keys.c.job_id, tables.job_keys.c.wrapped)).all())
         connection.exec_driver_sql("ANALYZE")
@@ -106,7 +106,7 @@ def test_one_blob_cannot_stand_in_for_another(jobs_with, database):
     job = add(jobs := jobs_with())
     with database.writing() as connection:
         connection.execute(tables.blobs.update().values(name="result"))
-    with pytest.raises(SealError, match="damaged"):
+    with pytest.raises(DecryptionError, match="damaged"):
         jobs.read(job, "result")
 
 

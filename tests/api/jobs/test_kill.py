@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from sewir.api.access.audit import entries
+from sewir.api.store.audit import entries
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks into /proc")
 

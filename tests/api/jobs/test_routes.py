@@ -7,8 +7,8 @@ import docx
 import pytest
 from fastapi.testclient import TestClient
 
-from sewir.api.access.audit import entries
 from sewir.api.app import create_app
+from sewir.api.store.audit import entries
 
 LETTER = "Mrs Almaz Kebede can be reached on 0911 23 45 67."
 RELEASED = "Mrs [person] can be reached on"

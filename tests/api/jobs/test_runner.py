@@ -3,9 +3,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from sewir.api.access.audit import entries
-from sewir.api.access.caller import LOCAL
-from sewir.api.jobs.runner import MOST_ATTEMPTS, Runner
+from sewir.api.authentication import LOCAL
+from sewir.api.jobs.runner import MOST_ATTEMPTS, JobRunner
+from sewir.api.store.audit import entries
 
 pytestmark = [
     pytest.mark.usefixtures("odd_tasks"),
@@ -25,7 +25,7 @@ def run(settings, jobs):
     with ExitStack() as stack:
 
         def start(own=jobs, **changes):
-            runner = Runner(own, settings.model_copy(update=changes), None)
+            runner = JobRunner(own, settings.model_copy(update=changes), None)
             stack.callback(runner.stop)
             return runner
 

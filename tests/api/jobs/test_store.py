@@ -11,11 +11,11 @@ from fastapi.testclient import TestClient
 from sqlalchemy import create_engine
 
 from sewir import ConfigurationError
-from sewir.api.access.audit import entries
 from sewir.api.app import create_app
-from sewir.api.settings import Settings
+from sewir.api.settings import ServiceSettings
+from sewir.api.store.audit import entries
 from sewir.api.store.database import Database
-from sewir.api.store.sealing import KEY_FILE, storage_seal
+from sewir.api.store.encryption import KEY_FILE, storage_cipher
 from sewir.api.store.tables import metadata
 
 
@@ -40,7 +40,7 @@ def test_a_database_of_a_later_release_is_refused(settings, database):
 
 def test_a_database_of_format_1_gives_its_result_and_finishes_its_queued_job(root, tmp_path):
     shutil.copy(root / "tests" / "fixtures" / "jobs-format-1.sqlite", tmp_path / "sewir.db")
-    settings = Settings(data=tmp_path, storage_key="the storage key of the fixture of format 1", job_processes=1)
+    settings = ServiceSettings(data=tmp_path, storage_key="the storage key of the fixture of format 1", job_processes=1)
     app = create_app(None, {}, [], settings=settings)
     with TestClient(app, base_url="http://127.0.0.1") as client:
         queued, done = (f"/v1/jobs/{job['id']}" for job in client.get("/v1/jobs").json()["jobs"])
@@ -56,13 +56,13 @@ def test_a_database_of_format_1_gives_its_result_and_finishes_its_queued_job(roo
 
 def test_the_data_folder_is_private_and_its_key_can_move_to_the_environment(tmp_path):
     folder = tmp_path / "data"
-    sealed = storage_seal(None, folder).close(b"text", "place")
+    sealed = storage_cipher(None, folder).close(b"text", "place")
     with closing(Database(None, folder)):
         assert not any(path.stat().st_mode & 0o077 for path in (folder, *folder.iterdir()))
     phrase = (folder / KEY_FILE).read_text("ascii")
-    assert storage_seal(phrase, tmp_path / "unused").open(sealed, "place") == b"text"
+    assert storage_cipher(phrase, tmp_path / "unused").open(sealed, "place") == b"text"
     with pytest.raises(ConfigurationError, match="32 random characters"):
-        storage_seal("short", folder)
+        storage_cipher("short", folder)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_postgresqls_connection_limit_gives_503_until_it_is_lifted(postgres, tmp
         run("CREATE ROLE limited LOGIN PASSWORD 'open'")  # a superuser has no limit
         run("CREATE DATABASE limited OWNER limited")
         url = f"postgresql://limited:open@{postgres.url.partition('@')[2]}/limited"
-        app = create_app(None, {}, [], settings=Settings(data=tmp_path, database_url=url, job_processes=1))
+        app = create_app(None, {}, [], settings=ServiceSettings(data=tmp_path, database_url=url, job_processes=1))
         with TestClient(app, base_url="http://127.0.0.1") as client:
             assert client.get("/v1/jobs").status_code == 200
             run("ALTER ROLE limited CONNECTION LIMIT 0")

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from sewir.api.patterns import sandbox
-from sewir.api.presidio import ad_hoc
-from sewir.api.presidio.hits import Hit, Origin, without_repeats
+from sewir.api.presidio import recognizers
+from sewir.api.presidio.recognizers import RecognizerResult, ResultOrigin, without_repeats
 
 AMHARIC = "😀 ለወ/ሮ ጫልቱ ዋቅጅራ በ0911234567 ይደውሉ።"
 NAME, PHONE = ("ጫልቱ ዋቅጅራ", "PERSON"), ("0911234567", "PHONE_NUMBER")
@@ -162,7 +162,7 @@ def test_a_deny_list_knows_clitics_and_spellings(analyze):
 
 
 def test_other_spellings_count_towards_the_most_matches(post, monkeypatch):
-    monkeypatch.setattr(ad_hoc, "MOST_MATCHES", 2)
+    monkeypatch.setattr(recognizers, "MOST_MATCHES", 2)
     own = {"supported_entity": "PROJECT", "deny_list": ["ፀሐይ"]}
     assert post("/analyze", {"text": "ጸሃይ " * 3, "language": "en", "ad_hoc_recognizers": [own]}).status_code == 400
 
@@ -177,7 +177,7 @@ def test_repeats_go_as_the_plain_rule_says():
     chance = random.Random(1)
     for _ in range(300):
         drawn = {(*sorted(chance.sample(range(7), 2)), chance.choice("AB"), chance.randint(1, 4)) for _ in range(9)}
-        hits = [Hit(*one, 0, Origin("", "")) for one in drawn]
+        hits = [RecognizerResult(*one, 0, ResultOrigin("", "")) for one in drawn]
         repeats = {
             a
             for a in hits

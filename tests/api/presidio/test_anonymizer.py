@@ -4,8 +4,8 @@ import json
 import pytest
 from fastapi.testclient import TestClient
 
-from sewir.api.access.audit import entries
 from sewir.api.app import create_app
+from sewir.api.store.audit import entries
 
 MARKER = "Zerihun"
 KEY = "sixteen letters!"

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from sewir.api.jobs.work import task
+from sewir.api.jobs.tasks import task
 
 
 @task("test.echo")

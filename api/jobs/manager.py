@@ -14,36 +14,36 @@ from sqlalchemy import Connection, Row, Select, select
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from ..access.audit import record
-from ..access.caller import Caller
-from ..errors.problems import try_later
-from ..settings import Settings
-from ..store import shelf
-from ..store.database import Database
-from ..store.sealing import VARIABLE, storage_seal
-from ..store.shelf import Blob, Shelf, Stored
-from ..store.tables import jobs, tasks
-from .queue import UNFINISHED, Queue, Task
-from .sweeper import Sweeper
+from sewir.api.authentication import Caller
+from sewir.api.errors import log_failure, try_later
+from sewir.api.jobs.queue import UNFINISHED, JobTask, TaskQueue
+from sewir.api.settings import ServiceSettings
+from sewir.api.store import job_store
+from sewir.api.store.audit import record
+from sewir.api.store.database import Database, cause_of
+from sewir.api.store.encryption import KEY_VARIABLE, storage_cipher
+from sewir.api.store.job_store import Blob, JobStore, StoredJob
+from sewir.api.store.tables import jobs, tasks
 
-_ID = re.compile(f"[0-9a-f]{{{2 * shelf.ID_SIZE}}}")
+_ID = re.compile(f"[0-9a-f]{{{2 * job_store.ID_SIZE}}}")
 _RETRY_SECONDS = 5
 _GLANCE_SECONDS = 0.05
+_FURTHER_ERASURES = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Job(Stored):
+class Job(StoredJob):
     kind: str
-    task: Task
+    task: JobTask
     """Its first."""
 
 
-class Jobs:
-    def __init__(self, database: Database, settings: Settings) -> None:
+class JobManager:
+    def __init__(self, database: Database, settings: ServiceSettings) -> None:
         self._database, self._settings = database, settings
-        self._shelf = Shelf(storage_seal(settings.storage_key, settings.data))
-        self.waiting = Queue(database, self._shelf, settings.job_lease_seconds)
-        self.sweeper = Sweeper(database)
+        self._store = JobStore(storage_cipher(settings.storage_key, settings.data))
+        self.waiting = TaskQueue(database, self._store, settings.job_lease_seconds)
+        self.sweeper = JobSweeper(database)
         self.arrival = threading.Event()
 
     def create(
@@ -57,9 +57,9 @@ class Jobs:
         lifetime = timedelta(hours=self._settings.job_hours)
         with self._database.writing(alone=True) as connection:
             self._refuse_if_full(connection)
-            stored = self._shelf.add(connection, kind, caller.id, caller.name, self._database.now(connection), lifetime)
+            stored = self._store.add(connection, kind, caller.id, caller.name, self._database.now(connection), lifetime)
             for name, data in blobs.items():
-                shelf.write_blob(connection, stored, name, data)
+                job_store.write_blob(connection, stored, name, data)
             first = self.waiting.add(connection, stored, task, arguments or {})
         self.arrival.set()
         return _job(stored, kind, first)
@@ -71,9 +71,11 @@ class Jobs:
         with self._database.reading() as connection:
             if row := connection.execute(self._owned(connection, caller, kind).where(jobs.c.id == job_id)).first():
                 return self._opened(row)
-            foreign = self._shelf.foreign(self._database.now(connection))
+            foreign = self._store.foreign(self._database.now(connection))
             if connection.scalar(foreign.where(jobs.c.id == job_id, jobs.c.owner == caller.id)):
-                raise try_later(503, f"the job was stored under another storage key: set {VARIABLE} to that one", 60)
+                raise try_later(
+                    503, f"the job was stored under another storage key: set {KEY_VARIABLE} to that one", 60
+                )
         raise _gone()
 
     def all(self, caller: Caller, kind: str, limit: int | None = None, offset: int = 0) -> list[Job]:
@@ -84,49 +86,49 @@ class Jobs:
 
     def delete(self, job: Job) -> None:
         with self._changing(job) as connection:
-            shelf.remove(connection, job.id)
+            job_store.remove(connection, job.id)
             record(connection, job.key_name, f"{job.kind}.deleted", job.id)
         self.sweeper.erase()
 
-    def read(self, job: Stored, name: str) -> Blob | None:
+    def read(self, job: StoredJob, name: str) -> Blob | None:
         with self._database.reading() as connection:
-            return shelf.read_blob(connection, job, name)
+            return job_store.read_blob(connection, job, name)
 
     def names(self, job: Job) -> set[str]:
         with self._database.reading() as connection:
-            return shelf.blob_names(connection, job)
+            return job_store.blob_names(connection, job)
 
     def write(self, job: Job, name: str, data: bytes, replaces: int | None = None) -> int:
         """Gives the blob's new version. With `replaces`, only if that is its present one, or 0 and it has none."""
         with self._changing(job) as connection:
-            if replaces is not None and replaces != shelf.blob_version(connection, job, name):
+            if replaces is not None and replaces != job_store.blob_version(connection, job, name):
                 raise HTTPException(409, "it has been changed from elsewhere: load it again")
-            return shelf.write_blob(connection, job, name, data)
+            return job_store.write_blob(connection, job, name, data)
 
-    def queue(self, job: Job, name: str, arguments: Mapping[str, Any] | None = None) -> Task:
+    def queue(self, job: Job, name: str, arguments: Mapping[str, Any] | None = None) -> JobTask:
         """If the very same task is unfinished, that one."""
         arguments = arguments or {}
         with self._changing(job, alone=True) as connection:
             alike = _tasks_of(job).where(tasks.c.name == name, tasks.c.state.in_(UNFINISHED))
             for row in connection.execute(alike).all():
-                if (task := Task.of(job, row)).arguments == arguments:
+                if (task := JobTask.of(job, row)).arguments == arguments:
                     return task
             self._refuse_if_full(connection)
             task = self.waiting.add(connection, job, name, arguments)
         self.arrival.set()
         return task
 
-    def task(self, job: Job, number: int) -> Task:
+    def task(self, job: Job, number: int) -> JobTask:
         with self._database.reading() as connection:
             if not (row := connection.execute(_tasks_of(job).where(tasks.c.number == number)).first()):
                 raise _gone()
-        return Task.of(job, row)
+        return JobTask.of(job, row)
 
-    def tasks(self, job: Job) -> list[Task]:
+    def tasks(self, job: Job) -> list[JobTask]:
         with self._database.reading() as connection:
-            return [Task.of(job, row) for row in connection.execute(_tasks_of(job))]
+            return [JobTask.of(job, row) for row in connection.execute(_tasks_of(job))]
 
-    async def wait(self, job: Job, task: Task, seconds: float) -> Task:
+    async def wait(self, job: Job, task: JobTask, seconds: float) -> JobTask:
         """The task once it has ended, or as it is after that time."""
         start = time.monotonic()
         while task.state in UNFINISHED and (waited := time.monotonic() - start) < seconds:
@@ -141,7 +143,7 @@ class Jobs:
     @contextmanager
     def _changing(self, job: Job, *, alone: bool = False) -> Iterator[Connection]:
         with self._database.writing(alone=alone) as connection:
-            if not shelf.hold(connection, job.id):
+            if not job_store.hold(connection, job.id):
                 raise _gone()
             yield connection
 
@@ -150,15 +152,15 @@ class Jobs:
             raise try_later(503, f"the queue is full, at {most:,} jobs: try again later", _RETRY_SECONDS)
 
     def _owned(self, connection: Connection, caller: Caller, kind: str) -> Select[Any]:
-        live = self._shelf.live(self._database.now(connection)).add_columns(tasks).join(tasks)
+        live = self._store.live(self._database.now(connection)).add_columns(tasks).join(tasks)
         return live.where(jobs.c.owner == caller.id, jobs.c.kind == kind, tasks.c.number == 1)
 
     def _opened(self, row: Row[Any]) -> Job:
-        stored = self._shelf.opened(row)
-        return _job(stored, row.kind, Task.of(stored, row))
+        stored = self._store.opened(row)
+        return _job(stored, row.kind, JobTask.of(stored, row))
 
 
-def _job(stored: Stored, kind: str, first: Task) -> Job:
+def _job(stored: StoredJob, kind: str, first: JobTask) -> Job:
     return Job(stored.id, stored.key_name, stored.created, stored.expires, stored.seal, kind, first)
 
 
@@ -168,3 +170,36 @@ def _tasks_of(job: Job) -> Select[Any]:
 
 def _gone() -> HTTPException:
     return HTTPException(404, "this key has no such job: it may have expired or been deleted")
+
+
+class JobSweeper:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._erasures_due = 1  # a server may have been killed between a deletion and its erasure
+
+    def sweep(self) -> None:
+        with self._database.reading() as connection:
+            expired = job_store.expired(connection, self._database.now(connection))
+        for job in expired:
+            with self._database.writing() as connection:
+                if job_store.remove(connection, job.id):
+                    record(connection, job.key_name, f"{job.kind}.expired", job.id)
+        if expired:
+            self.erase()
+        elif self._erasures_due > 0 and self._database.erase_deleted():
+            self._erasures_due -= 1
+
+    def erase(self) -> None:
+        """Now, and again at the next sweeps, since a transaction that is open now may still see the keys."""
+        self._erasures_due = _FURTHER_ERASURES
+        with logged():
+            self._database.erase_deleted()
+
+
+@contextmanager
+def logged() -> Iterator[None]:
+    """For work that is tried again."""
+    try:
+        yield
+    except Exception as error:
+        log_failure(error, cause_of(error))

@@ -1,20 +1,44 @@
-"""From a request's key to its caller."""
+"""Who is asking."""
 
 import base64
 import hmac
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated
 
+from fastapi import Depends, Request
 from starlette.exceptions import HTTPException
 
-from .caller import LOCAL, SHARED_KEY, Caller
-from .keys import Keys
+from sewir.api.store.api_keys import ApiKeys
+
+IN_SCOPE = "sewir.caller"
 
 
-class Door:
+@dataclass(frozen=True)
+class Caller:
+    id: str
+    """Owns jobs and reviews. No other key ever gets it, even one of the same name."""
+    name: str
+
+
+LOCAL = Caller("local", "(local)")
+"""Anyone on this machine, while no key is set up."""
+SHARED_KEY = Caller("shared", "(SEWIR_API_KEY)")
+
+
+async def _caller(request: Request) -> Caller:
+    caller: Caller = request.scope[IN_SCOPE]
+    return caller
+
+
+CallerDep = Annotated[Caller, Depends(_caller)]
+
+
+class Authenticator:
     """`named_keys` gives None while there is no database. `is_exposed` means that other machines can connect."""
 
-    def __init__(self, shared_key: str | None, named_keys: Callable[[], Keys | None], is_exposed: bool) -> None:
+    def __init__(self, shared_key: str | None, named_keys: Callable[[], ApiKeys | None], is_exposed: bool) -> None:
         self._shared_key, self._named_keys = shared_key, named_keys
         self.takes_any_name = shared_key is not None or is_exposed
         """Such a server is reached under names that it can't know, and asks for a key whatever its database says."""
@@ -37,7 +61,8 @@ class Door:
         if self._shared_key and hmac.compare_digest(token, self._shared_key.encode()):
             return SHARED_KEY
         keys = self._named_keys()
-        return keys.holder_of(token.decode("latin-1")) if keys else None
+        key = keys.find(token.decode("latin-1")) if keys else None
+        return Caller(f"key-{key.id}", key.name) if key else None
 
 
 def _key_in(authorization: str) -> bytes | None:

@@ -11,18 +11,18 @@ from filelock import FileLock
 from sewir import ConfigurationError
 from sewir.files import write_whole
 
-VARIABLE = "SEWIR_STORAGE_KEY"
+KEY_VARIABLE = "SEWIR_STORAGE_KEY"
 KEY_FILE = "storage.key"
 _SHORTEST = 32
 _FORMAT = b"\x01"
 _NONCE_SIZE = 12
 
 
-class SealError(Exception):
+class DecryptionError(Exception):
     """What was stored is not what was sealed."""
 
 
-class Seal:
+class StorageCipher:
     """AES-256-GCM. The `place` is authenticated too, so that no value can stand in for another."""
 
     def __init__(self, key: bytes) -> None:
@@ -38,18 +38,18 @@ class Seal:
         try:
             return self._cipher.decrypt(sealed[1:start], sealed[start:], sealed[:1] + place.encode())
         except (InvalidTag, ValueError):
-            raise SealError("the stored job is damaged: delete it and send the file again") from None
+            raise DecryptionError("the stored job is damaged: delete it and send the file again") from None
 
 
-def storage_seal(phrase: str | None, folder: Path) -> Seal:
+def storage_cipher(phrase: str | None, folder: Path) -> StorageCipher:
     """Without a `phrase`, the one in the folder's key file, which is made on first use."""
-    source = VARIABLE if phrase else folder / KEY_FILE
+    source = KEY_VARIABLE if phrase else folder / KEY_FILE
     data = phrase.encode(errors="surrogatepass") if phrase else _kept_in(folder / KEY_FILE)
     if len(data := data.strip()) < _SHORTEST:
         raise ConfigurationError(
             f"{source} must have {_SHORTEST} random characters or more: try `openssl rand -hex 32`"
         )
-    return Seal(hmac.digest(data, b"sewir storage 1", "sha256"))
+    return StorageCipher(hmac.digest(data, b"sewir storage 1", "sha256"))
 
 
 def _kept_in(path: Path) -> bytes:

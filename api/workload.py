@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from ..errors.problems import try_later
+from sewir.api.errors import try_later
 
 _T = TypeVar("_T")
 

@@ -1,62 +1,104 @@
-"""One stored review, for the key that owns it."""
+"""What the review routes take and give."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException
+from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
-from sewir.review.corrections import History
-from sewir.review.draft import Draft
-from sewir.review.preview import preview_of
+from sewir.api.anonymizers import AnonymizerRegistry
+from sewir.api.authentication import CallerDep
+from sewir.api.errors import try_later
+from sewir.api.jobs.manager import Job, JobManager
+from sewir.api.jobs.queue import TaskState
+from sewir.api.jobs.runner import JobsDep
+from sewir.api.review.tasks import CHANGED, DRAFT, HISTORY, OPTIONS, RELEASED, picture_name
+from sewir.api.schemas import FileOptions
+from sewir.api.service import ServiceDep
+from sewir.api.store.job_store import Blob
+from sewir.config import Settings
+from sewir.review.corrections import Correction, History
+from sewir.review.draft import ReviewDraft
+from sewir.review.preview import Preview, preview_of
 from sewir.review.review import Review
 
-from ..access.caller import CallerDep
-from ..engines import Engines
-from ..errors.problems import try_later
-from ..jobs.bodies import FileOptions
-from ..jobs.jobs import Job, Jobs
-from ..jobs.lifespan import JobsDep
-from ..service import ServiceDep
-from ..store.shelf import Blob
-from .bodies import ReviewState, Shown
-from .tasks import CHANGED, DRAFT, HISTORY, OPTIONS, RELEASED, picture_name
-
+DIGEST = "^[0-9a-f]{32}$"
 KIND = "review"
 _PATIENCE = 25  # seconds, which proxies allow
 
 
+class RevisionRequest(Settings):
+    model_config = ConfigDict(defer_build=False)  # FastAPI silences a warning of pydantic's only while it adds a route
+
+    revision: Annotated[int, Field(description="That of the preview which the reviewer saw.")]
+
+
+class CorrectionRequest(RevisionRequest):
+    correction: Correction
+
+
+class ReleaseRequest(RevisionRequest):
+    digest: Annotated[str, Field(pattern=DIGEST, description="That of the same preview.")]
+
+
+@dataclass(frozen=True, slots=True)
+class PreviewReply:
+    revision: int
+    preview: Preview
+
+
+class ReviewStatus(BaseModel):
+    id: str
+    name: str = Field(repr=False, description="The file's name, as it came.")
+    state: TaskState
+    created: datetime
+    expires: datetime
+    cause: str | None = Field(description="Why the file could not be read.")
+
+
+class ReviewList(BaseModel):
+    reviews: list[ReviewStatus]
+
+
+class ReviewChoices(BaseModel):
+    policies: list[str]
+    styles: list[str]
+    indexes: list[str]
+
+
 @dataclass(frozen=True, repr=False)
-class Desk:
+class ReviewSession:
     """All methods but `have_done` block. A review's revision is the version of its stored history."""
 
-    jobs: Jobs
+    jobs: JobManager
     job: Job
-    engines: Engines
+    engines: AnonymizerRegistry
 
-    def state(self) -> ReviewState:
+    def state(self) -> ReviewStatus:
         job, name = self.job, self._options().name
         facts = {"id": job.id, "name": name, "created": job.created, "expires": job.expires}
-        return ReviewState.model_validate(facts | {"state": job.task.state, "cause": job.task.cause})
+        return ReviewStatus.model_validate(facts | {"state": job.task.state, "cause": job.task.cause})
 
     def load(self) -> tuple[Review, int]:
         options, history = self._options(), self._blob(HISTORY)
         anonymizer = self.engines.anonymizer_for(options, options.style)
-        draft = Draft.load(self._blob(DRAFT).data)
+        draft = ReviewDraft.load(self._blob(DRAFT).data)
         return Review(anonymizer, draft, History.load(history.data)), history.version
 
-    def show(self) -> Shown:
+    def show(self) -> PreviewReply:
         review, revision = self.load()
-        return Shown(revision, preview_of(review))
+        return PreviewReply(revision, preview_of(review))
 
-    def change(self, seen: int, change: Callable[[Review], Review]) -> Shown:
+    def change(self, seen: int, change: Callable[[Review], Review]) -> PreviewReply:
         """It is stored only once it has given a result."""
         review, revision = self.load()
         if revision != seen:
             raise HTTPException(409, CHANGED)
         preview = preview_of(review := change(review))
-        return Shown(self.jobs.write(self.job, HISTORY, review.history.dump(), replaces=seen), preview)
+        return PreviewReply(self.jobs.write(self.job, HISTORY, review.history.dump(), replaces=seen), preview)
 
     def revision(self) -> int:
         return self._blob(HISTORY).version
@@ -92,8 +134,8 @@ class Desk:
         raise HTTPException(409, f"the file could not be read: {cause}" if cause else "the file is still being read")
 
 
-def _own(review_id: str, caller: CallerDep, jobs: JobsDep, service: ServiceDep) -> Desk:
-    return Desk(jobs, jobs.get(caller, KIND, review_id), service.engines)
+def _own(review_id: str, caller: CallerDep, jobs: JobsDep, service: ServiceDep) -> ReviewSession:
+    return ReviewSession(jobs, jobs.get(caller, KIND, review_id), service.engines)
 
 
-DeskDep = Annotated[Desk, Depends(_own)]
+SessionDep = Annotated[ReviewSession, Depends(_own)]

@@ -2,7 +2,7 @@
 
 import logging
 import traceback
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cache
 from http import HTTPStatus
 from typing import Any
@@ -13,15 +13,17 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from starlette.exceptions import HTTPException
 
-from sewir import DetectionError, SewirError
+from sewir import DetectionError, Policy, SewirError
+from sewir.api.schemas import Problem, json_reply
+from sewir.detect.pattern_files import Pattern
 from sewir.failures import is_out_of_memory
-
-from ..bodies import Problem
-from ..replies import json_reply
-from .faults import POLICY_KEYS, describe_faults, keys_in
+from sewir.policy.styles import Style
+from sewir.values import DESCRIPTIONS, TYPES
 
 MEDIA_TYPE = "application/problem+json"
 NO_MEMORY = "the server is out of memory: send the request again later, or split the text"
+POLICY_KEYS = frozenset({"policy", *Policy.model_fields, *Pattern.model_fields, *Style.model_fields})
+_MOST_FAULTS = 5
 
 
 def described(description: str) -> dict[str, Any]:
@@ -85,3 +87,40 @@ def answer_with_problems(app: FastAPI) -> None:
             return problem(503, NO_MEMORY, {"Retry-After": "10"})
         is_slow_pattern = isinstance(error.__context__, TimeoutError)
         return problem(500 if isinstance(error, DetectionError) and not is_slow_pattern else 422, str(error))
+
+
+def describe_faults(faults: Iterable[Mapping[str, Any]], keys: Container[str]) -> str:
+    """A key is named only if it is one of `keys`, since a client may have put text there."""
+    described = []
+    for fault in list(faults)[:_MOST_FAULTS]:
+        is_whole = fault["loc"] == ("body",) and fault["type"] != "value_error"
+        if fault["type"] == "json_invalid" or is_whole:
+            return "the body must be a JSON object, sent as application/json"
+        key = ".".join(str(part) for part in fault["loc"] if isinstance(part, int) or part in keys)
+        described.append(f"{key or 'body'}: {_message(fault)}")
+    return "; ".join(dict.fromkeys(described))
+
+
+def keys_in(description: object) -> set[str]:
+    """The names of all fields and parameters in an OpenAPI description."""
+    if isinstance(description, list):
+        return set().union(*map(keys_in, description))
+    if not isinstance(description, dict):
+        return set()
+    own = [description["name"]] if {"name", "in"} <= description.keys() else description.get("properties", ())
+    return set(own).union(*map(keys_in, description.values()))
+
+
+def _message(fault: Mapping[str, Any]) -> str:
+    message = str(fault["msg"]).removeprefix("Value error, ")
+    if fault["type"] == "extra_forbidden":
+        return "holds an unknown key"
+    if fault["type"] == "union_tag_invalid":
+        return f"choose one of {fault['ctx']['expected_tags']}"
+    if message.startswith("not a regular expression"):
+        return "not a regular expression"  # the reason may quote it
+    if message.startswith("unknown type"):
+        return f"unknown type; choose one of {', '.join([*TYPES, *DESCRIPTIONS])}, or of the policy's own"
+    if message.startswith("the part <<"):
+        return "<<parts>> are for pattern files only"
+    return message

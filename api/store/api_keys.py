@@ -9,10 +9,8 @@ from datetime import datetime
 from sqlalchemy import select
 
 from sewir import ConfigurationError
-
-from ..store.database import Database
-from ..store.tables import api_keys
-from .caller import Caller
+from sewir.api.store.database import Database
+from sewir.api.store.tables import api_keys
 
 _NAME = re.compile(r"\w[\w.@-]{0,63}")
 _PREFIX = "sewir_1_"  # the format, and something for a scanner of leaked secrets to look for
@@ -21,12 +19,13 @@ _IS_VALID = api_keys.c.revoked.is_(None)
 
 @dataclass(frozen=True)
 class NamedKey:
+    id: int
     name: str
     created: datetime
     revoked: datetime | None
 
 
-class Keys:
+class ApiKeys:
     """Nothing is cached, so that a key is refused by every worker from the moment when it is revoked."""
 
     def __init__(self, database: Database) -> None:
@@ -53,16 +52,16 @@ class Keys:
     def all(self) -> list[NamedKey]:
         with self._database.reading() as connection:
             rows = connection.execute(api_keys.select().order_by(api_keys.c.id))
-            return [NamedKey(row.name, row.created, row.revoked) for row in rows]
+            return [NamedKey(row.id, row.name, row.created, row.revoked) for row in rows]
 
     def were_set_up(self) -> bool:
         with self._database.reading() as connection:
             return connection.scalar(select(api_keys.c.id).limit(1)) is not None
 
-    def holder_of(self, token: str) -> Caller | None:
+    def find(self, token: str) -> NamedKey | None:
         with self._database.reading() as connection:
             row = connection.execute(api_keys.select().where(api_keys.c.hash == _hash(token), _IS_VALID)).first()
-        return None if row is None else Caller(f"key-{row.id}", row.name)
+        return None if row is None else NamedKey(row.id, row.name, row.created, row.revoked)
 
 
 def _hash(token: str) -> str:

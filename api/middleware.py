@@ -1,8 +1,9 @@
 """What every request passes before it is read, and every reply before it leaves."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
+from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
@@ -11,22 +12,44 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sewir.api.authentication import IN_SCOPE, Caller
+from sewir.api.errors import NO_MEMORY, log_failure, problem
+from sewir.api.limits import BodyLimiter
+from sewir.api.metrics import Metrics
+from sewir.api.service import Service
+from sewir.api.settings import is_loopback
+from sewir.api.store.database import FAILURES, cause_of
+from sewir.api.store.storage import OUT_OF_REACH
 from sewir.failures import is_disk_full, is_out_of_memory
 
-from ..errors.problems import NO_MEMORY, log_failure, problem
-from ..limits.body import Bodies
-from ..metrics import Metrics
-from ..service import Service
-from ..store.database import FAILURES, cause_of
-from ..store.storage import OUT_OF_REACH
-from .browsers import SECURITY_HEADERS, WRONG_HOST, check_origin, is_own_host
-from .caller import IN_SCOPE, Caller
+_CONTENT_POLICY = (
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self' blob:",
+    "font-src 'self'",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",
+)
+SECURITY_HEADERS = {
+    "Content-Security-Policy": "; ".join(_CONTENT_POLICY),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",  # under no-referrer, a browser may send its own page's Origin as null
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+WRONG_HOST = "the server does not go by the name in Host: add it to SEWIR_ALLOWED_HOSTS"
 
 
-class Guard:
+class RequestMiddleware:
     def __init__(self, app: ASGIApp, service: Service, open_paths: Sequence[str]) -> None:
         self._app, self._service, self._open_paths = app, service, open_paths
-        self._bodies = Bodies(service.settings)
+        self._bodies = BodyLimiter(service.settings)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -99,3 +122,35 @@ def _shortage_behind(error: Exception) -> str | None:
     if is_disk_full(error):
         return "the server's disk is full"
     return OUT_OF_REACH if isinstance(error, (*FAILURES, ConnectionError)) else None
+
+
+def is_own_host(scope: Scope, allowed: Collection[str]) -> bool:
+    """Any other name may be a stranger's, pointed at this machine to get round the browser's same-origin rule."""
+    host = Headers(scope=scope).get("host")
+    if host is None:
+        return True  # HTTP/1.0, as some health checks speak it and no browser does
+    name = _name_in(f"//{host}")
+    reached_at, _ = scope.get("server") or (None, None)
+    return is_loopback(name) or name == reached_at or _is_allowed(name, allowed)
+
+
+def check_origin(headers: Headers, allowed: Collection[str]) -> None:
+    origin = headers.get("origin")
+    if origin is None:
+        is_own = headers.get("sec-fetch-site") not in ("cross-site", "same-site")
+    else:
+        is_same = origin.lower().partition("://")[2] == headers.get("host", "?").lower()
+        is_own = is_same or _is_allowed(_name_in(origin), allowed)
+    if not is_own:
+        raise HTTPException(403, "the request comes from another site's page: if it is yours, see SEWIR_ALLOWED_HOSTS")
+
+
+def _is_allowed(name: str, allowed: Collection[str]) -> bool:
+    return bool(name) and any(name == _name_in(one if "//" in one else f"//{one}") for one in allowed)
+
+
+def _name_in(address: str) -> str:
+    try:
+        return urlsplit(address).hostname or ""
+    except ValueError:
+        return ""

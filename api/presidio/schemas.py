@@ -1,22 +1,16 @@
 """Presidio's requests and replies. As there, a request's unknown keys are passed over."""
 
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
 import regex
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt, model_validator
 
+from sewir.api.errors import describe_faults
+
 _MOST_TEXTS, _MOST_RECOGNIZERS, _MOST_CONTEXT_WORDS = 1000, 200, 200
 _USUAL_FLAGS = int(regex.DOTALL | regex.MULTILINE | regex.IGNORECASE)
 _KNOWN_FLAGS = _USUAL_FLAGS | int(regex.VERBOSE | regex.ASCII | regex.UNICODE | regex.V0 | regex.V1 | regex.FULLCASE)
-
-
-def _check_flags(flags: int) -> int:
-    if flags & ~_KNOWN_FLAGS:
-        raise ValueError("holds a flag that is not allowed")
-    return flags
-
-
-_Flags = Annotated[StrictInt, AfterValidator(_check_flags)]
 _Name = Annotated[str, Field(min_length=1, max_length=200)]
 _Offset = Annotated[StrictInt, Field(ge=0)]
 _Share = Annotated[float, Field(ge=0, le=1)]
@@ -27,20 +21,29 @@ _Operators = Annotated[
 ]
 
 
-class Body(BaseModel):
+def _check_flags(flags: int) -> int:
+    if flags & ~_KNOWN_FLAGS:
+        raise ValueError("holds a flag that is not allowed")
+    return flags
+
+
+_Flags = Annotated[StrictInt, AfterValidator(_check_flags)]
+
+
+class PresidioModel(BaseModel):
     model_config = ConfigDict(hide_input_in_errors=True, allow_inf_nan=False)
 
     def __repr_args__(self) -> tuple[()]:
         return ()
 
 
-class AdHocPattern(Body, extra="forbid"):
+class AdHocPattern(PresidioModel, extra="forbid"):
     name: Annotated[str, Field(max_length=200)] | None
     regex: str
     score: _Share
 
 
-class AdHocRecognizer(Body, extra="forbid"):
+class AdHocRecognizer(PresidioModel, extra="forbid"):
     name: Annotated[str, Field(max_length=200)] | None = None
     supported_entity: _Name | None = None
     supported_entities: list[_Name] | None = Field(None, description="In place of `supported_entity`: the first.")
@@ -66,7 +69,7 @@ class AdHocRecognizer(Body, extra="forbid"):
         return self
 
 
-class AnalyzerRequest(Body):
+class AnalyzerRequest(PresidioModel):
     text: str | Annotated[list[str], Field(max_length=_MOST_TEXTS)]
     language: str = Field(description="Under any pack's code each run is read in its own language; under others, none.")
     entities: list[str] | None = None
@@ -79,7 +82,7 @@ class AnalyzerRequest(Body):
     regex_flags: _Flags | None = Field(_USUAL_FLAGS, description="For the allow list.")
 
 
-class Place(Body):
+class TypedSpan(PresidioModel):
     start: _Offset
     end: _Offset
     entity_type: _Name
@@ -92,23 +95,23 @@ class Place(Body):
         return self
 
 
-class ScoredPlace(Place):
+class ScoredSpan(TypedSpan):
     score: float
 
 
-class AnonymizerRequest(Body):
+class AnonymizerRequest(PresidioModel):
     text: str
-    analyzer_results: list[ScoredPlace]
+    analyzer_results: list[ScoredSpan]
     anonymizers: _Operators = None
 
 
-class DeanonymizerRequest(Body):
+class DeanonymizerRequest(PresidioModel):
     text: str
-    anonymizer_results: list[Place] | None = None
+    anonymizer_results: list[TypedSpan] | None = None
     deanonymizers: _Operators = None
 
 
-class Explanation(Body):
+class AnalysisExplanation(PresidioModel):
     recognizer: str
     pattern_name: str | None
     pattern: str | None
@@ -121,19 +124,27 @@ class Explanation(Body):
     validation_result: None = None
 
 
-class Recognized(ScoredPlace):
-    analysis_explanation: Explanation | None
+class AnalyzerResult(ScoredSpan):
+    analysis_explanation: AnalysisExplanation | None
 
 
-class Item(Place):
+class OperatorResult(TypedSpan):
     text: str
     operator: str
 
 
-class Operated(Body):
+class AnonymizerReply(PresidioModel):
     text: str
-    items: list[Item] = Field(description="From the last to the first, with their places in the new text.")
+    items: list[OperatorResult] = Field(description="From the last to the first, with their places in the new text.")
 
 
-class PresidioError(Body):
+class PresidioError(PresidioModel):
     error: str
+
+
+def describe(faults: Iterable[Mapping[str, Any]]) -> str:
+    return describe_faults(faults, _keys_of(PresidioModel))
+
+
+def _keys_of(model: type[PresidioModel]) -> set[str]:
+    return set(model.model_fields).union(*map(_keys_of, model.__subclasses__()))

@@ -7,9 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from sewir.api.store.tables import audit
 from sewir.values import DESCRIPTIONS, TYPES
-
-from ..store.tables import audit
 
 
 def record(

@@ -7,21 +7,21 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, delete, func, insert, select
 
-from .sealing import Seal
-from .tables import blobs, job_keys, jobs
+from sewir.api.store.encryption import StorageCipher
+from sewir.api.store.tables import blobs, job_keys, jobs
 
 ID_SIZE = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredJob:
     """A job whose key is at hand."""
 
     id: str
     key_name: str
     created: datetime
     expires: datetime
-    seal: Seal = field(repr=False, compare=False)
+    seal: StorageCipher = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,15 +30,15 @@ class Blob:
     version: int
 
 
-class Shelf:
-    def __init__(self, storage: Seal) -> None:
+class JobStore:
+    def __init__(self, storage: StorageCipher) -> None:
         self._storage = storage
 
     def add(
         self, connection: Connection, kind: str, owner: str, key_name: str, now: datetime, lifetime: timedelta
-    ) -> Stored:
+    ) -> StoredJob:
         key = secrets.token_bytes(32)
-        job = Stored(secrets.token_hex(ID_SIZE), key_name, now, now + lifetime, Seal(key))
+        job = StoredJob(secrets.token_hex(ID_SIZE), key_name, now, now + lifetime, StorageCipher(key))
         connection.execute(
             insert(jobs).values(id=job.id, kind=kind, owner=owner, key_name=key_name, created=now, expires=job.expires)
         )
@@ -56,8 +56,10 @@ class Shelf:
         keyed = select(jobs.c.id).join(job_keys)
         return keyed.where(jobs.c.expires > now, job_keys.c.storage_key_id != self._storage.id)
 
-    def opened(self, row: Row[Any]) -> Stored:
-        return Stored(row.id, row.key_name, row.created, row.expires, Seal(self._storage.open(row.wrapped, row.id)))
+    def opened(self, row: Row[Any]) -> StoredJob:
+        return StoredJob(
+            row.id, row.key_name, row.created, row.expires, StorageCipher(self._storage.open(row.wrapped, row.id))
+        )
 
 
 def hold(connection: Connection, job_id: str) -> bool:
@@ -73,22 +75,22 @@ def expired(connection: Connection, now: datetime) -> list[Row[Any]]:
     return list(connection.execute(select(jobs.c.id, jobs.c.key_name, jobs.c.kind).where(jobs.c.expires <= now)))
 
 
-def read_blob(connection: Connection, job: Stored, name: str) -> Blob | None:
+def read_blob(connection: Connection, job: StoredJob, name: str) -> Blob | None:
     row = connection.execute(select(blobs).where(blobs.c.job_id == job.id, blobs.c.name == name)).first()
     return Blob(job.seal.open(row.sealed, f"blob {name}"), row.version) if row else None
 
 
-def blob_names(connection: Connection, job: Stored) -> set[str]:
+def blob_names(connection: Connection, job: StoredJob) -> set[str]:
     return set(connection.scalars(select(blobs.c.name).where(blobs.c.job_id == job.id)))
 
 
-def blob_version(connection: Connection, job: Stored, name: str) -> int:
+def blob_version(connection: Connection, job: StoredJob, name: str) -> int:
     """0 if there is none."""
     latest = select(func.max(blobs.c.version)).where(blobs.c.job_id == job.id, blobs.c.name == name)
     return connection.scalar(latest) or 0
 
 
-def write_blob(connection: Connection, job: Stored, name: str, data: bytes | None) -> int:
+def write_blob(connection: Connection, job: StoredJob, name: str, data: bytes | None) -> int:
     """Gives the new version. None removes the blob."""
     version = blob_version(connection, job, name) + 1
     connection.execute(delete(blobs).where(blobs.c.job_id == job.id, blobs.c.name == name))

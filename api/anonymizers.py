@@ -9,14 +9,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from sewir import Anonymizer, ConfigurationError, Policy
+from sewir.api.errors import POLICY_KEYS, describe_faults
+from sewir.api.patterns.vetting import sources_in, vet
+from sewir.api.schemas import RequestOptions
 from sewir.keys import key_from
 from sewir.knowledge.index import Index
 from sewir.packs.registry import load_packs
 from sewir.policy.policy import built_in_policies
-
-from .bodies import Options
-from .errors.faults import POLICY_KEYS, describe_faults
-from .patterns.vetting import sources_in, vet
 
 PolicyChoice = str | Mapping[str, Any] | None
 """A name that the server knows, a policy's keys, or None for the default."""
@@ -26,7 +25,7 @@ _MOST_KEPT_INLINE = 16
 _LARGEST_KEPT_INLINE = 100_000  # characters
 
 
-class Engines:
+class AnonymizerRegistry:
     def __init__(
         self, own_policies: Mapping[str, Policy], pack_folders: Sequence[Path], tier: str, index_files: Sequence[Path]
     ) -> None:
@@ -75,7 +74,7 @@ class Engines:
         written = json.dumps(policy)
         return (self._inline if len(written) <= _LARGEST_KEPT_INLINE else self._make_inline)(written, *options)
 
-    def anonymizer_for(self, options: Options, style: str | None = None) -> Anonymizer:
+    def anonymizer_for(self, options: RequestOptions, style: str | None = None) -> Anonymizer:
         return self.anonymizer(options.policy, style, options.language, options.knowledge, options.k)
 
     def _make_named(self, name: str, *options: Any) -> Anonymizer:

@@ -1,28 +1,83 @@
-"""The task that releases a document."""
+"""What a task function is given. It runs in a child process, which sees neither the database nor its keys."""
 
 import io
 import json
 from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from sewir import Anonymizer, InputError
+from sewir.api.anonymizers import AnonymizerRegistry
+from sewir.api.schemas import FileOptions, JobOptions, ReleaseSummary, RequestOptions
+from sewir.api.store.audit import policy_label
 from sewir.documents.release.memory import Memory
 from sewir.documents.release.outcome import Outcome, outcome_of
 from sewir.documents.release.release import Release, Releaser, as_utf8
 from sewir.documents.release.report import Report
 from sewir.structure.layout import Layout
 
-from ..access.audit import policy_label
-from .bodies import FileOptions, JobOptions, Summary
-from .work import Work, task
-
 RELEASE = "job.release"
 INPUT, RESULT, REPORT, SUMMARY = "input", "result", "report", "summary"
 _IN_ERRORS = "the file"
 
 
+@dataclass(slots=True, repr=False)
+class TaskResult:
+    """What a task leaves behind. All of it is stored in one transaction."""
+
+    cause: str | None = None
+    """Why it failed."""
+    blobs: dict[str, bytes | None] = field(default_factory=dict)
+    audits: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+
+
+class TaskContext:
+    def __init__(
+        self, arguments: Mapping[str, Any], engines: Callable[[], AnonymizerRegistry], ask: Callable[[str, Any], Any]
+    ) -> None:
+        self.arguments, self.ending = arguments, TaskResult()
+        self._engines, self._ask = engines, ask
+
+    @property
+    def engines(self) -> AnonymizerRegistry:
+        return self._engines()
+
+    def anonymizer(self, options: RequestOptions, style: str | None = None) -> Anonymizer:
+        return self.engines.anonymizer_for(options, style)
+
+    def read(self, name: str) -> bytes | None:
+        data: bytes | None = self._ask("read", name)
+        return data
+
+    def progress(self, share: float) -> None:
+        self._ask("progress", share)
+
+    def write(self, name: str, data: bytes | None) -> None:
+        """Takes effect only if the task succeeds. None removes the blob."""
+        self.ending.blobs[name] = data
+
+    def audit(self, action: str, **details: Any) -> None:
+        self.ending.audits.append((action, details))
+
+
+TaskFunction = Callable[[TaskContext], None]
+FUNCTIONS: dict[str, TaskFunction] = {}
+
+
+def task(name: str) -> Callable[[TaskFunction], TaskFunction]:
+    """The name is stored with each task, so it must stay when the function moves. A task may be started anew."""
+
+    def register(function: TaskFunction) -> TaskFunction:
+        FUNCTIONS[name] = function
+        return function
+
+    return register
+
+
 @task(RELEASE)
-def release_document(work: Work) -> None:
+def release_document(work: TaskContext) -> None:
     options, memory = JobOptions.model_validate(work.arguments), Memory()
     anonymizer = work.anonymizer(options, options.style)
     pipeline, releaser = anonymizer.pipeline, Releaser(anonymizer.pipeline)
@@ -44,7 +99,7 @@ def release_document(work: Work) -> None:
 
 
 def keep_release(
-    work: Work,
+    work: TaskContext,
     anonymizer: Anonymizer,
     release: Release,
     memory: Memory,
@@ -57,7 +112,7 @@ def keep_release(
     report = Report(Path("report.json"), Releaser(anonymizer.pipeline), anonymizer.pipeline.tier, options.style)
     report.add(_IN_ERRORS, release)
     contents = report.contents()
-    summary = Summary(
+    summary = ReleaseSummary(
         name=release.public_name if "." in release.public_name else f"{release.public_name}.txt",
         size=len(memory.data),
         sha256=release.output_digest,

@@ -6,26 +6,30 @@ from functools import lru_cache
 from typing import Any
 
 from sewir import ConfigurationError, InputError, UnsupportedLanguageError
+from sewir.api.anonymizers import AnonymizerRegistry
+from sewir.api.patterns.sandbox import RequestPattern, search
+from sewir.api.presidio.recognizers import (
+    ENTITIES,
+    POLICY,
+    BuiltInRecognizer,
+    RecognizerResult,
+    find_ad_hoc,
+    reply_for,
+    without_repeats,
+)
+from sewir.api.presidio.schemas import AnalyzerRequest
 from sewir.text.router import AUTO
-
-from ..engines import Engines
-from ..patterns.sandbox import Expression, search
-from .ad_hoc import find_ad_hoc
-from .bodies import AnalyzerRequest
-from .built_in import BuiltIn
-from .entities import ENTITIES, POLICY
-from .hits import Hit, reply_for, without_repeats
 
 _MOST_CHARACTERS = 16_000_000  # many long matches, or a long pattern in each explanation, would make gigabytes
 
 
-def check_language(language: str, engines: Engines) -> None:
+def check_language(language: str, engines: AnonymizerRegistry) -> None:
     """Raises `UnsupportedLanguageError` if no pack reads the language."""
     if not _is_covered(language, engines):
         raise UnsupportedLanguageError(f"language: no pack covers it; choose one of {', '.join(engines.packs)}")
 
 
-def analyze(request: AnalyzerRequest, engines: Engines) -> list[Any]:
+def analyze(request: AnalyzerRequest, engines: AnonymizerRegistry) -> list[Any]:
     """The reply's body: a list of results, or one such list for each of several texts."""
     texts = [request.text] if isinstance(request.text, str) else request.text
     wanted, explained = set(request.entities or ()), bool(request.return_decision_process)
@@ -50,30 +54,32 @@ def analyze(request: AnalyzerRequest, engines: Engines) -> list[Any]:
 
 
 @lru_cache(maxsize=4)
-def _built_in(engines: Engines) -> BuiltIn:
-    return BuiltIn(engines.anonymizer(POLICY))
+def _built_in(engines: AnonymizerRegistry) -> BuiltInRecognizer:
+    return BuiltInRecognizer(engines.anonymizer(POLICY))
 
 
-def _is_covered(language: str, engines: Engines) -> bool:
+def _is_covered(language: str, engines: AnonymizerRegistry) -> bool:
     """Whether a pack reads the language, which may be written with its region: en-US."""
     return re.split("[-_]", language.lower(), maxsplit=1)[0] in (AUTO, "", *engines.packs)
 
 
-def _less_allowed(found: list[list[Hit]], texts: Sequence[str], request: AnalyzerRequest) -> list[list[Hit]]:
+def _less_allowed(
+    found: list[list[RecognizerResult]], texts: Sequence[str], request: AnalyzerRequest
+) -> list[list[RecognizerResult]]:
     pairs, allowed = list(zip(texts, found, strict=True)), set(filter(None, request.allow_list or ()))
     if sum(hit.end - hit.start for hits in found for hit in hits) > _MOST_CHARACTERS:
         raise InputError("allow_list: the matches are too long to compare; narrow the patterns")
     in_part: set[str] = set()
     if allowed and request.allow_list_match == "regex":
         values = list({text[hit.start : hit.end] for text, hits in pairs for hit in hits})
-        expression = Expression(
+        expression = RequestPattern(
             "allow_list", "|".join(filter(None, request.allow_list or ())), request.regex_flags or 0
         )
         [matches] = search([expression], values, first_only=True)
         first = {value: match[0] for value, match in zip(values, matches, strict=True) if match}
         allowed, in_part = {value for value, (start, end) in first.items() if end - start == len(value)}, set(first)
 
-    def is_allowed(hit: Hit, value: str) -> bool:
+    def is_allowed(hit: RecognizerResult, value: str) -> bool:
         """One allowed word does not free a whole passage that could not be read."""
         return value in allowed or (value in in_part and not hit.is_unread)
 

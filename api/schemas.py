@@ -1,11 +1,19 @@
 """What requests and replies hold."""
 
-from typing import Any, Self
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import fields
+from datetime import datetime
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
+from fastapi import Response
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, field_validator, model_validator
 
 from sewir import Anonymity, Edit, Flag
 from sewir.policy.styles import STYLES
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 class _Request(BaseModel):
@@ -13,7 +21,7 @@ class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
 
 
-class Options(_Request):
+class RequestOptions(_Request):
     policy: str | dict[str, Any] | None = Field(
         None, repr=False, description="The name of a policy that the server knows, or an object with a policy's keys."
     )
@@ -25,11 +33,11 @@ class Options(_Request):
     subject: str | None = Field(None, repr=False, description="The person to protect.")
 
 
-class AnalyzeRequest(Options):
+class AnalyzeRequest(RequestOptions):
     text: str = Field(repr=False)
 
 
-class AnonymizeRequest(Options):
+class AnonymizeRequest(RequestOptions):
     text: str | None = Field(None, repr=False)
     texts: list[str] | None = Field(None, repr=False, description="In place of `text`: several, as one document.")
     style: str | None = Field(None, description=f"{', '.join(STYLES)}.")
@@ -64,13 +72,13 @@ class AnonymizedTogether(BaseModel):
     vault: str | None = Field(None, repr=False)
 
 
-class Language(BaseModel):
+class LanguageInfo(BaseModel):
     code: str
     name: str
 
 
-class Languages(BaseModel):
-    languages: list[Language]
+class LanguageList(BaseModel):
+    languages: list[LanguageInfo]
 
 
 class Health(BaseModel):
@@ -88,3 +96,54 @@ class Problem(BaseModel):
     title: str
     status: int
     detail: str
+
+
+class FileOptions(RequestOptions):
+    name: str = Field("", max_length=1000, repr=False, description="The file's name, which is anonymized with it.")
+    style: str | None = Field(None, description=f"{', '.join(STYLES)}.")
+
+    @field_validator("name")
+    @classmethod
+    def _without_folders(cls, name: str) -> str:
+        return _UNPRINTABLE.sub(" ", re.split(r"[/\\]", name)[-1]).strip(". ")
+
+
+class JobOptions(FileOptions):
+    to: Literal["txt"] | None = Field(None, description="For the text alone, in place of the file's own format.")
+
+
+class ReleaseSummary(BaseModel):
+    name: str = Field(description="The file's name, anonymized.")
+    size: int
+    sha256: str
+    language: str
+    hidden: dict[str, int] = Field(description="The mentions of each type.")
+    look_at: int = Field(description="How many places the report asks a person to check.")
+
+
+class JobState(BaseModel):
+    id: str
+    state: Literal["queued", "running", "done", "failed"]
+    progress: float = Field(description="From 0 to 1, by stages.")
+    created: datetime
+    finished: datetime | None
+    expires: datetime
+    cause: str | None = Field(description="Why it failed.")
+    result: ReleaseSummary | None
+
+
+class JobList(BaseModel):
+    jobs: list[JobState]
+
+
+def json_reply(
+    body: object, status: int = 200, headers: Mapping[str, str] | None = None, media_type: str = "application/json"
+) -> Response:
+    """`body` may hold dataclasses."""
+    # A client that cut a text in the middle of an emoji sends half a surrogate pair, and gets it back as an escape.
+    data = json.dumps(body, ensure_ascii=False, default=fields_of).encode(errors="backslashreplace")
+    return Response(data, status, headers, media_type)
+
+
+def fields_of(value: Any) -> dict[str, Any]:
+    return {field.name: getattr(value, field.name) for field in fields(value)}

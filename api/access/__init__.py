@@ -1,1 +1,0 @@
-"""Who may ask, and the record of what they were given."""

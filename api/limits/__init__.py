@@ -1,1 +1,0 @@
-"""Limits on the size of bodies, on the work that waits, and on a caller's rate."""
