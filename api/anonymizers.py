@@ -14,7 +14,7 @@ from sewir.api.patterns.vetting import sources_in, vet
 from sewir.api.schemas import RequestOptions
 from sewir.keys import key_from
 from sewir.knowledge.index import Index
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import load_packs
 from sewir.policy.policy import built_in_policies
 
 PolicyChoice = str | Mapping[str, Any] | None

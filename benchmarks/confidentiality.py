@@ -25,9 +25,8 @@ from sewir.corpora.identifiers import MarkedText, read_marked
 from sewir.corpora.labels import Span
 from sewir.evaluation.masking import confidential_scores, is_judged
 from sewir.models.features import Line
-from sewir.models.identifiers import CONFIDENTIAL
-from sewir.packs.pack import MODELS
-from sewir.packs.registry import load_pack
+from sewir.models.networks import CONFIDENTIAL
+from sewir.packs.pack import MODELS, load_pack
 from sewir.policy.assessment import Assessment
 from sewir.structure.layout import Layout
 from sewir.training.data.sources import Sources

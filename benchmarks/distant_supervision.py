@@ -20,7 +20,7 @@ from typing import Any
 from sewir import Anonymizer, Policy
 from sewir.corpora.identifiers import read_marked
 from sewir.evaluation import evaluate
-from sewir.packs.registry import load_pack
+from sewir.packs.pack import load_pack
 
 GRAPH, LEADS = ("people/fb13.tsv.xz", "people/pantheon.tsv"), "people/leads.jsonl"
 DEV = ("wiki-bios/dev.json", "tab/dev.json")

@@ -21,7 +21,7 @@ from sewir import Anonymizer, InputError, SewirError
 from sewir.config import Settings, load_yaml
 from sewir.corpora import LabelledSentence, find_files, read_raw, read_sentences
 from sewir.evaluation.scores import Tally, share
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import load_packs
 from sewir.tokenize.tokenizer import Tokenizer
 
 PADDING, UNKNOWN, FIRST_WORD = range(3)

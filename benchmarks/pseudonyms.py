@@ -16,7 +16,7 @@ from collections import Counter
 from pathlib import Path
 
 from sewir import Anonymizer
-from sewir.packs.registry import load_pack
+from sewir.packs.pack import load_pack
 from sewir.packs.rewriting import read_people
 
 TITLES = {"አቶ": "male", "ወ/ሮ": "female", "ወ/ሪት": "female", "ወ/ት": "female", "ወይዘሮ": "female"}

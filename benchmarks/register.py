@@ -19,7 +19,7 @@ from pathlib import Path
 import xlsxwriter
 from documents import measure_with
 
-from sewir.packs.registry import load_pack
+from sewir.packs.pack import load_pack
 
 Row = tuple[str | int | float, ...]
 

@@ -16,8 +16,7 @@ from sewir.evaluation.tasks import examine
 from sewir.models.features import Arrays, Line
 from sewir.models.manifest import Vote, Voter
 from sewir.models.taggers import Tagger, TagScores
-from sewir.packs.pack import BEST
-from sewir.packs.registry import load_pack
+from sewir.packs.pack import BEST, load_pack
 
 Row = tuple[str, Vote, list[list[Voter]]]
 """A name, a kind of vote, and who votes in each run."""

@@ -15,7 +15,7 @@ from sewir.config import place_of
 from sewir.detect.detector import Detector
 from sewir.detect.layout import apply_layout, apply_quotes
 from sewir.detect.profile import add_descriptions, profile_of
-from sewir.detect.readings import read
+from sewir.detect.tagging import read
 from sewir.errors import ConfigurationError, InputError
 from sewir.keys import Key
 from sewir.knowledge.index import Index
@@ -26,8 +26,7 @@ from sewir.link.linker import Linker
 from sewir.link.matches import note_matches
 from sewir.models.bases import check_extra
 from sewir.models.manifest import checksum
-from sewir.packs.pack import BEST, FAST, TIERS
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import BEST, FAST, TIERS, load_packs
 from sewir.policy.assessment import Assessment
 from sewir.policy.decisions import ELSEWHERE, decide
 from sewir.policy.extents import adjusted, within_segments

@@ -6,7 +6,7 @@ Marks are strings of characters, which can stand inside a regular expression's b
 from sewir.config import Settings, folder_of, load_yaml
 
 
-class Region(Settings):
+class RegionData(Settings):
     """The contents of `langs/region.yaml`, whose comments explain each key."""
 
     full_stops: str
@@ -27,4 +27,4 @@ class Region(Settings):
         return rf"\p{{{self.code_script}}}"
 
 
-REGION = load_yaml(folder_of("sewir.langs") / "region.yaml", Region)
+REGION = load_yaml(folder_of("sewir.langs") / "region.yaml", RegionData)

@@ -20,8 +20,7 @@ from sewir.evaluation.scores import Report, listed
 from sewir.evaluation.tasks import examine
 from sewir.extras import require
 from sewir.files import refuse_overwriting, write_together
-from sewir.packs.pack import Pack
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import Pack, load_packs
 from sewir.tokenize.tokenizer import Tokenizer
 
 

@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Collection, Sequence
 
-from sewir.link.cells import cells_of
 from sewir.link.given import KEEP, KNOWN, NO_VALUE, ValueId, read_given
+from sewir.link.lists import cells_of
 from sewir.policy.policy import Policy, hides_everywhere, hides_if_sensitive
 from sewir.text.router import Router
 from sewir.values import CONTACT_TYPES, PERSON

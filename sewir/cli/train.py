@@ -10,7 +10,7 @@ import typer
 
 from sewir.cli.evaluate import describe
 from sewir.extras import require
-from sewir.packs.registry import load_pack
+from sewir.packs.pack import load_pack
 
 _OUTPUT_HELP = "A new folder for the pack. Without it, a recipe replaces its own pack's models."
 

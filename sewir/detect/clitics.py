@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sewir.detect.tagger import Run
+from sewir.detect.entities import TaggedRun
 from sewir.packs.lexicon import AffixSplit
 from sewir.text.doc import Doc
 from sewir.text.layers import TokenScores
@@ -12,7 +12,7 @@ from sewir.text.spans import Mention
 _SURE, _CERTAIN = 0.6, 0.9
 
 
-def without_clitics(doc: Doc, readings: TokenScores, names: list[Run]) -> list[Mention]:
+def without_clitics(doc: Doc, readings: TokenScores, names: list[TaggedRun]) -> list[Mention]:
     stems, chances, mentions = _own_names(doc, names), readings.person_probabilities, []
     for name in names:
         for tokens in _split_at_clitics(doc, name.tokens, stems):
@@ -26,7 +26,7 @@ def without_clitics(doc: Doc, readings: TokenScores, names: list[Run]) -> list[M
     return mentions
 
 
-def _own_names(doc: Doc, names: list[Run]) -> set[str]:
+def _own_names(doc: Doc, names: list[TaggedRun]) -> set[str]:
     """The words that can have no clitic where they stand, and what ከበላይነህ and የበላይነህ have in common."""
     stems: set[str] = set()
     prefixes: dict[str, set[str]] = defaultdict(set)

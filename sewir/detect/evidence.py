@@ -32,7 +32,7 @@ _MATCHED = ((CASE_NUMBER,), (DATE_TIME, DATE_OF_BIRTH), (DATE_OF_BIRTH, AGE), CO
 _OPENING, _MANY, _LONG = 60, 20, 2000  # tokens
 
 
-class Evidence(NamedTuple):
+class DocEvidence(NamedTuple):
     columns: NDArray[np.float32]
     """A row for each token, with values from 0 to 1."""
     words: list[str]
@@ -44,7 +44,7 @@ class Evidence(NamedTuple):
         return [line._replace(words=words[start:end]) for line, (start, end) in zip(windows.lines, ends, strict=True)]
 
 
-def gather(doc: Doc, subject: Collection[str]) -> Evidence:
+def gather(doc: Doc, subject: Collection[str]) -> DocEvidence:
     """`subject` has the words of the protected person's name in lower case, if it is known."""
     persons = [one for one in doc.mentions if one.type == PERSON]
     matched = [one for one in doc.mentions if one.source != "tagger"]
@@ -64,7 +64,7 @@ def gather(doc: Doc, subject: Collection[str]) -> Evidence:
         *(np.full(len(sentences), value) for value in (bool(subject), *_genre(doc))),
     ]
     words = [NAME if is_name else word for word, is_name in zip(doc.tokens.words, are_names, strict=True)]
-    return Evidence(np.array(columns, dtype=np.float32).T.clip(0, 1), words)
+    return DocEvidence(np.array(columns, dtype=np.float32).T.clip(0, 1), words)
 
 
 def _read(doc: Doc, sentences: NDArray[np.intp]) -> list[NDArray[np.float32]]:

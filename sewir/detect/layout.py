@@ -11,7 +11,7 @@ from sewir.detect.tables.columns import ColumnClassifier
 from sewir.detect.tables.headers import KEEP, HeaderKind, HeaderReader
 from sewir.detect.tables.identifiers import is_time
 from sewir.detect.tables.runs import ColumnRun, is_blank, label_of
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import load_packs
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
 from sewir.text.spans import Mention, Span, SpanSet, cut_around, overlay, unite

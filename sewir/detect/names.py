@@ -1,15 +1,14 @@
 """Makes whole names of the tagger's runs: titles and ordinary words out, missed parts in."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from itertools import compress, count, groupby, pairwise
 from operator import or_
 
 import numpy as np
 
-from sewir.detect.rosters import with_missed_items
-from sewir.detect.tagger import Run
+from sewir.detect.entities import TaggedRun
 from sewir.text.doc import Doc
 from sewir.text.layers import TokenScores
 from sewir.text.spans import SpanSet
@@ -33,7 +32,7 @@ class NameFinder:
         self._sequels: dict[str, set[str]] = defaultdict(set)
         """For each first name, the words that follow it in this document's names."""
 
-    def find(self, runs: Iterable[Run]) -> list[Run]:
+    def find(self, runs: Iterable[TaggedRun]) -> list[TaggedRun]:
         names = self.cleaned(runs)
         for name in names:
             if len(name.tokens) > 1:
@@ -48,11 +47,11 @@ class NameFinder:
         names = self._without_slips(self._joined(names))
         return with_missed_items(self._doc, names, self._fits_a_list, self._is_listed)
 
-    def cleaned(self, runs: Iterable[Run]) -> list[Run]:
+    def cleaned(self, runs: Iterable[TaggedRun]) -> list[TaggedRun]:
         """Without titles and ordinary words, and with nothing added."""
         return [name for run in runs for name in self._cleaned(run)]
 
-    def _cleaned(self, run: Run) -> Iterator[Run]:
+    def _cleaned(self, run: TaggedRun) -> Iterator[TaggedRun]:
         for inside, group in groupby(run.tokens, key=lambda index: self._fits_inside(index, run.tokens)):
             indexes = list(group) if inside else []
             first = next((n for n in indexes if self._can_begin(n) and not self._is_ordinary(n)), None)
@@ -72,16 +71,16 @@ class NameFinder:
         splits = [index for index in name[2:-1] if self._doc.breaks[index]] if len(name) > _MOST_PARTS else []
         return [range(*ends) for ends in pairwise([name.start, *splits, name.stop])]
 
-    def _listed_pairs(self) -> Iterator[Run]:
+    def _listed_pairs(self) -> Iterator[TaggedRun]:
         """Two listed names in a row, which the tagger does not rule out."""
         for index in (index for index in self._likely if index < len(self._forms) - 1):
             pair = range(index, index + 2)
             if self._is_listed(index) and self._is_listed(index + 1, may_have_prefix=False):
                 fits = all(self._is_word(n) and self._can_begin(n) and self._chances[n] >= _DOUBT for n in pair)
                 if fits and self._adjoin(*pair) and not all(map(self._doc.is_everyday, pair)):
-                    yield Run(pair, PERSON, _PAIR_SCORE, "list")
+                    yield TaggedRun(pair, PERSON, _PAIR_SCORE, "list")
 
-    def _after_titles(self) -> Iterator[Run]:
+    def _after_titles(self) -> Iterator[TaggedRun]:
         titles: dict[str, str] = reduce(or_, (pack.lexicon.genders for pack in self._doc.packs))
         for at in compress(count(), map(titles.__contains__, self._forms[:-1])):
             index = at + 1 + (self._forms[at + 1] == "." and at + 2 < len(self._forms))
@@ -92,18 +91,18 @@ class NameFinder:
             is_plain = title.isupper() == word.isupper() and not word.islower() and titles[title.lower()] != "any"
             is_unusual = title.istitle() and not self._doc.is_everyday(index)
             if is_plain or is_unusual or self._chances[index] >= HINT:
-                yield Run(range(index, index + 1), PERSON, _TITLE_SCORE, "title")
+                yield TaggedRun(range(index, index + 1), PERSON, _TITLE_SCORE, "title")
 
-    def _islands(self) -> Iterator[Run]:
+    def _islands(self) -> Iterator[TaggedRun]:
         """Capitalised words amid another script have no context, so a place may as well be a person."""
         for pack, tokens, sentence in self._doc.passages:
             if 1 < len(tokens) <= _MOST_PARTS and tokens != self._doc.sentences[sentence]:
                 are_names = all(self._words[n].istitle() and self._is_word(n) and self._can_begin(n) for n in tokens)
                 is_place = all(self._forms[n] in pack.lexicon.places or self._doc.is_everyday(n) for n in tokens)
                 if are_names and not is_place and min(self._chances[n] for n in tokens) >= _FAINT:
-                    yield Run(tokens, PERSON, _PAIR_SCORE)
+                    yield TaggedRun(tokens, PERSON, _PAIR_SCORE)
 
-    def _completed(self, name: Run, named: set[int]) -> Run:
+    def _completed(self, name: TaggedRun, named: set[int]) -> TaggedRun:
         tokens = name.tokens
         while tokens.stop not in named and self._belongs(tokens.stop, tokens):
             tokens = range(tokens.start, tokens.stop + 1)
@@ -140,9 +139,9 @@ class NameFinder:
     def _belongs_elsewhere(self, index: int) -> bool:
         return bool(self._readings.belongs[index].sum() - self._chances[index] > _EVEN)
 
-    def _joined(self, names: list[Run]) -> list[Run]:
+    def _joined(self, names: list[TaggedRun]) -> list[TaggedRun]:
         """The word after a title takes the name that follows it."""
-        joined: list[Run] = []
+        joined: list[TaggedRun] = []
         for name in names:
             follows = joined and joined[-1].source == "title" and joined[-1].tokens.start == name.tokens.start - 1
             if follows and len(name.tokens) < _MOST_PARTS:
@@ -150,7 +149,7 @@ class NameFinder:
             joined.append(name)
         return joined
 
-    def _without_slips(self, names: list[Run]) -> list[Run]:
+    def _without_slips(self, names: list[TaggedRun]) -> list[TaggedRun]:
         """A lone word is no name if the tagger doubts it, and it is plain speech in general or in this document."""
         lone = {self._forms[name.tokens[0]] for name in names if len(name.tokens) == 1 and name.score < _SURE}
         plain = Counter(filter(lone.__contains__, self._forms) if lone else ())
@@ -159,7 +158,7 @@ class NameFinder:
 
         firsts = {name.tokens.start for name in names}
 
-        def is_slip(name: Run) -> bool:
+        def is_slip(name: TaggedRun) -> bool:
             index, form = name.tokens[0], self._forms[name.tokens[0]]
             if len(name.tokens) > 1 or name.score >= _SURE or self._words[index][0].isupper():
                 return False
@@ -235,3 +234,44 @@ class NameFinder:
 
     def _is_taken(self, index: int) -> bool:
         return self._taken.touches(self._doc.tokens.starts[index], self._doc.tokens.ends[index])
+
+
+_SIZES = range(2, 4)
+_NEIGHBOURS = 4
+_SCORE = 0.6
+
+
+def with_missed_items(
+    doc: Doc, names: list[TaggedRun], may_be_name: Callable[[int], bool], is_listed: Callable[[int], bool]
+) -> list[TaggedRun]:
+    if len(names) < _NEIGHBOURS:
+        return names
+    named = {index for name in names for index in name.tokens}
+    items = list(_items(doc))
+    are_names = [len(item) in _SIZES and named.issuperset(item) for item in items]
+    missed = []
+    for number, item in enumerate(items):
+        if len(item) in _SIZES and not are_names[number] and all(map(may_be_name, item)):
+            before, after = are_names[max(number - 3, 0) : number], are_names[number + 1 : number + 4]
+            is_amid = any(before[-2:]) and any(after[:2]) and sum(before) + sum(after) >= _NEIGHBOURS
+            is_plain = named.isdisjoint(item) and all(map(doc.is_everyday, item))
+            # Plain words need a list of nothing but names: a table has names beside every job title.
+            if is_amid and (not is_plain or (is_listed(item[0]) and all(before[-2:] + after[:2]))):
+                missed.append(TaggedRun(item, PERSON, _SCORE, "list"))
+    inside = {index for item in missed for index in item.tokens}
+    kept = [name for name in names if not inside.issuperset(name.tokens)]
+    return sorted(kept + missed, key=lambda name: name.tokens.start)
+
+
+def _items(doc: Doc) -> Iterator[range]:
+    """The runs of words between numbers, marks and line ends, less the titles that open them."""
+    first = 0
+    for index, (form, pack) in enumerate(zip(doc.forms, doc.owners, strict=True)):
+        is_word = pack is not None and form[0].isalpha() and (len(form) > 1 or index > first)
+        is_word = is_word and not (pack and (index == first or doc.breaks[index]) and form in pack.lexicon.genders)
+        if not is_word or doc.breaks[index]:
+            if first < index:
+                yield range(first, index)
+            first = index + (not is_word)
+    if first < len(doc.forms):
+        yield range(first, len(doc.forms))

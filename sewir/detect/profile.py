@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sewir.detect.clitics import without_clitics
+from sewir.detect.entities import other_mentions, tagged_runs
 from sewir.detect.evidence import gather
 from sewir.detect.names import NameFinder
-from sewir.detect.readings import add_tags
-from sewir.detect.tagger import other_mentions, tagged_runs
+from sewir.detect.tagging import add_tags
 from sewir.detect.windows import readers_of, windows_of
 from sewir.errors import ConfigurationError
-from sewir.models.identifiers import CONFIDENTIAL, MARKS
+from sewir.models.networks import CONFIDENTIAL, MARKS
 from sewir.packs.pack import Pack
 from sewir.text.doc import Doc
 from sewir.text.layers import Profile, Term, TokenScores

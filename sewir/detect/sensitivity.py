@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sewir.detect.windows import Windows
 from sewir.models.features import Arrays
-from sewir.models.runtime import Networks
+from sewir.models.networks import Networks
 from sewir.text.doc import Doc
 
 _CLAUSE = 5  # a shorter run says nothing of its sentence's sensitivity

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from sewir.anonymizer import Anonymizer
 from sewir.corpora.labels import OUTSIDE, Entry, Span, cut, labels_of, tokenized_sentences, touched
+from sewir.detect.entities import tagged_runs
 from sewir.detect.profile import read_identifiers
-from sewir.detect.tagger import tagged_runs
 from sewir.errors import InputError
 from sewir.evaluation.entities import Comparison, Run
 from sewir.models.features import Line

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from sewir.link.cells import cells_of, short_lines
+from sewir.link.lists import cells_of, short_lines
 from sewir.link.values import PHONE_DIGITS, value_key
 from sewir.packs.pack import Pack
 from sewir.text.phrases import phrase_key

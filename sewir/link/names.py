@@ -1,9 +1,9 @@
 """A name as the keys of its parts, which are equal across spellings and scripts."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sewir.link.misspellings import Misspellings
 from sewir.packs.pack import Pack
 from sewir.text.router import Router
 
@@ -121,3 +121,38 @@ def joined_parts(words: Iterable[str], router: Router) -> list[tuple[str, Pack]]
         joined.append((word, pack))
         mark = ""
     return joined
+
+
+_SLIP_SIZES = range(3, 30)
+
+
+class Misspellings:
+    """An index of words under themselves less each letter but the first, which is seldom mistyped."""
+
+    def __init__(self) -> None:
+        self._words: dict[str, set[str]] = defaultdict(set)
+        self._openings: set[tuple[str, int]] = set()
+
+    def add(self, word: str) -> None:
+        """Puts a word into the index."""
+        if len(word) in _SLIP_SIZES:
+            self._openings.update((word[0], len(word) + change) for change in (-1, 0, 1))
+            for shortened in _shortened(word):
+                self._words[shortened].add(word)
+
+    def near(self, word: str) -> list[str]:
+        """Gives the other words of the index that are one slip away."""
+        if (word[:1], len(word)) not in self._openings:
+            return []
+        alike = {other for key in self._words.keys() & _shortened(word) for other in self._words[key]}
+        return sorted(other for other in alike - {word} if len(other) != len(word) or _differ_once(word, other))
+
+
+def _shortened(word: str) -> list[str]:
+    return [word[:index] + word[index + 1 :] for index in range(1, len(word) + 1)]
+
+
+def _differ_once(word: str, other: str) -> bool:
+    """In one letter, or in the order of two neighbours."""
+    first, *rest = (index for index in range(len(word)) if word[index] != other[index])
+    return not rest or (rest == [first + 1] and word[first : first + 2] == other[first : first + 2][::-1])

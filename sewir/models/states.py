@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sewir.models.features import Arrays, Encoder, Line, tabulate
-from sewir.models.session import Network
+from sewir.models.onnx_network import Network
 from sewir.models.vectors import without_digits
 
 _MOST_WORDS = 1 << 15

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from sewir.detect.tagger import full_end
+from sewir.detect.entities import full_end
 from sewir.text.doc import Doc
 from sewir.text.layers import Verdict
 from sewir.values import Finding

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from sewir.detect.profile import has_identifier_models, profile_of
-from sewir.models.identifiers import IDENTIFIES
+from sewir.models.networks import IDENTIFIES
 from sewir.policy.assessment import Assessment
 from sewir.policy.policy import Policy, threshold_of
 from sewir.text.doc import Doc
-from sewir.text.languages import Foreign
+from sewir.text.languages import ForeignText
 from sewir.text.layers import Decision
 from sewir.text.spans import Mention, SpanSet, cut_around, unite
 from sewir.values import DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER, PERSON, UNKNOWN_SCRIPT, Flag
@@ -35,7 +35,7 @@ def flags_of(policy: Policy, assessment: Assessment, decisions: Sequence[Decisio
     return tuple(Flag(*assessment.doc.view.original_span(one.start, one.end), one.source) for one in doubts)
 
 
-def _unread(doc: Doc, sentence: Foreign) -> Mention:
+def _unread(doc: Doc, sentence: ForeignText) -> Mention:
     return Mention(*doc.span(sentence.tokens), UNKNOWN_SCRIPT, 1, f"{UNREAD}: {sentence.language.name}")
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sewir.models.identifiers import DIRECT, IDENTIFIES
+from sewir.models.networks import DIRECT, IDENTIFIES
 from sewir.text.doc import Doc
 from sewir.text.layers import Link, Profile
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sewir.packs.lexicon import AffixSplit
 from sewir.packs.pack import Pack
 from sewir.structure.layout import Layout
-from sewir.text.languages import Foreign
+from sewir.text.languages import ForeignText
 from sewir.text.layers import Decision, Guarantee, Link, Profile, TokenScores, Verdict
 from sewir.text.spans import NO_SPANS, Mention, SpanSet
 from sewir.tokenize.normalizer import View
@@ -40,7 +40,7 @@ class Doc:
     """The ways to read each distinct form as clitics around a stem, and in damaged text each stem's other spellings."""
     unreadable: list[int]
     """The tokens in a script that no pack covers."""
-    foreign: list[Foreign]
+    foreign: list[ForeignText]
     """The sentences in a language that no pack covers."""
     noise: list[tuple[int, int]]
     """The spans that an old font has made unreadable."""

@@ -5,7 +5,8 @@ sentence goes with its neighbours.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count, groupby
 from operator import attrgetter
@@ -14,10 +15,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sewir.models.languages import MOST_EVIDENCE, NO_LANGUAGE, OTHER_LANGUAGE, Language, language_identifier
+from sewir.models.language_id import MOST_EVIDENCE, NO_LANGUAGE, OTHER_LANGUAGE, LanguageLabel, language_identifier
 from sewir.packs.pack import Pack
-from sewir.tokenize.runs import in_runs
 from sewir.tokenize.tokenizer import Tokens
+from sewir.tokenize.viterbi import in_runs
 
 # The evidence, as log odds, that it takes to change the language at each kind of boundary.
 _AT_CELL, _AT_SENTENCE, _AT_SCRIPT, _AT_QUOTATION, _AT_LINE, _AT_MARK = 0.0, 2.5, 3.0, 4.5, 5.0, 7.0
@@ -31,11 +32,11 @@ _CLAUSE, _SENTENCE, _HEADLINE = 4, 5, 6
 """The fewest words of foreign text. Before a full stop, the first two are one less."""
 
 
-class Foreign(NamedTuple):
+class ForeignText(NamedTuple):
     """A sentence, or a part of one, in another language."""
 
     tokens: range
-    language: Language
+    language: LanguageLabel
 
 
 class ForeignFinder:
@@ -53,7 +54,7 @@ class ForeignFinder:
         self._languages = language_identifier().languages
         self._is_foreign = np.array([language.is_foreign for language in self._languages])
 
-    def find(self) -> Iterator[Foreign]:
+    def find(self) -> Iterator[ForeignText]:
         """Gives the foreign sentences in order."""
         if len(self._words) < _CLAUSE:
             return
@@ -133,12 +134,12 @@ class ForeignFinder:
         end = words[stop - 1] + 1 + np.append(after, _AT_SENTENCE if stop == len(words) else np.inf).argmin()
         return range(start, end)
 
-    def _by_sentence(self, tokens: range, language: Language) -> Iterator[Foreign]:
+    def _by_sentence(self, tokens: range, language: LanguageLabel) -> Iterator[ForeignText]:
         first = bisect_right(self._sentences, tokens.start, key=attrgetter("stop"))
         for sentence in self._sentences[first : bisect_left(self._sentences, tokens.stop, key=attrgetter("start"))]:
             part = range(max(sentence.start, tokens.start), min(sentence.stop, tokens.stop))
             if inside := [index for index in part if self._tokens.words[index][0].isalnum()]:
-                yield Foreign(range(inside[0], inside[-1] + 1), language)
+                yield ForeignText(range(inside[0], inside[-1] + 1), language)
 
 
 def _turns(odds: NDArray[np.float32]) -> NDArray[np.intp]:
@@ -153,3 +154,44 @@ def _gap_cost(gap: str) -> float:
     if "\t" in gap or gap.count("\n") > 1:
         return _AT_CELL
     return _AT_LINE if "\n" in gap else np.inf
+
+
+_TELLING_SHARE = 0.02
+
+
+def choose_pack(rivals: Sequence[Pack], forms: Sequence[str]) -> Pack:
+    """Picks the pack with most of its `common_words` among the forms; of equals, the first."""
+    return rivals[0] if len(rivals) == 1 else max(rivals, key=lambda pack: _hits(pack, forms))
+
+
+def by_common_words(
+    rivals: Sequence[Pack], sentences: Iterable[range], forms: Sequence[str]
+) -> Iterator[tuple[range, Pack]]:
+    """Gives each sentence a pack. One that has no common words goes with the whole document."""
+    rivals = [choose_pack(rivals, forms), *rivals]
+    return ((sentence, choose_pack(rivals, forms[sentence.start : sentence.stop])) for sentence in sentences)
+
+
+def by_language(packs: Sequence[Pack], foreign: Sequence[ForeignText], forms: Sequence[str]) -> dict[ForeignText, Pack]:
+    """Gives foreign sentences to the pack for their language, where there is one.
+
+    A pack whose language the identifier lacks gets those with its common words, and those that the identifier takes
+    for the same language as these.
+    """
+    codes = {language.code for language in language_identifier().languages}
+    by_code, unidentified = {pack.code: pack for pack in packs}, [pack for pack in packs if pack.code not in codes]
+
+    def claimant(words: Sequence[str]) -> Pack | None:
+        pack = choose_pack(packs, words)
+        return pack if pack in unidentified and _hits(pack, words) > _TELLING_SHARE * len(words) else None
+
+    words: dict[LanguageLabel, list[str]] = defaultdict(list)
+    for tokens, language in foreign:
+        words[language] += forms[tokens.start : tokens.stop]
+    usual = {language: claimant(words[language]) or by_code.get(language.code) for language in words}
+    chosen = {one: claimant(forms[one.tokens.start : one.tokens.stop]) or usual[one.language] for one in foreign}
+    return {sentence: pack for sentence, pack in chosen.items() if pack}
+
+
+def _hits(pack: Pack, forms: Iterable[str]) -> int:
+    return sum(map(pack.lexicon.common_words.__contains__, forms))

@@ -1,22 +1,21 @@
 """Routes by run of text, so that an English name in an Amharic letter is read as English."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby
 
 import regex
 
-from sewir.errors import ConfigurationError
-from sewir.models.languages import language_identifier
+from sewir.errors import ConfigurationError, UnsupportedLanguageError
+from sewir.models.language_id import language_identifier
 from sewir.packs.lexicon import AffixSplit
 from sewir.packs.pack import Pack
 from sewir.structure.cells import Divided
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc, Passage
 from sewir.text.font_noise import NoiseFinder
-from sewir.text.languages import Foreign, ForeignFinder
-from sewir.text.refusals import refuse_font_noise, refuse_other_languages
-from sewir.text.rivals import by_common_words, by_language
+from sewir.text.languages import ForeignFinder, ForeignText, by_common_words, by_language
 from sewir.tokenize.normalizer import View
 from sewir.tokenize.tokenizer import Tokenizer, Tokens
 
@@ -91,6 +90,10 @@ class Router:
             refuse_other_languages(doc)
         return doc
 
+    def packs_of(self, word: str) -> list[Pack]:
+        """Return the packs in whose script a word is. Within a `Doc`, `owners` has the one that its sentence is in."""
+        return [pack for pack in self.packs if pack.letter.match(word)]
+
     def owner(self, word: str) -> Pack | None:
         return next((pack for pack in self.packs if pack.letter.match(word)), None)
 
@@ -99,7 +102,7 @@ class Router:
         of_letters = {letter: self.owner(letter) for letter in {form[0] for form in forms}}
         return {form: of_letters[form[0]] for form in forms}
 
-    def _foreign(self, tokens: Tokens, sentences: list[range], owners: list[Pack | None]) -> list[Foreign]:
+    def _foreign(self, tokens: Tokens, sentences: list[range], owners: list[Pack | None]) -> list[ForeignText]:
         """A script that only a user's pack brings is unknown to the identifier."""
         codes = {language.code for language in language_identifier().languages}
         if not all(pack.code in codes for pack in self.packs):
@@ -107,8 +110,8 @@ class Router:
         return list(ForeignFinder(tokens, sentences, owners).find())
 
     def _share(
-        self, sentences: list[range], foreign: list[Foreign], forms: list[str], owners: list[Pack | None]
-    ) -> list[Foreign]:
+        self, sentences: list[range], foreign: list[ForeignText], forms: list[str], owners: list[Pack | None]
+    ) -> list[ForeignText]:
         """Changes the owners where packs have the same script, and gives the foreign sentences that none took."""
         claims = by_language(self.packs, foreign, forms)
         shares = [share for rivals in self._rivals for share in by_common_words(rivals, sentences, forms)]
@@ -149,3 +152,35 @@ def _passages(sentences: list[range], sentence_packs: list[Pack], owners: list[P
                 # Amid words that it can't read, the main pack does better on a short run alone.
                 if pack and (pack is not main or (place and len(run) in _NAME_SIZES)):
                     yield Passage(pack, range(run[0], run[-1] + 1), number)
+
+
+_SHORT_TEXT = 15  # words
+_LETTERS_PER_WORD = 6  # for scripts that have no spaces
+
+
+def refuse_font_noise(doc: Doc) -> None:
+    """Raises if most of the document is the noise of an old font."""
+    noisy = sum(len(word) for start, end in doc.noise for word in doc.text[start:end].split())
+    if noisy and len(words := doc.text.split()) >= _SHORT_TEXT and 2 * noisy > sum(map(len, words)):
+        raise UnsupportedLanguageError(
+            "most of the document seems to be in a font older than Unicode, or in the wrong encoding, and can't be "
+            "read: convert it to Unicode"
+        )
+
+
+def refuse_other_languages(doc: Doc) -> None:
+    """Raises if most of the document's words are in languages or scripts that no pack covers."""
+    sizes = Counter[str]()
+    for tokens, language in doc.foreign:
+        sizes[language.name] += sum(map(bool, doc.owners[tokens.start : tokens.stop]))
+    readable = len(doc.owners) - doc.owners.count(None) - sizes.total()
+    if words := [doc.forms[index] for index in doc.unreadable]:
+        script = Counter(unicodedata.name(word[0], "unknown").split()[0] for word in words).most_common(1)[0][0]
+        sizes[f"{script.title()} letters"] = max(len(words), sum(map(len, words)) // _LETTERS_PER_WORD)
+    if sizes.total() >= _SHORT_TEXT and sizes.total() > readable:
+        pack = doc.packs[0]
+        raise UnsupportedLanguageError(
+            f"the document seems to be in {sizes.most_common(1)[0][0]}, which no pack covers, so names would be "
+            f"missed. To read it as {pack.declaration.name} all the same, force the language: --lang {pack.code}, "
+            f'or language="{pack.code}"'
+        )

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 
 import regex
 
+from sewir.tokenize.damaged_fonts import ShiftMender, StandInMender, repairer
 from sewir.tokenize.escapes import FILLER, decode
 from sewir.tokenize.script import Script
-from sewir.tokenize.shifts import ShiftMender
-from sewir.tokenize.stand_ins import StandInMender, repairer
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}]")
 # İ is the one letter whose lower case is longer than itself.

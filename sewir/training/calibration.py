@@ -8,7 +8,7 @@ import numpy as np
 
 from sewir.corpora import read_sentences
 from sewir.models.manifest import Voter
-from sewir.models.runtime import Networks, rescale
+from sewir.models.networks import Networks, rescale
 from sewir.training.data.entities import Convention
 from sewir.training.data.sources import Sources
 from sewir.training.recipe import Recipe

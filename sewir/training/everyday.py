@@ -8,7 +8,7 @@ from random import Random
 
 from sewir.models.crf import tags_of
 from sewir.models.features import Line
-from sewir.models.runtime import Networks
+from sewir.models.networks import Networks
 from sewir.models.vectors import normalise
 from sewir.training.data.examples import Report
 from sewir.training.data.sources import Sources

@@ -15,10 +15,17 @@ from pydantic import NonNegativeInt, PositiveInt
 from sewir.config import Format, Phrase, Regex, Settings, Words, load_yaml
 from sewir.corpora import find_files, read_raw
 from sewir.corpora.files import read_names
-from sewir.models.languages import BUCKETS, MODEL_FILE, MOST_EVIDENCE, Language, bounded, features, save_identifier
+from sewir.models.language_id import (
+    BUCKETS,
+    MODEL_FILE,
+    MOST_EVIDENCE,
+    LanguageLabel,
+    bounded,
+    features,
+    save_identifier,
+)
 from sewir.models.manifest import Credit
-from sewir.packs.pack import Pack
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import Pack, load_packs
 from sewir.text.router import AUTO, Router
 
 Example = list[str]
@@ -193,7 +200,7 @@ def train(recipe: Path, corpora: Path) -> None:
     """Train the language identifier."""
     settings = load_yaml(recipe, LanguageRecipe)
     weights = _fit(ExampleDrawer(settings, corpora).draw(), settings.epochs, np.random.default_rng(settings.seed))
-    languages = [Language(language.code, language.name, language.foreign) for language in settings.classes]
+    languages = [LanguageLabel(language.code, language.name, language.foreign) for language in settings.classes]
     (path := recipe.parent / MODEL_FILE).parent.mkdir(exist_ok=True)
     save_identifier(path, weights, languages)
 

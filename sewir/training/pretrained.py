@@ -13,6 +13,7 @@ from torch.nn import functional
 
 from sewir.models.bases import base_folder
 from sewir.models.features import Arrays, Line, batches
+from sewir.models.networks import Reading
 from sewir.models.pretrained import (
     DOWN,
     FINGERPRINT,
@@ -25,7 +26,6 @@ from sewir.models.pretrained import (
     half_precision,
     load_base,
 )
-from sewir.models.runtime import Reading
 from sewir.training.data.entities import OWN_HEAD_WEIGHT
 from sewir.training.data.examples import Epochs, Example, Report, learning_rate, stack_targets, summary
 from sewir.training.data.training_data import Course

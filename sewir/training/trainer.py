@@ -13,9 +13,8 @@ from sewir.anonymizer import Anonymizer
 from sewir.corpora.identifiers import MarkedText
 from sewir.evaluation.history import HISTORY_FILE
 from sewir.models.features import Encoder
-from sewir.models.identifiers import IDENTIFIERS_FILE
 from sewir.models.manifest import MANIFEST_FILE, Calibration, Manifest, Voter, checksum, read_manifest
-from sewir.models.runtime import EVERYDAY_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
+from sewir.models.networks import EVERYDAY_FILE, IDENTIFIERS_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
 from sewir.packs.pack import BEST
 from sewir.training import calibration
 from sewir.training.data.distillation import Lesson, add_weak_labels, doubtful, raw_lines, teach

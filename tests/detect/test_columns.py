@@ -2,7 +2,7 @@ import pytest
 
 from sewir import Anonymizer, Policy
 from sewir.detect.tables.headers import HeaderReader
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import load_packs
 
 
 @pytest.fixture(scope="module")

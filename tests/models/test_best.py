@@ -8,7 +8,7 @@ pytest.importorskip("transformers")
 
 from sewir import Anonymizer, ConfigurationError, DetectionError
 from sewir.models.features import Line
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import load_packs
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from sewir.models.taggers import Tagging
-from sewir.models.voting import sequences, vote
+from sewir.models.taggers import Tagging, sequences, vote
 
 
 def tagging(tags):

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from sewir import Anonymizer, ConfigurationError, DetectionError
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import load_packs
 
 TOY_TEXT, TOY_RESULT = "Сегодня господин Ворбин Тализов пришёл домой.", "Сегодня господин [лицо] пришёл домой."
 

@@ -8,7 +8,7 @@ import pytest
 
 from sewir import Anonymizer, Policy, Vault
 from sewir.detect.validators import VALIDATORS
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import load_packs
 from sewir.packs.rewriting import read_areas, read_people
 
 PACKS = load_packs()

@@ -1,6 +1,6 @@
 import pytest
 
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import load_packs
 from sewir.values import DESCRIPTIONS, OTHER, TYPES
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from sewir import Anonymizer, DetectionError, pipeline
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import load_packs
 from sewir.tokenize.tokenizer import Tokenizer
 
 ROWS = ["ሇለሉሊላሌልሎሏ", "ሏሐሑሒሓሔሕሖ", "ዏዐዑዒዓዔዕዖ", "ዯደዱዲዳዴድዶዷ", "ፇፈፉፊፋፌፍፎፏ", "ፏፐፑፒፓፔፕፖ", "ጏጐ"]

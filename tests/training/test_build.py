@@ -7,7 +7,7 @@ pytest.importorskip("tensorflow")
 
 from sewir import Anonymizer, Policy
 from sewir.config import load_yaml
-from sewir.models.languages import language_identifier
+from sewir.models.language_id import language_identifier
 from sewir.training.language_id import LanguageRecipe
 from sewir.training.recipe import load_recipe, pack_of
 

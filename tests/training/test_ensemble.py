@@ -13,7 +13,7 @@ import transformers
 
 from sewir import Anonymizer, ConfigurationError
 from sewir.models.features import Line
-from sewir.packs.registry import load_pack
+from sewir.packs.pack import load_pack
 
 RECIPE = """
 extends: ../recipe.yaml

@@ -13,9 +13,9 @@ import onnx
 
 from sewir.models.crf import tag_probabilities
 from sewir.models.features import Line
-from sewir.models.runtime import Networks
-from sewir.models.session import Network
-from sewir.packs.registry import load_packs
+from sewir.models.networks import Networks
+from sewir.models.onnx_network import Network
+from sewir.packs.pack import load_packs
 from sewir.training.recipe import Recipe, Scratch
 from sewir.training.scratch.export import export_tagger
 from sewir.training.scratch.layers import Detector, Tagger

@@ -1,6 +1,6 @@
 from random import Random
 
-from sewir.models.languages import MODEL_FILE, LanguageIdentifier
+from sewir.models.language_id import MODEL_FILE, LanguageIdentifier
 from sewir.training.language_id import train
 
 RECIPE = """

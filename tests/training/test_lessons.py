@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from sewir.models.crf import FORBIDDEN, valid_moves
-from sewir.models.runtime import Reading
-from sewir.packs.registry import load_packs
+from sewir.models.networks import Reading
+from sewir.packs.pack import load_packs
 from sewir.training.data.distillation import add_weak_labels, doubtful, raw_lines, teach
 from sewir.training.data.sources import Sources
 from sewir.training.recipe import LessonRecipe, load_recipe

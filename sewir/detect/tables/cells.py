@@ -10,7 +10,7 @@ import regex
 
 from sewir.detect.codes import code_reader
 from sewir.detect.tables.identifiers import DRAWN
-from sewir.models.runtime import Networks
+from sewir.models.networks import Networks
 from sewir.structure.layout import Column
 from sewir.text.doc import Doc
 from sewir.text.spans import Mention, Span, SpanSet

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sewir.models.crf import tags_of
 from sewir.models.features import CLITIC_LENGTHS, Line
-from sewir.models.runtime import Networks, Reading
+from sewir.models.networks import Networks, Reading
 from sewir.packs.lexicon import Lexicon
 from sewir.training.data.augmentation import Inventor
 from sewir.training.data.examples import Example, Report, sample

@@ -11,7 +11,7 @@ from sewir.corpora.identifiers import DIRECT, EITHER, NO_MASK, MarkedText
 from sewir.corpora.labels import LabelledText
 from sewir.detect.evidence import gather
 from sewir.detect.windows import windows_of
-from sewir.models import identifiers
+from sewir.models import networks as identifiers
 from sewir.models.features import Arrays
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc

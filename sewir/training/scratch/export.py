@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from sewir.models.features import CLITIC_LENGTHS, FLAGS, LETTERS_PER_WORD, PIECES_PER_WORD
-from sewir.models.session import KNOWN_STATES, WORD_STATES
+from sewir.models.onnx_network import KNOWN_STATES, WORD_STATES
 from sewir.training.scratch.layers import (
     LETTERS_PER_ROW,
     PADDING,

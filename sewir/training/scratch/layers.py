@@ -9,7 +9,7 @@ from keras import layers, ops
 
 from sewir.models.crf import FORBIDDEN, valid_moves
 from sewir.models.features import CLITIC_LENGTHS, LETTER_IDS, LIST_FLAGS
-from sewir.models.identifiers import MARKS
+from sewir.models.networks import MARKS
 from sewir.training.recipe import IdentifierRecipe, Scratch, SensitivityRecipe
 
 VECTOR_SCALE = 6.0

@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 
 from sewir.models.crf import valid_moves
 from sewir.models.features import Arrays, Encoder, Line, batches, select
-from sewir.models.identifiers import IDENTIFIES
-from sewir.models.runtime import Networks
+from sewir.models.networks import IDENTIFIES, Networks
 from sewir.training.data.entities import OWN_HEAD_WEIGHT
 from sewir.training.data.examples import Epochs, Report
 from sewir.training.data.identifiers import IdentifierExamples

@@ -2,7 +2,7 @@ import pytest
 
 from sewir import Anonymizer, Policy
 from sewir.documents.release.second_look import SecondLook
-from sewir.packs.registry import load_packs
+from sewir.packs.pack import load_packs
 from sewir.structure.layout import Layout, Segment
 from sewir.text.router import Router
 

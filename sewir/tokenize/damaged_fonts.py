@@ -4,6 +4,7 @@ A font shifts each row from its first letter up to some point, and that point di
 is worked out from the text, and then which lines are in it.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
@@ -12,8 +13,8 @@ from math import log, prod
 
 import regex
 
-from sewir.tokenize.runs import in_runs
-from sewir.tokenize.script import Shifts
+from sewir.tokenize.script import Repair, Shifts, StandIns
+from sewir.tokenize.viterbi import in_runs
 
 _SAMPLE = 400  # words
 _OTHER_FONT = 0.01  # the share of undamaged words in a damaged line
@@ -112,3 +113,38 @@ class _Language:
     def _follows(self, pair: tuple[str, str]) -> float:
         alone = (self._letters[pair[1]] + 3) / self._size
         return (self._pairs[pair] + _UNSEEN_PAIRS * alone) / (self._letters[pair[0]] + _UNSEEN_PAIRS)
+
+
+_REACH = 600  # characters; about ten lines
+_LEAST_SIGNS = 2
+
+
+class StandInMender:
+    def __init__(self, stand_ins: StandIns) -> None:
+        self.signs = frozenset("".join(stand_ins.letters))
+        self._meant = str.maketrans("".join(stand_ins.letters), "".join(stand_ins.letters.values()))
+        self._sure, self._likely = regex.compile(stand_ins.sure), regex.compile(stand_ins.likely or "(?!)")
+        self._repairs = [repairer(repair) for repair in stand_ins.repairs]
+
+    def readings(self, text: str) -> list[str]:
+        """The mended text, if it is damaged."""
+        if not (places := [match.start() for match in self._sure.finditer(text)]):
+            return []
+        lines, start = [], 0
+        for line in self._sure.sub(self._put_back, text).split("\n"):
+            end = start + len(line)
+            if bisect_right(places, end + _REACH) - bisect_left(places, start - _REACH) >= _LEAST_SIGNS:
+                for repair in self._repairs:
+                    line = repair(line)
+                line = self._likely.sub(self._put_back, line)
+            lines.append(line)
+            start = end + 1
+        return ["\n".join(lines)]
+
+    def _put_back(self, match: regex.Match[str]) -> str:
+        return match[0].translate(self._meant)
+
+
+def repairer(repair: Repair) -> Callable[[str], str]:
+    pattern, new = regex.compile(repair.regex), repair.replacement
+    return lambda text: pattern.sub(lambda match: new.rjust(len(match[0]))[: len(match[0])], text)

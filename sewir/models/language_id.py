@@ -26,7 +26,7 @@ _STEPS = 40  # of a stored weight, in one unit of log odds
 _CAPITALS = np.uint32(0x9E3779B9)
 
 
-class Language(NamedTuple):
+class LanguageLabel(NamedTuple):
     """One of the identifier's classes."""
 
     code: str
@@ -42,7 +42,7 @@ class LanguageIdentifier:
         try:
             with np.load(path) as model:
                 self._weights: NDArray[np.int8] = model["weights"]
-                self.languages = list(map(Language, *(model[key].tolist() for key in Language._fields)))
+                self.languages = list(map(LanguageLabel, *(model[key].tolist() for key in LanguageLabel._fields)))
         except (OSError, ValueError, BadZipFile):
             raise ConfigurationError(f"{path} is missing or damaged; reinstall Sewir") from None
 
@@ -71,7 +71,7 @@ def bounded(sums: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(MOST_EVIDENCE * np.tanh(sums / MOST_EVIDENCE))
 
 
-def save_identifier(path: Path, weights: NDArray[np.float32], languages: Sequence[Language]) -> None:
+def save_identifier(path: Path, weights: NDArray[np.float32], languages: Sequence[LanguageLabel]) -> None:
     """Writes what `LanguageIdentifier` reads."""
     codes, names, are_foreign = zip(*languages, strict=True)
     rounded = np.round(weights * _STEPS).clip(-127, 127).astype(np.int8)

@@ -14,14 +14,14 @@ from sewir.values import LOCATION, PERSON
 _STEM_RANKS = 10  # a stem this many times further down the vocabulary than its word is no stem: የካቲት, ካቲት
 
 
-class Run(NamedTuple):
+class TaggedRun(NamedTuple):
     tokens: range
     type: str
     score: float
     source: str = "tagger"
 
 
-def tagged_runs(doc: Doc, readings: TokenScores, threshold: Callable[[str], float]) -> list[Run]:
+def tagged_runs(doc: Doc, readings: TokenScores, threshold: Callable[[str], float]) -> list[TaggedRun]:
     if not readings.types:
         return []
     belongs, least = readings.belongs, np.array([threshold(kind) for kind in readings.types])
@@ -47,7 +47,7 @@ def tagged_runs(doc: Doc, readings: TokenScores, threshold: Callable[[str], floa
     firsts = np.flatnonzero(begins).tolist()
     indexes, values, kinds = tokens.tolist(), scores.tolist(), columns.tolist()
     runs = (
-        Run(range(indexes[a], indexes[b - 1] + 1), readings.types[kinds[a]], sum(values[a:b]) / (b - a))
+        TaggedRun(range(indexes[a], indexes[b - 1] + 1), readings.types[kinds[a]], sum(values[a:b]) / (b - a))
         for a, b in zip(firsts, [*firsts[1:], len(indexes)], strict=False)
     )
     return [run for run in runs if not all(_names_nothing(doc, index) for index in run.tokens)]
@@ -60,7 +60,7 @@ def _names_nothing(doc: Doc, index: int) -> bool:
     return form in pack.lexicon.never_names or (form in pack.lexicon.acronyms and doc.tokens.words[index].isupper())
 
 
-def other_mentions(doc: Doc, runs: Iterable[Run]) -> list[Mention]:
+def other_mentions(doc: Doc, runs: Iterable[TaggedRun]) -> list[Mention]:
     """Places, organisations and the like, without the marks and clitics at their ends."""
     mentions = []
     for run in runs:

@@ -32,7 +32,7 @@ _SHORTEST_NUMBER = 4  # digits; a shorter one is an age, a count or a row's numb
 _SHORTEST_WORD = 2
 
 
-class Cell(NamedTuple):
+class ListCell(NamedTuple):
     """A piece of a list. It is no value if it is a header, or tells too little to be hidden everywhere."""
 
     text: str
@@ -41,7 +41,7 @@ class Cell(NamedTuple):
     """Whether it is all of its row."""
 
 
-def cells_of(entries: Iterable[str], router: Router) -> Iterator[Cell]:
+def cells_of(entries: Iterable[str], router: Router) -> Iterator[ListCell]:
     """The cells of the entries, each of which is a value, a row or a whole table. A lone value always counts."""
     texts = (_TYPED_ROW.sub(lambda row: _COMMA_AND_SPACE.sub("\t", row[0]), entry) for entry in entries)
     tables = [_rows(text) if _MAY_BE_SEVERAL.search(text) else [[text]] for text in texts]
@@ -52,7 +52,7 @@ def cells_of(entries: Iterable[str], router: Router) -> Iterator[Cell]:
                 yield from reader().cells(row)
             else:
                 may_be_header = number == 0 and len(rows) > 1
-                yield Cell(row[0], not (may_be_header and reader().is_header(row)), is_alone=True)
+                yield ListCell(row[0], not (may_be_header and reader().is_header(row)), is_alone=True)
 
 
 def short_lines(entries: Iterable[str]) -> Iterator[str]:
@@ -88,20 +88,20 @@ class _RowReader:
         is_personal = not {HeaderKind.NAME, HeaderKind.SURE, HeaderKind.BESIDE_PERSONS}.isdisjoint(claims)
         return is_personal and 2 * claims.count(None) <= len(claims) and not _VALUE.search("".join(row))
 
-    def cells(self, row: Sequence[str]) -> Iterator[Cell]:
+    def cells(self, row: Sequence[str]) -> Iterator[ListCell]:
         """The cells of a row that has several."""
         filled = [(position, text) for position, text in enumerate(row) if text]
         if self.is_header(row):
             self._columns = {position: self._headers.read(text) for position, text in filled}
             for _, text in filled:  # in case it is no header, a name in it counts
-                yield Cell(text, not (self._claim(text) or _is_short(text) or self._is_everyday(text)))
+                yield ListCell(text, not (self._claim(text) or _is_short(text) or self._is_everyday(text)))
             return
         if all(map(_is_short, row)) and sum(map(str.isdigit, code := " ".join(row))) >= _SHORTEST_NUMBER:
-            yield Cell(code, True)  # one code with marks in it: 12|345
+            yield ListCell(code, True)  # one code with marks in it: 12|345
             return
         if self._is_next_number(filled[0][1]):
-            yield Cell(filled.pop(0)[1], False)
-        yield from (Cell(text, self._is_value(text, self._columns.get(position))) for position, text in filled)
+            yield ListCell(filled.pop(0)[1], False)
+        yield from (ListCell(text, self._is_value(text, self._columns.get(position))) for position, text in filled)
 
     def _is_value(self, text: str, column: HeaderMeaning | None) -> bool:
         if _is_short(text) or self._claim(text) in (HeaderKind.BLANK, HeaderKind.TOTAL):

@@ -10,14 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sewir.models.bases import check_extra
-from sewir.models.crf import tags_of
+from sewir.models.crf import tag_probabilities, tags_of
 from sewir.models.features import Arrays, Encoder, Line, are_present
-from sewir.models.identifiers import Identifiers
 from sewir.models.manifest import Voter, read_manifest
-from sewir.models.session import Network
+from sewir.models.onnx_network import Network
 from sewir.models.states import WordStates
-from sewir.models.taggers import OnnxTagger, Tagger, Tagging
-from sewir.models.voting import sequences, vote
+from sewir.models.taggers import OnnxTagger, Tagger, Tagging, sequences, vote
 from sewir.values import PERSON
 
 TAGGER_FILE = "tagger.onnx"
@@ -57,7 +55,7 @@ class Networks:
         return Network(self._folder / SENSITIVITY_FILE)
 
     @cached_property
-    def identifiers(self) -> Identifiers:
+    def identifiers(self) -> "Identifiers":
         return Identifiers(self._folder, self.encoder, self.manifest.entity_types)
 
     @cached_property
@@ -139,3 +137,34 @@ def rescale(chances: NDArray[np.float32], slope: float, shift: float) -> NDArray
     """Platt's scaling."""
     clipped = np.clip(chances.astype(np.float64), _NEARLY_NOUGHT, 1 - _NEARLY_NOUGHT)
     return np.asarray(1 / (1 + np.exp(-shift) * (1 / clipped - 1) ** slope))
+
+
+IDENTIFIERS_FILE = "identifiers.onnx"
+MARKS = IDENTIFIES, DIRECT, CONFIDENTIAL = range(3)
+"""The probabilities that a token is to be masked, that it is then a direct identifier, and that it is confidential."""
+
+
+class Marking(NamedTuple):
+    """For each token, line after line."""
+
+    tags: NDArray[np.float64]
+    marks: NDArray[np.float32]
+
+
+class Identifiers:
+    def __init__(self, folder: Path, encoder: Encoder, types: Sequence[str]) -> None:
+        self.network, self.types, self._encoder = Network(folder / IDENTIFIERS_FILE), types, encoder
+
+    def mark(self, lines: Sequence[Line], evidence: NDArray[np.float32]) -> Marking:
+        """`evidence` has a row for each token."""
+        encoded = self._encoder.encode(lines)
+        shape, present = encoded["tokens"].shape, are_present(encoded["lengths"])
+        padded, emissions, marks = (
+            np.zeros((*shape, width), dtype=np.float32)
+            for width in (evidence.shape[1], 1 + 2 * len(self.types), len(MARKS))
+        )
+        padded[present] = evidence
+        for batch, outputs in self.network.in_batches(encoded | {"entities": padded}):
+            steps = len(outputs[0])
+            emissions[:steps, batch], transitions, marks[:steps, batch] = outputs
+        return Marking(tag_probabilities(emissions, transitions, encoded["lengths"])[present], marks[present])
