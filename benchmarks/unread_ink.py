@@ -18,7 +18,7 @@ from sewir.documents.formats.pdf import PdfFile
 from sewir.documents.formats.pdf.pages import layer_and_figures
 from sewir.documents.formats.pdf.pdfium import Pages
 from sewir.documents.formats.scans.unread import LINE
-from sewir.documents.release.release import Releaser
+from sewir.documents.release.releaser import Releaser
 
 
 def counts_of(sheet, layer):

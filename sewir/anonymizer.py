@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from sewir.documents.release.paths import release_path, release_stream
-from sewir.documents.release.release import Releaser
+from sewir.documents.release.release import release_path, release_stream
+from sewir.documents.release.releaser import Releaser
 from sewir.documents.release.report import Report
-from sewir.documents.release.restoring import restore_path
+from sewir.documents.release.restore import restore_path
 from sewir.frames import Series, mapped
 from sewir.keys import Key, key_from
 from sewir.knowledge.index import Index

@@ -18,8 +18,8 @@ from sewir.api.jobs.uploads import BYTES, described_upload, upload_from
 from sewir.api.limits import UPLOAD
 from sewir.api.schemas import JobList, JobOptions, JobState, ReleaseSummary
 from sewir.api.service import ServiceDep
-from sewir.documents.release.release import as_utf8
-from sewir.documents.release.report_page import as_page
+from sewir.documents.release.releaser import as_utf8
+from sewir.documents.release.report import as_page
 
 KIND = "job"
 _ONE: dict[int | str, dict[str, Any]] = {404: described("The key has no such job, or it has expired.")}

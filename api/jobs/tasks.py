@@ -12,10 +12,10 @@ from sewir import Anonymizer, InputError
 from sewir.api.anonymizers import AnonymizerRegistry
 from sewir.api.schemas import FileOptions, JobOptions, ReleaseSummary, RequestOptions
 from sewir.api.store.audit import policy_label
-from sewir.documents.release.memory import Memory
 from sewir.documents.release.outcome import Outcome, outcome_of
-from sewir.documents.release.release import Release, Releaser, as_utf8
+from sewir.documents.release.releaser import Release, Releaser, as_utf8
 from sewir.documents.release.report import Report
+from sewir.documents.release.targets import MemoryTarget
 from sewir.structure.layout import Layout
 
 RELEASE = "job.release"
@@ -78,7 +78,7 @@ def task(name: str) -> Callable[[TaskFunction], TaskFunction]:
 
 @task(RELEASE)
 def release_document(work: TaskContext) -> None:
-    options, memory = JobOptions.model_validate(work.arguments), Memory()
+    options, memory = JobOptions.model_validate(work.arguments), MemoryTarget()
     anonymizer = work.anonymizer(options, options.style)
     pipeline, releaser = anonymizer.pipeline, Releaser(anonymizer.pipeline)
     given = pipeline.given(options.known or (), options.keep or (), options.subject)
@@ -102,7 +102,7 @@ def keep_release(
     work: TaskContext,
     anonymizer: Anonymizer,
     release: Release,
-    memory: Memory,
+    memory: MemoryTarget,
     options: FileOptions,
     action: str = "job.released",
     *,

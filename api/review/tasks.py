@@ -7,7 +7,7 @@ from PIL import Image
 from sewir import InputError
 from sewir.api.jobs.tasks import INPUT, TaskContext, keep_release, task
 from sewir.api.schemas import FileOptions
-from sewir.documents.release.memory import Memory
+from sewir.documents.release.targets import MemoryTarget
 from sewir.review.corrections import History
 from sewir.review.draft import ReviewDraft, read_draft
 from sewir.review.preview import page_digest
@@ -42,7 +42,7 @@ def draw(work: TaskContext) -> None:
 
 @task(RELEASE)
 def release(work: TaskContext) -> None:
-    (review, options), memory = _review(work), Memory()
+    (review, options), memory = _review(work), MemoryTarget()
     if review.digest != work.arguments["digest"]:
         raise InputError(CHANGED)
     released = review.release(_stored(work, INPUT), memory)

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from sewir.anonymizer import Anonymizer
+from sewir.cli.messages import tell_notes, tell_unmatched
 from sewir.cli.options import (
     STDIN,
     KeepOption,
@@ -25,11 +26,9 @@ from sewir.cli.options import (
     name_of,
     opened,
     read_values,
-    tell_notes,
 )
-from sewir.cli.summary import tell_unmatched
 from sewir.documents.formats.kinds import TEXT
-from sewir.documents.release.release import Releaser
+from sewir.documents.release.releaser import Releaser
 from sewir.link.given import ValueId
 from sewir.structure.layout import Layout
 from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON, Analysis, Finding

@@ -12,14 +12,13 @@ from typing import Any
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from sewir.cli.options import tell
-from sewir.cli.summary import tell_unmatched
+from sewir.cli.messages import tell, tell_unmatched
 from sewir.documents.batch.journal import EARLIER
-from sewir.documents.batch.run import Backlog, Corrected, Ending, Leftovers, running
-from sewir.documents.batch.work import Done, Failed, Order, Task
+from sewir.documents.batch.run import Backlog, FileCorrected, FileStatus, StaleOutputs, running
+from sewir.documents.batch.work import FileDone, FileFailed, FileTask, RunSettings
 from sewir.documents.batch.workers import workers_for
-from sewir.documents.release.mapping import Mapping
-from sewir.documents.release.names import suffix_of
+from sewir.documents.release.file_names import suffix_of
+from sewir.documents.release.mapping import MappingFile
 from sewir.documents.release.report import Report
 from sewir.errors import InputError
 from sewir.link.given import ValueId
@@ -29,12 +28,12 @@ _TELL_EVERY = 10  # seconds, where there is no terminal to draw a bar on
 
 
 def anonymize_folders(
-    order: Order,
-    tasks: Sequence[Task],
+    order: RunSettings,
+    tasks: Sequence[FileTask],
     jobs: int | None,
     cluster: str | None,
     report: Report | None,
-    mapping: Mapping | None = None,
+    mapping: MappingFile | None = None,
     *,
     prune: bool,
 ) -> bool:
@@ -76,7 +75,7 @@ def _is_renamed(name: str, output: str) -> bool:
     return not output.startswith(f"{name.removesuffix(suffix_of(name))}.") and output != name
 
 
-def _tell_about_leftovers(leftovers: Leftovers, say: Callable[[str], None], *, prune: bool) -> None:
+def _tell_about_leftovers(leftovers: StaleOutputs, say: Callable[[str], None], *, prune: bool) -> None:
     stale, unpruned, has_earlier = leftovers
     if stale and prune:
         say(f"{len(stale):,} outputs were removed, since no input is theirs")
@@ -91,7 +90,7 @@ def _tell_about_leftovers(leftovers: Leftovers, say: Callable[[str], None], *, p
 
 
 def _followed(
-    results: Iterable[tuple[Task, Ending]], backlog: Backlog, report: Report | None, matched: set[ValueId]
+    results: Iterable[tuple[FileTask, FileStatus]], backlog: Backlog, report: Report | None, matched: set[ValueId]
 ) -> Counter[str]:
     counts, console, told = Counter[str](), Console(stderr=True), time.monotonic()
     columns, before = (*Progress.get_default_columns(), MofNCompleteColumn()), len(backlog.done_before)
@@ -101,7 +100,7 @@ def _followed(
         )
         for done, (task, result) in enumerate(results, before + 1):
             counts += _tell_about(task.entry.name, result, report)
-            matched.update(result.matched if isinstance(result, Done) else ())
+            matched.update(result.matched if isinstance(result, FileDone) else ())
             progress.advance(bar)
             if not console.is_terminal and time.monotonic() > told + _TELL_EVERY:
                 told = time.monotonic()
@@ -109,7 +108,7 @@ def _followed(
     return counts
 
 
-def _report_earlier(order: Order, backlog: Backlog, report: Report) -> None:
+def _report_earlier(order: RunSettings, backlog: Backlog, report: Report) -> None:
     for task, entry in backlog.done_before:
         if entry:
             report.add_entry(task.entry.name, json.loads(entry))
@@ -119,14 +118,14 @@ def _report_earlier(order: Order, backlog: Backlog, report: Report) -> None:
         tell(report.path, "", f"check this (it lacks the values of {len(backlog.done_before):,} files done before)")
 
 
-def _tell_about(name: str, result: Ending, report: Report | None) -> Counter[str]:
-    if isinstance(result, Corrected):
+def _tell_about(name: str, result: FileStatus, report: Report | None) -> Counter[str]:
+    if isinstance(result, FileCorrected):
         cause = f"its output {result.output} was corrected by hand, so it is kept: delete it to have it made anew"
         tell(name, "", f"check this ({cause})")
         if report:
             report.add_refusal(name, InputError(cause))
         return Counter(corrected=1)
-    if isinstance(result, Failed):
+    if isinstance(result, FileFailed):
         print(f"sewir: {name}: {result.cause}", file=sys.stderr)
         if report:
             report.add_refusal(name, InputError(result.cause))

@@ -1,7 +1,6 @@
 """What several commands share."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -12,13 +11,11 @@ import typer
 
 from sewir.anonymizer import Anonymizer
 from sewir.documents.release.outcome import Anonymize, outcome_of
-from sewir.documents.release.release import Opened, Releaser, Target
-from sewir.errors import InputError, SewirError
+from sewir.documents.release.releaser import OpenedFile, Releaser, Target
+from sewir.errors import InputError
 from sewir.files import open_file, read_file
-from sewir.values import Note
 
 STDIN = Path("-")
-_MOST_PLACES = 8
 
 PolicyOption = Annotated[
     str, typer.Option("--policy", help="default, sensitive, strict, identity, court, k-anonymity, or a YAML file.")
@@ -54,7 +51,7 @@ def stream_of(path: Path) -> Iterator[tuple[BinaryIO, str]]:
 
 
 @contextmanager
-def opened(releaser: Releaser, path: Path, target: Target = None, to: str | None = None) -> Iterator[Opened]:
+def opened(releaser: Releaser, path: Path, target: Target = None, to: str | None = None) -> Iterator[OpenedFile]:
     with stream_of(path) as (stream, file_name):
         yield releaser.open(stream, file_name, name_of(path), target, to)
 
@@ -76,25 +73,3 @@ def pipeline(
 def read_values(paths: Iterable[Path]) -> list[str]:
     """The text of each file, which the pipeline cuts into values."""
     return ["\n".join(read_file(path).text.splitlines()) for path in paths]
-
-
-def complain(error: SewirError, about: Path | None = None) -> None:
-    where = f"{about}: " if about and about != STDIN and str(about) not in str(error) else ""
-    print(f"sewir: {where}{error}", file=sys.stderr)
-
-
-def tell(about: object, place: str, message: str) -> None:
-    print(f"{about}{', ' * bool(place)}{place}: {message}", file=sys.stderr)
-
-
-def tell_notes(about: object, notes: Iterable[Note]) -> None:
-    """One line for each kind. The report has every place."""
-    places = defaultdict(list)
-    for note in notes:
-        places[note.what, note.action, note.check].append(note.place)
-    for (what, action, check), listed in places.items():
-        distinct = [place for place in dict.fromkeys(listed) if place not in ("", "file")]
-        where = "; ".join(distinct[:_MOST_PLACES]) + f" and {len(distinct) - _MOST_PLACES} more" * (
-            len(distinct) > _MOST_PLACES
-        )
-        tell(about, where, f"check this ({what}: {action})" if check else f"{what}: {action}")

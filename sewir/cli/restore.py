@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from sewir.anonymizer import Anonymizer
-from sewir.cli.options import STDIN, PacksOption, name_of, stream_of, tell
-from sewir.documents.release.release import Releaser
-from sewir.documents.release.restoring import restore_stream
+from sewir.cli.messages import tell
+from sewir.cli.options import STDIN, PacksOption, name_of, stream_of
+from sewir.documents.release.releaser import Releaser
+from sewir.documents.release.restore import restore_stream
 from sewir.files import refuse_overwriting
 from sewir.policy.policy import Policy
 from sewir.vault.matching import ALSO_REAL, IN_ANOTHER_NAME, SHORT

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from sewir.anonymizer import Anonymizer
+from sewir.cli.messages import tell_notes, tell_what_is_left
 from sewir.cli.options import (
     KeepOption,
     KnowledgeOption,
@@ -22,14 +23,12 @@ from sewir.cli.options import (
     name_of,
     opened,
     pipeline,
-    tell_notes,
 )
-from sewir.cli.summary import tell_what_is_left
 from sewir.documents.formats import kinds
 from sewir.documents.release.audit import Audit, Auditor
 from sewir.documents.release.outcome import Anonymize
-from sewir.documents.release.release import Opened, Releaser
-from sewir.documents.verify.pairing import Pair
+from sewir.documents.release.releaser import OpenedFile, Releaser
+from sewir.documents.verify.pairing import ReleasePair
 from sewir.pipeline import Pipeline
 from sewir.structure.layout import Layout
 
@@ -93,7 +92,7 @@ def verify(
 
 
 def _audited(
-    pipeline: Pipeline, rule: Anonymize, file: Opened, original: Opened | None = None
+    pipeline: Pipeline, rule: Anonymize, file: OpenedFile, original: OpenedFile | None = None
 ) -> tuple[Audit, str | None]:
     """What is left in the file, and why it is no release of the original. Then nothing is taken for invented."""
     audit = Auditor(Releaser(pipeline), rule).audit(file, original)
@@ -103,7 +102,7 @@ def _audited(
     removed = [(edit.start, edit.end) for edit in rule(before).result.edits]
     if file.kind.written is not original.kind.written:  # --to txt gives only what is shown
         removed += [before.span(index) for index, segment in enumerate(before.segments) if not segment.is_shown]
-    pair = Pair(before.text, removed, after.text, pipeline.placeholder, pipeline.router)
+    pair = ReleasePair(before.text, removed, after.text, pipeline.placeholder, pipeline.router)
     new = {(one.type, one.value) for one in audit.remnants if one.cause == "new"}
     if mismatch := pair.mismatch(new, is_scanned=file.kind in _SCANNED):
         remnants = [replace(one, cause="found") if one.cause == "new" else one for one in audit.remnants]

@@ -22,8 +22,8 @@ from sewir.documents.formats.scans.erasure import Erasure
 from sewir.documents.formats.scans.words import Box
 from sewir.documents.formats.sheets import Paged, Sheet
 from sewir.documents.formats.source import Source
-from sewir.documents.release.names import FileName
-from sewir.documents.release.release import Opened, Releaser
+from sewir.documents.release.file_names import FileName
+from sewir.documents.release.releaser import OpenedFile, Releaser
 from sewir.errors import InputError
 from sewir.policy.assessment import Assessment
 from sewir.policy.decisions import ELSEWHERE
@@ -218,7 +218,7 @@ def read_draft(
     )
 
 
-def _converted_workbook(file: Opened) -> str:
+def _converted_workbook(file: OpenedFile) -> str:
     if not file.kind.filter or file.kind.written is not EXCEL:
         return ""
     file.as_read.seek(0)

@@ -18,11 +18,11 @@ from sewir.documents.formats.pdf import PdfFile
 from sewir.documents.formats.registry import kind_of, kind_read, read_as, read_converted
 from sewir.documents.formats.sheets import Paged
 from sewir.documents.formats.source import UNREAD_INK, Source
-from sewir.documents.release.memory import Memory
-from sewir.documents.release.names import FileName
+from sewir.documents.release.file_names import FileName
 from sewir.documents.release.outcome import Outcome, up_to
-from sewir.documents.release.release import Opened, Release, Releaser, written_suffix
-from sewir.documents.verify.hidden import Hidden
+from sewir.documents.release.releaser import OpenedFile, Release, Releaser, written_suffix
+from sewir.documents.release.targets import MemoryTarget
+from sewir.documents.verify.survivors import SurvivorSearch
 from sewir.errors import InputError
 from sewir.review.corrections import REVIEWER, Correction, Hide, History, ReviewState
 from sewir.review.draft import FILE, ReviewDraft, seamless, whole
@@ -79,7 +79,7 @@ class Review:
         if not self.draft.has_name:
             return name.stem or "output"
         outcome = self._outcome
-        hidden = Hidden(self.draft.layout.text, outcome.result, self._left, self.anonymizer.pipeline.router)
+        hidden = SurvivorSearch(self.draft.layout.text, outcome.result, self._left, self.anonymizer.pipeline.router)
         if name.segment.text != self.draft.parts[-1].text:  # a later release cuts names in another way
             return "output"
         own = SpanSet((one.start, one.end) for one in self.state.findings if not one.hidden)
@@ -100,7 +100,7 @@ class Review:
             raise InputError(f"the file has no picture of a page {index + 1}")
         return source.picture(index, None if as_it_came else self.changes[slice(*self.draft.sheets[index].segments)])
 
-    def release(self, data: bytes, memory: Memory) -> Release:
+    def release(self, data: bytes, memory: MemoryTarget) -> Release:
         """Writes the file that was read anew, and checks it as any other."""
         file = self._opened(data)
         file = replace(file, source=seamless(file.source), file_name="")  # its name has been reviewed with its text
@@ -135,7 +135,7 @@ class Review:
     def _outcome(self) -> Outcome:
         return up_to(self.draft.end, Outcome(self.result, self._left, lambda source: None))
 
-    def _opened(self, data: bytes) -> Opened:
+    def _opened(self, data: bytes) -> OpenedFile:
         releaser, stream, name = Releaser(self.anonymizer.pipeline), io.BytesIO(data), self.draft.file_name
         reading = replace(releaser.reading(FILE), is_flat=self.draft.format == 1)
         kind = kind_read(kind_of(stream, name, FILE), reading)
@@ -146,7 +146,7 @@ class Review:
             paged.blackouts, paged.restored = self.state.blackouts, self.state.restored
         else:
             source = read_as(kind, stream, reading)
-        return Opened(source, kind, stream, name, hashlib.sha256(data).hexdigest())
+        return OpenedFile(source, kind, stream, name, hashlib.sha256(data).hexdigest())
 
 
 def digest_of(*values: object) -> str:

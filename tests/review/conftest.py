@@ -9,7 +9,7 @@ import pytest
 from pikepdf import Dictionary, Name
 
 from sewir import Anonymizer
-from sewir.documents.release.memory import Memory
+from sewir.documents.release.targets import MemoryTarget
 from sewir.review.corrections import Hide
 from sewir.review.draft import ReviewDraft, read_draft
 from sewir.review.review import Review
@@ -29,7 +29,7 @@ class Desk:
         return Review(anonymizer, ReviewDraft.load(read_draft(anonymizer, self.data, name, **given).dump()))
 
     def released(self, review):
-        self.release = review.release(self.data, memory := Memory())
+        self.release = review.release(self.data, memory := MemoryTarget())
         return memory.data
 
     @staticmethod

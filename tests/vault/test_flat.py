@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sewir import Anonymizer, InputError, Vault
-from sewir.documents.release.memory import Memory
+from sewir.documents.release.targets import MemoryTarget
 from sewir.review.draft import ReviewDraft
 from sewir.review.review import Review
 
@@ -20,7 +20,7 @@ def stored(root):
 
 def released(stored, name, data=None):
     review = Review(ANONYMIZER, ReviewDraft.load((stored / "review" / f"{name}.json").read_bytes()))
-    release = review.release(data or (stored / "input" / name).read_bytes(), memory := Memory())
+    release = review.release(data or (stored / "input" / name).read_bytes(), memory := MemoryTarget())
     return memory.data, release.result.notes
 
 

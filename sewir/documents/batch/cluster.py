@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from distributed import Client, KilledWorker
 
-from sewir.documents.batch.work import Done, Failed, Parcel, Task, work
+from sewir.documents.batch.work import FileDone, FileFailed, FileTask, PackedSettings, work
 from sewir.errors import ConfigurationError
 
 _RECOUNT = 5  # seconds
@@ -32,19 +32,21 @@ class _Cluster:
             self._size, self._counted = size, time.monotonic()
         return max(self._size, 1)
 
-    def submit(self, parcel: Parcel, task: Task) -> Future[Done | Failed]:
+    def submit(self, parcel: PackedSettings, task: FileTask) -> Future[FileDone | FileFailed]:
         with self._connected():
-            future: Future[Done | Failed] = self._executor.submit(work, parcel, task)
+            future: Future[FileDone | FileFailed] = self._executor.submit(work, parcel, task)
         return future
 
     retry = submit
 
-    def failure(self, error: BaseException) -> Failed:
+    def failure(self, error: BaseException) -> FileFailed:
         if isinstance(error, KilledWorker):
-            return Failed("it crashed the workers that read it, took all their memory, or ran over --timeout")
+            return FileFailed("it crashed the workers that read it, took all their memory, or ran over --timeout")
         if self._client.status != "running" or isinstance(error, CancelledError):
-            return Failed(_LOST, ends_the_run=True)
-        return Failed(f"the cluster failed with {type(error).__name__}: is Sewir installed on it?", ends_the_run=True)
+            return FileFailed(_LOST, ends_the_run=True)
+        return FileFailed(
+            f"the cluster failed with {type(error).__name__}: is Sewir installed on it?", ends_the_run=True
+        )
 
     @contextmanager
     def _connected(self) -> Iterator[None]:

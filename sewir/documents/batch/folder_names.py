@@ -6,10 +6,10 @@ from contextlib import suppress
 from itertools import accumulate, chain, count
 from pathlib import Path
 
-from sewir.documents.batch.journal import Hit, Journal, Line, RenamedFolder
+from sewir.documents.batch.journal import Journal, JournalEntry, NameSpan, RenamedFolder
 from sewir.documents.batch.stores import is_url
-from sewir.documents.batch.work import MARK, Order, Task, mark_of
-from sewir.documents.release.names import FileName, without_guesses
+from sewir.documents.batch.work import MARK, FileTask, RunSettings, mark_of
+from sewir.documents.release.file_names import FileName, without_guesses
 from sewir.documents.release.outcome import outcome_of
 from sewir.errors import InputError
 from sewir.link.given import ValueId
@@ -25,7 +25,9 @@ class FolderNames:
     no other folder has. The journal keeps the mark and the hits, so the name outlasts any one file.
     """
 
-    def __init__(self, order: Order, journal: Journal, tasks: Iterable[tuple[Task, Line | None]]) -> None:
+    def __init__(
+        self, order: RunSettings, journal: Journal, tasks: Iterable[tuple[FileTask, JournalEntry | None]]
+    ) -> None:
         """Each task comes with the line of its earlier output, if it has one."""
         self._pipeline, self._journal = order.pipeline, journal
         self.matched: set[ValueId] = set()
@@ -35,7 +37,7 @@ class FolderNames:
         self._stores: dict[str, str] = {}
         """For each input folder, the location of its store."""
         self._marks: dict[str, str] = {}
-        self._hits_alone: dict[str, list[Hit]] = {}
+        self._hits_alone: dict[str, list[NameSpan]] = {}
         self._endings: set[str] = set()
         by_name = {folder.name: mark for mark, folder in journal.folders.items() if folder.name.endswith(mark)}
         for task, line in tasks:
@@ -57,7 +59,7 @@ class FolderNames:
         used, folders = self._journal.folders_in_use(), self._journal.folders
         folders |= {mark: folder._replace(hits=[]) for mark, folder in folders.items() if folder.name not in used}
 
-    def update(self, task: Task, found: Sequence[list[Hit]] = ()) -> None:
+    def update(self, task: FileTask, found: Sequence[list[NameSpan]] = ()) -> None:
         """Rename a file's folders where need be. `found` has, for each, what the file hides in its name."""
         for depth, path in enumerate(_folders_of(task)):
             self._update(path, found[depth] if found else ())
@@ -69,7 +71,7 @@ class FolderNames:
     def _output_name(self, path: str) -> str:
         return self._journal.folders[self._marks[path]].name if path in self._marks else path.rpartition("/")[2]
 
-    def _update(self, path: str, further: Iterable[Hit]) -> None:
+    def _update(self, path: str, further: Iterable[NameSpan]) -> None:
         parent, slash, name = path.rpartition("/")
         earlier = self._journal.folders[self._marks[path]] if path in self._marks else None
         hits = sorted({*self._found_alone(name), *further, *(earlier.hits if earlier else ())})
@@ -81,7 +83,7 @@ class FolderNames:
         self._journal.rename_folder(*paths, mark, RenamedFolder(self._source(path), new_name, hits))
         self._marks[path] = mark
 
-    def _found_alone(self, name: str) -> list[Hit]:
+    def _found_alone(self, name: str) -> list[NameSpan]:
         if name not in self._hits_alone:
             layout = Layout([Segment(""), (folder := FileName(name, is_folder=True)).segment])
             start, end = layout.span(1)
@@ -93,7 +95,7 @@ class FolderNames:
                 self._hits_alone[name] = [(0, end - start, UNKNOWN_SCRIPT)]
         return self._hits_alone[name]
 
-    def _anonymized(self, name: str, hits: list[Hit]) -> str:
+    def _anonymized(self, name: str, hits: list[NameSpan]) -> str:
         """Put a pack's word in each hit's place: a number or a pseudonym would be that of only one of the files."""
         folder, router = FileName(name, is_folder=True), self._pipeline.router
         text, changes = folder.segment.text, []
@@ -116,13 +118,13 @@ class FolderNames:
         return hashlib.sha256(self._secret + f"{inode} {place}".encode(errors="surrogatepass")).hexdigest()[:32]
 
 
-def _folders_of(task: Task) -> Iterator[str]:
+def _folders_of(task: FileTask) -> Iterator[str]:
     return accumulate(task.entry.name.split("/")[:-1], "{}/{}".format)
 
 
-def _joined(text: str, hits: Iterable[Hit]) -> list[Hit]:
+def _joined(text: str, hits: Iterable[NameSpan]) -> list[NameSpan]:
     """Make one of sorted hits that overlap, and of neighbouring ones of one type."""
-    joined: list[Hit] = []
+    joined: list[NameSpan] = []
     for start, end, kind in hits:
         if joined and (start < joined[-1][1] or (kind == joined[-1][2] and not text[joined[-1][1] : start].strip())):
             first, last, earlier = joined.pop()

@@ -8,8 +8,8 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sewir.documents.batch.stores import Store
-from sewir.documents.release.outputs import digest_of
+from sewir.documents.batch.stores import FileStore
+from sewir.documents.release.targets import digest_of
 from sewir.errors import InputError
 
 STATE = ".sewir"
@@ -20,11 +20,11 @@ SECRET = f"{STATE}/secret"
 _PAGES = f"{STATE}/journal"
 _FORMAT = 3  # 1 had no reports, and 2 no checksums or folders
 
-Hit = tuple[int, int, str]
+NameSpan = tuple[int, int, str]
 """The start, the end and the type of something to hide in a folder's name."""
 
 
-class Line(NamedTuple):
+class JournalEntry(NamedTuple):
     """One output."""
 
     source: str
@@ -46,28 +46,28 @@ class RenamedFolder(NamedTuple):
     source: str
     """A hash of the input folder's place."""
     name: str
-    hits: list[Hit]
+    hits: list[NameSpan]
 
 
 class Journal:
     """Opening it finishes what a killed run had noted."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: FileStore) -> None:
         self._store = store
-        self.by_output: dict[str, Line] = {}
+        self.by_output: dict[str, JournalEntry] = {}
         """Of two lines for one output, the later one tells what it holds."""
         self.folders: dict[str, RenamedFolder] = {}
         """By the mark that ends each one's name."""
         self._set_aside: dict[str, str] = {}
         self._pages = [entry.name for entry in store.entries(_PAGES) if entry.name.endswith(".json")]
         self._is_tidy = len(self._pages) <= 1
-        lines: list[Line] = []
+        lines: list[JournalEntry] = []
         for page in self._pages:
             lines = self._read(page)
             self.by_output |= {line.output: line for line in lines}
         self._finish_moves(lines)
 
-    def commit(self, lines: Sequence[Line]) -> dict[Line, InputError]:
+    def commit(self, lines: Sequence[JournalEntry]) -> dict[JournalEntry, InputError]:
         """Gives the drafts their names, and returns those that could not get them."""
         failures = {}
         if lines:
@@ -98,7 +98,7 @@ class Journal:
         if path != new_path and not next(self._store.entries(path), None):
             self._store.remove(path)  # its empty folders
 
-    def withdraw(self, lines: Iterable[Line]) -> list[Line]:
+    def withdraw(self, lines: Iterable[JournalEntry]) -> list[JournalEntry]:
         """Remove their outputs, and return the lines of those that stay, since a person has changed them.
 
         An output without a checksum may have been changed, so it is set aside.
@@ -150,7 +150,7 @@ class Journal:
                 self._store.remove(earlier)
                 self._store.remove_empty(earlier.rpartition("/")[0])
 
-    def _finish_moves(self, last_page: list[Line]) -> None:
+    def _finish_moves(self, last_page: list[JournalEntry]) -> None:
         drafts = {entry.name for entry in self._store.entries(DRAFTS)}
         for line in self.by_output.values():
             if line.draft in drafts:
@@ -162,20 +162,20 @@ class Journal:
                 self._store.move(line.draft, line.output)
                 self._store.remove_empty(line.draft.rpartition("/")[0])
 
-    def _write(self, lines: Sequence[Line], folders: dict[str, RenamedFolder]) -> None:
+    def _write(self, lines: Sequence[JournalEntry], folders: dict[str, RenamedFolder]) -> None:
         number = int(self._pages[-1].rpartition("/")[2].removesuffix(".json")) + 1 if self._pages else 1
         self._pages.append(f"{_PAGES}/{number:012}.json")
         self._is_tidy = False
         self._store.write(self._pages[-1], json.dumps({"format": _FORMAT, "lines": lines, "folders": folders}).encode())
 
-    def _read(self, page: str) -> list[Line]:
+    def _read(self, page: str) -> list[JournalEntry]:
         where = f"{self._store.location}/{page}"
         try:
             with self._store.reading(page) as stream:
                 contents = json.load(stream)
             if contents["format"] > _FORMAT:
                 raise InputError(f"{where} has format {contents['format']}, and this release reads {_FORMAT}: upgrade")
-            lines = [_with_digest(Line(*line)) for line in contents["lines"]]
+            lines = [_with_digest(JournalEntry(*line)) for line in contents["lines"]]
             for mark, (source, name, hits) in contents.get("folders", {}).items():
                 self.folders[mark] = RenamedFolder(source, name, [(start, end, kind) for start, end, kind in hits])
             paths = [
@@ -191,7 +191,7 @@ class Journal:
         return lines
 
 
-def _with_digest(line: Line) -> Line:
+def _with_digest(line: JournalEntry) -> JournalEntry:
     """Format 2 has an output's checksum only in its entry for the report."""
     return (
         line._replace(digest=json.loads(line.report)["output"]["sha256"]) if line.report and not line.digest else line

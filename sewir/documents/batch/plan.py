@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from sewir.documents.batch.journal import STATE
-from sewir.documents.batch.stores import Entry, entry_at, is_url, located, store_at
-from sewir.documents.batch.work import Task
+from sewir.documents.batch.stores import StoreEntry, entry_at, is_url, located, store_at
+from sewir.documents.batch.work import FileTask
 from sewir.documents.formats import kinds
-from sewir.documents.release.names import suffix_of
+from sewir.documents.release.file_names import suffix_of
 from sewir.errors import InputError
 
 _CONVERTED_TO = tuple(kind.suffixes[0] for kind in (kinds.TEXT, *kinds.OFFICE))
@@ -25,7 +25,7 @@ _UNSAFE_KEY = (
 _NEVER = "an input is never overwritten"
 
 
-def tasks_of(sources: Sequence[str], target: str, settings: Sequence[Path], *records: Path | None) -> list[Task]:
+def tasks_of(sources: Sequence[str], target: str, settings: Sequence[Path], *records: Path | None) -> list[FileTask]:
     """One folder's files lie in the target as they lie in it. Of several folders, each keeps its name.
 
     `settings` are the files that the options name, and `records` the report and the mapping. None is anonymized.
@@ -56,10 +56,10 @@ def tasks_of(sources: Sequence[str], target: str, settings: Sequence[Path], *rec
         if _is_inside(path, [target]) and _may_become(path.removeprefix(f"{target}/"), names, stems):
             raise InputError(f"{path} could be overwritten by an output: keep it outside the output folder")
     _refuse_links([one for one in found if not one[1].fault], places, target)
-    return [Task(location, entry, stems[_stem(entry.name)] > 1) for location, entry in found]
+    return [FileTask(location, entry, stems[_stem(entry.name)] > 1) for location, entry in found]
 
 
-def _entries(source: str, target: str, *, keeps_name: bool) -> Iterator[tuple[str, Entry]]:
+def _entries(source: str, target: str, *, keeps_name: bool) -> Iterator[tuple[str, StoreEntry]]:
     whole = located(source)
     if _is_inside(whole, [target]):
         raise InputError(f"{source} lies in the output folder, and {_NEVER}: name another output")
@@ -79,7 +79,7 @@ def _entries(source: str, target: str, *, keeps_name: bool) -> Iterator[tuple[st
         raise InputError(f"there is no file in {source}")
 
 
-def _checked(entry: Entry) -> Entry:
+def _checked(entry: StoreEntry) -> StoreEntry:
     """Give a fault to an object whose key, read as a path, could lead out of the output folder or to another file."""
     return entry._replace(fault=_UNSAFE_KEY) if _UNSAFE_PART.search(entry.name) else entry
 
@@ -91,7 +91,7 @@ def _refuse_taken(target: str) -> None:
         raise InputError(f"{target} holds inputs, and {_NEVER}: name a new or empty output folder")
 
 
-def _refuse_links(found: Sequence[tuple[str, Entry]], sources: Sequence[str], target: str) -> None:
+def _refuse_links(found: Sequence[tuple[str, StoreEntry]], sources: Sequence[str], target: str) -> None:
     if is_url(target):
         return
     for location, entry in found:

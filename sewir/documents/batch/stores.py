@@ -14,7 +14,7 @@ from sewir.extras import require
 from sewir.files import open_file, write_whole
 
 
-class Entry(NamedTuple):
+class StoreEntry(NamedTuple):
     name: str
     stamp: str
     """Changes when the file does."""
@@ -24,12 +24,12 @@ class Entry(NamedTuple):
     is_link: bool = False
 
 
-class Store(Protocol):
+class FileStore(Protocol):
     @property
     def location(self) -> str:
         """Means the same to every worker."""
 
-    def entries(self, folder: str = "") -> Iterator[Entry]:
+    def entries(self, folder: str = "") -> Iterator[StoreEntry]:
         """At any depth. Nothing if there is no such folder, and one without a name if the store is a file."""
 
     def exists(self, name: str) -> bool: ...
@@ -63,22 +63,22 @@ def located(location: str) -> str:
     return location.rstrip("/") if is_url(location) else Path(os.path.realpath(location)).as_posix()
 
 
-def store_at(location: str) -> Store:
-    return _Remote(location) if is_url(location) else Local(Path(location))
+def store_at(location: str) -> FileStore:
+    return _Remote(location) if is_url(location) else LocalStore(Path(location))
 
 
-class Local:
+class LocalStore:
     def __init__(self, root: Path) -> None:
         self.root = root.absolute()
         self.location = str(self.root)
 
-    def entries(self, folder: str = "") -> Iterator[Entry]:
+    def entries(self, folder: str = "") -> Iterator[StoreEntry]:
         try:
             children = sorted(os.scandir(self.root / folder), key=lambda child: child.name)
         except FileNotFoundError:
             return
         except OSError as error:
-            yield Entry(folder, "", f"the folder can't be read: {error.strerror}")
+            yield StoreEntry(folder, "", f"the folder can't be read: {error.strerror}")
             return
         for child in children:
             name = f"{folder}/{child.name}" if folder else child.name
@@ -119,14 +119,14 @@ class Local:
                 folder = folder.rpartition("/")[0]
 
 
-def entry_at(path: Path, name: str) -> Entry:
+def entry_at(path: Path, name: str) -> StoreEntry:
     try:
         status, is_link = path.stat(), path.is_symlink()
     except OSError as error:
-        return Entry(name, "", f"it can't be read: {error.strerror}")
+        return StoreEntry(name, "", f"it can't be read: {error.strerror}")
     if not stat.S_ISREG(status.st_mode):
-        return Entry(name, "", "it is a link to a folder, a pipe or a device")
-    return Entry(name, f"{status.st_size} {status.st_mtime_ns}", "", status.st_size, is_link)
+        return StoreEntry(name, "", "it is a link to a folder, a pipe or a device")
+    return StoreEntry(name, f"{status.st_size} {status.st_mtime_ns}", "", status.st_size, is_link)
 
 
 class _Remote:
@@ -139,13 +139,13 @@ class _Remote:
             self._files, self._root = fsspec.url_to_fs(url, use_listings_cache=False)
         self._root = self._root.rstrip("/")
 
-    def entries(self, folder: str = "") -> Iterator[Entry]:
+    def entries(self, folder: str = "") -> Iterator[StoreEntry]:
         with _explained(self.location):
             found: dict[str, dict[str, Any]] = self._files.find(self._path(folder), detail=True)
         for path, about in sorted(found.items()):
             if about["type"] == "file" and not path.endswith("/"):
                 stamp = " ".join(str(about.get(key, "")) for key in ("size", "ETag", "LastModified", "mtime"))
-                yield Entry(f"{path}/".removeprefix(f"{self._root}/")[:-1], stamp, size=about["size"] or 0)
+                yield StoreEntry(f"{path}/".removeprefix(f"{self._root}/")[:-1], stamp, size=about["size"] or 0)
 
     def exists(self, name: str) -> bool:
         with _explained(self.location):

@@ -13,7 +13,7 @@ from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from typing import Protocol
 
-from sewir.documents.batch.work import Done, Failed, Parcel, Task, work
+from sewir.documents.batch.work import FileDone, FileFailed, FileTask, PackedSettings, work
 from sewir.errors import ConfigurationError
 from sewir.extras import require
 
@@ -22,28 +22,28 @@ _MOST_ON_WINDOWS = 61  # its process pools wait on no more
 _PULSE = 0.5  # seconds
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_THREAD_LIMIT"), "1")
 
-Finished = list[tuple[Task, Done | Failed]]
+Finished = list[tuple[FileTask, FileDone | FileFailed]]
 
 
 class Workers(Protocol):
     def size(self) -> int: ...
 
-    def submit(self, parcel: Parcel, task: Task) -> Future[Done | Failed]: ...
+    def submit(self, parcel: PackedSettings, task: FileTask) -> Future[FileDone | FileFailed]: ...
 
-    def retry(self, parcel: Parcel, task: Task) -> Future[Done | Failed]:
+    def retry(self, parcel: PackedSettings, task: FileTask) -> Future[FileDone | FileFailed]:
         """For a task whose worker is gone. No other is being retried."""
 
-    def failure(self, error: BaseException) -> Failed:
+    def failure(self, error: BaseException) -> FileFailed:
         """For one whose worker is gone again."""
 
 
-def finished(workers: Workers, parcel: Parcel, tasks: Iterable[Task]) -> Iterator[Finished]:
+def finished(workers: Workers, parcel: PackedSettings, tasks: Iterable[FileTask]) -> Iterator[Finished]:
     """What has finished since last time, and at least every half second.
 
     A worker's death also fails the tasks that wait for it, so they are retried one by one to find the cause.
     """
-    waiting, running, suspects = iter(tasks), dict[Future[Done | Failed], Task](), deque[Task]()
-    retried: Future[Done | Failed] | None = None
+    waiting, running, suspects = iter(tasks), dict[Future[FileDone | FileFailed], FileTask](), deque[FileTask]()
+    retried: Future[FileDone | FileFailed] | None = None
     while True:
         if suspects and retried not in running:
             retried = workers.retry(parcel, suspects[0])
@@ -62,7 +62,7 @@ def finished(workers: Workers, parcel: Parcel, tasks: Iterable[Task]) -> Iterato
         yield results
 
 
-def _error_of(future: Future[Done | Failed]) -> BaseException | None:
+def _error_of(future: Future[FileDone | FileFailed]) -> BaseException | None:
     return CancelledError() if future.cancelled() else future.exception()
 
 
@@ -103,7 +103,7 @@ class _Cores:
         return self._count
 
     @_starting_processes()
-    def submit(self, parcel: Parcel, task: Task) -> Future[Done | Failed]:
+    def submit(self, parcel: PackedSettings, task: FileTask) -> Future[FileDone | FileFailed]:
         try:
             return self._pool.submit(work, parcel, task)
         except BrokenExecutor:
@@ -111,7 +111,7 @@ class _Cores:
             return self._pool.submit(work, parcel, task)
 
     @_starting_processes()
-    def retry(self, parcel: Parcel, task: Task) -> Future[Done | Failed]:
+    def retry(self, parcel: PackedSettings, task: FileTask) -> Future[FileDone | FileFailed]:
         self._retried_at, self._seconds = time.monotonic(), parcel.seconds_for(task)
         try:
             return self._alone.submit(work, parcel, task)
@@ -119,10 +119,10 @@ class _Cores:
             self._alone = _pool(1)
             return self._alone.submit(work, parcel, task)
 
-    def failure(self, error: BaseException) -> Failed:
+    def failure(self, error: BaseException) -> FileFailed:
         if time.monotonic() - self._retried_at > self._seconds:
-            return Failed(f"it took more than {self._seconds:,} s: allow more with --timeout")
-        return Failed("it crashed the process that read it, or took all the memory")
+            return FileFailed(f"it took more than {self._seconds:,} s: allow more with --timeout")
+        return FileFailed("it crashed the process that read it, or took all the memory")
 
 
 @_starting_processes()

@@ -14,7 +14,7 @@ _OWNER_ONLY = 0o600
 _HEADER = ["input", "output"]
 
 
-class Mapping:
+class MappingFile:
     """A CSV file of inputs and their outputs. It holds personal names, so only its owner can read it."""
 
     def __init__(self, path: Path) -> None:

@@ -1,8 +1,9 @@
 """What the pipeline gives for a file's segments."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from sewir.documents.formats.source import Source
@@ -14,7 +15,7 @@ from sewir.structure.changes import changes_of
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
 from sewir.text.spans import Span
-from sewir.values import Result
+from sewir.values import Edit, Result
 from sewir.vault.vault import Vault
 
 
@@ -80,3 +81,18 @@ def _left_on_purpose(doc: Doc, result: Result) -> list[Span]:
     hidden = {edit.entity for edit in result.edits}
     spans = [(mention.start, mention.end) for mention, entity, _ in doc.links if entity not in hidden]
     return [doc.view.original_span(*span) for span in (*spans, *doc.kept, *doc.protected, *doc.placeholders)]
+
+
+@dataclass(slots=True)
+class EditCounts:
+    mentions: Counter[str] = field(default_factory=Counter)
+    entities: Counter[str] = field(default_factory=Counter)
+    """By type. In a file that is read in parts, one entity counts in each."""
+    reasons: Counter[str] = field(default_factory=Counter)
+
+    def add(self, edits: Iterable[Edit]) -> "EditCounts":
+        edits = list(edits)
+        self.mentions.update(edit.type for edit in edits)
+        self.entities.update(kind for kind, _ in {(edit.type, edit.entity) for edit in edits})
+        self.reasons.update(edit.reason for edit in edits)
+        return self

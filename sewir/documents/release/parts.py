@@ -37,7 +37,7 @@ _GAPS = [  # from the least to the most likely to lie inside a name or a number,
 ]
 
 
-class Part(NamedTuple):
+class FilePart(NamedTuple):
     head: str
     """The first rows of a table again, which tell what its columns hold."""
     body: str
@@ -45,7 +45,7 @@ class Part(NamedTuple):
     """The line of the file that the head would begin in, if it stood right before the body."""
 
 
-class Parts:
+class FileSplitter:
     def __init__(self, stream: BinaryIO, kind: Kind, name: str) -> None:
         stream.seek(0)
         sample = stream.read(_SAMPLE)
@@ -60,13 +60,13 @@ class Parts:
         is_table = self._kind is kinds.TEXT and _open_table(self._opening) is not None
         return HUGE[kinds.CSV if is_table else self._kind]
 
-    def __iter__(self) -> Iterator[Part]:
+    def __iter__(self) -> Iterator[FilePart]:
         head, text, line = "", "", 1
         for more in self._blocks():
             text += more
             if end := self._end_of_part(head, text) if more else len(text):
                 body, text = text[:end], text[end:]
-                yield Part(head, body, line - _lines_in(head))
+                yield FilePart(head, body, line - _lines_in(head))
                 line += _lines_in(body)
                 head = self._next_head(head, body)
             elif len(text) > _LONGEST_RECORD:

@@ -1,236 +1,71 @@
-"""Writes a file anew, in its own format or as text, and names it once it has passed its check."""
+"""From the paths that a caller gives to a released file and its report."""
 
-import hashlib
-import io
-from collections.abc import Callable, Iterable
-from copy import copy
-from dataclasses import dataclass, field, replace
-from functools import cache, partial
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from sewir.documents.formats import kinds
-from sewir.documents.formats.kinds import Kind
-from sewir.documents.formats.libreoffice import Converted
-from sewir.documents.formats.registry import kind_named, kind_of, open_inner, read_as
-from sewir.documents.formats.source import ReadOptions, Source
-from sewir.documents.formats.text import TextFile, decode
-from sewir.documents.release.memory import Memory
-from sewir.documents.release.names import BOUNDARY, FileName, Folder, changes_in_name
-from sewir.documents.release.outcome import Anonymize, Outcome, up_to
-from sewir.documents.release.outputs import digest_of, write_output
-from sewir.documents.release.plain import plain_text
-from sewir.documents.release.tally import Tally
-from sewir.documents.verify.check import check_file
-from sewir.documents.verify.hidden import Hidden
-from sewir.documents.verify.residue import check_text
-from sewir.errors import ConfigurationError, DetectionError, InputError
-from sewir.files import rewindable
+from sewir.documents.formats.registry import written_name
+from sewir.documents.release.outcome import outcome_of, outcome_of_part
+from sewir.documents.release.releaser import Release, Releaser, Target
+from sewir.documents.release.report import Report
+from sewir.documents.release.streaming import Streamer, huge_kind
+from sewir.documents.release.targets import FolderTarget
+from sewir.errors import InputError
+from sewir.failures import is_out_of_memory
+from sewir.files import open_file, refuse_overwriting
+from sewir.link.given import GivenValues
 from sewir.pipeline import Pipeline
-from sewir.structure.changes import Change, Changes, changes_of
-from sewir.structure.layout import Layout
-from sewir.values import Edit, Note, Result
-
-TXT = "txt"
-RENAMED = "file name"
-NAME_KEPT = Note("", "hidden value in the output's name", "kept", check=True)
-Target = Path | Folder | Memory | None
-"""None for a text that the caller prints."""
+from sewir.vault.vault import Vault
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Opened:
-    source: Source
-    kind: Kind
-    stream: BinaryIO
-    file_name: str
-    """Empty for standard input."""
-    digest: str
-
-    @property
-    def as_read(self) -> BinaryIO:
-        """The file that was read: the input, or what LibreOffice has made of it."""
-        return self.source.stream if isinstance(self.source, Converted) else self.stream
+def names_folder(target: str | os.PathLike[str]) -> bool:
+    return os.path.isdir(target) or os.fspath(target).endswith(("/", os.sep))  # noqa: PTH112
 
 
-@dataclass(frozen=True, slots=True)
-class Release:
-    result: Result
-    """With the layout's offsets."""
-    layout: Layout
-    kind: Kind
-    """The input's."""
-    input_digest: str
-    output_digest: str
-    path: Path | None = field(repr=False)
-    public_name: str
-    """The output's name, less any hidden value that the caller put into it."""
-    text: str | None = field(repr=False)
-    """The output, if it is plain text."""
-    tally: Tally
-    mentions_in: Callable[[FileName], list[Edit]] = field(repr=False)
-    """Finds what the file hides in a name, such as its folder's."""
+def release_path(
+    release_stream: Callable[[BinaryIO, str, str, Target], Release],
+    inputs: Sequence[Path],
+    target: str | os.PathLike[str],
+    report: Report | None = None,
+) -> Release:
+    """Releases the first of the `inputs`, and overwrites none of them."""
+    source, outputs = inputs[0], [] if names_folder(target) else [Path(target)]
+    refuse_overwriting(inputs, outputs)
+    if report:
+        report.keep_apart_from(inputs, outputs or [Path(target, written_name(source.name))])
+        if not outputs:
+            report.keep_out_of(Path(target))
+    place = outputs[0] if outputs else FolderTarget(Path(target), inputs)
+    with open_file(source) as stream:
+        release = release_stream(stream, source.name, str(source), place)
+    if report:
+        report.add(str(source), release)
+        report.write()
+    return release
 
 
-class Releaser:
-    def __init__(self, pipeline: Pipeline) -> None:
-        self.policy, self.router = pipeline.policy, pipeline.router
-
-    def open(self, stream: BinaryIO, file_name: str, name: str, target: Target = None, to: str | None = None) -> Opened:
-        """`name` is what errors call the file. A `target` that does not fit it is refused before the reading."""
-        stream = rewindable(stream, name)
-        kind = kind_of(stream, file_name, name)
-        is_text_wanted(kind, file_name, target, to)
-        digest = digest_of(stream)
-        return Opened(read_as(kind, stream, self.reading(name)), kind, stream, file_name, digest)
-
-    def release(self, file: Opened, target: Target, anonymize: Anonymize, to: str | None = None) -> Release:
-        as_text, layout = is_text_wanted(file.kind, file.file_name, target, to), Layout(file.source.segments)
-        name = name_for(file.file_name, target)
-        (result, left, commit), in_name = self._outcome(file, layout, name, target, anonymize)
-        check_text(layout.text, result, left, self.router, layout.place_at)
-        hidden = cache(partial(Hidden, layout.text, result, left, self.router))
-
-        def mentions_in(name: FileName) -> list[Edit]:
-            mentions = name.mentions_of(hidden()) if name.may_mention(self.router) else []
-            months = name.months_as_persons(layout.text, result.edits, self.router)
-            return mentions + [one for one in months if not any(at.start <= one.start < at.end for at in mentions)]
-
-        changes, source, tally = changes_of(layout, result), file.source, Tally().add(result.edits)
-        text = (
-            result.text if isinstance(source, TextFile) else plain_text(layout.segments, changes) if as_text else None
-        )
-        if target is None:
-            if file.kind is kinds.XML and not to:  # its values say little without their tags
-                text = self._as_xml(source, changes, hidden)
-            commit(source)
-            digest = hashlib.sha256(as_utf8(text or "")).hexdigest()
-            result = replace(result, notes=tuple(source.notes))
-            return Release(result, layout, file.kind, file.digest, digest, None, "", text, tally, mentions_in)
-
-        in_name = name.with_edits(in_name, mentions_in(name))
-        path, public_name, notes = named(file.kind, file.file_name, target, in_name, as_text=as_text)
-        digests = []
-
-        def write(stream: BinaryIO) -> None:
-            if text is None or isinstance(source, TextFile):
-                source.write(changes, stream)
-            else:
-                stream.write(as_utf8(text))
-
-        def check(stream: BinaryIO) -> None:
-            notes.extend(self._check(stream, file.kind.written, text, hidden))
-            digests.append(digest_of(stream))
-            commit(source)
-
-        def check_on_disk(draft: Path) -> None:
-            with draft.open("rb") as stream:
-                check(stream)
-
-        if isinstance(target, Memory):
-            target.write(write, check)
-        else:
-            write_output(path, write, check_on_disk, is_named=isinstance(target, Path))
-        result = replace(result, notes=(*source.notes, *notes))
-        return Release(result, layout, file.kind, file.digest, digests[0], path, public_name, text, tally, mentions_in)
-
-    def is_legible(self, text: str) -> bool:
-        try:
-            return not self.router.route(text).noise
-        except InputError:
-            return False
-
-    def with_fields(self, json_fields: Iterable[str]) -> "Releaser":
-        releaser = copy(self)
-        releaser.policy = self.policy.model_copy(update={"json_fields": tuple(json_fields)})
-        return releaser
-
-    def reading(self, name: str) -> ReadOptions:
-        options = self.policy.pictures, self.policy.objects, self.policy.poor_scans, self.policy.json_fields
-        return ReadOptions(name, open_inner, self.is_legible, *options, self.policy.unread_ink, self._label_for)
-
-    def _label_for(self, text: str) -> str:
-        """The word for anything hidden, from the pack whose script has most of the text."""
-        return max(self.router.packs, key=lambda pack: len(pack.letter.findall(text))).substitutions.other
-
-    def _outcome(
-        self, file: Opened, layout: Layout, name: FileName, target: Target, anonymize: Anonymize
-    ) -> tuple[Outcome, list[Change]]:
-        """The document's, and what goes from the output's name. Plain text gives what it gives as a string."""
-        own = FileName(file.file_name)
-        is_own = name.stem == own.stem
-        is_joined = file.kind is not kinds.TEXT and bool(layout.segments) and own.may_tell(self.router)
-        in_name = []
-        if target and not (is_own and is_joined) and name.may_tell(self.router):
-            in_name = name.changes_beside(layout, anonymize, self.router)
-        if not is_joined:
-            return anonymize(layout), in_name
-        outcome = anonymize(whole := Layout([*layout.segments, BOUNDARY, own.segment]))
-        in_name = changes_in_name(own, whole, outcome.result, self.router) if is_own else in_name
-        return up_to(len(layout.text), outcome), in_name
-
-    def _as_xml(self, source: Source, changes: Changes, hidden: Callable[[], Hidden]) -> str:
-        from sewir.documents.formats.xml import as_printed  # a format is imported when it is first met
-
-        source.write(changes, stream := io.BytesIO())
-        self._check(stream, kinds.XML, None, hidden)
-        return as_printed(stream.getvalue())
-
-    def _check(self, draft: BinaryIO, kind: Kind, text: str | None, hidden: Callable[[], Hidden]) -> list[Note]:
-        if text is None:
-            chosen = None
-            if self.policy.json_fields and kind in (kinds.JSON, kinds.JSONL):
-                chosen = read_as(kind, draft, self.reading("the written file")).segments
-            return check_file(draft, kind.suffixes[0], hidden(), chosen)
-        written = draft.read()
-        if kind is kinds.TEXT:
-            written = as_utf8(decode(written, "the written file").text)
-        if written != as_utf8(text):
-            raise DetectionError("the written file does not read back as the result, so it was not kept")
-        return []
-
-
-def as_utf8(text: str) -> bytes:
-    """JSON can hold half a character."""
-    return text.encode(errors="replace")
-
-
-def is_text_wanted(kind: Kind, file_name: str, target: Target, to: str | None) -> bool:
-    """Raises if the target's suffix names another format than the one to be written."""
-    if to not in (None, TXT):
-        raise ConfigurationError(f"a file can be written in its own format, or as {TXT}: leave out --to, or give {TXT}")
-    named = kind_named(target.name) if isinstance(target, Path) else None
-    if target is None or named is kinds.TEXT:
-        return True
-    written = kinds.TEXT if to else kind.written
-    if named and named is not written and (to or named.filter or named is not kind_named(file_name)):
-        other = "" if written is kinds.TEXT else ", or in .txt for its text alone"
-        raise InputError(
-            f"{target} is named as {named.what}, but the result is {written.what}: "
-            f"end its name in {written.suffixes[0]}{other}"
-        )
-    return bool(to)
-
-
-def name_for(file_name: str, target: Target) -> FileName:
-    """Return the name that the output gets if nothing in that name is hidden."""
-    return FileName(target.name if isinstance(target, Path) else file_name)
-
-
-def written_suffix(kind: Kind, file_name: str) -> str:
-    """Return the suffix of an output in its own format: the input's, unless that names no format or a converted one."""
-    named = kind_named(file_name)
-    return FileName(file_name).suffix if named and not named.filter else kind.written.suffixes[0]
-
-
-def named(
-    kind: Kind, file_name: str, target: Path | Folder | Memory, changes: list[Change], *, as_text: bool
-) -> tuple[Path, str, list[Note]]:
-    """Return the output's path, its name less any hidden value, and the notes on that name."""
-    name = name_for(file_name, target)
-    stem = name.stem_after(changes)
-    if isinstance(target, Path):
-        return target, stem + name.suffix, [NAME_KEPT] if changes else []
-    suffix = name.suffix if kind is kinds.TEXT else ".txt" if as_text else written_suffix(kind, file_name)
-    path = target.claim((stem or "output") + suffix, file_name)
-    return path, path.name, [Note("", RENAMED, f"changed to {path.name}")] if changes else []
+def release_stream(
+    pipeline: Pipeline,
+    stream: BinaryIO,
+    file_name: str,
+    name: str,
+    target: Target,
+    given: GivenValues,
+    vault: Vault | None,
+    to: str | None,
+) -> Release:
+    """Anonymize an open file into a target. A huge file goes in parts, unless a vault needs it whole."""
+    releaser = Releaser(pipeline)
+    try:
+        if isinstance(target, Path | FolderTarget) and not vault and (kind := huge_kind(stream, file_name, name)):
+            anonymize_part = partial(outcome_of_part, pipeline, given)
+            return Streamer(releaser, stream, kind, name, anonymize_part).release(file_name, target, to)
+        file = releaser.open(stream, file_name, name, target, to)
+        return releaser.release(file, target, partial(outcome_of, pipeline, given, vault), to)
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
+    # Raised out here, since the first error's traceback holds all that took the memory.
+    raise InputError(f"there is not enough memory for {name}: split it, or run fewer jobs at once")

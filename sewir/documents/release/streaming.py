@@ -15,15 +15,13 @@ from sewir.documents.formats.kinds import Kind
 from sewir.documents.formats.registry import kind_of, read_as
 from sewir.documents.formats.source import Source
 from sewir.documents.formats.text import TextFile
-from sewir.documents.release.continuity import Continuity
-from sewir.documents.release.memory import Memory
-from sewir.documents.release.names import FileName, Folder
-from sewir.documents.release.outcome import Anonymize, PartOutcome
-from sewir.documents.release.outputs import digest_of, write_output
-from sewir.documents.release.parts import HUGE, Part, Parts
-from sewir.documents.release.plain import plain_text
-from sewir.documents.release.release import Opened, Release, Releaser, as_utf8, is_text_wanted, name_for, named
-from sewir.documents.release.tally import Tally
+from sewir.documents.release.file_names import FileName
+from sewir.documents.release.outcome import Anonymize, EditCounts, PartOutcome
+from sewir.documents.release.part_linker import PartLinker
+from sewir.documents.release.parts import HUGE, FilePart, FileSplitter
+from sewir.documents.release.plain_text import plain_text
+from sewir.documents.release.releaser import OpenedFile, Release, Releaser, as_utf8, is_text_wanted, name_for, named
+from sewir.documents.release.targets import FolderTarget, MemoryTarget, digest_of, write_output
 from sewir.errors import DetectionError, InputError
 from sewir.rewrite.ledger import Ledger
 from sewir.structure.changes import changes_of
@@ -41,7 +39,7 @@ def huge_kind(stream: BinaryIO, file_name: str, name: str) -> Kind | None:
     size = stream.seek(0, io.SEEK_END)
     stream.seek(0)
     kind = kind_of(stream, file_name, name) if size > min(HUGE.values()) else None
-    is_huge = kind is not None and kind in HUGE and size > Parts(stream, kind, name).huge_from
+    is_huge = kind is not None and kind in HUGE and size > FileSplitter(stream, kind, name).huge_from
     stream.seek(0)
     return kind if is_huge else None
 
@@ -59,32 +57,34 @@ class Streamer:
     ) -> None:
         self._releaser, self._stream, self._kind, self._name = releaser, stream, kind, name
         self._outcome_of_part = outcome_of_part
-        self._parts = Parts(stream, kind, name)
-        self._tally, self._notes = Tally(), [_IN_PARTS]
+        self._parts = FileSplitter(stream, kind, name)
+        self._tally, self._notes = EditCounts(), [_IN_PARTS]
         self._missing = set(releaser.policy.json_fields if kind is kinds.JSONL else ())
         self._language, self._has_text = "", False
 
-    def release(self, file_name: str, target: Path | Folder, to: str | None) -> Release:
+    def release(self, file_name: str, target: Path | FolderTarget, to: str | None) -> Release:
         """Gather what each part hides, and then write the parts."""
         as_text = is_text_wanted(self._kind, file_name, target, to) and self._kind is not kinds.TEXT
         folder = target.parent if isinstance(target, Path) else target.path
         try:
             folder.mkdir(parents=True, exist_ok=True)
             with TemporaryFile(dir=folder) as spool:  # the system's temporary folder may lie in memory
-                continuity = Continuity(self._outcome_of_part, self._releaser.router, spool)
+                continuity = PartLinker(self._outcome_of_part, self._releaser.router, spool)
                 self._gather(continuity)
                 return self._written(continuity, file_name, target, as_text=as_text)
         except OSError as error:
             raise InputError(f"{self._name} can't be written to {folder}: {error.strerror}") from None
 
-    def _gather(self, continuity: Continuity) -> None:
+    def _gather(self, continuity: PartLinker) -> None:
         for part in self._parts:
             if releaser := self._releaser_for(part):
                 continuity.gather(Layout(self._opened(releaser, part).source.segments))
         if self._missing:
             raise InputError(f"{self._name} has no field {min(self._missing)}, which the policy's json_fields names")
 
-    def _written(self, continuity: Continuity, file_name: str, target: Path | Folder, *, as_text: bool) -> Release:
+    def _written(
+        self, continuity: PartLinker, file_name: str, target: Path | FolderTarget, *, as_text: bool
+    ) -> Release:
         router, name, in_name = self._releaser.router, name_for(file_name, target), []
 
         def mentions_in(name: FileName) -> list[Edit]:
@@ -116,11 +116,11 @@ class Streamer:
         text = "" if as_text else None
         return Release(result, Layout(()), self._kind, *digests, path, public_name, text, self._tally, mentions_in)
 
-    def _released(self, part: Part, anonymize: Anonymize, *, as_text: bool) -> str:
+    def _released(self, part: FilePart, anonymize: Anonymize, *, as_text: bool) -> str:
         """Its body."""
         if not (releaser := self._releaser_for(part)):
             return "" if as_text else part.body
-        file, memory = self._opened(releaser, part), Memory()
+        file, memory = self._opened(releaser, part), MemoryTarget()
         release, source = releaser.release(file, memory, anonymize), file.source
         layout, result, body = release.layout, release.result, self._body_start(part, source, release.layout)
         self._note(release, part, body)
@@ -134,7 +134,7 @@ class Streamer:
         source.write(changes, with_head_unchanged := io.BytesIO())
         return with_head_unchanged.getvalue().decode()[len(part.head) :]
 
-    def _body_start(self, part: Part, source: Source, layout: Layout) -> int:
+    def _body_start(self, part: FilePart, source: Source, layout: Layout) -> int:
         """Where in a part's layout the rows end that are repeated from the file's beginning."""
         if not part.head or isinstance(source, TextFile):
             return len(part.head)
@@ -144,7 +144,7 @@ class Streamer:
             in_head = sum(one.place == "line 1" for one in source.segments)
         return layout.starts[in_head] if in_head < len(layout.starts) else len(layout.text)
 
-    def _releaser_for(self, part: Part) -> Releaser | None:
+    def _releaser_for(self, part: FilePart) -> Releaser | None:
         """A field that the policy chooses need not be in every part. None for a part that has none."""
         if self._kind is not kinds.JSONL or not (fields := self._releaser.policy.json_fields):
             return self._releaser
@@ -156,14 +156,14 @@ class Streamer:
             self._releaser.with_fields(present) if (present := [one for one in fields if one not in missing]) else None
         )
 
-    def _opened(self, releaser: Releaser, part: Part) -> Opened:
+    def _opened(self, releaser: Releaser, part: FilePart) -> OpenedFile:
         stream = io.BytesIO((part.head + part.body).encode())
-        return Opened(read_as(self._kind, stream, releaser.reading(self._where(part))), self._kind, stream, "", "")
+        return OpenedFile(read_as(self._kind, stream, releaser.reading(self._where(part))), self._kind, stream, "", "")
 
-    def _where(self, part: Part) -> str:
+    def _where(self, part: FilePart) -> str:
         return f"{self._name} (with line {part.first_line:,} as line 1)" if part.first_line > 1 else self._name
 
-    def _note(self, release: Release, part: Part, body: int) -> None:
+    def _note(self, release: Release, part: FilePart, body: int) -> None:
         result, layout = release.result, release.layout
         self._tally.add(edit for edit in result.edits if edit.start >= body)
         self._language = self._language or result.language

@@ -17,8 +17,8 @@ from sewir.documents.batch import stores, work
 from sewir.documents.batch.plan import tasks_of
 from sewir.documents.formats import kinds
 from sewir.documents.release import parts
-from sewir.documents.release.mapping import Mapping
-from sewir.documents.release.release import Releaser
+from sewir.documents.release.mapping import MappingFile
+from sewir.documents.release.releaser import Releaser
 from sewir.documents.release.report import Report
 
 LETTER = "Mrs Rosalind Ashby wrote."
@@ -56,13 +56,15 @@ def run(pipeline, put, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(folders, "workers_for", lambda *_: nullcontext(Inline()))
 
     def go(*, to=None, vault=None, report=False, values=False, prune=False, known=(), keep=(), source="in"):
-        order = work.Order(pipeline, list(known), list(keep), None, to, vault, str(tmp_path / "out"), values, None)
+        order = work.RunSettings(
+            pipeline, list(known), list(keep), None, to, vault, str(tmp_path / "out"), values, None
+        )
         record = (
             Report(tmp_path / "r.json", Releaser(pipeline), pipeline.tier, pipeline.style, with_values=values)
             if report
             else None
         )
-        mapping = Mapping(tmp_path / "names.csv")
+        mapping = MappingFile(tmp_path / "names.csv")
         folders.anonymize_folders(order, tasks_of([source], "out", [], None), 1, None, record, mapping, prune=prune)
         mapping.write()
         go.files = record and record.contents()["files"]
@@ -241,7 +243,7 @@ def test_a_run_that_is_killed_as_it_renames_a_folder_goes_on(run, put, tmp_path,
     put("in/hope wells/a.txt", "one"), put("in/hope wells/b.txt", "two")
     run()
     put("in/hope wells/c.txt", "Mrs Hope Wells rang."), put("in/hope wells/d.txt", "four")
-    move, left = stores.Local.move, iter(range(moves))
+    move, left = stores.LocalStore.move, iter(range(moves))
 
     def move_or_die(*arguments):
         if next(left, None) is None:
@@ -249,7 +251,7 @@ def test_a_run_that_is_killed_as_it_renames_a_folder_goes_on(run, put, tmp_path,
         move(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(stores.Local, "move", move_or_die)
+        patch.setattr(stores.LocalStore, "move", move_or_die)
         run()
     assert "0 failed" in run()
     assert paths_in(tmp_path / "out") == ["person", *(f"person/{name}.txt" for name in "abcd")]
@@ -285,7 +287,7 @@ def test_a_corrected_output_stays_in_the_mapping_when_its_input_is_touched(run, 
 
 def test_a_mapping_keeps_the_rows_of_earlier_runs(put, tmp_path):
     def add(source, output):
-        (mapping := Mapping(tmp_path / "names.csv")).add(source, output)
+        (mapping := MappingFile(tmp_path / "names.csv")).add(source, output)
         mapping.write()
         return mapping.path.read_text("utf-8-sig").replace('"', "").splitlines()[1:]
 
@@ -294,7 +296,7 @@ def test_a_mapping_keeps_the_rows_of_earlier_runs(put, tmp_path):
     assert add("c", "new") == ["b,gone", "c,new", "አልማዝ,there"]
     assert add("b", "moved") == ["b,moved", "c,new", "አልማዝ,there"]
     with pytest.raises(ConfigurationError, match="not a mapping"):
-        Mapping(put("other.csv", "name,phone")).keep_apart_from([], tmp_path / "out")
+        MappingFile(put("other.csv", "name,phone")).keep_apart_from([], tmp_path / "out")
 
 
 def test_a_file_that_no_run_wrote_is_not_overwritten(run, put, tree, tmp_path):

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 import pytest
 
 from sewir import ConfigurationError
-from sewir.documents.batch.work import Failed
+from sewir.documents.batch.work import FileFailed
 from sewir.documents.batch.workers import finished, workers_for
 
 
@@ -31,12 +31,12 @@ class Fragile:
         return self.submit(parcel, task)
 
     def failure(self, error):
-        return Failed("crashed")
+        return FileFailed("crashed")
 
 
 def test_only_the_file_that_kills_its_worker_is_blamed():
     results = [one for some in finished(Fragile(), None, ["a", "bad", *"cdefg"]) for one in some]
-    assert sorted(results) == sorted([("bad", Failed("crashed")), *((name, "done") for name in "acdefg")])
+    assert sorted(results) == sorted([("bad", FileFailed("crashed")), *((name, "done") for name in "acdefg")])
 
 
 def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):

@@ -31,7 +31,7 @@ from PIL import Image
 
 from sewir import Anonymizer, InputError, Policy
 from sewir.documents.formats import libreoffice
-from sewir.documents.release.memory import Memory
+from sewir.documents.release.targets import MemoryTarget
 from sewir.review.draft import ReviewDraft, read_draft
 from sewir.review.review import Review
 
@@ -129,7 +129,7 @@ def test_verify_finds_deleted_text_that_an_old_file_still_holds(sewir, tmp_path)
 def test_a_workbook_that_changes_with_each_conversion_can_be_reviewed():
     data = (FILES / "register.xls").read_bytes()
     draft = ReviewDraft.load(read_draft(anonymizer(), data, "register.xls").dump())
-    assert Review(anonymizer(), draft).release(data, memory := Memory()).public_name == "register.xlsx"
+    assert Review(anonymizer(), draft).release(data, memory := MemoryTarget()).public_name == "register.xlsx"
     assert openpyxl.load_workbook(io.BytesIO(memory.data)).active["A2"].value == "[person]"
 
 

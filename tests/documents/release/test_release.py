@@ -14,11 +14,11 @@ import pikepdf
 import pytest
 
 from sewir import Anonymizer, ConfigurationError, DetectionError, InputError, Policy
-from sewir.documents.release import outputs
+from sewir.documents.release import targets
 from sewir.documents.release.audit import Auditor
-from sewir.documents.release.names import Folder
 from sewir.documents.release.outcome import outcome_of
-from sewir.documents.release.release import Releaser
+from sewir.documents.release.releaser import Releaser
+from sewir.documents.release.targets import FolderTarget
 
 LETTER = "Mrs Almaz Kebede asked us to call 0911234567."
 RELEASED = "Mrs [person] asked us to call [phone]."
@@ -129,7 +129,7 @@ def test_a_correction_that_was_saved_as_a_new_file_is_kept(tmp_path, suffix):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("sample", [100, 102])
 def test_a_long_corrected_text_is_told_by_its_beginning(tmp_path, monkeypatch, encoding, sample):
-    monkeypatch.setattr(outputs, "_SAMPLE", sample)
+    monkeypatch.setattr(targets, "_SAMPLE", sample)
     (source := tmp_path / "in.txt").write_text(text := "መዝገቡ ተመርምሮ ውሳኔ ተሰጥቷል።\n" * 9, encoding)
     (output := tmp_path / "out.txt").write_text(f"{text}ታርሟል።", encoding)
     with pytest.raises(InputError, match="so it is kept"):
@@ -148,7 +148,7 @@ def test_two_people_s_files_do_not_overwrite_each_other(tmp_path):
 
 
 def test_a_new_name_is_not_that_of_another_input(tmp_path):
-    folder = Folder(tmp_path / "out", [tmp_path / "Almaz.txt", tmp_path / "Person.txt"])
+    folder = FolderTarget(tmp_path / "out", [tmp_path / "Almaz.txt", tmp_path / "Person.txt"])
     claims = folder.claim("person.txt", "Almaz.txt"), folder.claim("Person.txt", "Person.txt")
     assert [path.name for path in claims] == ["person-2.txt", "Person.txt"]
 
@@ -206,7 +206,7 @@ def test_the_commit_comes_once_after_the_check_and_before_the_name(tmp_path, mon
         releaser.release(releaser.open(io.BytesIO(f"<p>{LETTER}".encode()), "in.html", "it"), target, anonymize)
 
     release()
-    monkeypatch.setattr("sewir.documents.release.release.changes_of", lambda layout, _: [[] for _ in layout.segments])
+    monkeypatch.setattr("sewir.documents.release.releaser.changes_of", lambda layout, _: [[] for _ in layout.segments])
     with pytest.raises(DetectionError):
         release()
     assert seen == [False]

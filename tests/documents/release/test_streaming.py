@@ -78,7 +78,7 @@ def test_a_bad_line_is_named_and_nothing_is_written(release, tmp_path, end):
 )
 def test_prose_is_not_cut_inside_a_name_or_a_number(monkeypatch, piece):
     monkeypatch.setattr(parts, "_SIZE", 101)
-    bodies = [one.body for one in parts.Parts(io.BytesIO((piece * 200).encode("utf-16")), kinds.TEXT, "a")]
+    bodies = [one.body for one in parts.FileSplitter(io.BytesIO((piece * 200).encode("utf-16")), kinds.TEXT, "a")]
     assert "".join(bodies) == piece * 200
     assert max(map(len, bodies)) <= 202
     assert not [body for body in bodies if re.search(r"(Dr\.|Tom|0911|234|አቶ|ሙስጠፋ)\s*$|\r\Z", body)]

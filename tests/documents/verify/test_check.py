@@ -15,10 +15,10 @@ from PIL import Image, PngImagePlugin
 
 from sewir import Anonymizer, DetectionError, InputError
 from sewir.documents.release.outcome import outcome_of
-from sewir.documents.verify.boxes import blacked_out
+from sewir.documents.verify.black_boxes import blacked_out
 from sewir.documents.verify.check import check_file
-from sewir.documents.verify.hidden import Hidden
 from sewir.documents.verify.reader.files import extracts_of
+from sewir.documents.verify.survivors import SurvivorSearch
 from sewir.structure.layout import Layout
 from sewir.values import Edit, Result
 
@@ -35,7 +35,7 @@ def hidden():
     result, left, _ = outcome_of(
         anonymizer.pipeline, anonymizer.pipeline.given(["4455667"], ["ዘርይሁን ሰላም ታምሩ"]), None, Layout.of([TEXT])
     )
-    return Hidden(TEXT, result, left, anonymizer.pipeline.router)
+    return SurvivorSearch(TEXT, result, left, anonymizer.pipeline.router)
 
 
 def zipped(content, name="word/document.xml", comment=b""):
@@ -172,7 +172,7 @@ def check_garbled(addition="", label="ግለሰብ"):
         start, moved = GARBLED.index(name), text.index(name)
         edits.append(Edit(start, start + len(name), label, "PERSON", len(edits), "type", moved, moved + len(label)))
         text = text.replace(name, label)
-    search = Hidden(GARBLED, Result(text, "am", tuple(edits)), (), Anonymizer().pipeline.router)
+    search = SurvivorSearch(GARBLED, Result(text, "am", tuple(edits)), (), Anonymizer().pipeline.router)
     body = "</w:p><w:p>".join(f"<w:t>{line}</w:t>" for line in (*text.splitlines(), addition))
     return check_file(io.BytesIO(word(body)), ".docx", search)
 
@@ -201,7 +201,7 @@ def test_a_file_that_does_not_open_does_not_pass():
 
 
 def test_a_format_that_changes_nothing_releases_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr("sewir.documents.release.release.changes_of", lambda layout, _: [[] for _ in layout.segments])
+    monkeypatch.setattr("sewir.documents.release.releaser.changes_of", lambda layout, _: [[] for _ in layout.segments])
     (source := tmp_path / "in.html").write_text(f"<p>{TEXT}</p>", "utf-8")
     with pytest.raises(DetectionError, match="still stands in the written file"):
         Anonymizer().anonymize_file(source, tmp_path / "out.html")

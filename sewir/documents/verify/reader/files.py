@@ -9,12 +9,20 @@ from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from sewir.documents.formats import compound
-from sewir.documents.verify.reader.extract import Extract, Inner, Parts, inside
-from sewir.documents.verify.reader.pictures import jpeg_parts, png_parts, tiff_parts
-from sewir.documents.verify.reader.strings import as_text, loose_strings, unescaped, without_data
+from sewir.documents.verify.reader.extract import (
+    Extract,
+    Extracted,
+    InnerFile,
+    as_text,
+    inside,
+    loose_strings,
+    unescaped,
+    without_data,
+)
 from sewir.documents.verify.reader.texts import mail_parts, text_parts
 from sewir.errors import InputError
 
+_PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _DEEPEST = 16
 _MOST_UNPACKED = 4 << 30
 _LARGEST_PART = 1 << 30
@@ -44,9 +52,9 @@ class _Reader:
     def __init__(self, name: str, with_codes: bool) -> None:
         self._name, self._with_codes, self._unpacked = name, with_codes, 0
 
-    def walk(self, parts: Parts, depth: int) -> Iterator[Extract]:
+    def walk(self, parts: Extracted, depth: int) -> Iterator[Extract]:
         for part in parts:
-            if isinstance(part, Inner):
+            if isinstance(part, InnerFile):
                 yield from self._inner(part, depth + 1)
             elif part.text and not part.text.isspace():
                 text, held = without_data(part.text)
@@ -54,14 +62,14 @@ class _Reader:
                 if (plain := unescaped(text)) != text:
                     yield replace(part, text=plain)
                 for data in held:
-                    yield from self._inner(Inner(data, "", part.place), depth + 1)
+                    yield from self._inner(InnerFile(data, "", part.place), depth + 1)
 
-    def _inner(self, file: Inner, depth: int) -> Iterator[Extract]:
+    def _inner(self, file: InnerFile, depth: int) -> Iterator[Extract]:
         self._unpacked += len(file.data)
         if depth > _DEEPEST or self._unpacked > _MOST_UNPACKED:
             raise InputError(f"{self._name} holds too much, or is too deeply nested, to be searched: split it")
         if self._with_codes:
-            from sewir.documents.verify.reader.codes import codes_in_file
+            from sewir.documents.verify.reader.pictures import codes_in_file
 
             yield from codes_in_file(file.data, file.place)
         try:
@@ -72,7 +80,7 @@ class _Reader:
             yield from _bytes(file.data, file.place)
 
 
-def _parts(stream: BinaryIO, suffix: str, place: str) -> Parts:
+def _parts(stream: BinaryIO, suffix: str, place: str) -> Extracted:
     stream.seek(0)
     head = stream.read(1024)
     stream.seek(0)
@@ -82,12 +90,10 @@ def _parts(stream: BinaryIO, suffix: str, place: str) -> Parts:
         from sewir.documents.verify.reader.pdf import pdf_parts
 
         yield from pdf_parts(stream, place)
-    elif head.startswith(b"\x89PNG"):
-        yield from png_parts(stream.read(), place)
-    elif head.startswith(b"\xff\xd8\xff"):
-        yield from jpeg_parts(stream.read(), place)
-    elif head.startswith((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")):
-        yield from tiff_parts(stream.read(), place)
+    elif head.startswith(_PICTURE_SIGNATURES):
+        from sewir.documents.verify.reader.pictures import picture_parts
+
+        yield from picture_parts(stream.read(), place)
     elif head.startswith(compound.SIGNATURE):
         # An old Office file may keep deleted text, which no program shows and LibreOffice does not convert.
         for extract in _bytes(stream.read(), inside(place, "the file's bytes")):
@@ -102,7 +108,7 @@ def _parts(stream: BinaryIO, suffix: str, place: str) -> Parts:
         yield from _bytes(data, place)
 
 
-def _archive(stream: BinaryIO, place: str) -> Parts:
+def _archive(stream: BinaryIO, place: str) -> Extracted:
     with zipfile.ZipFile(stream) as archive:
         members = archive.infolist()
         sizes = [member.file_size for member in members]
@@ -114,7 +120,7 @@ def _archive(stream: BinaryIO, place: str) -> Parts:
             here = inside(place, path.name if _USUAL_PART.fullmatch(path.name) else f"part {number} of the archive")
             yield Extract(member.filename, here, "markup")
             yield from _bytes(member.comment, here)
-            yield Inner(archive.read(member), path.suffix.lower(), here)
+            yield InnerFile(archive.read(member), path.suffix.lower(), here)
 
 
 def _bytes(data: bytes, place: str) -> Iterator[Extract]:

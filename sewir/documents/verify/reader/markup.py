@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterator
 from html.parser import HTMLParser
 from xml.parsers import expat
 
-from sewir.documents.verify.reader.extract import Extract
-from sewir.documents.verify.reader.strings import with_short_references
+from sewir.documents.verify.reader.extract import Extract, with_short_references
 
 _CHUNK = 1 << 18
 _XML_BLOCKS = frozenset(("p", "si", "is", "text", "comment"))

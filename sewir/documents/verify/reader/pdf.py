@@ -1,6 +1,7 @@
 """A PDF's text layer, strings, streams and earlier revisions."""
 
 import io
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -9,10 +10,13 @@ from typing import BinaryIO
 
 import pikepdf
 import pypdfium2
+from PIL import Image
+from pypdfium2 import raw
 
 from sewir.documents.formats.pdf.pdfium import LOCK
-from sewir.documents.verify.reader.extract import Extract, Inner, Parts, inside
-from sewir.documents.verify.reader.strings import as_text
+from sewir.documents.formats.scans.ocr import text_of
+from sewir.documents.verify.reader.extract import Extract, Extracted, InnerFile, as_text, inside
+from sewir.errors import InputError
 
 _CHUNK = 1 << 20
 _LONGEST_STREAM = 1 << 28
@@ -28,7 +32,7 @@ _ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|\r?\n|(.))", re.DOTALL)
 _INLINE_IMAGE = re.compile(rb"BI(?<!\SBI)\s*/[^()]{0,500}?\sID\s.*?(?:\sEI(?=\s|$)|\Z)", re.DOTALL)
 
 
-def pdf_parts(stream: BinaryIO, place: str) -> Parts:
+def pdf_parts(stream: BinaryIO, place: str) -> Extracted:
     yield from _revision(stream, place)
     for end in _earlier_ends(stream)[-_MOST_REVISIONS:]:
         stream.seek(0)
@@ -44,7 +48,7 @@ def _earlier_ends(stream: BinaryIO) -> list[int]:
     return ends[:-1]
 
 
-def _revision(stream: BinaryIO, place: str, *, is_earlier: bool = False) -> Parts:
+def _revision(stream: BinaryIO, place: str, *, is_earlier: bool = False) -> Extracted:
     stream.seek(0)
     with pikepdf.open(stream, attempt_recovery=not is_earlier, inherit_page_attributes=False) as pdf:
         pages, objects = len(pdf.pages), [pdf.trailer, *pdf.objects]
@@ -93,15 +97,15 @@ def _strings(root: pikepdf.Object, place: str) -> Iterator[Extract]:
         waiting += [(name, one) for name, one in inner if isinstance(one, pikepdf.Object) and not one.is_indirect]
 
 
-def _stream(stream: pikepdf.Object, place: str) -> Parts:
+def _stream(stream: pikepdf.Object, place: str) -> Extracted:
     kind, filters = stream.get("/Type"), stream.get("/Filter")
     if stream.get("/Subtype") == "/Image":
         if filters == "/DCTDecode":
-            yield Inner(stream.read_raw_bytes(), ".jpg", place)
+            yield InnerFile(stream.read_raw_bytes(), ".jpg", place)
     elif kind not in ("/ObjStm", "/XRef") and "/N" not in stream:  # /N marks a colour profile
         data = _unpacked(stream)
         if kind in ("/EmbeddedFile", "/Metadata") or data.lstrip().startswith((b"<?", b"PK", b"%PDF")):
-            yield Inner(data, "", place)
+            yield InnerFile(data, "", place)
         else:
             yield from (Extract(text, place, "markup") for text in _operands(data))
 
@@ -143,3 +147,46 @@ def _unescape(escape: re.Match[bytes]) -> bytes:
 
 def _text(data: bytes) -> str:
     return as_text(data) or data.decode("latin-1")
+
+
+_MOST_PIXELS = 80_000_000
+_HARMLESS = (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
+
+
+def overdrawn_scans(stream: BinaryIO) -> Iterator[Extract]:
+    """By OCR, each large picture of a PDF that shares its page with a shape, another picture or a mark."""
+    stream.seek(0)
+    try:
+        with LOCK, closing(pypdfium2.PdfDocument(stream)) as document:
+            count = len(document)
+        for index in range(count):
+            with LOCK, closing(pypdfium2.PdfDocument(stream)) as document, closing(document[index]) as page:
+                pictures = _overdrawn(page)
+            for picture in pictures:
+                yield Extract(text_of(picture), f"page {index + 1}, in the scan under what is drawn on it")
+    except pypdfium2.PdfiumError:
+        raise InputError("the file has a picture that is damaged, and can't be searched") from None
+
+
+def _overdrawn(page: pypdfium2.PdfPage) -> list[Image.Image]:
+    objects = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]))
+    if len(objects) < 2 and not _has_marks(page):
+        return []
+    images = [one for one in objects if isinstance(one, pypdfium2.PdfImage) and _is_scan(one, page)]
+    return [image.get_bitmap().to_pil().convert("L") for image in images]
+
+
+def _is_scan(image: pypdfium2.PdfImage, page: pypdfium2.PdfPage) -> bool:
+    left, bottom, right, top = image.get_bounds()
+    is_large = image.level > 0 or 8 * (right - left) * (top - bottom) > math.prod(page.get_size())
+    return bool(is_large and 100_000 < math.prod(image.get_px_size()) <= _MOST_PIXELS)
+
+
+def _has_marks(page: pypdfium2.PdfPage) -> bool:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        raw.FPDFPage_CloseAnnot(annotation)
+        if kind not in _HARMLESS:
+            return True
+    return False

@@ -7,8 +7,10 @@ import warnings
 import zlib
 from collections.abc import Iterator
 
-from sewir.documents.verify.reader.extract import Extract, Inner, Parts, inside
-from sewir.documents.verify.reader.strings import loose_strings
+import zxingcpp
+from PIL import ExifTags, Image, ImageSequence
+
+from sewir.documents.verify.reader.extract import Extract, Extracted, InnerFile, inside, loose_strings
 
 _LONGEST_TEXT = 1 << 24
 _PNG_PIXELS = (b"IHDR", b"IDAT", b"PLTE", b"tRNS", b"fdAT", b"iCCP")
@@ -16,7 +18,13 @@ _JPEG_END = re.compile(rb"\xff\xd9")
 _TIFF_PIXELS = (273, 279, 320, 324, 325, 347, 34675)  # offsets, sizes, tables and the colour profile
 
 
-def png_parts(data: bytes, place: str) -> Parts:
+def picture_parts(data: bytes, place: str) -> Extracted:
+    """Yield the metadata of a PNG, JPEG or TIFF file, and whatever follows the picture's end."""
+    read = _png_parts if data.startswith(b"\x89PNG") else _jpeg_parts if data.startswith(b"\xff\xd8") else _tiff_parts
+    return read(data, place)
+
+
+def _png_parts(data: bytes, place: str) -> Extracted:
     position, place = 8, inside(place, "the picture's metadata")
     while position + 12 <= len(data):
         size, kind = struct.unpack_from(">I4s", data, position)
@@ -24,11 +32,11 @@ def png_parts(data: bytes, place: str) -> Parts:
             yield from _strings(_png_text(kind, data[position + 8 : position + 8 + size]), place)
         position += size + 12
         if kind == b"IEND":
-            yield Inner(data[position:], "", place)
+            yield InnerFile(data[position:], "", place)
             return
 
 
-def jpeg_parts(data: bytes, place: str) -> Parts:
+def _jpeg_parts(data: bytes, place: str) -> Extracted:
     position, place = 2, inside(place, "the picture's metadata")
     while position + 4 <= len(data) and data[position] == 0xFF and data[position + 1] != 0xDA:
         marker, size = struct.unpack_from(">xBH", data, position)
@@ -40,9 +48,7 @@ def jpeg_parts(data: bytes, place: str) -> Parts:
         yield from _strings(data[end.end() :], place)
 
 
-def tiff_parts(data: bytes, place: str) -> Parts:
-    from PIL import ExifTags, Image, ImageSequence
-
+def _tiff_parts(data: bytes, place: str) -> Extracted:
     with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=["TIFF"]) as image:
         values = []
         for frame in ImageSequence.Iterator(image):
@@ -64,6 +70,22 @@ def _png_text(kind: bytes, body: bytes) -> bytes:
     return body
 
 
-def _strings(data: bytes, place: str) -> Iterator[Extract | Inner]:
+def _strings(data: bytes, place: str) -> Iterator[Extract | InnerFile]:
     for text in loose_strings(data):
-        yield Inner(text.encode(), ".xml", place) if text.startswith(("<?xpacket", "<x:")) else Extract(text, place)
+        yield InnerFile(text.encode(), ".xml", place) if text.startswith(("<?xpacket", "<x:")) else Extract(text, place)
+
+
+def codes_in(picture: Image.Image, place: str) -> Iterator[Extract]:
+    """Yield the text of each code in a picture."""
+    for code in zxingcpp.read_barcodes(picture.convert("L"), text_mode=zxingcpp.TextMode.Plain):
+        yield Extract(code.text, inside(place, "a QR code or barcode"), "code")
+
+
+def codes_in_file(data: bytes, place: str) -> list[Extract]:
+    """Return the text of each code in a file, if that is a picture that opens."""
+    try:
+        with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
+            picture = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF", "GIF", "BMP", "WEBP"))
+            return [code for frame in ImageSequence.Iterator(picture) for code in codes_in(frame, place)]
+    except Exception:  # Pillow's decoders raise many kinds; the picture itself is reported as unread
+        return []

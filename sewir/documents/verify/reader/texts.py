@@ -12,7 +12,7 @@ from email.header import decode_header, make_header
 from email.message import Message
 from pathlib import PurePosixPath
 
-from sewir.documents.verify.reader.extract import Extract, Inner, Parts, inside
+from sewir.documents.verify.reader.extract import Extract, Extracted, InnerFile, inside
 from sewir.documents.verify.reader.markup import html_extracts, xml_extracts
 
 _JSON_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|[-+.0-9eE]{7,}')
@@ -39,7 +39,7 @@ def text_parts(text: str, suffix: str, place: str) -> Iterator[Extract]:
         yield from _lines(text, place)
 
 
-def mail_parts(data: bytes, place: str) -> Parts:
+def mail_parts(data: bytes, place: str) -> Extracted:
     for number, part in enumerate(email.message_from_bytes(data).walk(), 1):
         yield from _headers(part, inside(place, f"the headers of part {number}"))
         here = inside(place, f"part {number}")
@@ -48,7 +48,7 @@ def mail_parts(data: bytes, place: str) -> Parts:
             kind, charset = part.get_content_type(), part.get_content_charset()
             suffix = PurePosixPath(_decoded(part.get_filename(""))).suffix.lower()
             suffix = suffix or _BODIES.get(kind) or mimetypes.guess_extension(kind) or ""
-            yield Inner(_as_utf8(body, charset) if charset and kind.startswith("text/") else body, suffix, here)
+            yield InnerFile(_as_utf8(body, charset) if charset and kind.startswith("text/") else body, suffix, here)
 
 
 def _lines(text: str, place: str) -> Iterator[Extract]:

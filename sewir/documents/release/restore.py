@@ -10,8 +10,8 @@ from sewir.documents.formats.libreoffice import Converted
 from sewir.documents.formats.registry import kind_named, kind_of, open_inner, read_as
 from sewir.documents.formats.source import ReadOptions, Source
 from sewir.documents.formats.text import TextFile
-from sewir.documents.release.plain import plain_text
-from sewir.documents.release.release import Releaser
+from sewir.documents.release.plain_text import plain_text
+from sewir.documents.release.releaser import Releaser
 from sewir.errors import InputError
 from sewir.files import open_file, refuse_overwriting, rewindable, write_whole
 from sewir.structure.layout import Layout

@@ -1,22 +1,19 @@
 """A file's name is part of its document."""
 
-import threading
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import count
-from pathlib import Path, PurePath
+from functools import cache
+from itertools import chain
 from urllib.parse import unquote
 
 import regex
 
-from sewir.documents.release.name_words import is_impersonal
 from sewir.documents.release.outcome import Anonymize
-from sewir.documents.verify.hidden import Hidden, is_everyday
 from sewir.documents.verify.reader.extract import Extract
+from sewir.documents.verify.survivors import SurvivorSearch, is_everyday
 from sewir.errors import InputError
-from sewir.files import refuse_overwriting
 from sewir.link.given import KNOWN, SUBJECT
+from sewir.packs.pack import Pack
 from sewir.policy.verdicts import BY_TYPE
 from sewir.structure.changes import Change, changed, changes_of
 from sewir.structure.layout import Layout, Segment
@@ -76,7 +73,7 @@ class FileName:
             result = anonymize(beside := Layout([Segment(""), self.segment])).result
         return changes_in_name(self, beside, result, router)
 
-    def mentions_of(self, hidden: Hidden) -> list[Edit]:
+    def mentions_of(self, hidden: SurvivorSearch) -> list[Edit]:
         """Return an edit for each mention of what is hidden."""
         traces = hidden.traces([Extract(self.segment.text, "")])
         return [replace(trace.edit, start=trace.start, end=trace.end) for trace in traces]
@@ -92,7 +89,7 @@ class FileName:
         bearers = {word: edit for edit in persons for word in _CAPITALIZED.findall(text, edit.start, edit.end)}
         return [replace(bearers[one[0]], start=one.start(), end=one.end()) for one in months if one[0] in bearers]
 
-    def with_mentions(self, changes: Sequence[Change], hidden: Hidden) -> list[Change]:
+    def with_mentions(self, changes: Sequence[Change], hidden: SurvivorSearch) -> list[Change]:
         """The changes, and one for each further mention of what is hidden."""
         return self.with_edits(changes, self.mentions_of(hidden))
 
@@ -140,35 +137,41 @@ def changes_in_name(name: FileName, layout: Layout, result: Result, router: Rout
     return changes_of(layout, replace(result, edits=tuple(without_guesses(name, layout, result, router))))[-1]
 
 
-class Folder:
-    """Where outputs go under their anonymized names. Threads may share one."""
-
-    def __init__(self, path: Path, inputs: Iterable[Path] = ()) -> None:
-        self.path, self._inputs = path, list(inputs)
-        self._reserved = {_key(one.name) for one in self._inputs}
-        self._taken: set[str] = set()
-        self._lock = threading.Lock()
-
-    def claim(self, name: str, source_name: str) -> Path:
-        """An output under its source's name replaces that of an earlier run. Under another name, a file that is
-        there already may well be another document's."""
-        stem, suffix, is_own = PurePath(name).stem, PurePath(name).suffix, name == source_name
-        is_renamed = stem != FileName(source_name).stem and not is_own
-        with self._lock:
-            for number in count(1):
-                path = self.path / (name if number == 1 else f"{stem}-{number}{suffix}")
-                is_free = _key(path.name) not in self._taken
-                if is_free and not (is_own and number == 1):
-                    is_free = _key(path.name) not in self._reserved and not (
-                        (is_renamed or number > 1) and path.exists()
-                    )
-                if is_free:
-                    break
-            self._taken.add(_key(path.name))
-        if path.exists():
-            refuse_overwriting(self._inputs, [path])
-        return path
+_LONGEST_ACRONYM = 4  # letters
+_PROPER = 0.9  # the share of a word's uses that have a capital
 
 
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+def is_impersonal(parts: Sequence[str], router: Router) -> bool:
+    """Tell whether the packs have another explanation for a word than a person's name. A listed name has none.
+
+    The word comes in the parts that its capitals make: Cam, Scanner. Drinkwater looks as much like a common noun as
+    Checklist does, and ገበያነሽ as ፍርድቤት, so a rare word that is written as a name would be is not judged by its look.
+    """
+    if not (pack := router.owner(word := "".join(parts))):
+        return False
+    (form,), forms, vectors = pack.lexicon.fold([word]), pack.lexicon.fold(parts), pack.networks.encoder.vectors
+    if any(pack.lexicon.is_name(cut.stem) for one in {form, *forms} for cut in pack.splits[one]):
+        return False
+    if form in pack.lexicon.places or form in _months_and_languages(pack, tuple(router.packs)):
+        return True
+    if word.istitle() or any(one in vectors.ranks and vectors.capitals[vectors.ranks[one]] > _PROPER for one in forms):
+        return False
+    has_case = word.lower() != word.upper()
+    if form in pack.networks.everyday:
+        return has_case
+    is_acronym = word.isupper() and len(word) <= _LONGEST_ACRONYM
+    is_coined = is_acronym or len(parts) > 1 or (has_case and _is_compound(form, pack))
+    return (is_coined or form in vectors.ranks) and pack.networks.is_like_everyday_words(form)
+
+
+@cache
+def _months_and_languages(pack: Pack, packs: tuple[Pack, ...]) -> frozenset[str]:
+    months = chain.from_iterable(chain.from_iterable(one.months for one in pack.term_words.calendars.values()))
+    return pack.lexicon.fold([*pack.lexicon.months, *months, *(one.declaration.name for one in packs)])
+
+
+def _is_compound(form: str, pack: Pack) -> bool:
+    """Tell whether it is two known words, at least one of them an everyday one: "readme"."""
+    known, everyday = pack.networks.encoder.vectors.ranks, pack.networks.everyday
+    halves = ((form[:at], form[at:]) for at in range(2, len(form) - 1))
+    return any(all(half in known for half in pair) and not everyday.isdisjoint(pair) for pair in halves)

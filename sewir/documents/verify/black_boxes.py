@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
-from sewir.documents.verify.reader.strings import as_text
+from sewir.documents.verify.reader.extract import as_text
 from sewir.structure.layout import Segment
 
 _DARK = 0x38  # of 0xFF, in every channel

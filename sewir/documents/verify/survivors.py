@@ -58,7 +58,7 @@ class _Form(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Trace:
+class Survivor:
     """A mention of something hidden."""
 
     extract: Extract
@@ -67,7 +67,7 @@ class Trace:
     edit: Edit = field(repr=False)
 
 
-class Hidden:
+class SurvivorSearch:
     def __init__(
         self, original: str, result: Result, left: Iterable[Span], router: Router, others: Iterable[str] = ()
     ) -> None:
@@ -87,7 +87,7 @@ class Hidden:
     def is_replacement(self, text: str) -> bool:
         return self._key(text) in self._replacements
 
-    def traces(self, extracts: Iterable[Extract]) -> Iterator[Trace]:
+    def traces(self, extracts: Iterable[Extract]) -> Iterator[Survivor]:
         for batch in _batches(extracts):
             if self._is_empty:
                 continue  # but read on: a file that does not open must not pass
@@ -101,7 +101,7 @@ class Hidden:
                 start, end = document.view.original_span(found.start, found.end)
                 extract, offset = batch[index := bisect_right(starts, start) - 1], starts[index]
                 if (form := found.value) and self._is_mention(form, found, unmended.text, extract):
-                    trace = Trace(extract, start - offset, end - offset, form.edit)
+                    trace = Survivor(extract, start - offset, end - offset, form.edit)
                     if not _is_vocabulary(trace) and not _is_site_of_resource(trace):
                         yield trace
 
@@ -179,7 +179,7 @@ def is_everyday(word: str, router: Router) -> bool:
     return any(word in words for words in (pack.networks.everyday, lexicon.titles_and_ranks, lexicon.months))
 
 
-def _is_vocabulary(trace: Trace) -> bool:
+def _is_vocabulary(trace: Survivor) -> bool:
     """Tell whether the letters are a part of a format's own address, as microsoft.com is in Word's schemas."""
     text, start, end = trace.extract.text, trace.start, trace.end
     for address in VOCABULARY.finditer(text, max(start - _LONGEST_ADDRESS, 0), end + _LONGEST_ADDRESS):
@@ -190,7 +190,7 @@ def _is_vocabulary(trace: Trace) -> bool:
     return False
 
 
-def _is_site_of_resource(trace: Trace) -> bool:
+def _is_site_of_resource(trace: Survivor) -> bool:
     """Tell whether a hidden address is only the site of a script, a stylesheet or a font, which must load."""
     text = trace.extract.text
     if (

@@ -1,13 +1,41 @@
 """What a command says at its end about the settings: values that never matched, and what the policy leaves."""
 
 import sys
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 
+from sewir.cli.options import STDIN
+from sewir.errors import SewirError
 from sewir.link.given import KEEP, KNOWN, NO_VALUE, ValueId, read_given
 from sewir.link.lists import cells_of
 from sewir.policy.policy import Policy, hides_everywhere, hides_if_sensitive
 from sewir.text.router import Router
-from sewir.values import CONTACT_TYPES, PERSON
+from sewir.values import CONTACT_TYPES, PERSON, Note
+
+_MOST_PLACES = 8
+
+
+def complain(error: SewirError, about: Path | None = None) -> None:
+    where = f"{about}: " if about and about != STDIN and str(about) not in str(error) else ""
+    print(f"sewir: {where}{error}", file=sys.stderr)
+
+
+def tell(about: object, place: str, message: str) -> None:
+    print(f"{about}{', ' * bool(place)}{place}: {message}", file=sys.stderr)
+
+
+def tell_notes(about: object, notes: Iterable[Note]) -> None:
+    """One line for each kind. The report has every place."""
+    places = defaultdict(list)
+    for note in notes:
+        places[note.what, note.action, note.check].append(note.place)
+    for (what, action, check), listed in places.items():
+        distinct = [place for place in dict.fromkeys(listed) if place not in ("", "file")]
+        where = "; ".join(distinct[:_MOST_PLACES]) + f" and {len(distinct) - _MOST_PLACES} more" * (
+            len(distinct) > _MOST_PLACES
+        )
+        tell(about, where, f"check this ({what}: {action})" if check else f"{what}: {action}")
 
 
 def tell_unmatched(

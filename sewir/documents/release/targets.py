@@ -4,23 +4,26 @@ import hashlib
 import io
 import os
 import sys
-from collections.abc import Callable
+import threading
+import unicodedata
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from itertools import islice
-from pathlib import Path
+from itertools import count, islice
+from pathlib import Path, PurePath
 from typing import BinaryIO
 
 import regex
 
 from sewir.documents.formats.registry import STREAMED, kind_named
+from sewir.documents.release.file_names import FileName
 from sewir.documents.verify.reader.files import extracts_of
 from sewir.errors import InputError
-from sewir.files import write_whole
+from sewir.files import refuse_overwriting, write_whole
 
 _CHECKSUM = "user.sewir.sha256"  # an extended attribute
 _SAMPLE = 1 << 20  # the bytes of a text, and the words of any file, that are compared
 _PROPERTIES = ("core.xml", "app.xml", "metadata")  # an editor adds them, and a result has none
-_WORD = regex.compile(r"[\p{L}\p{M}]+|\p{N}+")
+_LETTERS_OR_DIGITS = regex.compile(r"[\p{L}\p{M}]+|\p{N}+")
 
 
 def write_output(
@@ -80,10 +83,59 @@ def _words(path: Path, name: str) -> set[str]:
         sample = io.BytesIO(stream.read(_SAMPLE)) if is_huge else stream
         extracts = extracts_of(sample, Path(name).suffix.lower(), name)
         texts = (one.text for one in extracts if one.register != "markup" and not one.place.endswith(_PROPERTIES))
-        words = set(islice((found[0] for text in texts for found in _WORD.finditer(text)), _SAMPLE))
+        words = set(islice((found[0] for text in texts for found in _LETTERS_OR_DIGITS.finditer(text)), _SAMPLE))
     return {word for word in words if not word.isnumeric()} or words
 
 
 def _digest(path: Path) -> str:
     with path.open("rb") as stream:
         return digest_of(stream)
+
+
+class MemoryTarget:
+    """Takes one output, under its anonymized name. `data` is set once the output has passed its check."""
+
+    data = b""
+
+    def claim(self, name: str, source_name: str) -> Path:
+        return Path(name)
+
+    def write(self, write: Callable[[BinaryIO], object], check: Callable[[BinaryIO], object]) -> None:
+        write(draft := io.BytesIO())
+        data = draft.getvalue()
+        check(io.BytesIO(data))
+        self.data = data
+
+
+class FolderTarget:
+    """Where outputs go under their anonymized names. Threads may share one."""
+
+    def __init__(self, path: Path, inputs: Iterable[Path] = ()) -> None:
+        self.path, self._inputs = path, list(inputs)
+        self._reserved = {_key(one.name) for one in self._inputs}
+        self._taken: set[str] = set()
+        self._lock = threading.Lock()
+
+    def claim(self, name: str, source_name: str) -> Path:
+        """An output under its source's name replaces that of an earlier run. Under another name, a file that is
+        there already may well be another document's."""
+        stem, suffix, is_own = PurePath(name).stem, PurePath(name).suffix, name == source_name
+        is_renamed = stem != FileName(source_name).stem and not is_own
+        with self._lock:
+            for number in count(1):
+                path = self.path / (name if number == 1 else f"{stem}-{number}{suffix}")
+                is_free = _key(path.name) not in self._taken
+                if is_free and not (is_own and number == 1):
+                    is_free = _key(path.name) not in self._reserved and not (
+                        (is_renamed or number > 1) and path.exists()
+                    )
+                if is_free:
+                    break
+            self._taken.add(_key(path.name))
+        if path.exists():
+            refuse_overwriting(self._inputs, [path])
+        return path
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

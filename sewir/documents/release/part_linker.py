@@ -1,0 +1,185 @@
+"""Makes one document of a huge file's parts: what is hidden in one is hidden in all, under the same replacement."""
+
+import pickle
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import IO, NamedTuple
+
+from sewir.documents.release.file_names import BOUNDARY, TELLING_DIGITS, FileName
+from sewir.documents.release.outcome import Outcome, PartOutcome, up_to
+from sewir.documents.verify.survivors import is_everyday
+from sewir.link.names import Name, NameKeys, Parts
+from sewir.rewrite.ledger import Ledger
+from sewir.structure.changes import Change, changed
+from sewir.structure.layout import Layout, Segment
+from sewir.text.doc import Doc
+from sewir.text.phrases import PhraseMatcher, phrase_key
+from sewir.text.router import Router
+from sewir.text.spans import Span
+from sewir.values import AGE, DATE_TIME, PERSON, QUANTITY, UNKNOWN_SCRIPT, Edit
+
+_GAP = "?"  # in place of what is hidden already: no phrase runs over it
+_FOUND_ANYWHERE = ("EMAIL_ADDRESS", "URL", "IP_ADDRESS", UNKNOWN_SCRIPT)
+_VAGUE = (AGE, DATE_TIME, QUANTITY)
+_SHORTEST, _ENDING = 2, 6  # letters
+
+
+class HiddenValue(NamedTuple):
+    """Something hidden, as it was written."""
+
+    text: str
+    type: str
+
+
+class PartLinker:
+    """Call `gather` for each part, and then `outcome` for each in the same order.
+
+    The first pass keeps each part's edits in the `spool`, a temporary file that gets none of the part's text. The
+    second reads a part again only if something that is hidden elsewhere may stand in it.
+    """
+
+    def __init__(
+        self, outcome_of_part: Callable[[Ledger, Layout, int], PartOutcome], router: Router, spool: IO[bytes]
+    ) -> None:
+        self._outcome_of_part, self._spool = outcome_of_part, spool
+        self._ledger, self._gathered, self._read_to = Ledger(), HiddenValueIndex(router), 0
+
+    def gather(self, layout: Layout) -> None:
+        """Anonymize a part by itself, and note what it hides."""
+        (result, left, _), spans = self._read(layout, ())
+        self._gathered.add(values := _values(layout, result.edits, spans))
+        if self._tells_persons_apart():
+            self._gathered.add_short_forms(values)
+        pickle.dump((replace(result, text=""), left, spans), self._spool)
+
+    def outcome(self, layout: Layout) -> Outcome:
+        """Return the next part's outcome, given all that the file hides."""
+        self._spool.seek(self._read_to)
+        result, left, spans = pickle.load(self._spool)
+        self._read_to = self._spool.tell()
+        own = _values(layout, result.edits, spans)
+        missed = self._gathered.found_in(_edited(layout, result.edits, _GAP))
+        if self._tells_persons_apart():
+            missed += self._gathered.full_names(own)
+            self._gathered.add_short_forms(own)
+        if not (elsewhere := [value for value in dict.fromkeys(missed) if value not in own]):
+            return Outcome(replace(result, text=_edited(layout, result.edits)), left, lambda source: None)
+        # The part's own names go along, so that the second reading can't lose one that the first found.
+        elsewhere += [value for value in own if value.type == PERSON]
+        return up_to(len(layout.text), self._read(layout, elsewhere).outcome)
+
+    def outcome_alone(self, layout: Layout) -> Outcome:
+        """Anonymize a text that is no part, such as the file's name, with the file's numbers and pseudonyms."""
+        return self._read(layout, ()).outcome
+
+    def mentions_in(self, name: FileName) -> list[Edit]:
+        """Return an edit for each mention, in a file's or a folder's name, of what the file hides."""
+        if not (values := dict.fromkeys(self._gathered.found_in(name.segment.text))):
+            return []
+        edits, end = self._read(Layout([name.segment]), values).outcome.result.edits, len(name.segment.text)
+        hidden = {edit.entity for edit in edits if edit.start >= end}
+        return [edit for edit in edits if edit.end <= end and edit.entity in hidden]
+
+    def _read(self, layout: Layout, elsewhere: Iterable[HiddenValue]) -> PartOutcome:
+        """Anonymize a text with the values that are hidden `elsewhere` after it, so that it is linked to them."""
+        after = [Segment(value.text, type=value.type, is_shown=False) for value in elsewhere]
+        both = Layout([*layout.segments, BOUNDARY, *after]) if after else layout
+        outcome = self._outcome_of_part(self._ledger, both, len(layout.text))
+        self._ledger.forget_originals()
+        return outcome
+
+    def _tells_persons_apart(self) -> bool:
+        """Whether the style gives numbers or pseudonyms."""
+        return bool(self._ledger.numbers or self._ledger.given)
+
+
+def _values(layout: Layout, edits: Iterable[Edit], spans: Iterable[Span]) -> dict[HiddenValue, None]:
+    pairs = zip(edits, spans, strict=True)
+    return dict.fromkeys(HiddenValue(layout.text[start:end], edit.type) for edit, (start, end) in pairs)
+
+
+def _edited(layout: Layout, edits: Iterable[Edit], replacement: str | None = None) -> str:
+    return changed(layout.text, (Change(one.start, one.end, replacement or one.replacement, "") for one in edits))
+
+
+class HiddenValueIndex:
+    """An index of hidden values. A search takes time by the size of the text, not by that of the index."""
+
+    def __init__(self, router: Router) -> None:
+        self._router, self._keys = router, NameKeys(router)
+        self._phrases: dict[str, dict[str, HiddenValue]] = defaultdict(dict)
+        """Under the last letters of each phrase's key, and the short keys under ""."""
+        self._bearers: dict[str, HiddenValue] = {}
+        """For each part of a name, one name that has it: a full one, if there is any."""
+        self._fullest: dict[Parts, tuple[int, HiddenValue]] = {}
+        """For each short form, the size and the text of a name that it may mean."""
+
+    def add(self, values: Iterable[HiddenValue]) -> None:
+        """Index the values that could stand unnoticed somewhere else."""
+        for value in values:
+            if value.type in _FOUND_ANYWHERE:
+                continue
+            words = self._words(value)
+            phrases = [words] if self._is_distinctive(value, words) else []
+            if value.type == PERSON:
+                phrases += [list(pair) for pair in pairwise(words)]
+                for part in self._keys.name(words).parts:
+                    if part not in self._bearers or len(self._bearers[part].text.split()) == 1 < len(words):
+                        self._bearers[part] = value
+            for key in map(phrase_key, phrases):
+                if len(letters := _letters(key)) >= _SHORTEST:
+                    self._phrases[letters[-_ENDING:] if len(letters) >= _ENDING else ""].setdefault(key, value)
+
+    def add_short_forms(self, values: Iterable[HiddenValue]) -> None:
+        """Note whom each short form means: the longest name, and of equally long ones the last added."""
+        for value, name in self._names(values):
+            for form in name.forms():
+                if len(name.parts) >= self._fullest.get(form, (len(form) + 1,))[0]:
+                    self._fullest[form] = len(name.parts), value
+
+    def full_names(self, values: Iterable[HiddenValue]) -> list[HiddenValue]:
+        """Return the longer names that are meant by those short forms that no name among the values explains."""
+        names = [name for _, name in self._names(values)]
+        explained = {form for name in names for form in name.forms() if form != name.parts}
+        return [
+            self._fullest[one.parts][1] for one in names if one.parts in self._fullest and one.parts not in explained
+        ]
+
+    def found_in(self, text: str) -> list[HiddenValue]:
+        """Return the values that the text may mention, whole or by a part of a name, which may be misspelt."""
+        if not self._phrases and not self._bearers:
+            return []
+        doc = self._router.route(text, refuse=False)
+        letters = _letters(phrase_key(doc.forms))
+        endings = {"", *(letters[at : at + _ENDING] for at in range(len(letters)))}
+        phrases = {
+            key: one for ending in filter(self._phrases.get, endings) for key, one in self._phrases[ending].items()
+        }
+        whole = [found.value for found in PhraseMatcher(phrases).find(doc)]
+        return [*whole, *(self._bearers[part] for part in self._parts_in(doc) if part in self._bearers)]
+
+    def _parts_in(self, doc: Doc) -> Iterator[str | None]:
+        for pack in doc.packs:
+            forms = dict.fromkeys(form for form, owner in zip(doc.forms, doc.owners, strict=True) if owner is pack)
+            for form in forms if doc.view.rivals else self._keys.may_spell(forms, pack):
+                yield from (self._keys.find(cut.stem, pack) for cut in doc.splits[form] if len(cut.stem) > 1)
+            for form in (form for form in forms if form not in pack.networks.everyday):
+                for cut, loose in zip(pack.splits[form], pack.loose_keys[form], strict=True):
+                    yield from self._keys.near(loose, cut.stem in pack.lexicon.names)[:1]
+
+    def _names(self, values: Iterable[HiddenValue]) -> list[tuple[HiddenValue, Name]]:
+        return [(value, self._keys.name(self._words(value))) for value in values if value.type == PERSON]
+
+    def _words(self, value: HiddenValue) -> list[str]:
+        return [word.lower() for word in self._router.tokenizer.words(value.text)]
+
+    def _is_distinctive(self, value: HiddenValue, words: list[str]) -> bool:
+        if value.type in _VAGUE:
+            return sum(map(str.isnumeric, value.text)) >= TELLING_DIGITS
+        return len(words) > 1 or not all(is_everyday(word, self._router) for word in words)
+
+
+def _letters(key: str) -> str:
+    return "".join(filter(str.isalnum, key))
