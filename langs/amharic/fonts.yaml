@@ -19,6 +19,9 @@ without_table:
   - 'washra(?:x|sl|primary)|wookianos(?:primary|secondary)|yebse(?:primary|secondary)'
   - 'gfzemen(?:primary|secondary|2k)|hahulite|tfanus|agaw|fidelsoftware|extrafidel'
 
+# A PDF's text in a font of this name is trusted only if OCR confirms it. The name is searched as the PDF has it.
+suspect_in_pdf: '^(?!.*unicode).*(?:ge.?ez|^vg|agafari|washra|samawerfa|ethiopi|amharic|addis9)'
+
 # Each entry is a sequence of codes in hexadecimal and its letter. The longest sequence wins.
 tables:
   # The two numeral fonts are from that project's commits 96a3500 and 641238c.

@@ -108,6 +108,13 @@ script:
       አደራ, ድንቅ, ይታያል, ተወላጆች, ከሐምሌ, ማካሄድ, ፍልስፍና, የሚመለከተው, እንግዳ, የተመለከተ, ልማድ, እንዲሰጠው, የሚደርስ, ዴሞክራሲያዊ, መለያ, ያላትን, ኃይሉ,
       ባለሙያዎችን, ለመላክ, ድርጅቱን, የሌላቸው, መካከለኛ, አፍሪካዊ, በአዲሱ, ነፍስ, ተደርጎ, ገዳም, የደመወዝ, ምንድን, ካሉት, ያለበትን, የሚያደርግ, እንዲችሉ
 
+# Tesseract's name for the language, and the fonts that replacements are printed in on a page, the best first.
+scans:
+  tesseract: amh
+  fonts: >-
+    AbyssinicaSIL-Regular.ttf, NotoSerifEthiopic-Regular.ttf, NotoSansEthiopic-Regular.ttf, NotoSansEthiopic[wght].ttf,
+    ebrima.ttf, nyala.ttf, Kefa.ttc, KefaIII.ttf, FreeSerif.ttf
+
 clitics:
   prefixes: የ, በ, ለ, ከ, እነ, ስለ, እንደ, ወደ, የእነ, በእነ, ለእነ, ከእነ, የነ, በነ, ለነ, ከነ, እስከ, ስለእነ, እንደእነ, ወደእነ
   suffixes: ን, ም, ና, ስ, ንም, ንና, ንስ, ምና, ው, ዋ, ውን, ዋን, ኮ, ማ

@@ -102,6 +102,10 @@ months:
   - ነሐሴ
   - ጳጉሜ, ጳጉሜን, ጷጉሜ, ጳጉሚ
 
+# An author's or a sender's name that contains one of these is an office's, an account's or a machine's.
+not_authors:
+  - 'ሚኒስቴር|ቢሮ|ባንክ|ጽ/ቤት|ፍርድ ቤት|ኤጀንሲ|ዩኒቨርሲቲ'
+
 # What may stand between a label and its value, and between the values of a list.
 label_fillers: >-
   ቁጥር, ቁጥሩ, ቁጥሯ, ቁጥሬ, ቁጥራቸው, ቁጥርዎ, ቁጥርህ, ቁጥርሽ, ቁጥራችን, ቁጥሩም, ቁጥሮች, ቁጥሮቹ, ቁ, መለያ, ካርድ, ደብተር, ደግሞ, የሆነው, በ, ኮድ,

@@ -18,6 +18,11 @@ script:
     no, nos, nr, art, arts, para, paras, sec, vol, p, pp, vs, etc, cf, approx, dept, inc, ltd, co, corp, ave, rd, blvd,
     apt, tel, ext, acct, ref, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, mt, proc, w/ro, w/rt
 
+# Tesseract's name for the language, and the fonts that replacements are printed in on a page, the best first.
+scans:
+  tesseract: eng
+  fonts: LiberationSerif-Regular.ttf, times.ttf, Times.ttc, AbyssinicaSIL-Regular.ttf, DejaVuSans.ttf
+
 clitics:
   # The possessive is a token of its own, so nothing is glued to an English name.
   prefixes: []

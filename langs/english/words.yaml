@@ -117,6 +117,14 @@ months:
   - november, nov
   - december, dec
 
+# An author's or a sender's name that contains one of these is an office's, an account's or a machine's.
+not_authors:
+  - '\b(?:admin\w*|users?|owner|authors?|unknown|anonymous|guest|reviewer|staff|team|office|support|info|no-?reply)\b'
+  - '\b(?:recipients|customer|client|account|secretary|mail|mailer|postmaster|system|of|the|and)\b'
+  - '\b(?:court|ministry|department|bureau|agency|authority|bank|university|legal|federal)\b'
+  - '\b(?:microsoft|windows|word|excel|python|apache|openpyxl|aspose)\b'
+  - '\b(?:pc|hp|dell|lenovo|toshiba|acer|computer|laptop|desktop)\b'
+
 # What may stand between a label and its value, and between the values of a list.
 label_fillers: "no, nos, nr, number, numbers, num, id, card, code, is, was, are, reads, on, at, me, us, him, her, of, in, the"
 conjunctions: and, or

@@ -1,7 +1,7 @@
 """A language pack: a folder of YAML, word lists and models. Each part is loaded when it is first needed."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -126,6 +126,11 @@ def load_packs(folders: Iterable[str | os.PathLike[str]] = ()) -> dict[str, Pack
 def load_pack(name: str) -> Pack:
     """By an installed pack's code, or by folder."""
     return load_packs().get(name) or _named(Path(name))
+
+
+def packs_declaring(setting: Callable[[Pack], object], packs: Iterable[Pack]) -> list[Pack]:
+    """Return the packs that have an optional setting. If one lacks it, the installed pack with its code is used."""
+    return list({pack.code: pack for pack in (*_installed(), *packs) if setting(pack)}.values())
 
 
 def _named(folder: Path) -> Pack:

@@ -35,6 +35,15 @@ class Naming(Settings):
     vowels: tuple[str, ...] = ()
 
 
+class ScanSettings(Settings):
+    """What it takes to read the language from a picture of a page, and to print it on one."""
+
+    tesseract: Annotated[str, Field(pattern=r"^\w+$")] | None = None
+    """The name of Tesseract's data for the language."""
+    fonts: Words = ()
+    """The names of font files. Replacements are printed in the first one that is installed."""
+
+
 class Declaration(Settings):
     """pack.yaml"""
 
@@ -46,6 +55,7 @@ class Declaration(Settings):
     names: Naming = Naming()
     common_words: Words = ()
     lookalikes: dict[str, Words] = Field(default_factory=dict)
+    scans: ScanSettings = ScanSettings()
 
 
 class Titles(Settings):
@@ -106,6 +116,8 @@ class WordLists(Settings):
     label_fillers: Words = ()
     conjunctions: Words = ()
     range_words: Words = ()
+    not_authors: tuple[Regex, ...] = ()
+    """An author's or a sender's name that contains one of these is no person's."""
     codes: CodeCues = CodeCues()
     unnamed: tuple[Regex, ...] = ()
     refers_back: tuple[Regex, ...] = ()

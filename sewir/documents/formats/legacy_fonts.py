@@ -35,6 +35,7 @@ class _Fonts(Settings):
     unicode_font: Phrase
     unicode: Regex
     without_table: tuple[Regex, ...] = ()
+    suspect_in_pdf: Regex | None = None
     tables: tuple[_Table, ...] = ()
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import BinaryIO, Literal, Protocol
 
+from sewir.packs.pack import Pack
 from sewir.structure.changes import Changes
 from sewir.structure.layout import Segment
 from sewir.values import Note
@@ -24,6 +25,8 @@ class Source(Protocol):
 
 UNREAD_INK, UNREAD_WORD = "unread ink", "unread word"
 """What notes call a photograph, a signature, a stamp or a code, and a word in a line of print that OCR did not read."""
+SHORT_LABEL = "[...]"
+"""What is printed in place of unread ink where no word fits."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +44,10 @@ class ReadOptions:
     poor_scans: Literal["refuse", "flag"] = "refuse"
     json_fields: Sequence[str] = ()
     unread_ink: Literal["erase", "keep"] = "erase"
-    label_for: Callable[[str], str] = lambda text: "[...]"
+    label_for: Callable[[str], str] = lambda text: SHORT_LABEL
     """Gives what is printed in place of unread ink, in the language of a page's text."""
+    packs: tuple[Pack, ...] = ()
+    """The packs in use. Their OCR languages, fonts and word lists are added to those of the installed packs."""
     depth: int = 0
     is_flat: bool = False
     """True to read as the earliest vaults and reviews did: JSON in file order, XML and returned headers as text."""

@@ -146,7 +146,8 @@ class Releaser:
 
     def reading(self, name: str) -> ReadOptions:
         options = self.policy.pictures, self.policy.objects, self.policy.poor_scans, self.policy.json_fields
-        return ReadOptions(name, open_inner, self.is_legible, *options, self.policy.unread_ink, self._label_for)
+        packs = tuple(self.router.packs)
+        return ReadOptions(name, open_inner, self.is_legible, *options, self.policy.unread_ink, self._label_for, packs)
 
     def _label_for(self, text: str) -> str:
         """The word for anything hidden, from the pack whose script has most of the text."""
