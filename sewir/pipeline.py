@@ -34,10 +34,9 @@ from sewir.policy.findings import findings_of
 from sewir.policy.flags import flags_of
 from sewir.policy.policy import Policy, own_types, threshold_of
 from sewir.policy.verdicts import candidates, needs_profile, verdicts_on
-from sewir.rewrite.edits import Rewriter
 from sewir.rewrite.ledger import Ledger
-from sewir.rewrite.placeholders import placeholder_pattern
-from sewir.rewrite.styles.words import with_own_types
+from sewir.rewrite.rewriter import Rewriter
+from sewir.rewrite.styles.placeholders import placeholder_pattern, with_own_types
 from sewir.structure.cells import divided
 from sewir.structure.changes import changes_of
 from sewir.structure.layout import MOST_CHARACTERS, Layout

@@ -9,7 +9,7 @@ import typer
 from sewir.anonymizer import Anonymizer
 from sewir.cli.options import LanguageOption, PacksOption
 from sewir.files import refuse_overwriting
-from sewir.knowledge.build import Builder
+from sewir.knowledge.build import IndexBuilder
 from sewir.knowledge.sources import read_source
 from sewir.knowledge.sources.registers import RegisterReader
 
@@ -35,7 +35,7 @@ def build(
     def entities(text: str) -> list[str]:
         return [text[one.start : one.end] for one in anonymizer.analyze(text).findings]
 
-    builder, tables = Builder(router, entities, month_first), RegisterReader(router, name_columns or ())
+    builder, tables = IndexBuilder(router, entities, month_first), RegisterReader(router, name_columns or ())
     readings = [read_source(source, tables, {pack.code for pack in router.packs}) for source in sources]
     for source, (kind, records, warning) in zip(sources, readings, strict=True):
         print(f"{source}: {builder.add(records, source):,} persons, read as {kind}", file=sys.stderr)

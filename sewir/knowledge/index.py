@@ -30,7 +30,7 @@ def code_of(key: str) -> int:
     return int.from_bytes(hashlib.blake2b(key.encode(errors="replace"), digest_size=8).digest())
 
 
-class About(BaseModel):
+class IndexMetadata(BaseModel):
     format: int = FORMAT
     persons: int
     labels: list[str]
@@ -40,7 +40,7 @@ class About(BaseModel):
     digest: str = ""
 
 
-class Arrays(NamedTuple):
+class IndexArrays(NamedTuple):
     codes: NDArray[np.uint64]
     """Of each term, sorted."""
     labels: NDArray[np.uint16]
@@ -51,14 +51,14 @@ class Arrays(NamedTuple):
     """The codes of the first words of longer terms, sorted."""
 
 
-_TYPES = dict(zip(Arrays._fields, ("<u8", "<u2", "<i8", "<u4", "<u8"), strict=True))
+_TYPES = dict(zip(IndexArrays._fields, ("<u8", "<u2", "<i8", "<u4", "<u8"), strict=True))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Index:
     name: str
-    about: About = field(repr=False)
-    arrays: Arrays = field(repr=False)
+    about: IndexMetadata = field(repr=False)
+    arrays: IndexArrays = field(repr=False)
 
     def __post_init__(self) -> None:
         codes, labels, bounds, persons, _ = self.arrays
@@ -90,8 +90,8 @@ class Index:
             with stream, ZipFile(stream) as archive:
                 about = json.loads(archive.read(_ABOUT))
                 if about["format"] <= FORMAT:
-                    arrays = Arrays._make(np.frombuffer(archive.read(name), kind) for name, kind in _TYPES.items())
-                    return cls(path.stem, About.model_validate(about), arrays)
+                    arrays = IndexArrays._make(np.frombuffer(archive.read(name), kind) for name, kind in _TYPES.items())
+                    return cls(path.stem, IndexMetadata.model_validate(about), arrays)
         # A damaged header can make zipfile raise any of these.
         except (BadZipFile, ValueError, KeyError, TypeError, OSError, EOFError, RuntimeError, zlib.error):
             raise ConfigurationError(f"{path} is damaged or is no index: run `sewir knowledge build`") from None
@@ -100,7 +100,7 @@ class Index:
         )
 
 
-def write_index(target: Path, about: About, arrays: Arrays) -> None:
+def write_index(target: Path, about: IndexMetadata, arrays: IndexArrays) -> None:
     members = {name: np.ascontiguousarray(getattr(arrays, name), kind).data for name, kind in _TYPES.items()}
     digest = hashlib.sha256(about.model_dump_json().encode())
     for member in members.values():

@@ -1,4 +1,4 @@
-"""Adds to a policy's decisions those that make a document k-anonymous."""
+"""The k that a document has reached. It changes when a wider term takes the place of a hidden one."""
 
 import os
 from collections import defaultdict
@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+
 from sewir.errors import ConfigurationError
-from sewir.knowledge.choice import Choice, Places, choose
-from sewir.knowledge.claim import Claim
-from sewir.knowledge.crowds import Exposure
-from sewir.knowledge.index import Index
-from sewir.knowledge.search import Occurrence, Search
-from sewir.knowledge.terms import Vocabulary, key_of_name
+from sewir.knowledge.anonymity import Exposure, PersonGroups, TermChoice, TermSpans, choose
+from sewir.knowledge.index import Index, Persons
+from sewir.knowledge.search import TermOccurrence, TermSearch
+from sewir.knowledge.terms import TermVocabulary, key_of_name
 from sewir.link.given import KEEP, SUBJECT, Given
 from sewir.policy.policy import LEAST_K, Policy
 from sewir.policy.verdicts import BY_TYPE, DIRECT
@@ -20,24 +20,64 @@ from sewir.text.doc import Doc
 from sewir.text.layers import Decision
 from sewir.text.router import Router
 from sewir.text.spans import Mention, Span, SpanSet, cut_around
-from sewir.values import OTHER
+from sewir.values import OTHER, Anonymity
+
+_APART = " ; ; ; "  # more marks than a term has between its words
+
+
+class AnonymityGuarantee:
+    def __init__(
+        self, index: Index, vocabulary: TermVocabulary, crowds: PersonGroups, k: int, knows_subject: bool
+    ) -> None:
+        self._index, self._vocabulary, self._crowds, self._k = index, vocabulary, crowds, k
+        self._knows_subject = knows_subject
+        self._answers: dict[tuple[str, str], bool] = {}
+        self._numbers = count(-1, -1)
+
+    def may_widen(self, words: str, members: Iterable[str]) -> bool:
+        """If so, it counts from now on: as its own words do, and as one term that all who have a member share."""
+        question = words, _APART.join(members)
+        if question not in self._answers:
+            shared = self._persons(question[1])
+            groups = [*self._persons(words), *([np.unique(np.concatenate(shared))] if shared else [])]
+            self._answers[question] = self._admits(groups)
+        return self._answers[question]
+
+    def anonymity(self) -> Anonymity:
+        about, k = self._index.about, self._crowds.smallest() if self._knows_subject else None
+        return Anonymity(k, self._k, self._index.name, about.digest, about.persons)
+
+    def _admits(self, groups: list[Persons]) -> bool:
+        crowds = self._crowds.copy()
+        for persons in groups:
+            if crowds.exposure(persons, self._k):
+                return False
+            crowds.add(next(self._numbers), persons)
+        self._crowds = crowds
+        return True
+
+    def _persons(self, text: str) -> list[Persons]:
+        """Of each term in a text."""
+        doc = self._vocabulary.router.route(text, refuse=False)
+        terms = {one.term for one in TermSearch(self._index, self._vocabulary, doc, SpanSet(())).occurrences()}
+        return [self._index.persons_of(term) for term in sorted(terms)]
 
 
 class Masker:
     def __init__(self, index: Index, k: int, policy: Policy, router: Router) -> None:
         self._index, self._k, self._policy = index, k, policy
-        self._vocabulary = Vocabulary(router)
+        self._vocabulary = TermVocabulary(router)
 
     def mask(
         self,
         doc: Doc,
         decisions: Sequence[Decision],
         given: Sequence[Given],
-    ) -> tuple[list[Decision], Claim]:
+    ) -> tuple[list[Decision], AnonymityGuarantee]:
         gone = SpanSet([*doc.placeholders, *(decision[:2] for decision in decisions)])
         kept = [link.mention for link in doc.links if KEEP in doc.roles.get(link.entity, ())]
         closed = SpanSet([*gone, *doc.kept, *kept])
-        found = Search(self._index, self._vocabulary, doc, doc.protected).occurrences()
+        found = TermSearch(self._index, self._vocabulary, doc, doc.protected).occurrences()
         found = [one for one in found if _outside(one, gone, doc)]
         places: dict[int, list[Span]] = defaultdict(list)
         must_stay = set()
@@ -50,10 +90,12 @@ class Masker:
         direct = [one._replace(reason=DIRECT) if one.reason == BY_TYPE else one for one in decisions]
         return (
             sorted([*direct, *_united(self._decisions(choice, places, found, doc))]),
-            Claim(self._index, self._vocabulary, choice.crowds, self._k, self._knows_subject(given)),
+            AnonymityGuarantee(self._index, self._vocabulary, choice.crowds, self._k, self._knows_subject(given)),
         )
 
-    def _decisions(self, choice: Choice, places: Places, found: Iterable[Occurrence], doc: Doc) -> Iterator[Decision]:
+    def _decisions(
+        self, choice: TermChoice, places: TermSpans, found: Iterable[TermOccurrence], doc: Doc
+    ) -> Iterator[Decision]:
         """A term has the type and number of a finding that is just that term, if there is one."""
         links = {link.mention[:2]: link for link in doc.links}
         numbers = count(max((link.entity for link in doc.links), default=0) + 1)
@@ -95,7 +137,7 @@ def masker_for(
     return Masker(index, k, policy, router)
 
 
-def _outside(one: Occurrence, cover: SpanSet, doc: Doc) -> list[Span]:
+def _outside(one: TermOccurrence, cover: SpanSet, doc: Doc) -> list[Span]:
     return [piece[:2] for piece in cut_around([Mention(one.start, one.end, one.type, 1, "")], cover, doc.text)]
 
 

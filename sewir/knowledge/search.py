@@ -7,9 +7,9 @@ from typing import NamedTuple
 import regex
 
 from sewir.knowledge.index import Index
-from sewir.knowledge.terms import LONGEST, Vocabulary, key_of_name, key_of_part, key_of_word
+from sewir.knowledge.terms import LONGEST, TermVocabulary, key_of_name, key_of_part, key_of_word
 from sewir.packs.lexicon import AffixSplit
-from sewir.text.dates import Date, Written, in_other_calendar
+from sewir.text.dates import Date, WrittenDate, in_other_calendar
 from sewir.text.doc import Doc
 from sewir.text.spans import Span, SpanSet
 from sewir.values import DATE_TIME, OTHER, PERSON
@@ -20,7 +20,7 @@ _SHORT_NUMBER = 3  # digits
 _BREAK = regex.compile(r"[-\u2010\u2011]?(?:[^\S\n]*+\n[^\S\n]*+)?")
 
 
-class Occurrence(NamedTuple):
+class TermOccurrence(NamedTuple):
     start: int
     end: int
     term: int
@@ -45,10 +45,10 @@ class _Part(NamedTuple):
     last: int
 
 
-class Search:
+class TermSearch:
     """For one document. Terms may overlap, and a phrase that can be read in several ways gives a term for each."""
 
-    def __init__(self, index: Index, vocabulary: Vocabulary, doc: Doc, stays: SpanSet) -> None:
+    def __init__(self, index: Index, vocabulary: TermVocabulary, doc: Doc, stays: SpanSet) -> None:
         """`stays` has the amounts and the citations of law."""
         self._index, self._vocabulary, self._doc, self._stays = index, vocabulary, doc, stays
         self._find = cache(index.find)
@@ -57,12 +57,12 @@ class Search:
         self._key = cache(key_of_word)
         self._spell = cache(lambda word, pack: pack.speller.key(word))
 
-    def occurrences(self) -> list[Occurrence]:
+    def occurrences(self) -> list[TermOccurrence]:
         dates = list(self._vocabulary.dates.find(self._doc.text))
         explained = SpanSet([*self._stays, *(written.rest_span for written in dates if written.date.day)])
         return sorted({*self._values(explained), *self._names(), *self._dates(dates)})
 
-    def _values(self, explained: SpanSet) -> Iterator[Occurrence]:
+    def _values(self, explained: SpanSet) -> Iterator[TermOccurrence]:
         """A short number in an `explained` span is an amount, an article of law or a day, and so nobody's age."""
         words = list(self._words())
         for first, word in enumerate(words):
@@ -72,7 +72,7 @@ class Search:
                     if not (key.isdecimal() and len(key) <= _SHORT_NUMBER and explained.touches(start, end)):
                         # The 's of Brazil's is a word, and no plural ending.
                         terms = self._terms(key) if len(last) > 1 else [self._find(key)]
-                        yield from (Occurrence(start, end, term, OTHER) for term in terms if term is not None)
+                        yield from (TermOccurrence(start, end, term, OTHER) for term in terms if term is not None)
 
     def _phrases(self, words: list[_Word], prefix: int) -> Iterator[tuple[int, str, str]]:
         """The end, the key and the last word's key of each phrase that begins after the first word's prefix."""
@@ -115,7 +115,7 @@ class Search:
                 end = start + len(piece)
                 start, marks = end + 1, 0
 
-    def _names(self) -> Iterator[Occurrence]:
+    def _names(self) -> Iterator[TermOccurrence]:
         """A part of a name that is an everyday word counts only beside the next part."""
         doc = self._doc
         parts = [list(self._parts(position)) for position in range(len(doc.forms))]
@@ -124,10 +124,10 @@ class Search:
                 if (term := self._find(key_of_part(key))) is None:
                     continue
                 if last > first or not self._is_plain_speech(first):
-                    yield Occurrence(*span, term, OTHER)  # as likely a place, or the tagger would have found it
+                    yield TermOccurrence(*span, term, OTHER)  # as likely a place, or the tagger would have found it
                 for following in parts[last + 1] if last + 1 < len(parts) else ():
                     if (name := self._find(key_of_name((key, following.key)))) is not None:
-                        yield Occurrence(span[0], following.span[1], name, PERSON)
+                        yield TermOccurrence(span[0], following.span[1], name, PERSON)
 
     def _is_plain_speech(self, position: int) -> bool:
         """In any large index someone is called House, Long or American."""
@@ -148,17 +148,17 @@ class Search:
                     span = start, tokens.ends[position + 1] - tail.suffix
                     yield _Part(span, self._spell(cut.stem + tail.stem, pack), position + 1)
 
-    def _dates(self, dates: list[Written]) -> Iterator[Occurrence]:
+    def _dates(self, dates: list[WrittenDate]) -> Iterator[TermOccurrence]:
         for written in dates:
             if not written.date.month and self._stays.touches(*written.year_span):
                 continue
             for date in self._readings(written):
                 for keys, span in ((date.year_keys(), written.year_span), (date.finer_keys(), written.rest_span)):
                     yield from (
-                        Occurrence(*span, term, DATE_TIME) for term in map(self._find, keys) if term is not None
+                        TermOccurrence(*span, term, DATE_TIME) for term in map(self._find, keys) if term is not None
                     )
 
-    def _readings(self, written: Written) -> set[Date]:
+    def _readings(self, written: WrittenDate) -> set[Date]:
         """The index has each date as its source wrote it, so a text's date is tried in the other calendar too."""
         dates = set(filter(Date.is_possible, [written.date, *[written.date.swapped()] * written.may_be_swapped]))
         dates |= {written.date._replace(day=written.other_day)} if written.other_day else set()

@@ -35,7 +35,7 @@ def key_of_name(parts: Sequence[str]) -> str:
     return f"person:{' '.join(parts)}"
 
 
-class Vocabulary:
+class TermVocabulary:
     """What the packs say about terms."""
 
     def __init__(self, router: Router) -> None:

@@ -1,21 +1,23 @@
-"""One document, as the styles see it. Offsets are the view's."""
+"""Draws that depend on a secret and a seed alone, and so are the same in every process and version of Python."""
 
+import hmac
+import struct
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from itertools import count
+from typing import NamedTuple, Protocol, TypeVar
 
 from sewir.keys import Key
 from sewir.link.values import value_key, written_key
 from sewir.packs.pack import Pack
 from sewir.policy.policy import Policy
 from sewir.policy.styles import Style
-from sewir.rewrite.calendars import Calendars
-from sewir.rewrite.chance import Draws
-from sewir.rewrite.languages import Languages
+from sewir.rewrite.dates import DocumentDates
+from sewir.rewrite.languages import LanguageChooser
 from sewir.rewrite.ledger import Ledger, remember
-from sewir.rewrite.persons import Part, Person, persons_of
+from sewir.rewrite.persons import HiddenPerson, NamePart, persons_of
 from sewir.text.doc import Doc
 from sewir.text.layers import Decision
 from sewir.text.phrases import phrase_key, word_key
@@ -24,8 +26,27 @@ from sewir.text.spans import SpanSet
 from sewir.tokenize.escapes import FILLER, decode
 from sewir.values import DATE_OF_BIRTH, DATE_TIME, PERSON
 
+_Item = TypeVar("_Item")
 
-class Draft(NamedTuple):
+
+class KeyedRandom:
+    def __init__(self, secret: bytes, *seed: str) -> None:
+        self._numbers = _numbers(secret, "\0".join(seed).encode(errors="surrogatepass"))
+
+    def below(self, limit: int) -> int:
+        return next(self._numbers) % limit
+
+    def choice(self, items: Sequence[_Item]) -> _Item:
+        return items[self.below(len(items))]
+
+
+def _numbers(secret: bytes, seed: bytes) -> Iterator[int]:
+    stream = hmac.digest(secret, seed, "sha256")
+    for block in count():
+        yield from struct.unpack(">8Q", hmac.digest(stream, b"%d" % block, "sha512"))
+
+
+class Replacement(NamedTuple):
     """A replacement before it is fitted into its sentence. It may take in words beside its decision."""
 
     start: int
@@ -37,10 +58,10 @@ class Draft(NamedTuple):
     """What follows it and its suffixes."""
 
 
-class Operator(Protocol):
+class StyleOperator(Protocol):
     """A style at work on one scene."""
 
-    def __call__(self, decision: Decision, style: Style, /) -> Draft | None:
+    def __call__(self, decision: Decision, style: Style, /) -> Replacement | None:
         """None if the style has nothing for this value, which then gets its substitute."""
 
 
@@ -77,8 +98,8 @@ class RewriteContext:
     def key_of(self, text: str) -> str:
         return phrase_key(self.router.tokenizer.words(text))
 
-    def draws(self, *seed: str) -> Draws:
-        return Draws(self._secret, *seed)
+    def draws(self, *seed: str) -> KeyedRandom:
+        return KeyedRandom(self._secret, *seed)
 
     def is_free(self, start: int, end: int) -> bool:
         """Whether an edit may take in these words beside its own. A blank line may part two texts or cells."""
@@ -103,12 +124,12 @@ class RewriteContext:
         return by_entity
 
     @cached_property
-    def persons(self) -> dict[int, Person]:
+    def persons(self) -> dict[int, HiddenPerson]:
         named = {entity: mentions for entity, mentions in self.mentions.items() if mentions[0].type == PERSON}
         return persons_of(self.doc, named, self.router)
 
     @cached_property
-    def hidden_parts(self) -> list[Part]:
+    def hidden_parts(self) -> list[NamePart]:
         return [part for one in self.persons.values() for parts in one.mentions.values() for part in parts]
 
     @cached_property
@@ -136,9 +157,9 @@ class RewriteContext:
         return stems | {phrase_key(self.doc.words(*decision[:2])) for decision in self.doc.decisions}
 
     @cached_property
-    def calendars(self) -> Calendars:
+    def calendars(self) -> DocumentDates:
         spans = [one[:2] for one in self.doc.decisions if one.type in (DATE_TIME, DATE_OF_BIRTH)]
-        return Calendars(self.doc, self.router.packs, spans)
+        return DocumentDates(self.doc, self.router.packs, spans)
 
     def _identities(self, key_of: Callable[[Sequence[str], str, Iterable[Pack]], str]) -> dict[int, str]:
         identities: dict[str, int] = {}
@@ -151,8 +172,8 @@ class RewriteContext:
         return {entity: identity for identity, entity in identities.items()}
 
     @cached_property
-    def _languages(self) -> Languages:
-        return Languages(self.doc, self.hidden)
+    def _languages(self) -> LanguageChooser:
+        return LanguageChooser(self.doc, self.hidden)
 
     @cached_property
     def _secret(self) -> bytes:

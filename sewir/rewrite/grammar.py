@@ -3,8 +3,8 @@
 import regex
 
 from sewir.packs.pack import Pack
-from sewir.rewrite.context import Draft, RewriteContext, in_case_of
-from sewir.rewrite.genders import titles_before
+from sewir.rewrite.context import Replacement, RewriteContext, in_case_of
+from sewir.rewrite.persons import titles_before
 from sewir.text.layers import Decision
 
 _PLURAL = "plural"
@@ -12,13 +12,13 @@ _QUOTE_REACH = 200  # characters
 _OPENING_QUOTE = regex.compile(r"(?<![\p{L}.,])'\p{L}")
 
 
-def fitted(context: RewriteContext, draft: Draft, pack: Pack) -> Draft:
+def fitted(context: RewriteContext, draft: Replacement, pack: Pack) -> Replacement:
     if draft.is_prose and draft.text:
         draft = _with_possessive(context, _with_article(context, _with_fused_suffix(context, draft), pack), pack)
     return _with_aside(context, draft) if draft.aside else draft
 
 
-def agreeing(context: RewriteContext, decision: Decision) -> Draft | None:
+def agreeing(context: RewriteContext, decision: Decision) -> Replacement | None:
     """The pack's word for a man, a woman or several, in place of a name and its titles."""
     doc, pack, person = context.doc, context.pack_of(decision), context.persons.get(decision.entity)
     markers, start = pack.lexicon.fold(pack.grammar.plural_markers), decision.start
@@ -40,10 +40,10 @@ def agreeing(context: RewriteContext, decision: Decision) -> Draft | None:
     # The word has its article already.
     suffix = suffix_after(context, decision.end)
     has_article = suffix[:1] in pack.grammar.fused_suffixes and context.is_free(decision.end, decision.end + 1)
-    return Draft(start, decision.end + has_article, word, is_prose=True)
+    return Replacement(start, decision.end + has_article, word, is_prose=True)
 
 
-def without_article(context: RewriteContext, draft: Draft, pack: Pack) -> Draft:
+def without_article(context: RewriteContext, draft: Replacement, pack: Pack) -> Replacement:
     """For a place that takes none where the original did: "in the UK", but still "the UK government"."""
     doc = context.doc
     index = doc.tokens.touching(draft.end - 1, draft.end).stop
@@ -99,7 +99,7 @@ def _marker_before(context: RewriteContext, start: int, markers: frozenset[str],
     return 0
 
 
-def _with_fused_suffix(context: RewriteContext, draft: Draft) -> Draft:
+def _with_fused_suffix(context: RewriteContext, draft: Replacement) -> Replacement:
     suffix, pack = suffix_after(context, draft.end), context.router.owner(draft.text[-1])
     if not (pack and context.is_free(draft.end, draft.end + 1) and (text := fused(draft.text, suffix, pack))):
         return draft
@@ -108,7 +108,7 @@ def _with_fused_suffix(context: RewriteContext, draft: Draft) -> Draft:
     return draft._replace(end=draft.end + 1, text=text)
 
 
-def _with_article(context: RewriteContext, draft: Draft, pack: Pack) -> Draft:
+def _with_article(context: RewriteContext, draft: Replacement, pack: Pack) -> Replacement:
     articles = pack.grammar.indefinite_article
     if not articles or not draft.text[0].isalnum() or not (span := word_before(context, draft.start, set(articles))):
         return draft
@@ -123,7 +123,7 @@ def _with_article(context: RewriteContext, draft: Draft, pack: Pack) -> Draft:
     return draft._replace(start=span[0], text=wanted + context.original(span[1], draft.start) + draft.text)
 
 
-def _with_possessive(context: RewriteContext, draft: Draft, pack: Pack) -> Draft:
+def _with_possessive(context: RewriteContext, draft: Replacement, pack: Pack) -> Replacement:
     """An apostrophe alone follows only an s."""
     text, possessive, end = context.doc.text, pack.grammar.possessive, draft.end
     if not possessive or text[end - 1 : end + 1].lower() != possessive[::-1] or text[end + 1 : end + 2].isalnum():
@@ -136,7 +136,7 @@ def _with_possessive(context: RewriteContext, draft: Draft, pack: Pack) -> Draft
     return draft._replace(end=end + 1, text=draft.text + context.original(end, end + 1) + letter)
 
 
-def _with_aside(context: RewriteContext, draft: Draft) -> Draft:
+def _with_aside(context: RewriteContext, draft: Replacement) -> Replacement:
     end = draft.end + len(suffix_after(context, draft.end))
     index = context.doc.tokens.touching(end, end + 1).start
     if context.doc.text.startswith("'", end) and len(context.doc.forms[index]) > 1:

@@ -9,7 +9,7 @@ from sewir.text.spans import SpanSet
 _LONGEST_CODE = 3  # capitals, as in AA/385051
 
 
-class Languages:
+class LanguageChooser:
     def __init__(self, doc: Doc, hidden: SpanSet) -> None:
         self._doc, self._hidden = doc, hidden
         self._of_sentences: dict[int, Pack] = {}

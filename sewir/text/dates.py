@@ -46,7 +46,7 @@ class Date(NamedTuple):
         return self.month <= 13 and self.day <= 31
 
 
-class Written(NamedTuple):
+class WrittenDate(NamedTuple):
     date: Date
     calendar: CalendarName | None
     """If the name of its month or an era tells."""
@@ -100,7 +100,7 @@ class DateFinder:
         )
         self._pattern = regex.compile(rf"(?:{era}\.?\s*\p{{L}}?)?(?<![0-9፩-፻])(?:{'|'.join(shapes)})(?:\s*{era})?")
 
-    def find(self, folded: str) -> Iterator[Written]:
+    def find(self, folded: str) -> Iterator[WrittenDate]:
         for match in self._pattern.finditer(folded.lower()):
             month, calendar = self._months.get(match["name"]) or (
                 number_of(match["month"]),
@@ -112,7 +112,9 @@ class DateFinder:
             spans = match.span("whole" if match["whole"] else "year"), match.span("whole" if match["whole"] else "rest")
             date = Date(year, month, number_of(match["day"]))
             fields = {name: match.span(name) for name in _FIELDS if match[name]}
-            yield Written(date, calendar, bool(match["mark"]), match.span(), *spans, number_of(match["other"]), fields)
+            yield WrittenDate(
+                date, calendar, bool(match["mark"]), match.span(), *spans, number_of(match["other"]), fields
+            )
 
     def eras(self, folded: str) -> set[CalendarName]:
         return {self._eras[match["era"]] for match in self._era.finditer(folded.lower())}

@@ -10,7 +10,7 @@ from sewir.rewrite.ledger import Ledger
 from sewir.structure.changes import Change, changed
 
 
-class Record(TypedDict):
+class UndoRecord(TypedDict):
     undo: list[list[tuple[int, int, str]]]
     """For each segment of the output: each replacement's span, and what stood there."""
     saved_as: tuple[str, str] | None
@@ -20,9 +20,9 @@ class Record(TypedDict):
 
 
 @dataclass(slots=True, repr=False)
-class Contents:
+class VaultContents:
     ledger: Ledger = field(default_factory=Ledger)
-    records: dict[str, list[Record]] = field(default_factory=dict)
+    records: dict[str, list[UndoRecord]] = field(default_factory=dict)
     """By the output's digest. Two inputs can have one output."""
 
     @classmethod
@@ -41,14 +41,14 @@ class Contents:
     ) -> None:
         pairs = list(zip(texts, changes, strict=True))
         records = self.records.setdefault(_digest([changed(*pair) for pair in pairs]), [])
-        record = Record(undo=[_undoing(*pair) for pair in pairs], saved_as=saved_as, by_row=True)
+        record = UndoRecord(undo=[_undoing(*pair) for pair in pairs], saved_as=saved_as, by_row=True)
         records[:] = [*(one for one in records if not is_alike(one, record)), record]
 
-    def records_of(self, outputs: Sequence[str]) -> list[Record]:
+    def records_of(self, outputs: Sequence[str]) -> list[UndoRecord]:
         return self.records.get(_digest(outputs), [])
 
 
-def is_alike(one: Record, other: Record) -> bool:
+def is_alike(one: UndoRecord, other: UndoRecord) -> bool:
     return json.dumps(one["undo"]) == json.dumps(other["undo"])  # a stored tuple comes back as a list
 
 

@@ -7,22 +7,22 @@ import regex
 
 from sewir.errors import InputError, VaultError
 from sewir.keys import Key, required
-from sewir.rewrite.styles.ciphers import OPENING
+from sewir.rewrite.styles.placeholders import OPENING
 from sewir.structure.changes import Change, changed
 from sewir.structure.layout import MOST_CHARACTERS, Layout
 from sewir.text.router import Router
 from sewir.text.spans import SpanSet
 from sewir.values import Restoration, Unmatched
-from sewir.vault.contents import Contents, Record
-from sewir.vault.matching import SEVERAL, UNREADABLE, Matcher
+from sewir.vault.contents import UndoRecord, VaultContents
+from sewir.vault.matching import SEVERAL, UNREADABLE, ReplacementFinder
 from sewir.vault.vault import Vault
 
 
-class Undoing(NamedTuple):
+class RestoredLayout(NamedTuple):
     restoration: Restoration
     """With the layout's offsets."""
     changes: list[list[Change]]
-    record: Record | None
+    record: UndoRecord | None
     """The one that was undone, if the restoration is exact."""
 
 
@@ -30,7 +30,7 @@ class Restorer:
     def __init__(self, key: Key | None, router: Router, placeholder: regex.Pattern[str]) -> None:
         self._key, self._router, self._placeholder = key, router, placeholder
 
-    def restore(self, layout: Layout, vault: Vault | None) -> Undoing:
+    def restore(self, layout: Layout, vault: Vault | None) -> RestoredLayout:
         """With no vault, only what the style `encrypt` wrote."""
         if len(layout.text) > MOST_CHARACTERS:
             raise InputError(f"the text is longer than {MOST_CHARACTERS:,} characters: split it")
@@ -44,7 +44,7 @@ class Restorer:
             raise VaultError("the encrypted values were made with another key, or have been changed")
         return undoing
 
-    def _undoing(self, layout: Layout, contents: Contents) -> Undoing:
+    def _undoing(self, layout: Layout, contents: VaultContents) -> RestoredLayout:
         shown = [index for index, segment in enumerate(layout.segments) if segment.is_shown]
         records = contents.records_of([layout.segments[index].text for index in shown])
         is_exact = len(records) == 1
@@ -63,10 +63,14 @@ class Restorer:
             )
         text = Layout.of(changed(one.text, own) for one, own in zip(layout.segments, changes, strict=True)).text
         count = sum(bool(change.replacement) for own in changes for change in own)
-        return Undoing(Restoration(text, count, tuple(unmatched), is_exact), changes, records[0] if is_exact else None)
+        return RestoredLayout(
+            Restoration(text, count, tuple(unmatched), is_exact), changes, records[0] if is_exact else None
+        )
 
-    def _matched(self, layout: Layout, contents: Contents, unmatched: list[Unmatched]) -> Iterator[tuple[int, Change]]:
-        matcher = Matcher(layout.text, contents.ledger, self._key, self._router, self._placeholder)
+    def _matched(
+        self, layout: Layout, contents: VaultContents, unmatched: list[Unmatched]
+    ) -> Iterator[tuple[int, Change]]:
+        matcher = ReplacementFinder(layout.text, contents.ledger, self._key, self._router, self._placeholder)
         for match in matcher.matches():
             start, end = matcher.view.original_span(match.start, match.end)
             first, last = layout.span(index := layout.index_at(start))
@@ -81,7 +85,7 @@ class Restorer:
 def _disputed(
     layout: Layout,
     shown: Sequence[int],
-    record: Record,
+    record: UndoRecord,
     changes: Sequence[Sequence[Change]],
     listed: Sequence[Unmatched],
 ) -> Iterator[Unmatched]:

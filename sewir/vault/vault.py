@@ -10,8 +10,8 @@ from typing import Self
 from sewir.errors import VaultError
 from sewir.files import write_whole
 from sewir.keys import NEW_SALT, Key, key_from, required
-from sewir.vault.contents import Contents
-from sewir.vault.sealing import PREFIX, sealed, unsealed
+from sewir.vault.contents import VaultContents
+from sewir.vault.encryption import PREFIX, sealed, unsealed
 
 _OWNER_ONLY = 0o600
 _LONGEST_NAME = 64  # of a file that begins as a sealed vault does
@@ -25,7 +25,7 @@ class Vault:
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = None if path is None else Path(path)
-        self._contents, self._salt = Contents(), NEW_SALT
+        self._contents, self._salt = VaultContents(), NEW_SALT
         self._read_from: tuple[str, Key] | None = None
         self._lock = threading.RLock()
 
@@ -48,7 +48,7 @@ class Vault:
             return self
 
     @contextmanager
-    def _reading(self, key: Key | None, *, may_be_new: bool = False) -> Iterator[Contents]:
+    def _reading(self, key: Key | None, *, may_be_new: bool = False) -> Iterator[VaultContents]:
         """A file is replaced whole, so reading needs no lock on it."""
         with self._lock:
             if self.path:
@@ -56,7 +56,7 @@ class Vault:
             yield self._contents
 
     @contextmanager
-    def _writing(self, key: Key | None) -> Iterator[Contents]:
+    def _writing(self, key: Key | None) -> Iterator[VaultContents]:
         if not self.path:
             with self._lock:
                 yield self._contents
@@ -76,14 +76,14 @@ class Vault:
         except OSError as error:
             if not (may_be_new and isinstance(error, FileNotFoundError)):
                 raise VaultError(f"the vault {path} can't be read: {error.strerror}") from None
-            self._contents, self._read_from = Contents(), None
+            self._contents, self._read_from = VaultContents(), None
             return
         if self._read_from != (text, key):
             self._load(text, key, str(path))
 
     def _load(self, text: str, key: Key, name: str) -> None:
         data, self._salt = unsealed(text, key, name)
-        self._contents, self._read_from = Contents.read(data), (text, key)
+        self._contents, self._read_from = VaultContents.read(data), (text, key)
 
     def _sealed(self, key: Key) -> str:
         return sealed(self._contents.written(), key, self._salt)

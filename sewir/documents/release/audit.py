@@ -24,7 +24,7 @@ from sewir.documents.verify.survivors import SurvivorSearch, is_everyday, letter
 from sewir.errors import InputError, UnsupportedLanguageError
 from sewir.packs.pack import Pack
 from sewir.policy.policy import Policy, own_types
-from sewir.rewrite.placeholders import placeholder_pattern
+from sewir.rewrite.styles.placeholders import placeholder_pattern
 from sewir.structure.layout import Layout, Segment
 from sewir.text.router import Router
 from sewir.values import CONTACT_TYPES, PERSON, Edit, Note

@@ -16,7 +16,7 @@ from sewir.errors import InputError
 from sewir.files import open_file, refuse_overwriting, rewindable, write_whole
 from sewir.structure.layout import Layout
 from sewir.values import Restoration
-from sewir.vault.restore import Restorer, Undoing
+from sewir.vault.restore import RestoredLayout, Restorer
 from sewir.vault.vault import Vault
 
 _PICTURED = (kinds.PDF, kinds.PNG, kinds.JPEG, kinds.TIFF)
@@ -27,7 +27,7 @@ _OWNER_ONLY = 0o600
 class Restored(NamedTuple):
     source: Source
     layout: Layout
-    undoing: Undoing
+    undoing: RestoredLayout
 
     def text(self) -> str:
         is_plain = isinstance(self.source, TextFile)

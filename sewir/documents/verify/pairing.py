@@ -8,9 +8,9 @@ from itertools import pairwise
 import regex
 
 from sewir.documents.verify.survivors import is_everyday
-from sewir.rewrite.atlas import atlas_of
-from sewir.rewrite.pseudonyms.numbers import is_assigned, reserved
-from sewir.rewrite.rosters import roster_of
+from sewir.rewrite.gazetteer import gazetteer_of
+from sewir.rewrite.persons import name_list_of
+from sewir.rewrite.pseudonyms.identifiers import is_assigned_phone, reserved_values
 from sewir.text.phrases import word_key
 from sewir.text.router import Router
 from sewir.text.spans import Span, SpanSet
@@ -170,8 +170,8 @@ class InventedValues:
     def is_real(self, kind: str, value: str) -> bool:
         """Whether a phone number or an e-mail address may reach somebody, which an invented one can't."""
         if kind == PHONE_NUMBER:
-            return "\n" not in value and is_assigned(value)  # else it may be a code and the next row's number
-        return not value.lower().endswith(reserved().domains) and _shape(value) not in self._shapes
+            return "\n" not in value and is_assigned_phone(value)  # else it may be a code and the next row's number
+        return not value.lower().endswith(reserved_values().domains) and _shape(value) not in self._shapes
 
     def _is_joined(self, letters: str, most: int = _MOST_JOINED) -> bool:
         if len(letters) == 1 or word_key(letters) in self._listed:
@@ -186,9 +186,9 @@ class InventedValues:
     @cached_property
     def _listed(self) -> set[str]:
         packs = self._router.packs
-        phrases = [name for place in atlas_of(tuple(packs)).places for name in place.spellings()]
+        phrases = [name for place in gazetteer_of(tuple(packs)).places for name in place.spellings()]
         for pack in packs:
-            names = (name for names in roster_of(pack).pseudonyms.values() for name in names)
+            names = (name for names in name_list_of(pack).pseudonyms.values() for name in names)
             phrases += (spelling for name in names for spelling in (name.name, name.latin))
             phrases += [*pack.inventions.organizations, pack.inventions.organization]
             phrases += [*pack.grammar.changed.values(), *pack.grammar.persons.values()]

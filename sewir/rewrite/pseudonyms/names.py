@@ -1,35 +1,146 @@
-"""Names are invented part by part, so that short forms and relatives' names still fit together."""
+"""What each part of a name is: a woman's, a man's or a family's, and from which pack's list its pseudonym comes."""
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import regex
 
 from sewir.packs.pack import Pack
-from sewir.packs.rewriting import ListedName
-from sewir.rewrite.context import Draft, RewriteContext, in_case_of
-from sewir.rewrite.persons import Part, Person, is_name_suffix, parts_of
-from sewir.rewrite.pseudonyms.roles import Role, Roles
-from sewir.rewrite.rosters import roster_of, sound_of
+from sewir.packs.rewriting import FAMILY, GENDERS, MALE, ListedName
+from sewir.rewrite.context import Replacement, RewriteContext, in_case_of
+from sewir.rewrite.persons import (
+    HiddenPerson,
+    NamePart,
+    is_name_suffix,
+    listed_gender,
+    name_list_of,
+    parts_of,
+    sound_of,
+)
 from sewir.rewrite.styles.shapes import scrambled
 from sewir.text.layers import Decision
 from sewir.values import PERSON
+
+_GRANDFATHER = 2  # from this part on, a woman's name is that of the next person in a list
+_LEAST_SOUNDS = 2  # Lee sounds like too many names to be taken for an Ethiopian one
+
+
+class NameRole(NamedTuple):
+    """All that a part's pseudonym depends on."""
+
+    owner: str
+    gender: str
+    home: Pack
+    """The pack whose list it is drawn from."""
+
+
+class NameRoles:
+    def __init__(self, context: RewriteContext) -> None:
+        self._context = context
+        self._roles: dict[int, list[NameRole]] = {}
+
+    @cached_property
+    def by_sound(self) -> dict[str, NameRole]:
+        return {
+            sound_of(part.key, part.pack): role
+            for entity, person in reversed(self._context.persons.items())
+            for part, role in zip(person.name, self._roles_of(entity, person), strict=True)
+        }
+
+    def of_part(self, entity: int, person: HiddenPerson, parts: list[NamePart], position: int) -> NameRole:
+        """That of the part of the full name that this part repeats, in another script or as an initial too."""
+        part, name, roles = parts[position], person.name, self._roles_of(entity, person)
+        if len(parts) == len(name) and _repeats(part, name[position]):
+            return roles[position]
+        repeated = (role for model, role in zip(name, roles, strict=True) if _repeats(part, model))
+        return next(repeated, None) or self._new_role(person, parts, position)
+
+    def _roles_of(self, entity: int, person: HiddenPerson) -> list[NameRole]:
+        if entity not in self._roles:
+            self._roles[entity] = [self._new_role(person, person.name, n) for n in range(len(person.name))]
+        return self._roles[entity]
+
+    def _new_role(self, person: HiddenPerson, name: list[NamePart], position: int) -> NameRole:
+        part, packs = name[position], self._context.router.packs
+        home = self._home(part) or self._home_of(person) or part.pack
+        listed = listed_gender(part.key, part.pack, packs)
+        if name_list_of(home).has_surnames:
+            is_surname = position == len(name) - 1 and (
+                position > 0 or listed not in GENDERS or self._is_titled(person)
+            )
+            gender = FAMILY if is_surname else person.gender or MALE
+        elif position or (listed == MALE and self._is_titled(person) and len(name) == 1 and self._is_foreign(person)):
+            gender = listed if position >= _GRANDFATHER and listed in GENDERS else MALE  # a father's name
+        else:
+            gender = person.gender or MALE
+        return NameRole(f"{home.code} {gender} {self._owner(part, home)}", gender, home)
+
+    def _is_titled(self, person: HiddenPerson) -> bool:
+        return not person.titles.isdisjoint(person.name[0].pack.lexicon.genders)
+
+    def _is_foreign(self, person: HiddenPerson) -> bool:
+        """Mrs Kebede goes by her father's name, and W/ro Sisay by her own."""
+        return name_list_of(person.name[0].pack).has_surnames and not self._home_by_title(person)
+
+    def _home(self, part: NamePart) -> Pack | None:
+        """If the part itself tells. Whoever is also named in another script needs a name that both can write."""
+        if not part.key.isascii() and not name_list_of(part.pack).has_surnames:
+            return part.pack
+        if home := self._other_scripts.get(part.pack.speller.sound(part.key)):
+            return home
+        if part.key in name_list_of(part.pack).genders:
+            return part.pack
+        if len(sound_of(part.key, part.pack)) < _LEAST_SOUNDS:
+            return None
+        others = (pack for pack in self._context.router.packs if pack is not part.pack)
+        return next(
+            (pack for pack in others if sound_of(part.key, part.pack) in name_list_of(pack).genders_by_sound), None
+        )
+
+    def _home_of(self, person: HiddenPerson) -> Pack | None:
+        return self._home_by_title(person) or next(filter(None, map(self._home, person.name)), None)
+
+    def _home_by_title(self, person: HiddenPerson) -> Pack | None:
+        packs = self._context.router.packs
+        return next((pack for pack in packs if person.titles.intersection(pack.inventions.latin_titles)), None)
+
+    def _owner(self, part: NamePart, home: Pack) -> str:
+        """One sound in two scripts is one name. A second spelling in one script is another."""
+        if name_list_of(home).has_surnames:
+            return part.key
+        sound = sound_of(part.key, part.pack)
+        first = self._context.ledger.spellings.setdefault(sound, {}).setdefault(part.pack.code, part.key)
+        return sound if first == part.key else f"{sound} {part.key}"
+
+    @cached_property
+    def _other_scripts(self) -> dict[str, Pack]:
+        keys = {part.key: part.pack for part in self._context.hidden_parts if not name_list_of(part.pack).has_surnames}
+        return {pack.speller.sound(key): pack for key, pack in keys.items() if len(key) > 1}
+
+
+def _repeats(part: NamePart, model: NamePart) -> bool:
+    if part.pack is model.pack:
+        loose = part.pack.speller.loose
+        return loose(part.key) == loose(model.key) or (len(part.key) == 1 and model.key.startswith(part.key))
+    return part.pack.speller.sound(part.key) == model.pack.speller.sound(model.key)
+
 
 _TRIES = 100  # before two names are joined into one
 _SPELLINGS = "|"
 _TWO_LETTERS = regex.compile(r"\p{L}[\p{M}\p{Cf}]*\p{L}")
 
 
-class Names:
+class NamePseudonyms:
     def __init__(self, context: RewriteContext) -> None:
         self._context = context
         self._marked: set[int] = set()
-        self._roles = Roles(context)
-        self._spellings: dict[Role, list[str]] = {}
+        self._roles = NameRoles(context)
+        self._spellings: dict[NameRole, list[str]] = {}
         self._verdicts: dict[str, bool] = {}
         self._fitting: dict[tuple[str, str], list[ListedName]] = {}
 
-    def pseudonym(self, decision: Decision) -> Draft | None:
+    def pseudonym(self, decision: Decision) -> Replacement | None:
         context = self._context
         if not (person := context.persons.get(decision.entity)) or not (parts := person.mentions[decision]):
             return None
@@ -43,14 +154,14 @@ class Names:
             original = context.original(parts[0].start, parts[-1].end)
             context.remember(text, original, " ".join(part.key for part in parts))
         text += self._tail(parts[-1], decision.end)
-        return Draft(decision.start, decision.end, text, is_prose=True, aside=self._mark(decision, person))
+        return Replacement(decision.start, decision.end, text, is_prose=True, aside=self._mark(decision, person))
 
     def for_word(self, word: str, pack: Pack) -> str | None:
         """The pseudonym that a word in an e-mail address has as a part of a name, if it is one."""
         sound = sound_of(pack.speller.key(word), pack)
         return self._spelled(self._roles.by_sound[sound], pack) if sound in self._roles.by_sound else None
 
-    def _for_part(self, entity: int, person: Person, parts: list[Part], position: int) -> str | None:
+    def _for_part(self, entity: int, person: HiddenPerson, parts: list[NamePart], position: int) -> str | None:
         part, role = parts[position], self._roles.of_part(entity, person, parts, position)
         original = self._context.decoded(part.start, part.end)
         if not _is_spelled_out(original) and role not in self._spelled_out:
@@ -80,7 +191,7 @@ class Names:
         return {self._context.key_of(original) for original in written if not _is_spelled_out(original)}
 
     @cached_property
-    def _spelled_out(self) -> set[Role]:
+    def _spelled_out(self) -> set[NameRole]:
         return {
             self._roles.of_part(entity, person, person.name, position)
             for entity, person in self._context.persons.items()
@@ -88,12 +199,12 @@ class Names:
             if _is_spelled_out(self._context.decoded(part.start, part.end))
         }
 
-    def _tail(self, last: Part, end: int) -> str:
+    def _tail(self, last: NamePart, end: int) -> str:
         """Jr. stays, and so does the full stop of a last initial."""
         words = (word for word in self._context.doc.words(last.end, end) if word[0].isalnum()) if end > last.end else ()
         return self._context.original(last.end, end) if all(is_name_suffix(word, last.pack) for word in words) else ""
 
-    def _spelled(self, role: Role, pack: Pack) -> str | None:
+    def _spelled(self, role: NameRole, pack: Pack) -> str | None:
         if role not in self._spellings:
             name = self._context.ledger.assign(
                 role.owner, self._candidates(role), lambda name: self._fits(name, role.home)
@@ -101,9 +212,9 @@ class Names:
             self._spellings[role] = name.split(_SPELLINGS) if name else []
         return next(filter(pack.letter.match, self._spellings[role]), None)
 
-    def _candidates(self, role: Role) -> Iterator[str]:
+    def _candidates(self, role: NameRole) -> Iterator[str]:
         """When the list runs out, two of its names are joined, and then three."""
-        names, draws = roster_of(role.home).pseudonyms.get(role.gender, ()), self._context.draws("name", role.owner)
+        names, draws = name_list_of(role.home).pseudonyms.get(role.gender, ()), self._context.draws("name", role.owner)
         for _ in range(_TRIES if names else 0):
             yield _joined([draws.choice(names)])
         if (kind := (role.home.code, role.gender)) not in self._fitting:
@@ -119,7 +230,7 @@ class Names:
     def _is_unreal(self, spellings: list[str], home: Pack) -> bool:
         """Neither a word of the document, nor another spelling of a name in it, nor a word that holds a hidden one."""
         context = self._context
-        if sound_of(roster_of(home).key(spellings[0]), home) in self._real_sounds:
+        if sound_of(name_list_of(home).key(spellings[0]), home) in self._real_sounds:
             return False
         for key in map(context.key_of, spellings):
             inner = {key[start:end] for start in range(len(key)) for end in range(start + 2, len(key) + 1)}
@@ -139,12 +250,12 @@ class Names:
         words = {word for part in self._context.hidden_parts for word in self._context.doc.words(part.start, part.end)}
         return {word for word in words if len(word) > 2 or not word.isascii()}
 
-    def _between(self, before: Part, after: Part) -> str:
+    def _between(self, before: NamePart, after: NamePart) -> str:
         """Spaces and marks stay. Particles and numbers go."""
         gap = self._context.decoded(before.end, after.start)
         return " " if any(map(str.isalnum, gap)) or not gap else self._context.original(before.end, after.start)
 
-    def _remember(self, role: Role, name: str, original: str) -> None:
+    def _remember(self, role: NameRole, name: str, original: str) -> None:
         """The other script's spelling too, since an answer may be a translation."""
         context = self._context
         if context.is_recorded:
@@ -154,7 +265,7 @@ class Names:
             for spelling in (name, *self._spellings[role]):
                 context.remember(spelling, original, role.owner)
 
-    def _mark(self, decision: Decision, person: Person) -> str:
+    def _mark(self, decision: Decision, person: HiddenPerson) -> str:
         if not self._context.policy.mark_pseudonyms or decision.entity in self._marked:
             return ""
         self._marked.add(decision.entity)

@@ -7,10 +7,9 @@ from itertools import groupby
 import regex
 
 from sewir.packs.pack import Pack
-from sewir.rewrite.atlas import Atlas, Place, atlas_of
-from sewir.rewrite.chance import Draws
-from sewir.rewrite.context import RewriteContext, in_case_of
-from sewir.rewrite.pseudonyms.numbers import invent
+from sewir.rewrite.context import KeyedRandom, RewriteContext, in_case_of
+from sewir.rewrite.gazetteer import Gazetteer, ListedPlace, gazetteer_of
+from sewir.rewrite.pseudonyms.identifiers import invent
 from sewir.rewrite.styles.shapes import scrambled
 from sewir.text.layers import Decision
 
@@ -20,9 +19,9 @@ _CROWDED = 20  # tries, after which a name gets a second word
 _SHORT = 3  # letters, as in a postcode or after a house number
 
 
-class Places:
+class PlacePseudonyms:
     def __init__(self, context: RewriteContext) -> None:
-        self._context, self._atlas = context, atlas_of(tuple(context.router.packs))
+        self._context, self._atlas = context, gazetteer_of(tuple(context.router.packs))
 
     def place(self, decision: Decision) -> str | None:
         context, doc, (start, end) = self._context, self._context.doc, decision[:2]
@@ -104,7 +103,7 @@ class Places:
     def _invented_name(self, decision: Decision, pack: Pack, kind: str) -> str | None:
         names, tries = pack.inventions.organizations, iter(range(1 << 16))
 
-        def make(draws: Draws) -> str | None:
+        def make(draws: KeyedRandom) -> str | None:
             name = " ".join(draws.choice(names) for _ in range(1 + next(tries) // _CROWDED))
             return None if any(self._context.key_of(word) in self._hidden_words for word in name.split()) else name
 
@@ -114,7 +113,7 @@ class Places:
             else None
         )
 
-    def _unheard_of(self, pool: Sequence[Place], pack: Pack, draws: Draws) -> str | None:
+    def _unheard_of(self, pool: Sequence[ListedPlace], pack: Pack, draws: KeyedRandom) -> str | None:
         """A place's name, unless it is an everyday word or a word of one of its spellings is in the document."""
         place = draws.choice(pool)
         words = {self._context.key_of(word) for name in place.spellings() for word in (name, *name.split())}
@@ -139,7 +138,7 @@ class Places:
 
 
 @lru_cache(maxsize=64)
-def _pool(atlas: Atlas, kind: str, home: Pack, pack: Pack) -> list[Place]:
+def _pool(atlas: Gazetteer, kind: str, home: Pack, pack: Pack) -> list[ListedPlace]:
     places = (one for one in atlas.places if one.area.kind == kind and one.name_in(pack))
     return [one for one in places if one.home is home or kind == _COUNTRY]
 

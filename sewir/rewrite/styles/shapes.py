@@ -9,8 +9,7 @@ import regex
 
 from sewir.packs.pack import Pack
 from sewir.policy.styles import Style
-from sewir.rewrite.chance import Draws
-from sewir.rewrite.context import Draft, RewriteContext
+from sewir.rewrite.context import KeyedRandom, Replacement, RewriteContext
 from sewir.text.layers import Decision
 from sewir.values import PHONE_NUMBER
 
@@ -22,21 +21,21 @@ _PHONE_OR_RUN = regex.compile(rf"(?P<phone>\(?\+?[0-9](?:[0-9]{{1,3}}/)?(?:[\s.(
 _BLOCK = 256  # code points
 
 
-def redacted(decision: Decision, style: Style) -> Draft:
-    return Draft(decision.start, decision.end, "")
+def redacted(decision: Decision, style: Style) -> Replacement:
+    return Replacement(decision.start, decision.end, "")
 
 
-def masked(context: RewriteContext, decision: Decision, style: Style) -> Draft:
+def masked(context: RewriteContext, decision: Decision, style: Style) -> Replacement:
     original = context.decoded(decision.start, decision.end)
     size = min(style.chars_to_mask or len(original), len(original))
     mask = style.masking_char * size
     text = original[: len(original) - size] + mask if style.from_end else mask + original[size:]
-    return Draft(decision.start, decision.end, text)
+    return Replacement(decision.start, decision.end, text)
 
 
 def randomized(
     context: RewriteContext, invent_phone: Callable[[Decision], str | None], decision: Decision, style: Style
-) -> Draft | None:
+) -> Replacement | None:
     """Draws word by word, so that a short form stays the short form. A phone gets a number that nobody has."""
     original = context.original(decision.start, decision.end)
     folded = context.doc.text[decision.start : decision.end]
@@ -54,10 +53,10 @@ def randomized(
         position = run.end()
     text = "".join(pieces) + shape[position:]
     context.remember(text, original)
-    return Draft(decision.start, decision.end, text) if pieces else None
+    return Replacement(decision.start, decision.end, text) if pieces else None
 
 
-def scrambled(text: str, draws: Draws, packs: Sequence[Pack]) -> str:
+def scrambled(text: str, draws: KeyedRandom, packs: Sequence[Pack]) -> str:
     """Each letter and digit becomes another of its script, kind and case."""
     return "".join(draws.choice(_like(c, tuple(packs))) if c.isalnum() else c for c in text if not _is_accent(c))
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sewir.packs.pack import Pack
 from sewir.packs.schema import CalendarName
-from sewir.rewrite.languages import Languages
-from sewir.text.dates import ETHIOPIAN, GREGORIAN, Date, DateFinder, Written, date_of, day_count, in_numerals
+from sewir.rewrite.languages import LanguageChooser
+from sewir.text.dates import ETHIOPIAN, GREGORIAN, Date, DateFinder, WrittenDate, date_of, day_count, in_numerals
 from sewir.text.doc import Doc
 from sewir.text.spans import Span, SpanSet
 
@@ -20,7 +20,7 @@ _YEAR = 365.25  # days
 _TURN_OF_YEAR = 9  # months back or on, from which a date with no year is taken to lie in the next or the last
 
 
-class Dated(NamedTuple):
+class DocumentDate(NamedTuple):
     date: Date
     calendar: CalendarName
     span: Span
@@ -55,13 +55,13 @@ def _finder(packs: tuple[Pack, ...]) -> DateFinder:
     return DateFinder(packs)
 
 
-class Calendars:
+class DocumentDates:
     """For one document."""
 
     def __init__(self, doc: Doc, packs: Sequence[Pack], spans: Sequence[Span]) -> None:
         """`spans` tell whether the document writes the month first."""
         self._doc, self._packs, self._finder = doc, packs, _finder(tuple(packs))
-        self._languages = Languages(doc, SpanSet(()))
+        self._languages = LanguageChooser(doc, SpanSet(()))
         found = [one for start, end in spans for one in self._finder.find(doc.text[start:end])]
         numeric = [one.date for one in found if one.may_be_swapped]
         self._month_first = any(date.month > 13 for date in numeric) and all(date.day <= 12 for date in numeric)
@@ -73,14 +73,14 @@ class Calendars:
             for word in pack.lexicon.fold(words)
         }  # fmt: skip
 
-    def alone_in(self, start: int, end: int) -> list[Dated]:
+    def alone_in(self, start: int, end: int) -> list[DocumentDate]:
         """Nothing if the span also has words that may tell a time, since those would stay as they are."""
         dates, doc = list(map(self._with_year, self.within(start, end))), self._doc
         rest = SpanSet(one.span for one in dates).outside(start, end)
         words = (word for span in rest for word in doc.words(*span) if any(map(str.isalnum, word)))
         return dates if all(one.ordinal() for one in dates) and self._small.issuperset(words) else []
 
-    def within(self, start: int, end: int) -> Iterator[Dated]:
+    def within(self, start: int, end: int) -> Iterator[DocumentDate]:
         doc = self._doc
         for written in self._finder.find(doc.text[start:end]):
             fields = {name: (start + a, start + b) for name, (a, b) in written.fields.items()}
@@ -100,9 +100,9 @@ class Calendars:
                 calendar = (
                     ETHIOPIAN if date.month == 13 else GREGORIAN if GREGORIAN in eras or date.day > 30 else calendar
                 )
-            yield Dated(date, calendar, span, fields, written.other_day, borrows)
+            yield DocumentDate(date, calendar, span, fields, written.other_day, borrows)
 
-    def shifted(self, one: Dated, days: int) -> list[tuple[int, int, str]] | None:
+    def shifted(self, one: DocumentDate, days: int) -> list[tuple[int, int, str]] | None:
         """The fields that change. None for a range of days that would end in another month."""
         date = one.moved(days)
         numbers = {"day": date.day, "month": date.month, "year": date.year}
@@ -114,7 +114,7 @@ class Calendars:
         changes = [self._number(one, name, number) for name, number in numbers.items() if name in one.fields]
         return [*changes, (*one.fields["name"], self._renamed(one, date.month))] if "name" in one.fields else changes
 
-    def month_name(self, one: Dated, month: int, pack: Pack) -> str:
+    def month_name(self, one: DocumentDate, month: int, pack: Pack) -> str:
         calendar = one.calendar
         if one.borrows_names:
             month, calendar = (month - _MONTHS_AHEAD - 1) % 12 + 1, ETHIOPIAN
@@ -123,17 +123,17 @@ class Calendars:
         months = pack.word_lists.months if calendar == words.calendar else other.months if other else ()
         return months[month - 1][0].title() if month <= len(months) else str(month)
 
-    def year(self, one: Dated, year: int) -> str:
+    def year(self, one: DocumentDate, year: int) -> str:
         """In the numerals of the date's own year."""
         written = self._doc.text[slice(*one.fields["year"])]
         return str(year) if written.isascii() else in_numerals(year, like=written)
 
     @cached_property
-    def _written(self) -> list[Written]:
+    def _written(self) -> list[WrittenDate]:
         return list(self._finder.find(self._doc.text))
 
     @cached_property
-    def _with_years(self) -> list[Dated]:
+    def _with_years(self) -> list[DocumentDate]:
         return [one for one in self.within(0, len(self._doc.text)) if one.date.year and one.date.month]
 
     def _eras_beside(self, start: int, end: int) -> set[CalendarName]:
@@ -149,7 +149,7 @@ class Calendars:
                 first = max(first, other.span[1])
         return self._finder.eras(self._doc.text[first:last])
 
-    def _with_year(self, one: Dated) -> Dated:
+    def _with_year(self, one: DocumentDate) -> DocumentDate:
         """Which year it is decides whether a leap day lies in between."""
         if one.date.year or not self._with_years:
             return one
@@ -163,7 +163,7 @@ class Calendars:
         months = month - one.date.month
         return one._replace(implied_year=year + (months >= _TURN_OF_YEAR) - (months <= -_TURN_OF_YEAR))
 
-    def _number(self, one: Dated, name: str, number: int) -> tuple[int, int, str]:
+    def _number(self, one: DocumentDate, name: str, number: int) -> tuple[int, int, str]:
         (start, end), text = one.fields[name], self._doc.text
         if not (written := text[start:end]).isascii():
             return start, end, in_numerals(number, like=written)
@@ -176,7 +176,7 @@ class Calendars:
                 return start, end + 2, f"{number}{new.upper() if ending.isupper() else new}"
         return start, end, str(number).zfill(2 * is_padded)
 
-    def _renamed(self, one: Dated, month: int) -> str:
+    def _renamed(self, one: DocumentDate, month: int) -> str:
         written = self._doc.text[slice(*one.fields["name"])]
         pack = next(pack for pack in self._packs if pack.letter.match(written))
         name, whole = self.month_name(one, month, pack), self.month_name(one, one.date.month, pack)

@@ -7,24 +7,23 @@ from sewir.errors import ConfigurationError
 from sewir.keys import Key, required
 from sewir.policy.policy import Policy, own_types, style_of, substitute_of
 from sewir.policy.styles import STYLES
-from sewir.rewrite.context import Operator, RewriteContext
+from sewir.rewrite.context import RewriteContext, StyleOperator
 from sewir.rewrite.grammar import fitted
 from sewir.rewrite.ledger import Ledger
-from sewir.rewrite.pseudonyms.numbers import Numbers
-from sewir.rewrite.pseudonyms.operator import Pseudonyms
-from sewir.rewrite.standing import note_what_stands
-from sewir.rewrite.styles.ciphers import encrypted, hashed
+from sewir.rewrite.pseudonyms.identifiers import NumberPseudonyms
+from sewir.rewrite.pseudonyms.pseudonymizer import Pseudonymizer
+from sewir.rewrite.styles.generalize import Generalizer
+from sewir.rewrite.styles.placeholders import OwnWords, PlaceholderWriter, encrypted, hashed
 from sewir.rewrite.styles.shapes import masked, randomized, redacted
-from sewir.rewrite.styles.wider import Generalizer
-from sewir.rewrite.styles.words import OwnWords, Words
 from sewir.text.doc import Doc
+from sewir.text.phrases import PhraseMatcher, phrase_key
 from sewir.text.router import Router
-from sewir.values import DESCRIPTIONS, TYPES, Edit, Result
+from sewir.values import DESCRIPTIONS, LOCATION, PERSON, TYPES, Edit, Result
 
-_OPERATORS: dict[str, Callable[[RewriteContext], Operator]] = {
-    "pseudonym": Pseudonyms,
+_OPERATORS: dict[str, Callable[[RewriteContext], StyleOperator]] = {
+    "pseudonym": Pseudonymizer,
     "generalize": Generalizer,
-    "random": lambda context: partial(randomized, context, Numbers(context).phone),
+    "random": lambda context: partial(randomized, context, NumberPseudonyms(context).phone),
     "mask": lambda context: partial(masked, context),
     "redact": lambda context: redacted,
     "hash": lambda context: partial(hashed, context),
@@ -49,7 +48,7 @@ class Rewriter:
         context = RewriteContext(
             doc, self._policy, self._router, self._key, ledger or Ledger(), ledger is not None, may_widen
         )
-        words = Words(context, self._words)
+        words = PlaceholderWriter(context, self._words)
         operator = cache(lambda name: _OPERATORS[name](context) if name in _OPERATORS else words)
         pieces, edits, position, shift = [], [], 0, 0
         for decision in decisions:
@@ -64,3 +63,18 @@ class Rewriter:
         if context.is_recorded:
             note_what_stands(context)
         return Result("".join(pieces) + text[position:], doc.packs[0].code, tuple(edits))
+
+
+def note_what_stands(context: RewriteContext) -> None:
+    """A later pseudonym avoids it, and an earlier one that equals it is no longer restored on sight."""
+    doc, ledger = context.doc, context.ledger
+    for mention, _, _ in context.doc.links:
+        if mention.type in (PERSON, LOCATION) and not context.hidden.touches(mention.start, mention.end):
+            words = doc.words(mention.start, mention.end)
+            ledger.standing.update(dict.fromkeys((phrase_key(words), *(phrase_key([word]) for word in words)), True))
+    for found in PhraseMatcher({key: key for key in ledger.values}).find(doc):
+        if not context.hidden.touches(found.start, found.end):
+            ledger.standing[found.value] = True
+    for one in context.calendars.within(0, len(doc.text)) if ledger.days else ():
+        if all(one.date) and not context.hidden.touches(*one.span):
+            ledger.dates[str(one.ordinal())] = False

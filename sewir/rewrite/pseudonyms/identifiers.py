@@ -1,5 +1,6 @@
 """Numbers and codes keep their format, and where a format allows it they can be nobody's."""
 
+import ipaddress
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -8,8 +9,8 @@ from pydantic import Field
 
 from sewir.config import Settings, TypeName, Words, folder_of, load_yaml
 from sewir.detect.validators import VALIDATORS
-from sewir.rewrite.chance import Draws
-from sewir.rewrite.context import RewriteContext
+from sewir.rewrite.context import KeyedRandom, RewriteContext, in_case_of
+from sewir.rewrite.pseudonyms.names import NamePseudonyms
 from sewir.rewrite.styles.shapes import TRIES, scrambled
 from sewir.text.dates import in_numerals, number_of
 from sewir.text.layers import Decision
@@ -27,7 +28,7 @@ class _Plan(Settings):
     trunk: str = ""
 
 
-class Reserved(Settings):
+class ReservedValues(Settings):
     """rules/pseudonyms.yaml"""
 
     phones: dict[str, _Plan]
@@ -37,11 +38,11 @@ class Reserved(Settings):
 
 
 @cache
-def reserved() -> Reserved:
-    return load_yaml(folder_of("sewir.rules") / "pseudonyms.yaml", Reserved)
+def reserved_values() -> ReservedValues:
+    return load_yaml(folder_of("sewir.rules") / "pseudonyms.yaml", ReservedValues)
 
 
-def invent(context: RewriteContext, kind: str, value: str, make: Callable[[Draws], str | None]) -> str | None:
+def invent(context: RewriteContext, kind: str, value: str, make: Callable[[KeyedRandom], str | None]) -> str | None:
     """The same for each mention of a value, and for no other value; never a word or a value of the document."""
     draws = context.draws(kind, value)
 
@@ -51,7 +52,7 @@ def invent(context: RewriteContext, kind: str, value: str, make: Callable[[Draws
     return context.ledger.assign(f"{kind} {value}", candidates(), lambda one: context.key_of(one) not in context.real)
 
 
-class Numbers:
+class NumberPseudonyms:
     def __init__(self, context: RewriteContext) -> None:
         self._context = context
 
@@ -66,9 +67,9 @@ class Numbers:
         if not any(map(str.isnumeric, value)):
             return None
         validator, kept = _CHECKSUMS.get(kind, ("", 0))
-        prefix = next(filter(value.startswith, reserved().prefixes.get(kind, ())), value[:kept])
+        prefix = next(filter(value.startswith, reserved_values().prefixes.get(kind, ())), value[:kept])
 
-        def make(draws: Draws) -> str | None:
+        def make(draws: KeyedRandom) -> str | None:
             code = prefix + scrambled(value[len(prefix) :], draws, context.router.packs)
             if kind == "US_SSN":
                 code = f"{code[:3]}00{code[5:]}"[: len(code)]
@@ -81,9 +82,9 @@ class Numbers:
         text, places = self._context.doc.text, self._places(decision, str.isdecimal)
         digits = "".join(text[place] for place in places)
         country, kept = _country_of(digits, is_international=bool(_COUNTRY.match(text, decision.start)))
-        plan, national = reserved().phones.get(country), digits[kept:]
+        plan, national = reserved_values().phones.get(country), digits[kept:]
 
-        def make(draws: Draws) -> str | None:
+        def make(draws: KeyedRandom) -> str | None:
             number = ((plan.unassigned if plan else "") + scrambled(national, draws, ()))[: len(national)]
             return None if _is_valid(country, digits[:kept], number) else number
 
@@ -112,7 +113,7 @@ class Numbers:
         for match in _NUMBER.finditer(context.doc.text, *decision[:2]):
             head = match[0].rstrip("0,.")
 
-            def make(draws: Draws, head: str = head, tail: str = match[0][len(head) :]) -> str | None:
+            def make(draws: KeyedRandom, head: str = head, tail: str = match[0][len(head) :]) -> str | None:
                 drawn = scrambled(head, draws, ())
                 return None if drawn.startswith("0") else drawn + tail
 
@@ -134,7 +135,7 @@ class Numbers:
         )
 
 
-def is_assigned(phone: str) -> bool:
+def is_assigned_phone(phone: str) -> bool:
     """Whether a phone number is in a range that its country has assigned, as no invented one is."""
     digits = "".join(filter(str.isdecimal, phone))
     country, kept = _country_of(digits, is_international=bool(_COUNTRY.match(phone)))
@@ -160,8 +161,72 @@ def _country_of(digits: str, *, is_international: bool) -> tuple[str, int]:
     for size in (1, 2, 3) if is_international else ():
         if int(code := digits[start : start + size] or "0") in phonenumbers.COUNTRY_CODE_TO_REGION_CODE:
             return code, start + size + digits.startswith("0", start + size)
-    for code, plan in reserved().phones.items():
+    for code, plan in reserved_values().phones.items():
         before = digits[: -plan.digits]
         if len(digits) >= plan.digits and before in (code, f"{code}0", *([plan.trunk] if plan.trunk else ["", "0"])):
             return code, len(before)
     return "", min(start, 1)
+
+
+_MAILBOX = regex.compile(r"(?i).+?(?=@| ?[\[(]at[\])])")
+_LETTERS_OR_DIGITS = regex.compile(r"\p{L}+|\p{N}+")
+_URL = regex.compile(r"(?i)(?P<opening>(?:[a-z]+://)?(?:www\.)?)[^/?#]*(?P<path>.*)", regex.DOTALL)
+_SMALL_RANGES, _SMALL_RANGE_TRIES = 3, 20  # the fourth range is for a document with hundreds of addresses
+
+
+class InternetPseudonyms:
+    def __init__(self, context: RewriteContext, names: NamePseudonyms) -> None:
+        self._context, self._names = context, names
+
+    def email(self, decision: Decision) -> str | None:
+        value = self._value(decision)
+        mailbox, tries = (match[0] if (match := _MAILBOX.match(value)) else value), iter(range(1 << 16))
+
+        def make(draws: KeyedRandom) -> str:
+            number = str(draws.below(1000)) if next(tries) else ""
+            return f"{self._handle(mailbox, draws)}{number}@{draws.choice(reserved_values().domains)}"
+
+        return self._cased(decision, invent(self._context, "email", value, make))
+
+    def username(self, decision: Decision) -> str | None:
+        """No service reserves names, so it is a long one that says what it is."""
+        value = self._value(decision)
+        sign = "@" * value.startswith("@")
+        return invent(self._context, "user", value, lambda draws: f"{sign}example_{draws.below(10**9):09}")
+
+    def url(self, decision: Decision) -> str | None:
+        context, value = self._context, self._value(decision)
+        opening, path = match.groups() if (match := _URL.fullmatch(value)) else ("", "")
+
+        def make(draws: KeyedRandom) -> str:
+            host = f"{scrambled('abcde', draws, ())}.{draws.choice(reserved_values().domains)}"
+            return opening + host + scrambled(path, draws, context.router.packs)
+
+        return invent(context, "url", value, make)
+
+    def ip_address(self, decision: Decision) -> str | None:
+        value, tries = self._value(decision), iter(range(1 << 16))
+        version = 6 if ":" in value else 4
+        networks = [one for one in map(ipaddress.ip_network, reserved_values().ip_networks) if one.version == version]
+
+        def make(draws: KeyedRandom) -> str:
+            network = draws.choice(networks[:_SMALL_RANGES] if next(tries) < _SMALL_RANGE_TRIES else networks)
+            return str(network[1 + draws.below(min(network.num_addresses, 1 << 32) - 2)])
+
+        return invent(self._context, "ip", value, make)
+
+    def _handle(self, mailbox: str, draws: KeyedRandom) -> str:
+        """A hidden person's name in it becomes the pseudonym."""
+
+        def other(run: regex.Match[str]) -> str:
+            pack = self._context.router.owner(run[0])
+            name = self._names.for_word(run[0], pack) if pack and len(run[0]) > 2 else None
+            return name.lower() if name else scrambled(run[0], draws, self._context.router.packs)
+
+        return _LETTERS_OR_DIGITS.sub(other, mailbox)
+
+    def _value(self, decision: Decision) -> str:
+        return self._context.doc.text[decision.start : decision.end].lower()
+
+    def _cased(self, decision: Decision, text: str | None) -> str | None:
+        return text and in_case_of(self._context.original(decision.start, decision.end), text)

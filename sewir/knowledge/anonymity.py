@@ -5,13 +5,16 @@ fewer persons than a group whose terms no other group has all of; and that group
 that any combination fits, short of nobody, is therefore the size of the smallest such group.
 """
 
+import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
 
-from sewir.knowledge.index import Persons
+from sewir.knowledge.index import Index, Persons
+from sewir.policy.policy import Policy
+from sewir.text.spans import Span, SpanSet
 
 Terms = tuple[int, ...]
 
@@ -23,15 +26,15 @@ class Exposure(NamedTuple):
     persons: int
 
 
-class Crowds:
+class PersonGroups:
     """The indexed persons, grouped by which of the terms added so far they have."""
 
     def __init__(self, persons: int) -> None:
         self._group_of = np.zeros(persons, np.int32)
         self._terms: list[Terms] = [()]
 
-    def copy(self) -> "Crowds":
-        other = Crowds(0)
+    def copy(self) -> "PersonGroups":
+        other = PersonGroups(0)
         other._group_of, other._terms = self._group_of.copy(), list(self._terms)
         return other
 
@@ -83,3 +86,50 @@ def _shortened(others: Terms, sizes: Mapping[Terms, int], k: int) -> Exposure:
         if (count := sum(size for terms, size in shares.items() if rest <= terms)) < k:
             needed, fitted = rest, count
     return Exposure(tuple(term for term in others if term in needed), fitted)
+
+
+_ROUNDS = 3
+
+TermSpans = Mapping[int, Sequence[Span]]
+"""Of each term, what would have to be hidden."""
+
+
+class TermChoice(NamedTuple):
+    hidden: dict[int, Exposure]
+    crowds: PersonGroups
+    """Of the terms that stay."""
+
+
+def choose(index: Index, places: TermSpans, kept: Set[int], k: int, policy: Policy) -> TermChoice:
+    """Lets the terms stay one by one, each unless it brings a combination below k. `kept` terms stay regardless."""
+    order = sorted(places.keys() - kept, key=lambda term: (-len(set(places[term])), -len(index.persons_of(term)), term))
+    if policy.choice == "random":
+        random.Random(policy.seed).shuffle(order)
+    settled: dict[int, Exposure] = {}
+    for _ in range(_ROUNDS):
+        hidden, crowds = dict(settled), _crowds(index, kept)
+        for term in order:
+            if exposure := crowds.exposure(index.persons_of(term), k):
+                hidden[term] = exposure
+            else:
+                crowds.add(term, index.persons_of(term))
+        # A term that stands only inside hidden ones is gone with them, and should not have made others go.
+        left = _visible([term for term in order if term not in hidden], places, hidden)
+        if not (covered := set(order) - hidden.keys() - set(left)):
+            return TermChoice(hidden, crowds)
+        inner = SpanSet(span for term in covered for span in places[term])
+        settled |= {term: why for term, why in hidden.items() if any(inner.touches(*span) for span in places[term])}
+        order = [term for term in order if term not in covered and term not in settled]
+    return TermChoice(hidden, _crowds(index, {*kept, *left}))
+
+
+def _crowds(index: Index, terms: Set[int]) -> PersonGroups:
+    crowds = PersonGroups(index.about.persons)
+    for term in sorted(terms):
+        crowds.add(term, index.persons_of(term))
+    return crowds
+
+
+def _visible(terms: list[int], places: TermSpans, hidden: Mapping[int, Exposure]) -> list[int]:
+    cover = SpanSet(span for term in hidden for span in places[term])
+    return [term for term in terms if not all(cover.contains(*span) for span in places[term])]

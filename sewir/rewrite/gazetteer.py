@@ -14,7 +14,7 @@ from sewir.tokenize.normalizer import Normalizer
 _COMMAS = (",", "፣")
 
 
-class Place(NamedTuple):
+class ListedPlace(NamedTuple):
     area: Area
     home: Pack
     """The pack that lists it."""
@@ -26,13 +26,15 @@ class Place(NamedTuple):
         return *self.area.names, *self.area.latin
 
 
-class Atlas:
+class Gazetteer:
     def __init__(self, packs: Sequence[Pack]) -> None:
         self._fold = Normalizer(pack.script for pack in packs).letters
         self._packs = packs
         self._designators = {word for pack in packs for word in pack.lexicon.designators}
-        self.places = [Place(area, pack) for pack in packs for area in read_areas(pack.folder / "lists" / "areas.tsv")]
-        self._by_key: dict[str, list[Place]] = defaultdict(list)
+        self.places = [
+            ListedPlace(area, pack) for pack in packs for area in read_areas(pack.folder / "lists" / "areas.tsv")
+        ]
+        self._by_key: dict[str, list[ListedPlace]] = defaultdict(list)
         for place in self.places:
             for key in {self.key(name.split()) for name in place.spellings()}:
                 self._by_key[key].append(place)
@@ -45,7 +47,7 @@ class Atlas:
         key = phrase_key([word for word in words if word not in self._designators] or words)
         return next((pack.speller.key(key) for pack in self._packs if pack.letter.match(key)), key)
 
-    def called(self, words: Iterable[str]) -> list[Place]:
+    def called(self, words: Iterable[str]) -> list[ListedPlace]:
         return self._by_key.get(self.key(words), [])
 
     def names_in(self, words: Sequence[str]) -> list[range]:
@@ -56,7 +58,7 @@ class Atlas:
             return [range(names[0][0], names[-1][-1] + 1)]
         return [range(name[0], name[-1] + 1) for name in names]
 
-    def around(self, place: Place) -> Iterator[Place]:
+    def around(self, place: ListedPlace) -> Iterator[ListedPlace]:
         """From the zone to the country."""
         if zone := self._zones.get((place.area.zone, place.area.region)):
             yield zone
@@ -64,16 +66,16 @@ class Atlas:
             yield region
             yield from self.around(region)
 
-    def names_within(self, wider: Place) -> Iterator[str]:
+    def names_within(self, wider: ListedPlace) -> Iterator[str]:
         for place in self.places:
             if place == wider or wider in self.around(place):
                 yield from place.spellings()
 
 
 @lru_cache(maxsize=8)
-def atlas_of(packs: tuple[Pack, ...]) -> Atlas:
-    return Atlas(packs)
+def gazetteer_of(packs: tuple[Pack, ...]) -> Gazetteer:
+    return Gazetteer(packs)
 
 
-def _first(place: Place) -> str:
+def _first(place: ListedPlace) -> str:
     return (place.area.latin or place.area.names)[0]

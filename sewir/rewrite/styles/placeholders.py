@@ -1,6 +1,9 @@
 """The styles that put a word, and perhaps a number, in place of a value."""
 
-from collections.abc import Iterable, Mapping
+import base64
+import binascii
+import hmac
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Protocol
 
@@ -8,14 +11,16 @@ import regex
 from pydantic import Field, RootModel
 
 from sewir.config import Phrase, Settings, TypeName, folder_of, load_yaml
+from sewir.keys import Key, required
 from sewir.packs.pack import Pack
 from sewir.policy.styles import Style
-from sewir.rewrite.context import Draft, RewriteContext
+from sewir.rewrite.context import Replacement, RewriteContext
 from sewir.rewrite.grammar import agreeing
 from sewir.rewrite.ledger import remember
 from sewir.text.layers import Decision
 from sewir.text.router import Router
-from sewir.values import DESCRIPTIONS, PERSON
+from sewir.tokenize.normalizer import Normalizer
+from sewir.values import DESCRIPTIONS, PERSON, TYPES
 
 OwnWords = Mapping[str, Mapping[str, str]]
 """A policy's words, by language and type."""
@@ -54,11 +59,11 @@ class _Template(Settings):
         )
 
 
-class Words:
+class PlaceholderWriter:
     def __init__(self, context: RewriteContext, own: OwnWords) -> None:
         self._context, self._own, self._wordings = context, own, wordings(own)
 
-    def __call__(self, decision: Decision, style: Style) -> Draft:
+    def __call__(self, decision: Decision, style: Style) -> Replacement:
         context, wording = self._context, self._wordings[style.style]
         pack, is_plain = context.pack_of(decision), style.style == "substitute"
         is_own = decision.type in self._own.get(pack.code, ())
@@ -68,7 +73,7 @@ class Words:
         number, identity = self._number(decision, wording) if style.style in _NUMBERED else (0, "")
         word = wording.replacement(decision.type, number, pack)
         remember_placeholder(context, decision, word, identity)
-        return Draft(decision.start, decision.end, word, is_prose=is_plain and is_own)
+        return Replacement(decision.start, decision.end, word, is_prose=is_plain and is_own)
 
     def _number(self, decision: Decision, wording: Wording) -> tuple[int, str]:
         """A value's number, and its identity in the ledger. Numbers that the text's placeholders have are skipped."""
@@ -119,3 +124,65 @@ def remember_placeholder(context: RewriteContext, decision: Decision, placeholde
     if context.is_recorded:
         key, identity = placeholder_key(placeholder, context.router), identity or context.identities[decision.entity]
         remember(context.ledger.placeholders, key, identity, placeholder, context.fullest[decision.entity])
+
+
+OPENING = "[enc:"
+ENCRYPTED = r"[A-Za-z0-9_-]{22,}\]"
+"""What follows the opening."""
+
+
+def hashed(context: RewriteContext, decision: Decision, style: Style) -> Replacement:
+    """Of the entity, so that all its forms have one hash."""
+    message = f"{style.salt}\0{context.identities[decision.entity]}".encode(errors="surrogatepass")
+    digest = hmac.digest(required(context.key, "the style hash").secret("hash"), message, style.hash_type).hex()
+    remember_placeholder(context, decision, digest)
+    return Replacement(decision.start, decision.end, digest)
+
+
+def encrypted(context: RewriteContext, decision: Decision, style: Style) -> Replacement:
+    from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+
+    cipher = AESSIV(required(context.key, "the style encrypt").secret("encrypt"))
+    data = cipher.encrypt(context.original(decision.start, decision.end).encode(errors="surrogatepass"), None)
+    return Replacement(decision.start, decision.end, f"{OPENING}{base64.urlsafe_b64encode(data).decode().rstrip('=')}]")
+
+
+def decrypted(placeholder: str, key: Key) -> str | None:
+    """None if it has been changed, or was made with another key."""
+    from cryptography.exceptions import InvalidTag
+    from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+
+    try:
+        data = base64.urlsafe_b64decode(placeholder[len(OPENING) : -1] + "==")
+        return AESSIV(key.secret("encrypt")).decrypt(data, None).decode(errors="surrogatepass")
+    except (InvalidTag, binascii.Error):
+        return None
+
+
+_ANY_NUMBER = 987_654_321
+_OTHER_TOOLS = ("REDACTED", "NAME", "EMAIL", "PHONE", "ADDRESS", "DATE", "ORG")
+
+
+def placeholder_pattern(
+    packs: Sequence[Pack], own_types: Iterable[str], own: OwnWords, normalizer: Normalizer
+) -> regex.Pattern[str]:
+    types = [*TYPES, *DESCRIPTIONS, *own_types]
+    styles = [style for words in ({}, own) for style in wordings(words).values()]
+    words = {style.replacement(kind, _ANY_NUMBER, pack) for style in styles for kind in types for pack in packs}
+    words |= {template.format(name) for name in (*types, *_OTHER_TOOLS) for template in ("[{}]", "<{}>")}
+    by_initial: dict[str, list[str]] = {
+        "[": [r"[A-Z][A-Z_]{1,30}_[0-9]{1,6}\]", OPENING[1:] + ENCRYPTED],
+        "<": ["[A-Z][A-Z_]{1,30}_[0-9]{1,6}>"],
+    }
+    # A placeholder that is a bare word must stand as a word: ሰው is none in ሰውነት.
+    clitics = [pack.declaration.clitics for pack in packs]
+    prefixes = "|".join(regex.escape(normalizer.letters(prefix)) for one in clitics for prefix in one.prefixes)
+    suffixes = "|".join(regex.escape(normalizer.letters(suffix)) for one in clitics for suffix in one.suffixes)
+    for word in sorted((normalizer.view(word).text for word in words), key=lambda word: (-len(word), word)):
+        rest = regex.escape(word[1:]).replace(str(_ANY_NUMBER), "[0-9]{1,6}(?![0-9])")
+        if word.isascii() and word != word[0] * 3:  # XXX is part of no word
+            rest = r"(?<!\p{Latin}.)" * word[0].isalpha() + rest + r"(?!\p{Latin})" * word[-1].isalpha()
+        elif word.isalpha() and not word.isascii():
+            rest = rf"(?<=(?<!\p{{L}})(?:{prefixes})?.){rest}(?=(?:{suffixes})?(?!\p{{L}}))"
+        by_initial.setdefault(word[0], []).append(rest)
+    return regex.compile("|".join(f"{regex.escape(first)}(?:{'|'.join(rests)})" for first, rests in by_initial.items()))
