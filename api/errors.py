@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 
 from sewir import DetectionError, Policy, SewirError
 from sewir.api.schemas import Problem, json_reply
-from sewir.detect.pattern_files import Pattern
+from sewir.detect.patterns.schema import Pattern
 from sewir.failures import is_out_of_memory
 from sewir.policy.styles import Style
 from sewir.values import DESCRIPTIONS, TYPES

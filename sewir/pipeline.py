@@ -27,13 +27,9 @@ from sewir.link.matches import note_matches
 from sewir.models.bases import check_extra
 from sewir.models.manifest import checksum
 from sewir.packs.pack import BEST, FAST, TIERS, load_packs
-from sewir.policy.assessment import Assessment
-from sewir.policy.decisions import ELSEWHERE, decide
-from sewir.policy.extents import adjusted, within_segments
-from sewir.policy.findings import findings_of
-from sewir.policy.flags import flags_of
+from sewir.policy.decider import Decider
 from sewir.policy.policy import Policy, own_types, threshold_of
-from sewir.policy.verdicts import candidates, needs_profile, verdicts_on
+from sewir.policy.verdicts import candidates, needs_profile
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.rewriter import Rewriter
 from sewir.rewrite.styles.placeholders import placeholder_pattern, with_own_types
@@ -41,7 +37,7 @@ from sewir.structure.cells import divided
 from sewir.structure.changes import changes_of
 from sewir.structure.layout import MOST_CHARACTERS, Layout
 from sewir.text.doc import Doc
-from sewir.text.layers import Decision, Link, Verdict
+from sewir.text.layers import Decision, Link
 from sewir.text.router import Router
 from sewir.text.spans import Mention, Span, SpanSet
 from sewir.values import Analysis, Finding, Result
@@ -85,6 +81,7 @@ class Pipeline:
         self.placeholder = placeholder_pattern(router.packs, own_types(policy), words, router.tokenizer.normalizer)
         self._threshold = partial(threshold_of, policy)
         self._detector = Detector(router, policy.patterns, policy.lists, self._threshold, self.placeholder)
+        self._decider, self._needs_profile = Decider(policy), needs_profile(policy)
         self._policy_values = read_given(KNOWN, policy.known, router) + read_given(KEEP, policy.keep, router)
 
     def given(self, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None) -> GivenValues:
@@ -107,24 +104,19 @@ class Pipeline:
             if not doc.layout.is_plain:
                 apply_quotes(doc, layout)
                 apply_layout(doc, self.policy.columns)
-            if needs_profile(self.policy):
+            if self._needs_profile:
                 subject = {word for value in given.values if value.role == SUBJECT for word in value.words}
                 doc.profile = profile_of(doc, subject, self._threshold)
                 add_descriptions(doc, *candidates(self.policy, doc.profile))
             Linker(doc, given.values, self.router).link()
             link_codes(doc, self._threshold(CODE_TYPE))
             note_matches(given, doc, self.router)
-            assessment = Assessment(doc, self.policy.sensitive_from)
-            doc.verdicts = verdicts_on(self.policy, assessment)
-            if hidden_from is not None:
-                doc.verdicts = _hidden_from(doc.view.offset(hidden_from), doc)
-            doc.decisions = adjusted(self.policy, doc, decide(doc, doc.verdicts))
-            if self._masker:
-                doc.decisions, doc.guarantee = self._masker.mask(doc, doc.decisions, given.values)
-            if not doc.layout.is_plain:
-                doc.decisions = within_segments(doc, doc.decisions)
-            doc.flags = flags_of(self.policy, assessment, doc.decisions)
+        self._decider.decide(docs, mask=partial(self._mask, given) if self._masker else None, hidden_from=hidden_from)
         return docs
+
+    def _mask(self, given: GivenValues, doc: Doc) -> None:
+        if self._masker:
+            doc.decisions, doc.guarantee = self._masker.mask(doc, doc.decisions, given.values)
 
     def detect(self, layouts: Sequence[Layout]) -> list[Doc]:
         """Route documents, and find their mentions in the text alone."""
@@ -142,15 +134,7 @@ class Pipeline:
 
     def analyze(self, layouts: Sequence[Layout], given: GivenValues) -> list[Analysis]:
         """Return the findings and sentences of each document, with what the policy says of them."""
-        return [
-            Analysis(
-                doc.packs[0].code,
-                findings_of(doc),
-                tuple(Assessment(doc, self.policy.sensitive_from).sentences),
-                doc.flags,
-            )
-            for doc in self.run(layouts, given)
-        ]
+        return [self._decider.analysis_of(doc) for doc in self.run(layouts, given)]
 
     def rewrite_into(self, vault: Vault | None, doc: Doc, layout: Layout) -> Result:
         """Rewrite a document, and store in the vault how to restore each segment of the `layout` that it came as."""
@@ -207,10 +191,3 @@ def _within_limit(layout: Layout) -> Layout:
     if len(layout.text) > MOST_CHARACTERS:
         raise InputError(f"the text is longer than {MOST_CHARACTERS:,} characters: split it")
     return layout
-
-
-def _hidden_from(offset: int, doc: Doc) -> list[Verdict]:
-    return [
-        Verdict(True, ELSEWHERE) if link.mention.start >= offset and verdict.reason not in (KEEP, "judge") else verdict
-        for link, verdict in zip(doc.links, doc.verdicts, strict=True)
-    ]

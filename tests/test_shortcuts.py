@@ -10,9 +10,9 @@ import regex
 
 from sewir import Anonymizer
 from sewir.config import folder_of, load_yaml, read_yaml
-from sewir.detect.matcher import Matcher
-from sewir.detect.pattern_files import PatternFile, load_patterns
-from sewir.detect.search import Cues, Search
+from sewir.detect.patterns.matcher import Matcher
+from sewir.detect.patterns.schema import PatternFile, load_patterns
+from sewir.detect.patterns.search import Cues, Search
 from sewir.packs.pack import load_packs
 from sewir.packs.schema import Declaration, WordLists
 from sewir.text.router import Router

@@ -13,7 +13,7 @@ import regex
 from sewir import Anonymizer, ConfigurationError, Finding, UnsupportedLanguageError
 from sewir.api.patterns.sandbox import MOST_MATCHES, TOO_MANY, RequestPattern, search
 from sewir.api.presidio.schemas import AdHocRecognizer
-from sewir.detect.patterns import PatternDetector
+from sewir.detect.patterns.detector import PatternDetector
 from sewir.policy.policy import threshold_of
 from sewir.text.doc import Doc
 from sewir.text.phrases import PhraseMatcher, phrase_key

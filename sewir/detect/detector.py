@@ -7,8 +7,8 @@ import regex
 from sewir.detect.clitics import without_clitics
 from sewir.detect.entities import other_mentions, tagged_runs
 from sewir.detect.names import NameFinder
-from sewir.detect.pattern_files import Pattern
-from sewir.detect.patterns import PatternDetector
+from sewir.detect.patterns.detector import PatternDetector
+from sewir.detect.patterns.schema import Pattern
 from sewir.text.doc import Doc
 from sewir.text.phrases import PhraseMatcher, phrase_key
 from sewir.text.router import Router

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from sewir.detect.codes import candidates
+from sewir.detect.patterns.codes import candidates
 from sewir.detect.tables.cells import LOOSE_TYPES, CellInspector, TableCell
 from sewir.detect.tables.columns import ColumnClassifier
 from sewir.detect.tables.headers import KEEP, HeaderKind, HeaderReader

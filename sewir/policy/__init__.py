@@ -1,1 +1,1 @@
-"""Applies a policy: which entities go, and why."""
+"""Applies a policy: decides which entities are hidden, and why. The pipeline calls `decider.py`."""

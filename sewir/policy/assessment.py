@@ -1,55 +1,152 @@
-"""All that a policy may ask about a document's entities. Each answer is worked out when it is first needed."""
+"""Works out the facts about a document that a policy may ask for: sensitive sentences, ratings, confidential words."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
+from typing import NamedTuple
 
+from sewir.link.codes import BESIDE_PERSON
+from sewir.models.networks import DIRECT, IDENTIFIES
 from sewir.policy import legal
-from sewir.policy.confidential import Confidential, confidential_spans
-from sewir.policy.identifiers import Rating, rate_entities
-from sewir.policy.judges import judges
-from sewir.policy.sentences import assess_sentences
-from sewir.policy.unnamed import unnamed_persons
 from sewir.text.doc import Doc
 from sewir.text.spans import SpanSet
-from sewir.values import Sentence
+from sewir.values import CONFIDENTIAL_CATEGORIES, CONTACT_TYPES, PERSON, Sentence
+
+_CONTACT, _CONTACT_SCORE = "contact", 0.9
+_CATEGORY_SHARE = 0.5  # of the likeliest category's probability
+
+
+class Rating(NamedTuple):
+    """How far an entity gives a person away, by the identifier network."""
+
+    identifies: float
+    is_direct: bool
+
+
+class ConfidentialSpan(NamedTuple):
+    """Words that tell of a person's health, ethnicity, religion, politics or sex life."""
+
+    start: int
+    end: int
+    category: str | None
+
+    @property
+    def reason(self) -> str:
+        """The reason that an edit or a flag on these words gives."""
+        return f"confidential: {self.category}" if self.category else "confidential"
 
 
 class Assessment:
+    """The facts about one linked document. Each is worked out when it is first needed."""
+
     def __init__(self, doc: Doc, sensitive_from: float | None) -> None:
         self.doc = doc
         self._sensitive_from = sensitive_from
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        return self.some_sentences(range(len(self.doc.sentences)))
+        """All sentences, each with its sensitivity."""
+        return self.assess_sentences(range(len(self.doc.sentences)))
 
-    def some_sentences(self, numbers: Sequence[int]) -> list[Sentence]:
-        return assess_sentences(self.doc, self.doc.scores, self.doc.links, self._sensitive_from, numbers)
+    def assess_sentences(self, numbers: Sequence[int]) -> list[Sentence]:
+        """Return the sensitivity of some sentences, from the network and from the mentions in them."""
+        if not numbers:
+            return []
+        doc, sensitivity = self.doc, self.doc.scores.sensitivity
+        with_contacts, sentences = _sentences_with_contacts(doc), []
+        for number, (score, *probabilities) in zip(numbers, sensitivity.of(numbers).tolist(), strict=True):
+            threshold, categories = self._sensitive_from, []
+            if threshold is None:
+                threshold = doc.sentence_packs[number].networks.manifest.sensitive_from
+            if score >= threshold:
+                least = _CATEGORY_SHARE * max(probabilities)
+                categories = list(compress(sensitivity.categories, (share >= least for share in probabilities)))
+            # The network reads every digit as zero, so only a pattern can tell that a number is a phone's.
+            if number in with_contacts and threshold <= _CONTACT_SCORE:
+                score, categories = max(score, _CONTACT_SCORE), [*dict.fromkeys([*categories, _CONTACT])]
+            span = doc.view.original_span(*doc.span(doc.sentences[number]))
+            sentences.append(Sentence(*span, score >= threshold, round(score, 4), tuple(categories)))
+        return sentences
 
     @cached_property
     def unnamed(self) -> set[int]:
-        return unnamed_persons(self.doc, self.doc.links)
+        """The persons who asked not to be named.
+
+        These are all persons of a sentence with a cue phrase or, where it says "she", the one named last.
+        """
+        doc = self.doc
+        persons: dict[int, list[int]] = defaultdict(list)
+        for mention, entity, _ in doc.links:
+            if mention.type == PERSON:
+                persons[doc.sentence_at(mention.start)].append(entity)
+        unnamed: set[int] = set()
+        latest: list[int] = []
+        for number, (sentence, pack) in enumerate(zip(doc.sentences, doc.sentence_packs, strict=True)):
+            here = persons.get(number, [])
+            if here or latest:
+                lists, text = pack.word_lists, doc.text[slice(*doc.span(sentence))]
+                is_about_person = here or legal.cue_pattern(pack, lists.refers_back).search(text)
+                if is_about_person and legal.cue_pattern(pack, lists.unnamed).search(text):
+                    unnamed.update(here or latest)
+            latest = here[-1:] or latest
+        return unnamed
 
     @cached_property
     def ratings(self) -> dict[int, Rating]:
-        return rate_entities(self.doc, self.doc.profile, self.doc.links) if self.doc.profile else {}
+        """Each entity's rating, which is the mean of the network's marks at all of its mentions."""
+        doc = self.doc
+        if not doc.profile:
+            return {}
+        tokens: dict[int, list[int]] = defaultdict(list)
+        for mention, entity, _ in doc.links:
+            tokens[entity] += doc.tokens.touching(mention.start, mention.end)
+        means = {entity: doc.profile.marks[indexes].mean(axis=0).tolist() for entity, indexes in tokens.items()}
+        return {entity: Rating(marks[IDENTIFIES], marks[DIRECT] >= 0.5) for entity, marks in means.items()}
 
     @cached_property
-    def confidential(self) -> list[Confidential]:
-        return confidential_spans(self.doc, self.doc.profile, self.sentences) if self.doc.profile else []
+    def confidential(self) -> list[ConfidentialSpan]:
+        """The spans that the network picks and the packs' listed terms, if any sentence is sensitive.
+
+        The list of terms names a span's category, or else its sentence does.
+        """
+        doc, profile = self.doc, self.doc.profile
+        if not profile or not any(sentence.sensitive for sentence in self.sentences):
+            return []
+        listed = {index: term.category for term in profile.terms for index in doc.tokens.touching(term.start, term.end)}
+        spans = []
+        for start, end, *_ in profile.confidential:
+            categories = [listed[index] for index in doc.tokens.touching(start, end) if index in listed]
+            of_sentence = self.sentences[doc.sentence_at(start)].categories
+            categories += [name for name in of_sentence if name in CONFIDENTIAL_CATEGORIES]
+            spans.append(ConfidentialSpan(start, end, next(iter(categories), None)))
+        picked = SpanSet(profile.confidential)
+        spans += [ConfidentialSpan(*term) for term in profile.terms if not picked.touches(term.start, term.end)]
+        return sorted(spans, key=lambda span: span.start)
 
     @cached_property
     def judges(self) -> set[int]:
-        return judges(self.doc, self.doc.links)
+        """The persons who sat as judges."""
+        return legal.judges(self.doc)
 
     @cached_property
     def statutes(self) -> SpanSet:
-        return legal.statutes(self.doc)
+        """The citations of laws."""
+        return legal.cue_spans(self.doc, "statutes")
 
     @cached_property
     def precedents(self) -> SpanSet:
-        return legal.precedents(self.doc, self.doc.links)
+        """The citations of other cases."""
+        return legal.precedents(self.doc)
 
     @cached_property
     def own_number(self) -> int | None:
-        return legal.own_number(self.doc, self.doc.links)
+        """The entity that is the decision's own file number."""
+        return legal.own_number(self.doc)
+
+
+def _sentences_with_contacts(doc: Doc) -> set[int]:
+    """Return the sentences that have both a person and a contact detail."""
+    mentions = [link.mention for link in doc.links if link.mention.source != BESIDE_PERSON]
+    contacts = {doc.sentence_at(mention.start) for mention in mentions if mention.type in CONTACT_TYPES}
+    return contacts and contacts & {doc.sentence_at(mention.start) for mention in mentions if mention.type == PERSON}

@@ -1,44 +1,163 @@
-"""Which mentions go. The decision is made for an entity, and so holds at all of its mentions."""
+"""Turns verdicts into the spans to replace. An entity that is hidden at one mention is hidden at all of them.
 
-from collections.abc import Sequence
-from functools import cache
+Some settings hide more or less than a mention: a telling title, a town in a court's name, a date without its year.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+import regex
 
 from sewir.link.given import KNOWN, SUBJECT
+from sewir.link.values import written_key
+from sewir.packs.lexicon import Lexicon
+from sewir.policy.legal import is_court
+from sewir.policy.policy import Policy
 from sewir.text.doc import Doc
-from sewir.text.layers import Decision, Verdict
-from sewir.text.spans import Mention, cut_around
-from sewir.values import PERSON
+from sewir.text.layers import Decision
+from sewir.text.phrases import PhraseMatcher
+from sewir.text.spans import Mention, SpanSet, cut_around
+from sewir.values import DATE_OF_BIRTH, DATE_TIME, LOCATION, ORGANIZATION, OTHER, PERSON
 
 ELSEWHERE = "hidden elsewhere"
 
+_YEAR = regex.compile(r"(?<![0-9])(?:1[6-9]|20)[0-9]{2}(?![0-9])|[፩-፺]{1,2}፻[፩-፺]{0,2}")
+_SHORT_YEAR = regex.compile(r"(?<=[0-9][./-][0-9]{1,2}[./-])[0-9]{2}(?![0-9])")
+_WORD_OR_NUMBER = regex.compile(r"\p{N}+|\p{L}{2,}")
+_TRIMMED = regex.compile(r"\w.*\w|\w", regex.DOTALL)
 
-def decide(doc: Doc, verdicts: Sequence[Verdict]) -> list[Decision]:
-    """There is a verdict for each link."""
+
+def decisions_of(policy: Policy, doc: Doc) -> list[Decision]:
+    """Return the spans to replace in a document that has its verdicts, sorted and disjoint."""
+    if not doc.links:
+        return []
+    decisions = _hidden_mentions(doc)
+    if policy.hide_towns_in_courts:
+        decisions = sorted([*decisions, *_towns_in_courts(doc, decisions)])
+    if policy.keep_years:
+        decisions = [piece for decision in decisions for piece in _without_years(doc, decision)]
+    if policy.hide_identifiers:
+        decisions = list(_with_titles(doc, decisions))
+    return _with_encoded_runs(doc, decisions) if doc.view.wholes else decisions
+
+
+def _hidden_mentions(doc: Doc) -> list[Decision]:
+    """Return a decision for each mention of a hidden entity, and for each mention that may give one away."""
     demanded = {entity for entity, roles in doc.roles.items() if not roles.isdisjoint((KNOWN, SUBJECT))}
     hidden = dict.fromkeys(demanded, PERSON)
-    for link, verdict in reversed(list(zip(doc.links, verdicts, strict=True))):
+    for link, verdict in zip(reversed(doc.links), reversed(doc.verdicts), strict=True):
         if verdict.hide:
             hidden[link.entity] = link.mention.type
+    if not hidden:
+        return []
 
-    @cache
-    def first_hidden(rivals: frozenset[int]) -> int | None:
-        return min(filter(hidden.__contains__, rivals), default=None)
-
+    # Many mentions share one large set of rivals, so each set is searched once.
+    rival_sets = {rivals for link in doc.links if link.entity not in hidden for rivals in link.rivals}
+    first_hidden = {rivals: min(filter(hidden.__contains__, rivals), default=None) for rivals in rival_sets}
     decisions = []
-    for (mention, entity, rivals), verdict in zip(doc.links, verdicts, strict=True):
+    for (mention, entity, rivals), verdict in zip(doc.links, doc.verdicts, strict=True):
         if entity not in hidden:
-            if (rival := next(filter(None, map(first_hidden, rivals)), None)) is None:
+            if not rivals or (rival := next(filter(None, map(first_hidden.get, rivals)), None)) is None:
                 continue
             entity = rival if mention.type == PERSON else entity
-        pieces = [mention] if entity in demanded else _less_what_is_kept(mention, doc)
+        pieces = [mention] if entity in demanded else _without_kept_values(mention, doc)
         kind, reason = hidden.get(entity, mention.type), verdict.reason if verdict.hide else ELSEWHERE
         decisions += [Decision(piece.start, piece.end, kind, entity, reason) for piece in pieces]
     return decisions
 
 
-def _less_what_is_kept(mention: Mention, doc: Doc) -> list[Mention]:
-    """A kept word inside a name or an identifier goes with it. The tagger's other spans have looser ends."""
+def _without_kept_values(mention: Mention, doc: Doc) -> list[Mention]:
+    """Return what is hidden of a mention that overlaps `keep` values.
+
+    A kept word inside a name or an identifier is hidden with it. The tagger's looser spans are cut.
+    """
     if doc.kept.contains(mention.start, mention.end):
         return []
     is_loose = mention.source == "tagger" and mention.type != PERSON
     return cut_around([mention], doc.kept, doc.text) if is_loose else [mention]
+
+
+def within_segments(doc: Doc) -> list[Decision]:
+    """Return the decisions, cut so that none crosses from one segment or cell into the next."""
+    view = doc.view
+    return [
+        decision._replace(start=view.offset(start), end=view.offset(end))
+        for decision in doc.decisions
+        for start, end in doc.layout.pieces(*view.original_span(decision.start, decision.end))
+        if view.offset(start) < view.offset(end)
+    ]
+
+
+def _with_encoded_runs(doc: Doc, decisions: list[Decision]) -> list[Decision]:
+    """Widen each decision inside Base64 to the whole run, whose type is OTHER if it holds more than the value."""
+    hidden, view = SpanSet(decision[:2] for decision in decisions), doc.view
+    wholes = [(view.offset(start), view.offset(end)) for start, end in view.wholes]
+    wholes = [span for span in wholes if hidden.touches(*span) and not hidden.contains(*span)]
+    widened = SpanSet(wholes)
+    spans = SpanSet([*wholes, *(decision[:2] for decision in decisions if widened.touches(*decision[:2]))])
+    entities = count(1 + max((link.entity for link in doc.links), default=0))
+    others = [Decision(*span, OTHER, next(entities), ELSEWHERE) for span in spans]
+    return sorted(others + [decision for decision in decisions if not widened.touches(*decision[:2])])
+
+
+def _towns_in_courts(doc: Doc, decisions: Sequence[Decision]) -> Iterator[Decision]:
+    """Yield a decision for each hidden place that also stands inside the name of a court."""
+    places = {
+        written_key(doc.words(decision.start, decision.end), LOCATION, doc.packs): decision
+        for decision in decisions
+        if decision.type in (LOCATION, ORGANIZATION)
+    }
+    courts = SpanSet(mention for mention, _, _ in doc.links if mention.type == ORGANIZATION and is_court(doc, mention))
+    settled = SpanSet([*(decision[:2] for decision in decisions), *doc.kept])
+    for start, end, _, place in PhraseMatcher(places).find(doc):
+        if courts.touches(start, end) and not settled.touches(start, end):
+            yield place._replace(start=start, end=end, reason=ELSEWHERE)
+
+
+def _without_years(doc: Doc, decision: Decision) -> list[Decision]:
+    """Return the parts of a date beside its year, except those with only small words and letters: "from", ዓ.ም."""
+    if decision.type not in (DATE_TIME, DATE_OF_BIRTH) or decision.reason == KNOWN:
+        return [decision]
+    text, (start, end) = doc.text, decision[:2]
+    years = list(_YEAR.finditer(text[start:end])) or list(_SHORT_YEAR.finditer(text[start:end]))
+    if not years:
+        return [decision]
+    rest = SpanSet((start + year.start(), start + year.end()) for year in years).outside(start, end)
+    small = {word for pack in doc.packs for word in pack.lexicon.common_words}
+    return [
+        decision._replace(start=piece.start(), end=piece.end())
+        for piece in filter(None, (_TRIMMED.search(text, *span) for span in rest))
+        if not small.issuperset(_WORD_OR_NUMBER.findall(piece[0].lower()))
+    ]
+
+
+def _with_titles(doc: Doc, decisions: Sequence[Decision]) -> Iterator[Decision]:
+    """Extend each name over a title that gives away a religion or a rank, and over the titles between the two."""
+    free_from = 0
+    for decision in decisions:
+        for start, is_telling in _titles_before(doc, decision.start) if decision.type == PERSON else ():
+            if start < free_from or doc.kept.touches(start, decision.start):
+                break
+            if is_telling:
+                decision = decision._replace(start=start)
+        free_from = decision.end
+        yield decision
+
+
+def _titles_before(doc: Doc, offset: int) -> Iterator[tuple[int, bool]]:
+    """Yield the start of each title before an offset, from the nearest on, and whether it is a telling one."""
+    following = doc.tokens.touching(offset, offset + 1).start
+    while offset == doc.tokens.starts[following]:
+        index = following - (2 if following > 1 and doc.forms[following - 1] == "." else 1)
+        # Neither "his father Tom" nor "He met the colonel. Ashby left" has a title.
+        if index < 0 or not (pack := doc.owners[index]) or doc.tokens.words[index].islower():
+            return
+        splits = (split for split in doc.splits[doc.forms[index]] if not split.suffix)
+        if not (title := next((split for split in splits if _is_title(split.stem, pack.lexicon)), None)):
+            return
+        offset, following = doc.tokens.starts[index] + title.prefix, index
+        yield offset, title.stem in pack.lexicon.telling_titles
+
+
+def _is_title(word: str, lexicon: Lexicon) -> bool:
+    return word in lexicon.telling_titles or word in lexicon.genders

@@ -1,4 +1,4 @@
-"""A policy: what goes, and what stands in its place."""
+"""The `Policy` model, which says what to hide and how, and the questions that the stages ask of it."""
 
 import os
 from functools import cache
@@ -19,7 +19,7 @@ from sewir.config import (
     read_yaml,
     split_at_commas,
 )
-from sewir.detect.pattern_files import Pattern
+from sewir.detect.patterns.schema import Pattern
 from sewir.errors import ConfigurationError
 from sewir.policy.styles import NamedStyle, Style, StyleName
 from sewir.values import CATEGORIES, DESCRIPTIONS, TYPES, UNKNOWN_SCRIPT
@@ -32,6 +32,7 @@ _THRESHOLD, _IDENTIFIER_THRESHOLD = 0.5, 0.4
 
 @cache
 def built_in_policies() -> dict[str, Path]:
+    """Return the file of each built-in policy, by its name."""
     return {path.stem: path for path in sorted((folder_of("sewir.rules") / "policies").glob("*.yaml"))}
 
 
@@ -116,7 +117,7 @@ class Policy(Settings):
 
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> Self:
-        """A built-in policy by its name, or a YAML file."""
+        """Read a built-in policy by its name, or a YAML file."""
         path = built_in_policies().get(source) if isinstance(source, str) else None
         if path is None and not os.path.exists(source):  # noqa: PTH110
             raise ConfigurationError(
@@ -137,15 +138,17 @@ class Policy(Settings):
 
 
 def threshold_of(policy: Policy, kind: str) -> float:
+    """Return the score from which a finding of a type counts."""
     return policy.thresholds.get(kind, _THRESHOLD)
 
 
 def identifier_threshold_of(policy: Policy, kind: str) -> float:
+    """Return the rating from which an entity of a type is hidden as an identifier."""
     return policy.identifier_thresholds.get(kind, _IDENTIFIER_THRESHOLD)
 
 
 def style_of(policy: Policy, kind: str, chosen: str | None) -> Style:
-    """`chosen` takes the place of the policy's style, but not of one that it names for this type."""
+    """Return the style for a type. `chosen` replaces the general style, but not one named for the type."""
     if kind in policy.styles:
         return policy.styles[kind]
     style = policy.styles.get(_DEFAULT) or Style(style=policy.style)
@@ -156,7 +159,7 @@ def style_of(policy: Policy, kind: str, chosen: str | None) -> Style:
 
 
 def substitute_of(policy: Policy) -> Style:
-    """For a value that its style can do nothing with. A policy that numbers its values goes on doing so."""
+    """Return the style for a value that its own style cannot handle: `numbered` if the policy numbers its values."""
     numbers = "numbered" in (policy.style, _built_in_style(policy.extends))
     return Style(style="numbered" if numbers else "substitute")
 
@@ -167,18 +170,21 @@ def _built_in_style(built_in: str) -> str:
 
 
 def own_types(policy: Policy) -> set[str]:
+    """Return the types that the policy's own lists and patterns find."""
     return {*policy.lists, *(pattern.type for pattern in policy.patterns)}
 
 
 def always_hides(policy: Policy, kind: str) -> bool:
-    """Nobody defines a type of their own to see its values stay."""
+    """Tell whether a type is hidden without being named under `hide`: unreadable text, and the policy's new types."""
     is_own = kind in own_types(policy) if kind in DESCRIPTIONS else kind not in TYPES
     return kind == UNKNOWN_SCRIPT or (is_own and kind not in policy.hide_in_sensitive_sentences)
 
 
 def hides_everywhere(policy: Policy, kind: str) -> bool:
+    """Tell whether the policy hides a type wherever it stands."""
     return always_hides(policy, kind) or any(name in policy.hide or name in policy.also_hide for name in (kind, _ALL))
 
 
 def hides_if_sensitive(policy: Policy, kind: str) -> bool:
+    """Tell whether the policy hides a type in sensitive sentences."""
     return kind in policy.hide_in_sensitive_sentences or _ALL in policy.hide_in_sensitive_sentences

@@ -1,4 +1,4 @@
-"""How a policy names a style and its options."""
+"""The names of the styles, and the options that a policy may give each."""
 
 from typing import Annotated, Literal, Self, get_args
 

@@ -1,6 +1,9 @@
-"""What a policy says of one mention, and why. The first rule that applies counts."""
+"""Gives each mention a verdict: whether the policy hides it, and why. The first rule that applies counts."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import NamedTuple
 
 from sewir.link.given import KEEP, KNOWN, SUBJECT
 from sewir.policy.assessment import Assessment
@@ -13,6 +16,7 @@ from sewir.policy.policy import (
     identifier_threshold_of,
     own_types,
 )
+from sewir.text.doc import Doc
 from sewir.text.layers import Link, Profile, Term, Verdict
 from sewir.text.spans import Mention
 from sewir.values import (
@@ -31,87 +35,105 @@ from sewir.values import (
     TYPES,
 )
 
-BY_TYPE, DIRECT = "type", "direct identifier"
+BY_TYPE, DIRECT, JUDGE = "type", "direct identifier", "judge"
+
 _DIRECT_TYPES = (PERSON, CASE_NUMBER, DATE_OF_BIRTH, *CONTACT_TYPES, *ADDRESSES_WITH_NAMES, "IP_ADDRESS")
 _IN_CITATIONS = (OTHER, CODE, QUANTITY, DATE_TIME, ORGANIZATION, LOCATION)
-
-
 _SENSITIVE, _NOT_SENSITIVE = Verdict(True, "sensitive sentence"), Verdict(False, "no sensitive sentence")
 
 
-def needs_profile(policy: Policy) -> bool:
-    return policy.hide_identifiers or policy.confidential != "keep" or bool(_named_descriptions(policy))
+class _TypeRule(NamedTuple):
+    """What a policy says of all mentions of one type."""
+
+    has_legal_exceptions: bool
+    everywhere: Verdict | None
+    """The verdict, if the type is hidden wherever it stands."""
+    otherwise: Verdict | None
+    """The verdict if no other rule applies, or `None` if the sentence's sensitivity then decides."""
 
 
-def candidates(policy: Policy, profile: Profile) -> tuple[list[Mention], list[Term]]:
-    """What the policy may hide of a profile, and so needs as mentions."""
-    hides, named, own = policy.confidential == "hide", _named_descriptions(policy), own_types(policy) - {*TYPES}
-    confidential = set(profile.confidential * hides)
-    mentions = (one for one in profile.mentions if policy.hide_identifiers or one.type in named or one in confidential)
-    return [one._replace(type=OTHER) if one.type in own else one for one in mentions], profile.terms * hides
+class VerdictRules:
+    """The rules of one policy. Verdicts take three steps, so that only the sentences that matter are scored."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy, self._categories = policy, frozenset(policy.categories)
+        self._rule_for = cache(partial(_type_rule, policy))
+
+    def first_verdicts(self, assessment: Assessment) -> list[Verdict | None]:
+        """Return a verdict for each link, or `None` where it depends on the sensitivity of the link's sentence."""
+        doc = assessment.doc
+        return [_callers_verdict(doc, link) or self._policy_verdict(link, assessment) for link in doc.links]
+
+    def deciding_sentences(self, doc: Doc, verdicts: Sequence[Verdict | None]) -> list[int]:
+        """Return the numbers of the sentences on whose sensitivity the open verdicts depend, in order."""
+        undecided = (link for link, verdict in zip(doc.links, verdicts, strict=True) if verdict is None)
+        return sorted({number for link in undecided for number in _sentences_of(doc, link.mention)})
+
+    def final_verdicts(
+        self, assessment: Assessment, verdicts: Sequence[Verdict | None], sentences: Sequence[int]
+    ) -> list[Verdict]:
+        """Return the verdicts with the open ones settled, given their `deciding_sentences`."""
+        doc, assessed = assessment.doc, zip(sentences, assessment.assess_sentences(sentences), strict=True)
+        sensitive = {number for number, sentence in assessed if not self._categories.isdisjoint(sentence.categories)}
+        if not sensitive:
+            return [verdict or _NOT_SENSITIVE for verdict in verdicts]
+        return [
+            verdict or (_NOT_SENSITIVE if sensitive.isdisjoint(_sentences_of(doc, link.mention)) else _SENSITIVE)
+            for link, verdict in zip(doc.links, verdicts, strict=True)
+        ]
+
+    def _policy_verdict(self, link: Link, assessment: Assessment) -> Verdict | None:
+        policy, (mention, entity, _) = self._policy, link
+        rule = self._rule_for(mention.type)
+        may_be_unnamed = mention.type == PERSON and policy.hide_unnamed
+        reason = _legal_exception(link, policy, assessment) if rule.has_legal_exceptions else None
+        if reason and not (may_be_unnamed and entity in assessment.unnamed):
+            return Verdict(False, reason)
+        if rule.everywhere:
+            return rule.everywhere
+        if may_be_unnamed and entity in assessment.unnamed:
+            return Verdict(True, "unnamed")
+        if policy.keep_courts and mention.type == ORGANIZATION and is_court(assessment.doc, mention):
+            return Verdict(False, "court")
+        if policy.confidential == "hide" and (reason := _confidential_reason(mention, assessment)):
+            return Verdict(True, reason)
+        if policy.hide_identifiers:
+            rating = assessment.ratings[entity]
+            if rating.identifies >= identifier_threshold_of(policy, mention.type):
+                return Verdict(True, DIRECT if rating.is_direct else "quasi-identifier")
+        if not rule.otherwise and policy.exact_dates_only and mention.type == DATE_TIME and mention.source == "tagger":
+            return Verdict(False, "no exact date")
+        return rule.otherwise
 
 
-def _named_descriptions(policy: Policy) -> set[str]:
-    named = {*policy.hide, *policy.also_hide, *policy.hide_in_sensitive_sentences}
-    return named.intersection(DESCRIPTIONS) - own_types(policy)
+def _type_rule(policy: Policy, kind: str) -> _TypeRule:
+    keeps_law = policy.keep_judges or policy.keep_own_number or policy.keep_citations
+    hidden = Verdict(True, DIRECT if policy.hide_identifiers and kind in _DIRECT_TYPES else BY_TYPE)
+    kept = Verdict(False, "no identifier" if policy.hide_identifiers else "type not hidden")
+    return _TypeRule(
+        has_legal_exceptions=keeps_law and not always_hides(policy, kind),
+        everywhere=hidden if hides_everywhere(policy, kind) else None,
+        otherwise=None if hides_if_sensitive(policy, kind) else kept,
+    )
 
 
-def verdicts_on(policy: Policy, assessment: Assessment) -> list[Verdict]:
-    """One for each link. The detector reads only the sentences on which a verdict hangs."""
-    links, doc = assessment.doc.links, assessment.doc
-    verdicts = [_verdict_on(link, policy, assessment) for link in links]
-    undecided = {
-        index: range(doc.sentence_at(start), doc.sentence_at(end - 1) + 1)
-        for index, (start, end, *_) in enumerate(link.mention for link in links)
-        if verdicts[index] is None
-    }
-    numbers = sorted({number for sentences in undecided.values() for number in sentences})
-    read = zip(numbers, assessment.some_sentences(numbers) if numbers else (), strict=True)
-    sensitive = {number for number, sentence in read if not {*sentence.categories}.isdisjoint(policy.categories)}
-    return [
-        verdict or (_NOT_SENSITIVE if sensitive.isdisjoint(undecided[index]) else _SENSITIVE)
-        for index, verdict in enumerate(verdicts)
-    ]
-
-
-def _verdict_on(link: Link, policy: Policy, assessment: Assessment) -> Verdict | None:
-    """None if it hangs on the sentence."""
-    mention, entity, _ = link
-    roles = assessment.doc.roles.get(entity, ())
-    if demand := next((role for role in (SUBJECT, KNOWN) if role in roles), None):
-        return Verdict(True, demand)
-    if KEEP in roles or assessment.doc.kept.contains(mention.start, mention.end):
+def _callers_verdict(doc: Doc, link: Link) -> Verdict | None:
+    """Return the verdict that the `subject`, `known`, `keep` or `columns` settings demand, if they do."""
+    start, end, roles = link.mention.start, link.mention.end, doc.roles.get(link.entity, ())
+    if SUBJECT in roles or KNOWN in roles:
+        return Verdict(True, SUBJECT if SUBJECT in roles else KNOWN)
+    if KEEP in roles or doc.kept.contains(start, end):
         return Verdict(False, KEEP)
-    if assessment.doc.hidden_columns.touches(mention.start, mention.end):
+    if doc.hidden_columns.touches(start, end):
         return Verdict(True, "column")
-    if assessment.doc.kept_columns.contains(mention.start, mention.end):
-        return Verdict(False, "kept column")
-    may_be_unnamed = mention.type == PERSON and policy.hide_unnamed
-    reason = None if always_hides(policy, mention.type) else _of_the_law(link, policy, assessment)
-    if reason and not (may_be_unnamed and entity in assessment.unnamed):
-        return Verdict(False, reason)
-    if hides_everywhere(policy, mention.type):
-        return Verdict(True, DIRECT if policy.hide_identifiers and mention.type in _DIRECT_TYPES else BY_TYPE)
-    if may_be_unnamed and entity in assessment.unnamed:
-        return Verdict(True, "unnamed")
-    if policy.keep_courts and mention.type == ORGANIZATION and is_court(assessment.doc, mention):
-        return Verdict(False, "court")
-    if policy.confidential == "hide" and (reason := _confidential(mention, assessment)):
-        return Verdict(True, reason)
-    if policy.hide_identifiers and (rating := assessment.ratings[entity]).identifies >= identifier_threshold_of(
-        policy, mention.type
-    ):
-        return Verdict(True, DIRECT if rating.is_direct else "quasi-identifier")
-    if hides_if_sensitive(policy, mention.type):
-        is_vague = policy.exact_dates_only and mention.type == DATE_TIME and mention.source == "tagger"
-        return Verdict(False, "no exact date") if is_vague else None
-    return Verdict(False, "no identifier" if policy.hide_identifiers else "type not hidden")
+    return Verdict(False, "kept column") if doc.kept_columns.contains(start, end) else None
 
 
-def _of_the_law(link: Link, policy: Policy, assessment: Assessment) -> str | None:
+def _legal_exception(link: Link, policy: Policy, assessment: Assessment) -> str | None:
+    """Return the reason why a published decision keeps a mention, if there is one."""
     mention, entity, _ = link
     if policy.keep_judges and entity in assessment.judges:
-        return "judge"
+        return JUDGE
     if policy.keep_own_number and entity == assessment.own_number:
         return "the decision's own number"
     if policy.keep_citations:
@@ -123,7 +145,33 @@ def _of_the_law(link: Link, policy: Policy, assessment: Assessment) -> str | Non
     return None
 
 
-def _confidential(mention: Mention, assessment: Assessment) -> str | None:
+def _confidential_reason(mention: Mention, assessment: Assessment) -> str | None:
     spans = assessment.confidential
     index = bisect_right(spans, mention.start, key=lambda span: span.end)
     return spans[index].reason if index < len(spans) and spans[index].start < mention.end else None
+
+
+def _sentences_of(doc: Doc, mention: Mention) -> range:
+    return range(doc.sentence_at(mention.start), doc.sentence_at(mention.end - 1) + 1)
+
+
+def needs_profile(policy: Policy) -> bool:
+    """Tell whether a policy asks for anything that only the identifier network finds."""
+    return policy.hide_identifiers or policy.confidential != "keep" or bool(_named_descriptions(policy))
+
+
+def candidates(policy: Policy, profile: Profile) -> tuple[list[Mention], list[Term]]:
+    """Return the mentions and terms of a profile that the policy may hide, and that must therefore be linked."""
+    hides, named, own = policy.confidential == "hide", _named_descriptions(policy), own_types(policy) - {*TYPES}
+    confidential = set(profile.confidential * hides)
+    mentions = [
+        mention._replace(type=OTHER) if mention.type in own else mention
+        for mention in profile.mentions
+        if policy.hide_identifiers or mention.type in named or mention in confidential
+    ]
+    return mentions, profile.terms * hides
+
+
+def _named_descriptions(policy: Policy) -> set[str]:
+    named = {*policy.hide, *policy.also_hide, *policy.hide_in_sensitive_sentences}
+    return named.intersection(DESCRIPTIONS) - own_types(policy)

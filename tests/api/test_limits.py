@@ -104,14 +104,14 @@ def test_workers_share_a_rate_and_retry_after_is_exact(tmp_path):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_costly_or_wrong_pattern_is_the_clients_fault(app_client, monkeypatch, pattern, cause):
-    monkeypatch.setattr("sewir.detect.patterns._SECONDS", 0.1)
+    monkeypatch.setattr("sewir.detect.patterns.detector._SECONDS", 0.1)
     body = {"text": f"The code is {'a' * 80}b.", "language": "en", "policy": {"patterns": [pattern | {"type": "X"}]}}
     reply = app_client().post("/v1/anonymize", json=body)
     assert (reply.status_code, cause in reply.json()["detail"], "Almaz" in reply.text) == (422, True, False)
 
 
 def test_the_time_limit_is_for_all_matches_together(app_client, monkeypatch):
-    monkeypatch.setattr("sewir.detect.patterns._SECONDS", 0.1)
+    monkeypatch.setattr("sewir.detect.patterns.detector._SECONDS", 0.1)
     policy = {"patterns": [{"type": "X", "regex": "(a|aa)+$|b"}]}
     body = {"text": f"{'a' * 19}b " * 500, "language": "en", "policy": policy}
     assert "ran too long" in app_client().post("/v1/analyze", json=body).json()["detail"]

@@ -7,7 +7,7 @@ import phonenumbers
 import pytest
 
 from sewir import Anonymizer, Policy, Vault
-from sewir.detect.validators import VALIDATORS
+from sewir.detect.patterns.validators import VALIDATORS
 from sewir.packs.pack import load_packs
 from sewir.packs.rewriting import read_areas, read_people
 

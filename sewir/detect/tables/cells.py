@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from sewir.detect.codes import code_reader
+from sewir.detect.patterns.codes import code_reader
 from sewir.detect.tables.identifiers import DRAWN
 from sewir.models.networks import Networks
 from sewir.structure.layout import Column

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from sewir.detect.codes import candidates
+from sewir.detect.patterns.codes import candidates
 
 DRAWN = (
     r"(?=.*[0-9])(?:[0-9a-f-]{16,64}|\{?[0-9A-Fa-f-]{32,36}\}?)"

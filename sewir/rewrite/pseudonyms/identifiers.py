@@ -8,7 +8,7 @@ import regex
 from pydantic import Field
 
 from sewir.config import Settings, TypeName, Words, folder_of, load_yaml
-from sewir.detect.validators import VALIDATORS
+from sewir.detect.patterns.validators import VALIDATORS
 from sewir.rewrite.context import KeyedRandom, RewriteContext, in_case_of
 from sewir.rewrite.pseudonyms.names import NamePseudonyms
 from sewir.rewrite.styles.shapes import TRIES, scrambled

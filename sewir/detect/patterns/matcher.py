@@ -6,9 +6,9 @@ from string import ascii_lowercase
 
 import regex
 
-from sewir.detect.pattern_files import Shape
-from sewir.detect.search import Search
-from sewir.detect.validators import VALIDATORS
+from sewir.detect.patterns.schema import Shape
+from sewir.detect.patterns.search import Search
+from sewir.detect.patterns.validators import VALIDATORS
 from sewir.packs.schema import WordLists
 from sewir.text.spans import Span
 

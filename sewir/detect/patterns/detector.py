@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sewir.detect.hl7 import hl7_mentions
-from sewir.detect.matcher import Matcher
-from sewir.detect.pattern_files import Pattern, PatternFile, load_patterns, shared_patterns
-from sewir.detect.search import Cues, Search
+from sewir.detect.patterns.hl7 import hl7_mentions
+from sewir.detect.patterns.matcher import Matcher
+from sewir.detect.patterns.schema import Pattern, PatternFile, load_patterns, shared_patterns
+from sewir.detect.patterns.search import Cues, Search
 from sewir.errors import DetectionError
 from sewir.packs.pack import Pack
 from sewir.packs.schema import WordLists

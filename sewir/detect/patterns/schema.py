@@ -9,7 +9,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from sewir.config import Regex, Settings, Share, TypeName, Words, context_for, folder_of, load_yaml, read_yaml
-from sewir.detect.validators import VALIDATORS
+from sewir.detect.patterns.validators import VALIDATORS
 
 PATTERNS_FILE = "patterns.yaml"
 
