@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from sewir import Anonymizer, ConfigurationError, Policy
 from sewir.api.errors import POLICY_KEYS, describe_faults
-from sewir.api.patterns.vetting import sources_in, vet
+from sewir.api.patterns import check_patterns
 from sewir.api.schemas import RequestOptions
 from sewir.keys import key_from
 from sewir.knowledge.index import Index
@@ -29,7 +29,8 @@ class AnonymizerRegistry:
     def __init__(
         self, own_policies: Mapping[str, Policy], pack_folders: Sequence[Path], tier: str, index_files: Sequence[Path]
     ) -> None:
-        self.recipe = dict(own_policies), tuple(pack_folders), tier, tuple(index_files)
+        self.arguments = dict(own_policies), tuple(pack_folders), tier, tuple(index_files)
+        """What a child process needs to build the same registry."""
         self.policies = {name: Policy.load(name) for name in built_in_policies()} | dict(own_policies)
         self.packs = load_packs(pack_folders)
         self.indexes = {path.stem: Index.read(path) for path in index_files}
@@ -47,20 +48,20 @@ class AnonymizerRegistry:
         for policy in self.policies.values():
             self._make(policy.model_copy(update={"k": None}), None, "auto", None, None)
 
-    def policy(self, choice: PolicyChoice) -> Policy:
+    def _policy(self, choice: PolicyChoice) -> Policy:
         if not isinstance(choice, Mapping):
             if (name := "default" if choice is None else choice) not in self.policies:
                 names = ", ".join(self.policies)
                 raise ConfigurationError(f"policy: choose one of {names}, or send the policy as an object")
             return self.policies[name]
-        vet(sources_in(choice))
+        check_patterns(choice)
         try:
             return Policy.model_validate(dict(choice))
         except ValidationError as error:
             faults = ({**fault, "loc": ("policy", *fault["loc"])} for fault in error.errors())
             raise ConfigurationError(describe_faults(faults, POLICY_KEYS)) from None
 
-    def anonymizer(
+    def get(
         self,
         policy: PolicyChoice = None,
         style: str | None = None,
@@ -74,14 +75,14 @@ class AnonymizerRegistry:
         written = json.dumps(policy)
         return (self._inline if len(written) <= _LARGEST_KEPT_INLINE else self._make_inline)(written, *options)
 
-    def anonymizer_for(self, options: RequestOptions, style: str | None = None) -> Anonymizer:
-        return self.anonymizer(options.policy, style, options.language, options.knowledge, options.k)
+    def for_request(self, options: RequestOptions, style: str | None = None) -> Anonymizer:
+        return self.get(options.policy, style, options.language, options.knowledge, options.k)
 
     def _make_named(self, name: str, *options: Any) -> Anonymizer:
-        return self._make(self.policy(name), *options)
+        return self._make(self._policy(name), *options)
 
     def _make_inline(self, written: str, *options: Any) -> Anonymizer:
-        return self._make(self.policy(json.loads(written)), *options)
+        return self._make(self._policy(json.loads(written)), *options)
 
     def _make(self, policy: Policy, style: str | None, language: str, index: str | None, k: int | None) -> Anonymizer:
         if index is not None and index not in self.indexes:

@@ -47,9 +47,9 @@ def create_app(
     settings: ServiceSettings | None = None,
 ) -> FastAPI:
     """`settings` are for all that the other arguments leave open, and fall back on the environment."""
-    engines = AnonymizerRegistry(own_policies, pack_folders, tier, index_files)
-    engines.check()
-    service = Service(settings or ServiceSettings.from_environment(), key, engines)
+    registry = AnonymizerRegistry(own_policies, pack_folders, tier, index_files)
+    registry.check()
+    service = Service(settings or ServiceSettings.from_environment(), key, registry)
     # The interactive pages are off because they load their scripts from the internet.
     app = FastAPI(
         title="Sewir",

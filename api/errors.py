@@ -21,6 +21,7 @@ from sewir.policy.styles import Style
 from sewir.values import DESCRIPTIONS, TYPES
 
 MEDIA_TYPE = "application/problem+json"
+OUT_OF_REACH = "the server's database is out of reach, overloaded or full; the server's log has the cause"
 NO_MEMORY = "the server is out of memory: send the request again later, or split the text"
 POLICY_KEYS = frozenset({"policy", *Policy.model_fields, *Pattern.model_fields, *Style.model_fields})
 _MOST_FAULTS = 5

@@ -13,13 +13,12 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sewir.api.authentication import IN_SCOPE, Caller
-from sewir.api.errors import NO_MEMORY, log_failure, problem
+from sewir.api.errors import NO_MEMORY, OUT_OF_REACH, log_failure, problem
 from sewir.api.limits import BodyLimiter
 from sewir.api.metrics import Metrics
 from sewir.api.service import Service
 from sewir.api.settings import is_loopback
 from sewir.api.store.database import FAILURES, cause_of
-from sewir.api.store.storage import OUT_OF_REACH
 from sewir.failures import is_disk_full, is_out_of_memory
 
 _CONTENT_POLICY = (

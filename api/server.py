@@ -6,10 +6,9 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import uvicorn
@@ -21,23 +20,10 @@ from sewir.api.app import create_app
 from sewir.api.metrics import SHARED_FOLDER
 from sewir.api.settings import ServiceSettings, is_loopback
 from sewir.api.store.api_keys import ApiKeys
-from sewir.api.store.storage import LazyDatabase
+from sewir.api.store.database import LazyDatabase
 from sewir.failures import describe_failure
 
 _SILENT_SECONDS = 60  # after which a worker is taken to hang, and replaced
-
-
-def run(
-    host: str,
-    port: int,
-    key: str | None,
-    policy_files: Sequence[Path],
-    packs: Sequence[Path],
-    tier: str = "fast",
-    index_files: Sequence[Path] = (),
-) -> None:
-    given = {"host": host, "port": port, "policies": policy_files, "packs": packs, "knowledge": index_files}
-    serve(ServiceSettings.from_environment(tier=tier, **given), key)
 
 
 def serve(settings: ServiceSettings, key: str | None) -> None:
@@ -63,7 +49,7 @@ def serve_app(app: ASGIApp, settings: ServiceSettings) -> None:
 
 
 def _check_access(settings: ServiceSettings, key: str | None) -> None:
-    with closing(LazyDatabase(settings)) as storage:
+    with closing(LazyDatabase(settings.database_url, settings.named_data_folder)) as storage:
         has_named_keys = storage.exists() and ApiKeys(storage.open()).were_set_up()
     if key is None and not has_named_keys and not is_loopback(settings.host):
         raise ConfigurationError(

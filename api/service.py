@@ -1,21 +1,23 @@
 """What all routes share."""
 
 import hashlib
+import logging
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, ParamSpec, TypeVar
 
 from fastapi import Depends, Request
 
+from sewir import ConfigurationError
 from sewir.api.anonymizers import AnonymizerRegistry
 from sewir.api.authentication import Authenticator, Caller
+from sewir.api.errors import OUT_OF_REACH, try_later
 from sewir.api.limits import RateLimiter
 from sewir.api.metrics import Metrics, shared_folder
 from sewir.api.settings import ServiceSettings, is_loopback
 from sewir.api.store.api_keys import ApiKeys
 from sewir.api.store.audit import record
-from sewir.api.store.database import Database
-from sewir.api.store.storage import LazyDatabase
+from sewir.api.store.database import Database, LazyDatabase
 from sewir.api.workload import Workload
 
 _P = ParamSpec("_P")
@@ -25,10 +27,12 @@ _T = TypeVar("_T")
 class Service:
     """All but `work` may block, and so belong in a thread."""
 
-    def __init__(self, settings: ServiceSettings, shared_key: str | None, engines: AnonymizerRegistry) -> None:
-        self.settings, self.engines, self.secret = settings, engines, engines.secret
-        self.storage = LazyDatabase(settings)
-        self.door = Authenticator(shared_key, self.storage.keys_if_any, not is_loopback(settings.host))
+    def __init__(self, settings: ServiceSettings, shared_key: str | None, registry: AnonymizerRegistry) -> None:
+        self.settings, self.registry, self.secret = settings, registry, registry.secret
+        self.storage = LazyDatabase(settings.database_url, settings.named_data_folder)
+        self.door = Authenticator(
+            shared_key, lambda: self.keys if self.has_database else None, is_exposed=not is_loopback(settings.host)
+        )
         self.metrics = Metrics()
         self.rate = RateLimiter(settings.rate, shared_folder()) if settings.rate else None
         self._workload = Workload(settings.threads, settings.queue, self.metrics.waits.observe)
@@ -39,7 +43,11 @@ class Service:
 
     @property
     def database(self) -> Database:
-        return self.storage.for_request()
+        try:
+            return self.storage.open()
+        except ConfigurationError as error:  # it names the server's paths, so the client does not get it
+            logging.getLogger("sewir").error("%s (see SEWIR_DATA and SEWIR_DATABASE_URL)", error)
+            raise try_later(503, OUT_OF_REACH, 10) from None
 
     @property
     def keys(self) -> ApiKeys:

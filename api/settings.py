@@ -3,11 +3,14 @@
 import ipaddress
 import os
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic.fields import FieldInfo
+from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
 from sewir import ConfigurationError
+from sewir.api.store import default_data_folder
 from sewir.config import Words
 
 _MEBIBYTE = 1024 * 1024
@@ -17,16 +20,22 @@ def _split_paths(paths: object) -> object:
     return [path for path in paths.split(os.pathsep) if path] if isinstance(paths, str) else paths
 
 
-def _default_data() -> Path:
-    base = os.environ.get("XDG_DATA_HOME") or os.environ.get("LOCALAPPDATA")
-    return Path(base or os.path.expanduser("~/.local/share")) / "sewir"  # noqa: PTH111  (Path's fails with no home)
-
-
 _Paths = Annotated[tuple[Path, ...], BeforeValidator(_split_paths)]
 
 
-class ServiceSettings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+class _Environment(EnvSettingsSource):
+    """The variables as plain, stripped strings. The base class would expect JSON for a list."""
+
+    def prepare_field_value(self, field_name: str, field: FieldInfo, value: Any, value_is_complex: bool) -> str | None:
+        text = (value or "").strip()
+        # Kubernetes sets SEWIR_PORT to a URL for a service that is named sewir.
+        return None if not text or (field_name == "port" and text.startswith("tcp://")) else text
+
+
+class ServiceSettings(BaseSettings):
+    """The service's settings. What the constructor is not given comes from the environment."""
+
+    model_config = SettingsConfigDict(env_prefix="SEWIR_", frozen=True, extra="forbid", hide_input_in_errors=True)
 
     host: str = Field("127.0.0.1", description="Any address but loopback needs a key.")
     port: int = Field(8000, ge=0, le=65535, description="0 takes a free one.")
@@ -40,7 +49,9 @@ class ServiceSettings(BaseModel):
     uploads: int = Field(4, ge=1, description="How many uploads of that size a worker takes in at once.")
     stop_seconds: int = Field(30, ge=1, description="How long a stop waits for requests under way.")
     audit_texts: bool = Field(False, description="Whether to make a database for the audit of texts.")
-    data: Path = Field(default_factory=_default_data, description="The folder for the database and stored documents.")
+    data: Path = Field(
+        default_factory=default_data_folder, description="The folder for the database and stored documents."
+    )
     database_url: str | None = Field(None, repr=False, description="A PostgreSQL database, in place of SQLite.")
     storage_key: str | None = Field(None, repr=False, description="Encrypts stored jobs, in place of the key file.")
     job_hours: float = Field(24, gt=0, le=87_600, description="How long a job or a review is kept after its upload.")
@@ -55,21 +66,28 @@ class ServiceSettings(BaseModel):
     tier: str = Field("fast", description="fast or best.")
 
     @classmethod
-    def from_environment(cls, **overrides: object) -> Self:
-        """An override that is None, and a variable that is empty, count as not given."""
-        given: dict[str, object] = {
-            name: value for name in cls.model_fields if (value := os.environ.get(variable(name), "").strip())
-        }
-        if str(given.get("port")).startswith("tcp://"):
-            del given["port"]  # Kubernetes sets this for a service that is named sewir
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **others: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """Read the constructor's arguments and the environment, and no file."""
+        return init_settings, _Environment(settings_cls)
+
+    @classmethod
+    def from_environment(cls, **overrides: Any) -> Self:
+        """Read the settings, or raise an error that names the wrong variables. An override of None is ignored."""
         try:
-            return cls.model_validate(given | {name: value for name, value in overrides.items() if value is not None})
+            return cls(**{name: value for name, value in overrides.items() if value is not None})
         except ValidationError as error:
-            faults = (f"{variable(str(fault['loc'][0]))}: {fault['msg']}" for fault in error.errors())
+            faults = (f"{variable_name(str(fault['loc'][0]))}: {fault['msg']}" for fault in error.errors())
             raise ConfigurationError("; ".join(faults)) from None
 
+    @property
+    def named_data_folder(self) -> Path | None:
+        """The data folder, or None if it was left at its default."""
+        return self.data if "data" in self.model_fields_set else None
 
-def variable(setting: str) -> str:
+
+def variable_name(setting: str) -> str:
     return f"SEWIR_{setting.upper()}"
 
 

@@ -5,10 +5,9 @@ from prometheus_client.exposition import CONTENT_TYPE_LATEST
 from starlette.responses import PlainTextResponse
 
 from sewir.api.authentication import CallerDep
-from sewir.api.errors import PROBLEMS, try_later
+from sewir.api.errors import OUT_OF_REACH, PROBLEMS, try_later
 from sewir.api.schemas import Health, Identity
 from sewir.api.service import ServiceDep
-from sewir.api.store.storage import OUT_OF_REACH
 
 router = APIRouter(responses=PROBLEMS)
 probes = APIRouter(responses={status: PROBLEMS[status] for status in (403, 503)})

@@ -45,7 +45,7 @@ async def analyze(request: AnalyzeRequest, service: ServiceDep) -> Response:
 
 @router.get("/languages")
 async def languages(service: ServiceDep) -> LanguageList:
-    packs = service.engines.packs
+    packs = service.registry.packs
     return LanguageList(languages=[LanguageInfo(code=code, name=pack.declaration.name) for code, pack in packs.items()])
 
 
@@ -55,7 +55,7 @@ def _anonymize(request: AnonymizeRequest, service: Service, caller: Caller) -> R
         vault: Vault | None = Vault.unseal(request.vault, service.secret)
     else:
         vault = Vault() if request.vault and required(service.secret, "a vault") else None
-    anonymizer = service.engines.anonymizer_for(request, request.style)
+    anonymizer = service.registry.for_request(request, request.style)
     results = anonymizer.anonymize_together(
         texts, request.known or (), request.keep or (), request.subject, vault=vault
     )
@@ -68,13 +68,13 @@ def _anonymize(request: AnonymizeRequest, service: Service, caller: Caller) -> R
 
 def _restore(request: RestoreRequest, service: Service, caller: Caller) -> Response:
     vault = None if request.vault is None else Vault.unseal(request.vault, service.secret)
-    restoration = service.engines.anonymizer().restore(request.text, vault)
+    restoration = service.registry.get().restore(request.text, vault)
     service.audit_text(caller, "restore", request.text, is_input=True)
     return json_reply(restoration)
 
 
 def _analyze(request: AnalyzeRequest, service: Service) -> Response:
-    anonymizer = service.engines.anonymizer_for(request)
+    anonymizer = service.registry.for_request(request)
     return json_reply(anonymizer.analyze(request.text, request.known or (), request.keep or (), request.subject))
 
 

@@ -14,7 +14,7 @@ from sewir.api.errors import PROBLEMS, described
 from sewir.api.jobs.manager import Job, JobManager
 from sewir.api.jobs.runner import JobsDep, lifespan
 from sewir.api.jobs.tasks import INPUT, RELEASE, REPORT, RESULT, SUMMARY
-from sewir.api.jobs.uploads import BYTES, described_upload, upload_from
+from sewir.api.jobs.uploads import BYTES_SCHEMA, describe_upload, read_upload
 from sewir.api.limits import UPLOAD
 from sewir.api.schemas import JobList, JobOptions, JobState, ReleaseSummary
 from sewir.api.service import ServiceDep
@@ -37,15 +37,13 @@ def _own(job_id: str, caller: CallerDep, jobs: JobsDep) -> Job:
 _Own = Annotated[Job, Depends(_own)]
 
 
-@router.post("", status_code=202, dependencies=[UPLOAD], openapi_extra=described_upload(JobOptions))
+@router.post("", status_code=202, dependencies=[UPLOAD], openapi_extra=describe_upload(JobOptions))
 async def add_job(
     request: Request, response: Response, service: ServiceDep, caller: CallerDep, jobs: JobsDep
 ) -> JobState:
     """Stores a file, to be anonymized in its own format."""
-    upload = await upload_from(request, JobOptions)
-    options = upload.options
-    await service.work(service.engines.anonymizer_for, options, options.style)  # a wrong option is told at once
-    arguments = options.model_dump(exclude_defaults=True)
+    upload = await read_upload(request, JobOptions, service)
+    arguments = upload.options.model_dump(exclude_defaults=True)
     job = await run_in_threadpool(jobs.create, caller, KIND, {INPUT: upload.data}, RELEASE, arguments)
     response.headers["Location"] = f"{request.url.path}/{job.id}"
     return _state(jobs, job)
@@ -72,7 +70,7 @@ async def get_job(
 
 
 @router.get(
-    "/{job_id}/result", response_class=Response, responses=_DONE | {200: {"content": {FILE: {"schema": BYTES}}}}
+    "/{job_id}/result", response_class=Response, responses=_DONE | {200: {"content": {FILE: {"schema": BYTES_SCHEMA}}}}
 )
 def get_result(job: _Own, jobs: JobsDep) -> Response:
     """The anonymized file, which has been read back and checked."""

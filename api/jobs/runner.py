@@ -1,37 +1,40 @@
 """The threads that take tasks from the queue, keep their leases and sweep."""
 
 import logging
+import os
+import pickle
 import threading
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import Depends, FastAPI, HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 
 from sewir import ConfigurationError
 from sewir.api.errors import try_later
-from sewir.api.jobs.child import Child
 from sewir.api.jobs.manager import JobManager, logged
 from sewir.api.jobs.queue import Lease
-from sewir.api.jobs.tasks import FUNCTIONS, TaskResult
+from sewir.api.jobs.tasks import TASK_FUNCTIONS, TaskResult, run_task
 from sewir.api.service import Service
 from sewir.api.settings import ServiceSettings
 from sewir.api.store.encryption import DecryptionError
+from sewir.processes import ChildDiedError, ChildProcess, ChildTimeoutError
 
 MOST_ATTEMPTS = 5
 _POLL_SECONDS = 1  # for tasks that another worker or server has queued
 _SWEEP_SECONDS = 30
 _PAUSE_SECONDS = 5  # after an error, such as a database that is away
 _RETRY_SECONDS = 10
+_FOLDER_IN_MEMORY = "/dev/shm"
 _starting = threading.Lock()
 
 
 class JobRunner:
-    def __init__(self, jobs: JobManager, settings: ServiceSettings, recipe: object) -> None:
+    def __init__(self, jobs: JobManager, settings: ServiceSettings, registry_arguments: object) -> None:
         self._jobs, self._settings, self._stopping = jobs, settings, threading.Event()
-        self._slots = [_Slot(jobs, settings, recipe, self._stopping) for _ in range(settings.job_processes)]
+        self._slots = [_Slot(jobs, settings, registry_arguments, self._stopping) for _ in range(settings.job_processes)]
         renewal = min(1, settings.job_lease_seconds / 4)
         sweep = min(_SWEEP_SECONDS, max(settings.job_hours * 3600, 0.1))
         self._threads = [
@@ -64,9 +67,12 @@ class JobRunner:
 class _Slot:
     """Does one task at a time, in a child that is started for the first and kept for the next."""
 
-    def __init__(self, jobs: JobManager, settings: ServiceSettings, recipe: object, stopping: threading.Event) -> None:
-        self._jobs, self._settings, self._recipe, self._stopping = jobs, settings, recipe, stopping
-        self._child: Child | None = None
+    def __init__(
+        self, jobs: JobManager, settings: ServiceSettings, registry_arguments: object, stopping: threading.Event
+    ) -> None:
+        self._jobs, self._settings, self._stopping = jobs, settings, stopping
+        self._registry_arguments = pickle.dumps(registry_arguments)
+        self._child: ChildProcess | None = None
         self._lease: Lease | None = None
         self._progress, self._lock = 0.0, threading.Lock()
 
@@ -74,7 +80,7 @@ class _Slot:
         while not self._stopping.is_set():
             self._jobs.arrival.clear()
             with logged():
-                if lease := self._jobs.waiting.claim(FUNCTIONS):
+                if lease := self._jobs.waiting.claim(TASK_FUNCTIONS):
                     self._hold(lease)
                 else:
                     self._jobs.arrival.wait(_POLL_SECONDS)
@@ -114,23 +120,47 @@ class _Slot:
             return TaskResult(
                 f"the job was started {MOST_ATTEMPTS} times, and each time its server died or could not go on"
             )
+        return self._run_in(child, lease) if (child := self._live_child()) else None
+
+    def _live_child(self) -> ChildProcess | None:
+        """Return the last task's child if it is alive, or else a new one. Return None if the server is stopping."""
         with self._lock:
             if self._stopping.is_set():
                 return None
-            if self._child and not self._child.is_fit:
+            if self._child and not self._child.is_alive:
                 self._child.close()
                 self._child = None
-            self._child = child = self._child or Child(self._recipe, self._settings.job_memory_mb)
+            # Temporary files of OCR and LibreOffice should not reach the disk.
+            variables = {"TMPDIR": _FOLDER_IN_MEMORY} if os.access(_FOLDER_IN_MEMORY, os.W_OK) else {}
+            self._child = self._child or ChildProcess(self._settings.job_memory_mb, variables)
+            return self._child
 
-        def read(name: str) -> bytes | None:
+    def _run_in(self, child: ChildProcess, lease: Lease) -> TaskResult:
+        def read_blob(name: str) -> bytes | None:
             blob = self._jobs.read(lease.job, name)
             return blob.data if blob else None
 
-        answers: dict[str, Callable[[Any], object]] = {"read": read, "progress": self._advance}
+        task, settings = lease.task, self._settings
         try:
-            return child.run(FUNCTIONS[lease.task.name], lease.task.arguments, self._settings.job_seconds, answers)
+            result = child.call(
+                run_task,
+                TASK_FUNCTIONS[task.name],
+                task.arguments,
+                self._registry_arguments,
+                settings.job_memory_mb,
+                seconds=settings.job_seconds,
+                callbacks={"read_blob": read_blob, "progress": self._advance},
+            )
+        except ChildTimeoutError as limit:
+            return TaskResult(f"the file took longer than {limit}: split it, or save it anew")
+        except ChildDiedError as how:
+            return TaskResult(f"the process that read the file died ({how}): save the file anew, or print it")
         except DecryptionError as error:
             return TaskResult(str(error))
+        if result.traceback:
+            logging.getLogger("sewir").error("%s", result.traceback)
+            child.kill()  # a library may have been left in any state
+        return result
 
     def _advance(self, share: float) -> None:
         self._progress = share
@@ -150,7 +180,7 @@ def jobs_of(app: FastAPI) -> JobManager:
                 started = JobManager(service.database, service.settings)
             except ConfigurationError as error:
                 raise try_later(503, str(error), _RETRY_SECONDS) from None
-            app.state.runner = JobRunner(started, service.settings, service.engines.recipe)
+            app.state.runner = JobRunner(started, service.settings, service.registry.arguments)
             app.state.jobs = started
         jobs: JobManager = app.state.jobs
     return jobs

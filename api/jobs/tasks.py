@@ -2,20 +2,24 @@
 
 import io
 import json
+import pickle
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
+from traceback import format_tb
 from typing import Any
 
-from sewir import Anonymizer, InputError
+from sewir import Anonymizer, InputError, SewirError
 from sewir.api.anonymizers import AnonymizerRegistry
-from sewir.api.schemas import FileOptions, JobOptions, ReleaseSummary, RequestOptions
+from sewir.api.schemas import FileOptions, JobOptions, ReleaseSummary
 from sewir.api.store.audit import policy_label
 from sewir.documents.release.outcome import Outcome, outcome_of
 from sewir.documents.release.releaser import Release, Releaser, as_utf8
 from sewir.documents.release.report import Report
 from sewir.documents.release.targets import MemoryTarget
+from sewir.failures import is_out_of_memory
 from sewir.structure.layout import Layout
 
 RELEASE = "job.release"
@@ -31,75 +35,109 @@ class TaskResult:
     """Why it failed."""
     blobs: dict[str, bytes | None] = field(default_factory=dict)
     audits: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    traceback: str | None = None
+    """Where an unexpected error was raised. It goes to the server's log, and is not stored."""
 
 
+@dataclass(repr=False)
 class TaskContext:
-    def __init__(
-        self, arguments: Mapping[str, Any], engines: Callable[[], AnonymizerRegistry], ask: Callable[[str, Any], Any]
-    ) -> None:
-        self.arguments, self.ending = arguments, TaskResult()
-        self._engines, self._ask = engines, ask
+    """What a task function is given: its arguments, the job's blobs, and a result to fill in."""
 
-    @property
-    def engines(self) -> AnonymizerRegistry:
-        return self._engines()
+    arguments: Mapping[str, Any]
+    registry: Callable[[], AnonymizerRegistry]
+    read_blob: Callable[[str], bytes | None]
+    progress: Callable[[float], None]
+    """Reports the share of the work that is done, from 0 to 1."""
+    result: TaskResult = field(default_factory=TaskResult)
 
-    def anonymizer(self, options: RequestOptions, style: str | None = None) -> Anonymizer:
-        return self.engines.anonymizer_for(options, style)
+    def anonymizer(self, options: FileOptions) -> Anonymizer:
+        """Return the anonymizer for a file's options."""
+        return self.registry().for_request(options, options.style)
 
-    def read(self, name: str) -> bytes | None:
-        data: bytes | None = self._ask("read", name)
+    def read(self, name: str) -> bytes:
+        """Return one of the job's blobs."""
+        if (data := self.read_blob(name)) is None:
+            raise InputError("the stored file is gone: send it again")
         return data
 
-    def progress(self, share: float) -> None:
-        self._ask("progress", share)
-
     def write(self, name: str, data: bytes | None) -> None:
-        """Takes effect only if the task succeeds. None removes the blob."""
-        self.ending.blobs[name] = data
+        """Store a blob, or with None remove it, once the task has succeeded."""
+        self.result.blobs[name] = data
 
     def audit(self, action: str, **details: Any) -> None:
-        self.ending.audits.append((action, details))
+        """Add an entry to the audit log, once the task has succeeded."""
+        self.result.audits.append((action, details))
 
 
 TaskFunction = Callable[[TaskContext], None]
-FUNCTIONS: dict[str, TaskFunction] = {}
+TASK_FUNCTIONS: dict[str, TaskFunction] = {}
 
 
 def task(name: str) -> Callable[[TaskFunction], TaskFunction]:
-    """The name is stored with each task, so it must stay when the function moves. A task may be started anew."""
+    """Register a task function. It must be safe to start again. The name is stored, so it must never change."""
 
     def register(function: TaskFunction) -> TaskFunction:
-        FUNCTIONS[name] = function
+        TASK_FUNCTIONS[name] = function
         return function
 
     return register
 
 
+def run_task(
+    function: TaskFunction,
+    arguments: Mapping[str, Any],
+    pickled_registry_arguments: bytes,
+    memory_mb: int,
+    *,
+    read_blob: Callable[[str], bytes | None],
+    progress: Callable[[float], None],
+) -> TaskResult:
+    """Run a task function in the child process, and turn any error into a failed result."""
+    context = TaskContext(arguments, partial(_registry, pickled_registry_arguments), read_blob, progress)
+    try:
+        function(context)
+    except Exception as error:
+        is_expected = isinstance(error, SewirError)
+        # An unexpected error's message may quote the document, so only its type and its place are passed on.
+        trace = None if is_expected else f"{type(error).__name__} in\n{''.join(format_tb(error.__traceback__))}"
+        if is_out_of_memory(error):
+            cause = f"the file needs more than {memory_mb:,} MB of memory: split it"
+        elif is_expected:
+            cause = str(error)
+        else:
+            cause = f"the job failed with {type(error).__name__}; the server's log has the place"
+        return TaskResult(cause, traceback=trace)
+    return context.result
+
+
+@lru_cache(maxsize=1)
+def _registry(pickled_arguments: bytes) -> AnonymizerRegistry:
+    return AnonymizerRegistry(*pickle.loads(pickled_arguments))
+
+
 @task(RELEASE)
-def release_document(work: TaskContext) -> None:
-    options, memory = JobOptions.model_validate(work.arguments), MemoryTarget()
-    anonymizer = work.anonymizer(options, options.style)
+def release_document(context: TaskContext) -> None:
+    options, memory = JobOptions.model_validate(context.arguments), MemoryTarget()
+    anonymizer = context.anonymizer(options)
     pipeline, releaser = anonymizer.pipeline, Releaser(anonymizer.pipeline)
     given = pipeline.given(options.known or (), options.keep or (), options.subject)
-    if (data := work.read(INPUT)) is None:
-        raise InputError("the stored file is gone: send it again")
-    work.progress(0.1)
+    data = context.read(INPUT)
+    context.progress(0.1)
     opened = releaser.open(io.BytesIO(data), options.name, _IN_ERRORS, memory, options.to)
-    work.progress(0.4)
+    context.progress(0.4)
 
     def anonymize(layout: Layout) -> Outcome:
         outcome = outcome_of(pipeline, given, None, layout)
         if len(layout.segments) >= len(opened.source.segments):
-            work.progress(0.7)
+            context.progress(0.7)
         return outcome
 
-    keep_release(work, anonymizer, releaser.release(opened, memory, anonymize, options.to), memory, options)
-    work.write(INPUT, None)
+    store_release(context, anonymizer, releaser.release(opened, memory, anonymize, options.to), memory, options)
+    context.write(INPUT, None)
 
 
-def keep_release(
-    work: TaskContext,
+def store_release(
+    context: TaskContext,
     anonymizer: Anonymizer,
     release: Release,
     memory: MemoryTarget,
@@ -120,10 +158,10 @@ def keep_release(
         hidden=Counter(edit.type for edit in release.result.edits),
         look_at=len(contents["files"][0]["look_at"]),
     )
-    work.write(RESULT, memory.data)
-    work.write(REPORT, as_utf8(json.dumps(contents, ensure_ascii=False, indent=2) + "\n"))
-    work.write(SUMMARY, summary.model_dump_json().encode())
-    work.audit(
+    context.write(RESULT, memory.data)
+    context.write(REPORT, as_utf8(json.dumps(contents, ensure_ascii=False, indent=2) + "\n"))
+    context.write(SUMMARY, summary.model_dump_json().encode())
+    context.audit(
         action,
         policy=policy_label(options.policy),
         input_sha256=None if is_pasted else release.input_digest,  # a short text could be guessed from it

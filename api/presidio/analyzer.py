@@ -7,7 +7,7 @@ from typing import Any
 
 from sewir import ConfigurationError, InputError, UnsupportedLanguageError
 from sewir.api.anonymizers import AnonymizerRegistry
-from sewir.api.patterns.sandbox import RequestPattern, search
+from sewir.api.patterns import RequestPattern, search
 from sewir.api.presidio.recognizers import (
     ENTITIES,
     POLICY,
@@ -23,25 +23,25 @@ from sewir.text.router import AUTO
 _MOST_CHARACTERS = 16_000_000  # many long matches, or a long pattern in each explanation, would make gigabytes
 
 
-def check_language(language: str, engines: AnonymizerRegistry) -> None:
+def check_language(language: str, registry: AnonymizerRegistry) -> None:
     """Raises `UnsupportedLanguageError` if no pack reads the language."""
-    if not _is_covered(language, engines):
-        raise UnsupportedLanguageError(f"language: no pack covers it; choose one of {', '.join(engines.packs)}")
+    if not _is_covered(language, registry):
+        raise UnsupportedLanguageError(f"language: no pack covers it; choose one of {', '.join(registry.packs)}")
 
 
-def analyze(request: AnalyzerRequest, engines: AnonymizerRegistry) -> list[Any]:
+def analyze(request: AnalyzerRequest, registry: AnonymizerRegistry) -> list[Any]:
     """The reply's body: a list of results, or one such list for each of several texts."""
     texts = [request.text] if isinstance(request.text, str) else request.text
     wanted, explained = set(request.entities or ()), bool(request.return_decision_process)
     recognizers = {
         number: one
         for number, one in enumerate(request.ad_hoc_recognizers or ())
-        if one.supported_language == request.language or _is_covered(one.supported_language, engines)
+        if one.supported_language == request.language or _is_covered(one.supported_language, registry)
         if not wanted or one.entity in wanted
     }
     if wanted and wanted.isdisjoint(ENTITIES) and not recognizers:
         raise ConfigurationError("entities: no recognizer finds any of them; /supportedentities lists the types")
-    built_in, is_covered, found = _built_in(engines), _is_covered(request.language, engines), []
+    built_in, is_covered, found = _built_in(registry), _is_covered(request.language, registry), []
     for text, own in zip(texts, find_ad_hoc(recognizers, texts, request.context or (), built_in.router), strict=True):
         hits = [*built_in.find(text, wanted, is_covered=is_covered), *own]
         found.append(without_repeats(hit for hit in hits if hit.score >= (request.score_threshold or 0)))
@@ -54,13 +54,13 @@ def analyze(request: AnalyzerRequest, engines: AnonymizerRegistry) -> list[Any]:
 
 
 @lru_cache(maxsize=4)
-def _built_in(engines: AnonymizerRegistry) -> BuiltInRecognizer:
-    return BuiltInRecognizer(engines.anonymizer(POLICY))
+def _built_in(registry: AnonymizerRegistry) -> BuiltInRecognizer:
+    return BuiltInRecognizer(registry.get(POLICY))
 
 
-def _is_covered(language: str, engines: AnonymizerRegistry) -> bool:
+def _is_covered(language: str, registry: AnonymizerRegistry) -> bool:
     """Whether a pack reads the language, which may be written with its region: en-US."""
-    return re.split("[-_]", language.lower(), maxsplit=1)[0] in (AUTO, "", *engines.packs)
+    return re.split("[-_]", language.lower(), maxsplit=1)[0] in (AUTO, "", *registry.packs)
 
 
 def _less_allowed(

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import regex
 
 from sewir import Anonymizer, ConfigurationError, Finding, UnsupportedLanguageError
-from sewir.api.patterns.sandbox import MOST_MATCHES, TOO_MANY, RequestPattern, search
+from sewir.api.patterns import MOST_MATCHES, TOO_MANY_MATCHES, RequestPattern, search
 from sewir.api.presidio.schemas import AdHocRecognizer
 from sewir.detect.patterns.detector import PatternDetector
 from sewir.policy.policy import threshold_of
@@ -225,7 +225,7 @@ def find_ad_hoc(
             if rule.phrases:
                 spans = sorted({(start, end) for start, end in spans} | _in_other_forms(rule.phrases, doc(text)))
             if (count := count + len(spans)) > MOST_MATCHES:
-                raise ConfigurationError(TOO_MANY)
+                raise ConfigurationError(TOO_MANY_MATCHES)
             plain = (
                 RecognizerResult(start, end, rule.type, rule.score, rule.score, rule.origin) for start, end in spans
             )

@@ -74,18 +74,18 @@ _analyzer, _anonymizer = APIRouter(route_class=AnalyzerRoute), APIRouter(route_c
 @_analyzer.post("/analyze", response_model=list[AnalyzerResult] | list[list[AnalyzerResult]])
 async def analyze(request: AnalyzerRequest, service: ServiceDep) -> Response:
     """Finds the entities in a text, or in each of a list."""
-    return await service.work(lambda: json_reply(analyzer.analyze(request, service.engines)))
+    return await service.work(lambda: json_reply(analyzer.analyze(request, service.registry)))
 
 
 @_analyzer.get("/supportedentities")
 async def supported_entities(service: ServiceDep, language: str = "") -> list[str]:
-    analyzer.check_language(language or "auto", service.engines)
+    analyzer.check_language(language or "auto", service.registry)
     return ENTITIES
 
 
 @_analyzer.get("/recognizers")
 async def recognizers(service: ServiceDep, language: str = "") -> list[str]:
-    analyzer.check_language(language or "auto", service.engines)
+    analyzer.check_language(language or "auto", service.registry)
     return RECOGNIZERS
 
 

@@ -75,7 +75,7 @@ class ReviewSession:
 
     jobs: JobManager
     job: Job
-    engines: AnonymizerRegistry
+    registry: AnonymizerRegistry
 
     def state(self) -> ReviewStatus:
         job, name = self.job, self._options().name
@@ -84,7 +84,7 @@ class ReviewSession:
 
     def load(self) -> tuple[Review, int]:
         options, history = self._options(), self._blob(HISTORY)
-        anonymizer = self.engines.anonymizer_for(options, options.style)
+        anonymizer = self.registry.for_request(options, options.style)
         draft = ReviewDraft.load(self._blob(DRAFT).data)
         return Review(anonymizer, draft, History.load(history.data)), history.version
 
@@ -135,7 +135,7 @@ class ReviewSession:
 
 
 def _own(review_id: str, caller: CallerDep, jobs: JobsDep, service: ServiceDep) -> ReviewSession:
-    return ReviewSession(jobs, jobs.get(caller, KIND, review_id), service.engines)
+    return ReviewSession(jobs, jobs.get(caller, KIND, review_id), service.registry)
 
 
 SessionDep = Annotated[ReviewSession, Depends(_own)]

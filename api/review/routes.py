@@ -13,7 +13,7 @@ from sewir.api.errors import PROBLEMS, described
 from sewir.api.jobs.routes import FILE, ReportFormat, attachment, report_of, result_of, summary_of
 from sewir.api.jobs.runner import JobsDep
 from sewir.api.jobs.tasks import INPUT
-from sewir.api.jobs.uploads import BYTES, described_upload, upload_from
+from sewir.api.jobs.uploads import BYTES_SCHEMA, describe_upload, read_upload
 from sewir.api.limits import UPLOAD
 from sewir.api.review.review_session import (
     DIGEST,
@@ -56,39 +56,37 @@ page_router = APIRouter(include_in_schema=False)
 
 
 def _giving(media_type: str) -> dict[str, Any]:
-    return {"response_class": Response, "responses": {200: {"content": {media_type: {"schema": BYTES}}}}}
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {"schema": BYTES_SCHEMA}}}}}
 
 
 @router.get("/choices")
 def get_choices(service: ServiceDep) -> ReviewChoices:
     """What this server can use without further options."""
-    engines = service.engines
+    registry = service.registry
     return ReviewChoices(
-        policies=[name for name, policy in engines.policies.items() if engines.indexes or not policy.k],
+        policies=[name for name, policy in registry.policies.items() if registry.indexes or not policy.k],
         styles=[name for name in STYLES if service.secret or name not in _KEYED],
-        indexes=list(engines.indexes),
+        indexes=list(registry.indexes),
     )
 
 
-@router.post("", status_code=202, dependencies=[UPLOAD], openapi_extra=described_upload(FileOptions))
+@router.post("", status_code=202, dependencies=[UPLOAD], openapi_extra=describe_upload(FileOptions))
 async def add_review(request: Request, service: ServiceDep, caller: CallerDep, jobs: JobsDep) -> ReviewStatus:
     """Takes a file and its options as a job does, and reads it."""
-    upload = await upload_from(request, FileOptions)
-    options = upload.options
-    await service.work(service.engines.anonymizer_for, options, options.style)  # a wrong option is told at once
+    upload = await read_upload(request, FileOptions, service)
     try:
-        blobs = {INPUT: upload.data, OPTIONS: options.model_dump_json(exclude_defaults=True).encode()}
+        blobs = {INPUT: upload.data, OPTIONS: upload.options.model_dump_json(exclude_defaults=True).encode()}
     except ValueError:
         raise HTTPException(422, "the options hold half a character") from None
     job = await run_in_threadpool(jobs.create, caller, KIND, blobs, READ)
-    return await run_in_threadpool(ReviewSession(jobs, job, service.engines).state)
+    return await run_in_threadpool(ReviewSession(jobs, job, service.registry).state)
 
 
 @router.get("")
 def list_reviews(service: ServiceDep, caller: CallerDep, jobs: JobsDep) -> ReviewList:
     """The key's newest."""
     return ReviewList(
-        reviews=[ReviewSession(jobs, job, service.engines).state() for job in jobs.all(caller, KIND, _MOST_LISTED)]
+        reviews=[ReviewSession(jobs, job, service.registry).state() for job in jobs.all(caller, KIND, _MOST_LISTED)]
     )
 
 

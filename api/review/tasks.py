@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 from sewir import InputError
-from sewir.api.jobs.tasks import INPUT, TaskContext, keep_release, task
+from sewir.api.jobs.tasks import INPUT, TaskContext, store_release, task
 from sewir.api.schemas import FileOptions
 from sewir.documents.release.targets import MemoryTarget
 from sewir.review.corrections import History
@@ -20,47 +20,41 @@ _WIDTH = 1300  # pixels
 
 
 @task(READ)
-def read(work: TaskContext) -> None:
-    options = FileOptions.model_validate_json(_stored(work, OPTIONS))
+def read(context: TaskContext) -> None:
+    options = FileOptions.model_validate_json(context.read(OPTIONS))
     given = options.known or (), options.keep or (), options.subject
-    draft = read_draft(work.anonymizer(options, options.style), _stored(work, INPUT), options.name, *given)
-    work.write(DRAFT, draft.dump())
-    work.write(HISTORY, History().dump())
+    draft = read_draft(context.anonymizer(options), context.read(INPUT), options.name, *given)
+    context.write(DRAFT, draft.dump())
+    context.write(HISTORY, History().dump())
 
 
 @task(DRAW)
-def draw(work: TaskContext) -> None:
+def draw(context: TaskContext) -> None:
     """The picture is stored behind the digest of what it shows, which is empty for the original."""
-    (review, _), page, digest = _review(work), work.arguments["page"], work.arguments["digest"]
-    picture = review.picture(_stored(work, INPUT), page - 1, as_it_came=not digest)
+    (review, _), page, digest = _review(context), context.arguments["page"], context.arguments["digest"]
+    picture = review.picture(context.read(INPUT), page - 1, as_it_came=not digest)
     if digest and digest != page_digest(review, page - 1):
         raise InputError(CHANGED)
     picture.thumbnail((_WIDTH, 4 * _WIDTH), Image.Resampling.BOX)
     picture.save(stream := io.BytesIO(), "JPEG", quality=85)
-    work.write(picture_name(page, digest), f"{digest} ".encode() + stream.getvalue())
+    context.write(picture_name(page, digest), f"{digest} ".encode() + stream.getvalue())
 
 
 @task(RELEASE)
-def release(work: TaskContext) -> None:
-    (review, options), memory = _review(work), MemoryTarget()
-    if review.digest != work.arguments["digest"]:
+def release(context: TaskContext) -> None:
+    (review, options), memory = _review(context), MemoryTarget()
+    if review.digest != context.arguments["digest"]:
         raise InputError(CHANGED)
-    released = review.release(_stored(work, INPUT), memory)
-    keep_release(work, review.anonymizer, released, memory, options, "review.released", is_pasted=not options.name)
-    work.write(RELEASED, f"{work.arguments['revision']} {review.digest}".encode())
+    released = review.release(context.read(INPUT), memory)
+    store_release(context, review.anonymizer, released, memory, options, "review.released", is_pasted=not options.name)
+    context.write(RELEASED, f"{context.arguments['revision']} {review.digest}".encode())
 
 
 def picture_name(page: int, digest: str) -> str:
     return f"{'result' if digest else 'original'}-{page}"
 
 
-def _review(work: TaskContext) -> tuple[Review, FileOptions]:
-    options = FileOptions.model_validate_json(_stored(work, OPTIONS))
-    draft, history = ReviewDraft.load(_stored(work, DRAFT)), History.load(_stored(work, HISTORY))
-    return Review(work.anonymizer(options, options.style), draft, history), options
-
-
-def _stored(work: TaskContext, name: str) -> bytes:
-    if (data := work.read(name)) is None:
-        raise InputError("the stored file is gone: send it again")
-    return data
+def _review(context: TaskContext) -> tuple[Review, FileOptions]:
+    options = FileOptions.model_validate_json(context.read(OPTIONS))
+    draft, history = ReviewDraft.load(context.read(DRAFT)), History.load(context.read(HISTORY))
+    return Review(context.anonymizer(options), draft, history), options

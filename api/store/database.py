@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import ssl
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
@@ -19,6 +20,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from sewir import ConfigurationError
+from sewir.api.store import default_data_folder
 from sewir.api.store.tables import UtcDateTime
 
 FORMAT = 1
@@ -115,6 +117,42 @@ class Database:
                 config = Config(attributes={"connection": connection})
                 config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
                 command.upgrade(config, str(FORMAT))
+
+
+class LazyDatabase:
+    """A database that is opened on first use, so that a server for texts alone needs no folder to write to.
+
+    `folder` is None for the default one.
+    """
+
+    def __init__(self, url: str | None, folder: Path | None) -> None:
+        self._url, self.folder, self._is_folder_named = url, folder or default_data_folder(), folder is not None
+        self._lock = threading.Lock()
+        self._database: Database | None = None
+
+    def exists(self) -> bool:
+        """Tell whether there is, or may be, a database already."""
+        if self._database or self._url:
+            return True
+        try:
+            (self.folder / SQLITE_FILE).stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+        except OSError:
+            # An unreadable folder may hold keys if it was named or is there. The default may lie in another's home.
+            return self._is_folder_named or os.access(self.folder, os.F_OK)
+        return True
+
+    def open(self) -> Database:
+        """Return the database, and create it if there is none."""
+        with self._lock:
+            self._database = self._database or Database(self._url, self.folder)
+            return self._database
+
+    def close(self) -> None:
+        """Close the connections, if any were opened."""
+        if self._database:
+            self._database.close()
 
 
 def cause_of(error: BaseException) -> str:

@@ -1,6 +1,7 @@
 """sewir keys, and sewir audit"""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -67,14 +68,13 @@ def audit(
 
 @contextmanager
 def _database(data: Path | None, may_create: bool = False) -> Iterator["Database"]:
-    from sewir.api.settings import ServiceSettings
-    from sewir.api.store.database import FAILURES, cause_of
-    from sewir.api.store.storage import LazyDatabase
+    from sewir.api.store.database import FAILURES, LazyDatabase, cause_of
 
-    settings = ServiceSettings.from_environment(data=data)
-    with closing(LazyDatabase(settings)) as storage:
+    # These two settings are read here, so that the commands need not import the HTTP libraries.
+    url, folder = (os.environ.get(name, "").strip() for name in ("SEWIR_DATABASE_URL", "SEWIR_DATA"))
+    with closing(LazyDatabase(url or None, data or (Path(folder) if folder else None))) as storage:
         if not may_create and not storage.exists():
-            raise ConfigurationError(f"{settings.data} holds no database: name the server's with --data or SEWIR_DATA")
+            raise ConfigurationError(f"{storage.folder} holds no database: name the server's with --data or SEWIR_DATA")
         try:
             yield storage.open()
         except FAILURES as error:

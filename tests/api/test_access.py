@@ -7,7 +7,7 @@ import pytest
 from sewir import ConfigurationError
 from sewir.api.server import serve
 from sewir.api.settings import ServiceSettings
-from sewir.api.store.storage import LazyDatabase
+from sewir.api.store.database import LazyDatabase
 from sewir.cli import main
 
 BODY = {"text": "Mrs Almaz Kebede"}
@@ -57,14 +57,14 @@ def test_only_a_hash_is_stored(app_client, data_folder):
 
 def test_a_name_is_held_once_and_its_next_key_is_another_caller(app_client):
     keys = app_client().service.keys
-    first = keys.holder_of(keys.create("clerk"))
+    first = keys.find(keys.create("clerk"))
     for name, cause in (("clerk", "revoke it first"), ("(local)", "letters"), ("", "letters"), ("a\nb", "letters")):
         with pytest.raises(ConfigurationError, match=cause):
             keys.create(name)
     keys.revoke("clerk")
     with pytest.raises(ConfigurationError, match="no valid key"):
         keys.revoke("clerk")
-    assert keys.holder_of(keys.create("clerk")).id != first.id
+    assert keys.find(keys.create("clerk")).id != first.id
 
 
 def test_the_shared_key_works_beside_named_ones(app_client):
@@ -148,7 +148,7 @@ def test_a_default_folder_that_is_there_but_closed_may_hold_keys(monkeypatch, tm
 
     with monkeypatch.context() as patch:
         patch.setenv("XDG_DATA_HOME", str(tmp_path))
-        storage = LazyDatabase(ServiceSettings())
+        storage = LazyDatabase(None, None)
         patch.setattr("pathlib.Path.stat", refuse)
         before = storage.exists()
         (tmp_path / "sewir").mkdir()

@@ -1,6 +1,8 @@
 import asyncio
+import os
 import threading
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from pathlib import Path
 
 import pytest
 from fastapi import Request
@@ -121,14 +123,23 @@ def test_a_sound_pattern_runs_and_its_policy_is_made_once(app_client):
     client, policy = app_client(), {"patterns": [{"type": "BADGE", "regex": r"(?:[A-Z]{2}-){2}\d{4}"}]}
     reply = client.post("/v1/analyze", json={"text": "My badge is AB-CD-1234.", "policy": policy})
     assert [finding["type"] for finding in reply.json()["findings"]] == ["BADGE"]
-    assert client.service.engines.anonymizer(policy) is client.service.engines.anonymizer(dict(policy))
+    assert client.service.registry.get(policy) is client.service.registry.get(dict(policy))
 
 
 def test_settings_come_from_the_environment_unless_overridden(monkeypatch):
-    for name, value in {"PORT": "tcp://10.0.0.1:80", "RATE": "", "QUEUE": "3", "WORKERS": "2"}.items():
+    for name, value in {"PORT": "tcp://10.0.0.1:80", "RATE": " ", "QUEUE": "3", "WORKERS": "2"}.items():
         monkeypatch.setenv(f"SEWIR_{name}", value)
     settings = ServiceSettings.from_environment(workers=4, queue=None)
     assert (settings.port, settings.rate, settings.queue, settings.workers) == (8000, None, 3, 4)
+    monkeypatch.setenv("SEWIR_ALLOWED_HOSTS", " a.example, b.example\n")
+    monkeypatch.setenv("SEWIR_POLICIES", os.pathsep.join(["a.yaml", "b.yaml"]))
+    settings = ServiceSettings.from_environment()
+    assert (settings.allowed_hosts, settings.policies) == (("a.example", "b.example"), (Path("a.yaml"), Path("b.yaml")))
     monkeypatch.setenv("SEWIR_RATE", "often")
     with pytest.raises(ConfigurationError, match=r"^SEWIR_RATE: .*integer"):
         ServiceSettings.from_environment()
+
+
+def test_a_form_has_a_limited_number_of_fields(app_client):
+    reply = app_client().post("/v1/jobs", files={"file": ("a.txt", b"text")}, data={"known": ["x"] * 10_000})
+    assert (reply.status_code, "more than 10,000 fields" in reply.json()["detail"]) == (422, True)

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from sewir.api.settings import ServiceSettings, variable
+from sewir.api.settings import ServiceSettings, variable_name
 
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
@@ -97,4 +97,4 @@ def test_a_stop_lets_a_request_finish(served):
 def test_the_manual_has_every_setting(root):
     manual = (root / "docs/operation.md").read_text("utf-8")
     manual += (root / "docs/jobs.md").read_text("utf-8")
-    assert [name for name in map(variable, ServiceSettings.model_fields) if f"`{name}`" not in manual] == []
+    assert [name for name in map(variable_name, ServiceSettings.model_fields) if f"`{name}`" not in manual] == []

@@ -7,7 +7,8 @@ import httpx
 import pytest
 
 from sewir import ConfigurationError
-from sewir.api.server import run
+from sewir.api.server import serve
+from sewir.api.settings import ServiceSettings
 
 
 def test_serve_on_loopback(root):
@@ -29,7 +30,7 @@ def test_serve_on_loopback(root):
 def test_no_other_address_without_a_key(monkeypatch, host):
     monkeypatch.delattr(socket, "create_server")
     with pytest.raises(ConfigurationError, match="SEWIR_API_KEY"):
-        run(host, 0, None, [], [])
+        serve(ServiceSettings(host=host, port=0), None)
 
 
 def test_a_port_in_use_is_a_clear_error(sewir):
@@ -37,3 +38,11 @@ def test_a_port_in_use_is_a_clear_error(sewir):
         done = sewir("serve", "--port", taken.getsockname()[1])
     assert done.returncode == 1
     assert done.stderr.startswith(b"sewir: can't listen")
+
+
+@pytest.mark.parametrize("arguments", [["keys", "create", "clerk"], ["anonymize"]])
+def test_other_commands_import_none_of_the_http_libraries(sewir, arguments):
+    done = sewir(*arguments, stdin=b"It rains.", PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+    assert (done.returncode, "typer" in imported) == (0, True)
+    assert not imported & {"fastapi", "starlette", "pydantic_settings", "python_multipart"}

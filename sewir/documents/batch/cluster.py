@@ -37,8 +37,6 @@ class _Cluster:
             future: Future[FileDone | FileFailed] = self._executor.submit(work, parcel, task)
         return future
 
-    retry = submit
-
     def failure(self, error: BaseException) -> FileFailed:
         if isinstance(error, KilledWorker):
             return FileFailed("it crashed the workers that read it, took all their memory, or ran over --timeout")

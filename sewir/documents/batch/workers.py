@@ -1,140 +1,127 @@
-"""Hands tasks to this machine's cores or to a Dask cluster, a few at a time, and outlives any worker."""
+"""Hands a run's files to this machine's cores or to a Dask cluster, and retries those whose worker dies."""
 
-import multiprocessing
 import os
-import signal
-import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, wait
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, closing
 from itertools import islice
 from typing import Protocol
 
 from sewir.documents.batch.work import FileDone, FileFailed, FileTask, PackedSettings, work
-from sewir.errors import ConfigurationError
 from sewir.extras import require
+from sewir.processes import ChildDiedError, ChildProcess, ChildTimeoutError
 
-_AHEAD = 4  # tasks for each worker
-_MOST_ON_WINDOWS = 61  # its process pools wait on no more
-_PULSE = 0.5  # seconds
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_THREAD_LIMIT"), "1")
+_TASKS_PER_WORKER = 4  # submitted ahead
+_REPORT_SECONDS = 0.5
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_THREAD_LIMIT")
 
 Finished = list[tuple[FileTask, FileDone | FileFailed]]
+_Pending = Future[FileDone | FileFailed]
 
 
 class Workers(Protocol):
-    def size(self) -> int: ...
+    """The processes that release files, on this machine or on a cluster."""
 
-    def submit(self, parcel: PackedSettings, task: FileTask) -> Future[FileDone | FileFailed]: ...
+    def size(self) -> int:
+        """Return how many files can be worked on at once."""
 
-    def retry(self, parcel: PackedSettings, task: FileTask) -> Future[FileDone | FileFailed]:
-        """For a task whose worker is gone. No other is being retried."""
+    def submit(self, settings: PackedSettings, task: FileTask) -> _Pending:
+        """Queue a file. The future fails only if its worker is lost."""
 
     def failure(self, error: BaseException) -> FileFailed:
-        """For one whose worker is gone again."""
+        """Say why a file failed whose worker was lost twice."""
 
 
-def finished(workers: Workers, parcel: PackedSettings, tasks: Iterable[FileTask]) -> Iterator[Finished]:
-    """What has finished since last time, and at least every half second.
+def finished(workers: Workers, settings: PackedSettings, tasks: Iterable[FileTask]) -> Iterator[Finished]:
+    """Run the tasks, and yield those that have newly finished, at least every half second.
 
-    A worker's death also fails the tasks that wait for it, so they are retried one by one to find the cause.
+    On a cluster, a worker's death also fails the tasks that wait for it. So failed tasks are retried one at a time,
+    and only one that fails again is blamed.
     """
-    waiting, running, suspects = iter(tasks), dict[Future[FileDone | FileFailed], FileTask](), deque[FileTask]()
-    retried: Future[FileDone | FileFailed] | None = None
+    waiting, running, to_retry = iter(tasks), dict[_Pending, FileTask](), deque[FileTask]()
+    retried: _Pending | None = None
     while True:
-        if suspects and retried not in running:
-            retried = workers.retry(parcel, suspects[0])
-            running[retried] = suspects.popleft()
-        room = max(_AHEAD * workers.size() - len(running) - len(suspects), 0)
-        running |= {workers.submit(parcel, task): task for task in islice(waiting, room)}
+        if to_retry and retried not in running:
+            retried = workers.submit(settings, to_retry[0])
+            running[retried] = to_retry.popleft()
+        room = max(_TASKS_PER_WORKER * workers.size() - len(running) - len(to_retry), 0)
+        running |= {workers.submit(settings, task): task for task in islice(waiting, room)}
         if not running:
             return
         results: Finished = []
-        for future in wait(running, _PULSE, FIRST_COMPLETED).done:
-            task, error = running.pop(future), _error_of(future)
+        for future in wait(running, _REPORT_SECONDS, FIRST_COMPLETED).done:
+            task, error = running.pop(future), CancelledError() if future.cancelled() else future.exception()
             if error and future is not retried:
-                suspects.append(task)
+                to_retry.append(task)
             else:
                 results.append((task, workers.failure(error) if error else future.result()))
         yield results
 
 
-def _error_of(future: Future[FileDone | FileFailed]) -> BaseException | None:
-    return CancelledError() if future.cancelled() else future.exception()
-
-
 def workers_for(jobs: int | None, cluster: str | None, tell: Callable[[str], None]) -> AbstractContextManager[Workers]:
+    """Return the workers of the cluster at an address, or else `jobs` local ones, by default one for each core."""
     if cluster:
         require("cluster", "--cluster", "distributed")
         from sewir.documents.batch.cluster import cluster_at
 
         return cluster_at(cluster, tell)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return _Cores(min(jobs or cores, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs or cores)
+    return closing(_LocalWorkers(jobs or cores))
 
 
-@contextmanager
-def _starting_processes() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise ConfigurationError(f"a worker can't be started: {error.strerror}; try fewer --jobs") from None
+class _LocalWorkers:
+    """Child processes on this machine. Each is driven by a thread of its own, and is replaced when it dies."""
 
-
-class _Cores:
     def __init__(self, count: int) -> None:
-        os.environ.update(_ONE_THREAD | {name: os.environ[name] for name in _ONE_THREAD if name in os.environ})
-        self._count, self._pool, self._alone = count, _pool(count), _pool(1)
-        self._retried_at, self._seconds = 0.0, 0
-
-    def __enter__(self) -> "_Cores":
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        for child in multiprocessing.active_children() if kind else ():
-            child.kill()
-        for pool in (self._pool, self._alone):
-            pool.shutdown(cancel_futures=True)
+        self._count, self._threads = count, ThreadPoolExecutor(count, "sewir-worker")
+        self._children: dict[int, ChildProcess] = {}
+        """By the id of the thread."""
+        self._lock, self._is_closed = threading.Lock(), False
 
     def size(self) -> int:
         return self._count
 
-    @_starting_processes()
-    def submit(self, parcel: PackedSettings, task: FileTask) -> Future[FileDone | FileFailed]:
-        try:
-            return self._pool.submit(work, parcel, task)
-        except BrokenExecutor:
-            self._pool = _pool(self._count)
-            return self._pool.submit(work, parcel, task)
-
-    @_starting_processes()
-    def retry(self, parcel: PackedSettings, task: FileTask) -> Future[FileDone | FileFailed]:
-        self._retried_at, self._seconds = time.monotonic(), parcel.seconds_for(task)
-        try:
-            return self._alone.submit(work, parcel, task)
-        except BrokenExecutor:
-            self._alone = _pool(1)
-            return self._alone.submit(work, parcel, task)
+    def submit(self, settings: PackedSettings, task: FileTask) -> _Pending:
+        return self._threads.submit(self._run, settings, task)
 
     def failure(self, error: BaseException) -> FileFailed:
-        if time.monotonic() - self._retried_at > self._seconds:
-            return FileFailed(f"it took more than {self._seconds:,} s: allow more with --timeout")
+        if isinstance(error, OSError):
+            return FileFailed(f"a worker can't be started: {error.strerror}; try fewer --jobs", ends_the_run=True)
+        if isinstance(error, ChildTimeoutError):
+            return FileFailed(f"it took more than {error}: allow more with --timeout")
         return FileFailed("it crashed the process that read it, or took all the memory")
 
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+        for child in self._children.values():
+            child.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for child in self._children.values():
+            child.close()
 
-@_starting_processes()
-def _pool(count: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _end_with_parent)
+    def _run(self, settings: PackedSettings, task: FileTask) -> FileDone | FileFailed:
+        child, began, seconds = self._live_child(), time.monotonic(), settings.seconds_for(task)
+        try:
+            return child.call(work, settings, task)
+        except ChildDiedError:
+            # `work` ends its own process when the time is up, because a cluster's workers need that too.
+            if time.monotonic() - began > seconds:
+                raise ChildTimeoutError(f"{seconds:,} s") from None
+            raise
 
-
-def _end_with_parent() -> None:
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    def _live_child(self) -> ChildProcess:
+        """Return this thread's child, or a new one if it has died."""
+        with self._lock:
+            if self._is_closed:
+                raise CancelledError
+            if (child := self._children.get(threading.get_ident())) and child.is_alive:
+                return child
+            if child:
+                child.close()
+            variables = {name: os.environ.get(name, "1") for name in _THREAD_VARIABLES}
+            child = self._children[threading.get_ident()] = ChildProcess(variables=variables)
+            return child

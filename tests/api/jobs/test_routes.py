@@ -162,6 +162,7 @@ def test_a_file_name_is_read_as_each_client_writes_it(client, parameters, name):
 
 FILE = {"file": ("a.txt", b"Almaz")}
 FORM = {"Content-Type": "multipart/form-data; boundary=b"}
+FIELD = b"--b\r\nContent-Disposition: form-data; name=file\r\n"
 
 
 @pytest.mark.parametrize(
@@ -185,12 +186,19 @@ FORM = {"Content-Type": "multipart/form-data; boundary=b"}
             "cut off",
         ),
         ({"content": b"--b\r\n\r\nAlmaz\r\n--b--", "headers": FORM}, 422, "no name"),
+        ({"content": b"--b\r\nAlmaz Kebede: x\r\n\r\nx\r\n--b--", "headers": FORM}, 422, "no name"),
+        ({"content": b"Almaz", "headers": FORM}, 422, "cut off"),
+        (
+            {"content": FIELD + b"Content-Transfer-Encoding: Base64\r\n\r\neA==\r\n--b--", "headers": FORM},
+            422,
+            "encoded",
+        ),
         ({"content": b"Almaz", "headers": {"Content-Type": "multipart/form-data"}}, 422, "boundary"),
     ],
 )
-def test_a_wrong_upload_is_refused_at_once_and_leaves_no_job(client, request_, status, cause):
+def test_a_wrong_upload_is_refused_at_once_and_leaves_no_job(client, caplog, request_, status, cause):
     before = client.get("/v1/jobs", params={"limit": 1}).json()
     reply = client.post("/v1/jobs", **request_)
     assert (reply.status_code, reply.headers["Content-Type"]) == (status, "application/problem+json")
-    assert cause in reply.json()["detail"] and "Almaz" not in reply.text
+    assert cause in reply.json()["detail"] and "Almaz" not in reply.text and not caplog.text
     assert client.get("/v1/jobs", params={"limit": 1}).json() == before

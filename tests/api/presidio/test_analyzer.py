@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from sewir.api.patterns import sandbox
+from sewir.api import patterns
 from sewir.api.presidio import recognizers
 from sewir.api.presidio.recognizers import RecognizerResult, ResultOrigin, without_repeats
 
@@ -225,7 +225,7 @@ def test_errors_name_the_cause_and_quote_nothing(post, options, cause):
 )
 def test_a_costly_pattern_fails_alone(post, analyze, monkeypatch, options):
     with monkeypatch.context() as patch:
-        patch.setattr(sandbox, "_SECONDS", 0.5)
+        patch.setattr(patterns, "_SECONDS", 0.5)
         reply = post("/analyze", {"text": "a" * 80, "language": "en", **options})
     assert reply.status_code == 400
     assert "too much memory" in reply.json()["error"]

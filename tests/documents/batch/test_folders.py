@@ -7,6 +7,7 @@ import signal
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from sewir import Anonymizer
@@ -19,8 +20,9 @@ def stamps(folder):
 
 
 def workers_of(process):
-    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text("ascii").split()
-    return [int(pid) for pid in children if b"spawn_main" in command_of(pid)]
+    return [
+        child.pid for child in psutil.Process(process.pid).children() if b"sewir.processes" in command_of(child.pid)
+    ]
 
 
 def command_of(pid):

@@ -1,11 +1,6 @@
-import errno
-import os
 import sys
 from concurrent.futures import Future
 
-import pytest
-
-from sewir import ConfigurationError
 from sewir.documents.batch.work import FileFailed
 from sewir.documents.batch.workers import finished, workers_for
 
@@ -26,10 +21,6 @@ class Fragile:
         future.set_exception(OSError()) if self.is_dead else future.set_result("done")
         return future
 
-    def retry(self, parcel, task):
-        self.is_dead = False
-        return self.submit(parcel, task)
-
     def failure(self, error):
         return FileFailed("crashed")
 
@@ -39,20 +30,8 @@ def test_only_the_file_that_kills_its_worker_is_blamed():
     assert sorted(results) == sorted([("bad", FileFailed("crashed")), *((name, "done") for name in "acdefg")])
 
 
-def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
-    monkeypatch.setattr(os, "environ", {})
-    monkeypatch.setattr("sewir.documents.batch.workers.ProcessPoolExecutor", lambda count, *_: count)
-    assert workers_for(128, None, print).size() == (61 if sys.platform == "win32" else 128)
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "platform", "win32")
-        assert [workers_for(jobs, None, print).size() for jobs in (4, 128)] == [4, 61]
-
-
-def test_a_worker_that_cannot_be_started_is_a_clear_error(monkeypatch):
-    def refuse(*_):
-        raise OSError(errno.ENOMEM, "Cannot allocate memory")
-
-    monkeypatch.setattr(os, "environ", {})
-    monkeypatch.setattr("sewir.documents.batch.workers.ProcessPoolExecutor.submit", refuse)
-    with workers_for(1, None, print) as workers, pytest.raises(ConfigurationError, match="Cannot allocate memory"):
-        workers.submit(None, None)
+def test_a_worker_that_cannot_be_started_ends_the_run_with_a_clear_error(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
+    with workers_for(1, None, print) as workers:
+        [(_, failed)] = [result for results in finished(workers, None, ["a"]) for result in results]
+    assert failed.ends_the_run and failed.cause.startswith("a worker can't be started: No such file")
