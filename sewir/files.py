@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from sewir.documents.formats.text import TextFile, read_stream
+from sewir.encoding import decode_stream
 from sewir.errors import InputError
 
 _MOST_PIPED = 256 << 20
@@ -37,9 +37,10 @@ def rewindable(stream: BinaryIO, name: str) -> BinaryIO:
     return io.BytesIO(data)
 
 
-def read_file(path: Path) -> TextFile:
+def read_text(path: Path) -> str:
+    """Return the text of a file in any of the documented encodings."""
     with open_file(path) as stream:
-        return read_stream(stream, str(path))
+        return decode_stream(stream, str(path)).text
 
 
 def refuse_overwriting(sources: Iterable[Path | int], targets: Iterable[Path]) -> None:

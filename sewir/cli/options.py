@@ -13,7 +13,7 @@ from sewir.anonymizer import Anonymizer
 from sewir.documents.release.outcome import Anonymize, outcome_of
 from sewir.documents.release.releaser import OpenedFile, Releaser, Target
 from sewir.errors import InputError
-from sewir.files import open_file, read_file
+from sewir.files import open_file, read_text
 
 STDIN = Path("-")
 
@@ -72,4 +72,4 @@ def pipeline(
 
 def read_values(paths: Iterable[Path]) -> list[str]:
     """The text of each file, which the pipeline cuts into values."""
-    return ["\n".join(read_file(path).text.splitlines()) for path in paths]
+    return ["\n".join(read_text(path).splitlines()) for path in paths]

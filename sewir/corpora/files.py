@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from sewir.documents.formats.text import decode
+from sewir.encoding import decode
 from sewir.errors import InputError
 
 # Where the list separator is a semicolon, a spreadsheet begins a new cell after one.

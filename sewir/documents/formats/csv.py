@@ -8,7 +8,7 @@ from itertools import islice
 from typing import BinaryIO
 
 from sewir.documents.formats.source import ReadOptions
-from sewir.documents.formats.text import TextFile, read_stream
+from sewir.encoding import DecodedText, decode_stream
 from sewir.structure.changes import Change, Changes, changed
 from sewir.structure.layout import Segment
 from sewir.structure.tables import AS_TEXT, SEPARATORS, CsvCell, columns_of, rows_of
@@ -24,7 +24,7 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 @dataclass(frozen=True, slots=True)
 class CsvFile:
-    file: TextFile
+    file: DecodedText
     separator: str
     fields: Sequence[CsvCell] = field(repr=False)
     segments: Sequence[Segment]
@@ -55,7 +55,7 @@ class CsvFile:
 
 
 def read(stream: BinaryIO, options: ReadOptions) -> CsvFile:
-    file = read_stream(stream, options.name)
+    file = decode_stream(stream, options.name)
     separator, start = _dialect(file.text)
     rows = [
         {position: one for position, one in enumerate(row) if one.value.strip()}

@@ -13,7 +13,7 @@ from sewir.documents.formats.markup.document import FileContents, MarkupFile, Ma
 from sewir.documents.formats.markup.excerpt import Excerpt, Splice
 from sewir.documents.formats.markup.links import KeyRenamer
 from sewir.documents.formats.source import ReadOptions
-from sewir.documents.formats.text import read_stream
+from sewir.encoding import decode_stream
 from sewir.errors import InputError
 from sewir.structure import json_tree
 from sewir.structure.changes import Change, changed
@@ -27,7 +27,7 @@ _KEYWORD = re.compile(r"[@$](?:context|type|id|graph|value|language|vocab|timest
 
 
 def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
-    file = read_stream(stream, options.name)
+    file = decode_stream(stream, options.name)
     markup = MarkupText(file.text, FileContents(options))
     refuse_missing(add_records(markup, [markup.whole]), options)
     return MarkupFile(markup, file.encode)

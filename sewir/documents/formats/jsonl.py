@@ -6,7 +6,7 @@ from typing import BinaryIO
 from sewir.documents.formats.json import add_records, refuse_missing
 from sewir.documents.formats.markup.document import FileContents, MarkupFile, MarkupText
 from sewir.documents.formats.source import ReadOptions
-from sewir.documents.formats.text import TextFile, read_stream
+from sewir.encoding import DecodedText, decode_stream
 from sewir.errors import InputError
 
 _LINE = re.compile(r"[^\r\n]+")
@@ -14,7 +14,7 @@ _OPEN_LINE = re.compile(r"\s*[\[{]+[ \t]*[\r\n]")
 
 
 def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
-    file = read_stream(stream, options.name)
+    file = decode_stream(stream, options.name)
     if _OPEN_LINE.match(file.text):
         raise InputError(f"{options.name} has a record of several lines: rename it to .json")
     source, missing = read_block(file, options)
@@ -22,7 +22,7 @@ def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
     return source
 
 
-def read_block(lines: TextFile, options: ReadOptions, first_line: int = 1) -> tuple[MarkupFile, set[str]]:
+def read_block(lines: DecodedText, options: ReadOptions, first_line: int = 1) -> tuple[MarkupFile, set[str]]:
     """Any whole lines of a file, and the chosen fields that they lack: another block may have those."""
     markup = MarkupText(lines.text, FileContents(options), first_line=first_line)
     missing = add_records(markup, (markup.whole.part(*line.span()) for line in _LINE.finditer(lines.text)))

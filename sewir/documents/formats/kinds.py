@@ -1,5 +1,6 @@
 """The kinds of file that people hand in, and how their content tells them apart."""
 
+import io
 import json
 import re
 import zipfile
@@ -7,6 +8,8 @@ import zlib
 from typing import BinaryIO, NamedTuple
 
 from sewir.documents.formats import compound
+from sewir.encoding import decode_beginning
+from sewir.errors import InputError
 from sewir.structure.xml_tree import is_xml
 
 
@@ -135,16 +138,20 @@ def has_late_pdf_header(stream: BinaryIO) -> bool:
 
 def textual_kind(stream: BinaryIO) -> Kind:
     """Plain text, unless it can hardly be anything but a page, a mail, XML or JSON."""
-    head = _head(stream)
-    text = head.decode("utf-16" if head.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
+    try:
+        # The marks of these formats are ASCII, so Latin-1 shows them whatever code page the file will declare.
+        text = decode_beginning(stream, "the file", "latin-1", _HEAD).text
+    except InputError:
+        return TEXT  # whose reader names the cause
+    is_whole = stream.seek(0, io.SEEK_END) <= _HEAD
     for pattern, kind in _MARKUP.items():
         if re.match(pattern, text, re.IGNORECASE | re.DOTALL):
             return kind
     if (headers := _HEADERS.match(text)) and _MAIL_HEADER.search(headers[0]):
         return MAIL
-    if text.lstrip().startswith("<?xml ") or is_xml(text, is_whole=len(head) < _HEAD):
+    if text.lstrip().startswith("<?xml ") or is_xml(text, is_whole=is_whole):
         return XML
-    return _json_kind(text, is_whole=len(head) < _HEAD) if text.lstrip().startswith(("{", "[")) else TEXT
+    return _json_kind(text, is_whole=is_whole) if text.lstrip().startswith(("{", "[")) else TEXT
 
 
 def is_encoded_mail(stream: BinaryIO) -> bool:

@@ -15,7 +15,7 @@ from sewir.documents.formats.markup.document import FileContents, MarkupFile, Ma
 from sewir.documents.formats.markup.excerpt import Excerpt, ExcerptBuilder, Splice
 from sewir.documents.formats.markup.links import KeyRenamer
 from sewir.documents.formats.source import ReadOptions
-from sewir.documents.formats.text import TextFile
+from sewir.encoding import DecodedText
 from sewir.errors import DetectionError, InputError
 from sewir.structure import xml_tree
 from sewir.structure.trees import DEEPEST, Span, TooDeepError, fields_of
@@ -53,7 +53,7 @@ def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
 
 def as_printed(data: bytes) -> str:
     """Return the text of an XML file for printing in UTF-8, with a declaration that says so."""
-    return _OTHER_ENCODING.sub(r"\1UTF-8", decode_page(data, None, "the written file").text)
+    return _OTHER_ENCODING.sub(r"\1UTF-8", decode_page(data, "the written file").text)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -118,7 +118,7 @@ def _escape_aside(text: str) -> str:
     return re.sub(r"(?<![^-])-|-\Z", "_", html.escape(text))
 
 
-def _encoded(file: TextFile, text: str) -> bytes:
+def _encoded(file: DecodedText, text: str) -> bytes:
     if not xml_tree.is_xml(text):
         raise DetectionError("a replacement would break the XML, so the result was not kept: choose another style")
     return encode_page(file, text)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sewir.errors import ConfigurationError
-from sewir.files import read_file, refuse_overwriting, write_whole
+from sewir.files import read_text, refuse_overwriting, write_whole
 
 _OWNER_ONLY = 0o600
 _HEADER = ["input", "output"]
@@ -48,7 +48,7 @@ class MappingFile:
         write_whole(self.path, lambda stream: stream.write(data), lambda draft: None, _OWNER_ONLY)
 
     def _earlier_rows(self) -> list[list[str]]:
-        text = read_file(self.path).text if self.path.is_file() else ""
+        text = read_text(self.path) if self.path.is_file() else ""
         with suppress(csv.Error):
             header, *rows = list(filter(None, csv.reader(io.StringIO(text, newline="")))) or [_HEADER]
             if header == _HEADER and all(len(row) == len(_HEADER) for row in rows):

@@ -8,7 +8,7 @@ import regex
 
 from sewir.documents.formats import csv, kinds
 from sewir.documents.formats.kinds import Kind
-from sewir.documents.formats.text import encoding_of
+from sewir.encoding import decode_beginning
 from sewir.errors import InputError
 from sewir.structure.tables import tables_in
 
@@ -21,7 +21,6 @@ _LONGEST_QUOTE = 1_000_000  # a quote that is not closed by then is a stray one
 _HEAD_ROWS = 12  # hold a title and the header
 _OPEN_LINES = 10  # a cell in quotes may have several
 _LIST_LINE = regex.compile(r"\s*(\[[^\r\n{]*)(?=[\r\n])")
-_SAMPLE = 1 << 20
 _LINE_END = regex.compile(r"(?r)\n|\r(?=[^\n])")
 _GAPS = [  # from the least to the most likely to lie inside a name or a number, or behind a title
     regex.compile(f"(?r){gap}")
@@ -47,12 +46,10 @@ class FilePart(NamedTuple):
 
 class FileSplitter:
     def __init__(self, stream: BinaryIO, kind: Kind, name: str) -> None:
-        stream.seek(0)
-        sample = stream.read(_SAMPLE)
-        whole_lines = sample[: sample.rfind(b"\n") + 1] or sample[: sample.rfind(b" ") + 1] or sample
-        self.encoding, self.mark = encoding_of(whole_lines, name)
+        beginning = decode_beginning(stream, name)
+        self.encoding, self.mark = beginning.encoding, beginning.mark
         self._stream, self._kind, self._name = stream, kind, name
-        self._opening = whole_lines[len(self.mark) :].decode(self.encoding, "replace")[:_SIZE]
+        self._opening = beginning.text[:_SIZE]
 
     @property
     def huge_from(self) -> int:

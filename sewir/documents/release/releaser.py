@@ -14,13 +14,14 @@ from sewir.documents.formats.kinds import Kind
 from sewir.documents.formats.libreoffice import Converted
 from sewir.documents.formats.registry import kind_named, kind_of, open_inner, read_as
 from sewir.documents.formats.source import ReadOptions, Source
-from sewir.documents.formats.text import TextFile, decode
+from sewir.documents.formats.text import TextFile
 from sewir.documents.release.file_names import BOUNDARY, FileName, changes_in_name
 from sewir.documents.release.outcome import Anonymize, EditCounts, Outcome, up_to
 from sewir.documents.release.plain_text import plain_text
 from sewir.documents.release.targets import FolderTarget, MemoryTarget, digest_of, write_output
 from sewir.documents.verify.check import check_file, check_text
 from sewir.documents.verify.survivors import SurvivorSearch
+from sewir.encoding import decode
 from sewir.errors import ConfigurationError, DetectionError, InputError
 from sewir.files import rewindable
 from sewir.pipeline import Pipeline
@@ -118,7 +119,8 @@ class Releaser:
                 stream.write(as_utf8(text))
 
         def check(stream: BinaryIO) -> None:
-            notes.extend(self._check(stream, file.kind.written, text, hidden))
+            charset = source.encoding if isinstance(source, TextFile) else None
+            notes.extend(self._check(stream, file.kind.written, text, hidden, charset))
             digests.append(digest_of(stream))
             commit(source)
 
@@ -176,7 +178,14 @@ class Releaser:
         self._check(stream, kinds.XML, None, hidden)
         return as_printed(stream.getvalue())
 
-    def _check(self, draft: BinaryIO, kind: Kind, text: str | None, hidden: Callable[[], SurvivorSearch]) -> list[Note]:
+    def _check(
+        self,
+        draft: BinaryIO,
+        kind: Kind,
+        text: str | None,
+        hidden: Callable[[], SurvivorSearch],
+        charset: str | None = None,
+    ) -> list[Note]:
         if text is None:
             chosen = None
             if self.policy.json_fields and kind in (kinds.JSON, kinds.JSONL):
@@ -184,7 +193,7 @@ class Releaser:
             return check_file(draft, kind.suffixes[0], hidden(), chosen)
         written = draft.read()
         if kind is kinds.TEXT:
-            written = as_utf8(decode(written, "the written file").text)
+            written = as_utf8(decode(written, "the written file", charset).text)
         if written != as_utf8(text):
             raise DetectionError("the written file does not read back as the result, so it was not kept")
         return []

@@ -12,13 +12,11 @@ from typing import Any
 
 import regex
 
-from sewir.documents.formats.text import encoding_of
+from sewir.encoding import decode_beginning
 from sewir.errors import InputError
 
 _WORD_BREAK = regex.compile(r"[\s_]+|(?<=\p{Ll})(?=\p{Lu})")
 _LONGEST_LABEL = 40
-
-_SAMPLE = 2**20  # bytes
 
 
 @dataclass(slots=True)
@@ -49,15 +47,15 @@ def lines_of(path: Path) -> Iterator[str]:
         raise InputError(f"{path} can't be read: it is a folder, a pipe or a device")
     try:
         with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
-            encoding, mark = encoding_of(stream.read(_SAMPLE), str(path))
-            stream.seek(len(mark))
-            with io.TextIOWrapper(stream, encoding) as lines:
+            beginning = decode_beginning(stream, str(path))
+            stream.seek(len(beginning.mark))
+            with io.TextIOWrapper(stream, beginning.encoding) as lines:
                 for line in lines:
                     if "\0" in line:
                         raise InputError(f"{path} holds binary data, and only plain text can be read")
                     yield line
     except UnicodeError:
-        raise InputError(f"{path} is not valid {encoding}: save it as UTF-8") from None
+        raise InputError(f"{path} is not valid {beginning.encoding}: save it as UTF-8") from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or "it is damaged, or not compressed as its name says"
         raise InputError(f"{path} can't be read: {cause}") from None

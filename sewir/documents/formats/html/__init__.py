@@ -2,25 +2,22 @@
 
 import html
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import BinaryIO
 
 from sewir.documents.formats.authors import is_person
 from sewir.documents.formats.html import attributes, scripts
 from sewir.documents.formats.markup import values
-from sewir.documents.formats.markup.charsets import REFERENCE, decode_declared
 from sewir.documents.formats.markup.document import FileContents, MarkupFile, MarkupText
-from sewir.documents.formats.markup.excerpt import Excerpt, ExcerptBuilder
+from sewir.documents.formats.markup.excerpt import REFERENCE, Excerpt, ExcerptBuilder
 from sewir.documents.formats.source import ReadOptions
-from sewir.documents.formats.text import TextFile
+from sewir.encoding import DecodedText, declared_charset, decode
 from sewir.errors import InputError
 from sewir.structure.layout import Column, Segment
 from sewir.values import PERSON
 
 _MOST_BYTES = 100_000_000
-_CHARSET = re.compile(rb"""(?i)<(?:meta\s[^<>]{0,200}?charset|\?xml\s[^<>]{0,50}?encoding)\s*=\s*["']?([\w:.-]+)""")
-_HEAD = 16_384
 _ARCHIVE = re.compile(r"(?im)\A(?:MIME-Version|From):(?:.*\n){1,12}?Content-Type:\s*multipart/")
 
 _ATTRIBUTES = r"""(?:[\s/]++|[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?)*+"""
@@ -59,24 +56,23 @@ def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
     return MarkupFile(markup, lambda text: encode_page(file, text))
 
 
-def read_page(stream: BinaryIO, name: str) -> TextFile:
+def read_page(stream: BinaryIO, name: str) -> DecodedText:
     """Read a file of HTML or XML in the encoding that it declares."""
     if len(data := stream.read(_MOST_BYTES + 1)) > _MOST_BYTES:
         raise InputError(f"{name} is larger than {_MOST_BYTES // 10**6} MB: split it")
-    return decode_page(data, None, name)
+    return decode_page(data, name)
 
 
-def decode_page(data: bytes, charset: str | None, name: str) -> TextFile:
-    declared = _CHARSET.search(data, 0, _HEAD)
-    charset = charset or (declared[1].decode() if declared else None)
-    # With nothing declared, a browser may guess any encoding, and only ASCII is safe in all.
-    is_plain = not charset and data.isascii() and b"\0" not in data
-    return (
-        TextFile(decode_declared(data, None, name).text, "ascii") if is_plain else decode_declared(data, charset, name)
-    )
+def decode_page(data: bytes, name: str, charset: str | None = None) -> DecodedText:
+    """Decode HTML or XML in the `charset` that its e-mail gives it, or else in the one that it declares itself."""
+    charset = charset or declared_charset(data)
+    if not charset and data.isascii() and b"\0" not in data:
+        # With nothing declared, a browser may guess any encoding, and only ASCII is safe in all.
+        return replace(decode(data, name, "ascii"), encoding="ascii")
+    return decode(data, name, charset)
 
 
-def encode_page(file: TextFile, text: str) -> bytes:
+def encode_page(file: DecodedText, text: str) -> bytes:
     return file.mark + text.encode(file.encoding, "xmlcharrefreplace")
 
 

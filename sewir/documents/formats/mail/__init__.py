@@ -12,7 +12,6 @@ from sewir.documents.formats.mail import mime
 from sewir.documents.formats.mail.bodies import add_card, add_plain, without_technical_headers
 from sewir.documents.formats.mail.headers import REPORT_TYPES, MailHeaders, decoded, read_report
 from sewir.documents.formats.mail.mime import MailPart
-from sewir.documents.formats.markup.charsets import decode_declared
 from sewir.documents.formats.markup.document import FileContents, MarkupText
 from sewir.documents.formats.markup.identifiers import IdentifierMatcher
 from sewir.documents.formats.markup.links import spaced, suffix_of
@@ -159,7 +158,7 @@ class _PartReader:
 
     def _text(self, part: MailPart, kind: str, place: str) -> _Render:
         is_page, charset, parameters = kind == "text/html", part.parameter("charset"), ""
-        file = (decode_page if is_page else decode_declared)(part.content(), charset, part.file)
+        file = decode_page(part.content(), part.file, charset) if is_page else part.decode(part.content(), charset)
         if (text := without_technical_headers(file.text)) != file.text:
             self._contents.note(place, "technical headers", "removed")
         text = _CONTENT_LINK.sub(lambda link: f"cid:{self._id(unquote(link[1]))}", text)
@@ -185,7 +184,7 @@ class _PartReader:
         data, charset = part.content(), part.parameter("charset").lower()
         if kind.startswith("text/") and charset not in ("", "utf-8", "us-ascii") and not data.isascii():
             try:
-                data = decode_declared(data, charset, part.file).text.encode("utf-8-sig")
+                data = part.decode(data, charset).text.encode("utf-8-sig")
             except InputError:
                 suffix = ".bin"
         if kind.startswith("message/"):  # a message in pieces, or one that is kept elsewhere

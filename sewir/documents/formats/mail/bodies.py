@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from sewir.documents.formats.authors import is_person
-from sewir.documents.formats.markup.charsets import decode_declared
 from sewir.documents.formats.markup.document import MarkupText
 from sewir.documents.formats.markup.excerpt import Excerpt, Splice
 from sewir.documents.formats.markup.links import add_link
+from sewir.encoding import decode
 from sewir.errors import InputError
 from sewir.structure.changes import Change, changed
 from sewir.values import DATE_OF_BIRTH, PERSON, PHONE_NUMBER
@@ -117,7 +117,7 @@ def _add_text(markup: MarkupText, value: Excerpt, kind: str | None, *, is_quoted
     if not is_quoted:
         markup.add_text(value.decoded(_ESCAPE, _unescaped, _escaped), type=kind, is_shown=True)
         return
-    text = decode_declared(binascii.a2b_qp(value.text.encode()), None, markup.contents.options.name).text
+    text = decode(binascii.a2b_qp(value.text.encode()), markup.contents.options.name).text
 
     def writer(changes: Sequence[Change]) -> Iterable[Splice]:
         return value.replaced("".join(f"={byte:02X}" for byte in changed(text, changes).encode()))

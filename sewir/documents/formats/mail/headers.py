@@ -8,7 +8,6 @@ from email.utils import quote
 
 from sewir.documents.formats.authors import is_person
 from sewir.documents.formats.mail.mime import MailPart
-from sewir.documents.formats.markup.charsets import decode_declared
 from sewir.documents.formats.markup.document import FileContents
 from sewir.structure.changes import Changes, changed
 from sewir.structure.layout import Segment
@@ -104,9 +103,7 @@ def decoded(value: str, part: MailPart) -> str:
         except (HeaderParseError, ValueError):
             raise part.damaged("a header's encoded words are broken") from None
         return "".join(
-            data
-            if isinstance(data, str)
-            else decode_declared(data, charset and charset.partition("*")[0], part.file).text
+            data if isinstance(data, str) else part.decode(data, charset and charset.partition("*")[0]).text
             for data, charset in pieces
         )
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from email.message import Message
 
-from sewir.documents.formats.markup.charsets import decode_declared
+from sewir.encoding import DecodedText, decode
 from sewir.errors import InputError
 
 _LONGEST_HEADER = 200_000
@@ -38,13 +38,13 @@ class MailPart:
             if len(header[2]) > (longest := _LONGEST_PARAMETERS if is_content else _LONGEST_HEADER):
                 raise InputError(f"{file} has a header of more than {longest:,} characters: shorten it")
             value = re.sub(rb"[\x00-\x08\x0a-\x1f]", b"", header[2]).strip()
-            headers[name] = value.decode() if value.isascii() else decode_declared(value, "latin-1", file).text
+            headers[name] = value.decode() if value.isascii() else decode(value, file, "latin-1").text
         return cls(headers, data[position:].removeprefix(b"\r").removeprefix(b"\n"), file)
 
     @classmethod
     def parse_message(cls, data: bytes, file: str) -> "MailPart":
         if data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            data = decode_declared(data, None, file).text.encode()
+            data = decode(data, file).text.encode()
         data = data if b"\n" in data.rstrip() else data.replace(b"\r", b"\n")
         envelope = _ENVELOPE.match(data)
         if envelope and envelope[0].strip() and _NEXT_ENVELOPE.search(data):
@@ -65,7 +65,7 @@ class MailPart:
         except (ValueError, TypeError):
             raise self.damaged("a header's parameters are broken") from None
         if isinstance(value, tuple):
-            return decode_declared(value[2].encode("latin-1", "replace"), value[0], self.file).text
+            return self.decode(value[2].encode("latin-1", "replace"), value[0]).text
         return value
 
     @property
@@ -85,6 +85,10 @@ class MailPart:
         except binascii.Error:
             pass
         raise self.damaged("a part is not in the transfer encoding that it names")
+
+    def decode(self, data: bytes, charset: str | None) -> DecodedText:
+        """Decode a body or a header's value. ASCII needs no declaration, since it is MIME's default charset."""
+        return decode(data, self.file, charset or ("us-ascii" if data.isascii() else None))
 
     def children(self) -> list[bytes]:
         """What stands before the first and after the last, no mail program shows."""

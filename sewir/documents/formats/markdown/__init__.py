@@ -13,7 +13,7 @@ from sewir.documents.formats.markup.document import FileContents, MarkupFile, Ma
 from sewir.documents.formats.markup.excerpt import Excerpt, ExcerptBuilder, Splice
 from sewir.documents.formats.markup.values import add_value
 from sewir.documents.formats.source import ReadOptions
-from sewir.documents.formats.text import read_stream
+from sewir.encoding import decode_stream
 from sewir.structure.changes import Change, changed
 from sewir.structure.layout import Column
 from sewir.values import PERSON
@@ -46,7 +46,7 @@ _LONG_TEXT = re.compile(r"\s*[|>][+-]?\s*")
 
 
 def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
-    file = read_stream(stream, options.name)
+    file = decode_stream(stream, options.name)
     line_end = "\n" if "\n" in file.text else "\r"
     markup = MarkupText(file.text.replace(line_end, "\n"), FileContents(options))
     add_markdown(markup)

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from sewir.documents.formats.html import add_html
-from sewir.documents.formats.markup.charsets import REFERENCE
 from sewir.documents.formats.markup.document import MarkupText
-from sewir.documents.formats.markup.excerpt import Excerpt, ExcerptBuilder, Splice
+from sewir.documents.formats.markup.excerpt import REFERENCE, Excerpt, ExcerptBuilder, Splice
 from sewir.documents.formats.markup.links import add_link
 from sewir.structure.changes import Change
 from sewir.structure.layout import Column

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import NamedTuple
 
+REFERENCE = re.compile(r"&(?:\#[0-9]{1,20};?|\#[xX][0-9a-fA-F]{1,20};?|[A-Za-z][A-Za-z0-9]{1,31};|nbsp|amp(?![\w=]))")
+"""A character reference of HTML or Markdown, which spells a character in any encoding."""
+
 Escape = Callable[[str], str]
 
 

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from sewir.encoding import declared_charset, decode
+from sewir.errors import InputError
+
 Register = Literal["prose", "markup", "json", "code"]
 """Markup is what programs write for themselves, where a word or a number may match a hidden one by chance.
 Code is what a QR code or a barcode holds."""
@@ -38,8 +41,6 @@ def inside(outer: str, inner: str) -> str:
     return f"{outer}, {inner}" if outer else inner
 
 
-_MARKS = {b"\xff\xfe\0\0": "utf-32", b"\0\0\xfe\xff": "utf-32", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16"}
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _RUNS = {
     "utf-8": re.compile(rb"(?:[ -~\t\r\n]|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}){4,}+"),
     "utf-16-le": re.compile(rb"(?:[ -~\xc0-\xff]\x00|[\x00-\xff][\x12\x13]){3,}+"),
@@ -54,18 +55,10 @@ _LAYERS = 3  # an escaped address inside an escaped address
 
 def as_text(data: bytes) -> str | None:
     """None for binary data."""
-    if encoding := next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), None):
-        return data.decode(encoding, "replace")
-    if not _CONTROL.search(data):
-        try:
-            return data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            return data.decode("utf-8", "replace") if b"\xe1\x88" in data else data.decode("cp1252", "replace")
-    for encoding, high in (("utf-16-le", data[1:4096:2]), ("utf-16-be", data[:4096:2])):
-        text_like = sum(map(high.count, b"\x00\x12\x13")) > 0.9 * len(high)
-        if text_like and not _CONTROL.search((text := data.decode(encoding, "replace")).encode()):
-            return text
-    return None
+    try:
+        return decode(data, "the file", declared_charset(data)).text
+    except InputError:
+        return None
 
 
 def loose_strings(data: bytes) -> Iterator[str]:
