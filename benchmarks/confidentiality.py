@@ -22,13 +22,13 @@ from sklearn.pipeline import make_pipeline
 
 from sewir import Anonymizer
 from sewir.corpora.identifiers import MarkedText, read_marked
-from sewir.corpora.labels import Span
 from sewir.evaluation.masking import confidential_scores, is_judged
 from sewir.models.features import Line
 from sewir.models.networks import CONFIDENTIAL
 from sewir.packs.pack import MODELS, load_pack
 from sewir.policy.assessment import Assessment
 from sewir.structure.layout import Layout
+from sewir.text.spans import Span
 from sewir.training.data.sources import Sources
 from sewir.training.recipe import RECIPE_FILE, load_recipe
 from sewir.training.trainer import Workshop

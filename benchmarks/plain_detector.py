@@ -20,7 +20,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from sewir import Anonymizer, InputError, SewirError
 from sewir.config import Settings, load_yaml
 from sewir.corpora import LabelledSentence, find_files, read_raw, read_sentences
-from sewir.evaluation.scores import Tally, share
+from sewir.evaluation.scores import MatchCounts, ratio
 from sewir.packs.pack import load_packs
 from sewir.tokenize.tokenizer import Tokenizer
 
@@ -134,11 +134,11 @@ def plain_verdicts(recipe: Recipe, lang: str, folder: Path, texts: list[str]) ->
 
 
 def table_row(name: str, verdicts: list[bool], truths: list[bool]) -> str:
-    tally, right = Tally(), 0
+    tally, right = MatchCounts(), 0
     for verdict, truth in zip(verdicts, truths, strict=True):
         tally.count(labelled=truth, found=verdict)
         right += verdict == truth
-    scores = (share(right, len(truths)), *(tally.scores[measure] for measure in ("precision", "recall", "f1")))
+    scores = (ratio(right, len(truths)), *(tally.scores[measure] for measure in ("precision", "recall", "f1")))
     return f"| {name} | {' | '.join(f'{score:.3f}' for score in scores)} |"
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import mean, stdev
 
 from sewir import Anonymizer
-from sewir.evaluation.tasks import examine
+from sewir.evaluation.tasks import evaluate_in_detail
 from sewir.models.features import Arrays, Line
 from sewir.models.manifest import Vote, Voter
 from sewir.models.taggers import Tagger, TagScores
@@ -66,7 +66,7 @@ def main() -> None:
         networks.manifest, scores = networks.manifest.model_copy(update={"vote": kind}), []
         for voters in runs:
             networks.taggers = {voter: taggers[voter] for voter in voters}
-            scores.append(examine(anonymizer, file, tagger_of=BEST).headline["f1"])
+            scores.append(evaluate_in_detail(anonymizer, file, tagger_tier=BEST).headline["f1"])
         return f"{mean(scores):.3f}" + (f" ± {stdev(scores):.3f}" if len(scores) > 1 else "")
 
     print("| |", *(f"{file.parent.name} |" for file in args.files))

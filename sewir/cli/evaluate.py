@@ -1,4 +1,4 @@
-"""sewir evaluate"""
+"""The command `sewir evaluate`."""
 
 import json
 import sys
@@ -11,13 +11,13 @@ import typer
 from sewir.anonymizer import Anonymizer
 from sewir.cli.options import KnowledgeOption, KOption, LanguageOption, PacksOption, PolicyOption, TierOption
 from sewir.corpora.convert import convert
-from sewir.corpora.meaning_bank import files_of
+from sewir.corpora.meaning_bank import corpus_files
 from sewir.errors import ConfigurationError
 from sewir.evaluation import Scores
 from sewir.evaluation.history import HISTORY_FILE, read_history
 from sewir.evaluation.output import mistakes_file
-from sewir.evaluation.scores import Report, listed
-from sewir.evaluation.tasks import examine
+from sewir.evaluation.scores import EvaluationReport, format_scores
+from sewir.evaluation.tasks import evaluate_in_detail
 from sewir.extras import require
 from sewir.files import refuse_overwriting, write_together
 from sewir.packs.pack import Pack, load_packs
@@ -55,9 +55,9 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score the models and a policy on labelled data, or convert that data."""
-    from sewir.evaluation.output import as_object, print_details
+    from sewir.evaluation.output import as_json_object, print_details
 
-    refuse_overwriting((file for path in files for file in files_of(path)), filter(None, (errors, target)))
+    refuse_overwriting((file for path in files for file in corpus_files(path)), filter(None, (errors, target)))
     if target:
         if as_json or types or tagger_only or errors or plots:
             raise ConfigurationError("--convert takes none of --json, --types, --tagger-only, --errors and --plots")
@@ -69,19 +69,20 @@ def evaluate(
     wanted = [name for names in types or () for name in names.split(",") if name.strip()]
     reports = []
     for file in files:
-        report = examine(anonymizer, file, wanted, tier if tagger_only else None)
+        report = evaluate_in_detail(anonymizer, file, wanted, tagger_tier=tier if tagger_only else None)
         reports.append((file, report))
         if as_json:
-            print(json.dumps({"file": str(file), **as_object(report)}))
+            print(json.dumps({"file": str(file), **as_json_object(report)}))
         else:
-            print(describe(str(file), report.headline))
+            print(score_line(str(file), report.headline))
             print_details(report)
     outputs = {errors: mistakes_file(reports, errors)} if errors else {}
-    write_together(outputs | (_pictures(reports, anonymizer.pipeline.router.packs, plots) if plots else {}))
+    write_together(outputs | (_plot_files(reports, anonymizer.pipeline.router.packs, plots) if plots else {}))
 
 
-def describe(name: str, scores: Scores) -> str:
-    return f"{name}: {listed(scores)}"
+def score_line(name: str, scores: Scores) -> str:
+    """Return a file's name and its scores as one line."""
+    return f"{name}: {format_scores(scores)}"
 
 
 def _convert(files: Sequence[Path], target: Path, packs: Iterable[Pack]) -> None:
@@ -89,22 +90,25 @@ def _convert(files: Sequence[Path], target: Path, packs: Iterable[Pack]) -> None
         _note(f"{target} leaves out the labels that overlap another or cover no token: {left_out:,}")
 
 
-def _pictures(reports: Sequence[tuple[Path, Report]], packs: Iterable[Pack], folder: Path) -> dict[Path, bytes]:
+def _plot_files(
+    reports: Sequence[tuple[Path, EvaluationReport]], packs: Iterable[Pack], folder: Path
+) -> dict[Path, bytes]:
+    """Draw the reports, and the training of the packs that they used. Return the images by path."""
     from sewir.evaluation.plots import draw_history, draw_report
 
-    pictures: dict[Path, bytes] = {}
+    files: dict[Path, bytes] = {}
     for number, (file, report) in enumerate(reports, 1):
         own = folder / f"{number}-{file.stem}" if len(reports) > 1 else folder
         if not (drawn := draw_report(report)):
             _note(f"{file} names no types, so it has no plots")
-        pictures |= {own / name: picture for name, picture in drawn.items()}
+        files |= {own / name: image for name, image in drawn.items()}
     for pack in packs:
         if any(pack.code in report.languages for _, report in reports):
             if history := read_history(pack):
-                pictures[folder / f"epochs-{pack.code}.png"] = draw_history(history, pack.declaration.name)
+                files[folder / f"epochs-{pack.code}.png"] = draw_history(history, pack.declaration.name)
             else:
                 _note(f"the {pack.declaration.name} pack has no {HISTORY_FILE}, so there are no curves by epoch")
-    return pictures
+    return files
 
 
 def _note(message: str) -> None:

@@ -1,4 +1,4 @@
-"""sewir train"""
+"""The command `sewir train`."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from sewir.cli.evaluate import describe
+from sewir.cli.evaluate import score_line
 from sewir.extras import require
 from sewir.packs.pack import load_pack
 
@@ -29,7 +29,8 @@ def train(
         typer.Option("--part", help="vectors, tagger, sensitivity, best or identifiers. Without it, all."),
     ] = None,
     start: Annotated[
-        str | None, typer.Option("--from", metavar="PACK", help="Go on training this pack: am, en or a folder.")
+        str | None,
+        typer.Option("--from", metavar="PACK", help="Go on training this pack: a language code or a folder."),
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="With --from: passes over the files; 6 without it.")] = None,
     blend: Annotated[
@@ -64,12 +65,13 @@ def _build(recipe: Path, corpora: Path, output: Path | None, parts: list[str]) -
         from sewir.training.build import train_pack
 
         scores = train_pack(settings, pack, corpora, output or pack, parts, reporter)
-    for name, of_file in scores.items():
-        print(describe(name, of_file))
+    for name, file_scores in scores.items():
+        print(score_line(name, file_scores))
 
 
 @contextmanager
 def _training() -> Iterator[Callable[[str], Callable[[float], None]]]:
+    """Check that the `train` extra is installed, and yield a function that adds a progress bar for a step."""
     from rich.progress import Progress, TimeElapsedColumn
 
     require("train", "training", os.environ.get("KERAS_BACKEND", "tensorflow"), "keras", "gensim", "onnx")

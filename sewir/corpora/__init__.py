@@ -1,7 +1,7 @@
 """Readers for raw text and labelled corpora."""
 
 from sewir.corpora.files import find_files, read_lines, read_names
-from sewir.corpora.json_formats import read_benchmark, read_sentences
+from sewir.corpora.json_formats import read_sentences
 from sewir.corpora.labels import Label, LabelledSentence, LabelledText
 from sewir.corpora.readers import read_entities, read_raw
 
@@ -10,7 +10,6 @@ __all__ = [
     "LabelledSentence",
     "LabelledText",
     "find_files",
-    "read_benchmark",
     "read_entities",
     "read_lines",
     "read_names",

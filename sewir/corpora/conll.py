@@ -1,4 +1,4 @@
-"""CoNLL: a token on each line, with tabs or spaces between the columns, and an empty line after each sentence."""
+"""The CoNLL reader: a token on each line, tabs or spaces between columns, and an empty line after each sentence."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sewir.corpora.files import read_lines
-from sewir.corpora.labels import Entry, entry_of, is_tag
+from sewir.corpora.labels import CorpusEntry, entry_from_tags, is_tag
 from sewir.errors import InputError
 
 _NEW_DOCUMENT = "-DOCSTART-"
-_FEWEST_TAGS = 0.2  # a column of lemmas has a stray U-turn
+_MIN_TAG_SHARE = 0.2  # a column of lemmas may hold a stray word that looks like a tag, such as "U-turn"
 
 
 class _Row(NamedTuple):
@@ -20,6 +20,8 @@ class _Row(NamedTuple):
 
 
 class _Layout(NamedTuple):
+    """The number of columns, and the index of the column of tags."""
+
     width: int
     tag: int
 
@@ -27,8 +29,8 @@ class _Layout(NamedTuple):
         return len(row.cells) == self.width and is_tag(row.cells[self.tag])
 
 
-def read_conll(path: Path) -> Iterator[Entry]:
-    """Without -DOCSTART- lines, each sentence is a document."""
+def read_conll(path: Path) -> Iterator[CorpusEntry]:
+    """Read a file's sentences. If it has no -DOCSTART- lines, each sentence is a document."""
     rows = [_Row(number, _cells(line)) for number, line in enumerate(read_lines(path), 1) if not _is_blank_token(line)]
     layout = _usual_layout(rows)
     sentences: list[tuple[int, list[_Row]]] = []
@@ -48,7 +50,7 @@ def read_conll(path: Path) -> Iterator[Entry]:
     )
     for number, (document, sentence) in enumerate(sentences):
         words, tags = ([row.cells[column] for row in sentence] for column in (int(numbered), layout.tag))
-        yield entry_of(words, tags, f"line {sentence[0].line}", document if documents else number)
+        yield entry_from_tags(words, tags, f"line {sentence[0].line}", document if documents else number)
 
 
 def _cells(line: str) -> list[str]:
@@ -65,10 +67,15 @@ def _is_token(row: _Row) -> bool:
 
 
 def _usual_layout(rows: list[_Row]) -> _Layout:
-    """The entities are in the last column of tags: CoNLL-2003 has chunks before it, and others have notes after it."""
+    """Return the layout of most rows.
+
+    The entities are in the last column of tags: CoNLL-2003 has chunks before it, and other corpora have notes after it.
+    """
     tokens = [row.cells for row in rows if _is_token(row)]
     layouts = Counter(_Layout(len(cells), n) for cells in tokens for n in range(1, len(cells)) if is_tag(cells[n]))
     if not layouts:
         return _Layout(2, 1)
     usual, count = layouts.most_common(1)[0]
-    return max(one for one in layouts if one.width == usual.width and layouts[one] >= _FEWEST_TAGS * count)
+    return max(
+        layout for layout, rows in layouts.items() if layout.width == usual.width and rows >= _MIN_TAG_SHARE * count
+    )

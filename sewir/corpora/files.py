@@ -1,4 +1,4 @@
-"""A corpus's files, which may be compressed with xz."""
+"""Finding, reading and writing the files of a corpus. Any input may be compressed with xz."""
 
 import csv
 import io
@@ -15,7 +15,7 @@ _FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[ "]*[=+\-@＝＋－＠])')
 
 
 def find_files(folder: Path, patterns: Iterable[str]) -> list[Path]:
-    """An absolute pattern is not looked for in the folder."""
+    """Return the files that match glob patterns, which are absolute or relative to `folder`. Each must match."""
     paths = []
     for pattern in patterns:
         anchor = Path(pattern).anchor
@@ -26,11 +26,13 @@ def find_files(folder: Path, patterns: Iterable[str]) -> list[Path]:
     return paths
 
 
-def ending_of(path: Path) -> str:
+def format_suffix(path: Path) -> str:
+    """Return the suffix that tells a file's format, in lower case and without `.xz`."""
     return Path(path.name.lower().removesuffix(".xz")).suffix
 
 
 def read_text(path: Path) -> str:
+    """Return a file's text, decompressed and with Unix line ends."""
     try:
         data = path.read_bytes()
         text = decode(lzma.decompress(data) if path.suffix.lower() == ".xz" else data, str(path)).text
@@ -40,25 +42,27 @@ def read_text(path: Path) -> str:
 
 
 def read_lines(path: Path) -> list[str]:
+    """Return a file's lines."""
     return read_text(path).split("\n")
 
 
 def read_names(path: Path) -> list[str]:
-    """The `name` column of a table with tabs."""
+    """Return the `name` column of a tab-separated table."""
     table = csv.DictReader(read_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE)
     if "name" not in (table.fieldnames or ()):
         raise InputError(f"{path}, line 1: there is no column `name`")
     return [row["name"] for row in table if row["name"]]
 
 
-def table_of(header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> bytes:
-    """With a byte-order mark, without which Excel can't read Ethiopic."""
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> bytes:
+    """Return a table that a spreadsheet opens safely. Without the byte order mark, Excel would not read UTF-8."""
     stream = io.StringIO()
     writer = csv.writer(stream, delimiter=delimiter)
     writer.writerow(header)
-    writer.writerows([_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    writer.writerows([_escape_formulas(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return stream.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _inert(cell: str) -> str:
+def _escape_formulas(cell: str) -> str:
+    """Put a cell on one line, and an apostrophe before whatever a spreadsheet would take for a formula."""
     return _FORMULA_START.sub("'", " ".join(cell.replace("\0", " ").split()))

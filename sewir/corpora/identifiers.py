@@ -1,12 +1,12 @@
-"""Documents in which someone marked what identifies a person."""
+"""Readers for documents in which annotators marked what identifies a person."""
 
 import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sewir.corpora.files import ending_of, read_text
-from sewir.corpora.json_formats import checked_span, read_benchmark, read_span, text_of, typed_mentions
+from sewir.corpora.files import format_suffix, read_text
+from sewir.corpora.json_formats import benchmark_text, checked_span, read_benchmark, read_span, typed_mentions
 from sewir.corpora.labels import Label
 from sewir.corpora.readers import is_benchmark, read_entities
 from sewir.errors import InputError
@@ -18,40 +18,44 @@ _BROKEN = re.compile(r"\[[^\[\]|]*\|[^\[\]]*\]")
 
 
 class Mark(NamedTuple):
+    """One annotator's judgment of a span: how far it identifies, and whether it is confidential."""
+
     start: int
     end: int
     level: str
     confidential: bool | None = None
-    """None where nobody was asked."""
+    """None if the annotator did not judge confidentiality."""
 
 
 class MarkedText(NamedTuple):
+    """A document with its entity labels, its annotators' marks, and the name of the person to protect."""
+
     text: str
     labels: list[Label]
     markings: list[list[Mark]]
-    """Each annotator's."""
+    """One list of marks for each annotator."""
     subject: str = ""
 
     @classmethod
-    def of(cls, text: str, labels: Iterable[Label]) -> "MarkedText":
-        """From labels with tags such as LOC/QUASI."""
+    def from_labels(cls, text: str, labels: Iterable[Label]) -> "MarkedText":
+        """Build a document from labels whose tags hold a type and a level, such as LOC/QUASI."""
         parts = [(label, label.tag.split("/")) for label in labels]
         marks = [Mark(label.start, label.end, level) for label, (_, level) in parts]
         return cls(text, [label._replace(tag=tag) for label, (tag, _) in parts], [marks])
 
 
 def read_marked(path: Path) -> list[MarkedText]:
-    """A corpus of entities alone has no markings."""
+    """Read marked documents. Those of a corpus that labels only entities have no markings."""
     if is_benchmark(path):
-        return read_benchmark(path, lambda document: _of_benchmark(document, str(path)))
-    if ending_of(path) == ".txt":
+        return read_benchmark(path, lambda document: _from_benchmark(document, str(path)))
+    if format_suffix(path) == ".txt":
         documents = re.split(r"(?m)^---[^\S\n]*$", re.sub(r"(?m)^#.*\n?", "", read_text(path)))
-        return [_of_inline(document.strip(), path) for document in documents if document.strip()]
+        return [_from_inline(document.strip(), path) for document in documents if document.strip()]
     return [MarkedText(text, labels, []) for text, labels in read_entities(path)]
 
 
-def _of_benchmark(document: Any, where: str) -> MarkedText:
-    text = text_of(document)
+def _from_benchmark(document: Any, where: str) -> MarkedText:
+    text = benchmark_text(document)
 
     def mark(mention: dict[str, Any]) -> Mark:
         span = checked_span(mention["start_offset"], mention["end_offset"], text, where)
@@ -62,15 +66,15 @@ def _of_benchmark(document: Any, where: str) -> MarkedText:
         status = mention.get("confidential_status")
         return Mark(*span, level, status and status != "NOT_CONFIDENTIAL")
 
-    annotations = [one["entity_mentions"] for one in document["annotations"].values()]
+    annotations = [annotation["entity_mentions"] for annotation in document["annotations"].values()]
     is_marked = any("identifier_type" in mention for mentions in annotations for mention in mentions)
     markings = [list(map(mark, mentions)) for mentions in annotations] if is_marked else []
-    labels = sorted(read_span(one, text, where) for one in typed_mentions(document) if "entity_type" in one)
+    labels = sorted(read_span(span, text, where) for span in typed_mentions(document) if "entity_type" in span)
     return MarkedText(text, labels, markings, str(document.get("task") or "").partition("person:")[2].strip())
 
 
-def _of_inline(marked_up: str, path: Path) -> MarkedText:
-    """As in [Jimma|LOC/QUASI]. A ! after the level marks a confidential span."""
+def _from_inline(marked_up: str, path: Path) -> MarkedText:
+    """Parse inline labels such as `[Jimma|LOC/QUASI]`. A `!` after the level marks a confidential span."""
     labels, marks, shift = [], [], 0
     for match in _INLINE.finditer(marked_up):
         words, tag, level, is_confidential = match.groups()

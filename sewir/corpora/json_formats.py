@@ -1,4 +1,8 @@
-"""JSON Lines: sensitive sentences, texts with spans, or tokens with tags."""
+"""Readers for JSON Lines, and for JSON in the shape of the Text Anonymization Benchmark.
+
+A line holds a sensitive sentence, a text with spans, or tokens with tags. The parts of a span are accepted under the
+names that the common labelling tools give them.
+"""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -6,8 +10,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sewir.corpora.files import read_lines, read_text
-from sewir.corpora.labels import Entry, Label, LabelledSentence, Span, entry_of
+from sewir.corpora.labels import CorpusEntry, Label, LabelledSentence, entry_from_tags
 from sewir.errors import InputError
+from sewir.text.spans import Span
 
 _SPANS = ("spans", "entities", "ents", "labels", "label")
 _WORDS = ("tokens", "words")
@@ -20,15 +25,18 @@ _ENDS = ("end", "end_offset", "end_char", "end_position")
 _LABELS = ("label", "type", "entity_type", "entity_group", "tag", "labels")
 
 
-def holds_sentences(path: Path) -> bool:
+def has_sensitivity_labels(path: Path) -> bool:
+    """Tell whether a JSON Lines file holds sensitive sentences rather than entities."""
     return next(("sensitive" in record for _, record in _records(path)), False)
 
 
 def read_sentences(path: Path) -> list[LabelledSentence]:
+    """Read a JSON Lines file of sensitive sentences."""
     return list(sentences_by_line(path).values())
 
 
 def sentences_by_line(path: Path) -> dict[int, LabelledSentence]:
+    """Read sensitive sentences, keyed by line number."""
     sentences = {}
     for number, record in _records(path):
         match record:
@@ -44,28 +52,30 @@ def sentences_by_line(path: Path) -> dict[int, LabelledSentence]:
 
 
 def read_jsonl_texts(path: Path) -> Iterator[str]:
+    """Yield the text of each record, labelled or not."""
     for number, record in _records(path):
         yield text if isinstance(text := record.get("text"), str) else _entry(record, path, number).text
 
 
-def read_jsonl(path: Path) -> Iterator[Entry]:
+def read_jsonl(path: Path) -> Iterator[CorpusEntry]:
+    """Read a JSON Lines file of entities."""
     return (_entry(record, path, number) for number, record in _records(path))
 
 
-def _entry(record: dict[str, Any], path: Path, number: int) -> Entry:
+def _entry(record: dict[str, Any], path: Path, number: int) -> CorpusEntry:
     place = f"line {number}"
     where = f"{path}, {place}"
-    text, spans = record.get("text"), first_of(record, _SPANS)
-    words, tags = first_of(record, _WORDS), first_of(record, _TAGS)
+    text, spans = record.get("text"), _first_present(record, _SPANS)
+    words, tags = _first_present(record, _WORDS), _first_present(record, _TAGS)
     if _are_strings(words) and _are_strings(tags):
         if len(words) != len(tags):
             raise InputError(f"{where}: there are {len(words)} tokens and {len(tags)} tags")
         if not all(tag.strip() and not tag.isdigit() for tag in tags):
             raise InputError(f"{where}: expected tags such as O, B-PER or I-PER")
         pairs = [(word.strip(), tag.strip()) for word, tag in zip(words, tags, strict=True) if word.strip()]
-        return entry_of([word for word, _ in pairs], [tag for _, tag in pairs], place, number)
+        return entry_from_tags([word for word, _ in pairs], [tag for _, tag in pairs], place, number)
     if isinstance(text, str) and isinstance(spans, list):
-        return Entry(text, sorted(read_span(span, text, where) for span in spans), place, number)
+        return CorpusEntry(text, sorted(read_span(span, text, where) for span in spans), place, number)
     if isinstance(tags, list) and any(isinstance(tag, int) for tag in tags):
         raise InputError(f"{where}: the tags are numbers: write their names, such as O, B-PER or I-PER")
     raise InputError(f"{where}: expected entities, as `text` with `spans` or as `tokens` with `tags`")
@@ -88,6 +98,7 @@ def _are_strings(values: object) -> bool:
 
 
 def read_benchmark(path: Path, read_document: Callable[[Any], _Document]) -> list[_Document]:
+    """Parse each document of a benchmark file with `read_document`, and report a wrong shape as an InputError."""
     text = read_text(path)
     try:
         if not isinstance(documents := json.loads(text), list):
@@ -98,43 +109,45 @@ def read_benchmark(path: Path, read_document: Callable[[Any], _Document]) -> lis
         raise InputError(f"{path} is not in the Text Anonymization Benchmark's shape: {cause}") from None
 
 
-def read_benchmark_entities(path: Path) -> Iterator[Entry]:
-    for number, (text, mentions) in enumerate(read_benchmark(path, _by_fullest_annotator), 1):
+def read_benchmark_entities(path: Path) -> Iterator[CorpusEntry]:
+    """Read the entities of a benchmark file."""
+    for number, (text, mentions) in enumerate(read_benchmark(path, _text_and_mentions), 1):
         labels = sorted(read_span(mention, text, f"{path}, document {number}") for mention in mentions)
-        yield Entry(text, labels, f"document {number}", number)
+        yield CorpusEntry(text, labels, f"document {number}", number)
 
 
-def names_types(path: Path) -> bool:
-    """A file that only says what to mask may leave the types out."""
-    documents = read_benchmark(path, _by_fullest_annotator)
+def has_entity_types(path: Path) -> bool:
+    """Tell whether a benchmark file has entity types. One that only says what to mask may leave them out."""
+    documents = read_benchmark(path, _text_and_mentions)
     return any("entity_type" in mention for _, mentions in documents for mention in mentions)
 
 
-def text_of(document: Any) -> str:
+def benchmark_text(document: Any) -> str:
+    """Return the text of a benchmark document."""
     if not isinstance(text := document["text"], str):
         raise TypeError("`text` must be a string")
     return text
 
 
 def typed_mentions(document: Any) -> list[dict[str, Any]]:
-    """Those of the fullest annotator."""
+    """Return a document's `ner_mentions`, or else the mentions of the annotator who has the most."""
     annotations = (annotation["entity_mentions"] for annotation in document["annotations"].values())
     mentions: list[Any] = document.get("ner_mentions") or max(annotations, key=len, default=[])
     keys = ("start_offset", "end_offset", "entity_type")
     return [{key: value for key, value in mention.items() if key in keys} for mention in mentions]
 
 
-def _by_fullest_annotator(document: Any) -> tuple[str, list[dict[str, Any]]]:
-    return text_of(document), typed_mentions(document)
+def _text_and_mentions(document: Any) -> tuple[str, list[dict[str, Any]]]:
+    return benchmark_text(document), typed_mentions(document)
 
 
-def first_of(record: Mapping[str, Any], keys: Iterable[str]) -> Any:
+def _first_present(record: Mapping[str, Any], keys: Iterable[str]) -> Any:
     return next((record[key] for key in keys if record.get(key) is not None), None)
 
 
 def read_span(span: object, text: str, where: str) -> Label:
-    """From an object, or from a list of start, end and label."""
-    parts = [first_of(span, keys) for keys in (_STARTS, _ENDS, _LABELS)] if isinstance(span, dict) else span
+    """Read a label from an object, or from a list of start, end and tag. Errors begin with `where`."""
+    parts = [_first_present(span, keys) for keys in (_STARTS, _ENDS, _LABELS)] if isinstance(span, dict) else span
     match parts:
         case [start, end, str(tag) | [str(tag)]] if tag.strip():
             label = Label(*checked_span(start, end, text, where), tag.strip())
@@ -147,6 +160,7 @@ def read_span(span: object, text: str, where: str) -> Label:
 
 
 def checked_span(start: object, end: object, text: str, where: str) -> Span:
+    """Return the offsets as integers if they are a non-empty span of the text, and raise an InputError if not."""
     if not (isinstance(start, int | float) and isinstance(end, int | float)) or start % 1 or end % 1:
         raise InputError(f"{where}: a span's start and end must be whole numbers")
     if not 0 <= start <= end <= len(text):

@@ -1,4 +1,7 @@
-"""What the readers give back."""
+"""Labelled texts, and conversion between their spans and a tag for each token.
+
+The tag schemes IO, IOB1, IOB2, BIOES and BILOU are read, and IOB2 is written.
+"""
 
 import re
 from bisect import bisect_left
@@ -8,9 +11,8 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
+from sewir.text.spans import Span
 from sewir.tokenize.tokenizer import Tokenizer
-
-Span = tuple[int, int]
 
 OUTSIDE = "O"
 
@@ -18,109 +20,119 @@ _PREFIXED = re.compile(r"([BIMELSU])-(\S.*)")
 
 
 class Label(NamedTuple):
+    """A span of a text with the corpus's own tag."""
+
     start: int
     end: int
     tag: str
     exact: bool = True
-    """Whether it leaves clitics out, which a label for whole tokens can't."""
+    """Whether the span leaves clitics out. A label that comes from token tags can't."""
 
 
 class LabelledText(NamedTuple):
+    """A text with its entity labels."""
+
     text: str
     labels: list[Label]
 
 
 class LabelledSentence(NamedTuple):
+    """A sentence that is labelled as sensitive or not, with the categories of what it reveals."""
+
     text: str
     sensitive: bool
     categories: tuple[str, ...]
     source: str = ""
 
     @classmethod
-    def of(cls, text: str, categories: str) -> "LabelledSentence":
-        """From categories with commas between them, or `-` for none."""
+    def from_codes(cls, text: str, categories: str) -> "LabelledSentence":
+        """Build a sentence from comma-separated categories, or from `-` if it is not sensitive."""
         return cls(text, False, ()) if categories == "-" else cls(text, True, tuple(categories.split(",")))
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    """A labelled text with all else that its corpus says of it."""
+class CorpusEntry:
+    """A labelled text with its position and its tokens in the corpus."""
 
     text: str = field(repr=False)
     labels: list[Label]
     place: str
-    """Where it stands in its file or folder, such as `line 12`."""
+    """Where the entry is in its file or folder, such as `line 12`."""
     document: int
-    """The same for the sentences of one document."""
+    """A number that the sentences of one document share."""
     tokens: Sequence[Span] = ()
-    """The corpus's own, if it has any."""
+    """The corpus's own tokens, if it has any."""
 
 
 def is_tag(text: str) -> bool:
+    """Tell whether a string is a token's tag, such as `O` or `B-PER`."""
     return text == OUTSIDE or bool(_PREFIXED.fullmatch(text))
 
 
-def entry_of(words: Iterable[str], tags: Iterable[str], place: str, document: int) -> Entry:
+def entry_from_tags(words: Iterable[str], tags: Iterable[str], place: str, document: int) -> CorpusEntry:
+    """Join tagged words into a text with labelled spans."""
     pieces, tokens, length = [], [], 0
     for word in words:
         tokens.append((length, length + len(word)))
         pieces.append(word if len(word) > 1 and word.endswith("/") else f"{word} ")  # some corpora cut ዶ/ር in two
         length += len(pieces[-1])
-    return Entry("".join(pieces).rstrip(), labels_of(tokens, tags), place, document, tokens)
+    return CorpusEntry("".join(pieces).rstrip(), labels_from_tags(tokens, tags), place, document, tokens)
 
 
-def labels_of(tokens: Iterable[Span], tags: Iterable[str]) -> list[Label]:
+def labels_from_tags(tokens: Iterable[Span], tags: Iterable[str]) -> list[Label]:
+    """Return the spans that the tokens' tags describe."""
     labels: list[Label] = []
-    going_on = None
+    open_type = None
     for (start, end), tag in zip(tokens, tags, strict=True):
         prefix, name = match.groups() if (match := _PREFIXED.fullmatch(tag)) else ("I", tag)
         if tag != OUTSIDE:
-            joins = name == going_on and prefix in "IMEL"
+            joins = name == open_type and prefix in "IMEL"
             labels.append(Label(labels.pop().start if joins else start, end, name, exact=False))
-        going_on = name if tag != OUTSIDE and prefix in "BIM" else None
+        open_type = name if tag != OUTSIDE and prefix in "BIM" else None
     return labels
 
 
-def tags_of(entry: Entry) -> list[str]:
-    """For an entry whose labels don't overlap."""
+def iob_tags(entry: CorpusEntry) -> list[str]:
+    """Return the IOB2 tag of each token of an entry whose labels don't overlap."""
     tags = [OUTSIDE] * len(entry.tokens)
     for label in entry.labels:
-        for step, index in enumerate(touched(entry.tokens, label.start, label.end)):
+        for step, index in enumerate(tokens_touching(entry.tokens, label.start, label.end)):
             tags[index] = f"{'I' if step else 'B'}-{'_'.join(label.tag.split())}"
     return tags
 
 
-def touched(tokens: Sequence[Span], start: int, end: int) -> range:
+def tokens_touching(tokens: Sequence[Span], start: int, end: int) -> range:
+    """Return the indexes of the tokens that overlap a span."""
     return range(bisect_left(tokens, start + 1, key=itemgetter(1)), bisect_left(tokens, end, key=itemgetter(0)))
 
 
-def cut(text: str, tokenizer: Tokenizer) -> tuple[list[Span], list[int]]:
-    """The tokens, and the index of each sentence's first."""
+def split_text(text: str, tokenizer: Tokenizer) -> tuple[list[Span], list[int]]:
+    """Return the spans of a text's tokens, and the index of the first token of each sentence."""
     view = tokenizer.normalizer.view(text)
     tokens = tokenizer.tokens(view.text)
     spans = list(map(view.original_span, tokens.starts, tokens.ends))
     return spans, [sentence.start for sentence in tokenizer.sentences(view.text, tokens)]
 
 
-def tokenized_sentences(entry: Entry, tokenizer: Tokenizer) -> Iterator[Entry]:
-    """Labels grow to whole tokens, and no sentence ends inside one. Of two that overlap, the first or longer stays."""
+def tokenized_sentences(entry: CorpusEntry, tokenizer: Tokenizer) -> Iterator[CorpusEntry]:
+    """Split an entry that has no tokens of its own into tokenized sentences.
+
+    Labels grow to whole tokens, and no sentence ends inside a label. Of two labels that overlap, the earlier or
+    longer is kept.
+    """
     if entry.tokens:
         yield entry
         return
-    tokens, firsts = cut(entry.text, tokenizer)
+    tokens, sentence_starts = split_text(entry.text, tokenizer)
     tags = [OUTSIDE] * len(tokens)
     free = 0
-    for label in sorted(entry.labels, key=_first_and_longest):
-        if (inside := touched(tokens, label.start, label.end)) and inside.start >= free:
+    for label in sorted(entry.labels, key=lambda label: (label.start, -label.end)):
+        if (inside := tokens_touching(tokens, label.start, label.end)) and inside.start >= free:
             tags[inside.start : inside.stop] = [f"B-{label.tag}", *[f"I-{label.tag}"] * (len(inside) - 1)]
             free = inside.stop
-    bounds = {len(tokens), *(first for first in firsts if not tags[first].startswith("I-"))}
+    bounds = {len(tokens), *(first for first in sentence_starts if not tags[first].startswith("I-"))}
     for first, last in pairwise(sorted(bounds)):
         offset = tokens[first][0]
         own = [(start - offset, end - offset) for start, end in tokens[first:last]]
         text = entry.text[offset : tokens[last - 1][1]]
-        yield Entry(text, labels_of(own, tags[first:last]), entry.place, entry.document, own)
-
-
-def _first_and_longest(label: Label) -> tuple[int, int]:
-    return label.start, -label.end
+        yield CorpusEntry(text, labels_from_tags(own, tags[first:last]), entry.place, entry.document, own)

@@ -1,4 +1,4 @@
-"""The Groningen Meaning Bank's XML, in which each file is a document."""
+"""The reader for the Groningen Meaning Bank's XML, in which each file is a document."""
 
 import re
 from collections.abc import Iterator
@@ -8,36 +8,37 @@ from typing import NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from sewir.corpora.files import ending_of, read_text
-from sewir.corpora.labels import Entry, entry_of, is_tag
+from sewir.corpora.files import format_suffix, read_text
+from sewir.corpora.labels import CorpusEntry, entry_from_tags, is_tag
 from sewir.errors import InputError
 
 _SENTENCE_NUMBER = re.compile(r"i([0-9]+)[0-9]{3}")  # i2013 is the 13th token of the second sentence
 
 
-def read_meaning_bank(path: Path) -> list[Entry]:
+def read_meaning_bank(path: Path) -> list[CorpusEntry]:
+    """Read the sentences of one XML file, or of all those below a folder."""
     entries = []
-    for document, file in enumerate(files_of(path)):
+    for document, file in enumerate(corpus_files(path)):
         within = "" if file == path else f"{file.relative_to(path).as_posix()}, "
         for number, tokens in enumerate(_sentences(_parse(file)), 1):
             words, tags = zip(*(_word_and_tag(token, f"{file}, sentence {number}") for token in tokens), strict=True)
-            entries.append(entry_of(words, tags, f"{within}sentence {number}", document))
+            entries.append(entry_from_tags(words, tags, f"{within}sentence {number}", document))
     if not entries:
         raise InputError(f"{path}: expected the Groningen Meaning Bank's XML, with `tagtoken` elements")
     return entries
 
 
-def files_of(path: Path) -> list[Path]:
-    """A file, or the XML files below a folder."""
+def corpus_files(path: Path) -> list[Path]:
+    """Return the XML files below a folder, or the path itself if it is a file."""
     return sorted(filter(_is_xml, path.rglob("*"))) if path.is_dir() else [path]
 
 
 def _is_xml(path: Path) -> bool:
-    return ending_of(path) == ".xml" and not path.name.startswith(".") and path.is_file()
+    return format_suffix(path) == ".xml" and not path.name.startswith(".") and path.is_file()
 
 
 def _parse(path: Path) -> Element:
-    """The bank's files name a DTD, which is never opened. An entity could read a file or fill the memory."""
+    """Parse a file without opening its DTD. XML entities are refused: one could read a file or fill the memory."""
 
     def refuse_entity(*_: object) -> NoReturn:
         raise InputError(f"{path}, line {parser.CurrentLineNumber}: entities other than XML's own are not read")

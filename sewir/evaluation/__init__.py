@@ -1,4 +1,4 @@
-"""Scores an anonymizer on labelled data."""
+"""Scoring of an anonymizer on labelled data."""
 
 from sewir.evaluation.scores import Scores
 from sewir.evaluation.tasks import evaluate

@@ -1,4 +1,4 @@
-"""Scores for entities: exact runs of whole tokens, and the words of names whatever their ends."""
+"""Scores for entities: exact matches of whole tokens, and how many words of names were found at all."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -6,59 +6,67 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from sewir.corpora.labels import Entry, Span
+from sewir.corpora.labels import CorpusEntry
 from sewir.evaluation.scores import (
     MISSED,
     NONE,
     SPURIOUS,
     WRONG_ENDS,
     WRONG_TYPE,
-    Guess,
+    EvaluationReport,
+    MatchCounts,
     Mistake,
-    Report,
-    Tally,
+    ScoredPrediction,
     calibration,
-    share,
+    ratio,
 )
+from sewir.text.spans import Span
 from sewir.values import PERSON
 
-_CONTEXT = 60  # characters on either side
+_CONTEXT_CHARACTERS = 60  # characters on either side
 
-_ANOTHER = "another type"
+_OTHER_TYPE = "another type"
 
 
-class Run(NamedTuple):
+class TokenSpan(NamedTuple):
+    """A range of tokens with an entity type."""
+
     tokens: range
     type: str
 
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    entry: Entry
+    """One text's labels beside its findings."""
+
+    entry: CorpusEntry
     language: str
     tokens: Sequence[Span]
-    labelled: Collection[Run]
-    found: dict[Run, float | None]
-    """With their scores, if they have any."""
+    labelled: Collection[TokenSpan]
+    found: dict[TokenSpan, float | None]
+    """The findings, each with its score if it has one."""
 
     def is_word(self, token: int) -> bool:
+        """Tell whether a token has a letter or a digit."""
         return any(map(str.isalnum, self.entry.text[slice(*self.tokens[token])]))
 
     def mistakes(self, counted: Collection[str]) -> list[Mistake]:
-        """A label and a finding that overlap make one mistake, not two."""
+        """Return the mistakes in the `counted` types. A label and a finding that overlap are one mistake, not two."""
         labelled, found = set(self.labelled), self.found.keys()
-        labels_at, findings_at = by_token(self.labelled), by_token(found)
-        pairs: list[tuple[Run | None, Run | None]] = [
-            (label, _nearest(label, findings_at))
+        labels_at, findings_at = _by_token(self.labelled), _by_token(found)
+        pairs: list[tuple[TokenSpan | None, TokenSpan | None]] = [
+            (label, _best_overlap(label, findings_at))
             for label in self.labelled
             if label.type in counted and label not in found
         ]
         explained = labelled | {finding for _, finding in pairs}
-        pairs += [(_nearest(one, labels_at), one) for one in found if one.type in counted and one not in explained]
-        pairs.sort(key=lambda pair: min(run.tokens.start for run in pair if run))
+        pairs += [
+            (_best_overlap(span, labels_at), span) for span in found if span.type in counted and span not in explained
+        ]
+        pairs.sort(key=lambda pair: min(span.tokens.start for span in pair if span))
         return [self._mistake(label, finding) for label, finding in pairs]
 
-    def _mistake(self, label: Run | None, finding: Run | None) -> Mistake:
+    def _mistake(self, label: TokenSpan | None, finding: TokenSpan | None) -> Mistake:
         if label and finding:
             kind = WRONG_ENDS if label.type == finding.type else WRONG_TYPE
         else:
@@ -71,69 +79,74 @@ class Comparison:
             found=self._quote([finding]),
             found_type=finding.type if finding else "",
             score=self.found[finding] if finding else None,
-            context=self._quote([label, finding], margin=_CONTEXT),
+            context=self._quote([label, finding], margin=_CONTEXT_CHARACTERS),
         )
 
-    def _quote(self, runs: Iterable[Run | None], margin: int = 0) -> str:
-        ends = [offset for run in runs if run for n in (0, -1) for offset in self.tokens[run.tokens[n]]]
+    def _quote(self, spans: Iterable[TokenSpan | None], margin: int = 0) -> str:
+        ends = [offset for span in spans if span for n in (0, -1) for offset in self.tokens[span.tokens[n]]]
         return self.entry.text[max(min(ends) - margin, 0) : max(ends) + margin] if ends else ""
 
 
-def by_token(runs: Iterable[Run]) -> dict[int, list[Run]]:
-    index: dict[int, list[Run]] = defaultdict(list)
-    for run in runs:
-        for token in run.tokens:
-            index[token].append(run)
+def _by_token(spans: Iterable[TokenSpan]) -> dict[int, list[TokenSpan]]:
+    index: dict[int, list[TokenSpan]] = defaultdict(list)
+    for span in spans:
+        for token in span.tokens:
+            index[token].append(span)
     return dict(index)
 
 
-def _nearest(run: Run, others_at: dict[int, list[Run]]) -> Run | None:
-    others: Iterator[Run] = (other for token in run.tokens for other in others_at.get(token, ()))
-    return max(others, key=lambda other: (other.tokens == run.tokens, other.type == run.type), default=None)
+def _best_overlap(span: TokenSpan, others_at: dict[int, list[TokenSpan]]) -> TokenSpan | None:
+    """Return the overlapping span that is most alike: first in its tokens, then in its type."""
+    others: Iterator[TokenSpan] = (other for token in span.tokens for other in others_at.get(token, ()))
+    return max(others, key=lambda other: (other.tokens == span.tokens, other.type == span.type), default=None)
 
 
-def score_entities(comparisons: Sequence[Comparison], counted: Sequence[str]) -> Report:
-    types = {kind: Tally() for kind in counted}
+def score_entities(comparisons: Sequence[Comparison], counted: Sequence[str]) -> EvaluationReport:
+    """Score the findings of the `counted` types against the labels."""
+    types = {kind: MatchCounts() for kind in counted}
     for comparison in comparisons:
-        _tally(comparison, types)
-    total = Tally.of(types.values())
-    as_person = [PERSON in kinds for one in comparisons for _, kinds in _found_in_names(one)]
-    return Report(
-        headline=total.scores | {"person_recall": share(sum(as_person), len(as_person))},
-        details={"macro_f1": fmean(one.scores["f1"] for one in types.values())}
-        | _names_left(comparisons)
-        | calibration(total.guesses),
+        _count_matches(comparison, types)
+    total = MatchCounts.total(types.values())
+    as_person = [PERSON in kinds for comparison in comparisons for _, kinds in _found_in_names(comparison)]
+    return EvaluationReport(
+        headline=total.scores | {"person_recall": ratio(sum(as_person), len(as_person))},
+        details={"macro_f1": fmean(counts.scores["f1"] for counts in types.values())}
+        | _name_coverage(comparisons)
+        | calibration(total.predictions),
         total=total,
         types=types,
-        confusion=Counter(pair for one in comparisons for pair in _types_by_word(one, counted)),
-        mistakes=[mistake for one in comparisons for mistake in one.mistakes(counted)],
-        languages={one.language for one in comparisons},
+        confusion=Counter(pair for comparison in comparisons for pair in _types_by_word(comparison, counted)),
+        mistakes=[mistake for comparison in comparisons for mistake in comparison.mistakes(counted)],
+        languages={comparison.language for comparison in comparisons},
     )
 
 
-def _tally(comparison: Comparison, types: dict[str, Tally]) -> None:
+def _count_matches(comparison: Comparison, types: dict[str, MatchCounts]) -> None:
     labelled = set(comparison.labelled)
-    for run in labelled | comparison.found.keys():
-        if tally := types.get(run.type):
-            tally.count(labelled=run in labelled, found=run in comparison.found)
-            if (score := comparison.found.get(run)) is not None:
-                tally.guesses.append(Guess(score, run in labelled))
+    for span in labelled | comparison.found.keys():
+        if counts := types.get(span.type):
+            counts.count(labelled=span in labelled, found=span in comparison.found)
+            if (score := comparison.found.get(span)) is not None:
+                counts.predictions.append(ScoredPrediction(score, span in labelled))
 
 
 def _found_in_names(comparison: Comparison) -> Iterator[tuple[int, set[str]]]:
-    """Each token of a person's name, with the types of the findings that touch it."""
-    findings_at = by_token(comparison.found)
-    for token in by_token(run for run in comparison.labelled if run.type == PERSON):
-        yield token, {run.type for run in findings_at.get(token, ())}
+    """Yield each token of a person's name, with the types of the findings that touch it."""
+    findings_at = _by_token(comparison.found)
+    for token in _by_token(span for span in comparison.labelled if span.type == PERSON):
+        yield token, {span.type for span in findings_at.get(token, ())}
 
 
-def _names_left(comparisons: Iterable[Comparison]) -> dict[str, float]:
-    """A document that names nobody would be clean for free, so it doesn't count."""
+def _name_coverage(comparisons: Iterable[Comparison]) -> dict[str, float]:
+    """Return the recall of names' words, and the share of documents in which none was missed.
+
+    A document that names nobody would be clean at no cost, so it doesn't count.
+    """
     words = [
-        (one.entry.document, bool(kinds))
-        for one in comparisons
-        for token, kinds in _found_in_names(one)
-        if one.is_word(token)
+        (comparison.entry.document, bool(kinds))
+        for comparison in comparisons
+        for token, kinds in _found_in_names(comparison)
+        if comparison.is_word(token)
     ]
     if not words:
         return {}
@@ -145,9 +158,10 @@ def _names_left(comparisons: Iterable[Comparison]) -> dict[str, float]:
 
 
 def _types_by_word(comparison: Comparison, counted: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Yield the labelled type and the found type of each word."""
     labelled, found = (
-        {token: run.type if run.type in counted else _ANOTHER for run in runs for token in run.tokens}
-        for runs in (comparison.labelled, comparison.found)
+        {token: span.type if span.type in counted else _OTHER_TYPE for span in spans for token in span.tokens}
+        for spans in (comparison.labelled, comparison.found)
     )
     for token in filter(comparison.is_word, range(len(comparison.tokens))):
         yield labelled.get(token, NONE), found.get(token, NONE)

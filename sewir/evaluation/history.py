@@ -1,4 +1,4 @@
-"""history.json: how a pack's networks fared in each epoch of their training."""
+"""A pack's history.json, which has each network's loss and accuracy in each epoch of its training."""
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
@@ -9,16 +9,18 @@ from sewir.packs.pack import MODELS, Pack
 HISTORY_FILE = "history.json"
 
 
-class Epoch(BaseModel):
+class EpochMetrics(BaseModel):
+    """The loss and the accuracy on the training data in one epoch."""
+
     loss: float | None = None
     accuracy: float | None = None
 
 
-History = dict[str, list[Epoch]]
+History = dict[str, list[EpochMetrics]]
 
 
 def read_history(pack: Pack) -> History:
-    """Empty for a pack that has no such file."""
+    """Read a pack's history, which is empty if the pack has no such file."""
     path = pack.folder / MODELS / HISTORY_FILE
     try:
         history = TypeAdapter(History).validate_json(path.read_bytes())

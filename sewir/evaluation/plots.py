@@ -1,4 +1,4 @@
-"""Pictures of a report and of a pack's training. Only this module needs matplotlib."""
+"""Plots of a report and of a pack's training. Only this module needs Matplotlib."""
 
 import io
 from collections.abc import Iterable
@@ -10,26 +10,27 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from sewir.evaluation.history import History
-from sewir.evaluation.scores import NONE, Report, bins, calibration, precision_by_recall
+from sewir.evaluation.scores import NONE, EvaluationReport, calibration, calibration_bins, precision_by_recall
 
 _UNIT_RANGE = (-0.02, 1.04)
 _MARKERS = "osD^v"
-_literally = rc_context({"text.parse_math": False})  # a tag such as PRP$ is no formula
+_without_math_text = rc_context({"text.parse_math": False})  # a tag such as PRP$ is no formula
 
 
-@_literally
-def draw_report(report: Report) -> dict[str, bytes]:
-    """PNG files by name."""
+@_without_math_text
+def draw_report(report: EvaluationReport) -> dict[str, bytes]:
+    """Return a report's plots as PNG files, by file name."""
     figures = {}
     if report.confusion:
         figures = {"confusion-matrix.png": _confusion(report), "precision-recall.png": _precision_by_recall(report)}
-    if report.total.guesses:
+    if report.total.predictions:
         figures["calibration.png"] = _calibration(report)
     return {name: _png(figure) for name, figure in figures.items()}
 
 
-@_literally
+@_without_math_text
 def draw_history(history: History, language: str) -> bytes:
+    """Return a PNG file of each network's loss and accuracy by epoch."""
     figure = Figure(figsize=(1 + 3.6 * len(history), 5.6), layout="constrained")
     figure.suptitle(f"Training of the {language} pack")
     grid = figure.subplots(2, len(history), sharex="col", squeeze=False)
@@ -45,7 +46,7 @@ def draw_history(history: History, language: str) -> bytes:
     return _png(figure)
 
 
-def _confusion(report: Report) -> Figure:
+def _confusion(report: EvaluationReport) -> Figure:
     def in_order(names: Iterable[str]) -> list[str]:
         return sorted(set(names), key=lambda name: (name == NONE, name))
 
@@ -65,14 +66,14 @@ def _confusion(report: Report) -> Figure:
     return figure
 
 
-def _precision_by_recall(report: Report) -> Figure:
+def _precision_by_recall(report: EvaluationReport) -> Figure:
     figure, axes = _unit_square("Precision against recall\n(marks: as scored; lines: by threshold)", width=8.2)
-    tallies = [("all", report.total), *((name, tally) for name, tally in report.types.items() if tally.labelled)]
-    for number, (name, tally) in enumerate(tallies):
+    all_counts = [("all", report.total), *((name, counts) for name, counts in report.types.items() if counts.labelled)]
+    for number, (name, counts) in enumerate(all_counts):
         colour = colormaps["tab10"]((number - 1) % 10) if number else "black"
-        if points := precision_by_recall(tally.guesses, tally.labelled):
+        if points := precision_by_recall(counts.predictions, counts.labelled):
             axes.plot(*zip(*points, strict=True), color=colour, linewidth=1.2 if number else 2)
-        scores, marker = tally.scores, _MARKERS[(number + 9) // 10 % len(_MARKERS)]
+        scores, marker = counts.scores, _MARKERS[(number + 9) // 10 % len(_MARKERS)]
         label = f"{name} (F1 {scores['f1']:.2f})"
         axes.plot(scores["recall"], scores["precision"], marker, color=colour, label=label, zorder=3)
     axes.set(xlabel="recall", ylabel="precision")
@@ -80,14 +81,14 @@ def _precision_by_recall(report: Report) -> Figure:
     return figure
 
 
-def _calibration(report: Report) -> Figure:
-    scores, points = calibration(report.total.guesses), bins(report.total.guesses)
+def _calibration(report: EvaluationReport) -> Figure:
+    scores, points = calibration(report.total.predictions), calibration_bins(report.total.predictions)
     title = f"Calibration: Brier {scores['brier']:.3f}, ECE {scores['ece']:.3f}\n(beside each bin, its size)"
     figure, axes = _unit_square(title, width=5.8)
     axes.plot([0, 1], [0, 1], "--", color="grey", linewidth=1)
-    axes.plot([point.mean_score for point in points], [point.share_right for point in points], "o-")
-    for score, right, size in points:
-        axes.annotate(f"{size:,}", (score, right), xytext=(-4, 5), textcoords="offset points", ha="right", size=8)
+    axes.plot([point.mean_score for point in points], [point.accuracy for point in points], "o-")
+    for score, correct, size in points:
+        axes.annotate(f"{size:,}", (score, correct), xytext=(-4, 5), textcoords="offset points", ha="right", size=8)
     axes.set(xlabel="score", ylabel="share that is labelled so")
     return figure
 

@@ -77,7 +77,7 @@ def _marked(files: Iterable[Path], types: Sequence[str]) -> list[tuple[EntityCor
 def _convention(file: Path, texts: Iterable[LabelledText | MarkedText], types: Sequence[str]) -> EntityCorpus:
     """A type that the file never labels may be anywhere in it, and a tag of another type may be anything."""
     tags = {label.tag for text in texts for label in text.labels}
-    type_of = choose_types(tags, (), file).of_tag if tags else {}
+    type_of = choose_types(tags, (), file).type_of if tags else {}
     of_tag: dict[str, tuple[str, ...]] = {tag: (kind,) for tag, kind in type_of.items() if kind in types}
     untagged = tuple(kind for kind in types if (kind,) not in of_tag.values())
     return EntityCorpus(file=str(file), tags=of_tag, untagged=untagged)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from sewir import Anonymizer
-from sewir.evaluation.tasks import examine
+from sewir.evaluation.tasks import evaluate_in_detail
 
 TEXT = "Owen Tarrant was treated for cancer in Leeds. It rained."
 
@@ -26,11 +26,11 @@ def file(tmp_path):
 
 
 def test_the_entity_model_is_scored_by_the_mean_over_types(file):
-    report = examine(Anonymizer("identity"), file, ["PERSON", "LOC", "QUANTITY"], tagger_of="fast")
+    report = evaluate_in_detail(Anonymizer("identity"), file, ["PERSON", "LOC", "QUANTITY"], tagger_tier="fast")
     assert report.details["macro_f1"] == pytest.approx(2 / 3)
 
 
 def test_confidential_spans_are_scored_where_the_policy_looks_for_them(file):
-    details = examine(Anonymizer("identity"), file).details
+    details = evaluate_in_detail(Anonymizer("identity"), file).details
     assert (details["confidential_precision"], details["confidential_recall"]) == (1, 0.5)
-    assert "confidential_recall" not in examine(Anonymizer(), file).details
+    assert "confidential_recall" not in evaluate_in_detail(Anonymizer(), file).details

@@ -1,8 +1,13 @@
 import pytest
 
-from sewir.evaluation.scores import Guess, calibration, precision_by_recall
+from sewir.evaluation.scores import ScoredPrediction, calibration, precision_by_recall
 
-GUESSES = [Guess(1.0, True), Guess(0.9, True), Guess(0.9, False), Guess(0.2, False)]
+GUESSES = [
+    ScoredPrediction(1.0, True),
+    ScoredPrediction(0.9, True),
+    ScoredPrediction(0.9, False),
+    ScoredPrediction(0.2, False),
+]
 
 
 def test_calibration():

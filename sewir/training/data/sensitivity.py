@@ -35,7 +35,9 @@ class SentenceExamples:
         settings, view = recipe.sensitivity, sources.tokenizer.normalizer.view
         self._sentences = [sentence._replace(text=view(sentence.text).text) for sentence in sentences]
         rows = filter(inventor.can_fill, read_templates(sources.path(settings.templates))) if settings.templates else []
-        self._templates = [LabelledSentence.of(text, codes) for codes, _, text in (r.partition("\t") for r in rows)]
+        self._templates = [
+            LabelledSentence.from_codes(text, codes) for codes, _, text in (r.partition("\t") for r in rows)
+        ]
         if strange := {c for one in self._sentences + self._templates for c in one.categories} - {*settings.categories}:
             raise InputError(f"the category {min(strange)} is not among the recipe's")
         self._weights = verdict_weights(len(settings.categories))

@@ -82,7 +82,7 @@ class Sources:
             return read_marked(self.path(corpus.file))[: corpus.sentences]
         records = (text for path in find_files(self._corpora, corpus.texts) for text in read_jsonl_texts(path))
         rows = self._stand_off(StandOff(file=corpus.file, texts=corpus.texts), records)
-        return [MarkedText.of(text, _labels(spans, exact=True)) for text, spans in rows]
+        return [MarkedText.from_labels(text, _labels(spans, exact=True)) for text, spans in rows]
 
     def prepare(
         self, texts: Iterable[LabelledText], corpus: EntityCorpus, *, are_documents: bool
@@ -103,7 +103,7 @@ class Sources:
         sentences = [one for name in settings.corpora for one in read_sentences(self.path(name))]
         sentences = [one for one in sentences if one.source not in settings.without_sources]
         if settings.stand_off:
-            sentences += [LabelledSentence.of(*row) for row in self._stand_off(settings.stand_off)]
+            sentences += [LabelledSentence.from_codes(*row) for row in self._stand_off(settings.stand_off)]
         return sentences
 
     def _stand_off(self, stand_off: StandOff, among: Iterable[str] | None = None) -> list[tuple[str, str]]:
