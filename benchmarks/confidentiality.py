@@ -29,9 +29,9 @@ from sewir.packs.pack import MODELS, load_pack
 from sewir.policy.assessment import Assessment
 from sewir.structure.layout import Layout
 from sewir.text.spans import Span
-from sewir.training.data.sources import Sources
+from sewir.training.data.sources import CorpusLoader
 from sewir.training.recipe import RECIPE_FILE, load_recipe
-from sewir.training.trainer import Workshop
+from sewir.training.trainer import Trainer
 
 TRAIN, DEV = "tab/train.json", "tab/dev.json"
 CONTEXT, RECALL = 5, 0.4
@@ -62,16 +62,18 @@ class Case(NamedTuple):
 
 def read_cases(corpora: Path, folds: int, epochs: int) -> Iterator[Case]:
     pack = load_pack("en")
-    recipe, sources = load_recipe(pack.folder / RECIPE_FILE), Sources(pack, corpora)
+    recipe, sources = load_recipe(pack.folder / RECIPE_FILE), CorpusLoader(pack, corpora)
     settings = recipe.identifiers.model_copy(update={"epochs": epochs})
     marked = {corpus.file: sources.marked_texts(corpus) for corpus in settings.corpora}
     judged = list(filter(is_judged, marked[TRAIN] + read_marked(corpora / DEV)))
     for fold in range(folds):
         with tempfile.TemporaryDirectory() as folder:
             copy = shutil.copytree(pack.folder, Path(folder, "pack"))
-            workshop = Workshop(recipe, sources, copy / MODELS, lambda step: lambda done: None)
-            workshop.identifiers(settings, marked | {TRAIN: [one for n, one in enumerate(judged) if n % folds != fold]})
-            workshop.write_manifest({})
+            trainer = Trainer(recipe, sources, copy / MODELS, lambda step: lambda done: None)
+            trainer.train_identifiers(
+                settings, marked | {TRAIN: [one for n, one in enumerate(judged) if n % folds != fold]}
+            )
+            trainer.write_manifest({})
             anonymizer = Anonymizer("identity", language="en", packs=[copy])
             yield from (read_case(text, fold, anonymizer, settings.corpora[0].tags) for text in judged[fold::folds])
 
@@ -93,7 +95,7 @@ def read_case(text: MarkedText, fold: int, anonymizer: Anonymizer, types: dict[s
 class Features:
     def __init__(self, form: Form) -> None:
         pack = load_pack("en")
-        self._form, self._words, self._encoder = form, Sources(pack, Path()).tokenizer.words, pack.networks.encoder
+        self._form, self._words, self._encoder = form, CorpusLoader(pack, Path()).tokenizer.words, pack.networks.encoder
 
     def of(self, text: str, entities: Sequence[Entity]) -> list[dict[str, float]]:
         written: list[str] = []

@@ -1,1 +1,1 @@
-"""Makes the word vectors and the SentencePiece model that a pack ships. Needs the `train` extra."""
+"""The word vectors and the SentencePiece model that a pack ships. Building them needs the `train` extra."""

@@ -1,4 +1,4 @@
-"""From tokenized sentences to a pack's vector table and SentencePiece model."""
+"""Training of a pack's word vectors with gensim, and of its SentencePiece model."""
 
 import io
 import tempfile
@@ -22,6 +22,7 @@ from .settings import VectorSettings
 def build_embeddings(
     sentences: Iterable[list[str]], settings: VectorSettings, folder: Path, seed: int, on_epoch: Callable[[], None]
 ) -> None:
+    """Train on tokenized sentences, and write the vector table and the SentencePiece model into `folder`."""
     counts: Counter[str] = Counter()
     inside_sentences: Counter[str] = Counter()
     capitalised: Counter[str] = Counter()
@@ -37,12 +38,12 @@ def build_embeddings(
         shipped = {word: count for word, count in counts.most_common() if count >= settings.least_count}
         if not shipped:
             raise InputError(f"no word of the raw text occurs {settings.least_count} times: give it more text")
-        vectors = train_word2vec(corpus, settings, seed, on_epoch)
-    write_table(vectors, {word: capitalised[word] / (inside_sentences[word] or 1) for word in shipped}, folder)
-    write_pieces(shipped, settings.pieces, folder)
+        vectors = _train_word2vec(corpus, settings, seed, on_epoch)
+    _write_table(vectors, {word: capitalised[word] / (inside_sentences[word] or 1) for word in shipped}, folder)
+    _write_pieces(shipped, settings.pieces, folder)
 
 
-class _Reporter(CallbackAny2Vec):  # type: ignore[misc]
+class _EpochCallback(CallbackAny2Vec):  # type: ignore[misc]
     def __init__(self, report: Callable[[], None]) -> None:
         self._report = report
 
@@ -50,8 +51,8 @@ class _Reporter(CallbackAny2Vec):  # type: ignore[misc]
         self._report()
 
 
-def train_word2vec(corpus: Path, settings: VectorSettings, seed: int, on_epoch: Callable[[], None]) -> Any:
-    """Gives gensim's keyed vectors. `corpus` has one sentence a line, with spaces between its normalised words."""
+def _train_word2vec(corpus: Path, settings: VectorSettings, seed: int, on_epoch: Callable[[], None]) -> Any:
+    """Train word2vec with subwords (FastText) on a file of one sentence a line, and return gensim's keyed vectors."""
     model = FastText(
         corpus_file=str(corpus),
         sg=1,
@@ -66,13 +67,13 @@ def train_word2vec(corpus: Path, settings: VectorSettings, seed: int, on_epoch: 
         sample=1e-4,
         seed=seed,
         workers=settings.workers,
-        callbacks=[_Reporter(on_epoch)],
+        callbacks=[_EpochCallback(on_epoch)],
     )
     return model.wv
 
 
-def write_table(vectors: Any, capitals: Mapping[str, float], folder: Path) -> None:
-    """Writes a row for each word of `capitals`, in its order, then one for each bucket of subwords."""
+def _write_table(vectors: Any, capitals: Mapping[str, float], folder: Path) -> None:
+    """Write the vectors in int8: a row for each word of `capitals`, in its order, then one for each subword bucket."""
     words = np.stack([vectors[word] for word in capitals])
     # Only directions are read back, so no scale is stored. Buckets are summed, and so must share one.
     word_rows = _int8(words / np.abs(words).max(axis=1, keepdims=True))
@@ -86,8 +87,8 @@ def _int8(values: NDArray[np.floating[Any]]) -> NDArray[np.int8]:
     return np.asarray(np.round(np.clip(values, -1, 1) * 127), dtype=np.int8)
 
 
-def write_pieces(counts: Mapping[str, int], size: int, folder: Path) -> None:
-    """Learns from the shipped words alone, so that no rare name can become a piece."""
+def _write_pieces(counts: Mapping[str, int], size: int, folder: Path) -> None:
+    """Train SentencePiece on the shipped words alone, so that no rare name can become a piece."""
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         # The square root keeps function words from crowding out stems and endings.

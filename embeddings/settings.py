@@ -1,4 +1,4 @@
-"""The `vectors` part of a recipe."""
+"""The settings of the word vectors, which can be read without gensim."""
 
 from pydantic import PositiveInt
 
@@ -6,6 +6,8 @@ from sewir.config import Settings
 
 
 class VectorSettings(Settings):
+    """The section `vectors` of a recipe."""
+
     texts: tuple[str, ...]
     """Glob patterns below the corpus folder."""
     dimensions: PositiveInt = 100

@@ -20,3 +20,22 @@ default_language: en
 
 # The country code that a national telephone number leaves out.
 calling_code: "251"
+
+# Words by which the best tier recognizes an encoder's tokenizer. Adapters store the result, so never change them.
+encoder_probe: [Sewir, reads, ስውር, ያነባል, "2012"]
+# How a name in the code script is pronounced, as replacements in order. Training transliterates lists of names by them.
+foreign_name_sounds:
+  - ['[^a-z ]', '']
+  - ['ee|ie|(?<=[^aeiou ])y(?![aeiou])', i]
+  - ['oo|ou', u]
+  - ['(\w)\1', '\1']
+  - [ph, f]
+  - [th, t]
+  - [sch, sh]
+  - [x, ks]
+  - ['c(?=[eiy])', s]
+  - ['ck|q|c(?!h)', k]
+  - ['(?<=i)(?=[aeou])', 'y']
+  - ['(?<=[aeo])i', 'y']
+  - ['(?<=[ae])u', w]
+  - ['(?<=[aeiou][^aeiou ])e\b', '']

@@ -20,6 +20,8 @@ class RegionData(Settings):
     code_script: str
     default_language: str
     calling_code: str
+    encoder_probe: tuple[str, ...]
+    foreign_name_sounds: tuple[tuple[str, str], ...]
 
     @property
     def code_letter(self) -> str:

@@ -50,21 +50,21 @@ def train(
     with _training() as reporter:
         from sewir.training.resume import resume_pack
 
-        resume_pack(pack, paths, output, epochs or 6, blend or 0.4, reporter)
+        resume_pack(pack, paths, target=output, epochs=epochs or 6, blend=blend or 0.4, reporter=reporter)
     print(f"Use it with --pack {output}, and score it with sewir evaluate on files that it has not seen.")
 
 
 def _build(recipe: Path, corpora: Path, output: Path | None, parts: list[str]) -> None:
-    from sewir.training.recipe import RECIPE_FILE, load_recipe, pack_of
+    from sewir.training.recipe import RECIPE_FILE, load_recipe, pack_folder_of
 
     recipe = recipe / RECIPE_FILE if recipe.is_dir() else recipe
-    settings, pack = load_recipe(recipe), pack_of(recipe)
+    settings, pack = load_recipe(recipe), pack_folder_of(recipe)
     if output is None and pack != recipe.parent:
         raise typer.BadParameter("a recipe below its pack's folder needs -o, so that the pack's own models stay")
     with _training() as reporter:
         from sewir.training.build import train_pack
 
-        scores = train_pack(settings, pack, corpora, output or pack, parts, reporter)
+        scores = train_pack(settings, pack, corpora=corpora, target=output or pack, parts=parts, reporter=reporter)
     for name, file_scores in scores.items():
         print(score_line(name, file_scores))
 

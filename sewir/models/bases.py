@@ -13,11 +13,12 @@ _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 
 
 def check_extra() -> None:
+    """Raise a ConfigurationError unless the libraries of the best tier are installed."""
     require("best", "the best tier", "torch", "transformers")
 
 
 def base_folder(base: Base) -> Path:
-    """Asks the hub only if no folder is named and its cache lacks a file."""
+    """Return the folder of an encoder. The hub is asked only if no folder is named and its cache lacks a file."""
     own_name = base.name.rpartition("/")[2]
     if named := os.environ.get(FOLDER_VARIABLE):
         folder = Path(named).expanduser() / own_name

@@ -1,4 +1,4 @@
-"""A BERT-type encoder with Sewir's heads, on PyTorch. Only the best tier and its training import this."""
+"""A pretrained BERT-type encoder with Sewir's heads, on PyTorch. Only the best tier and its training import this."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain
@@ -18,26 +18,31 @@ from sewir.models.crf import FORBIDDEN, valid_moves
 from sewir.models.features import CLITIC_LENGTHS, Arrays, Line, batches
 from sewir.models.manifest import Base
 from sewir.models.taggers import TagScores
+from sewir.region import REGION
 
-MOST_PIECES = 384
+_MAX_PIECES = 384
 _PIECES_PER_WORD = 16
 _OVERLAP = 96
 
 DOWN, UP, SCALE, FINGERPRINT = ".down", ".up", ".scale", "fingerprint"
-_PROBE = ("Sewir", "reads", "ስውር", "ያነባል", "2012")
 
 
-class Window(NamedTuple):
+class PieceWindow(NamedTuple):
+    """As many words of a line as the encoder can hold, each as its pieces."""
+
     words: range
     pieces: list[list[int]]
     breaks: Sequence[bool]
 
     @property
     def size(self) -> int:
+        """The number of pieces, with the two that begin and end a sequence."""
         return sum(map(len, self.pieces)) + 2
 
 
-class Cutter:
+class PieceSplitter:
+    """Splits words into the encoder's own pieces, and lines into windows."""
+
     def __init__(self, folder: Path, padding: int) -> None:
         try:
             self._tokenizer = tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -51,13 +56,13 @@ class Cutter:
             n for n, token in tokenizer.get_added_tokens_decoder().items() if "mask" in token.content.lower()
         )
 
-    def windows(self, lines: Sequence[Line]) -> list[list[Window]]:
-        """Each line's. A long line has several, which overlap."""
-        pieces = self._cut(chain.from_iterable(line.words for line in lines))
+    def windows(self, lines: Sequence[Line]) -> list[list[PieceWindow]]:
+        """Return the windows of each line. A long line has several, which overlap."""
+        pieces = self._split(chain.from_iterable(line.words for line in lines))
         return [list(_windows([pieces[word] for word in line.words], line.breaks)) for line in lines]
 
-    def pad(self, windows: Sequence[Window]) -> Arrays:
-        """`owners` tells each piece's word, or -1."""
+    def pad(self, windows: Sequence[PieceWindow]) -> Arrays:
+        """Return the windows as padded arrays. `owners` has the index of each piece's word, or -1."""
         shape = len(windows), max(window.size for window in windows)
         pieces, owners = np.full(shape, self.padding), np.full(shape, -1)
         breaks = np.zeros(shape, dtype=np.float32)
@@ -68,25 +73,26 @@ class Cutter:
             breaks[row, 1 : len(of_pieces) + 1] = np.array(window.breaks)[of_pieces]
         return {"pieces": pieces, "owners": owners, "breaks": breaks}
 
-    def _cut(self, words: Iterable[str]) -> dict[str, list[int]]:
+    def _split(self, words: Iterable[str]) -> dict[str, list[int]]:
         distinct, half = list(dict.fromkeys(words)), _PIECES_PER_WORD // 2
         encodings = self._tokenizer.encode_batch_fast([f" {word}" for word in distinct], add_special_tokens=False)
-        cut = (encoding.ids or [self.mask] for encoding in encodings)
-        return {word: ids[:half] + ids[half:][-half:] for word, ids in zip(distinct, cut, strict=True)}
+        split = (encoding.ids or [self.mask] for encoding in encodings)
+        return {word: ids[:half] + ids[half:][-half:] for word, ids in zip(distinct, split, strict=True)}
 
 
-def _windows(pieces: list[list[int]], breaks: Sequence[bool]) -> Iterator[Window]:
+def _windows(pieces: list[list[int]], breaks: Sequence[bool]) -> Iterator[PieceWindow]:
     before = [0, *accumulate(map(len, pieces))]
     first = stop = 0
     while stop < len(pieces):
-        while stop < len(pieces) and before[stop + 1] - before[first] <= MOST_PIECES - 2:
+        while stop < len(pieces) and before[stop + 1] - before[first] <= _MAX_PIECES - 2:
             stop += 1
-        yield Window(range(first, stop), pieces[first:stop], breaks[first:stop])
+        yield PieceWindow(range(first, stop), pieces[first:stop], breaks[first:stop])
         while before[stop] - before[first] > _OVERLAP:
             first += 1
 
 
 def load_base(folder: Path, kind: Any = transformers.AutoModel) -> Any:
+    """Load a pretrained encoder from a local folder, as the Transformers class `kind`."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -96,36 +102,39 @@ def load_base(folder: Path, kind: Any = transformers.AutoModel) -> Any:
 
 
 def device() -> torch.device:
+    """Return the GPU if there is one, and the CPU if not."""
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def half_precision() -> torch.autocast:
-    """On a GPU that has bfloat16."""
-    is_able = device().type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device().type, torch.bfloat16, enabled=is_able)
+    """Return a context that computes in bfloat16 on a GPU that supports it."""
+    has_bfloat16 = device().type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.autocast(device().type, torch.bfloat16, enabled=has_bfloat16)
 
 
 class PretrainedTagger(torch.nn.Module):
-    def __init__(self, encoder: Any, folder: Path, tags: int, verdicts: int = 0) -> None:
-        """`verdicts` are outputs for a whole line, which only a teacher has."""
+    """A pretrained encoder with heads for tags and clitics. Adapters store weights under its attributes' names."""
+
+    def __init__(self, encoder: Any, folder: Path, tags: int, sensitivity: int = 0) -> None:
+        """`sensitivity` is the number of outputs for a whole line, which only a teacher has."""
         super().__init__()
         width = encoder.config.hidden_size
         self.encoder = encoder
-        self.cutter = Cutter(folder, encoder.config.pad_token_id)
+        self.splitter = PieceSplitter(folder, encoder.config.pad_token_id)
         self.line_break = torch.nn.Parameter(torch.zeros(width))
         self.tags = torch.nn.Linear(width, tags)
         self.clitics = torch.nn.Linear(width, 2 * CLITIC_LENGTHS)
-        self.verdict = torch.nn.Linear(width, verdicts) if verdicts else None
+        self.sensitivity = torch.nn.Linear(width, sensitivity) if sensitivity else None
         self.to(device())
 
-    def forward(self, windows: Sequence[Window]) -> dict[str, torch.Tensor]:
-        """The first axes are window and word. A word's state is the mean of its pieces'."""
-        inputs = {name: torch.as_tensor(array).to(device()) for name, array in self.cutter.pad(windows).items()}
+    def forward(self, windows: Sequence[PieceWindow]) -> dict[str, torch.Tensor]:
+        """Return the outputs by window and word. A word's state is the mean of the states of its pieces."""
+        inputs = {name: torch.as_tensor(array).to(device()) for name, array in self.splitter.pad(windows).items()}
         vectors = self.encoder.get_input_embeddings()(inputs["pieces"]) + inputs["breaks"][..., None] * self.line_break
         words = torch.arange(max(len(window.words) for window in windows), device=device())
         pooling = (inputs["owners"][:, None] == words[:, None]).float()
         with half_precision():
-            pieces = self.encoder(inputs_embeds=vectors, attention_mask=inputs["pieces"] != self.cutter.padding)[0]
+            pieces = self.encoder(inputs_embeds=vectors, attention_mask=inputs["pieces"] != self.splitter.padding)[0]
         pieces = torch.nn.functional.dropout(pieces.float(), 0.1, self.training)
         states = pooling @ pieces / pooling.sum(2, keepdim=True).clamp(min=1)
         outputs = {
@@ -133,32 +142,35 @@ class PretrainedTagger(torch.nn.Module):
             "emissions": self.tags(states),
             "clitics": self.clitics(states).unflatten(2, (2, CLITIC_LENGTHS)),
         }
-        if self.verdict is not None:
-            outputs["verdicts"] = self.verdict(states.sum(1) / pooling.amax(2).sum(1, keepdim=True))
+        if self.sensitivity is not None:
+            outputs["sensitivity"] = self.sensitivity(states.sum(1) / pooling.amax(2).sum(1, keepdim=True))
         return outputs
 
     def fingerprint(self) -> torch.Tensor:
-        """Enough of the encoder and its tokenizer to tell them from others, in whatever files they were saved."""
+        """Return numbers that tell this encoder and its tokenizer from others, whatever files they were saved in."""
         norms = [
             layer.bias.detach()[:4].cpu() for layer in self.encoder.modules() if isinstance(layer, torch.nn.LayerNorm)
         ]
-        pieces = self.cutter.pad(self.cutter.windows([Line(_PROBE, [False] * len(_PROBE))])[0])["pieces"][0]
+        probe = Line(REGION.encoder_probe, [False] * len(REGION.encoder_probe))
+        pieces = self.splitter.pad(self.splitter.windows([probe])[0])["pieces"][0]
         return torch.cat([*norms, torch.as_tensor(pieces % 97)])
 
     def run(self, lines: Sequence[Line]) -> tuple[TagScores, NDArray[np.float32]]:
-        """The scores, and each line's verdicts. Where windows overlap, each counts less towards its ends."""
-        windows = [(line, window) for line, some in enumerate(self.cutter.windows(lines)) for window in some]
+        """Return the tag scores and each line's sensitivity. Where windows overlap, each counts less near its ends."""
+        windows = [
+            (line, window) for line, line_windows in enumerate(self.splitter.windows(lines)) for window in line_windows
+        ]
         shape, tags = (max(len(line.words) for line in lines), len(lines)), self.tags.out_features
         sums = np.zeros((*shape, tags + 2 * CLITIC_LENGTHS), dtype=np.float32)
         weights = np.full((*shape, 1), 1e-9, dtype=np.float32)
-        verdicts = np.zeros((len(lines), self.verdict.out_features if self.verdict else 0), dtype=np.float32)
+        sensitivity = np.zeros((len(lines), self.sensitivity.out_features if self.sensitivity else 0), dtype=np.float32)
         limits = (32768, 4096) if device().type == "cuda" else (1024, 32)
         for batch in batches([window.size for _, window in windows], *limits):
             with torch.inference_mode():
                 outputs = self([windows[index][1] for index in batch])
                 scores = torch.cat([outputs["emissions"], outputs["clitics"].softmax(3).flatten(2)], 2).cpu().numpy()
-                if self.verdict:
-                    verdicts[[windows[index][0] for index in batch]] = outputs["verdicts"].sigmoid().cpu().numpy()
+                if self.sensitivity:
+                    sensitivity[[windows[index][0] for index in batch]] = outputs["sensitivity"].sigmoid().cpu().numpy()
             for row, (line, window) in zip(scores, (windows[index] for index in batch), strict=True):
                 depth = np.arange(1, len(window.words) + 1, dtype=np.float32)[:, None]
                 weight, place = np.minimum(depth, depth[::-1]), slice(window.words.start, window.words.stop)
@@ -166,9 +178,10 @@ class PretrainedTagger(torch.nn.Module):
                 weights[place, line] += weight
         emissions, clitics = np.split(sums / weights, [tags], axis=2)
         transitions = np.where(valid_moves(tags), 0, FORBIDDEN).astype(np.float32)
-        return TagScores(emissions, transitions, clitics.reshape(*shape, 2, CLITIC_LENGTHS)), verdicts
+        return TagScores(emissions, transitions, clitics.reshape(*shape, 2, CLITIC_LENGTHS)), sensitivity
 
     def scores(self, lines: Sequence[Line], encoded: Arrays) -> TagScores:
+        """Return the tag scores, or raise a DetectionError if the encoder fails."""
         try:
             scores = self.run(lines)[0]
         except RuntimeError as error:
@@ -179,6 +192,7 @@ class PretrainedTagger(torch.nn.Module):
 
 
 def load_adapter(path: Path, base: Base) -> PretrainedTagger:
+    """Load the encoder `base`, check that the adapter was trained on it, and merge the two."""
     folder, stored = base_folder(base), load_file(path)
     tagger = PretrainedTagger(load_base(folder), folder, len(stored["tags.bias"]))
     found, expected = tagger.fingerprint(), stored.pop(FINGERPRINT)
@@ -190,7 +204,7 @@ def load_adapter(path: Path, base: Base) -> PretrainedTagger:
 
 @torch.no_grad()
 def _merge(tagger: PretrainedTagger, stored: Mapping[str, torch.Tensor]) -> None:
-    """An adapter holds the heads, and the change to each of the encoder's matrices as two thin ones in int8."""
+    """Copy in the adapter's heads, and add its change to each matrix, which is stored as two thin int8 matrices."""
     for name, weights in tagger.named_parameters():
         if name in stored:
             weights.copy_(stored[name])

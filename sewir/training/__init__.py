@@ -1,1 +1,1 @@
-"""Builds a pack's models from a recipe. Needs the `train` extra; nothing that anonymizes imports it."""
+"""Training of a pack's models. It needs the `train` extra, and nothing that anonymizes imports it."""

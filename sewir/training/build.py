@@ -1,4 +1,4 @@
-"""From a recipe and a corpus folder to a whole pack."""
+"""Building a pack from a recipe and a corpus folder. The target changes only once all has succeeded."""
 
 import shutil
 import tempfile
@@ -12,23 +12,24 @@ from sewir.files import replace_folder
 from sewir.models.bases import base_folder, check_extra
 from sewir.models.manifest import Manifest, read_manifest
 from sewir.packs.pack import MODELS, PACK_FILE, Pack
-from sewir.training.data.sources import Sources
-from sewir.training.data.training_data import Course
-from sewir.training.recipe import Fitting, Pretrained, Recipe
-from sewir.training.trainer import Reporter, Workshop
+from sewir.training.data.examples import ProgressReporter
+from sewir.training.data.sources import CorpusLoader
+from sewir.training.data.training_data import TrainingData
+from sewir.training.recipe import FitSettings, PretrainedSettings, Recipe
+from sewir.training.trainer import Trainer
 
 PARTS = VECTORS, TAGGER, SENSITIVITY, BEST, IDENTIFIERS = "vectors", "tagger", "sensitivity", "best", "identifiers"
 
 
 def train_pack(
-    recipe: Recipe, source: Path, corpora: Path, target: Path, parts: Collection[str], reporter: Reporter
+    recipe: Recipe, source: Path, *, corpora: Path, target: Path, parts: Collection[str], reporter: ProgressReporter
 ) -> Mapping[str, Scores]:
-    """Writes the pack `source` with new models to `target`, which changes only once all has succeeded.
+    """Write the pack `source` with new models to `target`, and return its scores on the recipe's dev files.
 
-    The parts that are not named are taken over from `source`. New vectors need all networks anew.
+    The parts that are not named are copied from `source`. New vectors need all networks to be trained again.
     """
-    if strange := {*parts} - {*PARTS}:
-        raise ConfigurationError(f"unknown part {min(strange)}; choose among {', '.join(PARTS)}")
+    if unknown := {*parts} - {*PARTS}:
+        raise ConfigurationError(f"unknown part {min(unknown)}; choose among {', '.join(PARTS)}")
     if IDENTIFIERS in parts and not recipe.identifiers:
         raise ConfigurationError(f"the recipe has no section `{IDENTIFIERS}`")
     parts = PARTS if VECTORS in parts or not parts else parts
@@ -40,37 +41,37 @@ def train_pack(
         _check_kept_parts(recipe, before, parts)
     networks = _networks(recipe, parts)
     settings = recipe.lessons if any(network.lesson_share for network in networks) else None
-    sources = Sources(Pack(source), corpora)
+    sources = CorpusLoader(Pack(source), corpora)
     sources.check(recipe, [*(recipe.vectors.texts if TAGGER in parts else ()), *(settings.texts if settings else ())])
     identifiers = recipe.identifiers if IDENTIFIERS in parts else None
     marked = {corpus.file: sources.marked_texts(corpus) for corpus in identifiers.corpora} if identifiers else {}
     for network in (*networks, settings and settings.teacher):
-        if isinstance(network, Pretrained):
+        if isinstance(network, PretrainedSettings):
             check_extra()
             base_folder(network.base)
 
-    with draft_of(source, target, with_models=VECTORS not in parts) as draft:
-        workshop = Workshop(recipe, sources, draft / MODELS, reporter, kept={*PARTS} - {*parts})
-        lessons = workshop.lessons(settings) if settings else []
+    with draft_pack(source, target, with_models=VECTORS not in parts) as draft:
+        trainer = Trainer(recipe, sources, draft / MODELS, reporter, kept={*PARTS} - {*parts})
+        teacher_labels = trainer.label_raw_text(settings) if settings else []
         if VECTORS in parts:
-            workshop.vectors()
+            trainer.train_vectors()
         if TAGGER in parts:
-            workshop.tagger(Course(recipe, sources, recipe.seed, lessons))
-            workshop.everyday()
+            trainer.train_tagger(TrainingData(recipe, sources, recipe.seed, teacher_labels))
+            trainer.list_everyday_words()
         if SENSITIVITY in parts:
-            workshop.detector(Course(recipe, sources, recipe.seed, lessons))
+            trainer.train_detector(TrainingData(recipe, sources, recipe.seed, teacher_labels))
         if BEST in parts:
-            workshop.best(lessons)
+            trainer.train_voters(teacher_labels)
         if identifiers:
-            workshop.identifiers(identifiers, marked)
-        anonymizer = workshop.anonymizer()
+            trainer.train_identifiers(identifiers, marked)
+        anonymizer = trainer.anonymizer()
         scores = {name: evaluate(anonymizer, sources.path(name)) for name in recipe.dev}
-        workshop.write_manifest(scores)
+        trainer.write_manifest(scores)
     return scores
 
 
-def _networks(recipe: Recipe, parts: Collection[str]) -> list[Fitting]:
-    of_parts: dict[str, Sequence[Fitting]] = {
+def _networks(recipe: Recipe, parts: Collection[str]) -> list[FitSettings]:
+    of_parts: dict[str, Sequence[FitSettings]] = {
         TAGGER: [recipe.tagger],
         SENSITIVITY: [recipe.sensitivity],
         BEST: recipe.best.voters,
@@ -79,6 +80,7 @@ def _networks(recipe: Recipe, parts: Collection[str]) -> list[Fitting]:
 
 
 def _check_kept_parts(recipe: Recipe, manifest: Manifest, parts: Collection[str]) -> None:
+    """Refuse a recipe that no longer fits a part which is not being trained."""
     has_same_types = recipe.tagger.types == manifest.types
     reads_old_types = manifest.recipe.get(SENSITIVITY, {}).get("reads_entities") and not has_same_types
     for part, is_same in (
@@ -92,6 +94,7 @@ def _check_kept_parts(recipe: Recipe, manifest: Manifest, parts: Collection[str]
 
 
 def check_target(source: Path, target: Path) -> None:
+    """Refuse a target that is neither the pack itself nor a new or empty folder outside it."""
     in_place = target.resolve() == source.resolve()
     if not in_place and target.exists() and (target.is_file() or any(target.iterdir())):
         raise ConfigurationError(f"{target} is in the way: name a new or empty folder")
@@ -100,7 +103,8 @@ def check_target(source: Path, target: Path) -> None:
 
 
 @contextmanager
-def draft_of(source: Path, target: Path, *, with_models: bool) -> Iterator[Path]:
+def draft_pack(source: Path, target: Path, *, with_models: bool) -> Iterator[Path]:
+    """Yield a temporary copy of a pack, which becomes `target` if the block succeeds."""
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         folder = tempfile.TemporaryDirectory(prefix=".sewir-", dir=target.resolve().parent, ignore_cleanup_errors=True)

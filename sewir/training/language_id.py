@@ -1,4 +1,4 @@
-"""The language identifier's recipe.yaml."""
+"""Training of the language identifier: python -m sewir.training.language_id RECIPE CORPORA"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -28,7 +28,7 @@ from sewir.models.manifest import Credit
 from sewir.packs.pack import Pack, load_packs
 from sewir.text.router import AUTO, Router
 
-Example = list[str]
+_Words = list[str]
 _Cases = dict[Callable[[str], str], float]
 
 _MOST_WORDS = 6
@@ -41,14 +41,14 @@ _ALONE = 0.5
 _DROPOUT = 0.1  # of subwords, so that a word in a new spelling still counts
 
 
-class Texts(Settings):
+class LanguageTexts(Settings):
     """Files from which examples of a class are drawn, equally many from each."""
 
     files: tuple[str, ...]
     examples: PositiveInt
     having: Regex = "."
     without: Regex = "(?!)"
-    """Both choose among the lines."""
+    """A line is used if it matches `having` and doesn't match `without`."""
     rare_words: bool = False
     """Whether to draw each distinct word equally often, which teaches that jargon is no other language."""
     has_names: bool = False
@@ -65,44 +65,44 @@ class LanguageClass(Settings):
     code: Phrase
     name: Phrase
     foreign: bool = True
-    texts: tuple[Texts, ...]
+    texts: tuple[LanguageTexts, ...]
     name_lists: NonNegativeInt = 0
-    """So many examples are lists of names."""
+    """How many further examples are lists of names."""
 
 
-class Spellings(Settings):
-    """The ways to type a consonant in Latin letters, and the vowel of each order of a row."""
+class RomanSpellings(Settings):
+    """The ways to type each consonant in Latin letters, and the vowel of each order of a row."""
 
     consonants: dict[str, Words]
     orders: tuple[Words, ...]
 
 
 class LanguageRecipe(Settings):
-    """Which texts teach each class."""
+    """The language identifier's recipe.yaml, which says which texts each class is learned from."""
 
     format: Format
     seed: int = 1
     epochs: PositiveInt = 3
     classes: tuple[LanguageClass, ...]
     names: tuple[str, ...]
-    spellings: Spellings
+    spellings: RomanSpellings
     credits: tuple[Credit, ...] = ()
 
 
-class ExampleDrawer:
-    """Makes the examples of all classes, as folded words."""
+class _ExampleDrawer:
+    """Draws examples of a few neighbouring words each, with names and letter case varied."""
 
     def __init__(self, recipe: LanguageRecipe, corpora: Path) -> None:
         self._recipe, self._corpora, self._random = recipe, corpora, Random(recipe.seed)
         self._router = Router(load_packs(), AUTO)
-        self._examples: dict[str, list[Example]] = {}
-        self._names: dict[Pack | None, list[list[str]]] = defaultdict(list)
+        self._examples: dict[str, list[_Words]] = {}
+        self._names: dict[str | None, list[list[str]]] = defaultdict(list)
         for path in find_files(corpora, recipe.names):
             words = self._words(" ".join(read_names(path)))
-            self._names[self._router.owner(words[len(words) // 2])].append(words)
+            self._names[self._script_of(words[len(words) // 2])].append(words)
 
-    def draw(self) -> list[list[Example]]:
-        """Gives the examples of each of the recipe's classes, in its order."""
+    def draw(self) -> list[list[_Words]]:
+        """Return the examples of each of the recipe's classes, in its order."""
         for language in self._recipe.classes:
             self._examples[language.code] = [words for texts in language.texts for words in self._from_texts(texts)]
         return [
@@ -113,14 +113,14 @@ class ExampleDrawer:
             for language in self._recipe.classes
         ]
 
-    def _from_texts(self, texts: Texts) -> Iterator[Example]:
+    def _from_texts(self, texts: LanguageTexts) -> Iterator[_Words]:
         random, paths = self._random, find_files(self._corpora, texts.files)
         count, pack = texts.examples // len(paths), load_packs().get(texts.romanize or "")
         romanizer = pack and _Romanizer(pack, self._recipe.spellings, random)
         for path in paths:
             lines = self._lines(path, texts, count)
             if texts.has_names and (names := _capitalised(lines)):
-                self._names[self._router.owner(names[0])].append(names)
+                self._names[self._script_of(names[0])].append(names)
             distinct = sorted({word for line in lines for word in line if not word[0].isupper()})
             for line in random.choices(lines, list(map(len, lines)), k=count):
                 size = self._size()
@@ -132,29 +132,32 @@ class ExampleDrawer:
                     words += random.choice(self._examples[texts.mixed_with])[: size // 3]
                 yield words
 
-    def _lines(self, path: Path, texts: Texts, count: int) -> list[Example]:
-        """Up to `count` lines, each with only its words in the file's main script."""
+    def _lines(self, path: Path, texts: LanguageTexts, count: int) -> list[_Words]:
+        """Return up to `count` lines, each with only its words in the file's main script."""
         having, without = regex.compile(texts.having), regex.compile(texts.without)
         lines = [line for line in read_raw(path) if having.search(line) and not without.search(line)]
         worded = list(map(self._words, self._random.sample(lines, min(count, len(lines)))))
-        owners = [self._router.owner(line[0]) for line in worded if line]
-        script = max(self._router.packs, key=owners.count).letter
-        return [words for line in worded if (words := list(filter(script.match, line)))]
+        scripts = [self._script_of(line[0]) for line in worded if line]
+        main = max((pack.script.name for pack in self._router.packs), key=scripts.count)
+        return [words for line in worded if (words := [word for word in line if self._script_of(word) == main])]
 
-    def _varied(self, words: Example) -> Example:
-        names = self._names[self._router.owner(words[0])]
+    def _varied(self, words: _Words) -> _Words:
+        names = self._names[self._script_of(words[0])]
         if names and self._random.random() < _WITH_NAMES:
             words = words + self._random.choices(self._random.choice(names), k=self._random.randint(1, 3))
         if self._random.random() < _OPENING:
             words = [words[0][0].upper() + words[0][1:], *words[1:]]
         return self._cased(words, _CASES)
 
-    def _name_list(self) -> Example:
+    def _name_list(self) -> _Words:
         names = self._random.choice([names for lists in self._names.values() for names in lists])
         return self._cased(self._random.choices(names, k=self._size()), _LIST_CASES)
 
-    def _cased(self, words: Example, cases: _Cases) -> Example:
+    def _cased(self, words: _Words, cases: _Cases) -> _Words:
         return list(map(self._random.choices(list(cases), list(cases.values()))[0], words))
+
+    def _script_of(self, word: str) -> str | None:
+        return next((pack.script.name for pack in self._router.packs if pack.letter.match(word)), None)
 
     def _size(self) -> int:
         return self._random.randint(1, _MOST_WORDS)
@@ -163,8 +166,8 @@ class ExampleDrawer:
         return [word for word in self._router.tokenizer.words(text) if word[0].isalpha()]
 
 
-def _capitalised(lines: list[Example]) -> list[str]:
-    """The words that have a capital inside a sentence, and never a small letter."""
+def _capitalised(lines: list[_Words]) -> list[str]:
+    """Return the words that are capitalised inside a sentence, and never occur in lower case."""
     small = {word for line in lines for word in line if word.islower()}
     pairs = (pair for line in lines for pair in pairwise(line))
     return sorted({word for before, word in pairs if before.islower() and word.istitle() and word.lower() not in small})
@@ -173,7 +176,7 @@ def _capitalised(lines: list[Example]) -> list[str]:
 class _Romanizer:
     """Spells a word in Latin letters as people do in chats: differently each time."""
 
-    def __init__(self, pack: Pack, spellings: Spellings, random: Random) -> None:
+    def __init__(self, pack: Pack, spellings: RomanSpellings, random: Random) -> None:
         self._random, self._prefixes = random, pack.lexicon.bare_prefixes
         self._choices = {
             chr(ord(row[0]) + order): (spellings.consonants.get(row[1:], (row[1:],)), vowels)
@@ -197,15 +200,16 @@ class _Romanizer:
 
 
 def train(recipe: Path, corpora: Path) -> None:
-    """Train the language identifier."""
+    """Train the language identifier, and write its weights beside the recipe."""
     settings = load_yaml(recipe, LanguageRecipe)
-    weights = _fit(ExampleDrawer(settings, corpora).draw(), settings.epochs, np.random.default_rng(settings.seed))
+    weights = _fit(_ExampleDrawer(settings, corpora).draw(), settings.epochs, np.random.default_rng(settings.seed))
     languages = [LanguageLabel(language.code, language.name, language.foreign) for language in settings.classes]
     (path := recipe.parent / MODEL_FILE).parent.mkdir(exist_ok=True)
     save_identifier(path, weights, languages)
 
 
-def _fit(by_class: Sequence[Sequence[Example]], epochs: int, random: np.random.Generator) -> NDArray[np.float32]:
+def _fit(by_class: Sequence[Sequence[_Words]], epochs: int, random: np.random.Generator) -> NDArray[np.float32]:
+    """Fit the weights by softmax regression with AdaGrad."""
     examples = [example for examples in by_class for example in examples]
     targets = np.eye(len(by_class), dtype=np.float32).repeat(list(map(len, by_class)), axis=0)
     weights = np.zeros((BUCKETS, len(by_class)), np.float32)
@@ -219,15 +223,15 @@ def _fit(by_class: Sequence[Sequence[Example]], epochs: int, random: np.random.G
 
 
 def _gradient(
-    weights: NDArray[np.float32], batch: Sequence[Example], targets: NDArray[np.float32], random: np.random.Generator
+    weights: NDArray[np.float32], batch: Sequence[_Words], targets: NDArray[np.float32], random: np.random.Generator
 ) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
-    """The rows of the weights that a batch uses, and the loss's gradient for each."""
+    """Return the rows of the weights that a batch uses, and the gradient of the loss for each."""
     firsts, buckets = features([word for example in batch for word in example])
     kept = ((random.random(len(buckets)) >= _DROPOUT) / (1 - _DROPOUT)).astype(np.float32)[:, None]
     sizes = np.array(list(map(len, batch)))
     words = bounded(np.add.reduceat(weights[buckets] * kept, firsts))
     errors = (_softmax(np.add.reduceat(words, sizes.cumsum() - sizes)) - targets).repeat(sizes, axis=0)
-    # Each word also guesses alone. Otherwise it would learn nothing beside words that already decide.
+    # Each word is also classified alone. Otherwise it would learn nothing beside words that already decide the class.
     errors += _ALONE * (_softmax(words) - targets.repeat(sizes, axis=0))
     of_buckets = (errors * (1 - (words / MOST_EVIDENCE) ** 2)).repeat(np.diff(firsts, append=len(buckets)), axis=0)
     rows, places = np.unique(buckets, return_inverse=True)

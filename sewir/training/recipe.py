@@ -1,4 +1,4 @@
-"""recipe.yaml: which corpora a pack learns from, and how."""
+"""The schema and the loader of recipe.yaml, which says what a pack learns from, and how."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,6 +25,8 @@ _SHAPE = ("family", "cell", "layers", "heads", "piece_units", "word_units", "uni
 
 
 class EntityCorpus(Settings):
+    """A file of labelled entities, and what its tags mean."""
+
     file: str
     tags: dict[str, Words]
     """What each of the corpus's tags may be in the pack's terms: types, or O. An unlisted tag may be anything."""
@@ -33,9 +35,9 @@ class EntityCorpus(Settings):
     share: NonNegativeFloat = 1
     """How many times each sentence is seen in an epoch."""
     sentences: PositiveInt | None = None
-    """Only so many, from the file's beginning."""
+    """How many sentences to take from the beginning of the file; without it, all."""
     texts: tuple[str, ...] = ()
-    """Makes the file one of stand-off labels for these texts."""
+    """If given, the file holds stand-off labels for these texts."""
     whole_words: bool = False
     """Whether stand-off labels take in clitics."""
     as_labelled: bool = False
@@ -43,6 +45,8 @@ class EntityCorpus(Settings):
 
 
 class NamePool(Settings):
+    """A list of names or places for augmentation."""
+
     file: str
     weight: PositiveFloat = 1
     transliterate: bool = False
@@ -50,6 +54,8 @@ class NamePool(Settings):
 
 
 class Augmentation(Settings):
+    """The lists that names are drawn from, and how often each kind of variation is applied."""
+
     names: tuple[NamePool, ...] = ()
     places: tuple[NamePool, ...] = ()
     swap: Share = 0.3
@@ -61,22 +67,24 @@ class Augmentation(Settings):
     damaged_letters: tuple[str, str] = ("", "")
 
 
-class Fitting(Settings):
+class FitSettings(Settings):
+    """The settings of a training loop."""
+
     epochs: PositiveInt
     batch_tokens: PositiveInt = 800
     learning_rate: PositiveFloat = 0.003
     lesson_share: NonNegativeFloat = 0
-    """How many times a telling sentence of the lessons is seen in an epoch."""
+    """How many times a sentence in which the teacher found something is seen in an epoch."""
 
 
-class Scratch(Fitting):
-    """A network that learns from scratch, on the pack's word vectors."""
+class ScratchSettings(FitSettings):
+    """The shape of a network that is trained from scratch, on the pack's word vectors."""
 
     family: Literal["bilstm", "transformer"] = "bilstm"
     cell: Literal["lstm", "rnn"] = "lstm"
     layers: PositiveInt = 2
     heads: PositiveInt = 4
-    """Both are a transformer's."""
+    """`layers` and `heads` apply to a transformer only."""
     piece_units: PositiveInt = 32
     word_units: PositiveInt
     units: PositiveInt
@@ -89,7 +97,9 @@ class Scratch(Fitting):
         return self
 
 
-class EntityRecipe(Scratch):
+class EntityRecipe(ScratchSettings):
+    """A network that tags entities, with its corpora."""
+
     types: tuple[TypeName, ...]
     corpora: tuple[EntityCorpus, ...] = Field(min_length=1)
     class_weights: dict[TypeName, PositiveFloat] = Field(default_factory=dict)
@@ -97,10 +107,14 @@ class EntityRecipe(Scratch):
 
 
 class TaggerRecipe(EntityRecipe):
+    """The recipe's section `tagger`."""
+
     templates: EntityCorpus | None = None
     augment: Augmentation = Augmentation()
 
     def with_shares(self, shares: Mapping[str, float]) -> Self:
+        """Return a copy in which the named files have other shares."""
+
         def changed(corpus: EntityCorpus) -> EntityCorpus:
             return corpus.model_copy(update={"share": shares.get(corpus.file, corpus.share)})
 
@@ -108,65 +122,75 @@ class TaggerRecipe(EntityRecipe):
         return self.model_copy(update={"corpora": tuple(map(changed, self.corpora)), "templates": templates})
 
 
-class Pretrained(Fitting):
+class PretrainedSettings(FitSettings):
+    """The settings for fine-tuning a pretrained encoder."""
+
     base: Base
     learning_rate: PositiveFloat = 0.00003
 
 
-class ScratchVoter(Scratch):
+class ScratchVoter(ScratchSettings):
+    """A voter of the best tier that is trained from scratch."""
+
     family: Literal["bilstm", "transformer"]
     weight: PositiveFloat = 1
     seed: int | None = None
     snapshots: NonNegativeInt = 0
-    """So many of the last epochs vote too, each as it ended."""
+    """How many of the last epochs also vote, each with the weights that it ended with."""
 
 
-class PretrainedVoter(Pretrained):
+class PretrainedVoter(PretrainedSettings):
+    """A voter of the best tier that is a LoRA adapter on a pretrained encoder."""
+
     family: Literal["pretrained"]
     weight: PositiveFloat = 1
     seed: int | None = None
     rank: PositiveInt = 16
     shares: dict[str, NonNegativeFloat] = Field(default_factory=dict)
-    """Other shares than the tagger's for some of its files, since an encoder learns from less and slowly."""
+    """Shares that replace the tagger's for some files, since an encoder needs less data and trains slowly."""
     learning_rate: PositiveFloat = 0.0005
 
 
 class Ensemble(Settings):
-    """The taggers that the best tier adds. They learn from the tagger's corpora."""
+    """The section `best`: the taggers that the best tier adds. They learn from the tagger's corpora."""
 
     vote: Vote = "soft"
     voters: tuple[Annotated[ScratchVoter | PretrainedVoter, Field(discriminator="family")], ...] = ()
 
 
-class Teacher(Pretrained):
+class TeacherSettings(PretrainedSettings):
     """A large encoder that learns tags and sensitivity, and is not shipped."""
 
-    adaptation: Fitting | None = None
-    """First it learns to fill gaps in the lessons' texts."""
+    adaptation: FitSettings | None = None
+    """Masked language modelling on the raw texts, before the labels."""
 
 
-class LessonRecipe(Settings):
-    """Raw text that a teacher labels for the other networks."""
+class DistillationRecipe(Settings):
+    """The section `lessons`: raw text that a teacher labels for the other networks."""
 
     texts: tuple[str, ...] = Field(min_length=1)
     shares: dict[str, PositiveFloat] = Field(default_factory=dict)
     """How much some of the texts give, where each of the others gives 1."""
     words: PositiveInt = 1_000_000
     choice: float = Field(default=1, ge=1)
-    """So many times the words are read by the pack's own tagger, and those that it doubts are preferred."""
+    """The pack's tagger first reads this many times `words`, and the sentences that it is unsure of are preferred."""
     verbs_of_saying: Words = ()
-    teacher: Teacher | None = None
+    teacher: TeacherSettings | None = None
     """Without one, the best tier of the pack as it is labels the text."""
 
 
 class StandOff(Settings):
+    """A file of labels that point into other texts by their hash and offsets."""
+
     file: str
     texts: tuple[str, ...]
     partly: bool = False
-    """Whether to pass over the labels of other texts."""
+    """Whether to skip the labels whose texts are missing."""
 
 
-class SensitivityRecipe(Scratch):
+class SensitivityRecipe(ScratchSettings):
+    """The recipe's section `sensitivity`."""
+
     categories: Words
     corpora: tuple[str, ...] = Field(min_length=1)
     without_sources: Words = ()
@@ -179,20 +203,22 @@ class SensitivityRecipe(Scratch):
 
 
 class IdentifierRecipe(EntityRecipe):
-    """The entity model and the marks of identifiers. A corpus without marks teaches the entities alone."""
+    """The section `identifiers`. A corpus without marks trains only the network's entities."""
 
     from_tagger: bool = False
     """Whether to start from the tagger's weights."""
 
 
 class CalibrationRecipe(Settings):
-    """Labelled files that nothing is trained on."""
+    """The section `calibration`: labelled files that nothing is trained on."""
 
     entities: tuple[EntityCorpus, ...] = ()
     sentences: tuple[str, ...] = ()
 
 
 class Recipe(Settings):
+    """A whole recipe."""
+
     format: Format
     seed: int = 1
     vectors: VectorSettings
@@ -200,13 +226,14 @@ class Recipe(Settings):
     sensitivity: SensitivityRecipe
     identifiers: IdentifierRecipe | None = None
     best: Ensemble = Ensemble()
-    lessons: LessonRecipe | None = None
+    lessons: DistillationRecipe | None = None
     calibration: CalibrationRecipe = CalibrationRecipe()
     dev: tuple[str, ...] = ()
     credits: tuple[Credit, ...] = ()
 
 
 def load_recipe(path: Path) -> Recipe:
+    """Read and validate a recipe, together with those that it extends."""
     recipe = _extended(path, ())
     if (identifiers := recipe.identifiers) and identifiers.from_tagger:
         for key in _SHAPE:
@@ -223,21 +250,21 @@ def _extended(path: Path, extended_by: tuple[Path, ...]) -> Recipe:
         return load_yaml(path, Recipe)
     base = _extended(path.parent / str(name), (*extended_by, path.resolve()))
     try:
-        return Recipe.model_validate(merged(base.model_dump(), changes))
+        return Recipe.model_validate(_merged(base.model_dump(), changes))
     except ValidationError as error:
         faults = (f"{place_of(path, key)}: {message}" for key, message in faults_of(error))
         raise ConfigurationError("\n".join(faults)) from None
 
 
-def merged(base: Any, changes: Any) -> Any:
-    """Sections are merged key by key. Anything else, a list too, is replaced, and `none` takes a key out."""
+def _merged(base: Any, changes: Any) -> Any:
+    """Merge sections key by key. Anything else is replaced, a list too, and the value `none` removes a key."""
     if not (isinstance(base, dict) and isinstance(changes, dict)):
         return changes
-    both = base | {key: merged(base.get(key), value) for key, value in changes.items()}
+    both = base | {key: _merged(base.get(key), value) for key, value in changes.items()}
     return {key: value for key, value in both.items() if value != "none"}
 
 
-def pack_of(recipe: Path) -> Path:
-    """A recipe lies in its pack's folder, or one below."""
+def pack_folder_of(recipe: Path) -> Path:
+    """Return the folder of a recipe's pack: the recipe's own folder, or the one above it."""
     above = recipe.resolve().parent.parent
     return above if (above / PACK_FILE).exists() and not (recipe.parent / PACK_FILE).exists() else recipe.parent

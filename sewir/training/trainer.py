@@ -1,10 +1,11 @@
-"""The steps that make a pack's models, each writing its files and keeping the manifest true.
+"""The steps that make a pack's models.
 
-A step imports its library when it runs, so that a recipe needs only what it uses.
+Each step imports its library when it runs, so that a recipe needs only the libraries that it uses.
 """
 
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -17,26 +18,40 @@ from sewir.models.manifest import MANIFEST_FILE, Calibration, Manifest, Voter, c
 from sewir.models.networks import EVERYDAY_FILE, IDENTIFIERS_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
 from sewir.packs.pack import BEST
 from sewir.training import calibration
-from sewir.training.data.distillation import Lesson, add_weak_labels, doubtful, raw_lines, teach
-from sewir.training.data.examples import Epochs, Report
+from sewir.training.data.distillation import (
+    TeacherLabels,
+    add_weak_labels,
+    label_with_teacher,
+    sample_raw_lines,
+    select_uncertain,
+)
+from sewir.training.data.examples import EpochHistory, ProgressReporter
 from sewir.training.data.identifiers import IdentifierExamples
-from sewir.training.data.sources import Sources
-from sewir.training.data.training_data import Course
+from sewir.training.data.sources import CorpusLoader
+from sewir.training.data.training_data import TrainingData
 from sewir.training.everyday import everyday_words
-from sewir.training.recipe import IdentifierRecipe, LessonRecipe, PretrainedVoter, Recipe, ScratchVoter
+from sewir.training.recipe import DistillationRecipe, IdentifierRecipe, PretrainedVoter, Recipe, ScratchVoter
 
 TAGGER_WEIGHTS, SENSITIVITY_WEIGHTS = "tagger.weights.h5", "sensitivity.weights.h5"
 IDENTIFIERS_WEIGHTS = "identifiers.weights.h5"
 
-Reporter = Callable[[str], Report]
-"""Gives the progress report for a step."""
 
+class Trainer:
+    """Trains models into the folder `models`, and keeps its manifest true.
 
-class Workshop:
+    Given `blend`, a step starts from the pack's stored weights, and keeps that share of their change.
+    """
+
     def __init__(
-        self, recipe: Recipe, sources: Sources, models: Path, reporter: Reporter, kept: Collection[str] = ()
+        self,
+        recipe: Recipe,
+        sources: CorpusLoader,
+        models: Path,
+        reporter: ProgressReporter,
+        *,
+        kept: Collection[str] = (),
     ) -> None:
-        """`kept` are the sections of the recipe for which the manifest goes on telling how the old models were made."""
+        """`kept` names the recipe's sections for which the manifest keeps telling how the old models were made."""
         self.recipe, self.sources, self.models, self._reporter = recipe, sources, models, reporter
         self._listed = sources.pack.lexicon.listed
         before = read_manifest(models) if (models / MANIFEST_FILE).exists() else None
@@ -44,12 +59,13 @@ class Workshop:
         self._credits = tuple(
             {credit.name: credit for credit in (*(before.corpora if before else ()), *recipe.credits)}.values()
         )
-        self.voters = list(before.voters) if before else []
+        self._voters = list(before.voters) if before else []
         self._entity_types = before.entity_types if before else ()
         self._temperatures = dict(before.calibration.temperatures) if before else {}
         self._scale = before.calibration.sensitivity if before else (1.0, 0.0)
 
-    def vectors(self) -> None:
+    def train_vectors(self) -> None:
+        """Train the word vectors and the SentencePiece model."""
         from sewir.embeddings.build import build_embeddings
 
         settings, report, epochs = self.recipe.vectors, self._reporter("word vectors"), count(1)
@@ -60,109 +76,106 @@ class Workshop:
             sentences, settings, self.models, self.recipe.seed, lambda: report(next(epochs) / settings.epochs)
         )
 
-    def lessons(self, settings: LessonRecipe) -> list[Lesson]:
+    def label_raw_text(self, settings: DistillationRecipe) -> list[TeacherLabels]:
+        """Label raw sentences with a newly trained teacher, or with the pack's present best tier."""
         held_out = [*self.recipe.dev, *(corpus.file for corpus in self.recipe.calibration.entities)]
-        lines = raw_lines(settings, held_out, self.sources, random := Random(self.recipe.seed))
+        lines = sample_raw_lines(settings, held_out, self.sources, random := Random(self.recipe.seed))
         if settings.choice > 1:
-            lines = doubtful(lines, settings.words, self.sources.pack.networks, random)
+            lines = select_uncertain(lines, settings.words, self.sources.pack.networks, random)
         if settings.teacher:
             from sewir.training.pretrained import train_teacher
 
-            course = Course(self.recipe, self.sources, self.recipe.seed)
-            read = train_teacher(settings.teacher, course, lines, self._reporter)
+            data = TrainingData(self.recipe, self.sources, self.recipe.seed)
+            read = train_teacher(settings.teacher, data, lines, self._reporter)
         else:
             read = self.sources.pack.networks_for(BEST).read
-        lessons = teach(lines, read, self._reporter("lessons"))
-        add_weak_labels(lessons, self.recipe, settings.verbs_of_saying, self.sources)
-        return lessons
+        teacher_labels = label_with_teacher(lines, read, self._reporter("teacher's labels"))
+        add_weak_labels(teacher_labels, self.recipe, settings.verbs_of_saying, self.sources)
+        return teacher_labels
 
-    def tagger(self, course: Course, blend: float | None = None) -> None:
-        """With `blend`, it goes on from the pack's weights, and takes over that share of the change."""
+    def train_tagger(self, data: TrainingData, blend: float | None = None) -> None:
+        """Train and export the fast tagger. A new one is also calibrated."""
         from sewir.training.scratch import export, fit, objectives
 
         settings, encoder, weights = self.recipe.tagger, self._encoder(), self.models / TAGGER_WEIGHTS
         network = (
             objectives.stored_tagger(settings, encoder, weights)
             if blend
-            else objectives.new_tagger(settings, course, encoder)
+            else objectives.new_tagger(settings, data, encoder)
         )
+        objective, draw = objectives.TaggerObjective(network, settings, data), partial(data.for_tagger, settings)
         with fit.blended(network, blend):
-            self._record(
-                "tagger", objectives.train_tagger(network, settings, course, encoder, self._reporter("tagger"))
-            )
+            history = fit.fit(objective, draw, encoder.encode, random=data.random, report=self._reporter("tagger"))
+        self._record("tagger", history)
         export.save_weights(network, weights)
         export.export_tagger(network, self.models / TAGGER_FILE)
         if not blend:
-            self.calibrate([OWN_TAGGER])
+            self._calibrate([OWN_TAGGER])
 
-    def everyday(self) -> None:
+    def list_everyday_words(self) -> None:
+        """Write the list of the words that the tagger mostly takes for no name."""
         texts, random = self.sources.raw_texts(self.recipe.vectors.texts), Random(self.recipe.seed)
-        words = everyday_words(texts, self.sources, self.networks(), random, self._reporter("everyday words"))
+        words = everyday_words(texts, self.sources, self._networks(), random, self._reporter("everyday words"))
         (self.models / EVERYDAY_FILE).write_text("\n".join(words), encoding="utf-8", newline="\n")
 
-    def detector(self, course: Course, blend: float | None = None) -> None:
+    def train_detector(self, data: TrainingData, blend: float | None = None) -> None:
+        """Train and export the sensitivity detector. A new one is also calibrated."""
         from sewir.training.scratch import export, fit, objectives
 
-        settings, networks, weights = self.recipe.sensitivity, self.networks(), self.models / SENSITIVITY_WEIGHTS
-        network = objectives.new_detector(course, networks, weights if blend else None)
-        report = self._reporter("sensitivity")
+        settings, networks, weights = self.recipe.sensitivity, self._networks(), self.models / SENSITIVITY_WEIGHTS
+        network = objectives.new_detector(data, networks, weights if blend else None)
+        objective, draw = objectives.SensitivityObjective(network, settings, data), partial(data.for_detector, settings)
+        encode, report = partial(objectives.encode_with_tags, networks), self._reporter("sensitivity")
         with fit.blended(network, blend):
-            self._record("sensitivity", objectives.train_detector(network, settings, course, networks, report))
+            self._record("sensitivity", fit.fit(objective, draw, encode, random=data.random, report=report))
         export.save_weights(network, weights)
         export.export_detector(network, self.models / SENSITIVITY_FILE)
         if not blend:
-            self.calibrate_detector()
+            self._calibrate_detector()
 
-    def identifiers(
+    def train_identifiers(
         self, settings: IdentifierRecipe, corpora: Mapping[str, Sequence[MarkedText]], blend: float | None = None
     ) -> None:
+        """Train and export the identifier network."""
         from sewir.training.scratch import export, fit, objectives
 
         encoder, weights, seed = self._encoder(), self.models / IDENTIFIERS_WEIGHTS, self.recipe.seed
         examples = IdentifierExamples(settings, corpora, self.sources, self.anonymizer(), seed)
-        network = objectives.new_marker(settings, examples, encoder, seed, weights if blend else None)
+        network = objectives.new_identifier_network(
+            settings, examples, encoder, seed=seed, weights=weights if blend else None
+        )
         if settings.from_tagger and not blend:
-            objectives.inherit(
-                network, objectives.stored_tagger(self.recipe.tagger, encoder, self.models / TAGGER_WEIGHTS)
-            )
-        report = self._reporter("identifiers")
+            tagger = objectives.stored_tagger(self.recipe.tagger, encoder, self.models / TAGGER_WEIGHTS)
+            objectives.copy_tagger_weights(network, tagger)
+        objective, report = objectives.IdentifierObjective(network, settings, examples), self._reporter("identifiers")
         with fit.blended(network, blend):
-            self._record("identifiers", objectives.train_marker(network, settings, examples, encoder, report))
+            history = fit.fit(objective, examples.draw, encoder.encode, random=examples.random, report=report)
+        self._record("identifiers", history)
         export.save_weights(network, weights)
-        export.export_marker(network, self.models / IDENTIFIERS_FILE)
+        export.export_identifier_network(network, self.models / IDENTIFIERS_FILE)
         self._entity_types = settings.types
 
-    def best(self, lessons: Sequence[Lesson]) -> None:
-        while self.voters:
-            self._temperatures.pop(file := self.voters.pop().file, None)
+    def train_voters(self, teacher_labels: Sequence[TeacherLabels]) -> None:
+        """Replace the best tier's voters with newly trained and calibrated ones."""
+        while self._voters:
+            self._temperatures.pop(file := self._voters.pop().file, None)
             (self.models / file).unlink()
         for number, settings in enumerate(self.recipe.best.voters, 1):
-            seed = self.recipe.seed + number if settings.seed is None else settings.seed
+            name, seed = f"voter-{number}", self.recipe.seed + number if settings.seed is None else settings.seed
             if isinstance(settings, PretrainedVoter):
                 recipe = self.recipe.model_copy(update={"tagger": self.recipe.tagger.with_shares(settings.shares)})
-                self._pretrained_voter(f"voter-{number}", settings, Course(recipe, self.sources, seed, lessons))
+                self._pretrained_voter(name, settings, TrainingData(recipe, self.sources, seed, teacher_labels))
             else:
-                self._scratch_voter(f"voter-{number}", settings, Course(self.recipe, self.sources, seed, lessons))
-        self.calibrate(self.voters)
-
-    def calibrate(self, voters: Sequence[Voter]) -> None:
-        networks = self.networks()
-        for voter in voters:
-            self._temperatures[voter.file] = calibration.temperature(voter, networks, self.recipe, self.sources)
-
-    def calibrate_detector(self) -> None:
-        self._scale = 1, 0
-        self._scale = calibration.sensitivity_scale(self.networks(), self.recipe, self.sources)
-
-    def networks(self) -> Networks:
-        self.write_manifest({})
-        return Networks(self.models, self._listed)
+                self._scratch_voter(name, settings, TrainingData(self.recipe, self.sources, seed, teacher_labels))
+        self._calibrate(self._voters)
 
     def anonymizer(self) -> Anonymizer:
+        """Return an anonymizer that runs the models as they now are."""
         self.write_manifest({})
         return Anonymizer(language=self.sources.pack.code, packs=[self.models.parent])
 
     def write_manifest(self, scores: Mapping[str, dict[str, float]]) -> None:
+        """Write the manifest for the files that are now in the folder, with these dev scores."""
         recipe, files = self.recipe, sorted(self.models.iterdir())
         manifest = Manifest(
             format=1,
@@ -171,7 +184,7 @@ class Workshop:
             categories=recipe.sensitivity.categories,
             sensitive_from=recipe.sensitivity.sensitive_from,
             entity_types=self._entity_types,
-            voters=tuple(self.voters),
+            voters=tuple(self._voters),
             vote=recipe.best.vote,
             calibration=Calibration(temperatures=self._temperatures, sensitivity=self._scale),
             checksums={path.name: checksum(path) for path in files if path.name != MANIFEST_FILE},
@@ -181,36 +194,51 @@ class Workshop:
         )
         self._write(MANIFEST_FILE, manifest.model_dump_json(indent=1))
 
-    def _pretrained_voter(self, name: str, settings: PretrainedVoter, course: Course) -> None:
+    def _calibrate(self, voters: Sequence[Voter]) -> None:
+        networks = self._networks()
+        for voter in voters:
+            self._temperatures[voter.file] = calibration.temperature(voter, networks, self.recipe, self.sources)
+
+    def _calibrate_detector(self) -> None:
+        self._scale = 1, 0
+        self._scale = calibration.sensitivity_scale(self._networks(), self.recipe, self.sources)
+
+    def _networks(self) -> Networks:
+        self.write_manifest({})
+        return Networks(self.models, self._listed)
+
+    def _pretrained_voter(self, name: str, settings: PretrainedVoter, data: TrainingData) -> None:
         from sewir.training.pretrained import train_adapter
 
         voter = Voter(file=f"{name}.safetensors", base=settings.base, weight=settings.weight)
-        self._record(name, train_adapter(settings, course, self.models / voter.file, self._reporter(name)))
-        self.voters.append(voter)
+        self._record(name, train_adapter(settings, data, self.models / voter.file, self._reporter(name)))
+        self._voters.append(voter)
 
-    def _scratch_voter(self, name: str, settings: ScratchVoter, course: Course) -> None:
-        from sewir.training.scratch import export, objectives
+    def _scratch_voter(self, name: str, settings: ScratchVoter, data: TrainingData) -> None:
+        from sewir.training.scratch import export, fit, objectives
 
         encoder = self._encoder()
-        network = objectives.new_tagger(settings, course, encoder)
+        network = objectives.new_tagger(settings, data, encoder)
 
         def add(file: str) -> None:
             export.export_tagger(network, self.models / file)
-            self.voters.append(Voter(file=file, weight=settings.weight))
+            self._voters.append(Voter(file=file, weight=settings.weight))
 
         def after_epoch(epoch: int) -> None:
             if epoch > settings.epochs - settings.snapshots:
                 add(f"{name}-epoch-{epoch}.onnx")
 
-        self._record(
-            name, objectives.train_tagger(network, settings, course, encoder, self._reporter(name), after_epoch)
-        )
+        objective, draw = objectives.TaggerObjective(network, settings, data), partial(data.for_tagger, settings)
+        report = self._reporter(name)
+        history = fit.fit(objective, draw, encoder.encode, random=data.random, report=report, after_epoch=after_epoch)
+        self._record(name, history)
         add(f"{name}.onnx")
 
     def _encoder(self) -> Encoder:
         return Encoder(self.models, self.recipe.vectors.subwords, self._listed)
 
-    def _record(self, part: str, history: Epochs) -> None:
+    def _record(self, part: str, history: EpochHistory) -> None:
+        """Add a network's loss and accuracy by epoch to the pack's history."""
         path = self.models / HISTORY_FILE
         parts = json.loads(path.read_bytes()) if path.exists() else {}
         self._write(HISTORY_FILE, json.dumps(parts | {part: history}))

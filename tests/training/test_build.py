@@ -9,7 +9,7 @@ from sewir import Anonymizer, Policy
 from sewir.config import load_yaml
 from sewir.models.language_id import language_identifier
 from sewir.training.language_id import LanguageRecipe
-from sewir.training.recipe import load_recipe, pack_of
+from sewir.training.recipe import load_recipe, pack_folder_of
 
 
 def contents(folder):
@@ -93,5 +93,5 @@ def test_the_shipped_recipes_are_sound(root):
     recipes.remove(of_languages := root / "langs/language_id/recipe.yaml")
     classes = load_yaml(of_languages, LanguageRecipe).classes
     assert [one.code for one in classes] == [one.code for one in language_identifier().languages]
-    assert {pack_of(path).name for path in recipes} == {"amharic", "english"}
+    assert {pack_folder_of(path).name for path in recipes} == {"amharic", "english"}
     assert all(load_recipe(path).tagger.corpora for path in recipes)

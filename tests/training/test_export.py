@@ -16,9 +16,9 @@ from sewir.models.features import Line
 from sewir.models.networks import Networks
 from sewir.models.onnx_network import Network
 from sewir.packs.pack import load_packs
-from sewir.training.recipe import Recipe, Scratch
+from sewir.training.recipe import Recipe, ScratchSettings
 from sewir.training.scratch.export import export_tagger
-from sewir.training.scratch.layers import Detector, Tagger
+from sewir.training.scratch.layers import KerasIdentifierNetwork, KerasSensitivityDetector, KerasTagger
 
 SENTENCES = ["ወ/ሮ አልማዝ ከበደ በአዳማ ሆስፒታል ታክመዋል ።", "Zerihun", "Mrs Almaz Kebede was arrested in Leeds on 5 May ."]
 IN_INT8 = 0.25  # of scores that span more than 10
@@ -31,8 +31,8 @@ def test_onnx_gives_what_keras_gives(language):
     lines = [Line(words, [n % 3 == 2 for n in range(len(words))]) for words in map(str.split, SENTENCES)]
     encoded, pieces = networks.encoder.encode(lines), networks.encoder.pieces.get_piece_size()
     inputs = networks.for_detector(encoded, networks.tag(lines, encoded).tags)
-    tagger = Tagger(recipe.tagger, pieces, len(recipe.tagger.types))
-    detector = Detector(recipe.sensitivity, pieces)
+    tagger = KerasTagger(recipe.tagger, pieces, len(recipe.tagger.types))
+    detector = KerasSensitivityDetector(recipe.sensitivity, pieces)
     for model, name in ((tagger, "tagger"), (detector, "sensitivity")):
         model(inputs)
         model.load_weights(pack.folder / "models" / f"{name}.weights.h5")
@@ -56,12 +56,37 @@ def test_a_sentences_scores_do_not_depend_on_its_neighbours(language):
     np.testing.assert_allclose(networks.read(lines).tags, alone, atol=1e-4)
 
 
+@pytest.mark.parametrize("language", ["am", "en"])
+def test_the_identifier_network_gives_what_keras_gives(language):
+    pack = load_packs()[language]
+    encoder, recipe = pack.networks.encoder, Recipe.model_validate(pack.networks.manifest.recipe)
+    network = KerasIdentifierNetwork(recipe.identifiers, encoder.pieces.get_piece_size())
+    graph = onnx.load(pack.folder / "models/identifiers.onnx").graph
+    [recurrent] = (node for node in graph.node if node.op_type == "DynamicQuantizeLSTM")
+    [kernel] = (constant for constant in graph.initializer if constant.name == recurrent.input[1])
+    columns = kernel.dims[1] - recipe.identifiers.word_units - 3  # less the line break and the two extremes
+    inputs = encoder.encode([Line(words, [False] * len(words)) for words in map(str.split, SENTENCES)])
+    inputs["entities"] = np.zeros((*inputs["tokens"].shape, columns), dtype=np.float32)
+    network(inputs)
+    network.load_weights(pack.folder / "models/identifiers.weights.h5")
+
+    emissions, _, marks = (
+        output.swapaxes(0, 1) for output in Network(pack.folder / "models/identifiers.onnx")(inputs)[:3]
+    )
+    expected = {name: np.array(values) for name, values in network(inputs).items()}
+    present = expected["present"]
+    np.testing.assert_allclose(emissions[present], expected["emissions"][present], atol=IN_INT8)
+    np.testing.assert_allclose(marks[present], 1 / (1 + np.exp(-expected["marks"][present])), atol=0.03)
+
+
 @pytest.mark.parametrize("design", [{"cell": "rnn"}, {"family": "transformer"}])
 def test_the_other_families_export_what_keras_gives(design, tmp_path):
     encoder = load_packs()["en"].networks.encoder
     inputs = encoder.encode([Line(words, [False] * len(words)) for words in map(str.split, SENTENCES)])
     keras.utils.set_random_seed(0)
-    tagger = Tagger(Scratch(epochs=1, word_units=16, units=16, **design), encoder.pieces.get_piece_size(), 2)
+    tagger = KerasTagger(
+        ScratchSettings(epochs=1, word_units=16, units=16, **design), encoder.pieces.get_piece_size(), 2
+    )
     expected = {name: np.array(values) for name, values in tagger(inputs).items()}
     export_tagger(tagger, tmp_path / "tagger.onnx")
     emissions, present = Network(tmp_path / "tagger.onnx")(inputs)[0].swapaxes(0, 1), expected["present"]

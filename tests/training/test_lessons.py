@@ -8,39 +8,41 @@ import pytest
 from sewir.models.crf import FORBIDDEN, valid_moves
 from sewir.models.networks import Reading
 from sewir.packs.pack import load_packs
-from sewir.training.data.distillation import add_weak_labels, doubtful, raw_lines, teach
-from sewir.training.data.sources import Sources
-from sewir.training.recipe import LessonRecipe, load_recipe
+from sewir.training.data.distillation import add_weak_labels, label_with_teacher, sample_raw_lines, select_uncertain
+from sewir.training.data.sources import CorpusLoader
+from sewir.training.recipe import DistillationRecipe, load_recipe
 
 
 def test_no_dev_sentence_and_no_repeat_becomes_a_lesson(tmp_path):
     (tmp_path / "raw.txt").write_text("It rained. Tom Ashby left.\nIt rained.\n", encoding="utf-8")
     (tmp_path / "dev.conll").write_text("Tom\tB-PER\nAshby\tI-PER\nleft\tO\n.\tO\n", encoding="utf-8")
-    lines = raw_lines(LessonRecipe(texts=["raw.txt"]), ["dev.conll"], Sources(load_packs()["en"], tmp_path), Random(0))
+    lines = sample_raw_lines(
+        DistillationRecipe(texts=["raw.txt"]), ["dev.conll"], CorpusLoader(load_packs()["en"], tmp_path), Random(0)
+    )
     assert [line.words for line in lines] == [("It", "rained", ".")]
 
 
 def test_each_text_gives_its_share_of_the_lessons(tmp_path):
     for name in ("Rain", "Snow"):
         (tmp_path / f"{name}.txt").write_text("".join(f"{name} fell {n} times.\n" for n in range(99)), encoding="utf-8")
-    recipe = LessonRecipe(texts=["Rain.txt", "Snow.txt"], shares={"Rain.txt": 3}, words=200)
-    lines = raw_lines(recipe, [], Sources(load_packs()["en"], tmp_path), Random(0))
+    recipe = DistillationRecipe(texts=["Rain.txt", "Snow.txt"], shares={"Rain.txt": 3}, words=200)
+    lines = sample_raw_lines(recipe, [], CorpusLoader(load_packs()["en"], tmp_path), Random(0))
     assert Counter(line.words[0] for line in lines) == {"Rain": 30, "Snow": 10}
 
 
 def test_sentences_that_the_tagger_doubts_are_preferred(tmp_path):
     pack = load_packs()["en"]
-    plain, odd = Sources(pack, tmp_path).lines("It was very cold. Zorp met Quillon Vask.")
-    chosen = doubtful([plain, odd] * 100, 250, pack.networks, Random(0))
+    plain, odd = CorpusLoader(pack, tmp_path).lines("It was very cold. Zorp met Quillon Vask.")
+    chosen = select_uncertain([plain, odd] * 100, 250, pack.networks, Random(0))
     assert (len(chosen), chosen.count(odd) > 35) == (50, True)
 
 
 @pytest.mark.parametrize(("chance", "raised"), [(0.2, 0.6), (0.01, 0.01)])
 def test_a_title_or_a_verb_of_saying_backs_a_name_that_the_teacher_does_not_rule_out(chance, raised, tmp_path):
     pack = load_packs()["am"]
-    sources, tags = Sources(pack, tmp_path), np.tile([1 - chance, chance, *[0] * 7], (7, 1))
+    sources, tags = CorpusLoader(pack, tmp_path), np.tile([1 - chance, chance, *[0] * 7], (7, 1))
     lines = sources.lines("ትናንት አቶ ቆጵሮ መጡ ሲሉ አልማዝ ተናግረዋል")
-    lessons = teach(lines, lambda _: Reading(tags, np.zeros((7, 2, 5)), np.zeros((1, 10))), lambda _: None)
+    lessons = label_with_teacher(lines, lambda _: Reading(tags, np.zeros((7, 2, 5)), np.zeros((1, 10))), lambda _: None)
     add_weak_labels(lessons, load_recipe(pack.folder / "recipe.yaml"), ["ተናግረዋል"], sources)
     assert lessons[0].tags[:, 1] == pytest.approx([chance, chance, raised, chance, chance, raised, chance], abs=0.002)
 

@@ -1,1 +1,1 @@
-"""From corpora to examples. Nothing here knows a training library."""
+"""Training examples, made from corpora. Nothing here imports a training library."""

@@ -1,4 +1,7 @@
-"""Invented names and sentences, so that the networks learn contexts and not the corpora's people."""
+"""Data augmentation: invented names and sentences, and the variation that real documents show.
+
+With them the networks learn the contexts of names, and not the people of the corpora.
+"""
 
 import re
 import unicodedata
@@ -10,43 +13,27 @@ from random import Random
 from sewir.corpora import Label, LabelledText, read_lines, read_names
 from sewir.errors import InputError
 from sewir.packs.schema import Naming
-from sewir.training.data.sources import Sources
+from sewir.region import REGION
+from sewir.training.data.sources import CorpusLoader
 from sewir.training.recipe import Augmentation, EntityCorpus, NamePool
 
 _ORDINARY_WORD = "ordinary word"
 _CHOICE = re.compile(r"<([^<>]*\|[^<>]*)>")
 _SLOT = re.compile(r"\{([A-Z_]+)(?::([^{}]*))?\}")
 
-_SOUNDS = [
-    (re.compile(letters), sound)
-    for letters, sound in (
-        ("[^a-z ]", ""),
-        ("ee|ie|(?<=[^aeiou ])y(?![aeiou])", "i"),
-        ("oo|ou", "u"),
-        (r"(\w)\1", r"\1"),
-        ("ph", "f"),
-        ("th", "t"),
-        ("sch", "sh"),
-        ("x", "ks"),
-        ("c(?=[eiy])", "s"),
-        ("ck|q|c(?!h)", "k"),
-        ("(?<=i)(?=[aeou])", "y"),
-        ("(?<=[aeo])i", "y"),
-        ("(?<=[ae])u", "w"),
-        (r"(?<=[aeiou][^aeiou ])e\b", ""),
-    )
-]
-
 _IN_PLACE, _BEFORE_A_NAME = 0.25, 0.6
 _WORD = re.compile(r"(?<!\S)[^\W\d]{2,}(?!\S)")
 
 
 def read_templates(path: Path) -> list[str]:
+    """Return a file's lines without the empty ones and the comments."""
     return [line for line in read_lines(path) if line.strip() and not line.startswith("#")]
 
 
-class Inventor:
-    def __init__(self, sources: Sources, settings: Augmentation, random: Random) -> None:
+class TextGenerator:
+    """Draws names, places and words from the recipe's lists and corpora, and fills templates with them."""
+
+    def __init__(self, sources: CorpusLoader, settings: Augmentation, random: Random) -> None:
         self._sources = sources
         self._random = random
         self._fold = sources.tokenizer.normalizer.letters
@@ -56,7 +43,7 @@ class Inventor:
         self._seen: dict[str, list[str]] = defaultdict(list)
 
     def learn_from(self, corpus: EntityCorpus, sentences: Iterable[LabelledText]) -> None:
-        """Adds a corpus's mentions to the values that slots are filled with."""
+        """Add a corpus's mentions to the values that slots are filled with."""
         cuts = self._sources.pack.lexicon.splits
         found: dict[tuple[str, str], None] = {}
         for text, labels in sentences:
@@ -68,7 +55,7 @@ class Inventor:
             self._seen[kind].append(mention)
 
     def learn_words(self, sentences: Iterable[LabelledText]) -> None:
-        """The words that no corpus labels as a name and no list has."""
+        """Collect ordinary words: those that no corpus labels as a name and that no list has."""
         lexicon = self._sources.pack.lexicon
         outside: set[str] = set()
         inside: set[str] = set()
@@ -81,21 +68,25 @@ class Inventor:
         self._seen[_ORDINARY_WORD] = sorted(word for word in words if not lexicon.listed(word))
 
     def word(self) -> str:
+        """Draw an ordinary word."""
         return self._draw([], _ORDINARY_WORD)
 
     def ends_with_title(self, text: str) -> bool:
+        """Tell whether the last word of a text is a personal title."""
         words = text.lower().replace(". ", " ").split()
         return bool(words) and words[-1] in self._sources.pack.lexicon.genders
 
     def is_listed(self, word: str) -> bool:
+        """Tell whether a word is on the pack's list of names."""
         return word.lower() in self._sources.pack.lexicon.names
 
     def title(self) -> str:
-        """With its space, or as often none."""
+        """Draw a title with a space after it, or half of the time an empty string."""
         titles = [title for _, titles in self._sources.pack.word_lists.titles for title in titles[:1]]
         return self._fold(f"{self._random.choice(titles).title()} ") if titles and self._random.random() < 0.5 else ""
 
     def person(self, parts: int) -> str:
+        """Draw a person's name of about `parts` words."""
         words = self._draw(self._names, "PERSON").split()
         if len(words) > 1:
             return self._random.choice((words[0], words[-1])) if parts == 1 else " ".join(words)
@@ -105,15 +96,17 @@ class Inventor:
         return " ".join(words)
 
     def place(self) -> str:
+        """Draw a place name."""
         return self._draw(self._places, "LOCATION")
 
     def can_fill(self, template: str) -> bool:
-        """Whether some corpus or list has a value for each of its slots."""
+        """Tell whether some corpus or list has a value for each slot of a template."""
         has_persons = bool(self._names or self._seen["PERSON"])
         ready = {"NUMBER": True, "GIVEN": has_persons, "PERSON": has_persons, "LOCATION": bool(self._places)}
         return all(literal or ready.get(slot) or self._seen[slot] for slot, literal in _SLOT.findall(template))
 
     def fill(self, template: str) -> LabelledText:
+        """Pick among a template's `<a|b>` alternatives, fill its slots, and label them."""
         template = template.replace("\\n", "\n").replace("\\t", "\t")
         pieces = _SLOT.split(_CHOICE.sub(lambda match: self._random.choice(match[1].split("|")), template))
         text, labels = pieces[0], []
@@ -140,12 +133,12 @@ class Inventor:
         return self._draw(self._names, "PERSON").split()[0]
 
     def _vary(self, name: str) -> str:
-        """Now and then a compound, or a name that no list and no corpus has."""
-        chance, choose = self._random.random(), self._random.choice
-        if chance < 0.06 and self._naming.compound_heads and self._naming.compound_tails:
+        """Sometimes replace a name by a compound, or by a blend that no list and no corpus has."""
+        roll, choose = self._random.random(), self._random.choice
+        if roll < 0.06 and self._naming.compound_heads and self._naming.compound_tails:
             head, tail = choose(self._naming.compound_heads).title(), choose(self._naming.compound_tails).title()
             return self._fold(choose((f"{head[0]}/{tail}", f"{head[0]}/{tail}", f"{head} {tail}", head + tail.lower())))
-        if chance > 0.85 and len(name) > 2 and len(other := self._part()) > 2:
+        if roll > 0.85 and len(name) > 2 and len(other := self._part()) > 2:
             return name[: (len(name) + 1) // 2] + other[len(other) // 2 :].lower()
         return name
 
@@ -160,12 +153,14 @@ class Inventor:
         path = self._sources.path(pool.file)
         names = read_templates(path) if path.suffix == ".txt" else read_names(path)
         if pool.transliterate:
-            names = list(map(Transliterator(self._naming, self._random), names))
+            names = list(map(_Transliterator(self._naming, self._random), names))
         usable = (name.strip() for name in names if name.replace(" ", "").isalpha() and name.count(" ") < 3)
         return [self._fold(name[0].upper() + name[1:]) for name in usable], pool.weight
 
 
-class Transliterator:
+class _Transliterator:
+    """Writes a foreign name in a pack's own script, roughly as a newspaper would spell it."""
+
     def __init__(self, naming: Naming, random: Random) -> None:
         self._vowels, self._random = naming.vowels, random
         self._rows = {row[1:]: row[0] for row in reversed(naming.consonants)}
@@ -174,8 +169,8 @@ class Transliterator:
 
     def __call__(self, name: str) -> str:
         name = unicodedata.normalize("NFKD", name.lower())
-        for letters, sound in _SOUNDS:
-            name = letters.sub(sound, name)
+        for letters, sound in REGION.foreign_name_sounds:
+            name = re.sub(letters, sound, name)
         return self._syllable.sub(self._letter, name)
 
     def _letter(self, syllable: re.Match[str]) -> str:
@@ -183,28 +178,28 @@ class Transliterator:
         return chr(ord(self._rows[syllable[1]]) + self._random.choice(orders)) if syllable[0] else ""
 
 
-def swap_names(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor, random: Random) -> LabelledText:
-    """Other persons, and some other places, between the same clitics."""
+def swap_names(sentence: LabelledText, corpus: EntityCorpus, generator: TextGenerator, random: Random) -> LabelledText:
+    """Replace the persons and some of the places by others, keeping their clitics."""
     text, labels, position = "", [], 0
     for label in sentence.labels:
         mention, kind = sentence.text[label.start : label.end], corpus.tags.get(label.tag)
         if label.exact and kind == ("PERSON",):
-            mention = inventor.person(min(len(mention.split()), 3))
+            mention = generator.person(min(len(mention.split()), 3))
         elif label.exact and kind == ("LOCATION",) and " " not in mention and random.random() < 0.4:
-            mention = inventor.place()
+            mention = generator.place()
         text += sentence.text[position : label.start]
         labels.append(label._replace(start=len(text), end=len(text) + len(mention)))
         text, position = text + mention, label.end
     return LabelledText(text + sentence.text[position:], labels)
 
 
-def mingle(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor, random: Random) -> LabelledText:
-    """A name amid ordinary words, or ordinary words in a name's place: a likely place alone makes no word a name."""
+def mingle(sentence: LabelledText, corpus: EntityCorpus, generator: TextGenerator, random: Random) -> LabelledText:
+    """Put a name amid ordinary words, or ordinary words in a name's place, so that position alone makes no name."""
     persons = [label for label in sentence.labels if corpus.tags.get(label.tag) == ("PERSON",)]
-    untitled = [label for label in persons if not inventor.ends_with_title(sentence.text[: label.start])]
+    untitled = [label for label in persons if not generator.ends_with_title(sentence.text[: label.start])]
     if untitled and random.random() < _IN_PLACE:
         label = random.choice(untitled)
-        words = " ".join(inventor.word() for _ in sentence.text[label.start : label.end].split()[:2])
+        words = " ".join(generator.word() for _ in sentence.text[label.start : label.end].split()[:2])
         return _spliced(sentence, label.start, label.end, words, [])
 
     tag = next((tag for tag, kinds in corpus.tags.items() if kinds == ("PERSON",)), None)
@@ -212,15 +207,15 @@ def mingle(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor, ran
         word.start(): word[0]
         for word in _WORD.finditer(sentence.text)
         if not any(label.start < word.end() and word.start() <= label.end + 2 for label in sentence.labels)
-        and not inventor.ends_with_title(word[0])
+        and not generator.ends_with_title(word[0])
     }
     if not tag or not words_at:
         return sentence
-    # The hard end of a name is the one before a word that is a name too: አልማዝ ከበደ ካሳ ተከፈላት.
-    hard = [start for start, word in words_at.items() if inventor.is_listed(word)]
+    # A name's end is hardest to find before a word that can be a name too: አልማዝ ከበደ ካሳ ተከፈላት.
+    hard = [start for start, word in words_at.items() if generator.is_listed(word)]
     start = random.choice(hard if hard and random.random() < _BEFORE_A_NAME else [*words_at])
-    title = inventor.title()
-    name = inventor.person(random.choice((1, 2, 2, 2, 3)))
+    title = generator.title()
+    name = generator.person(random.choice((1, 2, 2, 2, 3)))
     label = Label(start + len(title), start + len(title + name), tag)
     return _spliced(sentence, start, start, f"{title}{name} ", [label])
 
@@ -228,16 +223,18 @@ def mingle(sentence: LabelledText, corpus: EntityCorpus, inventor: Inventor, ran
 def _spliced(sentence: LabelledText, start: int, end: int, text: str, labels: list[Label]) -> LabelledText:
     shift = len(text) - end + start
     before = [label for label in sentence.labels if label.end <= start]
-    after = [one._replace(start=one.start + shift, end=one.end + shift) for one in sentence.labels if one.start >= end]
+    after = [
+        label._replace(start=label.start + shift, end=label.end + shift)
+        for label in sentence.labels
+        if label.start >= end
+    ]
     return LabelledText(sentence.text[:start] + text + sentence.text[end:], before + labels + after)
 
 
 def distort(text: str, settings: Augmentation, random: Random) -> str:
-    """One letter case, a damaged font or wrapped lines. Every character stays in its place."""
-    chance = random.random()
-    recased = (
-        text.lower() if chance < settings.lower_case else text.upper() if chance > 1 - settings.upper_case else text
-    )
+    """Sometimes change the letter case, damage the font or wrap the lines. No character changes its offset."""
+    roll = random.random()
+    recased = text.lower() if roll < settings.lower_case else text.upper() if roll > 1 - settings.upper_case else text
     if len(recased) == len(text):
         text = recased
     if random.random() < settings.damage:

@@ -1,4 +1,4 @@
-"""Distillation: a teacher's probabilities on raw text, as examples for the other networks."""
+"""Distillation: choosing raw sentences, labelling them with a teacher, and drawing examples from them."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import accumulate, takewhile
@@ -12,110 +12,124 @@ from sewir.models.crf import tags_of
 from sewir.models.features import CLITIC_LENGTHS, Line
 from sewir.models.networks import Networks, Reading
 from sewir.packs.lexicon import Lexicon
-from sewir.training.data.augmentation import Inventor
-from sewir.training.data.examples import Example, Report, sample
-from sewir.training.data.sensitivity import verdict_weights
-from sewir.training.data.sources import Sources
-from sewir.training.recipe import LessonRecipe, Recipe, TaggerRecipe
+from sewir.training.data.augmentation import TextGenerator
+from sewir.training.data.examples import Example, ProgressCallback, sample
+from sewir.training.data.sensitivity import sensitivity_weights
+from sewir.training.data.sources import CorpusLoader
+from sewir.training.recipe import DistillationRecipe, Recipe, TaggerRecipe
 from sewir.values import PERSON
 
-_LINES_AT_ONCE = 8192
-_DULL_SHARE = 0.3  # of the sentences in which the teacher sees nothing
-_TRACE, _DOUBT, _SURE = 0.02, 0.1, 0.8
+_BATCH_LINES = 8192
+_EMPTY_SHARE = 0.3  # the share that is drawn of the sentences in which the teacher finds nothing
+_MIN_PROBABILITY, _ENTITY_FROM, _NAME_FROM = 0.02, 0.1, 0.8
 _ONE_HOT = np.eye(CLITIC_LENGTHS, dtype=np.float32)
+_MAX_WORDS, _TAGGER_BATCH = 96, 512
+# The bounds are needed because a tagger is also certain where it misses a name, and least certain on garbled lines.
+_MIN_UNCERTAINTY, _MAX_UNCERTAINTY = 0.005, 0.06
 
-_LONGEST, _TAGGER_BATCH = 96, 512
-# A tagger is also sure where it misses a name, and doubts most where a line is garbled.
-_LEAST_DOUBT, _MOST_DOUBT = 0.005, 0.06
 
+class TeacherLabels(NamedTuple):
+    """A raw sentence with the teacher's probabilities."""
 
-class Lesson(NamedTuple):
     line: Line
     tags: NDArray[np.float16]
     clitics: NDArray[np.int8]
-    """The likeliest length of each token's prefix and suffix."""
+    """The most probable length of each token's prefix and suffix."""
     sensitivity: NDArray[np.float16]
 
 
-def teach(lines: Sequence[Line], read: Callable[[Sequence[Line]], Reading], report: Report) -> list[Lesson]:
-    lessons: list[Lesson] = []
+def label_with_teacher(
+    lines: Sequence[Line], read: Callable[[Sequence[Line]], Reading], report: ProgressCallback
+) -> list[TeacherLabels]:
+    """Label lines with the teacher `read`, in batches of similar length."""
+    teacher_labels: list[TeacherLabels] = []
     by_length = sorted(lines, key=lambda line: len(line.words))
-    for first in range(0, len(lines), _LINES_AT_ONCE):
-        some = by_length[first : first + _LINES_AT_ONCE]
-        tags, clitics, sensitivity = read(some)
-        ends = np.cumsum([len(line.words) for line in some[:-1]], dtype=int)
+    for first in range(0, len(lines), _BATCH_LINES):
+        chunk = by_length[first : first + _BATCH_LINES]
+        tags, clitics, sensitivity = read(chunk)
+        ends = np.cumsum([len(line.words) for line in chunk[:-1]], dtype=int)
         columns = np.split(tags.astype(np.float16), ends), np.split(clitics.argmax(axis=2).astype(np.int8), ends)
-        lessons += map(Lesson, some, *columns, sensitivity.astype(np.float16))
-        report(len(lessons) / len(lines))
-    return lessons
+        teacher_labels += map(TeacherLabels, chunk, *columns, sensitivity.astype(np.float16))
+        report(len(teacher_labels) / len(lines))
+    return teacher_labels
 
 
 def add_weak_labels(
-    lessons: Iterable[Lesson], recipe: Recipe, verbs_of_saying: Iterable[str], sources: Sources
+    teacher_labels: Iterable[TeacherLabels], recipe: Recipe, verbs_of_saying: Iterable[str], sources: CorpusLoader
 ) -> None:
-    """Where the teacher doubts a name but doesn't rule it out, a rule has an equal vote."""
+    """Give a rule an equal vote wherever the teacher is unsure of a name but doesn't rule it out."""
     lexicon, person = sources.pack.lexicon, tags_of(PERSON, recipe.tagger.types)
     verbs = lexicon.fold(verbs_of_saying)
-    for lesson in lessons:
-        chances = lesson.tags[:, person].sum(axis=1)
-        if (doubted := (chances > _TRACE) & (chances < _SURE)).any():
-            for index in likely_names(lesson.line.words, lexicon, verbs):
-                if doubted[index]:
-                    lesson.tags[index, person] *= 1 + 1 / chances[index]
-                    lesson.tags[index] /= 2
+    for labels in teacher_labels:
+        probabilities = labels.tags[:, person].sum(axis=1)
+        if (uncertain := (probabilities > _MIN_PROBABILITY) & (probabilities < _NAME_FROM)).any():
+            for index in _likely_names(labels.line.words, lexicon, verbs):
+                if uncertain[index]:
+                    labels.tags[index, person] *= 1 + 1 / probabilities[index]
+                    labels.tags[index] /= 2
 
 
-class LessonExamples:
-    """Lessons with other names and letter case, so that contexts are learned and not the texts' people."""
+class DistillationExamples:
+    """The teacher's sentences with other names and letter case, so that contexts are learned and not people."""
 
     def __init__(
-        self, lessons: Sequence[Lesson], recipe: TaggerRecipe, sources: Sources, inventor: Inventor, random: Random
+        self,
+        teacher_labels: Sequence[TeacherLabels],
+        recipe: TaggerRecipe,
+        sources: CorpusLoader,
+        generator: TextGenerator,
+        random: Random,
     ) -> None:
-        self._lessons, self._augment, self._inventor, self._random = lessons, recipe.augment, inventor, random
+        self._teacher_labels, self._augment = teacher_labels, recipe.augment
+        self._generator, self._random = generator, random
         self._person, self._lexicon = tags_of(PERSON, recipe.types), sources.pack.lexicon
-        self._have_entities = [lesson.tags[:, 0].min() < 1 - _DOUBT for lesson in lessons]
+        self._have_entities = [labels.tags[:, 0].min() < 1 - _ENTITY_FROM for labels in teacher_labels]
 
     def for_tagger(self, share: float) -> list[Example]:
+        """Draw one epoch for a tagger. A sentence with an entity occurs `share` times."""
         examples = []
-        for lesson in self._draw(self._have_entities, share):
-            tags = lesson.tags.astype(np.float32)
-            names = tags[:, self._person].sum(axis=1) > _SURE
-            targets = {"taught": tags, "clitics": _ONE_HOT[lesson.clitics] * names[:, None, None]}
-            examples.append(Example(self._varied(lesson, names), targets))
+        for labels in self._draw(self._have_entities, share):
+            tags = labels.tags.astype(np.float32)
+            names = tags[:, self._person].sum(axis=1) > _NAME_FROM
+            targets = {"teacher_tags": tags, "clitics": _ONE_HOT[labels.clitics] * names[:, None, None]}
+            examples.append(Example(self._varied(labels, names), targets))
         return examples
 
     def for_detector(self, share: float) -> list[Example]:
-        drawn = self._draw([lesson.sensitivity[0] > _TRACE for lesson in self._lessons], share)
-        weights = verdict_weights(len(drawn[0].sensitivity) - 1) if drawn else {}
-        return [Example(self._recased(one.line), weights | {"truths": one.sensitivity}) for one in drawn]
+        """Draw one epoch for the detector. A sentence that may be sensitive occurs `share` times."""
+        drawn = self._draw([labels.sensitivity[0] > _MIN_PROBABILITY for labels in self._teacher_labels], share)
+        weights = sensitivity_weights(len(drawn[0].sensitivity) - 1) if drawn else {}
+        return [Example(self._recased(labels.line), weights | {"labels": labels.sensitivity}) for labels in drawn]
 
-    def _draw(self, are_telling: Sequence[bool], share: float) -> list[Lesson]:
-        telling = [lesson for lesson, tells in zip(self._lessons, are_telling, strict=True) if tells]
-        dull = [lesson for lesson, tells in zip(self._lessons, are_telling, strict=True) if not tells]
-        return sample(telling, share, self._random) + sample(dull, share * _DULL_SHARE, self._random)
+    def _draw(self, has_findings: Sequence[bool], share: float) -> list[TeacherLabels]:
+        informative = [labels for labels, found in zip(self._teacher_labels, has_findings, strict=True) if found]
+        empty = [labels for labels, found in zip(self._teacher_labels, has_findings, strict=True) if not found]
+        return sample(informative, share, self._random) + sample(empty, share * _EMPTY_SHARE, self._random)
 
-    def _varied(self, lesson: Lesson, names: NDArray[np.bool_]) -> Line:
-        words = [*lesson.line.words]
+    def _varied(self, labels: TeacherLabels, names: NDArray[np.bool_]) -> Line:
+        words = [*labels.line.words]
         if self._random.random() < self._augment.swap:
             for index in np.flatnonzero(names).tolist():
-                word, (prefix, suffix) = words[index], lesson.clitics[index].tolist()
+                word, (prefix, suffix) = words[index], labels.clitics[index].tolist()
                 is_name = word.isalpha() and len(word) > 1 + prefix + suffix and not word.islower()
                 if is_name and word.lower() not in self._lexicon.titles_and_ranks:
-                    name = self._inventor.person(1).split()[-1]
+                    name = self._generator.person(1).split()[-1]
                     words[index] = word[:prefix] + name + word[len(word) - suffix :]
-        return self._recased(lesson.line._replace(words=words))
+        return self._recased(labels.line._replace(words=words))
 
     def _recased(self, line: Line) -> Line:
-        chance = self._random.random()
-        if chance < self._augment.lower_case:
+        roll = self._random.random()
+        if roll < self._augment.lower_case:
             return line._replace(words=[word.lower() for word in line.words])
-        if chance > 1 - self._augment.upper_case:
+        if roll > 1 - self._augment.upper_case:
             return line._replace(words=[word.upper() for word in line.words])
         return line
 
 
-def raw_lines(settings: LessonRecipe, held_out: Iterable[str], sources: Sources, random: Random) -> list[Line]:
-    """Distinct sentences at random, none of which is in a `held_out` file. Each text gives its share, or all it has."""
+def sample_raw_lines(
+    settings: DistillationRecipe, held_out: Iterable[str], sources: CorpusLoader, random: Random
+) -> list[Line]:
+    """Draw distinct sentences that are in no `held_out` file. Each text gives its share, or all that it has."""
     seen = {tuple(line.words) for text in sources.raw_texts(held_out) for line in sources.lines(text)}
     shares = {pattern: settings.shares.get(pattern, 1) for pattern in settings.texts}
     lines = []
@@ -130,16 +144,18 @@ def raw_lines(settings: LessonRecipe, held_out: Iterable[str], sources: Sources,
     return lines
 
 
-def doubtful(lines: Sequence[Line], words: int, networks: Networks, random: Random) -> list[Line]:
-    """Draws about so many words. The more the pack's own tagger doubts a line, the likelier it is drawn."""
-    doubts: list[float] = []
+def select_uncertain(lines: Sequence[Line], words: int, networks: Networks, random: Random) -> list[Line]:
+    """Draw about `words` words, preferring the lines on which the pack's tagger is uncertain. The teacher is slow."""
+    uncertainties: list[float] = []
     for first in range(0, len(lines), _TAGGER_BATCH):
-        some = lines[first : first + _TAGGER_BATCH]
-        encoded = networks.encoder.encode(some)
-        of_tokens = 1 - networks.tag(some, encoded).tags.max(axis=1)
-        doubts += map(np.mean, np.split(of_tokens, np.cumsum(encoded["lengths"])[:-1]))
-    turns = [random.expovariate(_LEAST_DOUBT + min(doubt, _MOST_DOUBT)) for doubt in doubts]
-    ordered = [lines[index] for index in np.argsort(turns)]
+        chunk = lines[first : first + _TAGGER_BATCH]
+        encoded = networks.encoder.encode(chunk)
+        of_tokens = 1 - networks.tag(chunk, encoded).tags.max(axis=1)
+        uncertainties += map(np.mean, np.split(of_tokens, np.cumsum(encoded["lengths"])[:-1]))
+    order_keys = [
+        random.expovariate(_MIN_UNCERTAINTY + min(uncertainty, _MAX_UNCERTAINTY)) for uncertainty in uncertainties
+    ]
+    ordered = [lines[index] for index in np.argsort(order_keys)]
     before = accumulate((len(line.words) for line in ordered), initial=0)
     return [line for line, _ in zip(ordered, takewhile(words.__gt__, before), strict=False)]
 
@@ -148,11 +164,13 @@ def _unseen(lines: Iterable[Line], seen: set[tuple[str, ...]]) -> Iterator[Line]
     for words, breaks in lines:
         if (key := tuple(words)) not in seen:
             seen.add(key)
-            yield from (Line(key[n : n + _LONGEST], breaks[n : n + _LONGEST]) for n in range(0, len(key), _LONGEST))
+            yield from (
+                Line(key[n : n + _MAX_WORDS], breaks[n : n + _MAX_WORDS]) for n in range(0, len(key), _MAX_WORDS)
+            )
 
 
-def likely_names(words: Sequence[str], lexicon: Lexicon, verbs_of_saying: Container[str]) -> Iterator[int]:
-    """The word after a man's or a woman's title, and a listed name before a verb of saying or after another name."""
+def _likely_names(words: Sequence[str], lexicon: Lexicon, verbs_of_saying: Container[str]) -> Iterator[int]:
+    """Yield the word after a man's or a woman's title, and a listed name before a verb of saying or after a name."""
     forms, last = [word.lower() for word in words], None
     for index, form in enumerate(forms):
         if not form.isalpha() or form in lexicon.titles_and_ranks or words[index].islower():

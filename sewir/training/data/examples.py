@@ -1,4 +1,4 @@
-"""What every network learns from."""
+"""The training example, and the helpers that the Keras and the PyTorch training loops share."""
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
@@ -10,24 +10,32 @@ from sewir.models.features import Arrays, Line
 
 _Item = TypeVar("_Item")
 
-Report = Callable[[float], None]
-"""Is told what share of a job is done."""
+ProgressCallback = Callable[[float], None]
+"""A function that is called with the share of a step that is done."""
 
-Epochs = list[dict[str, float]]
+ProgressReporter = Callable[[str], ProgressCallback]
+"""A function that takes the name of a step and returns its progress callback."""
+
+EpochHistory = list[dict[str, float]]
 """Each epoch's loss and accuracy."""
 
 
 class Example(NamedTuple):
+    """A sentence with its training targets."""
+
     line: Line
     targets: Arrays
-    """Noughts teach nothing, so an example leaves out the targets that it has no word on."""
+    """Targets that are all zero add no loss, so an example leaves out those that it says nothing about."""
 
 
-def stack_targets(examples: Sequence[Example], kinds: Arrays, lines: int, time: int) -> Arrays:
-    """Padded with noughts. `kinds` has a sample of each target; one with a single axis belongs to the whole line."""
+def stack_targets(examples: Sequence[Example], target_samples: Arrays, lines: int, time: int) -> Arrays:
+    """Stack the examples' targets into arrays that are padded with zeros to `lines` by `time`.
+
+    `target_samples` gives each target's shape and type. A target with a single axis belongs to the whole line.
+    """
     stacked = {
-        name: np.zeros((lines, *([time] * (kind.ndim > 1)), *kind.shape[kind.ndim > 1 :]), dtype=kind.dtype)
-        for name, kind in kinds.items()
+        name: np.zeros((lines, *([time] * (target.ndim > 1)), *target.shape[target.ndim > 1 :]), dtype=target.dtype)
+        for name, target in target_samples.items()
     }
     for row, example in enumerate(examples):
         for name, target in example.targets.items():
@@ -36,14 +44,16 @@ def stack_targets(examples: Sequence[Example], kinds: Arrays, lines: int, time: 
 
 
 def sample(items: Sequence[_Item], share: float, random: Random) -> list[_Item]:
-    """Each item `share` times on average."""
+    """Return the items so that each occurs `share` times on average."""
     return [*items] * int(share) + random.sample(items, round(len(items) * (share % 1)))
 
 
 def learning_rate(peak: float, done: float, warm_up: float) -> float:
+    """Return the rate when the share `done` of training is over: a linear warm-up, then a linear decay."""
     return peak * min(done / warm_up, 1.03 - done)
 
 
-def summary(sums: Mapping[str, float]) -> dict[str, float]:
+def epoch_metrics(sums: Mapping[str, float]) -> dict[str, float]:
+    """Return an epoch's mean loss and accuracy from its sums."""
     count = max(sums["count"], 1)
-    return {"loss": round(sums["loss"] / count, 4), "accuracy": round(sums["right"] / count, 4)}
+    return {"loss": round(sums["loss"] / count, 4), "accuracy": round(sums["correct"] / count, 4)}

@@ -1,4 +1,4 @@
-"""Examples for the identifier network. Its evidence is the pack's own, with the pack's mistakes."""
+"""Examples for the identifier network. Its evidence comes from the pack's other networks, with their mistakes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
@@ -15,47 +15,49 @@ from sewir.models import networks as identifiers
 from sewir.models.features import Arrays
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
-from sewir.training.data.entities import Convention
+from sewir.training.data.entities import LabelScheme
 from sewir.training.data.examples import Example, sample
-from sewir.training.data.sources import Sources
+from sewir.training.data.sources import CorpusLoader
 from sewir.training.recipe import IdentifierRecipe
 
-_WITH_SUBJECT = 0.5  # of the documents that name theirs
+_WITH_SUBJECT = 0.5  # the share of the documents with a subject in which the network is told who it is
 
 
 class IdentifierExamples:
+    """The windows of marked documents, with their entities, marks and evidence as targets."""
+
     def __init__(
         self,
         recipe: IdentifierRecipe,
         corpora: Mapping[str, Sequence[MarkedText]],
-        sources: Sources,
+        sources: CorpusLoader,
         anonymizer: Anonymizer,
         seed: int,
     ) -> None:
-        """`corpora` are the documents of each of the recipe's files, and `anonymizer` has the pack as it now is."""
+        """`corpora` has the documents of each of the recipe's files, and `anonymizer` runs the pack as it now is."""
         self.random, self.columns = Random(seed), 0
         self._sources, self._anonymizer = sources, anonymizer
         self._corpora: list[tuple[list[Example], float]] = []
         for corpus in recipe.corpora:
-            own_tags = {*corpus.tags, *(label.tag for text in corpora[corpus.file] for label in text.labels)}
-            convention = Convention(corpus, sorted(own_tags), recipe, self.columns)
-            self.columns = convention.columns.stop
-            examples = [example for text in corpora[corpus.file] for example in self._examples(text, convention)]
+            corpus_tags = {*corpus.tags, *(label.tag for text in corpora[corpus.file] for label in text.labels)}
+            scheme = LabelScheme(corpus, sorted(corpus_tags), recipe, self.columns)
+            self.columns = scheme.columns.stop
+            examples = [example for text in corpora[corpus.file] for example in self._examples(text, scheme)]
             self._corpora.append((examples, corpus.share))
-        self.kinds = next(examples[0].targets for examples, _ in self._corpora if examples)
+        self.target_samples = next(examples[0].targets for examples, _ in self._corpora if examples)
 
     def draw(self) -> list[Example]:
-        """An epoch's."""
+        """Draw one epoch of examples."""
         return [example for examples, share in self._corpora for example in sample(examples, share, self.random)]
 
-    def _examples(self, text: MarkedText, convention: Convention) -> Iterator[Example]:
+    def _examples(self, text: MarkedText, scheme: LabelScheme) -> Iterator[Example]:
         [doc] = self._anonymizer.pipeline.detect([Layout.of([text.text])])
         if not doc.passages:
             return
         subject = text.subject.lower() if self.random.random() < _WITH_SUBJECT else ""
         evidence = gather(doc, self._sources.tokenizer.words(subject))
-        labelled = self._sources.narrow(self._sources.fold(LabelledText(text.text, text.labels)), convention.corpus)
-        targets = convention.targets(labelled.labels, doc.tokens)
+        labelled = self._sources.narrow(self._sources.fold(LabelledText(text.text, text.labels)), scheme.corpus)
+        targets = scheme.targets(labelled.labels, doc.tokens)
         targets |= _marks(text, doc) | {"evidence": evidence.columns}
         for windows in windows_of(doc, doc.packs[0]):
             for line, (_, tokens, _) in zip(evidence.lines(windows), windows.passages, strict=True):
@@ -63,7 +65,7 @@ class IdentifierExamples:
 
 
 def _marks(text: MarkedText, doc: Doc) -> Arrays:
-    """`marks` is the share of the annotators who say yes, and `marked` whether any was asked."""
+    """Return `marks`, the share of annotators who gave each token each mark, and `marked`, whether any judged it."""
     yes, asked = np.zeros((2, len(doc.forms), len(identifiers.MARKS)), dtype=np.float32)
     for marking in text.markings:
         own_yes, own_asked = np.zeros((2, *yes.shape), dtype=bool)

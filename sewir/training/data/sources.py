@@ -1,4 +1,4 @@
-"""A recipe's files, as sentences in the pack's folded view."""
+"""Loading of a recipe's files as normalized sentences."""
 
 import hashlib
 import re
@@ -26,24 +26,26 @@ from sewir.packs.pack import Pack
 from sewir.tokenize.tokenizer import Tokenizer, Tokens
 from sewir.training.recipe import EntityCorpus, Recipe, SensitivityRecipe, StandOff
 
-OWN = "pack:"
+PACK_PREFIX = "pack:"
 _LONGEST_SENTENCE = 120
 _SPAN = re.compile(r"(\d+)-(\d+):(\S+)")
 
 
-class Sources:
+class CorpusLoader:
+    """Finds and reads the files that a recipe names, with the tokenizer of its pack."""
+
     def __init__(self, pack: Pack, corpora: Path) -> None:
         self.pack = pack
         self.tokenizer = Tokenizer([pack.script])
         self._corpora = corpora
 
     def path(self, name: str) -> Path:
-        """A file of the corpus folder or, after `pack:`, of the pack."""
-        folder = self.pack.folder if name.startswith(OWN) else self._corpora
-        return find_files(folder, [name.removeprefix(OWN)])[0]
+        """Return the path of a file in the corpus folder, or in the pack if the name begins with `pack:`."""
+        folder = self.pack.folder if name.startswith(PACK_PREFIX) else self._corpora
+        return find_files(folder, [name.removeprefix(PACK_PREFIX)])[0]
 
     def check(self, recipe: Recipe, raw_texts: Iterable[str]) -> None:
-        """Finds a missing file now, and not after an hour of training."""
+        """Raise an InputError for a missing file now, and not after an hour of training."""
         tagger, sensitivity, calibration = recipe.tagger, recipe.sensitivity, recipe.calibration
         augment = (*tagger.augment.names, *tagger.augment.places)
         parts = (*tagger.corpora, tagger.templates, *augment, sensitivity.stand_off, *calibration.entities)
@@ -54,21 +56,27 @@ class Sources:
         find_files(self._corpora, (*raw_texts, *labelled))
 
     def raw_texts(self, patterns: Iterable[str]) -> Iterator[str]:
+        """Yield the lines of the files that match the patterns."""
         for path in find_files(self._corpora, patterns):
             yield from read_raw(path)
 
     def lines(self, text: str) -> list[Line]:
-        """A text's sentences."""
+        """Normalize a text and split it into tokenized sentences."""
         view = self.tokenizer.normalizer.view(text).text
         tokens = self.tokenizer.tokens(view)
-        parts, breaks = (slice(one.start, one.stop) for one in self.tokenizer.sentences(view, tokens)), tokens.breaks()
+        parts, breaks = (
+            (slice(sentence.start, sentence.stop) for sentence in self.tokenizer.sentences(view, tokens)),
+            tokens.breaks(),
+        )
         return [Line(tokens.words[part], breaks[part]) for part in parts]
 
     def tokenize(self, text: str) -> tuple[Tokens, Line]:
+        """Tokenize a normalized text as a single line."""
         tokens = self.tokenizer.tokens(text)
         return tokens, Line(tokens.words, tokens.breaks())
 
     def entity_sentences(self, corpus: EntityCorpus) -> list[LabelledText]:
+        """Read a corpus of entities as prepared sentences."""
         if corpus.texts:
             texts = self._stand_off(StandOff(file=corpus.file, texts=corpus.texts))
             labelled = [LabelledText(text, _labels(spans, exact=not corpus.whole_words)) for text, spans in texts]
@@ -77,7 +85,10 @@ class Sources:
         return self.prepare(labelled, corpus, are_documents=".json" in corpus.file)[: corpus.sentences]
 
     def marked_texts(self, corpus: EntityCorpus) -> list[MarkedText]:
-        """Stand-off labels are for whole records of JSONL here, since a document runs over several paragraphs."""
+        """Read a corpus for the identifier network.
+
+        Stand-off labels refer to whole JSON Lines records here, since a document runs over several paragraphs.
+        """
         if not corpus.texts:
             return read_marked(self.path(corpus.file))[: corpus.sentences]
         records = (text for path in find_files(self._corpora, corpus.texts) for text in read_jsonl_texts(path))
@@ -87,27 +98,30 @@ class Sources:
     def prepare(
         self, texts: Iterable[LabelledText], corpus: EntityCorpus, *, are_documents: bool
     ) -> list[LabelledText]:
+        """Normalize texts, split documents into sentences, and narrow the labels unless the recipe keeps them."""
         folded: Iterable[LabelledText] = map(self.fold, texts)
         if are_documents:
             folded = (sentence for text in folded for sentence in self._split(text))
         return [text if corpus.as_labelled else self.narrow(text, corpus) for text in folded if text.text.strip()]
 
     def fold(self, labelled: LabelledText) -> LabelledText:
+        """Normalize a text, and move its labels along."""
         view = self.tokenizer.normalizer.view(labelled.text)
         labels = [
             label._replace(start=view.offset(label.start), end=view.offset(label.end)) for label in labelled.labels
         ]
         return LabelledText(view.text, labels)
 
-    def judged_sentences(self, settings: SensitivityRecipe) -> list[LabelledSentence]:
-        sentences = [one for name in settings.corpora for one in read_sentences(self.path(name))]
-        sentences = [one for one in sentences if one.source not in settings.without_sources]
+    def sensitivity_sentences(self, settings: SensitivityRecipe) -> list[LabelledSentence]:
+        """Read all the labelled sentences of the sensitivity detector's recipe."""
+        sentences = [sentence for name in settings.corpora for sentence in read_sentences(self.path(name))]
+        sentences = [sentence for sentence in sentences if sentence.source not in settings.without_sources]
         if settings.stand_off:
             sentences += [LabelledSentence.from_codes(*row) for row in self._stand_off(settings.stand_off)]
         return sentences
 
     def _stand_off(self, stand_off: StandOff, among: Iterable[str] | None = None) -> list[tuple[str, str]]:
-        """Each row's passage and its last column."""
+        """Return the passage that each row of a stand-off file points to, with the row's labels."""
         path = self.path(stand_off.file)
         rows = [line.split("\t") for line in read_lines(path) if line and not line.startswith("#")]
         among = self.raw_texts(stand_off.texts) if among is None else among
@@ -130,7 +144,7 @@ class Sources:
                 yield LabelledText(document.text[start:end], labels)
 
     def narrow(self, sentence: LabelledText, corpus: EntityCorpus) -> LabelledText:
-        """Leaves titles outside persons' labels, and clitics too where the lists can tell them."""
+        """Move titles out of persons' labels, and clitics out of names and places where the lists can tell them."""
         lexicon, tokens = self.pack.lexicon, self.tokenizer.tokens(sentence.text)
         words = [word.lower() for word in tokens.words]
         labels: list[Label] = []

@@ -1,50 +1,58 @@
-"""All that a recipe gives its networks to learn."""
+"""All the examples that a recipe gives to the tagger and the sensitivity detector."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from random import Random
 
 from sewir.corpora import LabelledSentence, LabelledText
-from sewir.training.data.augmentation import Inventor
-from sewir.training.data.distillation import Lesson, LessonExamples
+from sewir.training.data.augmentation import TextGenerator
+from sewir.training.data.distillation import DistillationExamples, TeacherLabels
 from sewir.training.data.entities import EntityExamples
 from sewir.training.data.examples import Example
-from sewir.training.data.sensitivity import SentenceExamples
-from sewir.training.data.sources import Sources
-from sewir.training.recipe import Fitting, Recipe
+from sewir.training.data.sensitivity import SensitivityExamples
+from sewir.training.data.sources import CorpusLoader
+from sewir.training.recipe import FitSettings, Recipe
 
 
-class Course:
-    """Each network gets its own, so that it comes out the same whether or not others are trained with it."""
+class TrainingData:
+    """The examples for one network.
+
+    Each network gets its own instance, so that it comes out the same whether or not others are trained with it.
+    """
 
     def __init__(
         self,
         recipe: Recipe,
-        sources: Sources,
+        sources: CorpusLoader,
         seed: int,
-        lessons: Sequence[Lesson] = (),
+        teacher_labels: Sequence[TeacherLabels] = (),
+        *,
         corpora: Mapping[str, list[LabelledText]] | None = None,
-        judged: Sequence[LabelledSentence] | None = None,
+        sensitivity_sentences: Sequence[LabelledSentence] | None = None,
     ) -> None:
-        """`corpora` and `judged` stand in for the recipe's files."""
+        """Read the recipe's files, unless `corpora` and `sensitivity_sentences` replace them."""
         self.recipe, self.seed, self.random = recipe, seed, Random(seed)
-        self._sources, self._judged = sources, judged
+        self._sources, self._sensitivity_sentences = sources, sensitivity_sentences
         if corpora is None:
             corpora = {corpus.file: sources.entity_sentences(corpus) for corpus in recipe.tagger.corpora}
-        self._inventor = inventor = Inventor(sources, recipe.tagger.augment, self.random)
+        self._generator = generator = TextGenerator(sources, recipe.tagger.augment, self.random)
         for corpus in recipe.tagger.corpora:
-            inventor.learn_from(corpus, corpora[corpus.file])
-        inventor.learn_words(sentence for sentences in corpora.values() for sentence in sentences)
-        self.entities = EntityExamples(recipe.tagger, corpora, sources, inventor, self.random)
-        self._lessons = LessonExamples(lessons, recipe.tagger, sources, inventor, self.random)
+            generator.learn_from(corpus, corpora[corpus.file])
+        generator.learn_words(sentence for sentences in corpora.values() for sentence in sentences)
+        self.entities = EntityExamples(recipe.tagger, corpora, sources, generator, self.random)
+        self._distillation = DistillationExamples(teacher_labels, recipe.tagger, sources, generator, self.random)
 
     @cached_property
-    def sentences(self) -> SentenceExamples:
-        judged = self._sources.judged_sentences(self.recipe.sensitivity) if self._judged is None else self._judged
-        return SentenceExamples(self.recipe, judged, self._sources, self._inventor, self.random)
+    def sentences(self) -> SensitivityExamples:
+        """The labelled examples of sensitivity, which are read on first use."""
+        if (sentences := self._sensitivity_sentences) is None:
+            sentences = self._sources.sensitivity_sentences(self.recipe.sensitivity)
+        return SensitivityExamples(self.recipe, sentences, self._sources, self._generator, self.random)
 
-    def for_tagger(self, settings: Fitting) -> list[Example]:
-        return self.entities.draw() + self._lessons.for_tagger(settings.lesson_share)
+    def for_tagger(self, settings: FitSettings) -> list[Example]:
+        """Draw one epoch of labelled and distilled examples for a tagger."""
+        return self.entities.draw() + self._distillation.for_tagger(settings.lesson_share)
 
-    def for_detector(self, settings: Fitting) -> list[Example]:
-        return self.sentences.draw() + self._lessons.for_detector(settings.lesson_share)
+    def for_detector(self, settings: FitSettings) -> list[Example]:
+        """Draw one epoch of labelled and distilled examples for the sensitivity detector."""
+        return self.sentences.draw() + self._distillation.for_detector(settings.lesson_share)

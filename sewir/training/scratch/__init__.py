@@ -1,1 +1,1 @@
-"""The networks that learn from scratch, in Keras, and their export to ONNX."""
+"""The networks that are trained from scratch in Keras, and their export to ONNX."""

@@ -1,4 +1,7 @@
-"""Writes the Keras networks as ONNX."""
+"""Export of the Keras networks to ONNX, written node by node.
+
+Keras's own export makes a `Loop` of a recurrent layer, which runs far slower than ONNX's single node for it.
+"""
 
 from functools import partial, reduce
 from io import BytesIO
@@ -17,19 +20,21 @@ from sewir.training.scratch.layers import (
     LETTERS_PER_ROW,
     PADDING,
     VECTOR_SCALE,
-    Detector,
-    Marker,
+    KerasIdentifierNetwork,
+    KerasSensitivityDetector,
+    KerasTagger,
     Reader,
-    Tagger,
     Transformer,
 )
 
 _LARGEST_WEIGHT = 63  # with all eight bits, sums overflow on processors without VNNI
-_WIDE_OPEN = 30
+_SATURATING_BIAS = 30
 _ONNX_GATES = [0, 3, 1, 2]  # input, output, forget, cell
 
 
-class Graph:
+class _Graph:
+    """An ONNX graph under construction."""
+
     RUNTIME = "com.microsoft"
     """The domain of ONNX Runtime's own operators."""
 
@@ -44,7 +49,7 @@ class Graph:
         return name
 
     def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
-        """Inputs are the names of earlier results, or constants."""
+        """Add a node and return its output's name. An input is the name of an earlier output, or a constant."""
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         output = f"{operator}_{len(self._nodes)}"
         self._nodes.append(helper.make_node(operator, names, [output], **attributes))
@@ -54,7 +59,7 @@ class Graph:
         return self.node("Add", self.node("MatMul", values, layer.kernel), layer.bias)
 
     def save(self, path: Path, **outputs: tuple[str, int]) -> None:
-        """Each output is a result's name and its number of axes."""
+        """Check and write the graph. Each output is given as a node's output and its number of axes."""
         outputs |= self.last_outputs
         self._nodes += [helper.make_node("Identity", [result], [name]) for name, (result, _) in outputs.items()]
         declared = [
@@ -67,15 +72,16 @@ class Graph:
         onnx.save(model, path)
 
     def _constant(self, value: Any) -> str:
-        """Matrices are stored in float16, and become float32 again when the network is loaded."""
+        """Add a constant. A matrix is stored in float16, and becomes float32 again when the network is loaded."""
         array, name = np.array(value), f"constant_{len(self._constants)}"
         is_halved = array.dtype == np.float32 and array.ndim > 1
         self._constants.append(numpy_helper.from_array(array.astype(np.float16) if is_halved else array, name))
         return self.node("Cast", name, to=TensorProto.FLOAT) if is_halved else name
 
 
-def export_tagger(tagger: Tagger, path: Path) -> None:
-    graph = Graph()
+def export_tagger(tagger: KerasTagger, path: Path) -> None:
+    """Write a tagger as an ONNX file."""
+    graph = _Graph()
     states = _reader(graph, tagger.reader)
     clitics = graph.node("Reshape", graph.dense(states, tagger.clitics), [0, 0, 2, CLITIC_LENGTHS])
     graph.save(
@@ -86,27 +92,29 @@ def export_tagger(tagger: Tagger, path: Path) -> None:
     )
 
 
-def export_marker(marker: Marker, path: Path) -> None:
-    graph = Graph()
-    states = _reader(graph, marker.reader)
+def export_identifier_network(network: KerasIdentifierNetwork, path: Path) -> None:
+    """Write the identifier network as an ONNX file."""
+    graph = _Graph()
+    states = _reader(graph, network.reader)
     graph.save(
         path,
-        emissions=(graph.dense(states, marker.tags), 3),
-        transitions=(graph.node("Identity", marker.transitions()), 2),
-        marks=(graph.node("Sigmoid", graph.dense(states, marker.marks)), 3),
+        emissions=(graph.dense(states, network.tags), 3),
+        transitions=(graph.node("Identity", network.transitions()), 2),
+        marks=(graph.node("Sigmoid", graph.dense(states, network.marks)), 3),
     )
 
 
-def export_detector(detector: Detector, path: Path) -> None:
-    graph = Graph()
+def export_detector(detector: KerasSensitivityDetector, path: Path) -> None:
+    """Write the sensitivity detector as an ONNX file."""
+    graph = _Graph()
     states = _reader(graph, detector.reader)
-    votes = graph.node("Where", _present(graph), graph.dense(states, detector.verdict), np.float32(PADDING))
+    votes = graph.node("Where", _present(graph), graph.dense(states, detector.sensitivity), np.float32(PADDING))
     logits = graph.node("ReduceLogSumExp", votes, axes=[0], keepdims=0)
     graph.save(path, sensitivity=(graph.node("Sigmoid", logits), 2))
 
 
 def save_weights(model: Any, path: Path) -> None:
-    """Keras's own file, with the matrices in float16 as in the export."""
+    """Write Keras's own weights file, with the matrices in float16 as they are in the export."""
     model.save_weights(path)
     with h5py.File(BytesIO(path.read_bytes())) as full, h5py.File(path, "w") as halved:
 
@@ -119,8 +127,8 @@ def save_weights(model: Any, path: Path) -> None:
         full.visititems(copy)
 
 
-def _reader(graph: Graph, reader: Reader) -> str:
-    # The engine keeps the states of frequent words, and hands them back in place of those words' features.
+def _reader(graph: _Graph, reader: Reader) -> str:
+    # The engine caches the states of frequent words, and passes them in place of those words' features.
     known = graph.input(KNOWN_STATES, TensorProto.FLOAT, "known", reader.word.units)
     graph.last_outputs[WORD_STATES] = (fresh := _words(graph, reader)), 2
     states = graph.node("Concat", known, fresh, axis=0)
@@ -131,11 +139,11 @@ def _reader(graph: Graph, reader: Reader) -> str:
     graph.input("lengths", TensorProto.INT32, "lines")
     values = graph.node("Concat", *parts, axis=2)
     is_transformer = reader.family == "transformer"
-    context = _transformer(graph, values, reader.transformer) if is_transformer else recurrent(graph, values, reader)
+    context = _transformer(graph, values, reader.transformer) if is_transformer else _recurrent(graph, values, reader)
     return graph.node("Concat", context, tokens, axis=2)
 
 
-def _transformer(graph: Graph, values: str, transformer: Transformer) -> str:
+def _transformer(graph: _Graph, values: str, transformer: Transformer) -> str:
     def normalised(values: str, layer: Any) -> str:
         return graph.node("LayerNormalization", values, layer.gamma, layer.beta, epsilon=layer.epsilon)
 
@@ -148,11 +156,11 @@ def _transformer(graph: Graph, values: str, transformer: Transformer) -> str:
     present = graph.node("Unsqueeze", graph.node("Transpose", _present(graph), perm=[1, 2, 0]), [1])
     for block in transformer.blocks:
         normal = normalised(values, block.attention_norm)
-        odds = graph.node(
+        logits = graph.node(
             "MatMul", by_head(normal, block.query, [1, 2, 0, 3]), by_head(normal, block.key, [1, 2, 3, 0])
         )
-        odds = graph.node("Where", present, graph.node("Mul", odds, np.float32(block.scale)), np.float32(PADDING))
-        mixed = graph.node("MatMul", graph.node("Softmax", odds), by_head(normal, block.value, [1, 2, 0, 3]))
+        logits = graph.node("Where", present, graph.node("Mul", logits, np.float32(block.scale)), np.float32(PADDING))
+        mixed = graph.node("MatMul", graph.node("Softmax", logits), by_head(normal, block.value, [1, 2, 0, 3]))
         mixed = graph.node("Reshape", graph.node("Transpose", mixed, perm=[2, 0, 1, 3]), [0, 0, -1])
         values = graph.node("Add", values, graph.dense(mixed, block.join))
         wide = graph.node("Relu", graph.dense(normalised(values, block.dense_norm), block.widen))
@@ -160,17 +168,17 @@ def _transformer(graph: Graph, values: str, transformer: Transformer) -> str:
     return normalised(values, transformer.norm)
 
 
-def _steps(graph: Graph) -> str:
+def _steps(graph: _Graph) -> str:
     time = graph.node("Cast", graph.node("Gather", graph.node("Shape", "tokens"), np.int64(0)), to=TensorProto.FLOAT)
     return graph.node("Unsqueeze", graph.node("Range", np.float32(0), time, np.float32(1)), [1, 2])
 
 
-def _present(graph: Graph) -> str:
+def _present(graph: _Graph) -> str:
     lengths = graph.node("Unsqueeze", graph.node("Cast", "lengths", to=TensorProto.FLOAT), [1])
     return graph.node("Less", _steps(graph), lengths)
 
 
-def _words(graph: Graph, reader: Reader) -> str:
+def _words(graph: _Graph, reader: Reader) -> str:
     pieces = graph.input("pieces", TensorProto.INT32, "words", PIECES_PER_WORD)
     parts = [
         graph.node("Mul", graph.input("vectors", TensorProto.FLOAT, "words", "dimensions"), np.float32(VECTOR_SCALE)),
@@ -196,28 +204,51 @@ def _words(graph: Graph, reader: Reader) -> str:
     return graph.node("Tanh", graph.dense(graph.node("Concat", *parts, axis=1), reader.word))
 
 
-def recurrent(graph: Graph, values: str, reader: Reader) -> str:
-    """`values` must lie between -1 and 1."""
+def _recurrent(graph: _Graph, values: str, reader: Reader) -> str:
+    """Add the bidirectional recurrent layer. `values` must lie between -1 and 1."""
     directions = [layer.get_weights() for layer in (reader.lstm.forward_layer, reader.lstm.backward_layer)]
     weights = map(np.stack, zip(*directions, strict=True))
     context = (_lstm if reader.cell == "lstm" else _rnn)(graph, values, *weights)
     return graph.node("Reshape", graph.node("Transpose", context, perm=[0, 2, 1, 3]), [0, 0, -1])
 
 
-def _rnn(graph: Graph, values: str, kernels: NDArray[Any], loops: NDArray[Any], biases: NDArray[Any]) -> str:
-    inputs = values, kernels.swapaxes(1, 2), loops.swapaxes(1, 2), _twice(biases), "lengths"
-    return graph.node("RNN", *inputs, direction="bidirectional", hidden_size=loops.shape[1])
+def _rnn(
+    graph: _Graph, values: str, kernels: NDArray[Any], recurrent_kernels: NDArray[Any], biases: NDArray[Any]
+) -> str:
+    inputs = values, kernels.swapaxes(1, 2), recurrent_kernels.swapaxes(1, 2), _onnx_biases(biases), "lengths"
+    return graph.node("RNN", *inputs, direction="bidirectional", hidden_size=recurrent_kernels.shape[1])
 
 
-def _lstm(graph: Graph, values: str, kernels: NDArray[Any], loops: NDArray[Any], biases: NDArray[Any]) -> str:
-    units = loops.shape[1]
+def _lstm(
+    graph: _Graph, values: str, kernels: NDArray[Any], recurrent_kernels: NDArray[Any], biases: NDArray[Any]
+) -> str:
+    """Add an LSTM that runs in 8-bit integers.
+
+    ONNX Runtime scales those to the largest and the smallest value in a batch, which would make a sentence's result
+    depend on its neighbours. So two inputs and two units are added that always hold the extremes.
+    """
+    units = recurrent_kernels.shape[1]
     for extreme in (-1, 1):
         values = graph.node("Pad", values, [0, 0, 0, 0, 0, 1], np.float32(extreme))
     biases = _by_gate(biases)
-    biases[:, :, units:] = _WIDE_OPEN
-    biases[:, -1, -1] = -_WIDE_OPEN
-    (kernels, *of_kernels), (loops, *of_loops) = _in_integers(kernels), _in_integers(loops)
-    inputs = values, kernels, loops, _twice(biases.reshape(2, -1)), "lengths", "", "", "", *of_kernels, *of_loops
+    biases[:, :, units:] = _SATURATING_BIAS
+    biases[:, -1, -1] = -_SATURATING_BIAS
+    (kernels, *kernel_scaling), (recurrent_kernels, *recurrent_scaling) = (
+        _quantized(kernels),
+        _quantized(recurrent_kernels),
+    )
+    inputs = (
+        values,
+        kernels,
+        recurrent_kernels,
+        _onnx_biases(biases.reshape(2, -1)),
+        "lengths",
+        "",
+        "",
+        "",
+        *kernel_scaling,
+        *recurrent_scaling,
+    )
     context = graph.node(
         "DynamicQuantizeLSTM", *inputs, domain=graph.RUNTIME, direction="bidirectional", hidden_size=units + 2
     )
@@ -225,19 +256,19 @@ def _lstm(graph: Graph, values: str, kernels: NDArray[Any], loops: NDArray[Any],
 
 
 def _by_gate(weights: NDArray[Any]) -> NDArray[Any]:
-    """With room for the two units."""
+    """Split weights by gate, in ONNX's order and with room for the two added units."""
     gates = weights.reshape(*weights.shape[:-1], 4, -1)[..., _ONNX_GATES, :]
     return np.pad(gates, [*[(0, 0)] * weights.ndim, (0, 2)])
 
 
-def _in_integers(weights: NDArray[Any]) -> tuple[NDArray[Any], ...]:
-    """The weights, with each column's scale and zero. Nothing reads the two extremes."""
+def _quantized(weights: NDArray[Any]) -> tuple[NDArray[Any], ...]:
+    """Return int8 weights with each column's scale and zero point. The added inputs and units get weights of zero."""
     weights = np.pad(_by_gate(weights).reshape(*weights.shape[:2], -1), [(0, 0), (0, 2), (0, 0)])
     scales = np.abs(weights).max(axis=1).clip(min=1e-3) / _LARGEST_WEIGHT
     scales = scales.astype(np.float16).astype(np.float32)
     return (weights / scales[:, None]).round().astype(np.int8), scales, np.zeros(scales.shape, dtype=np.int8)
 
 
-def _twice(biases: NDArray[Any]) -> NDArray[Any]:
-    """ONNX has one bias for the input and one for the loop."""
+def _onnx_biases(biases: NDArray[Any]) -> NDArray[Any]:
+    """Append zeros, since ONNX has one bias for the input and another for the recurrence."""
     return np.concatenate([biases, np.zeros_like(biases)], axis=1)

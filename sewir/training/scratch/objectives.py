@@ -1,9 +1,8 @@
-"""Trains a tagger's CRF on labels that may leave tags open, and on a teacher's probabilities."""
+"""The three Keras networks as they start training, and the loss that each is trained on."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,69 +15,65 @@ from numpy.typing import NDArray
 from sewir.models.crf import valid_moves
 from sewir.models.features import Arrays, Encoder, Line, batches, select
 from sewir.models.networks import IDENTIFIES, Networks
-from sewir.training.data.entities import OWN_HEAD_WEIGHT
-from sewir.training.data.examples import Epochs, Report
+from sewir.training.data.entities import CORPUS_HEAD_WEIGHT
 from sewir.training.data.identifiers import IdentifierExamples
-from sewir.training.data.training_data import Course
-from sewir.training.recipe import Fitting, IdentifierRecipe, Scratch, TaggerRecipe
-from sewir.training.scratch.fit import Objective, fit, load_weights
-from sewir.training.scratch.layers import PADDING, Detector, Marker, Tagger
+from sewir.training.data.training_data import TrainingData
+from sewir.training.recipe import FitSettings, IdentifierRecipe, ScratchSettings, TaggerRecipe
+from sewir.training.scratch.fit import Objective, load_weights
+from sewir.training.scratch.layers import PADDING, KerasIdentifierNetwork, KerasSensitivityDetector, KerasTagger
 
-_TOKENS_AT_ONCE = 16384
-
-
-def new_tagger(settings: Scratch, course: Course, encoder: Encoder) -> Tagger:
-    keras.utils.set_random_seed(course.seed)
-    return Tagger(settings, encoder.pieces.get_piece_size(), len(course.recipe.tagger.types))
+_BATCH_TOKENS = 16384
+_SAMPLE_LINES = (Line(["word"], [False]),)
 
 
-def stored_tagger(settings: TaggerRecipe, encoder: Encoder, weights: Path) -> Tagger:
+def new_tagger(settings: ScratchSettings, data: TrainingData, encoder: Encoder) -> KerasTagger:
+    """Return a tagger with seeded random weights."""
+    keras.utils.set_random_seed(data.seed)
+    return KerasTagger(settings, encoder.pieces.get_piece_size(), len(data.recipe.tagger.types))
+
+
+def stored_tagger(settings: TaggerRecipe, encoder: Encoder, weights: Path) -> KerasTagger:
+    """Return a tagger with a pack's stored weights."""
     keras.utils.set_random_seed(0)
-    tagger = Tagger(settings, encoder.pieces.get_piece_size(), len(settings.types))
-    load_weights(tagger, encoder.encode([Line(["word"], [False])]), weights)
+    tagger = KerasTagger(settings, encoder.pieces.get_piece_size(), len(settings.types))
+    load_weights(tagger, encoder.encode(_SAMPLE_LINES), weights)
     return tagger
 
 
-def train_tagger(
-    tagger: Tagger,
-    settings: Scratch,
-    course: Course,
-    encoder: Encoder,
-    report: Report,
-    after_epoch: Callable[[int], None] = lambda epoch: None,
-) -> Epochs:
-    objective = Tagging(tagger, settings, course)
-    return fit(objective, lambda: course.for_tagger(settings), encoder.encode, course.random, report, after_epoch)
+class TaggerObjective(Objective):
+    """The tagger's loss: the CRF on partial labels or a teacher's probabilities, the corpus heads, and clitics."""
 
-
-class Tagging(Objective):
-    def __init__(self, tagger: Tagger, settings: Scratch, course: Course) -> None:
-        super().__init__(course.entities.kinds, settings)
-        self.tagger, self.own_heads = tagger, keras.layers.Dense(course.entities.columns)
+    def __init__(self, tagger: KerasTagger, settings: ScratchSettings, data: TrainingData) -> None:
+        super().__init__(data.entities.target_samples, settings)
+        self.tagger, self.corpus_heads = tagger, keras.layers.Dense(data.entities.columns)
 
     def call(self, batch: dict[str, Any]) -> dict[str, Any]:
+        """Return a batch's summed loss, and the counts for its accuracy."""
         outputs = self.tagger(batch, training=True)
-        weights, choices = token_weights(outputs, batch), ops.log_softmax(outputs["emissions"])
+        weights, log_probs = _token_weights(outputs, batch), ops.log_softmax(outputs["emissions"])
         loss = (
-            ops.sum(crf_loss(choices, self.tagger.transitions(), batch["barred"], batch["taught"]) * weights)
-            + OWN_HEAD_WEIGHT * own_head_loss(self.own_heads(outputs["states"]), batch["own"])
+            ops.sum(crf_loss(log_probs, self.tagger.transitions(), batch["forbidden"], batch["teacher_tags"]) * weights)
+            + CORPUS_HEAD_WEIGHT * _corpus_head_loss(self.corpus_heads(outputs["states"]), batch["corpus_tags"])
             - ops.sum(batch["clitics"] * ops.log_softmax(outputs["clitics"]))
         )
-        # Accuracy is of each token's likeliest tag alone, without the CRF.
-        barred = batch["barred"] | (batch["taught"] < ops.max(batch["taught"], axis=2, keepdims=True))
-        count = ops.sum(ops.cast(ops.any(barred, axis=2), "float32"))
-        wrong = ops.one_hot(ops.argmax(choices, axis=2), choices.shape[2]) * ops.cast(barred, "float32")
-        return {"loss": loss, "right": count - ops.sum(wrong), "count": count}
+        # The accuracy is that of each token's most probable tag, without the CRF.
+        forbidden = batch["forbidden"] | (batch["teacher_tags"] < ops.max(batch["teacher_tags"], axis=2, keepdims=True))
+        count = ops.sum(ops.cast(ops.any(forbidden, axis=2), "float32"))
+        wrong = ops.one_hot(ops.argmax(log_probs, axis=2), log_probs.shape[2]) * ops.cast(forbidden, "float32")
+        return {"loss": loss, "correct": count - ops.sum(wrong), "count": count}
 
 
-def token_weights(outputs: dict[str, Any], batch: dict[str, Any]) -> Any:
-    return ops.cast(outputs["present"], "float32") + batch["stress"][:, :, 0]
+def _token_weights(outputs: dict[str, Any], batch: dict[str, Any]) -> Any:
+    return ops.cast(outputs["present"], "float32") + batch["extra_weight"][:, :, 0]
 
 
-def crf_loss(choices: Any, transitions: Any, barred: Any, taught: Any) -> Any:
-    """Each token's part of minus the log probability of the allowed sequences, or of the teacher's on average."""
-    weights = ops.exp(choices) + 1e-12
-    weights = ops.concatenate([weights, weights * (1 - ops.cast(barred, "float32"))], axis=0)
+def crf_loss(log_probs: Any, transitions: Any, forbidden: Any, teacher_tags: Any) -> Any:
+    """Return each token's part of the negative log probability of the allowed tag sequences.
+
+    Where there are `teacher_tags`, it is the expected value over the teacher's sequences instead.
+    """
+    weights = ops.exp(log_probs) + 1e-12
+    weights = ops.concatenate([weights, weights * (1 - ops.cast(forbidden, "float32"))], axis=0)
     moves = ops.exp(transitions)
 
     def advance(before: Any, weight: Any) -> tuple[Any, Any]:
@@ -88,90 +83,95 @@ def crf_loss(choices: Any, transitions: Any, barred: Any, taught: Any) -> Any:
     outside = ops.zeros_like(weights[:, 0]) + np.eye(moves.shape[0], dtype=np.float32)[0]
     _, reached = ops.scan(advance, outside, ops.transpose(weights, (1, 0, 2)))
     every, allowed = ops.split(ops.transpose(ops.log(ops.sum(reached, axis=2))), 2, axis=0)
-    before = ops.concatenate([ops.split(outside, 2)[0][:, None], taught[:, :-1]], axis=1)
-    expected = ops.sum(taught * choices, axis=2) + _expected_move(before, taught, transitions)
-    return every - ops.where(ops.sum(taught, axis=2) > 0, expected, allowed)
+    before = ops.concatenate([ops.split(outside, 2)[0][:, None], teacher_tags[:, :-1]], axis=1)
+    expected = ops.sum(teacher_tags * log_probs, axis=2) + _expected_move(before, teacher_tags, transitions)
+    return every - ops.where(ops.sum(teacher_tags, axis=2) > 0, expected, allowed)
 
 
 def _expected_move(before: Any, here: Any, transitions: Any) -> Any:
-    """The teacher tells single tags. A mention goes on only from its own type, and the rest pairs up by chance."""
+    """Return the expected transition score, given only the teacher's probabilities for single tokens.
+
+    A mention continues only from its own type. The remaining tags are taken to be independent.
+    """
     valid = valid_moves(transitions.shape[0])
-    goes_on = (valid & ~valid[0]).astype(np.float32)
-    shares = ops.minimum(here / (before @ goes_on + 1e-9), 1) * goes_on.any(axis=0).astype(np.float32)
-    ending, fresh = before * (1 - shares @ goes_on.T), here * valid[0].astype(np.float32)
+    continues = (valid & ~valid[0]).astype(np.float32)
+    shares = ops.minimum(here / (before @ continues + 1e-9), 1) * continues.any(axis=0).astype(np.float32)
+    ending, fresh = before * (1 - shares @ continues.T), here * valid[0].astype(np.float32)
     fresh /= ops.sum(fresh, axis=2, keepdims=True) + 1e-9
-    return ops.sum(shares * (before @ (transitions * goes_on)) + fresh * (ending @ transitions), axis=2)
+    return ops.sum(shares * (before @ (transitions * continues)) + fresh * (ending @ transitions), axis=2)
 
 
-def own_head_loss(logits: Any, own: Any) -> Any:
+def _corpus_head_loss(logits: Any, corpus_tags: Any) -> Any:
+    """Return the cross-entropy of each token's tag within the head of its own corpus."""
     columns = ops.arange(logits.shape[2])
-    logits = ops.where((own[:, :, 1:2] <= columns) & (columns < own[:, :, 2:]), logits, PADDING)
-    is_right = (own[:, :, :1] == columns) & (own[:, :, 2:] > 0)
+    logits = ops.where((corpus_tags[:, :, 1:2] <= columns) & (columns < corpus_tags[:, :, 2:]), logits, PADDING)
+    is_right = (corpus_tags[:, :, :1] == columns) & (corpus_tags[:, :, 2:] > 0)
     return -ops.sum(ops.where(is_right, ops.log_softmax(logits), 0.0))
 
 
-def new_marker(
-    settings: IdentifierRecipe, examples: IdentifierExamples, encoder: Encoder, seed: int, weights: Path | None = None
-) -> Marker:
+def new_identifier_network(
+    settings: IdentifierRecipe,
+    examples: IdentifierExamples,
+    encoder: Encoder,
+    *,
+    seed: int,
+    weights: Path | None = None,
+) -> KerasIdentifierNetwork:
+    """Return a built identifier network, with stored `weights` or seeded random ones."""
     keras.utils.set_random_seed(seed)
-    marker = Marker(settings, encoder.pieces.get_piece_size())
-    sample: Arrays = encoder.encode([Line(["word"], [False])]) | {"entities": examples.kinds["evidence"][:1, None]}
-    marker(sample)
+    network = KerasIdentifierNetwork(settings, encoder.pieces.get_piece_size())
+    sample: Arrays = encoder.encode(_SAMPLE_LINES) | {"entities": examples.target_samples["evidence"][:1, None]}
+    network(sample)
     if weights:
-        load_weights(marker, sample, weights)
-    return marker
+        load_weights(network, sample, weights)
+    return network
 
 
-def inherit(marker: Marker, tagger: Tagger) -> None:
-    """Starts from all that the tagger has learned of the language. The evidence is a further input, at first unread."""
-    fresh, learned = marker.reader.get_weights(), tagger.reader.get_weights()
+def copy_tagger_weights(network: KerasIdentifierNetwork, tagger: KerasTagger) -> None:
+    """Start the network's encoder from the tagger's. The evidence is a further input, whose weights start at zero."""
+    fresh, learned = network.reader.get_weights(), tagger.reader.get_weights()
     for new, old in zip(fresh, learned, strict=True):
         new[:] = np.concatenate([old, np.zeros_like(new[len(old) :])])
-    marker.reader.set_weights(fresh)
+    network.reader.set_weights(fresh)
 
 
-def train_marker(
-    marker: Marker, settings: IdentifierRecipe, examples: IdentifierExamples, encoder: Encoder, report: Report
-) -> Epochs:
-    return fit(Marking(marker, settings, examples), examples.draw, encoder.encode, examples.random, report)
+class IdentifierObjective(Objective):
+    """The identifier network's loss: the CRF on entities, the corpus heads, and each token's marks."""
 
-
-class Marking(Objective):
-    def __init__(self, marker: Marker, settings: IdentifierRecipe, examples: IdentifierExamples) -> None:
-        super().__init__(examples.kinds, settings)
-        self.marker, self.own_heads = marker, keras.layers.Dense(examples.columns)
+    def __init__(
+        self, network: KerasIdentifierNetwork, settings: IdentifierRecipe, examples: IdentifierExamples
+    ) -> None:
+        super().__init__(examples.target_samples, settings)
+        self.network, self.corpus_heads = network, keras.layers.Dense(examples.columns)
 
     def call(self, batch: dict[str, Any]) -> dict[str, Any]:
-        outputs = self.marker(batch | {"entities": ops.transpose(batch["evidence"], (1, 0, 2))}, training=True)
-        choices, marks, marked = ops.log_softmax(outputs["emissions"]), batch["marks"], batch["marked"]
-        of_tags = crf_loss(choices, self.marker.transitions(), batch["barred"], ops.zeros_like(choices))
+        """Return a batch's summed loss, and the counts for the accuracy of what is to be masked."""
+        outputs = self.network(batch | {"entities": ops.transpose(batch["evidence"], (1, 0, 2))}, training=True)
+        log_probs, marks, marked = ops.log_softmax(outputs["emissions"]), batch["marks"], batch["marked"]
+        of_tags = crf_loss(log_probs, self.network.transitions(), batch["forbidden"], ops.zeros_like(log_probs))
         loss = (
-            ops.sum(of_tags * token_weights(outputs, batch))
-            + OWN_HEAD_WEIGHT * own_head_loss(self.own_heads(outputs["states"]), batch["own"])
+            ops.sum(of_tags * _token_weights(outputs, batch))
+            + CORPUS_HEAD_WEIGHT * _corpus_head_loss(self.corpus_heads(outputs["states"]), batch["corpus_tags"])
             + ops.sum(ops.binary_crossentropy(marks, outputs["marks"], from_logits=True) * marked)
         )
         agrees = ops.cast((outputs["marks"] > 0) == (marks > 0.5), "float32") * marked
-        return {"loss": loss, "right": ops.sum(agrees[:, :, IDENTIFIES]), "count": ops.sum(marked[:, :, IDENTIFIES])}
+        return {"loss": loss, "correct": ops.sum(agrees[:, :, IDENTIFIES]), "count": ops.sum(marked[:, :, IDENTIFIES])}
 
 
-def new_detector(course: Course, networks: Networks, weights: Path | None = None) -> Detector:
-    keras.utils.set_random_seed(course.seed)
-    detector = Detector(course.recipe.sensitivity, networks.encoder.pieces.get_piece_size())
+def new_detector(data: TrainingData, networks: Networks, weights: Path | None = None) -> KerasSensitivityDetector:
+    """Return a sensitivity detector, with stored `weights` or seeded random ones."""
+    keras.utils.set_random_seed(data.seed)
+    detector = KerasSensitivityDetector(data.recipe.sensitivity, networks.encoder.pieces.get_piece_size())
     if weights:
-        load_weights(detector, _encode(networks, [Line(["word"], [False])]), weights)
+        load_weights(detector, encode_with_tags(networks, _SAMPLE_LINES), weights)
     return detector
 
 
-def train_detector(detector: Detector, settings: Fitting, course: Course, networks: Networks, report: Report) -> Epochs:
-    objective = Judging(detector, settings, course)
-    return fit(objective, lambda: course.for_detector(settings), partial(_encode, networks), course.random, report)
-
-
-def _encode(networks: Networks, lines: Sequence[Line]) -> Arrays:
-    """As the pack's tagger leaves the sentences, with its mistakes."""
+def encode_with_tags(networks: Networks, lines: Sequence[Line]) -> Arrays:
+    """Encode lines for the detector as they are at run time: tagged by the pack's tagger, with its mistakes."""
     encoded = networks.encoder.encode(lines)
     lengths = encoded["lengths"].tolist()
-    groups = list(batches(lengths, _TOKENS_AT_ONCE))
+    groups = list(batches(lengths, _BATCH_TOKENS))
 
     def tag(group: list[int]) -> list[NDArray[np.float64]]:
         tags = networks.tag([lines[index] for index in group], select(encoded, group)).tags
@@ -182,16 +182,19 @@ def _encode(networks: Networks, lines: Sequence[Line]) -> Arrays:
     return networks.for_detector(encoded, np.concatenate([by_line[index] for index in range(len(lines))]))
 
 
-class Judging(Objective):
-    def __init__(self, detector: Detector, settings: Fitting, course: Course) -> None:
-        super().__init__(course.sentences.kinds, settings)
+class SensitivityObjective(Objective):
+    """The sensitivity detector's loss: weighted binary cross-entropy."""
+
+    def __init__(self, detector: KerasSensitivityDetector, settings: FitSettings, data: TrainingData) -> None:
+        super().__init__(data.sentences.target_samples, settings)
         self.detector = detector
 
     def call(self, batch: dict[str, Any]) -> dict[str, Any]:
-        logits, truths, weights = self.detector(batch, training=True), batch["truths"], batch["judged"]
-        agrees = ops.cast((logits[:, 0] > 0) == (truths[:, 0] > 0.5), "float32")
+        """Return a batch's summed loss, and the counts for its accuracy."""
+        logits, labels, weights = self.detector(batch, training=True), batch["labels"], batch["label_weights"]
+        agrees = ops.cast((logits[:, 0] > 0) == (labels[:, 0] > 0.5), "float32")
         return {
-            "loss": ops.sum(ops.binary_crossentropy(truths, logits, from_logits=True) * weights),
-            "right": ops.sum(agrees * weights[:, 0]),
+            "loss": ops.sum(ops.binary_crossentropy(labels, logits, from_logits=True) * weights),
+            "correct": ops.sum(agrees * weights[:, 0]),
             "count": ops.sum(weights[:, 0]),
         }
