@@ -8,6 +8,7 @@ import pytest
 
 pytest.importorskip("tensorflow")
 
+import h5py
 import keras
 import onnx
 
@@ -61,14 +62,12 @@ def test_the_identifier_network_gives_what_keras_gives(language):
     pack = load_packs()[language]
     encoder, recipe = pack.networks.encoder, Recipe.model_validate(pack.networks.manifest.recipe)
     network = KerasIdentifierNetwork(recipe.identifiers, encoder.pieces.get_piece_size())
-    graph = onnx.load(pack.folder / "models/identifiers.onnx").graph
-    [recurrent] = (node for node in graph.node if node.op_type == "DynamicQuantizeLSTM")
-    [kernel] = (constant for constant in graph.initializer if constant.name == recurrent.input[1])
-    columns = kernel.dims[1] - recipe.identifiers.word_units - 3  # less the line break and the two extremes
+    with h5py.File(weights := pack.folder / "models/identifiers.weights.h5") as stored:
+        columns = len(stored["layers/reader/lstm/forward_layer/cell/vars/0"]) - recipe.identifiers.word_units - 1
     inputs = encoder.encode([Line(words, [False] * len(words)) for words in map(str.split, SENTENCES)])
     inputs["entities"] = np.zeros((*inputs["tokens"].shape, columns), dtype=np.float32)
     network(inputs)
-    network.load_weights(pack.folder / "models/identifiers.weights.h5")
+    network.load_weights(weights)
 
     emissions, _, marks = (
         output.swapaxes(0, 1) for output in Network(pack.folder / "models/identifiers.onnx")(inputs)[:3]
