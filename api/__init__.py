@@ -1,1 +1,1 @@
-"""The HTTP service."""
+"""The HTTP service. `app.py` puts it together, and `server.py` runs it."""

@@ -1,4 +1,4 @@
-"""The policies, packs and indexes that the server knows, and the anonymizers made of them."""
+"""Turns a request's options into an `Anonymizer`, from the policies, packs and indexes that the server has."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -20,12 +20,14 @@ from sewir.policy.policy import built_in_policies
 PolicyChoice = str | Mapping[str, Any] | None
 """A name that the server knows, a policy's keys, or None for the default."""
 
-_MOST_KEPT = 128  # anonymizers; a request may ask for any k
-_MOST_KEPT_INLINE = 16
-_LARGEST_KEPT_INLINE = 100_000  # characters
+_MOST_CACHED = 128  # anonymizers; a request may ask for any k
+_MOST_CACHED_INLINE = 16
+_LARGEST_CACHED_INLINE = 100_000  # characters
 
 
 class AnonymizerRegistry:
+    """The server's policies, packs and indexes, and a cache of the anonymizers built from them."""
+
     def __init__(
         self, own_policies: Mapping[str, Policy], pack_folders: Sequence[Path], tier: str, index_files: Sequence[Path]
     ) -> None:
@@ -38,17 +40,18 @@ class AnonymizerRegistry:
             raise ConfigurationError("two indexes have the same name: rename one")
         self.secret = key_from(None)
         self._pack_folders, self._tier = pack_folders, tier
-        self._named = lru_cache(maxsize=_MOST_KEPT)(self._make_named)
-        self._inline = lru_cache(maxsize=_MOST_KEPT_INLINE)(self._make_inline)
+        self._named = lru_cache(maxsize=_MOST_CACHED)(self._make_named)
+        self._inline = lru_cache(maxsize=_MOST_CACHED_INLINE)(self._make_inline)
 
     def check(self) -> None:
-        """A damaged pack, a missing encoder or a wrong policy should stop the start, not a request."""
+        """Load every model and policy, so that a damaged pack or a wrong policy stops the start and not a request."""
         for pack in self.packs.values():
             pack.networks_for(self._tier)
         for policy in self.policies.values():
             self._make(policy.model_copy(update={"k": None}), None, "auto", None, None)
 
     def _policy(self, choice: PolicyChoice) -> Policy:
+        """Return the policy that a request names, or check and build the one that it holds."""
         if not isinstance(choice, Mapping):
             if (name := "default" if choice is None else choice) not in self.policies:
                 names = ", ".join(self.policies)
@@ -69,13 +72,15 @@ class AnonymizerRegistry:
         knowledge: str | None = None,
         k: int | None = None,
     ) -> Anonymizer:
+        """Return the anonymizer for these options, or raise `ConfigurationError` if one is wrong."""
         options = style, language or "auto", knowledge, k
         if not isinstance(policy, Mapping):
             return self._named("default" if policy is None else policy, *options)
         written = json.dumps(policy)
-        return (self._inline if len(written) <= _LARGEST_KEPT_INLINE else self._make_inline)(written, *options)
+        return (self._inline if len(written) <= _LARGEST_CACHED_INLINE else self._make_inline)(written, *options)
 
     def for_request(self, options: RequestOptions, style: str | None = None) -> Anonymizer:
+        """Return the anonymizer for a request's options."""
         return self.get(options.policy, style, options.language, options.knowledge, options.k)
 
     def _make_named(self, name: str, *options: Any) -> Anonymizer:

@@ -1,8 +1,8 @@
-"""Puts the service together."""
+"""Builds the FastAPI application from its routers and middleware."""
 
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
-from importlib.metadata import version
+from importlib.metadata import metadata, version
 from pathlib import Path
 
 from fastapi import Depends, FastAPI
@@ -11,7 +11,7 @@ from fastapi.security import HTTPBearer
 from sewir import Policy
 from sewir.api import status, texts
 from sewir.api.anonymizers import AnonymizerRegistry
-from sewir.api.errors import answer_with_problems
+from sewir.api.errors import add_error_handlers
 from sewir.api.jobs import routes as jobs
 from sewir.api.middleware import RequestMiddleware
 from sewir.api.presidio import routes as presidio
@@ -27,14 +27,14 @@ _ROUTERS = [
     reviews.page_router,
     presidio.router,
 ]
-_OPEN = [
+_PUBLIC_PATHS = [
     "/",
     "/review/*",
     "/health",
     "/ready",
     "/openapi.json",
 ]
-"""What can be fetched without a key."""
+"""The paths that can be fetched without a key."""
 
 
 def create_app(
@@ -46,14 +46,17 @@ def create_app(
     *,
     settings: ServiceSettings | None = None,
 ) -> FastAPI:
-    """`settings` are for all that the other arguments leave open, and fall back on the environment."""
+    """Return the application, with its models loaded.
+
+    `key` is the shared API key, if there is one. Without `settings`, they are read from the environment.
+    """
     registry = AnonymizerRegistry(own_policies, pack_folders, tier, index_files)
     registry.check()
     service = Service(settings or ServiceSettings.from_environment(), key, registry)
     # The interactive pages are off because they load their scripts from the internet.
     app = FastAPI(
         title="Sewir",
-        summary="Offline anonymization of Amharic and English text and documents.",
+        summary=metadata("sewir")["Summary"],
         version=version("sewir"),
         docs_url=None,
         redoc_url=None,
@@ -62,9 +65,9 @@ def create_app(
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.service = service
-    app.add_middleware(RequestMiddleware, service=service, open_paths=_OPEN)
-    answer_with_problems(app)
-    describe_key = [Depends(HTTPBearer(auto_error=False))]  # the guard checks it
+    app.add_middleware(RequestMiddleware, service=service, public_paths=_PUBLIC_PATHS)
+    add_error_handlers(app)
+    describe_key = [Depends(HTTPBearer(auto_error=False))]  # for the OpenAPI description; the middleware checks it
     for router in _ROUTERS:
         app.include_router(router, dependencies=describe_key)
     app.include_router(status.probes)

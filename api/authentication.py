@@ -1,4 +1,4 @@
-"""Who is asking."""
+"""Identifies the caller of a request by its API key."""
 
 import base64
 import hmac
@@ -12,23 +12,25 @@ from starlette.exceptions import HTTPException
 
 from sewir.api.store.api_keys import ApiKeys
 
-IN_SCOPE = "sewir.caller"
+CALLER_IN_SCOPE = "sewir.caller"
 
 
 @dataclass(frozen=True)
 class Caller:
+    """The holder of a request's key."""
+
     id: str
-    """Owns jobs and reviews. No other key ever gets it, even one of the same name."""
+    """The owner id of its jobs and reviews. No other key ever gets it, even one of the same name."""
     name: str
 
 
 LOCAL = Caller("local", "(local)")
-"""Anyone on this machine, while no key is set up."""
+"""The caller of every request while no key is set up."""
 SHARED_KEY = Caller("shared", "(SEWIR_API_KEY)")
 
 
 async def _caller(request: Request) -> Caller:
-    caller: Caller = request.scope[IN_SCOPE]
+    caller: Caller = request.scope[CALLER_IN_SCOPE]
     return caller
 
 
@@ -36,28 +38,32 @@ CallerDep = Annotated[Caller, Depends(_caller)]
 
 
 class Authenticator:
-    """`named_keys` gives None while there is no database. `is_exposed` means that other machines can connect."""
+    """The check of a request's key against the shared key and the named ones.
+
+    `named_keys` returns None while there is no database. `is_exposed` means that other machines can connect.
+    """
 
     def __init__(self, shared_key: str | None, named_keys: Callable[[], ApiKeys | None], is_exposed: bool) -> None:
         self._shared_key, self._named_keys = shared_key, named_keys
-        self.takes_any_name = shared_key is not None or is_exposed
-        """Such a server is reached under names that it can't know, and asks for a key whatever its database says."""
-        self._is_locked = self.takes_any_name
+        self.accepts_any_host = shared_key is not None or is_exposed
+        """Whether any Host header is accepted. Such a server can't know its names, and always requires a key."""
+        self._requires_key = self.accepts_any_host
 
-    def _asks_for_key(self) -> bool:
-        """Once it does, it goes on, whatever becomes of the database."""
-        if not self._is_locked and (keys := self._named_keys()) and keys.were_set_up():
-            self._is_locked = True
-        return self._is_locked
+    def _needs_key(self) -> bool:
+        """Tell whether requests need a key. Once they do, that stays so, even if the database is lost."""
+        if not self._requires_key and (keys := self._named_keys()) and keys.any_exist():
+            self._requires_key = True
+        return self._requires_key
 
-    def admit(self, authorization: str) -> Caller:
-        if not self._asks_for_key():
+    def authenticate(self, authorization: str) -> Caller:
+        """Return the caller for an Authorization header, or raise a 401 error."""
+        if not self._needs_key():
             return LOCAL
-        if (token := _key_in(authorization)) and (caller := self._holder_of(token)):
+        if (token := _key_in(authorization)) and (caller := self._caller_for(token)):
             return caller
         raise HTTPException(401, "send the API key as a Bearer token", {"WWW-Authenticate": "Bearer"})
 
-    def _holder_of(self, token: bytes) -> Caller | None:
+    def _caller_for(self, token: bytes) -> Caller | None:
         if self._shared_key and hmac.compare_digest(token, self._shared_key.encode()):
             return SHARED_KEY
         keys = self._named_keys()
@@ -66,7 +72,10 @@ class Authenticator:
 
 
 def _key_in(authorization: str) -> bytes | None:
-    """Basic is for programs that take only a URL, such as http://x:KEY@host. No browser is ever asked for it."""
+    """Return the key in an Authorization header.
+
+    Basic is accepted for programs that take only a URL, such as http://x:KEY@host. No browser is ever asked for it.
+    """
     scheme, _, credentials = authorization.partition(" ")
     if scheme.lower() == "bearer":
         return credentials.strip().encode("latin-1")

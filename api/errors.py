@@ -1,4 +1,4 @@
-"""Errors as application/problem+json. None repeats anything that the request said."""
+"""Reports errors as application/problem+json. No message repeats anything from the request."""
 
 import logging
 import traceback
@@ -20,20 +20,20 @@ from sewir.failures import is_out_of_memory
 from sewir.policy.styles import Style
 from sewir.values import DESCRIPTIONS, TYPES
 
-MEDIA_TYPE = "application/problem+json"
-OUT_OF_REACH = "the server's database is out of reach, overloaded or full; the server's log has the cause"
+_MEDIA_TYPE = "application/problem+json"
+DATABASE_UNAVAILABLE = "the server's database is out of reach, overloaded or full; the server's log has the cause"
 NO_MEMORY = "the server is out of memory: send the request again later, or split the text"
 POLICY_KEYS = frozenset({"policy", *Policy.model_fields, *Pattern.model_fields, *Style.model_fields})
 _MOST_FAULTS = 5
 
 
-def described(description: str) -> dict[str, Any]:
-    """For a route's `responses`."""
-    return {"description": description, "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
+def describe_problem(description: str) -> dict[str, Any]:
+    """Return an error's entry for a route's `responses`."""
+    return {"description": description, "content": {_MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
 
 
 PROBLEMS: dict[int | str, dict[str, Any]] = {
-    status: described(description)
+    status: describe_problem(description)
     for status, description in (
         (400, "The body is not UTF-8."),
         (401, "The server has a key, and the request does not."),
@@ -47,24 +47,28 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    """Return an error response."""
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
-    return json_reply(body.model_dump(), status, headers, MEDIA_TYPE)
+    return json_reply(body.model_dump(), status, headers, _MEDIA_TYPE)
 
 
 def try_later(status: int, detail: str, seconds: int) -> HTTPException:
+    """Return an error that tells the client after how many seconds to retry."""
     return HTTPException(status, detail, {"Retry-After": str(seconds)})
 
 
 def log_failure(error: BaseException, cause: str = "") -> None:
-    """Its message may quote a text, so only its place is logged, with a `cause` that quotes none, or else its kind."""
+    """Log an error's traceback under `cause`, or else under its type. Its message is left out: it may quote a text."""
     place = "".join(traceback.format_tb(error.__traceback__))
     logging.getLogger("sewir").error("%s in\n%s", cause or type(error).__name__, place)
 
 
-def answer_with_problems(app: FastAPI) -> None:
+def add_error_handlers(app: FastAPI) -> None:
+    """Make the application answer every expected error with a problem document."""
+
     @cache
     def keys() -> frozenset[str]:
-        return POLICY_KEYS | keys_in(app.openapi())
+        return POLICY_KEYS | _keys_in(app.openapi())
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
@@ -91,7 +95,7 @@ def answer_with_problems(app: FastAPI) -> None:
 
 
 def describe_faults(faults: Iterable[Mapping[str, Any]], keys: Container[str]) -> str:
-    """A key is named only if it is one of `keys`, since a client may have put text there."""
+    """Describe validation errors. A key is named only if it is in `keys`, since a client may have put text there."""
     described = []
     for fault in list(faults)[:_MOST_FAULTS]:
         is_whole = fault["loc"] == ("body",) and fault["type"] != "value_error"
@@ -102,14 +106,14 @@ def describe_faults(faults: Iterable[Mapping[str, Any]], keys: Container[str]) -
     return "; ".join(dict.fromkeys(described))
 
 
-def keys_in(description: object) -> set[str]:
-    """The names of all fields and parameters in an OpenAPI description."""
+def _keys_in(description: object) -> set[str]:
+    """Return the names of all fields and parameters in an OpenAPI description."""
     if isinstance(description, list):
-        return set().union(*map(keys_in, description))
+        return set().union(*map(_keys_in, description))
     if not isinstance(description, dict):
         return set()
     own = [description["name"]] if {"name", "in"} <= description.keys() else description.get("properties", ())
-    return set(own).union(*map(keys_in, description.values()))
+    return set(own).union(*map(_keys_in, description.values()))
 
 
 def _message(fault: Mapping[str, Any]) -> str:

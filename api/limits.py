@@ -1,4 +1,4 @@
-"""Bodies are held in memory, so each has a largest size, and so have all uploads together."""
+"""Limits the size of request bodies, which are held in memory, and the rate of each key's requests."""
 
 import math
 import sqlite3
@@ -21,28 +21,29 @@ _MINUTE = 60
 
 
 class BodyLimiter:
-    """Those of one worker. Only its event loop uses this."""
+    """The limits on a worker's bodies: on each one's size, and on all uploads together. Only its event loop uses it."""
 
     def __init__(self, settings: ServiceSettings) -> None:
-        self.settings, self.room = settings, settings.uploads * settings.upload_bytes
+        self.settings, self.free_bytes = settings, settings.uploads * settings.upload_bytes
 
     @contextmanager
     def limited(self, scope: Scope, receive: Receive) -> Iterator[Receive]:
+        """Yield a `receive` that enforces the limits, and free the body's share of memory afterwards."""
         body = scope[_BODY] = _Body(self, scope, receive)
         try:
             yield body
         finally:
-            self.room += body.held
+            self.free_bytes += body.held_bytes
 
 
 class _Body:
-    """Stands in for ASGI's `receive`. It judges the size only when a route reads, and so after `UPLOAD` has run."""
+    """A wrapper of ASGI's `receive`. It checks the size only when a route reads, and so after `UPLOAD` has run."""
 
     def __init__(self, bodies: BodyLimiter, scope: Scope, receive: Receive) -> None:
         declared = Headers(scope=scope).get("content-length", "")
         self._bodies, self._receive = bodies, receive
         self._declared, self._read = float(declared) if declared.isdecimal() else 0, 0
-        self.is_upload, self.held = False, 0
+        self.is_upload, self.held_bytes = False, 0
 
     async def __call__(self) -> Message:
         self._check(self._declared)
@@ -62,11 +63,11 @@ class _Body:
             raise HTTPException(413, f"the body is larger than {most:,} bytes: {advice}")
 
     def _hold(self, size: int) -> None:
-        """Only what has arrived counts, so that a stalled client takes no room that it does not fill."""
-        if size > self._bodies.room:
+        """Reserve memory for bytes that have arrived. Only those count, so a stalled client blocks nobody."""
+        if size > self._bodies.free_bytes:
             raise try_later(503, "too many uploads are under way: send the file again later", 5)
-        self._bodies.room -= size
-        self.held += size
+        self._bodies.free_bytes -= size
+        self.held_bytes += size
 
 
 async def _allow_upload(request: Request) -> None:
@@ -74,27 +75,28 @@ async def _allow_upload(request: Request) -> None:
 
 
 UPLOAD = Depends(_allow_upload)
-"""For a route that reads a file from its raw body."""
+"""A dependency that gives a route the limit for uploads in place of that for JSON bodies."""
 
 
 class RateLimiter:
-    """A caller may send a minute's requests at once, and then earns them back evenly.
+    """A limit on each caller's requests: a minute's worth may come at once, and the allowance refills evenly.
 
-    Each caller's row holds the time by which all is earned back. Workers share the rows through a file.
+    A caller's row holds the time at which the allowance is full again. Workers share the rows through a file.
     """
 
-    def __init__(self, a_minute: int, shared: Path | None, clock: Callable[[], float] = time.monotonic) -> None:
-        self._a_minute, self._clock, self._lock = a_minute, clock, threading.Lock()
+    def __init__(self, per_minute: int, shared: Path | None, clock: Callable[[], float] = time.monotonic) -> None:
+        self._per_minute, self._clock, self._lock = per_minute, clock, threading.Lock()
         self._rows = sqlite3.connect(shared / "rates.sqlite" if shared else ":memory:", 30, check_same_thread=False)
         self._rows.execute("PRAGMA synchronous = OFF")
         self._rows.execute("CREATE TABLE IF NOT EXISTS rates (caller TEXT PRIMARY KEY, clear_at REAL)")
 
     def spend(self, caller: str) -> None:
+        """Count one request, or raise a 429 error if the caller has none left."""
         with self._lock, self._rows as rows:
             rows.execute("BEGIN IMMEDIATE")
             now = self._clock()
             before = rows.execute("SELECT clear_at FROM rates WHERE caller = ?", (caller,)).fetchone() or (now,)
-            clear_at = max(before[0], now) + _MINUTE / self._a_minute
+            clear_at = max(before[0], now) + _MINUTE / self._per_minute
             if (wait := round(clear_at - now - _MINUTE, 6)) > 0:
-                raise try_later(429, f"a key may send {self._a_minute:,} requests a minute", math.ceil(wait))
+                raise try_later(429, f"a key may send {self._per_minute:,} requests a minute", math.ceil(wait))
             rows.execute("REPLACE INTO rates VALUES (?, ?)", (caller, clear_at))

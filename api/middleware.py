@@ -1,4 +1,7 @@
-"""What every request passes before it is read, and every reply before it leaves."""
+"""Checks every request's host, origin, key and limits before it is read, and adds security headers to every reply.
+
+The checks of host and origin keep other sites' pages from using the service through a browser that can reach it.
+"""
 
 import time
 from collections.abc import Collection, Sequence
@@ -12,8 +15,8 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sewir.api.authentication import IN_SCOPE, Caller
-from sewir.api.errors import NO_MEMORY, OUT_OF_REACH, log_failure, problem
+from sewir.api.authentication import CALLER_IN_SCOPE, Caller
+from sewir.api.errors import DATABASE_UNAVAILABLE, NO_MEMORY, log_failure, problem
 from sewir.api.limits import BodyLimiter
 from sewir.api.metrics import Metrics
 from sewir.api.service import Service
@@ -33,7 +36,7 @@ _CONTENT_POLICY = (
     "frame-ancestors 'none'",
     "require-trusted-types-for 'script'",
 )
-SECURITY_HEADERS = {
+_SECURITY_HEADERS = {
     "Content-Security-Policy": "; ".join(_CONTENT_POLICY),
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -42,12 +45,14 @@ SECURITY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
-WRONG_HOST = "the server does not go by the name in Host: add it to SEWIR_ALLOWED_HOSTS"
+_WRONG_HOST = "the server does not go by the name in Host: add it to SEWIR_ALLOWED_HOSTS"
 
 
 class RequestMiddleware:
-    def __init__(self, app: ASGIApp, service: Service, open_paths: Sequence[str]) -> None:
-        self._app, self._service, self._open_paths = app, service, open_paths
+    """The ASGI middleware around all routes. It also turns an unexpected error into a reply that quotes nothing."""
+
+    def __init__(self, app: ASGIApp, service: Service, public_paths: Sequence[str]) -> None:
+        self._app, self._service, self._public_paths = app, service, public_paths
         self._bodies = BodyLimiter(service.settings)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -59,36 +64,36 @@ class RequestMiddleware:
             return
         reply = _Reply(scope, send, self._service.metrics)
         try:
-            await self._admit(scope)
+            await self._check_access(scope)
             with self._bodies.limited(scope, receive) as body:
                 await self._app(scope, body, reply)
         except Exception as error:
-            answer = _answer_to(error)
+            answer = _response_for(error)
             if not reply.has_begun:
                 await answer(scope, receive, reply)
 
-    async def _admit(self, scope: Scope) -> None:
+    async def _check_access(self, scope: Scope) -> None:
         service, headers = self._service, Headers(scope=scope)
         allowed = service.settings.allowed_hosts
-        if not is_own_host(scope, allowed) and (allowed or not service.door.takes_any_name):
-            raise HTTPException(403, WRONG_HOST)
-        is_open = scope["method"] in ("GET", "HEAD") and any(
-            fnmatchcase(scope["path"], one) for one in self._open_paths
+        if not _is_own_host(scope, allowed) and (allowed or not service.authenticator.accepts_any_host):
+            raise HTTPException(403, _WRONG_HOST)
+        is_public = scope["method"] in ("GET", "HEAD") and any(
+            fnmatchcase(scope["path"], pattern) for pattern in self._public_paths
         )
-        if not is_open or "origin" in headers:  # other sites may link to the page
-            check_origin(headers, allowed)
-        if not is_open:
-            scope[IN_SCOPE] = await run_in_threadpool(self._caller, headers.get("authorization", ""))
+        if not is_public or "origin" in headers:  # other sites may link to the page
+            _check_origin(headers, allowed)
+        if not is_public:
+            scope[CALLER_IN_SCOPE] = await run_in_threadpool(self._caller, headers.get("authorization", ""))
 
     def _caller(self, authorization: str) -> Caller:
-        caller = self._service.door.admit(authorization)
+        caller = self._service.authenticator.authenticate(authorization)
         if self._service.rate:
             self._service.rate.spend(caller.id)
         return caller
 
 
 class _Reply:
-    """Stands in for ASGI's `send`."""
+    """A wrapper of ASGI's `send` that records the request's metrics and adds the security headers."""
 
     def __init__(self, scope: Scope, send: Send, metrics: Metrics) -> None:
         self._scope, self._send, self._metrics = scope, send, metrics
@@ -98,33 +103,33 @@ class _Reply:
         if message["type"] == "http.response.start":
             self.has_begun, headers = True, MutableHeaders(scope=message)
             self._metrics.count(self._scope, message["status"], time.perf_counter() - self._asked)
-            for name, value in SECURITY_HEADERS.items():
+            for name, value in _SECURITY_HEADERS.items():
                 headers.setdefault(name, value)
         await self._send(message)
 
 
-def _answer_to(error: Exception) -> Response:
+def _response_for(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return problem(error.status_code, error.detail, error.headers)
     if isinstance(error, ClientDisconnect):
         return problem(400, "the body was cut off")
     log_failure(error, cause_of(error))
-    if shortage := _shortage_behind(error):
+    if shortage := _shortage(error):
         return problem(503, shortage, {"Retry-After": "10"})
     return problem(500, f"the request failed with {type(error).__name__}; the server's log has the place")
 
 
-def _shortage_behind(error: Exception) -> str | None:
-    """What the server lacks, if the same request may succeed later."""
+def _shortage(error: Exception) -> str | None:
+    """Say what the server lacks, if the error means that the same request may succeed later."""
     if is_out_of_memory(error):
         return NO_MEMORY
     if is_disk_full(error):
         return "the server's disk is full"
-    return OUT_OF_REACH if isinstance(error, (*FAILURES, ConnectionError)) else None
+    return DATABASE_UNAVAILABLE if isinstance(error, (*FAILURES, ConnectionError)) else None
 
 
-def is_own_host(scope: Scope, allowed: Collection[str]) -> bool:
-    """Any other name may be a stranger's, pointed at this machine to get round the browser's same-origin rule."""
+def _is_own_host(scope: Scope, allowed: Collection[str]) -> bool:
+    """Tell whether Host names this server. Any other name may point here to get round the same-origin rule."""
     host = Headers(scope=scope).get("host")
     if host is None:
         return True  # HTTP/1.0, as some health checks speak it and no browser does
@@ -133,7 +138,8 @@ def is_own_host(scope: Scope, allowed: Collection[str]) -> bool:
     return is_loopback(name) or name == reached_at or _is_allowed(name, allowed)
 
 
-def check_origin(headers: Headers, allowed: Collection[str]) -> None:
+def _check_origin(headers: Headers, allowed: Collection[str]) -> None:
+    """Raise a 403 error if the request comes from another site's page."""
     origin = headers.get("origin")
     if origin is None:
         is_own = headers.get("sec-fetch-site") not in ("cross-site", "same-site")
@@ -145,7 +151,7 @@ def check_origin(headers: Headers, allowed: Collection[str]) -> None:
 
 
 def _is_allowed(name: str, allowed: Collection[str]) -> bool:
-    return bool(name) and any(name == _name_in(one if "//" in one else f"//{one}") for one in allowed)
+    return bool(name) and any(name == _name_in(host if "//" in host else f"//{host}") for host in allowed)
 
 
 def _name_in(address: str) -> str:

@@ -1,4 +1,4 @@
-"""What requests and replies hold."""
+"""The request and response bodies of texts and jobs, and how a reply is written as JSON."""
 
 import json
 import re
@@ -22,6 +22,8 @@ class _Request(BaseModel):
 
 
 class RequestOptions(_Request):
+    """The options that texts, jobs and reviews share."""
+
     policy: str | dict[str, Any] | None = Field(
         None, repr=False, description="The name of a policy that the server knows, or an object with a policy's keys."
     )
@@ -34,10 +36,14 @@ class RequestOptions(_Request):
 
 
 class AnalyzeRequest(RequestOptions):
+    """A text to analyze."""
+
     text: str = Field(repr=False)
 
 
 class AnonymizeRequest(RequestOptions):
+    """A text to anonymize, or several that form one document."""
+
     text: str | None = Field(None, repr=False)
     texts: list[str] | None = Field(None, repr=False, description="In place of `text`: several, as one document.")
     style: str | None = Field(None, description=f"{', '.join(STYLES)}.")
@@ -53,11 +59,15 @@ class AnonymizeRequest(RequestOptions):
 
 
 class RestoreRequest(_Request):
+    """A text whose replacements are to be turned back into the originals."""
+
     text: str = Field(repr=False)
     vault: str | None = Field(None, repr=False, description="From /v1/anonymize. The style encrypt needs none.")
 
 
 class Anonymized(BaseModel):
+    """An anonymized text with its edits."""
+
     text: str = Field(repr=False)
     language: str
     edits: tuple[Edit, ...] = Field(description="Offsets count Unicode code points.")
@@ -67,30 +77,40 @@ class Anonymized(BaseModel):
 
 
 class AnonymizedTogether(BaseModel):
+    """The results of several texts that were anonymized as one document."""
+
     results: list[Anonymized]
     texts: list[str] = Field(repr=False, description="Each result's text.")
     vault: str | None = Field(None, repr=False)
 
 
 class LanguageInfo(BaseModel):
+    """A language that has a pack."""
+
     code: str
     name: str
 
 
 class LanguageList(BaseModel):
+    """The languages that the server reads."""
+
     languages: list[LanguageInfo]
 
 
 class Health(BaseModel):
+    """The reply of a health check."""
+
     status: str
 
 
 class Identity(BaseModel):
+    """The name of a request's key."""
+
     name: str
 
 
 class Problem(BaseModel):
-    """RFC 9457."""
+    """An error, in the form of RFC 9457."""
 
     type: str = "about:blank"
     title: str
@@ -99,6 +119,8 @@ class Problem(BaseModel):
 
 
 class FileOptions(RequestOptions):
+    """The options of an uploaded file."""
+
     name: str = Field("", max_length=1000, repr=False, description="The file's name, which is anonymized with it.")
     style: str | None = Field(None, description=f"{', '.join(STYLES)}.")
 
@@ -109,10 +131,14 @@ class FileOptions(RequestOptions):
 
 
 class JobOptions(FileOptions):
+    """The options of a job."""
+
     to: Literal["txt"] | None = Field(None, description="For the text alone, in place of the file's own format.")
 
 
 class ReleaseSummary(BaseModel):
+    """The facts about an anonymized file."""
+
     name: str = Field(description="The file's name, anonymized.")
     size: int
     sha256: str
@@ -122,6 +148,8 @@ class ReleaseSummary(BaseModel):
 
 
 class JobState(BaseModel):
+    """A job's progress, and its result once it is done."""
+
     id: str
     state: Literal["queued", "running", "done", "failed"]
     progress: float = Field(description="From 0 to 1, by stages.")
@@ -133,17 +161,20 @@ class JobState(BaseModel):
 
 
 class JobList(BaseModel):
+    """A key's jobs, the newest first."""
+
     jobs: list[JobState]
 
 
 def json_reply(
     body: object, status: int = 200, headers: Mapping[str, str] | None = None, media_type: str = "application/json"
 ) -> Response:
-    """`body` may hold dataclasses."""
+    """Return a JSON response. `body` may hold dataclasses."""
     # A client that cut a text in the middle of an emoji sends half a surrogate pair, and gets it back as an escape.
     data = json.dumps(body, ensure_ascii=False, default=fields_of).encode(errors="backslashreplace")
     return Response(data, status, headers, media_type)
 
 
 def fields_of(value: Any) -> dict[str, Any]:
+    """Return a dataclass's fields as a dictionary, without copying their values."""
     return {field.name: getattr(value, field.name) for field in fields(value)}

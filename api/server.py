@@ -23,10 +23,11 @@ from sewir.api.store.api_keys import ApiKeys
 from sewir.api.store.database import LazyDatabase
 from sewir.failures import describe_failure
 
-_SILENT_SECONDS = 60  # after which a worker is taken to hang, and replaced
+_WORKER_TIMEOUT = 60  # seconds of silence after which a worker is replaced
 
 
 def serve(settings: ServiceSettings, key: str | None) -> None:
+    """Run the service until it is stopped, in this process or in several workers."""
     _check_access(settings, key)
     policies = {path.stem: Policy.load(path) for path in settings.policies}
     if len(policies) < len(settings.policies):
@@ -43,14 +44,15 @@ def serve(settings: ServiceSettings, key: str | None) -> None:
 
 
 def serve_app(app: ASGIApp, settings: ServiceSettings) -> None:
-    """In this process."""
+    """Run an application in this process."""
     with _listening(settings) as listener:
         uvicorn.Server(_config(lambda: app, settings)).run([listener])
 
 
 def _check_access(settings: ServiceSettings, key: str | None) -> None:
+    """Refuse to serve other machines without a key."""
     with closing(LazyDatabase(settings.database_url, settings.named_data_folder)) as storage:
-        has_named_keys = storage.exists() and ApiKeys(storage.open()).were_set_up()
+        has_named_keys = storage.exists() and ApiKeys(storage.open()).any_exist()
     if key is None and not has_named_keys and not is_loopback(settings.host):
         raise ConfigurationError(
             f"{settings.host} is open to other machines: run `sewir keys create NAME` or set SEWIR_API_KEY, "
@@ -75,7 +77,7 @@ def _app_of_worker(make_app: Callable[[], ASGIApp]) -> ASGIApp:
 
 
 def _stop_with_parent() -> None:
-    """Or the workers of a killed server would keep its port."""
+    """Stop this worker gracefully when its parent ends, so that a killed server's workers do not keep its port."""
     if parent := multiprocessing.parent_process():
         parent.join()
         signal.raise_signal(signal.SIGTERM)
@@ -91,7 +93,7 @@ def _config(make_app: Callable[[], ASGIApp], settings: ServiceSettings) -> uvico
         log_level="warning",
         server_header=False,
         timeout_graceful_shutdown=settings.stop_seconds,
-        timeout_worker_healthcheck=_SILENT_SECONDS,
+        timeout_worker_healthcheck=_WORKER_TIMEOUT,
     )
 
 
@@ -111,7 +113,7 @@ def _listening(settings: ServiceSettings) -> Iterator[socket.socket]:
 
 @contextmanager
 def _shared_folder() -> Iterator[None]:
-    """For the workers' metrics and rates."""
+    """Provide a temporary folder through which the workers share their metrics and rates."""
     try:
         folder = TemporaryDirectory(prefix="sewir-")
     except OSError:

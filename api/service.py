@@ -1,4 +1,4 @@
-"""What all routes share."""
+"""The state that all routes share."""
 
 import hashlib
 import logging
@@ -11,7 +11,7 @@ from fastapi import Depends, Request
 from sewir import ConfigurationError
 from sewir.api.anonymizers import AnonymizerRegistry
 from sewir.api.authentication import Authenticator, Caller
-from sewir.api.errors import OUT_OF_REACH, try_later
+from sewir.api.errors import DATABASE_UNAVAILABLE, try_later
 from sewir.api.limits import RateLimiter
 from sewir.api.metrics import Metrics, shared_folder
 from sewir.api.settings import ServiceSettings, is_loopback
@@ -25,12 +25,12 @@ _T = TypeVar("_T")
 
 
 class Service:
-    """All but `work` may block, and so belong in a thread."""
+    """A worker's settings, anonymizers, database and limits. Its plain methods may block: call them in a thread."""
 
     def __init__(self, settings: ServiceSettings, shared_key: str | None, registry: AnonymizerRegistry) -> None:
         self.settings, self.registry, self.secret = settings, registry, registry.secret
         self.storage = LazyDatabase(settings.database_url, settings.named_data_folder)
-        self.door = Authenticator(
+        self.authenticator = Authenticator(
             shared_key, lambda: self.keys if self.has_database else None, is_exposed=not is_loopback(settings.host)
         )
         self.metrics = Metrics()
@@ -39,28 +39,34 @@ class Service:
 
     @property
     def has_database(self) -> bool:
+        """Whether a database has been created or named."""
         return self.storage.exists()
 
     @property
     def database(self) -> Database:
+        """The database, which is created on first use. A failure to open it raises a 503 error."""
         try:
             return self.storage.open()
         except ConfigurationError as error:  # it names the server's paths, so the client does not get it
             logging.getLogger("sewir").error("%s (see SEWIR_DATA and SEWIR_DATABASE_URL)", error)
-            raise try_later(503, OUT_OF_REACH, 10) from None
+            raise try_later(503, DATABASE_UNAVAILABLE, 10) from None
 
     @property
     def keys(self) -> ApiKeys:
+        """The named API keys."""
         return ApiKeys(self.database)
 
     async def work(self, function: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
-        """Runs the engine's work in its turn, or answers 503 if too much is waiting."""
+        """Run a function in one of the engine's threads, or raise a 503 error if too much is waiting."""
         return await self._workload.run(partial(function, *args, **kwargs))
 
     def audit_text(
         self, caller: Caller, action: str, anonymized: str, *, is_input: bool = False, **details: Any
     ) -> None:
-        """Only the anonymized side gets a checksum, since a short original could be guessed from its own."""
+        """Add a text request to the audit log, if there is one.
+
+        Only the anonymized text gets a checksum, since a short original could be guessed from its own.
+        """
         if self.settings.audit_texts or self.has_database:
             checksum = hashlib.sha256(anonymized.encode(errors="surrogatepass")).hexdigest()
             details["input_sha256" if is_input else "output_sha256"] = checksum

@@ -1,4 +1,4 @@
-"""How the service is set up. The setting `x_y` is read from the variable SEWIR_X_Y."""
+"""The service's settings. The setting `x_y` is read from the variable SEWIR_X_Y."""
 
 import ipaddress
 import os
@@ -88,10 +88,12 @@ class ServiceSettings(BaseSettings):
 
 
 def variable_name(setting: str) -> str:
+    """Return the environment variable of a setting."""
     return f"SEWIR_{setting.upper()}"
 
 
 def is_loopback(host: str) -> bool:
+    """Tell whether a host can be reached only from this machine."""
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

@@ -108,7 +108,7 @@ def megabytes(server: Server) -> float:
     import psutil
 
     process = psutil.Process(server.pid)
-    return sum(one.memory_info().rss for one in (process, *process.children(recursive=True))) / 1e6
+    return sum(member.memory_info().rss for member in (process, *process.children(recursive=True))) / 1e6
 
 
 def endure(server: Server, texts: Sequence[str], requests: int, clients: int) -> tuple[Run, Run, int, list[float]]:
@@ -119,7 +119,7 @@ def endure(server: Server, texts: Sequence[str], requests: int, clients: int) ->
         stages.append(send(server, "/v1/anonymize", list(islice(upcoming, -(-requests // STAGES))), clients))
         memory.append(megabytes(server))
     together = Run([answer for stage in stages for answer in stage.answers], sum(stage.seconds for stage in stages))
-    differing = sum(one.digest != other.digest for one, other in zip(cycle(alone.answers), together.answers))
+    differing = sum(answer.digest != other.digest for answer, other in zip(cycle(alone.answers), together.answers))
     return alone, together, differing, memory
 
 

@@ -26,24 +26,24 @@ def main(path: Path) -> None:
     anonymizer, sentences, counts = Anonymizer(), read_entities(path), Counter[str]()
     for first in range(0, len(sentences), _SENTENCES):
         text, names = "", []
-        for one in sentences[first : first + _SENTENCES]:
-            names += [(len(text) + a, len(text) + b) for a, b, tag, _ in one.labels if tag in ("PER", "PERSON")]
-            text += one.text + "\n\n"
+        for sentence in sentences[first : first + _SENTENCES]:
+            names += [(len(text) + a, len(text) + b) for a, b, tag, _ in sentence.labels if tag in ("PER", "PERSON")]
+            text += sentence.text + "\n\n"
         review = Review(anonymizer, read_draft(anonymizer, text.encode(), ""))
-        near = [(one.start, one.end) for one in review.draft.doubts if one.kind == "near miss"]
+        near = [(doubt.start, doubt.end) for doubt in review.draft.doubts if doubt.kind == "near miss"]
         missed = [name for name in names if not review.state.hidden.touches(*name)]
-        counts.update(one.kind for one in review.draft.doubts)
+        counts.update(doubt.kind for doubt in review.draft.doubts)
         counts.update({"words": len(text.split()), "names": len(names), "names missed": len(missed)})
         counts["missed names with a near miss"] += sum(SpanSet(near).touches(*name) for name in missed)
         counts["near misses in a name"] += sum(SpanSet(names).touches(*span) for span in near)
     for name, number in counts.items():
         print(f"{name}: {number:,}")
-    _time(anonymizer, " ".join(islice(cycle(" ".join(one.text for one in sentences).split()), _WORDS)))
+    _time(anonymizer, " ".join(islice(cycle(" ".join(sentence.text for sentence in sentences).split()), _WORDS)))
 
 
 def _time(anonymizer: Anonymizer, text: str) -> None:
     stored = (draft := read_draft(anonymizer, text.encode(), "")).dump()
-    miss = next(one for one in draft.doubts if one.kind == "near miss")
+    miss = next(doubt for doubt in draft.doubts if doubt.kind == "near miss")
     for correction in (Reject(entity=draft.findings[0].entity), Hide(start=miss.start, end=miss.end)):
         seconds = []
         for _ in range(5):

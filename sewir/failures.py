@@ -19,7 +19,7 @@ _NO_MEMORY = (
 
 
 def describe_failure(error: BaseException) -> str:
-    """Say why something failed. An unforeseen error's message may quote a text, so only its type and place are told."""
+    """Say why something failed. An unexpected error's message may quote a text, so it gives only type and place."""
     if is_out_of_memory(error):
         return "there is not enough memory: free some, or split the input"
     if isinstance(error, SewirError):
@@ -55,7 +55,7 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _place_of(error: BaseException) -> str:
-    """The last line of Sewir's own code that the error passed."""
+    """Name the last line of Sewir's own code that the error passed through."""
     lines = [(frame.f_globals.get("__name__", ""), line) for frame, line in traceback.walk_tb(error.__traceback__)]
     own = [f"in {module}, line {line}" for module, line in lines if module.startswith("sewir.")]
     return own[-1] if own else "in a library"

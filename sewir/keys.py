@@ -18,16 +18,18 @@ _FIXED_SALT = b"sewir styles 1"
 
 
 class Key:
+    """The user's passphrase, from which a separate secret is derived for each purpose."""
+
     def __init__(self, phrase: bytes) -> None:
         self._phrase = phrase
 
     def secret(self, purpose: str, salt: bytes = _FIXED_SALT) -> bytes:
-        """64 bytes."""
+        """Return the 64-byte secret for a purpose."""
         return hmac.digest(_stretched(self._phrase, salt), purpose.encode(), "sha512")
 
 
 def key_from(key: str | bytes | Key | None) -> Key | None:
-    """Falls back on the environment."""
+    """Return the given key, or else the one in SEWIR_KEY, or None if there is neither."""
     if key is None:
         key = os.environ.get(VARIABLE) or None
     if key is None or isinstance(key, Key):
@@ -40,6 +42,7 @@ def key_from(key: str | bytes | Key | None) -> Key | None:
 
 
 def required(key: Key | None, by: str) -> Key:
+    """Return the key, or raise an error which says that the feature `by` needs one."""
     if key is None:
         raise ConfigurationError(f"{by} needs a key: set {VARIABLE}")
     return key

@@ -1,1 +1,1 @@
-"""Document jobs: their queue, the processes that do them, and their routes."""
+"""Document jobs. A route stores a job and queues its task, and a runner does the task in a child process."""

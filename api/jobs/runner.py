@@ -1,4 +1,4 @@
-"""The threads that take tasks from the queue, keep their leases and sweep."""
+"""Takes tasks from the queue and runs them in child processes. It starts and stops with the application."""
 
 import logging
 import os
@@ -14,7 +14,7 @@ from starlette.concurrency import run_in_threadpool
 
 from sewir import ConfigurationError
 from sewir.api.errors import try_later
-from sewir.api.jobs.manager import JobManager, logged
+from sewir.api.jobs.manager import JobManager, logging_errors
 from sewir.api.jobs.queue import Lease
 from sewir.api.jobs.tasks import TASK_FUNCTIONS, TaskResult, run_task
 from sewir.api.service import Service
@@ -32,21 +32,23 @@ _starting = threading.Lock()
 
 
 class JobRunner:
+    """A worker's background threads: one for each child process, one that renews leases and one that sweeps."""
+
     def __init__(self, jobs: JobManager, settings: ServiceSettings, registry_arguments: object) -> None:
         self._jobs, self._settings, self._stopping = jobs, settings, threading.Event()
         self._slots = [_Slot(jobs, settings, registry_arguments, self._stopping) for _ in range(settings.job_processes)]
         renewal = min(1, settings.job_lease_seconds / 4)
         sweep = min(_SWEEP_SECONDS, max(settings.job_hours * 3600, 0.1))
         self._threads = [
-            _started(self._repeat, self._renew, renewal),
-            _started(self._repeat, jobs.sweeper.sweep, sweep),
-            *(_started(slot.serve) for slot in self._slots),
+            _start_thread(self._repeat, self._renew, renewal),
+            _start_thread(self._repeat, jobs.sweeper.sweep, sweep),
+            *(_start_thread(slot.serve) for slot in self._slots),
         ]
 
     def stop(self) -> None:
-        """Tasks under way go back into the queue."""
+        """Stop all threads, and put the tasks under way back into the queue."""
         self._stopping.set()
-        self._jobs.arrival.set()
+        self._jobs.task_added.set()
         for slot in self._slots:
             slot.interrupt()
         deadline = time.monotonic() + self._settings.stop_seconds
@@ -57,15 +59,15 @@ class JobRunner:
         for slot in self._slots:
             slot.renew()
 
-    def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
+    def _repeat(self, action: Callable[[], None], seconds: float) -> None:
         while not self._stopping.is_set():
-            with logged():
-                chore()
+            with logging_errors():
+                action()
             self._stopping.wait(seconds)
 
 
 class _Slot:
-    """Does one task at a time, in a child that is started for the first and kept for the next."""
+    """A place for one task at a time. Its child process is started for the first task and kept for the next."""
 
     def __init__(
         self, jobs: JobManager, settings: ServiceSettings, registry_arguments: object, stopping: threading.Event
@@ -78,19 +80,20 @@ class _Slot:
 
     def serve(self) -> None:
         while not self._stopping.is_set():
-            self._jobs.arrival.clear()
-            with logged():
-                if lease := self._jobs.waiting.claim(TASK_FUNCTIONS):
-                    self._hold(lease)
+            self._jobs.task_added.clear()
+            with logging_errors():
+                if lease := self._jobs.queue.claim(TASK_FUNCTIONS):
+                    self._work_on(lease)
                 else:
-                    self._jobs.arrival.wait(_POLL_SECONDS)
+                    self._jobs.task_added.wait(_POLL_SECONDS)
                 continue
             self._stopping.wait(_PAUSE_SECONDS)
         if self._child:
             self._child.close()
 
     def renew(self) -> None:
-        if (lease := self._lease) and not self._jobs.waiting.renew(lease, self._progress):
+        """Renew the running task's lease, and kill the child if the lease has been lost."""
+        if (lease := self._lease) and not self._jobs.queue.renew(lease, self._progress):
             with self._lock:
                 if self._lease is lease and self._child:
                     self._child.kill()
@@ -100,20 +103,21 @@ class _Slot:
             if self._child:
                 self._child.kill()
 
-    def _hold(self, lease: Lease) -> None:
-        """If this raises, the lease runs out and the task is started anew."""
+    def _work_on(self, lease: Lease) -> None:
+        """Run a task and store its result. If this raises, the lease runs out and the task is started again."""
         self._progress, self._lease = 0, lease
         try:
-            ending = self._attempt(lease)
+            result = self._attempt(lease)
         finally:
             with self._lock:
                 self._lease = None
-        if ending is None or (ending.cause is not None and self._stopping.is_set()):
-            self._jobs.waiting.hand_back(lease)
+        if result is None or (result.cause is not None and self._stopping.is_set()):
+            self._jobs.queue.requeue(lease)
         else:
-            self._jobs.waiting.end(lease, ending)
+            self._jobs.queue.end(lease, result)
 
     def _attempt(self, lease: Lease) -> TaskResult | None:
+        """Return a task's result, or None if the server is stopping."""
         if lease.task.cause:
             return TaskResult(lease.task.cause)
         if lease.attempt > MOST_ATTEMPTS:
@@ -149,7 +153,7 @@ class _Slot:
                 self._registry_arguments,
                 settings.job_memory_mb,
                 seconds=settings.job_seconds,
-                callbacks={"read_blob": read_blob, "progress": self._advance},
+                callbacks={"read_blob": read_blob, "progress": self._set_progress},
             )
         except ChildTimeoutError as limit:
             return TaskResult(f"the file took longer than {limit}: split it, or save it anew")
@@ -162,17 +166,18 @@ class _Slot:
             child.kill()  # a library may have been left in any state
         return result
 
-    def _advance(self, share: float) -> None:
+    def _set_progress(self, share: float) -> None:
         self._progress = share
 
 
-def _started(target: Callable[..., None], *arguments: object) -> threading.Thread:
+def _start_thread(target: Callable[..., None], *arguments: object) -> threading.Thread:
     thread = threading.Thread(target=target, args=arguments, name="sewir-jobs", daemon=True)
     thread.start()
     return thread
 
 
-def jobs_of(app: FastAPI) -> JobManager:
+def _start_jobs(app: FastAPI) -> JobManager:
+    """Return the application's job manager. The first call opens the database and starts the runner."""
     service: Service = app.state.service
     with _starting:
         if getattr(app.state, "jobs", None) is None:
@@ -188,6 +193,7 @@ def jobs_of(app: FastAPI) -> JobManager:
 
 @asynccontextmanager
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    """Start the runner as soon as there is a database, and stop it with the application."""
     stopping = threading.Event()
     resuming = threading.Thread(target=_resume, args=(app, stopping), name="sewir-jobs", daemon=True)
     resuming.start()
@@ -202,11 +208,11 @@ async def lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 def _resume(app: FastAPI, stopping: threading.Event) -> None:
-    """The database may come up later than the server, or be made by another worker."""
+    """Wait for a database and start the runner. It may come up later than the server, or be made by another worker."""
     while not stopping.is_set():
         try:
             if app.state.service.has_database:
-                jobs_of(app)
+                _start_jobs(app)
                 return
         except HTTPException as error:
             logging.getLogger("sewir").error("jobs can't be done yet: %s", error.detail)
@@ -215,7 +221,7 @@ def _resume(app: FastAPI, stopping: threading.Event) -> None:
 
 async def _jobs(request: Request) -> AsyncIterator[JobManager]:
     try:
-        yield getattr(request.app.state, "jobs", None) or await run_in_threadpool(jobs_of, request.app)
+        yield getattr(request.app.state, "jobs", None) or await run_in_threadpool(_start_jobs, request.app)
     except DecryptionError as error:
         raise HTTPException(500, str(error)) from None
 

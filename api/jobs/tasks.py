@@ -1,4 +1,4 @@
-"""What a task function is given. It runs in a child process, which sees neither the database nor its keys."""
+"""Task functions, and the task that releases a document. They run in a child process, away from database and keys."""
 
 import io
 import json
@@ -29,7 +29,7 @@ _IN_ERRORS = "the file"
 
 @dataclass(slots=True, repr=False)
 class TaskResult:
-    """What a task leaves behind. All of it is stored in one transaction."""
+    """The outcome of a task. It is stored in one transaction."""
 
     cause: str | None = None
     """Why it failed."""
@@ -117,6 +117,7 @@ def _registry(pickled_arguments: bytes) -> AnonymizerRegistry:
 
 @task(RELEASE)
 def release_document(context: TaskContext) -> None:
+    """Anonymize a job's file, store the result, and drop the original."""
     options, memory = JobOptions.model_validate(context.arguments), MemoryTarget()
     anonymizer = context.anonymizer(options)
     pipeline, releaser = anonymizer.pipeline, Releaser(anonymizer.pipeline)
@@ -146,7 +147,7 @@ def store_release(
     *,
     is_pasted: bool = False,
 ) -> None:
-    """Stores the file, its report and its summary, and puts the release into the audit log."""
+    """Store a released file with its report and summary, and add the release to the audit log."""
     report = Report(Path("report.json"), Releaser(anonymizer.pipeline), anonymizer.pipeline.tier, options.style)
     report.add(_IN_ERRORS, release)
     contents = report.contents()

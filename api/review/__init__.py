@@ -1,1 +1,1 @@
-"""Reviews over HTTP, and the page on which a person makes them."""
+"""The review routes, and in `page/` the web page that uses them."""

@@ -1,4 +1,4 @@
-"""What the review routes take and give."""
+"""Loads, changes and stores one review on behalf of its routes."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -27,30 +27,40 @@ from sewir.review.review import Review
 
 DIGEST = "^[0-9a-f]{32}$"
 KIND = "review"
-_PATIENCE = 25  # seconds, which proxies allow
+_WAIT_SECONDS = 25  # seconds, which proxies allow
 
 
 class RevisionRequest(Settings):
+    """A request that applies only to the revision that the reviewer saw."""
+
     model_config = ConfigDict(defer_build=False)  # FastAPI silences a warning of pydantic's only while it adds a route
 
     revision: Annotated[int, Field(description="That of the preview which the reviewer saw.")]
 
 
 class CorrectionRequest(RevisionRequest):
+    """A correction to apply."""
+
     correction: Correction
 
 
 class ReleaseRequest(RevisionRequest):
+    """A request to release exactly what a preview showed."""
+
     digest: Annotated[str, Field(pattern=DIGEST, description="That of the same preview.")]
 
 
 @dataclass(frozen=True, slots=True)
 class PreviewReply:
+    """A review's preview, with the revision that the next request must name."""
+
     revision: int
     preview: Preview
 
 
 class ReviewStatus(BaseModel):
+    """The state of reading a review's file."""
+
     id: str
     name: str = Field(repr=False, description="The file's name, as it came.")
     state: TaskState
@@ -60,10 +70,14 @@ class ReviewStatus(BaseModel):
 
 
 class ReviewList(BaseModel):
+    """A key's reviews, the newest first."""
+
     reviews: list[ReviewStatus]
 
 
 class ReviewChoices(BaseModel):
+    """The policies, styles and indexes that a review can be started with."""
+
     policies: list[str]
     styles: list[str]
     indexes: list[str]
@@ -71,29 +85,32 @@ class ReviewChoices(BaseModel):
 
 @dataclass(frozen=True, repr=False)
 class ReviewSession:
-    """All methods but `have_done` block. A review's revision is the version of its stored history."""
+    """One stored review, opened for the key that owns it. Every method but `run_task` blocks."""
 
     jobs: JobManager
     job: Job
     registry: AnonymizerRegistry
 
     def state(self) -> ReviewStatus:
+        """Return the review's status."""
         job, name = self.job, self._options().name
         facts = {"id": job.id, "name": name, "created": job.created, "expires": job.expires}
         return ReviewStatus.model_validate(facts | {"state": job.task.state, "cause": job.task.cause})
 
     def load(self) -> tuple[Review, int]:
+        """Return the review with its corrections, and its revision."""
         options, history = self._options(), self._blob(HISTORY)
         anonymizer = self.registry.for_request(options, options.style)
         draft = ReviewDraft.load(self._blob(DRAFT).data)
         return Review(anonymizer, draft, History.load(history.data)), history.version
 
     def show(self) -> PreviewReply:
+        """Return the present preview."""
         review, revision = self.load()
         return PreviewReply(revision, preview_of(review))
 
     def change(self, seen: int, change: Callable[[Review], Review]) -> PreviewReply:
-        """It is stored only once it has given a result."""
+        """Apply a change to the revision `seen`. It is stored only after its preview has been made without error."""
         review, revision = self.load()
         if revision != seen:
             raise HTTPException(409, CHANGED)
@@ -101,21 +118,24 @@ class ReviewSession:
         return PreviewReply(self.jobs.write(self.job, HISTORY, review.history.dump(), replaces=seen), preview)
 
     def revision(self) -> int:
+        """Return the review's revision, which is the version of its stored history."""
         return self._blob(HISTORY).version
 
     def released_digest(self) -> str | None:
-        """That of the stored file, unless the review has changed since."""
+        """Return the digest of the released file, unless the review has changed since."""
         revision, _, digest = (self._read(RELEASED) or b"").decode().partition(" ")
         return digest if revision == str(self.revision()) else None
 
     def picture(self, page: int, digest: str) -> bytes | None:
+        """Return a page's stored picture, if it was drawn for this digest."""
         self.revision()
         shown, _, picture = (self._read(picture_name(page, digest)) or b"").partition(b" ")
         return picture if picture and shown.decode() == digest else None
 
-    async def have_done(self, name: str, arguments: Mapping[str, Any]) -> None:
-        task = await run_in_threadpool(self.jobs.queue, self.job, name, arguments)
-        task = await self.jobs.wait(self.job, task, _PATIENCE)
+    async def run_task(self, name: str, arguments: Mapping[str, Any]) -> None:
+        """Queue a task and wait for it. Raise an HTTP error if it fails or takes longer than a proxy allows."""
+        task = await run_in_threadpool(self.jobs.add_task, self.job, name, arguments)
+        task = await self.jobs.wait(self.job, task, _WAIT_SECONDS)
         if task.state == "failed":
             raise HTTPException(409 if task.cause == CHANGED else 422, task.cause)
         if task.state != "done":

@@ -1,4 +1,4 @@
-"""All that opens a review's file. It runs in a child process."""
+"""The tasks that open a review's file. They run in a child process."""
 
 import io
 
@@ -21,6 +21,7 @@ _WIDTH = 1300  # pixels
 
 @task(READ)
 def read(context: TaskContext) -> None:
+    """Read the file, and store its draft with an empty history."""
     options = FileOptions.model_validate_json(context.read(OPTIONS))
     given = options.known or (), options.keep or (), options.subject
     draft = read_draft(context.anonymizer(options), context.read(INPUT), options.name, *given)
@@ -30,9 +31,9 @@ def read(context: TaskContext) -> None:
 
 @task(DRAW)
 def draw(context: TaskContext) -> None:
-    """The picture is stored behind the digest of what it shows, which is empty for the original."""
+    """Draw a page. The picture is stored behind the digest of what it shows, which is empty for the original."""
     (review, _), page, digest = _review(context), context.arguments["page"], context.arguments["digest"]
-    picture = review.picture(context.read(INPUT), page - 1, as_it_came=not digest)
+    picture = review.picture(context.read(INPUT), page - 1, original=not digest)
     if digest and digest != page_digest(review, page - 1):
         raise InputError(CHANGED)
     picture.thumbnail((_WIDTH, 4 * _WIDTH), Image.Resampling.BOX)
@@ -42,6 +43,7 @@ def draw(context: TaskContext) -> None:
 
 @task(RELEASE)
 def release(context: TaskContext) -> None:
+    """Release the file with its corrections, unless they differ from those that the reviewer saw."""
     (review, options), memory = _review(context), MemoryTarget()
     if review.digest != context.arguments["digest"]:
         raise InputError(CHANGED)
@@ -51,6 +53,7 @@ def release(context: TaskContext) -> None:
 
 
 def picture_name(page: int, digest: str) -> str:
+    """Return the name of the blob that holds a page's picture."""
     return f"{'result' if digest else 'original'}-{page}"
 
 

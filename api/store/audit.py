@@ -1,4 +1,4 @@
-"""Who released what, and when. No entry holds a text, a value or a file's name."""
+"""The audit log of who released what, and when. No entry holds a text, a value or a file's name."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -22,7 +22,7 @@ def record(
     output_sha256: str | None = None,
     counts: Mapping[str, int] | None = None,
 ) -> None:
-    """`subject` is the id of a job or a review."""
+    """Add an entry. `subject` is the id of a job or a review."""
     entry = audit.insert().values(
         time=datetime.now(UTC),
         key_name=key_name,
@@ -37,19 +37,19 @@ def record(
 
 
 def policy_label(choice: str | Mapping[str, Any] | None) -> str:
-    """An inline policy may hold names."""
+    """Return what the log calls a request's policy. An inline one is not quoted, since it may hold names."""
     return "default" if choice is None else choice if isinstance(choice, str) else "(inline)"
 
 
 def counts_of(types: Iterable[str]) -> dict[str, int]:
-    """A type that a request made up is the request's text."""
+    """Count entity types. A type that a request made up counts as OTHER, since its name is the request's text."""
     return dict(Counter(kind if kind in TYPES or kind in DESCRIPTIONS else "OTHER" for kind in types))
 
 
 def entries(
     connection: Connection, since: datetime | None = None, key_name: str | None = None, sha256: str | None = None
 ) -> Iterator[dict[str, Any]]:
-    """Oldest first."""
+    """Yield the entries that match the filters, the oldest first."""
     query = audit.select().order_by(audit.c.id)
     if since:
         query = query.where(audit.c.time >= since)

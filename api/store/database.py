@@ -1,4 +1,4 @@
-"""Transactions, migrations and erasure, alike on SQLite and PostgreSQL."""
+"""Connects to SQLite or PostgreSQL, and gives both the same transactions, migrations and erasure."""
 
 import os
 import sqlite3
@@ -25,7 +25,7 @@ from sewir.api.store.tables import UtcDateTime
 
 FORMAT = 1
 FAILURES = (DBAPIError, PoolTimeoutError, sqlite3.OperationalError)
-"""What a database raises if it is away, full or out of connections. pg8000 has no narrower class for those."""
+"""What a database raises if it is down, full or out of connections. pg8000 has no narrower class for those."""
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _LOCK = int.from_bytes(b"sewir")
 _ERASING_MILLISECONDS = 1000
@@ -38,7 +38,7 @@ _SSL_MODES = ("disable", "prefer", "require", "verify-ca", "verify-full")
 
 
 class Database:
-    """Opens the database at `url`, or else SQLite in `folder`, and brings it up to date. Threads may share one."""
+    """The database at `url`, or else SQLite in `folder`, migrated to the present format. Threads may share one."""
 
     def __init__(self, url: str | None, folder: Path) -> None:
         try:
@@ -48,33 +48,35 @@ class Database:
         except OSError as error:
             raise ConfigurationError(f"the database can't be opened: {error}") from None
         except DBAPIError as error:
-            raise ConfigurationError(f"the database can't be opened: {_told(error).get('M')}") from None
+            raise ConfigurationError(f"the database can't be opened: {_error_fields(error).get('M')}") from None
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
+        """Yield a connection for queries."""
         with self.engine.connect() as connection:
             yield connection
 
     @contextmanager
-    def writing(self, *, alone: bool = False) -> Iterator[Connection]:
-        """A transaction. Those that are `alone` wait for each other, on all servers; on SQLite all do."""
+    def writing(self, *, exclusive: bool = False) -> Iterator[Connection]:
+        """Yield a transaction. `exclusive` ones wait for each other, on all servers; on SQLite all do."""
         with self.engine.begin() as connection:
             if self._is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
                 # A server that loses its power or its network must not keep its locks.
                 connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '60s'")
-                if alone:
+                if exclusive:
                     connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
             yield connection
 
     def now(self, connection: Connection) -> datetime:
-        """By the one clock that all servers share."""
+        """Return the time by the one clock that all servers share."""
         if self._is_sqlite:
             return datetime.now(UTC)
         return connection.execute(select(func.clock_timestamp(type_=UtcDateTime))).scalar_one()
 
     def is_reachable(self) -> bool:
+        """Tell whether the database answers."""
         try:
             with self.reading() as connection:
                 return connection.scalar(select(1)) == 1
@@ -82,11 +84,11 @@ class Database:
             return False
 
     def erase_deleted(self) -> bool:
-        """Takes deleted jobs' keys out of the database's files. False if a reader, such as a backup, is in the way."""
+        """Erase deleted jobs' keys from the files. Return False if a reader, such as a backup, prevents it."""
         with self.engine.connect() as connection:
             connection.connection.rollback()  # pg8000 begins a transaction when the pool tries a connection
             run = connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql
-            connection.detach()  # its short patience is for this alone: all others queue behind it while it waits
+            connection.detach()  # only this connection gets the short timeout, since others queue behind it
             if self._is_sqlite:
                 run(f"PRAGMA busy_timeout = {_ERASING_MILLISECONDS}")
                 return not run("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
@@ -94,18 +96,19 @@ class Database:
             try:
                 run("VACUUM FULL job_keys")  # a plain one leaves the bytes in the pages
             except DBAPIError as error:
-                if _told(error).get("C") != _LOCK_NOT_AVAILABLE:
+                if _error_fields(error).get("C") != _LOCK_NOT_AVAILABLE:
                     raise
                 return False
             return True
 
     def close(self) -> None:
+        """Close all connections."""
         self.engine.dispose()
 
     def _migrate(self) -> None:
         # SQLite does not wait for others while it turns to its write-ahead log.
         first = FileLock(f"{self.engine.url.database}.lock", mode=0o600) if self._is_sqlite else nullcontext()
-        with first, self.writing(alone=True) as connection:
+        with first, self.writing(exclusive=True) as connection:
             found = MigrationContext.configure(connection).get_current_revision() or "0"
             if not found.isdecimal():
                 raise ConfigurationError("the database is another program's: give Sewir one of its own")
@@ -160,20 +163,20 @@ def cause_of(error: BaseException) -> str:
     if isinstance(error, PoolTimeoutError):
         return "all of this process's connections stayed busy"
     if isinstance(error, DBAPIError):
-        told = _told(error)
+        told = _error_fields(error)
         if isinstance(error.orig, sqlite3.OperationalError) or told.get("C", "").startswith(_SERVER_STATES):
             return told["M"]
     return type(error).__name__
 
 
-def _told(error: DBAPIError) -> dict[str, str]:
-    """As PostgreSQL's fields: M is the message, and C its code."""
+def _error_fields(error: DBAPIError) -> dict[str, str]:
+    """Return an error in the form of PostgreSQL's fields: M is the message, and C the code."""
     detail = error.orig.args[0] if error.orig and error.orig.args else type(error).__name__
     return detail if isinstance(detail, dict) else {"M": str(detail)}
 
 
 def engine_for(url: str | None, folder: Path) -> Engine:
-    """No error repeats the URL, which may hold a password."""
+    """Return an engine for a URL, or else for SQLite in `folder`. No error repeats the URL: it may hold a password."""
     try:
         parsed = make_url(url) if url else URL.create("sqlite", database=str(folder / SQLITE_FILE))
     except (ArgumentError, ValueError):
@@ -223,7 +226,7 @@ def _postgresql(url: URL) -> Engine:
 
 
 def _ssl_context(mode: str, authority: str | None) -> ssl.SSLContext | bool | None:
-    """What pg8000 takes for libpq's modes."""
+    """Translate one of libpq's SSL modes into what pg8000 takes."""
     if mode not in _SSL_MODES:
         raise ConfigurationError(f"sslmode must be one of {', '.join(_SSL_MODES)}")
     if mode.startswith("verify") or (mode == "require" and authority):

@@ -1,4 +1,4 @@
-"""Encryption at rest: each job has a key of its own, and the storage key wraps it."""
+"""Encryption at rest. Each job has a key of its own, which is stored encrypted under the storage key."""
 
 import hmac
 import secrets
@@ -13,27 +13,29 @@ from sewir.files import write_whole
 
 KEY_VARIABLE = "SEWIR_STORAGE_KEY"
 KEY_FILE = "storage.key"
-_SHORTEST = 32
+_SHORTEST_KEY = 32
 _FORMAT = b"\x01"
 _NONCE_SIZE = 12
 
 
 class DecryptionError(Exception):
-    """What was stored is not what was sealed."""
+    """A stored value is damaged, or has been swapped for another."""
 
 
 class StorageCipher:
-    """AES-256-GCM. The `place` is authenticated too, so that no value can stand in for another."""
+    """AES-256-GCM under one key. A value's `place` is authenticated too, so that no value can stand in for another."""
 
     def __init__(self, key: bytes) -> None:
         self._cipher = AESGCM(key)
         self.id = hmac.digest(key, b"id", "sha256")[:8].hex()
 
-    def close(self, data: bytes, place: str) -> bytes:
+    def encrypt(self, data: bytes, place: str) -> bytes:
+        """Return the data encrypted, behind a format byte and a new nonce."""
         nonce = secrets.token_bytes(_NONCE_SIZE)
         return _FORMAT + nonce + self._cipher.encrypt(nonce, data, _FORMAT + place.encode())
 
-    def open(self, sealed: bytes, place: str) -> bytes:
+    def decrypt(self, sealed: bytes, place: str) -> bytes:
+        """Return the data that was encrypted for this place, or raise `DecryptionError`."""
         start = 1 + _NONCE_SIZE
         try:
             return self._cipher.decrypt(sealed[1:start], sealed[start:], sealed[:1] + place.encode())
@@ -42,17 +44,17 @@ class StorageCipher:
 
 
 def storage_cipher(phrase: str | None, folder: Path) -> StorageCipher:
-    """Without a `phrase`, the one in the folder's key file, which is made on first use."""
+    """Return the cipher of the storage key: `phrase`, or else the folder's key file, which is made on first use."""
     source = KEY_VARIABLE if phrase else folder / KEY_FILE
-    data = phrase.encode(errors="surrogatepass") if phrase else _kept_in(folder / KEY_FILE)
-    if len(data := data.strip()) < _SHORTEST:
+    data = phrase.encode(errors="surrogatepass") if phrase else _read_or_create_key(folder / KEY_FILE)
+    if len(data := data.strip()) < _SHORTEST_KEY:
         raise ConfigurationError(
-            f"{source} must have {_SHORTEST} random characters or more: try `openssl rand -hex 32`"
+            f"{source} must have {_SHORTEST_KEY} random characters or more: try `openssl rand -hex 32`"
         )
     return StorageCipher(hmac.digest(data, b"sewir storage 1", "sha256"))
 
 
-def _kept_in(path: Path) -> bytes:
+def _read_or_create_key(path: Path) -> bytes:
     try:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with FileLock(f"{path}.lock", mode=0o600):

@@ -1,4 +1,4 @@
-"""The tables as they are today. A change here needs a migration."""
+"""The database's present tables. A change here needs a migration."""
 
 from datetime import UTC, datetime
 
@@ -19,15 +19,17 @@ from sqlalchemy import (
 
 
 class UtcDateTime(TypeDecorator[datetime]):
-    """Always in UTC. SQLite would drop the zone."""
+    """A time that is stored and returned in UTC. SQLite would otherwise drop the zone."""
 
     impl = DateTime(timezone=True)
     cache_ok = True
 
     def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        """Convert a time to UTC for storing."""
         return value and value.astimezone(UTC)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        """Return a stored time with its zone."""
         return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
 
 
@@ -69,7 +71,7 @@ jobs = Table(
     Column("expires", UtcDateTime, nullable=False, index=True),
 )
 
-# Apart from the jobs and small, so that PostgreSQL can write it anew after each deletion.
+# This table is separate and small, so that PostgreSQL can rewrite it after each deletion.
 job_keys = Table(
     "job_keys",
     metadata,

@@ -1,4 +1,4 @@
-"""sewir keys, and sewir audit"""
+"""The commands `sewir keys` and `sewir audit`, which work on the service's database."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""sewir serve"""
+"""The command `sewir serve`."""
 
 import os
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""A person's check of one document: a first reading that is stored, corrections to it, and their release."""
+"""A person's review of one document: a stored draft, the corrections to it, and the release of the result."""

@@ -1,4 +1,7 @@
-"""What a reviewer can say. Each refers to the first reading as the corrections before it have left it."""
+"""The corrections that a reviewer can make, and the findings that result from them.
+
+Each correction refers to the draft as the corrections before it have left it. Applying them runs no model.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -19,14 +22,14 @@ REVIEWER = "reviewer"
 
 
 class Accept(Settings):
-    """The entity goes."""
+    """Hide an entity."""
 
     action: Literal["accept"] = "accept"
     entity: _Number
 
 
 class Reject(Settings):
-    """The entity stays. If it `is_wrong`, it is no name or value at all."""
+    """Keep an entity. `is_wrong` says that it is no name or value at all."""
 
     action: Literal["reject"] = "reject"
     entity: _Number
@@ -34,13 +37,15 @@ class Reject(Settings):
 
 
 class Retype(Settings):
+    """Give an entity another type."""
+
     action: Literal["retype"] = "retype"
     entity: _Number
     type: TypeName
 
 
 class Merge(Settings):
-    """The entity becomes one with another, which goes if either did."""
+    """Merge an entity into another. The result is hidden if either was."""
 
     action: Literal["merge"] = "merge"
     entity: _Number
@@ -48,7 +53,7 @@ class Merge(Settings):
 
 
 class Split(Settings):
-    """The mentions that begin at these offsets become an entity of their own."""
+    """Make the mentions that begin at these offsets an entity of their own."""
 
     action: Literal["split"] = "split"
     entity: _Number
@@ -56,7 +61,7 @@ class Split(Settings):
 
 
 class Hide(Settings):
-    """A selected span goes, at every mention."""
+    """Hide a selected span, at every mention."""
 
     action: Literal["hide"] = "hide"
     start: _Number
@@ -65,7 +70,7 @@ class Hide(Settings):
 
 
 class BlackOut(Settings):
-    """A box on a page, counted from 1, in shares of its width and height."""
+    """Black out a box on a page. Pages count from 1, and the edges are shares of the page's width and height."""
 
     action: Literal["black out"] = "black out"
     page: _Number
@@ -82,11 +87,12 @@ class BlackOut(Settings):
 
     @property
     def area(self) -> Area:
+        """The box as an area of the page."""
         return Area(self.left, self.top, self.right, self.bottom)
 
 
 class PutBack(Settings):
-    """A region of unread ink, counted from 0, is released as it came. With `is_back` false, it is erased again."""
+    """Release a region of unread ink as it came, or with `is_back` false erase it again. Regions count from 0."""
 
     action: Literal["put back"] = "put back"
     page: _Number
@@ -95,53 +101,59 @@ class PutBack(Settings):
 
 
 class Dismiss(Settings):
-    """These doubts, counted from 0, have been seen."""
+    """Mark doubts as seen. They count from 0."""
 
     action: Literal["dismiss"] = "dismiss"
     doubts: Annotated[list[_Number], Field(min_length=1)]
 
 
 class HideStep(Settings):
-    """A `Hide` as it is stored: with the mentions that were found for it then."""
+    """A `Hide` as it is stored, with the mentions that were found for it at the time."""
 
     action: Literal["hiding"] = "hiding"
     spans: list[Span]
     type: TypeName
     entity: int | None
-    """The one that they belong to, unless they are a new one."""
+    """The entity that the spans belong to, or None for a new one."""
 
 
-_Plain = Accept | Reject | Retype | Merge | Split | BlackOut | PutBack | Dismiss
-Correction = Annotated[_Plain | Hide, Field(discriminator="action")]
-Step = Annotated[_Plain | HideStep, Field(discriminator="action")]
+_StoredAsGiven = Accept | Reject | Retype | Merge | Split | BlackOut | PutBack | Dismiss
+Correction = Annotated[_StoredAsGiven | Hide, Field(discriminator="action")]
+Step = Annotated[_StoredAsGiven | HideStep, Field(discriminator="action")]
 
 
 class History(StoredModel):
+    """A review's corrections, in order."""
+
     steps: tuple[Step, ...] = ()
 
 
 class ReviewState:
+    """A draft's findings after a series of corrections. A correction that does not fit raises `InputError`."""
+
     def __init__(self, draft: ReviewDraft, steps: Iterable[Step]) -> None:
         self._draft = draft
         self.entities: dict[int, list[Finding]] = {}
-        for one in draft.findings:
-            self.entities.setdefault(one.entity, []).append(one)
+        for finding in draft.findings:
+            self.entities.setdefault(finding.entity, []).append(finding)
         self.checked: set[int] = set()
-        """The entities that the reviewer has ruled on."""
+        """The entities that the reviewer has accepted or rejected."""
         self.wrong: set[int] = set()
         self.dismissed: set[int] = set()
         self.blackouts: dict[int, list[Area]] = defaultdict(list)
-        """By the page's index."""
+        """The reviewer's boxes, by the page's index."""
         self.restored: dict[int, set[int]] = defaultdict(set)
         """The regions of unread ink that were put back, by the page's index."""
-        self._last = max(self.entities, default=0)
+        self._last_entity = max(self.entities, default=0)
         for step in steps:
-            self._take(step)
-        self.findings = sorted((one for own in self.entities.values() for one in own), key=lambda one: one.start)
-        self.hidden = SpanSet((one.start, one.end) for one in self.findings if one.hidden)
+            self._apply(step)
+        self.findings = sorted(
+            (mention for own in self.entities.values() for mention in own), key=lambda mention: mention.start
+        )
+        self.hidden = SpanSet((finding.start, finding.end) for finding in self.findings if finding.hidden)
 
     def blacked_out(self) -> list[Span]:
-        """The characters under the boxes."""
+        """Return the spans of the characters under the reviewer's boxes."""
         draft, spans = self._draft, []
         for index, areas in self.blackouts.items():
             for block, start, end in (span for area in areas for span in draft.pages[index].spans_under(area)):
@@ -149,12 +161,12 @@ class ReviewState:
                 spans.append((offset + start, offset + end))
         return spans
 
-    def _take(self, step: Step) -> None:
+    def _apply(self, step: Step) -> None:
         match step:
             case Accept(entity=entity):
-                self._rule(entity, is_hidden=True)
+                self._set_hidden(entity, is_hidden=True)
             case Reject(entity=entity):
-                self._rule(entity, is_hidden=False)
+                self._set_hidden(entity, is_hidden=False)
                 self.wrong.update([entity] * step.is_wrong)
             case Retype(entity=entity):
                 self._change(entity, type=self._checked_type(step.type))
@@ -183,10 +195,10 @@ class ReviewState:
         own = self.restored[step.page - 1]
         (own.add if step.is_back else own.discard)(step.region)
 
-    def _rule(self, entity: int, *, is_hidden: bool) -> None:
+    def _set_hidden(self, entity: int, *, is_hidden: bool) -> None:
         self.entities[entity] = [
-            one if one.hidden == is_hidden else replace(one, hidden=is_hidden, reason=REVIEWER)
-            for one in self._mentions(entity)
+            mention if mention.hidden == is_hidden else replace(mention, hidden=is_hidden, reason=REVIEWER)
+            for mention in self._mentions(entity)
         ]
         self.checked.add(entity)
         self.wrong.discard(entity)
@@ -194,41 +206,47 @@ class ReviewState:
     def _merge(self, entity: int, into: int) -> None:
         if entity == into:
             raise InputError("an entity can't be merged with itself")
-        both = sorted([*self._mentions(entity), *self._mentions(into)], key=lambda one: one.start)
+        both = sorted([*self._mentions(entity), *self._mentions(into)], key=lambda mention: mention.start)
         kind = self.entities[into][0].type
-        self.entities[into] = [replace(one, entity=into, type=kind) for one in both]
+        self.entities[into] = [replace(mention, entity=into, type=kind) for mention in both]
         del self.entities[entity]
-        self._rule(into, is_hidden=any(one.hidden for one in both))
+        self._set_hidden(into, is_hidden=any(mention.hidden for mention in both))
 
     def _split(self, entity: int, starts: set[int]) -> None:
         mentions = self._mentions(entity)
-        if not starts < {one.start for one in mentions}:
+        if not starts < {mention.start for mention in mentions}:
             raise InputError("a split takes the starts of some of the entity's mentions, but not of all")
-        self._last += 1
-        self.entities[entity] = [one for one in mentions if one.start not in starts]
-        self.entities[self._last] = [replace(one, entity=self._last) for one in mentions if one.start in starts]
+        self._last_entity += 1
+        self.entities[entity] = [mention for mention in mentions if mention.start not in starts]
+        self.entities[self._last_entity] = [
+            replace(mention, entity=self._last_entity) for mention in mentions if mention.start in starts
+        ]
 
     def _hide(self, step: HideStep) -> None:
-        """What is hidden already grows to take a span in, and a mention that stays gives way to it."""
+        """Hide the step's spans. A hidden mention that touches one is joined with it, and a kept one is dropped."""
         kind, entity = self._checked_type(step.type), step.entity
         if entity is None:
-            entity = self._last = self._last + 1
+            entity = self._last_entity = self._last_entity + 1
         else:
-            self._rule(entity, is_hidden=True)
+            self._set_hidden(entity, is_hidden=True)
         new = SpanSet(step.spans)
         grown = list(step.spans)
         for number, mentions in list(self.entities.items()):
-            grown += [(one.start, one.end) for one in mentions if one.hidden and new.touches(one.start, one.end)]
-            self.entities[number] = [one for one in mentions if not new.touches(one.start, one.end)]
+            grown += [
+                (mention.start, mention.end)
+                for mention in mentions
+                if mention.hidden and new.touches(mention.start, mention.end)
+            ]
+            self.entities[number] = [mention for mention in mentions if not new.touches(mention.start, mention.end)]
             if not self.entities[number]:
                 del self.entities[number]
         added = [Finding(start, end, kind, 1, REVIEWER, entity, True, REVIEWER) for start, end in SpanSet(grown)]
-        self.entities[entity] = sorted([*self.entities.get(entity, ()), *added], key=lambda one: one.start)
+        self.entities[entity] = sorted([*self.entities.get(entity, ()), *added], key=lambda mention: mention.start)
         self._change(entity, type=kind)
         self.checked.add(entity)
 
     def _change(self, entity: int, **fields: Any) -> None:
-        self.entities[entity] = [replace(one, **fields) for one in self._mentions(entity)]
+        self.entities[entity] = [replace(mention, **fields) for mention in self._mentions(entity)]
 
     def _mentions(self, entity: int) -> list[Finding]:
         if entity not in self.entities:

@@ -1,4 +1,4 @@
-"""The places that a reviewer should see first, in that order."""
+"""Finds the places where the pipeline may be wrong, in the order in which a reviewer should see them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,12 +16,14 @@ from sewir.text.doc import Doc
 from sewir.text.spans import SpanSet
 from sewir.values import PERSON, Finding, Flag, Note
 
-_SURE = 0.7
-_NEAR_NAME, _NEAR = 0.08, 0.25  # the second is for everyday words and other types
+_CONFIDENT = 0.7
+_NEAR_MISS_OF_NAME, _NEAR_MISS = 0.08, 0.25  # the second is for everyday words and other types
 
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
+    """A place that a reviewer should check, and why."""
+
     kind: Literal["low score", "near miss", "sensitive sentence", "flag", "note"]
     start: int = 0
     end: int = 0
@@ -34,53 +36,59 @@ class Doubt:
 
 
 def doubts_of(
-    policy: Policy, case: Assessment, findings: Sequence[Finding], flags: Iterable[Flag], notes: Iterable[Note]
+    policy: Policy, assessment: Assessment, findings: Sequence[Finding], flags: Iterable[Flag], notes: Iterable[Note]
 ) -> list[Doubt]:
-    sensitive = sorted((one for one in case.sentences if one.sensitive), key=lambda one: -one.score)
+    """Return a document's doubts: low scores, near misses, sensitive sentences, flags and notes, in that order."""
+    sentences = [
+        Doubt("sensitive sentence", sentence.start, sentence.end, sentence.score, detail=", ".join(sentence.categories))
+        for sentence in assessment.sentences
+        if sentence.sensitive
+    ]
     return [
-        *sorted(_low_scores(findings), key=lambda one: one.score),
-        *sorted(_near_misses(policy, case, findings), key=lambda one: -one.score),
-        *(
-            Doubt("sensitive sentence", one.start, one.end, one.score, detail=", ".join(one.categories))
-            for one in sensitive
-        ),
+        *sorted(_low_scores(findings), key=lambda doubt: doubt.score),
+        *sorted(_near_misses(policy, assessment, findings), key=lambda doubt: -doubt.score),
+        *sorted(sentences, key=lambda doubt: -doubt.score),
         # A flag asks whether to hide, and what went unread is hidden already.
-        *(Doubt("note" if UNREAD in one.reason else "flag", one.start, one.end, detail=one.reason) for one in flags),
+        *(
+            Doubt("note" if UNREAD in flag.reason else "flag", flag.start, flag.end, detail=flag.reason)
+            for flag in flags
+        ),
         *_notes(notes),
     ]
 
 
 def _low_scores(findings: Iterable[Finding]) -> Iterator[Doubt]:
-    """What goes, and persons who stay, if none of their mentions is sure."""
+    """Yield the hidden entities, and the kept persons, that have no confident mention."""
     by_entity = defaultdict(list)
-    for one in findings:
-        by_entity[one.entity].append(one)
+    for finding in findings:
+        by_entity[finding.entity].append(finding)
     for entity, mentions in by_entity.items():
-        best = max(mentions, key=lambda one: (one.source != "link", one.score))
-        if best.score < _SURE and (best.hidden or (best.type == PERSON and best.reason != KEEP)):
+        best = max(mentions, key=lambda mention: (mention.source != "link", mention.score))
+        if best.score < _CONFIDENT and (best.hidden or (best.type == PERSON and best.reason != KEEP)):
             yield Doubt("low score", best.start, best.end, best.score, best.type, entity)
 
 
-def _near_misses(policy: Policy, case: Assessment, findings: Iterable[Finding]) -> Iterator[Doubt]:
-    """Words that stay and had some chance of being what would have gone. Each is shown once, at its first place."""
-    doc, readings = case.doc, case.doc.scores
-    closed, found = SpanSet([*case.doc.kept, *case.doc.placeholders]), SpanSet((f.start, f.end) for f in findings)
+def _near_misses(policy: Policy, assessment: Assessment, findings: Iterable[Finding]) -> Iterator[Doubt]:
+    """Return the kept words that had some probability of being a hidden type. Each is given at its first place."""
+    doc, scores = assessment.doc, assessment.doc.scores
+    closed = SpanSet([*doc.kept, *doc.placeholders])
+    found = SpanSet((finding.start, finding.end) for finding in findings)
     first: dict[str, Doubt] = {}
-    for kind, chances in zip(readings.types, readings.belongs.T, strict=True):
+    for kind, probabilities in zip(scores.types, scores.belongs.T, strict=True):
         if kind != PERSON and not hides_everywhere(policy, kind):
             continue
-        for index in np.flatnonzero(chances >= _NEAR_NAME).tolist():
+        for index in np.flatnonzero(probabilities >= _NEAR_MISS_OF_NAME).tolist():
             span, form = doc.span(range(index, index + 1)), doc.forms[index]
             start, end = doc.view.original_span(*span)
-            chance = round(float(chances[index]), 4)
-            is_near = chance >= _NEAR or (kind == PERSON and not doc.is_everyday(index))
+            probability = round(float(probabilities[index]), 4)
+            is_near = probability >= _NEAR_MISS or (kind == PERSON and not doc.is_everyday(index))
             is_open = not (closed.touches(*span) or found.touches(start, end))
-            if is_near and is_open and _may_name(doc, index) and form not in first:
-                first[form] = Doubt("near miss", start, end, chance, kind)
+            if is_near and is_open and _may_be_name(doc, index) and form not in first:
+                first[form] = Doubt("near miss", start, end, probability, kind)
     return iter(first.values())
 
 
-def _may_name(doc: Doc, index: int) -> bool:
+def _may_be_name(doc: Doc, index: int) -> bool:
     pack, form = doc.owners[index], doc.forms[index]
     if pack is None or len(form) < 2:
         return False
@@ -89,14 +97,14 @@ def _may_name(doc: Doc, index: int) -> bool:
 
 
 def _notes(notes: Iterable[Note]) -> Iterator[Doubt]:
-    """A picture is worth a look even if it was removed, since the file may make no sense without it.
+    """Yield the notes that deserve a look: those marked for checking, pictures, and unread ink once for each page.
 
-    So is unread ink, once for each page.
+    A picture counts even if it was removed, since the file may make no sense without it.
     """
     inks = UNREAD_INK, UNREAD_WORD
-    notes = (replace(one, place=one.place.partition(",")[0]) if one.what in inks else one for one in notes)
-    telling = dict.fromkeys(
-        one for one in notes if one.check or one.what in inks or "picture" in one.what or "signature" in one.what
+    notes = (replace(note, place=note.place.partition(",")[0]) if note.what in inks else note for note in notes)
+    relevant = dict.fromkeys(
+        note for note in notes if note.check or note.what in inks or "picture" in note.what or "signature" in note.what
     )
-    for note in sorted(telling, key=lambda one: not one.check):
+    for note in sorted(relevant, key=lambda note: not note.check):
         yield Doubt("note", detail=f"{note.what}: {note.action}", place=note.place)

@@ -1,4 +1,7 @@
-"""What all that a review stores has in common."""
+"""Reads a file into a review's draft: its text, findings and doubts.
+
+The draft is stored whole, so that no later model changes what a correction refers to.
+"""
 
 import base64
 import io
@@ -6,10 +9,10 @@ import re
 import secrets
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import BinaryIO, Literal, NamedTuple, Self, TypeVar
+from typing import Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from pydantic import ConfigDict, ValidationError
@@ -21,7 +24,6 @@ from sewir.documents.formats.scans.blocks import Block
 from sewir.documents.formats.scans.erasure import Erasure
 from sewir.documents.formats.scans.words import Box
 from sewir.documents.formats.sheets import Paged, Sheet
-from sewir.documents.formats.source import Source
 from sewir.documents.release.file_names import FileName
 from sewir.documents.release.releaser import OpenedFile, Releaser
 from sewir.errors import InputError
@@ -29,19 +31,20 @@ from sewir.policy.assessment import Assessment
 from sewir.policy.decisions import ELSEWHERE
 from sewir.policy.policy import own_types
 from sewir.review.doubts import Doubt, doubts_of
-from sewir.structure.changes import Changes
 from sewir.structure.layout import Layout, Segment
 from sewir.text.doc import Doc
 from sewir.text.spans import Span, SpanSet
 from sewir.values import TYPES, Anonymity, Finding, Flag, Note
 
-_PLACE = "<i4"
-_Placed = TypeVar("_Placed", Finding, Flag, Doubt)
-FILE = "the file"
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_COORDINATE_TYPE = "<i4"
+_Spanned = TypeVar("_Spanned", Finding, Flag, Doubt)
+NAME_IN_ERRORS = "the file"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class StoredModel(Settings):
+    """A part of a review that is stored as JSON, with a format version."""
+
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     format: Literal[1, 2] = 2
@@ -49,32 +52,38 @@ class StoredModel(Settings):
 
     @classmethod
     def load(cls, data: bytes) -> Self:
+        """Parse stored bytes, or raise `InputError` if they are damaged or of a later format."""
         try:
             return cls.model_validate_json(data)
         except ValidationError:
             raise InputError("the review is damaged, or of a later release: upgrade Sewir, or begin it anew") from None
 
     def dump(self) -> bytes:
+        """Return the bytes to store."""
         return self.model_dump_json().encode()
 
 
 class StoredBlock(Settings):
-    """Its text is its segment's."""
+    """The positions of a block's characters on a page, compressed. Its text is stored with its segment."""
 
     angle: float
     places: str
 
     @classmethod
     def of(cls, block: Block) -> Self:
-        packed = zlib.compress(block.places.astype(_PLACE).tobytes())
+        """Return the stored form of a block."""
+        packed = zlib.compress(block.places.astype(_COORDINATE_TYPE).tobytes())
         return cls(angle=block.angle, places=base64.b64encode(packed).decode())
 
     def block(self, text: str) -> Block:
-        numbers = np.frombuffer(zlib.decompress(base64.b64decode(self.places)), _PLACE)
+        """Rebuild the block around its text."""
+        numbers = np.frombuffer(zlib.decompress(base64.b64decode(self.places)), _COORDINATE_TYPE)
         return Block(text, self.angle, numbers.astype(np.int32).reshape(len(text), -1))
 
 
 class StoredSheet(Settings):
+    """A page of a PDF or a scan as it was read, so that it need not be recognized again."""
+
     model_config = StoredModel.model_config
 
     size: tuple[int, int]
@@ -88,67 +97,58 @@ class StoredSheet(Settings):
 
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
+        """Return the stored form of a page."""
         fields = {name: getattr(sheet, name) for name in cls.model_fields}
         return cls.model_validate(fields | {"blocks": [StoredBlock.of(block) for block in sheet.blocks]})
 
     def sheet(self, texts: list[str]) -> Sheet:
-        """`texts` are those of all the file's segments."""
-        blocks = [one.block(texts[index]) for index, one in enumerate(self.blocks, self.segments[0])]
+        """Rebuild the page. `texts` are those of all the file's segments."""
+        blocks = [block.block(texts[index]) for index, block in enumerate(self.blocks, self.segments[0])]
         rest = self.notes, self.removed, self.has_hidden_text, self.hidden_text, self.erasure
         return Sheet(self.size, self.segments, blocks, *rest)
 
 
 class PageBreakCopies:
-    """Takes offsets from a layout to the same one without seams, and drops what lies in them."""
+    """The segments that repeat a sentence which a page break has cut, so that the models can read it whole.
+
+    A correction inside a copy would change nothing, so a draft leaves the copies out and shifts all offsets.
+    """
 
     def __init__(self, layout: Layout) -> None:
         self._layout, self._shifts, shift = layout, [], 0
         for segment, start, following in zip(layout.segments, layout.starts, [*layout.starts[1:], 0], strict=True):
             self._shifts.append(shift)
             shift += following - start if segment.quotes else 0
-        self.cover = SpanSet(layout.span(n) for n, segment in enumerate(layout.segments) if segment.quotes)
+        self.copied = SpanSet(layout.span(n) for n, segment in enumerate(layout.segments) if segment.quotes)
 
-    def spans(self, spans: Iterable[Span]) -> list[Span]:
-        return [self._moved(*span) for span in spans if not self.cover.touches(*span)]
+    def move_spans(self, spans: Iterable[Span]) -> list[Span]:
+        """Return the spans that lie outside the copies, with their offsets in the draft."""
+        return [self._moved(*span) for span in spans if not self.copied.touches(*span)]
 
-    def placed(self, values: Iterable[_Placed]) -> list[_Placed]:
-        moved = ((one, span) for one in values for span in self.spans([(one.start, one.end)]))
-        return [replace(one, start=start, end=end) for one, (start, end) in moved]
+    def move_values(self, values: Iterable[_Spanned]) -> list[_Spanned]:
+        """Return the findings, flags or doubts that lie outside the copies, with their offsets in the draft."""
+        moved = ((value, span) for value in values for span in self.move_spans([(value.start, value.end)]))
+        return [replace(value, start=start, end=end) for value, (start, end) in moved]
 
     def _moved(self, start: int, end: int) -> Span:
         shift = self._shifts[self._layout.index_at(start)]
         return start - shift, end - shift
 
 
-class _Seamless:
-    def __init__(self, source: Source) -> None:
-        self._source, self.segments = source, [one for one in source.segments if not one.quotes]
-
-    @property
-    def notes(self) -> Sequence[Note]:
-        return self._source.notes
-
-    def write(self, changes: Changes, stream: BinaryIO) -> None:
-        remaining = iter(changes)
-        self._source.write([() if one.quotes else next(remaining) for one in self._source.segments], stream)
-
-
-def seamless(source: Source) -> Source:
-    return _Seamless(source) if any(one.quotes for one in source.segments) else source
-
-
 class DraftSegment(NamedTuple):
+    """What a draft stores of a segment."""
+
     text: str
     place: str
     is_shown: bool
 
 
 class ReviewDraft(StoredModel):
-    """Offsets are those of its layout."""
+    """A file's text and findings before any correction. All offsets are those of its `layout`."""
 
     file_name: str
     parts: list[DraftSegment]
-    """The file's segments, and then its name if that may tell something."""
+    """The file's segments, followed by its name if that may hold personal data."""
     has_name: bool
     sheets: list[StoredSheet]
     language: str
@@ -156,29 +156,31 @@ class ReviewDraft(StoredModel):
     findings: list[Finding]
     """Sorted and disjoint."""
     kept: list[Span]
-    """What the caller or the policy said must stay."""
+    """The spans that the caller or the policy said to keep."""
     stays: list[Span]
-    """Amounts, citations and placeholders, which only look like something hidden."""
+    """Amounts, citations and placeholders, which only look like hidden values."""
     flags: list[Flag]
     doubts: list[Doubt]
     anonymity: Anonymity | None
     secret: str
-    """What pseudonyms are drawn from where there is no key."""
+    """The seed of pseudonyms where there is no key."""
     workbook: str = ""
-    """An .xls or .ods file as it was converted, in Base64. Another conversion would work out NOW() and RAND() anew."""
+    """An .xls or .ods file as it was converted, in Base64. Converting again would change NOW() and RAND()."""
 
     @cached_property
     def layout(self) -> Layout:
+        """The stored segments as one text."""
         return Layout([Segment(text, place, is_shown=is_shown) for text, place, is_shown in self.parts])
 
     @cached_property
     def pages(self) -> list[Sheet]:
+        """The pages of a PDF or a scan."""
         texts = [part.text for part in self.parts]
-        return [one.sheet(texts) for one in self.sheets]
+        return [sheet.sheet(texts) for sheet in self.sheets]
 
     @property
     def end(self) -> int:
-        """Of the file's own text."""
+        """The offset at which the file's own text ends, before its name."""
         return self.layout.span(len(self.parts) - 2)[1] if self.has_name else len(self.layout.text)
 
 
@@ -190,28 +192,35 @@ def read_draft(
     keep: Iterable[str] = (),
     subject: str | None = None,
 ) -> ReviewDraft:
+    """Read a file, run the pipeline on it, and return its draft."""
     pipeline, releaser, name = anonymizer.pipeline, Releaser(anonymizer.pipeline), FileName(file_name)
-    file = releaser.open(io.BytesIO(data), file_name, FILE)
+    file = releaser.open(io.BytesIO(data), file_name, NAME_IN_ERRORS)
     source = file.source
     has_name = name.may_tell(releaser.router)
     layout = Layout([*(source.segments or [Segment("")]), *[name.segment] * has_name])
     [doc] = pipeline.run([layout], pipeline.given(known, keep, subject))
-    case, seams = Assessment(doc, pipeline.policy.sensitive_from), PageBreakCopies(layout)
-    findings = [one for one in _findings(doc, layout) if not seams.cover.touches(one.start, one.end)]
-    findings.sort(key=lambda one: one.start)
+    assessment, copies = Assessment(doc, pipeline.policy.sensitive_from), PageBreakCopies(layout)
+    findings = [finding for finding in _findings(doc, layout) if not copies.copied.touches(finding.start, finding.end)]
+    findings.sort(key=lambda finding: finding.start)
     original = doc.view.original_span
     return ReviewDraft(
-        file_name=whole(file_name),
-        parts=[DraftSegment(whole(one.text), one.place, one.is_shown) for one in layout.segments if not one.quotes],
+        file_name=without_surrogates(file_name),
+        parts=[
+            DraftSegment(without_surrogates(segment.text), segment.place, segment.is_shown)
+            for segment in layout.segments
+            if not segment.quotes
+        ],
         has_name=has_name,
         sheets=[StoredSheet.of(sheet) for sheet in source.sheets()] if isinstance(source, Paged) else [],
         language=doc.packs[0].code,
-        types=list(dict.fromkeys([*TYPES, *sorted(own_types(releaser.policy)), *(one.type for one in findings)])),
-        findings=seams.placed(findings),
-        kept=seams.spans(original(*span) for span in doc.kept),
-        stays=seams.spans(original(*span) for span in (*doc.protected, *doc.placeholders)),
-        flags=seams.placed(doc.flags),
-        doubts=seams.placed(doubts_of(releaser.policy, case, findings, doc.flags, source.notes)),
+        types=list(
+            dict.fromkeys([*TYPES, *sorted(own_types(releaser.policy)), *(finding.type for finding in findings)])
+        ),
+        findings=copies.move_values(findings),
+        kept=copies.move_spans(original(*span) for span in doc.kept),
+        stays=copies.move_spans(original(*span) for span in (*doc.protected, *doc.placeholders)),
+        flags=copies.move_values(doc.flags),
+        doubts=copies.move_values(doubts_of(releaser.policy, assessment, findings, doc.flags, source.notes)),
         anonymity=doc.guarantee.anonymity() if doc.guarantee else None,
         secret=secrets.token_hex(32),
         workbook=_converted_workbook(file),
@@ -225,13 +234,13 @@ def _converted_workbook(file: OpenedFile) -> str:
     return base64.b64encode(file.as_read.read()).decode()
 
 
-def whole(text: str) -> str:
-    """JSON can hold half a character, which UTF-8 can't."""
-    return _HALF_A_CHARACTER.sub("\ufffd", text)
+def without_surrogates(text: str) -> str:
+    """Replace lone surrogates, which a JSON file can hold but UTF-8 can't."""
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def _findings(doc: Doc, layout: Layout) -> Iterator[Finding]:
-    """Each decision, and each mention that no decision touches."""
+    """Yield a hidden finding for each decision, and a kept one for each mention that no decision touches."""
     links, original = doc.links, doc.view.original_span
     for start, end, kind, entity, reason in doc.decisions:
         index = bisect_right(links, start, key=lambda link: link.mention.end)
@@ -239,8 +248,8 @@ def _findings(doc: Doc, layout: Layout) -> Iterator[Finding]:
         score, source = (round(float(found.score), 4), found.source) if found else (1, ELSEWHERE)
         yield Finding(*original(start, end), kind, score, source, entity, True, reason)
     hidden = SpanSet(decision[:2] for decision in doc.decisions)
-    for (one, entity, _), verdict in zip(links, doc.verdicts, strict=True):
-        if not hidden.touches(one.start, one.end):
-            score, reason = round(float(one.score), 4), "year" if verdict.hide else verdict.reason
-            for span in layout.pieces(*original(one.start, one.end)):
-                yield Finding(*span, one.type, score, one.source, entity, False, reason)
+    for (mention, entity, _), verdict in zip(links, doc.verdicts, strict=True):
+        if not hidden.touches(mention.start, mention.end):
+            score, reason = round(float(mention.score), 4), "year" if verdict.hide else verdict.reason
+            for span in layout.pieces(*original(mention.start, mention.end)):
+                yield Finding(*span, mention.type, score, mention.source, entity, False, reason)

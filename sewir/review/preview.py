@@ -1,4 +1,4 @@
-"""All that a page needs to show a review. Offsets are code points of `text`."""
+"""Builds the preview: all that the page needs to show a review. Offsets are code points of its `text`."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -14,6 +14,8 @@ from sewir.values import Finding
 
 @dataclass(frozen=True, slots=True)
 class PreviewParagraph:
+    """A segment of the text, and its place in the file."""
+
     start: int
     end: int
     place: str
@@ -22,6 +24,8 @@ class PreviewParagraph:
 
 @dataclass(frozen=True, slots=True)
 class PreviewMention:
+    """One mention of an entity."""
+
     start: int
     end: int
     hidden: bool
@@ -29,6 +33,8 @@ class PreviewMention:
 
 @dataclass(frozen=True, slots=True)
 class PreviewEntity:
+    """An entity with its mentions, and whether and why it is hidden."""
+
     number: int
     value: str = field(repr=False)
     """Its longest mention."""
@@ -43,6 +49,8 @@ class PreviewEntity:
 
 @dataclass(frozen=True, slots=True)
 class PreviewEdit:
+    """A span and the text that replaces it."""
+
     start: int
     end: int
     text: str
@@ -51,7 +59,7 @@ class PreviewEdit:
 
 @dataclass(frozen=True, slots=True)
 class PreviewBox:
-    """Where a finding or a doubt that begins at `start` stands on a page."""
+    """The area on a page of the finding or doubt that begins at `start`."""
 
     start: int
     area: Area
@@ -59,7 +67,7 @@ class PreviewBox:
 
 @dataclass(frozen=True, slots=True)
 class PreviewRegion:
-    """Unread ink on a page. It is erased unless it has been put back."""
+    """A region of unread ink on a page. It is erased unless it has been put back."""
 
     area: Area
     is_back: bool
@@ -67,6 +75,8 @@ class PreviewRegion:
 
 @dataclass(frozen=True, slots=True)
 class PreviewPage:
+    """A page of a PDF or a scan, with its span of the text."""
+
     size: tuple[int, int]
     start: int
     end: int
@@ -78,6 +88,8 @@ class PreviewPage:
 
 @dataclass(frozen=True, slots=True)
 class Preview:
+    """A review's original text with its entities, edits, doubts and pages."""
+
     digest: str
     corrections: int
     language: str
@@ -96,6 +108,7 @@ class Preview:
 
 
 def preview_of(review: Review) -> Preview:
+    """Return the preview of a review in its present state."""
     draft, state, layout = review.draft, review.state, review.draft.layout
     entities = sorted(state.entities.items(), key=lambda pair: pair[1][0].start)
     return Preview(
@@ -108,7 +121,7 @@ def preview_of(review: Review) -> Preview:
         paragraphs=[PreviewParagraph(*layout.span(n), part.place, part.is_shown) for n, part in enumerate(draft.parts)],
         types=draft.types,
         entities=[_entity(review, number, mentions) for number, mentions in entities],
-        edits=[PreviewEdit(one.start, one.end, one.replacement, one.entity) for one in review.result.edits],
+        edits=[PreviewEdit(edit.start, edit.end, edit.replacement, edit.entity) for edit in review.result.edits],
         blacked_out=sorted(state.blacked_out()),
         doubts=draft.doubts,
         settled=[number for number, doubt in enumerate(draft.doubts) if _is_settled(review, number, doubt)],
@@ -117,27 +130,32 @@ def preview_of(review: Review) -> Preview:
 
 
 def page_digest(review: Review, index: int) -> str:
+    """Return a digest that changes whenever the released page does."""
     changes = review.changes[slice(*review.draft.sheets[index].segments)]
     return digest_of(changes, review.state.blackouts.get(index, []), *sorted(review.state.restored.get(index, ())))
 
 
 def _entity(review: Review, number: int, mentions: list[Finding]) -> PreviewEntity:
-    longest, is_hidden = max(mentions, key=lambda one: one.end - one.start), any(one.hidden for one in mentions)
-    reasons = Counter(one.reason for one in mentions if one.hidden == is_hidden)
+    longest, is_hidden = (
+        max(mentions, key=lambda mention: mention.end - mention.start),
+        any(mention.hidden for mention in mentions),
+    )
+    reasons = Counter(mention.reason for mention in mentions if mention.hidden == is_hidden)
     return PreviewEntity(
         number,
         review.draft.layout.text[longest.start : longest.end],
         longest.type,
         is_hidden,
         max(reasons, key=lambda reason: (reason != ELSEWHERE, reasons[reason])),
-        max(mentions, key=lambda one: (one.source != "link", one.score)).score,
+        max(mentions, key=lambda mention: (mention.source != "link", mention.score)).score,
         number in review.state.checked,
         number in review.state.wrong,
-        [PreviewMention(one.start, one.end, one.hidden) for one in mentions],
+        [PreviewMention(mention.start, mention.end, mention.hidden) for mention in mentions],
     )
 
 
 def _is_settled(review: Review, number: int, doubt: Doubt) -> bool:
+    """Tell whether a doubt has been dismissed, or a correction has answered it."""
     state = review.state
     if number in state.dismissed:
         return True
@@ -150,8 +168,8 @@ def _is_settled(review: Review, number: int, doubt: Doubt) -> bool:
 
 def _pages(review: Review) -> Iterator[PreviewPage]:
     draft, layout = review.draft, review.draft.layout
-    ends = {one.start: one.end for one in draft.doubts if one.kind in ("near miss", "flag")}
-    ends |= {one.start: one.end for one in review.state.findings}
+    ends = {doubt.start: doubt.end for doubt in draft.doubts if doubt.kind in ("near miss", "flag")}
+    ends |= {finding.start: finding.end for finding in review.state.findings}
     spans: dict[int, list[Span]] = {}
     for start, end in ends.items():
         spans.setdefault(layout.index_at(start), []).append((start, end))
@@ -166,7 +184,9 @@ def _pages(review: Review) -> Iterator[PreviewPage]:
     for index, sheet in enumerate(draft.pages):
         first, last = sheet.segments
         erased, restored = sheet.erasure.regions if sheet.erasure else (), review.state.restored.get(index, ())
-        regions = [PreviewRegion(Area.of(one.box, sheet.size), number in restored) for number, one in enumerate(erased)]
+        regions = [
+            PreviewRegion(Area.of(region.box, sheet.size), number in restored) for number, region in enumerate(erased)
+        ]
         yield PreviewPage(
             sheet.size, starts[first], starts[last], page_digest(review, index), list(spots(sheet)), regions
         )

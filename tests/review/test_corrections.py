@@ -10,7 +10,7 @@ from sewir.errors import InputError
 from sewir.policy.styles import STYLES
 from sewir.review.corrections import Accept, BlackOut, Dismiss, Hide, History, Merge, Reject, Retype, Split
 from sewir.review.draft import ReviewDraft, read_draft
-from sewir.review.exports import listed, training_lines
+from sewir.review.exports import listed_values, training_lines
 from sewir.review.preview import preview_of
 from sewir.review.review import Review
 
@@ -189,7 +189,7 @@ def test_doubts_come_in_order_and_are_settled_by_corrections(desk):
 def test_lists_repeat_the_corrections_in_another_run(desk):
     review = desk.hide(desk.open(LETTER), "ቡቺ")
     review = review.corrected(Reject(entity=desk.entity(review, "ታደሰ በቀለ")))
-    known, keep = listed(review, hidden=True), listed(review, hidden=False)
+    known, keep = listed_values(review, hidden=True), listed_values(review, hidden=False)
     assert (known, keep) == (["ቡቺ"], ["ታደሰ በቀለ"])
     assert review.anonymizer.anonymize(LETTER, known, keep).text == review.result.text
 

@@ -68,7 +68,7 @@ def test_a_scan_is_read_once(desk, monkeypatch):
     review = desk.open(scan.getvalue(), "scan.png")
     monkeypatch.setattr(image, "recognize", _refuse)
     review = desk.hide(review, "statement", "OTHER").corrected(SECOND_LINE)
-    released, original = Image.open(io.BytesIO(desk.released(review))), review.picture(desk.data, 0, as_it_came=True)
+    released, original = Image.open(io.BytesIO(desk.released(review))), review.picture(desk.data, 0, original=True)
     assert released.tobytes() == review.picture(desk.data, 0).tobytes() != original.tobytes()
     assert released.crop(SECOND_LINE.area.on(released.size)).getextrema() == (0, 0)
 

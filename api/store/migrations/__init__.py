@@ -1,1 +1,1 @@
-"""From each format of the database to the next."""
+"""The Alembic migrations from each format of the database to the next."""

@@ -1,4 +1,4 @@
-"""Alembic runs this, inside the transaction that `Database` has opened."""
+"""Alembic's entry point. It runs inside the transaction that `Database` has opened."""
 
 from alembic import context
 

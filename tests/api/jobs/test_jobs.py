@@ -32,35 +32,35 @@ def test_a_full_queue_says_when_to_come_back(jobs_with):
     jobs = jobs_with(job_queue=3)
     refusals = list(filter(None, at_once(lambda: refusal(add, jobs))))
     assert [(error.status_code, error.headers) for error in refusals] == [(503, {"Retry-After": "5"})] * 5
-    jobs.waiting.end(jobs.waiting.claim(["first"]), TaskResult())
+    jobs.queue.end(jobs.queue.claim(["first"]), TaskResult())
     assert not refusal(add, jobs)
 
 
 def test_a_task_goes_to_one_of_those_who_ask_at_once(jobs_with):
     jobs = jobs_with(job_lease_seconds=3600)
     made = [add(jobs).id for _ in range(3)]
-    leases = filter(None, at_once(lambda: jobs.waiting.claim(["first"])))
+    leases = filter(None, at_once(lambda: jobs.queue.claim(["first"])))
     assert sorted(lease.job.id for lease in leases) == sorted(made)
 
 
 def test_a_server_that_has_lost_its_lease_changes_nothing(jobs_with, until):
     slow, other = jobs_with(job_lease_seconds=1e-6), jobs_with()
     job = add(slow)
-    lost, held = slow.waiting.claim(["first"]), until(lambda: other.waiting.claim(["first"]))
-    assert not slow.waiting.renew(lost, 0.5)
-    assert not slow.waiting.end(lost, TaskResult(blobs={"result": b"late"}))
-    assert other.waiting.end(held, TaskResult(blobs={"result": b"right"}))
-    assert not other.waiting.end(held, TaskResult(blobs={"result": b"twice"}))
+    lost, held = slow.queue.claim(["first"]), until(lambda: other.queue.claim(["first"]))
+    assert not slow.queue.renew(lost, 0.5)
+    assert not slow.queue.end(lost, TaskResult(blobs={"result": b"late"}))
+    assert other.queue.end(held, TaskResult(blobs={"result": b"right"}))
+    assert not other.queue.end(held, TaskResult(blobs={"result": b"twice"}))
     assert other.read(job, "result").data == b"right"
-    assert not other.waiting.claim(["first"])
+    assert not other.queue.claim(["first"])
 
 
 def test_a_later_task_goes_before_new_jobs_and_is_not_queued_twice(jobs_with):
     jobs = jobs_with()
     add(jobs)
-    task = jobs.queue(job := add(jobs), "draw", {"page": 1})
-    assert jobs.queue(job, "draw", {"page": 1}) == task != jobs.queue(job, "draw", {"page": 2})
-    assert jobs.waiting.claim(["first", "draw"]).task.arguments == {"page": 1}
+    task = jobs.add_task(job := add(jobs), "draw", {"page": 1})
+    assert jobs.add_task(job, "draw", {"page": 1}) == task != jobs.add_task(job, "draw", {"page": 2})
+    assert jobs.queue.claim(["first", "draw"]).task.arguments == {"page": 1}
 
 
 def test_of_those_who_replace_one_version_of_a_blob_one_wins(jobs_with):
@@ -74,7 +74,7 @@ def test_of_those_who_replace_one_version_of_a_blob_one_wins(jobs_with):
 def test_nothing_is_stored_in_the_clear_and_a_key_leaves_the_files_with_its_job(jobs_with, database, on_disk, how):
     jobs = jobs_with()
     job, other = add(jobs, b"Zerihun" + os.urandom(50_000)), add(jobs)
-    jobs.waiting.end(jobs.waiting.claim(["first"]), TaskResult("Zerihun"))
+    jobs.queue.end(jobs.queue.claim(["first"]), TaskResult("Zerihun"))
     with database.writing() as connection:
         wrapped = dict(connection.execute(select(tables.job_keys.c.job_id, tables.job_keys.c.wrapped)).all())
         connection.exec_driver_sql("ANALYZE")
@@ -98,8 +98,8 @@ def test_a_server_with_another_storage_key_says_so_and_leaves_the_job_alone(jobs
     job, wrong = add(jobs_with()), jobs_with(storage_key="x" * 32)
     error = refusal(wrong.get, LOCAL, "job", job.id)
     assert error.status_code == 503 and "SEWIR_STORAGE_KEY" in error.detail
-    assert not wrong.waiting.claim(["first"])
-    assert jobs_with().waiting.claim(["first"]).job.id == job.id
+    assert not wrong.queue.claim(["first"])
+    assert jobs_with().queue.claim(["first"]).job.id == job.id
 
 
 def test_one_blob_cannot_stand_in_for_another(jobs_with, database):

@@ -53,7 +53,9 @@ def test_a_reader_that_crashes_swells_or_raises_takes_down_only_its_own_job(jobs
     assert "2,000 MB" in ended(swell).cause
     assert "KeyError" in ended(fault).cause
     assert "odd_tasks.py" in caplog.text and "Zerihun" not in caplog.text + capfd.readouterr().err + ended(fault).cause
-    assert jobs.names(crash) == jobs.names(fault) == {"input"}
+    assert [(jobs.read(job, "input").data, jobs.read(job, "half")) for job in (crash, fault)] == [
+        (b"Zerihun", None)
+    ] * 2
     assert [(ended(job).state, jobs.read(job, "echo").data) for job in good] == [("done", b"nuhireZ")] * 2
     assert jobs.read(good[0], "pid") == jobs.read(good[1], "pid"), "the child is kept warm"
 
@@ -81,13 +83,13 @@ def test_a_stop_hands_the_running_job_back_and_counts_no_attempt(jobs, run, unti
     (child,) = until(lambda: pids_in(tmp_path / "pids"))
     runner.stop()
     assert is_dead(child) and jobs.task(job, 1).state == "queued"
-    assert jobs.waiting.claim(["test.hang"]).attempt == 1
+    assert jobs.queue.claim(["test.hang"]).attempt == 1
 
 
 def test_a_job_whose_servers_keep_dying_fails(jobs, jobs_with, run, ended, until):
     job, dying = add(jobs, "echo"), jobs_with(job_lease_seconds=1e-6)
     for _ in range(MOST_ATTEMPTS):
-        until(lambda: dying.waiting.claim(["test.echo"]))
+        until(lambda: dying.queue.claim(["test.echo"]))
     run()
     assert f"started {MOST_ATTEMPTS} times" in ended(job).cause
 

@@ -56,11 +56,11 @@ def test_a_database_of_format_1_gives_its_result_and_finishes_its_queued_job(roo
 
 def test_the_data_folder_is_private_and_its_key_can_move_to_the_environment(tmp_path):
     folder = tmp_path / "data"
-    sealed = storage_cipher(None, folder).close(b"text", "place")
+    sealed = storage_cipher(None, folder).encrypt(b"text", "place")
     with closing(Database(None, folder)):
         assert not any(path.stat().st_mode & 0o077 for path in (folder, *folder.iterdir()))
     phrase = (folder / KEY_FILE).read_text("ascii")
-    assert storage_cipher(phrase, tmp_path / "unused").open(sealed, "place") == b"text"
+    assert storage_cipher(phrase, tmp_path / "unused").decrypt(sealed, "place") == b"text"
     with pytest.raises(ConfigurationError, match="32 random characters"):
         storage_cipher("short", folder)
 

@@ -1,1 +1,1 @@
-"""A revision is named by the number of its format."""
+"""The migrations. Each revision is named by the number of its format."""

@@ -1,4 +1,4 @@
-"""Keys, the audit log and jobs."""
+"""Format 1 of the database."""
 
 from alembic import op
 from sqlalchemy import JSON, Column, DateTime, Float, ForeignKey, Integer, LargeBinary, String
@@ -10,6 +10,7 @@ _MOMENT = DateTime(timezone=True)
 
 
 def upgrade() -> None:
+    """Create the tables for keys, the audit log and jobs."""
     op.create_table(
         "api_keys",
         Column("id", Integer, primary_key=True),
