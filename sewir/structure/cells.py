@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from sewir.structure import json_tree, xml_tree
 from sewir.structure.layout import Column, Layout, Segment
-from sewir.structure.tables import columns_of, shown_span, tables_in
+from sewir.structure.tables import columns_of, shown_span
+from sewir.structure.text_tables import tables_in
 from sewir.structure.trees import Span, TooDeepError, TreeNode, fields_of
 
 

@@ -1,7 +1,6 @@
 """CSV and TSV. Only the cells that change are written anew, so every other byte stays."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,13 +10,10 @@ from sewir.documents.formats.source import ReadOptions
 from sewir.encoding import DecodedText, decode_stream
 from sewir.structure.changes import Change, Changes, changed
 from sewir.structure.layout import Segment
-from sewir.structure.tables import AS_TEXT, SEPARATORS, CsvCell, columns_of, rows_of
+from sewir.structure.tables import AS_TEXT, CsvCell, columns_of, dialects_of, has_open_quote, rows_of, shown_value
 from sewir.values import Note
 
-_SAMPLE = 200  # rows
-_DECLARATION = re.compile(r'"?sep=([^\w"\r\n])"?[^\w\r\n]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _FORMULA = re.compile(r'[\s"]*[=+@＝＋＠－-]')
-_OPEN_QUOTE = re.compile(r' *"(?:[^"]++|"")*+\Z')
 _LINE_END = re.compile(r"\r?\n|\r(?=[^\n])")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
@@ -56,12 +52,12 @@ class CsvFile:
 
 def read(stream: BinaryIO, options: ReadOptions) -> CsvFile:
     file = decode_stream(stream, options.name)
-    separator, start = _dialect(file.text)
+    separator, start = dialects_of(file.text)[0]
     rows = [
         {position: one for position, one in enumerate(row) if one.value.strip()}
         for row in rows_of(file.text, separator, start)
     ]
-    texts = [{position: _shown(one.value) for position, one in row.items()} for row in rows]
+    texts = [{position: shown_value(one.value) for position, one in row.items()} for row in rows]
     segments = [
         Segment(text, f"row {number}, column {position + 1}", column=columns.get(position))
         for number, (row, columns) in enumerate(zip(texts, columns_of(texts), strict=True), 1)
@@ -73,8 +69,8 @@ def read(stream: BinaryIO, options: ReadOptions) -> CsvFile:
 def whole_rows(beginning: str, *, trusts_quotes: bool) -> int:
     """Where the last row ends that the rest of the file can't change. A quote that is trusted may close there."""
     end = 0
-    for row in rows_of(beginning, *_dialect(beginning)):
-        is_open = trusts_quotes and any(not one.is_quoted and _OPEN_QUOTE.match(beginning, one.start) for one in row)
+    for row in rows_of(beginning, *dialects_of(beginning)[0]):
+        is_open = trusts_quotes and has_open_quote(beginning, row)
         if is_open or not (line_end := _LINE_END.search(beginning, row[-1].end)):
             break
         end = line_end.end()
@@ -83,28 +79,11 @@ def whole_rows(beginning: str, *, trusts_quotes: bool) -> int:
 
 def head_of(text: str, count: int) -> str:
     """The first rows of whole ones, less their stray quotes, which could close in whatever is put behind them."""
-    rows = list(islice(rows_of(text, *_dialect(text)), count))
+    rows = list(islice(rows_of(text, *dialects_of(text)[0]), count))
     line_end = _LINE_END.search(text, rows[-1][-1].end)
     bare = (one for row in rows for one in row if not one.is_quoted and '"' in one.value)
     unquoted = [Change(one.start, one.end, one.value.replace('"', ""), "") for one in bare]
     return changed(text[: line_end.end() if line_end else None], unquoted)
-
-
-def _dialect(text: str) -> tuple[str, int]:
-    """The separator, and where the rows begin."""
-    if declared := _DECLARATION.match(text):
-        return declared[1], declared.end()
-    return max(SEPARATORS, key=lambda one: _regularity(text, one)), 0
-
-
-def _regularity(text: str, separator: str) -> tuple[int, int]:
-    """How many of the first rows it cuts into the same number of cells, and into how many."""
-    widths = Counter(len(row) for row in islice(rows_of(text, separator), _SAMPLE) if len(row) > 1)
-    return max(((count, width) for width, count in widths.items()), default=(0, separator == ","))
-
-
-def _shown(value: str) -> str:
-    return literal[1] if (literal := AS_TEXT.fullmatch(value)) else value
 
 
 def _changed_value(value: str, changes: Sequence[Change]) -> str:

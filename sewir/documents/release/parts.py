@@ -10,7 +10,7 @@ from sewir.documents.formats import csv, kinds
 from sewir.documents.formats.kinds import Kind
 from sewir.encoding import decode_beginning
 from sewir.errors import InputError
-from sewir.structure.tables import tables_in
+from sewir.structure.text_tables import tables_in
 
 HUGE = {kinds.TEXT: 16 << 20, kinds.JSONL: 4 << 20, kinds.CSV: 4 << 20}
 """In bytes. Up to these a file is read whole."""
