@@ -63,3 +63,15 @@ endings: {
 }
 blanks: የለም, የለውም, የላትም, የላቸውም, አልታወቀም, ያልታወቀ, አይታወቅም, አልተገለጸም, ያልተገለጸ, አልተሞላም, ባዶ, ክፍት, አዎ, አለ, አይደለም
 totals: ድምር, ጠቅላላ, ጠቅላላ ድምር, ንዑስ ድምር, አጠቃላይ, አጠቃላይ ድምር, ጠ/ድምር, አማካይ
+
+# The whole headers that `sewir knowledge build` looks for in a register.
+# `names` has those of a whole name, then those of each part in its order.
+registers:
+  names:
+    - ሙሉ ስም, ስም ከነአያት, ስም ከነአባት, ሙሉ ስም ከነአያት
+    - ስም, የመጀመሪያ ስም
+    - የአባት ስም
+    - የአያት ስም
+  identifiers: መለያ, መለያ ቁጥር, የመለያ ቁጥር, መታወቂያ ቁጥር, የመታወቂያ ቁጥር
+  row_numbers: ተ.ቁ, ተራ ቁጥር, ቁ
+  dates: ቀን, ዘመን

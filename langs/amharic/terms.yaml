@@ -35,17 +35,6 @@ endings: >-
 # A value of several words that begins with one of these is also read without it: የሂሳብ ሠራተኛ in ለሂሳብ ሠራተኛው.
 genitives: የ
 
-columns:
-  names:
-    - ሙሉ ስም, ስም ከነአያት, ስም ከነአባት, ሙሉ ስም ከነአያት
-    - ስም, የመጀመሪያ ስም
-    - የአባት ስም
-    - የአያት ስም
-  identifiers: መለያ, መለያ ቁጥር, የመለያ ቁጥር, መታወቂያ ቁጥር, የመታወቂያ ቁጥር
-  row_numbers: ተ.ቁ, ተራ ቁጥር, ቁ
-  dates: ቀን, ዘመን
-  totals: ድምር, ጠቅላላ, ጠቅላላ ድምር
-
 # Each line is one term. An index holds its first entry, so that must not change; it is the English pack's.
 synonyms:
   - Ethiopia, ኢትዮጵያ

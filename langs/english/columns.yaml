@@ -92,3 +92,16 @@ inverters: of
 endings: {s: ""}
 blanks: na, none, nil, null, nan, unknown, not known, not available, not applicable, not given, not provided, missing, tbd, vacant, same, ditto, anonymous, "yes", "no", "true", "false"
 totals: total, totals, subtotal, grand total, total result, sum, average, blank, empty
+
+# The whole headers that `sewir knowledge build` looks for in a register.
+# `names` has those of a whole name, then those of each part in its order.
+registers:
+  names:
+    - full name, person, person name
+    - name, names, first name, given name, forename
+    - middle name, father name, father's name
+    - grandfather name, grandfather's name
+    - last name, surname, family name
+  identifiers: id, person id, employee id, staff id, student id, patient id, member id, id no, id number
+  row_numbers: "no, nr, s/n, s.no, sr. no, serial no, row, index"
+  dates: date, dob, born, birthdate, birthday, died

@@ -34,18 +34,6 @@ small_words: >-
 # A word is also read without these, or with what follows > in their place.
 endings: s, es, ies>y, ives>ife, men>man
 
-columns:
-  names:
-    - full name, person, person name
-    - name, names, first name, given name, forename
-    - middle name, father name, father's name
-    - grandfather name, grandfather's name
-    - last name, surname, family name
-  identifiers: id, person id, employee id, staff id, student id, patient id, member id, id no, id number
-  row_numbers: "no, nr, s/n, s.no, sr. no, serial no, row, index"
-  dates: date, dob, born, birthdate, birthday, died
-  totals: total, totals, subtotal, grand total, sum
-
 # Each line is one term. An index holds its first entry, so that must not change.
 synonyms:
   - Afghanistan, Afghan

@@ -35,15 +35,15 @@ def build(
     def entities(text: str) -> list[str]:
         return [text[one.start : one.end] for one in anonymizer.analyze(text).findings]
 
-    builder, tables = IndexBuilder(router, entities, month_first), RegisterReader(router, name_columns or ())
-    readings = [read_source(source, tables, {pack.code for pack in router.packs}) for source in sources]
+    builder, registers = IndexBuilder(router, entities, month_first), RegisterReader(router, name_columns or ())
+    readings = [read_source(source, registers, {pack.code for pack in router.packs}) for source in sources]
     for source, (kind, records, warning) in zip(sources, readings, strict=True):
         print(f"{source}: {builder.add(records, source):,} persons, read as {kind}", file=sys.stderr)
         if warning:
             print(f"Warning: {source}: {warning}", file=sys.stderr)
     for note, number in (
-        ("Rows left out as sums, or for having no name or nothing else", tables.left_out),
-        ("Warning: cells whose values were lost as ??? or ###, and can't be hidden", tables.lost),
+        ("Rows left out as sums, or for having no name or nothing else", registers.left_out),
+        ("Warning: cells whose values were lost as ??? or ###, and can't be hidden", registers.lost),
         ("Namesakes counted as further persons (one person's rows need one ID, or k is too high)", builder.namesakes),
         ("Namesakes joined across sources by their order alone", builder.guesses),
     ):

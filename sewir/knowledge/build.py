@@ -122,7 +122,7 @@ class ValueReader:
         packs = vocabulary.router.packs
         self._designators = {word for pack in packs for word in pack.lexicon.designators}
         self._genitives = [prefix for pack in packs for prefix in pack.term_words.genitives]
-        self._date_words = {word for pack in packs for word in pack.term_words.columns.dates}
+        self._date_words = {word for pack in packs for word in pack.register_headers.dates}
         self.openings: set[int] = set()
         self._calendars: set[CalendarName | None] = set()
         self._is_ethiopian = False

@@ -14,7 +14,15 @@ from sewir.errors import ConfigurationError
 from sewir.models.networks import Networks
 from sewir.packs.lexicon import AffixSplit, Lexicon
 from sewir.packs.rewriting import Generalizations, Grammar, Inventions
-from sewir.packs.schema import ConfidentialWords, Declaration, HeaderWords, Substitutions, TermWords, WordLists
+from sewir.packs.schema import (
+    ConfidentialWords,
+    Declaration,
+    HeaderWords,
+    RegisterHeaders,
+    Substitutions,
+    TermWords,
+    WordLists,
+)
 from sewir.packs.spelling import Speller
 from sewir.tokenize.memo import Memo
 
@@ -59,6 +67,12 @@ class Pack:
     @cached_property
     def header_words(self) -> HeaderWords:
         return self._optional("columns.yaml", HeaderWords)
+
+    @cached_property
+    def register_headers(self) -> RegisterHeaders:
+        """The headers of a register. They are in columns.yaml, or in an earlier pack's terms.yaml."""
+        words = self.header_words
+        return self.term_words.columns or words.registers.model_copy(update={"totals": words.totals})
 
     @cached_property
     def confidential_words(self) -> ConfidentialWords:

@@ -133,7 +133,7 @@ class Calendar(Settings):
     eras: Words = ()
 
 
-class Columns(Settings):
+class RegisterHeaders(Settings):
     """The headers of a register."""
 
     names: tuple[Words, ...] = ()
@@ -179,6 +179,7 @@ class HeaderWords(Settings):
     blanks: Words = ()
     """What stands in a cell for no value."""
     totals: Words = ()
+    registers: RegisterHeaders = RegisterHeaders()
 
 
 class TermWords(Settings):
@@ -192,7 +193,8 @@ class TermWords(Settings):
     small_words: Words = ()
     endings: Words = ()
     genitives: Words = ()
-    columns: Columns = Columns()
+    columns: RegisterHeaders | None = None
+    """Where earlier packs have what is now `registers` in columns.yaml."""
     synonyms: tuple[Words, ...] = ()
 
 

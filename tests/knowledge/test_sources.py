@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 import stat
 import sys
 
@@ -179,3 +180,11 @@ def test_what_may_be_misread_is_told(command, tmp_path, content, note):
 def test_a_sound_source_gets_no_warning(command, tmp_path, content):
     (tmp_path / "a.txt").write_text(content, encoding="utf-8")
     assert len(command("knowledge", "build", "a.txt", "-o", "people.index")[1].splitlines()) == 2
+
+
+def test_an_earlier_pack_has_its_register_headers_in_terms_yaml(build, root, tmp_path):
+    pack = shutil.copytree(root / "langs/english", tmp_path / "pack", ignore=shutil.ignore_patterns("training"))
+    (pack / "columns.yaml").unlink()
+    (pack / "terms.yaml").write_text("columns:\n  names: [maqaa guutuu, maqaa]\n  totals: waliigala\n", "utf-8")
+    index = build({"a.csv": TABLE.replace("Name", "Maqaa") + "Waliigala,,3,\n"}, "--pack", pack)
+    assert Anonymizer("k-anonymity", knowledge=index, k=2, packs=[pack]).anonymize("Nothing.").anonymity.persons == 3

@@ -1,4 +1,4 @@
-"""What every source is read into."""
+"""The record that every source is read into, and the lines of a source's file."""
 
 import bz2
 import gzip
@@ -21,6 +21,8 @@ _LONGEST_LABEL = 40
 
 @dataclass(slots=True)
 class PersonRecord:
+    """What one row, triple or text says about a person."""
+
     line: int
     identity: Hashable = field(repr=False)
     """The same for all of a source's records about one person."""
@@ -31,7 +33,7 @@ class PersonRecord:
 
 
 def as_label(header: str) -> str:
-    """birthPlace and Birth_Place, as a reason names them: birth place."""
+    """Return a header as a reason names it: "birth place" for birthPlace and Birth_Place."""
     return _WORD_BREAK.sub(" ", header).strip().lower()[:_LONGEST_LABEL]
 
 
@@ -39,10 +41,12 @@ _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, "
 
 
 def suffix_of(path: Path) -> str:
+    """Return a file's suffix, or the one before that of its compression."""
     return (path.with_suffix("") if path.suffix.lower() in _OPENERS else path).suffix.lower()
 
 
 def lines_of(path: Path) -> Iterator[str]:
+    """Yield a file's lines one at a time, however it is encoded or compressed."""
     if path.exists() and not path.is_file():
         raise InputError(f"{path} can't be read: it is a folder, a pipe or a device")
     try:
