@@ -16,7 +16,7 @@ from PIL import ImageDraw
 from sewir import Anonymizer
 from sewir.documents.formats.pdf import PdfFile
 from sewir.documents.formats.pdf.pages import layer_and_figures
-from sewir.documents.formats.pdf.pdfium import Pages
+from sewir.documents.formats.pdf.pdfium import PdfPages
 from sewir.documents.formats.scans.unread import LINE
 from sewir.documents.release.releaser import Releaser
 
@@ -24,7 +24,7 @@ from sewir.documents.release.releaser import Releaser
 def counts_of(sheet, layer):
     """The number of printed words, and of those erased."""
     regions = [region.box for region in sheet.erasure.regions] if sheet.erasure else []
-    if printed := [one.word.on_page for one in layer.words if one.sight == "shown"]:
+    if printed := [one.word.on_page for one in layer.words if one.visibility == "shown"]:
         kept = [piece.box for block in sheet.blocks for piece in pieces_of(block)]
         inside = [word for word in printed if any(2 * word.within(box).area > word.area for box in regions)]
         return len(printed), sum(2 * sum(word.within(box).area for box in kept) < word.area / 2 for word in inside)
@@ -40,7 +40,7 @@ def pieces_of(block):
     for word in block.text.split():
         start = block.text.index(word, start) + len(word)
         if not (word.startswith("[") and word.endswith("]")):
-            yield from block.pieces(start - len(word), start)
+            yield from block.line_spans(start - len(word), start)
 
 
 def main():
@@ -53,7 +53,7 @@ def main():
         with path.open("rb") as stream, path.open("rb") as second:
             file, counts = PdfFile(stream, reading), []
             sheets = list(file.sheets())
-            with closing(Pages(second, path.name, len(sheets))) as pages:
+            with closing(PdfPages(second, path.name, len(sheets))) as pages:
                 for index, sheet in enumerate(sheets):
                     counts.append(counts_of(sheet, layer_and_figures(pages, index, path.name)[0]))
                     if arguments.pictures and sheet.erasure and sheet.erasure.regions:

@@ -18,7 +18,7 @@ from typer.testing import CliRunner
 from sewir import Anonymizer, Policy
 from sewir.cli.app import app
 from sewir.config import context_for, load_yaml
-from sewir.documents.formats.scans import tesseract
+from sewir.documents.formats.scans.tesseract import Tesseract
 from sewir.packs.schema import Declaration, Substitutions, WordLists
 from sewir.policy.styles import STYLES
 from sewir.training.recipe import load_recipe
@@ -128,7 +128,7 @@ class Reader:
             return ""
         arguments = shlex.split(re.sub(r"\[(--.*?)\]", r"\1", found[1]), comments=True)  # optional flags count too
         parse(list(arguments))
-        needs_ocr = ".pdf" in line and not tesseract.is_installed()
+        needs_ocr = ".pdf" in line and not Tesseract().is_installed()
         if not line.startswith("sewir ") or needs_ocr or ONLY_PARSED.search(shlex.join(arguments) + " "):
             return ""
         done = CliRunner().invoke(app, arguments, catch_exceptions=False)

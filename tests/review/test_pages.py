@@ -9,7 +9,7 @@ from PIL import Image
 from sewir import pipeline
 from sewir.documents.formats import image
 from sewir.documents.formats.pdf.pages import PageReader
-from sewir.documents.formats.scans import tesseract
+from sewir.documents.formats.scans.tesseract import Tesseract
 from sewir.errors import InputError
 from sewir.review.corrections import BlackOut, History, PutBack
 from sewir.review.draft import ReviewDraft
@@ -62,7 +62,7 @@ def test_a_finding_has_its_place_on_the_page(desk):
     assert (area.left * 400, area.right * 400, area.bottom * 200) == pytest.approx((111, 189, 41), abs=4)
 
 
-@pytest.mark.skipif(not tesseract.is_installed(), reason="Tesseract is not installed with amh and eng")
+@pytest.mark.skipif(not Tesseract().is_installed(), reason="Tesseract is not installed with amh and eng")
 def test_a_scan_is_read_once(desk, monkeypatch):
     desk.pdf_picture(desk.pdf(LINES), dpi=200).save(scan := io.BytesIO(), "PNG")
     review = desk.open(scan.getvalue(), "scan.png")
@@ -86,7 +86,7 @@ def test_a_review_of_format_1_means_the_same_without_any_model(desk, root, monke
     assert desk.pdf_text(released) == "Mrs [person 1] met Mr Tom Ashby in [organisation 1]. The [person 1] left."
 
 
-@pytest.mark.skipif(not tesseract.is_installed(), reason="Tesseract is not installed with amh and eng")
+@pytest.mark.skipif(not Tesseract().is_installed(), reason="Tesseract is not installed with amh and eng")
 def test_one_erased_region_is_put_back_and_erased_again(desk):
     review = desk.open(desk.signed_pdf(), "signed.pdf")
     preview = preview_of(review)

@@ -1,4 +1,4 @@
-"""The directory of a compound file, which is the container of old Office files and of Outlook's messages."""
+"""Reads the directory of a compound file, which is the container of old Office files and of Outlook's messages."""
 
 import struct
 from collections.abc import Iterator

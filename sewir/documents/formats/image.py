@@ -1,26 +1,26 @@
-"""Scans and photographs of pages: PNG, JPEG and TIFF. Only pixels are written back."""
+"""Reads and writes scans and photographs of pages: PNG, JPEG and TIFF. Only pixels are written back."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, TiffImagePlugin
 
+from sewir.documents.formats.pictures import MOST_PIXELS
 from sewir.documents.formats.scans.blocks import blocks_of
-from sewir.documents.formats.scans.ocr import judge, recognize
-from sewir.documents.formats.scans.paint import repaint
-from sewir.documents.formats.scans.segments import segments_of, with_seams
+from sewir.documents.formats.scans.ocr import apply_policy, recognize
+from sewir.documents.formats.scans.paint import Typesetter, repaint
+from sewir.documents.formats.scans.segments import segments_of, with_continuations
+from sewir.documents.formats.scans.tesseract import Tesseract
 from sewir.documents.formats.scans.words import Box
-from sewir.documents.formats.sheets import Area, Sheet, black_out
+from sewir.documents.formats.sheets import MOST_PAGES, Area, Sheet, black_out
 from sewir.documents.formats.source import ReadOptions
 from sewir.errors import InputError
 from sewir.structure.changes import Changes
 from sewir.values import Note
 
-MOST_PAGES = 10_000
-MOST_PIXELS = 80_000_000
 LONGEST_SIDE = 30_000
 
 _KIND_OF_FRAME, _THUMBNAIL = 254, 1
@@ -32,11 +32,13 @@ TiffImagePlugin.OPEN_INFO.setdefault((b"MM", _WHITE_IS_ZERO, (1,), 1, (16,), ())
 
 
 class ImageFile:
+    """A picture file whose pages were read by OCR."""
+
     def __init__(self, stream: BinaryIO, options: ReadOptions, sheets: Sequence[Sheet] = ()) -> None:
-        """With the `sheets` of an earlier reading, the pages are not read again."""
+        """Read the file. If the pages' contents are given from an earlier reading, OCR does not run again."""
         self.blackouts: Mapping[int, Sequence[Area]] = {}
         self.restored: Mapping[int, Container[int]] = {}
-        self._name = options.name
+        self._name, self._typesetter = options.name, Typesetter(options.packs)
         self._sheets = list(sheets)
         self.notes: list[Note] = []
         with self._refusing_damage():
@@ -51,10 +53,11 @@ class ImageFile:
                 self._sheets.append(self._read(self._picture(frame), f"page {number}", options))
             self.notes += self._sheets[number - 1].notes
         blocks = [sheet.blocks for sheet in self._sheets]
-        segments = [one for own in segments_of(blocks) for one in own]
-        self.segments = with_seams(segments, blocks, [sheet.segments[0] for sheet in self._sheets])
+        segments = list(chain.from_iterable(segments_of(blocks)))
+        self.segments = with_continuations(segments, blocks, [sheet.segments[0] for sheet in self._sheets])
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
+        """Write the repainted pages in the file's own format."""
         pages = self._repainted(changes)
         if self._file.format != "TIFF":
             page, options = next(pages)
@@ -66,23 +69,26 @@ class ImageFile:
                 tiff.newFrame()
 
     def sheets(self) -> Iterator[Sheet]:
+        """Yield what was read on each page."""
         return iter(self._sheets)
 
     def picture(self, index: int, changes: Changes | None) -> Image.Image:
-        """As it is released with the changes of its own segments, or without any as it came."""
+        """Return a page as it is released with the `changes` to its own segments, or for None as it came."""
         page = self._picture(self._frames[index])
         if changes is not None:
             if erasure := self._sheets[index].erasure:
-                erasure.apply(page, self.restored.get(index, ()))
-            repaint(page, self._sheets[index].blocks, changes)
+                erasure.apply(page, self._typesetter, self.restored.get(index, ()))
+            repaint(page, self._sheets[index].blocks, changes, self._typesetter)
             black_out(page, self.blackouts.get(index, ()), ())
         return page
 
     def _read(self, page: Image.Image, place: str, options: ReadOptions) -> Sheet:
-        found, first = recognize(page), self._sheets[-1].segments[1] if self._sheets else 0
+        found, first = recognize(page, Tesseract(options.packs)), self._sheets[-1].segments[1] if self._sheets else 0
         # A logo inside another file is no poor scan.
         is_whole_page = not options.depth or len(found.words) + len(found.doubtful) > 20
-        words, erasure, notes = judge(found, (), Box(0, 0, *page.size), place, options, is_whole_page=is_whole_page)
+        words, erasure, notes = apply_policy(
+            found, (), options, frame=Box(0, 0, *page.size), place=place, is_whole_page=is_whole_page
+        )
         blocks = blocks_of(words, page)
         return Sheet(page.size, (first, first + len(blocks)), blocks, notes, erasure=erasure)
 
@@ -93,6 +99,7 @@ class ImageFile:
             yield page.convert("1", dither=Image.Dither.NONE) if self._file.mode == "1" else page, options
 
     def _page_frames(self) -> Iterator[int]:
+        """Yield the numbers of the frames that are pages. A TIFF's thumbnails are not."""
         for frame in range(2 * MOST_PAGES + 1 if self._file.format == "TIFF" else 1):
             try:
                 self._file.seek(frame)
@@ -104,7 +111,7 @@ class ImageFile:
                 yield frame
 
     def _picture(self, frame: int) -> Image.Image:
-        """As a viewer shows it, in a new image that knows nothing of the file."""
+        """Return a frame as a viewer shows it, in a new image that has none of the file's metadata."""
         with self._refusing_damage():
             self._file.seek(frame)
             shown = ImageOps.exif_transpose(self._file)
@@ -123,9 +130,14 @@ class ImageFile:
             return page
 
     def _resolution(self) -> tuple[int, ...] | None:
+        """Return the current frame's dots per inch across and down, if the file gives believable ones."""
         dpi = self._file.info.get("dpi", ())
-        is_sound = len(dpi) == 2 and all(isinstance(one, int | float | TiffImagePlugin.IFDRational) for one in dpi)
-        return tuple(round(float(one)) for one in dpi) if is_sound and all(10 < one < 10_000 for one in dpi) else None
+        is_valid = len(dpi) == 2 and all(isinstance(value, int | float | TiffImagePlugin.IFDRational) for value in dpi)
+        return (
+            tuple(round(float(value)) for value in dpi)
+            if is_valid and all(10 < value < 10_000 for value in dpi)
+            else None
+        )
 
     @contextmanager
     def _refusing_damage(self) -> Iterator[None]:
@@ -139,4 +151,5 @@ class ImageFile:
 
 
 def read(stream: BinaryIO, options: ReadOptions) -> ImageFile:
+    """Read a PNG, JPEG or TIFF file."""
     return ImageFile(stream, options)

@@ -1,4 +1,7 @@
-"""Fonts older than Unicode, which draw other letters than their codes say. The packs' `fonts.yaml` has the tables."""
+"""Decodes text in legacy fonts, which are older than Unicode and draw other letters than their codes say.
+
+The tables are in the packs' `fonts.yaml`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -17,8 +20,8 @@ _AS_TYPED = _WINDOWS | {0xF000 + code: letter for code, letter in _WINDOWS.items
 _HIGH_CODE = re.compile(f"[{''.join(_WINDOWS[code] for code in range(0x80, 0x100) if code != 0xA0)}]")
 _UNICODE = regex.compile(r"\p{Lo}{2}")
 _TYPOGRAPHY = re.compile("[‘’“”«»–—…•]")
-_LATIN = re.compile("[A-Za-z]")
-_LATIN_WORD = re.compile(r"[(\"]?(?:[A-Z]?[a-z]+|[\d/.,-]*)[).,:;\"]{0,2}")
+_ASCII_LETTER = re.compile("[A-Za-z]")
+_ASCII_WORD = re.compile(r"[(\"]?(?:[A-Z]?[a-z]+|[\d/.,-]*)[).,:;\"]{0,2}")
 _AS_WRITTEN = (
     r"(?<![\w.+-])[A-Za-z0-9.+_-]{1,64}@[a-z0-9-]{1,63}(?:\.[a-z]{2,12}){1,4}\b|(?<=[0-9])[-/.,:](?=[0-9])"
     r"|[0-9]{3,}"  # no Ge'ez number has three units in a row
@@ -41,23 +44,28 @@ class _Fonts(Settings):
 
 @dataclass(frozen=True, eq=False)
 class LegacyFont:
+    """A legacy font, with the table from its codes to the letters that it draws."""
+
     unicode_font: str
-    """For text that is written beside this font's."""
+    """The font that replacements and converted text are set in."""
     codes: tuple[str, ...] = ()
 
     def is_used_for(self, text: str) -> bool:
-        """A style may name an old font for text that was typed in Unicode, or in English, without that font at hand."""
+        """Tell whether a text is really typed in this font's codes.
+
+        A style may name a legacy font for text in Unicode or in plain ASCII prose, typed where the font was missing.
+        """
         text = text.translate(_AS_TYPED)
         if _UNICODE.search(text) and not _HIGH_CODE.search(_TYPOGRAPHY.sub("", text)):
             return False
         if _HIGH_CODE.search(text):
             return True
-        if not _LATIN.search(text):
+        if not _ASCII_LETTER.search(text):
             return bool(self.codes) and text.isascii()
-        return not self.codes or not _is_latin_prose(text)
+        return not self.codes or not _is_ascii_prose(text)
 
     def letters(self, text: str) -> Iterator[tuple[int, str]]:
-        """Each letter that a reader sees, with the offset of its first code."""
+        """Yield each letter that a reader sees, with the offset of its first code."""
         for match in self._sequence.finditer(text.translate(_AS_TYPED)):
             if match["plain"] or match[0] not in self._table:
                 yield from enumerate(match[0], match.start())
@@ -77,7 +85,7 @@ class LegacyFont:
 
 @lru_cache(maxsize=1024)
 def legacy_font(name: str) -> LegacyFont | None:
-    """It has no `codes` if it is known to be old, but can't be read."""
+    """Return the legacy font of a name, if it is one. It has no `codes` if no pack has a table for it."""
     key = re.sub("[^a-z0-9]", "", name.lower())
     for fonts in _declared():
         if not regex.match(fonts.unicode, key):
@@ -88,7 +96,27 @@ def legacy_font(name: str) -> LegacyFont | None:
     return None
 
 
+def decode(text: str, font_name: str, file_name: str) -> list[tuple[int, str]] | None:
+    """Return the letters that a legacy font shows for a text, each with the offset of its first code.
+
+    Return None if the text is not typed in a legacy font. Raise if it is, and no pack has that font's codes.
+    """
+    font = legacy_font(font_name)
+    if not font or not font.is_used_for(text):
+        return None
+    if not font.codes:
+        raise refusal(file_name, font_name)
+    return list(font.letters(text))
+
+
+def is_suspect_in_pdf(font_name: str) -> bool:
+    """Tell whether the name of a PDF's font suggests a legacy font."""
+    patterns = filter(None, (fonts.suspect_in_pdf for fonts in _declared()))
+    return any(regex.search(pattern, font_name, regex.IGNORECASE) for pattern in patterns)
+
+
 def refusal(file_name: str, font_name: str) -> UnsupportedLanguageError:
+    """Return the error for a file that has text in a legacy font without a table."""
     shown = "".join(filter(str.isprintable, font_name))[:31]  # the longest name that Office takes
     return UnsupportedLanguageError(
         f'{file_name} has text in the font "{shown}", which is older than Unicode and whose codes are not known, so '
@@ -97,14 +125,14 @@ def refusal(file_name: str, font_name: str) -> UnsupportedLanguageError:
 
 
 def share_of_high_codes(text: str) -> float:
-    """Old fonts need most of the codes above ASCII, of which Latin text has few."""
+    """Return the share of a text's codes that lie above ASCII. Legacy fonts use many, and ordinary text has few."""
     return len(_HIGH_CODE.findall(text)) / max(1, len("".join(text.split())))
 
 
-def _is_latin_prose(text: str) -> bool:
-    letters, words = _LATIN.findall(text), [word for word in text.split() if _LATIN.search(word)]
+def _is_ascii_prose(text: str) -> bool:
+    letters, words = _ASCII_LETTER.findall(text), [word for word in text.split() if _ASCII_LETTER.search(word)]
     vowels = sum(letter in "aeiouAEIOU" for letter in letters)
-    plain = sum(bool(_LATIN_WORD.fullmatch(word)) for word in words)
+    plain = sum(bool(_ASCII_WORD.fullmatch(word)) for word in words)
     return len(letters) >= 8 and vowels >= 0.3 * len(letters) and plain >= 0.8 * len(words)
 
 

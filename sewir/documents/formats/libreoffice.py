@@ -1,4 +1,7 @@
-"""Runs LibreOffice: without a window, with a profile of its own, without macros or links, and for a limited time."""
+"""Converts old Office files, RTF and OpenDocument with LibreOffice, so that they can be read as DOCX, XLSX or PPTX.
+
+LibreOffice runs without a window, with a profile of its own, without macros or links, and for a limited time.
+"""
 
 import io
 import os
@@ -65,7 +68,34 @@ _WORD_INSTRUCTION = re.compile(rb"(?i)\x13 *(?:DATE|TIME|FILENAME)")
 _QUOTE = b"\x23"  # a type that LibreOffice does not work out
 
 
-def convert(data: bytes, kind: Kind, name: str) -> bytes:
+def converted(kind: Kind, stream: BinaryIO, options: ReadOptions) -> BinaryIO:
+    """Return a file of some kind converted to its `kind.written`."""
+    return io.BytesIO(_convert(_frozen(stream.read(), options), kind, options.name))
+
+
+class Converted:
+    """A source that was converted by LibreOffice. `kind` and `stream` are those of the converted file."""
+
+    def __init__(self, kind: Kind, stream: BinaryIO, source: Source) -> None:
+        self.kind, self.stream, self._source = kind.written, stream, source
+        self._note = Note("file", f"{kind.suffixes[0]} file", f"converted to {kind.written.suffixes[0]} by LibreOffice")
+
+    @property
+    def segments(self) -> Sequence[Segment]:
+        """The converted file's segments."""
+        return self._source.segments
+
+    @property
+    def notes(self) -> Sequence[Note]:
+        """The note of the conversion, and the converted file's notes."""
+        return [self._note, *self._source.notes]
+
+    def write(self, changes: Changes, stream: BinaryIO) -> None:
+        """Write the converted file with the changes."""
+        self._source.write(changes, stream)
+
+
+def _convert(data: bytes, kind: Kind, name: str) -> bytes:
     """Return the file as its `kind.written`. `name` is what errors call it."""
     if not (program := _program()):
         raise InputError(
@@ -124,8 +154,12 @@ def _run_guarded(command: list[str], folder: str, files: dict[str, bytes], resul
     return process.returncode, converted
 
 
-def frozen(data: bytes, options: ReadOptions) -> bytes:
-    """Return a file whose links and fields LibreOffice leaves alone. An unknown field shows its last result."""
+def _frozen(data: bytes, options: ReadOptions) -> bytes:
+    """Return a file whose links are cut and whose fields keep their saved text.
+
+    Whatever its settings say, LibreOffice loads some linked files. It also puts today's date and the path of its own
+    copy into fields, which would falsify a letter. A field of a type that it does not know shows its last result.
+    """
     if data.startswith(compound.SIGNATURE):
         is_affected = _WORD_INSTRUCTION.search(data.replace(b"\0", b""))
         return _WORD_FIELD.sub(_QUOTE, data) if is_affected else data
@@ -136,6 +170,7 @@ def frozen(data: bytes, options: ReadOptions) -> bytes:
 
 
 def _entries(archive: Archive, name: str) -> Iterator[tuple[str, bytes]]:
+    """Yield the entries of an OpenDocument file, without outside links and with dates and file names as plain text."""
     for key in archive.keys:
         data = archive.read(key)
         if key.endswith(_WITH_LINKS) and b"xmlns" in data.replace(b"\0", b""):  # and so not encrypted
@@ -149,30 +184,3 @@ def _entries(archive: Archive, name: str) -> Iterator[tuple[str, bytes]]:
                     field.attrib.clear()
             data = xml.serialize(root)
         yield archive.name_of(key), data
-
-
-def converted(kind: Kind, stream: BinaryIO, options: ReadOptions) -> BinaryIO:
-    """Return the file as its `kind.written`."""
-    return io.BytesIO(convert(frozen(stream.read(), options), kind, options.name))
-
-
-class Converted:
-    """A file of some `kind` that has been converted to `stream`, and then read as `source`."""
-
-    def __init__(self, kind: Kind, stream: BinaryIO, source: Source) -> None:
-        self.kind, self.stream, self._source = kind.written, stream, source
-        self._note = Note("file", f"{kind.suffixes[0]} file", f"converted to {kind.written.suffixes[0]} by LibreOffice")
-
-    @property
-    def segments(self) -> Sequence[Segment]:
-        """The converted file's segments."""
-        return self._source.segments
-
-    @property
-    def notes(self) -> Sequence[Note]:
-        """The note of the conversion, and the converted file's notes."""
-        return [self._note, *self._source.notes]
-
-    def write(self, changes: Changes, stream: BinaryIO) -> None:
-        """Write the converted file with the changes."""
-        self._source.write(changes, stream)

@@ -51,6 +51,7 @@ def main(folder: Path, seconds: float, result: str, command: list[str]) -> int:
 
 
 def _run(command: list[str], folder: Path, seconds: float) -> None:
+    """Run the command, and kill all its processes when it ends, when the time is up or when the parent is gone."""
     nowhere = subprocess.DEVNULL
     confine = partial(_confine, folder, Path(command[0]).resolve()) if sys.platform == "linux" else None
     process = subprocess.Popen(

@@ -1,10 +1,11 @@
-"""Pictures inside other files: which can be read, and what goes from one that is kept."""
+"""Tells which embedded pictures OCR can read, and removes the metadata of those that are kept."""
 
 import re
 import struct
 from collections.abc import Iterator
 
 PNG, JPEG = b"\x89PNG\r\n\x1a\n", b"\xff\xd8"
+MOST_PIXELS = 80_000_000
 
 _READABLE = {PNG: "png", JPEG: "jpeg", b"II*\0": "tiff", b"MM\0*": "tiff"}
 _PNG_CHUNKS = {b"IHDR", b"PLTE", b"IDAT", b"IEND", b"tRNS", b"gAMA", b"sRGB", b"pHYs"}
@@ -13,12 +14,12 @@ _JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
 
 
 def readable_as(data: bytes) -> str:
-    """The picture's suffix, without its dot. Empty if it is none that OCR takes."""
+    """Return a picture's suffix without the dot, or an empty string if OCR does not take its format."""
     return next((suffix for start, suffix in _READABLE.items() if data.startswith(start)), "")
 
 
 def without_metadata(data: bytes) -> bytes:
-    """Of a PNG or a JPEG. Any other file is given back."""
+    """Return a PNG or a JPEG without its metadata. Any other file is returned unchanged."""
     if data.startswith(PNG):
         return b"".join(_png_chunks(data))
     return b"".join(_jpeg_segments(data)) if data.startswith(JPEG) else data
@@ -35,7 +36,7 @@ def _png_chunks(data: bytes) -> Iterator[bytes]:
 
 
 def _jpeg_segments(data: bytes) -> Iterator[bytes]:
-    """All but EXIF, comments and the like, without coding the pixels again."""
+    """Yield all segments but EXIF, comments and the like. The pixels are not encoded again."""
     yield JPEG
     marker = _JPEG_MARKER.search(data, len(JPEG))
     while marker and marker[0] != b"\xff\xd9":

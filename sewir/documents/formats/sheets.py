@@ -1,4 +1,4 @@
-"""Pages as pictures, for a person who checks them: what was read on each, where a span stands, and drawn boxes."""
+"""What PDFs and picture files share: the content of each page, the places of its text, and boxes drawn over it."""
 
 import math
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
@@ -10,15 +10,17 @@ from PIL import Image
 
 from sewir.documents.formats.scans.blocks import Block
 from sewir.documents.formats.scans.erasure import Erasure
-from sewir.documents.formats.scans.paint import Run
+from sewir.documents.formats.scans.paint import PrintedRun
 from sewir.documents.formats.scans.words import Box
 from sewir.documents.formats.source import Source
 from sewir.structure.changes import Changes
 from sewir.values import Note
 
+MOST_PAGES = 10_000
+
 
 class Area(NamedTuple):
-    """In shares of a page's width and height, from its top left corner."""
+    """A rectangle in shares of a page's width and height, measured from its top left corner."""
 
     left: float
     top: float
@@ -31,6 +33,7 @@ class Area(NamedTuple):
         return cls(*(round(side / whole, 4) for side, whole in zip(box, size * 2, strict=True)))
 
     def on(self, size: tuple[int, int]) -> Box:
+        """Return the area as a box of pixels on a page of some size."""
         width, height = size
         corner = math.floor(self.left * width), math.floor(self.top * height)
         return Box(*corner, math.ceil(self.right * width), math.ceil(self.bottom * height))
@@ -38,11 +41,11 @@ class Area(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    """All that reading a page has found out."""
+    """Everything that was read on one page. A review stores it, so that OCR runs only once."""
 
     size: tuple[int, int]
     segments: tuple[int, int]
-    """The range of its own among the file's. Those of its blocks come first."""
+    """The start and end of the page's segments among the file's. Those of its blocks come first."""
     blocks: Sequence[Block]
     notes: Sequence[Note]
     removed: Sequence[tuple[Box, str]] = ()
@@ -51,34 +54,39 @@ class Sheet:
     erasure: Erasure | None = None
 
     def areas_of(self, block: int, start: int, end: int) -> Iterator[Area]:
-        for piece in self.blocks[block].pieces(start, end):
-            yield Area.of(piece.box.turned(self.blocks[block].angle), self.size)
+        """Yield the areas that a span of a block's text takes, one for each line."""
+        for span in self.blocks[block].line_spans(start, end):
+            yield Area.of(span.box.rotated(self.blocks[block].angle), self.size)
 
     def spans_under(self, area: Area) -> Iterator[tuple[int, int, int]]:
-        """The block, start and end of each run of characters that the area touches."""
+        """Yield the block, start and end of each run of characters that an area touches."""
         box = area.on(self.size)
         for number, block in enumerate(self.blocks):
             rows = block.places.tolist()
-            is_under = [row[-1] >= 0 and Box(*row[:4]).turned(block.angle).within(box).area > 0 for row in rows]
+            is_under = [row[-1] >= 0 and Box(*row[:4]).rotated(block.angle).within(box).area > 0 for row in rows]
             bounds = np.flatnonzero(np.diff([False, *is_under, False])).tolist()
             yield from ((number, start, end) for start, end in zip(bounds[::2], bounds[1::2], strict=True))
 
 
 @runtime_checkable
 class Paged(Source, Protocol):
+    """A source whose pages can be shown as pictures, and corrected by a reviewer."""
+
     blackouts: Mapping[int, Sequence[Area]]
-    """By the page's index."""
+    """The boxes that a reviewer has drawn, by the page's index."""
     restored: Mapping[int, Container[int]]
     """The erased regions that a reviewer has put back, by the page's index."""
 
-    def sheets(self) -> Iterator[Sheet]: ...
+    def sheets(self) -> Iterator[Sheet]:
+        """Yield what was read on each page."""
 
-    def picture(self, index: int, changes: Changes | None) -> Image.Image: ...
+    def picture(self, index: int, changes: Changes | None) -> Image.Image:
+        """Return a page as it is released with the `changes` to its own segments, or for None as it came."""
 
 
-def black_out(picture: Image.Image, areas: Iterable[Area], runs: Iterable[Run]) -> list[Run]:
-    """Gives the text that is left. A word that a box only touches leaves the text layer whole."""
+def black_out(picture: Image.Image, areas: Iterable[Area], runs: Iterable[PrintedRun]) -> list[PrintedRun]:
+    """Paint areas black, and return the runs that none of them touches. Only those stay in the text layer."""
     boxes = [area.on(picture.size) for area in areas]
     for box in boxes:
         picture.paste("black", box)
-    return [run for run in runs if not any(run.box.turned(run.angle).within(box).area for box in boxes)]
+    return [run for run in runs if not any(run.box.rotated(run.angle).within(box).area for box in boxes)]

@@ -20,7 +20,8 @@ from PIL import Image, ImageDraw, ImageFont
 from sewir import Anonymizer, Policy
 from sewir.documents.formats.jsonl import read_block
 from sewir.documents.formats.registry import open_inner
-from sewir.documents.formats.scans import ocr, tesseract
+from sewir.documents.formats.scans import ocr
+from sewir.documents.formats.scans.tesseract import Tesseract
 from sewir.documents.formats.source import ReadOptions
 from sewir.documents.formats.text import TextFile
 from sewir.errors import InputError, SewirError
@@ -328,7 +329,7 @@ def test_a_mutated_file_gives_a_clean_output_or_a_clear_error(release, name):
         assert b"Dawit Ayalew" not in output
 
 
-@pytest.mark.skipif(not tesseract.is_installed(), reason="Tesseract is not installed with amh and eng")
+@pytest.mark.skipif(not Tesseract().is_installed(), reason="Tesseract is not installed with amh and eng")
 def test_pictures_in_a_mail_and_in_its_html_can_be_read(release):
     picture, font = Image.new("L", (900, 100), "white"), ImageFont.load_default(44)
     ImageDraw.Draw(picture).text((20, 20), "The witness Mrs Hanna Girma signed.", font=font)

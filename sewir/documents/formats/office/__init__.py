@@ -1,1 +1,1 @@
-"""What Word and Excel files share: a ZIP of XML parts, with properties, pictures, charts and embedded files."""
+"""What Word, Excel and PowerPoint files share: a ZIP of XML parts, with properties, pictures, charts and objects."""

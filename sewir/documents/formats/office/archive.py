@@ -1,4 +1,4 @@
-"""The ZIP file: read within limits, and written the same way each time."""
+"""Reads an Office file's ZIP archive within size limits, and writes one with the same bytes each time."""
 
 import zipfile
 import zlib
@@ -17,6 +17,8 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Ru
 
 
 class Archive:
+    """A ZIP file that is refused if it is encrypted, damaged or unpacks to too much."""
+
     def __init__(self, stream: BinaryIO, name: str, depth: int = 0) -> None:
         self._name = name
         # Each file inside another gets an eighth, so that the limits don't multiply.
@@ -45,10 +47,12 @@ class Archive:
 
     @property
     def keys(self) -> Iterable[str]:
+        """The `key_of` each entry."""
         return self._entries.keys()
 
     @property
     def size(self) -> int:
+        """The unpacked size of all entries, in bytes."""
         return sum(entry.file_size for entry in self._entries.values())
 
     def name_of(self, key: str) -> str:
@@ -56,16 +60,19 @@ class Archive:
         return self._entries[key].filename
 
     def count(self, size: int) -> None:
+        """Count unpacked bytes towards the limit, and raise if it is passed."""
         self._bytes += size
         if self._bytes > self._most_bytes:
             raise InputError(f"{self._name} unpacks to more than {self._most_bytes / 2**20:,.0f} MB: split it")
 
     def count_xml(self, size: int) -> None:
+        """Count bytes of XML towards their own, lower limit, and raise if it is passed."""
         self._xml += size
         if self._xml > self._most_xml:
             raise InputError(f"{self._name} unpacks to more than {self._most_xml / 2**20:,.0f} MB of XML: split it")
 
     def read(self, key: str) -> bytes:
+        """Return an entry's unpacked bytes."""
         entry = self._entries[key]
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise self._damaged()
@@ -80,11 +87,12 @@ class Archive:
 
 
 def key_of(part_name: str) -> str:
-    """The same for all the ways to write a part's name."""
+    """Return a key that is the same for all the ways to write a part's name."""
     return unquote(part_name).replace("\\", "/").lstrip("/").lower()
 
 
 def write_archive(entries: Iterable[tuple[str, bytes]], stream: BinaryIO) -> None:
+    """Write names and their bytes as a ZIP file that tells nothing of the time or the system."""
     with zipfile.ZipFile(stream, "w") as archive:
         for name, data in entries:
             entry = zipfile.ZipInfo(name)

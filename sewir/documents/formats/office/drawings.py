@@ -1,4 +1,4 @@
-"""The words in shapes, charts and diagrams, in DrawingML and in the older VML."""
+"""Reads the words in shapes, charts and diagrams, in DrawingML and in the older VML."""
 
 import re
 from functools import partial
@@ -14,6 +14,8 @@ KINDS = frozenset(
     {"theme", "themeoverride", "chart", "chartex", "chartstyle", "chartcolorstyle", "chartusershapes"}
     | {"diagramdata", "diagramdrawing", "diagramlayout", "diagramquickstyle", "diagramcolors"}
 )
+BLACKED_OUT_TEXT, BLACKOUT = "text under a black highlight", "███"
+"""What notes call a failed redaction, and what takes the place of its text."""
 
 _VML = "{urn:schemas-microsoft-com:vml}"
 _CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
@@ -59,20 +61,21 @@ def read_paragraph(
     """Add a DrawingML paragraph as a segment. Text under a black highlight becomes ███."""
     for run in filter(_is_blacked_out, paragraph.iterchildren(f"{DRAWING}r")):
         for text in run.iterchildren(f"{DRAWING}t"):
-            text.text = "█" * 3
-        texts.notes.append(Note(place, "text under a black highlight", "removed"))
-    pieces = [one if local(one.tag) == "t" else "\n" for one in paragraph.iter("{*}t", f"{DRAWING}br")]
+            text.text = BLACKOUT
+        texts.notes.append(Note(place, BLACKED_OUT_TEXT, "removed"))
+    pieces = [child if local(child.tag) == "t" else "\n" for child in paragraph.iter("{*}t", f"{DRAWING}br")]
     is_copy = next(paragraph.iterancestors("{*}Fallback"), None) is not None
     texts.runs(pieces, place, is_shown=is_shown and not is_copy, column=column)
 
 
 def _is_blacked_out(run: Element) -> bool:
-    ground, ink = (run.find(f"{DRAWING}rPr/{DRAWING}{name}/*") for name in ("highlight", "solidFill"))
-    is_black = ground is not None and ground.get("val") in _BLACK and (ink is None or ink.get("val") in _BLACK)
+    background, ink = (run.find(f"{DRAWING}rPr/{DRAWING}{name}/*") for name in ("highlight", "solidFill"))
+    is_black = background is not None and background.get("val") in _BLACK and (ink is None or ink.get("val") in _BLACK)
     return is_black and bool(run.findtext(f"{DRAWING}t", "").strip())
 
 
 def _read_descriptions(shape: Element, names: tuple[str, ...], texts: Texts, place: str) -> None:
+    """Add a shape's alternative texts. One that is a file's path is removed."""
     for name in names:
         if _PATH.search(shape.get(name, "")):
             del shape.attrib[name]
@@ -90,7 +93,7 @@ def _read_charts(root: Element, texts: Texts, place: str) -> None:
             column = None if categories is None else columns.setdefault(categories, Column(""))
             texts.runs([value], place, is_shown=False, column=column)
         else:
-            texts.add(Segment(text, place, is_shown=False), partial(_zero, value))
+            texts.add(Segment(text, place, is_shown=False), partial(_set_to_zero, value))
     for name in root.iterfind(f".//{_CHART}trendline/{_CHART}name"):
         texts.runs([name], place, is_shown=False)
     for level in root.iter(f"{_NEW_CHART}lvl"):
@@ -99,7 +102,7 @@ def _read_charts(root: Element, texts: Texts, place: str) -> None:
         xml.remove(cache)
 
 
-def _zero(value: Element, _: object) -> None:
+def _set_to_zero(value: Element, _: object) -> None:
     value.text = "0"
 
 
@@ -126,10 +129,10 @@ def clear_sources(root: Element, texts: Texts) -> None:
     for formula in root.iter("{*}f", "{*}nf", "{*}sqref"):
         names = {quoted or bare for quoted, bare, is_sheet in _SHEET.findall(formula.text or "") if is_sheet}
         if any("[" in name for name in names):
-            _forget_sheet(formula)
+            _rename_sheets(formula)
         elif names := {name for name in names if not re.fullmatch(r"Sheet\d+", name)}:
-            texts.add(Segment(", ".join(sorted(names)), "chart", is_shown=False), partial(_forget_sheet, formula))
+            texts.add(Segment(", ".join(sorted(names)), "chart", is_shown=False), partial(_rename_sheets, formula))
 
 
-def _forget_sheet(formula: Element, _: object = None) -> None:
+def _rename_sheets(formula: Element, _: object = None) -> None:
     formula.text = _SHEET.sub(lambda name: "Sheet1!" if name[3] else name[0], formula.text or "")

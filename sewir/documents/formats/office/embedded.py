@@ -1,4 +1,4 @@
-"""Embedded files: anonymized where they can be read, and otherwise removed or kept as the policy says."""
+"""Handles embedded files and pictures: they are anonymized where possible, else removed or kept as the policy says."""
 
 import io
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from sewir.documents.formats.office.archive import Archive
 from sewir.documents.formats.office.package import Package, Part
 from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import local
-from sewir.documents.formats.pictures import readable_as, without_metadata
+from sewir.documents.formats.pictures import MOST_PIXELS, readable_as, without_metadata
 from sewir.documents.formats.source import ReadOptions, Source
 from sewir.errors import InputError
 from sewir.values import Note
@@ -22,7 +22,6 @@ _READABLE = {"htm": "html", "html": "html", "xhtml": "html", "txt": "txt", "mht"
 _PROGRAMS = {kinds.WORD: "Word.Document.12", kinds.EXCEL: "Excel.Sheet.12", kinds.POWERPOINT: "PowerPoint.Show.12"}
 
 _METAFILES = {"emf", "wmf", "emz", "wmz"}
-_MOST_PIXELS = 80_000_000
 _OBJECTS = {"object", "objectPr", "controlPr", "oleObj", "zmPr"}
 
 
@@ -58,7 +57,7 @@ def read_objects(package: Package, texts: Texts, options: ReadOptions) -> None:
 
 def _follow_conversions(part: Part, converted: dict[Part, kinds.Kind]) -> None:
     """Declare each converted object as the package that it now is, and name the program that opens it."""
-    objects = [one for one in part.relationships.values() if one.part in converted and one.kind != "afchunk"]
+    objects = [link for link in part.relationships.values() if link.part in converted and link.kind != "afchunk"]
     for relationship in objects:
         relationship.type = f"{relationship.type.rpartition('/')[0]}/package"
     for element, _, relationship_id in part.references() if objects else ():
@@ -68,6 +67,7 @@ def _follow_conversions(part: Part, converted: dict[Part, kinds.Kind]) -> None:
 
 
 def _open(part: Part, kind: kinds.Kind | None, package: Package, options: ReadOptions) -> Source | None:
+    """Return an embedded file as a source, or None if it can't be read. Its size counts towards the outer limits."""
     suffix = kind.suffixes[0][1:] if kind and kind.written in kinds.OFFICE else _READABLE.get(part.suffix)
     if not suffix:
         return None
@@ -85,6 +85,7 @@ def _open(part: Part, kind: kinds.Kind | None, package: Package, options: ReadOp
 
 
 def read_pictures(package: Package, texts: Texts, options: ReadOptions) -> None:
+    """Read each picture by OCR, keep it or replace it with a blank, as the policy says."""
     previews = set(_previews(package)) if options.pictures != "remove" else set()
     for number, part in enumerate(package.parts("image"), 1):
         place = f"picture {number}"
@@ -106,12 +107,13 @@ def _previews(package: Package) -> Iterator[Part]:
             if part.kind == "vmldrawing":
                 yield from (picture for picture in pictures if picture.suffix in _METAFILES)
             for element, _, relationship_id in part.references():
-                is_of_object = any(local(one.tag) in _OBJECTS for one in (element, *element.iterancestors()))
+                is_of_object = any(local(holder.tag) in _OBJECTS for holder in (element, *element.iterancestors()))
                 if is_of_object and (target := part.target(relationship_id)):
                     yield target
 
 
 def _read_picture(part: Part, texts: Texts, options: ReadOptions, place: str) -> bool:
+    """Add a picture's text, and tell whether it could be read."""
     data = part.data
     suffix = readable_as(data)
     if not suffix and not (data := _as_png(data)):
@@ -126,6 +128,7 @@ def _read_picture(part: Part, texts: Texts, options: ReadOptions, place: str) ->
 
 
 def _keep_picture(part: Part) -> bool:
+    """Remove a picture's metadata, and tell whether it can be kept."""
     data = part.data
     if (suffix := readable_as(data)) in ("png", "jpeg"):
         part.replace(without_metadata(data), suffix, f"image/{suffix}")
@@ -137,10 +140,10 @@ def _keep_picture(part: Part) -> bool:
 
 
 def _as_png(data: bytes) -> bytes:
-    """The first frame's pixels as a PNG, or nothing if they can't be read."""
+    """Return the first frame's pixels as a PNG, or no bytes if they can't be read."""
     try:
         with Image.open(io.BytesIO(data), formats=("GIF", "BMP", "TIFF", "WEBP")) as image:
-            if image.width * image.height > _MOST_PIXELS:
+            if image.width * image.height > MOST_PIXELS:
                 return b""
             return _png(Image.frombytes("RGBA", image.size, image.convert("RGBA").tobytes()))
     except Exception:  # Pillow's decoders raise errors of many kinds

@@ -1,4 +1,4 @@
-"""A Word, Excel or PowerPoint file as a source. Only the kinds of part that somebody reads are written again."""
+"""The source for a Word, Excel or PowerPoint file. Only the kinds of part that are understood are written again."""
 
 import re
 from collections.abc import Set
@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from sewir.documents.formats.kinds import EXCEL, OFFICE, POWERPOINT, WORD
 from sewir.documents.formats.office import drawings, embedded
-from sewir.documents.formats.office.fonts import convert_old_fonts, theme_fonts
+from sewir.documents.formats.office.fonts import convert_legacy_fonts, theme_fonts
 from sewir.documents.formats.office.package import Package, Part, Relationship
 from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import DRAWING, local
@@ -48,25 +48,29 @@ _HARMLESS = {"Application", "AppVersion"}  # LibreOffice lays a file out by the 
 
 
 class OfficeFile:
+    """An Office package with the segments read from it. The reader of each format fills it."""
+
     def __init__(self, stream: BinaryIO, options: ReadOptions) -> None:
         self.options = options
         self.package = Package(stream, options.name, options.depth)
-        self.texts = Texts()
+        self.texts = Texts(options.packs)
         self._read: set[Part] = set()
         if plain := _PLAIN_TYPES.get(self.package.main.content_type.lower()):
             self.package.main.content_type = f"{plain}.main+xml"
 
     @property
     def segments(self) -> list[Segment]:
+        """The texts that have been read so far."""
         return self.texts.segments
 
     @property
     def notes(self) -> list[Note]:
+        """What was removed, kept or anonymized beside the text."""
         return self.texts.notes
 
     def keep_only(self, kinds: Set[str]) -> None:
-        """Drops all parts but the shared kinds and these, and all that points outside the file but hyperlinks."""
-        removed = ["unused part"] if self.package.has_strays else []
+        """Drop all parts but those of the shared kinds and of `kinds`, and all outside links but hyperlinks."""
+        removed = ["unused part"] if self.package.has_unused_parts else []
         self.package.drop(
             *(part for part in self.package.parts("customproperties") if _NO_PROPERTIES.search(part.data))
         )
@@ -74,10 +78,10 @@ class OfficeFile:
         for part in parts:
             if part.kind in _BINARY:
                 part.relationships.clear()
-            gone = [one for one in part.relationships.values() if not self._stays(one, kinds)]
+            gone = [link for link in part.relationships.values() if not self._is_kept(link, kinds)]
             removed += map(_description, gone)
             part.drop(*gone)
-            for target in (one.part for one in part.relationships.values()):
+            for target in (link.part for link in part.relationships.values()):
                 if target and target not in seen:
                     seen.add(target)
                     parts.append(target)
@@ -93,9 +97,9 @@ class OfficeFile:
         if part in self._read:
             return
         place = within(place, next((word for word in ("chart", "diagram") if word in part.kind), "drawing"))
-        if convert_old_fonts(part.root, font, self.options.name) and (books := part.related(*embedded.OBJECT_KINDS)):
+        if convert_legacy_fonts(part.root, font, self.options.name) and (books := part.related(*embedded.OBJECT_KINDS)):
             # The workbook has the same codes in another font, so they would be neither converted nor found.
-            part.drop(*(one for one in part.relationships.values() if one.part in books))
+            part.drop(*(link for link in part.relationships.values() if link.part in books))
             self.texts.notes.append(Note(place, "workbook in an old font", "removed"))
         self.read_drawings(part, place)
         for paragraph in part.root.iter(f"{DRAWING}p"):
@@ -114,16 +118,17 @@ class OfficeFile:
                 if not link.part and not link.address.startswith("#"):
                     texts.address(link.address, "link", partial(setattr, link, "address"))
                 elif not link.part:
-                    texts.add(Segment(link.address[1:], "link", is_shown=False), partial(_to_top, link))
+                    texts.add(Segment(link.address[1:], "link", is_shown=False), partial(_link_to_top, link))
         embedded.read_pictures(package, texts, self.options)
         embedded.read_objects(package, texts, self.options)
         _clear_properties(package, texts)
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
+        """Apply the changes, and write the package."""
         self.texts.apply(changes)
         self.package.write(stream)
 
-    def _stays(self, relationship: Relationship, kinds: Set[str]) -> bool:
+    def _is_kept(self, relationship: Relationship, kinds: Set[str]) -> bool:
         kind, part = relationship.kind, relationship.part
         if not part:
             return kind == "hyperlink"
@@ -132,23 +137,25 @@ class OfficeFile:
 
 
 def _description(relationship: Relationship) -> str:
+    """Return what the notes call the target of a dropped relationship."""
     if not relationship.part:
         return "link to another file"
     return "handwriting" if "inkml" in relationship.part.content_type else _REMOVED.get(relationship.kind, "other part")
 
 
 def _drop_unused(part: Part) -> None:
-    """Pictures, objects and links that an editor left behind."""
-    if listed := [one for one in part.relationships.values() if one.kind in _BINARY or one.kind == "hyperlink"]:
+    """Drop the pictures, objects and links that nothing in a part refers to. Editors leave such things behind."""
+    if listed := [link for link in part.relationships.values() if link.kind in _BINARY or link.kind == "hyperlink"]:
         used = {reference for _, _, reference in part.references()} if part.name else set()
-        part.drop(*(one for one in listed if one.id not in used))
+        part.drop(*(link for link in listed if link.id not in used))
 
 
-def _to_top(link: Relationship, _: object) -> None:
+def _link_to_top(link: Relationship, _: object) -> None:
     link.address = "#_top"
 
 
 def _clear_properties(package: Package, texts: Texts) -> None:
+    """Remove the file's properties, which tell who wrote it, where, when and about whom. Authors are noted first."""
     for part in package.parts(*_PROPERTIES):
         part.root.text = None
         part.root.attrib.clear()

@@ -1,4 +1,4 @@
-"""A part of a package, and its relationships to others."""
+"""An Office file as a graph of parts and relationships. What no relationship leads to is never written."""
 
 import posixpath
 import re
@@ -36,7 +36,7 @@ _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _DEFAULTS = {"rels": "application/vnd.openxmlformats-package.relationships+xml", "xml": "application/xml"}
 _CONTENT_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+", re.ASCII)
 # Any other name, such as a picture's own file name, may tell of a person.
-_USUAL_NAME = re.compile(
+_STANDARD_NAME = re.compile(
     r"((word|xl|ppt|docProps|glossary|theme|media|embeddings|charts|diagrams|drawings|worksheets|chartsheets|tables"
     r"|pivotCache|pivotTables|threadedComments|persons|externalLinks|ctrlProps|comments|slides|slideLayouts"
     r"|slideMasters|notesSlides|notesMasters|handoutMasters)/)*"
@@ -47,19 +47,23 @@ _USUAL_NAME = re.compile(
 
 @dataclass(eq=False)
 class Relationship:
+    """A link from a part to another part, or to an address outside the package."""
+
     id: str
     type: str
     part: "Part | None"
     address: str = field(default="", repr=False)
-    """Of a target outside the package, which has no `part`."""
+    """The address of a target outside the package, which has no `part`."""
 
     @property
     def kind(self) -> str:
-        """The end of the type in small letters, the same in strict OOXML: "worksheet", "extendedproperties"."""
+        """The end of the type in lower case, such as "worksheet". It is the same in strict OOXML."""
         return self.type.rpartition("/")[2].replace("-", "").lower()
 
 
 class Part:
+    """One file in a package, with its relationships. It is unpacked and parsed only when needed."""
+
     def __init__(
         self, name: str, content_type: str, kind: str, load: Callable[[], bytes], parse: Callable[["Part"], Element]
     ) -> None:
@@ -70,7 +74,7 @@ class Part:
 
     @cached_property
     def root(self) -> Element:
-        """With the usual namespaces, even in a strict file. Changes to it are written."""
+        """The parsed XML, with the usual namespaces even in a strict file. Changes to it are written."""
         root = self._parse(self)
         self._strict = xml.strict_namespaces(root)
         if self._strict:
@@ -79,6 +83,7 @@ class Part:
 
     @property
     def data(self) -> bytes:
+        """The bytes that will be written."""
         if "root" not in vars(self):
             return self._load()
         data = xml.serialize(self.root)
@@ -86,32 +91,36 @@ class Part:
 
     @property
     def suffix(self) -> str:
+        """The suffix of the part's name, in lower case and without the dot."""
         return self.name.rpartition(".")[2].lower()
 
     def replace(self, data: bytes, suffix: str | None = None, content_type: str | None = None) -> None:
+        """Give the part new bytes, and optionally a new suffix and content type."""
         vars(self).pop("root", None)
         self._load, self.content_type = lambda: data, content_type or self.content_type
         if suffix:
             self.name = f"{self.name.rpartition('.')[0]}.{suffix}"
 
     def related(self, *kinds: str) -> list["Part"]:
-        return [one.part for one in self.relationships.values() if one.part and one.kind in kinds]
+        """Return the parts that this one's relationships of some kinds lead to."""
+        return [link.part for link in self.relationships.values() if link.part and link.kind in kinds]
 
     def target(self, relationship_id: str | None) -> "Part | None":
+        """Return the part that a relationship leads to, if there is one."""
         relationship = self.relationships.get(relationship_id or "")
         return relationship.part if relationship else None
 
     def references(self) -> Iterator[tuple[Element, str, str]]:
-        """Each element and attribute that names a relationship, with the id."""
+        """Yield each element and attribute that names a relationship, with that relationship's id."""
         namespaces = {"r": RELATIONSHIP[1:-1], "o": VML_OFFICE[1:-1]}
         for path in ("//@r:*", "//@o:relid"):  # libxml2 takes quadratic time for a union
             for value in self.root.xpath(path, namespaces=namespaces):  # type: ignore[union-attr]
                 yield value.getparent(), value.attrname, str(value)  # type: ignore[union-attr,misc]
 
     def drop(self, *relationships: Relationship) -> None:
-        """Removes them with what refers to them. A part that nothing leads to any more is not written."""
+        """Remove relationships and the elements that refer to them. A part that nothing leads to is not written."""
         gone = {relationship.id for relationship in relationships}
-        self.relationships = {key: one for key, one in self.relationships.items() if key not in gone}
+        self.relationships = {key: link for key, link in self.relationships.items() if key not in gone}
         if not gone or not self.name:
             return
         for element, attribute, relationship_id in list(self.references()):
@@ -120,23 +129,26 @@ class Part:
 
 
 def _unlink(element: Element, attribute: str) -> None:
+    """Remove a reference, and with it the element or the whole frame that is meaningless without it."""
     del element.attrib[attribute]
     if local(element.tag) in _COMPLETE_WITHOUT or attribute == _LEGACY_REFERENCE or element.getparent() is None:
         return
     ancestors = list(element.iterancestors())
     if local(ancestors[0].tag) == "graphicData" or local(element.tag) in ("contentPart", "webextensionref"):
-        element = next((one for one in ancestors if local(one.tag) in _FRAMES), element)
+        element = next((ancestor for ancestor in ancestors if local(ancestor.tag) in _FRAMES), element)
     xml.remove(element)
 
 
 class Package:
+    """All parts of an Office file that can be reached by relationships. `main` is the document itself."""
+
     def __init__(self, stream: BinaryIO, name: str, depth: int = 0) -> None:
         self._name = name
         self.archive = Archive(stream, name, depth)
         self._types = self._content_types()
         self._by_key: dict[str, Part] = {}
         self.top = Part("", "", "", bytes, self._parse)
-        """Holds the package's own relationships."""
+        """A part without content that holds the package's own relationships."""
         unread = [self.top]
         while unread:
             unread += self._read_relationships(unread.pop())
@@ -144,10 +156,10 @@ class Package:
             raise InputError(f"{name} is damaged (its main part is missing): repair it and save it again")
         self.main = mains[0]
         listed = (key for key in self.archive.keys if not key.endswith(".rels") and key != key_of(_TYPES_PART))
-        self.has_strays = any(key not in self._by_key for key in listed)
+        self.has_unused_parts = any(key not in self._by_key for key in listed)
 
     def parts(self, *kinds: str) -> list[Part]:
-        """Those that relationships still lead to: all, or those of some kinds."""
+        """Return the parts that relationships still lead to: all of them, or those of some kinds."""
         found, seen = [self.top], {self.top}
         for part in found:
             for target in (relationship.part for relationship in part.relationships.values()):
@@ -157,12 +169,14 @@ class Package:
         return [part for part in found[1:] if not kinds or part.kind in kinds]
 
     def drop(self, *parts: Part) -> None:
+        """Remove parts, with every reference to them."""
         gone = set(parts)
         for part in [self.top, *self.parts()] if gone else []:
             if part not in gone:
-                part.drop(*(one for one in part.relationships.values() if one.part in gone))
+                part.drop(*(link for link in part.relationships.values() if link.part in gone))
 
     def write(self, stream: BinaryIO) -> None:
+        """Write the parts, with new lists of their content types and relationships."""
         write_archive(self._entries(), stream)
 
     def _entries(self) -> Iterator[tuple[str, bytes]]:
@@ -188,14 +202,14 @@ class Package:
             self.archive.count_xml(len(data))
         return xml.parse(data, self._name, is_loose=part.kind == "vmldrawing")  # Excel leaves <br> open there
 
-    def _listing(self, key: str) -> list[Element]:
+    def _elements_in(self, key: str) -> list[Element]:
         if key not in self.archive.keys:
             return []
         self.archive.count_xml(len(data := self.archive.read(key)))
         return list(xml.parse(data, self._name))
 
     def _content_types(self) -> dict[str, str]:
-        if not (listing := self._listing(key_of(_TYPES_PART))):
+        if not (listing := self._elements_in(key_of(_TYPES_PART))):
             raise InputError(f"{self._name} is a ZIP file, but no Office file: save it as .docx, .xlsx or .pptx")
         return {
             key_of(entry.get("PartName") or f".{entry.get('Extension')}"): entry.get("ContentType", "")
@@ -204,8 +218,8 @@ class Package:
         }
 
     def _read_relationships(self, part: Part) -> Iterator[Part]:
-        """Yields the parts that are met for the first time."""
-        for entry in self._listing(key_of(_relationships_name(part.name))):
+        """Read a part's relationships, and yield the parts that are met for the first time."""
+        for entry in self._elements_in(key_of(_relationships_name(part.name))):
             if local(entry.tag) != "Relationship":
                 continue
             relationship = Relationship(entry.get("Id", ""), entry.get("Type", ""), None, entry.get("Target", ""))
@@ -228,9 +242,10 @@ def _relationships_name(part_name: str) -> str:
 
 
 def _names_of(parts: list[Part], folder: str) -> dict[Part, str]:
+    """Return the name that each part is written under. Any but a standard name is replaced by a numbered one."""
     names, taken, numbers = {}, set(), count(100_000)  # past the numbers of usual names
     for part in parts:
-        name, usual = part.name, _USUAL_NAME.fullmatch(part.name)
+        name, usual = part.name, _STANDARD_NAME.fullmatch(part.name)
         if not usual or (usual["kind"] or part.kind).lower() != part.kind or name.lower() in taken:
             suffix = part.suffix if re.fullmatch("[a-z]{3,4}", part.suffix) else "bin"
             stem = {"image": "media/image", "package": "embeddings/package"}.get(part.kind, "part")
@@ -242,12 +257,12 @@ def _names_of(parts: list[Part], folder: str) -> dict[Part, str]:
 
 def _relationships_of(part: Part, name: str, names: dict[Part, str]) -> bytes:
     root = etree.Element(f"{{{_RELATIONSHIPS}}}Relationships", nsmap={None: _RELATIONSHIPS})  # type: ignore[dict-item]
-    for one in part.relationships.values():
-        entry = etree.SubElement(root, f"{{{_RELATIONSHIPS}}}Relationship", Id=one.id, Type=one.type)
-        if one.part:
-            entry.set("Target", posixpath.relpath(f"/{names[one.part]}", f"/{posixpath.dirname(name)}"))
+    for link in part.relationships.values():
+        entry = etree.SubElement(root, f"{{{_RELATIONSHIPS}}}Relationship", Id=link.id, Type=link.type)
+        if link.part:
+            entry.set("Target", posixpath.relpath(f"/{names[link.part]}", f"/{posixpath.dirname(name)}"))
         else:
-            entry.set("Target", one.address)
-            if not one.address.startswith("#"):
+            entry.set("Target", link.address)
+            if not link.address.startswith("#"):
                 entry.set("TargetMode", "External")
     return xml.serialize(root)

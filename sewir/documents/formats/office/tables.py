@@ -1,4 +1,4 @@
-"""Which header or label stands over each paragraph of a table in a document or on a slide."""
+"""Finds the header or label of each paragraph in a table of a document or a slide."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,8 +10,8 @@ _LONGEST_HEADER = 60  # characters
 _TITLE_ROWS = 3
 
 
-class Cell(NamedTuple):
-    """A table's cell."""
+class OfficeTableCell(NamedTuple):
+    """A cell of a table in a document or on a slide."""
 
     paragraphs: list[Element]
     text: str
@@ -20,8 +20,8 @@ class Cell(NamedTuple):
     """Whether the file marks its row as a header."""
 
 
-Row = dict[int, Cell]
-"""By the grid's column."""
+Row = dict[int, OfficeTableCell]
+"""A row's cells by their column in the table's grid."""
 
 
 def columns_of_table(rows: Sequence[Row]) -> dict[Element, Column]:
@@ -29,7 +29,7 @@ def columns_of_table(rows: Sequence[Row]) -> dict[Element, Column]:
     return {paragraph: column for cell, column in _columns(rows) for paragraph in cell.paragraphs} if rows else {}
 
 
-def _columns(rows: Sequence[Row]) -> Iterator[tuple[Cell, Column]]:
+def _columns(rows: Sequence[Row]) -> Iterator[tuple[OfficeTableCell, Column]]:
     first = next((index for index, row in enumerate(rows[:_TITLE_ROWS]) if len(row) > 1), 0)
     header, body = rows[first], rows[first + 1 :]
     if body and _is_header(header, body):
@@ -45,6 +45,7 @@ def _columns(rows: Sequence[Row]) -> Iterator[tuple[Cell, Column]]:
 
 
 def _is_header(row: Row, body: Sequence[Row]) -> bool:
+    """Tell whether a first row is a header, as opposed to the first label and value of a form."""
     cells = list(row.values())
     if cells[0].is_header:
         return True

@@ -1,4 +1,4 @@
-"""Gathers a file's segments, each with the way to write its changes back."""
+"""Collects a file's segments, each with the function that writes its changes back."""
 
 import io
 import re
@@ -11,6 +11,7 @@ from urllib.parse import unquote_plus
 from sewir.documents.formats.authors import is_person
 from sewir.documents.formats.office.xml import Element, set_text, writable
 from sewir.documents.formats.source import Source, within
+from sewir.packs.pack import Pack
 from sewir.structure.changes import Change, Changes, changed
 from sewir.structure.layout import Column, Segment
 from sewir.values import PERSON, Note
@@ -22,14 +23,17 @@ _NAME = re.compile(r"[^\W\d_]+(?:[ ,./'’-]{1,2}[^\W\d_]+){1,5}\.?")
 
 
 class Texts:
-    def __init__(self) -> None:
+    """The segments and notes of a file that is being read, and the functions that apply their changes."""
+
+    def __init__(self, packs: tuple[Pack, ...]) -> None:
+        self._packs = packs
         self.segments: list[Segment] = []
         self.notes: list[Note] = []
         self._writers: list[tuple[int, int, Callable[[Changes], object]]] = []
         self._persons: set[str] = set()
 
     def add(self, segment: Segment, write: Callable[[Sequence[Change]], object] | None = None) -> None:
-        """`write` is called only if there are changes. A blank segment is left out."""
+        """Add a segment, unless it is blank. `write` is called only if the segment has changes."""
         if not segment.text.strip():
             return
         if write:
@@ -38,38 +42,39 @@ class Texts:
         self.segments.append(segment)
 
     def together(self, segments: Sequence[Segment], write: Callable[[Changes], object]) -> None:
-        """Segments whose changes are written at once. `write` is always called."""
+        """Add segments whose changes are written at once. `write` is called even if there are none."""
         self._writers.append((len(self.segments), len(self.segments) + len(segments), write))
         self.segments += segments
 
     def runs(
         self, elements: Sequence[Element | str], place: str, *, is_shown: bool = True, column: Column | None = None
     ) -> None:
-        """One segment from the texts of several elements. A string among them stands for a tab or a break."""
-        pieces = [one if isinstance(one, str) else one.text or "" for one in elements]
+        """Add the texts of several elements as one segment. A string among them stands for a tab or a break."""
+        pieces = [element if isinstance(element, str) else element.text or "" for element in elements]
 
         def write(changes: Sequence[Change]) -> None:
-            fixed = {index for index, one in enumerate(elements) if isinstance(one, str)}
-            for index, own in spread(pieces, changes, fixed).items():
+            fixed = {index for index, element in enumerate(elements) if isinstance(element, str)}
+            for index, share in spread(pieces, changes, fixed).items():
                 if not isinstance(element := elements[index], str):
-                    set_text(element, changed(pieces[index], own))
+                    set_text(element, changed(pieces[index], share))
 
         self.add(Segment("".join(pieces), place, column=column, is_shown=is_shown), write)
 
     def attribute(self, element: Element, name: str, place: str, *, is_shown: bool = False) -> None:
+        """Add an attribute's value as a segment."""
         text = element.get(name, "")
         segment = Segment(text, place, is_shown=is_shown)
         self.add(segment, lambda changes: element.set(name, writable(changed(text, changes))))
 
     def person(self, name: str | None, place: str) -> None:
-        """An author whom the caller removes: the name's other mentions go too, unless it is an account's."""
+        """Add an author whom the caller removes, so that the name is hidden elsewhere too. Accounts are ignored."""
         name = (name or "").strip()
-        if name not in self._persons and _NAME.fullmatch(name) and is_person(name):
+        if name not in self._persons and _NAME.fullmatch(name) and is_person(name, self._packs):
             self._persons.add(name)
             self.add(Segment(name, place, PERSON, is_shown=False))
 
     def address(self, address: str, place: str, write: Callable[[str], object]) -> None:
-        """A link leads nowhere if it has something to hide, or if it is a path on somebody's computer."""
+        """Add a link's address. It is blanked if it has something to hide, or is a path on somebody's computer."""
         if not (scheme := _WEB_OR_CONTACT.match(address)):
             write(NOWHERE)
             return
@@ -77,7 +82,7 @@ class Texts:
         self.add(Segment(writable(unquote_plus(text)), place, is_shown=False), lambda _: write(NOWHERE))
 
     def inner(self, source: Source, place: str, write: Callable[[bytes], object], *, is_shown: bool = False) -> None:
-        """A file inside this one, which is always written anew."""
+        """Add the segments of a file inside this one. `write` always gets that file's new bytes."""
 
         def write_file(changes: Changes) -> None:
             source.write(changes, stream := io.BytesIO())
@@ -91,6 +96,7 @@ class Texts:
         self.together(segments, write_file)
 
     def apply(self, changes: Changes) -> None:
+        """Write the changes of all segments back into their elements."""
         for start, end, write in self._writers:
             write(changes[start:end])
 
@@ -98,7 +104,10 @@ class Texts:
 def spread(
     pieces: Sequence[str], changes: Sequence[Change], fixed: set[int] | frozenset[int] = frozenset()
 ) -> dict[int, list[Change]]:
-    """Each piece's share of the changes. A replacement goes whole into the first piece that is not `fixed`."""
+    """Split the changes to a joined text among its pieces, and return them by the piece's index.
+
+    A replacement goes whole into the first piece that it touches and that is not `fixed`.
+    """
     starts = list(accumulate(map(len, pieces), initial=0))
     shares: dict[int, list[Change]] = {}
     for change in changes:
@@ -111,6 +120,7 @@ def spread(
 
 
 def _touched(starts: list[int], change: Change) -> Iterator[int]:
+    """Yield the indexes of the pieces that a change overlaps."""
     index = bisect_right(starts, change.start) - 1
     while index < len(starts) - 1 and starts[index] < change.end:
         if starts[index] < starts[index + 1]:

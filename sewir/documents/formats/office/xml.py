@@ -1,4 +1,4 @@
-"""XML parts, parsed without entities, comments or outside references."""
+"""Parses and edits XML parts, without entities, comments or outside references."""
 
 import re
 from typing import TypeAlias
@@ -28,6 +28,7 @@ _NEVER_EMPTY = {"ext", "extLst", "oleObjects", "controls", "externalReferences",
 
 
 def parse(data: bytes, name: str, *, is_loose: bool = False) -> Element:
+    """Return the root of an XML part. `name` is what errors call the file, and `is_loose` forgives bad markup."""
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, recover=is_loose
     )
@@ -45,11 +46,12 @@ def parse(data: bytes, name: str, *, is_loose: bool = False) -> Element:
 
 
 def serialize(root: Element) -> bytes:
+    """Return a part's XML as UTF-8, with a declaration."""
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, standalone=True)
 
 
 def strict_namespaces(root: Element) -> dict[str, str]:
-    """If a part is strict OOXML, the usual name of each of its namespaces."""
+    """Return the usual name of each namespace of a part in strict OOXML. Any other part has none."""
     if not _STRICT.match(root.tag[1:]):
         return {}
     used = (match[2].decode() for match in _DECLARATION.finditer(serialize(root)))
@@ -58,24 +60,27 @@ def strict_namespaces(root: Element) -> dict[str, str]:
 
 
 def with_namespaces(data: bytes, renamed: dict[str, str]) -> bytes:
+    """Return XML with some of its declared namespaces renamed."""
     return _DECLARATION.sub(lambda match: match[1] + renamed.get(old := match[2].decode(), old).encode(), data)
 
 
 def local(name: str | bytes) -> str:
-    """A tag or an attribute's name without its namespace."""
+    """Return a tag's or an attribute's name without its namespace."""
     return str(name).rpartition("}")[2]
 
 
 def is_foreign(name: str) -> bool:
-    """Whether a tag or an attribute is of no vocabulary that Office has."""
+    """Tell whether a tag or an attribute belongs to no namespace of Office."""
     return not name.startswith(_KNOWN)
 
 
 def writable(text: str) -> str:
+    """Return a text without the characters that XML forbids."""
     return _FORBIDDEN.sub("", text)
 
 
 def set_text(element: Element, text: str) -> None:
+    """Set an element's text, and mark its spaces as significant where Office would drop them."""
     element.text = writable(text)
     # DrawingML and PresentationML keep spaces anyway, and their schemas have no such attribute.
     if (
@@ -87,7 +92,7 @@ def set_text(element: Element, text: str) -> None:
 
 
 def remove(element: Element) -> None:
-    """Also removes the wrappers that may not be left empty."""
+    """Remove an element, and any wrapper around it that may not be left empty."""
     parent = element.getparent()
     if parent is None:
         return

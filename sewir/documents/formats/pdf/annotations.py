@@ -17,19 +17,23 @@ _ICONS = ("/Text", "/Popup", "/Link", "/FileAttachment")
 _OBJECTS = ("/Sound", "/Movie", "/Screen", "/RichMedia", "/3D")
 
 
-class Remark(NamedTuple):
+class AnnotationText(NamedTuple):
+    """The text of a comment or a form field, with its rectangle in the PDF's coordinates."""
+
     page: int
     rectangle: Rectangle
     text: str
     is_printed: bool
-    """A field's value that a viewer would have to set itself. The others are comments."""
+    """True for a value that a viewer would have to print on the page itself, and False for a comment."""
 
 
 @dataclass(slots=True, repr=False)
-class Annotations:
+class AnnotationSorter:
+    """Goes through a PDF's annotations, and gathers their texts, authors, addresses and files."""
+
     pdf: Pdf
     are_fields_stale: bool
-    remarks: list[Remark] = field(default_factory=list)
+    remarks: list[AnnotationText] = field(default_factory=list)
     authors: list[str] = field(default_factory=list)
     addresses: list[str] = field(default_factory=list)
     files: list[Object] = field(default_factory=list)
@@ -37,8 +41,9 @@ class Annotations:
     are_drawn: bool = False
 
     def sort(self, page: Object, index: int) -> None:
+        """Gather what a page's annotations hold, and leave on the page only those that a viewer draws."""
         if isinstance(annotations := page.get("/Annots"), Array):
-            drawn = [one for one in annotations if isinstance(one, Dictionary) and self._is_drawn(one, index)]
+            drawn = [item for item in annotations if isinstance(item, Dictionary) and self._is_drawn(item, index)]
             page.Annots = Array(drawn)
             self.are_drawn |= bool(drawn)
 
@@ -50,7 +55,7 @@ class Annotations:
         if kind in _OBJECTS:
             self.notes.append(Note(place, "sound, video or 3D object", "removed"))
         if kind == "/Link" and isinstance(action := annotation.get("/A"), Dictionary):
-            scheme, _, address = text_of(action.get("/URI")).partition(":")
+            scheme, _, address = string_of(action.get("/URI")).partition(":")
             self.addresses += [unquote(address.partition("?")[0])] * (scheme.lower() in ("mailto", "tel"))
         if kind in (*_OBJECTS, "/Link", "/Popup") or len(rectangle) != 4:
             return False
@@ -62,28 +67,29 @@ class Annotations:
             return False
         if kind == "/Widget":
             return self._is_field_drawn(annotation, index, rectangle)
-        self.authors.append(text_of(annotation.get("/T")))
+        self.authors.append(string_of(annotation.get("/T")))
         is_drawn = "/AP" in annotation and kind not in _ICONS
-        if (text := text_of(annotation.get("/Contents"))) and not (is_drawn and kind == "/FreeText"):
-            self.remarks.append(Remark(index, rectangle, text, kind == "/FreeText"))
+        if (text := string_of(annotation.get("/Contents"))) and not (is_drawn and kind == "/FreeText"):
+            self.remarks.append(AnnotationText(index, rectangle, text, kind == "/FreeText"))
         return is_drawn
 
     def _is_field_drawn(self, widget: Object, index: int, rectangle: Rectangle) -> bool:
         kind, value, flags = (_inherited(widget, key) for key in ("/FT", "/V", "/Ff"))
         if kind == Name.Sig and isinstance(value, Dictionary):
-            self.authors.append(text_of(value.get("/Name")))
+            self.authors.append(string_of(value.get("/Name")))
             self.notes.append(Note(f"page {index + 1}", "digital signature", "removed"))
         if kind not in (Name.Tx, Name.Ch) or ("/AP" in widget and not self.are_fields_stale):
             return "/AP" in widget
-        text = ", ".join(map(text_of, value)) if isinstance(value, Array) else text_of(value)
+        text = ", ".join(map(string_of, value)) if isinstance(value, Array) else string_of(value)
         if text and not (isinstance(flags, int) and flags & _PASSWORD):
-            self.remarks.append(Remark(index, rectangle, text, True))
+            self.remarks.append(AnnotationText(index, rectangle, text, True))
         return False
 
     def _blacken(self, annotation: Object, rectangle: Rectangle) -> None:
+        """Give an annotation the appearance of black boxes, as a viewer would show a redaction."""
         points = numbers(annotation.get("/QuadPoints"))
         shapes = [points[n : n + 8] for n in range(0, len(points) - 7, 8)] or [rectangle]
-        boxes = [(min(one[::2]), min(one[1::2]), max(one[::2]), max(one[1::2])) for one in shapes]
+        boxes = [(min(shape[::2]), min(shape[1::2]), max(shape[::2]), max(shape[1::2])) for shape in shapes]
         content = " ".join(f"{x:f} {y:f} {right - x:f} {top - y:f} re" for x, y, right, top in boxes)
         lefts, bottoms, rights, tops = zip(*boxes, strict=True)
         annotation.Rect = bounds = Array([min(lefts), min(bottoms), max(rights), max(tops)])
@@ -91,7 +97,8 @@ class Annotations:
         annotation.AP, annotation.F = Dictionary(N=form), 4
 
 
-def text_of(value: object) -> str:
+def string_of(value: object) -> str:
+    """Return the text of a PDF string, or an empty string for any other value."""
     if not isinstance(value, String):
         return ""
     try:
@@ -101,6 +108,7 @@ def text_of(value: object) -> str:
 
 
 def numbers(value: object) -> Rectangle:
+    """Return the numbers of a PDF array, or none for any other value."""
     try:
         return tuple(map(float, value)) if isinstance(value, Array) else ()
     except (TypeError, ValueError):
@@ -113,6 +121,7 @@ def _is_dark_box(annotation: Object, kind: str) -> bool:
 
 
 def _inherited(node: Object | None, key: str) -> object:
+    """Return a form field's entry, or else that of its nearest ancestor that has one."""
     for _ in range(_DEEPEST):
         if not isinstance(node, Dictionary):
             break

@@ -1,4 +1,4 @@
-"""Packs a page's picture: black and white as a fax, and only its shaded or coloured parts as JPEG."""
+"""Compresses a page's picture: black and white as a fax, and only its shaded or coloured parts as JPEG."""
 
 import io
 import math
@@ -22,6 +22,8 @@ _STRIP = 8 * _CELL  # rows that fit the processor's cache
 
 
 class Tile(NamedTuple):
+    """A compressed image of part of a page, with the entries of its dictionary in the PDF."""
+
     box: Box
     entries: str
     data: bytes
@@ -41,21 +43,21 @@ def tiles_of(page: Image.Image) -> Iterator[Tile]:
 
 
 def _black_and_shaded(page: Image.Image) -> tuple[Image.Image, list[Box]]:
-    """A mask of what is black, and the bands that have more tones than black and white."""
+    """Return a mask of what is black, and the bands that have more tones than black and white."""
     frame, black = Box(0, 0, *page.size), Image.new("1", page.size)
     is_shaded = np.zeros((math.ceil(page.height / _CELL), page.width), bool)
     for box in frame.strips(_STRIP):
         darkest, lightest = _extremes(page.crop(box))
         is_black = lightest <= _BLACK
         black.paste(Image.fromarray(is_black), box)
-        if (own := np.greater(darkest < _WHITE, is_black)).any():
-            cells = np.pad(own, ((0, -len(own) % _CELL), (0, 0))).reshape(-1, _CELL, page.width)
+        if (is_grey := np.greater(darkest < _WHITE, is_black)).any():
+            cells = np.pad(is_grey, ((0, -len(is_grey) % _CELL), (0, 0))).reshape(-1, _CELL, page.width)
             cells.any(1, out=is_shaded[box.top // _CELL :][: len(cells)])
     return black, list(_bands(is_shaded, frame))
 
 
 def _extremes(picture: Image.Image) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    """Each pixel's darkest and lightest channel."""
+    """Return each pixel's darkest and lightest channel."""
     if picture.mode == "RGB":
         bands = [np.asarray(band) for band in (picture.split() if _has_colour(picture) else [picture.getchannel(1)])]
         return reduce(np.minimum, bands), reduce(np.maximum, bands)
@@ -63,7 +65,7 @@ def _extremes(picture: Image.Image) -> tuple[NDArray[np.uint8], NDArray[np.uint8
 
 
 def _has_colour(picture: Image.Image) -> bool:
-    """Whether there is any colour on a grid of rows and columns, which even a hairline crosses."""
+    """Tell whether there is any colour on a grid of rows and columns, which even a hairline crosses."""
     width, height = picture.size
     for size in ((math.ceil(width / _GRID), height), (width, math.ceil(height / _GRID))):
         red, green, blue = (band.tobytes() for band in picture.resize(size, Image.Resampling.NEAREST).split())
@@ -73,7 +75,7 @@ def _has_colour(picture: Image.Image) -> bool:
 
 
 def _bands(shaded: NDArray[np.bool_], frame: Box) -> Iterator[Box]:
-    """`shaded` has a row for each `_CELL` rows of the page."""
+    """Yield a box around each group of shaded rows. `shaded` has one row for each `_CELL` rows of the page."""
     rows = np.flatnonzero(shaded.any(1))
     for run in np.split(rows, np.flatnonzero(np.diff(rows) > _GAP) + 1) if len(rows) else ():
         top, bottom = int(run[0]), int(run[-1]) + 1
@@ -93,7 +95,7 @@ def _jpeg(part: Image.Image, box: Box) -> Tile:
 
 
 def _fax(black: Image.Image) -> Tile:
-    """Pillow writes CCITT only inside a TIFF, so it is taken out of one."""
+    """Compress a mask with CCITT Group 4. Pillow writes that only inside a TIFF, so the data is cut out of one."""
     file = io.BytesIO()
     black.save(file, "TIFF", compression="group4", strip_size=1 << 30)
     file.seek(0)

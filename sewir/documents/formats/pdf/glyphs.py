@@ -1,4 +1,4 @@
-"""The characters of a page's text layer, with their places and styles, as arrays."""
+"""Reads the characters of a page's text layer, with their places and styles, into arrays."""
 
 import ctypes
 import re
@@ -33,21 +33,21 @@ class Glyphs:
     objects: list[Handle]
     """The text objects that draw them."""
     owners: Integers
-    """Indexes into `objects`."""
+    """The index in `objects` of each character's text object."""
     fonts: NDArray[np.object_]
     sizes: Floats
     angles: Integers
     is_drawn: NDArray[np.bool_]
     inks: Integers
-    """Boxes on the page."""
+    """The box of each character's ink on the page."""
     boxes: Integers
-    """Upright, and as wide as the glyph's advance."""
+    """Each character's box as if it stood upright, as wide as its advance."""
     baselines: Integers
     is_spaced: NDArray[np.bool_]
 
 
 class CrowdedPageError(Exception):
-    """A page has more than `MOST_GLYPHS` characters."""
+    """The error for a page with more than `MOST_GLYPHS` characters."""
 
 
 def glyphs_of(text_page: pypdfium2.PdfTextPage, canvas: Canvas) -> Glyphs:
@@ -66,7 +66,7 @@ def glyphs_of(text_page: pypdfium2.PdfTextPage, canvas: Canvas) -> Glyphs:
     inks, advances, origins = _places(page, indexes, canvas)
     sizes, angles = _sizes_and_angles(page, leading, canvas)
     turns = np.radians(-angles[owners])
-    boxes, advances = _turned(inks, turns), _turned(advances, turns)
+    boxes, advances = _rotated(inks, turns), _rotated(advances, turns)
     boxes[:, 0], boxes[:, 2] = np.minimum(boxes[:, 0], advances[:, 0] + 1), np.maximum(boxes[:, 2], advances[:, 2] - 1)
     baselines = np.rint(_near(origins[0] * np.sin(turns) + origins[1] * np.cos(turns))).astype(np.int64)
     heights = np.maximum(advances[firsts, 3] - advances[firsts, 1], 1)
@@ -82,7 +82,7 @@ def glyphs_of(text_page: pypdfium2.PdfTextPage, canvas: Canvas) -> Glyphs:
 
 
 def _places(page: int, indexes: Sequence[int], canvas: Canvas) -> tuple[Integers, Integers, Floats]:
-    """The box of each glyph's ink, the box of its advance, and its origin."""
+    """Return the box of each glyph's ink, the box of its advance, and its origin."""
     inks, origins = np.zeros((4, len(indexes))), np.zeros((2, len(indexes)))
     advances = np.zeros((len(indexes), 4), np.float32)
     left, bottom, right, top = map(addresses, inks)
@@ -101,7 +101,7 @@ def _around(xs: Floats, ys: Floats) -> Integers:
     return np.stack([np.floor(xs.min(0)), np.floor(ys.min(0)), np.ceil(xs.max(0)), np.ceil(ys.max(0))], 1).astype(int)
 
 
-def _turned(boxes: Integers, turns: Floats) -> Integers:
+def _rotated(boxes: Integers, turns: Floats) -> Integers:
     if not turns.any():
         return boxes.copy()
     xs, ys = boxes.T[[[0, 2, 2, 0], [1, 1, 3, 3]], :].astype(float)
@@ -110,6 +110,7 @@ def _turned(boxes: Integers, turns: Floats) -> Integers:
 
 
 def _near(coordinates: Floats) -> Floats:
+    """Return the coordinates with one far off the page in place of each that is huge or no number."""
     return np.where(abs(coordinates) < _FAR, coordinates, -_FAR)
 
 
@@ -124,7 +125,7 @@ def _sizes_and_angles(page: int, indexes: Sequence[int], canvas: Canvas) -> tupl
 
 
 def _fonts(page: int, objects: Sequence[Handle], indexes: Sequence[int]) -> NDArray[np.object_]:
-    """The name of each object's font. `indexes` has a character of each."""
+    """Return the name of each object's font. `indexes` has one character of each object."""
     fonts, names = call_each(raw.FPDFTextObj_GetFont, objects), {}
     for font, index in dict(zip(fonts, indexes, strict=True)).items():
         name = ctypes.create_string_buffer(256)
@@ -134,7 +135,7 @@ def _fonts(page: int, objects: Sequence[Handle], indexes: Sequence[int]) -> NDAr
 
 
 def _named(page: int, text: str, indexes: Sequence[int], fonts: NDArray[np.object_]) -> str:
-    """The characters at `indexes`, with `UNNAMED` for those that the file does not name."""
+    """Return the characters at `indexes`, with `UNNAMED` for those that the file maps to no real character."""
     odd = {
         letter for letter in set(text) if letter == "\xad" or unicodedata.category(letter) in ("Cc", "Co", "Cn", "Cs")
     }
@@ -147,7 +148,7 @@ def _named(page: int, text: str, indexes: Sequence[int], fonts: NDArray[np.objec
 
 
 def _spaced(page: int, text: str, indexes: Sequence[int], boxes: Integers, sizes: Floats) -> NDArray[np.bool_]:
-    """Whether a space follows each glyph. PDFium guesses at spaces, also in words whose letters are spread."""
+    """Tell for each glyph whether a space follows. PDFium's guesses inside words with spread letters are undone."""
     is_spaced, is_guess = np.zeros((2, len(indexes)), bool)
     if not indexes:
         return is_spaced

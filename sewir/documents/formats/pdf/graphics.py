@@ -1,4 +1,4 @@
-"""Reads by OCR what a page shows beside its trusted words: a scan, text in an old font, drawings."""
+"""Reads by OCR what a page shows beside its trusted words: a scan, text in a legacy font, or drawings."""
 
 import hashlib
 from collections.abc import Sequence
@@ -9,13 +9,23 @@ from PIL import Image
 from pypdfium2 import raw
 
 from sewir.documents.formats.pdf.glyphs import Integers
-from sewir.documents.formats.pdf.pdfium import Pages
-from sewir.documents.formats.pdf.text_layer import Layer, differs
-from sewir.documents.formats.scans.ocr import Recognition, recognize, recognize_part
-from sewir.documents.formats.scans.pixels import Mask, Pixels, chosen, closed, components, dilated, mask_of, opened
+from sewir.documents.formats.pdf.pdfium import PdfPages
+from sewir.documents.formats.pdf.text_layer import TextLayer, differs
+from sewir.documents.formats.scans.ocr import OcrResult, recognize, recognize_part
+from sewir.documents.formats.scans.pixels import (
+    Mask,
+    Pixels,
+    closed,
+    components,
+    dilated,
+    mask_of,
+    opened,
+    select_components,
+)
+from sewir.documents.formats.scans.tesseract import Tesseract
 from sewir.documents.formats.scans.words import Box, Word
 
-_REMEMBERED = 8
+_REMEMBERED = 8  # results of OCR
 _NEAR, _MARGIN = 48, 192  # pixels round what is drawn
 
 _SQUARE = 64  # pixels
@@ -34,32 +44,33 @@ _CLEARANCE = 16  # between two rules; a barcode's bars are closer
 _LARGEST_RADIUS = 40
 
 
-class RestReader:
-    """A running header or a watermark is alike on all pages, and is read once."""
+class GraphicsReader:
+    """Runs OCR on what the text layer does not explain. It remembers results, so a running header is read once."""
 
-    def __init__(self, pages: Pages) -> None:
-        self._pages = pages
-        self._recent: dict[bytes, Recognition] = {}
+    def __init__(self, pages: PdfPages, tesseract: Tesseract) -> None:
+        self._pages, self._tesseract = pages, tesseract
+        self._recent: dict[bytes, OcrResult] = {}
 
     def read(
-        self, index: int, layer: Layer, trusted: Sequence[Word], pictures: Sequence[Box], *, is_typeset: bool
-    ) -> Recognition | None:
+        self, index: int, layer: TextLayer, trusted: Sequence[Word], pictures: Sequence[Box], *, is_typeset: bool
+    ) -> OcrResult | None:
         """Return what OCR finds outside the `trusted` words and the `pictures`, or None if there are only rules."""
-        rest, frame = _rest(layer, trusted, pictures), Box(0, 0, *layer.picture.shape[::-1])
-        if not (drawn := drawn_part(rest)):
+        rest, frame = _without_known(layer, trusted, pictures), Box(0, 0, *layer.picture.shape[::-1])
+        if not (drawn := _drawn_part(rest)):
             return None
         near, box = (drawn.grown(margin).within(frame) if is_typeset else frame for margin in (_NEAR, _MARGIN))
         key = _digest(rest, box, is_typeset=is_typeset)
         near_key = key if near == box else _digest(rest, near, is_typeset=is_typeset)
         if not (found := self._recent.pop(near_key, None) or self._recent.pop(key, None)):
-            part = self._in_colour(index, box, rest[box.slices], layer.ground[box.slices])
+            part = self._in_colour(index, box, rest[box.slices], layer.background[box.slices])
             if is_typeset:
-                shown = [one.word for one in layer.words if one.sight == "shown"]
+                shown = [entry.word for entry in layer.words if entry.visibility == "shown"]
                 angle, em = mode(word.angle for word in shown), median(word.size for word in shown)
-                found = recognize_part(part, angle, em, [word.on_page.relative_to(box) for word in trusted])
+                typeset = [word.on_page.relative_to(box) for word in trusted]
+                found = recognize_part(part, self._tesseract, angle=angle, em=em, typeset=typeset)
                 found = found.moved(box.left, box.top)
             else:
-                found = recognize(part)
+                found = recognize(part, self._tesseract)
         # The rules further off, such as a heading's underline, differ from page to page.
         is_text = is_typeset and _is_only_text_in(found, near)
         self._recent = dict([*self._recent.items(), (near_key if is_text else key, found)][-_REMEMBERED:])
@@ -68,29 +79,34 @@ class RestReader:
         spared = differs(rest[box.slices], layer.picture[box.slices])
         # Light words would be lost without the fill that they stand on.
         places = (word.on_page for word in trusted)
-        fills = [one.grown(4) for one in places if (layer.picture[one.slices] > layer.ground[one.slices]).any()]
-        spared |= mask_of((one.relative_to(box) for one in (*pictures, *fills)), spared.shape)
-        if found.erasure.regions and all(one.sight == "shown" for one in layer.words):
+        fills = [
+            place.grown(4) for place in places if (layer.picture[place.slices] > layer.background[place.slices]).any()
+        ]
+        spared |= mask_of((place.relative_to(box) for place in (*pictures, *fills)), spared.shape)
+        if found.erasure.regions and all(entry.visibility == "shown" for entry in layer.words):
             spared |= self._text_in(index, box) & mask_of(
-                (one.on_page.relative_to(box) for one in trusted), spared.shape
+                (word.on_page.relative_to(box) for word in trusted), spared.shape
             )
         return found._replace(erasure=found.erasure.sparing(spared))
 
     def _text_in(self, index: int, box: Box) -> Mask:
-        """Also where a stroke runs over it. On a page with covered words, this could bring one to light."""
+        """Return the pixels of the text in a box, also where a stroke runs over it.
+
+        On a page with covered words this could bring one to light, so it is not used there.
+        """
         with self._pages.canvas(index) as canvas:
             others = [*canvas.handles(raw.FPDF_PAGEOBJ_PATH), *canvas.handles(raw.FPDF_PAGEOBJ_IMAGE)]
             return canvas.draw(box, without=others) < 128
 
-    def _in_colour(self, index: int, box: Box, rest: Pixels, ground: Pixels) -> Image.Image:
-        """Colour tells a stamp from the text under it."""
+    def _in_colour(self, index: int, box: Box, rest: Pixels, background: Pixels) -> Image.Image:
+        """Return a box of the page in colour if the page has any, since colour tells a stamp from the text under it."""
         with self._pages.canvas(index) as canvas:
             if not canvas.has_colour():
                 return Image.fromarray(rest)
             coloured = Image.fromarray(
                 canvas.draw(box, in_colour=True, without=canvas.handles(raw.FPDF_PAGEOBJ_TEXT))
             ).convert("RGB")
-        coloured.paste(Image.fromarray(rest), mask=Image.fromarray(rest != ground))
+        coloured.paste(Image.fromarray(rest), mask=Image.fromarray(rest != background))
         return coloured
 
 
@@ -98,25 +114,25 @@ def _digest(page: Pixels, box: Box, *, is_typeset: bool) -> bytes:
     return hashlib.sha256(repr((box, is_typeset)).encode() + page[box.slices].tobytes()).digest()
 
 
-def _is_only_text_in(found: Recognition, box: Box) -> bool:
+def _is_only_text_in(found: OcrResult, box: Box) -> bool:
     """Tell whether OCR read words in a box, and found nothing else."""
     words = [word.on_page for word in (*found.words, *found.doubtful)]
     return not found.erasure.regions and all(word.within(box) == word for word in words)
 
 
-def _rest(layer: Layer, read: Sequence[Word], pictures: Sequence[Box]) -> Pixels:
-    """The page without the words that are known, and without the pictures that are not to be read."""
-    ground, rest = layer.ground.copy() if pictures else layer.ground, layer.picture.copy()
+def _without_known(layer: TextLayer, read: Sequence[Word], pictures: Sequence[Box]) -> Pixels:
+    """Return the page without the words that were read, and without the pictures that are not to be read."""
+    background, rest = layer.background.copy() if pictures else layer.background, layer.picture.copy()
     for box in pictures:
-        ground[box.slices] = 255
-        rest[box.slices] = np.where(differs(layer.picture[box.slices], layer.ground[box.slices]), 0, 255)
+        background[box.slices] = 255
+        rest[box.slices] = np.where(differs(layer.picture[box.slices], layer.background[box.slices]), 0, 255)
     for word in read:
         place = word.on_page.grown(2).slices
-        rest[place] = ground[place]
+        rest[place] = background[place]
     return rest
 
 
-def drawn_part(page: Pixels) -> Box | None:
+def _drawn_part(page: Pixels) -> Box | None:
     """Return the box round all that a page has, in any tone, besides level and upright rules, flat fills and specks.
 
     Writing, drawings and QR codes have many corners close together, and a barcode has many in a line. So have dotted
@@ -163,7 +179,11 @@ def _near_drawings(part: Pixels) -> Mask:
         return max(box.width, box.height) <= _LARGEST_RADIUS and bool(are_apart)
 
     solid = edges | dilated(level, 2, 2) & dilated(upright, 2, 2)
-    drawings = chosen(labels, (not is_arc(box) for box in boxes)) | _bands(level, solid) | _bands(upright.T, solid.T).T
+    drawings = (
+        select_components(labels, (not is_arc(box) for box in boxes))
+        | _bands(level, solid)
+        | _bands(upright.T, solid.T).T
+    )
     return dilated(drawings, _CLEARANCE, _CLEARANCE)
 
 

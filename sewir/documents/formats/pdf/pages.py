@@ -1,27 +1,26 @@
-"""Reads a page: from its text layer as far as that can be trusted, and by OCR whatever else it shows."""
+"""Reads a page: from its text layer as far as that can be trusted, and whatever else it shows by OCR."""
 
 from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
 from typing import BinaryIO
 
 import numpy as np
 import regex
 from PIL import Image
 
-from sewir.documents.formats.pdf.figures import Figure, figures_of, is_large
-from sewir.documents.formats.pdf.fonts import Fonts
+from sewir.documents.formats.pdf.figures import PdfFigure, figures_of, is_large
+from sewir.documents.formats.pdf.fonts import FontVerifier
 from sewir.documents.formats.pdf.glyphs import MOST_GLYPHS, UNNAMED, CrowdedPageError
-from sewir.documents.formats.pdf.graphics import RestReader
-from sewir.documents.formats.pdf.pdfium import Pages
-from sewir.documents.formats.pdf.structure import Structure
-from sewir.documents.formats.pdf.text_layer import Layer, layer_of
-from sewir.documents.formats.scans.blocks import Block, blocks_of
-from sewir.documents.formats.scans.erasure import Erasure
-from sewir.documents.formats.scans.ocr import Verdict, judge
+from sewir.documents.formats.pdf.graphics import GraphicsReader
+from sewir.documents.formats.pdf.pdfium import PdfPages
+from sewir.documents.formats.pdf.structure import PdfStructure
+from sewir.documents.formats.pdf.text_layer import TextLayer, layer_of
+from sewir.documents.formats.scans.blocks import blocks_of
+from sewir.documents.formats.scans.ocr import AcceptedText, apply_policy
 from sewir.documents.formats.scans.pixels import Pixels, is_paper
 from sewir.documents.formats.scans.proofreading import DOUBTFUL, SURE
-from sewir.documents.formats.scans.words import Box, Word
+from sewir.documents.formats.scans.tesseract import Tesseract
+from sewir.documents.formats.scans.words import LOCAL_SCRIPT, Box, Word
+from sewir.documents.formats.sheets import Sheet
 from sewir.documents.formats.source import ReadOptions
 from sewir.errors import InputError
 from sewir.structure.layout import Segment
@@ -29,54 +28,54 @@ from sewir.values import Note
 
 _FEW_LETTERS = 200  # a header, a page number or a stamp's line on a scan
 _PAGE_OF_WORDS = 15
-_TIDY = regex.compile(r"\p{P}?(?:\p{Lu}?\p{Ll}+|\p{Lu}+|[\p{Ethiopic}/-]+|[\d.,/()+-]+|\S[^\s@]*+@\S+)?\p{P}{0,2}")
+_ORDINARY_WORD = regex.compile(
+    rf"\p{{P}}?(?:\p{{Lu}}?\p{{Ll}}+|\p{{Lu}}+|(?:{LOCAL_SCRIPT.pattern}|[/-])+|[\d.,/()+-]+|\S[^\s@]*+@\S+)?\p{{P}}{{0,2}}"
+)
 _ACTIONS = {"remove": "removed", "read": "read by OCR", "keep": "kept"}
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
-    blocks: list[Block]
-    removed: list[Figure]
-    has_hidden_text: bool
-    hidden_text: str = field(repr=False)
-    """What the layer says and the page does not show, if it can be read."""
-    notes: list[Note]
-    erasure: Erasure | None
-
-
-def layer_and_figures(pages: Pages, index: int, name: str) -> tuple[Layer, list[Figure]]:
+def layer_and_figures(pages: PdfPages, index: int, name: str) -> tuple[TextLayer, list[PdfFigure]]:
+    """Return a page's text layer and its pictures. `name` is what errors call the file."""
     try:
         with pages.canvas(index) as canvas:
             layer = layer_of(canvas)
-            return layer, figures_of(canvas, layer.ground, any(one.sight == "shown" for one in layer.words))
+            return layer, figures_of(
+                canvas, layer.background, any(entry.visibility == "shown" for entry in layer.words)
+            )
     except CrowdedPageError:
         raise InputError(f"{name} has more than {MOST_GLYPHS:,} characters on page {index + 1}: split it") from None
 
 
 class PageReader:
-    def __init__(self, pages: Pages, options: ReadOptions) -> None:
-        self._pages, self._options = pages, options
-        self._fonts = Fonts(options.is_legible)
-        self._rest = RestReader(pages)
+    """Reads the pages of one PDF, and remembers what it has learned of its fonts and running headers."""
 
-    def read(self, index: int) -> Page:
+    def __init__(self, pages: PdfPages, options: ReadOptions) -> None:
+        self._pages, self._options = pages, options
+        tesseract = Tesseract(options.packs)
+        self._fonts = FontVerifier(options.is_legible, tesseract)
+        self._graphics = GraphicsReader(pages, tesseract)
+
+    def read(self, index: int) -> Sheet:
+        """Return a page's content. Its range of `segments` is left for the caller to set."""
         place, policy = f"page {index + 1}", self._options.pictures
         layer, figures = layer_and_figures(self._pages, index, self._options.name)
-        shown = [one for one in layer.words if one.sight == "shown"]
-        hidden = [one.word for one in layer.words if one.sight != "shown"]
-        letters, frame = _letters([one.word for one in shown]), _frame(layer.picture)
+        shown = [entry for entry in layer.words if entry.visibility == "shown"]
+        hidden = [entry.word for entry in layer.words if entry.visibility != "shown"]
+        letters, frame = _letters([entry.word for entry in shown]), _frame(layer.picture)
 
         trusted = self._fonts.trusted(shown, Image.fromarray(layer.picture))
         unread = [figure.box for figure in figures if policy != "read" and not figure.may_be_text]
         is_typeset = letters >= _FEW_LETTERS or (bool(shown) and not figures)
-        found = self._rest.read(index, layer, trusted, unread, is_typeset=is_typeset)
+        found = self._graphics.read(index, layer, trusted, unread, is_typeset=is_typeset)
         guessed = [*found.words, *found.doubtful] if found else []
 
-        scans = [figure for figure in figures if _is_text(figure, guessed, layer.ground, letters)]
+        scans = [figure for figure in figures if _is_text(figure, guessed, layer.background, letters)]
         pictures = [figure for figure in figures if figure not in scans]
         if policy != "read" and len(pictures) > len(unread):
             is_typeset |= bool(shown) and not scans
-            found = self._rest.read(index, layer, trusted, [one.box for one in pictures], is_typeset=is_typeset)
+            found = self._graphics.read(
+                index, layer, trusted, [figure.box for figure in pictures], is_typeset=is_typeset
+            )
             guessed = [*found.words, *found.doubtful] if found else []
 
         rests_on_ocr = (
@@ -86,9 +85,9 @@ class PageReader:
             or letters > max(2 * _letters(trusted), _FEW_LETTERS)
         )
         words, erasure, notes = (
-            judge(found, trusted, frame, place, self._options, is_whole_page=rests_on_ocr)
+            apply_policy(found, trusted, self._options, frame=frame, place=place, is_whole_page=rests_on_ocr)
             if found
-            else Verdict(trusted, None, [])
+            else AcceptedText(trusted, None, [])
         )
         for box, what, _ in pictures:
             is_the_page = letters < _FEW_LETTERS and is_large(box, frame)
@@ -96,13 +95,23 @@ class PageReader:
         if any(letter.isalnum() for word in hidden for letter in word.text):
             is_most = _letters(hidden) > 2 * _letters(words)  # perhaps a font is missing
             notes.append(Note(place, "text that is covered or invisible", "removed", check=is_most))
-        removed = pictures if policy == "remove" else []
-        blocks = blocks_of(words, layer.ground)
-        return Page(blocks, removed, bool(hidden), self._legible(hidden, guessed, frame), notes, erasure)
+        return Sheet(
+            size=frame[2:],
+            segments=(0, 0),
+            blocks=blocks_of(words, layer.background),
+            notes=notes,
+            removed=[(box, what) for box, what, _ in pictures] if policy == "remove" else [],
+            has_hidden_text=bool(hidden),
+            hidden_text=self._legible(hidden, guessed, frame),
+            erasure=erasure,
+        )
 
     def _legible(self, hidden: Sequence[Word], seen: Sequence[Word], frame: Box) -> str:
-        """So that a name under a black box goes elsewhere too. A scan's old OCR layer is junk, or repeats the page."""
-        if not hidden or sum(bool(_TIDY.fullmatch(word.text)) for word in hidden) < 0.85 * len(hidden):
+        """Return the hidden words as a text, so that a name under a black box is hidden elsewhere too.
+
+        A scan's old OCR layer gives nothing, since it is noise or only repeats the words that are `seen`.
+        """
+        if not hidden or sum(bool(_ORDINARY_WORD.fullmatch(word.text)) for word in hidden) < 0.85 * len(hidden):
             return ""
         is_seen = np.zeros((frame.height, frame.width), bool)
         for word in seen:
@@ -112,16 +121,16 @@ class PageReader:
         return text if self._options.is_legible(text) else ""
 
 
-def _is_text(figure: Figure, words: Sequence[Word], ground: Pixels, letters: int) -> bool:
-    """`letters` is how many the page shows as real text."""
-    has_text, frame = letters >= _FEW_LETTERS, _frame(ground)
+def _is_text(figure: PdfFigure, words: Sequence[Word], background: Pixels, letters: int) -> bool:
+    """Tell whether a picture is a scan of text. `letters` is how many the page shows as real text."""
+    has_text, frame = letters >= _FEW_LETTERS, _frame(background)
     if not figure.may_be_text:
         return False
     inside = [word for word in words if 2 * word.on_page.within(figure.box).area > min(word.box.area, figure.box.area)]
     if is_large(figure.box, frame):
         is_typed = sum(word.confidence >= SURE for word in inside) >= _PAGE_OF_WORDS
         is_alone = not letters or (not has_text and figure.box.area > 0.7 * frame.area)  # unlike a watermark
-        return is_typed or (is_alone and is_paper(Image.fromarray(ground[figure.box.slices])))
+        return is_typed or (is_alone and is_paper(Image.fromarray(background[figure.box.slices])))
     area = sum(word.on_page.within(figure.box).area for word in inside if word.confidence >= DOUBTFUL)
     return 4 * area > figure.box.area or (not has_text and sum(word.confidence >= SURE for word in inside) > 3)
 
@@ -135,12 +144,12 @@ def _frame(pixels: Pixels) -> Box:
 
 
 def covered_text(stream: BinaryIO, name: str = "the PDF") -> list[Segment]:
-    """The text that still lies under dark boxes or redaction annotations, a line at a time."""
-    structure, segments = Structure(stream, name), []
-    with closing(Pages(structure.stream, name, structure.page_count)) as pages:
+    """Find failed redactions: return the text that still lies under dark boxes, a line at a time."""
+    structure, segments = PdfStructure(stream, name), []
+    with structure.open_pages() as pages:
         for index in range(structure.page_count):
             layer, _ = layer_and_figures(pages, index, name)
-            blocks = blocks_of(one.word for one in layer.words if one.sight == "covered")
+            blocks = blocks_of(entry.word for entry in layer.words if entry.visibility == "covered")
             lines = [line for block in blocks for line in block.text.splitlines() if any(map(str.isalnum, line))]
             segments += [Segment(line, f"page {index + 1}", is_shown=False) for line in lines]
     return segments

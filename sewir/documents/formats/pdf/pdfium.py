@@ -19,7 +19,7 @@ from sewir.documents.formats.scans.words import Box
 from sewir.errors import InputError
 
 LOCK = threading.RLock()
-"""PDFium is not thread-safe, not even across documents."""
+"""Held around every use of PDFium, which is not thread-safe, not even across documents."""
 
 _DPI = 300
 _MOST_PIXELS = 20_000_000
@@ -42,30 +42,30 @@ def call_each(function: Any, *arguments: Iterable[Any]) -> list[Any]:
 
 @cache
 def _by_address(function: int, *types: Any) -> Callable[..., Any]:
-    result, *parameters = (ctypes.c_void_p if hasattr(one, "contents") else one for one in types)
+    result, *parameters = (ctypes.c_void_p if hasattr(ctype, "contents") else ctype for ctype in types)
     return ctypes.PYFUNCTYPE(result, *parameters)(function)
 
 
 def addresses(array: NDArray[Any]) -> range:
-    """The address of each row of an array, for `call_each` to fill it."""
+    """Return the address of each row of an array, for `call_each` to fill it."""
     start, step = array.ctypes.data, array.strides[0] or 1
     return range(start, start + step * len(array), step)
 
 
 def pointer(handle: Handle) -> Any:
-    """A page object as pypdfium2's own functions take it."""
+    """Return a page object as pypdfium2's own functions take it."""
     return ctypes.cast(handle, raw.FPDF_PAGEOBJECT)
 
 
 def fills_of(handles: Sequence[Handle]) -> NDArray[np.uintc]:
-    """The colours that some objects are filled with, as rows of red, green, blue and alpha."""
+    """Return the fill colours of some objects, as rows of red, green, blue and alpha."""
     fills = np.zeros((4, len(handles)), np.uintc)
     call_each(raw.FPDFPageObj_GetFillColor, handles, *map(addresses, fills))
     return fills
 
 
 class Canvas:
-    """A page as a viewer shows it: cropped and turned."""
+    """A page as a viewer shows it, cropped and rotated. `frame` is its box in pixels, and `points` its size."""
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self.page = page
@@ -97,7 +97,7 @@ class Canvas:
         return pixels
 
     def has_colour(self, outside: Iterable[Box] = ()) -> bool:
-        """Whether any text is in colour, or a small preview shows colour outside some boxes."""
+        """Tell whether any text is in colour, or a small preview shows colour outside some boxes."""
         fills = fills_of(self.handles(raw.FPDF_PAGEOBJ_TEXT))
         if (fills[:2] != fills[1:3]).any():
             return True
@@ -109,20 +109,23 @@ class Canvas:
         return bool(max(abs(red - green).max(), abs(green - blue).max()) > 3)
 
     def handles(self, kind: int) -> list[Handle]:
-        """The page's objects of one kind, those inside forms too."""
+        """Return the page's objects of one kind, including those inside forms."""
         return [handle for handle, found, _ in self._objects if found == kind]
 
     def objects(self, kind: int, only: Callable[[Handle], bool] = bool) -> list[tuple[Handle, Box]]:
-        """The `handles` that pass a test, each with the part of the page that it takes."""
+        """Return the `handles` that pass a test, each with the box that it takes on the page."""
         chosen = [(handle, matrix) for handle, found, matrix in self._objects if found == kind and only(handle)]
         sides = np.zeros((4, len(chosen)), np.float32)
         call_each(raw.FPDFPageObj_GetBounds, [handle for handle, _ in chosen], *map(addresses, sides))
-        return [(one, self.box_of(own, matrix)) for (one, matrix), own in zip(chosen, sides.T.tolist(), strict=True)]
+        return [
+            (handle, self.box_of(bounds, matrix))
+            for (handle, matrix), bounds in zip(chosen, sides.T.tolist(), strict=True)
+        ]
 
     @cached_property
     def _objects(self) -> list[tuple[Handle, int, pypdfium2.PdfMatrix]]:
-        """Each with its kind, and the matrix of the form or page that holds it."""
-        objects, own = [], raw.FS_MATRIX()
+        """All objects, each with its kind and the matrix of the form or page that holds it."""
+        objects, form_matrix = [], raw.FS_MATRIX()
         page, count = ctypes.addressof(self.page.raw.contents), raw.FPDFPage_CountObjects(self.page)
         stack = [(call_each(raw.FPDFPage_GetObject, repeat(page), range(count)), self.matrix)]
         while stack:
@@ -130,11 +133,11 @@ class Canvas:
             for handle, kind in zip(handles, call_each(raw.FPDFPageObj_GetType, handles), strict=True):
                 if kind != raw.FPDF_PAGEOBJ_FORM:
                     objects.append((handle, kind, matrix))
-                elif raw.FPDFPageObj_GetMatrix(form := pointer(handle), own):
+                elif raw.FPDFPageObj_GetMatrix(form := pointer(handle), form_matrix):
                     inner = call_each(
                         raw.FPDFFormObj_GetObject, repeat(handle), range(raw.FPDFFormObj_CountObjects(form))
                     )
-                    stack.append((inner, pypdfium2.PdfMatrix.from_raw(own).multiply(matrix)))
+                    stack.append((inner, pypdfium2.PdfMatrix.from_raw(form_matrix).multiply(matrix)))
         return objects
 
     def _render(self, frame: Box, part: Box, flags: int, in_colour: bool) -> Pixels:
@@ -147,6 +150,7 @@ class Canvas:
         return pixels
 
     def box_of(self, rectangle: Iterable[float], matrix: pypdfium2.PdfMatrix | None = None) -> Box:
+        """Return the pixels of the page that a rectangle in the PDF's coordinates, or in a form's, covers."""
         left, top, right, bottom = sides = (matrix or self.matrix).on_rect(*rectangle)
         is_finite = all(map(math.isfinite, sides))
         return Box.of([(left, top), (right, bottom)]).within(self.frame) if is_finite else Box(0, 0, 0, 0)
@@ -154,10 +158,12 @@ class Canvas:
     def _to_page(self, x: int, y: int) -> NDArray[np.float64]:
         point = ctypes.c_double(), ctypes.c_double()
         raw.FPDF_DeviceToPage(self.page, 0, 0, 1, 1, 0, x, y, *point)
-        return np.array([one.value for one in point])
+        return np.array([coordinate.value for coordinate in point])
 
 
-class Pages:
+class PdfPages:
+    """The pages of a PDF in PDFium. The document is opened anew now and then, to free its memory."""
+
     def __init__(self, stream: BinaryIO, name: str, count: int) -> None:
         self._stream, self._name, self._count = stream, name, count
         self._document: pypdfium2.PdfDocument | None = None
@@ -167,7 +173,7 @@ class Pages:
 
     @contextmanager
     def canvas(self, index: int) -> Iterator[Canvas]:
-        """Other threads wait for it, so slow work belongs outside."""
+        """Open a page. Other threads wait until it is closed, so slow work belongs outside."""
         with LOCK:
             if index % _PAGES_BETWEEN_OPENINGS == 0:
                 self.close()
@@ -182,6 +188,7 @@ class Pages:
                 raise InputError(f"{self._name} is damaged at page {index + 1}: print it to a new PDF") from None
 
     def close(self) -> None:
+        """Close the document. The next `canvas` opens it again."""
         with LOCK:
             if self._document is not None:
                 self._document.close()

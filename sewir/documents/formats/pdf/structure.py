@@ -1,4 +1,4 @@
-"""What a PDF holds beside its pages' content: title, outline, annotations and attachments."""
+"""Reads what a PDF holds beside its pages' content, and refuses a file that would unpack beyond reason."""
 
 import base64
 import io
@@ -8,12 +8,15 @@ import weakref
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing
 from typing import BinaryIO, NamedTuple, cast
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Object, Pdf, Stream
 
-from sewir.documents.formats.pdf.annotations import Annotations, text_of
+from sewir.documents.formats.pdf.annotations import AnnotationSorter, string_of
+from sewir.documents.formats.pdf.pdfium import PdfPages
+from sewir.documents.formats.sheets import MOST_PAGES
 from sewir.errors import InputError
 from sewir.values import Note
 
@@ -23,7 +26,6 @@ _MOST_ATTACHMENTS = 1000
 _MOST_BOOKMARKS = 100_000
 _DEEPEST = 30
 
-MOST_PAGES = 10_000
 _MOST_PIXELS = 160_000_000  # of one image: A3 at 900 dpi
 _MOST_CONTENT = 64 << 20  # bytes of a page's drawing instructions
 _COST_OF_A_FORM = 256
@@ -31,22 +33,27 @@ _CALL = re.compile(rb"(/[^\s/\[\]()<>]{1,127})\s+Do\b")
 _DECODED = ("/FlateDecode", "/Fl", "/ASCII85Decode", "/A85")
 
 
-class Bookmark(NamedTuple):
+class OutlineEntry(NamedTuple):
+    """An entry of the outline. Its `level` and the index of its `page` count from 0."""
+
     level: int
     title: str
     page: int | None
 
 
-class Attachment(NamedTuple):
+class PdfAttachment(NamedTuple):
+    """A file that is attached to a PDF."""
+
     name: str
     data: bytes
 
 
-class Structure:
+class PdfStructure:
+    """A PDF's title, authors, outline, annotations and attachments, as pikepdf reads them."""
+
     def __init__(self, stream: BinaryIO, name: str) -> None:
         self._name = name
-        self.stream = stream
-        """For PDFium, with the annotations that a viewer draws made part of the pages."""
+        self._stream = stream
         stream.seek(max(stream.seek(0, io.SEEK_END) - _TAIL, 0))
         if b"%%EOF" not in stream.read():
             raise InputError(f"{name} is cut short: get a whole copy")
@@ -61,6 +68,10 @@ class Structure:
         except (pikepdf.PikepdfError, RuntimeError, ValueError, TypeError, LookupError, ArithmeticError):
             raise InputError(f"{name} is damaged: get a whole copy, or print it to a new PDF") from None
 
+    def open_pages(self) -> AbstractContextManager[PdfPages]:
+        """Open the pages for drawing. The annotations that a viewer draws have been made part of them."""
+        return closing(PdfPages(self._stream, self._name, self.page_count))
+
     def _read(self, pdf: Pdf) -> None:
         self.page_count = len(pdf.pages)
         if self.page_count > MOST_PAGES:
@@ -70,12 +81,12 @@ class Structure:
         form, info = _dictionary(pdf.Root, "/AcroForm"), _dictionary(pdf.trailer, "/Info")
         if "/XFA" in form and pdf.Root.get("/NeedsRendering"):
             raise InputError(f"{self._name} is an XFA form, which only Adobe Reader shows: print it to a new PDF")
-        found, numbers = Annotations(pdf, bool(form.get("/NeedAppearances"))), {}
+        found, numbers = AnnotationSorter(pdf, bool(form.get("/NeedAppearances"))), {}
         for index, page in enumerate(pdf.pages):
             numbers[page.obj.objgen] = index
             found.sort(page.obj, index)
-        self.title, self.remarks, self.notes = text_of(info.get("/Title")), found.remarks, found.notes
-        self.authors = list(dict.fromkeys(filter(None, [text_of(info.get("/Author")), *found.authors])))
+        self.title, self.remarks, self.notes = string_of(info.get("/Title")), found.remarks, found.notes
+        self.authors = list(dict.fromkeys(filter(None, [string_of(info.get("/Author")), *found.authors])))
         self.addresses = list(dict.fromkeys(found.addresses))
         self.bookmarks = list(_bookmarks(pdf, numbers))
         files = [file for _, file in _leaves(_dictionary(_dictionary(pdf.Root, "/Names"), "/EmbeddedFiles"))]
@@ -83,38 +94,41 @@ class Structure:
         if found.are_drawn:
             form.NeedAppearances = False
             pdf.flatten_annotations("screen")
-        scales = Scales(self._name)
+        limit = _ContentLimit(self._name)
         for number, page in enumerate(pdf.pages, 1):
-            scales.check(page.obj, number)
+            limit.check(page.obj, number)
         if found.are_drawn:
-            self.stream = _scratch_like(self.stream)
-            weakref.finalize(self, self.stream.close)
+            self._stream = _scratch_like(self._stream)
+            weakref.finalize(self, self._stream.close)
             pdf.save(
-                self.stream,
+                self._stream,
                 compress_streams=False,
                 stream_decode_level=pikepdf.StreamDecodeLevel.none,
                 fix_metadata_version=False,
             )
 
-    def _attachments(self, files: list[Object]) -> Iterator[Attachment]:
+    def _attachments(self, files: list[Object]) -> Iterator[PdfAttachment]:
         room, seen = _MOST_ATTACHED, set()
         for file in (file for file in files if isinstance(file, Dictionary)):
             versions = _dictionary(file, "/EF")
             if not isinstance(stream := versions.get("/UF", versions.get("/F")), Stream) or stream.objgen in seen:
                 continue
             seen.add(stream.objgen)
-            data = unpacked(stream, room)
+            data = _unpacked(stream, room)
             if (room := room - len(data)) < 0 or len(seen) > _MOST_ATTACHMENTS:
                 limits = f"{_MOST_ATTACHMENTS:,} attachments, or {_MOST_ATTACHED >> 20} MB of them"
                 raise InputError(f"{self._name} has more than {limits}: take them out")
-            if set(filters_of(stream)) <= {"/FlateDecode", "/ASCII85Decode"}:
-                yield Attachment(text_of(file.get("/UF")) or text_of(file.get("/F")), stream.read_bytes())
+            if set(_filters_of(stream)) <= {"/FlateDecode", "/ASCII85Decode"}:
+                yield PdfAttachment(string_of(file.get("/UF")) or string_of(file.get("/F")), stream.read_bytes())
             else:
                 self.notes.append(Note("the file", "attachment in an unusual encoding", "removed"))
 
 
 def _scratch_like(stream: BinaryIO) -> BinaryIO:
-    """What came in memory, as a job's file does, must not reach the disk. What came from there must not fill memory."""
+    """Return an empty stream: in memory if the file came in memory, as a job's does, and else on disk.
+
+    The first kind must not reach the disk, and the second must not fill the memory.
+    """
     return io.BytesIO() if isinstance(stream, io.BytesIO) else cast(BinaryIO, tempfile.TemporaryFile())
 
 
@@ -123,7 +137,7 @@ def _dictionary(holder: Object, key: str) -> Object:
 
 
 def _leaves(tree: Object) -> Iterator[tuple[Object, Object]]:
-    """A name tree's keys and values."""
+    """Yield a name tree's keys and values."""
     nodes, seen = [tree], set()
     while nodes:
         if not isinstance(node := nodes.pop(), Dictionary) or (node.is_indirect and node.objgen in seen):
@@ -136,7 +150,7 @@ def _leaves(tree: Object) -> Iterator[tuple[Object, Object]]:
             nodes += reversed(list(kids))
 
 
-def _bookmarks(pdf: Pdf, numbers: dict[tuple[int, int], int]) -> Iterator[Bookmark]:
+def _bookmarks(pdf: Pdf, numbers: dict[tuple[int, int], int]) -> Iterator[OutlineEntry]:
     stack, seen = [(_dictionary(pdf.Root, "/Outlines").get("/First"), 0)], set[tuple[int, int]]()
     if stack[0][0] is None:
         return
@@ -153,21 +167,21 @@ def _bookmarks(pdf: Pdf, numbers: dict[tuple[int, int], int]) -> Iterator[Bookma
         if isinstance(target, Dictionary):
             target = target.get("/D")
         page = target[0] if isinstance(target, Array) and len(target) else None
-        yield Bookmark(
-            level, text_of(item.get("/Title")), numbers.get(page.objgen) if isinstance(page, Object) else None
+        yield OutlineEntry(
+            level, string_of(item.get("/Title")), numbers.get(page.objgen) if isinstance(page, Object) else None
         )
         stack += [(item.get("/Next"), level), (item.get("/First"), level + 1)]
 
 
-def filters_of(stream: Object) -> list[str]:
+def _filters_of(stream: Object) -> list[str]:
     filters = stream.get("/Filter", Array())
-    return [str(one) for one in (filters if isinstance(filters, Array) else [filters])]
+    return [str(name) for name in (filters if isinstance(filters, Array) else [filters])]
 
 
-def unpacked(stream: Object, most: int) -> bytes:
-    """Cut off just after `most` bytes, and as far as its filters are the usual ones."""
+def _unpacked(stream: Object, most: int) -> bytes:
+    """Return a stream decoded as far as its filters are the usual ones, and cut off just after `most` bytes."""
     data = stream.read_raw_bytes()
-    for name in filters_of(stream):
+    for name in _filters_of(stream):
         if name not in _DECODED or len(data) > most:
             break
         try:
@@ -180,21 +194,24 @@ def unpacked(stream: Object, most: int) -> bytes:
     return data
 
 
-class Scales:
+class _ContentLimit:
+    """Refuses a page that would unpack or repeat itself beyond reason, before PDFium starts on it."""
+
     def __init__(self, name: str) -> None:
         self._name = name
-        self._weights: dict[tuple[int, int], int] = {}
+        self._costs: dict[tuple[int, int], int] = {}
 
     def check(self, page: Object, number: int) -> None:
-        contents, weight = page.get("/Contents"), 0
+        contents, cost = page.get("/Contents"), 0
         for stream in contents if isinstance(contents, Array) else [contents]:
-            if isinstance(stream, Stream) and (weight := weight + self._weigh(stream, page, 0)) > _MOST_CONTENT:
+            if isinstance(stream, Stream) and (cost := cost + self._cost(stream, page, 0)) > _MOST_CONTENT:
                 raise InputError(
                     f"{self._name} draws more than {_MOST_CONTENT >> 20} MB on page {number}, or nests its parts over "
                     f"{_DEEPEST} deep: print it to a new PDF"
                 )
 
-    def _weigh(self, stream: Object, holder: Object, depth: int) -> int:
+    def _cost(self, stream: Object, holder: Object, depth: int) -> int:
+        """Return about how many bytes drawing a stream takes, counting a form each time that it is drawn."""
         if stream.get("/Subtype") == Name.Image:
             for image in (stream, stream.get("/SMask"), stream.get("/Mask")):
                 if (
@@ -203,23 +220,23 @@ class Scales:
                 ):
                     raise InputError(f"{self._name} has a picture of over {_MOST_PIXELS:,} pixels: scan it at 300 dpi")
             return _COST_OF_A_FORM
-        if stream.objgen in self._weights:
-            return self._weights[stream.objgen]
+        if stream.objgen in self._costs:
+            return self._costs[stream.objgen]
         if depth > _DEEPEST:
             return _MOST_CONTENT + 1
         holder = stream if "/Resources" in stream else holder
         resources = holder.get("/Resources")
         forms = resources.get("/XObject") if isinstance(resources, Dictionary) else None
-        content = unpacked(stream, _MOST_CONTENT)
-        weight = _COST_OF_A_FORM + len(content)
-        calls = Counter(_CALL.findall(content) if weight <= _MOST_CONTENT and isinstance(forms, Dictionary) else ())
+        content = _unpacked(stream, _MOST_CONTENT)
+        cost = _COST_OF_A_FORM + len(content)
+        calls = Counter(_CALL.findall(content) if cost <= _MOST_CONTENT and isinstance(forms, Dictionary) else ())
         del content
         for name, count in calls.items():
             if (
                 forms is not None
-                and weight <= _MOST_CONTENT
+                and cost <= _MOST_CONTENT
                 and isinstance(form := forms.get(str(Object.parse(name))), Stream)
             ):
-                weight += count * self._weigh(form, holder, depth + 1)
-        self._weights[stream.objgen] = weight
-        return weight
+                cost += count * self._cost(form, holder, depth + 1)
+        self._costs[stream.objgen] = cost
+        return cost

@@ -1,4 +1,4 @@
-"""A page's text layer as words, and which of them a reader really sees."""
+"""Reads a page's text layer as words, and finds out which of them a reader really sees."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -16,7 +16,7 @@ from sewir.documents.formats.scans.words import Box, Word
 
 FAINT = 24  # grey levels
 
-Sight = Literal["shown", "covered", "hidden"]
+Visibility = Literal["shown", "covered", "hidden"]
 
 _DARK = 90
 _JUMP = 0.5  # ems
@@ -26,54 +26,59 @@ _MOST_SPANS = 1_000_000
 
 
 class LayerWord(NamedTuple):
+    """A word of the text layer, with its font's name and whether it is shown, under a dark box, or otherwise hidden."""
+
     word: Word
     font: str
-    sight: Sight
+    visibility: Visibility
 
 
-class Layer(NamedTuple):
+class TextLayer(NamedTuple):
+    """The words of a page, with the page drawn in grey."""
+
     words: list[LayerWord]
     picture: Pixels
-    ground: Pixels
+    background: Pixels
     """The picture without its text."""
 
 
-def layer_of(canvas: Canvas) -> Layer:
+def layer_of(canvas: Canvas) -> TextLayer:
     """Read a page's words, and draw it with and without them. It may leave the page's text in false colours."""
     with closing(canvas.page.get_textpage()) as page:
         glyphs = glyphs_of(page, canvas)
     picture, texts = canvas.draw(), canvas.handles(raw.FPDF_PAGEOBJ_TEXT)
-    ground = canvas.draw(without=texts) if texts else picture
-    return Layer(list(_words(glyphs, _sights(canvas, glyphs, picture, ground))), picture, ground)
+    background = canvas.draw(without=texts) if texts else picture
+    return TextLayer(list(_words(glyphs, _visibilities(canvas, glyphs, picture, background))), picture, background)
 
 
-def differs(one: Pixels, other: Pixels) -> NDArray[np.bool_]:
-    """Where two grey pictures differ enough to be seen."""
-    distance = np.maximum(one, other)
-    distance -= np.minimum(one, other)
+def differs(first: Pixels, other: Pixels) -> NDArray[np.bool_]:
+    """Return where two grey pictures differ enough to be seen."""
+    distance = np.maximum(first, other)
+    distance -= np.minimum(first, other)
     return np.asarray(distance > FAINT)
 
 
-def _sights(canvas: Canvas, glyphs: Glyphs, picture: Pixels, ground: Pixels) -> list[Sight]:
-    is_shown = glyphs.is_drawn & _stand_clear(glyphs, picture, ground)
+def _visibilities(canvas: Canvas, glyphs: Glyphs, picture: Pixels, background: Pixels) -> list[Visibility]:
+    """Return each glyph's visibility, by comparing the page with and without its text."""
+    is_shown = glyphs.is_drawn & _plainly_visible(glyphs, picture, background)
     doubtful = {n: Box._make(glyphs.inks[n].tolist()) for n in np.flatnonzero(glyphs.is_drawn & ~is_shown).tolist()}
     if doubtful := {n: box for n, box in doubtful.items() if box.within(canvas.frame).area}:
         part = Box.around(doubtful.values()).within(canvas.frame)
-        ink, owners = differs(picture[part.slices], ground[part.slices]), _owners(canvas, glyphs, part)
+        ink, owners = differs(picture[part.slices], background[part.slices]), _owners(canvas, glyphs, part)
         colours, extents = _colour(glyphs.owners), np.full((2, len(is_shown)), -np.inf)
         for n, box in doubtful.items():
             place = box.relative_to(part).slices
             extents[:, n] = _own_extent(ink[place], owners[place], int(colours[n]))
         is_shown |= _fills(extents, glyphs.inks.T)
-    sights: list[Sight] = ["shown"] * len(is_shown)
+    visibilities: list[Visibility] = ["shown"] * len(is_shown)
     for n in np.flatnonzero(~is_shown).tolist():
-        is_dark = ground[Box._make(glyphs.inks[n].tolist()).slices] < _DARK
-        sights[n] = "covered" if np.count_nonzero(is_dark) > 0.8 * is_dark.size else "hidden"
-    return sights
+        is_dark = background[Box._make(glyphs.inks[n].tolist()).slices] < _DARK
+        visibilities[n] = "covered" if np.count_nonzero(is_dark) > 0.8 * is_dark.size else "hidden"
+    return visibilities
 
 
 def _own_extent(ink: NDArray[np.bool_], owners: NDArray[np.uint32], colour: int) -> tuple[float, float]:
-    """The width and height of the ink in a glyph's box that is not another text object's."""
+    """Return the width and height of the ink in a glyph's box that is not another text object's."""
     rows, columns = ink.nonzero()
     colours = owners[rows, columns] & 0xFFFFFF
     if (is_other := colours != colour).any():
@@ -82,13 +87,13 @@ def _own_extent(ink: NDArray[np.bool_], owners: NDArray[np.uint32], colour: int)
     return (columns.max() - columns.min(), rows[-1] - rows[0]) if len(rows) else (-np.inf, -np.inf)
 
 
-def _stand_clear(glyphs: Glyphs, picture: Pixels, ground: Pixels) -> NDArray[np.bool_]:
-    """Which glyphs fill their boxes with ink that no other text object can have drawn.
+def _plainly_visible(glyphs: Glyphs, picture: Pixels, background: Pixels) -> NDArray[np.bool_]:
+    """Tell for each glyph whether it fills its box with ink that no other text object can have drawn.
 
-    It settles nearly all of a page at once, by cutting each box into spans on some of the page's rows. The rows are
+    This settles nearly all of a page at once, by cutting each box into spans on some of the page's rows. The rows are
     laid end to end, so that a place is one number.
     """
-    boxes, ink = glyphs.inks, differs(picture[::_ROW_STEP], ground[::_ROW_STEP])
+    boxes, ink = glyphs.inks, differs(picture[::_ROW_STEP], background[::_ROW_STEP])
     (height, width), inked, is_clear = ink.shape, np.flatnonzero(ink), np.zeros(len(boxes), bool)
     grown = boxes + np.array([-_SPILL, -_SPILL, _SPILL, _SPILL])
     tops, bottoms = np.clip(-(-grown.T[1::2] // _ROW_STEP), 0, height)
@@ -113,11 +118,11 @@ def _stand_clear(glyphs: Glyphs, picture: Pixels, ground: Pixels) -> NDArray[np.
         np.searchsorted(inked, np.minimum(ends, after)) - 1,
     )
     ys = rows * _ROW_STEP
-    own = np.flatnonzero((firsts <= lasts) & (boxes[glyph, 1] <= ys) & (ys < boxes[glyph, 3]))
-    glyph, xs = glyph[own], inked[[firsts[own], lasts[own]]] - rows[own] * width
+    with_ink = np.flatnonzero((firsts <= lasts) & (boxes[glyph, 1] <= ys) & (ys < boxes[glyph, 3]))
+    glyph, xs = glyph[with_ink], inked[[firsts[with_ink], lasts[with_ink]]] - rows[with_ink] * width
 
     lowest, highest = np.full((2, len(boxes)), ink.size), np.zeros((2, len(boxes)), int)
-    for axis, (low, high) in enumerate([xs, [ys[own]] * 2]):
+    for axis, (low, high) in enumerate([xs, [ys[with_ink]] * 2]):
         np.minimum.at(lowest[axis], glyph, low)
         np.maximum.at(highest[axis], glyph, high)
     is_clear[glyph] = True
@@ -125,12 +130,12 @@ def _stand_clear(glyphs: Glyphs, picture: Pixels, ground: Pixels) -> NDArray[np.
 
 
 def _fills(extents: Integers | Floats, boxes: Integers) -> NDArray[np.bool_]:
-    """Whether ink of some width and height shows the letter in a box. A tip that sticks out from a cover does not."""
+    """Tell whether ink of some width and height shows the letter in a box. A tip beside a cover does not."""
     return np.asarray((extents + 4 > (boxes[2:] - boxes[:2]) / 2).all(0))
 
 
 def _owners(canvas: Canvas, glyphs: Glyphs, part: Box) -> NDArray[np.uint32]:
-    """Part of the page with each text object in its own colour, which tells text from other text printed over it."""
+    """Draw part of the page with each text object in its own colour, to tell text from other text printed over it."""
     alphas = fills_of(glyphs.objects)[3].tolist()
     colours = _colour(np.arange(len(glyphs.objects)))
     bands = [(colours >> shift & 0xFF).tolist() for shift in (0, 8, 16)]
@@ -140,32 +145,34 @@ def _owners(canvas: Canvas, glyphs: Glyphs, part: Box) -> NDArray[np.uint32]:
 
 
 def _colour(numbers: Integers) -> Integers:
-    """The last byte is a checksum, so that a colour blended with a highlight is nobody's."""
+    """Return a colour for each number. Its last byte is a checksum, so a blend with a highlight is no object's."""
     numbers = numbers & 0xFFFF
     return numbers | (1 + numbers * 89 % 251) << 16
 
 
-def _words(glyphs: Glyphs, sights: Sequence[Sight]) -> Iterator[LayerWord]:
-    if not sights:
+def _words(glyphs: Glyphs, visibilities: Sequence[Visibility]) -> Iterator[LayerWord]:
+    if not visibilities:
         return
-    starts = np.append(0, 1 + np.flatnonzero(~_go_on(glyphs, np.array(sights, object))))
-    lasts = np.append(starts[1:], len(sights)) - 1
+    starts = np.append(0, 1 + np.flatnonzero(~_continues_word(glyphs, np.array(visibilities, object))))
+    lasts = np.append(starts[1:], len(visibilities)) - 1
     wholes = np.hstack(
         [np.minimum.reduceat(glyphs.boxes[:, :2], starts), np.maximum.reduceat(glyphs.boxes[:, 2:], starts)]
     )
     sizes = np.maximum(np.rint(glyphs.sizes), 1).astype(int)
-    facts = (one[lasts].tolist() for one in (glyphs.baselines, sizes, glyphs.angles, glyphs.is_spaced, glyphs.fonts))
-    boxes, spans = glyphs.boxes, pairwise([*starts.tolist(), len(sights)])
+    facts = (
+        array[lasts].tolist() for array in (glyphs.baselines, sizes, glyphs.angles, glyphs.is_spaced, glyphs.fonts)
+    )
+    boxes, spans = glyphs.boxes, pairwise([*starts.tolist(), len(visibilities)])
     for (start, end), box, baseline, size, angle, is_spaced, font in zip(spans, wholes.tolist(), *facts, strict=True):
         word = Word(
             glyphs.text[start:end], boxes[start:end], Box._make(box), baseline, size, angle, is_spaced=is_spaced
         )
-        yield LayerWord(word, font, sights[start])
+        yield LayerWord(word, font, visibilities[start])
 
 
-def _go_on(glyphs: Glyphs, sights: NDArray[np.object_]) -> NDArray[np.bool_]:
-    """Whether each glyph but the last is followed by more of its word."""
+def _continues_word(glyphs: Glyphs, visibilities: NDArray[np.object_]) -> NDArray[np.bool_]:
+    """Tell for each glyph but the last whether more of its word follows."""
     (lefts, _, rights, _), jumps = glyphs.boxes.T, _JUMP * glyphs.sizes[:-1]
     is_next = (lefts[:-1] - jumps < lefts[1:]) & (lefts[1:] < rights[:-1] + jumps)
-    is_alike = np.all([one[1:] == one[:-1] for one in (sights, glyphs.fonts, glyphs.angles)], 0)
+    is_alike = np.all([array[1:] == array[:-1] for array in (visibilities, glyphs.fonts, glyphs.angles)], 0)
     return np.asarray(~glyphs.is_spaced[:-1] & is_alike & is_next & (abs(np.diff(glyphs.baselines)) < jumps / 2))

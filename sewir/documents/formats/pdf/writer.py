@@ -1,4 +1,7 @@
-"""Writes a new PDF a page at a time. The PDF libraries would hold all its pictures in memory until the end."""
+"""Writes a new PDF a page at a time. The PDF libraries would hold all its pictures in memory until the end.
+
+Each page is a picture under invisible, searchable text, which is set in a font whose one glyph has no ink.
+"""
 
 import re
 import struct
@@ -10,20 +13,22 @@ from typing import BinaryIO
 from PIL import Image
 
 from sewir.documents.formats.pdf.compression import tiles_of
-from sewir.documents.formats.pdf.structure import Attachment, Bookmark
-from sewir.documents.formats.scans.paint import Run
-from sewir.documents.formats.scans.words import Box, turned
+from sewir.documents.formats.pdf.structure import OutlineEntry, PdfAttachment
+from sewir.documents.formats.scans.paint import PrintedRun
+from sewir.documents.formats.scans.words import Box, rotated
 
 _ICON = 20  # points
 
-_EM, ADVANCE, ASCENT, DESCENT = 1000, 500, 800, -200
+_EM, _ADVANCE, _ASCENT, _DESCENT = 1000, 500, 800, -200
 _SPACE = 0.2  # ems
-_SHOW_SPACE = f"{100 * _SPACE * _EM / ADVANCE:.0f} Tz <0020> Tj"
+_SHOW_SPACE = f"{100 * _SPACE * _EM / _ADVANCE:.0f} Tz <0020> Tj"
 _BEYOND_TWO_BYTES = re.compile(r"[\ud800-\udfff\U00010000-\U0010ffff]")
-GLYPH_MAP = b"\0\1" * 0x10000
+_GLYPH_MAP = b"\0\1" * 0x10000
 
 
-class Writer:
+class PdfWriter:
+    """A PDF that is being written to a stream. Call `add_page` for each page, and then `finish`."""
+
     def __init__(self, stream: BinaryIO) -> None:
         self._stream, self._position = stream, 0
         self._offsets: list[int] = []
@@ -35,9 +40,10 @@ class Writer:
         self,
         picture: Image.Image,
         points: tuple[float, float],
-        runs: Iterable[Run],
+        runs: Iterable[PrintedRun],
         comments: Iterable[tuple[Box, str]],
     ) -> None:
+        """Write a page of a size in `points`: its picture, its invisible text and its comments."""
         (width, height), images = points, []
         across, up = width / picture.width, height / picture.height
         operators = [f"{across:.7f} 0 0 {up:.7f} 0 0 cm"]
@@ -45,7 +51,7 @@ class Writer:
             image = self._add(f"/Subtype /Image /Width {box.width} /Height {box.height} {entries}", data)
             images.append(f"/I{n} {image} 0 R")
             operators.append(f"q {box.width} 0 0 {box.height} {box.left} {picture.height - box.bottom} cm /I{n} Do Q")
-        content = self._add_packed("\n".join([*operators, text_operators(runs, picture.height)]).encode())
+        content = self._add_packed("\n".join([*operators, _text_operators(runs, picture.height)]).encode())
         notes = []
         for box, text in comments:
             x, y = box.left * across, height - box.top * up
@@ -55,7 +61,8 @@ class Writer:
         entries = f"/Type /Page /Parent {self._tree} 0 R /MediaBox [0 0 {width:.3f} {height:.3f}] {resources}"
         self._pages.append(self._add(f"{entries} /Contents {content} 0 R" + f" /Annots {_array(notes)}" * bool(notes)))
 
-    def finish(self, title: str, bookmarks: Sequence[Bookmark], attachments: Iterable[Attachment]) -> None:
+    def finish(self, title: str, bookmarks: Sequence[OutlineEntry], attachments: Iterable[PdfAttachment]) -> None:
+        """Write the title, the outline and the attachments, and end the file."""
         self._add(f"/Type /Pages /Kids {_array(self._pages)} /Count {len(self._pages)}", number=self._tree)
         catalog = f"/Type /Catalog /Pages {self._tree} 0 R"
         if bookmarks:
@@ -71,23 +78,23 @@ class Writer:
         self._put(f"trailer\n<< /Size {size} {trailer} >>\nstartxref\n{start}\n%%EOF\n".encode())
 
     def _add_font(self) -> int:
-        program, ascent, descent = blank_font(), ASCENT, DESCENT
+        program, ascent, descent = _blank_font(), _ASCENT, _DESCENT
         descriptor = self._add(
-            f"/Type /FontDescriptor /FontName /Blank /Flags 5 /FontBBox [0 {descent} {ADVANCE} {ascent}] "
+            f"/Type /FontDescriptor /FontName /Blank /Flags 5 /FontBBox [0 {descent} {_ADVANCE} {ascent}] "
             f"/Ascent {ascent} /Descent {descent} /CapHeight {ascent} /ItalicAngle 0 /StemV 80 "
             f"/FontFile2 {self._add(f'/Length1 {len(program)}', program)} 0 R"
         )
         glyphs = self._add(
-            f"/Type /Font /Subtype /CIDFontType2 /BaseFont /Blank /DW {ADVANCE} "
+            f"/Type /Font /Subtype /CIDFontType2 /BaseFont /Blank /DW {_ADVANCE} "
             "/CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> "
-            f"/FontDescriptor {descriptor} 0 R /CIDToGIDMap {self._add_packed(GLYPH_MAP)} 0 R"
+            f"/FontDescriptor {descriptor} 0 R /CIDToGIDMap {self._add_packed(_GLYPH_MAP)} 0 R"
         )
         return self._add(
             f"/Type /Font /Subtype /Type0 /BaseFont /Blank /Encoding /Identity-H /DescendantFonts [{glyphs} 0 R] "
-            f"/ToUnicode {self._add_packed(unicode_map())} 0 R"
+            f"/ToUnicode {self._add_packed(_unicode_map())} 0 R"
         )
 
-    def _add_outline(self, bookmarks: Sequence[Bookmark]) -> int:
+    def _add_outline(self, bookmarks: Sequence[OutlineEntry]) -> int:
         root = self._reserve()
         entries, children, path = {root: "/Type /Outlines"}, dict[int, list[int]](), [root]
         for level, title, page in bookmarks:
@@ -100,15 +107,15 @@ class Writer:
                 entries[siblings[-1]] += f" /Next {number} 0 R"
             siblings.append(number)
             path.append(number)
-        for parent, own in children.items():
+        for parent, kids in children.items():
             entries[parent] += (
-                f" /First {own[0]} 0 R /Last {own[-1]} 0 R /Count {len(own) * (1 if parent == root else -1)}"
+                f" /First {kids[0]} 0 R /Last {kids[-1]} 0 R /Count {len(kids) * (1 if parent == root else -1)}"
             )
         for number, text in entries.items():
             self._add(text, number=number)
         return root
 
-    def _add_file(self, file: Attachment) -> int:
+    def _add_file(self, file: PdfAttachment) -> int:
         data = self._add_packed(file.data, "/Type /EmbeddedFile")
         return self._add(f"/Type /Filespec /F ({file.name}) /UF {_string(file.name)} /EF << /F {data} 0 R >>")
 
@@ -116,6 +123,7 @@ class Writer:
         return self._add(f"{entries} /Filter /FlateDecode", zlib.compress(data))
 
     def _add(self, entries: str, data: bytes | None = None, number: int = 0) -> int:
+        """Write a dictionary, or with `data` a stream, and return its object number. `number` is a reserved one."""
         number = number or self._reserve()
         self._offsets[number - 1] = self._position
         if data is None:
@@ -142,14 +150,17 @@ def _array(numbers: Iterable[int]) -> str:
     return f"[{' '.join(f'{number} 0 R' for number in numbers)}]"
 
 
-def text_operators(runs: Iterable[Run], height: int) -> str:
-    """In the pixels of a page's picture, from its bottom left corner. Each character's code is its code point."""
+def _text_operators(runs: Iterable[PrintedRun], height: int) -> str:
+    """Return the operators that set the invisible text, in pixels from the bottom left corner of the picture.
+
+    Each character's code is its code point.
+    """
     operators = ["BT 3 Tr"]
     for run in runs:
         if not (text := " ".join(run.text.split())):
             continue
-        x, y = turned(run.box.left, run.baseline, run.angle)
-        stretch = 100 * max(run.box.width, 1) / (len(text) * run.size * ADVANCE / _EM)
+        x, y = rotated(run.box.left, run.baseline, run.angle)
+        stretch = 100 * max(run.box.width, 1) / (len(text) * run.size * _ADVANCE / _EM)
         codes = _BEYOND_TWO_BYTES.sub("\ufffd", text).encode("utf-16-be").hex()
         matrix = f"{_rotation(run.angle)} {x:.1f} {height - y:.1f}"
         operators.append(f"/F {run.size} Tf {matrix} Tm {stretch:.1f} Tz <{codes}> Tj")
@@ -160,11 +171,11 @@ def text_operators(runs: Iterable[Run], height: int) -> str:
 
 @lru_cache
 def _rotation(angle: float) -> str:
-    cosine, sine = turned(1, 0, angle)
+    cosine, sine = rotated(1, 0, angle)
     return f"{cosine:.4f} {-sine:.4f} {sine:.4f} {cosine:.4f}"
 
 
-def unicode_map() -> bytes:
+def _unicode_map() -> bytes:
     ranges = [f"<{high:02X}00> <{high:02X}FF> <{high:02X}00>" for high in range(256) if not 0xD8 <= high <= 0xDF]
     groups = [ranges[n : n + 100] for n in range(0, len(ranges), 100)]
     lines = [
@@ -178,15 +189,15 @@ def unicode_map() -> bytes:
     return "\n".join(lines).encode()
 
 
-def blank_font() -> bytes:
-    """TrueType. Its glyph is a line without thickness from corner to corner, which gives viewers a box to select."""
-    bounds = 0, DESCENT, ADVANCE, ASCENT
-    glyph = struct.pack(">5h2H2B4h", 1, *bounds, 1, 0, 1, 1, 0, ADVANCE, DESCENT, ASCENT - DESCENT)
+def _blank_font() -> bytes:
+    """Return a TrueType font whose glyph is a diagonal without thickness, which gives viewers a box to select."""
+    bounds = 0, _DESCENT, _ADVANCE, _ASCENT
+    glyph = struct.pack(">5h2H2B4h", 1, *bounds, 1, 0, 1, 1, 0, _ADVANCE, _DESCENT, _ASCENT - _DESCENT)
     tables = {
         b"glyf": glyph,
         b"head": struct.pack(">4I2H2q4h5h", 1 << 16, 1 << 16, 0, 0x5F0F3CF5, 3, _EM, 0, 0, *bounds, 0, 8, 2, 0, 0),
-        b"hhea": struct.pack(">I16h", 1 << 16, ASCENT, DESCENT, 0, ADVANCE, 0, 0, ADVANCE, 1, *[0] * 7, 2),
-        b"hmtx": struct.pack(">4h", ADVANCE, 0, ADVANCE, 0),
+        b"hhea": struct.pack(">I16h", 1 << 16, _ASCENT, _DESCENT, 0, _ADVANCE, 0, 0, _ADVANCE, 1, *[0] * 7, 2),
+        b"hmtx": struct.pack(">4h", _ADVANCE, 0, _ADVANCE, 0),
         b"loca": struct.pack(">3H", 0, 0, len(glyph) // 2),
         b"maxp": struct.pack(">I14H", 1 << 16, 2, 2, 1, 0, 0, 1, *[0] * 8),
     }

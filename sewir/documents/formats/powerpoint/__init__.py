@@ -7,16 +7,16 @@ from typing import BinaryIO
 from sewir.documents.formats.office import drawings
 from sewir.documents.formats.office.file import OfficeFile
 from sewir.documents.formats.office.package import Package, Part
-from sewir.documents.formats.office.tables import Cell, Row, columns_of_table
+from sewir.documents.formats.office.tables import OfficeTableCell, Row, columns_of_table
 from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import DRAWING, PRESENTATION, RELATIONSHIP, Element
-from sewir.documents.formats.powerpoint.fonts import Fonts
-from sewir.documents.formats.powerpoint.metadata import clear_authors, clear_traces, drop_broken_shapes, read_labels
+from sewir.documents.formats.powerpoint.fonts import SlideFonts
+from sewir.documents.formats.powerpoint.metadata import clear_authors, clear_metadata, drop_broken_shapes, read_labels
 from sewir.documents.formats.source import ReadOptions
 from sewir.errors import InputError
 from sewir.structure.layout import Column
 
-_OF_A_SLIDE = {"notesslide": "notes", "comments": "comment"}
+_SLIDE_EXTRAS = {"notesslide": "notes", "comments": "comment"}
 _TEMPLATES = {
     "slidemaster": "master",
     "slidelayout": "layout",
@@ -25,8 +25,8 @@ _TEMPLATES = {
 }
 _AUTHORS = ("commentauthors", "authors")
 _SETTINGS = ("presprops", "viewprops", "tablestyles")
-_KINDS = ("slide", *_OF_A_SLIDE, *_TEMPLATES, *_AUTHORS, *_SETTINGS)
-_NEEDLESS = ("changesinfo", "revisioninfo", "slideupdateinfo")
+_KINDS = ("slide", *_SLIDE_EXTRAS, *_TEMPLATES, *_AUTHORS, *_SETTINGS)
+_UNNEEDED = ("changesinfo", "revisioninfo", "slideupdateinfo")
 
 _YES = ("1", "true")
 # What PowerPoint and LibreOffice put into every layout, where nobody has typed over it.
@@ -44,18 +44,18 @@ def read(stream: BinaryIO, options: ReadOptions) -> OfficeFile:
     if package.main.root.tag != f"{PRESENTATION}presentation":
         raise InputError(f"{options.name} is an Office file, but no presentation: give it the suffix of its format")
     slides = _slides(package, options.name)
-    package.drop(*package.parts(*_NEEDLESS), *set(package.parts("slide")).difference(slides))
+    package.drop(*package.parts(*_UNNEEDED), *set(package.parts("slide")).difference(slides))
     for part in package.parts("officedocument", *_KINDS):
-        clear_traces(part.root)
+        clear_metadata(part.root)
     file.keep_only({*_KINDS, "vmldrawing"})
-    fonts = Fonts(package, options)
+    fonts = SlideFonts(package, options)
     for part, place, is_shown in _in_order(package, slides):
         fonts.convert(part)
-        read_paragraphs(part, texts, place, is_shown=is_shown)
+        _read_paragraphs(part, texts, place, is_shown=is_shown)
         read_labels(part.root, texts, place)
         file.read_drawings(part, place)
         for figure in part.related("chart", "chartex", "diagramdata", "diagramdrawing"):
-            file.read_figure(figure, place, fonts.usual(part), is_shown=is_shown)
+            file.read_figure(figure, place, fonts.default_font(part), is_shown=is_shown)
     fonts.refuse_unlisted()
     for part in package.parts(*_AUTHORS):
         clear_authors(part.root, texts)
@@ -68,6 +68,7 @@ def read(stream: BinaryIO, options: ReadOptions) -> OfficeFile:
 
 
 def _slides(package: Package, name: str) -> list[Part]:
+    """Return the slides in the order of the show. Raise if one is missing."""
     listed = package.main.root.iterfind(f"{PRESENTATION}sldIdLst/{PRESENTATION}sldId")
     parts = [package.main.target(slide.get(f"{RELATIONSHIP}id")) for slide in listed]
     slides = [part for part in parts if part and part.kind == "slide" and part.root.tag == f"{PRESENTATION}sld"]
@@ -82,17 +83,17 @@ def _in_order(package: Package, slides: list[Part]) -> Iterator[tuple[Part, str,
     for number, slide in enumerate(slides, 1):
         is_shown = slide.root.get("show") not in ("0", "false")
         places[slide] = f"slide {number}", is_shown
-        for kind, word in _OF_A_SLIDE.items():
+        for kind, word in _SLIDE_EXTRAS.items():
             for part in slide.related(kind):
                 places.setdefault(part, (f"slide {number}, {word}", is_shown and kind == "notesslide"))
     for kind, word in _TEMPLATES.items():
         places |= {part: (f"{word} {number}", False) for number, part in enumerate(package.parts(kind), 1)}
-    for part in package.parts("officedocument", *_OF_A_SLIDE, *_SETTINGS):
+    for part in package.parts("officedocument", *_SLIDE_EXTRAS, *_SETTINGS):
         places.setdefault(part, ("presentation", False))
     return ((part, *how) for part, how in places.items())
 
 
-def read_paragraphs(part: Part, texts: Texts, place: str, *, is_shown: bool) -> None:
+def _read_paragraphs(part: Part, texts: Texts, place: str, *, is_shown: bool) -> None:
     """Add a part's paragraphs and comments. A table's cells get their columns."""
     cells = {
         paragraph: cell
@@ -108,6 +109,7 @@ def read_paragraphs(part: Part, texts: Texts, place: str, *, is_shown: bool) -> 
 
 
 def _paragraphs_of(table: Element, place: str) -> Iterator[tuple[Element, tuple[str, Column | None]]]:
+    """Yield each paragraph of a table with its place and its column."""
     # PowerPoint marks the first row of every new table as a header, a form's too, so that mark tells nothing.
     rows = list(map(_row, table.iterchildren(f"{DRAWING}tr")))
     columns = columns_of_table([row for row in rows if row])
@@ -122,10 +124,10 @@ def _row(row: Element) -> Row:
     return {position: _cell(cell) for position, cell in cells if cell.get("hMerge") not in _YES}
 
 
-def _cell(cell: Element) -> Cell:
+def _cell(cell: Element) -> OfficeTableCell:
     paragraphs = list(cell.iter(f"{DRAWING}p"))
     is_bold = any(run.get("b") in _YES for run in cell.iter(f"{DRAWING}rPr"))
-    return Cell(paragraphs, " ".join(map(_text_of, paragraphs)).strip(), is_bold)
+    return OfficeTableCell(paragraphs, " ".join(map(_text_of, paragraphs)).strip(), is_bold)
 
 
 def _text_of(paragraph: Element) -> str:

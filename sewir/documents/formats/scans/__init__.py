@@ -1,1 +1,1 @@
-"""A page as a picture: its words and where they stand, their order, and how they are painted over."""
+"""Reads and repaints the picture of a page. Start at `ocr.py` for reading, and at `paint.py` for writing."""

@@ -1,4 +1,4 @@
-"""Puts words in reading order: column by column where there are columns of prose, else line by line."""
+"""Finds a page's layout from the places of its words: lines, columns of prose, and tables with or without rules."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from sewir.documents.formats.scans.words import ETHIOPIC, Box, Word
+from sewir.documents.formats.scans.words import LOCAL_SCRIPT, Box, Word
 
 Line = list[Word]
 
@@ -26,11 +26,11 @@ _MOST_PLACES = 600
 _AT_ONCE = 1_000_000  # pairs of a place and a word
 
 Extent = tuple[int, int]
-Page = Image.Image | NDArray[np.uint8]
+PageImage = Image.Image | NDArray[np.uint8]
 """A picture, or the pixels of a grey one."""
 
 # In ems.
-_WALL = 2.2  # taller than any letter
+_SHORTEST_UPRIGHT_RULE = 2.2  # taller than any letter
 _TABLE_GUTTER = 0.7
 _WIDEST_STEP = 6
 
@@ -38,11 +38,12 @@ _EM = 16  # pixels, at least, of the picture in which rules are sought
 _EDGE = 14  # grey levels
 _UNBROKEN = 0.9
 _TALLEST_CELL = 15  # lines; more are a column of prose in a frame
-_LONGEST_OPEN_CELL = 8  # words
-_LEAST_OPEN = 3  # rows and columns of a table without rules
+_LONGEST_UNRULED_CELL = 8  # words
+_LEAST_UNRULED = 3  # rows and columns of a table without rules
 
 
 def columns_of(words: Sequence[Word], depth: int = 0) -> Iterator[list[Line]]:
+    """Yield the lines of each column in reading order. Words that form no columns of prose are one column."""
     if parts := depth < _DEEPEST and len(words) >= 4 * _PROSE_WORDS and _split(words):
         for part in parts:
             yield from columns_of(part, depth + 1)
@@ -51,7 +52,7 @@ def columns_of(words: Sequence[Word], depth: int = 0) -> Iterator[list[Line]]:
 
 
 def lines_of(words: Sequence[Word]) -> list[Line]:
-    """Each word follows the line that ends nearest its height, so a line may slope."""
+    """Group words into lines. Each word joins the line that ends nearest its height, so a line may slope."""
     lines: list[Line] = []
     heights, sizes = np.zeros(len(words)), np.zeros(len(words))
     for word in sorted(words, key=lambda word: word.box.left):
@@ -66,7 +67,7 @@ def lines_of(words: Sequence[Word]) -> list[Line]:
 
 
 def _split(words: Sequence[Word]) -> list[list[Word]] | None:
-    """What is above two columns, the columns, and what is below."""
+    """Split words into those above two columns, the two columns, and those below, if there are columns."""
     em = median(word.size for word in words)
     for x, top, bottom in _gutters(words, em)[:_TRIALS]:
         parts: list[list[Word]] = [[], [], [], []]
@@ -78,7 +79,7 @@ def _split(words: Sequence[Word]) -> list[list[Word]] | None:
 
 
 def _gutters(words: Sequence[Word], em: float) -> list[tuple[float, float, float]]:
-    """Upright lines that cross no word, those with most words on both sides first."""
+    """Return the x, top and bottom of upright lines that cross no word, those with most words on both sides first."""
     ordered = sorted(words, key=lambda word: word.baseline)
     lefts, rights, baselines = np.array([(word.box.left, word.box.right, word.baseline) for word in ordered]).T
     start, end, reach = lefts.min() + _PROSE_WIDTH * em, rights.max() - _PROSE_WIDTH * em, _BILINGUAL_GUTTER * em / 2
@@ -107,7 +108,7 @@ def _gutters(words: Sequence[Word], em: float) -> list[tuple[float, float, float
 def _are_columns(left: list[Word], right: list[Word], em: float) -> bool:
     gap = (min(word.box.left for word in right) - max(word.box.right for word in left)) / em
     prose = min(sum(_is_prose(line, em) for line in lines_of(side)) for side in (left, right))
-    if abs(_ethiopic_share(left) - _ethiopic_share(right)) > 0.6:
+    if abs(_local_script_share(left) - _local_script_share(right)) > 0.6:
         return prose >= _BILINGUAL_LINES
     return prose >= _LINES and gap >= _GUTTER
 
@@ -117,12 +118,12 @@ def _is_prose(line: Line, em: float) -> bool:
     return len(line) >= _PROSE_WORDS and line[-1].box.right - line[0].box.left >= _PROSE_WIDTH * em and not is_row
 
 
-def _ethiopic_share(words: list[Word]) -> float:
+def _local_script_share(words: list[Word]) -> float:
     lettered = [word.text for word in words if any(map(str.isalpha, word.text))]
-    return sum(bool(ETHIOPIC.search(text)) for text in lettered) / len(lettered) if lettered else 0.5
+    return sum(bool(LOCAL_SCRIPT.search(text)) for text in lettered) / len(lettered) if lettered else 0.5
 
 
-class Slot(NamedTuple):
+class CellPosition(NamedTuple):
     """Where a cell stands among a page's tables."""
 
     table: int
@@ -131,75 +132,81 @@ class Slot(NamedTuple):
     right: int
 
 
-class Cell(NamedTuple):
+class PageCell(NamedTuple):
+    """A cell of a table on a page, with the words in it."""
+
     box: Box
     words: list[Word]
 
 
-Table = list[list[Cell]]
-"""By rows."""
+Table = list[list[PageCell]]
+"""A table's cells, row by row."""
 
 
 class _Rules:
+    """The upright and level edges in the picture of a page, which may be the rules of tables."""
+
     def __init__(self, page: NDArray[np.uint8], angle: float, em: float) -> None:
         self._scale = max(int(em // _EM), 1)
         self._em = em / self._scale
-        self._run = round(_WALL * self._em)
-        self._left, self._top, _, _ = Box(0, 0, *page.shape[::-1]).turned(-angle)
+        self._run = round(_SHORTEST_UPRIGHT_RULE * self._em)
+        self._left, self._top, _, _ = Box(0, 0, *page.shape[::-1]).rotated(-angle)
         small = Image.fromarray(page).reduce(self._scale)
         tones = np.asarray(small.rotate(angle, Image.Resampling.BILINEAR, expand=True, fillcolor="white"))
         upright, self._level = _edges(tones.T).T, _edges(tones)
-        self._walls = np.flatnonzero(upright.sum(0, np.uint16) > _UNBROKEN * self._run)
-        self._upright = upright[:, self._walls].cumsum(0, np.int32)
+        self._rule_columns = np.flatnonzero(upright.sum(0, np.uint16) > _UNBROKEN * self._run)
+        self._upright = upright[:, self._rule_columns].cumsum(0, np.int32)
         self._crossed: dict[int, list[int]] = {}
         self._spanned: dict[Extent, list[int]] = {}
 
-    def _walls_at(self, y: int) -> list[int]:
+    def _upright_rules_at(self, y: int) -> list[int]:
         if y not in self._crossed:
             run, last = self._run, len(self._level) - self._run - 1
             tops = np.array([min(max(y - round(share * run), 0), last) for share in (0.2, 0.5, 0.8)])
             lengths = (self._upright[tops + run] - self._upright[tops]).max(0)
-            self._crossed[y] = self._walls[lengths > _UNBROKEN * run].tolist()
+            self._crossed[y] = self._rule_columns[lengths > _UNBROKEN * run].tolist()
         return self._crossed[y]
 
-    def _floors_between(self, sides: Extent) -> list[int]:
+    def _level_rules_between(self, sides: Extent) -> list[int]:
         if sides not in self._spanned:
             lengths = self._level[:, slice(*sides)].sum(1, np.uint16)
             self._spanned[sides] = np.flatnonzero(lengths / (sides[1] - sides[0]) > _UNBROKEN).tolist()
         return self._spanned[sides]
 
     def around(self, x: int, y: int) -> Box | None:
-        """The ruled cell that a point lies in."""
+        """Return the ruled cell that a point lies in, if there is one."""
         scale, (height, width) = self._scale, self._level.shape
         x, y = (x - self._left) // scale, (y - self._top) // scale
         if not (0 <= x < width and 0 <= y < height and 0 < self._run < height):
             return None
-        sides = _nearest(self._walls_at(y), x)
+        sides = _nearest(self._upright_rules_at(y), x)
         if not sides or sides[1] - sides[0] < self._em:
             return None
-        if not (ends := _nearest(self._floors_between(sides), y)):
+        if not (ends := _nearest(self._level_rules_between(sides), y)):
             return None
         left, right = (side * scale + self._left for side in sides)
         top, bottom = (end * scale + self._top for end in ends)
         return Box(left, top, right, bottom)
 
 
-def ruled_tables(words: Sequence[Word], page: Page) -> list[Table]:
+def ruled_tables(words: Sequence[Word], page: PageImage) -> list[Table]:
     """Find the tables with rules among words of one angle, from the top down."""
     em, angle = median(word.size for word in words), words[0].angle
     grey = np.asarray(page.convert("L")) if isinstance(page, Image.Image) else page
-    if not angle and not _may_have_walls(grey, em):
+    if not angle and not _may_have_upright_rules(grey, em):
         return []
-    rules, cells = _Rules(grey, angle, em), list[Cell]()
+    rules, cells = _Rules(grey, angle, em), list[PageCell]()
     for word in sorted(words, key=lambda word: word.baseline):
         x, y = (word.box.left + word.box.right) // 2, word.baseline - word.size // 3
-        own = (
-            one for one in reversed(cells) if one.box.left <= x <= one.box.right and one.box.top <= y <= one.box.bottom
+        holding = (
+            candidate
+            for candidate in reversed(cells)
+            if candidate.box.left <= x <= candidate.box.right and candidate.box.top <= y <= candidate.box.bottom
         )
-        if cell := next(own, None):
+        if cell := next(holding, None):
             cell.words.append(word)
         elif box := rules.around(x, y):
-            cells.append(Cell(box, [word]))
+            cells.append(PageCell(box, [word]))
     tables: list[Table] = []
     for row in _rows([cell for cell in cells if len(lines_of(cell.words)) <= _TALLEST_CELL], em):
         above, top = max(cell.box.bottom for cell in tables[-1][-1]) if tables else -np.inf, row[0].box.top
@@ -209,16 +216,16 @@ def ruled_tables(words: Sequence[Word], page: Page) -> list[Table]:
     return [table for table in tables if len(table) > 1 and max(map(len, table)) > 1]
 
 
-def open_table(lines: Sequence[Line], first: int) -> Table:
-    """The table without rules that begins at a line, a row for each of its lines. Empty if there is none."""
+def unruled_table(lines: Sequence[Line], first: int) -> Table:
+    """Return the table without rules that begins at a line, with a row for each line. It is empty if there is none."""
     em = median(word.size for word in lines[first])
     columns, sizes = list[Extent](), list[int]()
     for n in range(first, len(lines)):
         spans = _joined((word.box[::2] for word in lines[n]), _TABLE_GUTTER * em)
-        merged, is_full = _joined([*columns, *spans], _TABLE_GUTTER * em), len(spans) >= _LEAST_OPEN
+        merged, is_full = _joined([*columns, *spans], _TABLE_GUTTER * em), len(spans) >= _LEAST_UNRULED
         is_far = n > first and lines[n][0].baseline - lines[n - 1][0].baseline > _WIDEST_STEP * em
-        is_prose = any(len(_within(lines[n], span)) > _LONGEST_OPEN_CELL for span in spans)
-        if is_far or is_prose or len(merged) < max(len(columns) - is_full, _LEAST_OPEN):
+        is_prose = any(len(_within(lines[n], span)) > _LONGEST_UNRULED_CELL for span in spans)
+        if is_far or is_prose or len(merged) < max(len(columns) - is_full, _LEAST_UNRULED):
             break
         columns, sizes = merged, [*sizes, len(spans)]
     while sizes and sizes[-1] == 1:
@@ -226,23 +233,23 @@ def open_table(lines: Sequence[Line], first: int) -> Table:
     rows = lines[first : first + len(sizes)]
     # The wide spaces of justified lines may fall under each other, but they are not this wide.
     has_gap = any(word.box.left - last.box.right > CELL_GAP * em for row in rows for last, word in pairwise(row))
-    if not has_gap or sum(size >= _LEAST_OPEN for size in sizes) < max(_LEAST_OPEN, len(sizes) / 2):
+    if not has_gap or sum(size >= _LEAST_UNRULED for size in sizes) < max(_LEAST_UNRULED, len(sizes) / 2):
         return []
     return [
-        [Cell(Box(left, 0, right, 0), own) for left, right in columns if (own := _within(row, (left, right)))]
+        [PageCell(Box(left, 0, right, 0), words) for left, right in columns if (words := _within(row, (left, right)))]
         for row in rows
     ]
 
 
-def _may_have_walls(page: NDArray[np.uint8], em: float) -> bool:
-    """Whether some of a page's rows cross upright edges that could be the two sides of a cell."""
+def _may_have_upright_rules(page: NDArray[np.uint8], em: float) -> bool:
+    """Tell whether some of a page's rows cross upright edges that could be the two sides of a cell."""
     rows = page[:: max(int(em / 3), 1)]
-    walls = np.flatnonzero((rows[:, 1:] != rows[:, :-1]).sum(0, np.uint16) > 1)
-    return bool(len(walls) and walls[-1] - walls[0] > em / 2)
+    edges = np.flatnonzero((rows[:, 1:] != rows[:, :-1]).sum(0, np.uint16) > 1)
+    return bool(len(edges) and edges[-1] - edges[0] > em / 2)
 
 
 def _edges(tones: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """The pixels that differ from the one above or below."""
+    """Return the pixels that differ from the one above or below."""
     steps = np.maximum(tones[1:], tones[:-1]) - np.minimum(tones[1:], tones[:-1]) > _EDGE
     edges = np.zeros_like(tones, bool)
     edges[1:] = steps
@@ -251,12 +258,13 @@ def _edges(tones: NDArray[np.uint8]) -> NDArray[np.bool_]:
 
 
 def _nearest(marks: Sequence[int], at: int) -> Extent | None:
+    """Return the nearest marks before and after a position, if it has both."""
     n = bisect_left(marks, at)
     return (marks[n - 1], marks[n]) if 0 < n < len(marks) else None
 
 
-def _rows(cells: Sequence[Cell], em: float) -> Iterator[list[Cell]]:
-    row: list[Cell] = []
+def _rows(cells: Sequence[PageCell], em: float) -> Iterator[list[PageCell]]:
+    row: list[PageCell] = []
     for cell in sorted(cells, key=lambda cell: cell.box.top):
         if row and cell.box.top - row[-1].box.top > em / 2:
             yield sorted(row, key=lambda cell: cell.box.left)

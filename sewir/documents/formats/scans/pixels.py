@@ -1,4 +1,4 @@
-"""Operations on masks: arrays that say of each pixel whether it belongs to something."""
+"""Operations on masks, which say of each pixel whether it belongs to something, and quick measures of pictures."""
 
 import math
 from collections.abc import Iterable
@@ -84,19 +84,19 @@ def components(mask: Mask) -> tuple[Labels, list[Box]]:
     return labels, [Box(*box) for box in (sides * (1, 1, -1, -1)).tolist()]
 
 
-def chosen(labels: Labels, choices: Iterable[bool]) -> Mask:
+def select_components(labels: Labels, choices: Iterable[bool]) -> Mask:
     """Return the pixels of some of the parts that `components` numbered."""
     table = np.array([False, *choices], bool)
     return table.take(labels) if table.any() else np.zeros(labels.shape, bool)
 
 
-def marks_in(image: Image.Image) -> Box | None:
-    """Where there is something like writing. Rules, frames, flat fills and specks are not."""
-    return _busy(_corners(np.asarray(image.convert("L"))), *_LETTERS)
+def writing_in(image: Image.Image) -> Box | None:
+    """Return the box around all that looks like writing, if anything does. Rules, frames, fills and specks do not."""
+    return _dense_part(_corners(np.asarray(image.convert("L"))), *_LETTERS)
 
 
 def skew_of(image: Image.Image) -> float:
-    """The angle, near zero, at which the marks line up best."""
+    """Return the angle, within ten degrees of level, at which a picture's marks line up best."""
     ys, xs = np.nonzero(_corners(np.asarray(image.convert("L"))))
     if not len(ys):
         return 0
@@ -109,8 +109,8 @@ def skew_of(image: Image.Image) -> float:
     return best if sharpness(best) > 1.03 * sharpness(0) else 0
 
 
-def middle_of(image: Image.Image, side: int) -> Box:
-    """A square that has marks in it."""
+def sample_box(image: Image.Image, side: int) -> Box:
+    """Return a square near the middle of a picture's marks."""
     ys, xs = np.nonzero(_corners(np.asarray(image.convert("L"))))
     if not len(ys):
         return Box(0, 0, *image.size)
@@ -120,14 +120,14 @@ def middle_of(image: Image.Image, side: int) -> Box:
 
 
 def is_paper(image: Image.Image) -> bool:
-    """Whether most of a picture is one light tone, unlike a photograph."""
+    """Tell whether most of a picture is one light tone, unlike a photograph."""
     grey = image.convert("L")
     counts, median = grey.histogram(), ImageStat.Stat(grey).median[0]
     return median > 128 and sum(counts[median - 30 : median + 30]) > 0.6 * sum(counts)
 
 
-def ground_of(image: Image.Image, box: Box) -> tuple[int, ...]:
-    """The colour behind what stands in a box."""
+def background_of(image: Image.Image, box: Box) -> tuple[int, ...]:
+    """Return the colour behind what stands in a box."""
     box = box.grown(3).within(Box(0, 0, *image.size))
     if not box.area:
         return (255,) * len(image.getbands())
@@ -136,7 +136,8 @@ def ground_of(image: Image.Image, box: Box) -> tuple[int, ...]:
     return tuple(map(int, rim[np.argsort(rim.sum(1), kind="stable")[len(rim) // 2]]))
 
 
-def _busy(corners: NDArray[np.bool_], tall: int, wide: int, least: int) -> Box | None:
+def _dense_part(corners: NDArray[np.bool_], tall: int, wide: int, least: int) -> Box | None:
+    """Return the box around all windows of `tall` by `wide` cells that have at least `least` corners."""
     sums = np.pad(corners, ((tall, tall), (wide, wide))).cumsum(0, np.int32).cumsum(1)
     counts = sums[tall:, wide:] - sums[:-tall, wide:] - sums[tall:, :-wide] + sums[:-tall, :-wide]
     rows, columns = np.nonzero(counts >= least)
@@ -147,12 +148,13 @@ def _busy(corners: NDArray[np.bool_], tall: int, wide: int, least: int) -> Box |
 
 
 def _corners(grey: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """The cells whose tone changes both across and down."""
+    """Return the cells whose tone changes both across and down."""
     return _cells(grey[2:, 2:], grey[2:, :-2]) & _cells(grey[2:, 2:], grey[:-2, 2:])
 
 
-def _cells(one: NDArray[np.uint8], other: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    height, width = (side // _CELL * _CELL for side in one.shape)
-    edges = (np.maximum(one, other) - np.minimum(one, other))[:height, :width] > _EDGE
+def _cells(first: NDArray[np.uint8], other: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """Return the cells in which two pictures differ."""
+    height, width = (side // _CELL * _CELL for side in first.shape)
+    edges = (np.maximum(first, other) - np.minimum(first, other))[:height, :width] > _EDGE
     rows = np.logical_or.reduce([edges[n::_CELL] for n in range(_CELL)])
     return np.asarray(np.logical_or.reduce([rows[:, n::_CELL] for n in range(_CELL)]))

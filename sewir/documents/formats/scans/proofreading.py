@@ -6,21 +6,22 @@ from dataclasses import replace
 import regex
 from PIL import Image, ImageOps
 
-from sewir.documents.formats.scans import tesseract
 from sewir.documents.formats.scans.layout import lines_of
-from sewir.documents.formats.scans.pixels import ground_of
-from sewir.documents.formats.scans.words import ETHIOPIC, Box, Word
+from sewir.documents.formats.scans.pixels import background_of
+from sewir.documents.formats.scans.tesseract import OcrScript, Tesseract
+from sewir.documents.formats.scans.words import LOCAL_SCRIPT, Box, Word
+from sewir.region import REGION
 
 # Of Tesseract's 100.
 CERTAIN, CONFIDENT, SURE, DOUBTFUL = 93, 85, 70, 50
 
-_STRAY = 90  # what a lone word needs in a line of the other script
+_LONE_WORD = 90  # what a lone word needs in a line of the other script
 
 _UNSUPPORTED = 4  # taken off a word that was found only in the enhanced picture
 _MOST_STRIPS = 250
 _PHRASE_GAP = 2.5  # ems
 _SOME_PRINT, _LONG_PHRASE = 8, 12  # letters
-_NUMERAL = regex.compile(r"[\u1369-\u137c]")
+_NUMERAL = regex.compile(f"[{REGION.numerals}]")
 
 
 def confidence_of(words: Sequence[Word]) -> float:
@@ -47,7 +48,7 @@ def phrases_of(words: Sequence[Word]) -> list[list[Word]]:
 
 
 def is_print(phrase: Sequence[Word]) -> bool:
-    """Whether a phrase has too many well-read letters to be handwriting or a seal's."""
+    """Tell whether a phrase has too many well-read letters to be handwriting or a seal's."""
     good = sum(len(letters_of(word)) for word in phrase if word.confidence >= CONFIDENT)
     return good >= _LONG_PHRASE and 2 * good > sum(len(letters_of(word)) for word in phrase)
 
@@ -60,23 +61,27 @@ def better(old: Word, new: Word) -> Word:
     return best
 
 
-def proofread(words: Sequence[Word], legible: Image.Image, first: Container[Box]) -> tuple[list[Word], list[Word]]:
+def proofread(
+    words: Sequence[Word], legible: Image.Image, first: Container[Box], tesseract: Tesseract
+) -> tuple[list[Word], list[Word]]:
     """Return the words that were read, and those that stay doubtful.
 
     `legible` is the enhanced picture of the page, and `first` has the boxes of the words that were found without it.
     """
     phrases = phrases_of(words)
     again: dict[int, Word] = {}
-    for language in (tesseract.AMHARIC, tesseract.ENGLISH):
-        suspects = [word for phrase in phrases for word in _suspects(phrase, language)]
+    for script in tesseract.scripts:
+        suspects = [word for phrase in phrases for word in _words_to_reread(phrase, script)]
         suspects = sorted(suspects, key=lambda word: -len(word.text))[:_MOST_STRIPS]
-        readings = tesseract.words_in_strips([strip_of(legible, word) for word in suspects], language)
+        readings = tesseract.read_strips([strip_of(legible, word) for word in suspects], script)
         for word, reading in zip(suspects, readings, strict=True):
-            again[id(word)] = _reconciled(again.get(id(word), word), reading, language, word.box in first)
+            again[id(word)] = _reconciled(again.get(id(word), word), reading, script, word.box in first)
     read, doubtful = list[Word](), list[Word]()
     for phrase in phrases:
         phrase = [again.get(id(word), word) for word in phrase]
-        phrase = [one if one.box in first else replace(one, confidence=one.confidence - _UNSUPPORTED) for one in phrase]
+        phrase = [
+            word if word.box in first else replace(word, confidence=word.confidence - _UNSUPPORTED) for word in phrase
+        ]
         for word in phrase:
             (read if _is_read(word, phrase) else doubtful).append(word)
     return read, doubtful
@@ -86,64 +91,71 @@ def strip_of(image: Image.Image, word: Word) -> Image.Image:
     """Return a word alone, upright and dark on light."""
     around = word.on_page.grown(3).within(Box(0, 0, *image.size))
     strip = (image.crop(around) if around.area else Image.new("L", (1, 1), "white")).convert("L")
-    if ground_of(strip, Box(0, 0, *strip.size))[0] < 128:
+    if background_of(strip, Box(0, 0, *strip.size))[0] < 128:
         strip = ImageOps.invert(strip)
     return ImageOps.autocontrast(strip).rotate(word.angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
 
 
-def _suspects(phrase: Sequence[Word], language: str) -> list[Word]:
-    """Given both languages, Tesseract takes some words for the other's: 5ከፀ for she, NAA for ክልል."""
-    is_own = [_is_in(word.text, language) for word in phrase]
+def _words_to_reread(phrase: Sequence[Word], script: OcrScript) -> list[Word]:
+    """Return the words of a phrase that should be read again in one script alone.
+
+    Given several scripts, Tesseract takes some words for another's: 5ከፀ for "she", NAA for ክልል.
+    """
+    is_own = [
+        bool(script.letter.search(word.text)) if script.is_local else _is_in_code_script(word.text) for word in phrase
+    ]
     suspects = []
     for n, word in enumerate(phrase):
         beside = [*is_own[max(n - 1, 0) : n], *is_own[n + 1 : n + 2]]
-        is_amid = any(beside) if language == tesseract.AMHARIC else beside == [True, True]
+        is_amid = any(beside) if script.is_local else beside == [True, True]
         is_stray = not is_own[n] and is_amid and any(map(str.isalpha, word.text))
-        is_figure = language == tesseract.ENGLISH and any(map(str.isdecimal, word.text))
+        is_figure = not script.is_local and any(map(str.isdecimal, word.text))
         if is_stray or (word.confidence < CONFIDENT and letters_of(word) and (is_own[n] or is_figure or not beside)):
             suspects.append(word)
     return suspects
 
 
-def _is_in(text: str, language: str) -> bool:
-    is_ethiopic = bool(ETHIOPIC.search(text))
-    return is_ethiopic if language == tesseract.AMHARIC else not is_ethiopic and any(map(str.isalpha, text))
+def _is_in_code_script(text: str) -> bool:
+    return not LOCAL_SCRIPT.search(text) and any(map(str.isalpha, text))
 
 
-def _reconciled(word: Word, reading: Sequence[Word], language: str, is_independent: bool) -> Word:
-    """Two readings of the same picture err alike, so only an independent one confirms a word."""
-    text, confidence = " ".join(one.text for one in reading), confidence_of(reading)
+def _reconciled(word: Word, reading: Sequence[Word], script: OcrScript, is_independent: bool) -> Word:
+    """Choose between a word and its second reading.
+
+    Two readings of the same picture err alike, so only an independent one can confirm a word.
+    """
+    text, confidence = " ".join(part.text for part in reading), confidence_of(reading)
     new = replace(word, text=text, boxes=(word.box,) * len(text), confidence=confidence)
-    was_ethiopic = bool(ETHIOPIC.search(word.text))
-    if not letters_of(new) or (was_ethiopic and language == tesseract.ENGLISH and confidence < _STRAY):
+    was_local = bool(LOCAL_SCRIPT.search(word.text))
+    if not letters_of(new) or (was_local and not script.is_local and confidence < _LONE_WORD):
         return word
-    if ETHIOPIC.search(text) and not was_ethiopic and confidence >= CONFIDENT and word.confidence < CERTAIN:
+    if LOCAL_SCRIPT.search(text) and not was_local and confidence >= CONFIDENT and word.confidence < CERTAIN:
         return new
     if _is_numeral(word) and confidence < CONFIDENT:
         return word
-    return better(word, new) if is_independent else max(word, new, key=lambda one: one.confidence)
+    return better(word, new) if is_independent else max(word, new, key=lambda candidate: candidate.confidence)
 
 
 def _is_numeral(word: Word) -> bool:
-    """Tesseract has not learned all Ge'ez numerals, and reads some as digits."""
+    """Tell whether a word is a number in the region's numerals. Tesseract reads some of those as digits."""
     letters = letters_of(word)
     numerals, digits = len(_NUMERAL.findall(letters)), sum(map(str.isdecimal, letters))
     return 0 < numerals >= digits / 3 and 3 * (numerals + digits) >= 2 * len(letters)
 
 
 def _is_read(word: Word, phrase: Sequence[Word]) -> bool:
-    """In a line of print less confidence will do, and beside poorly read words more is needed."""
-    others, letters = [one for one in phrase if one is not word], letters_of(word)
-    poor = sum(len(letters_of(one)) for one in others if one.confidence < SURE and not _is_numeral(one))
-    good = sum(len(letters_of(one)) for one in others if one.confidence >= CONFIDENT)
-    is_amharic = any(ETHIOPIC.search(one.text) for one in others)
+    """Tell whether a word counts as read. It needs less confidence in a line of print, and more beside poor words."""
+    others, letters = [other for other in phrase if other is not word], letters_of(word)
+    poor = sum(len(letters_of(other)) for other in others if other.confidence < SURE and not _is_numeral(other))
+    good = sum(len(letters_of(other)) for other in others if other.confidence >= CONFIDENT)
+    is_local_line = any(LOCAL_SCRIPT.search(other.text) for other in others)
     if not others and len(letters) < 2 and not letters.isdecimal():
         return False  # a bullet or a tick box, which stays as a mark
     if _is_numeral(word) and good >= max(poor, 2):
         return True
-    if is_amharic and len(letters) > 2 and [one for one in phrase if _is_in(one.text, tesseract.ENGLISH)] == [word]:
-        return word.confidence >= _STRAY
+    if is_local_line and len(letters) > 2 and [other for other in phrase if _is_in_code_script(other.text)] == [word]:
+        return word.confidence >= _LONE_WORD
     if good > 2 * poor and good >= _SOME_PRINT:
         is_numbered = bool(_NUMERAL.search(letters)) and not any(map(str.isdecimal, letters))  # no name has one
         return word.confidence >= SURE or len(letters) < 3 or is_numbered
-    return word.confidence >= (_STRAY if poor > good or len(letters) < 2 else CONFIDENT)
+    return word.confidence >= (_LONE_WORD if poor > good or len(letters) < 2 else CONFIDENT)

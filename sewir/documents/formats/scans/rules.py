@@ -7,13 +7,13 @@ import numpy as np
 from sewir.documents.formats.scans.pixels import (
     Mask,
     Pixels,
-    chosen,
     closed,
     components,
     dilated,
     eroded,
     mask_of,
     opened,
+    select_components,
 )
 from sewir.documents.formats.scans.words import Box
 
@@ -44,13 +44,13 @@ def bars_in(ink: Mask, contrast: Pixels, em: float) -> Mask:
     labels, boxes = components(opened(ink, 5, 5))
 
     def is_bar(number: int, box: Box) -> bool:
-        if box.height < _THICKEST * em or box.width < em or (own := labels[box.slices] == number).mean() < 0.88:
+        if box.height < _THICKEST * em or box.width < em or (pixels := labels[box.slices] == number).mean() < 0.88:
             return False
-        around, tones = box.grown(round(em / 2)), contrast[box.slices][eroded(np.pad(own, 1), 4, 4)[1:-1, 1:-1]]
-        is_alone = ink[around.slices].sum() - own.sum() < 0.15 * (around.area - box.area)
+        around, tones = box.grown(round(em / 2)), contrast[box.slices][eroded(np.pad(pixels, 1), 4, 4)[1:-1, 1:-1]]
+        is_alone = ink[around.slices].sum() - pixels.sum() < 0.15 * (around.area - box.area)
         return bool(is_alone and len(tones) and (abs(tones - np.median(tones)) > 20).mean() < 0.01)
 
-    return chosen(labels, (is_bar(number, box) for number, box in enumerate(boxes, 1)))
+    return select_components(labels, (is_bar(number, box) for number, box in enumerate(boxes, 1)))
 
 
 def border_in(ink: Mask, em: float) -> Mask:
@@ -69,7 +69,7 @@ def border_in(ink: Mask, em: float) -> Mask:
 
 
 def _lines(layers: Sequence[Mask], contrast: Pixels, slope: float, em: float) -> Mask:
-    """The level ones."""
+    """Return the level rules. `layers` has the ink, its thin part, the dark ink and the coloured ink."""
     ink, thin, dark, coloured = layers
     runs = opened(dilated(thin, 1, 1), 0, _SHORTEST * em) & thin
     labels, boxes = components(dilated(runs, 1, 2))
@@ -77,23 +77,23 @@ def _lines(layers: Sequence[Mask], contrast: Pixels, slope: float, em: float) ->
 
     def is_rule(number: int, box: Box) -> bool:
         box = box.grown(3)
-        own = (labels[box.slices] == number) & runs[box.slices]
+        pixels = (labels[box.slices] == number) & runs[box.slices]
         reach = round(min(max(box.width / 3, 1.5 * em), 4 * em))
         sides = box._replace(top=box.top - reach), box._replace(bottom=box.bottom + reach)
         least, most = sorted(dark[side.slices].mean() for side in sides)
         # The feet of a word's letters form a line too, but one with strokes standing on it.
-        touched = (attached[box.slices] & dilated(own, 4, 0)).any(0).mean()
+        touched = (attached[box.slices] & dilated(pixels, 4, 0)).any(0).mean()
         is_long = box.width > _LONG * em
         if touched > (0.6 if is_long else 0.33) or ((least + most) / 2 if is_long else most * 0.8) > _CROWDED:
             return False
-        steepest = _STAMP_SLOPE if coloured[box.slices][own].mean() > 0.5 else slope
-        return _is_line(own * contrast[box.slices], steepest, em)
+        steepest = _STAMP_SLOPE if coloured[box.slices][pixels].mean() > 0.5 else slope
+        return _is_line(pixels * contrast[box.slices], steepest, em)
 
-    return runs & chosen(labels, (is_rule(number, box) for number, box in enumerate(boxes, 1)))
+    return runs & select_components(labels, (is_rule(number, box) for number, box in enumerate(boxes, 1)))
 
 
 def _is_line(tones: Pixels, steepest: float, em: float) -> bool:
-    """Whether ink is straight, unlike a signature's last stroke, and even, unlike a blurred line of text."""
+    """Tell whether ink is straight, unlike a signature's last stroke, and even, unlike a blurred line of text."""
     weights = tones.sum(0)
     if len(xs := np.flatnonzero(weights)) < _SHORTEST * em / 2:
         return False
@@ -106,16 +106,16 @@ def _is_line(tones: Pixels, steepest: float, em: float) -> bool:
 
 
 def _dotted_lines(ink: Mask, em: float) -> Mask:
-    """Level rows of dots or dashes. A halftone picture has many such rows close together."""
+    """Return the level rows of dots or dashes, but not a halftone picture, which has many such rows close together."""
     labels, boxes = components(ink)
-    dots = chosen(labels, (box.height <= 0.3 * em and box.width <= em for box in boxes))
+    dots = select_components(labels, (box.height <= 0.3 * em and box.width <= em for box in boxes))
     rows = closed(dilated(dots, 1, 0), 0, 0.6 * em)
     screens = dilated(opened(closed(rows, 0.5 * em, 0), 0.6 * em, 0.6 * em), em / 2, em / 2)
     return dilated(dots & opened(rows & ~screens, 0, _SHORTEST * em), 1, 1) & dilated(ink, 1, 1)
 
 
 def _links(thin: Mask, upright: Mask, em: float) -> Mask:
-    """The short level strokes that run from one upright rule to the next, as in a row of boxes."""
+    """Return the short level strokes that run from one upright rule to the next, as in a row of boxes."""
     rules = dilated(upright, 1, 1)
     labels, boxes = components(opened(thin & ~rules, 0, 0.7 * em))
 
@@ -123,4 +123,4 @@ def _links(thin: Mask, upright: Mask, em: float) -> Mask:
         ends = box._replace(left=box.left - 2, right=box.left), box._replace(left=box.right, right=box.right + 2)
         return box.height <= _HAIRLINE * em and all(rules[end.slices].any() for end in ends)
 
-    return chosen(labels, map(is_link, boxes))
+    return select_components(labels, map(is_link, boxes))

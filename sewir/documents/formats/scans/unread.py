@@ -1,4 +1,4 @@
-"""Finds the ink that no word, rule or border explains. It needs no list of things to look for."""
+"""Finds the ink that no word, rule or border explains, and builds its erasure. It needs no list of things to find."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -7,13 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from sewir.documents.formats.scans.erasure import GAP, Erasure, Region, png_bytes, region_tone
-from sewir.documents.formats.scans.paint import Run
-from sewir.documents.formats.scans.pixels import Labels, Mask, chosen, closed, components, dilated, eroded, mask_of
+from sewir.documents.formats.scans.erasure import Erasure, Region, png_bytes, region_tone
+from sewir.documents.formats.scans.paint import PrintedRun
+from sewir.documents.formats.scans.pixels import (
+    Labels,
+    Mask,
+    closed,
+    components,
+    dilated,
+    eroded,
+    mask_of,
+    select_components,
+)
 from sewir.documents.formats.scans.proofreading import CERTAIN, CONFIDENT, is_print, letters_of, phrases_of
 from sewir.documents.formats.scans.rules import bars_in
 from sewir.documents.formats.scans.upright import CELL, LEGIBLE, UprightPage
 from sewir.documents.formats.scans.words import Box, Word
+from sewir.documents.formats.source import SHORT_LABEL
 
 # In ems.
 LINE = 2.2  # the tallest line of writing
@@ -46,10 +56,10 @@ class UnreadInk:
         self._strokes, strokes = components(page.dark & ~self._plain)
         self._count = len(strokes)
         self.words = list(words)
-        """Those that are no part of a region."""
+        """The words that are no part of a region."""
         self._find_regions()
         for _ in range(_MOST_ROUNDS):
-            parts = set(false_words(page, self.words, self._ink & self.area & page.dark, self.boxes))
+            parts = set(_false_words(page, self.words, self._ink & self.area & page.dark, self.boxes))
             if not parts:
                 break
             self.words = [word for word in self.words if word not in parts]
@@ -76,13 +86,15 @@ class UnreadInk:
             dark = writing[box.slices] & (self._labels[box.slices] == number)
             labels, lines = components(closed(dark, 0, em / 2))
             letters += sum(line.width for line in lines if em / 2 < line.height < min(LINE * em, line.width)) / em
-            tangled = chosen(labels, (one.height >= LINE * em and dark[one.slices].mean() < _DENSE for one in lines))
+            tangled = select_components(
+                labels, (line.height >= LINE * em and dark[line.slices].mean() < _DENSE for line in lines)
+            )
             letters += max(tangled.sum() / em**2 - _SEAL * _ADVANCE, 0)
         return round(letters / _ADVANCE)
 
     @cached_property
     def gaps(self) -> list[Box]:
-        """Where lines have lost words: the regions one line high, and where print runs under a larger one."""
+        """The places where lines have lost words: regions one line high, and where print runs under a larger one."""
         em, unread = self._page.em, self._ink & self.area
         gaps = [box for box in self.boxes if em / 2 < box.height <= LINE * em]
         figures = unread & ~mask_of(gaps, unread.shape)
@@ -97,7 +109,7 @@ class UnreadInk:
     def pictures(self) -> Mask:
         """The regions that are mostly ink, and so hide the paper, with the halo around them."""
         is_dense = (self._ink[box.slices][self.own_area(n)].mean() > _DENSE / 2 for n, box in enumerate(self.boxes))
-        return dilated(chosen(self._labels, is_dense), 0.6 * self._page.em, 0.6 * self._page.em)
+        return dilated(select_components(self._labels, is_dense), 0.6 * self._page.em, 0.6 * self._page.em)
 
     def numbered(self) -> Labels:
         """Return each region's number, from 1, at its ink or its picture. Nothing fainter that lies in it has one."""
@@ -119,23 +131,23 @@ class UnreadInk:
         ]
         # What lies within a seal's ring or a photograph's outline is part of it.
         compact = (box for box, unread in zip(boxes, is_unread, strict=True) if unread and page.is_compact(box))
-        area = chosen(labels, is_unread) | mask_of(compact, labels.shape) | page.codes
+        area = select_components(labels, is_unread) | mask_of(compact, labels.shape) | page.codes
         # So are the pieces of a stroke that runs on across words.
         is_reached = np.bincount(self._strokes[area & self._ink], minlength=self._count + 1)[1:] > 0
-        strokes = chosen(self._strokes, is_reached)
+        strokes = select_components(self._strokes, is_reached)
         area |= strokes & self._ink
         self.area = dilated(closed(area, 0.4 * em, 1.5 * em), 3, 3)
         # Each piece would be a region of its own without the words between them.
         self._labels, self.boxes = components(self.area | strokes)
 
     def _rows_of_marks(self) -> Mask:
-        """Digits that were written into a row of boxes stand further apart than a word's letters."""
+        """Join marks into rows. Digits written into a row of boxes stand further apart than a word's letters."""
         em = self._page.em
         labels, boxes = components(self._ink & self._page.dark)
-        return closed(chosen(labels, (box.height > _DOTS * em for box in boxes)), 0, 2 * em)
+        return closed(select_components(labels, (box.height > _DOTS * em for box in boxes)), 0, 2 * em)
 
     def _false_rules(self) -> Mask:
-        """The straight strokes of a signature or a stamp, which only look like rules."""
+        """Return the straight strokes of a signature or a stamp, which only look like rules."""
         page = self._page
         labels, lines = components(dilated(page.rules, 2, 2))
         compact = [box.grown(round(page.em / 2)) for box in self.boxes if page.is_compact(box)]
@@ -146,11 +158,11 @@ class UnreadInk:
             is_pen = regions[line.slices].mean() > 0.6 and page.is_coloured(line.slices)
             return bool(is_pen or figures[line.slices].mean() > 0.98)
 
-        return chosen(labels, map(is_stroke, lines))
+        return select_components(labels, map(is_stroke, lines))
 
 
 def _is_harmless(ink: Mask, em: float) -> bool:
-    """Specks, a dotted line, or a lone mark such as a bullet or a tick box."""
+    """Tell whether ink is only specks, a dotted line, or a lone mark such as a bullet or a tick box."""
     is_simple = np.count_nonzero(np.diff(ink)) < 6 * len(ink)  # unlike a code on a page with large type
     if ink.sum() < (_MARK if max(ink.shape) <= _LETTER * em and is_simple else _SPECKS) * em * em:
         return True
@@ -160,14 +172,17 @@ def _is_harmless(ink: Mask, em: float) -> bool:
     return bool(np.quantile(heights, 0.9) <= 0.7 * _DOTS * em and len(level) < 0.6 * em + level.shape[1] / 30)
 
 
-def false_words(page: UprightPage, words: Sequence[Word], unread: Mask, regions: Sequence[Box]) -> Iterator[Word]:
-    """Yield the words that belong to the `unread` ink of the `regions`, by their place, colour and confidence."""
+def _false_words(page: UprightPage, words: Sequence[Word], unread: Mask, regions: Sequence[Box]) -> Iterator[Word]:
+    """Yield the words that OCR made of a seal, a photograph, handwriting, or print that shows through the paper.
+
+    They are told by their place, colour and confidence to belong to the `unread` ink of the `regions`.
+    """
     sparse = (box.slices for box in regions if unread[box.slices].mean() < _SPARSE)
     pens = [hue for place in sparse if (hue := page.hue_of(place, unread)).min() < _BLACK]
     figures = [box for box in regions if page.is_compact(box)]
     is_coloured = {word: page.is_coloured(word.on_page.slices) for word in words}
     by_colour = ([word for word in words if is_coloured[word] == kind] for kind in (False, True))
-    for phrase in (phrase for own in by_colour for phrase in phrases_of(own)):
+    for phrase in (phrase for group in by_colour for phrase in phrases_of(group)):
         whole = Box.around(word.on_page for word in phrase)
         hue = page.hue_of(whole.slices, page.ink)
         if any(_encloses(page, figure, whole, hue, unread) for figure in figures if whole.within(figure) == whole):
@@ -179,7 +194,7 @@ def false_words(page: UprightPage, words: Sequence[Word], unread: Mask, regions:
 
 
 def _encloses(page: UprightPage, figure: Box, phrase: Box, hue: NDArray[np.float64], unread: Mask) -> bool:
-    """Whether a phrase has a figure's ink all round it, and that ink's colour."""
+    """Tell whether a phrase has a figure's ink all round it, and that ink's colour."""
     left, top, right, bottom = phrase
     sides = (
         *(Box(figure.left, top, left, bottom), Box(right, top, figure.right, bottom)),
@@ -192,22 +207,23 @@ def _encloses(page: UprightPage, figure: Box, phrase: Box, hue: NDArray[np.float
 
 
 def _is_in_a_picture(page: UprightPage, phrase: Box, unread: Mask) -> bool:
-    """Whether a quarter of what lies right around a phrase is unread ink."""
+    """Tell whether a quarter of what lies right around a phrase is unread ink."""
     around = phrase.grown(round(page.em / 2))
     return bool(4 * np.count_nonzero(unread[around.slices]) > around.area - phrase.area)
 
 
 def _is_weak(page: UprightPage, word: Word, is_coloured: bool, unread: Mask) -> bool:
-    """A word needs more confidence if it is faint, or has unread ink like its own near an end.
+    """Tell whether a word is too doubtful for its place.
 
-    None will do between such ink, or one space from it: the word may be half of a name, which alone looks harmless.
+    It needs more confidence if it is faint, or has unread ink like its own near an end. No confidence is enough
+    between such ink or one space from it: the word may be half of a name, which alone looks harmless.
     """
     if page.contrast[word.on_page.slices].max(initial=0) < 1.3 * LEGIBLE and word.confidence < CERTAIN:
         return True
 
     def inked_ends(ems: float) -> list[bool]:
         (left, top, right, bottom), reach = word.box, round(ems * page.em)
-        ends = (Box(x, top, x + reach, bottom).turned(word.angle).slices for x in (left - reach, right))
+        ends = (Box(x, top, x + reach, bottom).rotated(word.angle).slices for x in (left - reach, right))
         inks = (np.count_nonzero(unread[end] & (page.coloured[end] == is_coloured)) for end in ends)
         return [bool(ink > _STROKE * page.em * reach) for ink in inks]
 
@@ -229,14 +245,17 @@ def erasure_of(page: UprightPage, unread: UnreadInk) -> Erasure:
     return Erasure(page.frame, png_bytes(mask), png_bytes(paper), regions)
 
 
-def _region(page: UprightPage, box: Box, own: Mask, free: Mask) -> Region:
-    """Its label stands as near to its middle as it can without covering a word or a rule: inside it, or else beside."""
+def _region(page: UprightPage, box: Box, area: Mask, free: Mask) -> Region:
+    """Return a region whose label stands as near its middle as it can without covering a word or a rule.
+
+    The label goes inside the region's `area` if it fits there, and else on `free` paper beside it.
+    """
     size, around = round(_LABEL_SIZE * page.em), box.grown(round(2 * page.em)).within(Box(0, 0, *free.shape[::-1]))
-    x, y, inside = (box.left + box.right) // 2, (box.top + box.bottom) // 2, own & free[box.slices]
+    x, y, inside = (box.left + box.right) // 2, (box.top + box.bottom) // 2, area & free[box.slices]
     choices = (
         ("", _LABEL_WIDTH, box, inside),
-        (GAP, _GAP_WIDTH, box, inside),
-        (GAP, _GAP_WIDTH, around, free[around.slices]),
+        (SHORT_LABEL, _GAP_WIDTH, box, inside),
+        (SHORT_LABEL, _GAP_WIDTH, around, free[around.slices]),
     )
     for text, ems, frame, pixels in choices:  # noqa: B007
         width = round(ems * page.em)
@@ -245,5 +264,7 @@ def _region(page: UprightPage, box: Box, own: Mask, free: Mask) -> Region:
             y, x = points[abs(points - (y, x)).sum(1).argmin()].tolist()
             break
     place = Box(x - width // 2, y - size // 2, x + width // 2, y + size // 2)
-    whole, label = (page.word_to(Word.whole(text, one, y + size // 3, size)) for one in (box, place))
-    return Region(whole.on_page.within(page.frame), Run(text, label.box, label.baseline, label.size, label.angle))
+    whole, label = (page.word_to(Word.whole(text, part, y + size // 3, size)) for part in (box, place))
+    return Region(
+        whole.on_page.within(page.frame), PrintedRun(text, label.box, label.baseline, label.size, label.angle)
+    )

@@ -1,4 +1,4 @@
-"""A page turned upright and brought to one size of type, with its ink told from its paper."""
+"""Turns a page upright, scales it to one size of type, and tells its ink from its paper."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,16 +12,16 @@ from PIL import Image
 from sewir.documents.formats.scans.pixels import (
     Mask,
     Pixels,
-    chosen,
+    background_of,
     closed,
     components,
     dilated,
     eroded,
-    ground_of,
     mask_of,
+    select_components,
 )
 from sewir.documents.formats.scans.rules import border_in, rules_in
-from sewir.documents.formats.scans.words import Box, Word, turned
+from sewir.documents.formats.scans.words import Box, Word, rotated
 
 LEGIBLE = 45  # grey levels; what is fainter may only show through from the back
 
@@ -30,7 +30,7 @@ _CODE_SIDE = 3600
 _MOST_PIXELS = 8_000_000
 _FAINTEST, _NOISIEST = 16, 4  # grey levels
 _SOLID = 0.85  # of a word's box: more than the boldest type fills
-_GHOST = 0.3  # of the darkest ink nearby
+_SHOW_THROUGH = 0.3  # of the darkest ink nearby
 
 CELL = 8  # pixels
 _WINDOW = 9  # cells: wider than any stroke of a letter
@@ -38,18 +38,21 @@ _EDGE, _LIGHT = 28, 190  # grey levels
 
 
 class UprightPage:
-    """Its masks, and the words that it takes and gives, are in its own pixels."""
+    """A page that is upright and scaled, with masks of its ink. Its masks and words are in its own pixels."""
 
     def __init__(
-        self, picture: Image.Image, angle: float, em: float, sure: Sequence[Word], typeset: Sequence[Box] | None
+        self, picture: Image.Image, *, angle: float, em: float, sure: Sequence[Word], typeset: Sequence[Box] | None
     ) -> None:
-        """`em` is the size of the type, and `sure` the words that were read well. A scan has no `typeset` words."""
+        """Analyse a picture. `em` is the size of its type, and `sure` the words that were read well.
+
+        `typeset` has the boxes of a PDF page's real text, and is None for a scan.
+        """
         self.is_scan = typeset is None
         self._angle, self.frame = angle, Box(0, 0, *picture.size)
-        self._bounds = self.frame.turned(-angle)
+        self._bounds = self.frame.rotated(-angle)
         self._scale = min(_EM / em, math.sqrt(_MOST_PIXELS / self._bounds.area))
         self.em = max(em * self._scale, _EM / 2)
-        pixels = np.asarray(self._upright(picture, ground_of(picture, self.frame.grown(-4))).convert("RGB"))
+        pixels = np.asarray(self._upright(picture, background_of(picture, self.frame.grown(-4))).convert("RGB"))
         inside = np.asarray(self._upright(Image.new("L", picture.size, 255), (0,))) == 255
         boxes = [self.word_from(word).on_page for word in sure]
         self.typeset = [self._box_from(box) for box in typeset or () if box.within(self.frame).area]
@@ -69,7 +72,7 @@ class UprightPage:
         self.ink &= ~self.border
         codes = map(self._box_from, _codes_in(picture))
         self.codes = mask_of((box.grown(CELL) for box in codes), pixels.shape)
-        """A small QR code looks like a bullet, and a low barcode like a dotted line."""
+        """The codes that decode. By its ink alone, a small one would pass for a bullet or a dotted line."""
         unexplained = self.dark & outside_words
         self.rules = (
             rules_in(
@@ -85,11 +88,11 @@ class UprightPage:
         black = (self._blackness - np.minimum(colour, self._blackness)) * writing
         tones = np.where(self._darkest_nearby(black) > self._darkest_nearby(tones) // 3 * 2, black, tones)
         darkest = np.maximum(self._darkest_nearby(tones), 2 * _FAINTEST).astype(np.float32)
-        shares = (tones / darkest - _GHOST) * (1 / (0.9 - _GHOST))
+        shares = (tones / darkest - _SHOW_THROUGH) * (1 / (0.9 - _SHOW_THROUGH))
         return Image.fromarray((255 - 255 * shares.clip(0, 1)).astype(np.uint8))
 
     def is_coloured(self, place: tuple[slice, slice]) -> bool:
-        """Whether most of the dark ink at a place is in a colour, and not black or grey."""
+        """Tell whether most of the dark ink at a place is in a colour, and not black or grey."""
         return bool(2 * np.count_nonzero(self.coloured[place] & self.dark[place]) > np.count_nonzero(self.dark[place]))
 
     def hue_of(self, place: tuple[slice, slice], ink: Mask) -> NDArray[np.float64]:
@@ -98,29 +101,29 @@ class UprightPage:
         return np.asarray(sums / sums.max())
 
     def word_from(self, word: Word) -> Word:
-        """Return a word of the picture as it stands here."""
+        """Return a word of the original picture as it stands on this page."""
         turn = (word.angle - self._angle) % 360
-        x, y = turned(*self._bounds[:2], -turn)
+        x, y = rotated(*self._bounds[:2], -turn)
         return word.moved(-x, -y, self._scale, turn)
 
     def word_to(self, word: Word) -> Word:
-        """Return a word as it stands in the picture."""
-        x, y = turned(*self._bounds[:2], -word.angle)
+        """Return a word of this page as it stands in the original picture."""
+        x, y = rotated(*self._bounds[:2], -word.angle)
         angle = (self._angle + word.angle) % 360 if word.angle else self._angle
         return word.moved(x * self._scale, y * self._scale, 1 / self._scale, angle)
 
     def picture_to(self, picture: Image.Image, scale: float = 1) -> Image.Image:
-        """Turn a picture of this page, which has `scale` times its pixels, back into the frame of the page's own."""
+        """Turn a picture of this page, which has `scale` times its pixels, back to lie as the original picture does."""
         size = [math.ceil(side * self._scale * scale) for side in self.frame[2:]]
-        (a, d), (b, e) = (turned(*axis, -self._angle) for axis in ((1, 0), (0, 1)))
+        (a, d), (b, e) = (rotated(*axis, -self._angle) for axis in ((1, 0), (0, 1)))
         x, y = (-side * self._scale * scale for side in self._bounds[:2])
-        stretch = [side * self._scale * scale / own for side, own in zip(self.frame[2:], size, strict=True)]
+        stretch = [side * self._scale * scale / pixels for side, pixels in zip(self.frame[2:], size, strict=True)]
         matrix = a * stretch[0], b * stretch[1], x, d * stretch[0], e * stretch[1], y
         edge = picture.getpixel((picture.width // 2, picture.height - 1))
         return picture.transform((size[0], size[1]), Image.Transform.AFFINE, matrix, fillcolor=edge)
 
     def shows(self, word: Word) -> bool:
-        """Whether a word is ink on paper, and no part of a photograph, a code or the border."""
+        """Tell whether a word is ink on paper, and no part of a photograph, a code or the border."""
         place = word.on_page.slices
         is_other = self.border[place] | self.codes[place]
         return bool(self.ink[place].any() and is_other.mean() < 0.5 and self.dark[place].mean() < _SOLID)
@@ -130,7 +133,7 @@ class UprightPage:
         return mask_of((word.on_page.grown(2 + min(word.size, 2 * _EM) // 12) for word in words), self.ink.shape)
 
     def is_compact(self, box: Box) -> bool:
-        """Whether a box may be one photograph or seal, unlike that of ink which is strewn over the page."""
+        """Tell whether a box may be one photograph or seal, unlike that of ink which is strewn over the page."""
         return 5 * box.area < self.ink.size or (not self.is_scan and max(box.width, box.height) < 20 * self.em)
 
     def _box_from(self, box: Box) -> Box:
@@ -139,8 +142,8 @@ class UprightPage:
     def _upright(self, picture: Image.Image, fill: tuple[int, ...]) -> Image.Image:
         size = [max(round(side * self._scale), 1) for side in picture.size]
         picture = picture.resize((size[0], size[1]), Image.Resampling.BICUBIC)
-        (a, d), (b, e) = (turned(*axis, self._angle) for axis in ((1, 0), (0, 1)))
-        x, y = (side * self._scale for side in turned(*self._bounds[:2], self._angle))
+        (a, d), (b, e) = (rotated(*axis, self._angle) for axis in ((1, 0), (0, 1)))
+        x, y = (side * self._scale for side in rotated(*self._bounds[:2], self._angle))
         width, height = (
             CELL * math.ceil(side * self._scale / CELL) for side in (self._bounds.width, self._bounds.height)
         )
@@ -154,7 +157,7 @@ class UprightPage:
 
 
 def _codes_in(picture: Image.Image) -> Iterator[Box]:
-    """Where there is a code that decodes. A small picture is enlarged, since a code may have one pixel a module."""
+    """Yield the box of each barcode or QR code that decodes. A small picture is enlarged first."""
     scale = min(max(_CODE_SIDE // max(picture.size), 1), 3)
     grey = picture.convert("L").resize((picture.width * scale, picture.height * scale), Image.Resampling.NEAREST)
     for place in (code.position for code in zxingcpp.read_barcodes(grey)):
@@ -163,7 +166,10 @@ def _codes_in(picture: Image.Image) -> Iterator[Box]:
 
 
 class Paper:
-    """Paper is an evenly toned area that words stand on, or that is a rectangle. A photograph or a desk is neither."""
+    """An estimate of the paper's colour under a page's ink, with its shadows and its shaded cells.
+
+    Paper is an evenly toned area that words stand on, or that is a rectangle. A photograph or a desk is neither.
+    """
 
     def __init__(self, pixels: Pixels, words: Sequence[Box]) -> None:
         self._size = pixels.shape[1], pixels.shape[0]
@@ -171,21 +177,21 @@ class Paper:
         self._tones = _median(_median(samples, 1), 0)
         is_even = _spread(self._tones) < _EDGE
         labels, areas = components(is_even)
-        grounds = {_most_of(labels[_cells(box.grown(CELL)).slices]) for box in words} - {0}
-        grounds = grounds or {_most_of(labels[labels > 0])}
-        grounds |= {
+        backgrounds = {_most_of(labels[_cells(box.grown(CELL)).slices]) for box in words} - {0}
+        backgrounds = backgrounds or {_most_of(labels[labels > 0])}
+        backgrounds |= {
             number
             for number, area in enumerate(areas, 1)
-            if _is_panel(own := labels[area.slices] == number, self._tones[area.slices][own], labels.size)
+            if _is_panel(cells := labels[area.slices] == number, self._tones[area.slices][cells], labels.size)
         }
-        self._known = closed(np.isin(labels, list(grounds)), 2, 2) if is_even.any() else ~is_even
+        self._known = closed(np.isin(labels, list(backgrounds)), 2, 2) if is_even.any() else ~is_even
         height, width = labels.shape
         is_marked = abs(samples.astype(np.int16) - self._tones).max(2) > 2 * _EDGE  # a banner has writing on it
         is_outer = (
             _is_along_an_edge(area, Box(0, 0, width, height)) and is_marked[labels == number].mean() < 0.01
             for number, area in enumerate(areas, 1)
         )
-        self.surroundings = self._enlarged(dilated(chosen(labels, is_outer) & ~self._known, 3, 3))
+        self.surroundings = self._enlarged(dilated(select_components(labels, is_outer) & ~self._known, 3, 3))
         """The desk around a photographed page, or a scanner's dark margin."""
         tones = np.asarray(self.picture())
         self.edges = self._enlarged(dilated((_spread(tones) >= _EDGE) & self._known, 1, 1))
@@ -210,18 +216,19 @@ class Paper:
 
 
 def _median(tones: Pixels, axis: int) -> Pixels:
-    """Along one axis at a time, which leaves the corners of a shaded cell square."""
+    """Return a running median along one axis. One axis at a time leaves the corners of a shaded cell square."""
     margins = [(_WINDOW // 2,) * 2 if number == axis else (0, 0) for number in range(3)]
     windows = sliding_window_view(np.pad(tones, margins, "edge"), _WINDOW, axis)
     return np.sort(windows.astype(np.int16))[..., _WINDOW // 2].astype(np.uint8)
 
 
 def _spread(tones: Pixels) -> Pixels:
+    """Return how much the tones around each cell differ."""
     return np.asarray((dilated(tones, 1, 1) - eroded(tones, 1, 1)).max(2))
 
 
 def _is_panel(area: Mask, tones: Pixels, whole: int) -> bool:
-    """A banner, a speech bubble or a bar of a chart; or a large part of the page that is light or quite flat."""
+    """Tell whether an area is a banner, a speech bubble or a chart's bar, or is large and light or quite flat."""
     if min(area.shape) < 3 or area.size < 60:
         return False
     spread = np.ptp(np.quantile(tones, (0.1, 0.9), 0), 0).max()

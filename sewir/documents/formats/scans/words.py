@@ -1,4 +1,4 @@
-"""Words and where they stand, in pixels from the top left corner of a page's picture."""
+"""Boxes and words, measured in pixels from the top left corner of a page's picture."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -9,10 +9,15 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-ETHIOPIC = regex.compile(r"\p{Ethiopic}")
+from sewir.region import REGION
+
+LOCAL_SCRIPT = regex.compile(rf"[^{REGION.code_letter}\p{{Common}}\p{{Inherited}}\p{{C}}]")
+"""Matches a letter, numeral or mark of a local script, which is any script but the region's code script."""
 
 
 class Box(NamedTuple):
+    """An upright rectangle of pixels. Its right and bottom sides lie just outside it."""
+
     left: int
     top: int
     right: int
@@ -20,42 +25,50 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, boxes: Iterable["Box"]) -> "Box":
+        """Return the smallest box that holds all the boxes."""
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
     @classmethod
     def of(cls, points: Iterable[tuple[float, float]]) -> "Box":
+        """Return the smallest box that holds all the points."""
         xs, ys = zip(*((round(x, 3), round(y, 3)) for x, y in points), strict=True)
         return cls(math.floor(min(xs)), math.floor(min(ys)), math.ceil(max(xs)), math.ceil(max(ys)))
 
     @property
     def width(self) -> int:
+        """The width, or 0 if the sides are the wrong way round."""
         return max(self.right - self.left, 0)
 
     @property
     def height(self) -> int:
+        """The height, or 0 if the sides are the wrong way round."""
         return max(self.bottom - self.top, 0)
 
     @property
     def area(self) -> int:
+        """The number of pixels."""
         return self.width * self.height
 
     @property
     def slices(self) -> tuple[slice, slice]:
+        """The index of the box's pixels in an array."""
         return slice(max(self.top, 0), max(self.bottom, 0)), slice(max(self.left, 0), max(self.right, 0))
 
     def grown(self, margin: int) -> "Box":
+        """Return the box with a margin on each side. A negative margin shrinks it."""
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
     def within(self, other: "Box") -> "Box":
+        """Return the part that two boxes share. Its area is 0 if they do not overlap."""
         return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
     def moved(self, x: int, y: int) -> "Box":
-        """The same box, further right and down."""
+        """Return the box moved right and down."""
         return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
     def relative_to(self, other: "Box") -> "Box":
-        """The same box, measured from the top left corner of another."""
+        """Return the box as measured from the top left corner of another."""
         return self.moved(-other.left, -other.top)
 
     def strips(self, height: int) -> Iterator["Box"]:
@@ -64,26 +77,28 @@ class Box(NamedTuple):
             yield Box(self.left, top, self.right, min(top + height, self.bottom))
 
     def corners(self, angle: float = 0) -> list[tuple[float, float]]:
+        """Return the four corners, rotated by an angle."""
         left, top, right, bottom = self
-        return [turned(x, y, angle) for x, y in ((left, top), (right, top), (right, bottom), (left, bottom))]
+        return [rotated(x, y, angle) for x, y in ((left, top), (right, top), (right, bottom), (left, bottom))]
 
-    def turned(self, angle: float) -> "Box":
+    def rotated(self, angle: float) -> "Box":
+        """Return the upright box around this one after it has been rotated by an angle."""
         return Box.of(self.corners(angle)) if angle else self
 
 
-def turned(x: float, y: float, angle: float) -> tuple[float, float]:
-    """Clockwise, by degrees, round the page's top left corner."""
+def rotated(x: float, y: float, angle: float) -> tuple[float, float]:
+    """Rotate a point clockwise, by degrees, around the page's top left corner."""
     cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     return x * cosine - y * sine, x * sine + y * cosine
 
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """Measured as if it stood upright: turning its boxes by `angle` gives their places on the page."""
+    """A word on a page, measured as if it stood upright. Rotating its boxes by `angle` gives their real places."""
 
     text: str = field(repr=False)
     boxes: tuple[Box, ...] | NDArray[np.int64] = field(compare=False)
-    """One, or one row, for each character. Characters that can't be told apart share theirs."""
+    """The box of each character. Characters that can't be told apart share theirs."""
     box: Box
     baseline: int
     size: int
@@ -94,14 +109,16 @@ class Word:
 
     @classmethod
     def whole(cls, text: str, box: Box, baseline: int, size: int, confidence: float = 100) -> "Word":
+        """Make a word whose characters all share one box, as OCR gives it."""
         return cls(text, (box,) * len(text), box, baseline, max(size, 1), confidence=confidence)
 
     @property
     def on_page(self) -> Box:
-        return self.box.turned(self.angle)
+        """The upright box around the word as it really lies on the page."""
+        return self.box.rotated(self.angle)
 
     def moved(self, x: float, y: float, scale: float = 1, angle: float = 0) -> "Word":
-        """For a word that is `whole`."""
+        """Return a `whole` word moved, then scaled, and with a new angle."""
         box = Box.of(((left + x) * scale, (top + y) * scale) for left, top in self.box.corners())
         baseline, size = round((self.baseline + y) * scale), round(self.size * scale)
         return replace(Word.whole(self.text, box, baseline, size, self.confidence), angle=angle)

@@ -1,4 +1,4 @@
-"""Fields and bookmarks. A field that fetches, stores or asks for something becomes the text that it shows."""
+"""Cleans fields and bookmarks. A field that fetches, stores or asks for something becomes the text that it shows."""
 
 import re
 from dataclasses import dataclass, field
@@ -21,17 +21,18 @@ _SYNTAX = re.compile(
     r"|wingdings|symbol|[dmyhs]{1,4}|[ap]m|\d{1,3})\b|[\",]",
     re.IGNORECASE,
 )
-_WORDS_OWN = re.compile(r"_(?:Toc|Ref|Hlk|Hlt)\d{1,10}|_GoBack|_top|")
+_AUTOMATIC_BOOKMARK = re.compile(r"_(?:Toc|Ref|Hlk|Hlt)\d{1,10}|_GoBack|_top|")
 
 
-class Bookmarks:
-    """People call a bookmark after what it marks, in a form that no model reads, so each gets a number."""
+class BookmarkNames:
+    """Numbers the bookmarks. People name a bookmark after what it marks, in a form that no model reads."""
 
     def __init__(self) -> None:
         self._names: dict[str, str] = {}
 
     def renamed(self, name: str) -> str:
-        if _WORDS_OWN.fullmatch(name):
+        """Return a bookmark's new name. One that Word made keeps its own."""
+        if _AUTOMATIC_BOOKMARK.fullmatch(name):
             return name
         return self._names.setdefault(name.lower(), f"{'_' * name.startswith('_')}Mark{len(self._names) + 1}")
 
@@ -39,7 +40,7 @@ class Bookmarks:
 @dataclass(eq=False)
 class _Field:
     marks: list[Element] = field(default_factory=list)
-    """All that must go for only its result to stay."""
+    """The elements that must be removed for only its result to stay."""
     instructions: list[Element] = field(default_factory=list)
     has_result: bool = False
     is_plain: bool = True
@@ -58,21 +59,24 @@ class _Field:
             xml.set_text(element, "" if index else instruction)
 
     def flatten(self, _: object = None) -> None:
+        """Replace the field with the text that it shows."""
         if self.simple is not None:
             unwrap(self.simple)
         for element in (*self.marks, *self.instructions):
             xml.remove(element)
 
 
-def read_fields(root: Element, bookmarks: Bookmarks, texts: Texts, place: str) -> None:
+def read_fields(root: Element, bookmarks: BookmarkNames, texts: Texts, place: str) -> None:
+    """Rename a part's bookmarks, flatten its unsafe fields, and add the addresses and words of the others."""
     for path, attribute in (("bookmarkStart", f"{W}name"), ("hyperlink", f"{W}anchor"), (f"ffData/{W}name", VALUE)):
         for element in root.iterfind(f".//{W}{path}[@{attribute}]"):
             element.set(attribute, bookmarks.renamed(element.get(attribute, "")))
-    for one in [*_complex_fields(root), *(_Field(simple=element) for element in root.iter(f"{W}fldSimple"))]:
-        _read_field(one, bookmarks, texts, f"{place}, field")
+    for word_field in [*_complex_fields(root), *(_Field(simple=element) for element in root.iter(f"{W}fldSimple"))]:
+        _read_field(word_field, bookmarks, texts, f"{place}, field")
 
 
 def _complex_fields(root: Element) -> list[_Field]:
+    """Return the fields that are written as begin, separate and end marks. The first holds all stray pieces."""
     if next(root.iter(f"{W}fldChar", *_INSTRUCTIONS), None) is None:
         return []
     stray = _Field(has_result=True, is_plain=False)
@@ -97,29 +101,29 @@ def _complex_fields(root: Element) -> list[_Field]:
     return fields
 
 
-def _read_field(one: _Field, bookmarks: Bookmarks, texts: Texts, place: str) -> None:
-    kind, *arguments = _ARGUMENT.findall(one.instruction) or [""]
+def _read_field(word_field: _Field, bookmarks: BookmarkNames, texts: Texts, place: str) -> None:
+    kind, *arguments = _ARGUMENT.findall(word_field.instruction) or [""]
     kind = kind.upper()
-    if not one.is_plain or len({element.tag for element in one.instructions}) > 1:
-        one.flatten()
+    if not word_field.is_plain or len({element.tag for element in word_field.instructions}) > 1:
+        word_field.flatten()
     elif kind == "HYPERLINK" and arguments[:1] == ["\\l"] and len(arguments) > 1:
-        one.write(f' HYPERLINK \\l "{bookmarks.renamed(_unquoted(arguments[1]))}" ')
+        word_field.write(f' HYPERLINK \\l "{bookmarks.renamed(_unquoted(arguments[1]))}" ')
     elif kind == "HYPERLINK" and arguments:
-        one.write(f' HYPERLINK "{_unquoted(arguments[0])}" ')
-        texts.address(_unquoted(arguments[0]), place, one.flatten)
+        word_field.write(f' HYPERLINK "{_unquoted(arguments[0])}" ')
+        texts.address(_unquoted(arguments[0]), place, word_field.flatten)
     elif kind in _TO_BOOKMARK and arguments:
-        one.write(f" {' '.join([kind, bookmarks.renamed(_unquoted(arguments[0])), *arguments[1:]])} ")
-        _read_arguments(arguments[1:], one, texts, place)
+        word_field.write(f" {' '.join([kind, bookmarks.renamed(_unquoted(arguments[0])), *arguments[1:]])} ")
+        _read_arguments(arguments[1:], word_field, texts, place)
     elif kind in _LAYOUT and not (kind == "TOC" and "\\b" in arguments):
-        _read_arguments(arguments, one, texts, place)
+        _read_arguments(arguments, word_field, texts, place)
     else:
-        one.flatten()
+        word_field.flatten()
 
 
-def _read_arguments(arguments: list[str], one: _Field, texts: Texts, place: str) -> None:
+def _read_arguments(arguments: list[str], word_field: _Field, texts: Texts, place: str) -> None:
     words = " ".join(_SYNTAX.sub(" ", " ".join(arguments)).split())
     if any(map(str.isalnum, words)):
-        texts.add(Segment(words, place, is_shown=False), one.flatten)
+        texts.add(Segment(words, place, is_shown=False), word_field.flatten)
 
 
 def _unquoted(argument: str) -> str:

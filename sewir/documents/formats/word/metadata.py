@@ -1,4 +1,4 @@
-"""What Word notes beside the text: who changed it and when, what it is bound to, where it came from."""
+"""Cleans what Word stores beside the text: reviewers, dates, settings, data bindings, labels and style names."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,25 +13,25 @@ from sewir.structure.layout import Segment
 
 _WITH_TEXT = {*TEXTS, f"{W}instrText", f"{W}delInstrText", f"{DRAWING}t"}
 _POSITION = re.compile(r"\s*(?:-?\d{1,8}%?|left|right|center|top|bottom|inside|outside)\s*")
-_NEEDLESS = {
+_UNNEEDED = {
     *("rsid", "permStart", "permEnd", "smartTagPr", "customXmlPr", "fldData", "binData", "divId", "aliases"),
     *("dataBinding", "placeholder", "tag", "alias", "listItem", "docPartList", "docPartCategory", "control"),
     *("entryMacro", "exitMacro", "helpText", "statusText", "subDoc", "altName", "numberingChange"),
 }
-_NEEDLESS_ATTRIBUTES = {"initials", "date", "dateUtc", "fullDate", "lastValue", "docLocation", "tgtFrame"}
+_UNNEEDED_ATTRIBUTES = {"initials", "date", "dateUtc", "fullDate", "lastValue", "docLocation", "tgtFrame"}
 _WRAPPERS = {f"{W}smartTag", f"{W}customXml"}
 _MOVES = {f"{W}moveFromRangeStart", f"{W}moveToRangeStart"}
 _SETTINGS = {
     *("compat", "footnotePr", "endnotePr", "mathPr", "themeFontLang", "clrSchemeMapping", "characterSpacingControl"),
     *("zoom", "view", "decimalSymbol", "listSeparator"),
 }
-_SWITCH = re.compile(r"\d{0,6}|true|false|on|off")
+_FLAG_VALUE = re.compile(r"\d{0,6}|true|false|on|off")
 _LABELS = ("tblCaption", "tblDescription", "listEntry", "default")
 
 _REFERENCES = ("pStyle", "rStyle", "tblStyle", "basedOn", "next", "link", "styleLink", "numStyleLink")
 _WORD = re.compile(r"[^\W\d_]+")
 # What Word and LibreOffice make their own styles' names of.
-_STOCK = re.compile(
+_BUILT_IN_WORD = re.compile(
     r"char|style|normal|default|body|text|head(?:ing|er)|footer|(?:sub)?title|list|label|table|contents?|frame|index"
     r"|(?:foot|end)note|comment|subject|balloon|quote|intense|macro|paragraph|font|indent|first|line|plain|caption"
     r"|link|internet|visited|anchor|characters?|symbols?|bullets?|number(?:ing)?|no|spacing|grid|web|html|preformatted"
@@ -41,7 +41,9 @@ _STOCK = re.compile(
 )
 
 
-class Reviewers:
+class ReviewerNames:
+    """Numbers the authors of revisions and comments, and the moved ranges. Iterating gives the authors' real names."""
+
     def __init__(self) -> None:
         self._authors: dict[str, str] = {}
         self._moves: dict[str, str] = {}
@@ -50,26 +52,29 @@ class Reviewers:
         return iter(self._authors)
 
     def author(self, name: str) -> str:
+        """Return an author's new name, such as "Author 1"."""
         return self._authors.setdefault(name, f"Author {len(self._authors) + 1}")
 
     def move(self, name: str) -> str:
+        """Return the new name of a moved range."""
         return self._moves.setdefault(name, f"move{len(self._moves) + 1}")
 
 
 def clear_settings(root: Element) -> None:
-    """Only switches and numbers stay: no variables, templates, mail-merge sources, password hashes or ids."""
+    """Keep only flags and numbers: no variables, templates, mail-merge sources, password hashes or ids."""
     for element in list(root):
-        is_switch = not len(element) and all(_SWITCH.fullmatch(str(value)) for value in element.attrib.values())
+        is_switch = not len(element) and all(_FLAG_VALUE.fullmatch(str(value)) for value in element.attrib.values())
         is_wanted = local(element.tag) not in ("updateFields", "linkStyles", "mailMerge", "docVars", "rsids")
         if not (local(element.tag) in _SETTINGS or (is_switch and is_wanted)):
             root.remove(element)
 
 
-def clear_traces(root: Element, reviewers: Reviewers) -> None:
+def clear_metadata(root: Element, reviewers: ReviewerNames) -> None:
+    """Remove the elements, attributes and stray text that no reader sees, and rename the reviewers."""
     needless = []
     for element in root.iter():
         tag = element.tag
-        if xml.is_foreign(tag) or (local(tag) in _NEEDLESS and "word" in tag):
+        if xml.is_foreign(tag) or (local(tag) in _UNNEEDED and "word" in tag):
             needless.append(element)
         if element.tail:
             element.tail = None
@@ -86,7 +91,7 @@ def clear_traces(root: Element, reviewers: Reviewers) -> None:
         xml.remove(name)
 
 
-def _clear_attributes(element: Element, reviewers: Reviewers) -> None:
+def _clear_attributes(element: Element, reviewers: ReviewerNames) -> None:
     for key in map(str, element.keys()):
         name = local(key)
         if key == VALUE:
@@ -95,18 +100,18 @@ def _clear_attributes(element: Element, reviewers: Reviewers) -> None:
             element.set(key, reviewers.author(element.get(key, "")))
         elif element.tag in _MOVES and name in ("name", "date"):  # which the schema requires there
             element.set(key, reviewers.move(element.get(key, "")) if name == "name" else "1980-01-01T00:00:00Z")
-        elif name.startswith("rsid") or name in _NEEDLESS_ATTRIBUTES or (name != key and xml.is_foreign(key)):
+        elif name.startswith("rsid") or name in _UNNEEDED_ATTRIBUTES or (name != key and xml.is_foreign(key)):
             del element.attrib[key]
 
 
 def _keep_chosen(choices: Element) -> None:
-    """A list in a form may name everyone who could have been chosen."""
+    """Keep only the chosen entry of a drop-down list, which may name everyone who could have been chosen."""
     chosen = number_of(choices, "result" if child(choices, "result") is not None else "default", 0)
     choices[:] = choices.findall(f"{W}listEntry")[chosen : chosen + 1]
 
 
 def read_labels(root: Element, texts: Texts, place: str) -> None:
-    """Words that stand in attributes."""
+    """Add the words that stand in attributes: captions, list entries, tooltips and the text of numbering."""
     for element in root.iter(*(W + name for name in _LABELS)):
         if element.get(VALUE) not in ("0", "1", "true", "false"):
             texts.attribute(element, VALUE, place, is_shown=element.tag == f"{W}listEntry")
@@ -118,17 +123,18 @@ def read_labels(root: Element, texts: Texts, place: str) -> None:
 
 
 def read_style_names(sheets: Sequence[Part], parts: Sequence[Part], texts: Texts) -> None:
+    """Add the names that people gave their own styles. A style with something to hide is renamed in all `parts`."""
     names = [
         (style, name)
         for sheet in sheets
         for style in sheet.root.iter(f"{W}style")
-        if (name := child(style, "name")) is not None and _is_telling(name.get(VALUE, ""), style)
+        if (name := child(style, "name")) is not None and _may_be_personal(name.get(VALUE, ""), style)
     ]
 
     def write(changes: Changes) -> None:
         ids = {}
-        for number, ((style, name), own) in enumerate(zip(names, changes, strict=True), 1):
-            if own:
+        for number, ((style, name), in_name) in enumerate(zip(names, changes, strict=True), 1):
+            if in_name:
                 ids[style.get(f"{W}styleId")] = new = f"Renamed{number}"
                 style.set(f"{W}styleId", new)
                 name.set(VALUE, new)
@@ -140,7 +146,7 @@ def read_style_names(sheets: Sequence[Part], parts: Sequence[Part], texts: Texts
     texts.together([Segment(name.get(VALUE, ""), "style names", is_shown=False) for _, name in names], write)
 
 
-def _is_telling(name: str, style: Element) -> bool:
+def _may_be_personal(name: str, style: Element) -> bool:
     words = _WORD.findall(name)
     is_own = style.get(f"{W}customStyle") in ("1", "true", "on") and len(words) > 1
-    return (is_own or not name.isascii()) and not all(map(_STOCK.fullmatch, words))
+    return (is_own or not name.isascii()) and not all(map(_BUILT_IN_WORD.fullmatch, words))

@@ -1,4 +1,7 @@
-"""Paragraphs as segments: as they read now, and as they read with what was deleted or is hidden."""
+"""Reads paragraphs and table cells as segments, and writes changes back into their runs.
+
+A paragraph with deleted or hidden text is read twice: as it is shown, and with that text.
+"""
 
 import re
 from collections import defaultdict
@@ -10,11 +13,12 @@ from itertools import groupby
 
 from lxml import etree
 
-from sewir.documents.formats.legacy_fonts import legacy_font
-from sewir.documents.formats.office.tables import Cell, Row, columns_of_table
+from sewir.documents.formats.legacy_fonts import decode, legacy_font
+from sewir.documents.formats.office.drawings import BLACKED_OUT_TEXT, BLACKOUT
+from sewir.documents.formats.office.tables import OfficeTableCell, Row, columns_of_table
 from sewir.documents.formats.office.texts import Texts, spread
 from sewir.documents.formats.office.xml import COMPATIBILITY, Element, set_text
-from sewir.documents.formats.word.fonts import Fonts
+from sewir.documents.formats.word.fonts import WordFonts
 from sewir.documents.formats.word.markup import MATH, TEXTS, W, child, is_on, number_of, properties_of, value_of
 from sewir.structure.changes import Change, Changes, changed
 from sewir.structure.layout import Column, Segment
@@ -26,106 +30,107 @@ _INSERTIONS, _DELETIONS = {f"{W}ins", f"{W}moveTo"}, {f"{W}del", f"{W}moveFrom"}
 _SYMBOL_CODE = re.compile("[0-9A-CF][0-9A-F]{3}", re.IGNORECASE)
 _BLACK = "000000"
 
-CHARACTERS = {f"{W}noBreakHyphen": "-", f"{W}softHyphen": "\u00ad", f"{W}sym": " "}
-GAPS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n"}
+_CHARACTERS = {f"{W}noBreakHyphen": "-", f"{W}softHyphen": "\u00ad", f"{W}sym": " "}
+_GAPS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n"}
 
 
 @dataclass(slots=True, eq=False)
-class Piece:
+class RunText:
+    """The characters of one element in a run, with its font and its state of revision."""
+
     text: str = field(repr=False)
     element: Element | None = None
-    """None for a gap, which no change removes."""
+    """None for a tab or a break, which no change removes."""
     font: str = ""
     is_inserted: bool = False
     is_deleted: bool = False
     is_hidden: bool = False
 
 
-class _View:
-    """Some pieces of a paragraph as one text, with old fonts converted."""
+class _ParagraphView:
+    """Some pieces of a paragraph as one text, with legacy fonts decoded."""
 
-    def __init__(self, pieces: list[Piece], fonts: Fonts) -> None:
+    def __init__(self, pieces: list[RunText], fonts: WordFonts) -> None:
         self._pieces, self._offsets = pieces, None
         self.text = "".join(piece.text for piece in pieces)
         if any(legacy_font(piece.font) for piece in pieces):
-            letters = list(_letters(pieces, fonts))
+            letters = list(_decoded_letters(pieces, fonts))
             self._offsets = [*(offset for offset, _ in letters), len(self.text)]
             self.text = "".join(letter for _, letter in letters)
 
-    def shares(self, changes: Sequence[Change]) -> Iterator[tuple[Piece, list[Change]]]:
+    def changes_by_piece(self, changes: Sequence[Change]) -> Iterator[tuple[RunText, list[Change]]]:
         if offsets := self._offsets:
             changes = [change._replace(start=offsets[change.start], end=offsets[change.end]) for change in changes]
         gaps = {index for index, piece in enumerate(self._pieces) if piece.element is None}
-        for index, own in spread([piece.text for piece in self._pieces], changes, gaps).items():
-            yield self._pieces[index], own
+        for index, share in spread([piece.text for piece in self._pieces], changes, gaps).items():
+            yield self._pieces[index], share
 
 
-def read_paragraphs(root: Element, fonts: Fonts, texts: Texts, place: str, *, is_shown: bool) -> None:
+def read_paragraphs(root: Element, fonts: WordFonts, texts: Texts, place: str, *, is_shown: bool) -> None:
+    """Add a part's paragraphs. Text under a black highlight is blacked out for good."""
     pieces, covered = _pieces_of(root, fonts)
     shown = {
-        holder: _View([piece for piece in own if not piece.is_deleted and not piece.is_hidden], fonts)
-        for holder, own in pieces.items()
+        holder: _ParagraphView([piece for piece in held if not piece.is_deleted and not piece.is_hidden], fonts)
+        for holder, held in pieces.items()
     }
-    columns = columns_of(root, {holder: view.text for holder, view in shown.items()})
+    columns = _table_columns(root, {holder: view.text for holder, view in shown.items()})
     for number, (holder, view) in enumerate(shown.items(), 1):
         where, column = f"{place}, paragraph {number}", columns.get(holder)
         is_copy = holder.tag == _FALLBACK or next(holder.iterancestors(_FALLBACK), None) is not None
         views = [(view, is_shown and not is_copy)]
         if any(piece.is_deleted or piece.is_hidden for piece in pieces[holder]):
-            views.append((_View(list(_earlier(pieces[holder])), fonts), False))
+            views.append((_ParagraphView(list(_before_revisions(pieces[holder])), fonts), False))
         _add([(view, shows) for view, shows in views if view.text.strip()], texts, where, column)
     if covered:
-        texts.notes.append(Note(place, "text under a black highlight", "removed"))
+        texts.notes.append(Note(place, BLACKED_OUT_TEXT, "removed"))
 
 
-def _add(views: list[tuple[_View, bool]], texts: Texts, place: str, column: Column | None) -> None:
+def _add(views: list[tuple[_ParagraphView, bool]], texts: Texts, place: str, column: Column | None) -> None:
     segments = [Segment(view.text, place, column=column, is_shown=is_shown) for view, is_shown in views]
     texts.together(segments, partial(_write, [view for view, _ in views]))
 
 
-def _write(views: list[_View], changes: Changes) -> None:
-    by_piece: dict[Piece, list[Change]] = defaultdict(list)
-    for view, own in zip(views, changes, strict=True):
-        for piece, share in view.shares(own) if own else ():
+def _write(views: list[_ParagraphView], changes: Changes) -> None:
+    by_piece: dict[RunText, list[Change]] = defaultdict(list)
+    for view, in_view in zip(views, changes, strict=True):
+        for piece, share in view.changes_by_piece(in_view) if in_view else ():
             by_piece[piece] += share
     for piece, share in by_piece.items():
-        write_piece(piece, share)
+        _write_piece(piece, share)
 
 
-def _earlier(pieces: list[Piece]) -> Iterator[Piece]:
+def _before_revisions(pieces: list[RunText]) -> Iterator[RunText]:
+    """Yield the pieces that a paragraph had before its tracked changes, with its hidden text."""
     was_hidden = False
     for piece in pieces:
         if piece.is_deleted or piece.is_hidden or not piece.is_inserted:
             if piece.is_hidden != was_hidden:  # nobody minds the spaces round hidden text
-                yield Piece(" ")
+                yield RunText(" ")
             was_hidden = piece.is_hidden
             yield piece
 
 
-def _letters(pieces: list[Piece], fonts: Fonts) -> Iterator[tuple[int, str]]:
+def _decoded_letters(pieces: list[RunText], fonts: WordFonts) -> Iterator[tuple[int, str]]:
+    """Yield each letter that a reader sees, with its offset in the pieces' joined text."""
     start = 0
     # A letter's base and its vowel mark may lie in two runs.
-    for font, group in groupby(pieces, lambda piece: legacy_font(piece.font)):
+    for _, group in groupby(pieces, lambda piece: legacy_font(piece.font)):
         stretch = list(group)
         text = "".join(piece.text for piece in stretch)
-        if font and font.is_used_for(text):
-            if not font.codes:
-                raise fonts.refusal(stretch[0].font)
-            yield from ((start + offset, letter) for offset, letter in font.letters(text))
-        else:
-            yield from enumerate(text, start)
+        decoded = decode(text, stretch[0].font, fonts.file_name)
+        yield from ((start + offset, letter) for offset, letter in (enumerate(text) if decoded is None else decoded))
         start += len(text)
 
 
-def _pieces_of(root: Element, fonts: Fonts) -> tuple[dict[Element, list[Piece]], bool]:
-    """By paragraph, and whether any text had been blacked out."""
-    pieces: dict[Element, list[Piece]] = {}
+def _pieces_of(root: Element, fonts: WordFonts) -> tuple[dict[Element, list[RunText]], bool]:
+    """Return the pieces of each paragraph, and whether any text had been blacked out."""
+    pieces: dict[Element, list[RunText]] = {}
     inherited, covered = {}, False
-    for element in root.iter(*TEXTS, *CHARACTERS, *GAPS):
+    for element in root.iter(*TEXTS, *_CHARACTERS, *_GAPS):
         run = element.getparent()
         if run is None or run.tag == f"{W}tabs":
             continue
-        holder, around = _holder_of(run)
+        holder, around = _paragraph_of(run)
         if holder not in pieces:
             pieces[holder], inherited[holder] = [], fonts.of_paragraph(holder)
         properties = properties_of(run)
@@ -133,7 +138,7 @@ def _pieces_of(root: Element, fonts: Fonts) -> tuple[dict[Element, list[Piece]],
         if piece.element is not None:
             piece.font = piece.font or fonts.of_run(properties, inherited[holder], piece.text)
         if element.tag in TEXTS and piece.text.strip() and _is_blacked_out(properties):
-            piece.text = element.text = "█" * 3
+            piece.text = element.text = BLACKOUT
             covered = True
         piece.is_inserted = not around.isdisjoint(_INSERTIONS)
         piece.is_deleted = element.tag == f"{W}delText" or not around.isdisjoint(_DELETIONS)
@@ -142,8 +147,8 @@ def _pieces_of(root: Element, fonts: Fonts) -> tuple[dict[Element, list[Piece]],
     return pieces, covered
 
 
-def _holder_of(element: Element) -> tuple[Element, set[str]]:
-    """The paragraph, and the tags on the way up to it."""
+def _paragraph_of(element: Element) -> tuple[Element, set[str]]:
+    """Return the paragraph that holds an element, and the tags on the way up to it."""
     around = set()
     while element.tag not in _HOLDERS and (parent := element.getparent()) is not None:
         around.add(element.tag)
@@ -151,15 +156,15 @@ def _holder_of(element: Element) -> tuple[Element, set[str]]:
     return element, around
 
 
-def _piece_of(element: Element) -> Piece:
-    if element.tag in GAPS:
-        return Piece(GAPS[element.tag])
+def _piece_of(element: Element) -> RunText:
+    if element.tag in _GAPS:
+        return RunText(_GAPS[element.tag])
     font, code = element.get(f"{W}font", ""), element.get(f"{W}char", "")
     if _SYMBOL_CODE.fullmatch(code):
         letter = chr(int(code, 16))
         if letter.isalnum() or (letter >= " " and legacy_font(font)):
-            return Piece(letter, element, font)
-    return Piece(CHARACTERS.get(element.tag) or element.text or "", element)
+            return RunText(letter, element, font)
+    return RunText(_CHARACTERS.get(element.tag) or element.text or "", element)
 
 
 def _is_blacked_out(properties: Element | None) -> bool:
@@ -169,16 +174,16 @@ def _is_blacked_out(properties: Element | None) -> bool:
     return colour == _BLACK and shading is not None and shading.get(f"{W}fill") == _BLACK
 
 
-def write_piece(piece: Piece, changes: Iterable[Change]) -> None:
-    """The changes may overlap, as they come from two readings of one paragraph."""
+def _write_piece(piece: RunText, changes: Iterable[Change]) -> None:
+    """Write changes into a piece. They may overlap, since they come from two views of one paragraph."""
     if (element := piece.element) is None:
         return
-    if element.tag in CHARACTERS:
+    if element.tag in _CHARACTERS:
         element.attrib.clear()
         element.tag = f"{W}delText" if piece.is_deleted else f"{W}t"
     merged, font, run = _merged(changes), legacy_font(piece.font), element.getparent()
     if font and run is not None and run.tag == f"{W}r":
-        _write_beside(piece.text, merged, element, run, font.unicode_font)
+        _write_in_new_runs(piece.text, merged, element, run, font.unicode_font)
     else:
         set_text(element, changed(piece.text, merged))
 
@@ -194,8 +199,8 @@ def _merged(changes: Iterable[Change]) -> list[Change]:
     return merged
 
 
-def _write_beside(text: str, changes: Sequence[Change], element: Element, run: Element, font: str) -> None:
-    """An old font would draw other letters, so each replacement gets a run in a Unicode font."""
+def _write_in_new_runs(text: str, changes: Sequence[Change], element: Element, run: Element, font: str) -> None:
+    """Give each replacement a run in a Unicode font, since the legacy font would draw other letters."""
     following, last = list(element.itersiblings()), run
     set_text(element, text[: changes[0].start])
     for change, end in zip(changes, [*(change.start for change in changes[1:]), len(text)], strict=True):
@@ -225,7 +230,7 @@ def _set_font(run: Element, font: str) -> None:
         fonts.set(W + slot, font)
 
 
-def columns_of(root: Element, texts: Mapping[Element, str]) -> dict[Element, Column]:
+def _table_columns(root: Element, texts: Mapping[Element, str]) -> dict[Element, Column]:
     """Return the column of each paragraph in a table. `texts` has each paragraph's text."""
     by_cell = defaultdict(list)
     for paragraph in texts:
@@ -237,8 +242,8 @@ def columns_of(root: Element, texts: Mapping[Element, str]) -> dict[Element, Col
         place = places[row] if row in places else number_of(child(row, "trPr"), "gridBefore", 0)
         places[row] = place + number_of(child(cell, "tcPr"), "gridSpan", 1)
         paragraphs, is_header = by_cell[cell], is_on(child(row, "trPr"), "tblHeader")
-        text = " ".join(texts[one] for one in paragraphs).strip()
-        rows[row][place] = Cell(paragraphs, text, _is_bold(paragraphs), is_header)
+        text = " ".join(texts[paragraph] for paragraph in paragraphs).strip()
+        rows[row][place] = OfficeTableCell(paragraphs, text, _is_bold(paragraphs), is_header)
     tables = defaultdict(list)
     for row, cells in rows.items():
         tables[None if row is None else _nearest(row, "tbl")].append(cells)

@@ -7,15 +7,17 @@ from functools import cache
 import pikepdf
 import pypdfium2
 import pytest
+import yaml
 from pikepdf import Dictionary, Name
 
 from sewir import Anonymizer, Policy
-from sewir.documents.formats.scans import ocr, tesseract
+from sewir.documents.formats.scans import ocr
+from sewir.documents.formats.scans.tesseract import Tesseract
 
 
 @cache
-def _anonymizer(**keys):
-    return Anonymizer(Policy.load("default").model_copy(update=keys), "numbered")
+def _anonymizer(packs=(), **keys):
+    return Anonymizer(Policy.load("default").model_copy(update=keys), "numbered", packs=packs)
 
 
 class Released:
@@ -93,8 +95,25 @@ def release(tmp_path):
 
 
 @pytest.fixture
+def amharic_pack(root, tmp_path):
+    """Makes a copy of the Amharic pack with other keys in its pack.yaml, and returns its folder."""
+
+    def copy(**keys):
+        source, folder = root / "langs/amharic", tmp_path / "pack"
+        folder.mkdir()
+        for path in source.iterdir():
+            if path.name != "pack.yaml":
+                (folder / path.name).symlink_to(path)
+        declaration = yaml.safe_load((source / "pack.yaml").read_text("utf-8")) | keys
+        (folder / "pack.yaml").write_text(yaml.safe_dump(declaration, sort_keys=False))
+        return folder
+
+    return copy
+
+
+@pytest.fixture
 def with_ocr():
-    if not tesseract.is_installed():
+    if not Tesseract().is_installed():
         pytest.skip("Tesseract is not installed with amh and eng")
 
 

@@ -68,12 +68,12 @@ def test_a_gazette_in_an_old_font_is_read_by_ocr(release, corpora, with_ocr):
 
 @pytest.mark.parametrize("angle", [90, 183])
 def test_a_turned_and_skewed_image(release, make, angle, with_ocr):
-    def turned(image, angle):
+    def rotated(image, angle):
         return image.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
 
-    released = release(saved(turned(make.picture(*LINES), angle), "PNG"), ".png")
+    released = release(saved(rotated(make.picture(*LINES), angle), "PNG"), ".png")
     with Image.open(released.path) as out:
-        assert read(turned(out, -angle)) == CLEAN
+        assert read(rotated(out, -angle)) == CLEAN
 
 
 def test_a_photograph_loses_its_exif_and_stands_as_it_was_shown(release, make, with_ocr):
@@ -136,6 +136,17 @@ def test_a_poor_scan_is_refused_or_flagged(release, make, with_ocr):
 def test_without_tesseract_the_error_gives_the_command(release, make, without_ocr):
     with pytest.raises(ConfigurationError, match="apt install tesseract-ocr tesseract-ocr-amh"):
         release(make.pdf(WHOLE_PAGE, images=[make.picture(*LINES)]))
+
+
+def test_ocr_needs_the_language_that_a_pack_names(release, make, amharic_pack, with_ocr):
+    pack = amharic_pack(name="Harari", scans={"tesseract": "har_test"})
+    with pytest.raises(ConfigurationError, match=r"its Harari and English data.* tesseract-ocr-har-test "):
+        release(saved(make.picture(*LINES), "PNG"), ".png", packs=(pack,))
+
+
+def test_a_pack_that_says_nothing_of_scans_gets_the_installed_settings(release, make, amharic_pack, without_ocr):
+    with pytest.raises(ConfigurationError, match="its Amharic and English data"):
+        release(saved(make.picture(*LINES), "PNG"), ".png", packs=(amharic_pack(scans={}),))
 
 
 def test_the_blank_back_of_a_sheet_is_no_poor_scan(release, make, with_ocr):

@@ -13,16 +13,16 @@ MORE = [
 WALLS = (15, 75, 180, 290, 385)
 
 
-def table(make, rows, walls=WALLS, *, is_ruled=True):
+def table(make, rows, edges=WALLS, *, is_ruled=True):
     """A cell's lines are parted by a bar."""
     texts = [
         make.line(line, 170 - 35 * n - 14 * m, x + 5)
         for n, row in enumerate(rows)
-        for x, cell in zip(walls, row, strict=False)
+        for x, cell in zip(edges, row, strict=False)
         for m, line in enumerate(cell.split("|"))
     ]
-    rules = [f"{x} 185 m {x} {185 - 35 * len(rows)} l S\n" for x in walls]
-    rules += [f"{walls[0]} {185 - 35 * n} m {walls[-1]} {185 - 35 * n} l S\n" for n in range(len(rows) + 1)]
+    rules = [f"{x} 185 m {x} {185 - 35 * len(rows)} l S\n" for x in edges]
+    rules += [f"{edges[0]} {185 - 35 * n} m {edges[-1]} {185 - 35 * n} l S\n" for n in range(len(rows) + 1)]
     return "".join(texts + rules * is_ruled)
 
 

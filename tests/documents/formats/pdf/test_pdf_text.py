@@ -6,7 +6,7 @@ from pikepdf import Array, Dictionary, Name, OutlineItem
 from PIL import ImageChops
 
 from sewir import Anonymizer
-from sewir.documents.formats.scans import paint
+from sewir.documents.formats.scans.paint import Typesetter
 
 CLEAN = "The witness Mrs [person 1] signed the statement."
 
@@ -30,7 +30,7 @@ def test_only_the_name_s_pixels_change(release, make, without_ocr):
 
 def test_a_bilingual_page_is_read_column_by_column(release, gazette):
     released = release(gazette)
-    if paint.can_print("ግለሰብ"):
+    if Typesetter().can_print("ግለሰብ"):
         assert "ሰው አቶ ግለሰብ-1 ሲሆኑ ገንዘቡን በሙሉ ከፍለው" in released.text
         assert "ውሳኔውም ለግለሰብ-1 ደርሷል። The plaintiff stated" in released.text
     assert "sold to her by Ato [person 3] and that" in released.text
@@ -48,19 +48,19 @@ def test_columns_are_found_whatever_the_order_of_drawing(release, make, without_
     assert "Mrs [person 1] and has found it to be" in release(make.pdf("".join(rows))).text
 
 
-def test_without_an_ethiopic_font_tokens_are_printed(release, gazette, monkeypatch):
-    monkeypatch.setattr(paint, "_ETHIOPIC_FONTS", ("no-such-font.ttf",))
-    assert "አቶ [PERSON_1] ሲሆኑ" in release(gazette).text
+def test_without_an_ethiopic_font_tokens_are_printed(release, gazette, amharic_pack):
+    pack = amharic_pack(scans={"tesseract": "amh", "fonts": ["no-such-font.ttf"]})
+    assert "አቶ [PERSON_1] ሲሆኑ" in release(gazette, packs=(pack,)).text
 
 
 @pytest.mark.parametrize("turn", [90, 180, 270])
 def test_a_turned_and_cropped_page(release, make, turn, without_ocr):
-    def turned(name):
+    def rotated(name):
         pdf = make.pdf(make.line("The witness is Mrs " + name) + make.line("Secret beyond the crop", 10))
         pdf.pages[0].Rotate, pdf.pages[0].CropBox = turn, [10, 60, 390, 190]
         return release(pdf)
 
-    first, second = turned("Almaz Kebede"), turned("Tigist Lemma")
+    first, second = rotated("Almaz Kebede"), rotated("Tigist Lemma")
     assert sorted(first.text.split()) == sorted(["The", "witness", "is", "Mrs", "[person", "1]"])
     assert first.picture(72).size == ((380, 130) if turn == 180 else (130, 380))
     assert ImageChops.difference(first.picture(), second.picture()).getbbox() is None

@@ -13,7 +13,9 @@ from typer.testing import CliRunner
 from sewir.cli.app import app
 from sewir.documents.formats.pdf import graphics
 from sewir.documents.formats.scans.ocr import recognize
+from sewir.documents.formats.scans.paint import Typesetter
 from sewir.documents.formats.scans.pixels import components
+from sewir.documents.formats.scans.tesseract import Tesseract
 from sewir.documents.formats.scans.words import Box
 from sewir.errors import InputError
 
@@ -190,7 +192,7 @@ def test_the_paper_beyond_a_banner_stays_paper(release, page):
 def test_a_region_is_put_back_without_the_faint_ink_in_its_box(page):
     ImageDraw.Draw(page).line((150, 480, 450, 700), BLUE, 4)
     ImageDraw.Draw(page).text((310, 480), "Dawit", (246, 246, 246), font_size=40)
-    recognize(page).erasure.apply(page, restored={0})
+    recognize(page, Tesseract()).erasure.apply(page, Typesetter(), restored={0})
     assert page.getpixel((300, 590)) == BLUE and tones(page, Box(305, 480, 450, 530)).min() > 252
 
 
@@ -283,7 +285,7 @@ def test_a_header_in_pixels_is_read_once_but_a_mark_beside_it_is_not_missed(rele
 
     header = make.drawn(make.line("Record of the hearing of Mr Dawit Alemu", 6, 2, 10), 300, (200, 20))
     calls, read = [], graphics.recognize_part
-    monkeypatch.setattr(graphics, "recognize_part", lambda *given: calls.append(0) or read(*given))
+    monkeypatch.setattr(graphics, "recognize_part", lambda *given, **named: calls.append(0) or read(*given, **named))
     filler = "".join(make.line(LINES[n % 2 + 1], 10 + 12 * n, size=9) for n in range(4))
     pages = [page(filler + more) for more in ("", "20 150 90 1 re f", "30 148 150 1 re f", f"1 0 0 1 0 70 cm {LOOPS}")]
     released = release(make.pdf(*pages, images=[header]), pictures="read")
