@@ -1,164 +1,203 @@
-"""What a file's structure says of its text: a field that holds an author, a column of phone numbers."""
+"""Corrects a document's mentions by its layout: a field that holds an author, a column of phone numbers."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from sewir.detect.patterns.codes import candidates
-from sewir.detect.tables.cells import LOOSE_TYPES, CellInspector, TableCell
+from sewir.detect.tables.cells import CellInspector, TableCell
 from sewir.detect.tables.columns import ColumnClassifier
-from sewir.detect.tables.headers import KEEP, HeaderKind, HeaderReader
+from sewir.detect.tables.headers import KEEP, PLACES_AND_GROUPS, HeaderKind, HeaderReader
 from sewir.detect.tables.identifiers import is_time
-from sewir.detect.tables.runs import ColumnRun, is_blank, label_of
+from sewir.detect.tables.runs import ColumnRun
 from sewir.packs.pack import load_packs
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
 from sewir.text.spans import Mention, Span, SpanSet, cut_around, overlay, unite
 from sewir.values import DATE_TIME, PERSON
 
-_VAGUE = (*LOOSE_TYPES, DATE_TIME)
+_VAGUE_TYPES = (*PLACES_AND_GROUPS, DATE_TIME)
 _SMALL_NUMBER = re.compile(r"-?(?:[0-9]{1,6}|[0-9,]{1,15}\.[0-9]{1,15})%?")
+_FIGURE = re.compile(_SMALL_NUMBER.pattern + r"|-?[1-9][0-9]{0,7}")
 _LINE = re.compile(r"\S(?:.*\S)?")
 _FORMULA = re.compile(r"=(?:[A-Z.]+\(|\$?[A-Z]{1,3}\$?[0-9])")  # in a CSV file
-_AMOUNT = re.compile(r"-?[1-9][0-9]{0,7}")
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
-def apply_layout(doc: Doc, columns: Mapping[str, str]) -> None:
-    """Add what a layout tells of its text. `columns` has the type that a policy gives the cells under a header."""
-    layout, table, keys, fields = doc.layout, list[TableCell](), list[TableCell](), []
-    for index, segment in enumerate(layout.segments):
-        if tokens := doc.tokens.touching(*map(doc.view.offset, layout.span(index))):
-            if segment.type:
-                fields.append(Mention(*doc.span(tokens), segment.type, 1, "field"))
-            elif not _FORMULA.match(segment.text):
-                cell = TableCell(*doc.span(tokens), tokens, segment.column, segment.is_shown)
-                (keys if segment.is_key else table).append(cell)
+def apply_layout(doc: Doc, policy_columns: Mapping[str, str]) -> None:
+    """Add what a document's fields and columns tell. `policy_columns` has the type that a policy gives a header."""
+    table, keys, fields = _split_segments(doc)
     if keys or any(cell.column for cell in table):
         # A JSON field's name is no part of the text, so it may be in a language that the text does not have.
         packs = {**load_packs([]), **{pack.code: pack for pack in doc.packs}}
-        _apply_columns(doc, table, keys, HeaderReader(list(packs.values()), columns))
-    fields = cut_around(fields, doc.placeholders, doc.text)
-    if fields:
+        headers = HeaderReader(list(packs.values()), policy_columns)
+        doc.mentions = list(_within_cells(doc.mentions, table, doc.text))
+        for cells in (table, keys):
+            _annotate(cells, doc.mentions, headers)
+        _apply_columns(doc, table, keys, headers)
+    if fields := cut_around(fields, doc.placeholders, doc.text):
         doc.mentions = overlay(fields, doc.mentions, doc.text)
 
 
 def apply_quotes(doc: Doc, layout: Layout) -> None:
     """Add what was found in a segment's quotes at the places that they come from."""
-    if quoted := unite(_quoted(doc, layout)):
+    if quoted := unite(_quoted_mentions(doc, layout)):
         doc.mentions = overlay(quoted, doc.mentions, doc.text)
 
 
-def _quoted(doc: Doc, layout: Layout) -> Iterator[Mention]:
-    """What was found at a seam, where its halves stand. They stay as they are if they were found there too."""
+def _quoted_mentions(doc: Doc, layout: Layout) -> Iterator[Mention]:
+    """Yield each mention in a quote at the quote's origin, unless it was found there too."""
     offset, mentions = doc.view.offset, doc.mentions
     for index, segment in enumerate(layout.segments):
         for quote in segment.quotes:
             start, end = offset(layout.starts[index] + quote.start), offset(layout.starts[index] + quote.end)
             shift = offset(layout.starts[index - quote.back] + quote.offset) - start
-            first = bisect_right(mentions, start, key=lambda one: one.end)
-            for one in mentions[first : bisect_left(mentions, end, key=lambda one: one.start)]:
-                span = max(one.start, start) + shift, min(one.end, end) + shift
+            for mention in mentions[bisect_right(mentions, start, key=_END) : bisect_left(mentions, end, key=_START)]:
+                span = max(mention.start, start) + shift, min(mention.end, end) + shift
                 own = doc.mention_at(span[0])
-                is_known = own is not None and own.end >= span[1] and own.type not in _VAGUE
-                if one.type not in _VAGUE and not is_known:
-                    yield one._replace(start=span[0], end=span[1])
+                is_known = own is not None and own.end >= span[1] and own.type not in _VAGUE_TYPES
+                if mention.type not in _VAGUE_TYPES and not is_known:
+                    yield mention._replace(start=span[0], end=span[1])
+
+
+def _split_segments(doc: Doc) -> tuple[list[TableCell], list[TableCell], list[Mention]]:
+    """Return the layout's cells, its keys, and a mention for each field whose type the format tells."""
+    table, keys, fields = list[TableCell](), list[TableCell](), list[Mention]()
+    starts, ends, offset, view = doc.tokens.starts, doc.tokens.ends, doc.view.offset, doc.text
+    for segment, position in zip(doc.layout.segments, doc.layout.starts, strict=True):
+        first = bisect_right(ends, offset(position))
+        stop = bisect_left(starts, offset(position + len(segment.text)))
+        if first >= stop:
+            continue
+        start, end = starts[first], ends[stop - 1]
+        if segment.type:
+            fields.append(Mention(start, end, segment.type, 1, "field"))
+        elif not _FORMULA.match(segment.text):
+            text = segment.text if (text := view[start:end]) == segment.text else text  # holds most texts once
+            cell = TableCell(start, end, text, first, stop - first, segment.column, segment.is_shown)
+            (keys if segment.is_key else table).append(cell)
+    return table, keys, fields
+
+
+def _annotate(cells: Sequence[TableCell], mentions: Sequence[Mention], headers: HeaderReader) -> None:
+    """Give each cell the mentions that touch it, and its meaning as a header."""
+    meanings = {text: headers.read_whole(text) for text in {cell.text for cell in cells}}
+    starts, ends = [*map(_START, mentions), float("inf")], [*map(_END, mentions), float("inf")]
+    first = 0
+    for cell in cells:
+        cell.meaning = meanings[cell.text]
+        while ends[first] <= cell.start:
+            first += 1
+        if starts[first] < cell.end:
+            cell.mentions = mentions[first : bisect_left(starts, cell.end, first)]
 
 
 def _apply_columns(doc: Doc, table: Sequence[TableCell], keys: Sequence[TableCell], headers: HeaderReader) -> None:
-    text = doc.text
-    doc.mentions = list(_within_cells(doc.mentions, table, text))
-    cells = CellInspector(doc)
-    columns = ColumnClassifier(table, cells, headers)
-    named = [run for run in columns.runs if run.header and run.header.kind is HeaderKind.POLICY]
-    kept = SpanSet(cell[:2] for run in named if run.header and run.header.type == KEEP for cell in run.cells)
+    """Add the mentions that columns show, drop those that they refute, and mark the cells that must stay."""
+    text, inspector = doc.text, CellInspector(doc)
+    columns = ColumnClassifier(table, inspector, headers)
     found = cut_around(unite(columns.mentions()), doc.placeholders, text)
-    labelled = (cell for before, cell in pairwise(table) if _is_named(before, cells, headers))
-    hidden = SpanSet(cell[:2] for cell in (*(cell for run in named for cell in run.cells), *labelled))
-    hidden = SpanSet(one for one in found if hidden.touches(*one[:2]) and not kept.touches(*one[:2]))
+    doc.hidden_columns, doc.kept_columns = _policy_spans(table, columns.runs, found)
 
     # A place or a company may be called after a person, so these are only as sure as the tagger's spans.
-    is_loose = {one: one.type in LOOSE_TYPES and not hidden.touches(*one[:2]) for one in found}
-    sure = [one for one in found if not is_loose[one]]
-    taken = SpanSet(sure)
-    figures = SpanSet(
-        span for run in columns.runs for span in _figures(run, cells, columns) if not taken.touches(*span)
-    )
-    heads = [table[n] for run in columns.runs if label_of(run.header) for n in run.heads]
-    heads += [cell for cell in keys if label_of(headers.read(cells.text(cell)))]
-    things = SpanSet(columns.things(keys))
-    codes = (cell for cell in table if cell.column and (cells.is_code(cell) or is_blank(cell, cells, headers)))
-    untagged = SpanSet(cell[:2] for cell in (*heads, *codes))
-    others = [one for one in doc.mentions if not _is_stray(one, figures, untagged, things)]
-    loose = [one._replace(source="tagger") for one in found if is_loose[one]]
-    mentions = overlay(overlay(sure, others, text), loose, text)
-    between = SpanSet(cell[:2] for cell in keys)
-    continued = {start: end for start, end in columns.continued_names().items() if not between.touches(end, start)}
-    mentions = _whole_names(mentions, continued)
-    stays = SpanSet([*doc.protected, *figures])
-    # That somebody is called ሙሉ does not make ሙሉ ስም a mention.
-    named_cells = SpanSet(mentions)
-    phrases = (cell for cell in table if _is_fixed_phrase(cell, cells, headers))
-    labels = [cell[:2] for cell in (*heads, *phrases) if not named_cells.touches(*cell[:2])]
-    doc.mentions, doc.placeholders, doc.protected = mentions, SpanSet([*doc.placeholders, *labels]), stays
-    doc.hidden_columns, doc.kept_columns = hidden, kept
-
-
-def _whole_names(mentions: Sequence[Mention], continued: Mapping[int, int]) -> list[Mention]:
-    """`continued` has where a cell with a part of a name begins, and where the cell with the part before it ends."""
-    whole: list[Mention] = []
-    for one in mentions:
-        if whole and one.type == whole[-1].type == PERSON and continued.get(one.start) == whole[-1].end:
-            whole[-1] = whole[-1]._replace(end=one.end)
+    sure, unsure = list[Mention](), list[Mention]()
+    for mention in found:
+        if mention.type in PLACES_AND_GROUPS and not doc.hidden_columns.touches(mention.start, mention.end):
+            unsure.append(Mention(mention.start, mention.end, mention.type, mention.score, "tagger"))
         else:
-            whole.append(one)
-    return whole
+            sure.append(mention)
+    taken = SpanSet(sure)
+    numbers = (cell for run in columns.runs for cell in _figures(run, is_beside_persons=columns.is_beside_persons(run)))
+    figures = SpanSet((cell.start, cell.end) for cell in numbers if not taken.touches(cell.start, cell.end))
+    labels = [run.header_cell for run in columns.runs if run.header_cell and run.header and run.header.is_label]
+    labels += [cell for cell in keys if cell.label]
+    tagged = (cell for cell in table if cell.column and "tagger" in map(attrgetter("source"), cell.mentions))
+    codes = (cell for cell in tagged if inspector.is_code(cell) or inspector.is_blank(cell))
+    no_names, things = SpanSet(cell.span for cell in (*labels, *codes)), SpanSet(columns.false_persons(keys))
+    others = [mention for mention in doc.mentions if not _is_refuted(mention, figures, no_names, things)]
+    mentions = overlay(overlay(sure, others, text), unsure, text)
+
+    key_spans = SpanSet(cell.span for cell in keys)
+    continued = {start: end for start, end in columns.continued_names().items() if not key_spans.touches(end, start)}
+    doc.mentions = _join_names(mentions, continued) if continued else mentions
+    doc.protected = SpanSet([*doc.protected, *figures])
+    # That somebody is called ሙሉ does not make ሙሉ ስም a mention.
+    labels += [cell for cell in table if cell.meaning and _is_fixed_phrase(cell)]
+    covered = SpanSet(doc.mentions)
+    doc.placeholders = SpanSet([*doc.placeholders, *(cell.span for cell in labels if not covered.touches(*cell.span))])
 
 
-def _is_fixed_phrase(cell: TableCell, cells: CellInspector, headers: HeaderReader) -> bool:
-    label = label_of(headers.read(cells.text(cell))) if len(cell.tokens) > 1 else None
-    return label is not None and label.kind is HeaderKind.SURE and label.type not in LOOSE_TYPES
+def _policy_spans(
+    table: Sequence[TableCell], runs: Sequence[ColumnRun], found: Sequence[Mention]
+) -> tuple[SpanSet, SpanSet]:
+    """Return the mentions that the policy's `columns` hide, and the cells that they keep."""
+    named = [run for run in runs if run.kind is HeaderKind.POLICY]
+    kept = SpanSet(cell.span for run in named if run.type == KEEP for cell in run.cells)
+    cells = [cell for run in named for cell in run.cells]
+    for before, cell in pairwise(table):
+        if before.meaning and before.meaning.kind is HeaderKind.POLICY and before.meaning.type != KEEP:
+            cells.append(cell)
+    spans = SpanSet(cell.span for cell in cells)
+    hidden = (mention[:2] for mention in (found if cells else ()))
+    return SpanSet(span for span in hidden if spans.touches(*span) and not kept.touches(*span)), kept
+
+
+def _join_names(mentions: Sequence[Mention], continued: Mapping[int, int]) -> list[Mention]:
+    """Join the parts of names. `continued` maps the start of a further part to the end of the part before it."""
+    joined: list[Mention] = []
+    for mention in mentions:
+        if joined and mention.type == joined[-1].type == PERSON and continued.get(mention.start) == joined[-1].end:
+            joined[-1] = joined[-1]._replace(end=mention.end)
+        else:
+            joined.append(mention)
+    return joined
+
+
+def _is_fixed_phrase(cell: TableCell) -> bool:
+    """Tell whether a cell is a header of several words that is never a value."""
+    label = cell.label if cell.token_count > 1 else None
+    return label is not None and label.kind is HeaderKind.CERTAIN and label.is_unambiguous
 
 
 def _within_cells(mentions: Sequence[Mention], table: Sequence[TableCell], text: str) -> Iterator[Mention]:
-    """No value runs from one cell into the next, though neighbouring numbers may spell one."""
-    inside = SpanSet(cell[:2] for cell in table if cell.column)
-    for one in mentions:
-        crosses = one.source == "pattern" and inside.touches(*one[:2]) and not inside.contains(*one[:2])
-        if not crosses or any(map(str.isalpha, text[one.start : one.end])):
-            yield one
+    """Cut the values that run from one cell into the next, since neighbouring numbers may spell one by chance."""
+    cells = [cell for cell in table if cell.column]
+    ends = list(map(_END, cells))
+    for mention in mentions:
+        index = bisect_right(ends, mention.start) if mention.source == "pattern" else len(cells)
+        touches = index < len(cells) and cells[index].start < mention.end
+        crosses = touches and (mention.start < cells[index].start or ends[index] < mention.end)
+        if not crosses or any(map(str.isalpha, text[mention.start : mention.end])):
+            yield mention
             continue
-        for piece in _LINE.finditer(text, one.start, one.end):
+        for piece in _LINE.finditer(text, mention.start, mention.end):
             if not _SMALL_NUMBER.fullmatch(piece[0]) and any(candidates(piece[0])):
-                yield one._replace(start=piece.start(), end=piece.end())
+                yield mention._replace(start=piece.start(), end=piece.end())
 
 
-def _is_named(cell: TableCell, cells: CellInspector, headers: HeaderReader) -> bool:
-    label = label_of(headers.read(cells.text(cell)))
-    return label is not None and label.kind is HeaderKind.POLICY and label.type != KEEP
-
-
-def _figures(run: ColumnRun, cells: CellInspector, columns: ColumnClassifier) -> Iterator[Span]:
-    """Counts and amounts. That a house or a badge has the same number does not make them mentions of it."""
+def _figures(run: ColumnRun, *, is_beside_persons: bool) -> Iterator[TableCell]:
+    """Yield a run's counts and amounts. A house or a badge with the same number does not make them its mentions."""
     is_figure = run.is_of_figures
-    if run.cells and all(
-        is_time(text := cells.text(cell)) and (is_figure or text.endswith("000")) for cell in run.cells
-    ):
-        yield from (cell[:2] for cell in run.cells)
-    if columns.is_beside_persons(run) and all(_SMALL_NUMBER.fullmatch(cells.text(cell)) for cell in run.cells):
+    if all(is_time(text) and (is_figure or text.endswith("000")) for text in run.texts):
+        yield from run.cells
+    if is_beside_persons and all(map(_SMALL_NUMBER.fullmatch, run.texts)):
         # In a register, the cell before a number is no label: "Suite | 71250".
-        is_figure |= 3 * sum(bool(cells.found(cell)) for cell in run.cells) <= len(run.cells)
-    for cell in run.cells:
-        if _SMALL_NUMBER.fullmatch(text := cells.text(cell)) or (is_figure and _AMOUNT.fullmatch(text)):
-            found = [one for one in cells.found(cell) if one.source != "tagger"]
+        is_figure |= 3 * sum(bool(cell.mentions) for cell in run.cells) <= len(run.cells)
+    numbers = set(filter((_FIGURE if is_figure else _SMALL_NUMBER).fullmatch, set(run.texts)))
+    for cell in run.cells if numbers else ():
+        if cell.text in numbers:
             # A label in the cell before may be right, but not the header row's last over the first row's number.
-            if not found or (all(one.source == "pattern" for one in found) and (is_figure or len(text) < 2)):
-                yield cell.start, cell.end
+            refuted = ("tagger", "pattern") if is_figure or len(cell.text) < 2 else ("tagger",)
+            if not cell.mentions or all(mention.source in refuted for mention in cell.mentions):
+                yield cell
 
 
-def _is_stray(mention: Mention, figures: SpanSet, untagged: SpanSet, things: SpanSet) -> bool:
-    span = mention.start, mention.end
-    if mention.source == "tagger" and mention.type != DATE_TIME and untagged.contains(*span):
+def _is_refuted(mention: Mention, figures: SpanSet, no_names: SpanSet, things: SpanSet) -> bool:
+    """Tell whether a mention lies in a figure, is a guess in a label or a code, or is a person that is a thing."""
+    span: Span = mention.start, mention.end
+    if mention.source == "tagger" and mention.type != DATE_TIME and no_names.contains(*span):
         return True
     if mention.type == PERSON and things.contains(*span):
         return mention.source != "title" and mention.score < 1

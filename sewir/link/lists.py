@@ -85,7 +85,7 @@ class _RowReader:
     def is_header(self, row: Sequence[str]) -> bool:
         """Whether half of the cells are the packs' words for headers, one of them for something personal."""
         claims = [self._claim(text) for text in row if text]
-        is_personal = not {HeaderKind.NAME, HeaderKind.SURE, HeaderKind.BESIDE_PERSONS}.isdisjoint(claims)
+        is_personal = not {HeaderKind.NAME, HeaderKind.CERTAIN, HeaderKind.BESIDE_PERSONS}.isdisjoint(claims)
         return is_personal and 2 * claims.count(None) <= len(claims) and not _VALUE.search("".join(row))
 
     def cells(self, row: Sequence[str]) -> Iterator[ListCell]:

@@ -1,13 +1,13 @@
 """Gives each run of cells a type, from its header and from what its cells were found to be."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from sewir.detect.tables.cells import ID_NUMBER, LOOSE_TYPES, STREET_ADDRESS, CellInspector, CellKind, TableCell
-from sewir.detect.tables.headers import KEEP, HeaderKind, HeaderMeaning, HeaderReader
-from sewir.detect.tables.identifiers import are_codes, are_degrees, are_points, counts_rows, goes_on_counting, is_code
-from sewir.detect.tables.runs import ColumnRun, is_plain_header, label_of, rows_of, runs_of
+from sewir.detect.tables import identifiers
+from sewir.detect.tables.cells import ID_NUMBER, STREET_ADDRESS, CellInspector, CellKind, TableCell
+from sewir.detect.tables.headers import KEEP, PLACES_AND_GROUPS, HeaderKind, HeaderMeaning, HeaderReader
+from sewir.detect.tables.runs import ColumnRun, rows_of, runs_of
 from sewir.detect.tables.things import ThingFinder
 from sewir.text.spans import Mention, Span
 from sewir.values import ADDRESSES_WITH_NAMES, AGE, CONTACT_TYPES, DATE_OF_BIRTH, PERSON, PHONE_NUMBER
@@ -20,275 +20,279 @@ _MOST_LABELLED_WORDS = 12
 _PARTS_OF_A_NAME = 3
 _DISTINCT_SHARE = 0.75
 _STOCK_COLUMNS = 8
-_PERSONAL = (PHONE_NUMBER, "EMAIL_ADDRESS", DATE_OF_BIRTH, AGE)
-_STRANGE = (CellKind.UNKNOWN, CellKind.PLACE)
-_BY_COMPANY = frozenset((*CONTACT_TYPES, *ADDRESSES_WITH_NAMES)) - {STREET_ADDRESS, "URL", "USERNAME"}
+_PERSONAL_TYPES = (PHONE_NUMBER, "EMAIL_ADDRESS", DATE_OF_BIRTH, AGE)
+_VALUE_TYPES = frozenset((*CONTACT_TYPES, *ADDRESSES_WITH_NAMES))
+_TYPES_BY_MAJORITY = _VALUE_TYPES - {STREET_ADDRESS, "URL", "USERNAME"}
 
 
 class ColumnClassifier:
-    """For one document. `table` has all of its segments in their order."""
+    """The classifier of one document's columns. `table` has all of the document's cells in their order."""
 
-    def __init__(self, table: Sequence[TableCell], cells: CellInspector, headers: HeaderReader) -> None:
-        self._table, self._cells, self._headers = table, cells, headers
-        self.runs = runs_of(table, cells, headers)
-        self._is_personal = any(run.header and run.header.type in _PERSONAL for run in self.runs)
-        self._run_at = {cell.start: run for run in self.runs for cell in run.cells}
-        self._numbers = {run: number for number, run in enumerate(self.runs)}
-        self._things = ThingFinder(cells, headers)
-        self._rows = [
-            {run: table[n] for n in row if (run := self._run_at.get(table[n].start))}
-            # A link's target or a tooltip inside a row does not end it.
-            for row in rows_of((n, cell.column) for n, cell in enumerate(table) if cell.column or cell.is_shown)
-        ]
-        self._stock = self._of_stock_lists()
-        self._persons = {run for run in self.runs if self._holds_persons(run)}
-        self._companions = self._beside(self._persons)
+    def __init__(self, table: Sequence[TableCell], inspector: CellInspector, headers: HeaderReader) -> None:
+        self._table, self._inspector, self._headers = table, inspector, headers
+        self._things = ThingFinder(inspector, headers)
+        self.runs = runs_of(table, inspector, headers)
+        self._has_personal_column = any(run.type in _PERSONAL_TYPES for run in self.runs)
+        self._run_numbers = {run: number for number, run in enumerate(self.runs)}
+        run_of = {cell: run for run in self.runs for cell in run.cells}
+        # A link's target or a tooltip inside a row does not end it.
+        rows = rows_of((index, cell.column) for index, cell in enumerate(table) if cell.column or cell.is_shown)
+        self._rows = [{run_of[cell]: cell for cell in map(table.__getitem__, row) if cell in run_of} for row in rows]
+        self._stock_runs = self._find_stock_runs()
+        self._person_runs = {run for run in self.runs if self._holds_persons(run)}
+        self._beside_persons = self._runs_beside(self._person_runs)
 
     def mentions(self) -> list[Mention]:
+        """Return what the columns and the forms' labels show to be personal."""
         found: list[Mention] = []
-        answered: set[int] = set()
+        answered: set[TableCell | None] = set()
         for run in self.runs:
-            if own := list(self._of_run(run)):
+            if own := self._mentions_in_run(run):
                 found += own
-                answered.update(run.heads)
+                answered.add(run.header_cell)
         taken = {mention.start for mention in found}
-        for index, (cell, following) in enumerate(pairwise(self._table)):
-            if index not in answered and (label := label_of(self._headers.read(self._cells.text(cell)))):
-                found += [one for one in self._after_label(cell, label, following) if one.start not in taken]
-        return found + list(self._copies(found))
+        for cell, value in pairwise(self._table):
+            if cell.meaning and cell.label and cell not in answered:
+                found += [new for new in self._mentions_after_label(cell, cell.label, value) if new.start not in taken]
+        return found + self._copied_names(found)
 
     def is_beside_persons(self, run: ColumnRun) -> bool:
         """Tell whether a run shares its rows with a run of persons."""
-        return run in self._companions
+        return run in self._beside_persons
 
     def continued_names(self) -> dict[int, int]:
-        """The start of each cell that has a further part of a name, with the end of the cell that has the last."""
-        runs = {start: run for start, run in self._run_at.items() if run in self._persons}
+        """Map the start of each cell with a father's or a family's name to the end of the name in the cell before."""
+        if not (further := {run for run in self._person_runs if run.header and run.header.is_further_name}):
+            return {}
+        run_of = {cell: run for run in self._person_runs for cell in run.cells}
         return {
             cell.start: before.end
             for before, cell in pairwise(self._table)
-            if (run := runs.get(cell.start)) and run.header and run.header.is_further_name
-            if runs.get(before.start, run) is not run and self._is_one_part(before) and self._is_one_part(cell)
+            if (run := run_of.get(cell)) in further and run_of.get(before, run) is not run
+            if self._is_single_name(before) and self._is_single_name(cell)
         }
 
-    def _is_one_part(self, cell: TableCell) -> bool:
-        names = self._cells.names(cell)
-        return len(names) == 1 and " " not in self._cells.text(cell)[names[0][0] - cell.start :]
-
-    def things(self, keys: Sequence[TableCell]) -> list[Span]:
+    def false_persons(self, keys: Sequence[TableCell]) -> list[Span]:
         """Return the cells, keys and words that were wrongly found to be persons: products, towns, headers."""
-        cells, things = self._cells, self._things
-        heads = [self._table[n] for run in self.runs if run.header or run not in self._persons for n in run.heads]
+        named_runs = (run for run in self.runs if run.header or run not in self._person_runs)
+        labels = [*(run.header_cell for run in named_runs if run.header_cell), *keys]
         # Each label is judged among those of its own record: {"scores": {"Haldane": 4, "Marlowe": 5}}.
         parents = {_letters(run.column.header): run.column.path[:-1] for run in self.runs}
         groups = defaultdict[tuple[str, ...], list[TableCell]](list)
-        for cell in (*heads, *keys):
-            groups[parents.get(_letters(cells.text(cell)), ())].append(cell)
-        labels = {cells.text(cell) for group in groups.values() for cell in things.among_labels(group)}
-        others = {run: run in self._companions for run in self.runs if run not in self._persons}
-        texts = {
-            cells.text(cell)
-            for run, has_persons in others.items()
-            for cell in things.among(
-                run, has_persons_beside=has_persons, is_stock=run in self._stock and not has_persons
-            )
-        }
-        found = [cell[:2] for cell in (*heads, *keys) if cells.text(cell) in labels]
-        found += [span for run, has_persons in others.items() if not has_persons for span in things.words_in(run)]
-        return found + [cell[:2] for cell in self._table if cells.text(cell) in texts]
+        for cell in labels:
+            groups[parents.get(_letters(cell.text), ())].append(cell)
+        false_labels = {cell.text for group in groups.values() for cell in self._things.among_labels(group)}
+        found, texts = [cell for cell in labels if cell.text in false_labels], set[str]()
+        for run in (run for run in self.runs if run not in self._person_runs):
+            has_persons = run in self._beside_persons
+            is_stock = run in self._stock_runs and not has_persons
+            things = self._things.among_cells(run, has_persons_beside=has_persons, is_stock=is_stock)
+            texts.update(cell.text for cell in things)
+            found += [] if has_persons else self._things.among_words(run)
+        return [cell.span for cell in found + [cell for cell in self._table if cell.text in texts]]
 
-    def _of_stock_lists(self) -> set[ColumnRun]:
-        """The runs that may name goods: beside two such as "Qty" and "Price", where no "Item" names them already."""
-        speaks_of = self._headers.speaks_of
-        stock = [run for run in self.runs if speaks_of(run.column, "stock")][:_STOCK_COLUMNS]
-        named = (run for run in self.runs if run.header and run.header.kind is HeaderKind.THING and run.header.is_whole)
-        goods = {run for run in named if speaks_of(run.column, "goods") and not speaks_of(run.column, "codes")}
-        counts = Counter(run for one in stock for run in self._beside({one}))
-        return {run for run, count in counts.items() if count > 1} - self._beside(goods).keys()
+    def _find_stock_runs(self) -> set[ColumnRun]:
+        """Return the runs that may name goods: beside two such as "Qty" and "Price", with no "Item" in their rows."""
+        has_topic = self._headers.has_topic
+        stock = [run for run in self.runs if has_topic(run.column, "stock")][:_STOCK_COLUMNS]
+        if len(stock) < 2:
+            return set()
+        things = (run for run in self.runs if run.header and run.kind is HeaderKind.THING and run.header.is_whole)
+        goods = {run for run in things if has_topic(run.column, "goods") and not has_topic(run.column, "codes")}
+        counts = Counter(run for stock_run in stock for run in self._runs_beside({stock_run}))
+        return {run for run, count in counts.items() if count > 1} - self._runs_beside(goods).keys()
 
-    def _beside(self, others: set[ColumnRun]) -> dict[ColumnRun, int]:
-        """The runs that share most of their rows with some others, each with how many different values those have."""
-        counts, values = Counter[ColumnRun](), defaultdict[ColumnRun, set[tuple[str, ...]]](set)
+    def _runs_beside(self, others: set[ColumnRun]) -> dict[ColumnRun, int]:
+        """Return the runs that share most of their rows with `others`, each with the number of values there."""
+        values = defaultdict[ColumnRun, list[tuple[str, ...]]](list)
         for row in self._rows if others else ():
-            if texts := tuple(self._cells.text(cell) for run, cell in row.items() if run in others):
-                counts.update(row.keys())
+            if texts := tuple([cell.text for run, cell in row.items() if run in others]):
                 for run in row:
-                    values[run].add(texts)
-        beside = {run: len(values[run]) for run, count in counts.items() if 2 * count > len(run.cells)}
+                    values[run].append(texts)
+        beside = {run: len(set(rows)) for run, rows in values.items() if 2 * len(rows) > len(run.cells)}
         # JSON that is stored by column has no rows, but the columns of its table have one parent and one length.
         tables = {run: (run.column.path[:-1], len(run.cells)) for run in self.runs if run.column.path}
-        sizes = {table: len(self._cells.distinct(run.cells)) for run, table in tables.items() if run in others}
+        sizes = {table: len(run.distinct_cells) for run, table in tables.items() if run in others}
         return {run: sizes[table] for run, table in tables.items() if table in sizes} | beside
 
-    def _identifiers(self, run: ColumnRun) -> list[Mention]:
-        """Distinct codes beside persons, whatever their header."""
-        if run not in self._companions or len(run.cells) < 2:
-            return []
-        if run.header and run.header.kind is HeaderKind.THING and self._cells.is_cited(run.cells[0], run.column.header):
-            return []  # of a model or a course
-        texts = list(map(self._cells.text, run.cells))
-        if run.header and run.header.kind is HeaderKind.BLANK and goes_on_counting(texts):  # under a bare "No"
-            return []
-        is_distinct = len(set(texts)) >= max(_DISTINCT_SHARE * min(self._companions[run], len(texts)), 2)
-        is_labelled = self._headers.speaks_of(run.column, "codes")
-        if not is_distinct or not are_codes(texts, is_labelled=is_labelled, is_figure=run.is_of_figures):
-            return []
-        coded = (cell for cell in run.cells if is_code(self._cells.text(cell)) or self._cells.is_code(cell))
-        return [one for cell in coded for one in self._typed(cell, ID_NUMBER)]
+    def _holds_persons(self, run: ColumnRun) -> bool:
+        header, cells, kind_of = run.header, run.distinct_cells, self._inspector.kind_of
+        kinds = Counter(map(kind_of, cells))
+        names = kinds[CellKind.NAME]
+        if run.type == PERSON:
+            if run.kind is HeaderKind.CERTAIN:  # unless it is the first label of a form
+                labels = sum(map(self._is_label, cells))
+                return labels <= names or 4 * labels < len(cells)
+            doubts = kinds[CellKind.EVERYDAY] + kinds[CellKind.OTHER] + kinds[CellKind.PLACE] * (len(cells) > 2)
+            # Hope Price is a name beside phones or ages, and among other names where no goods are listed.
+            if run.kind is HeaderKind.NAME and (self._has_personal_column or (names and run not in self._stock_runs)):
+                doubts -= sum(map(self._is_everyday_name, cells))
+            is_likely = bool(cells) and 2 * doubts <= 6 * names + kinds[CellKind.UNKNOWN]
+        elif run.type == "USERNAME" and run.column.path and self._is_name_field(run):
+            # `user.name` is as often the full name, and then has spaces.
+            is_likely = 2 * sum(" " in cell.text for cell in cells) > len(cells)
+        elif header and header.is_whole and not header.is_inferred and (run.type or run.kind is HeaderKind.THING):
+            # The words for some things also stand over persons: "Subject", "Source".
+            is_open = not run.type and not self._headers.has_topic(run.column, "goods")
+            full = [cell for cell in cells if cell.token_count > 1 and kind_of(cell) is CellKind.NAME]
+            is_full = len(full) > 1 and 4 * len(full) >= 3 * len(cells)
+            is_likely = is_open and is_full and any(map(self._inspector.has_distinctive_name, full))
+        else:
+            is_likely = names > 1 and 2 * names >= len(cells)
+        if not is_likely or run.kind is HeaderKind.ROLE or self._has_personal_column:
+            return is_likely
+        return not self._things.are_things(cells, is_stock=run in self._stock_runs)
+
+    def _mentions_in_run(self, run: ColumnRun) -> list[Mention]:
+        if run.kind is HeaderKind.POLICY:
+            return _whole_cells(run.cells, run.type) if run.type and run.type != KEEP else []
+        if run in self._person_runs:
+            return self._persons_in_run(run)
+        if self._holds_coordinates(run):
+            return _mentions((cell.span for cell in run.cells if cell.has_place_or_number), STREET_ADDRESS)
+        if run.header and run.type and run.type != PERSON and self._is_header_trusted(run.header, run):
+            return self._values((cell for cell in run.cells if not self._is_label(cell)), run.type)
+        if entity_type := _majority_type(run):
+            shortest = min(len(cell.text) for cell in run.cells if cell.value_type == entity_type) - 2
+            return self._values((cell for cell in run.cells if len(cell.text) >= shortest), entity_type)
+        if self._holds_identifiers(run):
+            codes = (cell for cell in run.cells if identifiers.is_code(cell.text) or self._inspector.is_code(cell))
+            return self._values(codes, ID_NUMBER)
+        return []
+
+    def _persons_in_run(self, run: ColumnRun) -> list[Mention]:
+        cells, header_kind = run.cells, run.kind if run.type == PERSON else None
+        # Under no known header, the row that was taken for one may be the first person.
+        if not run.header and run.header_cell and self._inspector.kind_of(run.header_cell) is CellKind.NAME:
+            cells = [run.header_cell, *cells]
+        persons = (cell for cell in cells if self._is_person(cell, header_kind))
+        return _mentions((span for cell in persons for span in self._inspector.names(cell)), PERSON)
+
+    def _holds_identifiers(self, run: ColumnRun) -> bool:
+        """Tell whether a run has distinct codes beside persons, whatever its header."""
+        if run not in self._beside_persons or len(run.cells) < 2:
+            return False
+        if len(run.distinct_cells) < max(_DISTINCT_SHARE * min(self._beside_persons[run], len(run.cells)), 2):
+            return False
+        if run.kind is HeaderKind.THING and self._inspector.is_code_of_thing(run.cells[0], run.column.header):
+            return False  # of a model or a course
+        if run.kind is HeaderKind.BLANK and identifiers.goes_on_counting(run.texts):  # under a bare "No"
+            return False
+        is_labelled = self._headers.has_topic(run.column, "codes")
+        return identifiers.are_codes(run.texts, is_labelled=is_labelled, is_figure=run.is_of_figures)
 
     def _holds_coordinates(self, run: ColumnRun) -> bool:
-        """Points beside persons, or degrees that have a column of degrees next to them."""
-        if run not in self._companions or run.is_of_figures:
+        """Tell whether a run beside persons has points, or degrees with another column of degrees next to it."""
+        if run not in self._beside_persons or run.is_of_figures:
             return False
-        if not are_degrees(texts := list(map(self._cells.text, run.cells))):
-            return are_points(texts)
-        index = self._numbers[run]
-        beside = (one for one in self.runs[max(index - 1, 0) : index + 2] if one is not run and one.cells)
-        return len(texts) > 1 and any(are_degrees(list(map(self._cells.text, one.cells))) for one in beside)
+        if not identifiers.are_degrees(run.texts):
+            return identifiers.are_points(run.texts)
+        number = self._run_numbers[run]
+        beside = (other for other in self.runs[max(number - 1, 0) : number + 2] if other is not run and other.cells)
+        return len(run.cells) > 1 and any(identifiers.are_degrees(other.texts) for other in beside)
 
-    def _copies(self, found: Sequence[Mention]) -> Iterator[Mention]:
-        """ሰላም alone in a chart's cache or a filter is the ሰላም of the column of names, and no everyday word."""
-        cells, starts = self._cells, {mention.start for mention in found}
+    def _is_header_trusted(self, header: HeaderMeaning, run: ColumnRun) -> bool:
+        """Tell whether cells have their header's type. A row's "id" and a ledger's "account" are nobody's."""
+        texts = run.texts
+        if header.is_inferred and header.type == ID_NUMBER and identifiers.counts_rows(texts):
+            return False
+        if header.kind is HeaderKind.CERTAIN:
+            return 2 * sum(map(self._is_label, run.cells)) < len(texts)
+        if not self._person_runs or 2 * sum(any(map(str.isdigit, text)) for text in texts) <= len(texts):
+            return False
+        is_long = 2 * sum(len(text) >= _SHORTEST_CODE for text in texts) > len(texts)
+        return header.type == STREET_ADDRESS or (is_long and not identifiers.counts_rows(texts))
+
+    def _values(self, cells: Iterable[TableCell], entity_type: str) -> list[Mention]:
+        """Return the cells' values of a type. An e-mail address under "Address" or a TIN under "ID" keeps its own."""
+        is_general = entity_type in (STREET_ADDRESS, ID_NUMBER, "USERNAME")
+        found = []
+        for cell in cells:
+            if is_general and (own := cell.value_type) and own in _VALUE_TYPES:
+                found += _mentions(
+                    [cell.span], entity_type if (entity_type, own) == (STREET_ADDRESS, ID_NUMBER) else own
+                )
+            else:
+                found += _mentions(self._inspector.values(cell, entity_type), entity_type)
+        return found
+
+    def _mentions_after_label(self, cell: TableCell, label: HeaderMeaning, value: TableCell) -> list[Mention]:
+        """Return the value after a form's label: ስም | አበበ ከበደ. With no column to back it, it must have the shape."""
+        entity_type, text = label.type, value.text
+        if not entity_type or value.meaning or (cell.column and cell.column is value.column):
+            return []
+        if label.kind is HeaderKind.POLICY:
+            return _whole_cells([value], entity_type) if entity_type != KEEP and value.column else []
+        if entity_type == PERSON:
+            kind = self._inspector.kind_of(value)
+            may_be_name = kind in (CellKind.UNKNOWN, CellKind.PLACE) and value.token_count < 5
+            is_name = kind is CellKind.NAME or (may_be_name and label.kind is not HeaderKind.ROLE)
+            return _mentions(self._inspector.names(value), PERSON) if is_name else []
+        is_telling = label.kind is HeaderKind.CERTAIN and entity_type not in (*PLACES_AND_GROUPS, "USERNAME")
+        if not is_telling or not value.has_place_or_number:
+            return []
+        is_short = text.isdigit() and len(text) < _SHORTEST_CODE + (entity_type != DATE_OF_BIRTH) and entity_type != AGE
+        return [] if is_short or len(text.split()) > _MOST_LABELLED_WORDS else self._values([value], entity_type)
+
+    def _copied_names(self, found: Sequence[Mention]) -> list[Mention]:
+        """Return the copies of one-word names: ሰላም alone in a chart's cache or a filter is the ሰላም of the column."""
         ends = {mention.end for mention in found if mention.type == PERSON}
-        texts = {cells.text(cell) for cell in self._table if cell.end in ends and len(cell.tokens) == 1}
-        typed = {cell.start for run in self.runs if run.header and run.header.type != PERSON for cell in run.cells}
-        for cell in self._table:
-            if cells.text(cell) in texts and cell.start not in starts and cell.start not in typed:
-                yield from _mentions([(cell.start, cell.end)], PERSON)
-
-    def _of_run(self, run: ColumnRun) -> Iterator[Mention]:
-        header, cells = run.header, self._cells
-        if header and header.kind is HeaderKind.POLICY:
-            if header.type and header.type != KEEP:
-                yield from (one for cell in run.cells for one in self._named(cell, header.type))
-        elif run in self._persons:
-            kind = header.kind if header and header.type == PERSON else None
-            # With no header, the row that was taken for one may be the first person.
-            first = [self._table[n] for n in run.heads if not header and cells.look(self._table[n]) is CellKind.NAME]
-            for cell in (*first, *run.cells):
-                if self._is_person(cell, kind):
-                    yield from _mentions(cells.names(cell), PERSON)
-        elif self._holds_coordinates(run):
-            yield from _mentions((one[:2] for one in run.cells if cells.has_place_or_number(one)), STREET_ADDRESS)
-        elif header and header.type not in (None, PERSON) and self._is_believed(header, run):
-            yield from (one for cell in run.cells if not self._is_label(cell) for one in self._typed(cell, header.type))
-        elif entity_type := self._commonest_type(run):
-            least = min(cell.end - cell.start for cell in run.cells if cells.found_as(cell) == entity_type) - 2
-            yield from (
-                one for cell in run.cells if cell.end - cell.start >= least for one in self._typed(cell, entity_type)
-            )
-        else:
-            yield from self._identifiers(run)
-
-    def _holds_persons(self, run: ColumnRun) -> bool:
-        header, distinct = run.header, self._cells.distinct(run.cells)
-        looks = Counter(map(self._cells.look, distinct))
-        names, others = looks[CellKind.NAME], looks[CellKind.PLACE] + looks[CellKind.PLAIN] + looks[CellKind.BODY]
-        is_expected = header is not None and header.type == PERSON
-        if header and is_expected:
-            if header.kind is HeaderKind.SURE:  # unless it is the first label of a form
-                labels = sum(map(self._is_label, distinct))
-                return labels <= names or 4 * labels < len(distinct)
-            doubts = others - looks[CellKind.PLACE] * (len(distinct) < 3)
-            # Hope Price is a name beside phones or ages, and among other names where no goods are listed.
-            if header.kind is HeaderKind.NAME and (self._is_personal or (names and run not in self._stock)):
-                doubts -= sum(map(self._is_plain_name, distinct))
-            is_likely = bool(distinct) and 2 * doubts <= 6 * names + looks[CellKind.UNKNOWN]
-        elif header and header.type == "USERNAME" and run.column.path and self._is_name_field(run):
-            # `user.name` is as often the full name, and then has spaces.
-            is_likely = 2 * sum(" " in self._cells.text(cell) for cell in distinct) > len(distinct)
-        elif header and header.is_whole and not header.is_inferred and (header.type or header.kind is HeaderKind.THING):
-            # The words for some things also stand over persons: "Subject", "Source".
-            is_open = not header.type and not self._headers.speaks_of(run.column, "goods")
-            full = [one for one in distinct if self._cells.look(one) is CellKind.NAME and len(one.tokens) > 1]
-            is_full = len(full) > 1 and 4 * len(full) >= 3 * len(distinct)
-            is_likely = is_open and is_full and any(map(self._cells.has_telling_name, full))
-        else:
-            is_likely = names > 1 and 2 * names >= len(distinct)
-        is_role = header is not None and header.kind is HeaderKind.ROLE
-        if not is_likely or is_role or self._is_personal:
-            return is_likely
-        return not self._things.fill(distinct, is_stock=run in self._stock)
+        if not (names := {cell.text for cell in self._table if cell.token_count == 1 and cell.end in ends}):
+            return []
+        taken = {mention.start for mention in found}
+        taken.update(cell.start for run in self.runs if run.header and run.type != PERSON for cell in run.cells)
+        return _mentions((cell.span for cell in self._table if cell.text in names and cell.start not in taken), PERSON)
 
     def _is_name_field(self, run: ColumnRun) -> bool:
         own = self._headers.read(run.column.header)
         return own is not None and own.kind is HeaderKind.NAME
 
-    def _is_person(self, cell: TableCell, kind: HeaderKind | None) -> bool:
-        look, size = self._cells.look(cell), len(self._cells.text(cell).split())
-        if look is CellKind.PLAIN:
-            is_label = size > 1 and label_of(self._headers.read(self._cells.text(cell))) is not None
-            longest = {HeaderKind.SURE: 2, HeaderKind.NAME: 1}.get(kind or HeaderKind.ROLE, 0)
-            return (size <= longest or (kind is not HeaderKind.ROLE and self._is_plain_name(cell))) and not is_label
-        return look is not CellKind.BODY or (kind is HeaderKind.SURE and len(cell.tokens) <= 3)
+    def _is_single_name(self, cell: TableCell) -> bool:
+        """Tell whether a cell ends in a name of one word."""
+        names = self._inspector.names(cell)
+        return len(names) == 1 and " " not in cell.text[names[0][0] - cell.start :]
 
-    def _is_plain_name(self, cell: TableCell) -> bool:
-        """Hope Price: everyday words, but with capitals or with a name among them, and no office or town."""
-        cells, text = self._cells, self._cells.text(cell)
-        words, meaning = text.split(), self._headers.read(text)
+    def _is_person(self, cell: TableCell, header_kind: HeaderKind | None) -> bool:
+        """Tell whether a cell in a run of persons is one. The surer the header, the less it must look like a name."""
+        kind = self._inspector.kind_of(cell)
+        if kind is not CellKind.EVERYDAY:
+            return kind is not CellKind.OTHER or (header_kind is HeaderKind.CERTAIN and cell.token_count <= 3)
+        size = len(cell.text.split())
+        if size > 1 and cell.label:
+            return False
+        longest = 2 if header_kind is HeaderKind.CERTAIN else 1 if header_kind is HeaderKind.NAME else 0
+        return size <= longest or (header_kind is not HeaderKind.ROLE and self._is_everyday_name(cell))
+
+    def _is_everyday_name(self, cell: TableCell) -> bool:
+        """Tell whether a cell is like Hope Price: everyday words with capitals or a name, and no office or town."""
+        if self._inspector.kind_of(cell) is not CellKind.EVERYDAY:
+            return False
+        text, words, meaning = cell.text, cell.text.split(), self._headers.read(cell.text)
         if not 1 < len(words) <= _PARTS_OF_A_NAME or not all(map(str.isalpha, words)):
             return False
-        is_body = meaning is not None and (meaning.kind is HeaderKind.THING or meaning.type in LOOSE_TYPES)
-        is_marked = text.istitle() or text.isupper() or (not text.isascii() and cells.has_listed_name(cell))
-        return is_marked and not is_body and cells.look(cell) is CellKind.PLAIN
-
-    def _is_believed(self, header: HeaderMeaning, run: ColumnRun) -> bool:
-        """An "id" that counts the rows, or an "account" in a ledger, is nobody's."""
-        texts = [self._cells.text(cell) for cell in run.cells]
-        if header.is_inferred and header.type == ID_NUMBER and counts_rows(texts):
+        if meaning and (meaning.kind is HeaderKind.THING or meaning.type in PLACES_AND_GROUPS):
             return False
-        if header.kind is HeaderKind.SURE:
-            return 2 * sum(map(self._is_label, run.cells)) < len(texts)
-        is_code = 2 * sum(len(text) >= _SHORTEST_CODE for text in texts) > len(texts) and not counts_rows(texts)
-        is_numbered = 2 * sum(any(map(str.isdigit, text)) for text in texts) > len(texts)
-        return bool(self._persons) and is_numbered and (header.type == STREET_ADDRESS or is_code)
-
-    def _commonest_type(self, run: ColumnRun) -> str | None:
-        counts = Counter(filter(_BY_COMPANY.__contains__, map(self._cells.found_as, run.cells)))
-        common = (entity_type for entity_type, count in counts.items() if 2 * count >= len(run.cells))
-        return None if run.is_of_figures else next(common, None)
-
-    def _typed(self, cell: TableCell, entity_type: str | None) -> list[Mention]:
-        """An e-mail address under "Address" and a Fayda number under "ID" keep their own types."""
-        own = self._cells.found_as(cell)
-        if entity_type in (STREET_ADDRESS, ID_NUMBER, "USERNAME") and own in (*CONTACT_TYPES, *ADDRESSES_WITH_NAMES):
-            entity_type = own if entity_type != STREET_ADDRESS or own != ID_NUMBER else entity_type
-            return _mentions([(cell.start, cell.end)], entity_type) if entity_type else []
-        return _mentions(self._cells.values(cell, entity_type), entity_type) if entity_type else []
-
-    def _named(self, cell: TableCell, entity_type: str) -> list[Mention]:
-        return _mentions([(cell.start, cell.end)] * any(map(str.isalnum, self._cells.text(cell))), entity_type)
-
-    def _after_label(self, cell: TableCell, label: HeaderMeaning, value: TableCell) -> list[Mention]:
-        """ስም | አበበ ከበደ. With no column to back it, the value must look the part."""
-        cells, entity_type = self._cells, label.type
-        meaning = self._headers.read(cells.text(value))
-        if not entity_type or (meaning and meaning.is_whole) or (cell.column and cell.column is value.column):
-            return []
-        if label.kind is HeaderKind.POLICY:
-            return self._named(value, entity_type) if entity_type != KEEP and value.column else []
-        if entity_type == PERSON:
-            is_likely = label.kind is not HeaderKind.ROLE and cells.look(value) in _STRANGE and len(value.tokens) < 5
-            return _mentions(cells.names(value), entity_type) if is_likely or cells.look(value) is CellKind.NAME else []
-        text = cells.text(value)
-        if (
-            label.kind is not HeaderKind.SURE
-            or entity_type in (*LOOSE_TYPES, "USERNAME")
-            or not cells.has_place_or_number(value)
-        ):
-            return []
-        is_weak = text.isdigit() and len(text) < _SHORTEST_CODE + (entity_type != DATE_OF_BIRTH) and entity_type != AGE
-        return [] if is_weak or len(text.split()) > _MOST_LABELLED_WORDS else self._typed(value, entity_type)
+        return text.istitle() or text.isupper() or (not text.isascii() and self._inspector.has_listed_name(cell))
 
     def _is_label(self, cell: TableCell) -> bool:
-        label = label_of(self._headers.read(self._cells.text(cell)))
-        if label and label.kind is HeaderKind.THING:
-            return not self._cells.has_listed_name(cell)
-        return label is not None and is_plain_header(label)
+        if not (label := cell.meaning and cell.label):
+            return False
+        return not self._inspector.has_listed_name(cell) if label.kind is HeaderKind.THING else label.is_unambiguous
+
+
+def _majority_type(run: ColumnRun) -> str | None:
+    """Return the type that patterns found in half of a run's cells, if that makes the other cells values too."""
+    counts = Counter(cell.value_type for cell in run.cells if cell.mentions)
+    common = (name for name, count in counts.items() if name in _TYPES_BY_MAJORITY and 2 * count >= len(run.cells))
+    return None if run.is_of_figures else next(common, None)
 
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text))
+
+
+def _whole_cells(cells: Iterable[TableCell], entity_type: str) -> list[Mention]:
+    return _mentions((cell.span for cell in cells if any(map(str.isalnum, cell.text))), entity_type)
 
 
 def _mentions(spans: Iterable[Span], entity_type: str) -> list[Mention]:

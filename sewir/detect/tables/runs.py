@@ -1,64 +1,78 @@
-"""Sorts a file's cells into runs under their headers."""
+"""Groups a document's cells into runs under their headers, and into rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from sewir.detect.tables.cells import LOOSE_TYPES, CellInspector, CellKind, TableCell
+from sewir.detect.tables.cells import CellInspector, CellKind, TableCell, distinct
 from sewir.detect.tables.headers import KEEP, HeaderKind, HeaderMeaning, HeaderReader
 from sewir.structure.layout import Column
 from sewir.values import PERSON
 
-_NO_LABELS = (HeaderKind.BLANK, HeaderKind.TOTAL)
 
-
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class ColumnRun:
-    """The cells under one header."""
+    """The cells under one header. A column has several runs if another header stands further down in it."""
 
     column: Column
     header: HeaderMeaning | None
-    heads: list[int]
-    """Where the header's text stands, if it is a cell."""
+    header_cell: TableCell | None
+    """The cell that has the header's text. A field's name is no cell."""
     cells: list[TableCell] = field(default_factory=list)
+
+    @property
+    def kind(self) -> HeaderKind | None:
+        """The kind of its header, if that has a known word."""
+        return self.header.kind if self.header else None
+
+    @property
+    def type(self) -> str | None:
+        """The type that its header names."""
+        return self.header.type if self.header else None
 
     @property
     def is_of_figures(self) -> bool:
         """Whether its header speaks of amounts, counts or dates."""
-        return self.header is not None and self.header.kind in (HeaderKind.FIGURE, HeaderKind.TOTAL)
+        return self.kind in (HeaderKind.FIGURE, HeaderKind.TOTAL)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """The text of each cell."""
+        return [cell.text for cell in self.cells]
+
+    @cached_property
+    def distinct_cells(self) -> list[TableCell]:
+        """One cell for each different text."""
+        return distinct(self.cells)
 
 
-def label_of(header: HeaderMeaning | None) -> HeaderMeaning | None:
-    """The header that a cell would be, if it holds nothing else."""
-    return header if header and header.is_whole and header.kind not in _NO_LABELS else None
+def runs_of(table: Sequence[TableCell], inspector: CellInspector, headers: HeaderReader) -> list[ColumnRun]:
+    """Group cells into runs, and leave out the blank ones.
 
-
-def is_blank(cell: TableCell, cells: CellInspector, headers: HeaderReader) -> bool:
-    """Whether it says "none" or "total" in place of a value."""
-    meaning = headers.read(cells.text(cell))
-    return bool(meaning and meaning.kind in _NO_LABELS and meaning.is_whole) and not cells.has_listed_name(cell)
-
-
-def runs_of(table: Sequence[TableCell], cells: CellInspector, headers: HeaderReader) -> list[ColumnRun]:
-    """A format's guess at the header may be a title, or the first of two rows, or that of the table above."""
-    labels = [label_of(headers.read(cells.text(cell))) for cell in table]
+    A format's guess at the header may be a title, the first of two rows, or the header of the table above. So a cell
+    of header words can begin a new run.
+    """
     runs: list[ColumnRun] = []
     current: dict[Column, ColumnRun] = {}
-    free: dict[str, list[int]] = {}
-    for index, (cell, label) in enumerate(zip(table, labels, strict=True)):
-        if cell.column is None:
-            free.setdefault(cells.text(cell), []).append(index)
+    without_column: dict[str, TableCell] = {}
+    for index, cell in enumerate(table):
+        if (column := cell.column) is None:
+            without_column[cell.text] = cell
             continue
-        if (run := current.get(cell.column)) is None:
-            heads = free.pop(headers.fold(cell.column.header.strip()), [])[-1:]
-            runs.append(run := current.setdefault(cell.column, ColumnRun(cell.column, headers.of(cell.column), heads)))
-        beside = [
-            labels[n] for n in (index - 1, index + 1) if 0 <= n < len(table) and table[n].column is not cell.column
-        ]
-        is_field = any(cell.column.path[-1:])  # its name is no guess
-        if label and not is_field and _begins_anew(run.header, label, beside) and cells.look(cell) is not CellKind.NAME:
-            current[cell.column] = ColumnRun(Column(cells.text(cell)), label, [index])
-            runs.append(current[cell.column])
-        elif (run.header and run.header.kind is HeaderKind.POLICY) or not is_blank(cell, cells, headers):
+        if (run := current.get(column)) is None:
+            header_cell = without_column.pop(headers.fold(column.header.strip()), None)
+            run = current[column] = ColumnRun(column, headers.read_column(column), header_cell)
+            runs.append(run)
+        if cell.meaning is None:
+            run.cells.append(cell)
+            continue
+        is_field = any(column.path[-1:])  # its name is no guess
+        beside = [other.label for other in table[max(index - 1, 0) : index + 2] if other.column is not column]
+        is_header = cell.label and not is_field and _begins_run(run, cell.label, beside)
+        if is_header and inspector.kind_of(cell) is not CellKind.NAME:
+            current[column] = ColumnRun(Column(cell.text), cell.label, cell)
+            runs.append(current[column])
+        elif run.kind is HeaderKind.POLICY or not inspector.is_blank(cell):
             run.cells.append(cell)
     return runs
 
@@ -76,16 +90,12 @@ def rows_of(cells: Iterable[tuple[int, Column | None]]) -> Iterator[list[int]]:
         yield list(row.values())
 
 
-def _begins_anew(above: HeaderMeaning | None, label: HeaderMeaning, beside: Sequence[HeaderMeaning | None]) -> bool:
+def _begins_run(above: ColumnRun, label: HeaderMeaning, beside: Sequence[HeaderMeaning | None]) -> bool:
+    """Tell whether a cell of header words is a new header. `beside` has what its neighbours would mean as headers."""
     if label.kind is HeaderKind.POLICY:
-        return label.type != KEEP or any(beside) or above is None or above == label
-    if above and above.kind is HeaderKind.POLICY and above.type != KEEP:
+        return label.type != KEEP or any(beside) or above.header in (None, label)
+    if above.kind is HeaderKind.POLICY and above.type != KEEP:
         return False
     if label.type == PERSON and label.kind is not HeaderKind.ROLE:
         return True
-    return any(beside) and any(one and is_plain_header(one) for one in (label, *beside))
-
-
-def is_plain_header(label: HeaderMeaning) -> bool:
-    """ከተማ, Judge and Price are also names and values."""
-    return label.kind in (HeaderKind.POLICY, HeaderKind.SURE, HeaderKind.NAME) and label.type not in LOOSE_TYPES
+    return any(beside) and any(meaning and meaning.is_unambiguous for meaning in (label, *beside))
