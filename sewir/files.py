@@ -1,4 +1,4 @@
-"""Files on disk: read within a limit, and written so that no name ever points to half a result."""
+"""Reads files within a limit, and writes them so that no name ever points to half a result."""
 
 import io
 import os
@@ -19,6 +19,7 @@ _DESCRIPTORS = Path("/proc/self/fd")
 
 
 def open_file(path: Path) -> BinaryIO:
+    """Open a file for reading, or raise an `InputError` that names the cause."""
     try:
         return path.open("rb")
     except OSError as error:
@@ -26,7 +27,7 @@ def open_file(path: Path) -> BinaryIO:
 
 
 def rewindable(stream: BinaryIO, name: str) -> BinaryIO:
-    """The stream itself if it is a whole file; what a pipe gives is held in memory."""
+    """Return a stream that can be read twice: itself if it is a whole file, or else its bytes in memory."""
     try:
         if stream.seekable() and stat.S_ISREG(os.fstat(stream.fileno()).st_mode) and not stream.tell():
             return stream
@@ -44,7 +45,7 @@ def read_text(path: Path) -> str:
 
 
 def refuse_overwriting(sources: Iterable[Path | int], targets: Iterable[Path]) -> None:
-    """A source may be a file descriptor."""
+    """Raise an `InputError` if a target is one of the sources, which are paths or file descriptors."""
     inputs = set(map(_identity, sources)) - {None}
     for target in targets:
         if _identity(target) in inputs:
@@ -52,7 +53,7 @@ def refuse_overwriting(sources: Iterable[Path | int], targets: Iterable[Path]) -
 
 
 def _identity(path: Path | int) -> tuple[int, int] | None:
-    """The same for all the names and links of a file."""
+    """Return what all the names and links of a file have in common, or None if it does not exist."""
     try:
         # `new/../in.txt` is `in.txt` as soon as `new` has been made.
         status = os.fstat(path) if isinstance(path, int) else path.resolve().stat()
@@ -81,7 +82,7 @@ def write_whole(
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.unlink(missing_ok=True)
         try:
-            with _drafting(draft, mode) as (stream, path):
+            with _new_draft(draft, mode) as (stream, path):
                 write(stream)
                 stream.flush()
                 os.fsync(stream.fileno())
@@ -109,8 +110,8 @@ def replace_folder(target: Path, finished: Path) -> None:
 
 
 @contextmanager
-def _drafting(draft: Path, mode: int) -> Iterator[tuple[BinaryIO, Path]]:
-    """A new file, and a path by which this process can read it. After the block, it is called `draft`."""
+def _new_draft(draft: Path, mode: int) -> Iterator[tuple[BinaryIO, Path]]:
+    """Give a new file, and a path by which this process can read it. After the block, its name is `draft`."""
     if (descriptor := _open_unnamed(draft.parent, mode)) is None:
         with open(draft, "x+b", opener=lambda path, flags: os.open(path, flags, mode)) as stream:
             yield stream, draft

@@ -10,7 +10,7 @@ from sewir.structure import json_tree, xml_tree
 from sewir.structure.layout import Column, Layout, Segment
 from sewir.structure.tables import columns_of, shown_span
 from sewir.structure.text_tables import tables_in
-from sewir.structure.trees import Span, TooDeepError, TreeNode, fields_of
+from sewir.structure.trees import TooDeepError, TreeNode, fields_of
 
 
 class _Piece(NamedTuple):
@@ -27,13 +27,13 @@ class Divided(Layout):
         self.text, self.segments, self.starts = text, segments, starts
 
     @property
-    def gaps(self) -> Iterator[Span]:
-        """The spans between the segments: separators, quotes, tags' brackets."""
+    def gaps(self) -> Iterator[tuple[int, int]]:
+        """The spans between the segments, which hold separators, quotes and the brackets of tags."""
         return ((end, start) for (_, end), (start, _) in pairwise(map(self.span, range(len(self.starts)))))
 
 
 def divided(layout: Layout) -> Divided | None:
-    """Return the layout with the cells of its segments apart, or None if no segment has any. A cell is not divided."""
+    """Return the layout with a segment for each cell, or None if it has no table. A cell is not divided again."""
     segments, starts, has_cells = [], [], False
     for segment, offset in zip(layout.segments, layout.starts, strict=True):
         if segment.type or segment.column or not (pieces := _pieces_of(text := segment.text)):
@@ -48,7 +48,7 @@ def divided(layout: Layout) -> Divided | None:
 
 
 def _pieces_of(text: str) -> list[_Piece]:
-    """Sorted and disjoint. Nothing but marks stands between them."""
+    """Return the cells of a text and the prose around them, sorted and disjoint, with only marks between them."""
     try:
         if json_tree.is_records(text):
             return _disjoint(list(_of_tree(json_tree.parse(text))))
@@ -85,19 +85,19 @@ def _of_tree(root: TreeNode) -> Iterator[_Piece]:
 
 
 def _of_xml(text: str) -> list[_Piece]:
-    """Nothing if it is prose with tags in it, as a web page is."""
+    """Return the pieces of XML, or none if it is prose with tags in it, as a web page is."""
     xml_tree.check(text)
     tree = xml_tree.parse(text)
-    if 2 * sum(one.span[1] - one.span[0] for one in tree.paragraphs if one.span) > len(text):
+    if 2 * sum(node.span[1] - node.span[0] for node in tree.paragraphs if node.span) > len(text):
         return []
     literals = {(start - len("<![CDATA["), end + len("]]>")): (start, end) for start, end in tree.literals}
-    pieces = [_Piece(*literals.get(one[:2], one[:2]), *one[2:]) for one in _of_tree(tree.root)]
+    pieces = [_Piece(*literals.get(piece[:2], piece[:2]), *piece[2:]) for piece in _of_tree(tree.root)]
     pieces += [_Piece(*span, is_key=True) for span in (*tree.names, *tree.vocabulary)]
-    return _disjoint(pieces + [_Piece(*span) for span in tree.asides])
+    return _disjoint(pieces + [_Piece(*span) for span in tree.comments])
 
 
 def _disjoint(pieces: list[_Piece]) -> list[_Piece]:
-    """A paragraph takes in the elements inside it."""
+    """Return the outermost pieces in their order, so that a paragraph takes in the elements inside it."""
     outermost: list[_Piece] = []
     for piece in sorted(pieces, key=attrgetter("start")):
         if piece.start < piece.end and (not outermost or outermost[-1].end <= piece.start):

@@ -9,20 +9,26 @@ from sewir.values import Edit, Flag, Result
 
 
 class Change(NamedTuple):
-    """An edit, with a segment's offsets."""
+    """An edit, with offsets that count from the start of its segment."""
 
     start: int
     end: int
     replacement: str
     token: str
-    """The same entity in ASCII, for a place that can't hold the replacement's letters."""
+    """The same entity in ASCII, for a place that can't hold the replacement's letters: `[PERSON_1]`."""
+
+    @property
+    def identifier(self) -> str:
+        """The token as a name that a tag, an id or a selector can hold: `person_1`."""
+        return self.token.strip("[]").lower()
 
 
 Changes = Sequence[Sequence[Change]]
-"""For each segment, sorted and disjoint."""
+"""The changes of each segment, sorted and disjoint."""
 
 
 def changed(text: str, changes: Iterable[Change]) -> str:
+    """Return a text with its sorted and disjoint changes applied."""
     pieces, position = [], 0
     for change in changes:
         pieces += [text[position : change.start], change.replacement]
@@ -31,6 +37,7 @@ def changed(text: str, changes: Iterable[Change]) -> str:
 
 
 def changes_of(layout: Layout, result: Result) -> list[list[Change]]:
+    """Return the edits of a result as the changes of each segment."""
     changes: list[list[Change]] = [[] for _ in layout.segments]
     numbers: dict[str, dict[int, int]] = {}
     for edit in result.edits:
@@ -41,7 +48,7 @@ def changes_of(layout: Layout, result: Result) -> list[list[Change]]:
 
 
 def results_by_segment(layout: Layout, result: Result) -> list[Result]:
-    """A result for each segment, with that segment's offsets."""
+    """Return a result for each segment, with that segment's offsets."""
     edits: list[list[Edit]] = [[] for _ in layout.segments]
     flags: list[list[Flag]] = [[] for _ in layout.segments]
     for edit in result.edits:

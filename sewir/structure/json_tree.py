@@ -1,4 +1,4 @@
-"""JSON: its tree, with the place of each key and value. No parser gives those, so the json module only checks."""
+"""Parses JSON into a tree with the span of each key and value. The json module gives none, so it only validates."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import re
 from sewir.structure.trees import DEEPEST, TooDeepError, TreeNode
 
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
-"""Only checks: Python refuses to convert a very long number."""
+"""A decoder that leaves numbers as text, since Python refuses to convert a very long one."""
 
 _TOKEN = re.compile(
     r'"(?P<string>(?:[^"\\]++|\\.)*+)"(?P<colon>\s*+:)?|-?[A-Za-z]++|(?P<number>-?[0-9][0-9.eE+-]*+)|[][{}]'

@@ -1,4 +1,4 @@
-"""Segments as one text, and that text's edits as each segment's."""
+"""A document's segments, such as paragraphs and cells, and the one text in which the pipeline reads them."""
 
 import re
 from bisect import bisect_right
@@ -16,7 +16,7 @@ _BETWEEN = "\n\n"
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Column:
-    """Shared by the cells under one header, or by the values of one JSON or XML field."""
+    """A column, which the cells under one header or the values of one JSON or XML field share."""
 
     header: str = field(repr=False)
     path: tuple[str, ...] = field(default=(), repr=False)
@@ -61,6 +61,7 @@ class Layout:
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Layout":
+        """Return a layout with a plain segment for each text."""
         return cls([Segment(text) for text in texts])
 
     @property
@@ -69,20 +70,22 @@ class Layout:
         return len(self.segments) == 1 and not (self.segments[0].type or self.segments[0].column)
 
     def span(self, index: int) -> tuple[int, int]:
+        """Return the span of a segment in the whole text."""
         return self.starts[index], self.starts[index] + len(self.segments[index].text)
 
     def index_at(self, offset: int) -> int:
+        """Return the index of the segment that an offset lies in or behind."""
         return bisect_right(self.starts, offset) - 1
 
     def pieces(self, start: int, end: int) -> Iterator[tuple[int, int]]:
-        """What each segment has of a span."""
+        """Yield the part of a span that lies in each segment."""
         for index in range(self.index_at(start), self.index_at(end - 1) + 1):
             first, last = self.span(index)
             if max(start, first) < min(end, last):
                 yield max(start, first), min(end, last)
 
     def place_at(self, offset: int) -> str:
-        """Plain text has no places but its lines."""
+        """Return where a person finds an offset: its segment's place, or in plain text its line and column."""
         segment = self.segments[self.index_at(offset)]
         if segment.place or self.index_at(offset):
             return segment.place or "the text"

@@ -13,7 +13,6 @@ from sewir.structure.tables import columns_of
 
 DEEPEST = 200
 
-Span = tuple[int, int]
 KeyPath = tuple[str, ...]
 
 _HEADER_LISTS = re.compile(r"(?i)col(?:umn)?s|column_?(?:names|headers)|head(?:ers?|ings)?|fields|primary_?key")
@@ -48,9 +47,9 @@ class TreeNode:
 
     key: str = field(default="", repr=False)
     """Empty for an item of a JSON list, and for an element's text beside its attributes."""
-    key_span: Span | None = None
+    key_span: tuple[int, int] | None = None
     text: str = field(default="", repr=False)
-    span: Span | None = None
+    span: tuple[int, int] | None = None
     """Where the value is written, if it is one to read."""
     children: Sequence["TreeNode"] = ()
     is_list: bool = False
@@ -70,10 +69,12 @@ class TreeField(NamedTuple):
 
 def fields_of(root: TreeNode) -> Iterator[TreeField]:
     """Yield every key and value of a tree. The cells of a table come row by row, even if it is stored by column."""
-    return _Walk(root).fields(root, ())
+    return _FieldWalker(root).fields(root, ())
 
 
-class _Walk:
+class _FieldWalker:
+    """A walk over a tree, which tells the ways of laying out records apart."""
+
     def __init__(self, root: TreeNode) -> None:
         self._columns = cache(Column)
         self._keys = set(_keys_in(root))
@@ -81,7 +82,7 @@ class _Walk:
     def fields(
         self, node: TreeNode, path: KeyPath, header: str | None = None, *, is_row: bool = False
     ) -> Iterator[TreeField]:
-        """`header` is a label for the node's value that stands elsewhere than in its path."""
+        """Yield the fields in a node. `header` is a label for its value that stands elsewhere than in its path."""
         if node.span and _is_address(node):
             yield TreeField(node, None, is_vocabulary=True)
         elif node.span:
@@ -103,6 +104,7 @@ class _Walk:
             yield from self._record(node, path, header)
 
     def _record(self, node: TreeNode, path: KeyPath, header: str | None) -> Iterator[TreeField]:
+        """Yield the fields of an object or element whose children are named by their keys."""
         label = _label_in(node)
         heads, table, index = _split_table(node)
         is_coding = any(map(_is_address, node.children))
@@ -113,7 +115,7 @@ class _Walk:
             yield from _key(child)
             inner = _below(path, child)
             if child is heads:
-                yield from (one for head in child.children for one in _labels(head))
+                yield from (label for head in child.children for label in _labels(head))
             elif child is table and heads:
                 yield from self._grid(child, child.children, inner, list(map(_header_of, heads.children)), index)
             elif child.key in _CODING and child.span and is_coding:
@@ -132,7 +134,7 @@ class _Walk:
         headers: Sequence[str],
         index: TreeNode | None = None,
     ) -> Iterator[TreeField]:
-        """Rows whose cells are known by their position, as a CSV file's are."""
+        """Yield the fields of rows whose cells are known by their position, as a CSV file's are."""
         texts = [{n: text for n, cell in enumerate(_cells_of(row)) if (text := _value_of(cell).text)} for row in rows]
         given = {n: Column(header) for n, header in enumerate(headers)}
         grid = dict(zip(rows, [given] * len(rows) if headers else columns_of(texts), strict=True))
@@ -150,20 +152,21 @@ class _Walk:
                 column, value = grid[row].get(position), _value_of(cell)
                 if value.span:
                     yield TreeField(value, column and with_path(column, (*inner, cell.key)))
-                    for attribute in (one for one in cell.children if one is not value):
+                    for attribute in (child for child in cell.children if child is not value):
                         yield from self.fields(attribute, (*inner, cell.key, attribute.key))
                 else:
                     yield from self.fields(cell, (*inner, column.header if column else cell.key))
 
     def _by_column(self, node: TreeNode, path: KeyPath) -> Iterator[TreeField]:
-        yield from (one for column in node.children for one in _key(column))
+        """Yield, row by row, the fields of a table that is stored by column."""
+        yield from (label for column in node.children for label in _key(column))
         paths = [_below(path, column) for column in node.children]
         for row in zip(*(column.children for column in node.children), strict=True):
             for cell, inner in zip(row, paths, strict=True):
                 yield from chain(self._index(cell, path), self.fields(cell, inner))
 
     def _index(self, node: TreeNode, path: KeyPath) -> Iterator[TreeField]:
-        """A key that tells which row this is: its number, or an ID or a name."""
+        """Yield a key that tells which row this is: its number, an ID or a name."""
         if node.key_span:
             yield TreeField(node, self._index_column(path), is_of_key=True)
 
@@ -191,7 +194,7 @@ def _key(node: TreeNode) -> Iterator[TreeField]:
 
 
 def _labels(node: TreeNode) -> Iterator[TreeField]:
-    """All that a list of headers holds."""
+    """Yield all that a list of headers holds, as labels."""
     if node.span:
         yield TreeField(node, None, is_label=True)
     for child in node.children:
@@ -199,7 +202,7 @@ def _labels(node: TreeNode) -> Iterator[TreeField]:
 
 
 def _rows_in(node: TreeNode) -> list[TreeNode]:
-    """The children that are rows of cells, if it is a table of them. Lists of numbers alone are its own values."""
+    """Return the children that are rows of cells, if the node is a table. Lists of numbers alone are no rows."""
     rows = [child for child in node.children if _is_row(child)]
     is_alike = len({row.key for row in rows[len(rows) > 2 :]}) == 1
     is_table = len(rows) > 1 and is_alike and 3 * len(rows) >= 2 * len(node.children)
@@ -213,25 +216,33 @@ def _is_row(node: TreeNode) -> bool:
 
 
 def _cells_of(row: TreeNode) -> Sequence[TreeNode]:
-    """An element's attributes are none."""
+    """Return the cells of a row, without an element's attributes."""
     return [child for child in row.children if child.key == row.children[-1].key]
 
 
 def _value_of(cell: TreeNode) -> TreeNode:
-    """An element's text, unless an attribute says what that is."""
+    """Return the node with a cell's value: an element's text, unless an attribute says what that text is."""
     if cell.is_list or not cell.children or (last := cell.children[-1]).key or not last.span:
         return cell
     return last if (label := _label_in(cell)) is None or label.key.lower() == "type" else cell
 
 
 def _split_table(node: TreeNode) -> tuple[TreeNode, TreeNode, TreeNode | None] | tuple[None, None, None]:
-    """The list of headers, the list of rows and the rows' names, where a record holds them apart."""
+    """Return the list of headers, the list of rows and the rows' names, if a record holds them apart."""
     lists = [child for child in node.children if child.is_list and child.children][:_MOST_LISTS]
-    for heads in (one for one in lists if _HEADER_LISTS.fullmatch(one.key) and not _is_row(one.children[0])):
+    for heads in (
+        candidate
+        for candidate in lists
+        if _HEADER_LISTS.fullmatch(candidate.key) and not _is_row(candidate.children[0])
+    ):
         for table in lists:
             if all(row.is_list for row in table.children) and len(table.children[0].children) == len(heads.children):
-                indexes = (one for one in lists if one.key == "index" and len(one.children) == len(table.children))
-                return heads, table, next((one for one in indexes if one is not table), None)
+                indexes = (
+                    candidate
+                    for candidate in lists
+                    if candidate.key == "index" and len(candidate.children) == len(table.children)
+                )
+                return heads, table, next((candidate for candidate in indexes if candidate is not table), None)
     return None, None, None
 
 
@@ -241,10 +252,12 @@ def _header_of(head: TreeNode) -> str:
 
 
 def _label_in(node: TreeNode) -> TreeNode | None:
-    """The child that tells what the record's value is: {"field": "phone", "value": "…"}."""
+    """Return the child that tells what a record's value is, as "field" does in {"field": "phone", "value": "…"}."""
     if not any(_VALUE_KEY.fullmatch(child.key) for child in node.children):
         return None
-    labels = {one.key.lower(): one for one in node.children if one.span and 0 < len(one.text) <= _LONGEST_LABEL}
+    labels = {
+        child.key.lower(): child for child in node.children if child.span and 0 < len(child.text) <= _LONGEST_LABEL
+    }
     return next((labels[key] for key in _LABEL_KEYS if key in labels and _LETTERS.search(labels[key].text)), None)
 
 
@@ -253,32 +266,32 @@ def _is_address(node: TreeNode) -> bool:
 
 
 def _is_field_name(label: TreeNode, path: KeyPath) -> bool:
-    """Under "name", a text with a capital may as well be a person, whose score the value is."""
+    """Tell whether a label names a field. Under "name", a text with a capital may be a person, with a score."""
     is_of_field = any(map(_FIELD_KEY.fullmatch, (label.key, *path[-1:])))
     return is_of_field or bool(_FIELD_NAME.fullmatch(label.text))
 
 
 def _is_by_column(node: TreeNode) -> bool:
-    """Whether it is an object whose children are a table's columns: equally long lists, or objects by row."""
+    """Tell whether an object's children are a table's columns: equally long lists, or objects keyed by row."""
     columns, first = node.children, node.children[0]
-    if not first.children or not first.key_span or any(one.is_list != first.is_list for one in columns):
+    if not first.children or not first.key_span or any(column.is_list != first.is_list for column in columns):
         return False
     keys = [cell.key for cell in first.children]
-    if any([cell.key for cell in one.children] != keys for one in columns):
+    if any([cell.key for cell in column.children] != keys for column in columns):
         return False
     is_numbered = all(map(_has_code_key, columns))
     if first.is_list:
-        return not is_numbered and not any(cell.children for one in columns for cell in one.children)
+        return not is_numbered and not any(cell.children for column in columns for cell in column.children)
     if all(map(str.isdigit, keys)) and not is_numbered:
         return True
     if len(columns) < 2 or not _are_data(first.children):
         return False
-    lines = [one.children[:_SAMPLE] for one in columns[:_SAMPLE]]
+    lines = [column.children[:_SAMPLE] for column in columns[:_SAMPLE]]
     return _likeness(lines) > _likeness(zip(*lines, strict=True))
 
 
 def _is_by_row(node: TreeNode) -> bool:
-    """Whether it is an object with a record under each name."""
+    """Tell whether a node is an object with a record under each name."""
     rows = node.children
     if len(rows) < 2 or not all(row.children and not row.is_list for row in rows) or not _are_data(rows):
         return False
@@ -287,8 +300,8 @@ def _is_by_row(node: TreeNode) -> bool:
 
 
 def _are_data(nodes: Collection[TreeNode]) -> bool:
-    """Whether their keys may be values, such as names, and are not written as a program's names of fields."""
-    return all(_has_code_key(one) or (one.key_span and not _FIELD_NAME.fullmatch(one.key)) for one in nodes)
+    """Tell whether the nodes' keys may be values, such as names, and are not written as a program names fields."""
+    return all(_has_code_key(node) or (node.key_span and not _FIELD_NAME.fullmatch(node.key)) for node in nodes)
 
 
 def _has_code_key(node: TreeNode) -> bool:
@@ -296,6 +309,6 @@ def _has_code_key(node: TreeNode) -> bool:
 
 
 def _likeness(lines: Iterable[Sequence[TreeNode]]) -> int:
-    """How many cells have the commonest shape of their line. The cells of a column look alike; a row's do not."""
+    """Count the cells that have the commonest shape of their line. A column's cells look alike; a row's do not."""
     shapes = (Counter(_DIGITS.sub("0", _LETTERS.sub("a", cell.text)) for cell in line) for line in lines)
     return sum(max(counts.values()) for counts in shapes)

@@ -1,4 +1,4 @@
-"""XML: its tree, with the place of each name and value. No parser gives those, so expat only checks the text."""
+"""Parses XML into a tree with the span of each name and value. Expat gives none, so it only validates."""
 
 import html
 import re
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 from xml.parsers import expat
 
-from sewir.structure.trees import DEEPEST, Span, TooDeepError, TreeNode
+from sewir.structure.trees import DEEPEST, TooDeepError, TreeNode
 
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
 TOKEN = re.compile(
@@ -27,24 +27,24 @@ _FORMATTING = re.compile(r"[abiu]|em|strong|span|su[bp]|font|mark|hi|emph|emphas
 
 
 class EntityError(ValueError):
-    """The text declares an entity."""
+    """The text declares an entity, which is never resolved."""
 
 
 @dataclass(slots=True, repr=False)
 class XmlTree:
-    """All that an XML text holds."""
+    """The tree of an XML text, and the spans of all else that it holds."""
 
     root: TreeNode = field(default_factory=TreeNode)
-    names: list[Span] = field(default_factory=list)
-    """Of elements and attributes, less their prefixes."""
+    names: list[tuple[int, int]] = field(default_factory=list)
+    """The names of elements and attributes, without their prefixes."""
     has_schema: bool = False
     """Whether the outermost element is in a namespace, so that a schema has given the names."""
-    vocabulary: list[Span] = field(default_factory=list)
+    vocabulary: list[tuple[int, int]] = field(default_factory=list)
     """The addresses of namespaces and of the DTD."""
-    asides: list[Span] = field(default_factory=list)
+    comments: list[tuple[int, int]] = field(default_factory=list)
     """Comments, processing instructions, and the defaults that a DTD gives attributes."""
-    literals: list[Span] = field(default_factory=list)
-    """What CDATA sections hold."""
+    literals: list[tuple[int, int]] = field(default_factory=list)
+    """The content of CDATA sections."""
     attributes: set[TreeNode] = field(default_factory=set)
     """The nodes whose value stands between quotes."""
     paragraphs: set[TreeNode] = field(default_factory=set)
@@ -77,7 +77,7 @@ def check(text: str, *, is_whole: bool = True) -> None:
 
 
 def is_xml(text: str, *, is_whole: bool = True) -> bool:
-    """Tell whether a text is well-formed XML, or its beginning. So is one that declares entities."""
+    """Tell whether a text is well-formed XML, or its beginning. One that declares entities counts too."""
     if not _OPENING.match(text):
         return False
     try:
@@ -111,10 +111,10 @@ def parse(text: str) -> XmlTree:
             around[-1].texts.append(token["literal"])
             tree.literals.append(token.span("literal"))
         elif token["declaration"]:
-            spans = tree.asides if token["declaration"].startswith("ATTLIST") else tree.vocabulary
-            spans += (_unquoted(one.span()) for one in _LITERAL.finditer(text, *token.span("declaration")))
+            spans = tree.comments if token["declaration"].startswith("ATTLIST") else tree.vocabulary
+            spans += (_unquoted(literal.span()) for literal in _LITERAL.finditer(text, *token.span("declaration")))
         elif token.lastgroup in ("comment", "instruction") and not _XML_DECLARATION.match(token[0]):
-            tree.asides.append(token.span(token.lastgroup))
+            tree.comments.append(token.span(token.lastgroup))
     tree.root.children = around[0].elements
     return tree
 
@@ -125,7 +125,7 @@ def _name(tree: XmlTree, match: re.Match[str], group: int | str) -> str:
     return name
 
 
-def _unquoted(span: Span) -> Span:
+def _unquoted(span: tuple[int, int]) -> tuple[int, int]:
     return span[0] + 1, span[1] - 1
 
 
@@ -140,6 +140,7 @@ def _attributes(tree: XmlTree, tag: re.Match[str]) -> Iterator[TreeNode]:
 
 
 def _close(tree: XmlTree, element: _Element, end: int) -> None:
+    """Give a finished element its value and its children."""
     node, attributes, elements = element.node, element.attributes, element.elements
     text = "".join(element.texts).strip()
     if text or (elements and _PARAGRAPH.fullmatch(node.key)):
@@ -151,16 +152,16 @@ def _close(tree: XmlTree, element: _Element, end: int) -> None:
             tree.paragraphs.add(value)
             for child in elements:
                 _note_repeats(tree, child, child.key)
-    elif not elements and [one.key for one in attributes] == ["value"]:  # as FHIR writes every value
+    elif not elements and [attribute.key for attribute in attributes] == ["value"]:  # as FHIR writes every value
         node.text, node.span = attributes[0].text, attributes[0].span
         tree.attributes.add(node)
     else:
         node.children = [*attributes, *elements]
-        node.is_list = len(elements) > 1 and len({one.key for one in elements}) == 1
+        node.is_list = len(elements) > 1 and len({child.key for child in elements}) == 1
 
 
 def _note_repeats(tree: XmlTree, node: TreeNode, tag: str) -> None:
-    """An element inside a paragraph is also read alone, under its name, unless that only tells how it is printed."""
+    """Mark an element inside a paragraph to be read alone too, under its name, unless it is only formatting."""
     if node.span and node not in tree.attributes:
         if node in tree.paragraphs or _FORMATTING.fullmatch(tag):
             node.span = None

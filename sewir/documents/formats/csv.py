@@ -1,4 +1,4 @@
-"""CSV and TSV. Only the cells that change are written anew, so every other byte stays."""
+"""Reads CSV and TSV. Only the cells that change are written anew, so every other byte stays."""
 
 import re
 from collections.abc import Sequence
@@ -20,29 +20,34 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 @dataclass(frozen=True, slots=True)
 class CsvFile:
+    """A CSV or TSV file, with a segment for each cell that holds something."""
+
     file: DecodedText
     separator: str
-    fields: Sequence[CsvCell] = field(repr=False)
+    cells: Sequence[CsvCell] = field(repr=False)
     segments: Sequence[Segment]
     notes: tuple[Note, ...] = ()
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
+        """Write the file with its changed cells."""
         edits = [
-            Change(one.start, one.end, self._written(one, own), "")
-            for one, own in zip(self.fields, changes, strict=True)
+            Change(cell.start, cell.end, self._written(cell, own), "")
+            for cell, own in zip(self.cells, changes, strict=True)
             if own
         ]
         stream.write(self.file.encode(changed(self.file.text, edits)))
 
-    def _written(self, one: CsvCell, changes: Sequence[Change]) -> str:
-        value = _changed_value(one.value, [self._encodable(change) for change in changes])
+    def _written(self, cell: CsvCell, changes: Sequence[Change]) -> str:
+        """Return a changed cell as it is written, in quotes if it now needs them."""
+        value = _changed_value(cell.value, [self._encodable(change) for change in changes])
         is_bare = not any(_NEEDS_QUOTES.search(change.replacement) for change in changes)
-        if not one.is_quoted and is_bare and self.separator not in value and not value.lstrip().startswith('"'):
+        if not cell.is_quoted and is_bare and self.separator not in value and not value.lstrip().startswith('"'):
             return value
         value = value.replace('"', '""')
-        return value if one.is_quoted else f'"{value}"'
+        return value if cell.is_quoted else f'"{value}"'
 
     def _encodable(self, change: Change) -> Change:
+        """Return the change, with its ASCII token if the file's code page lacks the replacement's letters."""
         try:
             change.replacement.encode(self.file.encoding)
         except UnicodeEncodeError:
@@ -51,23 +56,27 @@ class CsvFile:
 
 
 def read(stream: BinaryIO, options: ReadOptions) -> CsvFile:
+    """Read a CSV or TSV file, whatever its separator."""
     file = decode_stream(stream, options.name)
     separator, start = dialects_of(file.text)[0]
     rows = [
-        {position: one for position, one in enumerate(row) if one.value.strip()}
+        {position: cell for position, cell in enumerate(row) if cell.value.strip()}
         for row in rows_of(file.text, separator, start)
     ]
-    texts = [{position: shown_value(one.value) for position, one in row.items()} for row in rows]
+    texts = [{position: shown_value(cell.value) for position, cell in row.items()} for row in rows]
     segments = [
         Segment(text, f"row {number}, column {position + 1}", column=columns.get(position))
         for number, (row, columns) in enumerate(zip(texts, columns_of(texts), strict=True), 1)
         for position, text in row.items()
     ]
-    return CsvFile(file, separator, [one for row in rows for one in row.values()], segments)
+    return CsvFile(file, separator, [cell for row in rows for cell in row.values()], segments)
 
 
 def whole_rows(beginning: str, *, trusts_quotes: bool) -> int:
-    """Where the last row ends that the rest of the file can't change. A quote that is trusted may close there."""
+    """Return the end of the last row that the rest of the file can't change.
+
+    With `trusts_quotes`, a quote that is still open may close in the rest, so its row is not whole.
+    """
     end = 0
     for row in rows_of(beginning, *dialects_of(beginning)[0]):
         is_open = trusts_quotes and has_open_quote(beginning, row)
@@ -78,25 +87,28 @@ def whole_rows(beginning: str, *, trusts_quotes: bool) -> int:
 
 
 def head_of(text: str, count: int) -> str:
-    """The first rows of whole ones, less their stray quotes, which could close in whatever is put behind them."""
+    """Return the first rows of a table without their stray quotes, which could close in what is put behind them."""
     rows = list(islice(rows_of(text, *dialects_of(text)[0]), count))
     line_end = _LINE_END.search(text, rows[-1][-1].end)
-    bare = (one for row in rows for one in row if not one.is_quoted and '"' in one.value)
-    unquoted = [Change(one.start, one.end, one.value.replace('"', ""), "") for one in bare]
+    bare = (cell for row in rows for cell in row if not cell.is_quoted and '"' in cell.value)
+    unquoted = [Change(cell.start, cell.end, cell.value.replace('"', ""), "") for cell in bare]
     return changed(text[: line_end.end() if line_end else None], unquoted)
 
 
 def _changed_value(value: str, changes: Sequence[Change]) -> str:
-    """A replacement stays inside a formula's string. Anywhere else, the cell is marked as text."""
+    """Return a cell's changed value, marked as text if a spreadsheet would otherwise run it as a formula."""
     if literal := AS_TEXT.fullmatch(value):
         return '="' + changed(literal[1], changes).replace('"', '""') + '"'
     if value.startswith("=") and _are_in_strings(value, changes):
-        return changed(value, [one._replace(replacement=one.replacement.replace('"', '""')) for one in changes])
+        return changed(
+            value, [change._replace(replacement=change.replacement.replace('"', '""')) for change in changes]
+        )
     result = changed(value, changes)
     return f"'{result}" if _FORMULA.match(result) else result
 
 
 def _are_in_strings(formula: str, changes: Sequence[Change]) -> bool:
+    """Tell whether all changes of a formula lie inside its strings, where they can't alter what it does."""
     quotes = position = 0
     for change in changes:
         quotes += formula.count('"', position, change.start)

@@ -1,4 +1,4 @@
-"""JSON files. Outside the edits, the output is the input byte for byte."""
+"""Reads JSON. Outside the edits, the output is the input byte for byte."""
 
 import json
 import re
@@ -11,22 +11,22 @@ from typing import BinaryIO
 from sewir.documents.formats.markup import links, values
 from sewir.documents.formats.markup.document import FileContents, MarkupFile, MarkupText
 from sewir.documents.formats.markup.excerpt import Excerpt, Splice
-from sewir.documents.formats.markup.links import KeyRenamer
 from sewir.documents.formats.source import ReadOptions
 from sewir.encoding import decode_stream
 from sewir.errors import InputError
 from sewir.structure import json_tree
 from sewir.structure.changes import Change, changed
 from sewir.structure.json_tree import ESCAPE, parse, unescaped
-from sewir.structure.trees import DEEPEST, KeyPath, Span, TooDeepError, TreeField, TreeNode, fields_of
+from sewir.structure.trees import DEEPEST, KeyPath, TooDeepError, TreeField, TreeNode, fields_of
 
 _VALUE = re.compile(r"[^ \t\r\n]")
 
 _KEYWORD = re.compile(r"[@$](?:context|type|id|graph|value|language|vocab|timestamp|schema|ref|defs|oid|date|comment)")
-"""Of JSON-LD, JSON Schema and databases, and nobody's user name."""
+"""The keywords of JSON-LD, JSON Schema and databases, which look like user names and are none."""
 
 
 def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
+    """Read a JSON file. Its keys are the labels of its values."""
     file = decode_stream(stream, options.name)
     markup = MarkupText(file.text, FileContents(options))
     refuse_missing(add_records(markup, [markup.whole]), options)
@@ -34,7 +34,7 @@ def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
 
 
 def add_records(markup: MarkupText, records: Iterable[Excerpt]) -> set[str]:
-    """Check the records that make up a draft and add them to it. Return the chosen fields that none of them has."""
+    """Validate the records of a text and add them. Return the chosen fields that none of them has."""
     options = markup.contents.options
     chosen = () if options.depth else options.json_fields  # the choice is not meant for an attachment
     for record in records:
@@ -45,6 +45,7 @@ def add_records(markup: MarkupText, records: Iterable[Excerpt]) -> set[str]:
 
 
 def refuse_missing(missing: set[str], options: ReadOptions) -> None:
+    """Raise an `InputError` if the file lacks one of the fields that `json_fields` chooses."""
     if missing:
         raise InputError(
             f"{options.name} has no field {min(missing)!r}: correct `json_fields`, which takes keys and dotted paths"
@@ -52,13 +53,13 @@ def refuse_missing(missing: set[str], options: ReadOptions) -> None:
 
 
 def _check(markup: MarkupText, record: Excerpt) -> None:
-    """Several values may follow one another, as many programs export them."""
+    """Raise an `InputError` unless a record is valid JSON. Several values may follow one another, as in exports."""
     position = 0
     while value := _VALUE.search(record.text, position):
         try:
             position = json_tree.DECODER.raw_decode(record.text, value.start())[1]
         except RecursionError:
-            raise too_deep(markup, record, value.start()) from None
+            raise _too_deep(markup, record, value.start()) from None
         except JSONDecodeError as error:
             name, place = markup.contents.options.name, markup.place(record, error.pos)
             cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
@@ -66,29 +67,29 @@ def _check(markup: MarkupText, record: Excerpt) -> None:
 
 
 def add_json(markup: MarkupText, source: Excerpt, chosen: Sequence[str] = (), *, is_shown: bool) -> set[str]:
-    """Add valid JSON to a draft, and return those of the `chosen` fields that it lacks.
+    """Add valid JSON to a text's segments, and return those of the `chosen` fields that it lacks.
 
     `chosen` are keys or dotted paths. With any, nothing outside them is read.
     """
     try:
         root = parse(source.text)
     except TooDeepError as error:
-        raise too_deep(markup, source, error.offset) from None
+        raise _too_deep(markup, source, error.offset) from None
     missing = set(chosen) - _choose(root, (), frozenset(chosen)) if chosen else set()
-    reader = _Reader(markup, source, is_shown)
+    reader = _FieldReader(markup, source, is_shown)
     for field in _in_file_order(root) if markup.contents.options.is_flat else _keys_first(root):
         reader.add(field)
     return missing
 
 
-def too_deep(markup: MarkupText, source: Excerpt, offset: int) -> InputError:
+def _too_deep(markup: MarkupText, source: Excerpt, offset: int) -> InputError:
     """Return the error for JSON that is nested too deeply at an offset."""
     name, place = markup.contents.options.name, markup.place(source, offset)
     return InputError(f"{name}, {place}: the JSON is nested more than {DEEPEST} deep: flatten it")
 
 
 def _keys_first(root: TreeNode) -> list[TreeField]:
-    """As a table's header comes first, so that nothing parts the cells of a row."""
+    """Return the fields with the keys first, as a table's header is, so that nothing parts the cells of a row."""
     return sorted(fields_of(root), key=lambda field: not (field.is_of_key and field.is_label))
 
 
@@ -101,7 +102,7 @@ def _in_file_order(node: TreeNode) -> Iterator[TreeField]:
 
 
 def _choose(node: TreeNode, path: KeyPath, chosen: frozenset[str], *, is_inside: bool = False) -> set[str]:
-    """Takes the spans from all that lies outside the chosen fields, and gives those that were found."""
+    """Remove the spans of all that lies outside the chosen fields, and return those fields that were found."""
     found = set(chosen & {path[-1], ".".join(path)}) if path else set()
     is_chosen = is_inside or bool(found)
     node.span, node.key_span = node.span if is_chosen else None, node.key_span if is_inside else None
@@ -110,10 +111,12 @@ def _choose(node: TreeNode, path: KeyPath, chosen: frozenset[str], *, is_inside:
     return found
 
 
-class _Reader:
+class _FieldReader:
+    """A reader of one JSON text's keys, strings and numbers."""
+
     def __init__(self, markup: MarkupText, source: Excerpt, is_shown: bool) -> None:
         self._markup, self._source, self._is_shown = markup, source, is_shown
-        self._keys = KeyRenamer(markup, attrgetter("replacement"), " ")
+        self._keys = values.KeyRenamer(markup, attrgetter("replacement"), " ")
         self._escape = partial(_escaped, ascii_only=markup.whole.text.isascii())
 
     def add(self, field: TreeField) -> None:
@@ -128,11 +131,12 @@ class _Reader:
             writer = partial(self._quoted, number)
             self._markup.add_text(number, column=field.column, is_shown=self._is_shown, writer=writer)
 
-    def _string(self, span: Span) -> Excerpt:
+    def _string(self, span: tuple[int, int]) -> Excerpt:
         string = self._source.part(*span, self._escape)
         return string.decoded(ESCAPE, unescaped) if "\\" in string.text else string
 
     def _quoted(self, number: Excerpt, changes: Sequence[Change]) -> Iterable[Splice]:
+        """Return the splices that write a changed number as a string."""
         return number.replaced(f'"{self._escape(changed(number.text, changes))}"')
 
 

@@ -1,4 +1,4 @@
-"""JSON Lines: one record a line."""
+"""Reads JSON Lines, which has one record a line."""
 
 import re
 from typing import BinaryIO
@@ -14,6 +14,7 @@ _OPEN_LINE = re.compile(r"\s*[\[{]+[ \t]*[\r\n]")
 
 
 def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
+    """Read a JSON Lines file."""
     file = decode_stream(stream, options.name)
     if _OPEN_LINE.match(file.text):
         raise InputError(f"{options.name} has a record of several lines: rename it to .json")
@@ -23,7 +24,7 @@ def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
 
 
 def read_block(lines: DecodedText, options: ReadOptions, first_line: int = 1) -> tuple[MarkupFile, set[str]]:
-    """Any whole lines of a file, and the chosen fields that they lack: another block may have those."""
+    """Read some whole lines of a file. Also return the chosen fields that they lack, which other lines may have."""
     markup = MarkupText(lines.text, FileContents(options), first_line=first_line)
     missing = add_records(markup, (markup.whole.part(*line.span()) for line in _LINE.finditer(lines.text)))
     return MarkupFile(markup, lines.encode), missing

@@ -121,7 +121,7 @@ _JSON_OPENING = re.compile(r'\s*(?:\[\s*)*+(?:\{\s*"[^"\n]*"\s*:|(?<=[\[\s])"[^"
 
 
 def binary_kind(stream: BinaryIO) -> Kind | None:
-    """What a signature says that the file is."""
+    """Return the kind that a file's signature gives, or None if it has no known signature."""
     head = _head(stream)
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _zip_kind(stream)
@@ -132,12 +132,12 @@ def binary_kind(stream: BinaryIO) -> Kind | None:
 
 
 def has_late_pdf_header(stream: BinaryIO) -> bool:
-    """Viewers accept a PDF behind a little junk."""
+    """Tell whether a PDF's signature stands behind a little junk, which viewers accept."""
     return b"%PDF-" in _head(stream)[:1024]
 
 
 def textual_kind(stream: BinaryIO) -> Kind:
-    """Plain text, unless it can hardly be anything but a page, a mail, XML or JSON."""
+    """Return the kind of a text file: plain text, unless it is clearly a page, an e-mail, XML or JSON."""
     try:
         # The marks of these formats are ASCII, so Latin-1 shows them whatever code page the file will declare.
         text = decode_beginning(stream, "the file", "latin-1", _HEAD).text
@@ -155,6 +155,7 @@ def textual_kind(stream: BinaryIO) -> Kind:
 
 
 def is_encoded_mail(stream: BinaryIO) -> bool:
+    """Tell whether a file is an e-mail with a part in Base64 or quoted-printable."""
     is_encoded = re.search(rb"(?im)^content-transfer-encoding: *(?:base64|quoted)", _head(stream))
     return bool(is_encoded) and textual_kind(stream) is MAIL
 

@@ -14,11 +14,12 @@ from sewir.errors import InputError
 
 MOST_BYTES = 2 << 30
 STREAMED = (kinds.TEXT, kinds.JSONL, kinds.CSV)
-"""These can be read in parts, so they may be larger."""
+"""The kinds that can be read in parts, and so may be larger than `MOST_BYTES`."""
 _DEEPEST = 5  # files inside files
 
 
 def kind_named(file_name: str) -> Kind | None:
+    """Return the kind that a file's suffix stands for, if it is a known one."""
     return kinds.BY_SUFFIX.get(PurePath(file_name).suffix.lower())
 
 
@@ -29,13 +30,16 @@ def written_name(file_name: str) -> str:
 
 
 def kind_of(stream: BinaryIO, file_name: str, name: str, *, is_inner: bool = False) -> Kind:
-    """A kind that can be read. Nobody can rename a file inside another, so its content overrules its name."""
+    """Return a file's kind, or raise an `InputError` if it can't be read or its name and its content disagree.
+
+    `name` is what errors call the file. Nobody can rename a file inside another, so there the content decides.
+    """
     named, size = kind_named(file_name), stream.seek(0, io.SEEK_END)
     if size > MOST_BYTES and named not in STREAMED:
         raise InputError(f"{name} is larger than {MOST_BYTES >> 30} GB: split it")
     if not size and not is_inner and named not in (None, kinds.TEXT):
         raise InputError(f"{name} is empty: save or download it again")
-    found = _content(stream, named) if size else kinds.TEXT
+    found = _kind_by_content(stream, named) if size else kinds.TEXT
     stream.seek(0)
     if not found.module:
         raise InputError(f"{name} is {found.what}, which can't be read: {found.advice}")
@@ -49,7 +53,7 @@ def kind_of(stream: BinaryIO, file_name: str, name: str, *, is_inner: bool = Fal
     raise InputError(f"{name} is {found.what}, though named as {named.what}: rename it to {found.suffixes[0]}")
 
 
-def _content(stream: BinaryIO, named: Kind | None) -> Kind:
+def _kind_by_content(stream: BinaryIO, named: Kind | None) -> Kind:
     if found := kinds.binary_kind(stream):
         return found
     if named is kinds.PDF and kinds.has_late_pdf_header(stream):
@@ -63,7 +67,7 @@ def _content(stream: BinaryIO, named: Kind | None) -> Kind:
 
 
 def read_as(kind: Kind, stream: BinaryIO, options: ReadOptions) -> Source:
-    """`stream` must be seekable. A format's libraries are imported when it is first met."""
+    """Read a seekable stream as a file of some kind. A format's libraries are imported when it is first met."""
     stream.seek(0)
     if kind.filter:
         return read_converted(kind, converted(kind, stream, options), options)
@@ -72,7 +76,7 @@ def read_as(kind: Kind, stream: BinaryIO, options: ReadOptions) -> Source:
 
 
 def kind_read(kind: Kind, options: ReadOptions) -> Kind:
-    """Return the kind that a reading takes a file of this kind for."""
+    """Return the kind that a file of this kind is read as under some options."""
     return kinds.TEXT if options.is_flat and kind is kinds.XML else kind
 
 
@@ -82,10 +86,12 @@ def read_converted(kind: Kind, stream: BinaryIO, options: ReadOptions) -> Source
 
 
 def open_source(stream: BinaryIO, file_name: str, options: ReadOptions) -> Source:
+    """Tell a file's kind and read it."""
     return read_as(kind_of(stream, file_name, options.name, is_inner=options.depth > 0), stream, options)
 
 
 def open_inner(data: bytes, file_name: str, outer: ReadOptions) -> Source:
+    """Read a file inside another, such as an attachment, with the outer file's options."""
     if outer.depth >= _DEEPEST:
         raise InputError(f"{outer.name} has files inside files more than {_DEEPEST} deep")
     name = outer.name if outer.depth else f"a file inside {outer.name}"

@@ -1,4 +1,4 @@
-"""What every format gives the pipeline, and what it gets back."""
+"""The interface of a format: the options that it reads a file with, and the `Source` that it returns."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -14,13 +14,15 @@ class Source(Protocol):
     """A file that has been read. Its stream stays open until it has been written."""
 
     @property
-    def segments(self) -> Sequence[Segment]: ...
+    def segments(self) -> Sequence[Segment]:
+        """The file's texts, in reading order."""
 
     @property
     def notes(self) -> Sequence[Note]:
-        """Complete once the file has been written."""
+        """What was removed or needs a person's check. The list is complete once the file has been written."""
 
-    def write(self, changes: Changes, stream: BinaryIO) -> None: ...
+    def write(self, changes: Changes, stream: BinaryIO) -> None:
+        """Write the file in its own format, with the changes of each segment."""
 
 
 UNREAD_INK, UNREAD_WORD = "unread ink", "unread word"
@@ -36,16 +38,16 @@ class ReadOptions:
     name: str = field(repr=False)
     """What errors call the file. For a file inside another, it holds no word of the outer one's text."""
     open_inner: Callable[[bytes, str, "ReadOptions"], Source]
-    """Reads a file inside this one from its bytes, its file name and these options; raises `InputError` if it can't."""
+    """The function that reads an inner file from its bytes, its name and these options, or raises `InputError`."""
     is_legible: Callable[[str], bool]
-    """Whether a text is in a language of the packs, and no noise of an old font."""
+    """The test of whether a text is in a language of the packs, and not the noise of an old font."""
     pictures: Literal["remove", "read", "keep"] = "remove"
     objects: Literal["remove", "keep"] = "remove"
     poor_scans: Literal["refuse", "flag"] = "refuse"
     json_fields: Sequence[str] = ()
     unread_ink: Literal["erase", "keep"] = "erase"
     label_for: Callable[[str], str] = lambda text: SHORT_LABEL
-    """Gives what is printed in place of unread ink, in the language of a page's text."""
+    """The function that gives what is printed in place of unread ink, in the language of a page's text."""
     packs: tuple[Pack, ...] = ()
     """The packs in use. Their OCR languages, fonts and word lists are added to those of the installed packs."""
     depth: int = 0
@@ -54,5 +56,5 @@ class ReadOptions:
 
 
 def within(outer: str, inner: str) -> str:
-    """A place in a file that is inside another."""
+    """Return a place in an inner file, with that file's place in the outer one before it."""
     return ", ".join(filter(None, (outer, inner)))

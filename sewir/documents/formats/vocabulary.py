@@ -1,4 +1,4 @@
-"""The addresses and media types by which formats name their own parts. They are no user's text, and no links."""
+"""Lists the addresses and media types by which formats name their own parts. They are no user's text or links."""
 
 import re
 
@@ -19,4 +19,4 @@ VOCABULARY = re.compile(
     r"|application/vnd\.[\w.+-]+|\bmicrosoft\.com:[A-Z]\w+",
     re.IGNORECASE | re.ASCII,
 )
-"""Matches one. The group `site` is an address less its path."""
+"""One such address or media type. The group `site` is an address without its path."""

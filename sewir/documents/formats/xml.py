@@ -1,4 +1,4 @@
-"""XML files. Outside the edits, the output is the input byte for byte."""
+"""Reads XML. Outside the edits, the output is the input byte for byte."""
 
 import html
 import re
@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import attrgetter
 from typing import BinaryIO
 from xml.parsers import expat
 
@@ -13,12 +14,11 @@ from sewir.documents.formats.html import decode_page, encode_page, read_page
 from sewir.documents.formats.markup import values
 from sewir.documents.formats.markup.document import FileContents, MarkupFile, MarkupText
 from sewir.documents.formats.markup.excerpt import Excerpt, ExcerptBuilder, Splice
-from sewir.documents.formats.markup.links import KeyRenamer
 from sewir.documents.formats.source import ReadOptions
 from sewir.encoding import DecodedText
 from sewir.errors import DetectionError, InputError
 from sewir.structure import xml_tree
-from sewir.structure.trees import DEEPEST, Span, TooDeepError, fields_of
+from sewir.structure.trees import DEEPEST, TooDeepError, fields_of
 
 _OTHER_ENCODING = re.compile(r"""(?i)\A(\s*<\?xml\s[^>]*?encoding\s*=\s*["'])(?!utf-8)[\w.:-]+""")
 _escape = partial(html.escape, quote=False)
@@ -31,7 +31,7 @@ def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
         file = replace(file, encoding="utf-8")  # unlike a page, XML that declares nothing is in UTF-8
     markup = MarkupText(file.text, FileContents(options))
     tree = _parsed(markup)
-    whole, keys = markup.whole, KeyRenamer(markup, lambda change: change.token.strip("[]").lower(), "_")
+    whole, keys = markup.whole, values.KeyRenamer(markup, attrgetter("identifier"), "_")
     for name in (whole.part(*span) for span in tree.names):
         if tree.has_schema and name.text.isascii() and name.text.isalnum():
             markup.add_code(name)  # the models would take many for persons: rtept, BookgDt
@@ -46,8 +46,8 @@ def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
             values.add_field(markup, _text_of(content, span), field, is_shown=field.node not in tree.repeats)
     for span in tree.vocabulary:
         markup.add_code(whole.part(*span))
-    for span in tree.asides:
-        values.add_value(markup, whole.part(*span, _escape_aside))
+    for span in tree.comments:
+        values.add_value(markup, whole.part(*span, _escape_comment))
     return MarkupFile(markup, partial(_encoded, file))
 
 
@@ -60,7 +60,7 @@ def as_printed(data: bytes) -> str:
 class _Content(Excerpt):
     """The whole text, in which a replacement is escaped as its place needs."""
 
-    literals: Sequence[Span] = ()
+    literals: Sequence[tuple[int, int]] = ()
     is_unicode: bool = True
     """False if other letters than ASCII's may need references, which a CDATA section can't hold."""
 
@@ -75,6 +75,7 @@ class _Content(Excerpt):
 
 
 def _parsed(markup: MarkupText) -> xml_tree.XmlTree:
+    """Return the tree of a text, or raise an `InputError` that says where it is not well-formed."""
     name, text = markup.contents.options.name, markup.whole.text
     try:
         xml_tree.check(text)
@@ -91,8 +92,8 @@ def _parsed(markup: MarkupText) -> xml_tree.XmlTree:
         raise InputError(f"{name}, {place}: the XML is nested more than {DEEPEST} deep: flatten it") from None
 
 
-def _text_of(content: Excerpt, span: Span) -> Excerpt:
-    """What an element's content reads as, across CDATA sections, comments and tags."""
+def _text_of(content: Excerpt, span: tuple[int, int]) -> Excerpt:
+    """Return an element's content as it reads, across CDATA sections, comments and tags."""
     if "<" not in (plain := content.part(*span)).text:
         return plain.decoded(xml_tree.REFERENCE, html.unescape) if "&" in plain.text else plain
     builder, tag_count = ExcerptBuilder(content), 0
@@ -113,8 +114,8 @@ def _text_of(content: Excerpt, span: Span) -> Excerpt:
     return builder.joined()
 
 
-def _escape_aside(text: str) -> str:
-    """No replacement may end a comment, an instruction or a quoted default."""
+def _escape_comment(text: str) -> str:
+    """Escape a replacement so that it can't end a comment, an instruction or a quoted default."""
     return re.sub(r"(?<![^-])-|-\Z", "_", html.escape(text))
 
 

@@ -139,7 +139,7 @@ class Streamer:
         if not part.head or isinstance(source, TextFile):
             return len(part.head)
         if isinstance(source, CsvFile):
-            in_head = sum(one.start < len(part.head) for one in source.fields)
+            in_head = sum(one.start < len(part.head) for one in source.cells)
         else:
             in_head = sum(one.place == "line 1" for one in source.segments)
         return layout.starts[in_head] if in_head < len(layout.starts) else len(layout.text)

@@ -1,4 +1,7 @@
-"""Web pages. Outside the edits, the output is the input byte for byte."""
+"""Reads web pages. Outside the edits, the output is the input byte for byte.
+
+A page is split as a browser splits it, but no tree is built: so nothing is moved, and any depth will do.
+"""
 
 import html
 import re
@@ -14,6 +17,7 @@ from sewir.documents.formats.markup.excerpt import REFERENCE, Excerpt, ExcerptBu
 from sewir.documents.formats.source import ReadOptions
 from sewir.encoding import DecodedText, declared_charset, decode
 from sewir.errors import InputError
+from sewir.region import REGION
 from sewir.structure.layout import Column, Segment
 from sewir.values import PERSON
 
@@ -44,10 +48,11 @@ _escape = partial(html.escape, quote=False)
 
 _WIDEST = 200
 _LONGEST_HEADER = 60
-_LABEL_ENDS = (":", "፦", "፡-", ":-")
+_LABEL_ENDS = (*":" + REGION.colons, *(f"{mark}-" for mark in ":" + REGION.word_dividers))
 
 
 def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
+    """Read a web page."""
     file = read_page(stream, options.name)
     if _ARCHIVE.match(file.text):
         raise InputError(f"{options.name} is a web archive or an e-mail: give it the ending .eml")
@@ -73,15 +78,19 @@ def decode_page(data: bytes, name: str, charset: str | None = None) -> DecodedTe
 
 
 def encode_page(file: DecodedText, text: str) -> bytes:
+    """Encode HTML or XML as its file was saved, with character references for what the encoding lacks."""
     return file.mark + text.encode(file.encoding, "xmlcharrefreplace")
 
 
 def add_html(markup: MarkupText, source: Excerpt, *, is_shown: bool) -> None:
+    """Add the paragraphs, attributes, comments and scripts of some HTML to a text's segments."""
     with markup.nested():
-        _Page(markup, source, is_shown).read()
+        _HtmlReader(markup, source, is_shown).read()
 
 
-class _Page:
+class _HtmlReader:
+    """A reader of one piece of HTML, which joins the text between block tags into paragraphs."""
+
     def __init__(self, markup: MarkupText, source: Excerpt, is_shown: bool) -> None:
         self._markup, self._source, self._is_shown = markup, source, is_shown
         self._paragraph = ExcerptBuilder(source)
@@ -127,7 +136,7 @@ class _Page:
         self._last_tag = ""
 
     def _add_tag(self, token: re.Match[str]) -> int:
-        """Gives the offset from which to read on."""
+        """Add a tag, and return the offset from which to read on."""
         tag, is_end, after = token["tag"].lower(), bool(token["end"]), token.end()
         if is_block := _BLOCKS.fullmatch(tag):
             self._end_paragraph()
@@ -138,13 +147,14 @@ class _Page:
         found = attributes.add_attributes(self._markup, tag, self._source.part(*token.span("attributes")))
         self._last_tag = token["end"] + tag
         if is_block:
-            self._follow(self._last_tag, found)
+            self._track_structure(self._last_tag, found)
         if not is_end and tag in _CLOSING and (closing := _CLOSING[tag].search(self._source.text, after)):
             self._add_raw(tag, found.get("type", "").lower(), self._source.part(after, closing.start()))
             return closing.start()
         return after
 
-    def _follow(self, tag: str, found: dict[str, str]) -> None:
+    def _track_structure(self, tag: str, found: dict[str, str]) -> None:
+        """Note which table cell, definition or preformatted block a tag begins or ends."""
         if tag in ("dt", "dd", "/dl"):
             self._block, self._term = tag, self._term if tag == "dd" else ""
         elif tag in ("pre", "/pre"):
@@ -160,6 +170,7 @@ class _Page:
             self._tables[-1].begin_cell(is_header=tag == "th", width=width, height=height)
 
     def _add_raw(self, tag: str, media_type: str, content: Excerpt) -> None:
+        """Add the content of an element in which tags are not parsed, such as a script or a title."""
         markup = self._markup
         if tag == "style":
             scripts.add_style(markup, content)
@@ -177,7 +188,7 @@ class _Page:
     def _drop_office_properties(self, content: Excerpt) -> None:
         place = self._markup.place(content)
         for author in filter(is_person, map(html.unescape, _OFFICE_AUTHOR.findall(content.text))):
-            self._markup.contents.offer(Segment(author, place, PERSON, is_shown=False))
+            self._markup.contents.add_segment(Segment(author, place, PERSON, is_shown=False))
         if content.text.strip():
             self._markup.contents.note(place, "Office properties", "removed")
             self._markup.replace(content)
@@ -219,7 +230,10 @@ class _Cell:
 
 
 class _HtmlTable:
-    """Word and LibreOffice mark no header, so the first row that fills two cells is taken for one."""
+    """A table that is being read, which tells the header that each cell stands under or beside.
+
+    Word and LibreOffice mark no header, so the first row that fills two cells is taken for one.
+    """
 
     def __init__(self) -> None:
         self._columns: dict[int, Column | None] = {}
@@ -245,7 +259,7 @@ class _HtmlTable:
             self._taken_until |= dict.fromkeys(range(index, min(index + cell.width, _WIDEST)), self._number + height)
 
     def column_for(self, text: str) -> Column | None:
-        """For a paragraph of the cell that was begun last."""
+        """Return the column for a paragraph of the cell that was begun last."""
         if not self._row:
             return None
         cell = self._row[-1]

@@ -1,4 +1,4 @@
-"""The attributes of HTML and SVG. One that is not known to be for the machine is read as text."""
+"""Reads the attributes of HTML and SVG. One that is not known to be technical is read as text."""
 
 import re
 from html import escape, unescape
@@ -15,7 +15,7 @@ _ATTRIBUTE = re.compile(r"""([^\s/>][^\s/>=]*+)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']
 _PLAIN_NAME = re.compile(r"[a-z:@_][\w:.-]*|[A-Z][A-Z0-9:-]*", re.ASCII)
 _CANDIDATE = re.compile(r"[^\s,]\S*?(?=,?(?:\s|$))")
 _DESCRIPTOR = re.compile(r"[0-9.]+[wx](?:,|$)")
-_FOR_THE_MACHINE = re.compile(
+_TECHNICAL = re.compile(
     r"""(?:max|min)?(?:width|height|length)|v?align|(?:bg|border)?color|[av]?link|text|(?:frame)?border|face|size|clear
     |cell(?:padding|spacing)|(?:col|row)?span|rows|cols|scope|[hv]space|(?:xml:|href|src)?lang|dir|charset|media|rel
     |(?:enc)?type|method|target|role|tabindex|integrity|nonce|crossorigin|referrerpolicy|loading|decoding|sizes|as
@@ -23,11 +23,13 @@ _FOR_THE_MACHINE = re.compile(
     |[cdfr]?[xy][12]?|r|offset|opacity|(?:gradient|pattern)?transform|(?:fill|stroke|stop|clip|font|coord)[a-z-]*""",
     re.VERBOSE,
 )
-_NAMES = re.compile(r"id|class|name|for|form|list|headers|slot|aria-(?:labelledby|describedby|controls|owns)|[ov]:s\w+")
+_IDENTIFIERS = re.compile(
+    r"id|class|name|for|form|list|headers|slot|aria-(?:labelledby|describedby|controls|owns)|[ov]:s\w+"
+)
 _LINKS = re.compile(r"(?:\w+:)?href|(?:low|original)?src|(?:form)?action|poster|background|cite|data|longdesc|usemap")
 _FRAGMENT = re.compile(r"#[^\W\d][\w-]*")
-_COPIES = ("o:gfxdata", "sdval", "sdnum", "x:num", "x:str", "x:fmla", "data-sheets-value", "data-sheets-formula")
-"""Office programs repeat a shape or a cell in these, in a form of their own."""
+_OFFICE_COPIES = ("o:gfxdata", "sdval", "sdnum", "x:num", "x:str", "x:fmla", "data-sheets-value", "data-sheets-formula")
+"""The attributes in which office programs repeat a shape or a cell, in a form of their own."""
 _SETTINGS = re.compile(
     r"(?i)viewport|generator|originator|progid|robots|referrer|theme-color|color-scheme|format-detection|content-type"
     r"|x-ua-compatible|content-(?:language|security-policy|style-type)|og:(?:type|locale)|twitter:card"
@@ -36,11 +38,11 @@ _REFRESH = re.compile(r"(?i)\s*[0-9.]*\s*[;,]?\s*(?:url\s*=\s*)?")
 
 
 def add_attributes(markup: MarkupText, tag: str, source: Excerpt) -> dict[str, str]:
-    """Gives them back by name."""
+    """Add the attributes of a tag, and return their values by name."""
     found = []
     for match in _ATTRIBUTE.finditer(source.text):
         name, group = match[1].lower(), match.lastindex or 1
-        if name in _COPIES:
+        if name in _OFFICE_COPIES:
             markup.replace(source.part(*match.span()))
             continue
         add_name(markup, source.part(*match.span(1)))
@@ -54,8 +56,8 @@ def add_attributes(markup: MarkupText, tag: str, source: Excerpt) -> dict[str, s
 
 
 def add_name(markup: MarkupText, name: Excerpt) -> None:
-    """Of a tag or an attribute. A stray quote or bracket makes names of words: <abebe@example.org>."""
-    if not _PLAIN_NAME.fullmatch(name.text) and not _FOR_THE_MACHINE.fullmatch(name.text.lower()):
+    """Add the name of a tag or an attribute. A stray quote or bracket makes names of words: <abebe@example.org>."""
+    if not _PLAIN_NAME.fullmatch(name.text) and not _TECHNICAL.fullmatch(name.text.lower()):
         markup.add_text(name.part(0, len(name.text), lambda text: re.sub(r"[^\w-]", "", text) or "x"))
     elif not name.text.isalnum():
         markup.add_code(name)
@@ -85,13 +87,13 @@ def _add_attribute(markup: MarkupText, tag: str, name: str, value: Excerpt, othe
         _add_meta(
             markup, value, next(filter(None, map(others.get, ("name", "property", "itemprop", "http-equiv"))), "")
         )
-    elif _FOR_THE_MACHINE.fullmatch(name) or (tag == "meta" and name == "name"):
+    elif _TECHNICAL.fullmatch(name) or (tag == "meta" and name == "name"):
         if value.text.isascii() or name == "face":
             markup.add_code(value, lone_names=value.text.startswith("url(#"))
         else:
             markup.add_text(value)
-    elif _NAMES.fullmatch(name):
-        markup.add_names(value)
+    elif _IDENTIFIERS.fullmatch(name):
+        markup.add_identifiers(value)
     elif name.startswith("data-") and _FRAGMENT.fullmatch(value.text):
         links.add_link(markup, value)
     else:

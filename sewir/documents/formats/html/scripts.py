@@ -1,4 +1,4 @@
-"""Scripts and stylesheets: their strings, comments and addresses."""
+"""Reads the strings, comments and addresses in scripts and stylesheets."""
 
 import json
 import re
@@ -30,6 +30,7 @@ _SURROGATES = range(0xD800, 0xE000)
 
 
 def add_script(markup: MarkupText, script: Excerpt) -> None:
+    """Add the comments, strings and long numbers of JavaScript as values, and the rest as code."""
     position = 0
     for token in _SCRIPT.finditer(script.text):
         kind = next(
@@ -54,6 +55,7 @@ def add_script(markup: MarkupText, script: Excerpt) -> None:
 
 
 def add_style(markup: MarkupText, style: Excerpt) -> None:
+    """Add the comments, strings and addresses of CSS as values, and the rest as code."""
     position = 0
     for token in _STYLE.finditer(style.text):
         markup.add_code(style.part(position, token.start()))

@@ -1,4 +1,4 @@
-"""E-mail. It is put together anew from the parts and headers that are understood."""
+"""Reads e-mail, and puts it together anew from the parts and headers that are understood."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ from sewir.documents.formats.mail.headers import REPORT_TYPES, MailHeaders, deco
 from sewir.documents.formats.mail.mime import MailPart
 from sewir.documents.formats.markup.document import FileContents, MarkupText
 from sewir.documents.formats.markup.identifiers import IdentifierMatcher
-from sewir.documents.formats.markup.links import spaced, suffix_of
+from sewir.documents.formats.markup.links import as_words, suffix_of
 from sewir.documents.formats.source import ReadOptions
 from sewir.errors import InputError
 from sewir.structure.changes import Changes
@@ -39,7 +39,9 @@ _CONTENT_LINK = re.compile(r"""(?i)\bcid:([^\s"'<>()\]]+)""")
 _REMOVED = b"[An attachment was removed.]\n"
 
 
-class _Mail:
+class MailFile:
+    """An e-mail with its attachments."""
+
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         self._has_returns = data[: data.find(b"\n")].endswith(b"\r")
         self._contents = FileContents(options)
@@ -47,24 +49,30 @@ class _Mail:
 
     @property
     def segments(self) -> Sequence[Segment]:
+        """The segments of the headers, bodies and attachments."""
         return self._contents.segments
 
     @property
     def notes(self) -> Sequence[Note]:
+        """What was removed or needs a person's check."""
         return self._contents.notes
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
+        """Write the message with its changes, and with the line ends that it came with."""
         data = self._render(changes, IdentifierMatcher(self.segments, changes))
         stream.write(data.replace(b"\n", b"\r\n") if self._has_returns else data)
 
 
-def read(stream: BinaryIO, options: ReadOptions) -> _Mail:
+def read(stream: BinaryIO, options: ReadOptions) -> MailFile:
+    """Read an e-mail."""
     if len(data := stream.read(_MOST_BYTES + 1)) > _MOST_BYTES:
         raise InputError(f"{options.name} is larger than {_MOST_BYTES // 10**6} MB: detach its largest files")
-    return _Mail(data, options)
+    return MailFile(data, options)
 
 
 class _PartReader:
+    """A walk over a message's parts. Each method adds a part's segments, and returns the function that writes it."""
+
     def __init__(self, contents: FileContents) -> None:
         self._contents = contents
         self._count = 0
@@ -143,7 +151,7 @@ class _PartReader:
         if body is None:
             return lambda *_: mime.leaf(["Content-Type: text/plain"], _REMOVED, is_text=True)
         title = MarkupText(name.removesuffix(suffix), self._contents, place)
-        title.add_text(spaced(title.whole))
+        title.add_text(as_words(title.whole))
         disposition = "attachment" if part.headers.get_content_disposition() == "attachment" else "inline"
         content_id = part.headers.get("content-id", "").strip("<> ")
         id_header = f"Content-ID: <{self._id(content_id)}>\n" if content_id else ""
@@ -189,9 +197,9 @@ class _PartReader:
                 suffix = ".bin"
         if kind.startswith("message/"):  # a message in pieces, or one that is kept elsewhere
             keep = self._contents.options.objects == "keep"
-            embedded = self._contents.unread(data, place, "unreadable attachment", keep=keep)
+            embedded = self._contents.keep_or_remove(data, place, "unreadable attachment", keep=keep)
         else:
-            embedded = self._contents.enclose(data, suffix or suffix_of(kind) or ".bin", kind, place, "attachment")
+            embedded = self._contents.embed(data, suffix or suffix_of(kind) or ".bin", kind, place, "attachment")
         if embedded is None:
             return None, None
         kind = embedded.media_type or (kind if _MEDIA_TYPE.fullmatch(kind) else "application/octet-stream")
@@ -204,7 +212,7 @@ class _PartReader:
         return written, embedded.converted
 
     def _id(self, content_id: str) -> str:
-        """An id may hold a file's or a computer's name."""
+        """Return a neutral Content-ID in place of one, which may hold a file's or a computer's name."""
         return self._ids.setdefault(content_id, f"part-{len(self._ids) + 1}")
 
 

@@ -1,4 +1,4 @@
-"""A message's plain text, read without the marks of quoting and wrapping."""
+"""Reads the bodies that are no HTML: plain text, invitations (iCalendar) and contact cards (vCard)."""
 
 import binascii
 import re
@@ -57,6 +57,7 @@ def without_technical_headers(text: str) -> str:
 
 
 def add_plain(markup: MarkupText, *, is_flowed: bool, drops_space: bool) -> None:
+    """Add a plain body, which is read without the marks of quoting and wrapping. Encoded blocks are removed."""
     whole, position = markup.whole, 0
     if "-----BEGIN PGP MESSAGE-----" in whole.text:
         name = markup.contents.options.name
@@ -78,6 +79,7 @@ def add_plain(markup: MarkupText, *, is_flowed: bool, drops_space: bool) -> None
 
 
 def add_card(markup: MarkupText) -> None:
+    """Add an invitation or a contact card. A property that is not known here is removed."""
     dropped = False
     for written in _LINE.finditer(markup.whole.text):
         line = markup.whole.part(*written.span()).decoded(_FOLD, lambda _: "")
@@ -90,6 +92,7 @@ def add_card(markup: MarkupText) -> None:
 
 
 def _add_property(markup: MarkupText, line: Excerpt, found: re.Match[str]) -> bool:
+    """Add a property of a card, and tell whether it is a known one."""
     name, value = found["name"].upper(), line.part(*found.span("value"))
     if _SETTINGS.fullmatch(name) and value.text.isascii():
         markup.add_code(value)

@@ -1,4 +1,7 @@
-"""The headers that a reader needs. The rest tell of servers, accounts and keys, and are dropped."""
+"""Reads the headers of a message and the fields of a delivery report, a read receipt or a complaint.
+
+Those that a reader needs are kept. The rest tell of servers, accounts and keys, and are dropped.
+"""
 
 import re
 from collections.abc import Callable
@@ -31,7 +34,7 @@ _ADDRESS = re.compile(r"[\w.+'=-]+@[\w.-]+", re.ASCII)
 _MAILBOX = re.compile(rf"""(?:{_ENCODED_WORD}|"(?:[^"\\]|\\.)*+"?|<[^<>]*+>|\([^()]*+\)|[^,;])++""")
 
 REPORT_TYPES = re.compile(r"message/(?:global-)?(delivery-status|disposition-notification|feedback-report)")
-"""Matches a report's media type, and gives its `report-type`."""
+"""The media types of reports. The first group is the `report-type`."""
 _RECIPIENTS = ("final-recipient", "original-recipient", "original-mail-from", "original-rcpt-to")
 _DATES = ("arrival-date", "last-attempt-date", "will-retry-until")
 _REPORT_SETTINGS = {
@@ -45,7 +48,7 @@ _REPORT_SETTINGS = {
 
 
 class MailHeaders:
-    """Of one message."""
+    """The headers of one message."""
 
     def __init__(self, message: MailPart, contents: FileContents, place: str) -> None:
         self._message, self._contents, self._place = message, contents, place
@@ -64,14 +67,15 @@ class MailHeaders:
         return "".join(f"{name}: {text}\n" for name, value in self._values if (text := value(changes))).encode()
 
     def _read(self, name: str, value: str) -> _Value | None:
+        """Add a header's text, and return the function that writes its value, or None if it is dropped."""
         if name in _ADDRESSES:
-            mailboxes = [self._mailbox(*pair) for written in _MAILBOX.findall(value) for pair in _mailboxes(written)]
+            mailboxes = [self._mailbox(*pair) for pair in map(_name_and_address, _MAILBOX.findall(value)) if pair]
             return lambda changes: ",\n ".join(filter(None, (mailbox(changes) for mailbox in mailboxes)))
         if name in _TEXTS:
-            index = self._offer(text := decoded(value, self._message))
+            index = self._add_segment(text := decoded(value, self._message))
             return lambda changes: _encoded(changed(text, changes[index]), name)
         if name == "date" and (date := DATE.match(value)):
-            index = self._offer(date[0])
+            index = self._add_segment(date[0])
             return lambda changes: "" if changes[index] else date[0]
         return (lambda _: value) if name in _SETTINGS and re.fullmatch(_SETTINGS[name], value, re.I | re.A) else None
 
@@ -79,24 +83,26 @@ class MailHeaders:
         name, address = decoded(name, self._message).strip("' "), decoded(address, self._message)
         if "@" not in address:
             name, address = name or address, ""
-        name_index = self._offer(name, PERSON if is_person(name) else None)
-        address_index = self._offer(address, "EMAIL_ADDRESS")
+        name_index = self._add_segment(name, PERSON if is_person(name) else None)
+        address_index = self._add_segment(address, "EMAIL_ADDRESS")
 
         def written(changes: Changes) -> str:
             shown, own = _phrase(changed(name, changes[name_index])), changes[address_index]
             if not address:
                 return shown and f"{shown} :;"
             if not _ADDRESS.fullmatch(target := changed(address, own)):
-                target = f"{own[0].token.strip('[]').lower() if own and own[0].token.isascii() else 'address'}@invalid"
+                target = f"{own[0].identifier if own and own[0].token.isascii() else 'address'}@invalid"
             return f"{shown} <{target}>" if shown else target
 
         return written
 
-    def _offer(self, text: str, kind: str | None = None) -> int:
-        return self._contents.offer(Segment(text, self._place, kind))
+    def _add_segment(self, text: str, kind: str | None = None) -> int:
+        return self._contents.add_segment(Segment(text, self._place, kind))
 
 
 def decoded(value: str, part: MailPart) -> str:
+    """Return a header's value with its encoded words (RFC 2047) decoded."""
+
     def decode(words: re.Match[str]) -> str:
         try:
             pieces = decode_header(words[0])
@@ -110,8 +116,8 @@ def decoded(value: str, part: MailPart) -> str:
     return _ENCODED_WORDS.sub(decode, value)
 
 
-def _mailboxes(written: str) -> list[tuple[str, str]]:
-    """The same in every Python version, which `getaddresses` is not for the malformed ones that people type."""
+def _name_and_address(written: str) -> tuple[str, str] | None:
+    """Split a mailbox alike in every Python version, which `getaddresses` does not for malformed ones."""
     written = re.sub(r'^[^"<>@=()]*:', "", written).strip()
     if bracketed := re.fullmatch(r"(.*)<([^<>]*)>[^<>]*", written):
         name, address = bracketed.groups()
@@ -120,7 +126,7 @@ def _mailboxes(written: str) -> list[tuple[str, str]]:
     else:
         name, address = "", written
     name = re.sub(r'\\(.)|"', lambda match: match[1] or "", name)
-    return [(name, address.strip('" '))] if written else []
+    return (name, address.strip('" ')) if written else None
 
 
 def _is_plain(text: str) -> bool:
@@ -133,13 +139,14 @@ def _encoded(text: str, name: str) -> str:
 
 
 def _phrase(name: str) -> str:
+    """Return a display name as a header writes it."""
     name = " ".join(name.split())
     # Python's parser puts a space between two encoded words of a name, so there is one, however long.
     return name and (f'"{quote(name)}"' if _is_plain(name) else Header(name, "utf-8").encode(maxlinelen=900))
 
 
 def read_report(part: MailPart, contents: FileContents, place: str) -> Callable[[Changes], bytes]:
-    """Offer a report's recipients and explanations, and return the function that writes its fields."""
+    """Add a report's recipients and explanations, and return the function that writes its fields."""
     blocks = [
         [
             (name, _report_field(name.lower(), decoded(text, part), contents, place))
@@ -159,17 +166,18 @@ def read_report(part: MailPart, contents: FileContents, place: str) -> Callable[
 
 
 def _report_field(name: str, text: str, contents: FileContents, place: str) -> _Value | None:
+    """Add a field's text, and return the function that writes its value, or None if it is dropped."""
     if name in _REPORT_SETTINGS and (setting := re.match(_REPORT_SETTINGS[name], text, re.IGNORECASE)):
         return lambda _: setting[0]
     if name == "reporting-mta":  # a report must have one
         return lambda _: "dns; invalid"
     if name in _DATES and (date := DATE.match(text)):
-        index = contents.offer(Segment(date[0], place, is_shown=False))
+        index = contents.add_segment(Segment(date[0], place, is_shown=False))
         return lambda changes: "" if changes[index] else date[0]
     if name not in (*_RECIPIENTS, "diagnostic-code", "x-display-name"):
         return None
     notation = found[0] if (found := re.match(r"(?i)(?:rfc822|utf-8|smtp|x-postfix|x-unix) *; *", text)) else ""
     words = " ".join(text.removeprefix(notation).split())
     kind = "EMAIL_ADDRESS" if name in _RECIPIENTS else PERSON if name == "x-display-name" and is_person(words) else None
-    index = contents.offer(Segment(words, place, kind))
+    index = contents.add_segment(Segment(words, place, kind))
     return lambda changes: notation + " ".join(changed(words, changes[index]).split())

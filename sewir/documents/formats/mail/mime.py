@@ -1,4 +1,4 @@
-"""The syntax of MIME, one level at a time: `email`'s own parser has no limits, and passes over damage in silence."""
+"""Parses and writes MIME, one level at a time. The parser of `email` has no limits, and is silent about damage."""
 
 import base64
 import binascii
@@ -24,6 +24,8 @@ _LETTERS = str.maketrans("0123456789", "ghijklmnop")  # digits in a boundary cou
 
 @dataclass(frozen=True, slots=True)
 class MailPart:
+    """A message or one of its parts, with its body still encoded."""
+
     headers: Message = field(repr=False)
     body: bytes = field(repr=False)
     file: str
@@ -31,6 +33,7 @@ class MailPart:
 
     @classmethod
     def parse(cls, data: bytes, file: str) -> "MailPart":
+        """Split a part into its headers and its body."""
         headers, position = Message(), 0
         while header := _HEADER.match(data, position):
             name, position = header[1].decode(), header.end()
@@ -43,6 +46,7 @@ class MailPart:
 
     @classmethod
     def parse_message(cls, data: bytes, file: str) -> "MailPart":
+        """Parse a whole file, or raise an `InputError` if it is no single message."""
         if data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             data = decode(data, file).text.encode()
         data = data if b"\n" in data.rstrip() else data.replace(b"\r", b"\n")
@@ -60,6 +64,7 @@ class MailPart:
         return part
 
     def parameter(self, name: str, header: str = "content-type") -> str:
+        """Return a parameter of a header, or an empty string if it has none of that name."""
         try:
             value = self.headers.get_param(name, "", header)
         except (ValueError, TypeError):
@@ -70,9 +75,11 @@ class MailPart:
 
     @property
     def transfer_encoding(self) -> str:
+        """The name of the body's transfer encoding, in lower case."""
         return self.headers.get("content-transfer-encoding", "").partition(" ")[0].strip('";').lower()
 
     def content(self) -> bytes:
+        """Return the body without its transfer encoding."""
         if self.transfer_encoding == "quoted-printable":
             return binascii.a2b_qp(re.sub(rb"=[ \t]++(?=\r?\n)", b"=", self.body))
         if self.transfer_encoding in ("", "7bit", "8bit", "binary"):
@@ -91,7 +98,7 @@ class MailPart:
         return decode(data, self.file, charset or ("us-ascii" if data.isascii() else None))
 
     def children(self) -> list[bytes]:
-        """What stands before the first and after the last, no mail program shows."""
+        """Return the parts of a multipart, without what stands before and behind them, which no program shows."""
         boundary = re.escape(self.parameter("boundary").encode())
         pieces = re.split(rb"(?:\A|\r?\n)--" + boundary + rb"(--)?[ \t]*+(?=\r?\n|\r?\Z)", self.body)
         if not boundary or b"--" not in pieces[1::2]:
@@ -108,11 +115,12 @@ class MailPart:
         return self.headers.get_content_maintype() == "multipart" and b"--%s--" % boundary not in self.body
 
     def damaged(self, cause: str) -> InputError:
+        """Return the error that calls the file damaged for some cause."""
         return InputError(f"{self.file} is damaged or cut short ({cause}): save it again from the mail program")
 
 
 def leaf(headers: Sequence[str], content: bytes, *, is_text: bool) -> bytes:
-    """Lines end with a line feed, here and in `multipart`."""
+    """Return a part with its content in a fitting transfer encoding. Lines end with a line feed."""
     text = content.replace(b"\r\n", b"\n")
     if is_text and _PLAIN.fullmatch(text):
         encoding, body = "7bit", text
@@ -124,10 +132,12 @@ def leaf(headers: Sequence[str], content: bytes, *, is_text: bool) -> bytes:
 
 
 def multipart(content_type: str, children: Sequence[bytes]) -> bytes:
+    """Return a part that holds others, with a boundary that depends only on their content."""
     boundary = b"=_" + hashlib.sha256(b"".join(children)).hexdigest()[:24].translate(_LETTERS).encode()
     body = b"".join(b"--%s\n%s\n" % (boundary, child) for child in children) + b"--%s--\n" % boundary
     return entity([f'Content-Type: {content_type};\n boundary="{boundary.decode()}"'], body)
 
 
 def entity(headers: Sequence[str], body: bytes) -> bytes:
+    """Return some header lines and a body as one part."""
     return "".join(f"{header}\n" for header in headers).encode() + b"\n" + body

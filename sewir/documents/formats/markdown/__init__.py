@@ -1,4 +1,4 @@
-"""Markdown. Outside the edits, the output is the input byte for byte."""
+"""Reads Markdown: its front matter and its blocks. Outside the edits, the output is the input byte for byte."""
 
 import json
 import re
@@ -46,18 +46,17 @@ _LONG_TEXT = re.compile(r"\s*[|>][+-]?\s*")
 
 
 def read(stream: BinaryIO, options: ReadOptions) -> MarkupFile:
+    """Read a Markdown file."""
     file = decode_stream(stream, options.name)
     line_end = "\n" if "\n" in file.text else "\r"
     markup = MarkupText(file.text.replace(line_end, "\n"), FileContents(options))
-    add_markdown(markup)
+    _BlockReader(markup).read(_add_front_matter(markup))
     return MarkupFile(markup, lambda text: file.encode(text.replace("\n", line_end)))
 
 
-def add_markdown(markup: MarkupText) -> None:
-    _Blocks(markup).read(add_front_matter(markup))
+class _BlockReader:
+    """A reader of paragraphs, code, tables, HTML and the definitions of links."""
 
-
-class _Blocks:
     def __init__(self, markup: MarkupText) -> None:
         self._markup, self._text = markup, markup.whole.text
         self._inlines = InlineReader(markup)
@@ -70,7 +69,7 @@ class _Blocks:
         self._end_paragraph()
 
     def _add_line(self, line: re.Match[str]) -> int:
-        """Gives the offset from which to read on."""
+        """Add a line, or the block that it begins, and return the offset from which to read on."""
         start, end = line.span("text")
         if self._lines and _UNDER_HEADER.fullmatch(line["text"]):
             header = self._lines.pop()
@@ -97,6 +96,7 @@ class _Blocks:
         return line.end()
 
     def _add_row(self, line: re.Match[str]) -> list[str]:
+        """Add a table's row, and return its cells as they read."""
         start, end = line.span("text")
         cells = _CELL.finditer(self._text, start + line["text"].startswith("|"), end)
         columns = iter(self._columns)
@@ -128,8 +128,8 @@ class _Blocks:
             self._inlines.add(builder.joined())
 
 
-def add_front_matter(markup: MarkupText) -> int:
-    """Gives the offset at which the document begins."""
+def _add_front_matter(markup: MarkupText) -> int:
+    """Add the YAML or TOML settings with which a file may begin, and return the offset behind them."""
     if not (front := _FRONT.match(markup.whole.text)):
         return 0
     key, long_text_indent = "", None
@@ -164,5 +164,5 @@ def _add_scalars(markup: MarkupText, line: Excerpt, key: str) -> None:
 
 
 def _quoted(scalar: Excerpt, text: str, changes: Sequence[Change]) -> Iterable[Splice]:
-    """Bare, `[person]` would be a list."""
+    """Return the splices that write a changed setting in quotes, since a bare `[person]` would be a list."""
     return scalar.replaced(json.dumps(changed(text, changes), ensure_ascii=False))

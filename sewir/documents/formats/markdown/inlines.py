@@ -1,4 +1,4 @@
-"""What a paragraph of Markdown holds: emphasis, code, links and tags."""
+"""Reads what a paragraph of Markdown holds: emphasis, code, links and tags."""
 
 import html
 import re
@@ -35,7 +35,7 @@ _BRACKET = re.compile(r"[\[\]]")
 
 @dataclass(slots=True)
 class _Mark:
-    """Of emphasis. `at` is its place in the text as it reads, and `start` in the text as it is written."""
+    """A mark of emphasis. `at` is its offset in the text as it reads, and `start` in the text as it is written."""
 
     at: int
     start: int
@@ -45,6 +45,8 @@ class _Mark:
 
 @dataclass(slots=True)
 class _Paragraph:
+    """A paragraph as it is written and as it reads."""
+
     source: Excerpt
     labels: set[str] = field(repr=False)
     read: Excerpt
@@ -53,6 +55,7 @@ class _Paragraph:
     """Where code begins and ends, in turn. Nothing is escaped in it."""
 
     def splices(self, changes: Sequence[Change]) -> Iterator[Splice]:
+        """Yield the splices for some changes, escaped so that they make no emphasis, link or table cell."""
         has_brackets = bool(_BRACKET.search(self.source.text))
         for start, end, replacement, _ in changes:
             if bisect_right(self.code, start) % 2:
@@ -71,12 +74,14 @@ class _Paragraph:
 
 
 class InlineReader:
+    """A reader of one file's paragraphs, which remembers the labels of its links."""
+
     def __init__(self, markup: MarkupText) -> None:
         self._markup = markup
         self._labels: set[str] = set()
 
     def add(self, source: Excerpt, column: Column | None = None) -> str:
-        """Gives the text as it reads."""
+        """Add a paragraph or a cell, and return its text as it reads."""
         builder, position, marks, code = ExcerptBuilder(source), 0, list[_Mark](), list[int]()
         for token in _INLINE.finditer(source.text):
             builder.add(position, token.start())
@@ -104,6 +109,7 @@ class InlineReader:
         return paragraph.read.text
 
     def add_definition(self, source: Excerpt, definition: re.Match[str]) -> None:
+        """Add the label, address and title of a link's definition."""
         self._labels.add(definition["label"].lower())
         self._markup.add_text(source.part(*definition.span("label")).decoded(_ESCAPE, _unescaped, _escaped))
         self._add_target(source, definition)
@@ -119,6 +125,7 @@ class InlineReader:
 
 
 def _pair(marks: Sequence[_Mark], text: str) -> None:
+    """Give each mark of emphasis its partner, if it has one."""
     opened: dict[str, _Mark] = {}
     for mark in marks:
         if mark.text in opened and not text[mark.start - 1].isspace():

@@ -1,4 +1,4 @@
 """What HTML, Markdown, JSON, XML and e-mail share: text that is decoded for reading, and edited where it stands.
 
-They hold one another (JSON in a script, HTML in a JSON string), so their readers call one another through `values`.
+The formats hold one another (JSON in a script, HTML in a JSON string), so their readers meet in `values`.
 """

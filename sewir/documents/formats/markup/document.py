@@ -1,4 +1,4 @@
-"""The segments and notes of a file, with those of the files inside it."""
+"""Collects the segments of a text in some notation, and splices their changes back into it."""
 
 import io
 import re
@@ -24,18 +24,18 @@ _OTHER_PICTURES = (b"GIF87a", b"GIF89a")
 
 _DEEPEST = 12  # notations inside notations
 _LINE_END = re.compile(r"\r\n?|\n")
-_WORTH_READING = re.compile(
+_NAME_IN_IDENTIFIER = re.compile(
     r"(?i)(?<![a-z])(?:author|user|member|staff|profile|person|people|team|tag)s?[-_/]([a-z]{4,20}+(?:[-_][a-z]{4,20}+){1,2})"
     r"|((?-i:[A-Z][a-z]{2,20}+(?:[ _][A-Z][a-z]{2,20}+){1,2})"
     r"|[^\x00-\x7f]++(?:[-_ ][^\x00-\x7f]++)*+|(?<![0-9a-z])[0-9]{9,16}(?![0-9a-z]))"
 )
 _WRITTEN_OUT = re.compile(r"@\w+\.|^[A-Z][a-z]+ [A-Z]")
-Rule = Callable[[Changes], Iterable[Splice]]
-Writer = Callable[[Sequence[Change]], Iterable[Splice]]
+SpliceRule = Callable[[Changes], Iterable[Splice]]
+SpliceWriter = Callable[[Sequence[Change]], Iterable[Splice]]
 
 
 class EmbeddedFile(NamedTuple):
-    """What is written for a file inside another."""
+    """A file inside another, with the function that gives its released bytes."""
 
     written: Callable[[Changes], bytes]
     converted: Kind | None = None
@@ -43,49 +43,54 @@ class EmbeddedFile(NamedTuple):
 
     @property
     def media_type(self) -> str:
-        """The new one of a converted file, and else empty."""
+        """The new media type of a converted file, or else an empty string."""
         return OFFICE[self.converted] if self.converted else ""
 
 
 class FileContents:
+    """The segments and notes of a file, with those of the files inside it."""
+
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
         self.segments: list[Segment] = []
         self._notes: list[Note] = []
         self._inner: list[tuple[str, Source]] = []
-        self._unseen: dict[Segment, int] = {}
+        self._not_shown: dict[Segment, int] = {}
 
     @property
     def notes(self) -> list[Note]:
+        """The file's own notes, and then those of the files inside it."""
         inner = [replace(n, place=within(place, n.place)) for place, source in self._inner for n in source.notes]
         return self._notes + inner
 
     def note(self, place: str, what: str, action: str, *, check: bool = False) -> None:
+        """Note what was done with a part of the file. With `check`, a person should look at it."""
         self._notes.append(Note(place, what, action, check))
 
-    def offer(self, segment: Segment) -> int:
-        """The index of its changes. What is not shown is read once, however often it is repeated."""
+    def add_segment(self, segment: Segment) -> int:
+        """Add a segment, and return the index of its changes. One that is not shown is added only once."""
         index = len(self.segments)
         if not segment.is_shown:
-            index = self._unseen.setdefault(replace(segment, place=""), index)
+            index = self._not_shown.setdefault(replace(segment, place=""), index)
         if index == len(self.segments):
             self.segments.append(segment)
         return index
 
-    def enclose(self, data: bytes, suffix: str, media_type: str, place: str, what: str) -> EmbeddedFile | None:
-        """What to write for a file inside this one, or None if it is to be removed."""
+    def embed(self, data: bytes, suffix: str, media_type: str, place: str, what: str) -> EmbeddedFile | None:
+        """Read a file inside this one, and return what to write for it, or None if it is to be removed."""
         readable = readable_as(data)
         if readable or media_type.startswith("image/") or data.startswith(_OTHER_PICTURES):
             if self.options.pictures == "read" and readable and (read := self._open(data, f".{readable}", place)):
                 self.note(place, "picture", "read", check=True)
                 return read
-            return self.unread(without_metadata(data), place, "picture", keep=self.options.pictures == "keep")
+            return self.keep_or_remove(without_metadata(data), place, "picture", keep=self.options.pictures == "keep")
         if suffix and (read := self._open(data, suffix, place)):
             self.note(place, what, "anonymized")
             return read
-        return self.unread(data, place, f"unreadable {what}", keep=self.options.objects == "keep")
+        return self.keep_or_remove(data, place, f"unreadable {what}", keep=self.options.objects == "keep")
 
-    def unread(self, data: bytes, place: str, what: str, *, keep: bool) -> EmbeddedFile | None:
+    def keep_or_remove(self, data: bytes, place: str, what: str, *, keep: bool) -> EmbeddedFile | None:
+        """Note an inner file that is not read, and return it unchanged, or None if it is to be removed."""
         self.note(place, what, "kept" if keep else "removed", check=keep)
         return EmbeddedFile(lambda _: data) if keep else None
 
@@ -107,24 +112,32 @@ class FileContents:
 
 
 class MarkupText:
+    """A text in some notation, with all that is to be spliced into it.
+
+    The models read what `add_text` adds. What `add_code` adds only loses the values that were hidden elsewhere.
+    """
+
     def __init__(self, text: str, contents: FileContents, place: str = "", first_line: int = 1) -> None:
         self.whole, self.contents = Excerpt(text), contents
         self._place, self._first_line = place, first_line
-        self._rules: list[Rule] = []
-        self._read: list[tuple[int, Excerpt, Writer | None]] = []
-        self._unread: list[tuple[Excerpt, bool]] = []
+        self._rules: list[SpliceRule] = []
+        self._texts: list[tuple[int, Excerpt, SpliceWriter | None]] = []
+        self._code: list[tuple[Excerpt, bool]] = []
         self._file_names: list[tuple[int, Excerpt]] = []
         self._columns: dict[str, Column] = {}
         self._depth = 0
 
     def place(self, excerpt: Excerpt, offset: int = 0) -> str:
+        """Return where a person finds an offset of an excerpt: its line, or its part of an e-mail."""
         return self._place or f"line {self._first_line + bisect_right(self._line_starts, excerpt.origin(offset))}"
 
     def column(self, header: str) -> Column:
+        """Return the column that all values with this label share."""
         return self._columns.setdefault(header, Column(header))
 
     @contextmanager
     def nested(self) -> Iterator[None]:
+        """Count one more notation inside another for the block, and refuse too many."""
         if self._depth >= _DEEPEST:
             name = self.contents.options.name
             raise InputError(f"{name} has markup quoted inside markup more than {_DEEPEST} deep: simplify it")
@@ -140,14 +153,16 @@ class MarkupText:
         column: Column | None = None,
         is_shown: bool = False,
         is_key: bool = False,
-        writer: Writer | None = None,
+        writer: SpliceWriter | None = None,
     ) -> None:
-        """Offer an excerpt as a segment. A `writer` turns its changes into splices, where they need more than that."""
+        """Add an excerpt as a segment. A `writer` turns its changes into splices, where escaping them is not enough."""
         if (bare := excerpt if writer else excerpt.stripped()).text.strip():
-            index = self.contents.offer(Segment(bare.text, self.place(bare), type, column, is_shown, is_key=is_key))
-            self._read.append((index, bare, writer))
+            index = self.contents.add_segment(
+                Segment(bare.text, self.place(bare), type, column, is_shown, is_key=is_key)
+            )
+            self._texts.append((index, bare, writer))
 
-    def add_names(self, excerpt: Excerpt) -> None:
+    def add_identifiers(self, excerpt: Excerpt) -> None:
         """Add ids, classes, anchors or folders. Every use of one is renamed alike, so links keep their targets.
 
         The models would take many for persons ("jumbotron"), so they read only such as `author-abebe-kebede`.
@@ -155,40 +170,48 @@ class MarkupText:
         if _WRITTEN_OUT.search(excerpt.text):
             self.add_text(excerpt, writer=partial(_as_identifiers, excerpt))
             return
-        for match in _WORTH_READING.finditer(excerpt.text):
+        for match in _NAME_IN_IDENTIFIER.finditer(excerpt.text):
             words = " ".join(WORD.findall(match[1] or match[2]))
-            self.contents.offer(Segment(words, self.place(excerpt), is_shown=False))
+            self.contents.add_segment(Segment(words, self.place(excerpt), is_shown=False))
         self.add_code(excerpt, lone_names=True)
 
     def add_file_name(self, excerpt: Excerpt) -> None:
-        """Add the words of a file's name. The models read them, and the echoes take the names that they leave."""
+        """Add the words of a file's name. The models read them, and they also lose the names hidden elsewhere."""
         if excerpt.text.strip():
             self.add_text(excerpt)
-            self._file_names.append(self._read[-1][:2])
+            self._file_names.append(self._texts[-1][:2])
 
     def add_code(self, excerpt: Excerpt, *, lone_names: bool = False) -> None:
+        """Add an excerpt that the models don't read. With `lone_names`, even one word of a hidden name is replaced."""
         if excerpt.text:
-            self._unread.append((excerpt, lone_names))
+            self._code.append((excerpt, lone_names))
 
-    def add_rule(self, rule: Rule) -> None:
+    def add_rule(self, rule: SpliceRule) -> None:
+        """Add a function that gives further splices once the changes are known."""
         self._rules.append(rule)
 
     def replace(self, excerpt: Excerpt, replacement: str = "") -> None:
+        """Replace or remove an excerpt, whatever the changes are."""
         self.add_rule(lambda _: excerpt.replaced(replacement))
 
     def rewritten(self, changes: Changes, identifiers: IdentifierMatcher) -> str:
+        """Return the whole text with all changes spliced in."""
         splices = [splice for rule in self._rules for splice in rule(changes)]
-        for index, excerpt, writer in self._read:
+        for index, excerpt, writer in self._texts:
             if writer and changes[index]:
                 splices += writer(changes[index])
             else:
                 splices += (splice for change in changes[index] for splice in excerpt.splices(*change[:3]))
         for index, excerpt in self._file_names:
-            left = (one for one in identifiers.find(excerpt.text, lone_names=True) if not _touches(one, changes[index]))
-            splices += (splice for echo in left for splice in excerpt.splices(*echo))
-        for excerpt, lone_names in self._unread:
+            left = (
+                found
+                for found in identifiers.find(excerpt.text, lone_names=True)
+                if not _touches(found, changes[index])
+            )
+            splices += (splice for found in left for splice in excerpt.splices(*found))
+        for excerpt, lone_names in self._code:
             splices += (
-                s for echo in identifiers.find(excerpt.text, lone_names=lone_names) for s in excerpt.splices(*echo)
+                s for found in identifiers.find(excerpt.text, lone_names=lone_names) for s in excerpt.splices(*found)
             )
         return spliced(self.whole.text, splices)
 
@@ -197,30 +220,33 @@ class MarkupText:
         return [match.end() for match in _LINE_END.finditer(self.whole.text)]
 
 
-def _touches(echo: tuple[int, int, str], changes: Sequence[Change]) -> bool:
-    index = bisect_right(changes, echo[0], key=lambda change: change.end)
-    return index < len(changes) and changes[index].start < echo[1]
+def _touches(found: tuple[int, int, str], changes: Sequence[Change]) -> bool:
+    index = bisect_right(changes, found[0], key=lambda change: change.end)
+    return index < len(changes) and changes[index].start < found[1]
 
 
 def _as_identifiers(excerpt: Excerpt, changes: Sequence[Change]) -> Iterator[Splice]:
     for change in changes:
-        yield from excerpt.splices(change.start, change.end, change.token.strip("[]").lower())
+        yield from excerpt.splices(change.start, change.end, change.identifier)
 
 
 @dataclass(frozen=True, slots=True)
 class MarkupFile:
-    """A file that is one draft."""
+    """A file that is one `MarkupText`, with the function that encodes it."""
 
     markup: MarkupText
     encode: Callable[[str], bytes]
 
     @property
     def segments(self) -> Sequence[Segment]:
+        """The segments of the text and of the files inside it."""
         return self.markup.contents.segments
 
     @property
     def notes(self) -> Sequence[Note]:
+        """What was removed or needs a person's check."""
         return self.markup.contents.notes
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
+        """Write the text with its changes."""
         stream.write(self.encode(self.markup.rewritten(changes, IdentifierMatcher(self.segments, changes))))

@@ -1,4 +1,4 @@
-"""Finds what was hidden in the text again in ids, selectors and code, which the models can't read."""
+"""Finds values that were hidden in the text again in ids, selectors and code, which the models can't read."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -23,25 +23,34 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": 
 
 
 class IdentifierMatcher:
+    """A matcher of hidden values in identifiers, such as `authorAbebeKebede` and `akebede`.
+
+    `PhraseMatcher` can't do this: it compares the tokens of a routed `Doc`, and an identifier is a single token.
+    Here words also end where the letter case changes, and a name may be a part of a word.
+    """
+
     def __init__(self, segments: Sequence[Segment], changes: Changes) -> None:
         self._values: dict[str, str] = {}
         self._names: dict[str, str] = {}
         self._full_names: dict[str, str] = {}
         self._beginnings: set[str] = set()
-        for segment, own in zip(segments, changes, strict=True):
-            for change in own:
+        for segment, segment_changes in zip(segments, changes, strict=True):
+            for change in segment_changes:
                 # A site's address also begins those of its stylesheets.
                 if not change.token.startswith("[URL"):
-                    self._learn(segment.text[change.start : change.end], change.token.strip("[]"))
+                    self._add(segment.text[change.start : change.end], change.identifier)
 
     def find(self, text: str, *, lone_names: bool) -> Iterator[tuple[int, int, str]]:
-        """Each echo's span, and an identifier for it. In code, one word of a name is no echo: Mr White, `white`."""
+        """Yield the span of each hidden value in a text, with the identifier that replaces it.
+
+        One word of a name counts only with `lone_names`: Mr White must not change a stylesheet's `white`.
+        """
         matches = list(WORD.finditer(text)) if self._values or self._names else []
         index = 0
         while index < len(matches):
-            last, token = self._longest(matches, index)
-            if token := token or (self._person_in(matches[index][0].lower()) if lone_names else ""):
-                yield matches[index].start(), matches[last].end(), token.lower()
+            last, identifier = self._longest_value(matches, index)
+            if identifier := identifier or (self._person_in(matches[index][0].lower()) if lone_names else ""):
+                yield matches[index].start(), matches[last].end(), identifier
             index = last + 1
 
     def _person_in(self, word: str) -> str:
@@ -50,25 +59,26 @@ class IdentifierMatcher:
         inside = (self._full_names.get(word[start : start + _FULL_NAME]) for start in starts)
         return self._names.get(word) or next(filter(None, inside), "")
 
-    def _learn(self, value: str, token: str) -> None:
+    def _add(self, value: str, identifier: str) -> None:
         for spelling in dict.fromkeys((value, _unaccented(value), _unaccented(value.translate(_UMLAUTS)))):
-            self._learn_words([word.lower() for word in WORD.findall(spelling)], token)
+            self._add_words([word.lower() for word in WORD.findall(spelling)], identifier)
 
-    def _learn_words(self, words: list[str], token: str) -> None:
-        if token.startswith(PERSON):
+    def _add_words(self, words: list[str], identifier: str) -> None:
+        if identifier.startswith(PERSON.lower()):
             names = [word for word in words if len(word) >= _SHORTEST_NAME and word.isalpha()]
-            for name in (*names, *_accounts(words[:_MOST_NAMES])):
-                self._names.setdefault(name, token)
+            for name in (*names, *_account_names(words[:_MOST_NAMES])):
+                self._names.setdefault(name, identifier)
             for first, second in permutations(names[:_MOST_NAMES], 2):
                 # Letters from both names, which hardly any other word has.
                 joint = (first + second)[max(len(first) - _FULL_NAME // 2, 0) :][:_FULL_NAME]
-                self._full_names.setdefault(joint, token)
+                self._full_names.setdefault(joint, identifier)
         key = "".join(words)
         if len(key) >= _SHORTEST_VALUE and len(words) <= _MOST_WORDS and (len(words) > 1 or key.isdigit()):
-            self._values.setdefault(key, token)
+            self._values.setdefault(key, identifier)
             self._beginnings.update(accumulate(words))
 
-    def _longest(self, matches: Sequence[regex.Match[str]], first: int) -> tuple[int, str]:
+    def _longest_value(self, matches: Sequence[regex.Match[str]], first: int) -> tuple[int, str]:
+        """Return the last word and the identifier of the longest value that begins at a word, if one does."""
         found, key = (first, ""), ""
         for index in range(first, min(first + _MOST_WORDS, len(matches))):
             key += matches[index][0].lower()
@@ -84,7 +94,7 @@ def _unaccented(text: str) -> str:
     return text if text.isascii() else regex.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
 
 
-def _accounts(words: Sequence[str]) -> Iterator[str]:
+def _account_names(words: Sequence[str]) -> Iterator[str]:
     """Yield the ways in which an account joins two of a person's names: akebede, kebedea, kebedealmaz."""
     for name, other in permutations(words, 2):
         if len(name) >= _SHORTEST_JOINED and name.isascii():

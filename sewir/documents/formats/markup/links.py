@@ -1,20 +1,16 @@
-"""Addresses of every kind, and the files that `data:` addresses hold."""
+"""Reads addresses of every kind, and the files that `data:` addresses hold."""
 
 import base64
 import binascii
 import mimetypes
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
 from functools import partial
 from urllib.parse import quote, unquote, unquote_to_bytes
 
 from sewir.documents.formats.kinds import OFFICE
 from sewir.documents.formats.markup.document import MarkupText
-from sewir.documents.formats.markup.excerpt import Excerpt, Splice, spliced
+from sewir.documents.formats.markup.excerpt import Excerpt
 from sewir.documents.formats.vocabulary import VOCABULARY
-from sewir.structure.changes import Change, Changes
-from sewir.structure.layout import Column, Segment
 from sewir.values import PHONE_NUMBER
 
 _PERCENT = re.compile(r"(?i)%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}|%[0-9a-f]{2}")
@@ -32,12 +28,13 @@ _SUFFIXES = {media_type: kind.suffixes[0] for kind, media_type in OFFICE.items()
 
 
 def suffix_of(media_type: str) -> str:
+    """Return the file suffix for a media type, or an empty string if it tells none."""
     is_vague = media_type == "application/octet-stream"
     return "" if is_vague else _SUFFIXES.get(media_type) or _MEDIA_TYPES.guess_extension(media_type) or ""
 
 
-def spaced(excerpt: Excerpt) -> Excerpt:
-    """The words of a file's or a field's name."""
+def as_words(excerpt: Excerpt) -> Excerpt:
+    """Return a file's or a field's name with spaces between its words."""
     return excerpt if "@" in excerpt.text else excerpt.decoded(_BETWEEN_WORDS, lambda _: " ")
 
 
@@ -47,11 +44,12 @@ def is_vocabulary(text: str) -> bool:
 
 
 def is_resource(text: str) -> bool:
+    """Tell whether an address is that of a stylesheet, a script or a font."""
     return bool(_RESOURCE.fullmatch(text))
 
 
 def add_link(markup: MarkupText, excerpt: Excerpt, *, must_work: bool = False) -> None:
-    """A stylesheet's or a script's address `must_work`, so it loses only what is hidden elsewhere."""
+    """Add an address. That of a stylesheet or a script `must_work`, so it loses only what is hidden elsewhere."""
     excerpt = excerpt.stripped()
     if _DATA.match(excerpt.text):
         add_data(markup, excerpt)
@@ -62,7 +60,7 @@ def add_link(markup: MarkupText, excerpt: Excerpt, *, must_work: bool = False) -
         markup.add_text(link.part(*personal.span(2)), type=None if personal[1] else PHONE_NUMBER)
         _add_query(markup, link, personal.end())
     elif text.startswith(("#", "cid:")):
-        markup.add_names(link.part(int(text[0] == "#"), len(text)))
+        markup.add_identifiers(link.part(int(text[0] == "#"), len(text)))
     elif text == "about:blank":
         markup.add_code(link)
     elif _ABSOLUTE.match(text) and (not must_work or text.lower().startswith("file:") or "@" in _host(text)):
@@ -70,21 +68,21 @@ def add_link(markup: MarkupText, excerpt: Excerpt, *, must_work: bool = False) -
     else:
         address, _, fragment = text.partition("#")
         if _ANCHOR.fullmatch(fragment):
-            markup.add_names(link.part(len(address) + 1, len(text)))
+            markup.add_identifiers(link.part(len(address) + 1, len(text)))
             link = link.part(0, len(address))
         path = link.part(0, len(link.text.partition("?")[0]))
         if must_work:
             markup.add_code(path, lone_names=True)
         else:
             last = path.text.rstrip("/").rfind("/") + 1
-            markup.add_names(path.part(0, last))
+            markup.add_identifiers(path.part(0, last))
             density = _DENSITY.search(path.text, last)
-            markup.add_file_name(spaced(path.part(last, density.start() if density else len(path.text))))
-        _add_query(markup, link, len(path.text), only_telling=must_work)
+            markup.add_file_name(as_words(path.part(last, density.start() if density else len(path.text))))
+        _add_query(markup, link, len(path.text), only_personal=must_work)
 
 
 def add_data(markup: MarkupText, excerpt: Excerpt) -> None:
-    """A `data:` address, or bare Base64."""
+    """Add the file in a `data:` address or in bare Base64. One that can't be read is removed."""
     header = _DATA.match(excerpt.text)
     media_type, payload = (header[1].lower() or "text/plain", header[3]) if header else ("", excerpt.text)
     if not payload or excerpt.text == _BLANK_PICTURE:
@@ -96,7 +94,7 @@ def add_data(markup: MarkupText, excerpt: Excerpt) -> None:
         except binascii.Error:
             suffix = ""
     suffix = ".pdf" if data.startswith(b"%PDF-") else suffix
-    embedded = markup.contents.enclose(data, suffix, media_type, markup.place(excerpt), "embedded file")
+    embedded = markup.contents.embed(data, suffix, media_type, markup.place(excerpt), "embedded file")
     if not embedded:
         markup.replace(excerpt, _BLANK_PICTURE if media_type.startswith("image/") else "data:," if header else "")
         return
@@ -109,44 +107,13 @@ def _host(address: str) -> str:
     return address.partition("//")[2].partition("/")[0]
 
 
-def _add_query(markup: MarkupText, link: Excerpt, start: int, *, only_telling: bool = False) -> None:
+def _add_query(markup: MarkupText, link: Excerpt, start: int, *, only_personal: bool = False) -> None:
+    """Add the values of a query. With `only_personal`, plain ASCII that is no e-mail address counts as code."""
     for match in _QUERY_VALUE.finditer(link.text, start):
         value = link.part(*match.span(2))
         if match[1]:
             markup.add_code(link.part(*match.span(1)))
-        if only_telling and value.text.isascii() and not re.search(r"@\w+\.", value.text):
+        if only_personal and value.text.isascii() and not re.search(r"@\w+\.", value.text):
             markup.add_code(value)
         else:
-            markup.add_text(spaced(value), column=markup.column(match[1]) if match[1] else None)
-
-
-class KeyRenamer:
-    """The keys of one draft. `word_for` gives what a change puts into a key, and `gap` stands before a count."""
-
-    def __init__(self, markup: MarkupText, word_for: Callable[[Change], str], gap: str) -> None:
-        self._markup, self._word_for, self._gap = markup, word_for, gap
-        self._keys: dict[str, tuple[Excerpt, int, list[Excerpt]]] = {}
-        markup.add_rule(self._renamed)
-
-    def add(self, key: Excerpt, column: Column | None = None) -> None:
-        """Add one use of a key. With a `column`, the key is a value itself, such as a row's ID."""
-        if key.text not in self._keys:
-            is_code = column is not None and any(map(str.isdigit, key.text))
-            words = Excerpt(key.text) if is_code else spaced(Excerpt(key.text))
-            segment = Segment(words.text, self._markup.place(key), column=column, is_shown=False, is_key=not column)
-            self._keys[key.text] = words, self._markup.contents.offer(segment), []
-        self._keys[key.text][2].append(key)
-
-    def _renamed(self, changes: Changes) -> Iterator[Splice]:
-        """Keys that differed still do, or a parser would keep only the last one's value."""
-        taken = {key for key, (_, index, _) in self._keys.items() if not changes[index]}
-        counts = Counter[str]()
-        for key, (words, index, uses) in self._keys.items():
-            if changes[index]:
-                splices = (s for one in changes[index] for s in words.splices(one.start, one.end, self._word_for(one)))
-                name = first = spliced(key, splices)
-                while name in taken:
-                    counts[first] += 1
-                    name = f"{first}{self._gap}{counts[first] + 1}"
-                taken.add(name)
-                yield from (splice for use in uses for splice in use.replaced(name))
+            markup.add_text(as_words(value), column=markup.column(match[1]) if match[1] else None)
