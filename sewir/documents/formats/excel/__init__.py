@@ -1,4 +1,8 @@
-"""Excel workbooks, edited as XML so that formats, formulas, charts and pivot tables survive."""
+"""Reads and writes Excel workbooks. They are edited as XML, so that formats, formulas, charts and pivots survive.
+
+`pruning` removes what is not read. `cells`, `labels`, `names` and `pivots` each read one kind of text, and `formulas`
+keeps the formulas in step with all of them.
+"""
 
 from functools import partial
 from typing import BinaryIO
@@ -24,10 +28,13 @@ _OTHERS = {"sharedstrings", "comments", "threadedcomment", "person", "pivotcache
 
 
 def read(stream: BinaryIO, options: ReadOptions) -> "Workbook":
+    """Read a workbook."""
     return Workbook(stream, options)
 
 
 class Workbook(OfficeFile):
+    """A workbook as a source of segments."""
+
     def __init__(self, stream: BinaryIO, options: ReadOptions) -> None:
         super().__init__(stream, options)
         package, texts, book = self.package, self.texts, self.package.main.root
@@ -36,10 +43,10 @@ class Workbook(OfficeFile):
         self._sheets = {sheet: self._part_of(sheet) for sheet in book.iterfind(f"{MAIN}sheets/{MAIN}sheet")}
         self._caches = self._own_caches()
         pruning.prune(package, texts)
-        self._keep_what_is_read()
+        self._drop_unread_parts()
 
-        styles, strings = self._only("styles"), self._only("sharedstrings")
-        is_from_1904 = any(one.get("date1904") in ("1", "true") for one in book.iterfind(f"{MAIN}workbookPr"))
+        styles, strings = self._root_of("styles"), self._root_of("sharedstrings")
+        is_from_1904 = any(setting.get("date1904") in ("1", "true") for setting in book.iterfind(f"{MAIN}workbookPr"))
         self._formulas = Formulas(texts)
         self._cells = CellReader(
             strings, NumberFormats(styles, is_from_1904=is_from_1904), self._formulas, texts, options.name
@@ -50,14 +57,15 @@ class Workbook(OfficeFile):
         for number, (sheet, part) in enumerate(self._sheets.items(), 1):
             self._read_sheet(sheet, part, f"sheet {number}")
         for part in package.parts("sharedstrings", "worksheet", "comments"):
-            self._fonts.see_runs(part.root)
-        self._fonts.refuse_old(options.name)
+            self._fonts.add_runs(part.root)
+        self._fonts.check(options.name)
         if styles is not None:
             pruning.read_styles(styles, texts)
-        self._read_rest(book)
+        self._read_other_parts(book)
         self.read_shared()
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
+        """Write the workbook with its segments changed."""
         self.texts.apply(changes)
         self._names.finish()
         self._formulas.rewrite()
@@ -77,14 +85,15 @@ class Workbook(OfficeFile):
         return part
 
     def _own_caches(self) -> list[PivotCache]:
+        """Return the pivot caches whose source is in this workbook, and drop the others."""
         caches = [PivotCache(part, self.package, self.texts) for part in self.package.parts("pivotcachedefinition")]
         for cache in caches:
             if not cache.is_of_this_file:
                 cache.drop()
         return [cache for cache in caches if cache.is_of_this_file]
 
-    def _keep_what_is_read(self) -> None:
-        """A part counts only where it belongs: a sheet that the workbook does not list would go unread."""
+    def _drop_unread_parts(self) -> None:
+        """Drop each part that is not where it belongs: a sheet that the workbook does not list would go unread."""
         package, sheets = self.package, set(self._sheets.values())
         if not sheets or len(sheets) < len(self._sheets):
             raise InputError(f"{self.options.name} is damaged (a sheet is missing): repair it and save it again")
@@ -95,24 +104,23 @@ class Workbook(OfficeFile):
         placed = (*_SHEETS, "comments", "threadedcomment", "table", "pivotcacherecords", "styles", "sharedstrings")
         package.drop(*(part for part in package.parts(*placed) if part not in read))
 
-    def _only(self, kind: str) -> Element | None:
+    def _root_of(self, kind: str) -> Element | None:
         return next((part.root for part in self.package.main.related(kind)), None)
 
     def _read_sheet(self, sheet: Element, part: Part, place: str) -> None:
         is_shown = sheet.get("state", "visible") == "visible"
-        self._names.sheet(sheet, place, is_shown=is_shown)
+        self._names.add_sheet(sheet, place, is_shown=is_shown)
         rows = self._cells.read(part.root, place, is_shown=is_shown)
-        for row in rows.values():
-            for cell in row.values():
-                self._fonts.see_cell(*cell)
+        self._fonts.add_cells(cell for row in rows for cell in zip(row.elements, row.texts.values(), strict=True))
+        by_number = {row.number: row for row in rows}
         for table in part.related("table"):
-            self._names.table(table.root, rows, f"{place}, table")
+            self._names.add_table(table.root, by_number, f"{place}, table")
         read_comments(part, self.texts, place)
         self._labels.read(part.root, place)
 
-    def _read_rest(self, book: Element) -> None:
+    def _read_other_parts(self, book: Element) -> None:
         for name in book.iter(f"{MAIN}definedName"):
-            self._names.identifier(name, "name", "defined name")
+            self._names.add_identifier(name, "name", "defined name")
         self._labels.read(book, "workbook")
         for cache in self._caches:
             cache.read()
@@ -126,9 +134,9 @@ class Workbook(OfficeFile):
             for link in part.relationships.values():
                 if not link.part and link.address.startswith("#"):
                     self._formulas.add(
-                        partial(str, link.address[1:]), partial(self._follow, link, link.address), "link"
+                        partial(str, link.address[1:]), partial(self._update_link, link, link.address), "link"
                     )
 
-    def _follow(self, link: Relationship, old: str, formula: str) -> None:
+    def _update_link(self, link: Relationship, old: str, formula: str) -> None:
         if f"#{formula}" != old:
             link.address = f"#{formula}"

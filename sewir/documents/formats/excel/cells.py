@@ -1,24 +1,32 @@
-"""The cells of all sheets. One that changes gets its text inline, since a shared string may change in many ways."""
+"""Reads the cells of a sheet as they are shown, and writes their changes.
+
+A cell that changes gets an inline string, since a shared string may change differently in each of its cells.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from datetime import date, timedelta
-from functools import partial
-from typing import NamedTuple
+from functools import partial, reduce
+from itertools import chain, compress
+from string import ascii_uppercase, digits
+from typing import NamedTuple, cast
 
 from lxml import etree
 
-from sewir.documents.formats.excel.formulas import Formulas, giving, names_other_file, only_constant
+from sewir.documents.formats.excel.formulas import Formulas, names_other_file, only_constant, without_hidden_constants
 from sewir.documents.formats.excel.strings import MAIN, change_rich_text, escaped, rich_text, unescaped
 from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import Element, set_text
 from sewir.errors import InputError
-from sewir.structure.changes import Change, changed
+from sewir.structure.changes import Change, Changes, changed
 from sewir.structure.layout import Segment
 from sewir.structure.tables import columns_of
 
-_FORMULA, _VALUE, _INLINE = f"{MAIN}f", f"{MAIN}v", f"{MAIN}is"
+_CELL, _FORMULA, _VALUE, _INLINE, _TEXT = (MAIN + tag for tag in ("c", "f", "v", "is", "t"))
+_STRING_VALUES = etree.XPath("m:sheetData/m:row/m:c[@t='s']/m:v", namespaces={"m": MAIN[1:-1]})
+_COLUMN = re.compile(r"\$?([A-Z]{1,3})\$?")
+_FILE_NAME = re.compile(r'CELL\("FILENAME"', re.IGNORECASE)
 _REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?([0-9]{1,7})")
 _TRUE = ("1", "true")
 _MOST_COLUMNS = 16_384
@@ -33,22 +41,27 @@ _DIGITS_AND_MARKS = re.compile(r"[0-9+() /-]*")
 
 
 class NumberFormats:
+    """The number formats that matter to detection: dates, and digit patterns that give a phone number its zero."""
+
     def __init__(self, styles: Element | None, *, is_from_1904: bool) -> None:
         self._epoch = date(1904, 1, 1) if is_from_1904 else date(1899, 12, 30)
-        self._shows: dict[str, Callable[[str], str]] = {}
+        self._formatters: dict[str, Callable[[str], str]] = {}
         if styles is not None:
-            codes = {one.get("numFmtId"): one.get("formatCode", "") for one in styles.iterfind(f"{MAIN}numFmts/*")}
+            codes = {
+                entry.get("numFmtId"): entry.get("formatCode", "") for entry in styles.iterfind(f"{MAIN}numFmts/*")
+            }
             for index, style in enumerate(styles.iterfind(f"{MAIN}cellXfs/{MAIN}xf")):
                 number = style.get("numFmtId")
                 code = codes.get(number, "d" if number in _BUILT_IN_DATES else "")[:_LONGEST_FORMAT]
                 if re.search("[dy]", _LITERAL.sub("", code), re.IGNORECASE):
-                    self._shows[str(index)] = self._date
+                    self._formatters[str(index)] = self._date
                 elif code:
-                    self._shows[str(index)] = partial(_filled, code)
+                    self._formatters[str(index)] = partial(_apply_digit_format, code)
 
     def shown(self, value: str, style: str | None) -> str:
-        text = plain(value)
-        return self._shows[style](text) if style in self._shows else text
+        """Return a stored number as a cell of some style shows it."""
+        text = plain_number(value)
+        return self._formatters[style](text) if style in self._formatters else text
 
     def _date(self, text: str) -> str:
         days = text.partition(".")[0]
@@ -56,8 +69,8 @@ class NumberFormats:
         return (self._epoch + timedelta(int(days))).isoformat() if is_day else text
 
 
-def plain(value: str) -> str:
-    """1.000706127371E+12 in full, and 0.30000000000000004 as 0.3."""
+def plain_number(value: str) -> str:
+    """Return a stored number in plain digits: 1.000706127371E+12 in full, and 0.30000000000000004 as 0.3."""
     if value.isdigit():
         return value
     try:
@@ -67,13 +80,13 @@ def plain(value: str) -> str:
     return f"{number:.0f}" if number.is_integer() and abs(number) < 1e21 else f"{number:.15g}"
 
 
-def _filled(code: str, digits: str) -> str:
-    """Under a format such as 0000000000 or "+251 "000-000-000."""
+def _apply_digit_format(code: str, number: str) -> str:
+    """Return a whole number under a format such as 0000000000 or "+251 "000-000-000."""
     sections = code.split(";")
     section = sections[-1] if code.startswith("[<") else sections[0]  # the first is then for short numbers
-    if not digits.isdigit():
-        return digits
-    shown, rest, first = [], digits, 0
+    if not number.isdigit():
+        return number
+    shown, rest, first = [], number, 0
     for quoted, single, place, other in reversed(_PIECE.findall(section)):
         if place:
             shown.append(rest[-1:] or "0" * (place == "0"))
@@ -82,160 +95,215 @@ def _filled(code: str, digits: str) -> str:
             shown.append(quoted or single or other)
     shown.insert(first, rest)
     text = "".join(reversed(shown)).strip()
-    return text if first and _DIGITS_AND_MARKS.fullmatch(text) else digits
+    return text if first and _DIGITS_AND_MARKS.fullmatch(text) else number
 
 
 class SheetCell(NamedTuple):
+    """A cell that holds something, with the text that it shows."""
+
     element: Element
     text: str
 
 
+class SheetRow(NamedTuple):
+    """The cells of a row that hold something, by their column's number from 1."""
+
+    number: int
+    is_hidden: bool
+    elements: list[Element]
+    texts: dict[int, str]
+
+    def cell(self, column: int) -> SheetCell | None:
+        """Return the cell in a column, if it holds something."""
+        if column not in self.texts:
+            return None
+        return SheetCell(self.elements[list(self.texts).index(column)], self.texts[column])
+
+
 class CellReader:
+    """The reader and writer of all sheets' cells. `shared` is the table of shared strings, if the workbook has one."""
+
     def __init__(
-        self, shared: Element | None, numbers: NumberFormats, formulas: Formulas, texts: Texts, name: str
+        self, shared: Element | None, formats: NumberFormats, formulas: Formulas, texts: Texts, file_name: str
     ) -> None:
-        self._shared, self._numbers, self._formulas, self._texts, self._name = shared, numbers, formulas, texts, name
+        self._shared, self._formats, self._formulas, self._texts = shared, formats, formulas, texts
+        self._file_name = file_name
         self._strings = [] if shared is None else shared.findall(f"{MAIN}si")
         self._string_texts = list(map(rich_text, self._strings))
-        self._users: dict[Element, int] = {}
-        self._frozen: set[str | None] = set()
+        self._sheets: list[Element] = []
+        self._frozen_groups: set[str | None] = set()
         self.new_texts: dict[Element, str] = {}
+        """The text of each cell that has changed."""
 
-    def read(self, sheet: Element, place: str, *, is_shown: bool) -> dict[int, dict[int, SheetCell]]:
-        """The cells that hold something, by row and column from 1."""
-        self._frozen = set()
-        rows: dict[int, dict[int, SheetCell]] = {}
-        lines: list[tuple[int, bool, dict[int, SheetCell]]] = []
-        number = 0
+    def read(self, sheet: Element, place: str, *, is_shown: bool) -> list[SheetRow]:
+        """Add a segment for each cell of a sheet, and return its rows. An empty row stands for each gap in them."""
+        self._sheets.append(sheet)
+        self._frozen_groups = set()
+        etree.strip_attributes(sheet, "vm")  # a picture or a linked record, whose part is dropped
         for data in sheet.iter(f"{MAIN}sheetData"):
-            for stray in [one for one in data if one.tag != f"{MAIN}row" or data.getparent() is not sheet]:
+            for stray in [child for child in data if child.tag != f"{MAIN}row" or data.getparent() is not sheet]:
                 data.remove(stray)
-        for row in sheet.iterfind(f"{MAIN}sheetData/{MAIN}row"):
-            above, number = number, _integer(row.get("r"), number + 1)
+        rows: list[SheetRow] = []
+        number = 0
+        for element in sheet.iterfind(f"{MAIN}sheetData/{MAIN}row"):
+            above, number = number, _integer(element.get("r"), number + 1)
             if number != above + 1:
-                lines.append((number, False, {}))
-            rows[number] = self._row(row, place)
-            lines.append((number, is_shown and row.get("hidden") not in _TRUE, rows[number]))
+                rows.append(SheetRow(number, True, [], {}))
+            rows.append(self._read_row(element, number, place))
         hidden = set(_hidden_columns(sheet))
-        texts = [{position: cell.text for position, cell in cells.items()} for _, _, cells in lines]
-        grid = columns_of(texts, _merged_widths(sheet, {line[0]: index for index, line in enumerate(lines)}))
-        for (number, is_open, cells), columns in zip(lines, grid, strict=True):
-            for position, cell in cells.items():
-                where, shows = f"{place}, cell {_letters(position)}{number}", is_open and position not in hidden
-                self._texts.add(
-                    Segment(cell.text, where, None, columns.get(position), shows), partial(self._write, cell)
-                )
+        widths = _merged_widths(sheet, {row.number: index for index, row in enumerate(rows)})
+        segments = [
+            Segment(
+                text,
+                f"{place}, cell {_column_letters(position)}{row.number}",
+                None,
+                columns.get(position),
+                is_shown and not row.is_hidden and position not in hidden,
+            )
+            for row, columns in zip(rows, columns_of([row.texts for row in rows], widths), strict=True)
+            for position, text in row.texts.items()
+        ]
+        elements = [element for row in rows for element in row.elements]
+        self._texts.together(segments, partial(self._write_all, elements, segments))
         return rows
 
     def set_text(self, cell: Element, text: str) -> None:
-        """For a cell with no formula."""
-        set_text(etree.SubElement(self._emptied(cell), f"{MAIN}t"), escaped(text[:_LONGEST_TEXT]))
+        """Replace the content of a cell that has no formula."""
+        set_text(etree.SubElement(_make_inline(cell), _TEXT), escaped(text[:_LONGEST_TEXT]))
 
     def drop_unused_strings(self) -> None:
-        """Those of the cells that changed, and those that an editor left behind."""
+        """Remove the shared strings of the cells that changed, and those that an editor left behind."""
         if self._shared is None:
             return
-        numbers = {old: new for new, old in enumerate(sorted(set(self._users.values())))}
-        for cell, old in self._users.items():
-            cell.findall(_VALUE)[0].text = str(numbers[old])
+        found = (cast("list[Element]", _STRING_VALUES(sheet)) for sheet in self._sheets)
+        values = [value for value in chain.from_iterable(found) if value.text]
+        used = [int(value.text or "") for value in values]
+        numbers = {old: str(new) for new, old in enumerate(sorted(set(used)))}
+        for value, old in zip(values, used, strict=True):
+            value.text = numbers[old]
         self._shared.clear()
         self._shared.extend(self._strings[old] for old in numbers)
-        self._shared.attrib.update({"count": str(len(self._users)), "uniqueCount": str(len(numbers))})
+        self._shared.attrib.update({"count": str(len(used)), "uniqueCount": str(len(numbers))})
 
-    def _row(self, row: Element, place: str) -> dict[int, SheetCell]:
-        cells, position = {}, 0
-        for element in list(row):
-            reference = _REFERENCE.fullmatch(element.get("r", ""))
-            position = position_of(reference)[1] if reference else position + 1
-            if element.tag != f"{MAIN}c" or position in cells:
-                row.remove(element)
-            elif len(element) and (text := self._text(element, place)).strip():
-                cells[position] = SheetCell(element, text)
-        return cells
+    def _read_row(self, element: Element, number: int, place: str) -> SheetRow:
+        elements, texts, position = [], dict[int, str](), 0
+        for cell in _only_children(element, _CELL):
+            position = _column_number(cell.get("r", "").rstrip(digits)) or position + 1
+            if position in texts:
+                element.remove(cell)
+            elif len(cell) and (text := self._read_cell(cell, place)).strip():
+                elements.append(cell)
+                texts[position] = text
+        return SheetRow(number, element.get("hidden") in _TRUE, elements, texts)
 
-    def _text(self, cell: Element, place: str) -> str:
-        kind, children = cell.get("t"), dict[str, Element]()
-        cell.attrib.pop("vm", "")  # a picture or a linked record, whose part is dropped
-        for child in list(cell):
-            if child.tag in children or child.tag not in (_FORMULA, _INLINE if kind == "inlineStr" else _VALUE):
-                cell.remove(child)
-            children.setdefault(child.tag, child)
-        value = children[_VALUE].text or "" if _VALUE in children else ""
-        if (formula := children.get(_FORMULA)) is not None:
-            if 'CELL("FILENAME"' in (formula.text or "").upper() and kind == "str" and value:
-                value = children[_VALUE].text = ""
-            self._read_formula(cell, formula, place)
-            if not value and kind != "inlineStr":
-                return only_constant(formula.text or "")
-        if kind == "inlineStr":
-            return rich_text(children[_INLINE]) if _INLINE in children else ""
+    def _read_cell(self, cell: Element, place: str) -> str:
+        """Return the text that a cell shows, and remove all of the cell but its value and its formula."""
+        kind = cell.get("t")
+        wanted, holder = _INLINE if kind == "inlineStr" else _VALUE, cell[0]
+        if len(cell) > 1 or holder.tag != wanted:
+            formula, found = (next(cell.iterchildren(tag), None) for tag in (_FORMULA, wanted))
+            cell[:] = [child for child in cell if child is formula or child is found]
+            if formula is not None:
+                if found is not None and found.text and kind == "str" and _FILE_NAME.search(formula.text or ""):
+                    found.text = ""
+                self._read_formula(cell, formula, place)
+                if kind != "inlineStr" and (found is None or not found.text):
+                    return only_constant(formula.text or "")
+            if found is None:
+                return ""
+            holder = found
+        return rich_text(holder) if kind == "inlineStr" else self._shown_value(holder.text or "", kind, cell)
+
+    def _shown_value(self, value: str, kind: str | None, cell: Element) -> str:
         if kind == "s" and value:
             if not 0 <= (index := _integer(value.strip(), -1)) < len(self._strings):
-                raise InputError(f"{self._name} is damaged (a cell's text is missing): repair it and save it again")
-            self._users[cell] = index
+                raise InputError(
+                    f"{self._file_name} is damaged (a cell's text is missing): repair it and save it again"
+                )
             return self._string_texts[index]
         if kind in ("b", "e") and _NO_TEXT.fullmatch(value):
             return ""
         if kind == "d":
             return value.removesuffix("T00:00:00")
-        return unescaped(value) if kind == "str" else self._numbers.shown(value, cell.get("s"))
+        return unescaped(value) if kind == "str" else self._formats.shown(value, cell.get("s"))
 
     def _read_formula(self, cell: Element, formula: Element, place: str) -> None:
-        """One that reads another file gives way to its last value, as do the cells that share it."""
+        """Read a formula. One that reads another file gives way to its last value, as do the cells that share it."""
         group = formula.get("si") if formula.get("t") == "shared" else None
-        if names_other_file(formula.text or "") or (group and group in self._frozen):
-            self._frozen.add(group)
+        if names_other_file(formula.text or "") or (group and group in self._frozen_groups):
+            self._frozen_groups.add(group)
             cell.remove(formula)
             cell.attrib.pop("cm", "")
         elif formula.text:
-            self._formulas.element(formula, f"{place}, formula")
+            self._formulas.add_element(formula, f"{place}, formula")
 
-    def _write(self, cell: SheetCell, changes: Sequence[Change]) -> None:
-        element = cell.element
-        self.new_texts[element] = text = changed(cell.text, changes)
-        holder = self._strings[self._users[element]] if element in self._users else element.find(_INLINE)
-        if (formula := element.find(_FORMULA)) is not None:
+    def _write_all(self, cells: Sequence[Element], segments: Sequence[Segment], changes: Changes) -> None:
+        for cell, segment, own in compress(zip(cells, segments, changes, strict=True), changes):
+            self._write_cell(cell, segment.text, own)
+
+    def _write_cell(self, cell: Element, old: str, changes: Sequence[Change]) -> None:
+        self.new_texts[cell] = text = changed(old, changes)
+        children = {child.tag: child for child in cell}
+        if (formula := children.get(_FORMULA)) is not None:
             if formula.text:
-                formula.text = giving(formula.text, "\n".join(cell.text[one.start : one.end] for one in changes), text)
-            self._users.pop(element, None)
-            element[:] = [formula]
-            element.set("t", "str")
-            etree.SubElement(element, _VALUE).text = escaped(text)
-        elif holder is None:
-            self.set_text(element, text)
-        else:
+                hidden = "\n".join(old[change.start : change.end] for change in changes)
+                formula.text = without_hidden_constants(formula.text, hidden, text)
+            cell[:] = [formula]
+            cell.set("t", "str")
+            etree.SubElement(cell, _VALUE).text = escaped(text)
+            return
+        index = children[_VALUE].text if _VALUE in children and cell.get("t") == "s" else None
+        holder = self._strings[int(index)] if index else children.get(_INLINE)
+        if holder is None or (len(holder) == 1 and not len(holder[0])):
+            self.set_text(cell, text)
+        else:  # each run keeps its formatting
             runs = list(map(deepcopy, holder))
-            inline = self._emptied(element)
+            inline = _make_inline(cell)
             inline.extend(runs)
             change_rich_text(inline, changes)
 
-    def _emptied(self, cell: Element) -> Element:
-        self._users.pop(cell, None)
-        del cell[:]
-        cell.set("t", "inlineStr")
-        return etree.SubElement(cell, _INLINE)
-
-
-def position_of(reference: re.Match[str]) -> tuple[int, int]:
-    column = 0
-    for letter in reference[1]:
-        column = 26 * column + ord(letter) - ord("A") + 1
-    return int(reference[2]), column
-
 
 def first_cell(area: str) -> tuple[int, int]:
-    return position_of(reference) if (reference := _REFERENCE.match(area)) else (0, 0)
+    """Return the row and the column at which an area such as B2:D9 begins, or zeros if it is no area."""
+    reference = _REFERENCE.match(area)
+    return (int(reference[2]), _column_number(reference[1])) if reference else (0, 0)
 
 
-def _letters(column: int) -> str:
-    return _letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column else ""
+def _only_children(parent: Element, tag: str) -> list[Element]:
+    """Return an element's children with one tag, and remove the others."""
+    children = list(parent.iterchildren(tag))
+    if len(children) < len(parent):
+        parent[:] = children
+    return children
 
 
-def _merged_widths(sheet: Element, lines: Mapping[int, int]) -> dict[tuple[int, int], int]:
+def _make_inline(cell: Element) -> Element:
+    """Empty a cell, and return the element that takes its inline string."""
+    del cell[:]
+    cell.set("t", "inlineStr")
+    return etree.SubElement(cell, _INLINE)
+
+
+def _column_number(letters: str) -> int:
+    """Return the number of a column from its letters, or 0 if they name none."""
+    if (column := ascii_uppercase.find(letters)) >= 0 and len(letters) == 1:
+        return column + 1
+    match = _COLUMN.fullmatch(letters)
+    return reduce(lambda number, letter: 26 * number + _column_number(letter), match[1], 0) if match else 0
+
+
+def _column_letters(number: int) -> str:
+    if number <= len(ascii_uppercase):
+        return ascii_uppercase[number - 1]
+    return _column_letters((number - 1) // 26) + ascii_uppercase[(number - 1) % 26]
+
+
+def _merged_widths(sheet: Element, row_indexes: Mapping[int, int]) -> dict[tuple[int, int], int]:
+    """Return the width of each merged cell, by its row's index and its column."""
     widths = {}
     for merged in sheet.iterfind(f"{MAIN}mergeCells/*"):
         (row, first), (_, last) = map(first_cell, merged.get("ref", "").partition(":")[::2])
-        widths[lines.get(row, -1), first] = max(last - first + 1, 1)
+        widths[row_indexes.get(row, -1), first] = max(last - first + 1, 1)
     return widths
 
 

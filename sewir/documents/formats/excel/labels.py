@@ -1,4 +1,4 @@
-"""The words and formulas outside the cells: validations, filters, captions, page headers, controls."""
+"""Reads the text and the formulas outside the cells: comments, validations, filters, page headers and controls."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -47,15 +47,20 @@ _REFERENCES = re.compile(r"[A-Z$0-9: ]*|\{[0-9A-Fa-f-]{36}\}")
 _LONGEST = {"promptTitle": 32, "errorTitle": 32, "error": 225}
 _PAGE_CODE = re.compile(r'(&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|[0-9]+|.))')
 _STYLE_CODE = re.compile(r'&["KBIUESXY0-9]')
+_AUTHOR = "Author"
+_ACCOUNT = re.compile(r"[A-Za-z]{2,}(?:[._\\][A-Za-z]{2,}[0-9]*|[0-9]{2,})")
+_THREAD = "tc={"  # not a name, but the link from a note to its thread
 
 
 class LabelReader:
+    """The reader of the text in a workbook's attributes and minor elements."""
+
     def __init__(self, formulas: Formulas, texts: Texts) -> None:
         self._formulas, self._texts = formulas, texts
-        self._distinct: dict[tuple[Element | None, str], UniqueNames] = {}
+        self._unique_names: dict[tuple[Element | None, str], UniqueNames] = {}
 
     def read(self, root: Element, place: str) -> None:
-        """Known attributes are text, and so is any other attribute or element that has words."""
+        """Read a part's known text attributes, and any other attribute or element that has words."""
         for element in _walk(root):
             tag = local(element.tag)
             for unneeded in _UNNEEDED:
@@ -66,24 +71,24 @@ class LabelReader:
             if not (text := (element.text or "").strip()):
                 continue
             if tag in _FORMULA_TAGS:
-                is_list = any(one.get("type") == "list" for one in element.iterancestors())
-                self._formulas.element(element, place, is_list=is_list)
+                is_list = any(parent.get("type") == "list" for parent in element.iterancestors())
+                self._formulas.add_element(element, place, is_list=is_list)
             elif tag.endswith(("Header", "Footer")):
                 self._read_page_line(element, f"{place}, page header or footer")
             elif not _REFERENCES.fullmatch(text) or text.isdigit():
                 self._texts.runs([element], place, is_shown=False)
 
     def read_drawing(self, root: Element, place: str) -> None:
-        """What a drawing, a chart or a form control has that only Excel knows."""
+        """Read the formulas and the text that only Excel puts into a drawing, a chart or a form control."""
         for element in list(root.iter("{*}*")):
             tag = local(element.tag)
             element.attrib.pop("macro", "")
             if element.get("textlink"):
-                self._formulas.attribute(element, "textlink", place)
+                self._formulas.add_attribute(element, "textlink", place)
             if tag in ("FmlaMacro", "ScriptText"):
                 xml.remove(element)
             elif tag in ("f", "nf", "sqref") or tag.startswith("Fmla"):
-                self._formulas.element(element, place)
+                self._formulas.add_element(element, place)
             elif tag == "ListItem":
                 self._texts.runs([element], place, is_shown=False)
             elif tag == "textbox" and (text := " ".join("".join(map(str, element.itertext())).split())):
@@ -93,11 +98,11 @@ class LabelReader:
                     self._read_pivot_source(name, place)
 
     def _read_pivot_source(self, name: Element, place: str) -> None:
-        """[file]sheet!table"""
+        """Read the source of a pivot chart, `[file]sheet!table`, and replace the file's name."""
         sheet, _, table = (name.text or "").rpartition("]")[2].rpartition("!")
 
         def put(formula: str) -> None:
-            name.text = f"[Book.xlsx]{formula[1:-2].replace(chr(39) * 2, chr(39))}!{table}"
+            name.text = "[Book.xlsx]" + formula[1:-2].replace("''", "'") + f"!{table}"
 
         put(formula := "'" + sheet.strip("'").replace("'", "''") + "'!")
         self._formulas.add(lambda: formula, put, place)
@@ -106,7 +111,7 @@ class LabelReader:
 
     def _read_attribute(self, element: Element, tag: str, name: str, value: str, place: str) -> None:
         if name in _FORMULA_ATTRIBUTES or (tag == "cfvo" and name == "val"):
-            self._formulas.attribute(element, name, place)
+            self._formulas.add_attribute(element, name, place)
             return
         is_claimed = (name == "name" and tag in _NAMED_ELSEWHERE) or (name == "v" and tag in ("s", "n", "d"))
         if is_claimed or local(name) in _MACHINE_ATTRIBUTES or _AUTOMATIC.fullmatch(value) or value in ("0", "1"):
@@ -122,13 +127,15 @@ class LabelReader:
         text = changed(unescaped(element.get(name)), changes)[: _LONGEST.get(name, LONGEST_LABEL)]
         if name in ("name", "n", "val"):
             key = parent, _ = element.getparent(), name
-            if key not in self._distinct:
-                self._distinct[key] = UniqueNames(one.get(name, "") for one in (() if parent is None else parent))
-            text = self._distinct[key](text)
+            if key not in self._unique_names:
+                self._unique_names[key] = UniqueNames(
+                    child.get(name, "") for child in (() if parent is None else parent)
+                )
+            text = self._unique_names[key](text)
         element.set(name, escaped(text))
 
     def _read_page_line(self, element: Element, place: str) -> None:
-        """Codes stand between the words: &L&"Nyala,Bold"&12Abebe."""
+        """Read a page header or footer, in which codes stand between the words: &L&"Nyala,Bold"&12Abebe."""
         parts = _PAGE_CODE.split(unescaped(element.text))
         codes = set(range(1, len(parts), 2))
         pieces = [_shown_code(part) if index in codes else part for index, part in enumerate(parts)]
@@ -161,12 +168,8 @@ def _walk(element: Element) -> Iterator[Element]:
             yield from _walk(child)
 
 
-_AUTHOR = "Author"
-_ACCOUNT = re.compile(r"[A-Za-z]{2,}(?:[._\\][A-Za-z]{2,}[0-9]*|[0-9]{2,})")
-_THREAD = "tc={"  # not a name, but the link from a note to its thread
-
-
 def read_comments(sheet: Part, texts: Texts, place: str) -> None:
+    """Read a sheet's notes and threaded comments, and remove the names of their authors."""
     place = f"{place}, comment"
     for part in sheet.related("comments"):
         authors = set()
@@ -193,6 +196,7 @@ def read_comments(sheet: Part, texts: Texts, place: str) -> None:
 
 
 def clear_persons(part: Part, texts: Texts) -> None:
+    """Remove the names and accounts from the list of those who wrote threaded comments."""
     for person in part.root:
         texts.person(person.get("displayName"), "comment")
         identifier = person.get("id", "")

@@ -1,10 +1,10 @@
-"""A pivot cache is a copy of its source, often with rows that have since been deleted there."""
+"""Reads and changes pivot caches. A cache is a copy of its source, often with rows that have since been deleted."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from sewir.documents.formats.excel.cells import plain
+from sewir.documents.formats.excel.cells import plain_number
 from sewir.documents.formats.excel.formulas import Formulas
 from sewir.documents.formats.excel.strings import MAIN, UniqueNames, escaped, unescaped
 from sewir.documents.formats.office.package import Package, Part
@@ -20,20 +20,24 @@ _BOUNDS = ("minValue", "maxValue", "minDate", "maxDate")
 
 
 class PivotCache:
+    """One pivot cache, with a segment for each different value of each field."""
+
     def __init__(self, part: Part, package: Package, texts: Texts) -> None:
         self.part, self._package, self._texts = part, package, texts
         self._fields = part.root.findall(f"{MAIN}cacheFields/{MAIN}cacheField")
         self._values: list[dict[str, list[Element]]] = [defaultdict(list) for _ in self._fields]
-        self._distinct: dict[int, UniqueNames] = {}
+        self._unique_names: dict[int, UniqueNames] = {}
         self._retyped: set[int] = set()
         self._old_texts: set[str] = set()
 
     @property
     def is_of_this_file(self) -> bool:
+        """Whether its source is a sheet of this workbook."""
         source = self.part.root.find(f"{MAIN}cacheSource[@type='worksheet']/{MAIN}worksheetSource")
         return source is not None and source.get(f"{RELATIONSHIP}id") is None
 
     def read(self) -> None:
+        """Add the cache's items, records and bounds as segments."""
         root = self.part.root
         self._texts.person(str(root.attrib.pop("refreshedBy", "")), _PLACE)
         for field, values in zip(self._fields, self._values, strict=True):
@@ -49,31 +53,31 @@ class PivotCache:
         for index, (field, values) in enumerate(zip(self._fields, self._values, strict=True)):
             for items in field.iterfind(f"{MAIN}sharedItems"):
                 for bound in filter(None, map(items.get, _BOUNDS)):
-                    values.setdefault(plain(bound).partition("T")[0], [])
+                    values.setdefault(plain_number(bound).partition("T")[0], [])
             column = Column(unescaped(field.get("name")))
             self._old_texts.add(column.header)
             for text in values:
                 self._texts.add(Segment(text, _PLACE, None, column, False), partial(self._write, index, text))
 
     def finish(self, formulas: Formulas) -> None:
-        """Ranges of hidden numbers and formulas on hidden names can't be kept. The table's cells then stay."""
+        """Follow the new names, and drop the cache if it groups hidden numbers or calculates with hidden names."""
         root = self.part.root
         for source in root.iter(f"{MAIN}worksheetSource"):
             for attribute, renamed in (("sheet", formulas.sheets), ("name", formulas.names)):
                 if new := renamed.get(source.get(attribute, "").casefold()):
                     source.set(attribute, new)
         for index in self._retyped:
-            self._describe(index)
-        grouped = {one.getparent().get("base") for one in root.iter(f"{MAIN}rangePr")}  # type: ignore[union-attr]
+            self._update_bounds(index)
+        grouped = {group.getparent().get("base") for group in root.iter(f"{MAIN}rangePr")}  # type: ignore[union-attr]
         gone = self._old_texts - {unescaped(field.get("name")) for field in self._fields}
-        calculations = "\n".join(one.get("formula", "") for one in root.iter()).replace("''", "'")
-        if grouped & set(map(str, self._retyped)) or (
-            calculations.strip() and any(one in calculations for one in gone)
-        ):
+        calculations = "\n".join(element.get("formula", "") for element in root.iter()).replace("''", "'")
+        uses_hidden_name = bool(calculations.strip()) and any(text in calculations for text in gone)
+        if uses_hidden_name or grouped & set(map(str, self._retyped)):
             self.drop()
 
     def drop(self) -> None:
-        tables = [one for one in self._package.parts("pivottable") if self.part in one.related(self.part.kind)]
+        """Remove the cache and its pivot tables. The tables' cells stay."""
+        tables = [table for table in self._package.parts("pivottable") if self.part in table.related(self.part.kind)]
         self._package.drop(self.part, *tables)
         for part in self._package.parts("chart"):
             for source in part.root.findall("{*}pivotSource"):
@@ -81,9 +85,9 @@ class PivotCache:
         self._texts.notes.append(Note(_PLACE, "pivot table", "turned into plain cells"))
 
     def _write(self, index: int, text: str, changes: Sequence[Change]) -> None:
-        if index not in self._distinct:
-            self._distinct[index] = UniqueNames(self._values[index])
-        new, items = escaped(self._distinct[index](changed(text, changes))), self._values[index][text]
+        if index not in self._unique_names:
+            self._unique_names[index] = UniqueNames(self._values[index])
+        new, items = escaped(self._unique_names[index](changed(text, changes))), self._values[index][text]
         self._old_texts.add(text)
         if not items or any(item.tag != _STRING for item in items):
             self._retyped.add(index)
@@ -91,8 +95,8 @@ class PivotCache:
             item.tag = _STRING
             item.set("v", new)
 
-    def _describe(self, index: int) -> None:
-        """Excel checks these against the items. The least and the greatest value are items too."""
+    def _update_bounds(self, index: int) -> None:
+        """Recompute a field's types and its least and greatest value, which Excel checks against the items."""
         items = [item for same in self._values[index].values() for item in same]
         tags = {item.tag for item in items}
         for shared in self._fields[index].iterfind(f"{MAIN}sharedItems"):
@@ -111,7 +115,13 @@ class PivotCache:
 
 def _text_of(item: Element) -> str:
     value = item.get("v", "")
-    return plain(value) if item.tag == _NUMBER else value.partition("T")[0] if item.tag == _DATE else unescaped(value)
+    return (
+        plain_number(value)
+        if item.tag == _NUMBER
+        else value.partition("T")[0]
+        if item.tag == _DATE
+        else unescaped(value)
+    )
 
 
 def _magnitude(value: str) -> float:

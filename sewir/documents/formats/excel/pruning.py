@@ -1,4 +1,4 @@
-"""What a released workbook does without: other files, databases, personal views, and whatever is not understood."""
+"""Removes from a workbook its links to other files and databases, personal views, and whatever is not understood."""
 
 import re
 from collections.abc import Iterator
@@ -38,20 +38,25 @@ _CHILDREN = {
 }
 _EXTENSIONS = {"conditionalFormattings", "dataValidations", "sparklineGroups", "id", "table", "dxfs", "extCalcPr"}
 _EXTENSIONS |= {"dynamicArrayProperties", "pivotTableDefinition", "pivotField", "dataField", "calcFeatures"}
-_TOLD = {"scenarios": "scenario", "customWorkbookViews": "custom view", "protectedRanges": "list of editable ranges"}
+_REPORTED = {
+    "scenarios": "scenario",
+    "customWorkbookViews": "custom view",
+    "protectedRanges": "list of editable ranges",
+}
 _NEVER_EMPTY = ("pivotCaches", "definedNames", "hyperlinks", "tableParts")
 _FORMAT_WORDS = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)')
-_TELLING = 5  # letters or digits; fewer are a unit or a currency
+_SHORTEST_TEXT = 5  # letters or digits, those beyond ASCII counted twice; fewer are a unit or a currency
 
 
 def prune(package: Package, texts: Texts) -> None:
+    """Remove the parts and elements that are not read, and add a note for each kind that a user would miss."""
     removed = [_REMOVED_PARTS[part.kind] for part in package.parts(*_REMOVED_PARTS)]
     package.drop(*package.parts(*_REMOVED_PARTS))
     for part in package.parts(*_CHILDREN):
         known = _CHILDREN[part.kind].split()
         for child in list(part.root):
             if local(child.tag) not in known or child.get("name", "XLDAPR") != "XLDAPR":
-                removed.append(_TOLD.get(local(child.tag), ""))
+                removed.append(_REPORTED.get(local(child.tag), ""))
                 texts.person(child.get("userName"), "properties")
                 part.root.remove(child)
     for part in package.parts(*_CHILDREN, "styles", "table", "pivottable", "pivotcachedefinition", "ctrlprop"):
@@ -59,21 +64,20 @@ def prune(package: Package, texts: Texts) -> None:
             xml.remove(element)
     for part in package.parts("drawing"):
         for slicer in list(part.root.iter("{*}slicer", "{*}timeslicer")):
-            if (
-                anchor := next((one for one in slicer.iterancestors() if one.getparent() is part.root), None)
-            ) is not None:
+            for anchor in [parent for parent in slicer.iterancestors() if parent.getparent() is part.root]:
                 part.root.remove(anchor)
     texts.notes += [Note("file", what, "removed") for what in dict.fromkeys(removed) if what]
 
 
 def drop_empty_lists(root: Element) -> None:
+    """Remove the lists that have lost all their items, since Excel refuses empty ones."""
     for child in list(root):
         if local(child.tag) in _NEVER_EMPTY and not len(child):
             root.remove(child)
 
 
 def read_styles(styles: Element, texts: Texts) -> None:
-    """A style is named after the file that it was pasted from, and a number format can print any words."""
+    """Rename custom styles, which may name the file that they came from, and read the words in number formats."""
     for number, style in enumerate(styles.iter(f"{MAIN}cellStyle"), 1):
         name = style.get("name", "")
         if name != "Normal" and (style.get("builtinId") is None or "_" in name):
@@ -82,7 +86,7 @@ def read_styles(styles: Element, texts: Texts) -> None:
     for element in styles.iter(f"{MAIN}numFmt"):
         for section in element.get("formatCode", "").split(";"):
             words = "".join(map("".join, _FORMAT_WORDS.findall(section)))
-            if sum(1 + (letter > "\u0fff") for letter in words if letter.isalnum()) >= _TELLING:
+            if sum(1 + (not letter.isascii()) for letter in words if letter.isalnum()) >= _SHORTEST_TEXT:
                 texts.add(Segment(words, "number format", is_shown=False), partial(_make_general, element))
 
 

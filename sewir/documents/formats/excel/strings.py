@@ -1,13 +1,16 @@
-"""Excel's text: its escapes, its runs, and names that must differ from their neighbours'."""
+"""Handles Excel's strings: their escapes, their formatted runs, unique names, and fonts older than Unicode."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+import regex
+
 from sewir.documents.formats.legacy_fonts import legacy_font, share_of_high_codes
 from sewir.documents.formats.office.texts import spread
 from sewir.documents.formats.office.xml import Element, set_text
 from sewir.errors import InputError
+from sewir.region import REGION
 from sewir.structure.changes import Change, changed
 
 MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
@@ -15,19 +18,30 @@ LONGEST_LABEL = 255
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_LONGEST_NAME = 40
+_SMALL_LETTERS = re.compile("[a-z]")
+_LEAST_SMALL_LETTERS = 8  # codes such as AA/123 and N/A have none
+_OTHER_SCRIPT = regex.compile(rf"[^{REGION.code_letter}\p{{Common}}\p{{Inherited}}\p{{Co}}]")
 
 
 def unescaped(text: str | None) -> str:
-    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text or "")
+    """Return a string with its escapes such as `_x000D_` decoded."""
+    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if text and "_x" in text else text or ""
 
 
 def escaped(text: str) -> str:
+    """Return a string with the characters that XML can't hold written as escapes."""
     return _UNSAFE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
 def rich_text(holder: Element) -> str:
-    """Of a shared string, an inline one or a comment. It loses all but its runs: the phonetic ones repeat a name."""
+    """Return the text of a shared string, an inline string or a comment.
+
+    All but the runs of text is removed from it, because phonetic runs repeat a name.
+    """
     holder.text = None
+    if len(holder) == 1 and (only := holder[0]).tag == f"{MAIN}t" and not len(only):
+        return unescaped(only.text)
     for child in list(holder):
         if child.tag not in (f"{MAIN}t", f"{MAIN}r"):
             holder.remove(child)
@@ -35,6 +49,7 @@ def rich_text(holder: Element) -> str:
 
 
 def change_rich_text(holder: Element, changes: Sequence[Change]) -> None:
+    """Apply changes to a string's runs, which keep their formatting."""
     elements = list(holder.iter(f"{MAIN}t"))
     pieces = [unescaped(element.text) for element in elements]
     for index, own in spread(pieces, changes).items():
@@ -42,17 +57,19 @@ def change_rich_text(holder: Element, changes: Sequence[Change]) -> None:
 
 
 def without_brackets(name: str) -> str:
+    """Replace the square brackets, which no name of a sheet or a column may have."""
     return name.replace("[", "(").replace("]", ")")
 
 
 class UniqueNames:
-    """Excel calls a file damaged if two sheets, columns or pivot items have one name, in whatever letter case."""
+    """A source of unused names. Excel refuses two sheets, columns or pivot items of one name, in any letter case."""
 
     def __init__(self, taken: Iterable[str], longest: int = LONGEST_LABEL) -> None:
         self._taken, self._longest = {name.casefold() for name in taken}, longest
         self._counts: Counter[str] = Counter()
 
     def __call__(self, wanted: str) -> str:
+        """Return the wanted name, cut to length and numbered if it is taken."""
         wanted = wanted[: self._longest].strip() or "-"
         name = wanted
         while name.casefold() in self._taken:
@@ -63,42 +80,48 @@ class UniqueNames:
         return name
 
 
-_LONGEST_NAME = 40
-_SMALL_LETTERS = re.compile("[a-z]")
-_TELLING = 8  # small letters; codes such as AA/123 and N/A have none
-_UNICODE = re.compile("[\u1200-\u139f]")
-
-
 class LegacyFontCheck:
+    """The check for text in fonts older than Unicode. Its codes are not the letters shown, so names would be missed."""
+
     def __init__(self, styles: Element | None) -> None:
-        self._old_styles: dict[str, str] = {}
-        self._typed: dict[str, list[str]] = defaultdict(list)
+        self._legacy_styles: dict[str, str] = {}
+        self._texts_by_font: dict[str, list[str]] = defaultdict(list)
         if styles is not None:
-            names = {str(n): _old_font(font, "name") for n, font in enumerate(styles.iterfind(f"{MAIN}fonts/*"))}
+            names = {
+                str(index): _legacy_name(font, "name") for index, font in enumerate(styles.iterfind(f"{MAIN}fonts/*"))
+            }
             formats = enumerate(styles.iterfind(f"{MAIN}cellXfs/{MAIN}xf"))
-            self._old_styles = {str(n): name for n, one in formats if (name := names.get(one.get("fontId", "0")))}
+            self._legacy_styles = {
+                str(index): name for index, style in formats if (name := names.get(style.get("fontId", "0")))
+            }
 
-    def see_cell(self, cell: Element, text: str) -> None:
-        if name := self._old_styles.get(cell.get("s", "0")):
-            self._typed[name].append(text)
+    def add_cells(self, cells: Iterable[tuple[Element, str]]) -> None:
+        """Gather the text of the cells whose style has such a font."""
+        for cell, text in cells if self._legacy_styles else ():
+            if name := self._legacy_styles.get(cell.get("s", "0")):
+                self._texts_by_font[name].append(text)
 
-    def see_runs(self, root: Element) -> None:
+    def add_runs(self, root: Element) -> None:
+        """Gather the text of a part's runs that have such a font."""
         for run in root.iter(f"{MAIN}r"):
             for properties in run.iterfind(f"{MAIN}rPr"):
-                if name := _old_font(properties, "rFont"):
-                    self._typed[name].append(run.findtext(f"{MAIN}t") or "")
+                if name := _legacy_name(properties, "rFont"):
+                    self._texts_by_font[name].append(run.findtext(f"{MAIN}t") or "")
 
-    def refuse_old(self, file_name: str) -> None:
-        for name, texts in self._typed.items():
+    def check(self, file_name: str) -> None:
+        """Raise `InputError` if the gathered text was really typed in such a font."""
+        for name, texts in self._texts_by_font.items():
             font = legacy_font(name)
-            text = " ".join(one for one in texts if font and not _UNICODE.search(one) and font.is_used_for(one))
-            if share_of_high_codes(text) > 0.05 or len(_SMALL_LETTERS.findall(text)) >= _TELLING:
+            text = " ".join(
+                text for text in texts if font and not _OTHER_SCRIPT.search(text) and font.is_used_for(text)
+            )
+            if share_of_high_codes(text) > 0.05 or len(_SMALL_LETTERS.findall(text)) >= _LEAST_SMALL_LETTERS:
                 raise InputError(
                     f"{file_name} has cells in {name[:_LONGEST_NAME]}, a font older than Unicode, and they can't be "
                     "read: convert them to Unicode"
                 )
 
 
-def _old_font(properties: Element, tag: str) -> str:
-    name = next((one.get("val", "") for one in properties.iterfind(MAIN + tag)), "")
+def _legacy_name(properties: Element, tag: str) -> str:
+    name = next((child.get("val", "") for child in properties.iterfind(MAIN + tag)), "")
     return name if legacy_font(name) else ""
