@@ -100,15 +100,14 @@ class PdfFile:
         The titles are judged together, since a short heading in a legacy font passes for ordinary text.
         """
         bookmarks = self._structure.bookmarks
-        is_valid = options.is_legible("\n".join(bookmark.title for bookmark in bookmarks))
-        shown = (
-            set()
-            if is_valid
-            else {word for page in self._pages for block in page.blocks for word in block.text.split()}
-        )
+        is_legible = options.is_legible("\n".join(bookmark.title for bookmark in bookmarks))
+        blocks = () if is_legible else (block for page in self._pages for block in page.blocks)
+        shown = {word for block in blocks for word in block.text.split()}
         for bookmark in bookmarks:
             number = "" if bookmark.page is None else str(bookmark.page + 1)
-            yield bookmark if is_valid or shown.issuperset(bookmark.title.split()) else bookmark._replace(title=number)
+            yield (
+                bookmark if is_legible or shown.issuperset(bookmark.title.split()) else bookmark._replace(title=number)
+            )
 
     def _annotation_segments(self, index: int) -> Iterator[Segment]:
         place = f"page {index + 1}"

@@ -14,7 +14,7 @@ from sewir.documents.formats.scans.words import LOCAL_SCRIPT, Box, Word
 
 Line = list[Word]
 
-# Lengths are in ems. Two languages side by side are columns on far less evidence than one.
+# Columns of prose. Lengths are in ems. Two languages side by side are columns on far less evidence than one.
 _GUTTER, _BILINGUAL_GUTTER = 0.8, 0.4
 _LINES, _BILINGUAL_LINES = 5, 2
 _PROSE_WIDTH = 7
@@ -29,7 +29,7 @@ Extent = tuple[int, int]
 PageImage = Image.Image | NDArray[np.uint8]
 """A picture, or the pixels of a grey one."""
 
-# In ems.
+# Tables. These three are in ems.
 _SHORTEST_UPRIGHT_RULE = 2.2  # taller than any letter
 _TABLE_GUTTER = 0.7
 _WIDEST_STEP = 6

@@ -33,8 +33,8 @@ from sewir.packs.pack import Pack
 from sewir.values import Note
 
 _MOST_PIXELS = 20_000_000
-_SMALL_SIDE = 2400
-_PROBE_SIDE = 1000
+_SMALL_SIDE = 2400  # pixels: a smaller picture is enlarged
+_PROBE_SIDE = 1000  # pixels of the square on which rotations are tried
 _MOST_MARKS = 5000  # Tesseract takes minutes over more, and a page of print has fewer
 _LARGEST_TYPESET = 60  # pixels: 14 points
 _LINES_ON_A_PAGE, _FEWEST_LINES = 60, 45
@@ -79,9 +79,8 @@ def recognize(image: Image.Image, tesseract: Tesseract) -> OcrResult:
     angle, words = skew_of(grey), []
     if writing_in(grey):
         words = _read(grey, tesseract, angle, AUTO_LAYOUT)
-        if 2 * _sure_letters(words) <= sum(len(word.text) for word in words) and (
-            turn := _quarter_turn_of(grey, tesseract)
-        ):
+        if 2 * _sure_letters(words) <= sum(len(word.text) for word in words):  # the page may lie on its side or head
+            turn = _quarter_turn_of(grey, tesseract)
             other_angle = turn + skew_of(grey.rotate(turn, expand=True))
             if _sure_letters(others := _read(grey, tesseract, other_angle, AUTO_LAYOUT)) > _sure_letters(words):
                 angle, words = other_angle, others
@@ -132,9 +131,8 @@ def _second_pass(
             words = _merged(words, [word for word in found if _is_writing(word, size) and page.shows(word)])
     words, doubtful = proofread(words, legible, first, tesseract)
     unread = UnreadInk(page, words)
-    if tesseract.is_installed() and (
-        missed := _reread_lines(_skipped_lines(unread.gaps, doubtful, page.em), legible, tesseract)
-    ):
+    skipped = _skipped_lines(unread.gaps, doubtful, page.em) if tesseract.is_installed() else []
+    if missed := _reread_lines(skipped, legible, tesseract):
         unread = UnreadInk(page, words := [*unread.words, *missed])
     kept = set(unread.words)
     doubtful += [word for word in words if word not in kept]

@@ -12,7 +12,7 @@ from sewir.documents.formats.scans.tesseract import OcrScript, Tesseract
 from sewir.documents.formats.scans.words import LOCAL_SCRIPT, Box, Word
 from sewir.region import REGION
 
-# Of Tesseract's 100.
+# Levels of Tesseract's confidence, which runs from 0 to 100.
 CERTAIN, CONFIDENT, SURE, DOUBTFUL = 93, 85, 70, 50
 
 _LONE_WORD = 90  # what a lone word needs in a line of the other script
