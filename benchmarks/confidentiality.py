@@ -23,7 +23,7 @@ from sklearn.pipeline import make_pipeline
 from sewir import Anonymizer
 from sewir.corpora.identifiers import MarkedText, read_marked
 from sewir.evaluation.masking import confidential_scores, is_judged
-from sewir.models.features import Line
+from sewir.models.batch import Line
 from sewir.models.networks import CONFIDENTIAL
 from sewir.packs.pack import MODELS, load_pack
 from sewir.policy.assessment import Assessment

@@ -7,13 +7,13 @@ Voters with snapshots count as runs of one design. Their rows give the mean and 
 
 import argparse
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean, stdev
 
 from sewir import Anonymizer
 from sewir.evaluation.tasks import evaluate_in_detail
-from sewir.models.features import Arrays, Line
+from sewir.models.batch import Batch
 from sewir.models.manifest import Vote, Voter
 from sewir.models.taggers import Tagger, TagScores
 from sewir.packs.pack import BEST, load_pack
@@ -29,9 +29,9 @@ class Remembering:
         self._tagger = tagger
         self._known: dict[str, TagScores] = {}
 
-    def scores(self, lines: Sequence[Line], encoded: Arrays) -> TagScores:
-        if (key := repr(lines)) not in self._known:
-            self._known[key] = self._tagger.scores(lines, encoded)
+    def scores(self, batch: Batch) -> TagScores:
+        if (key := repr(batch.lines())) not in self._known:
+            self._known[key] = self._tagger.scores(batch)
         return self._known[key]
 
 

@@ -18,6 +18,19 @@ code_script: Latin
 # The language of a text that has no letters.
 default_language: en
 
+# Replacements that make the romanized spellings of a name alike, in this order. Vaults store their results.
+sounds:
+  '(\w)\1': '\1'
+  ph: f
+  q|ck|c(?!h): k
+  ch(?=ael|r): k
+  th: t
+  (?<![sc])he: ha
+  ts: s
+  ny|gn: 'n'
+  '^y?[eio]': e
+  '(?<=.)[yw]': i
+
 # The country code that a national telephone number leaves out.
 calling_code: "251"
 

@@ -1,4 +1,4 @@
-"""The public way into the pipeline."""
+"""The one public entry to Sewir: anonymizes texts, files and columns, and restores them."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -57,11 +57,12 @@ class Anonymizer:
     def analyze(
         self, text: str, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
     ) -> Analysis:
-        """Every entity and sentence, whether the policy hides it or not, and why."""
-        return self.pipeline.analyze([_layout([text])], self.pipeline.given(known, keep, subject))[0]
+        """Return every finding and sentence of a text, with whether the policy hides it, and why."""
+        return self.pipeline.analysis_of(*self.pipeline.run([_layout([text])], self.pipeline.given(known, keep, subject)))
 
     def analyze_many(self, texts: Iterable[str]) -> Iterator[Analysis]:
-        return map(self.analyze, _several(texts))
+        """Analyze texts lazily and in order, each as a document of its own."""
+        return map(self.pipeline.analysis_of, self.pipeline.run_many(_layouts(texts), self.pipeline.given()))
 
     def anonymize(
         self,
@@ -72,8 +73,10 @@ class Anonymizer:
         *,
         vault: VaultLike | None = None,
     ) -> Result:
-        """`known` values and the `subject` go and `keep` values stay, under every policy and in all their forms.
-        A `vault`, a file's path or a `Vault`, gets what `restore` needs.
+        """Return `text` with its personal information replaced.
+
+        `known` values and the `subject` are always hidden, and `keep` values never are, under every policy and in all
+        their forms. A `vault`, which is a file's path or a `Vault`, stores what `restore` needs.
         """
         return self.anonymize_together([text], known, keep, subject, vault=vault)[0]
 
@@ -86,10 +89,12 @@ class Anonymizer:
         *,
         vault: VaultLike | None = None,
     ) -> Iterator[Result]:
-        """Lazily, in order, and each text as a document of its own."""
+        """Anonymize texts lazily and in order, each as a document of its own.
+
+        This is faster than a loop, since it reads ahead by up to 512 texts and runs them together.
+        """
         given, opened = self.pipeline.given(known, keep, subject), writable_vault(vault, self.pipeline.key)
-        layouts = (_layout([text]) for text in _several(texts))
-        return (self.pipeline.rewrite_into(opened, self.pipeline.run([one], given)[0], one) for one in layouts)
+        return map(partial(self.pipeline.rewrite_into, opened), self.pipeline.run_many(_layouts(texts), given))
 
     def anonymize_together(
         self,
@@ -100,11 +105,11 @@ class Anonymizer:
         *,
         vault: VaultLike | None = None,
     ) -> list[Result]:
-        """As one document, such as a case file or a chat: a result for each text, with entities that they share."""
+        """Anonymize texts as one document, such as a case file or a chat. Their results share their entities."""
         given, opened = self.pipeline.given(known, keep, subject), writable_vault(vault, self.pipeline.key)
         if not (layout := _layout(_several(texts))).segments:
             return []
-        result = self.pipeline.rewrite_into(opened, self.pipeline.run([layout], given)[0], layout)
+        result = self.pipeline.rewrite_into(opened, *self.pipeline.run([layout], given))
         return [result] if layout.is_plain else results_by_segment(layout, result)
 
     def anonymize_file(
@@ -142,12 +147,14 @@ class Anonymizer:
         return release_path(release, inputs, target, record).result
 
     def anonymize_column(self, column: Series, known: Iterable[str] = (), keep: Iterable[str] = ()) -> Series:
-        """A pandas or Dask series, as text. Each cell is a document of its own, with the series' name as its header."""
-        return cast(Series, mapped(column, partial(_anonymize_cell, self.pipeline, self.pipeline.given(known, keep))))
+        """Anonymize a pandas or Dask series as text. Each cell is a document, with the series' name as its header."""
+        known, keep = ([values] if isinstance(values, str) else list(values or ()) for values in (known, keep))
+        return cast(Series, mapped(column, partial(_anonymize_cells, self.pipeline, known, keep)))
 
     def restore(self, text: str, vault: VaultLike | None = None) -> Restoration:
-        """Puts the originals back: into an untouched output exactly, and into any other text wherever a replacement
-        stands. `vault` may also be what `Vault.seal` gave. The style `encrypt` needs none.
+        """Put the originals back: into an untouched output exactly, and into other text wherever a replacement stands.
+
+        `vault` may also be what `Vault.seal` returned. The style `encrypt` needs none.
         """
         opened = None if vault is None else vault_from(vault, self.pipeline.key, to_read=True)
         return self._restorer.restore(_layout([text]), opened).restoration
@@ -162,8 +169,13 @@ class Anonymizer:
         return Restorer(self.pipeline.key, self.pipeline.router, self.pipeline.placeholder)
 
 
-def _anonymize_cell(pipeline: Pipeline, given: GivenValues, cell: str, header: str) -> str:
-    return pipeline.rewrite(pipeline.run([Layout([Segment(cell, column=Column(header))])], given)[0]).text
+def _anonymize_cells(pipeline: Pipeline, known: list[str], keep: list[str], cells: list[str], header: str) -> list[str]:
+    layouts = (Layout([Segment(cell, column=Column(header))]) for cell in cells)
+    return [pipeline.rewrite(doc).text for doc in pipeline.run_many(layouts, pipeline.given(known, keep))]
+
+
+def _layouts(texts: Iterable[str]) -> Iterator[Layout]:
+    return (_layout([text]) for text in _several(texts))
 
 
 def _layout(texts: Iterable[str]) -> Layout:

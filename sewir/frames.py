@@ -1,4 +1,4 @@
-"""Columns of pandas and Dask frames. Neither library is imported: a column brings its own."""
+"""Anonymizes the columns of pandas and Dask frames. Neither library is imported: a column brings its own."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -6,20 +6,21 @@ from typing import Any, TypeVar
 Series = TypeVar("Series")
 
 
-def mapped(column: Any, anonymize: Callable[[str, str], str]) -> Any:
-    """`anonymize` takes a cell and its header, and can be pickled. What is missing stays missing."""
+def mapped(column: Any, anonymize: Callable[[list[str], str], list[str]]) -> Any:
+    """Apply `anonymize`, which takes cells and their header and can be pickled, to the cells that are not missing."""
     if getattr(column, "ndim", None) != 1 or not hasattr(column, "isna"):
         raise TypeError(f"expected a column of a pandas or Dask frame, not {type(column).__name__}")
     if hasattr(column, "map_partitions"):
         return column.map_partitions(mapped, anonymize, meta=mapped(column._meta, anonymize))
     header = "" if column.name is None else str(column.name)
-    cells = column.astype(object).map(lambda cell: anonymize(_as_text(cell), header), na_action="ignore")
+    cells, is_present = column.astype(object).copy(), column.notna().to_numpy()
+    cells[is_present] = anonymize(list(map(_as_text, cells[is_present])), header)
     is_text = str(column.dtype) in ("object", "str", "string")
     return cells.astype(column.dtype if is_text else "string")
 
 
 def _as_text(cell: object) -> str:
-    """A column of phone numbers with a gap in it is read as floats."""
+    """Return a cell as text. A column of phone numbers with a gap in it is read as floats."""
     if isinstance(cell, bytes):
         raise TypeError("the column holds bytes: decode them first")
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

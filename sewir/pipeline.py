@@ -4,26 +4,25 @@ import hashlib
 import json
 import os
 import pickle
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import lru_cache, partial
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 from sewir.config import place_of
 from sewir.detect.detector import Detector
 from sewir.detect.layout import apply_layout, apply_quotes
-from sewir.detect.profile import add_descriptions, profile_of
-from sewir.detect.tagging import read
-from sewir.errors import ConfigurationError, InputError
+from sewir.detect.profile import add_descriptions, profiles_of
+from sewir.errors import ConfigurationError, InputError, SewirError
 from sewir.keys import Key
 from sewir.knowledge.index import Index
 from sewir.knowledge.masking import masker_for
 from sewir.link.codes import CODE_TYPE, link_codes
-from sewir.link.given import KEEP, KNOWN, SUBJECT, GivenValues, read_given
-from sewir.link.linker import Linker
-from sewir.link.matches import note_matches
+from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, GivenValues, read_given
+from sewir.link.linker import link
 from sewir.models.bases import check_extra
 from sewir.models.manifest import checksum
 from sewir.packs.pack import BEST, FAST, TIERS, load_packs
@@ -43,6 +42,8 @@ from sewir.text.spans import Mention, Span, SpanSet
 from sewir.values import Analysis, Finding, Result
 from sewir.vault.vault import Vault
 
+_BATCH_CHARACTERS, _BATCH_DOCUMENTS = 50_000, 512
+_LONG_LIST = 100  # entries
 _PACK_FILES = ("*.yaml", "lists/*", "models/manifest.json")  # the manifest has the models' checksums
 
 
@@ -82,48 +83,76 @@ class Pipeline:
         self._threshold = partial(threshold_of, policy)
         self._detector = Detector(router, policy.patterns, policy.lists, self._threshold, self.placeholder)
         self._decider, self._needs_profile = Decider(policy), needs_profile(policy)
-        self._policy_values = read_given(KNOWN, policy.known, router) + read_given(KEEP, policy.keep, router)
+        listed = read_given(KNOWN, policy.known, router) + read_given(KEEP, policy.keep, router)
+        self._policy_values = GivenValues(listed, router)
+        self._last_given: tuple[dict[str, list[str]], GivenValues] | None = None
 
     def given(self, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None) -> GivenValues:
-        """Read the caller's lists, and add those of the policy."""
-        given = list(self._policy_values)
-        for role, values in ((KNOWN, known), (KEEP, keep), (SUBJECT, subject)):
-            listed = [values] if isinstance(values, str) else list(values or ())
-            if not all(isinstance(value, str) for value in listed):
-                raise TypeError(f"`{role}` takes strings")
-            given += read_given(role, listed, self.router)
-        return GivenValues(given)
+        """Read and index the caller's lists, together with those of the policy.
 
-    def run(self, layouts: Sequence[Layout], given: GivenValues, *, hidden_from: int | None = None) -> list[Doc]:
-        """Take documents through every stage but `rewrite`.
+        The last long lists are kept, since a program often passes the same ones with each of many texts.
+        """
+        lists = {KNOWN: _as_list(known), KEEP: _as_list(keep), SUBJECT: _as_list(subject)}
+        if not (size := sum(map(len, lists.values()))):
+            return self._policy_values
+        if (last := self._last_given) and last[0] == lists:
+            return last[1]
+        values = list(self._policy_values.values)
+        for role, entries in lists.items():
+            if not all(isinstance(entry, str) for entry in entries):
+                raise TypeError(f"`{role}` takes strings")
+            values += read_given(role, entries, self.router)
+        given = GivenValues(values, self.router)
+        if size >= _LONG_LIST:
+            self._last_given = lists, given
+        return given
+
+    def run_many(self, layouts: Iterable[Layout], given: GivenValues) -> Iterator[Doc]:
+        """Run any number of documents lazily, in order and in batches. An error is raised in its document's turn."""
+        return map(_raising, chain.from_iterable(self.run_each(batch, [given] * len(batch)) for batch in _batches(layouts)))
+
+    def run_each(self, layouts: Sequence[Layout], given: Sequence[GivenValues]) -> Sequence[Doc | SewirError]:
+        """Run a batch. A document that fails gives its error, and the others are not affected."""
+        try:
+            return self.run(layouts, given)
+        except SewirError as error:
+            if len(layouts) == 1:
+                return [error]
+        half = len(layouts) // 2
+        return [*self.run_each(layouts[:half], given[:half]), *self.run_each(layouts[half:], given[half:])]
+
+    def run(
+        self, layouts: Sequence[Layout], given: GivenValues | Sequence[GivenValues], *, hidden_from: int | None = None
+    ) -> list[Doc]:
+        """Take documents through every stage but `rewrite`. `given` holds for all of them, or has an item for each.
 
         For a part of a huge file, what is mentioned from the offset `hidden_from` on is hidden in other parts.
         """
         docs = self.detect([divided(_within_limit(layout)) or layout for layout in layouts])
+        lists = dict(zip(docs, [given] * len(docs) if isinstance(given, GivenValues) else given, strict=True))
         for doc, layout in zip(docs, layouts, strict=True):
             if not doc.layout.is_plain:
                 apply_quotes(doc, layout)
                 apply_layout(doc, self.policy.columns)
-            if self._needs_profile:
-                subject = {word for value in given.values if value.role == SUBJECT for word in value.words}
-                doc.profile = profile_of(doc, subject, self._threshold)
-                add_descriptions(doc, *candidates(self.policy, doc.profile))
-            Linker(doc, given.values, self.router).link()
+        if self._needs_profile:
+            profiles = profiles_of(docs, [lists[doc].subject_words for doc in docs], self._threshold)
+            for doc, profile in zip(docs, profiles, strict=True):
+                doc.profile = profile
+                add_descriptions(doc, *candidates(self.policy, profile))
+        for doc in docs:
+            link(doc, lists[doc], self.router)
             link_codes(doc, self._threshold(CODE_TYPE))
-            note_matches(given, doc, self.router)
-        self._decider.decide(docs, mask=partial(self._mask, given) if self._masker else None, hidden_from=hidden_from)
+        self._decider.decide(docs, mask=lambda doc: self._mask(doc, lists[doc]), hidden_from=hidden_from)
         return docs
 
-    def _mask(self, given: GivenValues, doc: Doc) -> None:
+    def _mask(self, doc: Doc, given: GivenValues) -> None:
         if self._masker:
             doc.decisions, doc.guarantee = self._masker.mask(doc, doc.decisions, given.values)
 
     def detect(self, layouts: Sequence[Layout]) -> list[Doc]:
         """Route documents, and find their mentions in the text alone."""
-        docs = [self.router.route(_within_limit(layout)) for layout in layouts]
-        for doc in docs:
-            doc.scores = read(doc, self.tier)
-            self._detector.detect(doc)
+        docs = self.router.route_batch(list(map(_within_limit, layouts)))
+        self._detector.detect(docs, self.tier)
         return docs
 
     def rewrite(self, doc: Doc, ledger: Ledger | None = None) -> Result:
@@ -132,12 +161,13 @@ class Pipeline:
         result = self._rewriter.rewrite(doc, ledger, guarantee.may_widen if guarantee else lambda words, members: True)
         return replace(result, anonymity=guarantee.anonymity() if guarantee else None, flags=doc.flags)
 
-    def analyze(self, layouts: Sequence[Layout], given: GivenValues) -> list[Analysis]:
-        """Return the findings and sentences of each document, with what the policy says of them."""
-        return [self._decider.analysis_of(doc) for doc in self.run(layouts, given)]
+    def analysis_of(self, doc: Doc) -> Analysis:
+        """Return a document's findings and sentences, with what the policy says of them."""
+        return self._decider.analysis_of(doc)
 
-    def rewrite_into(self, vault: Vault | None, doc: Doc, layout: Layout) -> Result:
-        """Rewrite a document, and store in the vault how to restore each segment of the `layout` that it came as."""
+    def rewrite_into(self, vault: Vault | None, doc: Doc) -> Result:
+        """Rewrite a document, and store in the vault how to restore each of the segments that it came as."""
+        layout = doc.layout.undivided
         with vault._writing(self.key) if vault else nullcontext() as contents:
             result = self.rewrite(doc, contents.ledger if contents else None)
             if contents:
@@ -147,9 +177,8 @@ class Pipeline:
 
     def link_quickly(self, doc: Doc, given: GivenValues) -> None:
         """Detect and link with the fast models, for interactive review."""
-        doc.scores = read(doc, FAST)
-        self._detector.detect(doc)
-        Linker(doc, given.values, self.router).link()
+        self._detector.detect([doc], FAST)
+        link(doc, given, self.router)
 
     def rewrite_reviewed(
         self, text: str, findings: Sequence[Finding], closed: Iterable[Span], secret: str, *, may_widen: bool
@@ -185,6 +214,31 @@ class Pipeline:
 @lru_cache(maxsize=4)
 def _rebuilt(arguments: bytes) -> Pipeline:
     return Pipeline(*pickle.loads(arguments))
+
+
+def _as_list(entries: Iterable[str] | None) -> list[str]:
+    return [entries] if isinstance(entries, str) else list(entries or ())
+
+
+def _batches(layouts: Iterable[Layout]) -> Iterator[list[Layout]]:
+    """Group layouts into batches. The first ones are small, so that a slow source gets its first results soon."""
+    batch, size, most = list[Layout](), 0, 1
+    try:
+        for layout in layouts:
+            batch.append(layout)
+            if (size := size + len(layout.text)) >= _BATCH_CHARACTERS or len(batch) >= most:
+                yield batch
+                batch, size, most = [], 0, min(8 * most, _BATCH_DOCUMENTS)
+    except Exception:
+        yield batch  # the source's error comes in its turn too
+        raise
+    yield batch
+
+
+def _raising(doc: Doc | SewirError) -> Doc:
+    if isinstance(doc, SewirError):
+        raise doc
+    return doc
 
 
 def _within_limit(layout: Layout) -> Layout:

@@ -22,6 +22,7 @@ class RegionData(Settings):
     calling_code: str
     encoder_probe: tuple[str, ...]
     foreign_name_sounds: tuple[tuple[str, str], ...]
+    sounds: dict[str, str]
 
     @property
     def code_letter(self) -> str:

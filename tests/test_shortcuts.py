@@ -1,5 +1,6 @@
 """What is done for speed changes no answer."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from sewir.config import folder_of, load_yaml, read_yaml
 from sewir.detect.patterns.matcher import Matcher
 from sewir.detect.patterns.schema import PatternFile, load_patterns
 from sewir.detect.patterns.search import Cues, Search
+from sewir.models.word_cache import WordCache
 from sewir.packs.pack import load_packs
 from sewir.packs.schema import Declaration, WordLists
 from sewir.text.router import Router
@@ -88,10 +90,6 @@ def test_an_answer_is_the_same_in_a_process_that_has_read_nothing(texts):
 
 def test_no_rare_word_and_no_number_stays_in_memory():
     Anonymizer().anonymize("Mr Zebulonix was 87 in the year. አቶ ዘቡሎኒክስ በዓመቱ መጡ።")
-    kept = {
-        word.lower()
-        for pack in PACKS.values()
-        for word in (*pack.splits, *pack.name_keys, *pack.networks._states._rows)
-    }
+    kept = {word.lower() for cache in gc.get_objects() if type(cache) is WordCache for word in cache._rows}
     assert "year" in kept
     assert kept.isdisjoint({"zebulonix", "ዘቡሎኒክስ", "87"})

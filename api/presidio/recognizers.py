@@ -16,7 +16,8 @@ from sewir.api.presidio.schemas import AdHocRecognizer
 from sewir.detect.patterns.detector import PatternDetector
 from sewir.policy.policy import threshold_of
 from sewir.text.doc import Doc
-from sewir.text.phrases import PhraseMatcher, phrase_key
+from sewir.text.keys import phrase_key
+from sewir.text.phrases import PhraseMatcher
 from sewir.text.router import Router
 from sewir.values import OTHER, TYPES, UNKNOWN_SCRIPT
 

@@ -1,4 +1,4 @@
-"""Where a person's name ends and its clitics begin."""
+"""Finds where a person's name ends and its clitics begin."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,79 +6,81 @@ from collections.abc import Iterator
 from sewir.detect.entities import TaggedRun
 from sewir.packs.lexicon import AffixSplit
 from sewir.text.doc import Doc
-from sewir.text.layers import TokenScores
 from sewir.text.spans import Mention
 
 _SURE, _CERTAIN = 0.6, 0.9
 
 
-def without_clitics(doc: Doc, readings: TokenScores, names: list[TaggedRun]) -> list[Mention]:
-    stems, chances, mentions = _own_names(doc, names), readings.person_probabilities, []
+def without_clitics(doc: Doc, names: list[TaggedRun]) -> list[Mention]:
+    """Make mentions of names, each without its clitics. A clitic inside a run starts a new name."""
+    stems, probabilities, mentions = _own_names(doc, names), doc.person_probabilities, []
     for name in names:
         for tokens in _split_at_clitics(doc, name.tokens, stems):
             # In ገበሬው ለአበበ, the first word had its odds from a name that turns out to begin after it.
             is_left_over = len(tokens) == 1 < len(name.tokens) and doc.title_before(tokens[0]) is None
-            if is_left_over and chances[tokens[0]] < _CERTAIN and doc.is_everyday(tokens[0]):
+            if is_left_over and probabilities[tokens[0]] < _CERTAIN and doc.is_everyday(tokens[0]):
                 continue
             start, end = doc.span(tokens)
-            first, last = (_likeliest(doc, readings, n, tokens, stems) for n in (tokens[0], tokens[-1]))
+            first, last = (_likeliest(doc, n, tokens, stems) for n in (tokens[0], tokens[-1]))
             mentions.append(Mention(start + first.prefix, end - last.suffix, name.type, name.score, name.source))
     return mentions
 
 
 def _own_names(doc: Doc, names: list[TaggedRun]) -> set[str]:
-    """The words that can have no clitic where they stand, and what ከበላይነህ and የበላይነህ have in common."""
+    """Return the words that can have no clitic where they stand, and what ከበላይነህ and የበላይነህ have in common."""
     stems: set[str] = set()
     prefixes: dict[str, set[str]] = defaultdict(set)
     for index, tokens in ((index, name.tokens) for name in names for index in name.tokens):
-        form, splits = doc.forms[index], _cuts(doc, index, tokens)
+        form, splits = doc.forms[index], _possible_splits(doc, index, tokens)
         if len(splits) == 1:
             stems.add(form)
         for split in splits:
             prefixes[split.stem].add(form[: split.prefix])
-    shared = {stem for stem, before in prefixes.items() if len(stem) > 2 and len({one[-1:] for one in before}) > 1}
+    shared = {
+        stem for stem, before in prefixes.items() if len(stem) > 2 and len({prefix[-1:] for prefix in before}) > 1
+    }
     return stems | shared
 
 
-def _cuts(doc: Doc, index: int, name: range) -> list[AffixSplit]:
-    """The readings of a word that its place in the name allows, the whole word first."""
+def _possible_splits(doc: Doc, index: int, name: range) -> list[AffixSplit]:
+    """Return the splits of a word that its place in the name allows, the whole word first."""
     pack, form = doc.owners[index], doc.forms[index]
     if pack is None:
-        return doc.splits[form]
+        return doc.splits(index)
     is_first = index == name[0] and doc.title_before(index) is None
     return [
         split
-        for split in doc.splits[form]
+        for split in doc.splits(index)
         if (is_first or not split.prefix)
         and (not split.suffix or (index == name[-1] and form[-split.suffix :] not in pack.lexicon.articles))
     ]
 
 
 def _split_at_clitics(doc: Doc, name: range, stems: set[str]) -> Iterator[range]:
-    """In አልማዝ ለአበበ and in አልማዝና አበበ, a second name begins."""
+    """Divide a run where a second name begins, as in አልማዝ ለአበበ and አልማዝና አበበ."""
     first = name.start
     for index in name[1:]:
-        ends = any(split.suffix for split in _sure_cuts(doc, index - 1, stems))
-        if ends or any(split.prefix and split.stem in stems for split in _sure_cuts(doc, index, stems)):
+        ends = any(split.suffix for split in _sure_splits(doc, index - 1, stems))
+        if ends or any(split.prefix and split.stem in stems for split in _sure_splits(doc, index, stems)):
             yield range(first, index)
             first = index
     yield range(first, name.stop)
 
 
-def _sure_cuts(doc: Doc, index: int, stems: set[str]) -> list[AffixSplit]:
-    """The readings of a word that is no name as a whole, but has one in it."""
+def _sure_splits(doc: Doc, index: int, stems: set[str]) -> list[AffixSplit]:
+    """Return the splits of a word that is no name as a whole, but has one in it."""
     pack, form = doc.owners[index], doc.forms[index]
     if pack is None or pack.lexicon.is_name(form):
         return []
-    splits = [split for split in doc.splits[form][1:] if form[len(form) - split.suffix :] not in pack.lexicon.articles]
+    splits = [split for split in doc.splits(index)[1:] if form[len(form) - split.suffix :] not in pack.lexicon.articles]
     return [
         split for split in splits if len(split.stem) > 2 and (split.stem in stems or pack.lexicon.is_name(split.stem))
     ]
 
 
-def _likeliest(doc: Doc, readings: TokenScores, index: int, name: range, stems: set[str]) -> AffixSplit:
-    """The document's own spelling of the name decides, then the list of names, then the tagger."""
-    pack, splits = doc.owners[index], _cuts(doc, index, name)
+def _likeliest(doc: Doc, index: int, name: range, stems: set[str]) -> AffixSplit:
+    """Choose a split: by the document's own spelling of the name, then by the list of names, then by the tagger."""
+    pack, splits = doc.owners[index], _possible_splits(doc, index, name)
     if pack is None or len(splits) == 1:
         return splits[0]
     if attested := [split for split in splits if split.stem in stems]:
@@ -89,13 +91,13 @@ def _likeliest(doc: Doc, readings: TokenScores, index: int, name: range, stems: 
         return next((split for split in rivals if pack.lexicon.is_name(split.stem)), rivals[0])
     if index and doc.forms[index - 1] in pack.lexicon.titles_and_ranks:
         splits = [split for split in splits if not split.prefix]
-    of_prefix, of_suffix = readings.clitics[index].tolist()
+    of_prefix, of_suffix = doc.scores.clitics[index].tolist()
 
-    def chance(split: AffixSplit) -> float:
+    def probability(split: AffixSplit) -> float:
         lengths = ((of_prefix, split.prefix), (of_suffix, split.suffix))
         return min((float(of[min(length, len(of) - 1)]) for of, length in lengths if length), default=1)
 
     for split in splits:
-        if pack.lexicon.is_name(split.stem) and (len(split.stem) > 2 or chance(split) > _SURE):
+        if pack.lexicon.is_name(split.stem) and (len(split.stem) > 2 or probability(split) > _SURE):
             return split
-    return [split for split in splits if chance(split) > _SURE][-1]
+    return [split for split in splits if probability(split) > _SURE][-1]

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import regex
 
 from sewir.detect.clitics import without_clitics
-from sewir.detect.entities import other_mentions, tagged_runs
+from sewir.detect.entities import TaggedRun, other_mentions, tagged_runs
 from sewir.detect.names import NameFinder
 from sewir.detect.patterns.detector import PatternDetector
 from sewir.detect.patterns.schema import Pattern
+from sewir.detect.tagging import tag
 from sewir.text.doc import Doc
-from sewir.text.phrases import PhraseMatcher, phrase_key
+from sewir.text.keys import phrase_key
+from sewir.text.phrases import PhraseMatcher
 from sewir.text.router import Router
 from sewir.text.spans import Mention, SpanSet, cut_around, overlay, unite
 from sewir.values import DATE_TIME, PERSON, UNKNOWN_SCRIPT
@@ -33,20 +35,24 @@ class Detector:
         self._threshold = threshold
         self._placeholder = placeholder
 
-    def detect(self, doc: Doc) -> None:
-        text, readings = doc.text, doc.scores
+    def detect(self, docs: Sequence[Doc], tier: str) -> None:
+        """Set the `scores`, `mentions`, `placeholders` and `protected` of documents that were routed together."""
+        for doc, runs in zip(docs, tagged_runs(docs, tag(docs, tier), self._threshold), strict=True):
+            self._find_mentions(doc, runs)
+
+    def _find_mentions(self, doc: Doc, runs: list[TaggedRun]) -> None:
+        text = doc.text
         values, stays = self._patterns.find(doc, self._threshold)
         placeholders = self._placeholders(text, SpanSet(values))
         listed = [Mention(one.start, one.end, one.value, 1, "list") for one in self._lists.find(doc)]
         certain = cut_around(unite(values + listed + _unreadable(doc)), placeholders, text)
 
-        runs = tagged_runs(doc, readings, self._threshold)
         taken = SpanSet([*placeholders, *(mention for mention in certain if mention.type != PERSON)])
-        names = NameFinder(doc, readings, taken).find([run for run in runs if run.type == PERSON])
+        names = NameFinder(doc, taken).find([run for run in runs if run.type == PERSON])
         names = [name for name in names if name.score >= self._threshold(PERSON) or name.source == "tagger"]
         others = cut_around(other_mentions(doc, [run for run in runs if run.type != PERSON]), placeholders, text)
         others = [one for one in others if one.type != DATE_TIME or _is_new_date(one, taken, stays, text)]
-        doc.mentions = overlay(unite(certain + without_clitics(doc, readings, names)), others, text)
+        doc.mentions = overlay(unite(certain + without_clitics(doc, names)), others, text)
         doc.placeholders, doc.protected = placeholders, stays
 
     def _placeholders(self, text: str, values: SpanSet) -> SpanSet:

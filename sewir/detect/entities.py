@@ -1,10 +1,14 @@
-"""From the tagger's probabilities to runs of tokens, and to mentions of what is no person."""
+"""Turns the tagger's probabilities into runs of tokens, and into mentions of places, organisations and dates."""
 
-from collections.abc import Callable, Iterable
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from sewir.models.batch import Indexes
 from sewir.packs.pack import Pack
 from sewir.text.doc import Doc
 from sewir.text.layers import TokenScores
@@ -15,42 +19,49 @@ _STEM_RANKS = 10  # a stem this many times further down the vocabulary than its 
 
 
 class TaggedRun(NamedTuple):
+    """Neighbouring tokens that form one entity."""
+
     tokens: range
     type: str
     score: float
     source: str = "tagger"
 
 
-def tagged_runs(doc: Doc, readings: TokenScores, threshold: Callable[[str], float]) -> list[TaggedRun]:
-    if not readings.types:
-        return []
-    belongs, least = readings.belongs, np.array([threshold(kind) for kind in readings.types])
-    by_type = np.ascontiguousarray(belongs.T)  # sums over a short last axis are slow
-    best = belongs.argmax(axis=1)
-    chances, likeliest, needed = by_type.sum(axis=0), by_type.max(axis=0), least[best]
+def tagged_runs(docs: Sequence[Doc], scores: TokenScores, threshold: Callable[[str], float]) -> list[list[TaggedRun]]:
+    """Return the runs of each document, from the scores of all their tokens."""
+    runs: list[list[TaggedRun]] = [[] for _ in docs]
+    if not scores.types:
+        return runs
+    tokens, columns, probabilities = _tagged_tokens(scores, np.array([threshold(kind) for kind in scores.types]))
+    offsets = list(accumulate((len(doc.ids) for doc in docs), initial=0))
+    opens_a_sentence = np.zeros(offsets[-1], dtype=bool)
+    opens_a_sentence[[at + own.start for at, doc in zip(offsets, docs, strict=False) for own in doc.sentences]] = True
+    begins = opens_a_sentence[tokens] | (2 * scores.begins[tokens, columns] > scores.belongs[tokens, columns])
+    begins[1:] |= (tokens[1:] - tokens[:-1] > 1) | (columns[1:] != columns[:-1])
+    begins[:1] = True
+    indexes, values, kinds = tokens.tolist(), probabilities.tolist(), columns.tolist()
+    for first, stop in pairwise([*np.flatnonzero(begins).tolist(), len(indexes)]):
+        number = bisect_right(offsets, indexes[first]) - 1
+        own = range(start := indexes[first] - offsets[number], start + stop - first)
+        if not all(_names_nothing(docs[number], index) for index in own):
+            runs[number].append(TaggedRun(own, scores.types[kinds[first]], sum(values[first:stop]) / len(own)))
+    return runs
+
+
+def _tagged_tokens(scores: TokenScores, least: NDArray[np.float64]) -> tuple[Indexes, Indexes, NDArray[np.float32]]:
+    """Return the tokens that pass a type's threshold, the columns of their types, and their probabilities."""
+    by_type = np.ascontiguousarray(scores.belongs.T)  # sums over a short last axis are slow
+    best = scores.belongs.argmax(axis=1)
+    total, likeliest, needed = by_type.sum(axis=0), by_type.max(axis=0), least[best]
     # Where a token is probably something but the types split the odds, the likeliest is weighed against none alone.
-    outweighs = (chances >= 0.5) & (likeliest * (1 - needed) >= needed * (1 - chances))
-    found = ((likeliest >= needed) | outweighs) & (chances > 0)
-    if PERSON in readings.types:
-        person = readings.types.index(PERSON)
-        doubtful = ~found & (belongs[:, person] >= max(least[person], 1e-9))
+    outweighs = (total >= 0.5) & (likeliest * (1 - needed) >= needed * (1 - total))
+    found = ((likeliest >= needed) | outweighs) & (total > 0)
+    if PERSON in scores.types:
+        person = scores.types.index(PERSON)
+        doubtful = ~found & (by_type[person] >= max(least[person], 1e-9))
         best[doubtful], found = person, found | doubtful
     tokens = np.flatnonzero(found)
-    columns = best[tokens]
-    scores = np.minimum(chances[tokens], 1)
-    begins = 2 * readings.begins[tokens, columns] > belongs[tokens, columns]
-    begins[1:] |= (np.diff(tokens) > 1) | (np.diff(columns) != 0)
-    opens_a_sentence = np.zeros(len(belongs), dtype=bool)
-    opens_a_sentence[[sentence.start for sentence in doc.sentences]] = True
-    begins |= opens_a_sentence[tokens]
-    begins[:1] = True
-    firsts = np.flatnonzero(begins).tolist()
-    indexes, values, kinds = tokens.tolist(), scores.tolist(), columns.tolist()
-    runs = (
-        TaggedRun(range(indexes[a], indexes[b - 1] + 1), readings.types[kinds[a]], sum(values[a:b]) / (b - a))
-        for a, b in zip(firsts, [*firsts[1:], len(indexes)], strict=False)
-    )
-    return [run for run in runs if not all(_names_nothing(doc, index) for index in run.tokens)]
+    return tokens, best[tokens], np.minimum(total[tokens], 1)
 
 
 def _names_nothing(doc: Doc, index: int) -> bool:
@@ -61,7 +72,7 @@ def _names_nothing(doc: Doc, index: int) -> bool:
 
 
 def other_mentions(doc: Doc, runs: Iterable[TaggedRun]) -> list[Mention]:
-    """Places, organisations and the like, without the marks and clitics at their ends."""
+    """Make mentions of the runs that are no persons, without the marks and clitics at their ends."""
     mentions = []
     for run in runs:
         words = [index for index in run.tokens if doc.forms[index][0].isalnum()]
@@ -77,13 +88,14 @@ def other_mentions(doc: Doc, runs: Iterable[TaggedRun]) -> list[Mention]:
     return mentions
 
 
-def full_end(doc: Doc, readings: TokenScores, mention: Mention) -> int:
-    """Where a finding ends: a place's ከተማ or ክልል belongs to it, though only the name is replaced."""
-    if mention.type != LOCATION or LOCATION not in readings.types:
+def full_end(doc: Doc, mention: Mention) -> int:
+    """Return where a finding ends. A place's ከተማ or ክልል belongs to it, though only the name is replaced."""
+    scores = doc.scores
+    if mention.type != LOCATION or LOCATION not in scores.types:
         return mention.end
     end, index = mention.end, doc.tokens.touching(mention.start, mention.end).stop
-    column = readings.types.index(LOCATION)
-    while index < len(doc.forms) and readings.belongs[index, column] - readings.begins[index, column] > 0.5:
+    column = scores.types.index(LOCATION)
+    while index < len(doc.forms) and scores.belongs[index, column] - scores.begins[index, column] > 0.5:
         if not ((pack := doc.owners[index]) and _is_designator(doc.tokens.words[index], pack)):
             break
         end, index = doc.tokens.ends[index] - _clitics(doc, index)[1], index + 1
@@ -91,13 +103,14 @@ def full_end(doc: Doc, readings: TokenScores, mention: Mention) -> int:
 
 
 def _is_designator(word: str, pack: Pack) -> bool:
-    """As the word is written, since with a capital it is part of the name: Kansas City."""
+    """Tell whether a word is one such as "town". With a capital, it is part of the name: Kansas City."""
     return any(not split.prefix and split.stem in pack.lexicon.designators for split in pack.lexicon.splits(word))
 
 
 def _clitics(doc: Doc, index: int) -> tuple[int, int]:
+    """Return the lengths of the prefix and the suffix of a word in a place or an organisation."""
     pack, word = doc.owners[index], doc.forms[index]
-    if pack is None or len(splits := doc.splits[word]) == 1:
+    if pack is None or len(splits := doc.splits(index)) == 1:
         return 0, 0
     if listed := next((split for split in splits if split.stem in pack.lexicon.places), None):
         return listed.prefix, listed.suffix
@@ -105,8 +118,7 @@ def _clitics(doc: Doc, index: int) -> tuple[int, int]:
     own = ranks.get(word, len(ranks))
     for split in reversed(splits):
         # An ending is more often a part of the word than a beginning is, so its stem must be the commoner word.
-        if len(split.stem) > 2 - (not split.suffix) and ranks.get(split.stem, np.inf) < own * (
-            0.5 if split.suffix else _STEM_RANKS
-        ):
+        highest = own * (0.5 if split.suffix else _STEM_RANKS)
+        if len(split.stem) > 2 - (not split.suffix) and ranks.get(split.stem, np.inf) < highest:
             return split.prefix, split.suffix
     return 0, 0

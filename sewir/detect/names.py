@@ -1,16 +1,14 @@
-"""Makes whole names of the tagger's runs: titles and ordinary words out, missed parts in."""
+"""Makes whole names of the tagger's runs: takes out titles and ordinary words, and adds the parts that it missed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import reduce
+from functools import lru_cache
 from itertools import compress, count, groupby, pairwise
-from operator import or_
-
-import numpy as np
 
 from sewir.detect.entities import TaggedRun
+from sewir.packs.pack import Pack
+from sewir.region import REGION
 from sewir.text.doc import Doc
-from sewir.text.layers import TokenScores
 from sewir.text.spans import SpanSet
 from sewir.values import PERSON
 
@@ -20,35 +18,42 @@ HINT = 0.06
 _FAINT, _TRACE, _DOUBT, _EVEN, _SURE = 0.02, 0.04, 0.17, 0.5, 0.85
 _TITLE_SCORE, _PAIR_SCORE = 0.85, 0.5
 _MOST_PARTS = 3
+_COLONS = frozenset(":" + REGION.colons)
+_LIST_SCORE = 0.6
+_LIST_NEIGHBOURS = 4
+_ITEM_SIZES = range(2, 4)
 
 
 class NameFinder:
-    def __init__(self, doc: Doc, readings: TokenScores, taken: SpanSet) -> None:
+    """Corrects the tagger's names in one document, by the pack's lists and by the words around them."""
+
+    def __init__(self, doc: Doc, taken: SpanSet) -> None:
         """`taken` is what can't be part of a name: placeholders and the values that patterns found."""
         self._doc, self._taken = doc, taken
         self._words, self._forms, self._owners = doc.tokens.words, doc.forms, doc.owners
-        self._readings, self._chances = readings, readings.person_probabilities
-        self._likely: list[int] = np.flatnonzero(np.array(self._chances) >= _DOUBT).tolist()
-        self._sequels: dict[str, set[str]] = defaultdict(set)
+        self._probabilities = doc.person_probabilities
+        self._likely = list(compress(count(), map(_DOUBT.__le__, self._probabilities)))
+        self._second_names: dict[str, set[str]] = defaultdict(set)
         """For each first name, the words that follow it in this document's names."""
 
     def find(self, runs: Iterable[TaggedRun]) -> list[TaggedRun]:
+        """Return the names, from the tagger's runs and from what titles and lists show."""
         names = self.cleaned(runs)
         for name in names:
             if len(name.tokens) > 1:
-                self._sequels[self._stem(name.tokens[0])].add(self._stem(name.tokens[1]))
+                self._second_names[self._stem(name.tokens[0])].add(self._stem(name.tokens[1]))
         names = [name._replace(tokens=part) for name in names for part in self._lines(self._trimmed(name.tokens))]
         named = {index for name in names for index in name.tokens}
-        for other in (*self._listed_pairs(), *self._after_titles(), *self._islands()):
+        for other in (*self._listed_pairs(), *self._after_titles(), *self._amid_other_script()):
             if named.isdisjoint(other.tokens):
                 names.append(other)
                 named.update(other.tokens)
         names = [self._completed(name, named) for name in sorted(names, key=lambda run: run.tokens.start)]
-        names = self._without_slips(self._joined(names))
-        return with_missed_items(self._doc, names, self._fits_a_list, self._is_listed)
+        names = self._without_plain_words(self._joined(names))
+        return _with_missed_items(self._doc, names, self._fits_a_list, self._is_listed)
 
     def cleaned(self, runs: Iterable[TaggedRun]) -> list[TaggedRun]:
-        """Without titles and ordinary words, and with nothing added."""
+        """Return the runs without titles and ordinary words, and add nothing."""
         return [name for run in runs for name in self._cleaned(run)]
 
     def _cleaned(self, run: TaggedRun) -> Iterator[TaggedRun]:
@@ -60,49 +65,53 @@ class NameFinder:
                 yield run._replace(tokens=range(first, last + 1))
 
     def _trimmed(self, name: range) -> range:
-        """Less a last word that is a name, but here more likely the everyday word: አልማዝ ከበደ ካሳ ተከፈላት."""
+        """Drop a last word that is a name, but here more likely the everyday word: አልማዝ ከበደ ካሳ ተከፈላት."""
         if self._is_doubtful(name[-1], _EVEN) and len(name) >= _MOST_PARTS:
             return name[:-1]
-        has_other_father = len(name) == 2 and len(self._sequels[self._stem(name[0])]) > 1
+        has_other_father = len(name) == 2 and len(self._second_names[self._stem(name[0])]) > 1
         return name[:-1] if has_other_father and self._is_doubtful(name[-1], _SURE) else name
 
     def _lines(self, name: range) -> list[range]:
-        """A run that is too long for one name is a list, with a name on each line."""
+        """Divide a run that is too long for one name at its line breaks, since it is a list."""
         splits = [index for index in name[2:-1] if self._doc.breaks[index]] if len(name) > _MOST_PARTS else []
         return [range(*ends) for ends in pairwise([name.start, *splits, name.stop])]
 
     def _listed_pairs(self) -> Iterator[TaggedRun]:
-        """Two listed names in a row, which the tagger does not rule out."""
+        """Yield two listed names in a row, if the tagger does not rule them out."""
         for index in (index for index in self._likely if index < len(self._forms) - 1):
             pair = range(index, index + 2)
             if self._is_listed(index) and self._is_listed(index + 1, may_have_prefix=False):
-                fits = all(self._is_word(n) and self._can_begin(n) and self._chances[n] >= _DOUBT for n in pair)
+                fits = all(self._is_word(n) and self._can_begin(n) and self._probabilities[n] >= _DOUBT for n in pair)
                 if fits and self._adjoin(*pair) and not all(map(self._doc.is_everyday, pair)):
                     yield TaggedRun(pair, PERSON, _PAIR_SCORE, "list")
 
     def _after_titles(self) -> Iterator[TaggedRun]:
-        titles: dict[str, str] = reduce(or_, (pack.lexicon.genders for pack in self._doc.packs))
+        """Yield each word after a title that may be a name."""
+        titles = _titles(tuple(self._doc.packs))
         for at in compress(count(), map(titles.__contains__, self._forms[:-1])):
+            if not (pack := self._owners[at]) or not (gender := pack.lexicon.genders.get(self._forms[at])):
+                continue
             index = at + 1 + (self._forms[at + 1] == "." and at + 2 < len(self._forms))
             title, word = self._words[at], self._words[index]
             if not (self._is_word(index) and self._can_begin(index)) or self._doc.begins_paragraph(index):
                 continue
             # "5 ms later", "MS Word", "Mulberry Dr. The ..." and ዶ/ር after a name have no name behind them.
-            is_plain = title.isupper() == word.isupper() and not word.islower() and titles[title.lower()] != "any"
+            is_plain = title.isupper() == word.isupper() and not word.islower() and gender != "any"
             is_unusual = title.istitle() and not self._doc.is_everyday(index)
-            if is_plain or is_unusual or self._chances[index] >= HINT:
+            if is_plain or is_unusual or self._probabilities[index] >= HINT:
                 yield TaggedRun(range(index, index + 1), PERSON, _TITLE_SCORE, "title")
 
-    def _islands(self) -> Iterator[TaggedRun]:
-        """Capitalised words amid another script have no context, so a place may as well be a person."""
-        for pack, tokens, sentence in self._doc.passages:
+    def _amid_other_script(self) -> Iterator[TaggedRun]:
+        """Yield capitalised words amid another script. They have no context, so a place may as well be a person."""
+        for pack, tokens, sentence in self._doc.passages if len(self._doc.packs) > 1 else ():
             if 1 < len(tokens) <= _MOST_PARTS and tokens != self._doc.sentences[sentence]:
                 are_names = all(self._words[n].istitle() and self._is_word(n) and self._can_begin(n) for n in tokens)
                 is_place = all(self._forms[n] in pack.lexicon.places or self._doc.is_everyday(n) for n in tokens)
-                if are_names and not is_place and min(self._chances[n] for n in tokens) >= _FAINT:
+                if are_names and not is_place and min(self._probabilities[n] for n in tokens) >= _FAINT:
                     yield TaggedRun(tokens, PERSON, _PAIR_SCORE)
 
     def _completed(self, name: TaggedRun, named: set[int]) -> TaggedRun:
+        """Extend a name by the neighbours that belong to it, and add those to `named`."""
         tokens = name.tokens
         while tokens.stop not in named and self._belongs(tokens.stop, tokens):
             tokens = range(tokens.start, tokens.stop + 1)
@@ -113,34 +122,38 @@ class NameFinder:
         return name._replace(tokens=tokens)
 
     def _belongs(self, index: int, name: range) -> bool:
-        """Whether a word that the tagger left out belongs to the name beside it."""
+        """Tell whether a word that the tagger left out belongs to the name beside it."""
         if not (len(name) < _MOST_PARTS and 0 <= index < len(self._forms) and len(self._forms[index]) > 1):
             return False
         follows = index == name.stop
         if not (self._is_word(index) and self._can_begin(index) and self._adjoin(index - follows, index + 1 - follows)):
             return False
-        chance, is_listed = self._chances[index], self._is_listed(index, may_have_prefix=not follows)
+        probability, is_listed = self._probabilities[index], self._is_listed(index, may_have_prefix=not follows)
         is_everyday = self._doc.is_everyday(index)
         if follows and is_listed and self._is_framed(range(name.start, index + 1)):
             return True
-        if follows and len(name) == 1 and self._is_announced(name[0]) and not self._sequels[self._stem(name[0])]:
-            return is_listed and chance >= HINT if is_everyday else is_listed or chance >= _TRACE
+        if follows and len(name) == 1 and self._is_announced(name[0]) and not self._second_names[self._stem(name[0])]:
+            return is_listed and probability >= HINT if is_everyday else is_listed or probability >= _TRACE
         if is_everyday or (not is_listed and self._belongs_elsewhere(index)):
             return False
-        return chance >= _TRACE if is_listed else chance >= _DOUBT and (len(name) == 1 or self._words[index].istitle())
+        return (
+            probability >= _TRACE
+            if is_listed
+            else probability >= _DOUBT and (len(name) == 1 or self._words[index].istitle())
+        )
 
     def _is_framed(self, words: range) -> bool:
-        """By a title and a word that closes a name: አቶ አበበ ታደለ በላይ ናቸው."""
+        """Tell whether words stand between a title and a word that closes a name: አቶ አበበ ታደለ በላይ ናቸው."""
         pack, following = self._owners[words[-1]], self._forms[words.stop : words.stop + 1]
         is_closed = pack is not None and not pack.lexicon.after_names.isdisjoint(following)
         is_bare = pack is not None and pack.lexicon.is_name(self._forms[words[-1]])
         return is_closed and is_bare and self._doc.title_before(words.start) is not None
 
     def _belongs_elsewhere(self, index: int) -> bool:
-        return bool(self._readings.belongs[index].sum() - self._chances[index] > _EVEN)
+        return bool(self._doc.scores.belongs[index].sum() - self._probabilities[index] > _EVEN)
 
     def _joined(self, names: list[TaggedRun]) -> list[TaggedRun]:
-        """The word after a title takes the name that follows it."""
+        """Join the word after a title with the name that follows it."""
         joined: list[TaggedRun] = []
         for name in names:
             follows = joined and joined[-1].source == "title" and joined[-1].tokens.start == name.tokens.start - 1
@@ -149,8 +162,8 @@ class NameFinder:
             joined.append(name)
         return joined
 
-    def _without_slips(self, names: list[TaggedRun]) -> list[TaggedRun]:
-        """A lone word is no name if the tagger doubts it, and it is plain speech in general or in this document."""
+    def _without_plain_words(self, names: list[TaggedRun]) -> list[TaggedRun]:
+        """Drop a lone word that the tagger doubts, if it is plain speech in general or in this document."""
         lone = {self._forms[name.tokens[0]] for name in names if len(name.tokens) == 1 and name.score < _SURE}
         plain = Counter(filter(lone.__contains__, self._forms) if lone else ())
         plain.subtract(self._forms[index] for index in self._likely)
@@ -158,7 +171,7 @@ class NameFinder:
 
         firsts = {name.tokens.start for name in names}
 
-        def is_slip(name: TaggedRun) -> bool:
+        def is_plain(name: TaggedRun) -> bool:
             index, form = name.tokens[0], self._forms[name.tokens[0]]
             if len(name.tokens) > 1 or name.score >= _SURE or self._words[index][0].isupper():
                 return False
@@ -169,7 +182,7 @@ class NameFinder:
             least = _SURE if precedes and not is_name else _EVEN
             return (is_plain_here or self._is_doubtful(index, least)) and not self._is_announced(index)
 
-        return [name for name in names if not is_slip(name)]
+        return [name for name in names if not is_plain(name)]
 
     def _fits_a_list(self, index: int) -> bool:
         pack = self._owners[index]
@@ -185,9 +198,9 @@ class NameFinder:
         after_initial = index > 0 and len(self._forms[index - 1].rpartition(".")[2]) <= (2 if form == "." else 1)
         return (form in "./" and after_initial) or (form == "-" and not self._doc.tokens.gaps[index])
 
-    def _adjoin(self, one: int, following: int) -> bool:
-        same_case = self._words[one].islower() == self._words[following].islower()
-        same_script = self._owners[one] is self._owners[following]
+    def _adjoin(self, index: int, following: int) -> bool:
+        same_case = self._words[index].islower() == self._words[following].islower()
+        same_script = self._owners[index] is self._owners[following]
         return same_case and same_script and not self._doc.begins_paragraph(following)
 
     def _is_word(self, index: int) -> bool:
@@ -199,7 +212,7 @@ class NameFinder:
         return form not in pack.lexicon.genders
 
     def _is_between_title_and_name(self, index: int) -> bool:
-        """Mr Will Page, but not "Mulberry Dr. The Ashbys"."""
+        """Tell whether a small word is a first name, as in Mr Will Page but not in "Mulberry Dr. The Ashbys"."""
         capitals = [word.istitle() for word in self._words[index : index + 2]]
         return capitals == [True, True] and self._doc.title_before(index) not in (None, "any")
 
@@ -211,60 +224,63 @@ class NameFinder:
 
     def _is_listed(self, index: int, *, may_have_prefix: bool = True) -> bool:
         pack = self._owners[index]
-        splits = (split for split in self._doc.splits[self._forms[index]] if may_have_prefix or not split.prefix)
+        splits = (split for split in self._doc.splits(index) if may_have_prefix or not split.prefix)
         return pack is not None and any(pack.lexicon.is_name(split.stem) for split in splits)
 
     def _is_ordinary(self, index: int) -> bool:
-        """An everyday word that no list has as a name needs better than even odds."""
+        """Tell whether a word is an everyday one that no list, title or better than even odds speak for."""
         is_backed = self._is_listed(index, may_have_prefix=False) or self._doc.title_before(index) is not None
         return self._is_doubtful(index, _EVEN) and not is_backed
 
     def _is_doubtful(self, index: int, least: float) -> bool:
-        return self._chances[index] < least and self._doc.is_everyday(index) and not self._words[index].istitle()
+        return self._probabilities[index] < least and self._doc.is_everyday(index) and not self._words[index].istitle()
 
     def _is_announced(self, index: int) -> bool:
-        """Whether a title, a rank or a form's label stands before it, so that a full name is likely."""
+        """Tell whether a title, a rank or a form's label stands before a word, so that a full name is likely."""
         before, pack = self._forms[index - 1] if index else "", self._owners[index]
         is_rank = pack is not None and before in pack.lexicon.titles_and_ranks
-        return is_rank or before in (":", "፦") or self._doc.title_before(index) is not None
+        return is_rank or before in _COLONS or self._doc.title_before(index) is not None
 
     def _stem(self, index: int) -> str:
         pack, form = self._owners[index], self._forms[index]
-        return next((split.stem for split in self._doc.splits[form] if pack and pack.lexicon.is_name(split.stem)), form)
+        return next(
+            (split.stem for split in self._doc.splits(index) if pack and pack.lexicon.is_name(split.stem)), form
+        )
 
     def _is_taken(self, index: int) -> bool:
         return self._taken.touches(self._doc.tokens.starts[index], self._doc.tokens.ends[index])
 
 
-_SIZES = range(2, 4)
-_NEIGHBOURS = 4
-_SCORE = 0.6
+@lru_cache(maxsize=32)
+def _titles(packs: tuple[Pack, ...]) -> frozenset[str]:
+    return frozenset(title for pack in packs for title in pack.lexicon.genders)
 
 
-def with_missed_items(
+def _with_missed_items(
     doc: Doc, names: list[TaggedRun], may_be_name: Callable[[int], bool], is_listed: Callable[[int], bool]
 ) -> list[TaggedRun]:
-    if len(names) < _NEIGHBOURS:
+    """Add the items of a list of names that the tagger missed in whole or in part."""
+    if len(names) < _LIST_NEIGHBOURS:
         return names
     named = {index for name in names for index in name.tokens}
     items = list(_items(doc))
-    are_names = [len(item) in _SIZES and named.issuperset(item) for item in items]
+    are_names = [len(item) in _ITEM_SIZES and named.issuperset(item) for item in items]
     missed = []
     for number, item in enumerate(items):
-        if len(item) in _SIZES and not are_names[number] and all(map(may_be_name, item)):
+        if len(item) in _ITEM_SIZES and not are_names[number] and all(map(may_be_name, item)):
             before, after = are_names[max(number - 3, 0) : number], are_names[number + 1 : number + 4]
-            is_amid = any(before[-2:]) and any(after[:2]) and sum(before) + sum(after) >= _NEIGHBOURS
+            is_amid = any(before[-2:]) and any(after[:2]) and sum(before) + sum(after) >= _LIST_NEIGHBOURS
             is_plain = named.isdisjoint(item) and all(map(doc.is_everyday, item))
             # Plain words need a list of nothing but names: a table has names beside every job title.
             if is_amid and (not is_plain or (is_listed(item[0]) and all(before[-2:] + after[:2]))):
-                missed.append(TaggedRun(item, PERSON, _SCORE, "list"))
+                missed.append(TaggedRun(item, PERSON, _LIST_SCORE, "list"))
     inside = {index for item in missed for index in item.tokens}
     kept = [name for name in names if not inside.issuperset(name.tokens)]
     return sorted(kept + missed, key=lambda name: name.tokens.start)
 
 
 def _items(doc: Doc) -> Iterator[range]:
-    """The runs of words between numbers, marks and line ends, less the titles that open them."""
+    """Yield the runs of words between numbers, marks and line ends, less the titles that open them."""
     first = 0
     for index, (form, pack) in enumerate(zip(doc.forms, doc.owners, strict=True)):
         is_word = pack is not None and form[0].isalpha() and (len(form) > 1 or index > first)

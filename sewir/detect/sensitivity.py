@@ -1,49 +1,76 @@
 """Runs the sensitivity detector on a sentence when it is first asked about. Most policies ask about few."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sewir.detect.windows import Windows
-from sewir.models.features import Arrays
+from sewir.models.batch import Batch, Indexes
 from sewir.models.networks import Networks
 from sewir.text.doc import Doc
 
-_CLAUSE = 5  # a shorter run says nothing of its sentence's sensitivity
 
+class _Input(NamedTuple):
+    """A batch that is ready for a pack's detector. Several sentences may share one of its lines."""
 
-class _Waiting(NamedTuple):
     networks: Networks
-    inputs: Arrays
-    lines: NDArray[np.intp]
-    sentences: NDArray[np.intp]
-    """Of each of these lines."""
+    batch: Batch
+    lines: Indexes
+    sentences: Indexes
 
 
-class Sensitivity:
-    def __init__(self, doc: Doc, categories: list[str]) -> None:
-        self._doc, self.categories = doc, categories
-        self._chances = np.zeros((len(doc.sentences), 1 + len(categories)), dtype=np.float32)
-        self._is_unread = np.ones(len(doc.sentences), dtype=bool)
-        self._waiting: list[_Waiting] = []
+class SensitivityScorer:
+    """Scores the sentences of a batch of documents, which are numbered through all of them."""
 
-    def add(self, networks: Networks, windows: Windows, inputs: Arrays) -> None:
-        whole = self._doc.sentences
-        lines = np.flatnonzero([len(w.tokens) >= _CLAUSE or w.tokens == whole[w.sentence] for w in windows.passages])
-        self._waiting.append(_Waiting(networks, inputs, lines, np.array([w.sentence for w in windows.passages])[lines]))
+    def __init__(self, docs: Sequence[Doc], categories: list[str]) -> None:
+        self.categories = categories
+        *self._firsts, count = accumulate((len(doc.sentences) for doc in docs), initial=0)
+        self._scores = np.zeros((count, 1 + len(categories)), dtype=np.float32)
+        self._is_unread = np.ones(count + 1, dtype=bool)  # the last stands for no sentence
+        self._requested: list[int] = []
+        self._inputs: list[_Input] = []
 
-    def of(self, sentences: Sequence[int] | NDArray[np.intp]) -> NDArray[np.float32]:
-        """That each is sensitive, then that it has each category. Where windows overlap, the higher one counts."""
-        is_wanted = np.zeros_like(self._is_unread)
-        is_wanted[sentences] = self._is_unread[sentences]
-        for networks, inputs, lines, owners in self._waiting:
-            if (chosen := is_wanted[owners]).any():
-                cells = np.ix_(owners[chosen], self._columns(networks.manifest.categories))
-                np.maximum.at(self._chances, cells, networks.judge(inputs, lines[chosen].tolist()))
-        self._is_unread &= ~is_wanted
-        return self._chances[sentences]
+    def add(self, networks: Networks, batch: Batch, lines: Indexes, sentences: Indexes) -> None:
+        """Keep a batch for later. Each of the `lines` speaks for one of the `sentences`, or for none if that is -1."""
+        self._inputs.append(_Input(networks, batch, lines, sentences))
 
-    def _columns(self, categories: Iterable[str]) -> NDArray[np.intp]:
-        return np.array([0, *(1 + self.categories.index(name) for name in categories)])
+    def of_docs(self) -> Iterator["DocSensitivity"]:
+        """Yield each document's share of the sentences."""
+        return (DocSensitivity(self, first) for first in self._firsts)
+
+    def request(self, sentences: list[int]) -> None:
+        """Note sentences that will be asked about, so that they are scored together."""
+        self._requested += sentences
+
+    def scores(self, sentences: list[int]) -> NDArray[np.float32]:
+        """Return the scores of some sentences. Where windows overlap, the higher one counts."""
+        self._requested += sentences
+        if self._is_unread[self._requested].any():
+            is_wanted = np.zeros_like(self._is_unread)
+            is_wanted[self._requested] = self._is_unread[self._requested]
+            for networks, batch, lines, owners in self._inputs:
+                if (chosen := is_wanted[owners]).any():
+                    distinct, places = np.unique(lines[chosen], return_inverse=True)
+                    columns = np.array([0, *(1 + self.categories.index(name) for name in networks.manifest.categories)])
+                    scores = networks.score_sensitivity(batch.take(distinct))[places]
+                    np.maximum.at(self._scores, (owners[chosen, None], columns), scores)
+            self._is_unread &= ~is_wanted
+        self._requested = []
+        return self._scores[sentences]
+
+
+class DocSensitivity:
+    """The sensitivity of one document's sentences."""
+
+    def __init__(self, scorer: SensitivityScorer, first: int) -> None:
+        self._scorer, self._first, self.categories = scorer, first, scorer.categories
+
+    def request(self, sentences: Sequence[int]) -> None:
+        """Note sentences that will be asked about, so that one run of the detector serves the whole batch."""
+        self._scorer.request([self._first + number for number in sentences])
+
+    def of(self, sentences: Sequence[int]) -> NDArray[np.float32]:
+        """Return for each sentence the probability that it is sensitive, then that of each category."""
+        return self._scorer.scores([self._first + number for number in sentences])

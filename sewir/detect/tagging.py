@@ -1,49 +1,122 @@
-"""Runs each pack's networks over its passages."""
+"""Runs each pack's tagger over its passages in a batch of documents, and gives every `Doc` its `scores`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sewir.detect.sensitivity import Sensitivity
-from sewir.detect.windows import Windows, readers_of, windows_of
+from sewir.detect.sensitivity import SensitivityScorer
+from sewir.models.batch import NAME, Batch, Indexes, ranges
 from sewir.models.features import CLITIC_LENGTHS
 from sewir.packs.pack import Pack
 from sewir.text.doc import Doc
 from sewir.text.layers import TokenScores
+from sewir.values import CATEGORIES, PERSON, TYPES
+
+_WINDOW, _OVERLAP = 128, 32  # tokens
+_TOKENS_AT_ONCE = 1 << 15
+_CLAUSE = 5  # tokens; a shorter run says nothing of its sentence's sensitivity
 
 
-def add_tags(scores: TokenScores, windows: Windows, types: Sequence[str], tags: NDArray[np.float64]) -> None:
-    columns = np.array([scores.types.index(kind) for kind in types], dtype=np.intp)
-    cells = (windows.tokens[windows.counted, None] * len(scores.types) + columns).ravel()
-    counted = tags[windows.counted].astype(np.float32)
-    np.maximum.at(scores.belongs.ravel(), cells, (counted[:, 1::2] + counted[:, 2::2]).ravel())
-    np.maximum.at(scores.begins.ravel(), cells, counted[:, 1::2].ravel())
+class Windows(NamedTuple):
+    """Passages as the lines of a batch. Tokens and sentences are numbered through all documents."""
+
+    batch: Batch
+    tokens: Indexes
+    """The number of each token of the lines."""
+    is_counted: NDArray[np.bool_]
+    """Words count for their own pack alone. Numbers and marks count for the pack that has their sentence."""
+    sentences: Indexes
+    """The sentence that each line speaks for, or -1 for a short run inside one."""
 
 
-def read(doc: Doc, tier: str) -> TokenScores:
-    packs = readers_of(doc)
-    types = list(dict.fromkeys(kind for pack in packs for kind in pack.networks.manifest.types))
-    categories = list(dict.fromkeys(name for pack in packs for name in pack.networks.manifest.categories))
-    count = len(doc.forms)
-    readings = TokenScores(
-        types=types,
-        belongs=np.zeros((count, len(types)), dtype=np.float32),
-        begins=np.zeros((count, len(types)), dtype=np.float32),
-        clitics=np.zeros((count, 2, CLITIC_LENGTHS), dtype=np.float32),
-        sensitivity=Sensitivity(doc, categories),
-    )
+def tag(docs: Sequence[Doc], tier: str) -> TokenScores:
+    """Set the `scores` of documents that were routed together. Return them all, one document after another."""
+    packs = readers_of(docs)
+    manifests = [pack.networks.manifest for pack in packs]
+    types = in_fixed_order((manifest.types for manifest in manifests), TYPES)
+    scorer = SensitivityScorer(docs, in_fixed_order((manifest.categories for manifest in manifests), CATEGORIES))
+    scores = empty_scores(docs, types)
     for pack in packs:
-        for windows in windows_of(doc, pack):
-            _read_windows(windows, pack, tier, readings)
-    return readings
+        networks = pack.networks_for(tier)
+        for windows in windows_of(docs, pack):
+            batch, places = networks.with_states(windows.batch).distinct()
+            tags, clitics = networks.tag(batch)
+            rows = batch.positions(places)[windows.is_counted]
+            tokens = windows.tokens[windows.is_counted]
+            add_tags(scores, tokens, networks.manifest.types, tags.take(rows, axis=0))
+            scores.clitics[tokens] = clitics.take(rows, axis=0)
+            scorer.add(networks, networks.for_detector(batch, tags), places, windows.sentences)
+    persons = scores.belongs[:, types.index(PERSON)] if PERSON in types else np.zeros(len(scores.belongs), np.float32)
+    for doc, tokens_of_doc, sensitivity in zip(docs, token_slices(docs), scorer.of_docs(), strict=True):
+        doc.scores, doc.sensitivity = scores.part(tokens_of_doc), sensitivity
+        doc.person_probabilities = persons[tokens_of_doc].tolist()
+    return scores
 
 
-def _read_windows(windows: Windows, pack: Pack, tier: str, readings: TokenScores) -> None:
-    networks = pack.networks_for(tier)
-    encoded = networks.encode(windows.lines)
-    tags, clitics = networks.tag(windows.lines, encoded)
-    add_tags(readings, windows, networks.manifest.types, tags)
-    readings.clitics[windows.tokens[windows.counted]] = clitics[windows.counted]
-    assert isinstance(readings.sensitivity, Sensitivity)
-    readings.sensitivity.add(networks, windows, networks.for_detector(encoded, tags))
+def readers_of(docs: Iterable[Doc]) -> list[Pack]:
+    """Return the packs that have a passage to read, in the order of their codes."""
+    return sorted({passage.pack for doc in docs for passage in doc.passages}, key=lambda pack: pack.code)
+
+
+def in_fixed_order(lists: Iterable[Iterable[str]], usual: Sequence[str]) -> list[str]:
+    """Return the names in some lists, in an order that does not depend on which packs a batch happens to have."""
+    names = set(chain.from_iterable(lists))
+    return [*filter(names.__contains__, usual), *sorted(names.difference(usual))]
+
+
+def token_slices(docs: Iterable[Doc]) -> list[slice]:
+    """Return where each document's tokens lie among those of all."""
+    return [slice(*bounds) for bounds in pairwise(accumulate((len(doc.ids) for doc in docs), initial=0))]
+
+
+def empty_scores(docs: Iterable[Doc], types: list[str]) -> TokenScores:
+    """Return scores of zero for the tokens of all documents."""
+    size = sum(len(doc.ids) for doc in docs)
+    belongs, begins = np.zeros((2, size, len(types)), np.float32)
+    return TokenScores(types, belongs, begins, np.zeros((size, 2, CLITIC_LENGTHS), np.float32))
+
+
+def add_tags(scores: TokenScores, tokens: Indexes, types: Sequence[str], tags: NDArray[np.float64]) -> None:
+    """Enter the tag probabilities of some tokens. Where windows overlap, the higher probability counts."""
+    columns = np.array([scores.types.index(kind) for kind in types], dtype=np.intp)
+    cells = (tokens[:, None] * len(scores.types) + columns).ravel()
+    rounded = tags.astype(np.float32)
+    np.maximum.at(scores.belongs.ravel(), cells, (rounded[:, 1::2] + rounded[:, 2::2]).ravel())
+    np.maximum.at(scores.begins.ravel(), cells, rounded[:, 1::2].ravel())
+
+
+def windows_of(docs: Sequence[Doc], pack: Pack) -> Iterator[Windows]:
+    """Yield a pack's passages in pieces that its networks can read. A long passage becomes overlapping windows."""
+    vocabulary, ids = docs[0].vocabulary, np.concatenate([doc.ids for doc in docs])
+    breaks = np.frombuffer(b"".join(bytes(doc.breaks) for doc in docs), bool)
+    is_own = vocabulary.pack_numbers == (
+        vocabulary.distinct_packs.index(pack) if pack in vocabulary.distinct_packs else -1
+    )
+    table = np.fromiter(chain.from_iterable(_windows(docs, pack)), np.intp).reshape(-1, 4)
+    rounds = table[:, 1].cumsum() // _TOKENS_AT_ONCE
+    for some in np.split(table, np.flatnonzero(np.diff(rounds)) + 1) if rounds[-1] else [table]:
+        starts, lengths, sentences, has_sentence = some.T
+        tokens = ranges(starts, lengths)
+        words = ids[tokens]
+        is_used = np.bincount(words) > 0
+        used = map(vocabulary.words.__getitem__, np.flatnonzero(is_used).tolist())
+        is_counted = is_own[words] | ((vocabulary.pack_numbers[words] == 0) & (has_sentence > 0).repeat(lengths))
+        yield Windows(
+            Batch([NAME, *used], is_used.cumsum()[words], breaks[tokens], lengths), tokens, is_counted, sentences
+        )
+
+
+def _windows(docs: Iterable[Doc], pack: Pack) -> Iterator[tuple[int, int, int, bool]]:
+    """Yield each window's first token, its length, the sentence that it speaks for, and whether the pack has that."""
+    first_token = first_sentence = 0
+    for doc in docs:
+        for reader, tokens, number in doc.passages:
+            if reader is pack:
+                size, has_sentence = len(tokens), doc.sentence_packs[number] is pack
+                sentence = first_sentence + number if size >= _CLAUSE or tokens == doc.sentences[number] else -1
+                for skipped in range(0, size - _OVERLAP, _WINDOW - _OVERLAP) if size > _WINDOW else (0,):
+                    yield first_token + tokens.start + skipped, min(size - skipped, _WINDOW), sentence, has_sentence
+        first_token, first_sentence = first_token + len(doc.ids), first_sentence + len(doc.sentences)

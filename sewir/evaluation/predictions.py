@@ -16,10 +16,10 @@ from sewir.corpora.labels import (
     tokens_touching,
 )
 from sewir.detect.entities import tagged_runs
-from sewir.detect.profile import read_identifiers
+from sewir.detect.profile import score_identifiers
 from sewir.errors import InputError
 from sewir.evaluation.entities import Comparison, TokenSpan
-from sewir.models.features import Line
+from sewir.models.batch import Line
 from sewir.packs.pack import Pack
 from sewir.structure.layout import Layout
 from sewir.text.router import Router
@@ -77,7 +77,7 @@ def compare_entity_model(
             [doc] = anonymizer.pipeline.detect([Layout.of([entry.text])])
         words = doc.tokens.words
         tokens = list(map(doc.view.original_span, doc.tokens.starts, doc.tokens.ends))
-        runs = tagged_runs(doc, read_identifiers(doc, ())[0], lambda kind: 0.5)
+        [runs] = tagged_runs([doc], score_identifiers([doc], [()])[0], lambda kind: 0.5)
         labels = [(tokens_touching(tokens, start, end), type_of[tag], None) for start, end, tag, _ in entry.labels]
         labelled = trimmer.trim(labels, words, end_marks=True)
         found = trimmer.trim([(run.tokens, run.type, run.score) for run in runs], words, end_marks=True)

@@ -103,12 +103,12 @@ class TermSearch:
     def _words(self) -> Iterator[_Word]:
         """Without marks, and with Gondar-born as two."""
         doc, tokens, marks, end = self._doc, self._doc.tokens, 0, 0
-        for start, written, form in zip(tokens.starts, tokens.words, doc.forms, strict=True):
+        for index, (start, written, form) in enumerate(zip(tokens.starts, tokens.words, doc.forms, strict=True)):
             if not self._key(form):
                 marks += form not in _LAYOUT
                 continue
             for piece in filter(None, written.split("-")):
-                cuts = doc.splits[form] if piece == written else [AffixSplit(0, piece.lower(), 0)]
+                cuts = doc.splits(index) if piece == written else [AffixSplit(0, piece.lower(), 0)]
                 between_letters = piece[0].isalpha() and doc.text[end - 1 : end].isalpha()
                 may_be_rest = between_letters and bool(_BREAK.fullmatch(doc.text[end:start]))
                 yield _Word(start, piece, cuts, marks <= _MOST_GAP, may_be_rest)
@@ -139,12 +139,12 @@ class TermSearch:
         doc, tokens = self._doc, self._doc.tokens
         if not (pack := doc.owners[position]):
             return
-        for cut in doc.splits[doc.forms[position]]:
+        for cut in doc.splits(position):
             start = tokens.starts[position] + cut.prefix
             if self._vocabulary.tells_as_a_name(cut.stem):
                 yield _Part((start, tokens.ends[position] - cut.suffix), self._spell(cut.stem, pack), position)
             if cut.stem in pack.lexicon.compound_heads and doc.owners[position + 1 : position + 2] == [pack]:
-                for tail in doc.splits[doc.forms[position + 1]]:
+                for tail in doc.splits(position + 1):
                     span = start, tokens.ends[position + 1] - tail.suffix
                     yield _Part(span, self._spell(cut.stem + tail.stem, pack), position + 1)
 

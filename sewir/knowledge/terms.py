@@ -10,7 +10,7 @@ from sewir.link.given import is_title
 from sewir.link.names import Parts, joined_parts
 from sewir.packs.pack import Pack
 from sewir.text.dates import DateFinder
-from sewir.text.phrases import word_key
+from sewir.text.keys import word_key
 from sewir.text.router import Router
 
 LONGEST = 12  # words of a term; a longer value is read as a text

@@ -8,8 +8,7 @@ from functools import cached_property
 
 from sewir.detect.patterns.codes import candidates, code_reader
 from sewir.detect.tables.runs import rows_of
-from sewir.link.spread import SOURCE
-from sewir.link.values import as_links, spread_values, value_key
+from sewir.link.values import SOURCE, as_links, spread_values, value_key
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
 from sewir.text.layers import Link

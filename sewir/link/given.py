@@ -1,24 +1,33 @@
-"""The values that the caller gives: `known`, `subject` and `keep`."""
+"""Reads and indexes the values that the caller gives: `known`, `subject` and `keep`."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
 from copy import copy
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import regex
 
 from sewir.link.lists import cells_of, short_lines
+from sewir.link.names import Name, NameKeys, Parts
 from sewir.link.values import PHONE_DIGITS, value_key
 from sewir.packs.pack import Pack
-from sewir.text.phrases import phrase_key
+from sewir.region import REGION
+from sewir.text.keys import phrase_key
+from sewir.text.phrases import PhraseMatcher
 from sewir.text.router import Router
 from sewir.values import DATE_TIME, LOCATION, OTHER, PHONE_NUMBER
 
 KNOWN, SUBJECT, KEEP = "known", "subject", "keep"
 
 _LONGEST_NAME = 6  # tokens
-_NUMBER_OR_ASIDE = regex.compile(r"^\s*(?:[0-9፩-፻]{1,3}(?:ኛ[.)/]?|[.)/])|\p{L}\)|[-–*•·])\s*|\([^()]*\)")
-_PHONE = regex.compile(r"(?:\+|0[^0]|251)[0-9 ()-]+")
-_CONTACT = regex.compile(r"(?<![\w/.+@-])(?:(?:\+|0|251)(?:[ ()-]{0,2}[0-9]){8,14}(?!\w)|[\w.+-]++@[\w-]++\.[\w.-]*\w)")
+_ITEM_NUMBER = rf"[0-9{REGION.numerals}]{{1,3}}(?:[{REGION.ordinal_marks}][.)/]?|[.)/])"
+_NUMBER_OR_ASIDE = regex.compile(rf"^\s*(?:{_ITEM_NUMBER}|\p{{L}}\)|[-–*•·])\s*|\([^()]*\)")
+_PHONE = regex.compile(rf"(?:\+|0[^0]|{REGION.calling_code})[0-9 ()-]+")
+_CONTACT = regex.compile(
+    rf"(?<![\w/.+@-])(?:(?:\+|0|{REGION.calling_code})(?:[ ()-]{{0,2}}[0-9]){{8,14}}(?!\w)"
+    r"|[\w.+-]++@[\w-]++\.[\w.-]*\w)"
+)
 
 ValueId = tuple[str, str]
 """A value's role and key."""
@@ -26,7 +35,7 @@ NO_VALUE: ValueId = "", ""
 
 
 class Given(NamedTuple):
-    """One reading of a value."""
+    """One reading of a value that the caller gave."""
 
     role: str
     words: list[str]
@@ -38,36 +47,91 @@ class Given(NamedTuple):
 
 
 class GivenValues:
-    """The caller's `known`, `subject` and `keep` values, read once for any number of documents."""
+    """The caller's values, indexed once. Linking a document then takes time by the document, not by the lists."""
 
-    def __init__(self, values: list[Given]) -> None:
+    def __init__(self, values: list[Given], router: Router) -> None:
         self.values = values
-        self.matched: set[ValueId] | None = None
+        self.subject_words = {word for value in values if value.role == SUBJECT for word in value.words}
+        self.to_hide = _matcher(value for value in values if value.role != KEEP)
+        self.to_keep = _matcher(value for value in values if value.role == KEEP)
+        self.by_key: dict[Hashable, list[Given]] = {}
+        for value in values:
+            for key in value.keys:
+                self.by_key.setdefault(key, []).append(value)
+
+        self.name_keys = NameKeys(router)
+        self.names = [(self.name_keys.name(value.words), value) for value in values if value.may_be_name]
+        self.pairs = {pair for name, _ in self.names for pair in pairwise(name.parts)}
+        """The parts that follow each other in a name."""
+        self.by_part: dict[str, list[int]] = {}
+        """For each part, the places in `names` of those that have it."""
+        self._by_form: dict[Parts, list[int]] = {}
+        self._by_parts: dict[Parts, list[int]] = {}
+        for place, (name, _) in enumerate(self.names):
+            self._by_parts.setdefault(name.parts, []).append(place)
+            for part in name.parts:
+                self.by_part.setdefault(part, []).append(place)
+            for form in name.forms():
+                self._by_form.setdefault(form, []).append(place)
+        self._matched: set[ValueId] | None = None
+
+    def names_like(
+        self, names: Iterable[Name], forms: Iterable[Iterable[Parts]], parts: Iterable[Iterable[str]]
+    ) -> list[tuple[Name, Given]]:
+        """Return the given names that may be the same persons as a document's names, short forms or lone parts."""
+        if not self.names:
+            return []
+        distinct = set(names)
+        lone = {*(name.parts[0] for name in distinct if len(name.parts) == 1), *chain.from_iterable(parts)}
+        places = {place for part in lone for place in self.by_part.get(part, ())}
+        for form in {*(name.parts for name in distinct), *chain.from_iterable(forms)}:
+            places.update(self._by_form.get(form, ()))
+        # A given name may also be short for one of the document's, or for one of those just found.
+        for form in {
+            form for name in (*distinct, *(self.names[place][0] for place in places)) for form in name.forms()
+        }:
+            places.update(self._by_parts.get(form, ()))
+        return [self.names[place] for place in sorted(places)]
 
     def watched(self, matched: set[ValueId]) -> "GivenValues":
         """Return the same values, each of which is added to `matched` when a document is found to have it."""
         watched = copy(self)
-        watched.matched = matched
+        watched._matched = matched
         return watched
+
+    def note_found(self, values: Iterable[Given]) -> None:
+        """Note that a document has some of the values, if they are `watched`."""
+        if self._matched is not None:
+            self._matched.update(value.value for value in values)
 
 
 def read_given(role: str, entries: Iterable[str], router: Router) -> list[Given]:
-    """The readings of the values in the entries, each of which may be a value, a row or a table."""
+    """Return the readings of the values in some entries, each of which may be a value, a row or a table."""
     given: list[Given] = []
     for value, is_counted in _values(role, list(entries), router).items():
-        contacts = _CONTACT.findall(value)
-        readings = [_read(role, text, router) for text in dict.fromkeys([value, *contacts])]
-        readings += [name for text in _names_in(value) if (name := _read(role, text, router)).may_be_name]
-        for phone in filter(_PHONE.fullmatch, dict.fromkeys([value, *contacts])):
-            if len(digits := "".join(filter(str.isdigit, phone))) > PHONE_DIGITS:
-                readings.append(_read(role, digits[-PHONE_DIGITS:], router))
+        readings = [_read(role, value, router)]
+        if not value.replace(" ", "").isalpha():
+            readings += _further_readings(role, value, router)
         value_id = (role, phrase_key(readings[0].words)) if is_counted else NO_VALUE
-        given += (one._replace(value=value_id) for one in readings if phrase_key(one.words))
+        given += (Given(*reading[:-1], value_id) for reading in readings if phrase_key(reading.words))
     return given
 
 
+def is_title(word: str, router: Router) -> bool:
+    """Tell whether a word in lower case is a title or a rank, and no name, in a language of its script."""
+    lexicons = [pack.lexicon for pack in router.packs_of(word)]
+    return any(word in own.titles_and_ranks for own in lexicons) and not any(word in own.names for own in lexicons)
+
+
+def _matcher(values: Iterable[Given]) -> PhraseMatcher[list[Given]]:
+    by_key = defaultdict(list)
+    for value in values:
+        by_key[phrase_key(value.words)].append(value)
+    return PhraseMatcher(dict(by_key))
+
+
 def _values(role: str, entries: list[str], router: Router) -> dict[str, bool]:
-    """The texts to look for, and whether each is a value of its own or only another reading of some."""
+    """Return the texts to look for, and whether each is a value of its own or only another reading of some."""
     cells, lines = [cell for cell in cells_of(entries, router) if cell.is_value], short_lines(entries)
     if role == KEEP:  # one word of a row may be a part of a name, and would free everyone who bears it
         return dict.fromkeys([*lines, *(cell.text for cell in cells if cell.is_alone or not cell.text.isalpha())], True)
@@ -75,10 +139,21 @@ def _values(role: str, entries: list[str], router: Router) -> dict[str, bool]:
     return dict.fromkeys(numbered, False) | dict.fromkeys((cell.text for cell in cells), True)
 
 
+def _further_readings(role: str, value: str, router: Router) -> list[Given]:
+    """Read the contact details and the names inside a value, and a phone number without its country's code."""
+    texts = list(dict.fromkeys([value, *_CONTACT.findall(value)]))
+    readings = [_read(role, text, router) for text in texts[1:]]
+    readings += [name for text in _names_in(value) if (name := _read(role, text, router)).may_be_name]
+    for phone in filter(_PHONE.fullmatch, texts):
+        if len(digits := "".join(filter(str.isdigit, phone))) > PHONE_DIGITS:
+            readings.append(_read(role, digits[-PHONE_DIGITS:], router))
+    return readings
+
+
 def _names_in(value: str) -> list[str]:
-    """As a list of parties has them: "2. Ashby, Tom (plaintiff)", "Tom Ashby: 0911234567"."""
+    """Return the names in an item of a list of parties: "2. Ashby, Tom (plaintiff)", "Tom Ashby: 0911234567"."""
     bare, contacts = _CONTACT.subn("", _NUMBER_OR_ASIDE.sub("", value))
-    bare = bare.strip(" ,:፦–-<>") if contacts else bare
+    bare = bare.strip(f" ,:{REGION.colons}–-<>") if contacts else bare
     before, comma, after = bare.partition(",")
     sides = [side for side in bare.split(",") if len(side.split()) > 1]
     names = [bare, *([f"{after} {before}", *sides] if comma else [])]
@@ -88,22 +163,20 @@ def _names_in(value: str) -> list[str]:
 
 def _read(role: str, value: str, router: Router) -> Given:
     name = written = router.tokenizer.words(value)
-    packs = list(dict.fromkeys(filter(None, map(router.owner, written))))
+    packs = list(dict.fromkeys(chain.from_iterable(map(router.packs_of, written))))
     while len(name) > 1 and (name[0] == "." or is_title(name[0].lower(), router)):
         name = name[1:]
     is_name = bool(packs) and len(name) <= _LONGEST_NAME
     is_name = is_name and all((router.owner(word) and not word.isnumeric()) or word in "./-," for word in name)
-    is_name = is_name and (role == SUBJECT or not any(_rules_out_a_name(word, pack) for pack in packs for word in name))
+    is_name = is_name and (role == SUBJECT or not any(_rules_out_a_name(word, router.packs_of(word)) for word in name))
     words = [word.lower() for word in (name if is_name else written)]
-    kinds = [OTHER, LOCATION, DATE_TIME, *([] if packs else [PHONE_NUMBER])]
+    kinds = [OTHER, LOCATION, *([] if "".join(words).isalpha() else [DATE_TIME]), *([] if packs else [PHONE_NUMBER])]
     return Given(role, words, is_name, {value_key(words, kind, packs) for kind in kinds})
 
 
-def _rules_out_a_name(word: str, pack: Pack) -> bool:
-    """With a capital, a small word may be a name after all: Will, An, He."""
-    return word in pack.lexicon.never_names or word.lower() in pack.lexicon.institutions
-
-
-def is_title(word: str, router: Router) -> bool:
-    pack = router.owner(word)
-    return pack is not None and word in pack.lexicon.titles_and_ranks and word not in pack.lexicon.names
+def _rules_out_a_name(word: str, packs: list[Pack]) -> bool:
+    """Tell whether a word is no name in any of its script's languages. With a capital, Will, An and He may be."""
+    lexicons = [pack.lexicon for pack in packs]
+    if any(word.lower() in own.institutions for own in lexicons):
+        return True
+    return bool(lexicons) and all(word in own.never_names for own in lexicons)

@@ -1,19 +1,18 @@
-"""Completes a document's mentions and numbers their entities."""
+"""Completes a document's mentions, and gives those of one person or value one entity number."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Hashable, Iterable
+from itertools import count, takewhile
 from typing import Any
 from urllib.parse import unquote
 
-from sewir.link.given import KEEP, Given
+from sewir.link.given import KEEP, Given, GivenValues
 from sewir.link.names import Name, NameKeys, Parts
-from sewir.link.people import People, Person
+from sewir.link.people import Individual, People
 from sewir.link.spread import spread_names
 from sewir.link.values import as_links, spread_values, value_key
 from sewir.text.doc import Doc
 from sewir.text.layers import Link
-from sewir.text.phrases import PhraseMatcher, phrase_key
 from sewir.text.router import Router
 from sewir.text.spans import Mention, Span, SpanSet, cut_around, overlay, unite
 from sewir.values import ADDRESSES_WITH_NAMES, OTHER, PERSON
@@ -21,22 +20,29 @@ from sewir.values import ADDRESSES_WITH_NAMES, OTHER, PERSON
 _LONGEST_WORD = 40
 
 
-class Linker:
-    """For one document."""
+def link(doc: Doc, given: GivenValues, router: Router) -> None:
+    """Set a document's `links`, `roles` and `kept`."""
+    if doc.mentions or given.values:
+        _Linker(doc, given, router).link()
 
-    def __init__(self, doc: Doc, given: Sequence[Given], router: Router) -> None:
-        self._doc, self._given = doc, given
-        self._router, self._keys = router, NameKeys(router)
+
+class _Linker:
+    def __init__(self, doc: Doc, given: GivenValues, router: Router) -> None:
+        self._doc, self._given, self._router = doc, given, router
+        self._keys = NameKeys(router, given.name_keys if given.names else None)
         self._names: dict[Span, Name] = {}
-        self._given_names = [(self._keys.name(one.words), one.role) for one in given if one.may_be_name]
+        self._names_by_words: dict[Hashable, Name] = {}
+        self._numbers: dict[Hashable, int] = defaultdict(count(1).__next__)
+        """The entity number of each person, and of each value's key."""
 
     def link(self) -> None:
-        phrases = PhraseMatcher({phrase_key(one.words): one for one in self._given if one.role != KEEP})
-        known = [self._known_mention(one.start, one.end, one.value) for one in phrases.find(self._doc)]
-        kept = PhraseMatcher({phrase_key(one.words): one for one in self._given if one.role == KEEP}).find(self._doc)
-        mentions = self._completed(cut_around(known, self._doc.placeholders, self._doc.text))
-        self._doc.kept = SpanSet((one.start, one.end) for one in kept)
-        self._number(mentions, known)
+        doc = self._doc
+        known, kept = list(self._given.to_hide.find(doc)), list(self._given.to_keep.find(doc))
+        self._given.note_found(value for match in (*known, *kept) for value in match.value)
+        if kept:
+            doc.kept = SpanSet((match.start, match.end) for match in kept)
+        demanded = [self._known_mention(match.start, match.end, match.value[-1]) for match in known]
+        self._number(self._completed(cut_around(demanded, doc.placeholders, doc.text)), demanded)
 
     def _known_mention(self, start: int, end: int, given: Given) -> Mention:
         found = self._doc.mention_at(start)
@@ -45,12 +51,11 @@ class Linker:
         return Mention(start, end, kind, 1, given.role)
 
     def _completed(self, known: list[Mention]) -> list[Mention]:
-        """The detectors' mentions with all that repeats them, sorted and disjoint."""
+        """Return the detected and the known mentions with all that repeats them, sorted and disjoint."""
         doc, text = self._doc, self._doc.text
         persons = [mention for mention in (*doc.mentions, *known) if mention.type == PERSON]
-        names, given_names = list(map(self._name, persons)), [name for name, _ in self._given_names]
-        if names or given_names:
-            persons = unite(persons + spread_names(doc, self._keys, names, given_names))
+        if (names := list(map(self._name, persons))) or self._given.names:
+            persons = unite(persons + spread_names(doc, self._keys, names, self._given))
         others = [mention for mention in doc.mentions if mention.type != PERSON]
         values = [mention for mention in others if mention.source != "tagger"]
         values = overlay(values, [mention for mention in known if mention.type != PERSON], text)
@@ -58,7 +63,7 @@ class Linker:
         mentions = values
         for layer in (
             persons,
-            as_links(m for m in repeated if m.source != "tagger" or m.type == PERSON),
+            as_links(mention for mention in repeated if mention.source != "tagger" or mention.type == PERSON),
             others,
             as_links(repeated),
         ):
@@ -66,75 +71,88 @@ class Linker:
         return mentions
 
     def _number(self, mentions: list[Mention], known: list[Mention]) -> None:
-        doc = self._doc
-        names = {
-            mention: name for mention in mentions if mention.type == PERSON and (name := self._name(mention)).parts
-        }
-        people = People([*names.values(), *(name for name, _ in self._given_names)])
-        numbers: dict[Hashable, int] = defaultdict(lambda: len(numbers) + 1)
+        doc, numbers = self._doc, self._numbers
+        persons = (mention for mention in mentions if mention.type == PERSON)
+        names = {mention: name for mention in persons if (name := self._name(mention)).parts}
+        corrections = {parts: list(self._keys.corrections(parts)) for parts in {name.parts for name in names.values()}}
+        other_names = {mention: [self._core(mention), *corrections[name.parts]] for mention, name in names.items()}
+        addresses = {mention: self._parts_in(mention) for mention in mentions if mention.type in ADDRESSES_WITH_NAMES}
+        given_names = self._given.names_like(names.values(), other_names.values(), addresses.values())
+        people = People([*names.values(), *(name for name, _ in given_names)])
         entities = [
-            numbers[people.meant_by(names[m]) if m in names else value_key(doc.words(*m[:2]), m.type, doc.packs)]
+            numbers[
+                people.meant_by(names[m]) if m in names else value_key(doc.words(m.start, m.end), m.type, doc.packs)
+            ]
             for m in mentions
         ]
+        found: dict[Hashable, frozenset[int]] = {}
 
-        @cache
-        def rivals(search: Callable[[Any], Iterable[Person]], clue: Hashable) -> frozenset[int]:
-            return frozenset(numbers[person] for person in search(clue))
-
-        misspelt = cache(lambda parts: list(self._keys.misspelt(parts)))
+        def rivals(search: Callable[[Any], Iterable[Individual]], clue: Hashable) -> frozenset[int]:
+            if (search, clue) not in found:
+                found[search, clue] = frozenset(map(numbers.__getitem__, search(clue)))
+            return found[search, clue]
 
         def rivals_of(mention: Mention) -> tuple[frozenset[int], ...]:
             if mention in names:
-                others = (self._core(mention), *misspelt(names[mention].parts))
-                return rivals(people.rivals, names[mention]), *(rivals(people.called, parts) for parts in others)
-            return tuple(rivals(people.bearers, part) for part in self._parts(mention))
+                others = (rivals(people.called, parts) for parts in other_names[mention] if parts)
+                return rivals(people.rivals, names[mention]), *others
+            return tuple(rivals(people.bearers, part) for part in addresses[mention]) if mention in addresses else ()
 
-        links = [Link(mention, entity, rivals_of(mention)) for mention, entity in zip(mentions, entities, strict=True)]
-        doc.links, doc.roles = links, self._roles(links, known, people, numbers)
+        doc.links = list(map(Link, mentions, entities, map(rivals_of, mentions)))
+        if self._given.values:
+            doc.roles = self._roles(known, people, given_names, set(entities))
 
     def _roles(
-        self, links: list[Link], known: list[Mention], people: People, numbers: dict[Hashable, int]
+        self, known: list[Mention], people: People, given_names: list[tuple[Name, Given]], mentioned: set[int]
     ) -> dict[int, set[str]]:
-        roles: dict[int, set[str]] = defaultdict(set)
-        for name, role in self._given_names:
+        """Return the lists that each entity is on, and note which of the caller's values the document has."""
+        pairs = [(self._numbers[key], value) for key in self._numbers for value in self._given.by_key.get(key, ())]
+        for name, value in given_names:
             # "Abebe Kebede" on a list to keep frees no "Dawit Abebe Kebede", who is his son.
             for person in people.candidates(name):
                 fullest = person.names[0].parts
-                if role != KEEP or (name.parts[:1], name.parts[-1:]) == (fullest[:1], fullest[-1:]):
-                    roles[numbers[person]].add(role)
-        for one in self._given:
-            for key in one.keys & numbers.keys():
-                roles[numbers[key]].add(one.role)
+                if value.role != KEEP or (name.parts[:1], name.parts[-1:]) == (fullest[:1], fullest[-1:]):
+                    pairs.append((self._numbers[person], value))
+        self._given.note_found(value for entity, value in pairs if entity in mentioned)
+        roles: dict[int, set[str]] = defaultdict(set)
+        for entity, value in pairs:
+            roles[entity].add(value.role)
         for role in {mention.source for mention in known}:
             cover = SpanSet(mention for mention in known if mention.source == role)
-            for link in links:
-                if cover.touches(link.mention.start, link.mention.end):
-                    roles[link.entity].add(role)
+            for mention, entity, _ in self._doc.links:
+                if cover.touches(mention.start, mention.end):
+                    roles[entity].add(role)
         return dict(roles)
 
     def _name(self, mention: Mention) -> Name:
         if (span := mention[:2]) not in self._names:
-            gender = self._doc.title_before(self._doc.tokens.touching(*span).start)
-            self._names[span] = self._keys.name(self._doc.words(*span), None if gender == "any" else gender)
+            doc, first = self._doc, self._doc.tokens.touching(*span).start
+            gender = None if (title := doc.title_before(first)) == "any" else title
+            key = tuple(doc.words(*span)), gender, doc.owners[first]
+            if key not in self._names_by_words:
+                self._names_by_words[key] = self._keys.name(*key)
+            self._names[span] = self._names_by_words[key]
         return self._names[span]
 
     def _core(self, mention: Mention) -> Parts:
-        """A name less the everyday words in it, which the tagger may have added by mistake."""
-        indexes = self._doc.tokens.touching(mention.start, mention.end)
-        words = zip(self._doc.words(mention.start, mention.end), indexes, strict=True)
-        core = [word for word, index in words if not self._is_stray(word, index)]
-        return self._keys.name(core).parts if len(core) < len(indexes) else ()
+        """Return a name less the everyday words that the tagger may have added by mistake, if it has any."""
+        doc, indexes = self._doc, self._doc.tokens.touching(mention.start, mention.end)
+        if not any(map(doc.is_everyday, indexes)):
+            return ()
+        core = [
+            word
+            for word, index in zip(doc.words(mention.start, mention.end), indexes, strict=True)
+            if not ((pack := doc.owners[index]) and doc.is_everyday(index) and not pack.lexicon.is_name(word))
+        ]
+        return self._keys.name(core, None, doc.owners[indexes[0]]).parts if len(core) < len(indexes) else ()
 
-    def _is_stray(self, word: str, index: int) -> bool:
-        pack = self._doc.owners[index]
-        return pack is not None and self._doc.is_everyday(index) and not pack.lexicon.is_name(word)
-
-    def _parts(self, mention: Mention) -> Iterable[str]:
-        """The parts of names that an address spells, alone or two in one word."""
-        if mention.type in ADDRESSES_WITH_NAMES:
-            # The view leaves a link encoded.
-            for form in self._router.tokenizer.words(unquote(self._doc.text[mention.start : mention.end]).lower()):
-                if 2 < len(form) < _LONGEST_WORD and (pack := self._router.owner(form)):
-                    for pieces in ([form], *([form[:n], form[n:]] for n in range(3, len(form) - 2))):
-                        keys = [self._keys.find(piece, pack) for piece in pieces]
-                        yield from filter(None, keys if all(keys) else ())
+    def _parts_in(self, address: Mention) -> list[str]:
+        """Return the parts of names that an address spells, alone or two in one word."""
+        parts: list[str] = []
+        # The view leaves a link encoded.
+        for form in self._router.tokenizer.words(unquote(self._doc.text[address.start : address.end]).lower()):
+            if 2 < len(form) < _LONGEST_WORD and (pack := self._router.owner(form)):
+                for pieces in ([form], *([form[:n], form[n:]] for n in range(3, len(form) - 2))):
+                    keys = list(takewhile(bool, (self._keys.find(piece, pack) or "" for piece in pieces)))
+                    parts += keys if len(keys) == len(pieces) else ()
+        return parts

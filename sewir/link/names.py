@@ -1,25 +1,33 @@
-"""A name as the keys of its parts, which are equal across spellings and scripts."""
+"""Reads a name as the keys of its parts, which are equal across spellings, languages and scripts."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
+from sewir.packs.lexicon import AffixSplit
 from sewir.packs.pack import Pack
+from sewir.text.doc import Doc
 from sewir.text.router import Router
 
 Parts = tuple[str, ...]
+Spellings = dict[int, list[tuple[AffixSplit, str]]]
+"""For the ids of some words, each split that spells a part of a name, with that part. The longest stem is first."""
 
 _MOST_PARTS = 6  # a longer run is a list of names, of which no short form is meant
+_MISSPELT_SIZES = range(3, 30)  # letters
 
 
 class Name(NamedTuple):
+    """A person's name, as the keys of its parts."""
+
     parts: Parts
     gender: str | None
     by_last: bool
     """Whether the last part alone can stand for it."""
 
     def forms(self) -> Iterator[Parts]:
-        """The ways in which a text may refer to this person."""
+        """Yield the ways in which a text may refer to this person."""
         parts = self.parts
         yield parts
         if not 1 < len(parts) <= _MOST_PARTS:
@@ -33,126 +41,190 @@ class Name(NamedTuple):
 
 
 class NameKeys:
-    """The parts of one document's names. A part takes the key of an earlier variant of it, in any script."""
+    """The parts of a set of names. A part takes the key of an earlier variant of it, in any language."""
 
-    def __init__(self, router: Router) -> None:
-        self._router = router
-        self._keys: dict[str, str] = {}
-        self._spelled: dict[str, str] = {}
-        self._sounds: dict[Pack, dict[str, str]] = {}
-        self._misspellings = Misspellings()
-        self._words: dict[str, tuple[str, Pack]] = {}
-        self._attested: set[str] = set()
-        self._listed: set[str] = set()
+    def __init__(self, router: Router, base: "NameKeys | None" = None) -> None:
+        """The parts of `base` count as the earlier ones. It is neither copied nor changed."""
+        self._router, self._own = router, _PartIndex()
+        self._indexes: list[_PartIndex] = [*(base._indexes if base else ()), self._own]
 
-    def name(self, words: Iterable[str], gender: str | None = None) -> Name:
-        """Reads a name from its words in lower case, and remembers its parts."""
-        parts, by_last, joined = [], False, joined_parts(words, self._router)
-        for word, pack in joined:
-            parts.append(key := self._spelled.get(word) or self._add(word, pack))
-            # An Ethiopian's last part is the father's name, and so someone else's. A foreigner's is a surname.
-            by_last = "last" in pack.declaration.names.short_forms or not (word in pack.lexicon.names or "/" in key)
-        is_lineage = len(joined) > 2 and all(word in pack.lexicon.names for word, pack in joined)
+    def name(self, words: Iterable[str], gender: str | None = None, pack: Pack | None = None) -> Name:
+        """Read a name from its words in lower case, and remember its parts. `pack` is that of its sentence."""
+        parts, by_last, joined = [], False, joined_parts(words, self._router, pack)
+        for word, owner in joined:
+            parts.append(part := self._part_of(word, owner))
+            # In some languages the last part is the father's name. A name that the pack does not list is foreign.
+            by_last = "last" in owner.declaration.names.short_forms or not (word in owner.lexicon.names or "/" in part)
+        is_lineage = len(joined) > 2 and all(word in owner.lexicon.names for word, owner in joined)
         return Name(tuple(parts), gender, by_last and not is_lineage)
 
     def find(self, word: str, pack: Pack) -> str | None:
-        """The key of the remembered part that this word spells, if there is one."""
+        """Return the remembered part that a word spells, if there is one."""
         key = pack.speller.key(word)
-        return self._keys.get(pack.speller.loose(key)) or self._across(key, pack)
+        return self._by_loose_key(pack.speller.loose(key)) or self._by_sound(key, pack)
 
     def is_variant(self, word: str, pack: Pack) -> bool:
-        """Tells whether a word spells a remembered part, but only by the pack's `variants`."""
+        """Tell whether a word spells a remembered part, but only by the pack's `variants`."""
         key = pack.speller.key(word)
-        return key not in self._attested and pack.speller.loose(key) in self._keys
-
-    def near(self, loose: str, is_listed: bool) -> list[str]:
-        """Gives the remembered parts that are one slip away from a loose key. No listed name is a slip for another."""
-        return [self._keys[key] for key in self._misspellings.near(loose) if not (is_listed and key in self._listed)]
-
-    def misspelt(self, parts: Parts) -> Iterator[Parts]:
-        """Gives what a name would be if one of its parts, with or without clitics, were a slip for another part."""
-        for index, part in enumerate(parts[:_MOST_PARTS]):
-            word, pack = self._words[part]
-            is_listed, is_telling = word in pack.lexicon.names, len(parts) > 1 or pack.speller.is_long(word)
-            for loose in pack.loose_keys[word][: 1 if is_listed else None]:
-                for other in sorted({self._keys.get(loose, part), *self.near(loose, is_listed)} - {part}):
-                    if is_telling or pack.speller.sound(loose) == pack.speller.sound(other):
-                        yield (*parts[:index], other, *parts[index + 1 :])
-
-    def may_spell(self, forms: Iterable[str], pack: Pack) -> list[str]:
-        """A quick test: those of a pack's words that have a stem which `find` may know."""
-        keys, sounds = (
-            self._keys.keys(),
-            {one for other in self._sounds if other is not pack for one in self._sounds[other]},
+        return not any(key in index.keys for index in self._indexes) and bool(
+            self._by_loose_key(pack.speller.loose(key))
         )
-        of_keys, of_sounds = pack.loose_keys, pack.name_sounds
-        return [f for f in forms if not keys.isdisjoint(of_keys[f]) or (sounds and not sounds.isdisjoint(of_sounds[f]))]
 
-    def _add(self, word: str, pack: Pack) -> str:
+    def spelled_in(self, doc: Doc) -> Spellings:
+        """Return the words of a document that spell a remembered part, with or without clitics."""
+        vocabulary, words = doc.vocabulary, set[int]()
+        for index in self._indexes:
+            words.update(doc.words_with(vocabulary.name_keys, index.by_loose_key.keys()) if index.keys else ())
+            for pack, other in ((pack, other) for pack in doc.packs for other in index.packs if other is not pack):
+                words.update(doc.words_with(vocabulary.name_sounds(pack), index.sounds(other).keys()))
+        return {word: found for word in words if (found := list(self._spelled(doc, word)))}
+
+    def misspelt_in(self, doc: Doc) -> Spellings:
+        """Return the words of a document that are one slip away from a remembered part, and are no everyday words."""
+        vocabulary, spellings = doc.vocabulary, defaultdict(list)
+        name_keys, is_everyday = vocabulary.name_keys, vocabulary.is_everyday
+        for word in doc.word_ids:
+            if not is_everyday[word] and (pack := vocabulary.packs[word]):
+                for place, loose in enumerate(name_keys[word]):
+                    if self._near(loose, is_listed=False):
+                        split = vocabulary.splits(word)[place]
+                        if near := self._near(loose, is_listed=split.stem in pack.lexicon.names):
+                            spellings[word].append((split, near[0]))
+        return dict(spellings)
+
+    def corrections(self, parts: Parts) -> Iterator[Parts]:
+        """Yield what a name would be if one of its parts, with or without clitics, were a slip for another part."""
+        for place, part in enumerate(parts[:_MOST_PARTS]):
+            word, pack, loose = next(index.sources[part] for index in self._indexes if part in index.sources)
+            speller, is_listed = pack.speller, word in pack.lexicon.names
+            stems = () if is_listed else pack.lexicon.splits(word)[1:]
+            for key in (loose, *(speller.loose(speller.key(split.stem)) for split in stems)):
+                for other in sorted({self._by_loose_key(key) or part, *self._near(key, is_listed=is_listed)} - {part}):
+                    if len(parts) > 1 or speller.is_long(word) or speller.sound(key) == speller.sound(other):
+                        yield (*parts[:place], other, *parts[place + 1 :])
+
+    def _spelled(self, doc: Doc, word: int) -> Iterator[tuple[AffixSplit, str]]:
+        if pack := doc.vocabulary.packs[word]:
+            loose_keys = doc.vocabulary.name_keys[word]
+            has_other_packs = any(other is not pack for index in self._indexes for other in index.packs)
+            for place, split in enumerate(doc.word_splits(word)):
+                part = self._by_loose_key(loose_keys[place]) if place < len(loose_keys) else None
+                if not part and (has_other_packs or place >= len(loose_keys)):
+                    part = self.find(split.stem, pack)
+                if part:
+                    yield split, part
+
+    def _part_of(self, word: str, pack: Pack) -> str:
+        """Return the part that a word spells. A new word is entered under the rules of every pack of its script."""
+        for index in self._indexes:
+            if part := index.by_word.get(word):
+                return part
         loose = pack.speller.loose(key := pack.speller.key(word))
-        self._spelled[word] = part = self._keys.setdefault(loose, self.find(word, pack) or key)
-        self._sounds.setdefault(pack, {}).setdefault(pack.speller.sound(key), part)
-        self._words.setdefault(part, (word, pack))
-        self._misspellings.add(loose)
-        self._attested.add(key)
-        if word in pack.lexicon.names:
-            self._listed.add(loose)
+        part = self._by_loose_key(loose) or self._by_sound(key, pack) or key
+        self._own.add(part, word, pack, key, loose)
+        for other in self._router.packs_of(word):
+            if other is not pack:
+                self._own.by_loose_key.setdefault(other.speller.loose(other.speller.key(word)), part)
         return part
 
-    def _across(self, key: str, pack: Pack) -> str | None:
-        for other, sounds in self._sounds.items():
-            if other is not pack and len(sound := pack.speller.sound(key)) > 1 and sound in sounds:
-                return sounds[sound]
+    def _by_loose_key(self, loose: str) -> str | None:
+        for index in self._indexes:
+            if part := index.by_loose_key.get(loose):
+                return part
         return None
 
+    def _by_sound(self, key: str, pack: Pack) -> str | None:
+        """Return the part, remembered in another language, that sounds like a key."""
+        others = [index.sounds(other) for index in self._indexes for other in index.packs if other is not pack]
+        if others and len(sound := pack.speller.sound(key)) > 1:
+            return next((sounds[sound] for sounds in others if sound in sounds), None)
+        return None
 
-def joined_parts(words: Iterable[str], router: Router) -> list[tuple[str, Pack]]:
-    """Without marks, and with ገብረ ማርያም and ገ/ ማርያም as one word."""
+    def _near(self, loose: str, *, is_listed: bool) -> list[str]:
+        """Return the parts that are one slip away from a loose key. No listed name is a slip for another."""
+        near: list[tuple[str, str]] = []
+        for index in self._indexes:
+            if len(loose) in index.sizes.get(loose[0], ()):
+                near += [
+                    (key, index.by_loose_key[key])
+                    for key in index.near(loose)
+                    if not (is_listed and key in index.listed)
+                ]
+        return [part for _, part in sorted(near)] if near else []
+
+
+class _PartIndex:
+    """Parts of names under their words, their keys, their sounds and their misspellings."""
+
+    def __init__(self) -> None:
+        self.by_word: dict[str, str] = {}
+        self.by_loose_key: dict[str, str] = {}
+        self.sources: dict[str, tuple[str, Pack, str]] = {}
+        """For each part, the first word that spelled it, with that word's pack and loose key."""
+        self.keys: set[str] = set()
+        self.listed: set[str] = set()
+        """The loose keys of the words that their pack lists as names."""
+        self.packs: dict[Pack, dict[str, str]] = {}
+        """The parts that were spelled in each language, under their keys."""
+        self.sizes: dict[str, set[int]] = {}
+        """For each first letter, the lengths that a misspelling can have."""
+        self._shortened: dict[str, set[str]] = {}
+        self._sounds: dict[Pack, tuple[int, dict[str, str]]] = {}
+
+    def add(self, part: str, word: str, pack: Pack, key: str, loose: str) -> None:
+        self.by_word[word] = part
+        self.by_loose_key.setdefault(loose, part)
+        self.sources.setdefault(part, (word, pack, loose))
+        self.packs.setdefault(pack, {}).setdefault(key, part)
+        self.keys.add(key)
+        if word in pack.lexicon.names:
+            self.listed.add(loose)
+        if len(loose) in _MISSPELT_SIZES:
+            self.sizes.setdefault(loose[0], set()).update(range(len(loose) - 1, len(loose) + 2))
+            for shortened in _shortened(loose):
+                self._shortened.setdefault(shortened, set()).add(loose)
+
+    def sounds(self, pack: Pack) -> dict[str, str]:
+        """Return the parts of one language under their sounds. Only mixed documents need these, so they come late."""
+        done, sounds = self._sounds.get(pack) or (0, {})
+        if count := len(parts := self.packs[pack]) - done:
+            keys = list(islice(reversed(parts), count))[::-1]
+            for sound, key in zip(pack.speller.sounds(keys), keys, strict=True):
+                sounds.setdefault(sound, parts[key])
+            self._sounds[pack] = len(parts), sounds
+        return sounds
+
+    def near(self, loose: str) -> list[str]:
+        """Return the other loose keys that differ by a letter added, dropped, changed or moved. The first is kept."""
+        if not (shared := self._shortened.keys() & _shortened(loose)):
+            return []
+        alike = set(chain.from_iterable(map(self._shortened.__getitem__, shared))) - {loose}
+        return [other for other in alike if len(other) != len(loose) or _differ_once(loose, other)]
+
+
+def joined_parts(words: Iterable[str], router: Router, pack: Pack | None = None) -> list[tuple[str, Pack]]:
+    """Return a name's words with their packs: without marks, and with ገብረ ማርያም and ገ/ ማርያም as one word."""
     joined: list[tuple[str, Pack]] = []
     mark = ""
     for word in words:
-        if not (pack := router.owner(word)):
+        if not (owner := router.owner(word, pack)):
             mark = word
             continue
         if joined and mark == "/":
             word = f"{joined.pop()[0]}/{word}"
-        elif joined and pack.speller.is_compound(joined[-1][0], word):
+        elif joined and owner.speller.is_compound(joined[-1][0], word):
             word = joined.pop()[0] + word
-        joined.append((word, pack))
+        joined.append((word, owner))
         mark = ""
     return joined
 
 
-_SLIP_SIZES = range(3, 30)
-
-
-class Misspellings:
-    """An index of words under themselves less each letter but the first, which is seldom mistyped."""
-
-    def __init__(self) -> None:
-        self._words: dict[str, set[str]] = defaultdict(set)
-        self._openings: set[tuple[str, int]] = set()
-
-    def add(self, word: str) -> None:
-        """Puts a word into the index."""
-        if len(word) in _SLIP_SIZES:
-            self._openings.update((word[0], len(word) + change) for change in (-1, 0, 1))
-            for shortened in _shortened(word):
-                self._words[shortened].add(word)
-
-    def near(self, word: str) -> list[str]:
-        """Gives the other words of the index that are one slip away."""
-        if (word[:1], len(word)) not in self._openings:
-            return []
-        alike = {other for key in self._words.keys() & _shortened(word) for other in self._words[key]}
-        return sorted(other for other in alike - {word} if len(other) != len(word) or _differ_once(word, other))
-
-
 def _shortened(word: str) -> list[str]:
+    """Return a word less each letter but the first, and the word itself."""
     return [word[:index] + word[index + 1 :] for index in range(1, len(word) + 1)]
 
 
 def _differ_once(word: str, other: str) -> bool:
-    """In one letter, or in the order of two neighbours."""
+    """Tell whether two words of one length differ in one letter, or in the order of two neighbours."""
     first, *rest = (index for index in range(len(word)) if word[index] != other[index])
     return not rest or (rest == [first + 1] and word[first : first + 2] == other[first : first + 2][::-1])

@@ -1,4 +1,4 @@
-"""Groups names into persons."""
+"""Groups the names of a document by the person whom they mean."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,25 +8,31 @@ from sewir.link.names import Name, Parts
 
 
 @dataclass(eq=False, slots=True)
-class Person:
+class Individual:
+    """One person, with the names that may mean them. The fullest is first."""
+
     gender: str | None
     names: list[Name] = field(default_factory=list, repr=False)
 
 
 class People:
+    """The persons that some names stand for."""
+
     def __init__(self, names: Iterable[Name]) -> None:
-        by_form: dict[Parts, list[Person]] = defaultdict(list)
+        by_form: dict[Parts, list[Individual]] = defaultdict(list)
         self._by_form = by_form
-        self._by_part: dict[str, set[Person]] = defaultdict(set)
-        self._candidates: dict[Name, list[Person]] = {}
-        self._latest: dict[Name, Person] = {}
+        self._by_part: dict[str, set[Individual]] = defaultdict(set)
+        self._candidates: dict[Name, list[Individual]] = {}
+        self._latest: dict[Name, Individual] = {}
         # Full names come first, so that a short form finds everyone whom it may mean.
         for name in sorted(dict.fromkeys(names), key=lambda name: (-len(name.parts), name.gender is None)):
             fitting = [
-                one for one in by_form[name.parts] if None in (one.gender, name.gender) or one.gender == name.gender
+                person
+                for person in by_form[name.parts]
+                if None in (person.gender, name.gender) or person.gender == name.gender
             ]
             if not fitting:
-                fitting = [Person(name.gender)]
+                fitting = [Individual(name.gender)]
                 for form in dict.fromkeys(name.forms()):
                     by_form[form] += fitting
                 for part in name.parts:
@@ -37,22 +43,28 @@ class People:
                 person.names.append(name)
             self._candidates[name] = fitting
 
-    def candidates(self, name: Name) -> list[Person]:
+    def candidates(self, name: Name) -> list[Individual]:
+        """Return the persons whom a name may mean."""
         return self._candidates[name]
 
-    def meant_by(self, name: Name) -> Person:
-        """Call it for each mention in turn: a short form that fits several means the one last named."""
+    def meant_by(self, name: Name) -> Individual:
+        """Return the person whom a mention means. Call it for each mention in turn.
+
+        An ambiguous short form is linked to the last person named.
+        """
         person = self._latest.get(name) or self._candidates[name][0]
         self._latest.update(dict.fromkeys(person.names, person))
         return person
 
-    def rivals(self, name: Name) -> Iterable[Person]:
-        """Everyone whom the name may give away. A name that stands only alone points to all who bear it."""
+    def rivals(self, name: Name) -> Iterable[Individual]:
+        """Return everyone whom a name may give away. A name that stands only alone points to all who bear it."""
         first = self._candidates[name][0]
         return self.bearers(name.parts[0]) if len(first.names[0].parts) == 1 else self._candidates[name]
 
-    def called(self, parts: Parts) -> list[Person]:
+    def called(self, parts: Parts) -> list[Individual]:
+        """Return the persons for whom some parts are a name or a short form."""
         return self._by_form.get(parts, [])
 
-    def bearers(self, part: str) -> set[Person]:
+    def bearers(self, part: str) -> set[Individual]:
+        """Return the persons who have a part in their name."""
         return self._by_part.get(part, set())

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import compress, count, pairwise, repeat
-from operator import is_
+from itertools import pairwise
 from typing import NamedTuple
 
 from sewir.detect.names import HINT
+from sewir.link.given import GivenValues
 from sewir.link.names import Name, NameKeys
+from sewir.link.values import SOURCE
 from sewir.packs.lexicon import AffixSplit
 from sewir.packs.pack import Pack
 from sewir.text.doc import Doc
 from sewir.text.spans import Mention, SpanSet
 from sewir.values import DATE_TIME, PERSON
 
-SOURCE = "link"
 _SCORE = 0.8
 _TOPIC = 3
 _TRACE = 0.01
@@ -33,100 +33,98 @@ class _Hit(NamedTuple):
     """Whether they spell it only nearly."""
 
 
-def spread_names(doc: Doc, keys: NameKeys, found_names: list[Name], given_names: list[Name]) -> list[Mention]:
-    """Gives the further mentions of the names that were found or given."""
-    pairs = {pair for name in (*found_names, *given_names) for pair in pairwise(name.parts)}
-    closed = SpanSet([*doc.placeholders, *(m for m in doc.mentions if m.type != PERSON and m.source != "tagger")])
+def spread_names(doc: Doc, keys: NameKeys, names: list[Name], given: GivenValues) -> list[Mention]:
+    """Return the further mentions of the names that were found in a document or given by the caller."""
+    pairs = {pair for name in names for pair in pairwise(name.parts)}
+    closed = SpanSet(
+        [
+            *doc.placeholders,
+            *(mention for mention in doc.mentions if mention.type != PERSON and mention.source != "tagger"),
+        ]
+    )
     hits = [hit for hit in _hits(doc, keys) if not closed.touches(*_span(doc, hit, hit))]
     slips = [hit for hit in _slips(doc, keys, hits) if not closed.touches(*_span(doc, hit, hit))]
     spans = [
-        _span(doc, one, other)
-        for one, other in pairwise(sorted(hits + slips))
-        if _is_pair(one, other, pairs, doc) and not (one.is_slip and other.is_slip)
+        _span(doc, hit, other)
+        for hit, other in pairwise(sorted(hits + slips))
+        if _adjoin(doc, hit, other)
+        and ((hit.key, other.key) in pairs or (hit.key, other.key) in given.pairs)
+        and not (hit.is_slip and other.is_slip)
     ]
 
     found = SpanSet(mention for mention in doc.mentions if mention.type == PERSON)
     spans = [span for span in spans if not found.contains(*span)]
     named = SpanSet([*spans, *found])
     dates = SpanSet(mention for mention in doc.mentions if mention.type == DATE_TIME)
-    chances = doc.scores.person_probabilities
+    probabilities = doc.person_probabilities
     # A word that the document uses over and over, with no sign of a name, is its topic: ይርጋ in a case on limitation.
     excess = Counter[str]()
     for hit in hits:
-        excess[hit.key] += 1 if chances[hit.first] < HINT else -_TOPIC
+        excess[hit.key] += 1 if probabilities[hit.first] < HINT else -_TOPIC
     for hit in hits:
         span = _span(doc, hit, hit)
         if named.touches(*span) or len(hit.split.stem) < 2 or _is_grammar(doc, hit):
             continue
-        if _is_chance_variant(doc, hit, keys, chances[hit.first]):
+        if _is_variant_by_accident(doc, hit, keys, probabilities[hit.first]):
             continue
-        least = HINT if excess[hit.key] > 0 else _least_chance(doc, hit)
-        is_backed = chances[hit.first] >= least or doc.title_before(hit.first) is not None
+        least = HINT if excess[hit.key] > 0 else _least_probability(doc, hit)
+        is_backed = probabilities[hit.first] >= least or doc.title_before(hit.first) is not None
         if is_backed or not (_is_everyday(doc, hit) or (dates.touches(*span) and _is_month(doc, hit))):
             spans.append(span)
     # A lone word that was taken for a name is too often none, and its neighbours in spelling are words.
-    sure_names = [*given_names, *(name for name in found_names if len(name.parts) > 1 or name.gender)]
-    sure = {part for name in sure_names for part in name.parts}
-    for hit in (hit for hit in slips if hit.key in sure and _is_misspelt_name(doc, hit)):
+    sure = {part for name in names if len(name.parts) > 1 or name.gender for part in name.parts}
+    for hit in (hit for hit in slips if (hit.key in sure or hit.key in given.by_part) and _is_misspelt_name(doc, hit)):
         if not named.touches(*(span := _span(doc, hit, hit))):
             spans.append(span)
     return [Mention(*span, PERSON, _SCORE, SOURCE) for span in spans]
 
 
 def _hits(doc: Doc, keys: NameKeys) -> Iterator[_Hit]:
-    spelled: dict[str, tuple[AffixSplit, str]] = {}
-    heads: dict[str, AffixSplit] = {}
-    for pack in doc.packs:
-        forms, lexicon = set(compress(doc.forms, map(is_, doc.owners, repeat(pack)))), pack.lexicon
-        # Damaged text has other spellings, which the pack's memory of a word lacks.
-        for form in forms if doc.view.rivals else keys.may_spell(forms, pack):
-            for split in reversed(doc.splits[form]):
-                if key := keys.find(split.stem, pack):
-                    spelled[form] = split, key
-        for form in forms if doc.view.rivals else lexicon.prefixed_heads.intersection(forms):
-            for split in reversed(doc.splits[form]):
-                if not split.suffix and split.stem in lexicon.compound_heads:
-                    heads[form] = split
-    stop, wanted = 0, spelled.keys() | heads.keys()
-    for index in compress(count(), map(wanted.__contains__, doc.forms)):
-        form = doc.forms[index]
-        if form in heads and (compound := _compound(doc, index, heads[form], keys)):
+    """Yield the tokens that spell a part of a name, alone or as the two words of a compound one."""
+    spelled, heads = keys.spelled_in(doc), _compound_heads(doc)
+    stop = 0
+    for index, word in doc.tokens_of(spelled.keys() | heads.keys()):
+        if word in heads and (compound := _compound(doc, index, heads[word], keys)):
             stop = index + 2
             yield compound
-        elif form in spelled and index >= stop:
-            yield _Hit(index, index, *spelled[form])
+        elif word in spelled and index >= stop:
+            yield _Hit(index, index, *spelled[word][0])
+
+
+def _compound_heads(doc: Doc) -> dict[int, AffixSplit]:
+    """Return the words that may begin a compound name, as ገብረ does, each with its split."""
+    forms, heads = doc.vocabulary.forms, {}
+    for lexicon in (pack.lexicon for pack in doc.packs):
+        for word in (*(word for word in doc.word_ids if forms[word] in lexicon.prefixed_heads), *doc.respellings):
+            for split in reversed(doc.word_splits(word)):
+                if not split.suffix and split.stem in lexicon.compound_heads:
+                    heads[word] = split
+    return heads
 
 
 def _slips(doc: Doc, keys: NameKeys, hits: list[_Hit]) -> Iterator[_Hit]:
-    """Words that are one slip away from a part of a name, and are no everyday words."""
-    spelled: dict[str, tuple[AffixSplit, str]] = {}
-    exact = {doc.forms[index] for hit in hits for index in (hit.first, hit.last)}
-    for pack in doc.packs:
-        words = set(compress(doc.tokens.words, map(is_, doc.owners, repeat(pack))))
-        for form in {word.lower() for word in words - pack.networks.everyday} - exact:
-            for split, loose in zip(pack.splits[form][::-1], pack.loose_keys[form][::-1], strict=True):
-                if near := keys.near(loose, split.stem in pack.lexicon.names):
-                    spelled[form] = split, near[0]
-    for index in compress(count(), map(spelled.__contains__, doc.forms)) if spelled else ():
-        if not doc.is_everyday(index):
-            yield _Hit(index, index, *spelled[doc.forms[index]], is_slip=True)
+    """Yield the tokens that are one slip away from a part of a name, and spell none exactly."""
+    misspelt, exact = keys.misspelt_in(doc), {doc.forms[index] for hit in hits for index in (hit.first, hit.last)}
+    for index, word in doc.tokens_of(misspelt):
+        if doc.forms[index] not in exact:
+            yield _Hit(index, index, *misspelt[word][0], is_slip=True)
 
 
 def _is_misspelt_name(doc: Doc, hit: _Hit) -> bool:
-    """Alone, it must be long and rare, and have a capital or some backing from the tagger."""
+    """Tell whether a lone misspelling is long and rare, and has a capital or some backing from the tagger."""
     pack, word = _pack(doc, hit), doc.tokens.words[hit.first]
     ranks, speller = pack.networks.encoder.vectors.ranks, pack.speller
     if word.lower() in ranks or hit.split.stem in ranks or not all(map(speller.is_long, (hit.split.stem, hit.key))):
         return False
     sounds_alike = speller.sound(speller.key(hit.split.stem)) == speller.sound(hit.key)
-    is_backed = doc.scores.person_probabilities[hit.first] >= (_TRACE if sounds_alike else HINT)
+    is_backed = doc.person_probabilities[hit.first] >= (_TRACE if sounds_alike else HINT)
     return (word[0].isupper() or is_backed) and hit.key not in pack.networks.everyday
 
 
 def _compound(doc: Doc, index: int, head: AffixSplit, keys: NameKeys) -> _Hit | None:
     pack = doc.owners[index]
     if pack and doc.owners[index + 1 : index + 2] == [pack]:
-        for tail in doc.splits[doc.forms[index + 1]]:
+        for tail in doc.splits(index + 1):
             if not tail.prefix and (key := keys.find(head.stem + tail.stem, pack)):
                 return _Hit(index, index + 1, AffixSplit(head.prefix, head.stem + tail.stem, tail.suffix), key)
     return None
@@ -136,17 +134,20 @@ def _span(doc: Doc, first: _Hit, last: _Hit) -> tuple[int, int]:
     return doc.tokens.starts[first.first] + first.split.prefix, doc.tokens.ends[last.last] - last.split.suffix
 
 
-def _is_pair(one: _Hit, other: _Hit, pairs: set[tuple[str, str]], doc: Doc) -> bool:
-    adjoin = one.last + 1 == other.first and not one.split.suffix and not other.split.prefix
-    return adjoin and (one.key, other.key) in pairs and not doc.begins_paragraph(other.first)
+def _adjoin(doc: Doc, first: _Hit, second: _Hit) -> bool:
+    are_neighbours = first.last + 1 == second.first and not first.split.suffix and not second.split.prefix
+    return are_neighbours and not doc.begins_paragraph(second.first)
 
 
 def _pack(doc: Doc, hit: _Hit) -> Pack:
     return doc.owners[hit.first] or doc.packs[0]
 
 
-def _least_chance(doc: Doc, hit: _Hit) -> float:
-    """Beside a woman called ጽጌረዳ, a rose is unlikely. Beside one called ሰላም, peace is not."""
+def _least_probability(doc: Doc, hit: _Hit) -> float:
+    """Return the backing that an everyday word needs from the tagger to count as the name.
+
+    Beside a woman called ጽጌረዳ, a rose is unlikely. Beside one called ሰላም, peace is not.
+    """
     if doc.tokens.words[hit.first].islower() or _is_month(doc, hit):
         return HINT
     ranks = _pack(doc, hit).networks.encoder.vectors.ranks
@@ -154,13 +155,13 @@ def _least_chance(doc: Doc, hit: _Hit) -> float:
     return HINT * _COMMON / max(rank, _COMMON) if rank < _RARE else 0
 
 
-def _is_chance_variant(doc: Doc, hit: _Hit, keys: NameKeys, chance: float) -> bool:
-    """Beside a man called ከፍያለው, ከፍያለሁ before a full stop is still "I have paid"."""
+def _is_variant_by_accident(doc: Doc, hit: _Hit, keys: NameKeys, probability: float) -> bool:
+    """Tell whether a variant is another word: beside a man called ከፍያለው, ከፍያለሁ at the end is "I have paid"."""
     if not keys.is_variant(hit.split.stem, _pack(doc, hit)):
         return False
     ends_sentence = doc.sentences[doc.sentence_at(doc.tokens.starts[hit.last])][-1] == hit.last + 1
     may_be_verb = ends_sentence and not hit.split.prefix and not doc.tokens.words[hit.first][0].isupper()
-    return chance < HINT and (may_be_verb or _is_everyday(doc, hit))
+    return probability < HINT and (may_be_verb or _is_everyday(doc, hit))
 
 
 def _is_grammar(doc: Doc, hit: _Hit) -> bool:

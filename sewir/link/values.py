@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
-from sewir.link.spread import SOURCE
 from sewir.packs.pack import Pack
 from sewir.text.doc import Doc
-from sewir.text.phrases import PhraseMatch, PhraseMatcher, phrase_key
+from sewir.text.keys import phrase_key
+from sewir.text.phrases import PhraseMatch, PhraseMatcher
 from sewir.text.spans import Mention
 from sewir.tokenize.numerals import NUMERAL, in_digits
 from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, LOCATION, PERSON, PHONE_NUMBER
 
+SOURCE = "link"
+"""The source of a mention that repeats another."""
 PHONE_DIGITS = 9  # what a number has in common with and without its country's code
 _UNMISTAKABLE = 9  # characters
 _LEAST_DIGITS = 3  # a shorter number means something else wherever it stands

@@ -1,1 +1,1 @@
-"""Runs a pack's trained models on ONNX Runtime."""
+"""Runs the packs' networks and the language identifier."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sewir.config import folder_of
 from sewir.errors import ConfigurationError
-from sewir.models.vectors import normalise, subword_hashes
+from sewir.models.vectors import normalise, subword_hashes, sum_rows
 
 MODEL_FILE = "models/language_id.npz"
 NO_LANGUAGE = "none"
@@ -27,7 +27,7 @@ _CAPITALS = np.uint32(0x9E3779B9)
 
 
 class LanguageLabel(NamedTuple):
-    """One of the identifier's classes."""
+    """One of the languages that the identifier tells apart."""
 
     code: str
     name: str
@@ -36,7 +36,7 @@ class LanguageLabel(NamedTuple):
 
 
 class LanguageIdentifier:
-    """Scores words. A text's scores are the sums of its words', as log probabilities up to a constant."""
+    """Scores words by language. A text's scores are the sums of its words', as log probabilities up to a constant."""
 
     def __init__(self, path: Path) -> None:
         try:
@@ -47,32 +47,32 @@ class LanguageIdentifier:
             raise ConfigurationError(f"{path} is missing or damaged; reinstall Sewir") from None
 
     def scores(self, words: Sequence[str]) -> NDArray[np.float32]:
-        """Gives a row for each folded word, and a column for each language."""
+        """Return a row for each normalized word, with a column for each language."""
         firsts, buckets = features(words)
-        sums = np.add.reduceat(self._weights.take(buckets, axis=0), firsts, dtype=np.int16)
+        sums = sum_rows(self._weights, buckets, firsts)
         return bounded(np.divide(sums, _STEPS, dtype=np.float32))
 
 
 @cache
 def language_identifier() -> LanguageIdentifier:
-    """Loads the identifier that comes with Sewir, once."""
+    """Load the identifier that comes with Sewir, once."""
     return LanguageIdentifier(folder_of("sewir.langs") / "language_id" / MODEL_FILE)
 
 
 def features(words: Sequence[str]) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:
-    """Gives where each word's buckets begin, and the buckets. A word with a capital, often a name, has its own."""
-    owners, hashes = subword_hashes(normalise(words), *_SUBWORDS)
+    """Return where each word's buckets begin, and the buckets. A word with a capital, often a name, has its own."""
+    hashes, firsts = subword_hashes(normalise(words), *_SUBWORDS)
     have_capitals = np.fromiter((word[0].isupper() for word in words), np.uint32, len(words))
-    return np.searchsorted(owners, np.arange(len(words))), (hashes + _CAPITALS * have_capitals[owners]) % BUCKETS
+    return firsts, (hashes + (_CAPITALS * have_capitals).repeat(np.diff(firsts, append=len(hashes)))) % BUCKETS
 
 
 def bounded(sums: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Limits each word's evidence, so that no single odd word decides."""
+    """Limit each word's evidence, so that no single odd word decides."""
     return np.asarray(MOST_EVIDENCE * np.tanh(sums / MOST_EVIDENCE))
 
 
 def save_identifier(path: Path, weights: NDArray[np.float32], languages: Sequence[LanguageLabel]) -> None:
-    """Writes what `LanguageIdentifier` reads."""
+    """Write the file that `LanguageIdentifier` reads."""
     codes, names, are_foreign = zip(*languages, strict=True)
     rounded = np.round(weights * _STEPS).clip(-127, 127).astype(np.int8)
     np.savez_compressed(path, weights=rounded, code=codes, name=names, is_foreign=are_foreign)

@@ -1,4 +1,4 @@
-"""manifest.json: what a pack's models are, and what they were made from."""
+"""Reads manifest.json, which says what a pack's models are and what they were made from."""
 
 import hashlib
 from pathlib import Path
@@ -15,6 +15,8 @@ Vote = Literal["soft", "hard"]
 
 
 class Credit(Settings):
+    """A corpus that the models were trained on, with its licence and its authors."""
+
     name: str
     licence: str
     credit: str
@@ -37,6 +39,8 @@ class Voter(Settings):
 
 
 class Calibration(Settings):
+    """The corrections that make the networks' probabilities match how often they are right."""
+
     temperatures: dict[str, PositiveFloat] = Field(default_factory=dict)
     """What divides each tagger's scores, by its file."""
     sensitivity: tuple[float, float] = (1, 0)
@@ -44,6 +48,8 @@ class Calibration(Settings):
 
 
 class Manifest(Settings):
+    """The contents of manifest.json."""
+
     format: Format
     subwords: tuple[int, int]
     types: tuple[TypeName, ...]
@@ -61,12 +67,13 @@ class Manifest(Settings):
 
 
 def checksum(path: Path) -> str:
+    """Return the SHA-256 digest of a file."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """Also checks every file that the manifest lists: a damaged model would miss names in silence."""
+    """Read the manifest, and check every file that it lists, since a damaged model would miss names silently."""
     try:
         manifest = Manifest.model_validate_json((folder / MANIFEST_FILE).read_bytes())
         damaged = [name for name, expected in manifest.checksums.items() if checksum(folder / name) != expected]

@@ -1,7 +1,8 @@
-"""The taggers and the sensitivity detector, run together over the lines of one document."""
+"""A pack's networks: the taggers, the sensitivity detector and the identifier network."""
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -10,66 +11,138 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sewir.models.bases import check_extra
+from sewir.models.batch import Batch, Line, numbered
 from sewir.models.crf import tag_probabilities, tags_of
-from sewir.models.features import Arrays, Encoder, Line, are_present
+from sewir.models.features import Encoder
 from sewir.models.manifest import Voter, read_manifest
 from sewir.models.onnx_network import Network
-from sewir.models.states import WordStates
 from sewir.models.taggers import OnnxTagger, Tagger, Tagging, sequences, vote
+from sewir.models.vectors import without_digits
+from sewir.models.word_cache import WordCache
 from sewir.values import PERSON
 
 TAGGER_FILE = "tagger.onnx"
 SENSITIVITY_FILE = "sensitivity.onnx"
+IDENTIFIERS_FILE = "identifiers.onnx"
 EVERYDAY_FILE = "everyday.txt"
-_NEIGHBOURS = 20
 OWN_TAGGER = Voter(file=TAGGER_FILE)
+MARKS = IDENTIFIES, DIRECT, CONFIDENTIAL = range(3)
+"""The probabilities that a token is to be masked, that it is then a direct identifier, and that it is confidential."""
 
-_NEARLY_NOUGHT = 1e-7
+_NEIGHBOURS = 20
+_NEARLY_ZERO = 1e-7
 
 
-class Reading(NamedTuple):
-    """What the networks make of some lines: a tagging, and the sensitivity."""
+class Prediction(NamedTuple):
+    """What the tagger and the sensitivity detector say of some lines."""
 
     tags: NDArray[np.float64]
     clitics: NDArray[np.float32]
     sensitivity: NDArray[np.float32]
-    """For each line, the probability that it is sensitive, then of each category."""
+    """For each line, the probability that it is sensitive, then that of each category."""
 
 
 class Networks:
-    def __init__(self, folder: Path, listed: Callable[[str], int]) -> None:
+    """The models in one folder. Those that not every document needs are loaded on first use."""
+
+    def __init__(self, folder: Path, listed: Callable[[Sequence[str]], list[int]]) -> None:
+        """`listed` tells which of the pack's lists have each word, as `Encoder` needs it."""
         self._folder = folder
         self.manifest = read_manifest(folder)
         self.encoder = Encoder(folder, self.manifest.subwords, listed)
-        self._own = OnnxTagger(folder / TAGGER_FILE, 1 + 2 * len(self.manifest.types))
-        self.taggers: dict[Voter, Tagger] = {OWN_TAGGER: self._own}
+        self._tagger = OnnxTagger(folder / TAGGER_FILE, self.encoder)
+        self.taggers: dict[Voter, Tagger] = {OWN_TAGGER: self._tagger}
         self._person_tags = tags_of(PERSON, self.manifest.types)
+        self._states = WordCache(self._word_states, self.encoder.vectors.ranks.__contains__)
+        self._identifiers: Network | None = None
 
     def with_voters(self) -> "Networks":
+        """Return the same networks with the further taggers of the best tier."""
         ensemble = copy(self)
         ensemble.taggers = self.taggers | {voter: self.load(voter) for voter in self.manifest.voters}
         return ensemble
 
-    @cached_property
-    def sensitivity(self) -> Network:
-        return Network(self._folder / SENSITIVITY_FILE)
+    def load(self, voter: Voter) -> Tagger:
+        """Load one of the taggers that the manifest names."""
+        if voter.base is None:
+            return OnnxTagger(self._folder / voter.file, self.encoder)
+        check_extra()
+        from sewir.models.pretrained import load_adapter
+
+        return load_adapter(self._folder / voter.file, voter.base)
+
+    def with_states(self, batch: Batch) -> Batch:
+        """Add the word states of the tagger and the detector to a batch. Those of frequent words are cached.
+
+        These networks read every digit as 0. Unless there are voters, the batch gets such words, so more lines repeat.
+        """
+        words = without_digits(batch.words)
+        if len(self.taggers) == 1:
+            words, rows = numbered(words)
+            batch = replace(batch, words=words, tokens=rows[batch.tokens])
+        states = self._states.look_up(words)
+        parts = np.ascontiguousarray(states["tagger"]), np.ascontiguousarray(states["sensitivity"])
+        return replace(batch, states=dict(zip((self._tagger, self.sensitivity), parts, strict=True)))
+
+    def tag(self, batch: Batch) -> Tagging:
+        """Return the probabilities of each token's tags and clitics, by the vote of all taggers."""
+        return vote(self.taggings(batch), [voter.weight for voter in self.taggers], batch.lengths, self.manifest.vote)
+
+    def taggings(self, batch: Batch) -> list[Tagging]:
+        """Return each tagger's calibrated probabilities."""
+        temperatures = self.manifest.calibration.temperatures
+        return [
+            tagger.scores(batch).tagging(batch.lengths, temperatures.get(voter.file, 1))
+            for voter, tagger in self.taggers.items()
+        ]
+
+    def tag_sequences(self, lines: Sequence[Line]) -> list[list[int]]:
+        """Return the best sequence of tags for each line."""
+        batch = Batch.of(lines)
+        return sequences(self.tag(batch).tags, batch.lengths)
+
+    def for_detector(self, batch: Batch, tags: NDArray[np.float64]) -> Batch:
+        """Add each token's types to a batch, and blank its names, so that nobody is sensitive for being ሃይማኖት."""
+        tokens = batch.tokens * (tags[:, self._person_tags].sum(axis=1) <= 0.5)
+        states = {network: states for network, states in batch.states.items() if network is not self._tagger}
+        return replace(batch, tokens=tokens, evidence=(tags[:, 1::2] + tags[:, 2::2]).astype(np.float32), states=states)
+
+    def score_sensitivity(self, batch: Batch) -> NDArray[np.float32]:
+        """Return the probabilities that each line is sensitive and has each category, from `for_detector`'s batch."""
+        scores: NDArray[np.float32] = self.sensitivity.read(batch)["sensitivity"]
+        scores[:, 0] = rescale(scores[:, 0], *self.manifest.calibration.sensitivity)
+        return scores
+
+    def predict(self, lines: Sequence[Line]) -> Prediction:
+        """Run the taggers and the sensitivity detector on some lines."""
+        tags, clitics = self.tag(batch := self.with_states(Batch.of(lines)))
+        return Prediction(tags, clitics, self.score_sensitivity(self.for_detector(batch, tags)))
+
+    def find_identifiers(self, batch: Batch) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
+        """Run the identifier network on a batch with evidence. Return each token's tag probabilities and `MARKS`."""
+        assert batch.evidence is not None
+        self._identifiers = self._identifiers or Network(
+            self._folder / IDENTIFIERS_FILE, self.encoder, batch.evidence.shape[1]
+        )
+        outputs = self._identifiers.read(batch)
+        return tag_probabilities(outputs["emissions"], outputs["transitions"], batch.lengths), outputs["marks"]
 
     @cached_property
-    def identifiers(self) -> "Identifiers":
-        return Identifiers(self._folder, self.encoder, self.manifest.entity_types)
+    def sensitivity(self) -> Network:
+        """The sensitivity detector."""
+        return Network(self._folder / SENSITIVITY_FILE, self.encoder, len(self.manifest.types))
 
     @cached_property
     def everyday(self) -> frozenset[str]:
-        """Frequent words, in their letter case, that are mostly no names in running text."""
+        """The frequent words, in their letter case, that are mostly no names in running text."""
         return frozenset((self._folder / EVERYDAY_FILE).read_text(encoding="utf-8").split("\n"))
 
     def is_like_everyday_words(self, form: str) -> bool:
         """Tell whether at least half of the nearest words in the vocabulary are everyday ones."""
         vectors, (table, is_everyday) = self.encoder.vectors, self._vocabulary
         likeness = table @ vectors.look_up([form], vectors.ranks_of([form]))[0]
-        return bool(
-            is_everyday[np.argpartition(-likeness, min(_NEIGHBOURS, len(table) - 1))[:_NEIGHBOURS]].mean() >= 0.5
-        )
+        nearest = np.argpartition(-likeness, min(_NEIGHBOURS, len(table) - 1))[:_NEIGHBOURS]
+        return bool(is_everyday[nearest].mean() >= 0.5)
 
     @cached_property
     def _vocabulary(self) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
@@ -77,94 +150,15 @@ class Networks:
         words = list(vectors.ranks)
         return vectors.look_up(words, vectors.ranks_of(words)), np.array([word in self.everyday for word in words])
 
-    def encode(self, lines: Sequence[Line]) -> Arrays:
-        """Voters, and the networks of an older pack, need every word's features."""
-        return (self._states if len(self.taggers) == 1 and self._states else self.encoder).encode(lines)
-
-    @cached_property
-    def _states(self) -> WordStates | None:
-        networks = [self._own.network, self.sensitivity]
-        has_states = all(network.state_size for network in networks)
-        return WordStates(self.encoder, networks, len(self.manifest.types)) if has_states else None
-
-    def read(self, lines: Sequence[Line]) -> Reading:
-        encoded = self.encode(lines)
-        tags, clitics = self.tag(lines, encoded)
-        return Reading(tags, clitics, self.judge(self.for_detector(encoded, tags), range(len(lines))))
-
-    def judge(self, inputs: Arrays, lines: Sequence[int]) -> NDArray[np.float32]:
-        """The sensitivity of some lines, from what `for_detector` gave."""
-        sensitivity = np.empty((len(inputs["lengths"]), 1 + len(self.manifest.categories)), dtype=np.float32)
-        for batch, outputs in self.sensitivity.in_batches(inputs, lines):
-            sensitivity[batch] = outputs[0]
-        sensitivity = sensitivity[lines]
-        sensitivity[:, 0] = rescale(sensitivity[:, 0], *self.manifest.calibration.sensitivity)
-        return sensitivity
-
-    def tag(self, lines: Sequence[Line], encoded: Arrays) -> Tagging:
-        weights = [voter.weight for voter in self.taggers]
-        return vote(self.taggings(lines, encoded), weights, encoded["lengths"].tolist(), self.manifest.vote)
-
-    def taggings(self, lines: Sequence[Line], encoded: Arrays) -> list[Tagging]:
-        temperatures = self.manifest.calibration.temperatures
-        return [
-            tagger.scores(lines, encoded).tagging(encoded["lengths"], temperatures.get(voter.file, 1))
-            for voter, tagger in self.taggers.items()
-        ]
-
-    def tag_sequences(self, lines: Sequence[Line]) -> list[list[int]]:
-        encoded = self.encoder.encode(lines)
-        return sequences(self.tag(lines, encoded).tags, encoded["lengths"].tolist())
-
-    def for_detector(self, encoded: Arrays, tags: NDArray[np.float64]) -> Arrays:
-        """The lines with each token's types and without names, so that nobody is sensitive for being called ሃይማኖት."""
-        present, tokens = are_present(encoded["lengths"]), encoded["tokens"].copy()
-        tokens[present] *= tags[:, self._person_tags].sum(axis=1) <= 0.5
-        entities = np.zeros((*tokens.shape, len(self.manifest.types)), dtype=np.float32)
-        entities[present] = tags[:, 1::2] + tags[:, 2::2]
-        return encoded | {"tokens": tokens, "entities": entities}
-
-    def load(self, voter: Voter) -> Tagger:
-        if voter.base is None:
-            return OnnxTagger(self._folder / voter.file, 1 + 2 * len(self.manifest.types))
-        check_extra()
-        from sewir.models.pretrained import load_adapter
-
-        return load_adapter(self._folder / voter.file, voter.base)
+    def _word_states(self, words: list[str]) -> NDArray[np.void]:
+        """Compute the states of both networks together, since the words' features are the larger part of the work."""
+        features = self.encoder.encode_words(words)
+        tagger, sensitivity = self._tagger.word_states(features), self.sensitivity.word_states(features)
+        fields = [("tagger", np.float32, tagger.shape[1:]), ("sensitivity", np.float32, sensitivity.shape[1:])]
+        return np.hstack([tagger, sensitivity]).view(np.dtype(fields))[:, 0]
 
 
-def rescale(chances: NDArray[np.float32], slope: float, shift: float) -> NDArray[np.float64]:
-    """Platt's scaling."""
-    clipped = np.clip(chances.astype(np.float64), _NEARLY_NOUGHT, 1 - _NEARLY_NOUGHT)
+def rescale(probabilities: NDArray[np.float32], slope: float, shift: float) -> NDArray[np.float64]:
+    """Calibrate probabilities by Platt's scaling."""
+    clipped = np.clip(probabilities.astype(np.float64), _NEARLY_ZERO, 1 - _NEARLY_ZERO)
     return np.asarray(1 / (1 + np.exp(-shift) * (1 / clipped - 1) ** slope))
-
-
-IDENTIFIERS_FILE = "identifiers.onnx"
-MARKS = IDENTIFIES, DIRECT, CONFIDENTIAL = range(3)
-"""The probabilities that a token is to be masked, that it is then a direct identifier, and that it is confidential."""
-
-
-class Marking(NamedTuple):
-    """For each token, line after line."""
-
-    tags: NDArray[np.float64]
-    marks: NDArray[np.float32]
-
-
-class Identifiers:
-    def __init__(self, folder: Path, encoder: Encoder, types: Sequence[str]) -> None:
-        self.network, self.types, self._encoder = Network(folder / IDENTIFIERS_FILE), types, encoder
-
-    def mark(self, lines: Sequence[Line], evidence: NDArray[np.float32]) -> Marking:
-        """`evidence` has a row for each token."""
-        encoded = self._encoder.encode(lines)
-        shape, present = encoded["tokens"].shape, are_present(encoded["lengths"])
-        padded, emissions, marks = (
-            np.zeros((*shape, width), dtype=np.float32)
-            for width in (evidence.shape[1], 1 + 2 * len(self.types), len(MARKS))
-        )
-        padded[present] = evidence
-        for batch, outputs in self.network.in_batches(encoded | {"entities": padded}):
-            steps = len(outputs[0])
-            emissions[:steps, batch], transitions, marks[:steps, batch] = outputs
-        return Marking(tag_probabilities(emissions, transitions, encoded["lengths"])[present], marks[present])

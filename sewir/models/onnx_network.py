@@ -1,6 +1,9 @@
-"""One network on ONNX Runtime."""
+"""Runs one network on ONNX Runtime.
 
-from collections.abc import Iterator, Sequence
+A network first gives each word a state, which depends on that word alone. It then reads lines of those states.
+"""
+
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,68 +13,114 @@ from numpy.typing import NDArray
 
 from sewir.errors import DetectionError
 from sewir.failures import is_out_of_memory
-from sewir.models.features import NAME, Arrays, Line, batches, select, select_tokens, tabulate
+from sewir.models.batch import Arrays, Batch, by_length, padded_positions
+from sewir.models.features import Encoder
 
 KNOWN_STATES, WORD_STATES = "known_states", "word_states"
-"""An input and an output that a pack's networks need not have."""
+"""The input that takes word states in place of words' features, and the output that gives them."""
+TRANSITIONS = "transitions"
 
-_TOKENS_PER_BATCH, _PADDING_PER_BATCH = 1024, 32
+_TOKENS_AT_ONCE, _MOST_PADDING = 1024, 48
+_WORDS_AT_ONCE = 128
 _TYPES = {"tensor(float)": np.float32, "tensor(int32)": np.int32}
-_ONE_WORD = tabulate([Line([NAME], [False])])[1]
 
 
 class Network:
-    def __init__(self, path: Path) -> None:
+    """An ONNX graph, with the encoder that makes its inputs. Threads may share it."""
+
+    def __init__(self, path: Path, encoder: Encoder, evidence_size: int = 0) -> None:
+        """`evidence_size` is the width of a batch's `evidence`, if the network reads any."""
         onnxruntime.disable_telemetry_events()  # for a program that imported it before Sewir
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # no two batches have one shape
         options.log_severity_level = 4
-        self._name = path.stem
-        graph = path.read_bytes()
+        self._name, self._encoder = path.stem, encoder
+        graph = _with_word_states(path.read_bytes())
         try:
             self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         except Exception as error:
             raise self._failure(error) from error
-        inputs = {node.name: node.shape for node in self._session.get_inputs()}
-        self._inputs = list(inputs)
         self._outputs = [node.name for node in self._session.get_outputs() if node.name != WORD_STATES]
-        self.state_size: int = inputs[KNOWN_STATES][1] if KNOWN_STATES in inputs else 0
-        self.states_key = f"{self._name} states"
-        self._blank: Arrays = {
+        self._empty: Arrays = {
             node.name: np.zeros([size if isinstance(size, int) else 0 for size in node.shape], _TYPES[node.type])
             for node in self._session.get_inputs()
         }
+        self._empty["vectors"] = np.zeros((0, encoder.vectors.dimensions), np.float32)
+        # A graph always runs whole, so the features of words go in together with a line of one word.
+        self._one_word = {"tokens": np.zeros((1, 1), np.int32), "breaks": np.zeros((1, 1), np.float32)}
+        self._one_word |= {"lengths": np.ones(1, np.int32), "entities": np.zeros((1, 1, evidence_size), np.float32)}
 
-    def __call__(self, inputs: Arrays) -> list[NDArray[Any]]:
-        return self._run(self._outputs, self._blank | inputs)
+    def word_states(self, features: Arrays) -> NDArray[np.float32]:
+        """Return the state of each word, from what `Encoder.encode_words` gave."""
+        count, states = len(features["flags"]), []
+        for first in range(0, count, _WORDS_AT_ONCE):
+            # A product of matrices with one row takes another path, and may round differently.
+            rows = slice(first, first + _WORDS_AT_ONCE) if first < count - 1 else [first, first]
+            inputs = {name: values[rows] for name, values in features.items()}
+            states += self._run([WORD_STATES], self._one_word | inputs)
+        return np.concatenate(states)[:count]
 
-    def word_states(self, features: Arrays, entity_types: int) -> NDArray[np.float32]:
-        """A graph is run whole, so it also gets a line of one word."""
-        line = _ONE_WORD | {"entities": np.zeros((1, 1, entity_types), np.float32)}
-        return self._run([WORD_STATES], self._blank | line | features)[0]
+    def read(self, batch: Batch) -> Arrays:
+        """Return the outputs by name: the transitions, and the others with a row for each token or each line."""
+        if (states := batch.states.get(self)) is None:
+            states = self.word_states(self._encoder.encode_words(batch.words))
+        size, breaks, lengths = len(batch.tokens), batch.breaks.astype(np.float32), batch.lengths.astype(np.int32)
+        results: Arrays = {}
+        for lines in map(np.array, by_length(lengths.tolist(), _TOKENS_AT_ONCE, _MOST_PADDING)):
+            at = padded_positions(batch.starts[lines], batch.lengths[lines])
+            inputs = {
+                KNOWN_STATES: states.take(batch.tokens.take(at.ravel()), axis=0),
+                "tokens": np.arange(at.size, dtype=np.int32).reshape(at.shape),
+                "breaks": breaks.take(at),
+                "lengths": lengths[lines],
+            }
+            if batch.evidence is not None:
+                inputs["entities"] = batch.evidence.take(at, axis=0)
+            for name, output in zip(self._outputs, self._run(self._outputs, inputs), strict=True):
+                if name == TRANSITIONS:
+                    results[name] = output
+                    continue
+                # The last row takes what the padding gives.
+                rows, places = (size, at) if output.ndim > 2 else (len(lengths), lines)
+                if name not in results:
+                    results[name] = np.zeros((rows + 1, *output.shape[places.ndim :]), np.float32)
+                results[name][places] = output
+        if not all(np.isfinite(values).all() for values in (states, *results.values())):
+            raise DetectionError(f"the {self._name} network gave no number")
+        return {name: values if name == TRANSITIONS else values[:-1] for name, values in results.items()}
 
-    def in_batches(
-        self, encoded: Arrays, lines: Sequence[int] | None = None
-    ) -> Iterator[tuple[list[int], list[NDArray[Any]]]]:
-        """Some of the lines and their outputs, until all, or all that are named, have had their turn."""
-        lines = range(len(encoded["lengths"])) if lines is None else lines
-        for places in batches(encoded["lengths"][lines].tolist(), _TOKENS_PER_BATCH, _PADDING_PER_BATCH):
-            batch = [lines[place] for place in places]
-            if (states := encoded.get(self.states_key)) is None:
-                yield batch, self(select(encoded, batch))
-            else:
-                yield batch, self(select_tokens(encoded, batch) | {KNOWN_STATES: states})
-
-    def _run(self, names: list[str], inputs: Arrays) -> list[NDArray[Any]]:
+    def _run(self, outputs: list[str], inputs: Arrays) -> list[NDArray[Any]]:
         try:
-            outputs: list[NDArray[Any]] = self._session.run(names, {name: inputs[name] for name in self._inputs})
+            return list(self._session.run(outputs, {name: inputs.get(name, v) for name, v in self._empty.items()}))
         except Exception as error:
             raise self._failure(error) from error
-        if not all(np.isfinite(output).all() for output in outputs):
-            raise DetectionError(f"the {self._name} network gave no number")
-        return outputs
 
     def _failure(self, error: Exception) -> DetectionError:
         fate = "ran out of memory" if is_out_of_memory(error) else f"failed with {type(error).__name__}"
         return DetectionError(f"the {self._name} network {fate}")
+
+
+def _with_word_states(graph: bytes) -> bytes:
+    """Migrate a graph from the earliest packs, which neither takes nor gives word states.
+
+    The states are the result of its one Tanh node. That result is renamed, and new nodes join it with the known
+    states. The plain install has no library that edits ONNX, but protocol buffers merge when they are concatenated.
+    """
+    if KNOWN_STATES.encode() in graph or not (tanh := re.search(rb'\x12.(Tanh_[0-9]+)"\x04Tanh', graph, re.DOTALL)):
+        return graph
+
+    def field(number: int, *parts: bytes) -> bytes:
+        size = sum(map(len, parts))
+        return bytes([number << 3 | 2, *([size] if size < 128 else [size & 127 | 128, size >> 7])]) + b"".join(parts)
+
+    old, new, known, given = tanh[1], b"Word" + tanh[1][4:], KNOWN_STATES.encode(), WORD_STATES.encode()
+    matrix = field(2, field(1, b"\x08\x01", field(2, field(1), field(1))))  # of floats, with two axes of any size
+    first_axis = field(5, field(1, b"axis"), b"\x18\x00\xa0\x01\x02")
+    additions = (
+        field(1, field(1, known), field(1, new), field(2, old), field(4, b"Concat"), first_axis),
+        field(1, field(1, new), field(2, given), field(4, b"Identity")),
+        field(11, field(1, known), matrix),
+        field(12, field(1, given), matrix),
+    )
+    return graph[: tanh.start(1)] + new + graph[tanh.end(1) :] + field(7, *additions)

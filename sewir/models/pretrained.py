@@ -14,8 +14,9 @@ from tokenizers import Tokenizer
 
 from sewir.errors import ConfigurationError, DetectionError
 from sewir.models.bases import base_folder
+from sewir.models.batch import Arrays, Batch, Line, by_length
 from sewir.models.crf import FORBIDDEN, valid_moves
-from sewir.models.features import CLITIC_LENGTHS, Arrays, Line, batches
+from sewir.models.features import CLITIC_LENGTHS
 from sewir.models.manifest import Base
 from sewir.models.taggers import TagScores
 from sewir.region import REGION
@@ -165,7 +166,7 @@ class PretrainedTagger(torch.nn.Module):
         weights = np.full((*shape, 1), 1e-9, dtype=np.float32)
         sensitivity = np.zeros((len(lines), self.sensitivity.out_features if self.sensitivity else 0), dtype=np.float32)
         limits = (32768, 4096) if device().type == "cuda" else (1024, 32)
-        for batch in batches([window.size for _, window in windows], *limits):
+        for batch in by_length([window.size for _, window in windows], *limits):
             with torch.inference_mode():
                 outputs = self([windows[index][1] for index in batch])
                 scores = torch.cat([outputs["emissions"], outputs["clitics"].softmax(3).flatten(2)], 2).cpu().numpy()
@@ -176,14 +177,15 @@ class PretrainedTagger(torch.nn.Module):
                 weight, place = np.minimum(depth, depth[::-1]), slice(window.words.start, window.words.stop)
                 sums[place, line] += row[: len(weight)] * weight
                 weights[place, line] += weight
-        emissions, clitics = np.split(sums / weights, [tags], axis=2)
+        is_token = np.arange(shape[0]) < np.array([[len(line.words)] for line in lines])
+        emissions, clitics = np.split((sums / weights).swapaxes(0, 1)[is_token], [tags], axis=1)
         transitions = np.where(valid_moves(tags), 0, FORBIDDEN).astype(np.float32)
-        return TagScores(emissions, transitions, clitics.reshape(*shape, 2, CLITIC_LENGTHS)), sensitivity
+        return TagScores(emissions, transitions, clitics.reshape(-1, 2, CLITIC_LENGTHS)), sensitivity
 
-    def scores(self, lines: Sequence[Line], encoded: Arrays) -> TagScores:
+    def scores(self, batch: Batch) -> TagScores:
         """Return the tag scores, or raise a DetectionError if the encoder fails."""
         try:
-            scores = self.run(lines)[0]
+            scores = self.run(batch.lines())[0]
         except RuntimeError as error:
             raise DetectionError(f"the pretrained encoder failed with {type(error).__name__}") from error
         if not np.isfinite(scores.emissions).all():

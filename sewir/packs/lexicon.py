@@ -1,6 +1,7 @@
-"""A pack's word lists, folded and in lower case, and what they say about a word."""
+"""A pack's word lists, normalized and in lower case, and what they say about a word."""
 
-from collections.abc import Container, Iterable, Set
+import re
+from collections.abc import Container, Iterable, Sequence, Set
 from itertools import chain, product
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +11,11 @@ from sewir.tokenize.normalizer import Normalizer
 
 UNKNOWN = -1
 
+_SHORTEST_STEM = 2
+
 
 class AffixSplit(NamedTuple):
-    """One way to read a word as clitics around a stem."""
+    """One way to read a word as a stem between clitics, whose lengths are `prefix` and `suffix`."""
 
     prefix: int
     stem: str
@@ -20,10 +23,12 @@ class AffixSplit(NamedTuple):
 
 
 class Lexicon:
+    """The names, places, titles and small words of a pack, as sets, and its clitics."""
+
     def __init__(self, folder: Path, declaration: Declaration, lists: WordLists) -> None:
-        self._folder = Normalizer([declaration.script])
+        self._normalizer = Normalizer([declaration.script])
         self.bare_prefixes = self.fold(declaration.clitics.prefixes)
-        self._clitics = Affixes(self.bare_prefixes, self.fold(declaration.clitics.suffixes))
+        self._clitics = _Affixes(self.bare_prefixes, self.fold(declaration.clitics.suffixes))
         self.names = self._read(folder / "lists" / "names.txt")
         self.places = self._read(folder / "lists" / "places.txt")
         self.genders = {title: gender for gender, titles in lists.titles for title in self._with_prefixes(titles)}
@@ -44,33 +49,46 @@ class Lexicon:
         self.institutions = self.fold(lists.institutions)
         self.courts = self.fold(lists.courts)
         self.designators = self.fold(lists.designators)
+        self._entries = self.names | self.places | self.titles_and_ranks
 
     def fold(self, words: Iterable[str]) -> frozenset[str]:
-        return frozenset(self._folder.letters("\n".join(words)).lower().split("\n")) - {""}
+        """Return words as they stand in the lists: with the pack's letter folds, in lower case."""
+        return frozenset(self._normalizer.letters("\n".join(words)).lower().split("\n")) - {""}
 
     def splits(self, word: str) -> list[AffixSplit]:
-        """The whole word first, then ever shorter stems. A letter of an abbreviation is no clitic: ከ/ፍ/ቤት."""
-        splits = [AffixSplit(0, word, 0)]
-        for prefix, suffix in self._clitics.around(word):
-            stem = word[prefix : len(word) - suffix]
-            if stem[0].isalpha() and stem[-1] not in "/.":
-                splits.append(AffixSplit(prefix, stem, suffix))
-        return splits
+        """Return the ways to read a word as clitics around a stem: the whole word first, then ever shorter stems."""
+        end = len(word)
+        return [
+            AffixSplit(prefix, word[prefix : end - suffix], suffix) for prefix, suffix in self._clitics.around(word)
+        ]
+
+    def stems(self, words: Iterable[str]) -> list[tuple[str, ...]]:
+        """Return the stems of each word's `splits`."""
+        if not self._clitics.exist:
+            return list(zip(words))
+        around = self._clitics.around
+        return [
+            (word,) if len(lengths := around(word)) == 1 else tuple([word[p : -s or None] for p, s in lengths])
+            for word in words
+        ]
 
     def is_name(self, stem: str) -> bool:
+        """Tell whether a stem is a listed name, or an abbreviated compound one such as ገ/ማርያም."""
         tail = stem.partition("/")[2]
         return stem in self.names or tail in self.compound_tails or tail in self.names
 
-    def listed(self, word: str) -> int:
-        """The networks' view of the lists. Bits: name, name with clitics, place, place with clitics, title."""
-        bits = (word in self.names) | (word in self.places) << 2 | (word in self.titles_and_ranks) << 4
-        for prefix, suffix in self._clitics.around(word):
-            stem = word[prefix : len(word) - suffix]
-            bits |= (stem in self.names) << 1 | (stem in self.places) << 3
+    def listed(self, words: Sequence[str]) -> list[int]:
+        """Tell the networks which lists have each word. Bits: name, name with clitics, the same for places, title."""
+        bits, entries = [0] * len(words), self._entries
+        for index, stems in enumerate(self.stems(words)):
+            if not entries.isdisjoint(stems):
+                word, *bare = stems
+                bits[index] = (word in self.names) | (word in self.places) << 2 | (word in self.titles_and_ranks) << 4
+                bits[index] |= (not self.names.isdisjoint(bare)) << 1 | (not self.places.isdisjoint(bare)) << 3
         return bits
 
     def clitic_lengths(self, word: str, stems: Container[str], *, may_have_prefix: bool = True) -> tuple[int, int]:
-        """The letters before and after the word's stem: from `stems`, or `UNKNOWN` where they don't settle it."""
+        """Return the lengths of the clitics around the word's stem in `stems`, or `UNKNOWN` where it is open."""
         splits = [split for split in self.splits(word) if may_have_prefix or not split.prefix]
         for split in splits:
             if split.stem in stems:
@@ -87,34 +105,39 @@ class Lexicon:
         return self.fold(line.strip() for line in lines if not line.startswith("#"))
 
 
-_SHORTEST_STEM = 2
+class _Affixes:
+    """Tells which clitics a word may carry. Every new word is asked, so the answers are computed beforehand."""
 
-
-class Affixes:
     def __init__(self, prefixes: Set[str], suffixes: Set[str]) -> None:
-        self._prefixes, self._suffixes = _by_letter(prefixes, 0), _by_letter(suffixes, -1)
+        self.exist = bool(prefixes or suffixes)
+        self._prefix = re.compile(_longest_of(prefixes)).match
+        self._reversed_suffix = re.compile(_longest_of({suffix[::-1] for suffix in suffixes})).match
         # A word's longest prefix and suffix settle which shorter ones it has.
-        starts = {one: sorted(len(p) for p in ("", *prefixes) if one.startswith(p)) for one in ("", *prefixes)}
-        ends = {one: sorted(len(s) for s in ("", *suffixes) if one.endswith(s)) for one in ("", *suffixes)}
+        starts = {
+            longest: sorted(len(p) for p in ("", *prefixes) if longest.startswith(p)) for longest in ("", *prefixes)
+        }
+        ends = {longest: sorted(len(s) for s in ("", *suffixes) if longest.endswith(s)) for longest in ("", *suffixes)}
         self._lengths = {
-            (prefix, suffix): sorted(((p, s) for s in ends[suffix] for p in starts[prefix] if p or s), key=sum)
+            (prefix, suffix[::-1]): sorted(((p, s) for s in ends[suffix] for p in starts[prefix]), key=sum)
             for prefix, suffix in product(starts, ends)
         }
 
     def around(self, word: str) -> list[tuple[int, int]]:
-        """The lengths of each prefix and suffix that leave a stem, the longest stem first."""
-        prefixes, suffixes = self._prefixes.get(word[0]), self._suffixes.get(word[-1])
-        if not (prefixes or suffixes):
-            return []
-        prefix = next(filter(word.startswith, prefixes), "") if prefixes else ""
-        suffix = next(filter(word.endswith, suffixes), "") if suffixes else ""
-        lengths, most = self._lengths[prefix, suffix], len(word) - _SHORTEST_STEM
-        return lengths if len(prefix) + len(suffix) <= most else [pair for pair in lengths if sum(pair) <= most]
+        """Return the lengths of each prefix and suffix that leave a stem, from none to the longest.
+
+        A letter of an abbreviation is no clitic: ከ/ፍ/ቤት.
+        """
+        prefix, suffix = self._prefix(word), self._reversed_suffix(word[::-1])
+        lengths = self._lengths[prefix[0] if prefix else "", suffix[0] if suffix else ""]
+        most = len(word) - _SHORTEST_STEM
+        if len(lengths) == 1 or (sum(lengths[-1]) <= most and word.isalpha()):
+            return lengths
+        return [
+            (p, s)
+            for p, s in lengths
+            if not p + s or (p + s <= most and word[p].isalpha() and word[-s - 1] not in "/.")
+        ]
 
 
-def _by_letter(clitics: Set[str], position: int) -> dict[str, list[str]]:
-    """The longest first."""
-    groups: dict[str, list[str]] = {}
-    for clitic in sorted(clitics, key=len, reverse=True):
-        groups.setdefault(clitic[position], []).append(clitic)
-    return groups
+def _longest_of(clitics: Set[str]) -> str:
+    return "|".join(map(re.escape, sorted(clitics, key=len, reverse=True))) or "(?!)"

@@ -12,7 +12,7 @@ import regex
 from sewir.config import Settings, context_for, folder_of, load_yaml
 from sewir.errors import ConfigurationError
 from sewir.models.networks import Networks
-from sewir.packs.lexicon import AffixSplit, Lexicon
+from sewir.packs.lexicon import Lexicon
 from sewir.packs.rewriting import Generalizations, Grammar, Inventions
 from sewir.packs.schema import (
     ConfidentialWords,
@@ -24,7 +24,7 @@ from sewir.packs.schema import (
     WordLists,
 )
 from sewir.packs.spelling import Speller
-from sewir.tokenize.memo import Memo
+from sewir.tokenize.tokenizer import Tokenizer
 
 PACK_FILE = "pack.yaml"
 MODELS = "models"
@@ -51,6 +51,11 @@ class Pack:
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(self.folder, self.declaration, self.word_lists)
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        """The tokenizer for text that is in this pack's language alone."""
+        return Tokenizer([self.script])
 
     @cached_property
     def speller(self) -> Speller:
@@ -95,27 +100,9 @@ class Pack:
     def networks(self) -> Networks:
         return Networks(self.folder / MODELS, self.lexicon.listed)
 
-    @cached_property
-    def splits(self) -> Memo[list[AffixSplit]]:
-        return Memo(self.lexicon.splits, self._is_frequent)
-
-    @cached_property
-    def name_keys(self) -> Memo[tuple[str, ...]]:
-        """Of a word, the key that each of its stems has as a part of a name."""
-        return Memo(lambda word: tuple(self.speller.key(split.stem) for split in self.splits[word]), self._is_frequent)
-
-    @cached_property
-    def loose_keys(self) -> Memo[tuple[str, ...]]:
-        """The same keys, made equal for a name's variants."""
-        return Memo(lambda word: tuple(map(self.speller.loose, self.name_keys[word])), self._is_frequent)
-
-    @cached_property
-    def name_sounds(self) -> Memo[tuple[str, ...]]:
-        return Memo(lambda word: tuple(map(self.speller.sound, self.name_keys[word])), self._is_frequent)
-
-    def _is_frequent(self, word: str) -> bool:
-        """Loads no models: a pack that is being trained has none."""
-        return "networks" in self.__dict__ and word in self.networks.encoder.vectors.ranks
+    def is_frequent(self, form: str) -> bool:
+        """Tell whether the word vectors have a word. This loads no models, since a pack in training has none."""
+        return "networks" in self.__dict__ and form in self.networks.encoder.vectors.ranks
 
     def networks_for(self, tier: str) -> Networks:
         return self._ensemble if tier == BEST else self.networks

@@ -53,7 +53,7 @@ class Assessment:
         """Return the sensitivity of some sentences, from the network and from the mentions in them."""
         if not numbers:
             return []
-        doc, sensitivity = self.doc, self.doc.scores.sensitivity
+        doc, sensitivity = self.doc, self.doc.sensitivity
         with_contacts, sentences = _sentences_with_contacts(doc), []
         for number, (score, *probabilities) in zip(numbers, sensitivity.of(numbers).tolist(), strict=True):
             threshold, categories = self._sensitive_from, []

@@ -32,8 +32,9 @@ class Decider:
         policy, rules = self._policy, self._rules
         assessments = [Assessment(doc, policy.sensitive_from) for doc in docs]
         pending = [rules.first_verdicts(assessment) for assessment in assessments]
-        # These are all the sentences whose sensitivity the verdicts ask for.
         wanted = [rules.deciding_sentences(doc, verdicts) for doc, verdicts in zip(docs, pending, strict=True)]
+        for doc, sentences in zip(docs, wanted, strict=True):
+            doc.sensitivity.request(sentences)
         for doc, assessment, verdicts, sentences in zip(docs, assessments, pending, wanted, strict=True):
             doc.verdicts = rules.final_verdicts(assessment, verdicts, sentences)
             if hidden_from is not None:
@@ -60,7 +61,7 @@ def findings_of(doc: Doc) -> tuple[Finding, ...]:
             verdict = Verdict(True, decisions[index].reason)
         elif verdict.hide:
             verdict = Verdict(False, "year")
-        end = full_end(doc, doc.scores, mention)
+        end = full_end(doc, mention)
         span = doc.view.original_span(mention.start, end if end <= next_start else mention.end)
         findings.append(Finding(*span, mention.type, round(mention.score, 4), mention.source, entity, *verdict))
         next_start = mention.start

@@ -152,7 +152,7 @@ def _titles_before(doc: Doc, offset: int) -> Iterator[tuple[int, bool]]:
         # Neither "his father Tom" nor "He met the colonel. Ashby left" has a title.
         if index < 0 or not (pack := doc.owners[index]) or doc.tokens.words[index].islower():
             return
-        splits = (split for split in doc.splits[doc.forms[index]] if not split.suffix)
+        splits = (split for split in doc.splits(index) if not split.suffix)
         if not (title := next((split for split in splits if _is_title(split.stem, pack.lexicon)), None)):
             return
         offset, following = doc.tokens.starts[index] + title.prefix, index

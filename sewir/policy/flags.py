@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from sewir.detect.profile import has_identifier_models, profile_of
+from sewir.detect.profile import has_identifier_models, profiles_of
 from sewir.models.networks import IDENTIFIES
 from sewir.policy.assessment import Assessment
 from sewir.policy.policy import Policy, threshold_of
@@ -44,7 +44,7 @@ def _descriptions(policy: Policy, doc: Doc) -> Iterator[Mention]:
     about = {doc.sentence_at(person.start) for person in persons}
     about |= {number + 1 for number in about} - named
     subject = {word for person in persons for word in doc.words(person.start, person.end)}
-    profile = doc.profile or profile_of(doc, subject, partial(threshold_of, policy))
+    profile = doc.profile or profiles_of([doc], [subject], partial(threshold_of, policy))[0]
     for mention in profile.mentions:
         is_about = mention.type in _DESCRIBING_TYPES and doc.sentence_at(mention.start) in about
         if is_about and profile.marks[doc.tokens.touching(mention.start, mention.end), IDENTIFIES].mean() >= _FLAG_FROM:

@@ -10,7 +10,8 @@ from sewir.pipeline import Pipeline
 from sewir.review.corrections import Hide, HideStep, ReviewState
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
-from sewir.text.phrases import PhraseMatcher, phrase_key
+from sewir.text.keys import phrase_key
+from sewir.text.phrases import PhraseMatcher
 from sewir.text.spans import Span, SpanSet
 from sewir.values import PERSON
 
@@ -72,7 +73,7 @@ def _without_clitics(doc: Doc, start: int, end: int) -> Span:
 
     def clitics(index: int) -> tuple[int, int]:
         lexicon = pack.lexicon if (pack := doc.owners[index]) else None
-        splits = doc.splits[doc.forms[index]]
+        splits = doc.splits(index)
         listed = (
             split for split in splits if lexicon and (lexicon.is_name(split.stem) or split.stem in lexicon.places)
         )
@@ -86,12 +87,10 @@ def _without_clitics(doc: Doc, start: int, end: int) -> Span:
 def _repeats(doc: Doc, start: int, end: int) -> Iterator[Span]:
     """Find the selected words again, with any clitics, or without the first word's prefix if the text has that too."""
     words = doc.words(start, end)
-    bare = [
-        split.stem
-        for split in doc.splits.get(words[0], ())
-        if split.prefix and not split.suffix and len(split.stem) > 2
-    ]
-    keys = [phrase_key([word, *words[1:]]) for word in (words[0], *filter(doc.splits.__contains__, bare))]
+    first = doc.tokens.touching(start, end).start
+    splits = doc.splits(first) if words[0] == doc.common_forms[first] else []
+    bare = [stem for prefix, stem, suffix in splits if prefix and not suffix and len(stem) > 2 and stem in doc.forms]
+    keys = [phrase_key([word, *words[1:]]) for word in (words[0], *bare)]
     return ((match.start, match.end) for match in PhraseMatcher(dict.fromkeys(keys)).find(doc))
 
 

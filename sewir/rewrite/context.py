@@ -19,8 +19,8 @@ from sewir.rewrite.languages import LanguageChooser
 from sewir.rewrite.ledger import Ledger, remember
 from sewir.rewrite.persons import HiddenPerson, NamePart, persons_of
 from sewir.text.doc import Doc
+from sewir.text.keys import phrase_key, word_key
 from sewir.text.layers import Decision
-from sewir.text.phrases import phrase_key, word_key
 from sewir.text.router import Router
 from sewir.text.spans import SpanSet
 from sewir.tokenize.escapes import FILLER, decode
@@ -153,7 +153,7 @@ class RewriteContext:
     @cached_property
     def real(self) -> set[str]:
         """The keys of the document's words and of its hidden values. Nothing invented may be one of them."""
-        stems = {word_key(cut.stem) for cuts in self.doc.splits.values() for cut in cuts}
+        stems = set(map(word_key, self.doc.stems()))
         return stems | {phrase_key(self.doc.words(*decision[:2])) for decision in self.doc.decisions}
 
     @cached_property

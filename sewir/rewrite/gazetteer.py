@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sewir.packs.pack import Pack
 from sewir.packs.rewriting import Area, read_areas
-from sewir.text.phrases import phrase_key
+from sewir.text.keys import phrase_key
 from sewir.tokenize.normalizer import Normalizer
 
 _COMMAS = (",", "፣")

@@ -25,7 +25,7 @@ def agreeing(context: RewriteContext, decision: Decision) -> Replacement | None:
     is_plural = False
     for index in titles_before(doc, start):
         owner, first = doc.owners[index] or pack, doc.tokens.starts[index]
-        stems = [cut for cut in doc.splits[doc.forms[index]] if not cut.suffix]
+        stems = [cut for cut in doc.splits(index) if not cut.suffix]
         title = next((cut for cut in reversed(stems) if cut.stem in owner.lexicon.genders), None)
         if not title or not context.is_free(first + title.prefix, start):
             break

@@ -16,7 +16,8 @@ from sewir.rewrite.styles.generalize import Generalizer
 from sewir.rewrite.styles.placeholders import OwnWords, PlaceholderWriter, encrypted, hashed
 from sewir.rewrite.styles.shapes import masked, randomized, redacted
 from sewir.text.doc import Doc
-from sewir.text.phrases import PhraseMatcher, phrase_key
+from sewir.text.keys import phrase_key
+from sewir.text.phrases import PhraseMatcher
 from sewir.text.router import Router
 from sewir.values import DESCRIPTIONS, LOCATION, PERSON, TYPES, Edit, Result
 

@@ -69,6 +69,11 @@ class Layout:
         """Whether it is a single segment of which nothing is known but its text."""
         return len(self.segments) == 1 and not (self.segments[0].type or self.segments[0].column)
 
+    @property
+    def undivided(self) -> "Layout":
+        """The segments as they were given, before any was divided into cells."""
+        return self
+
     def span(self, index: int) -> tuple[int, int]:
         """Return the span of a segment in the whole text."""
         return self.starts[index], self.starts[index] + len(self.segments[index].text)

@@ -1,57 +1,81 @@
-"""A text once it is folded, tokenized and routed. All offsets from here on are the view's."""
+"""The document that goes through every stage. Its offsets are those of its normalized text."""
 
 from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from sewir.models.language_id import LanguageLabel
 from sewir.packs.lexicon import AffixSplit
 from sewir.packs.pack import Pack
 from sewir.structure.layout import Layout
-from sewir.text.languages import ForeignText
-from sewir.text.layers import Decision, Guarantee, Link, Profile, TokenScores, Verdict
-from sewir.text.spans import NO_SPANS, Mention, SpanSet
+from sewir.text.layers import Decision, Guarantee, Link, Profile, SentenceScores, TokenScores, Verdict
+from sewir.text.spans import NO_SPANS, Mention, Span, SpanSet
+from sewir.text.vocabulary import Keys, Vocabulary
 from sewir.tokenize.normalizer import View
 from sewir.tokenize.tokenizer import Tokens
 from sewir.values import Flag
 
+_NAME_SIZES = range(2, 4)
+
+
+class ForeignText(NamedTuple):
+    """A sentence, or a part of one, in a language that no pack covers."""
+
+    tokens: range
+    language: LanguageLabel
+
 
 class Passage(NamedTuple):
-    """Tokens that one pack reads: a sentence, or a run of another script inside one."""
+    """Tokens that one pack's networks read together: a sentence, or a run of another language inside one."""
 
     pack: Pack
     tokens: range
     sentence: int
 
 
-@dataclass(slots=True, repr=False, eq=False)
+@dataclass(repr=False, eq=False)
 class Doc:
-    """A text on its way through the pipeline. Each stage adds a layer."""
+    """A text on its way through the pipeline. The router makes it, and each later stage fills in a layer."""
 
     layout: Layout
     """The original text, in its segments or cells."""
     view: View
+    """The normalized text, with the way back to the original's offsets."""
     tokens: Tokens
-    forms: list[str] = field(repr=False)
-    """Each token in lower case."""
-    breaks: list[bool]
-    owners: list[Pack | None]
-    """The pack whose script each token is in."""
-    splits: dict[str, list[AffixSplit]] = field(repr=False)
-    """The ways to read each distinct form as clitics around a stem, and in damaged text each stem's other spellings."""
-    unreadable: list[int]
-    """The tokens in a script that no pack covers."""
-    foreign: list[ForeignText]
-    """The sentences in a language that no pack covers."""
-    noise: list[tuple[int, int]]
-    """The spans that an old font has made unreadable."""
     sentences: list[range]
-    sentence_starts: list[int]
-    sentence_packs: list[Pack]
-    passages: list[Passage]
-    packs: list[Pack]
-    """The packs whose scripts occur, the main one first."""
 
+    # Routing
+    vocabulary: Vocabulary = field(init=False)
+    """The distinct words of all documents of the batch."""
+    ids: NDArray[np.intp] = field(init=False)
+    """Each token's id in the vocabulary."""
+    forms: list[str] = field(init=False)
+    """Each token in lower case."""
+    common_forms: list[str] = field(init=False)
+    """The same with the letter folds of all packs, so that a value has one key in every language."""
+    owners: list[Pack | None] = field(init=False)
+    """The pack that reads each token."""
+    packs: list[Pack] = field(init=False)
+    """The packs that occur, the main one first."""
+    respellings: dict[int, list[AffixSplit]] = field(default_factory=dict)
+    """For some ids, further splits in the spellings of the view's other readings."""
+    unreadable: Sequence[int] = ()
+    """The tokens in a script that no pack covers."""
+    foreign: Sequence[ForeignText] = ()
+    noise: Sequence[Span] = ()
+    """The spans that an old font has made unreadable."""
+
+    # Detection
     scores: TokenScores = field(init=False)
+    person_probabilities: list[float] = field(init=False)
+    """The column of `scores` for persons, which is read at many single tokens."""
+    sensitivity: SentenceScores = field(init=False)
     mentions: list[Mention] = field(default_factory=list)
     """What the detectors found, sorted and disjoint."""
     placeholders: SpanSet = NO_SPANS
@@ -63,6 +87,7 @@ class Doc:
     """The cells under the headers that the policy names."""
     profile: Profile | None = None
 
+    # Linking
     links: list[Link] = field(default_factory=list)
     """All mentions with their entities, sorted and disjoint."""
     roles: dict[int, set[str]] = field(default_factory=dict)
@@ -70,6 +95,7 @@ class Doc:
     kept: SpanSet = NO_SPANS
     """Where a `keep` value stands word for word."""
 
+    # Policy
     verdicts: list[Verdict] = field(default_factory=list)
     """One for each link."""
     decisions: list[Decision] = field(default_factory=list)
@@ -79,33 +105,64 @@ class Doc:
 
     @property
     def text(self) -> str:
+        """The normalized text."""
         return self.view.text
 
-    def span(self, tokens: range) -> tuple[int, int]:
+    def span(self, tokens: range) -> Span:
+        """Return where some tokens begin and end."""
         return self.tokens.starts[tokens[0]], self.tokens.ends[tokens[-1]]
 
     def words(self, start: int, end: int) -> list[str]:
-        """The words of a span in lower case, less the clitics that lie outside it."""
+        """Return the `common_forms` of a span, less the clitics that lie outside it."""
         tokens = self.tokens.touching(start, end)
-        if words := self.forms[tokens.start : tokens.stop]:
-            if excess := max(self.tokens.ends[tokens[-1]] - end, 0):
+        if words := self.common_forms[tokens.start : tokens.stop]:
+            if (excess := self.tokens.ends[tokens[-1]] - end) > 0:
                 words[-1] = words[-1][:-excess]
-            words[0] = words[0][max(start - self.tokens.starts[tokens.start], 0) :]
+            if (excess := start - self.tokens.starts[tokens.start]) > 0:
+                words[0] = words[0][excess:]
         return words
 
+    def splits(self, index: int) -> list[AffixSplit]:
+        """Return the ways to read a token as clitics around a stem, the whole word first."""
+        return self.word_splits(self.ids.item(index))
+
+    def word_splits(self, word: int) -> list[AffixSplit]:
+        """Return the splits of a word by its id."""
+        splits = self.vocabulary.splits(word)
+        return splits + self.respellings[word] if word in self.respellings else splits
+
+    def stems(self) -> set[str]:
+        """Return the stems of all tokens' splits."""
+        stems = set[str]().union(*map(self.vocabulary.stems.__getitem__, self.word_ids))
+        return stems.union(split.stem for splits in self.respellings.values() for split in splits)
+
+    def words_with(self, column: list[Keys], keys: Set[str]) -> list[int]:
+        """Return the ids whose row in a column of the vocabulary has one of the keys, and those of respelled words."""
+        is_disjoint = keys.isdisjoint
+        return [*(word for word in self.word_ids if not is_disjoint(column[word])), *self.respellings]
+
+    def tokens_of(self, words: Collection[int]) -> Iterable[tuple[int, int]]:
+        """Return the index and the id of each token that is one of the words, in order."""
+        if not words:
+            return ()
+        is_wanted = np.zeros(len(self.vocabulary.words), bool)
+        is_wanted[list(words)] = True
+        indexes = is_wanted[self.ids].nonzero()[0]
+        return zip(indexes.tolist(), self.ids[indexes].tolist(), strict=True)
+
+    def is_everyday(self, index: int) -> bool:
+        """Tell whether a token, as it is written, is mostly no name."""
+        return self.vocabulary.is_everyday[self.ids.item(index)]
+
     def title_before(self, index: int) -> str | None:
-        """The gender of the title that stands before a token, if one does."""
+        """Return the gender of the title that stands before a token, if one does."""
         index -= 2 if index > 1 and self.forms[index - 1] == "." else 1
         pack = self.owners[index] if index >= 0 else None
         return pack.lexicon.genders.get(self.forms[index]) if pack else None
 
     def begins_paragraph(self, index: int) -> bool:
+        """Tell whether a blank line stands before a token."""
         return self.tokens.gaps[index].count("\n") > 1
-
-    def is_everyday(self, index: int) -> bool:
-        """Whether the token, as it is written, is mostly no name."""
-        pack = self.owners[index]
-        return pack is not None and self.tokens.words[index] in pack.networks.everyday
 
     def mention_at(self, offset: int) -> Mention | None:
         """Return the detected mention that covers an offset, if there is one."""
@@ -113,4 +170,43 @@ class Doc:
         return self.mentions[index] if index < len(self.mentions) and self.mentions[index].start <= offset else None
 
     def sentence_at(self, offset: int) -> int:
+        """Return the number of the sentence in which an offset lies."""
         return bisect_right(self.sentence_starts, offset) - 1
+
+    @cached_property
+    def word_ids(self) -> list[int]:
+        """The ids that occur in this document."""
+        return list(dict.fromkeys(self.ids.tolist()))
+
+    @cached_property
+    def breaks(self) -> list[bool]:
+        """Whether each token begins a line or a column."""
+        return self.tokens.breaks()
+
+    @cached_property
+    def sentence_starts(self) -> list[int]:
+        """The offset at which each sentence begins."""
+        return [self.tokens.starts[sentence.start] for sentence in self.sentences]
+
+    @cached_property
+    def sentence_packs(self) -> list[Pack]:
+        """The pack that has most of each sentence's words."""
+        if len(self.packs) == 1:
+            return self.packs * len(self.sentences)
+        return [max(self.packs, key=self.owners[tokens.start : tokens.stop].count) for tokens in self.sentences]
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        """Every sentence, each followed by the runs inside it that are also read alone."""
+        return list(self._passages())
+
+    def _passages(self) -> Iterator[Passage]:
+        owners = self.owners
+        for number, (sentence, main) in enumerate(zip(self.sentences, self.sentence_packs, strict=True)):
+            yield Passage(main, sentence, number)
+            if len(self.packs) > 1 and set(owners[sentence.start : sentence.stop]) - {main, None}:
+                runs = groupby(filter(owners.__getitem__, sentence), key=owners.__getitem__)
+                for place, (pack, run) in enumerate((pack, list(run)) for pack, run in runs):
+                    # Amid words that it can't read, the main pack does better on a short run alone.
+                    if pack and (pack is not main or (place and len(run) in _NAME_SIZES)):
+                        yield Passage(pack, range(run[0], run[-1] + 1), number)

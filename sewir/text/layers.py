@@ -2,25 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sewir.text.spans import Mention
-from sewir.values import PERSON, Anonymity
+from sewir.values import Anonymity
 
 
-class SentenceScores(Protocol):
-    categories: list[str]
-
-    def of(self, sentences: Sequence[int] | NDArray[np.intp]) -> NDArray[np.float32]: ...
-
-
-@dataclass(frozen=True)
-class TokenScores:
-    """A tagger's probabilities, in a row for each token. Where windows overlap, the higher one counts."""
+class TokenScores(NamedTuple):
+    """A tagger's probabilities, in a row for each token."""
 
     types: list[str]
     belongs: NDArray[np.float32]
@@ -28,13 +20,23 @@ class TokenScores:
     begins: NDArray[np.float32]
     """That it is also that mention's first."""
     clitics: NDArray[np.float32]
-    sensitivity: SentenceScores
+    """Of each length of prefix, then of suffix, if the token is in a name."""
 
-    @cached_property
-    def person_probabilities(self) -> list[float]:
-        """The probability that each token is part of a person's name."""
-        probabilities: list[float] = (self.belongs @ (np.array(self.types) == PERSON).astype(np.float32)).tolist()
-        return probabilities
+    def part(self, tokens: slice) -> "TokenScores":
+        """Return the scores of some of the tokens."""
+        return TokenScores(self.types, self.belongs[tokens], self.begins[tokens], self.clitics[tokens])
+
+
+class SentenceScores(Protocol):
+    """The sensitivity of a document's sentences, which is computed when it is asked for."""
+
+    categories: list[str]
+
+    def request(self, sentences: Sequence[int]) -> None:
+        """Note sentences that will be asked about, so that one run of the detector serves the whole batch."""
+
+    def of(self, sentences: Sequence[int]) -> NDArray[np.float32]:
+        """Return for each sentence the probability that it is sensitive, then that of each category."""
 
 
 class Term(NamedTuple):

@@ -1,34 +1,42 @@
-"""Routes by run of text, so that an English name in an Amharic letter is read as English."""
+"""Makes a `Doc` of each text: normalizes it, tokenizes it, and gives every word to the pack of its language."""
 
 import unicodedata
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate, chain, pairwise
+from operator import itemgetter
 
+import numpy as np
 import regex
 
 from sewir.errors import ConfigurationError, UnsupportedLanguageError
-from sewir.models.language_id import language_identifier
-from sewir.packs.lexicon import AffixSplit
+from sewir.models.batch import Indexes, numbered
 from sewir.packs.pack import Pack
+from sewir.region import REGION
 from sewir.structure.cells import Divided
 from sewir.structure.layout import Layout
-from sewir.text.doc import Doc, Passage
+from sewir.text.doc import Doc
 from sewir.text.font_noise import NoiseFinder
-from sewir.text.languages import ForeignFinder, ForeignText, by_common_words, by_language
-from sewir.tokenize.normalizer import View
+from sewir.text.languages import LanguageFinder, share_sentences
+from sewir.text.vocabulary import Vocabulary
 from sewir.tokenize.tokenizer import Tokenizer, Tokens
 
 AUTO = "auto"
 
-_NAME_SIZES = range(2, 4)
-
+_SHORT_TEXT = 15  # words; a shorter text is never refused
+_LETTERS_PER_WORD = 6  # for scripts that have no spaces
 # Single Greek letters are symbols, and modifier letters belong to no script.
-_FOREIGN_WORD = regex.compile(r"(?!\p{Greek}$)[^\P{L}\p{Common}]")
+_UNCOVERED_WORD = regex.compile(r"(?!\p{Greek}$)[^\P{L}\p{Common}]")
 
 
 class Router:
+    """Routes by sentence and by run of script, so that an English name in an Amharic letter is read as English."""
+
     def __init__(self, packs: Mapping[str, Pack], language: str) -> None:
+        """`language` is `AUTO`, or the code of a pack that is to read all text in its script."""
         if language != AUTO and language not in packs:
             raise ConfigurationError(f"unknown language; choose one of {', '.join([AUTO, *packs])}")
         self._forced = packs.get(language)
@@ -37,129 +45,145 @@ class Router:
             by_script.setdefault(pack.script.name, []).append(pack)
         if self._forced:
             by_script[self._forced.script.name] = [self._forced]
-        self._fallback = self._forced or packs.get("en") or next(iter(packs.values()))
-        self.packs = [pack for rivals in by_script.values() for pack in rivals]
-        self._rivals = [rivals for rivals in by_script.values() if len(rivals) > 1]
+        self._fallback = self._forced or packs.get(REGION.default_language) or next(iter(packs.values()))
+        self.packs = [pack for group in by_script.values() for pack in group]
+        self._shared_scripts = [group for group in by_script.values() if len(group) > 1]
         self.tokenizer = Tokenizer([pack.script for pack in self.packs])
+        """Reads any mix of the packs' languages, with all of their letter folds."""
         self._noise = NoiseFinder(self.packs)
+        self._packs_of_letter = lru_cache(maxsize=4096)(self._packs_with)
 
     def route(self, text: str | Layout, *, refuse: bool = True) -> Doc:
-        """Folds and tokenizes a text, and gives each word its pack.
+        """Route one text, as `route_batch` does."""
+        return self.route_batch([Layout.of([text]) if isinstance(text, str) else text], refuse=refuse)[0]
 
-        Without `refuse`, for a search in a text, nothing is refused or set apart as foreign.
+    def route_batch(self, layouts: Sequence[Layout], *, refuse: bool = True) -> list[Doc]:
+        """Return a `Doc` for each layout. They share one vocabulary.
+
+        A document of which most can't be read raises an error. Without `refuse`, as for a search in a text, nothing
+        is refused or set apart as foreign.
         """
-        layout = Layout.of([text]) if isinstance(text, str) else text
-        view = self.tokenizer.normalizer.view(layout.text, layout.gaps if isinstance(layout, Divided) else ())
-        tokens = self.tokenizer.tokens(view.text)
-        sentences = self.tokenizer.sentences(view.text, tokens)
-        forms = [word.lower() for word in tokens.words]
-        owner_of = self._owners(dict.fromkeys(forms))
-        owners = list(map(owner_of.__getitem__, forms))
-        noise = self._noise.find(view.text)
-        for index in (index for span in noise for index in tokens.touching(*span)):
-            owners[index] = None
-        foreign = self._foreign(tokens, sentences, owners) if not self._forced and (refuse or self._rivals) else []
-        if self._rivals:
-            foreign = self._share(sentences, foreign, forms, owners)
-            owner_of |= {form: pack for form, pack in zip(forms, owners, strict=True) if pack}
-        splits = {form: pack.splits[form] if pack else [AffixSplit(0, form, 0)] for form, pack in owner_of.items()}
-        unowned = {form for form, pack in owner_of.items() if not pack and _FOREIGN_WORD.match(form)}
-        sizes = Counter(filter(None, owners))
-        main = self._forced or max(sizes, key=sizes.__getitem__, default=self._fallback)
-        packs = list(dict.fromkeys([main, *sizes]))
-        sentence_packs = [_main_pack(owners[s.start : s.stop], packs) for s in sentences]
-        doc = Doc(
-            layout=layout,
-            view=view,
-            tokens=tokens,
-            forms=forms,
-            breaks=tokens.breaks(),
-            owners=owners,
-            splits=splits | _respelled(splits, view, tokens, forms) if view.rivals else splits,
-            unreadable=[index for index, form in enumerate(forms) if form in unowned] if unowned else [],
-            foreign=foreign if refuse else [],
-            noise=noise,
-            sentences=sentences,
-            sentence_starts=[tokens.starts[sentence.start] for sentence in sentences],
-            sentence_packs=sentence_packs,
-            passages=list(_passages(sentences, sentence_packs, owners)),
-            packs=packs,
-        )
-        if refuse and not self._forced:
-            refuse_font_noise(doc)
-            refuse_other_languages(doc)
-        return doc
+        docs = list(map(self._tokenized, layouts))
+        words, ids = numbered(list(chain.from_iterable(doc.tokens.words for doc in docs)))
+        letters = list(map(itemgetter(0), words))
+        owners = {letter: self.owner(letter) for letter in set(letters)}
+        _set_vocabulary(docs, Vocabulary(words, list(map(owners.__getitem__, letters))), ids)
+        if any(doc.noise for doc in docs):
+            _follow_owners(docs)
+        if docs and not self._forced and (refuse or self._shared_scripts):
+            finder = LanguageFinder(docs[0].vocabulary)
+            for doc in docs:
+                doc.foreign = finder.foreign_text(doc)
+        if self._shared_scripts:
+            for doc in docs:
+                share_sentences(doc, self.packs, self._shared_scripts)
+                _tokenize_by_pack(doc, self._fallback)
+            _follow_owners(docs)
+        uncovered = _uncovered_words(docs[0].vocabulary) if docs else []
+        for doc in docs:
+            self._complete(doc, uncovered, refuse=refuse)
+        return docs
 
     def packs_of(self, word: str) -> list[Pack]:
         """Return the packs in whose script a word is. Within a `Doc`, `owners` has the one that its sentence is in."""
-        return [pack for pack in self.packs if pack.letter.match(word)]
+        return self._packs_of_letter(word[:1])
 
-    def owner(self, word: str) -> Pack | None:
-        return next((pack for pack in self.packs if pack.letter.match(word)), None)
+    def owner(self, word: str, preferred: Pack | None = None) -> Pack | None:
+        """Return the `preferred` pack if a word is in its script, or else the first pack of the word's script."""
+        packs = self._packs_of_letter(word[:1])
+        return preferred if preferred in packs else packs[0] if packs else None
 
-    def _owners(self, forms: Collection[str]) -> dict[str, Pack | None]:
-        """The first pack for each form's script."""
-        of_letters = {letter: self.owner(letter) for letter in {form[0] for form in forms}}
-        return {form: of_letters[form[0]] for form in forms}
+    def _packs_with(self, letter: str) -> list[Pack]:
+        return [pack for pack in self.packs if pack.letter.match(letter)]
 
-    def _foreign(self, tokens: Tokens, sentences: list[range], owners: list[Pack | None]) -> list[ForeignText]:
-        """A script that only a user's pack brings is unknown to the identifier."""
-        codes = {language.code for language in language_identifier().languages}
-        if not all(pack.code in codes for pack in self.packs):
-            owners = [pack if pack and pack.code in codes else None for pack in owners]
-        return list(ForeignFinder(tokens, sentences, owners).find())
+    def _tokenized(self, layout: Layout) -> Doc:
+        view = self.tokenizer.normalizer.view(layout.text, layout.gaps if isinstance(layout, Divided) else ())
+        tokens = self.tokenizer.tokens(view.text)
+        return Doc(layout, view, tokens, self.tokenizer.sentences(view.text, tokens), noise=self._noise.find(view.text))
 
-    def _share(
-        self, sentences: list[range], foreign: list[ForeignText], forms: list[str], owners: list[Pack | None]
-    ) -> list[ForeignText]:
-        """Changes the owners where packs have the same script, and gives the foreign sentences that none took."""
-        claims = by_language(self.packs, foreign, forms)
-        shares = [share for rivals in self._rivals for share in by_common_words(rivals, sentences, forms)]
-        for tokens, pack in (*shares, *((sentence.tokens, pack) for sentence, pack in claims.items())):
-            for index in tokens:
-                if (owner := owners[index]) and owner.script.name == pack.script.name:
-                    owners[index] = pack
-        return [sentence for sentence in foreign if sentence not in claims]
-
-
-def _respelled(
-    splits: Mapping[str, list[AffixSplit]], view: View, tokens: Tokens, forms: list[str]
-) -> dict[str, list[AffixSplit]]:
-    """So that a value is found though it was copied from the damaged text, or its line was misjudged."""
-    spellings = dict.fromkeys(
-        (form, rival[start:end].lower())
-        for rival in view.rivals
-        for form, start, end in zip(forms, tokens.starts, tokens.ends, strict=True)
-    )
-    respelled: dict[str, list[AffixSplit]] = {}
-    for form, spelling in spellings:
-        if spelling != form:
-            others = [split._replace(stem=spelling[split.prefix : len(form) - split.suffix]) for split in splits[form]]
-            respelled[form] = respelled.get(form, splits[form]) + others
-    return respelled
+    def _complete(self, doc: Doc, uncovered: list[int], *, refuse: bool) -> None:
+        packs = list(filter(None, dict.fromkeys(doc.owners)))
+        main = self._forced or (
+            packs[0] if len(packs) == 1 else max(packs, key=doc.owners.count, default=self._fallback)
+        )
+        doc.packs = list(dict.fromkeys([main, *packs]))
+        doc.unreadable = [index for index, _ in doc.tokens_of(uncovered) if not _is_noise(doc, index)]
+        if doc.view.common != doc.text:
+            doc.common_forms = list(_forms_in(doc.view.common, doc.tokens))
+        _add_respellings(doc)
+        if not refuse:
+            doc.foreign = ()
+        elif not self._forced:
+            _refuse_font_noise(doc)
+            _refuse_other_languages(doc)
 
 
-def _main_pack(owners: list[Pack | None], packs: list[Pack]) -> Pack:
-    return packs[0] if len(packs) == 1 else max(packs, key=owners.count)
+def _set_vocabulary(docs: list[Doc], vocabulary: Vocabulary, ids: Indexes) -> None:
+    forms, owners = (np.fromiter(column, object, len(column))[ids] for column in (vocabulary.forms, vocabulary.packs))
+    bounds = pairwise(accumulate((len(doc.tokens.words) for doc in docs), initial=0))
+    for doc, (first, stop) in zip(docs, bounds, strict=True):
+        doc.vocabulary, doc.ids, doc.owners = vocabulary, ids[first:stop], owners[first:stop].tolist()
+        doc.forms = doc.common_forms = forms[first:stop].tolist()
 
 
-def _passages(sentences: list[range], sentence_packs: list[Pack], owners: list[Pack | None]) -> Iterator[Passage]:
-    for number, (sentence, main) in enumerate(zip(sentences, sentence_packs, strict=True)):
-        yield Passage(main, sentence, number)
-        if set(owners[sentence.start : sentence.stop]) - {main, None}:
-            runs = groupby(filter(owners.__getitem__, sentence), key=owners.__getitem__)
-            for place, (pack, run) in enumerate((pack, list(run)) for pack, run in runs):
-                # Amid words that it can't read, the main pack does better on a short run alone.
-                if pack and (pack is not main or (place and len(run) in _NAME_SIZES)):
-                    yield Passage(pack, range(run[0], run[-1] + 1), number)
+def _follow_owners(docs: list[Doc]) -> None:
+    """Make the vocabulary anew, with an id for each word and pack. No pack owns the noise of an old font."""
+    for doc in docs:
+        for index in (index for span in doc.noise for index in doc.tokens.touching(*span)):
+            doc.owners[index] = None
+    entries, ids = numbered([entry for doc in docs for entry in zip(doc.tokens.words, doc.owners, strict=True)])
+    _set_vocabulary(docs, Vocabulary([word for word, _ in entries], [pack for _, pack in entries]), ids)
 
 
-_SHORT_TEXT = 15  # words
-_LETTERS_PER_WORD = 6  # for scripts that have no spaces
+def _tokenize_by_pack(doc: Doc, fallback: Pack) -> None:
+    """Fold and tokenize each run of a pack's words by that pack's rules alone. Folding moves no offset."""
+    old, runs = doc.tokens, list[tuple[int, Pack]]()
+    for index, pack in enumerate(doc.owners):
+        if pack and (not runs or runs[-1][1] is not pack):
+            runs.append((old.ends[index - 1] if runs else 0, pack))
+    texts, tokens, doc.owners = [], Tokens([], [], [], []), []
+    runs = runs or [(0, fallback)]
+    for (start, pack), end in zip(runs, [*(start for start, _ in runs[1:]), None], strict=True):
+        texts.append(text := pack.tokenizer.normalizer.letters(doc.view.unfolded[start:end]))
+        tokens.extend(own := pack.tokenizer.tokens(text), start)
+        doc.owners += [pack if pack.letter.match(word) else None for word in own.words]
+
+    def renumbered(index: int) -> int:
+        return bisect_left(tokens.starts, old.starts[index]) if index < len(old.starts) else len(tokens.starts)
+
+    cuts = dict.fromkeys([0, *(renumbered(sentence.stop) for sentence in doc.sentences)])
+    doc.sentences = [range(first, stop) for first, stop in pairwise(cuts)]
+    doc.foreign = [foreign._replace(tokens=tokens.touching(*doc.span(foreign.tokens))) for foreign in doc.foreign]
+    doc.view, doc.tokens = replace(doc.view, text="".join(texts)), tokens
 
 
-def refuse_font_noise(doc: Doc) -> None:
-    """Raises if most of the document is the noise of an old font."""
+def _add_respellings(doc: Doc) -> None:
+    """Give words their other spellings, so that a value is found in damaged text, or under another pack's folds."""
+    for text in dict.fromkeys([doc.view.common, *doc.view.rivals]):
+        spellings = zip(doc.ids.tolist(), _forms_in(text, doc.tokens), strict=True) if text != doc.text else ()
+        for word, spelling in dict.fromkeys(spellings):
+            if spelling != doc.vocabulary.forms[word]:
+                doc.respellings.setdefault(word, []).extend(
+                    split._replace(stem=spelling[split.prefix : len(spelling) - split.suffix])
+                    for split in doc.vocabulary.splits(word)
+                )
+
+
+def _forms_in(text: str, tokens: Tokens) -> Iterator[str]:
+    return (text[start:end].lower() for start, end in zip(tokens.starts, tokens.ends, strict=True))
+
+
+def _uncovered_words(vocabulary: Vocabulary) -> list[int]:
+    unowned = np.flatnonzero(vocabulary.pack_numbers == 0).tolist()
+    return [word for word in unowned if (form := vocabulary.forms[word])[0].isalpha() and _UNCOVERED_WORD.match(form)]
+
+
+def _is_noise(doc: Doc, index: int) -> bool:
+    place = bisect_left(doc.noise, doc.tokens.ends[index], key=itemgetter(0)) - 1
+    return place >= 0 and doc.tokens.starts[index] < doc.noise[place][1]
+
+
+def _refuse_font_noise(doc: Doc) -> None:
     noisy = sum(len(word) for start, end in doc.noise for word in doc.text[start:end].split())
     if noisy and len(words := doc.text.split()) >= _SHORT_TEXT and 2 * noisy > sum(map(len, words)):
         raise UnsupportedLanguageError(
@@ -168,8 +192,9 @@ def refuse_font_noise(doc: Doc) -> None:
         )
 
 
-def refuse_other_languages(doc: Doc) -> None:
-    """Raises if most of the document's words are in languages or scripts that no pack covers."""
+def _refuse_other_languages(doc: Doc) -> None:
+    if not (doc.foreign or doc.unreadable):
+        return
     sizes = Counter[str]()
     for tokens, language in doc.foreign:
         sizes[language.name] += sum(map(bool, doc.owners[tokens.start : tokens.stop]))

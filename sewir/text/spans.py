@@ -1,4 +1,4 @@
-"""Mentions, and how overlapping ones are settled."""
+"""Spans of text, and how overlapping mentions are settled."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -13,6 +13,8 @@ _ENDS = itemgetter(0, 1)
 
 
 class Mention(NamedTuple):
+    """A span that names or identifies something, with its type, its score and the detector that found it."""
+
     start: int
     end: int
     type: str
@@ -21,7 +23,7 @@ class Mention(NamedTuple):
 
 
 class SpanSet:
-    """The stretches of text that some spans cover."""
+    """The stretches of text that some spans cover. Spans that overlap or adjoin become one."""
 
     def __init__(self, spans: Iterable[Span | Mention]) -> None:
         self._starts: list[int] = []
@@ -36,15 +38,21 @@ class SpanSet:
     def __iter__(self) -> Iterator[Span]:
         return zip(self._starts, self._ends, strict=True)
 
+    def __bool__(self) -> bool:
+        return bool(self._ends)
+
     def touches(self, start: int, end: int) -> bool:
+        """Tell whether any character of a span is covered."""
         index = bisect_right(self._ends, start)
         return index < len(self._ends) and self._starts[index] < end
 
     def contains(self, start: int, end: int) -> bool:
+        """Tell whether all of a span is covered."""
         index = bisect_right(self._ends, start)
         return index < len(self._ends) and self._starts[index] <= start and end <= self._ends[index]
 
     def outside(self, start: int, end: int) -> Iterator[Span]:
+        """Yield the parts of a span that are not covered."""
         index = bisect_right(self._ends, start)
         while index < len(self._ends) and self._starts[index] < end:
             if start < self._starts[index]:
@@ -58,12 +66,12 @@ NO_SPANS = SpanSet(())
 
 
 def unite(mentions: Iterable[Mention]) -> list[Mention]:
-    """Overlapping mentions become their union, of the type of the surest."""
+    """Join overlapping mentions into their union, which gets the type of the surest."""
     united: list[Mention] = []
     for mention in sorted(mentions):
         if united and mention.start < united[-1].end:
             last = united[-1]
-            best = max(last, mention, key=lambda one: (one.score, one.end - one.start))
+            best = max(last, mention, key=lambda either: (either.score, either.end - either.start))
             united[-1] = best._replace(start=last.start, end=max(last.end, mention.end))
         else:
             united.append(mention)
@@ -71,7 +79,9 @@ def unite(mentions: Iterable[Mention]) -> list[Mention]:
 
 
 def cut_around(mentions: Iterable[Mention], cover: SpanSet, text: str) -> list[Mention]:
-    """What is left of the mentions outside the cover, where that holds a letter or a digit."""
+    """Return what is left of the mentions outside the cover, where that holds a letter or a digit."""
+    if not cover:
+        return list(mentions)
     left = []
     for mention in mentions:
         if not cover.touches(mention.start, mention.end):
@@ -84,7 +94,9 @@ def cut_around(mentions: Iterable[Mention], cover: SpanSet, text: str) -> list[M
 
 
 def overlay(top: list[Mention], below: Iterable[Mention], text: str) -> list[Mention]:
-    """All of both, sorted and disjoint: where they overlap, `top` gives the type."""
+    """Return both lists as one, sorted and disjoint. Where they overlap, `top` wins."""
+    if not (below := list(below)):
+        return sorted(top)
     cover = SpanSet(top)
 
     def is_clitic(piece: Mention) -> bool:

@@ -1,4 +1,4 @@
-"""The folded view: the text as the detectors read it, with the way back to the original's offsets."""
+"""Normalizes a text for the detectors, and keeps the way back to the original's offsets."""
 
 import unicodedata
 from bisect import bisect_left, bisect_right
@@ -23,7 +23,13 @@ _LONE_RETURN = regex.compile(r"\r(?!\n)")
 
 @dataclass(frozen=True, slots=True)
 class View:
+    """A text as the detectors read it, with the maps between its offsets and the original's."""
+
     text: str = field(repr=False)
+    common: str = field(repr=False)
+    """The text with the letter folds of all packs. It differs only where packs share a script."""
+    unfolded: str = field(repr=False)
+    """The text before any letter was folded."""
     dropped: list[int]
     """For each invisible character, the offset in the view before which it stood."""
     tails: dict[int, int]
@@ -36,12 +42,12 @@ class View:
     """The original's offsets before which the view has a line end of its own. `tails` count these too."""
 
     def offset(self, original: int) -> int:
-        """Where an offset of the original text lies in the view."""
+        """Return where an offset of the original text lies in the view."""
         original += bisect_right(self.added, original)
         return original - bisect_left(range(len(self.dropped)), original, key=lambda n: self.dropped[n] + n)
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
-        """Where a span of the view lies in the original text."""
+        """Return where a span of the view lies in the original text."""
         end += bisect_right(self.dropped, end - 1)
         while end in self.tails:
             end = self.tails[end]
@@ -49,11 +55,11 @@ class View:
         return (_without(self.added, start), _without(self.added, end)) if self.added else (start, end)
 
     def original(self, text: str, start: int, end: int) -> str:
-        """A span as it is written in the text whose view this is."""
+        """Return a span as it is written in the original `text`."""
         return text[slice(*self.original_span(start, end))] if start < end else ""
 
     def spliced(self, text: str, start: int, end: int, changes: Iterable[tuple[int, int, str]]) -> str:
-        """The same with some of its parts changed."""
+        """Return a span as it is written in the original `text`, with some of its parts changed."""
         pieces = []
         for first, last, new in sorted(changes):
             pieces += [self.original(text, start, first), new]
@@ -62,7 +68,10 @@ class View:
 
 
 class Normalizer:
-    """Folds letter for letter and keeps letter case. Only invisible characters, accents and escapes shift offsets."""
+    """Reads through escapes, mends damaged fonts, and folds the letters that sound alike into one.
+
+    It works letter for letter and keeps letter case. Only invisible characters, accents and escapes shift offsets.
+    """
 
     def __init__(self, scripts: Iterable[Script]) -> None:
         self._letters: dict[str, str] = dict(_ALWAYS_FOLDED)
@@ -79,7 +88,7 @@ class Normalizer:
         self._foldable = regex.compile(f"[{regex.escape(''.join(self._letters))}]")
 
     def view(self, text: str, gaps: Iterable[tuple[int, int]] = (), *, mend: bool = True) -> View:
-        """Fold a text. Each of the sorted `gaps`, such as the comma between two cells, reads as a blank line.
+        """Normalize a text. Each of the sorted `gaps`, such as the comma between two cells, reads as a blank line.
 
         Without `mend`, a damaged font's letters stay as they are. How they are mended depends on the whole text.
         """
@@ -106,14 +115,14 @@ class Normalizer:
             if mend and not mender.signs.isdisjoint(characters):
                 readings[:0] = mender.readings(readings[0])
         text, *rivals = map(self.letters, dict.fromkeys(readings))
-        return View(text, dropped, tails, wholes, tuple(rivals), added)
+        return View(text, text, readings[0], dropped, tails, wholes, tuple(rivals), added)
 
     def letters(self, text: str) -> str:
-        """Folds letters and nothing else: for word lists."""
+        """Fold the letters of a text and change nothing else, as for a word list."""
         return self._foldable.sub(lambda match: self._letters[match[0]], text)
 
     def expression(self, source: str) -> str:
-        """Folds a regular expression. A range such as [ለ-ሐ] keeps its ends and gains its letters' readings."""
+        """Fold the letters of a regular expression. A range such as [ለ-ሐ] keeps its ends and gains their folds."""
         return self.letters(_CLASS.sub(lambda match: _RANGE.sub(self._widened, match[0]), source))
 
     def _widened(self, match: regex.Match[str]) -> str:
@@ -123,8 +132,13 @@ class Normalizer:
         return rf"\U{ord(first):08x}-\U{ord(last):08x}{regex.escape(gained)}"
 
 
+def is_plain(text: str) -> bool:
+    """Tell whether a text is in lower case, and has no letter that Unicode can take apart, such as é or ﬁ."""
+    return text == text.casefold() and (text.isascii() or unicodedata.is_normalized("NFKD", text))
+
+
 def _parted(text: str, gaps: Iterable[tuple[int, int]]) -> tuple[str, list[int]]:
-    """The text with a blank line in each gap, and the ends of the gaps that were too short for one."""
+    """Return the text with a blank line in each gap, and the ends of the gaps that were too short for one."""
     pieces, added, position = [], [], 0
     for start, end in gaps:
         pieces += [text[position:start], "\n\n".ljust(end - start, FILLER)]
@@ -134,18 +148,18 @@ def _parted(text: str, gaps: Iterable[tuple[int, int]]) -> tuple[str, list[int]]
 
 
 def _without(added: Sequence[int], offset: int) -> int:
-    """An offset as it was before characters were added."""
+    """Return an offset as it was before characters were added."""
     return offset - bisect_left(range(len(added)), offset, key=lambda n: added[n] + n)
 
 
 def _composed(letter_and_accents: str) -> str:
-    """As one letter, with an invisible character in each accent's place. macOS writes é as e and an accent."""
+    """Return one letter, with an invisible character in each accent's place. macOS writes é as e and an accent."""
     letter = unicodedata.normalize("NFC", letter_and_accents)
     return letter.ljust(len(letter_and_accents), FILLER) if len(letter) == 1 else letter_and_accents
 
 
 def _plain_form(character: str) -> str:
-    """No-break spaces, full-width and styled letters and other scripts' digits, as their plain forms."""
+    """Return the plain form of a no-break space, a full-width or styled letter, or another script's digit."""
     if "\ud800" <= character <= "\udfff":
         return "\ufffd"
     if character.isdecimal():

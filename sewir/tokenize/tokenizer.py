@@ -1,4 +1,4 @@
-"""Tokens and sentences. Only white space lies between tokens, so together they give the view back exactly."""
+"""Splits normalized text into tokens and sentences. Only white space lies between tokens."""
 
 import re
 from bisect import bisect_left
@@ -9,16 +9,20 @@ from itertools import accumulate, groupby, pairwise
 
 import regex
 
+from sewir.region import REGION
 from sewir.tokenize.normalizer import Normalizer
 from sewir.tokenize.script import Script
 
 _NUMBER = r"[0-9]+(?:[.,:/][0-9]+)*"
 # A single line break is usually a wrapped line. It ends a sentence only before a list item or a form's label.
-_LAYOUT_END = r"\n(?=[^\S\n]*(?:\n|[-*•] |[0-9]{1,2}\p{L}?[.)/](?![0-9])|\p{L}{2,15}(?: \p{L}{1,15})? ?[:፦]))"
+_LABEL = rf"\p{{L}}{{2,15}}(?: \p{{L}}{{1,15}})? ?[:{REGION.colons}]"
+_LAYOUT_END = rf"\n(?=[^\S\n]*(?:\n|[-*•] |[0-9]{{1,2}}\p{{L}}?[.)/](?![0-9])|{_LABEL}))"
 
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
+    """The tokens of a text, with their offsets."""
+
     words: list[str] = field(repr=False)
     gaps: list[str]
     """The white space before each token."""
@@ -26,36 +30,47 @@ class Tokens:
     ends: list[int]
 
     def touching(self, start: int, end: int) -> range:
+        """Return the indexes of the tokens that overlap a span."""
         return range(bisect_left(self.ends, start + 1), bisect_left(self.starts, end))
 
     def breaks(self) -> list[bool]:
-        """Whether each token begins a line or a column."""
-        return ["\n" in gap or "\t" in gap for gap in self.gaps]
+        """Return whether each token begins a line or a column."""
+        breaking = {gap for gap in set(self.gaps) if "\n" in gap or "\t" in gap}
+        return list(map(breaking.__contains__, self.gaps))
+
+    def extend(self, other: "Tokens", offset: int) -> None:
+        """Append the tokens of a text that begins at an offset."""
+        self.words.extend(other.words)
+        self.gaps.extend(other.gaps)
+        self.starts.extend(offset + start for start in other.starts)
+        self.ends.extend(offset + end for end in other.ends)
 
 
 class Tokenizer:
-    """Reads text in any mix of the given scripts."""
+    """Tokenizes text in any mix of the given scripts."""
 
     def __init__(self, scripts: Sequence[Script]) -> None:
         self.normalizer = Normalizer(scripts)
         covered = "".join(rf"\p{{{script.name}}}" for script in scripts)
         uncovered_word = rf"(?:[^\P{{L}}{covered}]\p{{M}}*)+"
         words = "|".join(f"(?:{script.word})" for script in scripts)
-        self._token = Splitter(rf"(?=\S)({words}|{_NUMBER}|{uncovered_word}|\S)")
+        self._token = _Splitter(rf"(?=\S)({words}|{_NUMBER}|{uncovered_word}|\S)")
         self._ends = [regex.compile(end) for end in (_LAYOUT_END, *(script.sentence_end for script in scripts))]
         self._abbreviations = {self.normalizer.letters(word).lower() for s in scripts for word in s.abbreviations}
 
     def tokens(self, view: str) -> Tokens:
+        """Split a normalized text into tokens."""
         pieces = self._token.for_text(view).split(view)
         offsets = list(accumulate(map(len, pieces)))
         return Tokens(pieces[1::2], pieces[:-1:2], offsets[:-1:2], offsets[1::2])
 
     def words(self, text: str) -> list[str]:
+        """Normalize a text, and return its tokens alone."""
         view = self.normalizer.view(text).text
         return self._token.for_text(view).findall(view)
 
     def sentences(self, view: str, tokens: Tokens) -> list[range]:
-        """Each sentence as a range of tokens."""
+        """Return each sentence as a range of tokens."""
         cuts = {0, len(tokens.words)}
         for pattern in self._ends:
             for match in pattern.finditer(view):
@@ -67,11 +82,16 @@ class Tokenizer:
 
 _PIECE = regex.compile(r"\\[pP]\{\w+\}|\\.|\[(?:\\.|[^\]\\])+\]", regex.DOTALL)
 _LIMIT = 0x2100
-"""Past Latin, Ethiopic and general punctuation."""
+"""The characters below this one are spelled out. They include the scripts of the packs and general punctuation."""
 _IS_OUTSIDE = re.compile(rf"[^\x00-\x1b\x20-\u{_LIMIT - 1:04x}]")  # the engines differ on whether \x1c is a space
 
 
-class Splitter:
+class _Splitter:
+    """Runs an expression on the standard library's engine where it can, which is twice as fast as `regex`.
+
+    That engine knows no Unicode properties, so they are spelled out as ranges.
+    """
+
     def __init__(self, source: str) -> None:
         self._whole = regex.compile(source)
         try:

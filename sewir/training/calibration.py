@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from sewir.corpora import read_sentences
+from sewir.models.batch import Batch
 from sewir.models.manifest import Voter
 from sewir.models.networks import Networks, rescale
 from sewir.training.data.entities import LabelScheme
@@ -29,12 +30,10 @@ def temperature(voter: Voter, networks: Networks, recipe: Recipe, sources: Corpu
     if not examples:
         return 1
     lines = [example.line for example in examples]
-    encoded = networks.encoder.encode(lines)
-    scores = networks.load(voter).scores(lines, encoded)
+    batch = Batch.of(lines)
+    scores = networks.load(voter).scores(batch)
     allowed = ~np.concatenate([example.targets["forbidden"] for example in examples])
-    return _most_likely(
-        _TEMPERATURES, lambda value: (scores.tagging(encoded["lengths"], value).tags * allowed).sum(axis=1)
-    )
+    return _most_likely(_TEMPERATURES, lambda value: (scores.tagging(batch.lengths, value).tags * allowed).sum(axis=1))
 
 
 def sensitivity_scale(networks: Networks, recipe: Recipe, sources: CorpusLoader) -> tuple[float, float]:
@@ -44,7 +43,7 @@ def sensitivity_scale(networks: Networks, recipe: Recipe, sources: CorpusLoader)
         return 1, 0
     lines = [sources.tokenize(sources.tokenizer.normalizer.view(sentence.text).text)[1] for sentence in sentences]
     probabilities, is_harmless = (
-        networks.read(lines).sensitivity[:, 0],
+        networks.predict(lines).sensitivity[:, 0],
         np.array([not sentence.sensitive for sentence in sentences]),
     )
     return _most_likely(product(_SLOPES, _SHIFTS), lambda scale: np.abs(is_harmless - rescale(probabilities, *scale)))

@@ -6,8 +6,8 @@ from itertools import chain
 from math import sqrt
 from random import Random
 
+from sewir.models.batch import Batch, Line
 from sewir.models.crf import tags_of
-from sewir.models.features import Line
 from sewir.models.networks import Networks
 from sewir.models.vectors import normalise
 from sewir.training.data.examples import ProgressCallback
@@ -40,7 +40,7 @@ def everyday_words(
     plain: Counter[str] = Counter()
     for first in range(0, len(lines), _BATCH_LINES):
         chunk = lines[first : first + _BATCH_LINES]
-        probabilities = networks.tag(chunk, networks.encoder.encode(chunk)).tags[:, plain_tags].sum(axis=1)
+        probabilities = networks.tag(Batch.of(chunk)).tags[:, plain_tags].sum(axis=1)
         words_read = chain.from_iterable(line.words for line in chunk)
         plain.update(
             word for word, probability in zip(words_read, probabilities, strict=True) if probability > _NOT_A_NAME_FROM

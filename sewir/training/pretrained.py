@@ -13,8 +13,8 @@ from safetensors.torch import save_file
 from torch.nn import functional
 
 from sewir.models.bases import base_folder
-from sewir.models.features import Line, batches
-from sewir.models.networks import Reading
+from sewir.models.batch import Line, by_length
+from sewir.models.networks import Prediction
 from sewir.models.pretrained import (
     DOWN,
     FINGERPRINT,
@@ -90,7 +90,7 @@ def _in_int8(name: str, matrix: torch.Tensor) -> dict[str, torch.Tensor]:
 
 def train_teacher(
     settings: TeacherSettings, data: TrainingData, raw_lines: Sequence[Line], reporter: ProgressReporter
-) -> Callable[[Sequence[Line]], Reading]:
+) -> Callable[[Sequence[Line]], Prediction]:
     """Fine-tune a whole encoder on tags and sensitivity at once, and return a function that labels lines with it."""
     torch.manual_seed(data.seed)
     folder, recipe, random = base_folder(settings.base), data.recipe, data.random
@@ -103,9 +103,9 @@ def train_teacher(
     )
     _fine_tune(teacher, data, lambda: data.entities.draw() + data.sentences.draw(), settings, reporter("teacher"))
 
-    def read(lines: Sequence[Line]) -> Reading:
+    def read(lines: Sequence[Line]) -> Prediction:
         scores, sensitivity = teacher.run(lines)
-        return Reading(*scores.tagging(np.array([len(line.words) for line in lines], dtype=np.int32)), sensitivity)
+        return Prediction(*scores.tagging(np.array([len(line.words) for line in lines])), sensitivity)
 
     return read
 
@@ -129,7 +129,7 @@ def _fine_tune(
     for epoch in range(settings.epochs):
         pairs = _in_windows(draw_epoch(), tagger)
         random.shuffle(pairs)
-        groups = list(batches([window.size for window, _ in pairs], settings.batch_tokens))
+        groups = list(by_length([window.size for window, _ in pairs], settings.batch_tokens))
         random.shuffle(groups)
         sums = torch.zeros(3, device=device())
         for number, group in enumerate(groups, 1):
@@ -195,7 +195,7 @@ def _adapted_encoder(
     optimizer = _ScheduledAdamW((model.parameters(), settings.learning_rate))
     for epoch in range(settings.epochs):
         random.shuffle(windows)
-        groups = list(batches([window.size for window in windows], settings.batch_tokens))
+        groups = list(by_length([window.size for window in windows], settings.batch_tokens))
         random.shuffle(groups)
         for number, group in enumerate(groups, 1):
             padded = splitter.pad([windows[index] for index in group])

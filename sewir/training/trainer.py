@@ -88,7 +88,7 @@ class Trainer:
             data = TrainingData(self.recipe, self.sources, self.recipe.seed)
             read = train_teacher(settings.teacher, data, lines, self._reporter)
         else:
-            read = self.sources.pack.networks_for(BEST).read
+            read = self.sources.pack.networks_for(BEST).predict
         teacher_labels = label_with_teacher(lines, read, self._reporter("teacher's labels"))
         add_weak_labels(teacher_labels, self.recipe, settings.verbs_of_saying, self.sources)
         return teacher_labels

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sewir.text.phrases import phrase_key, word_key
+from sewir.text.keys import phrase_key, word_key
 
 WORDS = {
     "Abebe": "abebe",

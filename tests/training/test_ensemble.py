@@ -12,7 +12,7 @@ import torch
 import transformers
 
 from sewir import Anonymizer, ConfigurationError
-from sewir.models.features import Line
+from sewir.models.batch import Batch, Line
 from sewir.packs.pack import load_pack
 
 RECIPE = """
@@ -77,7 +77,7 @@ def test_a_teacher_and_three_families_make_a_pack(sewir, pack, tmp_path, monkeyp
     # The toy task is easy, so fitting to it makes the networks surer.
     assert networks.manifest.calibration.temperatures["tagger.onnx"] < 1 < networks.manifest.calibration.sensitivity[0]
     lines = [Line(["Вчера", "Зуман", "Телов", "читал", "книгу", "."], [False] * 6)]
-    for tagging in networks.taggings(lines, networks.encoder.encode(lines)):
+    for tagging in networks.taggings(Batch.of(lines)):
         assert (tagging.tags[:, 0] < 0.5).tolist() == [False, True, True, False, False, False]
     losses = [epoch["loss"] for epoch in json.loads((new / "models/history.json").read_bytes())["tagger"]]
     assert losses[2] < losses[0]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sewir.models.crf import FORBIDDEN, valid_moves
-from sewir.models.networks import Reading
+from sewir.models.networks import Prediction
 from sewir.packs.pack import load_packs
 from sewir.training.data.distillation import add_weak_labels, label_with_teacher, sample_raw_lines, select_uncertain
 from sewir.training.data.sources import CorpusLoader
@@ -42,7 +42,9 @@ def test_a_title_or_a_verb_of_saying_backs_a_name_that_the_teacher_does_not_rule
     pack = load_packs()["am"]
     sources, tags = CorpusLoader(pack, tmp_path), np.tile([1 - chance, chance, *[0] * 7], (7, 1))
     lines = sources.lines("ትናንት አቶ ቆጵሮ መጡ ሲሉ አልማዝ ተናግረዋል")
-    lessons = label_with_teacher(lines, lambda _: Reading(tags, np.zeros((7, 2, 5)), np.zeros((1, 10))), lambda _: None)
+    lessons = label_with_teacher(
+        lines, lambda _: Prediction(tags, np.zeros((7, 2, 5)), np.zeros((1, 10))), lambda _: None
+    )
     add_weak_labels(lessons, load_recipe(pack.folder / "recipe.yaml"), ["ተናግረዋል"], sources)
     assert lessons[0].tags[:, 1] == pytest.approx([chance, chance, raised, chance, chance, raised, chance], abs=0.002)
 

@@ -150,7 +150,7 @@ def is_impersonal(parts: Sequence[str], router: Router) -> bool:
     if not (pack := router.owner(word := "".join(parts))):
         return False
     (form,), forms, vectors = pack.lexicon.fold([word]), pack.lexicon.fold(parts), pack.networks.encoder.vectors
-    if any(pack.lexicon.is_name(cut.stem) for one in {form, *forms} for cut in pack.splits[one]):
+    if any(pack.lexicon.is_name(cut.stem) for one in {form, *forms} for cut in pack.lexicon.splits(one)):
         return False
     if form in pack.lexicon.places or form in _months_and_languages(pack, tuple(router.packs)):
         return True

@@ -15,7 +15,8 @@ from sewir.rewrite.ledger import Ledger
 from sewir.structure.changes import Change, changed
 from sewir.structure.layout import Layout, Segment
 from sewir.text.doc import Doc
-from sewir.text.phrases import PhraseMatcher, phrase_key
+from sewir.text.keys import phrase_key
+from sewir.text.phrases import PhraseMatcher
 from sewir.text.router import Router
 from sewir.text.spans import Span
 from sewir.values import AGE, DATE_TIME, PERSON, QUANTITY, UNKNOWN_SCRIPT, Edit
@@ -160,14 +161,9 @@ class HiddenValueIndex:
         whole = [found.value for found in PhraseMatcher(phrases).find(doc)]
         return [*whole, *(self._bearers[part] for part in self._parts_in(doc) if part in self._bearers)]
 
-    def _parts_in(self, doc: Doc) -> Iterator[str | None]:
-        for pack in doc.packs:
-            forms = dict.fromkeys(form for form, owner in zip(doc.forms, doc.owners, strict=True) if owner is pack)
-            for form in forms if doc.view.rivals else self._keys.may_spell(forms, pack):
-                yield from (self._keys.find(cut.stem, pack) for cut in doc.splits[form] if len(cut.stem) > 1)
-            for form in (form for form in forms if form not in pack.networks.everyday):
-                for cut, loose in zip(pack.splits[form], pack.loose_keys[form], strict=True):
-                    yield from self._keys.near(loose, cut.stem in pack.lexicon.names)[:1]
+    def _parts_in(self, doc: Doc) -> Iterator[str]:
+        for spellings in (self._keys.spelled_in(doc), self._keys.misspelt_in(doc)):
+            yield from (part for found in spellings.values() for split, part in found if len(split.stem) > 1)
 
     def _names(self, values: Iterable[HiddenValue]) -> list[tuple[HiddenValue, Name]]:
         return [(value, self._keys.name(self._words(value))) for value in values if value.type == PERSON]

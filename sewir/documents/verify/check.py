@@ -11,7 +11,8 @@ from sewir.documents.verify.reader.files import extracts_of
 from sewir.documents.verify.survivors import _DISTINCTIVE, SurvivorSearch, spellings
 from sewir.errors import DetectionError, InputError
 from sewir.structure.layout import Segment
-from sewir.text.phrases import PhraseMatcher, phrase_key
+from sewir.text.keys import phrase_key
+from sewir.text.phrases import PhraseMatcher
 from sewir.text.router import Router
 from sewir.text.spans import Span, SpanSet
 from sewir.values import CONTACT_TYPES, PERSON, Note, Result

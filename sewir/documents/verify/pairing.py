@@ -11,7 +11,7 @@ from sewir.documents.verify.survivors import is_everyday
 from sewir.rewrite.gazetteer import gazetteer_of
 from sewir.rewrite.persons import name_list_of
 from sewir.rewrite.pseudonyms.identifiers import is_assigned_phone, reserved_values
-from sewir.text.phrases import word_key
+from sewir.text.keys import word_key
 from sewir.text.router import Router
 from sewir.text.spans import Span, SpanSet
 from sewir.values import CONTACT_TYPES, PERSON, PHONE_NUMBER

@@ -13,7 +13,8 @@ from sewir.documents.formats.vocabulary import VOCABULARY
 from sewir.documents.verify.reader.extract import Extract
 from sewir.link.given import KNOWN, is_title
 from sewir.link.values import PHONE_DIGITS
-from sewir.text.phrases import PhraseMatch, PhraseMatcher, phrase_key, word_key
+from sewir.text.keys import phrase_key, word_key
+from sewir.text.phrases import PhraseMatch, PhraseMatcher
 from sewir.text.router import Router
 from sewir.text.spans import Span
 from sewir.values import (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sewir.errors import InputError
 from sewir.knowledge.sources.records import PersonRecord, as_label, lines_of
 from sewir.structure.tables import UnclosedQuoteError, dialects_of, rows_in_lines, rows_of
-from sewir.text.phrases import phrase_key
+from sewir.text.keys import phrase_key
 from sewir.text.router import Router
 
 _TITLE_LINES = 30  # that may stand above the header

@@ -13,8 +13,8 @@ from sewir.rewrite.dates import DocumentDate
 from sewir.rewrite.gazetteer import ListedPlace, gazetteer_of
 from sewir.rewrite.grammar import as_opening, suffix_after, word_before
 from sewir.text.dates import date_of, in_numerals, number_of
+from sewir.text.keys import phrase_key
 from sewir.text.layers import Decision
-from sewir.text.phrases import phrase_key
 from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, DEMOGRAPHIC, LOCATION, OTHER, QUANTITY
 
 _NUMBER = regex.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,5}(?:\.[0-9]+)?|[0-9]{1,15}(?:\.[0-9]+)?|[፩-፻]+")
@@ -246,7 +246,7 @@ class PlaceGeneralizer:
                 break  # the ቀበሌ of ጅማ ከተማ ቀበሌ 03
             if suffix_after(context, end) or index == len(doc.forms) or doc.forms[index] in self._small:
                 break
-            cuts = (cut for cut in doc.splits[doc.forms[index]] if not cut.prefix and cut.stem in words)
+            cuts = (cut for cut in doc.splits(index) if not cut.prefix and cut.stem in words)
             if not (cut := next(cuts, None)) or not context.is_free(end, doc.tokens.ends[index]):
                 break
             end = doc.tokens.ends[index] - cut.suffix
@@ -257,7 +257,7 @@ class PlaceGeneralizer:
         doc = self._context.doc
         index = doc.tokens.touching(start, start + 1).start - 1
         if index >= 0 and not doc.text[start].isalpha():
-            for cut in doc.splits[doc.forms[index]]:
+            for cut in doc.splits(index):
                 first = doc.tokens.starts[index] + cut.prefix
                 if not cut.suffix and cut.stem in words and self._context.is_free(first, start):
                     return first

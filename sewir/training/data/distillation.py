@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sewir.models.batch import Batch, Line
 from sewir.models.crf import tags_of
-from sewir.models.features import CLITIC_LENGTHS, Line
-from sewir.models.networks import Networks, Reading
+from sewir.models.features import CLITIC_LENGTHS
+from sewir.models.networks import Networks, Prediction
 from sewir.packs.lexicon import Lexicon
 from sewir.training.data.augmentation import TextGenerator
 from sewir.training.data.examples import Example, ProgressCallback, sample
@@ -39,7 +40,7 @@ class TeacherLabels(NamedTuple):
 
 
 def label_with_teacher(
-    lines: Sequence[Line], read: Callable[[Sequence[Line]], Reading], report: ProgressCallback
+    lines: Sequence[Line], read: Callable[[Sequence[Line]], Prediction], report: ProgressCallback
 ) -> list[TeacherLabels]:
     """Label lines with the teacher `read`, in batches of similar length."""
     teacher_labels: list[TeacherLabels] = []
@@ -149,9 +150,9 @@ def select_uncertain(lines: Sequence[Line], words: int, networks: Networks, rand
     uncertainties: list[float] = []
     for first in range(0, len(lines), _TAGGER_BATCH):
         chunk = lines[first : first + _TAGGER_BATCH]
-        encoded = networks.encoder.encode(chunk)
-        of_tokens = 1 - networks.tag(chunk, encoded).tags.max(axis=1)
-        uncertainties += map(np.mean, np.split(of_tokens, np.cumsum(encoded["lengths"])[:-1]))
+        batch = Batch.of(chunk)
+        of_tokens = 1 - networks.tag(batch).tags.max(axis=1)
+        uncertainties += map(np.mean, np.split(of_tokens, batch.starts[1:]))
     order_keys = [
         random.expovariate(_MIN_UNCERTAINTY + min(uncertainty, _MAX_UNCERTAINTY)) for uncertainty in uncertainties
     ]

@@ -11,7 +11,8 @@ import numpy as np
 
 from sewir.corpora import Label, LabelledText
 from sewir.errors import ConfigurationError
-from sewir.models.features import CLITIC_LENGTHS, Arrays
+from sewir.models.batch import Arrays
+from sewir.models.features import CLITIC_LENGTHS
 from sewir.tokenize.tokenizer import Tokens
 from sewir.training.data.augmentation import TextGenerator, distort, mingle, read_templates, swap_names
 from sewir.training.data.examples import Example, sample

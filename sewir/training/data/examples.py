@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from sewir.models.features import Arrays, Line
+from sewir.models.batch import Arrays, Line
 
 _Item = TypeVar("_Item")
 

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from sewir.anonymizer import Anonymizer
 from sewir.corpora.identifiers import DIRECT, EITHER, NO_MASK, MarkedText
 from sewir.corpora.labels import LabelledText
-from sewir.detect.evidence import gather
-from sewir.detect.windows import windows_of
+from sewir.detect.evidence import gather_evidence
+from sewir.detect.tagging import windows_of
 from sewir.models import networks as identifiers
-from sewir.models.features import Arrays
+from sewir.models.batch import Arrays
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
 from sewir.training.data.entities import LabelScheme
@@ -55,13 +55,14 @@ class IdentifierExamples:
         if not doc.passages:
             return
         subject = text.subject.lower() if self.random.random() < _WITH_SUBJECT else ""
-        evidence = gather(doc, self._sources.tokenizer.words(subject))
+        evidence = gather_evidence(doc, self._sources.tokenizer.words(subject))
         labelled = self._sources.narrow(self._sources.fold(LabelledText(text.text, text.labels)), scheme.corpus)
         targets = scheme.targets(labelled.labels, doc.tokens)
         targets |= _marks(text, doc) | {"evidence": evidence.columns}
-        for windows in windows_of(doc, doc.packs[0]):
-            for line, (_, tokens, _) in zip(evidence.lines(windows), windows.passages, strict=True):
-                yield Example(line, {name: rows[tokens.start : tokens.stop] for name, rows in targets.items()})
+        for windows in windows_of([doc], doc.packs[0]):
+            batch = evidence.batch(windows)
+            for line, tokens in zip(batch.lines(), np.split(windows.tokens, batch.starts[1:]), strict=True):
+                yield Example(line, {name: rows[tokens] for name, rows in targets.items()})
 
 
 def _marks(text: MarkedText, doc: Doc) -> Arrays:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sewir.corpora import LabelledSentence
 from sewir.errors import InputError
-from sewir.models.features import Arrays, Line
+from sewir.models.batch import Arrays, Line
 from sewir.training.data.augmentation import TextGenerator, distort, read_templates
 from sewir.training.data.examples import Example, sample
 from sewir.training.data.sources import CorpusLoader

@@ -20,7 +20,7 @@ from sewir.corpora import (
 from sewir.corpora.identifiers import MarkedText, read_marked
 from sewir.corpora.json_formats import read_jsonl_texts
 from sewir.errors import InputError
-from sewir.models.features import Line
+from sewir.models.batch import Line
 from sewir.packs.lexicon import UNKNOWN
 from sewir.packs.pack import Pack
 from sewir.tokenize.tokenizer import Tokenizer, Tokens

@@ -12,7 +12,8 @@ import keras
 import numpy as np
 
 from sewir.errors import ConfigurationError
-from sewir.models.features import OF_TOKENS, OF_WORDS, Arrays, Line, batches, select
+from sewir.models.batch import Arrays, Line, by_length
+from sewir.models.features import OF_TOKENS, OF_WORDS, select
 from sewir.training.data.examples import (
     EpochHistory,
     Example,
@@ -119,7 +120,7 @@ def _batches(
         encoded, lengths = encode([example.line for example in chunk]), [len(example.line.words) for example in chunk]
         if _is_compiled():
             lengths = [next((room for room in _COMPILED_LENGTHS if room >= length), length) for length in lengths]
-        groups = list(batches(lengths, most, 0 if _is_compiled() else most))
+        groups = list(by_length(lengths, most, 0 if _is_compiled() else most))
         random.shuffle(groups)
         for group in groups:
             inputs, time, lines = select(encoded, group), lengths[group[-1]], len(group)

@@ -3,17 +3,16 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import keras
 import numpy as np
 from keras import ops
-from numpy.typing import NDArray
 
+from sewir.models.batch import Arrays, Batch, Line
 from sewir.models.crf import valid_moves
-from sewir.models.features import Arrays, Encoder, Line, batches, select
+from sewir.models.features import Encoder
 from sewir.models.networks import IDENTIFIES, Networks
 from sewir.training.data.entities import CORPUS_HEAD_WEIGHT
 from sewir.training.data.identifiers import IdentifierExamples
@@ -22,7 +21,7 @@ from sewir.training.recipe import FitSettings, IdentifierRecipe, ScratchSettings
 from sewir.training.scratch.fit import Objective, load_weights
 from sewir.training.scratch.layers import PADDING, KerasIdentifierNetwork, KerasSensitivityDetector, KerasTagger
 
-_BATCH_TOKENS = 16384
+_BATCH_LINES = 1024
 _SAMPLE_LINES = (Line(["word"], [False]),)
 
 
@@ -169,17 +168,11 @@ def new_detector(data: TrainingData, networks: Networks, weights: Path | None = 
 
 def encode_with_tags(networks: Networks, lines: Sequence[Line]) -> Arrays:
     """Encode lines for the detector as they are at run time: tagged by the pack's tagger, with its mistakes."""
-    encoded = networks.encoder.encode(lines)
-    lengths = encoded["lengths"].tolist()
-    groups = list(batches(lengths, _BATCH_TOKENS))
-
-    def tag(group: list[int]) -> list[NDArray[np.float64]]:
-        tags = networks.tag([lines[index] for index in group], select(encoded, group)).tags
-        return np.split(tags, np.cumsum([lengths[index] for index in group[:-1]], dtype=int))
-
+    chunks = [lines[first : first + _BATCH_LINES] for first in range(0, len(lines), _BATCH_LINES)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        by_line = dict(zip(chain(*groups), chain(*pool.map(tag, groups)), strict=True))
-    return networks.for_detector(encoded, np.concatenate([by_line[index] for index in range(len(lines))]))
+        tags = np.concatenate(list(pool.map(lambda chunk: networks.tag(Batch.of(chunk)).tags, chunks)))
+    batch = networks.for_detector(Batch.of(lines), tags)
+    return networks.encoder.encode_words(batch.words) | batch.padded()
 
 
 class SensitivityObjective(Objective):
