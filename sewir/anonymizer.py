@@ -13,7 +13,6 @@ from sewir.documents.release.restore import restore_path
 from sewir.frames import Series, mapped
 from sewir.keys import Key, key_from
 from sewir.knowledge.index import Index
-from sewir.link.given import GivenValues
 from sewir.pipeline import Pipeline
 from sewir.policy.policy import Policy
 from sewir.structure.changes import results_by_segment
@@ -58,7 +57,9 @@ class Anonymizer:
         self, text: str, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
     ) -> Analysis:
         """Return every finding and sentence of a text, with whether the policy hides it, and why."""
-        return self.pipeline.analysis_of(*self.pipeline.run([_layout([text])], self.pipeline.given(known, keep, subject)))
+        return self.pipeline.analysis_of(
+            *self.pipeline.run([_layout([text])], self.pipeline.given(known, keep, subject))
+        )
 
     def analyze_many(self, texts: Iterable[str]) -> Iterator[Analysis]:
         """Analyze texts lazily and in order, each as a document of its own."""

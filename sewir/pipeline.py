@@ -21,7 +21,7 @@ from sewir.keys import Key
 from sewir.knowledge.index import Index
 from sewir.knowledge.masking import masker_for
 from sewir.link.codes import CODE_TYPE, link_codes
-from sewir.link.given import KEEP, KNOWN, SUBJECT, Given, GivenValues, read_given
+from sewir.link.given import KEEP, KNOWN, SUBJECT, GivenValues, read_given
 from sewir.link.linker import link
 from sewir.models.bases import check_extra
 from sewir.models.manifest import checksum
@@ -109,7 +109,9 @@ class Pipeline:
 
     def run_many(self, layouts: Iterable[Layout], given: GivenValues) -> Iterator[Doc]:
         """Run any number of documents lazily, in order and in batches. An error is raised in its document's turn."""
-        return map(_raising, chain.from_iterable(self.run_each(batch, [given] * len(batch)) for batch in _batches(layouts)))
+        return map(
+            _raising, chain.from_iterable(self.run_each(batch, [given] * len(batch)) for batch in _batches(layouts))
+        )
 
     def run_each(self, layouts: Sequence[Layout], given: Sequence[GivenValues]) -> Sequence[Doc | SewirError]:
         """Run a batch. A document that fails gives its error, and the others are not affected."""

@@ -96,7 +96,7 @@ def test_onnx_runtime_finds_no_memory(shell, method, message):
 
 
 def test_an_unforeseen_error_is_named_without_its_message(failure, monkeypatch):
-    monkeypatch.setattr("sewir.text.router.Router.route", lambda *given, **_: {}[TEXT])
+    monkeypatch.setattr("sewir.text.router.Router.route_batch", lambda *given, **_: {}[TEXT])
     said = failure()
     assert "an unexpected KeyError (in sewir." in said
     assert "Almaz" not in said
@@ -117,7 +117,7 @@ def test_a_failure_in_a_thread_or_in_a_librarys_log_is_named_without_its_message
 
 
 def test_python_finds_no_memory(failure, monkeypatch):
-    monkeypatch.setattr("sewir.text.router.Router.route", lambda *given, **_: bytearray(1 << 60))
+    monkeypatch.setattr("sewir.text.router.Router.route_batch", lambda *given, **_: bytearray(1 << 60))
     assert "not enough memory" in failure()
 
 

@@ -56,7 +56,7 @@ def analyze(
     given = anonymizer.pipeline.given(*lists, subject).watched(matched)
     with opened(Releaser(anonymizer.pipeline), source) as file:
         layout = Layout(file.source.segments)
-    text, analysis = layout.text, anonymizer.pipeline.analyze([layout], given)[0]
+    text, analysis = layout.text, anonymizer.pipeline.analysis_of(*anonymizer.pipeline.run([layout], given))
     tell_notes(name_of(source), [note for note in file.source.notes if note.check])
     tell_unmatched(*lists, matched, anonymizer.pipeline.router)
     if as_json:

@@ -23,8 +23,13 @@ class _Piece(NamedTuple):
 class Divided(Layout):
     """A layout of the same text as another, with a segment for each cell."""
 
-    def __init__(self, text: str, segments: Sequence[Segment], starts: list[int]) -> None:
-        self.text, self.segments, self.starts = text, segments, starts
+    def __init__(self, source: Layout, segments: Sequence[Segment], starts: list[int]) -> None:
+        self.text, self.segments, self.starts, self._source = source.text, segments, starts, source
+
+    @property
+    def undivided(self) -> Layout:
+        """The segments as they were given, before any was divided into cells."""
+        return self._source
 
     @property
     def gaps(self) -> Iterator[tuple[int, int]]:
@@ -44,7 +49,7 @@ def divided(layout: Layout) -> Divided | None:
         for start, end, column, is_key in [_Piece(0, 0)] * (pieces[0].start > 0) + pieces:
             segments.append(replace(segment, text=text[start:end], column=column, quotes=(), is_key=is_key))
             starts.append(offset + start)
-    return Divided(layout.text, segments, starts) if has_cells else None
+    return Divided(layout, segments, starts) if has_cells else None
 
 
 def _pieces_of(text: str) -> list[_Piece]:

@@ -13,7 +13,7 @@ import h5py
 import keras
 import onnx
 
-from sewir.models.batch import Line
+from sewir.models.batch import Batch, Line
 from sewir.models.crf import tag_probabilities
 from sewir.models.networks import Networks
 from sewir.models.onnx_network import Network
