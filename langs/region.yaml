@@ -10,8 +10,17 @@ word_dividers: "፡"
 
 # Numerals other than the digits 0 to 9.
 numerals: "፩፪፫፬፭፮፯፰፱፲፳፴፵፶፷፸፹፺፻፼"
+# The word for a thousand, which stands among numerals as a sign does: ፪ሺ፲.
+thousand_words: [ሺ, ሺህ]
 # What follows a number to make it an ordinal in a numbered list.
 ordinal_marks: "ኛ"
+
+# The calendar that is used beside the Gregorian. It has twelve months of 30 days and a thirteenth of five, or of six in
+# each year before one that is divisible by four. Each pack lists its months in words.yaml or terms.yaml.
+calendar:
+  name: ethiopian  # as packs and indexes call it
+  first_day: 2796  # 1 Meskerem of the year 1, where 1 January of the Gregorian year 1 is day 1
+  first_month: 9  # the Gregorian month in which its year begins
 
 # The script of codes, addresses and keyboards, whatever the language around them.
 code_script: Latin

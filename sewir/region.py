@@ -5,6 +5,16 @@ Marks are strings of characters, which can stand inside a regular expression's b
 
 from sewir.config import Settings, folder_of, load_yaml
 
+GREGORIAN = "gregorian"
+
+
+class RegionCalendar(Settings):
+    """The calendar that the region uses beside the Gregorian."""
+
+    name: str
+    first_day: int
+    first_month: int
+
 
 class RegionData(Settings):
     """The contents of `langs/region.yaml`, whose comments explain each key."""
@@ -16,6 +26,8 @@ class RegionData(Settings):
     semicolons: str
     word_dividers: str
     numerals: str
+    thousand_words: tuple[str, ...]
+    calendar: RegionCalendar
     ordinal_marks: str
     code_script: str
     default_language: str

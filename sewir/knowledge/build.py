@@ -13,10 +13,11 @@ import regex
 from sewir.errors import InputError
 from sewir.knowledge.index import IndexArrays, IndexMetadata, code_of, write_index
 from sewir.knowledge.sources.records import PersonRecord
-from sewir.knowledge.terms import LONGEST, TermVocabulary, key_of_name, key_of_part
+from sewir.knowledge.terms import LONGEST, TermVocabulary, day_and_month_keys, key_of_name, key_of_part, year_keys
 from sewir.link.names import Parts
 from sewir.packs.schema import CalendarName
-from sewir.text.dates import ETHIOPIAN, GREGORIAN, Date, WrittenDate
+from sewir.region import GREGORIAN, REGION
+from sewir.text.dates import LOCAL, Date, WrittenDate
 from sewir.text.router import Router
 
 EntityFinder = Callable[[str], Iterable[str]]
@@ -105,8 +106,10 @@ def _codes(keys: Iterable[str]) -> list[int]:
     return list(map(code_of, keys))
 
 
-_SEPARATOR = regex.compile(r"[;፣፤|()\n]|,(?![0-9])|\s[/-]\s|(?<=\p{L}{3})/(?=\p{L}{3})")
-_MAY_HOLD_A_DATE = regex.compile(r"(?<![0-9])[0-9]{1,4}(?![0-9])|[፩-፻]")
+_SEPARATOR = regex.compile(
+    rf"[;{REGION.commas}{REGION.semicolons}|()\n]|,(?![0-9])|\s[/-]\s|(?<=\p{{L}}{{3}})/(?=\p{{L}}{{3}})"
+)
+_MAY_HOLD_A_DATE = regex.compile(rf"(?<![0-9])[0-9]{{1,4}}(?![0-9])|[{REGION.numerals}]")
 _TIME = regex.compile(r"(?i)(?<=[0-9]),?[T ][0-9]{1,2}:[0-9]{2}\S*(?: [AP]M)?")
 _CODE = regex.compile(r"(?:\p{L}-|/)$")  # before a number that only looks like a year
 _DAY_COUNT = regex.compile(r"[1-5][0-9]{4}(?:[.,][0-9]+)?")
@@ -125,11 +128,11 @@ class ValueReader:
         self._date_words = {word for pack in packs for word in pack.register_headers.dates}
         self.openings: set[int] = set()
         self._calendars: set[CalendarName | None] = set()
-        self._is_ethiopian = False
+        self._has_local_signs = False
 
     def calendars(self) -> list[CalendarName]:
         """A date that names no calendar may be in either, if anything in the sources is Ethiopian."""
-        unsure = {GREGORIAN, ETHIOPIAN if self._is_ethiopian else GREGORIAN} if None in self._calendars else set()
+        unsure = {GREGORIAN, LOCAL if self._has_local_signs else GREGORIAN} if None in self._calendars else set()
         return sorted({*filter(None, self._calendars), *unsure})
 
     def name_keys(self, parts: Parts) -> set[str]:
@@ -145,9 +148,9 @@ class ValueReader:
         keys = self._keys(value, strict=True)
         if value.isdecimal() and len(value) <= 2:
             keys.update(self._phrase_keys(f"{label} {value}"))  # "kebele 3", since one digit is no term
-        if not self._is_ethiopian and not (label + value).isascii():
+        if not self._has_local_signs and not (label + value).isascii():
             owners = map(self._vocabulary.router.owner, (label, value))
-            self._is_ethiopian = any(pack and pack.term_words.calendar == ETHIOPIAN for pack in owners)
+            self._has_local_signs = any(pack and pack.term_words.calendar == LOCAL for pack in owners)
         return keys | self.text_keys(value) if _is_prose(value) else keys
 
     def _keys(self, value: str, *, strict: bool) -> set[str]:
@@ -157,7 +160,7 @@ class ValueReader:
             for written in reversed(list(self._vocabulary.dates.find(value))):
                 before, after = value[: written.span[0]], value[written.span[1] :]
                 if (written.date.month or not _CODE.search(before)) and (date := self._date(written, strict)):
-                    keys.update(date.year_keys(), date.finer_keys())
+                    keys.update(year_keys(date), day_and_month_keys(date))
                     self._calendars.add(written.calendar)
                     value = f"{before};{after}" if date.month else value
         return keys.union(*map(self._phrase_keys, _SEPARATOR.split(value)))
@@ -165,7 +168,7 @@ class ValueReader:
     def _date(self, written: WrittenDate, strict: bool) -> Date | None:
         date = written.date.swapped() if written.may_be_swapped and self._month_first else written.date
         if date.is_possible():
-            self._is_ethiopian |= date.month == 13
+            self._has_local_signs |= date.month == 13
             return date
         if not (written.may_be_swapped and date.swapped().is_possible()):
             return None

@@ -7,7 +7,15 @@ from typing import NamedTuple
 import regex
 
 from sewir.knowledge.index import Index
-from sewir.knowledge.terms import LONGEST, TermVocabulary, key_of_name, key_of_part, key_of_word
+from sewir.knowledge.terms import (
+    LONGEST,
+    TermVocabulary,
+    day_and_month_keys,
+    key_of_name,
+    key_of_part,
+    key_of_word,
+    year_keys,
+)
 from sewir.packs.lexicon import AffixSplit
 from sewir.text.dates import Date, WrittenDate, in_other_calendar
 from sewir.text.doc import Doc
@@ -153,7 +161,7 @@ class TermSearch:
             if not written.date.month and self._stays.touches(*written.year_span):
                 continue
             for date in self._readings(written):
-                for keys, span in ((date.year_keys(), written.year_span), (date.finer_keys(), written.rest_span)):
+                for keys, span in ((year_keys(date), written.year_span), (day_and_month_keys(date), written.rest_span)):
                     yield from (
                         TermOccurrence(*span, term, DATE_TIME) for term in map(self._find, keys) if term is not None
                     )

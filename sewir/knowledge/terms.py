@@ -9,7 +9,7 @@ import regex
 from sewir.link.given import is_title
 from sewir.link.names import Parts, joined_parts
 from sewir.packs.pack import Pack
-from sewir.text.dates import DateFinder
+from sewir.text.dates import Date, date_finder
 from sewir.text.keys import word_key
 from sewir.text.router import Router
 
@@ -35,12 +35,24 @@ def key_of_name(parts: Sequence[str]) -> str:
     return f"person:{' '.join(parts)}"
 
 
+def year_keys(date: Date) -> list[str]:
+    """Return the key of a date's year, if it has one. A year is the same term as its number."""
+    return [str(date.year)] if date.year else []
+
+
+def day_and_month_keys(date: Date) -> list[str]:
+    """Return the keys of a whole date, of its month with its year, and of its day with its month."""
+    year, month, day = date
+    parts = dict.fromkeys([(year, month, day), (year, month, 0), (0, month, day)])
+    return [f"date:{y}-{m}-{d}" for y, m, d in parts if m and (y or d)]
+
+
 class TermVocabulary:
     """What the packs say about terms."""
 
     def __init__(self, router: Router) -> None:
         self.router, packs = router, router.packs
-        self.dates = DateFinder(packs)
+        self.dates = date_finder(tuple(packs))
         self._small = {word for pack in packs for word in pack.lexicon.fold(pack.term_words.small_words)}
         self._particles = {word for pack in packs for word in pack.lexicon.particles}
         self._endings: dict[str, list[str]] = defaultdict(list)

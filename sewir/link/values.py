@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from sewir.packs.pack import Pack
+from sewir.text.dates import date_key
 from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
 from sewir.text.phrases import PhraseMatch, PhraseMatcher
@@ -30,7 +31,7 @@ def written_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
     key = phrase_key(words)
     if kind == PHONE_NUMBER:
         return "".join(filter(str.isdigit, key))[-PHONE_DIGITS:]
-    if kind in (DATE_TIME, DATE_OF_BIRTH) and (date := _date_key(words, packs)):
+    if kind in (DATE_TIME, DATE_OF_BIRTH) and (date := date_key(words, tuple(packs))):
         return date
     return f"{kind} {key}" if kind == AGE or (key.isdigit() and len(key) < _LEAST_DIGITS) else key
 
@@ -85,14 +86,3 @@ def _is_plain_speech(doc: Doc, tokens: range) -> bool:
 def _without_designators(words: Sequence[str], packs: Iterable[Pack]) -> list[str]:
     designators = [pack.lexicon.designators for pack in packs]
     return [word for word in words if not any(word in known for known in designators)] or list(words)
-
-
-def _date_key(words: Sequence[str], packs: Iterable[Pack]) -> str | None:
-    """Day, month and year, whether the month is a word or a number."""
-    numbers = "".join(c if c.isdecimal() else " " for c in " ".join(words)).split()
-    months = [pack.lexicon.months[word] for pack in packs for word in words if word in pack.lexicon.months]
-    if len(months) == 1 and len(numbers) == 2:
-        numbers.insert(1, str(months[0]))
-    if len(numbers) != 3:
-        return None
-    return "/".join(number.lstrip("0") for number in (numbers[::-1] if len(numbers[0]) == 4 else numbers))

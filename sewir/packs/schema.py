@@ -2,12 +2,20 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, RootModel
+from pydantic import AfterValidator, Field, RootModel
 
 from sewir.config import Format, Phrase, Regex, Settings, TypeName, Words
+from sewir.region import GREGORIAN, REGION
 from sewir.tokenize.script import Script
 
-CalendarName = Literal["gregorian", "ethiopian"]
+
+def _known_calendar(name: str) -> str:
+    if name not in (GREGORIAN, REGION.calendar.name):
+        raise ValueError(f"the calendars are {GREGORIAN} and {REGION.calendar.name}")
+    return name
+
+
+CalendarName = Annotated[str, AfterValidator(_known_calendar)]
 
 
 class Clitics(Settings):
@@ -185,7 +193,7 @@ class HeaderWords(Settings):
 class TermWords(Settings):
     """terms.yaml"""
 
-    calendar: CalendarName = "gregorian"
+    calendar: CalendarName = GREGORIAN
     """The one whose months words.yaml lists, and that a date is in if it names none."""
     calendars: dict[CalendarName, Calendar] = Field(default_factory=dict)
     date_fillers: Words = ()

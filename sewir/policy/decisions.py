@@ -13,6 +13,7 @@ from sewir.link.values import written_key
 from sewir.packs.lexicon import Lexicon
 from sewir.policy.legal import is_court
 from sewir.policy.policy import Policy
+from sewir.text.dates import year_spans
 from sewir.text.doc import Doc
 from sewir.text.layers import Decision
 from sewir.text.phrases import PhraseMatcher
@@ -21,8 +22,6 @@ from sewir.values import DATE_OF_BIRTH, DATE_TIME, LOCATION, ORGANIZATION, OTHER
 
 ELSEWHERE = "hidden elsewhere"
 
-_YEAR = regex.compile(r"(?<![0-9])(?:1[6-9]|20)[0-9]{2}(?![0-9])|[፩-፺]{1,2}፻[፩-፺]{0,2}")
-_SHORT_YEAR = regex.compile(r"(?<=[0-9][./-][0-9]{1,2}[./-])[0-9]{2}(?![0-9])")
 _WORD_OR_NUMBER = regex.compile(r"\p{N}+|\p{L}{2,}")
 _TRIMMED = regex.compile(r"\w.*\w|\w", regex.DOTALL)
 
@@ -119,10 +118,9 @@ def _without_years(doc: Doc, decision: Decision) -> list[Decision]:
     if decision.type not in (DATE_TIME, DATE_OF_BIRTH) or decision.reason == KNOWN:
         return [decision]
     text, (start, end) = doc.text, decision[:2]
-    years = list(_YEAR.finditer(text[start:end])) or list(_SHORT_YEAR.finditer(text[start:end]))
-    if not years:
+    if not (years := year_spans(text[start:end])):
         return [decision]
-    rest = SpanSet((start + year.start(), start + year.end()) for year in years).outside(start, end)
+    rest = SpanSet((start + first, start + last) for first, last in years).outside(start, end)
     small = {word for pack in doc.packs for word in pack.lexicon.common_words}
     return [
         decision._replace(start=piece.start(), end=piece.end())

@@ -2,19 +2,21 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from sewir.packs.pack import Pack
 from sewir.packs.schema import CalendarName
+from sewir.region import GREGORIAN, REGION
 from sewir.rewrite.languages import LanguageChooser
-from sewir.text.dates import ETHIOPIAN, GREGORIAN, Date, DateFinder, WrittenDate, date_of, day_count, in_numerals
+from sewir.text.dates import LOCAL, Date, WrittenDate, date_finder, date_of, day_count
 from sewir.text.doc import Doc
 from sewir.text.spans import Span, SpanSet
+from sewir.tokenize.numerals import in_numerals
 
 _ERA_REACH = 14  # characters
 _SOME_YEAR, _MID_YEAR, _MID_MONTH = 2003, 7, 15
-_MONTHS_AHEAD = 8  # September, after January
+_MONTHS_AHEAD = REGION.calendar.first_month - 1
 _ABBREVIATED = 3  # letters
 _YEAR = 365.25  # days
 _TURN_OF_YEAR = 9  # months back or on, from which a date with no year is taken to lie in the next or the last
@@ -50,17 +52,12 @@ class DocumentDate(NamedTuple):
         return Date(year, month + 1, 0)
 
 
-@lru_cache(maxsize=8)
-def _finder(packs: tuple[Pack, ...]) -> DateFinder:
-    return DateFinder(packs)
-
-
 class DocumentDates:
     """For one document."""
 
     def __init__(self, doc: Doc, packs: Sequence[Pack], spans: Sequence[Span]) -> None:
         """`spans` tell whether the document writes the month first."""
-        self._doc, self._packs, self._finder = doc, packs, _finder(tuple(packs))
+        self._doc, self._packs, self._finder = doc, packs, date_finder(tuple(packs))
         self._languages = LanguageChooser(doc, SpanSet(()))
         found = [one for start, end in spans for one in self._finder.find(doc.text[start:end])]
         numeric = [one.date for one in found if one.may_be_swapped]
@@ -87,19 +84,17 @@ class DocumentDates:
             span, date = (start + written.span[0], start + written.span[1]), written.date
             eras = self._eras_beside(*span)
             usual = self._languages.at(span[0]).term_words.calendar
-            calendar = written.calendar or (ETHIOPIAN if eras else usual)
+            calendar = written.calendar or (LOCAL if eras else usual)
             is_american = (
                 self._month_first or date.month > 13 or (date.month == 13 and calendar == GREGORIAN and date.day > 6)
             )
             if written.may_be_swapped and is_american:
                 date, fields = date.swapped(), fields | {"day": fields["month"], "month": fields["day"]}
-            borrows = GREGORIAN in eras and calendar == ETHIOPIAN and "name" in fields and date.month < 13
+            borrows = GREGORIAN in eras and calendar == LOCAL and "name" in fields and date.month < 13
             if borrows:
                 date, calendar = date._replace(month=(date.month + _MONTHS_AHEAD - 1) % 12 + 1), GREGORIAN
             elif "name" not in fields:
-                calendar = (
-                    ETHIOPIAN if date.month == 13 else GREGORIAN if GREGORIAN in eras or date.day > 30 else calendar
-                )
+                calendar = LOCAL if date.month == 13 else GREGORIAN if GREGORIAN in eras or date.day > 30 else calendar
             yield DocumentDate(date, calendar, span, fields, written.other_day, borrows)
 
     def shifted(self, one: DocumentDate, days: int) -> list[tuple[int, int, str]] | None:
@@ -117,7 +112,7 @@ class DocumentDates:
     def month_name(self, one: DocumentDate, month: int, pack: Pack) -> str:
         calendar = one.calendar
         if one.borrows_names:
-            month, calendar = (month - _MONTHS_AHEAD - 1) % 12 + 1, ETHIOPIAN
+            month, calendar = (month - _MONTHS_AHEAD - 1) % 12 + 1, LOCAL
         words = pack.term_words
         other = words.calendars.get(calendar)
         months = pack.word_lists.months if calendar == words.calendar else other.months if other else ()

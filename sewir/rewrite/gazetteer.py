@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from sewir.packs.pack import Pack
 from sewir.packs.rewriting import Area, read_areas
+from sewir.region import REGION
 from sewir.text.keys import phrase_key
 from sewir.tokenize.normalizer import Normalizer
 
-_COMMAS = (",", "፣")
+COMMAS = (",", *REGION.commas)
 
 
 class ListedPlace(NamedTuple):
@@ -52,7 +53,7 @@ class Gazetteer:
 
     def names_in(self, words: Sequence[str]) -> list[range]:
         """Which of the words are each place's: አማራ ክልል ደቡብ ወሎ ዞን names two."""
-        runs = groupby(range(len(words)), lambda index: words[index] in self._designators or words[index] in _COMMAS)
+        runs = groupby(range(len(words)), lambda index: words[index] in self._designators or words[index] in COMMAS)
         names = [list(run) for is_between, run in runs if not is_between]
         if names and self.called(words):
             return [range(names[0][0], names[-1][-1] + 1)]

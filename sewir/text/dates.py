@@ -1,68 +1,68 @@
-"""Dates in the Ethiopian and Gregorian calendars, and the terms that they give."""
+"""Finds dates in a text, and converts them between the Gregorian calendar and the region's own."""
 
 import datetime
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
 from sewir.packs.pack import Pack
 from sewir.packs.schema import CalendarName
+from sewir.region import GREGORIAN, REGION
 from sewir.text.spans import Span
+from sewir.tokenize.numerals import THOUSAND, number_of, numerals_between
 
-GREGORIAN: CalendarName = "gregorian"
-ETHIOPIAN: CalendarName = "ethiopian"
+LOCAL = REGION.calendar.name
+"""The region's calendar, which has twelve months of 30 days and a short thirteenth."""
 
-_ETHIOPIAN_EPOCH = 2796  # 1 Meskerem of the year 1, as `date.toordinal` counts
 _LAST_SHORT_YEAR = 29  # as in Excel, 29 is 2029 and 30 is 1930
-_NUMERALS = dict(zip("፩፪፫፬፭፮፯፰፱፲፳፴፵፶፷፸፹፺", [*range(1, 10), *range(10, 100, 10)], strict=True))
-_MULTIPLIERS = {"፻": 100, "ሺ": 1000}
+_FIRST_LIKELY_YEAR = 1600  # a smaller number is more often a time of day
 _FIELDS = ("day", "month", "name", "year", "era", "other")
-_DAY = r"(?P<day>[0-3]?[0-9](?![0-9])|[፩-፴]{1,2}(?![፩-፻ሺ]))"
-_YEAR = r"(?P<year>(?:1[0-9]|20)[0-9]{2}(?![0-9])|[፩-፳]{1,2}(?:፻|ሺ ?)[፩-፺]{0,2})"
+_NUMERALS = numerals_between(1, 100)
+_DAY = rf"(?P<day>[0-3]?[0-9](?![0-9])|[{numerals_between(1, 30)}]{{1,2}}(?![{_NUMERALS}]|{THOUSAND}))"
+_CENTURIES = rf"[{numerals_between(1, 20)}]{{1,2}}(?:{numerals_between(100, 100)}|{THOUSAND} ?)"
+_YEAR = rf"(?P<year>(?:1[0-9]|20)[0-9]{{2}}(?![0-9])|{_CENTURIES}[{numerals_between(1, 90)}]{{0,2}})"
 _ANY_YEAR = rf"(?:{_YEAR}|(?P<year>[0-9]{{2}})(?![0-9]))"
 
 
 class Date(NamedTuple):
-    """0 stands for a part that is not given."""
+    """A year, a month and a day, in either calendar. 0 stands for a part that is not given."""
 
     year: int
     month: int
     day: int
 
-    def year_keys(self) -> list[str]:
-        """A year is the same term as its number."""
-        return [str(self.year)] if self.year else []
-
-    def finer_keys(self) -> list[str]:
-        year, month, day = self
-        parts = dict.fromkeys([(year, month, day), (year, month, 0), (0, month, day)])
-        return [f"date:{y}-{m}-{d}" for y, m, d in parts if m and (y or d)]
-
     def swapped(self) -> "Date":
+        """Return the date with its day and its month exchanged."""
         return Date(self.year, self.day, self.month)
 
     def is_possible(self) -> bool:
+        """Tell whether the month and the day are small enough for some calendar."""
         return self.month <= 13 and self.day <= 31
 
 
 class WrittenDate(NamedTuple):
+    """A date as it stands in a text."""
+
     date: Date
     calendar: CalendarName | None
-    """If the name of its month or an era tells."""
+    """The calendar, if the name of the month or an era tells it."""
     may_be_swapped: bool
-    """Whether it is all numbers with the year last. It is then read day first."""
+    """Whether the date is all numbers with the year last. It is then read day first."""
     span: Span
     year_span: Span
     rest_span: Span
-    """Of its day and month. In a date that is all numbers, both spans are the whole of it."""
+    """The span of the day and the month. In a date that is all numbers, both spans are the whole of it."""
     other_day: int
     """The 17 of 17-19 March, or 0."""
     fields: dict[str, Span]
-    """Of its `day`, `month` or month's `name`, `year`, `era` and `other` day, where it has them."""
+    """The spans of those that it has: `day`, `month` or the month's `name`, `year`, `era` and the `other` day."""
 
 
 class DateFinder:
+    """Finds dates with the months, eras and small words of some packs."""
+
     def __init__(self, packs: Iterable[Pack]) -> None:
         self._months: dict[str, tuple[int, CalendarName]] = {}
         self._eras: dict[str, CalendarName] = {}
@@ -74,20 +74,21 @@ class DateFinder:
             fillers |= fold(words.date_fillers)
             links |= fold(words.day_links)
             prefixes |= pack.lexicon.bare_prefixes
-            self._months |= {name: (number, words.calendar) for name, number in pack.lexicon.months.items()}
+            months = {name: (number, words.calendar) for name, number in pack.lexicon.months.items()}
             for name, calendar in words.calendars.items():
-                self._months |= {
-                    m: (n, name) for n, spellings in enumerate(calendar.months, 1) for m in fold(spellings)
+                months |= {
+                    word: (n, name) for n, spellings in enumerate(calendar.months, 1) for word in fold(spellings)
                 }
                 self._eras |= dict.fromkeys((era.rstrip(".") for era in fold(calendar.eras)), name)
-        month = rf"(?P<name>{_any_of(self._months)})(?<=(?<!\p{{L}})(?:{_any_of(prefixes)})?(?P=name))(?!\p{{Latin}})"
-        gap = rf"(?:\s++|[,፣./*_>-]|{_any_of(fillers)}){{0,8}}"
+            self._months = months | self._months
+        letter = REGION.code_letter  # in another script, a clitic may touch the word
+        month = rf"(?P<name>{_any_of(self._months)})(?<=(?<!\p{{L}})(?:{_any_of(prefixes)})?(?P=name))(?!{letter})"
+        gap = rf"(?:\s++|[,{REGION.commas}./*_>-]|{_any_of(fillers)}){{0,8}}"
         filler, other = rf"(?:(?:{_any_of(fillers)})(?!\p{{L}}))?", r"(?P<other>[0-3]?[0-9](?![0-9]))"
         link = rf"{filler}\s*+(?:\p{{Pd}}|{_any_of(links)})\s*+"
         day_first = rf"(?P<rest>(?:{other}{link})?{_DAY}{gap}{month})"
         month_first = rf"(?P<rest>{month}{gap}{_DAY}(?:{link}{other}(?!{gap}{month}))?{filler})"
-        era = rf"(?<!\p{{Latin}})(?P<era>{_any_of(self._eras)})(?!\p{{Latin}})"
-        self._era = regex.compile(era)
+        era = rf"(?<!{letter})(?P<era>{_any_of(self._eras)})(?!{letter})"
         shapes = (
             rf"(?P<whole>{_YEAR}[-/.](?P<month>[01]?[0-9])[-/.]{_DAY})",
             rf"(?P<whole>{_DAY}(?P<mark>[-/.])(?P<month>[0-3]?[0-9])(?P=mark){_ANY_YEAR})",
@@ -98,42 +99,73 @@ class DateFinder:
             rf"(?P<rest>{month}){gap}{_YEAR}",
             _YEAR,
         )
-        self._pattern = regex.compile(rf"(?:{era}\.?\s*\p{{L}}?)?(?<![0-9፩-፻])(?:{'|'.join(shapes)})(?:\s*{era})?")
+        self._era = regex.compile(era)
+        self._date = regex.compile(rf"(?:{era}\.?\s*\p{{L}}?)?(?<![0-9{_NUMERALS}])(?:{'|'.join(shapes)})(?:\s*{era})?")
 
     def find(self, folded: str) -> Iterator[WrittenDate]:
-        for match in self._pattern.finditer(folded.lower()):
-            month, calendar = self._months.get(match["name"]) or (
-                number_of(match["month"]),
-                self._eras.get(match["era"]),
-            )
-            year = number_of(match["year"])
+        """Yield the dates of a normalized text. A year alone counts as one."""
+        for match in self._date.finditer(folded.lower()):
+            year, month, day, other = (number_of(match[name] or "") for name in ("year", "month", "day", "other"))
+            month, calendar = self._months.get(match["name"]) or (month, self._eras.get(match["era"]))
             if match["year"] and year < 100:
                 year += 2000 if year <= _LAST_SHORT_YEAR else 1900
-            spans = match.span("whole" if match["whole"] else "year"), match.span("whole" if match["whole"] else "rest")
-            date = Date(year, month, number_of(match["day"]))
-            fields = {name: match.span(name) for name in _FIELDS if match[name]}
             yield WrittenDate(
-                date, calendar, bool(match["mark"]), match.span(), *spans, number_of(match["other"]), fields
+                date=Date(year, month, day),
+                calendar=calendar,
+                may_be_swapped=bool(match["mark"]),
+                span=match.span(),
+                year_span=match.span("whole" if match["whole"] else "year"),
+                rest_span=match.span("whole" if match["whole"] else "rest"),
+                other_day=other,
+                fields={name: match.span(name) for name in _FIELDS if match[name]},
             )
 
     def eras(self, folded: str) -> set[CalendarName]:
+        """Return the calendars whose eras a normalized text names."""
         return {self._eras[match["era"]] for match in self._era.finditer(folded.lower())}
 
 
+@lru_cache(maxsize=8)
+def date_finder(packs: tuple[Pack, ...]) -> DateFinder:
+    """Return the finder for some packs, which is compiled once."""
+    return DateFinder(packs)
+
+
+def year_spans(folded: str) -> list[Span]:
+    """Return where the years of a date stand. Two digits count only in a date that is all numbers: 23/11/85."""
+    years = [
+        written.fields["year"] for written in date_finder(()).find(folded) if written.date.year >= _FIRST_LIKELY_YEAR
+    ]
+    return [span for span in years if number_of(folded[slice(*span)]) >= 100] or years
+
+
+def date_key(words: Sequence[str], packs: Sequence[Pack]) -> str | None:
+    """Return "day/month/year" for the words of a date, whether its month is a word or a number.
+
+    Keyed hashes and vaults store this key, so it must not change when `DateFinder` learns to read more.
+    """
+    numbers = "".join(character if character.isdecimal() else " " for character in " ".join(words)).split()
+    known = ([pack.lexicon.months[word] for pack in packs if word in pack.lexicon.months] for word in words)
+    if len(months := [readings[0] for readings in known if readings]) == 1 and len(numbers) == 2:
+        numbers.insert(1, str(months[0]))
+    if len(numbers) != 3:
+        return None
+    return "/".join(number.lstrip("0") for number in (numbers[::-1] if len(numbers[0]) == 4 else numbers))
+
+
 def in_other_calendar(date: Date, calendar: CalendarName) -> set[Date]:
-    """A year or a month overlaps two of the other calendar."""
+    """Return a date in the other calendar. A year or a month gives the two that it overlaps."""
     year, month, day = date
-    ends = [(month or 1, day or 1), (month or 12, day or 28)]
-    other = GREGORIAN if calendar == ETHIOPIAN else ETHIOPIAN
+    ends = [Date(year, month or 1, day or 1), Date(year, month or 12, day or 28)]
     try:
-        others = [date_of(_count(Date(year, *end), calendar), other) for end in ends]
+        others = [date_of(_count(end, calendar), GREGORIAN if calendar == LOCAL else LOCAL) for end in ends]
     except ValueError:
         return set()
-    return {Date(one.year, month and one.month, day and one.day) for one in others if year}
+    return {Date(other.year, month and other.month, day and other.day) for other in others if year}
 
 
 def day_count(date: Date, calendar: CalendarName) -> int | None:
-    """As `date.toordinal` counts. None for a day that the calendar lacks."""
+    """Return a day's number as `date.toordinal` counts, or None for a day that the calendar lacks."""
     try:
         count = _count(date, calendar)
         return count if date_of(count, calendar) == date else None
@@ -142,9 +174,10 @@ def day_count(date: Date, calendar: CalendarName) -> int | None:
 
 
 def date_of(count: int, calendar: CalendarName) -> Date:
+    """Return the date of a day that `day_count` has numbered."""
     if calendar == GREGORIAN:
         return Date(*datetime.date.fromordinal(count).timetuple()[:3])
-    days = count - _ETHIOPIAN_EPOCH
+    days = count - REGION.calendar.first_day
     year = (4 * days + 1463) // 1461
     month, day = divmod(days - 365 * (year - 1) - year // 4, 30)
     return Date(year, month + 1, day + 1)
@@ -154,27 +187,7 @@ def _count(date: Date, calendar: CalendarName) -> int:
     year, month, day = date
     if calendar == GREGORIAN:
         return datetime.date(year, month, day).toordinal()
-    return _ETHIOPIAN_EPOCH + 365 * (year - 1) + year // 4 + 30 * (month - 1) + day - 1
-
-
-def in_numerals(number: int, like: str = "") -> str:
-    """From 1 to 9,999, in Ge'ez numerals. Thousands are written with ሺ if `like` has one."""
-    mark = "ሺ" if "ሺ" in like and number % 1000 < 100 else "፻"
-    many, rest = divmod(number, _MULTIPLIERS[mark])
-    numerals = {value: numeral for numeral, value in _NUMERALS.items()}
-    head, tail = (numerals.get(n // 10 * 10, "") + numerals.get(n % 10, "") for n in (many, rest))
-    return (head + mark if many > 1 or (many and mark == "ሺ") else mark * many) + tail
-
-
-def number_of(written: str | None) -> int:
-    if not written or written.isdecimal():
-        return int(written or 0)
-    number = 0
-    for numeral in written:
-        number = (
-            (number or 1) * _MULTIPLIERS[numeral] if numeral in _MULTIPLIERS else number + _NUMERALS.get(numeral, 0)
-        )
-    return number
+    return REGION.calendar.first_day + 365 * (year - 1) + year // 4 + 30 * (month - 1) + day - 1
 
 
 def _any_of(words: Iterable[str]) -> str:

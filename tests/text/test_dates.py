@@ -32,3 +32,14 @@ from sewir.link.values import written_key
 def test_a_value_keeps_the_key_that_hashes_pseudonyms_and_vaults_are_made_from(text, kind, key):
     router = Anonymizer().pipeline.router
     assert written_key(router.route(text, refuse=False).forms, kind, router.packs) == key
+
+
+def test_a_date_in_digits_and_in_numerals_has_one_number(rewritten):
+    text = "ጥር 5 ቀን 1998 ተከሰሱ። ጥር ፭ ቀን ፲፱፻፺፰ ቀረቡ። ጥር ፮ ቀን ፲፱፻፺፰ ተፈቱ።"
+    assert rewritten(text, "strict", "numbered") == "[ቀን-1] ተከሰሱ። [ቀን-1] ቀረቡ። [ቀን-2] ተፈቱ።"
+
+
+@pytest.mark.parametrize("year", ["2010", "፳፻፲", "፪ሺ፲", "፪ሺ ፲", "፪ሺህ፲"])
+def test_a_year_is_kept_in_any_numerals(rewritten, year):
+    policy = {"extends": "strict", "keep_years": True}
+    assert rewritten(f"ጥር ፭ ቀን {year} ዓ.ም. ተወሰነ።", policy) == f"[ቀን] {year} ዓ.ም. ተወሰነ።"

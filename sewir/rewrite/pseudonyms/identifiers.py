@@ -9,13 +9,14 @@ from pydantic import Field
 
 from sewir.config import Settings, TypeName, Words, folder_of, load_yaml
 from sewir.detect.patterns.validators import VALIDATORS
+from sewir.region import REGION
 from sewir.rewrite.context import KeyedRandom, RewriteContext, in_case_of
 from sewir.rewrite.pseudonyms.names import NamePseudonyms
 from sewir.rewrite.styles.shapes import TRIES, scrambled
-from sewir.text.dates import in_numerals, number_of
 from sewir.text.layers import Decision
+from sewir.tokenize.numerals import in_numerals, number_of
 
-_NUMBER = regex.compile(r"[0-9][0-9,.]*(?<![,.])|[፩-፼]+")
+_NUMBER = regex.compile(rf"[0-9][0-9,.]*(?<![,.])|[{REGION.numerals}]+")
 _COUNTRY = regex.compile(r"\(?(?:\+|00)")
 _CHECKSUMS = {"CREDIT_CARD": ("luhn", 1), "IBAN_CODE": ("iban", 2)}  # and how many first characters tell the kind
 _YEARS_OFF = (-3, -2, -1, 1, 2, 3)

@@ -10,14 +10,17 @@ from sewir.packs.pack import Pack
 from sewir.policy.styles import Style
 from sewir.rewrite.context import Replacement, RewriteContext, in_case_of
 from sewir.rewrite.dates import DocumentDate
-from sewir.rewrite.gazetteer import ListedPlace, gazetteer_of
+from sewir.rewrite.gazetteer import COMMAS, ListedPlace, gazetteer_of
 from sewir.rewrite.grammar import as_opening, suffix_after, word_before
-from sewir.text.dates import date_of, in_numerals, number_of
+from sewir.text.dates import date_of
 from sewir.text.keys import phrase_key
 from sewir.text.layers import Decision
+from sewir.tokenize.numerals import in_numerals, number_of, numerals_between
 from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, DEMOGRAPHIC, LOCATION, OTHER, QUANTITY
 
-_NUMBER = regex.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,5}(?:\.[0-9]+)?|[0-9]{1,15}(?:\.[0-9]+)?|[፩-፻]+")
+_NUMBER = regex.compile(
+    r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,15})(?:\.[0-9]+)?|" + f"[{numerals_between(1, 100)}]+"
+)
 _DATE_WIDTHS = ("month", "year", "decade")
 _OLDEST = 120
 _LONGEST_OCCUPATION = 3  # words
@@ -69,7 +72,7 @@ class Generalizer:
 
     def _with_weekday(self, start: int, pack: Pack) -> int:
         """It would narrow the date again."""
-        comma = word_before(self._context, start, {",", "፣"})
+        comma = word_before(self._context, start, set(COMMAS))
         weekday = word_before(
             self._context, comma[0] if comma else start, set(pack.lexicon.fold(pack.inventions.weekdays))
         )
@@ -167,7 +170,7 @@ def _fields(pack: Pack) -> dict[str, str]:
 
 
 _MOST_DESIGNATORS = 2  # ክፍለ ከተማ
-_BETWEEN_PLACES = " ,፣\n"
+_BETWEEN_PLACES = f" {''.join(COMMAS)}\n"
 
 
 class PlaceGeneralizer:
@@ -200,10 +203,10 @@ class PlaceGeneralizer:
             return None
         first = doc.tokens.touching(start, end).start
         before = doc.forms[first - 1] if first else ""
-        is_in_a_list = before in (",", "፣") or before in pack.lexicon.designators or 0 < context.free_from >= start - 1
+        is_in_a_list = before in COMMAS or before in pack.lexicon.designators or 0 < context.free_from >= start - 1
         if doc.tokens.starts[first] < start or suffix_after(context, end) or not is_in_a_list:
             return Replacement(start, end, pack.generalizations.some_area)
-        gap = doc.tokens.ends[first - 1] - (before in (",", "፣"))
+        gap = doc.tokens.ends[first - 1] - (before in COMMAS)
         return Replacement(gap if context.is_free(gap, start) else start, end, "")
 
     def _names(self, decision: Decision) -> list[list[str]]:
