@@ -1,6 +1,6 @@
 """Finds given phrases and numbers in a document, whatever their spacing, letter case, accents and clitics."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterator
 from typing import Generic, NamedTuple, TypeVar
 
@@ -32,6 +32,13 @@ class PhraseMatcher(Generic[_Value]):
         self._values = values
         self._keys = sorted(filter(None, values))
         self._openings = {key[:size] for key in self._keys for size in range(1, OPENING + 1)}
+
+    def add(self, key: str, value: _Value) -> None:
+        """Add a phrase under its `phrase_key`, or give it another value."""
+        if key and key not in self._values:
+            insort(self._keys, key)
+            self._openings.update(key[:size] for size in range(1, OPENING + 1))
+        self._values[key] = value
 
     def find(self, doc: Doc) -> Iterator[PhraseMatch[_Value]]:
         """Yield the longest occurrence at each place, in order."""
