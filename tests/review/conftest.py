@@ -20,7 +20,7 @@ def _anonymizer(policy, style):
     return Anonymizer(policy, style)
 
 
-class Desk:
+class Reviewer:
     """Makes files, and reviews them as a server does: from what was stored."""
 
     def open(self, data, name="", policy="default", style="numbered", **given):
@@ -92,5 +92,5 @@ class Desk:
 
 
 @pytest.fixture
-def desk():
-    return Desk()
+def reviewer():
+    return Reviewer()

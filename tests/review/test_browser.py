@@ -86,8 +86,8 @@ def _tab_to(page, selector):
     raise AssertionError(f"the keyboard does not reach {selector}")
 
 
-def test_an_amharic_docx_from_upload_through_corrections_and_a_reload_to_download(page, desk):
-    _upload(page, "አልማዝ ከበደ.docx", desk.docx(*LETTER))
+def test_an_amharic_docx_from_upload_through_corrections_and_a_reload_to_download(page, reviewer):
+    _upload(page, "አልማዝ ከበደ.docx", reviewer.docx(*LETTER))
     page.get_by_role("group", name="ታደሰ በቀለ").get_by_role("button", name="Keep").click()
     expect(page.locator(".result").first).to_have_text("ወ/ሮ ግለሰብ-1 ከአቶ ታደሰ በቀለ ጋር ተገናኙ።")
     page.get_by_label("A word that was missed").fill("ውሻው")
@@ -101,18 +101,18 @@ def test_an_amharic_docx_from_upload_through_corrections_and_a_reload_to_downloa
     expect(page.locator("#review")).to_be_visible()
     shown = page.locator(".result").all_text_contents()
     name, data = _downloaded(page)
-    assert (name, desk.docx_text(data).split("\n")) == ("ግለሰብ-1.docx", shown[:2]) and "ውሻው" not in shown[1]
+    assert (name, reviewer.docx_text(data).split("\n")) == ("ግለሰብ-1.docx", shown[:2]) and "ውሻው" not in shown[1]
     page.locator("#more summary").click()
     assert b"reviewer" in _downloaded(page, "#report")[1]
 
 
-def test_a_pdf_from_upload_through_boxes_to_download(page, desk):
+def test_a_pdf_from_upload_through_boxes_to_download(page, reviewer):
     lines = ["The witness Mrs Almaz Kebede signed.", "The safe opens with marmalade.", "That is all."]
-    _upload(page, "statement.pdf", desk.pdf(lines))
+    _upload(page, "statement.pdf", reviewer.pdf(lines))
     result = page.get_by_alt_text("Page 1, Result")
     expect(result).to_have_attribute("aria-busy", "false")
     before = result.get_attribute("src")
-    page.locator(".spot.goes").first.click()
+    page.locator(".spot.redacted").first.click()
     page.get_by_role("dialog").get_by_label("Type").select_option("ORGANIZATION")
     page.get_by_role("button", name="Change").click()
     expect(page.get_by_role("dialog")).to_contain_text("[organisation 1]")
@@ -130,12 +130,12 @@ def test_a_pdf_from_upload_through_boxes_to_download(page, desk):
     expect(page.get_by_role("status")).to_have_text("Saved. Corrections: 3.")
     expect(result).to_have_attribute("aria-busy", "false")
     assert result.get_attribute("src") != before
-    assert desk.pdf_text(_downloaded(page)[1]) == "The witness Mrs [organisation 1] signed."
+    assert reviewer.pdf_text(_downloaded(page)[1]) == "The witness Mrs [organisation 1] signed."
 
 
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
-def test_erased_ink_is_put_back_by_a_click_and_erased_by_a_key(page, desk):
-    _upload(page, "signed.pdf", desk.signed_pdf())
+def test_erased_ink_is_put_back_by_a_click_and_erased_by_a_key(page, reviewer):
+    _upload(page, "signed.pdf", reviewer.signed_pdf())
     switches = page.get_by_role("button", name="Put back erased ink")
     left, right = sorted(switches.all(), key=lambda switch: switch.bounding_box()["x"])
     for switch in left, right:
@@ -143,7 +143,7 @@ def test_erased_ink_is_put_back_by_a_click_and_erased_by_a_key(page, desk):
         expect(switch).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("Enter")
     expect(right).to_have_attribute("aria-pressed", "false")
-    assert desk.signatures_in(_downloaded(page)[1]) == [True, False]
+    assert reviewer.signatures_in(_downloaded(page)[1]) == [True, False]
 
 
 def test_a_selection_is_right_after_emoji(page):

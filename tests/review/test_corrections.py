@@ -29,88 +29,90 @@ def test_an_uncorrected_review_gives_what_anonymize_gives(root, policy, style):
         )
 
 
-def test_every_mention_follows_a_rejection_and_an_acceptance(desk):
-    review = desk.open(LETTER)
-    review = review.corrected(Reject(entity=desk.entity(review, "አልማዝ ከበደ")))
-    review = review.corrected(Accept(entity=desk.entity(review, "ጎንደር")))
-    released = desk.released(review).decode()
+def test_every_mention_follows_a_rejection_and_an_acceptance(reviewer):
+    review = reviewer.open(LETTER)
+    review = review.corrected(Reject(entity=reviewer.entity(review, "አልማዝ ከበደ")))
+    review = review.corrected(Accept(entity=reviewer.entity(review, "ጎንደር")))
+    released = reviewer.released(review).decode()
     assert released == review.result.text
     assert released.count("አልማዝ") == 2 and "ታደሰ" not in released and "ጎንደር" not in released
     assert "ጎንደር" in review.undone().result.text
 
 
-def test_a_k_is_claimed_only_while_all_that_was_hidden_for_it_is(root, desk):
+def test_a_k_is_claimed_only_while_all_that_was_hidden_for_it_is(root, reviewer):
     anonymizer = Anonymizer("k-anonymity", knowledge=root / "tests/fixtures/knowledge-1.index", k=2)
-    desk.data = b"Mrs Almaz Kebede is a midwife in Gondar. The parrot left."
-    review = Review(anonymizer, ReviewDraft.load(read_draft(anonymizer, desk.data, "").dump()))
-    expected = anonymizer.anonymize(desk.data.decode())
+    reviewer.data = b"Mrs Almaz Kebede is a midwife in Gondar. The parrot left."
+    review = Review(anonymizer, ReviewDraft.load(read_draft(anonymizer, reviewer.data, "").dump()))
+    expected = anonymizer.anonymize(reviewer.data.decode())
     assert "midwife" not in expected.text and expected.anonymity.k >= 2
-    assert desk.released(desk.hide(review, "parrot")).decode() == expected.text.replace("parrot", "[person]")
-    assert desk.release.result.anonymity == expected.anonymity
-    assert b"midwife" in desk.released(review.corrected(Reject(entity=desk.entity(review, "midwife"))))
-    assert desk.release.result.anonymity is None
+    assert reviewer.released(reviewer.hide(review, "parrot")).decode() == expected.text.replace("parrot", "[person]")
+    assert reviewer.release.result.anonymity == expected.anonymity
+    assert b"midwife" in reviewer.released(review.corrected(Reject(entity=reviewer.entity(review, "midwife"))))
+    assert reviewer.release.result.anonymity is None
 
 
-def test_retype_merge_and_split(desk):
-    review = desk.open(NOTE, style="token")
-    almaz, tom = desk.entity(review, "Almaz Kebede"), desk.entity(review, "Tom Ashby")
+def test_retype_merge_and_split(reviewer):
+    review = reviewer.open(NOTE, style="token")
+    almaz, tom = reviewer.entity(review, "Almaz Kebede"), reviewer.entity(review, "Tom Ashby")
     assert review.corrected(Retype(entity=tom, type="ORGANIZATION")).result.text.count("[ORGANIZATION_1]") == 2
     assert review.corrected(Merge(entity=tom, into=almaz)).result.text.count("[PERSON_1]") == 4
     split = review.corrected(Split(entity=almaz, starts=[NOTE.rindex("Almaz")]))
     assert "[PERSON_3] left" in split.result.text
 
 
-def test_a_merge_with_someone_who_stays_hides_both(desk):
-    review = desk.open(NOTE, keep=["Tom Ashby"])
-    merged = review.corrected(Merge(entity=desk.entity(review, "Almaz Kebede"), into=desk.entity(review, "Tom Ashby")))
+def test_a_merge_with_someone_who_stays_hides_both(reviewer):
+    review = reviewer.open(NOTE, keep=["Tom Ashby"])
+    merged = review.corrected(
+        Merge(entity=reviewer.entity(review, "Almaz Kebede"), into=reviewer.entity(review, "Tom Ashby"))
+    )
     assert "Ashby" in review.result.text and "Ashby" not in merged.result.text and "Almaz" not in merged.result.text
 
 
-def test_the_check_passes_a_namesake_whom_the_reviewer_keeps(desk):
-    review = desk.open(desk.docx(*NOTE.split(". ")), "note.docx")
+def test_the_check_passes_a_namesake_whom_the_reviewer_keeps(reviewer):
+    review = reviewer.open(reviewer.docx(*NOTE.split(". ")), "note.docx")
     second = review.draft.layout.text.rindex("Almaz")
-    review = review.corrected(Split(entity=desk.entity(review, "Almaz Kebede"), starts=[second]))
+    review = review.corrected(Split(entity=reviewer.entity(review, "Almaz Kebede"), starts=[second]))
     review = review.corrected(Reject(entity=max(review.state.entities)))
-    assert desk.docx_text(desk.released(review)).count("Almaz Kebede") == 1
+    assert reviewer.docx_text(reviewer.released(review)).count("Almaz Kebede") == 1
 
 
-def test_a_selection_goes_with_other_clitics_and_short_forms(desk):
-    review = desk.hide(desk.open(LETTER), "ቡቺ", "OTHER")
+def test_a_selection_goes_with_other_clitics_and_short_forms(reviewer):
+    review = reviewer.hide(reviewer.open(LETTER), "ቡቺ", "OTHER")
     assert "ቡቺ" not in review.result.text and review.result.text.count("ለ") >= 2
     text = "we fed little biscuit at noon. later biscuit slept, and LITTLE BISCUIT woke."
-    review = desk.open(text)
+    review = reviewer.open(text)
     assert "biscuit" in review.result.text
     assert (
-        desk.hide(review, "little biscuit").result.text
+        reviewer.hide(review, "little biscuit").result.text
         == "we fed [person 1] at noon. later [person 1] slept, and [person 1] woke."
     )
 
 
-def test_a_selection_that_extends_a_name_joins_it(desk):
-    review = desk.open("Mr Tom Ashby junior came. Mr Ashby left.")
-    assert desk.hide(review, "Ashby junior ").result.text == "Mr [person 1] came. Mr [person 1] left."
+def test_a_selection_that_extends_a_name_joins_it(reviewer):
+    review = reviewer.open("Mr Tom Ashby junior came. Mr Ashby left.")
+    assert reviewer.hide(review, "Ashby junior ").result.text == "Mr [person 1] came. Mr [person 1] left."
 
 
-def test_a_selection_spares_the_name_of_someone_who_stays(desk):
-    review = desk.open("The rose was red. Mrs Rose Ashby came.", keep=["Rose Ashby"])
-    assert desk.hide(review, "rose", "OTHER").result.text.endswith("was red. Mrs Rose Ashby came.")
+def test_a_selection_spares_the_name_of_someone_who_stays(reviewer):
+    review = reviewer.open("The rose was red. Mrs Rose Ashby came.", keep=["Rose Ashby"])
+    assert reviewer.hide(review, "rose", "OTHER").result.text.endswith("was red. Mrs Rose Ashby came.")
 
 
-def test_pseudonyms_without_a_key_are_drawn_once(desk):
-    review = desk.open(NOTE, style="pseudonym")
+def test_pseudonyms_without_a_key_are_drawn_once(reviewer):
+    review = reviewer.open(NOTE, style="pseudonym")
     again = Review(review.anonymizer, ReviewDraft.load(review.draft.dump()))
-    assert desk.released(again).decode() == review.result.text != NOTE
-    assert len({desk.open(NOTE, style="pseudonym").result.text for _ in range(4)}) > 1
+    assert reviewer.released(again).decode() == review.result.text != NOTE
+    assert len({reviewer.open(NOTE, style="pseudonym").result.text for _ in range(4)}) > 1
 
 
-def test_the_name_of_a_file_is_reviewed_with_it(desk):
-    review = desk.open(desk.docx(NOTE), "Almaz_Kebede_parrot.docx")
-    desk.released(review)
-    assert desk.release.public_name == "person-1_parrot.docx"
-    desk.released(desk.hide(review, "parrot", "OTHER"))
-    assert "parrot" not in desk.release.public_name
-    desk.released(review.corrected(Reject(entity=desk.entity(review, "Almaz Kebede"))))
-    assert desk.release.public_name == "Almaz_Kebede_parrot.docx"
+def test_the_name_of_a_file_is_reviewed_with_it(reviewer):
+    review = reviewer.open(reviewer.docx(NOTE), "Almaz_Kebede_parrot.docx")
+    reviewer.released(review)
+    assert reviewer.release.public_name == "person-1_parrot.docx"
+    reviewer.released(reviewer.hide(review, "parrot", "OTHER"))
+    assert "parrot" not in reviewer.release.public_name
+    reviewer.released(review.corrected(Reject(entity=reviewer.entity(review, "Almaz Kebede"))))
+    assert reviewer.release.public_name == "Almaz_Kebede_parrot.docx"
 
 
 @pytest.mark.parametrize(
@@ -120,19 +122,19 @@ def test_the_name_of_a_file_is_reviewed_with_it(desk):
         "<a><p>Ms <Name>{}</Name> has <kod>{}</kod></p><p>Mr <Name>{}</Name> has <kod>{}</kod></p></a>",
     ],
 )
-def test_a_table_in_text_or_xml_is_reviewed(desk, text):
-    review = desk.open(text.format("Orla Pennick", 325425, "Corwin Haldane", 205875), style="token")
-    review = review.corrected(Reject(entity=desk.entity(review, "Corwin Haldane")))
-    assert desk.released(review).decode() == text.format(
+def test_a_table_in_text_or_xml_is_reviewed(reviewer, text):
+    review = reviewer.open(text.format("Orla Pennick", 325425, "Corwin Haldane", 205875), style="token")
+    review = review.corrected(Reject(entity=reviewer.entity(review, "Corwin Haldane")))
+    assert reviewer.released(review).decode() == text.format(
         "[PERSON_1]", "[ID_NUMBER_1]", "Corwin Haldane", "[ID_NUMBER_2]"
     )
 
 
-def test_a_file_that_reads_otherwise_now_is_refused(desk):
-    review = desk.open(NOTE)
-    desk.data = b"Today " + desk.data
+def test_a_file_that_reads_otherwise_now_is_refused(reviewer):
+    review = reviewer.open(NOTE)
+    reviewer.data = b"Today " + reviewer.data
     with pytest.raises(InputError, match="no longer reads"):
-        desk.released(review)
+        reviewer.released(review)
 
 
 @pytest.mark.parametrize(
@@ -148,16 +150,16 @@ def test_a_file_that_reads_otherwise_now_is_refused(desk):
         (Dismiss(doubts=[99]), "no doubt"),
     ],
 )
-def test_a_wrong_correction_names_its_cause(desk, correction, cause):
+def test_a_wrong_correction_names_its_cause(reviewer, correction, cause):
     with pytest.raises(InputError, match=cause):
-        desk.open(NOTE).corrected(correction)
+        reviewer.open(NOTE).corrected(correction)
 
 
 @pytest.mark.parametrize("style", [style for style in STYLES if style not in ("hash", "encrypt")])
-def test_any_corrections_are_released_as_they_are_shown(desk, style):
+def test_any_corrections_are_released_as_they_are_shown(reviewer, style):
     chance = random.Random(style)
     text = f"😀 Zoe\u0308 A\u200bshby, +251 911 23 45 67, 12/03/2015.\n\n{LETTER}\n{NOTE}"
-    review = desk.open(text, style=style)
+    review = reviewer.open(text, style=style)
     for _ in range(25):
         entity, other = (chance.choice(list(review.state.entities)) for _ in range(2))
         start, kind = chance.randrange(len(text) - 12), chance.choice(review.draft.types)
@@ -170,12 +172,12 @@ def test_any_corrections_are_released_as_they_are_shown(desk, style):
             continue
         edits = preview_of(review).edits
         assert all(one.end <= following.start for one, following in itertools.pairwise(edits))
-        assert desk.released(review).decode() == review.result.text
+        assert reviewer.released(review).decode() == review.result.text
 
 
-def test_doubts_come_in_order_and_are_settled_by_corrections(desk):
+def test_doubts_come_in_order_and_are_settled_by_corrections(reviewer):
     text = "ወ/ሮ አልማዝ ከበደ በኤችአይቪ ታመመች። ሰላም መጣች። ፍቅር ደብዳቤውን ፈረመች። ለተስፋ ገንዘብ ሰጠ። ቡቺ ጮኸ።"
-    review = desk.open(text)
+    review = reviewer.open(text)
     order = ["low score", "near miss", "sensitive sentence", "flag", "note"]
     kinds = [doubt.kind for doubt in review.draft.doubts]
     assert kinds == sorted(kinds, key=order.index) and {"near miss", "sensitive sentence"} <= set(kinds)
@@ -186,20 +188,20 @@ def test_doubts_come_in_order_and_are_settled_by_corrections(desk):
     assert {number, last} <= set(preview_of(review).settled)
 
 
-def test_lists_repeat_the_corrections_in_another_run(desk):
-    review = desk.hide(desk.open(LETTER), "ቡቺ")
-    review = review.corrected(Reject(entity=desk.entity(review, "ታደሰ በቀለ")))
+def test_lists_repeat_the_corrections_in_another_run(reviewer):
+    review = reviewer.hide(reviewer.open(LETTER), "ቡቺ")
+    review = review.corrected(Reject(entity=reviewer.entity(review, "ታደሰ በቀለ")))
     known, keep = listed_values(review, hidden=True), listed_values(review, hidden=False)
     assert (known, keep) == (["ቡቺ"], ["ታደሰ በቀለ"])
     assert review.anonymizer.anonymize(LETTER, known, keep).text == review.result.text
 
 
-def test_training_data_is_read_by_the_trainer(desk, tmp_path):
-    review = desk.hide(
-        desk.open(f"😀 {LETTER}\n\nThis is an English line, which the Amharic pack must not learn."), "ቡቺ"
+def test_training_data_is_read_by_the_trainer(reviewer, tmp_path):
+    review = reviewer.hide(
+        reviewer.open(f"😀 {LETTER}\n\nThis is an English line, which the Amharic pack must not learn."), "ቡቺ"
     )
-    review = review.corrected(Reject(entity=desk.entity(review, "ታደሰ በቀለ")))
-    review = review.corrected(Reject(entity=desk.entity(review, "ጎንደር"), is_wrong=True))
+    review = review.corrected(Reject(entity=reviewer.entity(review, "ታደሰ በቀለ")))
+    review = review.corrected(Reject(entity=reviewer.entity(review, "ጎንደር"), is_wrong=True))
     (path := tmp_path / "review.jsonl").write_text("".join(training_lines(review)), encoding="utf-8")
     texts = read_entities(path)
     labels = [(one.text[label.start : label.end], label.tag) for one in texts for label in one.labels]

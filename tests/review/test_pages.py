@@ -29,17 +29,17 @@ def _refuse(*arguments):
     raise AssertionError("read again")
 
 
-def test_a_box_takes_the_pixels_and_the_text_under_it(desk, monkeypatch):
-    review = desk.open(desk.pdf(LINES, ["Mrs Almaz Kebede then left."]), "statement.pdf")
+def test_a_box_takes_the_pixels_and_the_text_under_it(reviewer, monkeypatch):
+    review = reviewer.open(reviewer.pdf(LINES, ["Mrs Almaz Kebede then left."]), "statement.pdf")
     monkeypatch.setattr(PageReader, "read", _refuse)
     boxed = review.corrected(SECOND_LINE)
-    released = desk.released(boxed)
-    assert "marmalade" in desk.pdf_text(desk.released(review))
+    released = reviewer.released(boxed)
+    assert "marmalade" in reviewer.pdf_text(reviewer.released(review))
     assert (
-        desk.pdf_text(released)
+        reviewer.pdf_text(released)
         == "The witness Mrs [person 1] signed the statement. That is all. Mrs [person 1] then left."
     )
-    picture, shown = desk.pdf_picture(released), boxed.picture(desk.data, 0).convert("L")
+    picture, shown = reviewer.pdf_picture(released), boxed.picture(reviewer.data, 0).convert("L")
     assert picture.crop(SECOND_LINE.area.on(picture.size).grown(-2)).getextrema() == (0, 0)
     assert abs(np.asarray(picture.resize(shown.size), int) - np.asarray(shown, int)).mean() < 2
     assert "marmalade" not in "".join(training_lines(boxed))
@@ -47,48 +47,51 @@ def test_a_box_takes_the_pixels_and_the_text_under_it(desk, monkeypatch):
     assert before[0].digest != after[0].digest and before[1].digest == after[1].digest
 
 
-def test_a_sentence_that_a_page_cuts_is_shown_once(desk):
+def test_a_sentence_that_a_page_cuts_is_shown_once(reviewer):
     pages = ["The court then heard the next witness, who was Mrs Almaz"], ["Kebede, and she spoke of the parrot."]
-    review = desk.hide(desk.open(desk.pdf(*pages), "Almaz Kebede.pdf"), "parrot", "OTHER")
+    review = reviewer.hide(reviewer.open(reviewer.pdf(*pages), "Almaz Kebede.pdf"), "parrot", "OTHER")
     assert review.draft.layout.text.count("witness") == 1
-    text = desk.pdf_text(desk.released(review))
+    text = reviewer.pdf_text(reviewer.released(review))
     assert text == " ".join(review.result.text.split()[:-2]) and not {"Almaz", "Kebede,", "parrot."} & {*text.split()}
-    assert desk.release.public_name == "person-1.pdf"
+    assert reviewer.release.public_name == "person-1.pdf"
 
 
-def test_a_finding_has_its_place_on_the_page(desk):
-    preview = preview_of(desk.open(desk.pdf(["Nothing is here."], LINES), "statement.pdf"))
+def test_a_finding_has_its_place_on_the_page(reviewer):
+    preview = preview_of(reviewer.open(reviewer.pdf(["Nothing is here."], LINES), "statement.pdf"))
     (area,) = [spot.area for spot in preview.pages[1].spots if spot.start == preview.text.index("Almaz")]
     assert (area.left * 400, area.right * 400, area.bottom * 200) == pytest.approx((111, 189, 41), abs=4)
 
 
 @pytest.mark.skipif(not Tesseract().is_installed(), reason="Tesseract is not installed with amh and eng")
-def test_a_scan_is_read_once(desk, monkeypatch):
-    desk.pdf_picture(desk.pdf(LINES), dpi=200).save(scan := io.BytesIO(), "PNG")
-    review = desk.open(scan.getvalue(), "scan.png")
+def test_a_scan_is_read_once(reviewer, monkeypatch):
+    reviewer.pdf_picture(reviewer.pdf(LINES), dpi=200).save(scan := io.BytesIO(), "PNG")
+    review = reviewer.open(scan.getvalue(), "scan.png")
     monkeypatch.setattr(image, "recognize", _refuse)
-    review = desk.hide(review, "statement", "OTHER").corrected(SECOND_LINE)
-    released, original = Image.open(io.BytesIO(desk.released(review))), review.picture(desk.data, 0, original=True)
-    assert released.tobytes() == review.picture(desk.data, 0).tobytes() != original.tobytes()
+    review = reviewer.hide(review, "statement", "OTHER").corrected(SECOND_LINE)
+    released, original = (
+        Image.open(io.BytesIO(reviewer.released(review))),
+        review.picture(reviewer.data, 0, original=True),
+    )
+    assert released.tobytes() == review.picture(reviewer.data, 0).tobytes() != original.tobytes()
     assert released.crop(SECOND_LINE.area.on(released.size)).getextrema() == (0, 0)
 
 
-def _release_stored(desk, anonymizer, folder):
+def _release_stored(reviewer, anonymizer, folder):
     draft, history = (folder / "draft.json").read_bytes(), (folder / "history.json").read_bytes()
-    desk.data = (folder / "input.pdf").read_bytes()
-    return desk.released(Review(anonymizer, ReviewDraft.load(draft), History.load(history)))
+    reviewer.data = (folder / "input.pdf").read_bytes()
+    return reviewer.released(Review(anonymizer, ReviewDraft.load(draft), History.load(history)))
 
 
-def test_a_review_of_format_1_means_the_same_without_any_model(desk, root, monkeypatch):
-    anonymizer = desk.open("Nothing is here.").anonymizer
+def test_a_review_of_format_1_means_the_same_without_any_model(reviewer, root, monkeypatch):
+    anonymizer = reviewer.open("Nothing is here.").anonymizer
     monkeypatch.setattr(pipeline, "read", _refuse)
-    released = _release_stored(desk, anonymizer, root / "tests" / "fixtures" / "review-1")
-    assert desk.pdf_text(released) == "Mrs [person 1] met Mr Tom Ashby in [organisation 1]. The [person 1] left."
+    released = _release_stored(reviewer, anonymizer, root / "tests" / "fixtures" / "review-1")
+    assert reviewer.pdf_text(released) == "Mrs [person 1] met Mr Tom Ashby in [organisation 1]. The [person 1] left."
 
 
 @pytest.mark.skipif(not Tesseract().is_installed(), reason="Tesseract is not installed with amh and eng")
-def test_one_erased_region_is_put_back_and_erased_again(desk):
-    review = desk.open(desk.signed_pdf(), "signed.pdf")
+def test_one_erased_region_is_put_back_and_erased_again(reviewer):
+    review = reviewer.open(reviewer.signed_pdf(), "signed.pdf")
     preview = preview_of(review)
     assert [(one.place, one.detail) for one in preview.doubts if one.kind == "note"] == [
         ("page 1", "unread ink: erased")
@@ -96,10 +99,10 @@ def test_one_erased_region_is_put_back_and_erased_again(desk):
     (right,) = [number for number, one in enumerate(preview.pages[0].regions) if one.area.left > 0.5]
     back = review.corrected(PutBack(page=1, region=right))
     again = back.corrected(PutBack(page=1, region=right, is_back=False))
-    assert [desk.signatures_in(desk.released(one)) for one in (review, again, back)] == [[False] * 2] * 2 + [
+    assert [reviewer.signatures_in(reviewer.released(one)) for one in (review, again, back)] == [[False] * 2] * 2 + [
         [False, True]
     ]
-    assert "put back by the reviewer" in {note.action for note in desk.release.result.notes}
+    assert "put back by the reviewer" in {note.action for note in reviewer.release.result.notes}
     assert review.digest == again.digest != back.digest
     assert preview_of(back).pages[0].digest != preview.pages[0].digest
     for page, region in (1, 2), (2, 0), (0, 0):
@@ -107,16 +110,16 @@ def test_one_erased_region_is_put_back_and_erased_again(desk):
             review.corrected(PutBack(page=page, region=region))
 
 
-def test_a_review_of_format_2_erases_the_same_without_ocr(desk, root, monkeypatch):
-    anonymizer = desk.open("Nothing is here.").anonymizer
+def test_a_review_of_format_2_erases_the_same_without_ocr(reviewer, root, monkeypatch):
+    anonymizer = reviewer.open("Nothing is here.").anonymizer
     monkeypatch.setattr(PageReader, "read", _refuse)
-    released = _release_stored(desk, anonymizer, root / "tests" / "fixtures" / "review-2")
-    assert desk.pdf_text(released) == "The witness Mrs [person 1] signed."
-    assert desk.signatures_in(released) == [True, False]
+    released = _release_stored(reviewer, anonymizer, root / "tests" / "fixtures" / "review-2")
+    assert reviewer.pdf_text(released) == "The witness Mrs [person 1] signed."
+    assert reviewer.signatures_in(released) == [True, False]
 
 
-def test_a_form_is_flattened_without_a_copy_on_disk(desk, monkeypatch):
-    with pikepdf.open(io.BytesIO(desk.pdf(["The applicant is:"]))) as pdf:
+def test_a_form_is_flattened_without_a_copy_on_disk(reviewer, monkeypatch):
+    with pikepdf.open(io.BytesIO(reviewer.pdf(["The applicant is:"]))) as pdf:
         field = Dictionary(
             Subtype=Name.Widget, FT=Name.Tx, T="name", V="Mrs Almaz Kebede", Rect=[20, 90, 290, 110], F=4
         )
@@ -124,4 +127,4 @@ def test_a_form_is_flattened_without_a_copy_on_disk(desk, monkeypatch):
         pdf.Root.AcroForm = Dictionary(Fields=[field])
         pdf.save(form := io.BytesIO())
     monkeypatch.delattr("tempfile.TemporaryFile")
-    assert desk.pdf_text(desk.released(desk.open(form.getvalue()))) == "The applicant is: Mrs [person 1]"
+    assert reviewer.pdf_text(reviewer.released(reviewer.open(form.getvalue()))) == "The applicant is: Mrs [person 1]"

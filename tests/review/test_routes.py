@@ -34,12 +34,12 @@ def _patiently(send):
     return reply
 
 
-def test_a_review_from_upload_over_a_restart_to_its_release(start, desk, tmp_path):
+def test_a_review_from_upload_over_a_restart_to_its_release(start, reviewer, tmp_path):
     with start() as client:
         keys = client.app.state.service.keys
         own, other = ({"Authorization": f"Bearer {keys.create(name)}"} for name in ("clerk", "guest"))
         client.headers.update(own)
-        path = _added(client, desk.pdf(LINES), "Zewditu_Markername.pdf", style="pseudonym")
+        path = _added(client, reviewer.pdf(LINES), "Zewditu_Markername.pdf", style="pseudonym")
         first = client.get(f"{path}/preview").json()
         at = first["preview"]["text"].index("parrot")
         hide = {"revision": first["revision"], "correction": {"action": "hide", "start": at, "end": at + 6}}
@@ -54,7 +54,7 @@ def test_a_review_from_upload_over_a_restart_to_its_release(start, desk, tmp_pat
         stale = seen | {"digest": first["preview"]["digest"]}
         assert _patiently(lambda: client.post(f"{path}/release", json=stale)).status_code == 409
         summary = _patiently(lambda: client.post(f"{path}/release", json=seen)).json()
-        text = desk.pdf_text(client.get(f"{path}/result").content)
+        text = reviewer.pdf_text(client.get(f"{path}/result").content)
         assert text == "Mrs {} met Mr {}. The {} left.".format(*(edit["text"] for edit in shown["preview"]["edits"]))
         assert summary["name"] == shown["preview"]["output_stem"] + ".pdf" and "Markername" not in summary["name"]
         assert client.get(f"{path}/report").json()["files"][0]["by_reason"]["reviewer"] == 1
@@ -101,5 +101,5 @@ def test_the_page_has_every_word_in_both_languages_and_nothing_from_outside(root
 
     code = "".join(path.read_text(encoding="utf-8") for path in folder.iterdir() if path.suffix != ".svg")
     assert shape(english) == shape(amharic)
-    assert set(re.findall(r'(?:say\(|data-say=|data-label=)"(\w+)"', code)) <= english.keys()
+    assert set(re.findall(r'(?:\bt\(|data-i18n=|data-label=)"(\w+)"', code)) <= english.keys()
     assert not re.search(r"https?:|innerHTML|outerHTML|insertAdjacentHTML", code)

@@ -44,9 +44,9 @@ export function announce(message) {
   $("#status").textContent = message;
 }
 
-export function complain(message) {
-  $("#trouble").hidden = !message;
-  $("#trouble p").textContent = message;
+export function showError(message) {
+  $("#error").hidden = !message;
+  $("#error p").textContent = message;
 }
 
 export function save(blob, name) {

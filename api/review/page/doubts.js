@@ -1,10 +1,10 @@
 // Leads through the doubtful places, one at a time.
 
 import { $, button, fill, h } from "./dom.js";
-import { goTo, mark, quoted, rewritten, unmark } from "./places.js";
+import { goTo, mark, quoted, rewritten, unmark } from "./spans.js";
 import { changes, correct, review } from "./session.js";
 import { showsPages } from "./views.js";
-import { placeName, say, term, terms } from "./words.js";
+import { placeName, t, term, terms } from "./i18n.js";
 
 const SHORTCUTS = { KeyH: "hide", KeyK: "keep", KeyN: "next" };
 const isWide = matchMedia("(min-width: 60rem)");
@@ -17,12 +17,12 @@ export function showDoubts() {
   const reopened = open.find((number) => before.includes(number));
   current = reopened ?? open.find((number) => number >= current) ?? open[0] ?? 0;
   before = review.settled;
-  $("#doubts-left").textContent = open.length ? say("left", { count: open.length }) : "";
+  $("#doubts-left").textContent = open.length ? t("left", { count: open.length }) : "";
   Object.assign($("#doubts-done"), { max: review.doubts.length || 1, value: open.length ? review.settled.length : 1e9 });
   if (!open.length) {
     unmark();
-    fill($("#doubt"), [h("p", {}, say("noDoubts"))]);
-    fill($("#answers"), [button(say("readOn"), "read", readOn)]);
+    fill($("#doubt"), [h("p", {}, t("noDoubts"))]);
+    fill($("#answers"), [button(t("readOn"), "read", readOn)]);
     return;
   }
   const doubt = review.doubts[current];
@@ -39,7 +39,7 @@ function description({ kind, start, end, score, type, entity, detail, place }) {
     type && term("types", type),
     terms(detail),
     score && `${Math.round(100 * score)}%`,
-    entity && say(review.byNumber.get(entity).hidden ? "goes" : "stays"),
+    entity && t(review.byNumber.get(entity).hidden ? "redacted" : "kept"),
   ];
   const text = kind === "sensitive sentence" ? rewritten(start, end) : quoted(start, end);
   return [
@@ -64,15 +64,15 @@ function answers(doubt, open) {
     showDoubts();
   };
   return [
-    kind !== "note" && answer("hide", say(isPassage ? "hideSentence" : "hide"), hide, hiding),
-    answer("keep", say(isPassage ? "fine" : "keep"), keep, keeping),
-    open.length > 1 && button(say("next"), "next", next, { "aria-keyshortcuts": "N" }),
+    kind !== "note" && answer("hide", t(isPassage ? "hideSentence" : "hide"), hide, hiding),
+    answer("keep", t(isPassage ? "fine" : "keep"), keep, keeping),
+    open.length > 1 && button(t("next"), "next", next, { "aria-keyshortcuts": "N" }),
     h(
       "div",
       { class: "links" },
-      entity && answer("wrong", say("wrong"), { ...keep, is_wrong: true }),
-      button(say("show"), "show", () => goTo(doubt)),
-      alike.length > 1 && answer("all", say("allSeen", { count: alike.length }), { action: "dismiss", doubts: alike }),
+      entity && answer("wrong", t("wrong"), { ...keep, is_wrong: true }),
+      button(t("show"), "show", () => goTo(doubt)),
+      alike.length > 1 && answer("all", t("allSeen", { count: alike.length }), { action: "dismiss", doubts: alike }),
     ),
   ];
 }

@@ -1,9 +1,9 @@
 // The findings by entity, and the dialog for one of them.
 
 import { $, button, fill, h, options } from "./dom.js";
-import { goTo, quoted } from "./places.js";
+import { goTo, quoted } from "./spans.js";
 import { correct, review } from "./session.js";
-import { say, term, terms } from "./words.js";
+import { t, term, terms } from "./i18n.js";
 
 const dialog = $("#entity");
 let opened;
@@ -13,7 +13,7 @@ export function showEntities() {
   const groups = byType
     .filter(([, entities]) => entities.length)
     .flatMap(([type, entities]) => [h("h3", {}, term("types", type)), h("ul", {}, entities.map(entry))]);
-  fill($("#entities"), groups.length ? groups : [h("p", {}, say("nothingFound"))]);
+  fill($("#entities"), groups.length ? groups : [h("p", {}, t("nothingFound"))]);
   if (dialog.open) showDialog();
 }
 
@@ -26,18 +26,18 @@ export function openEntity(number) {
 function entry(entity) {
   const { number, value } = entity;
   const name = button(value, `open-${number}`, () => openEntity(number), { class: "value", "aria-haspopup": "dialog" });
-  return h("li", {}, h("div", {}, name, facts(entity)), verdict(entity));
+  return h("li", {}, h("div", {}, name, facts(entity)), hideOrKeepSwitch(entity));
 }
 
 function facts({ number, reason, mentions, is_wrong }) {
   const replacement = review.edits.find((edit) => edit.entity === number)?.text;
-  const parts = [replacement && `→ ${replacement}`, `${mentions.length}×`, is_wrong ? say("wrong") : terms(reason)];
+  const parts = [replacement && `→ ${replacement}`, `${mentions.length}×`, is_wrong ? t("wrong") : terms(reason)];
   return h("small", {}, parts.filter(Boolean).join(" · "));
 }
 
-function verdict({ number: entity, value, hidden }) {
+function hideOrKeepSwitch({ number: entity, value, hidden }) {
   const choice = (label, action, isChosen) =>
-    button(say(label), `${action}-${entity}`, () => correct({ action, entity }), { "aria-pressed": String(isChosen) });
+    button(t(label), `${action}-${entity}`, () => correct({ action, entity }), { "aria-pressed": String(isChosen) });
   const attributes = { class: "switch", role: "group", "aria-label": value };
   return h("div", attributes, choice("hide", "accept", hidden), choice("keep", "reject", !hidden));
 }
@@ -48,19 +48,19 @@ function showDialog() {
   const reject = () => correct({ action: "reject", entity: opened, is_wrong: true });
   fill(dialog, [
     h("div", {}, h("h2", { id: "entity-title" }, entity.value), facts(entity)),
-    h("div", { class: "buttons" }, verdict(entity), button(say("wrong"), "wrong", reject)),
+    h("div", { class: "buttons" }, hideOrKeepSwitch(entity), button(t("wrong"), "wrong", reject)),
     retyping(entity),
     review.entities.length > 1 && merging(entity),
     splitting(entity),
-    button(say("close"), "close", () => dialog.close(), { class: "primary" }),
+    button(t("close"), "close", () => dialog.close(), { class: "primary" }),
   ]);
 }
 
 /** Arrow keys change a closed list at every step, so a choice waits for its button. */
 function choosing(label, action, choices, correction) {
   const list = h("select", { "data-key": label }, choices);
-  const apply = button(say(action), action, () => correct({ action, entity: opened, ...correction(list.value) }));
-  return h("div", { class: "choosing" }, h("label", {}, h("span", {}, say(label)), list), apply);
+  const apply = button(t(action), action, () => correct({ action, entity: opened, ...correction(list.value) }));
+  return h("div", { class: "choosing" }, h("label", {}, h("span", {}, t(label)), list), apply);
 }
 
 function retyping(entity) {
@@ -70,7 +70,7 @@ function retyping(entity) {
 
 function merging(entity) {
   const others = review.entities.filter((other) => other !== entity);
-  const numbers = others.toSorted((a, b) => (b.type === entity.type) - (a.type === entity.type)).map((one) => one.number);
+  const numbers = others.toSorted((a, b) => (b.type === entity.type) - (a.type === entity.type)).map((other) => other.number);
   const choices = options(numbers, (number) => review.byNumber.get(number).value);
   return choosing("sameAs", "merge", choices, (into) => ({ into: Number(into) }));
 }
@@ -79,7 +79,7 @@ function splitting({ mentions }) {
   const canSplit = mentions.length > 1;
   const boxes = mentions.map(({ start }) => h("input", { type: "checkbox", value: start }));
   const starts = () => boxes.filter((box) => box.checked).map((box) => Number(box.value));
-  const split = button(say("split"), "split", () => correct({ action: "split", entity: opened, starts: starts() }));
+  const split = button(t("split"), "split", () => correct({ action: "split", entity: opened, starts: starts() }));
   const show = (mention) => {
     dialog.close();
     goTo(mention);
@@ -89,12 +89,12 @@ function splitting({ mentions }) {
       "li",
       {},
       h("label", {}, canSplit && boxes[n], quoted(mention.start, mention.end)),
-      h("div", { class: "links" }, button(say("show"), `show-${n}`, () => show(mention))),
+      h("div", { class: "links" }, button(t("show"), `show-${n}`, () => show(mention))),
     ),
   );
   const onchange = () => (split.disabled = starts().length % mentions.length === 0);
   onchange();
-  return h("fieldset", { onchange }, h("legend", {}, say("mentions")), h("ul", {}, items), canSplit && split);
+  return h("fieldset", { onchange }, h("legend", {}, t("mentions")), h("ul", {}, items), canSplit && split);
 }
 
 dialog.addEventListener("close", () => {

@@ -1,14 +1,14 @@
 // Chooses the screen. The address holds a review's id, so a reload comes back to it.
 
-import { $, complain, showScreen } from "./dom.js";
+import { $, showError, showScreen } from "./dom.js";
 import { openReview, showReview } from "./review.js";
-import { Refusal, forgetKey, get, hasKey, setKey } from "./server.js";
+import { RequestError, forgetKey, get, hasKey, setKey } from "./requests.js";
 import { openStart, showStart } from "./start.js";
-import { say, speak, switchLanguage } from "./words.js";
+import { t, loadLanguage, switchLanguage } from "./i18n.js";
 
 async function route() {
   const id = location.hash.slice(1);
-  complain("");
+  showError("");
   await get("whoami");
   $("#sign-out").hidden = !hasKey();
   await (/^[0-9a-f]+$/.test(id) ? openReview(id) : openStart());
@@ -17,16 +17,16 @@ async function route() {
 /** Every failure of a handler ends here. */
 async function fail(event) {
   const error = event.reason;
-  if (error instanceof Refusal) event.preventDefault();
+  if (error instanceof RequestError) event.preventDefault();
   $("#entity").close(); // it would cover the message
   if (error.status === 401) {
-    complain(hasKey() ? say("wrongKey") : "");
+    showError(hasKey() ? t("wrongKey") : "");
     forgetKey();
     showScreen("login");
     $("#login").elements.key.focus();
     return;
   }
-  complain(error.message);
+  showError(error.message);
   if (error.status === 404 || !$("#waiting").hidden) {
     history.replaceState(null, "", "#");
     await openStart().catch(() => {});
@@ -35,7 +35,7 @@ async function fail(event) {
 
 addEventListener("unhandledrejection", fail);
 addEventListener("hashchange", route);
-$("#trouble button").addEventListener("click", () => complain(""));
+$("#error button").addEventListener("click", () => showError(""));
 
 $("#language").addEventListener("click", async () => {
   await switchLanguage();
@@ -56,4 +56,4 @@ $("#sign-out").addEventListener("click", () => {
   location.reload();
 });
 
-speak().then(route);
+loadLanguage().then(route);

@@ -1,11 +1,11 @@
 // A PDF or a scan as pictures. Each is fetched when it comes near the window, and again only if it has changed.
 
-import { drawBox, put } from "./boxes.js";
+import { drawBox, position } from "./boxes.js";
 import { $, $$, button, fill, h } from "./dom.js";
 import { openEntity } from "./entities.js";
-import { getBlob } from "./server.js";
+import { getBlob } from "./requests.js";
 import { changes, correct, path, review } from "./session.js";
-import { say } from "./words.js";
+import { t } from "./i18n.js";
 
 const loads = new WeakMap();
 const watcher = new IntersectionObserver(
@@ -22,31 +22,31 @@ export function showPages() {
   const entities = new Map();
   for (const entity of review.entities) {
     for (const { start, hidden } of entity.mentions) {
-      marks.set(start, hidden ? "goes" : "stays");
+      marks.set(start, hidden ? "redacted" : "kept");
       entities.set(start, entity.number);
     }
   }
   const spot = ({ start, area }) => {
     const onclick = () => entities.has(start) && openEntity(entities.get(start));
-    return put(h("span", { class: `spot ${marks.get(start)}`, "data-start": start, onclick }), area);
+    return position(h("span", { class: `spot ${marks.get(start)}`, "data-start": start, onclick }), area);
   };
   $$("#pages .page").forEach((element, index) => {
     const page = review.pages[index];
-    const name = say("page", { number: index + 1 });
+    const name = t("page", { number: index + 1 });
     const [original, result] = element.querySelectorAll("img");
     element.querySelector("h3").textContent = name;
-    element.querySelector("button").textContent = say("drawBox");
+    element.querySelector("button").textContent = t("drawBox");
     fill(element.querySelector(".spots"), page.spots.filter(({ start }) => marks.has(start)).map(spot));
-    fill(element.querySelector(".regions"), page.regions.map((one, number) => region(one, number, index + 1)));
-    want(original, path(`pages/${index + 1}`), `${name}, ${say("original")}`);
-    want(result, path(`pages/${index + 1}?digest=${page.digest}`), `${name}, ${say("result")}`);
+    fill(element.querySelector(".regions"), page.regions.map((erased, number) => region(erased, number, index + 1)));
+    setPicture(original, path(`pages/${index + 1}`), `${name}, ${t("original")}`);
+    setPicture(result, path(`pages/${index + 1}?digest=${page.digest}`), `${name}, ${t("result")}`);
   });
 }
 
 /** Erased ink, as a switch that lies over it. Of two that overlap, the smaller is on top. */
 function region({ area, is_back }, number, page) {
   const toggle = () => correct({ action: "put back", page, region: number, is_back: !is_back });
-  const name = say("putBack", { number: number + 1 });
+  const name = t("putBack", { number: number + 1 });
   const element = button("", `region-${page}-${number}`, toggle, {
     class: "region",
     title: name,
@@ -54,7 +54,7 @@ function region({ area, is_back }, number, page) {
     "aria-pressed": String(is_back),
   });
   element.style.zIndex = Math.round(1000 * (1 - (area[2] - area[0]) * (area[3] - area[1])));
-  return put(element, area);
+  return position(element, area);
 }
 
 function frame({ size: [width, height] }, index) {
@@ -75,7 +75,7 @@ function frame({ size: [width, height] }, index) {
 }
 
 /** Until the new picture is there, the old one is marked as stale. */
-function want(image, address, alt) {
+function setPicture(image, address, alt) {
   image.alt = alt;
   if (image.dataset.address === address) return;
   loads.get(image)?.abort();

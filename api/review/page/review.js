@@ -6,9 +6,9 @@ import { showEntities } from "./entities.js";
 import { showPages } from "./pages.js";
 import { showRows } from "./rows.js";
 import "./selection.js";
-import { Refusal, get, getBlob, post } from "./server.js";
-import { changes, inTurn, load, path, review, undo } from "./session.js";
-import { say } from "./words.js";
+import { RequestError, get, getBlob, post } from "./requests.js";
+import { changes, enqueue, load, path, review, undo } from "./session.js";
+import { t } from "./i18n.js";
 
 export async function openReview(id) {
   const isWanted = () => location.hash === `#${id}`;
@@ -16,13 +16,13 @@ export async function openReview(id) {
   if (state.state !== "done") showScreen("waiting");
   while (isWanted() && ["queued", "running"].includes(state.state)) state = await get(`reviews/${id}?wait=20`);
   if (!isWanted()) return;
-  if (state.cause) throw new Refusal(422, state.cause);
+  if (state.cause) throw new RequestError(422, state.cause);
   await load(id);
   if (isWanted()) showScreen("review");
 }
 
 export function showReview() {
-  $("#name").textContent = review.file_name || say("pasted");
+  $("#name").textContent = review.file_name || t("pasted");
   $("#undo").ariaDisabled = String(!review.corrections);
   $("#copy").hidden = Boolean(review.file_name) || !navigator.clipboard;
   showRows();
@@ -32,16 +32,16 @@ export function showReview() {
 }
 
 /** The server releases exactly what this preview shows, or refuses. */
-function released(handOut) {
-  return inTurn(async () => {
-    announce(say("checking"));
-    $("#download").textContent = say("checking");
+function released(deliver) {
+  return enqueue(async () => {
+    announce(t("checking"));
+    $("#download").textContent = t("checking");
     try {
-      await handOut(await post(path("release"), { revision: review.revision, digest: review.digest }));
+      await deliver(await post(path("release"), { revision: review.revision, digest: review.digest }));
     } finally {
-      $("#download").textContent = say("download");
+      $("#download").textContent = t("download");
     }
-    announce(say("checked"));
+    announce(t("checked"));
   });
 }
 
@@ -69,6 +69,6 @@ $("#copy").addEventListener("click", () =>
 );
 for (const control of $$("[data-export]")) {
   const name = control.dataset.export;
-  control.addEventListener("click", () => inTurn(async () => save(await getBlob(path(`exports/${name}`)), name)));
+  control.addEventListener("click", () => enqueue(async () => save(await getBlob(path(`exports/${name}`)), name)));
 }
 $("#more div").addEventListener("click", () => $("#more summary").focus());

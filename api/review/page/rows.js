@@ -2,7 +2,7 @@
 
 import { $, fill, h } from "./dom.js";
 import { review, slice } from "./session.js";
-import { placeName, say, term } from "./words.js";
+import { placeName, t, term } from "./i18n.js";
 
 /** The original's elements in order. Each holds one text node, and knows the offset at which that begins. */
 let pieces = [];
@@ -11,8 +11,8 @@ export function showRows() {
   const mentions = review.entities.flatMap((entity) => entity.mentions.map((mention) => ({ ...mention, entity })));
   const misses = review.doubts.filter((doubt, n) => doubt.kind === "near miss" && !review.settled.includes(n));
   const boxed = review.blacked_out.map(([start, end]) => ({ start, end }));
-  const marks = sweep([...mentions, ...misses]);
-  const edits = sweep([...review.edits, ...boxed]);
+  const marks = spanFinder([...mentions, ...misses]);
+  const edits = spanFinder([...review.edits, ...boxed]);
   let place = "";
   pieces = [];
   const rows = review.paragraphs.flatMap((paragraph) =>
@@ -22,7 +22,7 @@ export function showRows() {
       return h(
         "div",
         { class: "pair row" },
-        label && h("small", { class: "place" }, placeName(place), paragraph.is_shown ? "" : ` · ${say("unshown")}`),
+        label && h("small", { class: "place" }, placeName(place), paragraph.is_shown ? "" : ` · ${t("unshown")}`),
         h("p", { class: "original", lang: review.language }, cut(start, end, marks, originalPiece)),
         h("p", { class: "result", lang: review.language }, cut(start, end, edits, resultPiece)),
       );
@@ -35,7 +35,7 @@ export function showRows() {
 export function offsetOf(node, units) {
   const caret = new Range();
   caret.setStart(node, units);
-  const piece = pieces.findLast((one) => caret.comparePoint(one.firstChild, 0) <= 0);
+  const piece = pieces.findLast((element) => caret.comparePoint(element.firstChild, 0) <= 0);
   if (!piece) return 0;
   const text = piece.firstChild;
   return Number(piece.dataset.start) + [...text.data.slice(0, text === node ? units : undefined)].length;
@@ -43,7 +43,7 @@ export function offsetOf(node, units) {
 
 export function rangeOf(start, end) {
   const point = (offset, isEnd) => {
-    const piece = pieces.findLast((one) => Number(one.dataset.start) + isEnd <= offset) ?? pieces[0];
+    const piece = pieces.findLast((element) => Number(element.dataset.start) + isEnd <= offset) ?? pieces[0];
     const text = piece.firstChild;
     return [text, Math.min(slice(Number(piece.dataset.start), offset).length, text.length)];
   };
@@ -67,8 +67,8 @@ function linesOf({ start, end }) {
 }
 
 /** Gives the spans that touch each of a series of ranges. */
-function sweep(spans) {
-  const sorted = spans.toSorted((one, other) => one.start - other.start);
+function spanFinder(spans) {
+  const sorted = spans.toSorted((a, b) => a.start - b.start);
   let first = 0;
   return function* (start, end) {
     while (first < sorted.length && sorted[first].end <= start) first++;
@@ -88,8 +88,8 @@ function cut(start, end, spansIn, piece) {
 }
 
 function originalPiece(start, end, mark) {
-  const kind = mark && (mark.entity ? (mark.hidden ? "goes" : "stays") : "doubted");
-  const title = mark && `${term("types", mark.type ?? mark.entity.type)} · ${say(kind)}`;
+  const kind = mark && (mark.entity ? (mark.hidden ? "redacted" : "kept") : "doubted");
+  const title = mark && `${term("types", mark.type ?? mark.entity.type)} · ${t(kind)}`;
   const attributes = { class: kind, title, "data-start": start, "data-entity": mark?.entity.number };
   pieces.push(h(mark ? "mark" : "span", attributes, slice(start, end)));
   return pieces.at(-1);

@@ -1,11 +1,11 @@
 // Words that were missed: selected with a pointer, walked to with the arrow keys, or typed.
 
-import { $, announce, complain, fill, options } from "./dom.js";
+import { $, announce, showError, fill, options } from "./dom.js";
 import { openEntity } from "./entities.js";
 import { offsetOf, rangeOf } from "./rows.js";
 import { changes, correct, review, slice } from "./session.js";
 import { choose } from "./views.js";
-import { say, term } from "./words.js";
+import { t, term } from "./i18n.js";
 
 const rows = $("#rows");
 const bar = $("#selection");
@@ -15,7 +15,7 @@ let words = [];
 let anchor = -1;
 let cursor = -1;
 
-function offer(start, end) {
+function showSelectionBar(start, end) {
   if (chosen?.start === start && chosen?.end === end) return;
   chosen = { start, end };
   const isNumber = !/\p{L}/u.test(slice(start, end));
@@ -26,7 +26,7 @@ function offer(start, end) {
   announce($("#selected").textContent);
 }
 
-function withdraw() {
+function hideSelectionBar() {
   if (bar.contains(document.activeElement)) rows.focus({ preventScroll: true });
   chosen = null;
   bar.hidden = true;
@@ -37,11 +37,11 @@ function select(start, end) {
   const range = rangeOf(start, end);
   getSelection().setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
   range.endContainer.parentElement.scrollIntoView({ block: "nearest" });
-  offer(start, end);
+  showSelectionBar(start, end);
 }
 
 function entityAt(start, end) {
-  return review.entities.find((entity) => entity.mentions.some((one) => one.start < end && start < one.end));
+  return review.entities.find((entity) => entity.mentions.some((span) => span.start < end && start < span.end));
 }
 
 function wordsOf(letters) {
@@ -94,7 +94,7 @@ document.addEventListener("selectionchange", () => {
   const node = selection.anchorNode;
   if (!node || !rows.contains(node)) return;
   if (selection.isCollapsed || node.parentElement.closest(".result")) {
-    if (!bar.contains(document.activeElement)) withdraw();
+    if (!bar.contains(document.activeElement)) hideSelectionBar();
     return;
   }
   const range = selection.getRangeAt(0);
@@ -102,7 +102,7 @@ document.addEventListener("selectionchange", () => {
   const end = offsetOf(range.endContainer, range.endOffset);
   if (start >= end || (chosen?.start === start && chosen?.end === end)) return;
   anchor = cursor = words.findIndex((word) => word[1] > start);
-  offer(start, end);
+  showSelectionBar(start, end);
 });
 
 $("#find").addEventListener("submit", (event) => {
@@ -115,7 +115,7 @@ $("#find").addEventListener("submit", (event) => {
   const isHidden = ([start, end]) => review.edits.some((edit) => edit.start <= start && end <= edit.end);
   const isWord = ([start, end]) => ![start - 1, end].some((at) => LETTER.test(review.letters[at] ?? ""));
   const open = found.filter((span) => span[0] < span[1] && !isHidden(span));
-  complain(open.length ? "" : say("notFound"));
+  showError(open.length ? "" : t("notFound"));
   if (!open.length) return;
   select(...(open.find(isWord) ?? open[0]));
   bar.elements.hide.focus();
@@ -129,7 +129,7 @@ bar.addEventListener("submit", (event) => {
 });
 
 bar.addEventListener("reset", () => {
-  withdraw();
+  hideSelectionBar();
   getSelection().removeAllRanges();
 });
 
@@ -137,7 +137,7 @@ addEventListener("keydown", (event) => {
   if (event.key === "Escape" && chosen) bar.reset();
 });
 
-changes.addEventListener("change", withdraw);
+changes.addEventListener("change", hideSelectionBar);
 changes.addEventListener("open", () => {
   words = wordsOf(review.letters);
   anchor = cursor = -1;

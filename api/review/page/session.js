@@ -1,8 +1,8 @@
 // The review that is open. The server works out every result; the page only shows it.
 
-import { $, announce, complain } from "./dom.js";
-import { get, post } from "./server.js";
-import { say } from "./words.js";
+import { $, announce, showError } from "./dom.js";
+import { get, post } from "./requests.js";
+import { t } from "./i18n.js";
 
 /** The server's preview, with its `id`, `revision`, `letters` (code points, as offsets count) and `byNumber`. */
 export let review;
@@ -13,7 +13,7 @@ export const path = (rest) => `reviews/${review.id}/${rest}`;
 export const slice = (start, end) => review.letters.slice(Math.max(start, 0), end).join("");
 
 export async function load(id) {
-  take(id, await get(`reviews/${id}/preview`));
+  setReview(id, await get(`reviews/${id}/preview`));
 }
 
 export const correct = (correction) => change("corrections", { correction }, "saved");
@@ -23,9 +23,9 @@ export const undo = () => change("undo", {}, "undone");
  * One thing at a time, so that each request names the revision before it. What waits behind a failure fails with it,
  * or a download would lack the correction that was lost.
  */
-export async function inTurn(work) {
+export async function enqueue(work) {
   const turn = pending.then(async () => {
-    complain("");
+    showError("");
     $("#review").ariaBusy = "true";
     try {
       return await work();
@@ -46,13 +46,13 @@ export async function inTurn(work) {
 
 function change(action, body, message) {
   const { id } = review;
-  return inTurn(async () => {
-    take(id, await post(`reviews/${id}/${action}`, { revision: review.revision, ...body }));
-    announce(say(message, { count: review.corrections }));
+  return enqueue(async () => {
+    setReview(id, await post(`reviews/${id}/${action}`, { revision: review.revision, ...body }));
+    announce(t(message, { count: review.corrections }));
   });
 }
 
-function take(id, { revision, preview }) {
+function setReview(id, { revision, preview }) {
   if (location.hash !== `#${id}`) return; // the reviewer has gone elsewhere
   const byNumber = new Map(preview.entities.map((entity) => [entity.number, entity]));
   const isNew = id !== review?.id;

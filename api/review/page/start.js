@@ -1,8 +1,8 @@
 // The first screen: a new review, and those that the key has already.
 
-import { $, announce, button, complain, fill, h, options, showScreen } from "./dom.js";
-import { get, post, request } from "./server.js";
-import { say, term } from "./words.js";
+import { $, announce, button, showError, fill, h, options, showScreen } from "./dom.js";
+import { get, post, request } from "./requests.js";
+import { t, term } from "./i18n.js";
 
 const form = $("#new");
 let choices;
@@ -25,7 +25,7 @@ export function showStart() {
 }
 
 function entry(review) {
-  const name = review.name || say("pasted");
+  const name = review.name || t("pasted");
   const time = new Date(review.expires).toLocaleString(document.documentElement.lang, {
     dateStyle: "medium",
     timeStyle: "short",
@@ -33,13 +33,13 @@ function entry(review) {
   return h(
     "li",
     {},
-    h("div", {}, h("a", { href: `#${review.id}` }, name), h("small", {}, review.cause ?? say("expires", { time }))),
-    button(say("delete"), review.id, () => remove(review, name), { "aria-label": `${say("delete")}: ${name}` }),
+    h("div", {}, h("a", { href: `#${review.id}` }, name), h("small", {}, review.cause ?? t("expires", { time }))),
+    button(t("delete"), review.id, () => remove(review, name), { "aria-label": `${t("delete")}: ${name}` }),
   );
 }
 
 async function remove(review, name) {
-  if (!confirm(say("reallyDelete", { name }))) return;
+  if (!confirm(t("reallyDelete", { name }))) return;
   await request(`reviews/${review.id}`, { method: "DELETE" });
   await openStart();
 }
@@ -48,8 +48,8 @@ async function remove(review, name) {
 async function begin(files) {
   const ids = [];
   const failures = [];
-  complain("");
-  announce(say("reading"));
+  showError("");
+  announce(t("reading"));
   form.inert = true;
   for (const file of files) {
     const body = new FormData(form);
@@ -61,7 +61,7 @@ async function begin(files) {
   }
   form.inert = false;
   if (failures.length) {
-    complain(failures.join("\n"));
+    showError(failures.join("\n"));
     await openStart();
   } else if (ids.length) {
     $("#text").value = "";

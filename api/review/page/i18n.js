@@ -1,4 +1,4 @@
-// The page's own words, in Amharic and English.
+// Translates the interface. `t` returns the text for a key in the chosen language.
 
 import { $, $$ } from "./dom.js";
 
@@ -6,7 +6,7 @@ const NAMES = { am: "አማርኛ", en: "English" };
 const STORED = "sewir.language";
 let words = {};
 
-export function say(key, values = {}) {
+export function t(key, values = {}) {
   return words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
@@ -21,15 +21,15 @@ export function terms(text) {
 }
 
 export function placeName(place) {
-  return place.replace(/^page (\d+)|^.+$/, (whole, number) => (number ? say("page", { number }) : term("terms", whole)));
+  return place.replace(/^page (\d+)|^.+$/, (whole, number) => (number ? t("page", { number }) : term("terms", whole)));
 }
 
-export async function speak(code = preferred()) {
+export async function loadLanguage(code = preferred()) {
   words = await (await fetch(`review/${code}.json`)).json();
   document.documentElement.lang = code;
-  for (const element of $$("[data-say]")) element.textContent = say(element.dataset.say);
+  for (const element of $$("[data-i18n]")) element.textContent = t(element.dataset.i18n);
   for (const element of $$("[data-label]")) {
-    element.ariaLabel = say(element.dataset.label);
+    element.ariaLabel = t(element.dataset.label);
     if (element.matches("input")) element.placeholder = element.ariaLabel;
   }
   Object.assign($("#language"), { textContent: NAMES[other()], lang: other() });
@@ -37,7 +37,7 @@ export async function speak(code = preferred()) {
 
 export async function switchLanguage() {
   localStorage.setItem(STORED, other());
-  await speak();
+  await loadLanguage();
 }
 
 function other() {
@@ -45,6 +45,6 @@ function other() {
 }
 
 function preferred() {
-  const wishes = [localStorage.getItem(STORED), ...navigator.languages.map((tag) => tag.slice(0, 2))];
-  return wishes.find((code) => Object.hasOwn(NAMES, code)) ?? "en";
+  const codes = [localStorage.getItem(STORED), ...navigator.languages.map((tag) => tag.slice(0, 2))];
+  return codes.find((code) => Object.hasOwn(NAMES, code)) ?? "en";
 }

@@ -19,7 +19,7 @@ export function quoted(start, end) {
 export function rewritten(start, end) {
   const parts = [];
   let at = start;
-  for (const edit of review.edits.filter((one) => one.start < end && start < one.end)) {
+  for (const edit of review.edits.filter((span) => span.start < end && start < span.end)) {
     parts.push(slice(at, edit.start), h("ins", {}, edit.text));
     at = edit.end;
   }
@@ -37,7 +37,7 @@ export function mark({ start, end, place }) {
   if (start === end) return $(`#page-${/^page (\d+)/.exec(place)?.[1]}`);
   const range = rangeOf(start, end);
   const row = range.startContainer.parentElement.closest(".row");
-  const page = review.pages.findIndex((one) => one.start <= start && start < one.end) + 1;
+  const page = review.pages.findIndex((span) => span.start <= start && start < span.end) + 1;
   const spots = $$(".spot").filter((spot) => start <= spot.dataset.start && spot.dataset.start < end);
   CSS.highlights?.set("current", new Highlight(range));
   for (const element of [row, ...spots]) element.classList.add("current");

@@ -1,11 +1,11 @@
 // Requests. The key lives as long as the tab does.
 
-import { say } from "./words.js";
+import { t } from "./i18n.js";
 
 const STORED = "sewir.key";
 const MOST_TRIES = 120;
 
-export class Refusal extends Error {
+export class RequestError extends Error {
   constructor(status, detail) {
     super(detail);
     this.status = status;
@@ -25,13 +25,13 @@ export async function request(path, { method = "GET", body, signal } = {}) {
   }
   for (let tries = 1; ; tries++) {
     const reply = await fetch(`v1/${path}`, { method, headers, body, signal }).catch((error) => {
-      throw signal?.aborted ? error : new Refusal(0, say("unreachable"));
+      throw signal?.aborted ? error : new RequestError(0, t("unreachable"));
     });
     if (reply.ok) return reply;
     const seconds = Number(reply.headers.get("Retry-After"));
     if (!seconds || seconds > 5 || tries === MOST_TRIES) {
       const problem = await reply.json().catch(() => ({}));
-      throw new Refusal(reply.status, problem.detail ?? `${reply.status} ${reply.statusText}`);
+      throw new RequestError(reply.status, problem.detail ?? `${reply.status} ${reply.statusText}`);
     }
     await new Promise((resume) => setTimeout(resume, 1000 * seconds));
   }
