@@ -6,7 +6,6 @@ import pytest
 from pikepdf import Dictionary, Name
 from PIL import Image
 
-from sewir import pipeline
 from sewir.documents.formats import image
 from sewir.documents.formats.pdf.pages import PageReader
 from sewir.documents.formats.scans.tesseract import Tesseract
@@ -84,7 +83,7 @@ def _release_stored(reviewer, anonymizer, folder):
 
 def test_a_review_of_format_1_means_the_same_without_any_model(reviewer, root, monkeypatch):
     anonymizer = reviewer.open("Nothing is here.").anonymizer
-    monkeypatch.setattr(pipeline, "read", _refuse)
+    monkeypatch.setattr("sewir.models.onnx_network.Network._run", _refuse)
     released = _release_stored(reviewer, anonymizer, root / "tests" / "fixtures" / "review-1")
     assert reviewer.pdf_text(released) == "Mrs [person 1] met Mr Tom Ashby in [organisation 1]. The [person 1] left."
 
