@@ -1,7 +1,7 @@
 """Turns bytes into text, and the text back into the bytes that the file would have.
 
-A byte order mark or a declared charset says what the encoding is. Without one, charset-normalizer chooses among the
-documented encodings, and a choice that gives no plausible text is an error.
+A byte order mark or a declared charset says what the encoding is. Without one, charset-normalizer ranks the
+documented encodings. The first that gives plausible text is taken, and it is an error if none does.
 """
 
 import codecs
@@ -35,7 +35,7 @@ _PYTHONS_OWN = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "und
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # A character in UTF-8, or a word in a code page for another alphabet.
-_NOT_WINDOWS_1252 = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xc0-\xff]{4}")
+_NOT_WINDOWS_1252 = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}|[\xc0-\xff]{4}")
 # Other bytes read as UTF-16 give mostly ideographs and symbols, which lie above this.
 _LAST_ALPHABETIC = "\u1fff"
 
@@ -69,14 +69,10 @@ def decode(data: bytes, name: str, charset: str | None = None) -> DecodedText:
         if data.startswith(signature):
             raise InputError(f"{name} is {kind}, and only plain text can be read: save it as text (UTF-8)")
     if mark := next(filter(data.startswith, _MARKS), b""):
-        decoded = _decode_marked(data, name, mark)
-    elif charset and (encoding := _declared_encoding(data, charset)):
+        return _decode_marked(data, name, mark)
+    if charset and (encoding := _declared_encoding(data, charset)):
         return _decode_declared(data, name, encoding)
-    else:
-        decoded = _detect(data, name)
-    if _CONTROL.search(decoded.text):
-        raise _binary_error(name)
-    return decoded
+    return _detect(data, name)
 
 
 def decode_stream(stream: BinaryIO, name: str) -> DecodedText:
@@ -96,6 +92,25 @@ def decode_beginning(stream: BinaryIO, name: str, charset: str | None = None, si
     return decode(data, name, charset)
 
 
+def as_utf8(data: bytes, name: str, charset: str) -> bytes:
+    """Return text in a declared charset as UTF-8 with a byte order mark, so that it needs no declaration.
+
+    Bytes that already are UTF-8, or have a mark, are returned unchanged.
+    """
+    decoded = decode(data, name, charset)
+    return data if decoded.mark or decoded.text.encode() == data else decoded.text.encode("utf-8-sig")
+
+
+def charset_of(data: bytes) -> str:
+    """Return the name under which MIME knows a text's encoding, or an empty string if the bytes are no text."""
+    try:
+        decoded = decode(data, "")
+    except InputError:
+        return ""
+    name = decoded.encoding.replace("cp", "windows-")
+    return re.sub("-(?=[lb]e)", "", re.sub("-[lb]e", "", name) if decoded.mark else name)
+
+
 def declared_charset(data: bytes) -> str | None:
     """Return the charset that a web page or an XML file names near its beginning, if it names one."""
     return found[1].decode() if (found := _DECLARATION.search(data, 0, _DECLARATION_WITHIN)) else None
@@ -103,9 +118,12 @@ def declared_charset(data: bytes) -> str | None:
 
 def _decode_marked(data: bytes, name: str, mark: bytes) -> DecodedText:
     try:
-        return DecodedText(data[len(mark) :].decode(_MARKS[mark]), _MARKS[mark], mark)
+        text = data[len(mark) :].decode(_MARKS[mark])
     except UnicodeDecodeError as error:
         raise InputError(f"{name} is not valid {_MARKS[mark]} at byte {error.start}: save it as UTF-8") from None
+    if _CONTROL.search(text):
+        raise _binary_error(name)
+    return DecodedText(text, _MARKS[mark], mark)
 
 
 def _declared_encoding(data: bytes, charset: str) -> str | None:
@@ -122,7 +140,7 @@ def _declared_encoding(data: bytes, charset: str) -> str | None:
 
 def _decode_declared(data: bytes, name: str, encoding: str) -> DecodedText:
     # A file that an editor has saved as UTF-8 keeps its old declaration. No other text is valid UTF-8 by chance,
-    # and read as Latin-1 an Amharic name would go unnoticed.
+    # and a name that is read in the wrong code page would go unnoticed.
     resaved = () if data.isascii() or b"\0" in data else ("utf-8",)
     for candidate in (*resaved, _AS_BROWSERS_READ.get(encoding, encoding), encoding):
         with suppress(LookupError, ValueError):
@@ -135,26 +153,28 @@ def _detect(data: bytes, name: str) -> DecodedText:
     from charset_normalizer import from_bytes  # its import takes 25 ms, which a program that reads no file is spared
 
     # With its default threshold the library refuses tables of amounts, and with its default sample it misjudges more.
-    match = from_bytes(
+    ranking = from_bytes(
         data,
         steps=10,
         chunk_size=1024,
         threshold=math.inf,
         cp_isolation=_UNMARKED_ENCODINGS,
         preemptive_behaviour=False,
-    ).best()
-    if match is None and b"\0" in data:
+    )
+    for match in ranking:
+        if not _is_garbled(data, decoded := DecodedText(str(match), codecs.lookup(match.encoding).name)):
+            return decoded
+    if _CONTROL.search(data[:_SAMPLE].decode("latin-1")):
         raise _binary_error(name)
-    if match is None or _is_misread(data, decoded := DecodedText(str(match), codecs.lookup(match.encoding).name)):
-        raise InputError(
-            f"{name} is not valid utf-8, utf-16 or windows-1252, or is too short to tell which: "
-            "save it as UTF-8 with a byte order mark"
-        )
-    return decoded
+    raise InputError(
+        f"{name} is not valid utf-8, utf-16 or windows-1252, or is too short to tell which: save it as UTF-8"
+    )
 
 
-def _is_misread(data: bytes, decoded: DecodedText) -> bool:
-    """Tell whether the detected encoding garbles the text, so that a name in it would go unnoticed."""
+def _is_garbled(data: bytes, decoded: DecodedText) -> bool:
+    """Tell whether an encoding gives no plausible text, so that a name in it would go unnoticed."""
+    if _CONTROL.search(decoded.text):
+        return True
     if decoded.encoding == "cp1252":
         return bool(_NOT_WINDOWS_1252.search(data))
     sample = decoded.text[:4096]

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from sewir import InputError
-from sewir.encoding import decode, decode_beginning
+from sewir.encoding import charset_of, decode, decode_beginning
 
 AMHARIC, ACCENTS = "ወ/ሮ አልማዝ ከበደ መጡ።\r\n", "Éloïse Bérénice Müller"
 AMOUNTS = "".join(f"£{number};€{number}.00;(+{number});Zoë\r\n" for number in range(300))
@@ -17,6 +17,7 @@ MARKED = [
 ]
 UNMARKED = [
     *((text, "utf-8") for text in ("", "Tom", "አበበ", "José", AMHARIC, ACCENTS, AMOUNTS)),
+    *((text, "utf-8") for text in ("£5", "€20 is paid.\n", "To José and Müller €20, fine –", "Tom 😀")),
     *((text, "cp1252") for text in ("£", "Zoë", "It cost £5.", ACCENTS, ACCENTS * 500, AMOUNTS)),
     *((text, f"utf-16-{order}") for text in (AMHARIC, AMHARIC * 500, ACCENTS, AMOUNTS) for order in ("le", "be")),
 ]
@@ -44,9 +45,7 @@ def test_utf_8_under_an_old_declaration():
     assert decode(AMHARIC.encode(), "it", "iso-8859-1").text == AMHARIC
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"), [("Müller", "cp1252"), ("José\r\n", "cp1252"), ("£5", "utf-8"), ("አበበ", "utf-16-le")]
-)
+@pytest.mark.parametrize(("text", "encoding"), [("Müller", "cp1252"), ("José\r\n", "cp1252"), ("አበበ", "utf-16-le")])
 def test_a_few_bytes_are_read_rightly_or_refused(text, encoding):
     try:
         assert decode(text.encode(encoding), "it").text == text
@@ -76,3 +75,11 @@ def test_the_beginning_of_a_file_ends_at_a_whole_character(mark, encoding):
     for size in range(400, 440, 4):
         decoded = decode_beginning(stream, "it", size=size)
         assert decoded.encoding == encoding and (AMHARIC * 100).startswith(decoded.text) and len(decoded.text) > 90
+
+
+@pytest.mark.parametrize(
+    ("encoding", "label"),
+    [("utf-8-sig", "utf-8"), ("utf-16", "utf-16"), ("utf-16-be", "utf-16be"), ("cp1252", "windows-1252")],
+)
+def test_the_charset_that_labels_a_text(encoding, label):
+    assert charset_of(ACCENTS.encode(encoding)) == label

@@ -1,4 +1,7 @@
-"""Parses JSON into a tree with the span of each key and value. The json module gives none, so it only validates."""
+"""Parses JSON into a tree with the span of each key and value. The json module gives none, so it only validates.
+
+tree-sitter is not used: it accepts comments, refuses 1e+5, is slower, and adds 2 MB to the install.
+"""
 
 import json
 import re

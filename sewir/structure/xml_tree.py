@@ -1,4 +1,7 @@
-"""Parses XML into a tree with the span of each name and value. Expat gives none, so it only validates."""
+"""Parses XML into a tree with the span of each name and value. Expat gives none, so it only validates.
+
+tree-sitter is not used: it accepts XML that is not well-formed, is slower, and adds 2 MB to the install.
+"""
 
 import html
 import re
@@ -72,7 +75,7 @@ def check(text: str, *, is_whole: bool = True) -> None:
     parser.EntityDeclHandler = refuse
     # Programs put blank lines before the declaration. They go behind it, so that lines keep their numbers.
     text = re.sub(r"\A(\s++)(<\?xml\s[^>]*+>)", r"\2\1", text)
-    # Expat knows no Ethiopic letters in names, though XML 1.0 allows them, so it gets ASCII in their place.
+    # Expat refuses many scripts' letters in names, though XML 1.0 allows them, so it gets ASCII in their place.
     parser.Parse(text.encode("ascii", "backslashreplace").replace(b"\\", b"x").decode(), is_whole)
 
 

@@ -16,7 +16,7 @@ def is_author_field(name: str) -> bool:
     return bool(_FIELD.fullmatch(name))
 
 
-def is_person(name: str, packs: tuple[Pack, ...] = ()) -> bool:
+def is_person(name: str, packs: tuple[Pack, ...]) -> bool:
     """Tell whether an author's or a sender's name looks like a person's, by the packs' `not_authors`.
 
     A person's name is hidden wherever its words stand, which would be wrong for "Support Team". The models still read

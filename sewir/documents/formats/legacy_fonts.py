@@ -24,7 +24,7 @@ _ASCII_LETTER = re.compile("[A-Za-z]")
 _ASCII_WORD = re.compile(r"[(\"]?(?:[A-Z]?[a-z]+|[\d/.,-]*)[).,:;\"]{0,2}")
 _AS_WRITTEN = (
     r"(?<![\w.+-])[A-Za-z0-9.+_-]{1,64}@[a-z0-9-]{1,63}(?:\.[a-z]{2,12}){1,4}\b|(?<=[0-9])[-/.,:](?=[0-9])"
-    r"|[0-9]{3,}"  # no Ge'ez number has three units in a row
+    r"|[0-9]{3,}"  # a numeral font draws units for these codes, and no number has three units in a row
 )
 
 

@@ -161,6 +161,21 @@ def test_only_classes_that_spell_a_name_are_renamed(release):
     assert re.match(r'<p class="jumbotron clearfix author-person_\d"><img src="elementor/1.png">', page)
 
 
+def test_a_value_is_found_in_code_but_not_across_two_attributes(release):
+    page = "<p>Mr John White, 0911365023</p><script>johnWhite(n0911_365023)</script><hr color=john size=white>"
+    page = release("page.html", page)[0].decode()
+    assert re.search(r"<script>person_1\(nphone\w+\)</script><hr color=john size=white>", page)
+
+
+def test_a_declared_charset_wins_in_an_inner_file(release):
+    text = "አቶ አበበ ከበደ መጡ።".encode("utf-7")
+    page = release("page.html", f'<a href="data:text/plain;charset=utf-7;base64,{base64.b64encode(text).decode()}">')
+    written = base64.b64decode(re.search(rb'charset=utf-8;base64,([^"]+)', page[0])[1])
+    assert written.decode("utf-8-sig") == "አቶ ግለሰብ/ቧ መጡ።"
+    mail = b"Subject: Notes\nContent-Type: text/markdown; charset=utf-7; name=notes.md\n\n" + text
+    assert _parsed(release("mail.eml", mail)[0]).get_content().endswith("አቶ ግለሰብ/ቧ መጡ።")
+
+
 def test_a_page_from_word_loses_its_properties(release):
     page, notes = release(
         "page.htm",

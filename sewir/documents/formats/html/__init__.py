@@ -187,8 +187,9 @@ class _HtmlReader:
 
     def _drop_office_properties(self, content: Excerpt) -> None:
         place = self._markup.place(content)
-        for author in filter(is_person, map(html.unescape, _OFFICE_AUTHOR.findall(content.text))):
-            self._markup.contents.add_segment(Segment(author, place, PERSON, is_shown=False))
+        for author in map(html.unescape, _OFFICE_AUTHOR.findall(content.text)):
+            if is_person(author, self._markup.contents.options.packs):
+                self._markup.contents.add_segment(Segment(author, place, PERSON, is_shown=False))
         if content.text.strip():
             self._markup.contents.note(place, "Office properties", "removed")
             self._markup.replace(content)

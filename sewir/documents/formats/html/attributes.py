@@ -102,7 +102,7 @@ def _add_attribute(markup: MarkupText, tag: str, name: str, value: Excerpt, othe
 
 
 def _add_meta(markup: MarkupText, content: Excerpt, name: str) -> None:
-    if is_author_field(name) and is_person(content.text):
+    if is_author_field(name) and is_person(content.text, markup.contents.options.packs):
         markup.add_text(content, type=PERSON)
     elif _SETTINGS.fullmatch(name):
         markup.add_code(content)

@@ -16,6 +16,7 @@ from sewir.documents.formats.markup.document import FileContents, MarkupText
 from sewir.documents.formats.markup.identifiers import IdentifierMatcher
 from sewir.documents.formats.markup.links import as_words, suffix_of
 from sewir.documents.formats.source import ReadOptions
+from sewir.encoding import charset_of
 from sewir.errors import InputError
 from sewir.structure.changes import Changes
 from sewir.structure.layout import Segment
@@ -59,7 +60,7 @@ class MailFile:
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
         """Write the message with its changes, and with the line ends that it came with."""
-        data = self._render(changes, IdentifierMatcher(self.segments, changes))
+        data = self._render(changes, IdentifierMatcher(self.segments, changes, self._contents.options.packs))
         stream.write(data.replace(b"\n", b"\r\n") if self._has_returns else data)
 
 
@@ -189,24 +190,21 @@ class _PartReader:
 
     def _attachment(self, part: MailPart, kind: str, suffix: str, place: str) -> tuple[_Render | None, Kind | None]:
         """Return how to write an attachment, or None to remove it, and the kind that it is converted to."""
-        data, charset = part.content(), part.parameter("charset").lower()
-        if kind.startswith("text/") and charset not in ("", "utf-8", "us-ascii") and not data.isascii():
-            try:
-                data = part.decode(data, charset).text.encode("utf-8-sig")
-            except InputError:
-                suffix = ".bin"
+        data, suffix, charset = part.content(), suffix or suffix_of(kind) or ".bin", part.parameter("charset")
         if kind.startswith("message/"):  # a message in pieces, or one that is kept elsewhere
             keep = self._contents.options.objects == "keep"
             embedded = self._contents.keep_or_remove(data, place, "unreadable attachment", keep=keep)
         else:
-            embedded = self._contents.embed(data, suffix or suffix_of(kind) or ".bin", kind, place, "attachment")
+            embedded = self._contents.embed(
+                data, suffix=suffix, media_type=kind, charset=charset, place=place, what="attachment"
+            )
         if embedded is None:
             return None, None
         kind = embedded.media_type or (kind if _MEDIA_TYPE.fullmatch(kind) else "application/octet-stream")
 
         def written(changes: Changes, _: IdentifierMatcher) -> bytes:
             content = embedded.written(changes)
-            parameter = f'; charset="{_charset(content)}"' if kind.startswith("text/") else ""
+            parameter = f'; charset="{label}"' if kind.startswith("text/") and (label := charset_of(content)) else ""
             return mime.leaf([f"Content-Type: {kind}{parameter}"], content, is_text=False)
 
         return written, embedded.converted
@@ -225,9 +223,3 @@ def _report(report_type: str, fields: bytes) -> bytes:
 def _file_name(name: str) -> str:
     name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)
     return f';\n filename="{quote(name)}"' if name.isascii() else f";\n filename*={encode_rfc2231(name, 'utf-8')}"
-
-
-def _charset(content: bytes) -> str:
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return "utf-16"
-    return "utf-8" if content.decode(errors="ignore").encode() == content else "windows-1252"

@@ -110,7 +110,8 @@ def _add_property(markup: MarkupText, line: Excerpt, found: re.Match[str]) -> bo
         if (parameter["name"] or "").upper() == "CN":
             person, text = line.part(*parameter.span("value")), parameter["value"].strip('"')
             writer = partial(_in_quotes, person, text)
-            markup.add_text(Excerpt(text), type=PERSON if is_person(text) else None, writer=writer)
+            kind = PERSON if is_person(text, markup.contents.options.packs) else None
+            markup.add_text(Excerpt(text), type=kind, writer=writer)
         elif not _PLAIN_PARAMETER.fullmatch(parameter[0]):
             markup.replace(line.part(*parameter.span()))
     return True

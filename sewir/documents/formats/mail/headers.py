@@ -83,7 +83,7 @@ class MailHeaders:
         name, address = decoded(name, self._message).strip("' "), decoded(address, self._message)
         if "@" not in address:
             name, address = name or address, ""
-        name_index = self._add_segment(name, PERSON if is_person(name) else None)
+        name_index = self._add_segment(name, PERSON if is_person(name, self._contents.options.packs) else None)
         address_index = self._add_segment(address, "EMAIL_ADDRESS")
 
         def written(changes: Changes) -> str:
@@ -178,6 +178,7 @@ def _report_field(name: str, text: str, contents: FileContents, place: str) -> _
         return None
     notation = found[0] if (found := re.match(r"(?i)(?:rfc822|utf-8|smtp|x-postfix|x-unix) *; *", text)) else ""
     words = " ".join(text.removeprefix(notation).split())
-    kind = "EMAIL_ADDRESS" if name in _RECIPIENTS else PERSON if name == "x-display-name" and is_person(words) else None
+    is_name = name == "x-display-name" and is_person(words, contents.options.packs)
+    kind = "EMAIL_ADDRESS" if name in _RECIPIENTS else PERSON if is_name else None
     index = contents.add_segment(Segment(words, place, kind))
     return lambda changes: notation + " ".join(changed(words, changes[index]).split())

@@ -1,4 +1,7 @@
-"""Reads Markdown: its front matter and its blocks. Outside the edits, the output is the input byte for byte."""
+"""Reads Markdown: its front matter and its blocks. Outside the edits, the output is the input byte for byte.
+
+tree-sitter is not used: it would add 3 MB to the install, and replace only the regular expressions.
+"""
 
 import json
 import re
@@ -158,7 +161,7 @@ def _add_scalars(markup: MarkupText, line: Excerpt, key: str) -> None:
             value = value.decoded(_ESCAPE, lambda escape: json.loads(f'"{escape}"'))
         elif scalar.lastgroup == "single":
             value = value.decoded(re.compile("''"), lambda _: "'")
-        kind = PERSON if is_author_field(key) and is_person(value.text) else None
+        kind = PERSON if is_author_field(key) and is_person(value.text, markup.contents.options.packs) else None
         writer = partial(_quoted, line.part(*scalar.span()), value.text)
         markup.add_text(value, type=kind, column=markup.column(key) if key else None, writer=writer)
 

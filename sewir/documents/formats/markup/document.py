@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import BinaryIO, NamedTuple
 
-from sewir.documents.formats.kinds import OFFICE, Kind
+from sewir.documents.formats.kinds import OFFICE, Kind, binary_kind
 from sewir.documents.formats.libreoffice import Converted
 from sewir.documents.formats.markup.excerpt import Excerpt, Splice, spliced
-from sewir.documents.formats.markup.identifiers import WORD, IdentifierMatcher
+from sewir.documents.formats.markup.identifiers import WORD, Found, IdentifierMatcher
 from sewir.documents.formats.pictures import readable_as, without_metadata
 from sewir.documents.formats.source import ReadOptions, Source, within
+from sewir.encoding import as_utf8
 from sewir.errors import InputError
 from sewir.structure.changes import Change, Changes
 from sewir.structure.layout import Column, Segment
@@ -76,7 +77,9 @@ class FileContents:
             self.segments.append(segment)
         return index
 
-    def embed(self, data: bytes, suffix: str, media_type: str, place: str, what: str) -> EmbeddedFile | None:
+    def embed(
+        self, data: bytes, *, suffix: str, media_type: str, charset: str, place: str, what: str
+    ) -> EmbeddedFile | None:
         """Read a file inside this one, and return what to write for it, or None if it is to be removed."""
         readable = readable_as(data)
         if readable or media_type.startswith("image/") or data.startswith(_OTHER_PICTURES):
@@ -84,7 +87,7 @@ class FileContents:
                 self.note(place, "picture", "read", check=True)
                 return read
             return self.keep_or_remove(without_metadata(data), place, "picture", keep=self.options.pictures == "keep")
-        if suffix and (read := self._open(data, suffix, place)):
+        if suffix and (read := self._open(data, suffix, place, charset)):
             self.note(place, what, "anonymized")
             return read
         return self.keep_or_remove(data, place, f"unreadable {what}", keep=self.options.objects == "keep")
@@ -94,8 +97,10 @@ class FileContents:
         self.note(place, what, "kept" if keep else "removed", check=keep)
         return EmbeddedFile(lambda _: data) if keep else None
 
-    def _open(self, data: bytes, suffix: str, place: str) -> EmbeddedFile | None:
+    def _open(self, data: bytes, suffix: str, place: str, charset: str = "") -> EmbeddedFile | None:
         try:
+            if charset.lower() not in ("", "utf-8", "us-ascii") and not binary_kind(io.BytesIO(data)):
+                data = as_utf8(data, self.options.name, charset)
             source = self.options.open_inner(data, f"file{suffix}", self.options)
         except InputError:
             return None
@@ -122,8 +127,7 @@ class MarkupText:
         self._place, self._first_line = place, first_line
         self._rules: list[SpliceRule] = []
         self._texts: list[tuple[int, Excerpt, SpliceWriter | None]] = []
-        self._code: list[tuple[Excerpt, bool]] = []
-        self._file_names: list[tuple[int, Excerpt]] = []
+        self._code: list[tuple[Excerpt, bool, int | None]] = []  # a file's name also has a segment
         self._columns: dict[str, Column] = {}
         self._depth = 0
 
@@ -179,12 +183,13 @@ class MarkupText:
         """Add the words of a file's name. The models read them, and they also lose the names hidden elsewhere."""
         if excerpt.text.strip():
             self.add_text(excerpt)
-            self._file_names.append(self._texts[-1][:2])
+            index, bare, _ = self._texts[-1]
+            self._code.append((bare, True, index))
 
     def add_code(self, excerpt: Excerpt, *, lone_names: bool = False) -> None:
         """Add an excerpt that the models don't read. With `lone_names`, even one word of a hidden name is replaced."""
         if excerpt.text:
-            self._code.append((excerpt, lone_names))
+            self._code.append((excerpt, lone_names, None))
 
     def add_rule(self, rule: SpliceRule) -> None:
         """Add a function that gives further splices once the changes are known."""
@@ -202,17 +207,11 @@ class MarkupText:
                 splices += writer(changes[index])
             else:
                 splices += (splice for change in changes[index] for splice in excerpt.splices(*change[:3]))
-        for index, excerpt in self._file_names:
-            left = (
-                found
-                for found in identifiers.find(excerpt.text, lone_names=True)
-                if not _touches(found, changes[index])
-            )
-            splices += (splice for found in left for splice in excerpt.splices(*found))
-        for excerpt, lone_names in self._code:
-            splices += (
-                s for found in identifiers.find(excerpt.text, lone_names=lone_names) for s in excerpt.splices(*found)
-            )
+        found = identifiers.find((excerpt.text, lone_names) for excerpt, lone_names, _ in self._code)
+        for excerpt, lone_names, segment in self._code:
+            for value in found[excerpt.text, lone_names]:
+                if segment is None or not _touches(value, changes[segment]):
+                    splices += excerpt.splices(*value)
         return spliced(self.whole.text, splices)
 
     @cached_property
@@ -220,7 +219,7 @@ class MarkupText:
         return [match.end() for match in _LINE_END.finditer(self.whole.text)]
 
 
-def _touches(found: tuple[int, int, str], changes: Sequence[Change]) -> bool:
+def _touches(found: Found, changes: Sequence[Change]) -> bool:
     index = bisect_right(changes, found[0], key=lambda change: change.end)
     return index < len(changes) and changes[index].start < found[1]
 
@@ -249,4 +248,5 @@ class MarkupFile:
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
         """Write the text with its changes."""
-        stream.write(self.encode(self.markup.rewritten(changes, IdentifierMatcher(self.segments, changes))))
+        identifiers = IdentifierMatcher(self.segments, changes, self.markup.contents.options.packs)
+        stream.write(self.encode(self.markup.rewritten(changes, identifiers)))

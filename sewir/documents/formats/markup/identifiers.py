@@ -1,19 +1,26 @@
 """Finds values that were hidden in the text again in ids, selectors and code, which the models can't read."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, permutations
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise, permutations
 
 import regex
 
+from sewir.packs.pack import Pack, packs_declaring
 from sewir.structure.changes import Changes
 from sewir.structure.layout import Segment
+from sewir.text.keys import phrase_key
+from sewir.text.phrases import PhraseMatcher
+from sewir.text.router import AUTO, Router
 from sewir.values import PERSON
 
 WORD = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|[\p{Lo}\p{M}]+|[0-9]+")
 
 _MOST_WORDS = 32  # as many as a UUID can have
 _WIDEST_GAP = 2
+_BATCH = 2_000  # texts
 _SHORTEST_NAME = 3
 _SHORTEST_VALUE = 7
 _SHORTEST_JOINED = 5  # or Tom Able would be in every "table"
@@ -21,37 +28,60 @@ _MOST_NAMES = 4
 _FULL_NAME = 8  # the letters by which two joined names are known inside a longer word
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"})
 
+Code = tuple[str, bool]
+"""A text to search, and whether one word of a name counts in it. Mr White must not change a stylesheet's `white`."""
+Found = tuple[int, int, str]
+"""The span of a hidden value, with the identifier that replaces it."""
+
 
 class IdentifierMatcher:
     """A matcher of hidden values in identifiers, such as `authorAbebeKebede` and `akebede`.
 
-    `PhraseMatcher` can't do this: it compares the tokens of a routed `Doc`, and an identifier is a single token.
-    Here words also end where the letter case changes, and a name may be a part of a word.
+    Identifiers are split into words, in which `PhraseMatcher` finds the values. A single word may also be a name.
     """
 
-    def __init__(self, segments: Sequence[Segment], changes: Changes) -> None:
+    def __init__(self, segments: Sequence[Segment], changes: Changes, packs: tuple[Pack, ...]) -> None:
+        self._router = _router_of(packs)
         self._values: dict[str, str] = {}
         self._names: dict[str, str] = {}
         self._full_names: dict[str, str] = {}
-        self._beginnings: set[str] = set()
-        for segment, segment_changes in zip(segments, changes, strict=True):
-            for change in segment_changes:
-                # A site's address also begins those of its stylesheets.
-                if not change.token.startswith("[URL"):
-                    self._add(segment.text[change.start : change.end], change.identifier)
+        hidden = (
+            (segment.text[change.start : change.end], change.identifier)
+            for segment, segment_changes in zip(segments, changes, strict=True)
+            for change in segment_changes
+            if not change.token.startswith("[URL")  # a site's address also begins those of its stylesheets
+        )
+        for value, identifier in dict.fromkeys(hidden):
+            for spelling in dict.fromkeys((value, _unaccented(value), _unaccented(value.translate(_UMLAUTS)))):
+                self._add([word.lower() for word in WORD.findall(spelling)], identifier)
+        self._matcher = PhraseMatcher(self._values)
 
-    def find(self, text: str, *, lone_names: bool) -> Iterator[tuple[int, int, str]]:
-        """Yield the span of each hidden value in a text, with the identifier that replaces it.
+    def find(self, code: Iterable[Code]) -> dict[Code, list[Found]]:
+        """Return the hidden values in each of some texts."""
+        found: dict[Code, list[Found]] = {entry: [] for entry in code}
+        entries = list(found) if self._values or self._names else []
+        for first in range(0, len(entries), _BATCH):
+            words = [(entry, word) for entry in entries[first : first + _BATCH] for word in WORD.finditer(entry[0])]
+            taken = set[int]()
+            for indexes, value in self._values_in([word for _, word in words]) if words and self._values else ():
+                found[words[indexes[0]][0]].append(value)
+                taken.update(indexes)
+            for index, (entry, word) in enumerate(words):
+                if entry[1] and index not in taken and (identifier := self._person_in(word[0].lower())):
+                    found[entry].append((*word.span(), identifier))
+        return found
 
-        One word of a name counts only with `lone_names`: Mr White must not change a stylesheet's `white`.
-        """
-        matches = list(WORD.finditer(text)) if self._values or self._names else []
-        index = 0
-        while index < len(matches):
-            last, identifier = self._longest_value(matches, index)
-            if identifier := identifier or (self._person_in(matches[index][0].lower()) if lone_names else ""):
-                yield matches[index].start(), matches[last].end(), identifier
-            index = last + 1
+    def _values_in(self, words: list[regex.Match[str]]) -> Iterator[tuple[range, Found]]:
+        """Yield each value with the indexes of its words. A "!" parts the words that no value may join."""
+        are_near = (0 <= b.start() - a.end() <= _WIDEST_GAP and a.string is b.string for a, b in pairwise(words))
+        pieces = [word[0] + (" " if is_near else " ! ") for word, is_near in zip(words, [*are_near, True], strict=True)]
+        starts = list(accumulate(map(len, pieces), initial=0))
+        doc = self._router.route("".join(pieces), refuse=False)
+        for match in self._matcher.find(doc):
+            start, end = doc.view.original_span(match.start, match.end)
+            first, last = bisect_right(starts, start) - 1, bisect_right(starts, end - 1) - 1
+            start, end = words[first].start() + start - starts[first], words[last].start() + end - starts[last]
+            yield range(first, last + 1), (start, end, match.value)
 
     def _person_in(self, word: str) -> str:
         """Return the identifier for a word that is a name, or has a full name inside it: drabebekebede."""
@@ -59,11 +89,7 @@ class IdentifierMatcher:
         inside = (self._full_names.get(word[start : start + _FULL_NAME]) for start in starts)
         return self._names.get(word) or next(filter(None, inside), "")
 
-    def _add(self, value: str, identifier: str) -> None:
-        for spelling in dict.fromkeys((value, _unaccented(value), _unaccented(value.translate(_UMLAUTS)))):
-            self._add_words([word.lower() for word in WORD.findall(spelling)], identifier)
-
-    def _add_words(self, words: list[str], identifier: str) -> None:
+    def _add(self, words: list[str], identifier: str) -> None:
         if identifier.startswith(PERSON.lower()):
             names = [word for word in words if len(word) >= _SHORTEST_NAME and word.isalpha()]
             for name in (*names, *_account_names(words[:_MOST_NAMES])):
@@ -74,20 +100,12 @@ class IdentifierMatcher:
                 self._full_names.setdefault(joint, identifier)
         key = "".join(words)
         if len(key) >= _SHORTEST_VALUE and len(words) <= _MOST_WORDS and (len(words) > 1 or key.isdigit()):
-            self._values.setdefault(key, identifier)
-            self._beginnings.update(accumulate(words))
+            self._values.setdefault(phrase_key(self._router.tokenizer.words(" ".join(words))), identifier)
 
-    def _longest_value(self, matches: Sequence[regex.Match[str]], first: int) -> tuple[int, str]:
-        """Return the last word and the identifier of the longest value that begins at a word, if one does."""
-        found, key = (first, ""), ""
-        for index in range(first, min(first + _MOST_WORDS, len(matches))):
-            key += matches[index][0].lower()
-            is_apart = index > first and matches[index].start() - matches[index - 1].end() > _WIDEST_GAP
-            if is_apart or key not in self._beginnings:
-                break
-            if key in self._values:
-                found = index, self._values[key]
-        return found
+
+@lru_cache(maxsize=4)
+def _router_of(packs: tuple[Pack, ...]) -> Router:
+    return Router({pack.code: pack for pack in packs_declaring(bool, packs)}, AUTO)
 
 
 def _unaccented(text: str) -> str:

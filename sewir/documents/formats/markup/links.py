@@ -4,13 +4,16 @@ import base64
 import binascii
 import mimetypes
 import re
+from collections.abc import Iterable
 from functools import partial
 from urllib.parse import quote, unquote, unquote_to_bytes
 
 from sewir.documents.formats.kinds import OFFICE
 from sewir.documents.formats.markup.document import MarkupText
-from sewir.documents.formats.markup.excerpt import Excerpt
+from sewir.documents.formats.markup.excerpt import Excerpt, Splice
 from sewir.documents.formats.vocabulary import VOCABULARY
+from sewir.encoding import charset_of
+from sewir.structure.changes import Changes
 from sewir.values import PHONE_NUMBER
 
 _PERCENT = re.compile(r"(?i)%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}|%[0-9a-f]{2}")
@@ -21,6 +24,7 @@ _BETWEEN_WORDS = re.compile(r"_|(?<![0-9])-|-(?![0-9])|\+(?![0-9])|(?<=[a-z])(?=
 _ANCHOR = re.compile(r"[\w .:-]+")
 _DENSITY = re.compile(r"@[1-4]x\.[a-z]{3,4}$")  # logo@2x.png is no e-mail address
 _DATA = re.compile(r"(?is)data:([a-z0-9.+/-]*+)([^,]*+),(.*)")
+_CHARSET = re.compile(r"(?i);\s*charset=[\"']?([\w-]+)")
 _RESOURCE = re.compile(r"(?i)[^\s?#]+\.(?:css|m?js|woff2?|ttf|otf|eot)(?:[?#]\S*)?")
 _BLANK_PICTURE = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAICRAEAOw=="
 _MEDIA_TYPES = mimetypes.MimeTypes()
@@ -94,13 +98,21 @@ def add_data(markup: MarkupText, excerpt: Excerpt) -> None:
         except binascii.Error:
             suffix = ""
     suffix = ".pdf" if data.startswith(b"%PDF-") else suffix
-    embedded = markup.contents.embed(data, suffix, media_type, markup.place(excerpt), "embedded file")
+    charset, place = found[1] if header and (found := _CHARSET.search(header[2])) else "", markup.place(excerpt)
+    embedded = markup.contents.embed(
+        data, suffix=suffix, media_type=media_type, charset=charset, place=place, what="embedded file"
+    )
     if not embedded:
         markup.replace(excerpt, _BLANK_PICTURE if media_type.startswith("image/") else "data:," if header else "")
         return
-    charset = ";charset=utf-8" if header and "utf-8" in header[2].lower() else ""
-    start = f"data:{embedded.media_type or media_type}{charset};base64," if header else ""
-    markup.add_rule(lambda changes: excerpt.replaced(start + base64.b64encode(embedded.written(changes)).decode()))
+
+    def written(changes: Changes) -> Iterable[Splice]:
+        content = embedded.written(changes)
+        parameter = f";charset={label}" if charset and (label := charset_of(content)) else ""
+        start = f"data:{embedded.media_type or media_type}{parameter};base64," if header else ""
+        return excerpt.replaced(start + base64.b64encode(content).decode())
+
+    markup.add_rule(written)
 
 
 def _host(address: str) -> str:

@@ -10,7 +10,7 @@ from sewir.documents.formats.source import ReadOptions
 from sewir.documents.formats.word.markup import W, child, properties_of, value_of
 
 _Slots = dict[str, str]
-"""The fonts for ASCII and for the other Latin codes."""
+"""The fonts for ASCII and for the codes above it."""
 
 _SLOTS = ("ascii", "hAnsi")
 _LONGEST_CHAIN = 32  # of styles that are based on each other
