@@ -16,7 +16,7 @@ from sewir.policy.policy import Policy
 from sewir.policy.styles import Style
 from sewir.rewrite.dates import DocumentDates
 from sewir.rewrite.languages import LanguageChooser
-from sewir.rewrite.ledger import Ledger, remember
+from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.persons import HiddenPerson, NamePart, persons_of
 from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key, word_key
@@ -110,7 +110,7 @@ class RewriteContext:
     def remember(self, shown: str, original: str, identity: str = "") -> None:
         """For restoring an invented value in a text that was written anew."""
         if self.is_recorded and (key := self.key_of(shown)):
-            remember(self.ledger.values, key, identity or self.key_of(original), shown, original)
+            self.ledger.add_invention(key, identity or self.key_of(original), shown, original)
 
     @cached_property
     def hidden(self) -> SpanSet:

@@ -1,51 +1,91 @@
-"""What has been given out: for one document, or in a vault for all of its documents. A vault stores it as JSON."""
+"""The record of the numbers and invented values that have been given out, in one document or in a whole vault."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
-Clues = dict[str, dict[str, list[str]]]
-"""Under a replacement's key, and for each value that it stands for: the replacement and the original as written."""
+from sewir.text.phrases import PhraseMatcher
+
+Originals = dict[str, dict[str, list[str]]]
+"""By a replacement's key and then by the identity of a value: the replacement and the original, as written."""
 
 
-@dataclass(slots=True, repr=False)
+@dataclass(repr=False)
 class Ledger:
+    """The replacements that have been given out. Vaults store the fields under their names.
+
+    The ledger of a vault file fetches its entries on demand, so rewriting looks entries up and never lists a table.
+    """
+
     secret: str = field(default_factory=lambda: secrets.token_hex(32))
-    """What is drawn from where there is no key."""
+    """The seed of random choices where there is no key."""
     counts: dict[str, int] = field(default_factory=dict)
+    """For each word that is numbered, the last number given."""
     numbers: dict[str, dict[str, int]] = field(default_factory=dict)
     """For each word that is numbered, each value's number."""
     given: dict[str, list[str]] = field(default_factory=dict)
-    """What was invented for each value. A second one is for a document in which the first is real."""
+    """What was invented for each value. A second invention is for a document in which the first is real."""
     taken: dict[str, str] = field(default_factory=dict)
-    """The other way round."""
+    """The value that each invention stands for."""
     spellings: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each sound of a name, the first spelling that it had in each language."""
     days: int = 0
-    """By which dates are shifted."""
+    """The number of days by which dates are shifted."""
     dates: dict[str, bool] = field(default_factory=dict)
-    """The shifted days, counted as `date.toordinal` does; False for one that also stood unshifted."""
-    placeholders: Clues = field(default_factory=dict)
-    values: Clues = field(default_factory=dict)
+    """The shifted days, counted as `date.toordinal` does; False for a day that also stood unshifted."""
+    placeholders: Originals = field(default_factory=dict)
+    values: Originals = field(default_factory=dict)
+    """The originals of invented values."""
     standing: dict[str, bool] = field(default_factory=dict)
-    """Keys of what could be a replacement and stood in a text as itself."""
+    """The keys of words that were left in a text and could be mistaken for an invented value."""
+    invented: PhraseMatcher[str] = field(default_factory=lambda: PhraseMatcher({}))
+    """Finds the keys of `values` in a document. It is not stored."""
+
+    def tables(self) -> dict[str, Any]:
+        """Return the fields that a vault stores."""
+        return {name: table for name, table in vars(self).items() if table is not self.invented}
+
+    def merge(self, tables: Mapping[str, Any]) -> None:
+        """Add stored entries, which take the place of earlier ones under the same keys."""
+        _merge(vars(self), tables)
+        for key in tables.get("values", ()):
+            self.invented.add(key, key)
 
     def forget_originals(self) -> None:
-        """Keeps only what makes later replacements consistent."""
+        """Drop what restoring needs, and keep only what makes later replacements consistent."""
         self.placeholders, self.values, self.standing, self.dates = {}, {}, {}, {}
+        self.invented = PhraseMatcher({})
 
     def assign(self, owner: str, candidates: Iterable[str], fits: Callable[[str], bool]) -> str | None:
-        """What the owner has already, or else the first candidate that nobody has."""
+        """Return a fitting invention that the owner has already, or else give it the first that nobody has."""
         if value := next(filter(fits, self.given.get(owner, ())), None):
             return value
-        if value := next((one for one in candidates if one not in self.taken and fits(one)), None):
+        if value := next((unused for unused in candidates if unused not in self.taken and fits(unused)), None):
             self.given.setdefault(owner, []).append(value)
             self.taken[value] = owner
         return value
 
+    def add_placeholder(self, key: str, identity: str, shown: str, original: str) -> None:
+        """Note that a placeholder stands for a value."""
+        _add_original(self.placeholders, key, identity, shown, original)
 
-def remember(clues: Clues, key: str, identity: str, shown: str, original: str) -> None:
-    """Of an original's spellings, one that is not all capitals is kept."""
-    known = clues.setdefault(key, {}).setdefault(identity, [shown, original])
+    def add_invention(self, key: str, identity: str, shown: str, original: str) -> None:
+        """Note that an invented value stands for a real one."""
+        _add_original(self.values, key, identity, shown, original)
+        self.invented.add(key, key)
+
+
+def _add_original(originals: Originals, key: str, identity: str, shown: str, original: str) -> None:
+    """Keep the first spelling of an original that is not all capitals."""
+    known = originals.setdefault(key, {}).setdefault(identity, [shown, original])
     if known[1].isupper() and not original.isupper():
         known[:] = shown, original
+
+
+def _merge(table: dict[str, Any], additions: Mapping[str, Any]) -> None:
+    for key, value in additions.items():
+        if isinstance(value, dict) and key in table:
+            _merge(table[key], value)
+        else:
+            table[key] = value

@@ -17,7 +17,6 @@ from sewir.rewrite.styles.placeholders import OwnWords, PlaceholderWriter, encry
 from sewir.rewrite.styles.shapes import masked, randomized, redacted
 from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
-from sewir.text.phrases import PhraseMatcher
 from sewir.text.router import Router
 from sewir.values import DESCRIPTIONS, LOCATION, PERSON, TYPES, Edit, Result
 
@@ -73,7 +72,7 @@ def note_what_stands(context: RewriteContext) -> None:
         if mention.type in (PERSON, LOCATION) and not context.hidden.touches(mention.start, mention.end):
             words = doc.words(mention.start, mention.end)
             ledger.standing.update(dict.fromkeys((phrase_key(words), *(phrase_key([word]) for word in words)), True))
-    for found in PhraseMatcher({key: key for key in ledger.values}).find(doc):
+    for found in ledger.invented.find(doc):
         if not context.hidden.touches(found.start, found.end):
             ledger.standing[found.value] = True
     for one in context.calendars.within(0, len(doc.text)) if ledger.days else ():

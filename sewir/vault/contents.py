@@ -1,16 +1,20 @@
-"""What a vault holds: the ledger of replacements, and for each output the way back to its input."""
+"""What a vault holds: the ledger of replacements, and for each output a record of how to undo it."""
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
-from typing import NotRequired, Self, TypedDict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NotRequired, TypedDict
 
 from sewir.rewrite.ledger import Ledger
 from sewir.structure.changes import Change, changed
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+
 
 class UndoRecord(TypedDict):
+    """How to turn one output back into its input."""
+
     undo: list[list[tuple[int, int, str]]]
     """For each segment of the output: each replacement's span, and what stood there."""
     saved_as: tuple[str, str] | None
@@ -21,44 +25,60 @@ class UndoRecord(TypedDict):
 
 @dataclass(slots=True, repr=False)
 class VaultContents:
+    """The decrypted contents of a vault."""
+
     ledger: Ledger = field(default_factory=Ledger)
-    records: dict[str, list[UndoRecord]] = field(default_factory=dict)
-    """By the output's digest. Two inputs can have one output."""
+    _records: dict[str, dict[str, UndoRecord]] = field(default_factory=dict)
+    """By the digest of the output, and then by that of the undo steps: two inputs can have one output."""
 
-    @classmethod
-    def read(cls, data: bytes) -> Self:
-        stored = json.loads(data.decode(errors="surrogatepass"))
-        return cls(Ledger(**stored["ledger"]), stored["records"])
+    def merge(self, data: bytes) -> None:
+        """Add what `to_bytes` gave. Its entries take the place of earlier ones."""
+        stored = from_json(data)
+        self.ledger.merge(stored["ledger"])
+        for digest, records in stored["records"].items():
+            for record in records:
+                self._add(digest, record)
 
-    def written(self) -> bytes:
-        ledger = {one.name: getattr(self.ledger, one.name) for one in fields(self.ledger)}
-        return json.dumps({"ledger": ledger, "records": self.records}, ensure_ascii=False).encode(
-            errors="surrogatepass"
-        )
+    def to_bytes(self, tables: Mapping[str, Any] | None = None) -> bytes:
+        """Return the contents as JSON. If `tables` are given, they stand for the ledger."""
+        records = {digest: list(alike.values()) for digest, alike in self._records.items()}
+        return to_json({"ledger": self.ledger.tables() if tables is None else tables, "records": records})
 
     def record(
         self, texts: Sequence[str], changes: Sequence[Sequence[Change]], saved_as: tuple[str, str] | None = None
     ) -> None:
+        """Store how to undo the changes that were made to each of a document's texts."""
         pairs = list(zip(texts, changes, strict=True))
-        records = self.records.setdefault(_digest([changed(*pair) for pair in pairs]), [])
-        record = UndoRecord(undo=[_undoing(*pair) for pair in pairs], saved_as=saved_as, by_row=True)
-        records[:] = [*(one for one in records if not is_alike(one, record)), record]
+        record = UndoRecord(undo=[_undo_steps(*pair) for pair in pairs], saved_as=saved_as, by_row=True)
+        self._add(_digest([changed(*pair) for pair in pairs]), record)
 
     def records_of(self, outputs: Sequence[str]) -> list[UndoRecord]:
-        return self.records.get(_digest(outputs), [])
+        """Return a record for each input that gave these texts, the latest last."""
+        return list(self._records.get(_digest(list(outputs)), {}).values())
+
+    def _add(self, digest: str, record: UndoRecord) -> None:
+        records, steps = self._records.setdefault(digest, {}), _digest(record["undo"])
+        records.pop(steps, None)
+        records[steps] = record
 
 
-def is_alike(one: UndoRecord, other: UndoRecord) -> bool:
-    return json.dumps(one["undo"]) == json.dumps(other["undo"])  # a stored tuple comes back as a list
+def to_json(value: object) -> bytes:
+    """Return a value as JSON in UTF-8. A lone surrogate of a damaged text is kept."""
+    return _ENCODER.encode(value).encode(errors="surrogatepass")
 
 
-def _undoing(text: str, changes: Sequence[Change]) -> list[tuple[int, int, str]]:
-    undo, shift = [], 0
+def from_json(data: bytes) -> Any:
+    """Read what `to_json` gave."""
+    return json.loads(data.decode(errors="surrogatepass"))
+
+
+def _undo_steps(text: str, changes: Sequence[Change]) -> list[tuple[int, int, str]]:
+    steps, shift = [], 0
     for start, end, replacement, _ in changes:
-        undo.append((start + shift, start + shift + len(replacement), text[start:end]))
+        steps.append((start + shift, start + shift + len(replacement), text[start:end]))
         shift += len(replacement) - (end - start)
-    return undo
+    return steps
 
 
-def _digest(texts: Sequence[str]) -> str:
-    return hashlib.sha256(json.dumps(list(texts)).encode()).hexdigest()
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

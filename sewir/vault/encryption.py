@@ -1,11 +1,10 @@
-"""Format 1 of a vault: one line of ASCII, the same in a file and over HTTP.
+"""Encrypts data as one line of ASCII. A sealed vault (format 1) is one such line, and a vault file has many.
 
-After the prefix comes base64url of: scrypt's salt, a nonce, AES-256-GCM of the deflated contents, and a checksum of all
-that. The checksum is no protection; it only tells a damaged vault from a wrong key.
+A line is base64url of scrypt's salt, a nonce, the AES-256-GCM ciphertext, and a checksum of all three. The checksum is
+no protection: it only tells a damaged line from a wrong key.
 """
 
 import base64
-import binascii
 import hashlib
 import re
 import secrets
@@ -15,49 +14,66 @@ from sewir.errors import VaultError
 from sewir.keys import SALT_SIZE, VARIABLE, Key
 
 PREFIX = "sewir-vault-"
+SEALED_FORMAT, FILE_FORMAT = "1", "2"
+NONCE_SIZE, KEY_SIZE = 12, 32
 
-_FORMAT = "1"
-_NONCE_SIZE, _CHECKSUM_SIZE, _KEY_SIZE = 12, 8, 32
-_SEALED = re.compile(rf"{PREFIX}([0-9]{{1,4}})\.(.*)", re.DOTALL)
-
-
-def sealed(data: bytes, key: Key, salt: bytes) -> str:
-    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-
-    nonce, cipher = secrets.token_bytes(_NONCE_SIZE), AESGCM(key.secret("vault", salt)[:_KEY_SIZE])
-    body = salt + nonce + cipher.encrypt(nonce, zlib.compress(data, 1), _FORMAT.encode())
-    return f"{PREFIX}{_FORMAT}.{_encoded(body + _checksum(body))}"
+_CHECKSUM_SIZE = 8
+_FORMAT_AND_LINE = re.compile(rf"{PREFIX}([0-9]{{1,4}})\.(.*)", re.DOTALL)
 
 
-def unsealed(text: str, key: Key, name: str) -> tuple[bytes, bytes]:
-    """The data and the salt."""
-    from cryptography.exceptions import InvalidTag
-    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+def seal(data: bytes, key: Key, salt: bytes) -> str:
+    """Return the data as a sealed vault."""
+    return f"{PREFIX}{SEALED_FORMAT}.{encrypt_line(zlib.compress(data, 1), key, salt, SEALED_FORMAT.encode())}"
 
-    if not (match := _SEALED.fullmatch(text.strip())):
+
+def unseal(text: str, key: Key, name: str) -> tuple[bytes, bytes]:
+    """Return the data and the salt of a sealed vault. Errors call the vault by `name`."""
+    if not (match := _FORMAT_AND_LINE.fullmatch(text.strip())):
         raise VaultError(f"{name} is no vault, or is damaged or cut short: use a whole copy")
-    if match[1] != _FORMAT:
-        raise VaultError(f"{name} has format {match[1]}, and this release reads format {_FORMAT}: upgrade Sewir")
-    try:
-        whole = base64.urlsafe_b64decode(match[2] + "==")
-    except (binascii.Error, ValueError):
-        whole = b""
-    body, head = whole[:-_CHECKSUM_SIZE], SALT_SIZE + _NONCE_SIZE
-    if len(body) <= head or _checksum(body) != whole[len(body) :] or _encoded(whole) != match[2]:
-        raise VaultError(f"{name} is damaged or cut short: use a whole copy")
-    salt = body[:SALT_SIZE]
-    try:
-        data = AESGCM(key.secret("vault", salt)[:_KEY_SIZE]).decrypt(
-            body[SALT_SIZE:head], body[head:], _FORMAT.encode()
+    if match[1] not in (SEALED_FORMAT, FILE_FORMAT):
+        raise VaultError(
+            f"{name} has format {match[1]}, and this release reads formats up to {FILE_FORMAT}: upgrade Sewir"
         )
-    except InvalidTag:
-        raise VaultError(f"{name} was made with another key, or has been tampered with: check {VARIABLE}") from None
+    data, salt = decrypt_line(match[2], key, SEALED_FORMAT.encode(), name)
     return zlib.decompress(data), salt
 
 
-def _encoded(data: bytes) -> str:
-    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+def encrypt_line(data: bytes, key: Key, salt: bytes, associated: bytes) -> str:
+    """Encrypt data as a line that can be decrypted only with the same key and the same `associated` data."""
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    nonce = secrets.token_bytes(NONCE_SIZE)
+    body = salt + nonce + AESGCM(key.secret("vault", salt)[:KEY_SIZE]).encrypt(nonce, data, associated)
+    return _with_checksum(body)
 
 
-def _checksum(body: bytes) -> bytes:
-    return hashlib.sha256(body).digest()[:_CHECKSUM_SIZE]
+def decrypt_line(line: str, key: Key, associated: bytes, name: str) -> tuple[bytes, bytes]:
+    """Return the data and the salt of a line. Errors call the vault by `name`."""
+    from cryptography.exceptions import InvalidTag
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    if not (body := checked_body(line)):
+        raise damaged(name)
+    salt, nonce, ciphertext = body[:SALT_SIZE], body[SALT_SIZE:][:NONCE_SIZE], body[SALT_SIZE + NONCE_SIZE :]
+    try:
+        return AESGCM(key.secret("vault", salt)[:KEY_SIZE]).decrypt(nonce, ciphertext, associated), salt
+    except InvalidTag:
+        raise VaultError(f"{name} was made with another key, or has been tampered with: check {VARIABLE}") from None
+
+
+def checked_body(line: str) -> bytes | None:
+    """Return a line's salt, nonce and ciphertext, or None if its checksum is wrong."""
+    try:
+        body = base64.urlsafe_b64decode(line + "==")[:-_CHECKSUM_SIZE]
+    except ValueError:
+        return None
+    return body if len(body) > SALT_SIZE + NONCE_SIZE and _with_checksum(body) == line else None
+
+
+def damaged(name: str) -> VaultError:
+    """Return the error for a vault that is damaged or incomplete."""
+    return VaultError(f"{name} is damaged or cut short: use a whole copy")
+
+
+def _with_checksum(body: bytes) -> str:
+    return base64.urlsafe_b64encode(body + hashlib.sha256(body).digest()[:_CHECKSUM_SIZE]).decode().rstrip("=")

@@ -14,7 +14,7 @@ from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.persons import is_name_suffix, listed_gender
 from sewir.rewrite.styles.placeholders import OPENING, decrypted, placeholder_key
 from sewir.text.doc import Doc
-from sewir.text.phrases import PhraseMatch, PhraseMatcher
+from sewir.text.phrases import PhraseMatch
 from sewir.text.router import Router
 from sewir.text.spans import SpanSet
 from sewir.values import DESCRIPTIONS, TYPES
@@ -95,7 +95,7 @@ class ReplacementFinder:
         return _settled(start, end, clues) if clues else None
 
     def _values(self) -> Iterator[FoundReplacement]:
-        occurrences = PhraseMatcher({key: key for key in self._ledger.values}).find(self._doc)
+        occurrences = self._ledger.invented.find(self._doc)
         invented = [found for found in occurrences if not self._is_another_word(found)]
         doubts = AmbiguityCheck(self._doc, self._router.packs, SpanSet(found[:2] for found in invented))
         for found in invented:

@@ -1,4 +1,4 @@
-"""Where a vault is kept: in a file that several processes may share, or in memory."""
+"""The public `Vault`, which is kept in memory or in a file that several processes may share."""
 
 import os
 import threading
@@ -8,92 +8,71 @@ from pathlib import Path
 from typing import Self
 
 from sewir.errors import VaultError
-from sewir.files import write_whole
 from sewir.keys import NEW_SALT, Key, key_from, required
 from sewir.vault.contents import VaultContents
-from sewir.vault.encryption import PREFIX, sealed, unsealed
+from sewir.vault.encryption import PREFIX, seal
+from sewir.vault.file import FilePosition, NewRecords, check_key, read_file, read_text
+from sewir.vault.writer import writer_for
 
-_OWNER_ONLY = 0o600
-_LONGEST_NAME = 64  # of a file that begins as a sealed vault does
+_LONGEST_NAME = 64  # of a file whose name begins as a sealed vault does
 
 
 class Vault:
-    """What is needed to restore texts. `Vault()` is in memory; `Vault(path)` is a file, encrypted under the key.
+    """What is needed to restore anonymized texts. `Vault()` is in memory, and `Vault(path)` is an encrypted file.
 
-    Threads may share one, and processes may share a file.
+    Threads may share a vault, and processes may share a file.
     """
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = None if path is None else Path(path)
-        self._contents, self._salt = VaultContents(), NEW_SALT
-        self._read_from: tuple[str, Key] | None = None
+        self._contents = VaultContents()
+        self._position: FilePosition | None = None
         self._lock = threading.RLock()
 
     def seal(self, key: str | bytes | Key | None = None) -> str:
-        """As an encrypted string. `key` falls back on SEWIR_KEY."""
-        with self._reading(key := required(key_from(key), "a vault")):
-            return self._sealed(key)
+        """Return the vault as an encrypted string. `key` falls back on SEWIR_KEY."""
+        with self._reading(key := required(key_from(key), "a vault")) as contents:
+            return seal(contents.to_bytes(), key, self._position.salt if self._position else NEW_SALT)
 
     @classmethod
     def unseal(cls, text: str, key: str | bytes | Key | None = None) -> Self:
-        """A vault in memory, from what `seal` gave."""
+        """Return a vault in memory, from what `seal` gave or from the text of a vault file."""
         vault = cls()
-        vault._load(text, required(key_from(key), "a vault"), "the vault")
+        vault._merge(read_text(text, required(key_from(key), "a vault")))
         return vault
 
-    def _ready(self, key: Key | None, other_files: Iterable[Path]) -> Self:
-        if self.path and self.path.resolve() in map(Path.resolve, other_files):
-            raise VaultError(f"{self.path} is named as the vault and as another file: give the vault a name of its own")
-        with self._reading(key, may_be_new=True):
-            return self
-
     @contextmanager
-    def _reading(self, key: Key | None, *, may_be_new: bool = False) -> Iterator[VaultContents]:
-        """A file is replaced whole, so reading needs no lock on it."""
+    def _reading(self, key: Key | None) -> Iterator[VaultContents]:
+        """Yield all the contents. Reading a file needs no lock on it."""
         with self._lock:
             if self.path:
-                self._refresh(self.path, required(key, "a vault"), may_be_new=may_be_new)
+                self._merge(read_file(self.path, required(key, "a vault"), self._position))
             yield self._contents
 
     @contextmanager
     def _writing(self, key: Key | None) -> Iterator[VaultContents]:
-        if not self.path:
+        """Yield the contents for one document to add to. Other writers wait until the block has ended."""
+        if self.path:
+            key = required(key, "a vault")
+            with writer_for(self.path.resolve()).writing(key) as contents:
+                yield contents
+        else:
             with self._lock:
                 yield self._contents
-            return
-        key, path = required(key, "a vault"), self.path.resolve()
-        with self._lock, _locked(path), self._reading(key, may_be_new=True) as contents:
-            self._read_from = None  # until the file has what is in memory
-            yield contents
-            text = self._sealed(key)
-            data = f"{text}\n".encode()
-            write_whole(path, lambda stream: stream.write(data), lambda draft: None, _OWNER_ONLY, is_locked=True)
-            self._read_from = text, key
 
-    def _refresh(self, path: Path, key: Key, *, may_be_new: bool) -> None:
-        try:
-            text = path.read_bytes().decode("utf-8-sig", "replace").strip()
-        except OSError as error:
-            if not (may_be_new and isinstance(error, FileNotFoundError)):
-                raise VaultError(f"the vault {path} can't be read: {error.strerror}") from None
-            self._contents, self._read_from = VaultContents(), None
-            return
-        if self._read_from != (text, key):
-            self._load(text, key, str(path))
-
-    def _load(self, text: str, key: Key, name: str) -> None:
-        data, self._salt = unsealed(text, key, name)
-        self._contents, self._read_from = VaultContents.read(data), (text, key)
-
-    def _sealed(self, key: Key) -> str:
-        return sealed(self._contents.written(), key, self._salt)
+    def _merge(self, new: NewRecords) -> None:
+        if new.are_all:
+            self._contents, self._position = VaultContents(), None
+        for record in new.records:
+            self._contents.merge(record)
+        self._position = new.position
 
 
 VaultLike = Vault | str | os.PathLike[str]
 
 
 def vault_from(vault: VaultLike, key: Key | None, *, to_read: bool = False) -> Vault:
-    """A sealed string can be read, but what is added to it would be lost."""
+    """Return the vault that a caller has named. A sealed string is only for reading: additions would be lost."""
     if isinstance(vault, Vault):
         return vault
     if not isinstance(vault, str | os.PathLike):
@@ -107,20 +86,9 @@ def vault_from(vault: VaultLike, key: Key | None, *, to_read: bool = False) -> V
 
 def writable_vault(vault: VaultLike | None, key: Key | None, other_files: Iterable[Path] = ()) -> Vault | None:
     """Open a vault to add to it. A wrong key, or a path that is one of the `other_files`, is refused at once."""
-    return None if vault is None else vault_from(vault, key)._ready(key, other_files)
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    from filelock import FileLock
-
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(path.with_name(f".{path.name}.lock"))
-        lock.acquire(poll_interval=0.002)  # often enough to get in between a busy process's documents
-    except OSError as error:
-        raise VaultError(f"the vault {path} can't be written: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()
+    opened = None if vault is None else vault_from(vault, key)
+    if opened and (path := opened.path):
+        if path.resolve() in map(Path.resolve, other_files):
+            raise VaultError(f"{path} is named as the vault and as another file: give the vault a name of its own")
+        check_key(path, required(key, "a vault"))
+    return opened

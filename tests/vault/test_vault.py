@@ -46,7 +46,7 @@ def test_the_commands(sewir, tmp_path):
         (lambda data: data[:-9], "damaged or cut short"),
         (lambda data: b"", "no vault"),
         (lambda data: data[:70] + bytes([data[70] ^ 1]) + data[71:], "damaged"),
-        (lambda data: data.replace(b"vault-1", b"vault-2"), "upgrade Sewir"),
+        (lambda data: data.replace(b"vault-2", b"vault-3"), "upgrade Sewir"),
         (lambda data: TEXT.encode("utf-16"), "no vault"),
     ],
 )

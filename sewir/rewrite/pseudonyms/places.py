@@ -117,7 +117,7 @@ class PlacePseudonyms:
         """A place's name, unless it is an everyday word or a word of one of its spellings is in the document."""
         place = draws.choice(pool)
         words = {self._context.key_of(word) for name in place.spellings() for word in (name, *name.split())}
-        is_real = not words.isdisjoint(self._context.real) or not words.isdisjoint(self._context.ledger.standing)
+        is_real = any(word in self._context.real or word in self._context.ledger.standing for word in words)
         name = place.name_in(pack) or ""
         return None if is_real or name.lower() in pack.networks.everyday else name
 

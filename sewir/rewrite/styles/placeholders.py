@@ -16,7 +16,6 @@ from sewir.packs.pack import Pack
 from sewir.policy.styles import Style
 from sewir.rewrite.context import Replacement, RewriteContext
 from sewir.rewrite.grammar import agreeing
-from sewir.rewrite.ledger import remember
 from sewir.text.layers import Decision
 from sewir.text.router import Router
 from sewir.tokenize.normalizer import Normalizer
@@ -123,7 +122,7 @@ def remember_placeholder(context: RewriteContext, decision: Decision, placeholde
     """It stands for its entity's fullest mention."""
     if context.is_recorded:
         key, identity = placeholder_key(placeholder, context.router), identity or context.identities[decision.entity]
-        remember(context.ledger.placeholders, key, identity, placeholder, context.fullest[decision.entity])
+        context.ledger.add_placeholder(key, identity, placeholder, context.fullest[decision.entity])
 
 
 OPENING = "[enc:"
