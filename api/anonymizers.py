@@ -39,14 +39,14 @@ class AnonymizerRegistry:
         if len(self.indexes) < len(index_files):
             raise ConfigurationError("two indexes have the same name: rename one")
         self.secret = key_from(None)
-        self._pack_folders, self._tier = pack_folders, tier
+        self._pack_folders, self.tier = pack_folders, tier
         self._named = lru_cache(maxsize=_MOST_CACHED)(self._make_named)
         self._inline = lru_cache(maxsize=_MOST_CACHED_INLINE)(self._make_inline)
 
     def check(self) -> None:
         """Load every model and policy, so that a damaged pack or a wrong policy stops the start and not a request."""
         for pack in self.packs.values():
-            pack.networks_for(self._tier)
+            pack.networks_for(self.tier)
         for policy in self.policies.values():
             self._make(policy.model_copy(update={"k": None}), None, "auto", None, None)
 
@@ -93,4 +93,4 @@ class AnonymizerRegistry:
         if index is not None and index not in self.indexes:
             raise ConfigurationError(f"knowledge: the server has {', '.join(self.indexes) or 'no index'}")
         knowledge = None if index is None else self.indexes[index]
-        return Anonymizer(policy, style, language, self._tier, self.secret, knowledge, k, packs=self._pack_folders)
+        return Anonymizer(policy, style, language, self.tier, self.secret, knowledge, k, packs=self._pack_folders)

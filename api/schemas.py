@@ -11,6 +11,8 @@ from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, field_validator, model_validator
 
 from sewir import Anonymity, Edit, Flag
+from sewir.link.given import GivenValues
+from sewir.pipeline import Pipeline
 from sewir.policy.styles import STYLES
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -30,9 +32,13 @@ class RequestOptions(_Request):
     language: str | None = Field(None, description="`auto`, or a code from /v1/languages to force that language.")
     knowledge: str | None = Field(None, repr=False, description="The name of an index that the server knows.")
     k: int | None = Field(None, description="The fewest indexed persons that the terms left may fit; at least 2.")
-    known: list[str] | None = Field(None, repr=False, description="Values that must go.")
-    keep: list[str] | None = Field(None, repr=False, description="Values that must stay.")
+    known: list[str] | None = Field(None, repr=False, description="Values that are always hidden.")
+    keep: list[str] | None = Field(None, repr=False, description="Values that are never hidden.")
     subject: str | None = Field(None, repr=False, description="The person to protect.")
+
+    def given_values(self, pipeline: Pipeline) -> GivenValues:
+        """Return `known`, `keep` and `subject` in the form that the pipeline takes."""
+        return pipeline.given(self.known or (), self.keep or (), self.subject)
 
 
 class AnalyzeRequest(RequestOptions):
@@ -72,7 +78,7 @@ class Anonymized(BaseModel):
     language: str
     edits: tuple[Edit, ...] = Field(description="Offsets count Unicode code points.")
     anonymity: Anonymity | None = Field(None, description="The k that was reached; only if an index was named.")
-    flags: tuple[Flag, ...] = Field((), description="What stays but should be checked; only if there is any.")
+    flags: tuple[Flag, ...] = Field((), description="Passages that were kept but should be checked, if any.")
     vault: str | None = Field(None, repr=False, description="If one was asked for. The server keeps no copy.")
 
 

@@ -2,11 +2,12 @@
 
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Annotated, Any, ParamSpec, TypeVar
 
-from fastapi import Depends, Request
+from fastapi import Depends, Request, Response
+from pydantic import BaseModel
 
 from sewir import ConfigurationError
 from sewir.api.anonymizers import AnonymizerRegistry
@@ -18,7 +19,8 @@ from sewir.api.settings import ServiceSettings, is_loopback
 from sewir.api.store.api_keys import ApiKeys
 from sewir.api.store.audit import record
 from sewir.api.store.database import Database, LazyDatabase
-from sewir.api.workload import Workload
+from sewir.api.workload import TextWork, Workload
+from sewir.packs.pack import FAST
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -59,6 +61,13 @@ class Service:
     async def work(self, function: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         """Run a function in one of the engine's threads, or raise a 503 error if too much is waiting."""
         return await self._workload.run(partial(function, *args, **kwargs))
+
+    async def work_on_texts(self, request: BaseModel, prepare: Callable[[], TextWork], group: Hashable) -> Response:
+        """Answer a request in a batch with the waiting ones of the same `group`, or alone if that is None."""
+        values = (item for _, value in request for item in (value if isinstance(value, list) else [value]))
+        characters = sum(len(value) + 1 for value in values if isinstance(value, str))  # long lists take time too
+        # On a slower tier, a full batch would delay its first request by many seconds.
+        return await self._workload.run_texts(prepare, group if self.registry.tier == FAST else None, characters)
 
     def audit_text(
         self, caller: Caller, action: str, anonymized: str, *, is_input: bool = False, **details: Any

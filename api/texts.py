@@ -1,5 +1,7 @@
-"""The routes for texts."""
+"""The routes that anonymize, analyze and restore texts."""
 
+from collections.abc import Hashable
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -14,56 +16,83 @@ from sewir.api.schemas import (
     AnonymizeRequest,
     LanguageInfo,
     LanguageList,
+    RequestOptions,
     RestoreRequest,
     fields_of,
     json_reply,
 )
 from sewir.api.service import Service, ServiceDep
 from sewir.api.store.audit import counts_of, policy_label
+from sewir.api.workload import Docs, TextWork, checked
 from sewir.keys import required
+from sewir.structure.changes import results_by_segment
+from sewir.structure.layout import Layout
+from sewir.text.router import AUTO
 
 router = APIRouter(prefix="/v1", responses=PROBLEMS)
 
 
 @router.post("/anonymize", response_model=Anonymized | AnonymizedTogether)
 async def anonymize(request: AnonymizeRequest, service: ServiceDep, caller: CallerDep) -> Response:
-    """Hides the personal information in a text."""
-    return await service.work(_anonymize, request, service, caller)
+    """Hide the personal information in a text."""
+    prepare = partial(_prepare_anonymize, request, service, caller)
+    return await service.work_on_texts(request, prepare, _batch_group(request, request.style))
 
 
 @router.post("/restore", response_model=Restoration)
 async def restore(request: RestoreRequest, service: ServiceDep, caller: CallerDep) -> Response:
-    """Puts the originals back into an output, or into an answer to one."""
+    """Put the originals back into an anonymized text, or into an answer to it."""
     return await service.work(_restore, request, service, caller)
 
 
 @router.post("/analyze", response_model=Analysis)
 async def analyze(request: AnalyzeRequest, service: ServiceDep) -> Response:
-    """Gives every entity and sentence, and why the policy hides it or not."""
-    return await service.work(_analyze, request, service)
+    """List every finding and sentence, with whether the policy hides it, and why."""
+    return await service.work_on_texts(request, partial(_prepare_analyze, request, service), _batch_group(request))
 
 
 @router.get("/languages")
 async def languages(service: ServiceDep) -> LanguageList:
+    """List the languages that the server has a pack for."""
     packs = service.registry.packs
     return LanguageList(languages=[LanguageInfo(code=code, name=pack.declaration.name) for code, pack in packs.items()])
 
 
-def _anonymize(request: AnonymizeRequest, service: Service, caller: Caller) -> Response:
-    texts = [request.text] if request.text is not None else request.texts or []
+def _batch_group(options: RequestOptions, style: str | None = None) -> Hashable:
+    """Return what requests must have in common to share a batch. A policy object may be slow, so it runs alone."""
+    if isinstance(options.policy, dict):
+        return None
+    return options.policy or "default", style, options.language or AUTO, options.knowledge, options.k
+
+
+def _prepare_anonymize(request: AnonymizeRequest, service: Service, caller: Caller) -> TextWork:
+    layout = Layout.of([request.text] if request.text is not None else request.texts or [])
     if isinstance(request.vault, str):
         vault: Vault | None = Vault.unseal(request.vault, service.secret)
     else:
         vault = Vault() if request.vault and required(service.secret, "a vault") else None
-    anonymizer = service.registry.for_request(request, request.style)
-    results = anonymizer.anonymize_together(
-        texts, request.known or (), request.keep or (), request.subject, vault=vault
-    )
-    outputs, bodies = [result.text for result in results], list(map(_body, results))
-    counts = counts_of(edit.type for result in results for edit in result.edits)
-    service.audit_text(caller, "anonymize", "\n".join(outputs), policy=policy_label(request.policy), counts=counts)
-    body = bodies[0] if request.texts is None else {"results": bodies, "texts": outputs}
-    return json_reply(body | {"vault": vault.seal(service.secret)} if vault else body)
+    pipeline = service.registry.for_request(request, request.style).pipeline
+
+    def reply(docs: Docs) -> Response:
+        results = [pipeline.rewrite_into(vault, checked(doc)) for doc in docs]
+        if len(layout.segments) > 1:
+            results = results_by_segment(layout, *results)
+        outputs, bodies = [result.text for result in results], list(map(_body, results))
+        counts = counts_of(edit.type for result in results for edit in result.edits)
+        service.audit_text(caller, "anonymize", "\n".join(outputs), policy=policy_label(request.policy), counts=counts)
+        body = bodies[0] if request.texts is None else {"results": bodies, "texts": outputs}
+        return json_reply(body | {"vault": vault.seal(service.secret)} if vault else body)
+
+    return TextWork(pipeline, [layout] if layout.segments else [], request.given_values(pipeline), reply)
+
+
+def _prepare_analyze(request: AnalyzeRequest, service: Service) -> TextWork:
+    pipeline = service.registry.for_request(request).pipeline
+
+    def reply(docs: Docs) -> Response:
+        return json_reply(pipeline.analysis_of(checked(docs[0])))
+
+    return TextWork(pipeline, [Layout.of([request.text])], request.given_values(pipeline), reply)
 
 
 def _restore(request: RestoreRequest, service: Service, caller: Caller) -> Response:
@@ -71,11 +100,6 @@ def _restore(request: RestoreRequest, service: Service, caller: Caller) -> Respo
     restoration = service.registry.get().restore(request.text, vault)
     service.audit_text(caller, "restore", request.text, is_input=True)
     return json_reply(restoration)
-
-
-def _analyze(request: AnalyzeRequest, service: Service) -> Response:
-    anonymizer = service.registry.for_request(request)
-    return json_reply(anonymizer.analyze(request.text, request.known or (), request.keep or (), request.subject))
 
 
 def _body(result: Result) -> dict[str, Any]:

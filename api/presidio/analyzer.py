@@ -1,11 +1,14 @@
-"""Answers /analyze: the engine's findings and the request's own, less what the request does not want."""
+"""Answers Presidio's /analyze with the engine's findings and the matches of the request's own recognizers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import lru_cache
-from typing import Any
+from typing import Self
 
-from sewir import ConfigurationError, InputError, UnsupportedLanguageError
+from fastapi import Response
+
+from sewir import ConfigurationError, Finding, InputError, SewirError, UnsupportedLanguageError
 from sewir.api.anonymizers import AnonymizerRegistry
 from sewir.api.patterns import RequestPattern, search
 from sewir.api.presidio.recognizers import (
@@ -18,52 +21,84 @@ from sewir.api.presidio.recognizers import (
     without_repeats,
 )
 from sewir.api.presidio.schemas import AnalyzerRequest
+from sewir.api.schemas import json_reply
+from sewir.api.workload import Docs, TextWork, checked
+from sewir.pipeline import Pipeline
+from sewir.structure.layout import Layout
+from sewir.text.doc import Doc
 from sewir.text.router import AUTO
 
 _MOST_CHARACTERS = 16_000_000  # many long matches, or a long pattern in each explanation, would make gigabytes
 
 
+class _BatchRecognizer(BuiltInRecognizer):
+    """The built-in recognizer, with its findings taken from documents that were run as one batch."""
+
+    _docs: Mapping[str, Doc | SewirError]
+
+    def with_docs(self, docs: Mapping[str, Doc | SewirError]) -> Self:
+        recognizer = copy(self)
+        recognizer._docs = docs
+        return recognizer
+
+    def _findings(self, text: str, *, is_covered: bool) -> Sequence[Finding]:
+        if not is_covered or isinstance(self._docs[text], UnsupportedLanguageError):
+            return super()._findings(text, is_covered=False)
+        return self._anonymizer.pipeline.analysis_of(checked(self._docs[text])).findings
+
+
 def check_language(language: str, registry: AnonymizerRegistry) -> None:
-    """Raises `UnsupportedLanguageError` if no pack reads the language."""
+    """Raise `UnsupportedLanguageError` if no pack reads the language."""
     if not _is_covered(language, registry):
         raise UnsupportedLanguageError(f"language: no pack covers it; choose one of {', '.join(registry.packs)}")
 
 
-def analyze(request: AnalyzerRequest, registry: AnonymizerRegistry) -> list[Any]:
-    """The reply's body: a list of results, or one such list for each of several texts."""
+def prepare(request: AnalyzerRequest, registry: AnonymizerRegistry) -> TextWork:
+    """Check a request, and return its work. The reply is a list of results, or such a list for each of its texts."""
     texts = [request.text] if isinstance(request.text, str) else request.text
-    wanted, explained = set(request.entities or ()), bool(request.return_decision_process)
-    recognizers = {
-        number: one
-        for number, one in enumerate(request.ad_hoc_recognizers or ())
-        if one.supported_language == request.language or _is_covered(one.supported_language, registry)
-        if not wanted or one.entity in wanted
+    wanted, is_covered = set(request.entities or ()), _is_covered(request.language, registry)
+    ad_hoc = {
+        number: recognizer
+        for number, recognizer in enumerate(request.ad_hoc_recognizers or ())
+        if recognizer.supported_language == request.language or _is_covered(recognizer.supported_language, registry)
+        if not wanted or recognizer.entity in wanted
     }
-    if wanted and wanted.isdisjoint(ENTITIES) and not recognizers:
+    wants_built_in = not wanted or not wanted.isdisjoint(ENTITIES)
+    if not wants_built_in and not ad_hoc:
         raise ConfigurationError("entities: no recognizer finds any of them; /supportedentities lists the types")
-    built_in, is_covered, found = _built_in(registry), _is_covered(request.language, registry), []
-    for text, own in zip(texts, find_ad_hoc(recognizers, texts, request.context or (), built_in.router), strict=True):
-        hits = [*built_in.find(text, wanted, is_covered=is_covered), *own]
-        found.append(without_repeats(hit for hit in hits if hit.score >= (request.score_threshold or 0)))
-    if request.allow_list:
-        found = _less_allowed(found, texts, request)
+    pipeline, built_in = _built_in(registry)
+    to_run = list(dict.fromkeys(texts)) if is_covered and wants_built_in else []
+
+    def reply(docs: Docs) -> Response:
+        recognizer, found = built_in.with_docs(dict(zip(to_run, docs, strict=True))), []
+        for text, own in zip(texts, find_ad_hoc(ad_hoc, texts, request.context or (), pipeline.router), strict=True):
+            results = [*recognizer.find(text, wanted, is_covered=is_covered), *own]
+            found.append(without_repeats(hit for hit in results if hit.score >= (request.score_threshold or 0)))
+        return _reply(_without_allowed(found, texts, request) if request.allow_list else found, request)
+
+    return TextWork(pipeline, [Layout.of([text]) for text in to_run], pipeline.given(), reply)
+
+
+def _reply(found: list[list[RecognizerResult]], request: AnalyzerRequest) -> Response:
+    explained = bool(request.return_decision_process)
     if explained and sum(len(hit.origin.pattern or "") for hits in found for hit in hits) > _MOST_CHARACTERS:
         raise InputError("return_decision_process: the explanations would be too long; shorten the patterns")
     replies = [[reply_for(hit, explained) for hit in hits] for hits in found]
-    return replies[0] if isinstance(request.text, str) else replies
+    return json_reply(replies[0] if isinstance(request.text, str) else replies)
 
 
 @lru_cache(maxsize=4)
-def _built_in(registry: AnonymizerRegistry) -> BuiltInRecognizer:
-    return BuiltInRecognizer(registry.get(POLICY))
+def _built_in(registry: AnonymizerRegistry) -> tuple[Pipeline, _BatchRecognizer]:
+    anonymizer = registry.get(POLICY)
+    return anonymizer.pipeline, _BatchRecognizer(anonymizer)
 
 
 def _is_covered(language: str, registry: AnonymizerRegistry) -> bool:
-    """Whether a pack reads the language, which may be written with its region: en-US."""
+    """Tell whether a pack reads the language, which may be written with its region: en-US."""
     return re.split("[-_]", language.lower(), maxsplit=1)[0] in (AUTO, "", *registry.packs)
 
 
-def _less_allowed(
+def _without_allowed(
     found: list[list[RecognizerResult]], texts: Sequence[str], request: AnalyzerRequest
 ) -> list[list[RecognizerResult]]:
     pairs, allowed = list(zip(texts, found, strict=True)), set(filter(None, request.allow_list or ()))
@@ -80,7 +115,7 @@ def _less_allowed(
         allowed, in_part = {value for value, (start, end) in first.items() if end - start == len(value)}, set(first)
 
     def is_allowed(hit: RecognizerResult, value: str) -> bool:
-        """One allowed word does not free a whole passage that could not be read."""
+        """Tell whether to drop a result. A partial match does not clear a passage that could not be read."""
         return value in allowed or (value in in_part and not hit.is_unread)
 
     return [[hit for hit in hits if not is_allowed(hit, text[hit.start : hit.end])] for text, hits in pairs]

@@ -1,6 +1,7 @@
 """Errors in Presidio's shape, {"error": cause}. None repeats anything that the request said."""
 
 from collections.abc import Callable, Coroutine, Mapping
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -73,8 +74,8 @@ _analyzer, _anonymizer = APIRouter(route_class=AnalyzerRoute), APIRouter(route_c
 
 @_analyzer.post("/analyze", response_model=list[AnalyzerResult] | list[list[AnalyzerResult]])
 async def analyze(request: AnalyzerRequest, service: ServiceDep) -> Response:
-    """Finds the entities in a text, or in each of a list."""
-    return await service.work(lambda: json_reply(analyzer.analyze(request, service.registry)))
+    """Find the entities in a text, or in each text of a list."""
+    return await service.work_on_texts(request, partial(analyzer.prepare, request, service.registry), "presidio")
 
 
 @_analyzer.get("/supportedentities")

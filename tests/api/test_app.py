@@ -5,7 +5,7 @@ from unittest.mock import MagicMock, Mock
 import pytest
 from fastapi.testclient import TestClient
 
-from sewir import Anonymizer, Policy
+from sewir import Policy
 from sewir.api.app import create_app
 
 SECRET = "Mrs Almaz Kebede"
@@ -93,7 +93,7 @@ def test_an_error_is_a_problem_that_echoes_nothing(client, body, status, cause):
 
 
 def test_an_unforeseen_error_leaks_into_neither_reply_nor_log(client, monkeypatch, caplog):
-    monkeypatch.setattr(Anonymizer, "anonymize_together", lambda self, texts, *given, vault: {}[texts[0]])
+    monkeypatch.setattr("sewir.pipeline.Pipeline.rewrite_into", lambda self, vault, doc: {}[doc.text])
     reply = client.post("/v1/anonymize", json={"text": SECRET})
     assert (reply.status_code, reply.headers["content-type"]) == (500, "application/problem+json")
     assert "KeyError" in caplog.text
@@ -115,8 +115,8 @@ def test_a_key_guards_all_but_health():
     ("method", "error", "cause"),
     [
         ("onnxruntime.InferenceSession.run", RuntimeError("Failed to allocate memory for buffer"), "out of memory"),
-        ("sewir.Anonymizer.anonymize_together", RuntimeError("can't start new thread"), "out of memory"),
-        ("sewir.Anonymizer.anonymize_together", OSError(errno.ENOSPC, SECRET), "disk is full"),
+        ("sewir.pipeline.Pipeline.rewrite_into", RuntimeError("can't start new thread"), "out of memory"),
+        ("sewir.pipeline.Pipeline.rewrite_into", OSError(errno.ENOSPC, SECRET), "disk is full"),
     ],
 )
 def test_a_server_that_lacks_memory_or_disk_asks_to_try_later(client, monkeypatch, caplog, method, error, cause):

@@ -8,9 +8,10 @@ import pytest
 from fastapi import Request
 from starlette.exceptions import HTTPException
 
-from sewir import Anonymizer, ConfigurationError
+from sewir import ConfigurationError
 from sewir.api.limits import UPLOAD, RateLimiter
 from sewir.api.settings import ServiceSettings
+from sewir.pipeline import Pipeline
 
 BODY = {"text": "Mrs Almaz Kebede"}
 
@@ -53,8 +54,8 @@ def test_uploads_share_their_room_and_give_it_back(app_client):
 
 def test_a_full_queue_refuses_and_the_probes_still_answer(app_client, monkeypatch):
     client, may_finish = app_client(threads=1, queue=1), threading.Event()
-    analyze = Anonymizer.analyze
-    monkeypatch.setattr(Anonymizer, "analyze", lambda *given: may_finish.wait(120) and analyze(*given))
+    run = Pipeline.run
+    monkeypatch.setattr(Pipeline, "run", lambda *given: may_finish.wait(120) and run(*given))
     with ThreadPoolExecutor(3) as clients:
         try:
             sent = [clients.submit(client.post, "/v1/analyze", json=BODY) for _ in range(3)]
