@@ -17,6 +17,13 @@ for _name in [name for name in os.environ if name.startswith("SEWIR_")]:
         del os.environ[_name]
 
 
+def pytest_itemcollected(item):
+    """Mark as heavy the tests that read the corpora, run OCR or start PostgreSQL."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    if {"corpora", "with_ocr", "postgres"} & {*item.fixturenames} or parameters.get("fresh_settings") == "postgresql":
+        item.add_marker(pytest.mark.heavy)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _data_of_the_session(tmp_path_factory):
     """For fixtures that outlive a test. Nothing may fall back on the folder in the user's home."""

@@ -5,6 +5,8 @@ import pytest
 from sewir import Anonymizer
 from sewir.evaluation import evaluate
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.mark.parametrize(
     ("file", "floors"),

@@ -1,10 +1,9 @@
 import pickle
 
+import pandas
 import pytest
 
 from sewir import Anonymizer
-
-pandas = pytest.importorskip("pandas")
 
 NOTES = ["Mrs Rosalind Ashby rang.", None, "ለወ/ሮ አልማዝ ከበደ ይደውሉ።", "", "Nothing to hide."]
 
@@ -25,6 +24,7 @@ def test_the_header_is_evidence():
         Anonymizer().anonymize_column(frame)
 
 
+@pytest.mark.heavy
 def test_a_dask_column_gives_the_same_however_it_is_parted():
     frames = pytest.importorskip("dask.dataframe")
     anonymizer, column = Anonymizer(style="pseudonym", key="key"), pandas.Series(NOTES * 2, name="note", dtype="string")

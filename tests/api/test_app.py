@@ -128,6 +128,7 @@ def test_a_server_that_lacks_memory_or_disk_asks_to_try_later(client, monkeypatc
     assert client.post("/v1/anonymize", json={"text": SECRET}).status_code == 200
 
 
+@pytest.mark.heavy
 def test_a_programs_opentelemetry_gets_nothing_from_the_service(monkeypatch):
     trace = pytest.importorskip("opentelemetry.trace")
     monkeypatch.setattr(trace, "get_tracer_provider", lambda: provider)

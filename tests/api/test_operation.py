@@ -12,6 +12,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from sewir.api.settings import ServiceSettings, variable_name
 
+pytestmark = pytest.mark.heavy
+
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
 

@@ -4,8 +4,11 @@ import os
 import socket
 import threading
 
-import httpx
 import pytest
+
+pytest.importorskip("schemathesis")
+
+import httpx
 import schemathesis
 import uvicorn
 from hypothesis import HealthCheck, Phase, given, seed, settings
@@ -15,6 +18,8 @@ from schemathesis.checks import not_a_server_error
 from sewir import Policy
 from sewir.api.app import create_app
 from sewir.api.settings import ServiceSettings
+
+pytestmark = pytest.mark.heavy
 
 EXAMPLES = int(os.environ.get("SEWIR_FUZZ_EXAMPLES", 8))
 LETTER = b"Mrs Rosalind Ashby wrote to Mr Tom Garroway."

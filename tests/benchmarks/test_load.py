@@ -1,6 +1,10 @@
 import json
 import runpy
 
+import pytest
+
+pytestmark = pytest.mark.heavy
+
 
 def test_many_clients_get_the_answers_of_one(root, tmp_path, capsys):
     lines = [f"Mrs Rosalind Ashby called Mr Tom Garroway on +44 7911 12345{digit}." for digit in range(8)]

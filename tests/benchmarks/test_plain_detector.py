@@ -5,6 +5,8 @@ import sys
 import pytest
 import yaml
 
+pytestmark = pytest.mark.heavy
+
 pytest.importorskip("tensorflow")
 
 NAMES = ["Tsige Mamo", "Dawit Lemma", "Hana Bekele", "Omar Yasin"]

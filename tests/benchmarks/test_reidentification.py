@@ -1,6 +1,10 @@
 import json
 import runpy
 
+import pytest
+
+pytestmark = pytest.mark.heavy
+
 
 def test_every_built_in_policy_gets_a_row_and_a_mark(root, tmp_path):
     script = runpy.run_path(str(root / "benchmarks" / "reidentification.py"))

@@ -11,6 +11,8 @@ from sewir.embeddings.build import build_embeddings
 from sewir.embeddings.settings import VectorSettings
 from sewir.models.vectors import WordVectors, subword_hashes
 
+pytestmark = pytest.mark.heavy
+
 
 def test_subwords_hash_as_in_gensim():
     words = ["ለአበበ", "a", "renée", "👩x", "ገ/ማርያም"]

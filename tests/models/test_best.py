@@ -10,6 +10,8 @@ from sewir import Anonymizer, ConfigurationError, DetectionError
 from sewir.models.batch import Batch, Line
 from sewir.packs.pack import load_packs
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.fixture(scope="module")
 def best():

@@ -9,6 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
+pytestmark = pytest.mark.heavy
+
 HERE = Path(__file__).parent
 ISOLATED = ["unshare", "--map-root-user", "--net", "--mount", sys.executable, HERE / "isolated.py"]
 TEXT = "ለወ/ሮ አልማዝ ከበደ ይደውሉ። Please ask Mrs Almaz Kebede to call us back."

@@ -12,12 +12,13 @@ FLAGS = "disable-gpu disable-quic no-first-run disable-background-networking dis
 LETTER = ["ወ/ሮ አልማዝ ከበደ ከአቶ ታደሰ በቀለ ጋር ተገናኙ።", "ለአልማዝ ደብዳቤ ተላከ። ውሻው ጮኸ። ለውሻው ምግብ ተሰጠ።"]
 MARKUP = "<img src=x onerror=alert(1)>"
 
-if os.environ.get("CI") != "true":
-    pytest.importorskip("playwright")
-    if not shutil.which("chromium"):
-        pytest.skip("Chromium is not installed", allow_module_level=True)
+pytest.importorskip("playwright")
+if os.environ.get("CI") != "true" and not shutil.which("chromium"):
+    pytest.skip("Chromium is not installed", allow_module_level=True)
 
 from playwright.sync_api import expect, sync_playwright  # noqa: E402
+
+pytestmark = pytest.mark.heavy
 
 expect.set_options(timeout=120_000)
 

@@ -11,6 +11,8 @@ from sewir.models.language_id import language_identifier
 from sewir.training.language_id import LanguageRecipe
 from sewir.training.recipe import load_recipe, pack_folder_of
 
+pytestmark = pytest.mark.heavy
+
 
 def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}

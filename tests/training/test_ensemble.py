@@ -15,6 +15,8 @@ from sewir import Anonymizer, ConfigurationError
 from sewir.models.batch import Batch, Line
 from sewir.packs.pack import load_pack
 
+pytestmark = pytest.mark.heavy
+
 RECIPE = """
 extends: ../recipe.yaml
 tagger: {family: transformer, heads: 2, layers: 1, epochs: 8, lesson_share: 1}

@@ -22,6 +22,8 @@ from sewir.training.recipe import Recipe, ScratchSettings
 from sewir.training.scratch.export import export_tagger
 from sewir.training.scratch.layers import KerasIdentifierNetwork, KerasSensitivityDetector, KerasTagger
 
+pytestmark = pytest.mark.heavy
+
 SENTENCES = ["ወ/ሮ አልማዝ ከበደ በአዳማ ሆስፒታል ታክመዋል ።", "Zerihun", "Mrs Almaz Kebede was arrested in Leeds on 5 May ."]
 IN_INT8 = 0.25  # of scores that span more than 10
 

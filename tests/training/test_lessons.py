@@ -49,6 +49,7 @@ def test_a_title_or_a_verb_of_saying_backs_a_name_that_the_teacher_does_not_rule
     assert lessons[0].tags[:, 1] == pytest.approx([chance, chance, raised, chance, chance, raised, chance], abs=0.002)
 
 
+@pytest.mark.heavy
 def test_the_crf_loss_is_the_cross_entropy_over_all_sequences():
     """For two tokens and one type, where the teacher's pairs follow from its single tags as the loss assumes."""
     pytest.importorskip("tensorflow")

@@ -6,6 +6,8 @@ pytest.importorskip("tensorflow")
 
 from sewir import Anonymizer
 
+pytestmark = pytest.mark.heavy
+
 
 def test_a_shipped_pack_goes_on_learning_from_an_offices_files(sewir, tmp_path):
     """The office calls its informant "heron", and holds fishing to be sensitive."""

@@ -10,7 +10,7 @@ import pytest
 
 from sewir.api.store.audit import entries
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks into /proc")
+pytestmark = [pytest.mark.heavy, pytest.mark.skipif(sys.platform != "linux", reason="looks into /proc")]
 
 MARKER = "Zerihun"
 FILLER = "The court met in the morning and heard both sides.\n" * 20

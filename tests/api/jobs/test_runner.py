@@ -8,6 +8,7 @@ from sewir.api.jobs.runner import MOST_ATTEMPTS, JobRunner
 from sewir.api.store.audit import entries
 
 pytestmark = [
+    pytest.mark.heavy,
     pytest.mark.usefixtures("odd_tasks"),
     pytest.mark.skipif(sys.platform != "linux", reason="the limits and /proc are Linux's"),
 ]

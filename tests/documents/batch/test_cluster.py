@@ -10,6 +10,8 @@ pytest.importorskip("distributed")
 from sewir import Anonymizer, InputError
 from sewir.documents.batch.plan import tasks_of
 
+pytestmark = pytest.mark.heavy
+
 KEY = "one key for every machine"
 
 

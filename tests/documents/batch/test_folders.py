@@ -12,6 +12,8 @@ import pytest
 
 from sewir import Anonymizer
 
+pytestmark = pytest.mark.heavy
+
 LINUX = pytest.mark.skipif(sys.platform != "linux", reason="finds a process's children in /proc")
 
 

@@ -372,6 +372,7 @@ def test_a_folder_may_be_named_as_the_policy(put, tmp_path):
     assert [task.entry.name for task in tasks] == ["a.txt"]
 
 
+@pytest.mark.heavy
 def test_urls(put, tmp_path):
     pytest.importorskip("fsspec")
     put("in/2000/a.txt"), put("b.txt")

@@ -35,6 +35,8 @@ from sewir.documents.release.targets import MemoryTarget
 from sewir.review.draft import ReviewDraft, read_draft
 from sewir.review.review import Review
 
+pytestmark = pytest.mark.heavy
+
 FILES = Path(__file__).parents[2] / "fixtures" / "documents" / "converted"
 HIDDEN = re.compile("Orla|Pennick|Corwin|Haldane|781098|ብርቄ|ዋቅጅራ")
 SENTENCE = "Mrs [person] can be reached on [phone]."
