@@ -3,14 +3,24 @@
 import io
 import json
 import re
+import struct
 import zipfile
 import zlib
+from collections.abc import Iterator
+from itertools import islice
 from typing import BinaryIO, NamedTuple
 
-from sewir.documents.formats import compound
 from sewir.encoding import decode_beginning
 from sewir.errors import InputError
 from sewir.structure.xml_tree import is_xml
+
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+"""The signature of the container of old Office files and of Outlook's messages."""
+_COMPOUND_HEADER = struct.Struct("<30xH16xI16xI4x109I")
+_COMPOUND_ENTRY = struct.Struct("<64sH2x3I48x")
+_MOST_ENTRIES = 100_000
+_MOST_LISTS = 300  # of the sector table's own sectors; enough for 2 GB
+_NO_SECTOR = 0xFFFFFFFA  # this number and higher ones name no sector
 
 
 class Kind(NamedTuple):
@@ -125,8 +135,8 @@ def binary_kind(stream: BinaryIO) -> Kind | None:
     head = _head(stream)
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _zip_kind(stream)
-    if head.startswith(compound.SIGNATURE):
-        names = set(map(str.lower, compound.top_streams(stream)))
+    if head.startswith(COMPOUND_FILE):
+        names = set(map(str.lower, _top_streams(stream)))
         return next((kind for name, kind in _OLE_STREAMS.items() if name in names), _OLD_OFFICE)
     return next((kind for pattern, kind in _SIGNATURES.items() if re.match(pattern, head, re.DOTALL)), None)
 
@@ -190,3 +200,41 @@ def _zip_kind(stream: BinaryIO) -> Kind:
     folders = {name.partition("/")[0] for name in names}
     kinds = [kind for folder, kind in _OFFICE_FOLDERS.items() if folder in folders]
     return _ZIP if not kinds else kinds[0] if "[content_types].xml" in names else _BROKEN_ZIP
+
+
+def _top_streams(stream: BinaryIO) -> set[str]:
+    """Return the names in a compound file's directory, but not those of embedded files. A damaged one has none."""
+    try:
+        entries = list(islice(_entries(stream), _MOST_ENTRIES))
+        waiting, seen = [entries[0][4]], set()
+    except (struct.error, IndexError):
+        return set()
+    while waiting:
+        if (number := waiting.pop()) < len(entries) and number not in seen:
+            seen.add(number)
+            waiting += entries[number][2:4]
+    return {name[: size - 2].decode("utf-16-le", "replace") for name, size, *_ in map(entries.__getitem__, seen)}
+
+
+def _entries(stream: BinaryIO) -> Iterator[tuple[bytes, int, int, int, int]]:
+    """Yield each entry's name, the name's size, its two siblings and its child."""
+    stream.seek(0)
+    shift, sector, next_list, *table = _COMPOUND_HEADER.unpack(stream.read(_COMPOUND_HEADER.size))
+    if shift not in (9, 12):
+        return
+    numbers = struct.Struct(f"<{(1 << shift) // 4}I")
+
+    def read(number: int) -> bytes:
+        stream.seek((number + 1) << shift)
+        if not (data := stream.read(1 << shift)):
+            raise IndexError(number)
+        return data
+
+    for _ in range(_MOST_LISTS):
+        if next_list < _NO_SECTOR:
+            *more, next_list = numbers.unpack(read(next_list))
+            table += more
+    while sector < _NO_SECTOR:
+        yield from _COMPOUND_ENTRY.iter_unpack(read(sector))
+        page, index = divmod(sector, (1 << shift) // 4)
+        sector = numbers.unpack(read(table[page]))[index]

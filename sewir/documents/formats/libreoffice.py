@@ -15,9 +15,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from sewir.documents.formats import compound
 from sewir.documents.formats import libreoffice_guard as guard
-from sewir.documents.formats.kinds import Kind
+from sewir.documents.formats.kinds import COMPOUND_FILE, Kind
 from sewir.documents.formats.office import xml
 from sewir.documents.formats.office.archive import Archive, write_archive
 from sewir.documents.formats.source import ReadOptions, Source
@@ -70,7 +69,7 @@ _QUOTE = b"\x23"  # a type that LibreOffice does not work out
 
 def converted(kind: Kind, stream: BinaryIO, options: ReadOptions) -> BinaryIO:
     """Return a file of some kind converted to its `kind.written`."""
-    return io.BytesIO(_convert(_frozen(stream.read(), options), kind, options.name))
+    return io.BytesIO(_convert(_without_live_content(stream.read(), options), kind, options.name))
 
 
 class Converted:
@@ -154,13 +153,13 @@ def _run_guarded(command: list[str], folder: str, files: dict[str, bytes], resul
     return process.returncode, converted
 
 
-def _frozen(data: bytes, options: ReadOptions) -> bytes:
+def _without_live_content(data: bytes, options: ReadOptions) -> bytes:
     """Return a file whose links are cut and whose fields keep their saved text.
 
     Whatever its settings say, LibreOffice loads some linked files. It also puts today's date and the path of its own
     copy into fields, which would falsify a letter. A field of a type that it does not know shows its last result.
     """
-    if data.startswith(compound.SIGNATURE):
+    if data.startswith(COMPOUND_FILE):
         is_affected = _WORD_INSTRUCTION.search(data.replace(b"\0", b""))
         return _WORD_FIELD.sub(_QUOTE, data) if is_affected else data
     if not data.startswith(b"PK"):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 from urllib.parse import unquote
 
-from sewir.documents.formats import compound
+from sewir.documents.formats.kinds import COMPOUND_FILE
 from sewir.errors import InputError
 
 MOST_PARTS = 20_000
@@ -26,7 +26,7 @@ class Archive:
         self._bytes = self._xml = 0
         stream.seek(0)
         start = stream.read(4)
-        if start == compound.SIGNATURE:
+        if start == COMPOUND_FILE:
             raise InputError(
                 f"{name} is encrypted or an old Office file: remove its password and save it as .docx, .xlsx or .pptx"
             )

@@ -46,9 +46,9 @@ class PdfFile:
             self._pages = list(sheets or map(PageReader(pages, options).read, range(structure.page_count)))
         self.blackouts: Mapping[int, Sequence[Area]] = {}
         self.restored: Mapping[int, Container[int]] = {}
-        self._remarks: list[list[AnnotationText]] = [[] for _ in self._pages]
-        for remark in structure.remarks:
-            self._remarks[remark.page].append(remark)
+        self._annotations: list[list[AnnotationText]] = [[] for _ in self._pages]
+        for annotation in structure.annotation_texts:
+            self._annotations[annotation.page].append(annotation)
         self._attachments = _Attachments(structure.attachments, options)
         self._title = structure.title if options.is_legible(structure.title) else ""
         self._bookmarks = list(self._legible_bookmarks(options))
@@ -111,8 +111,9 @@ class PdfFile:
 
     def _annotation_segments(self, index: int) -> Iterator[Segment]:
         place = f"page {index + 1}"
-        for remark in self._remarks[index]:
-            yield Segment(remark.text, place if remark.is_printed else f"{place}, comment", is_shown=remark.is_printed)
+        for annotation in self._annotations[index]:
+            where = place if annotation.is_printed else f"{place}, comment"
+            yield Segment(annotation.text, where, is_shown=annotation.is_printed)
 
     def _dropped(self, options: ReadOptions) -> Iterator[Segment]:
         """Yield the texts that are not written back, but may name someone who must be hidden elsewhere too."""
@@ -135,13 +136,13 @@ class PdfFile:
         if page.erasure and not is_original:
             page.erasure.apply(picture, self._typesetter, self.restored.get(index, ()))
         runs = repaint(picture, page.blocks, list(islice(changes, len(page.blocks))), self._typesetter)
-        for remark in self._remarks[index]:
-            box, in_remark = canvas.box_of(remark.rectangle), next(changes)
-            if not remark.is_printed:
-                comments.append((box, changed(remark.text, in_remark)))
+        for annotation in self._annotations[index]:
+            box, in_text = canvas.box_of(annotation.rectangle), next(changes)
+            if not annotation.is_printed:
+                comments.append((box, changed(annotation.text, in_text)))
             elif box.area:
-                in_remark = list(map(self._typesetter.printable, in_remark))
-                for run in _lines(changed(remark.text, in_remark), box, self._typesetter):
+                in_text = list(map(self._typesetter.printable, in_text))
+                for run in _lines(changed(annotation.text, in_text), box, self._typesetter):
                     self._typesetter.draw(picture, run)
                     runs.append(run)
         runs = black_out(picture, () if is_original else self.blackouts.get(index, ()), runs)

@@ -33,7 +33,7 @@ class AnnotationSorter:
 
     pdf: Pdf
     are_fields_stale: bool
-    remarks: list[AnnotationText] = field(default_factory=list)
+    texts: list[AnnotationText] = field(default_factory=list)
     authors: list[str] = field(default_factory=list)
     addresses: list[str] = field(default_factory=list)
     files: list[Object] = field(default_factory=list)
@@ -49,7 +49,7 @@ class AnnotationSorter:
 
     def _is_drawn(self, annotation: Object, index: int) -> bool:
         kind, place = str(annotation.get("/Subtype")), f"page {index + 1}"
-        rectangle = numbers(annotation.get("/Rect"))
+        rectangle = _numbers(annotation.get("/Rect"))
         if kind == "/FileAttachment" and isinstance(file := annotation.get("/FS"), Dictionary):
             self.files.append(file)
         if kind in _OBJECTS:
@@ -70,7 +70,7 @@ class AnnotationSorter:
         self.authors.append(string_of(annotation.get("/T")))
         is_drawn = "/AP" in annotation and kind not in _ICONS
         if (text := string_of(annotation.get("/Contents"))) and not (is_drawn and kind == "/FreeText"):
-            self.remarks.append(AnnotationText(index, rectangle, text, kind == "/FreeText"))
+            self.texts.append(AnnotationText(index, rectangle, text, kind == "/FreeText"))
         return is_drawn
 
     def _is_field_drawn(self, widget: Object, index: int, rectangle: Rectangle) -> bool:
@@ -82,12 +82,12 @@ class AnnotationSorter:
             return "/AP" in widget
         text = ", ".join(map(string_of, value)) if isinstance(value, Array) else string_of(value)
         if text and not (isinstance(flags, int) and flags & _PASSWORD):
-            self.remarks.append(AnnotationText(index, rectangle, text, True))
+            self.texts.append(AnnotationText(index, rectangle, text, True))
         return False
 
     def _blacken(self, annotation: Object, rectangle: Rectangle) -> None:
         """Give an annotation the appearance of black boxes, as a viewer would show a redaction."""
-        points = numbers(annotation.get("/QuadPoints"))
+        points = _numbers(annotation.get("/QuadPoints"))
         shapes = [points[n : n + 8] for n in range(0, len(points) - 7, 8)] or [rectangle]
         boxes = [(min(shape[::2]), min(shape[1::2]), max(shape[::2]), max(shape[1::2])) for shape in shapes]
         content = " ".join(f"{x:f} {y:f} {right - x:f} {top - y:f} re" for x, y, right, top in boxes)
@@ -107,7 +107,7 @@ def string_of(value: object) -> str:
         return ""
 
 
-def numbers(value: object) -> Rectangle:
+def _numbers(value: object) -> Rectangle:
     """Return the numbers of a PDF array, or none for any other value."""
     try:
         return tuple(map(float, value)) if isinstance(value, Array) else ()
@@ -116,7 +116,7 @@ def numbers(value: object) -> Rectangle:
 
 
 def _is_dark_box(annotation: Object, kind: str) -> bool:
-    colour = numbers(annotation.get({"/Square": "/IC", "/Highlight": "/C"}.get(kind, "/None")))
+    colour = _numbers(annotation.get({"/Square": "/IC", "/Highlight": "/C"}.get(kind, "/None")))
     return bool(colour) and (colour[3] > 0.7 if len(colour) == 4 else max(colour) < 0.3)
 
 

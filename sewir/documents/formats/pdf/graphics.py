@@ -8,9 +8,8 @@ import numpy as np
 from PIL import Image
 from pypdfium2 import raw
 
-from sewir.documents.formats.pdf.glyphs import Integers
 from sewir.documents.formats.pdf.pdfium import PdfPages
-from sewir.documents.formats.pdf.text_layer import TextLayer, differs
+from sewir.documents.formats.pdf.text_layer import Integers, TextLayer, differs
 from sewir.documents.formats.scans.ocr import OcrResult, recognize, recognize_part
 from sewir.documents.formats.scans.pixels import (
     Mask,

@@ -85,7 +85,8 @@ class PdfStructure:
         for index, page in enumerate(pdf.pages):
             numbers[page.obj.objgen] = index
             found.sort(page.obj, index)
-        self.title, self.remarks, self.notes = string_of(info.get("/Title")), found.remarks, found.notes
+        self.title, self.notes = string_of(info.get("/Title")), found.notes
+        self.annotation_texts = found.texts
         self.authors = list(dict.fromkeys(filter(None, [string_of(info.get("/Author")), *found.authors])))
         self.addresses = list(dict.fromkeys(found.addresses))
         self.bookmarks = list(_bookmarks(pdf, numbers))

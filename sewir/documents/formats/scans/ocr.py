@@ -17,11 +17,11 @@ from sewir.documents.formats.scans.proofreading import (
     CONFIDENT,
     DOUBTFUL,
     SURE,
-    better,
     confidence_of,
     letters_of,
     phrases_of,
     proofread,
+    surer_reading,
 )
 from sewir.documents.formats.scans.tesseract import AUTO_LAYOUT, SPARSE_TEXT, UNIFORM_LINES, Tesseract
 from sewir.documents.formats.scans.unread import UnreadInk, erasure_of
@@ -162,7 +162,7 @@ def _merged(words: list[Word], found: Sequence[Word]) -> list[Word]:
         place = new.on_page
         under = [old for old in words if 3 * old.on_page.within(place).area > min(old.box.area, new.box.area)]
         if len(under) == 1 and letters_of(under[0]) == letters_of(new):
-            new = better(under[0], new)
+            new = surer_reading(under[0], new)
         elif any(old.confidence >= min(new.confidence, SURE) for old in under) or new.confidence < DOUBTFUL:
             continue
         words = [*(old for old in words if old not in under), new]

@@ -53,7 +53,7 @@ def is_print(phrase: Sequence[Word]) -> bool:
     return good >= _LONG_PHRASE and 2 * good > sum(len(letters_of(word)) for word in phrase)
 
 
-def better(old: Word, new: Word) -> Word:
+def surer_reading(old: Word, new: Word) -> Word:
     """Return the surer of two readings of a word. If they agree, the word counts as read with confidence."""
     best = new if new.confidence > old.confidence else old
     if letters_of(old) == letters_of(new) and (len(letters_of(old)) > 2 or best.confidence >= SURE):
@@ -133,7 +133,7 @@ def _reconciled(word: Word, reading: Sequence[Word], script: OcrScript, is_indep
         return new
     if _is_numeral(word) and confidence < CONFIDENT:
         return word
-    return better(word, new) if is_independent else max(word, new, key=lambda candidate: candidate.confidence)
+    return surer_reading(word, new) if is_independent else max(word, new, key=lambda candidate: candidate.confidence)
 
 
 def _is_numeral(word: Word) -> bool:

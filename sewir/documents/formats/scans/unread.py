@@ -26,7 +26,7 @@ from sewir.documents.formats.scans.words import Box, Word
 from sewir.documents.formats.source import SHORT_LABEL
 
 # In ems.
-LINE = 2.2  # the tallest line of writing
+_LINE = 2.2  # the tallest line of writing
 _DOTS = 0.35  # the height of a dotted line
 _LETTER = 1.4
 _ADVANCE = 0.65  # of a letter
@@ -85,9 +85,9 @@ class UnreadInk:
         for number, box in enumerate(self.boxes, 1):
             dark = writing[box.slices] & (self._labels[box.slices] == number)
             labels, lines = components(closed(dark, 0, em / 2))
-            letters += sum(line.width for line in lines if em / 2 < line.height < min(LINE * em, line.width)) / em
+            letters += sum(line.width for line in lines if em / 2 < line.height < min(_LINE * em, line.width)) / em
             tangled = select_components(
-                labels, (line.height >= LINE * em and dark[line.slices].mean() < _DENSE for line in lines)
+                labels, (line.height >= _LINE * em and dark[line.slices].mean() < _DENSE for line in lines)
             )
             letters += max(tangled.sum() / em**2 - _SEAL * _ADVANCE, 0)
         return round(letters / _ADVANCE)
@@ -96,7 +96,7 @@ class UnreadInk:
     def gaps(self) -> list[Box]:
         """The places where lines have lost words: regions one line high, and where print runs under a larger one."""
         em, unread = self._page.em, self._ink & self.area
-        gaps = [box for box in self.boxes if em / 2 < box.height <= LINE * em]
+        gaps = [box for box in self.boxes if em / 2 < box.height <= _LINE * em]
         figures = unread & ~mask_of(gaps, unread.shape)
         for phrase in filter(is_print, phrases_of([word for word in self.words if not word.angle])):
             first, last, step = phrase[0].box, phrase[-1].box, round(em)
@@ -152,7 +152,7 @@ class UnreadInk:
         labels, lines = components(dilated(page.rules, 2, 2))
         compact = [box.grown(round(page.em / 2)) for box in self.boxes if page.is_compact(box)]
         regions = mask_of(compact, labels.shape)
-        figures = mask_of((box for box in compact if box.height > (LINE + 1) * page.em), labels.shape)
+        figures = mask_of((box for box in compact if box.height > (_LINE + 1) * page.em), labels.shape)
 
         def is_stroke(line: Box) -> bool:
             is_pen = regions[line.slices].mean() > 0.6 and page.is_coloured(line.slices)

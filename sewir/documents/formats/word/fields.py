@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sewir.documents.formats.office import xml
 from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import Element
-from sewir.documents.formats.word.markup import VALUE, W, unwrap
+from sewir.documents.formats.word.properties import VALUE, W, unwrap
 from sewir.structure.layout import Segment
 
 _INSTRUCTIONS = (f"{W}instrText", f"{W}delInstrText")

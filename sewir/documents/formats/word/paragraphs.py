@@ -18,8 +18,17 @@ from sewir.documents.formats.office.drawings import BLACKED_OUT_TEXT, BLACKOUT
 from sewir.documents.formats.office.tables import OfficeTableCell, Row, columns_of_table
 from sewir.documents.formats.office.texts import Texts, spread
 from sewir.documents.formats.office.xml import COMPATIBILITY, Element, set_text
-from sewir.documents.formats.word.fonts import WordFonts
-from sewir.documents.formats.word.markup import MATH, TEXTS, W, child, is_on, number_of, properties_of, value_of
+from sewir.documents.formats.word.properties import (
+    MATH,
+    TEXTS,
+    W,
+    WordFonts,
+    child,
+    is_on,
+    number_of,
+    properties_of,
+    value_of,
+)
 from sewir.structure.changes import Change, Changes, changed
 from sewir.structure.layout import Column, Segment
 from sewir.values import Note

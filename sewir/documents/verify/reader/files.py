@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
-from sewir.documents.formats import compound
+from sewir.documents.formats.kinds import COMPOUND_FILE
 from sewir.documents.verify.reader.extract import (
     Extract,
     Extracted,
@@ -94,7 +94,7 @@ def _parts(stream: BinaryIO, suffix: str, place: str) -> Extracted:
         from sewir.documents.verify.reader.pictures import picture_parts
 
         yield from picture_parts(stream.read(), place)
-    elif head.startswith(compound.SIGNATURE):
+    elif head.startswith(COMPOUND_FILE):
         # An old Office file may keep deleted text, which no program shows and LibreOffice does not convert.
         for extract in _bytes(stream.read(), inside(place, "the file's bytes")):
             yield replace(extract, register="prose") if _SENTENCE.search(extract.text) else extract
