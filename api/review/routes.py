@@ -1,5 +1,6 @@
 """The routes of reviews, and those that serve the page's own files, which need no key."""
 
+import json
 import pathlib
 from collections.abc import Callable
 from dataclasses import replace
@@ -44,7 +45,7 @@ _PROBLEMS = PROBLEMS | {
 
 router = APIRouter(prefix="/v1/reviews", tags=["reviews"], responses=_PROBLEMS)
 _FOLDER = pathlib.Path(__file__).parent / "page"
-_TYPES = {
+_TYPES = {  # the system's own table may be wrong about scripts, and a browser then refuses them
     ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
@@ -195,13 +196,17 @@ def _check_released(session: ReviewSession) -> None:
         raise HTTPException(409, "the review has not been released since its last correction: release it first")
 
 
-# The system's table of types may be wrong about scripts, and a browser then refuses them.
-
-
 @page_router.api_route("/", methods=["GET", "HEAD"])
 def get_index() -> Response:
     """Serve the review page."""
     return get_file("index.html")
+
+
+@page_router.api_route("/review/languages.json", methods=["GET", "HEAD"])
+def get_page_languages() -> dict[str, str]:
+    """Return the code and the own name of each language that the page has a translation file for."""
+    files = sorted(path for path in _FILES.values() if path.suffix == ".json")
+    return {path.stem: json.loads(path.read_bytes())["languageName"] for path in files}
 
 
 @page_router.api_route("/review/{name}", methods=["GET", "HEAD"])

@@ -1,5 +1,6 @@
 """The page in Chromium, against `sewir serve` with a key."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -235,3 +236,17 @@ def test_a_wrong_key_and_an_unreadable_file_are_told(page):
     page.get_by_label("Your key").fill("ሌላ ቁልፍ")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("This key is wrong")
+
+
+def test_the_page_starts_in_the_browsers_language_and_offers_all_others(browser, address, root):
+    words = json.loads((root / "api/review/page/en.json").read_bytes()) | {"signIn": "E'i"}
+    with browser.new_page(locale="sid-ET") as page:
+        page.route("**/languages.json", lambda route: route.fulfill(json=route.fetch().json() | {"sid": "Sidaamu"}))
+        page.route("**/sid.json", lambda route: route.fulfill(json=words))
+        page.goto(address)
+        expect(page.locator("#login h1")).to_have_text("E'i")
+        expect(page.locator("#languages button")).to_have_text(["አማርኛ", "English"])
+        page.get_by_role("button", name="English").click()
+        expect(page.locator("#login h1")).to_have_text("Sign in")
+        expect(page.locator("#languages button")).to_have_text(["አማርኛ", "Sidaamu"])
+        expect(page.locator("#languages button").first).to_be_focused()

@@ -6,6 +6,7 @@ from fastapi.testclient import TestClient
 from sqlalchemy import select
 
 from sewir.api.app import create_app
+from sewir.api.review import routes
 from sewir.api.settings import ServiceSettings
 from sewir.api.store.audit import entries
 from sewir.api.store.tables import audit
@@ -92,14 +93,21 @@ def test_a_review_from_upload_over_a_restart_to_its_release(start, reviewer, tmp
         assert client.get(f"{damaged}/preview").status_code == 409
 
 
-def test_the_page_has_every_word_in_both_languages_and_nothing_from_outside(root):
+def test_the_page_has_every_word_in_every_language_and_nothing_from_outside(root):
     folder = root / "api" / "review" / "page"
-    english, amharic = (json.loads((folder / f"{code}.json").read_bytes()) for code in ("en", "am"))
+    english, translations = json.loads((folder / "en.json").read_bytes()), list(folder.glob("*.json"))
 
     def shape(words):
         return {k: shape(v) if isinstance(v, dict) else re.findall(r"\{\w+\}", v) for k, v in words.items()}
 
     code = "".join(path.read_text(encoding="utf-8") for path in folder.iterdir() if path.suffix != ".svg")
-    assert shape(english) == shape(amharic)
+    assert len(translations) > 1
+    assert all(shape(json.loads(path.read_bytes())) == shape(english) for path in translations)
     assert set(re.findall(r'(?:\bt\(|data-i18n=|data-label=)"(\w+)"', code)) <= english.keys()
     assert not re.search(r"https?:|innerHTML|outerHTML|insertAdjacentHTML", code)
+
+
+def test_a_further_translation_file_adds_its_language(start, monkeypatch, tmp_path):
+    (path := tmp_path / "sid.json").write_text('{"languageName": "Sidaamu Afoo"}', encoding="utf-8")
+    monkeypatch.setitem(routes._FILES, path.name, path)
+    assert start().get("/review/languages.json").json() == {"am": "አማርኛ", "en": "English", "sid": "Sidaamu Afoo"}

@@ -1,8 +1,8 @@
 // Translates the interface. `t` returns the text for a key in the chosen language.
 
-import { $, $$ } from "./dom.js";
+import { $, $$, button, fill } from "./dom.js";
 
-const NAMES = { am: "አማርኛ", en: "English" };
+const DEFAULT = document.documentElement.lang;
 const STORED = "sewir.language";
 let words = {};
 
@@ -10,12 +10,12 @@ export function t(key, values = {}) {
   return words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
-/** For a word that the server gives. One that is not in the table stays as it is. */
+/** Translates a word that the server sends. A word that the table lacks is returned as it is. */
 export function term(table, name) {
   return Object.hasOwn(words[table], name) ? words[table][name] : name;
 }
 
-/** For reasons and notes, which may be lists: "confidential: health". */
+/** Translates a reason or a note, which may be a list: "confidential: health". */
 export function terms(text) {
   return text.replace(/[^,: ][^,:]*/g, (name) => term("terms", name));
 }
@@ -24,7 +24,11 @@ export function placeName(place) {
   return place.replace(/^page (\d+)|^.+$/, (whole, number) => (number ? t("page", { number }) : term("terms", whole)));
 }
 
-export async function loadLanguage(code = preferred()) {
+/** Translates the page into the preferred language, and offers a button for each of the others. */
+export async function loadLanguage(onChange) {
+  const names = await (await fetch("review/languages.json")).json();
+  const wanted = [localStorage.getItem(STORED), ...navigator.languages.map((tag) => tag.split("-")[0])];
+  const code = wanted.find((candidate) => Object.hasOwn(names, candidate)) ?? DEFAULT;
   words = await (await fetch(`review/${code}.json`)).json();
   document.documentElement.lang = code;
   for (const element of $$("[data-i18n]")) element.textContent = t(element.dataset.i18n);
@@ -32,19 +36,11 @@ export async function loadLanguage(code = preferred()) {
     element.ariaLabel = t(element.dataset.label);
     if (element.matches("input")) element.placeholder = element.ariaLabel;
   }
-  Object.assign($("#language"), { textContent: NAMES[other()], lang: other() });
-}
-
-export async function switchLanguage() {
-  localStorage.setItem(STORED, other());
-  await loadLanguage();
-}
-
-function other() {
-  return document.documentElement.lang === "am" ? "en" : "am";
-}
-
-function preferred() {
-  const codes = [localStorage.getItem(STORED), ...navigator.languages.map((tag) => tag.slice(0, 2))];
-  return codes.find((code) => Object.hasOwn(NAMES, code)) ?? "en";
+  const choose = (other) => async () => {
+    localStorage.setItem(STORED, other);
+    await loadLanguage(onChange);
+    onChange();
+  };
+  const others = Object.keys(names).filter((other) => other !== code);
+  fill($("#languages"), others.map((other) => button(names[other], other, choose(other), { lang: other })));
 }

@@ -4,7 +4,7 @@ import { $, showError, showScreen } from "./dom.js";
 import { openReview, showReview } from "./review.js";
 import { RequestError, forgetKey, get, hasKey, setKey } from "./requests.js";
 import { openStart, showStart } from "./start.js";
-import { t, loadLanguage, switchLanguage } from "./i18n.js";
+import { t, loadLanguage } from "./i18n.js";
 
 async function route() {
   const id = location.hash.slice(1);
@@ -12,6 +12,11 @@ async function route() {
   await get("whoami");
   $("#sign-out").hidden = !hasKey();
   await (/^[0-9a-f]+$/.test(id) ? openReview(id) : openStart());
+}
+
+function redraw() {
+  if (!$("#review").hidden) showReview();
+  if (!$("#start").hidden) showStart();
 }
 
 /** Every failure of a handler ends here. */
@@ -37,12 +42,6 @@ addEventListener("unhandledrejection", fail);
 addEventListener("hashchange", route);
 $("#error button").addEventListener("click", () => showError(""));
 
-$("#language").addEventListener("click", async () => {
-  await switchLanguage();
-  if (!$("#review").hidden) showReview();
-  if (!$("#start").hidden) showStart();
-});
-
 $("#login").addEventListener("submit", async (event) => {
   event.preventDefault();
   // A header can hold nothing else, and no key does.
@@ -56,4 +55,4 @@ $("#sign-out").addEventListener("click", () => {
   location.reload();
 });
 
-loadLanguage().then(route);
+loadLanguage(redraw).then(route);
