@@ -48,7 +48,7 @@ def main():
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--pictures", type=Path, help="a folder for each page that has erased regions, with outlines")
     arguments = parser.parse_args()
-    reading = Releaser(Anonymizer().pipeline).reading("the file")
+    reading = Releaser(Anonymizer().pipeline).read_options("the file")
     for path in arguments.files:
         with path.open("rb") as stream, path.open("rb") as second:
             file, counts = PdfFile(stream, reading), []

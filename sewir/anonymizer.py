@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from sewir.documents.release.release import release_path, release_stream
+from sewir.documents.release.release import release_path
 from sewir.documents.release.releaser import Releaser
 from sewir.documents.release.report import Report
 from sewir.documents.release.restore import restore_path
@@ -126,26 +126,18 @@ class Anonymizer:
         report_values: bool = False,
         vault: VaultLike | None = None,
     ) -> Result:
-        """Writes a file anew in its format, or with `to="txt"` as text. `target` appears only once it has been read
-        back and checked; in a folder, it gets the source's name, anonymized. `report` names an .html or .json file.
+        """Write an anonymized copy of a file, in its own format or, with `to="txt"`, as text.
+
+        `target` appears only once it has been read back and checked. If it is a folder, the copy gets the source's
+        name, anonymized. `report` names an .html or .json file, which lists the hidden values with `report_values`.
         """
-        inputs = [Path(source), *([index] if isinstance(index := self.pipeline.knowledge, Path) else [])]
-        opened = writable_vault(vault, self.pipeline.key, [*inputs, Path(target), *([Path(report)] if report else [])])
-        release = partial(
-            release_stream, self.pipeline, given=self.pipeline.given(known, keep, subject), vault=opened, to=to
-        )
-        record = (
-            Report(
-                Path(report),
-                Releaser(self.pipeline),
-                self.pipeline.tier,
-                self.pipeline.style,
-                with_values=report_values,
-            )
-            if report
-            else None
-        )
-        return release_path(release, inputs, target, record).result
+        pipeline = self.pipeline
+        index = [pipeline.knowledge] if isinstance(pipeline.knowledge, Path) else []
+        other_files = [*index, *map(Path, (source, target, *filter(None, [report])))]
+        opened = writable_vault(vault, pipeline.key, other_files)
+        releaser = Releaser(pipeline, pipeline.given(known, keep, subject), vault=opened, to=to)
+        record = Report(Path(report), pipeline, with_values=report_values) if report else None
+        return release_path(releaser, Path(source), target, report=record, other_inputs=index).result
 
     def anonymize_column(self, column: Series, known: Iterable[str] = (), keep: Iterable[str] = ()) -> Series:
         """Anonymize a pandas or Dask series as text. Each cell is a document, with the series' name as its header."""
@@ -158,16 +150,13 @@ class Anonymizer:
         `vault` may also be what `Vault.seal` returned. The style `encrypt` needs none.
         """
         opened = None if vault is None else vault_from(vault, self.pipeline.key, to_read=True)
-        return self._restorer.restore(_layout([text]), opened).restoration
+        restorer = Restorer(self.pipeline.key, self.pipeline.router, self.pipeline.placeholder)
+        return restorer.restore(_layout([text]), opened).restoration
 
     def restore_file(self, source: _Path, target: _Path, vault: VaultLike | None = None) -> Restoration:
-        """The same for a file of any format but PDF and pictures."""
+        """Write a copy of a released file with its originals put back. PDF and pictures can't be restored."""
         opened = None if vault is None else vault_from(vault, self.pipeline.key, to_read=True)
-        return restore_path(self._restorer, Releaser(self.pipeline), Path(source), Path(target), opened)
-
-    @property
-    def _restorer(self) -> Restorer:
-        return Restorer(self.pipeline.key, self.pipeline.router, self.pipeline.placeholder)
+        return restore_path(self.pipeline, Path(source), Path(target), opened)
 
 
 def _anonymize_cells(pipeline: Pipeline, known: list[str], keep: list[str], cells: list[str], header: str) -> list[str]:

@@ -18,7 +18,7 @@ from sewir.api.jobs.uploads import BYTES_SCHEMA, describe_upload, read_upload
 from sewir.api.limits import UPLOAD
 from sewir.api.schemas import JobList, JobOptions, JobState, ReleaseSummary
 from sewir.api.service import ServiceDep
-from sewir.documents.release.releaser import as_utf8
+from sewir.documents.release.plain_text import as_utf8
 from sewir.documents.release.report import as_page
 
 KIND = "job"

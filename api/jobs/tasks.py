@@ -15,12 +15,12 @@ from sewir import Anonymizer, InputError, SewirError
 from sewir.api.anonymizers import AnonymizerRegistry
 from sewir.api.schemas import FileOptions, JobOptions, ReleaseSummary
 from sewir.api.store.audit import policy_label
-from sewir.documents.release.outcome import Outcome, outcome_of
-from sewir.documents.release.releaser import Release, Releaser, as_utf8
+from sewir.documents.release.outcome import InputFile, Release
+from sewir.documents.release.plain_text import as_utf8
+from sewir.documents.release.releaser import Releaser
 from sewir.documents.release.report import Report
 from sewir.documents.release.targets import MemoryTarget
 from sewir.failures import is_out_of_memory
-from sewir.structure.layout import Layout
 
 RELEASE = "job.release"
 INPUT, RESULT, REPORT, SUMMARY = "input", "result", "report", "summary"
@@ -120,20 +120,14 @@ def release_document(context: TaskContext) -> None:
     """Anonymize a job's file, store the result, and drop the original."""
     options, memory = JobOptions.model_validate(context.arguments), MemoryTarget()
     anonymizer = context.anonymizer(options)
-    pipeline, releaser = anonymizer.pipeline, Releaser(anonymizer.pipeline)
-    given = pipeline.given(options.known or (), options.keep or (), options.subject)
-    data = context.read(INPUT)
+    given = anonymizer.pipeline.given(options.known or (), options.keep or (), options.subject)
+    releaser, data = Releaser(anonymizer.pipeline, given, to=options.to), context.read(INPUT)
     context.progress(0.1)
-    opened = releaser.open(io.BytesIO(data), options.name, _IN_ERRORS, memory, options.to)
+    opened = releaser.read(InputFile(io.BytesIO(data), options.name, _IN_ERRORS), memory)
     context.progress(0.4)
-
-    def anonymize(layout: Layout) -> Outcome:
-        outcome = outcome_of(pipeline, given, None, layout)
-        if len(layout.segments) >= len(opened.source.segments):
-            context.progress(0.7)
-        return outcome
-
-    store_release(context, anonymizer, releaser.release(opened, memory, anonymize, options.to), memory, options)
+    outcome = releaser.anonymize(opened, memory)
+    context.progress(0.7)
+    store_release(context, anonymizer, releaser.write(opened, outcome, memory), memory, options)
     context.write(INPUT, None)
 
 
@@ -148,7 +142,7 @@ def store_release(
     is_pasted: bool = False,
 ) -> None:
     """Store a released file with its report and summary, and add the release to the audit log."""
-    report = Report(Path("report.json"), Releaser(anonymizer.pipeline), anonymizer.pipeline.tier, options.style)
+    report = Report(Path("report.json"), anonymizer.pipeline)
     report.add(_IN_ERRORS, release)
     contents = report.contents()
     summary = ReleaseSummary(

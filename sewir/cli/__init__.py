@@ -68,7 +68,7 @@ def _prepare_streams() -> None:
         sys.stdout = os.fdopen(sys.stdout.fileno(), "w", buffering=1, encoding="utf-8", closefd=False)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Windows' default has no Ethiopic
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Windows' default lacks most scripts
 
 
 def _report(error: BaseException | None) -> None:

@@ -1,4 +1,4 @@
-"""sewir analyze"""
+"""The command `sewir analyze`."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from sewir.anonymizer import Anonymizer
-from sewir.cli.messages import tell_notes, tell_unmatched
+from sewir.cli.messages import print_notes, print_unmatched
 from sewir.cli.options import (
     STDIN,
     KeepOption,
@@ -23,9 +23,8 @@ from sewir.cli.options import (
     PolicyOption,
     SubjectOption,
     TierOption,
-    name_of,
-    opened,
-    read_values,
+    open_input,
+    read_lists,
 )
 from sewir.documents.formats.kinds import TEXT
 from sewir.documents.release.releaser import Releaser
@@ -51,25 +50,26 @@ def analyze(
     packs: PacksOption = None,
 ) -> None:
     """Show every entity and sensitive sentence, and why the policy hides it or not."""
-    anonymizer = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ())
-    lists, matched = (read_values(known or ()), read_values(keep or ())), set[ValueId]()
-    given = anonymizer.pipeline.given(*lists, subject).watched(matched)
-    with opened(Releaser(anonymizer.pipeline), source) as file:
-        layout = Layout(file.source.segments)
-    text, analysis = layout.text, anonymizer.pipeline.analysis_of(*anonymizer.pipeline.run([layout], given))
-    tell_notes(name_of(source), [note for note in file.source.notes if note.check])
-    tell_unmatched(*lists, matched, anonymizer.pipeline.router)
+    pipeline = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ()).pipeline
+    lists, matched = read_lists(known, keep, subject), set[ValueId]()
+    given = pipeline.given(*lists).watched(matched)
+    with open_input(source) as opened:
+        file = Releaser(pipeline).read(opened)
+        layout = file.layout
+    analysis = pipeline.analysis_of(*pipeline.run([layout], given))
+    print_notes(opened.label, [note for note in file.source.notes if note.check])
+    print_unmatched(lists.known, lists.keep, matched, pipeline.router)
     if as_json:
         print(json.dumps(asdict(analysis) | ({} if file.kind is TEXT else _segments(layout)), ensure_ascii=False))
         return
     console = Console(soft_wrap=True)
-    for line in _marked(_TERMINAL_CODES.sub("\ufffd", text), analysis):
+    for line in _marked(_TERMINAL_CODES.sub("\ufffd", layout.text), analysis):
         console.print(line, end="")
 
 
 def _segments(layout: Layout) -> dict[str, object]:
-    """The offsets mean nothing without the text that they count in."""
-    places = [(one.place, one.is_shown, *layout.span(index)) for index, one in enumerate(layout.segments)]
+    """Return a file's text and segments, without which the offsets mean nothing."""
+    places = [(part.place, part.is_shown, *layout.span(index)) for index, part in enumerate(layout.segments)]
     keys = "place", "shown", "start", "end"
     return {"text": layout.text, "segments": [dict(zip(keys, place, strict=True)) for place in places]}
 
@@ -79,12 +79,12 @@ def _note(finding: Finding) -> str:
 
 
 def _marked(text: str, analysis: Analysis) -> list[Text]:
-    """Sentence by sentence. The notes stand in the text, so that they survive where there is no colour."""
-    notes = [(one.end, 0, one.start, _note(one), _COLOURS.get(one.type, "magenta")) for one in analysis.findings]
-    notes += [(one.end, 0, one.start, f"⟦check: {one.reason}⟧", "yellow") for one in analysis.flags]
+    """Return the text sentence by sentence, with the notes inside it, so that they show without colour too."""
+    notes = [(span.end, 0, span.start, _note(span), _COLOURS.get(span.type, "magenta")) for span in analysis.findings]
+    notes += [(span.end, 0, span.start, f"⟦check: {span.reason}⟧", "yellow") for span in analysis.flags]
     notes += [
-        (one.end, 1, one.end, f" ⟦sensitive: {', '.join(one.categories)}⟧" * one.sensitive, "yellow")
-        for one in analysis.sentences
+        (span.end, 1, span.end, f" ⟦sensitive: {', '.join(span.categories)}⟧" * span.sensitive, "yellow")
+        for span in analysis.sentences
     ]
     pieces, position = [Text()], 0
     for end, ends_sentence, start, note, colour in sorted(notes):

@@ -1,15 +1,16 @@
-"""sewir anonymize"""
+"""The command `sewir anonymize`."""
 
 import os
 import sys
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sewir.anonymizer import Anonymizer
-from sewir.cli.messages import complain, tell, tell_notes, tell_unmatched, tell_what_is_left
+from sewir.cli.messages import print_about, print_error, print_notes, print_policy_gaps, print_unmatched
 from sewir.cli.options import (
     STDIN,
     KeepOption,
@@ -21,16 +22,19 @@ from sewir.cli.options import (
     PolicyOption,
     SubjectOption,
     TierOption,
-    name_of,
-    read_values,
-    stream_of,
+    ValueLists,
+    label_of,
+    open_input,
+    read_lists,
 )
 from sewir.documents.formats.registry import written_name
 from sewir.documents.release.mapping import MappingFile
-from sewir.documents.release.release import names_folder, release_stream
-from sewir.documents.release.releaser import Release, Releaser, as_utf8
+from sewir.documents.release.outcome import Release
+from sewir.documents.release.plain_text import as_utf8
+from sewir.documents.release.release import release_file
+from sewir.documents.release.releaser import Releaser
 from sewir.documents.release.report import Report
-from sewir.documents.release.targets import FolderTarget
+from sewir.documents.release.targets import FolderTarget, checked_format, names_folder
 from sewir.errors import InputError, SewirError, VaultError
 from sewir.files import refuse_overwriting
 from sewir.link.given import ValueId
@@ -38,6 +42,27 @@ from sewir.pipeline import Pipeline
 from sewir.policy.styles import STYLES
 from sewir.values import Anonymity
 from sewir.vault.vault import writable_vault
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class _Request:
+    """The options that files and folders share, once they have been read."""
+
+    pipeline: Pipeline
+    lists: ValueLists
+    inputs: list[str]
+    output: str | None
+    """None if the text is to be printed."""
+    to: str | None
+    vault: Path | None
+    report: Report | None
+    mapping: MappingFile | None
+    option_files: list[Path]
+    """The lists, the policy and the index, which must not be overwritten either."""
+
+    @property
+    def record_paths(self) -> list[Path]:
+        return [record.path for record in (self.report, self.mapping) if record]
 
 
 def anonymize(
@@ -94,123 +119,135 @@ def anonymize(
     if report_values and not report_path:
         raise typer.BadParameter("--report-values needs --report")
     pipeline = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ()).pipeline
-    given = read_values(known or ()), read_values(keep or ()), subject
-    report = (
-        Report(report_path, Releaser(pipeline), pipeline.tier, pipeline.style, with_values=report_values)
-        if report_path
-        else None
+    request = _Request(
+        pipeline=pipeline,
+        lists=read_lists(known, keep, subject),
+        inputs=inputs or ["-"],
+        output=None if output == "-" else output,
+        to=checked_format(to),
+        vault=vault,
+        report=Report(report_path, pipeline, with_values=report_values) if report_path else None,
+        mapping=MappingFile(mapping_path) if mapping_path else None,
+        option_files=[*(known or ()), *(keep or ()), Path(policy), *filter(None, [knowledge])],
     )
-    mapping = MappingFile(mapping_path) if mapping_path else None
-    settings = [*(known or ()), *(keep or ()), Path(policy), *filter(None, [knowledge])]
-    if timeout or prune or _is_a_run(inputs or [], output, jobs, cluster):
-        from sewir.cli.folders import anonymize_folders
-        from sewir.documents.batch.plan import tasks_of
-        from sewir.documents.batch.stores import located
-        from sewir.documents.batch.work import RunSettings
-
-        if output is None or output == "-" or not inputs or "-" in inputs:
-            raise typer.BadParameter(
-                "folders, URLs, --cluster, --timeout and --prune need named inputs, and a folder as -o"
-            )
-        if vault and cluster:
-            raise typer.BadParameter("a cluster can't share a vault: use a key for consistent pseudonyms, or --jobs")
-        tasks = tasks_of(inputs, output, [*settings, *filter(None, [vault])], report_path, mapping_path)
-        read, target = [*settings, *map(Path, inputs)], located(output)
-        writable_vault(vault, pipeline.key, [*read, *filter(None, [report_path, mapping_path])])
-        if report:
-            report.keep_apart_from(read, ())
-            report.keep_out_of(Path(target))
-        if mapping:
-            mapping.keep_apart_from(read, Path(target))
-        vault_path = str(vault.absolute()) if vault else None
-        order = RunSettings(pipeline, *given, to, vault_path, target, report_values, timeout)
-        succeeded = anonymize_folders(order, tasks, jobs, cluster, report, mapping, prune=prune)
+    if timeout or prune or cluster or _needs_workers(request, jobs):
+        succeeded = _anonymize_folders(request, jobs=jobs, cluster=cluster, timeout=timeout, prune=prune)
     else:
-        sources = list(map(Path, inputs)) if inputs else [STDIN]
-        succeeded = anonymize_files(pipeline, sources, output, to, given, vault, settings, report, mapping)
-    if mapping:
-        mapping.write()
-    if report:
-        report.write()
-    tell_what_is_left(pipeline.policy)
+        succeeded = _anonymize_files(request)
+    if request.mapping:
+        request.mapping.write()
+    if request.report:
+        request.report.write()
+    print_policy_gaps(pipeline.policy)
     raise typer.Exit(int(not succeeded))
 
 
-def _is_a_run(inputs: list[str], output: str | None, jobs: int | None, cluster: str | None) -> bool:
-    is_parallel = (jobs or 1) > 1 and len(inputs) > 1 and output not in (None, "-")
-    is_far = bool(cluster) or any("://" in location for location in (*inputs, output or ""))
-    return is_parallel or is_far or any(map(os.path.isdir, inputs))
+def _needs_workers(request: _Request, jobs: int | None) -> bool:
+    is_parallel = (jobs or 1) > 1 and len(request.inputs) > 1 and request.output is not None
+    has_url = any("://" in location for location in (*request.inputs, request.output or ""))
+    return is_parallel or has_url or any(map(os.path.isdir, request.inputs))
 
 
-def anonymize_files(
-    pipeline: Pipeline,
-    sources: list[Path],
-    output: str | None,
-    to: str | None,
-    given: tuple[list[str], list[str], str | None],
-    vault: Path | None,
-    settings: list[Path],
-    report: Report | None,
-    mapping: MappingFile | None,
+def _anonymize_folders(
+    request: _Request, *, jobs: int | None, cluster: str | None, timeout: int | None, prune: bool
 ) -> bool:
-    """One after another, in this process. Tells whether every file was released."""
-    paths = [*sources, *settings]
-    read, target = [0 if path == STDIN else path for path in paths], _target(sources, output, paths)
-    if isinstance(target, FolderTarget):
-        named = [target.path / written_name(one.name) for one in sources]
-        refuse_overwriting(
-            read, [] if to else [target.path / one.name for one in sources if written_name(one.name) == one.name]
+    """Release the inputs in a run that can be resumed, and tell whether every file was released."""
+    from sewir.cli.folders import anonymize_folders
+    from sewir.documents.batch.plan import tasks_of
+    from sewir.documents.batch.stores import located
+    from sewir.documents.batch.work import RunSettings
+
+    inputs, vault, report, mapping = request.inputs, request.vault, request.report, request.mapping
+    if request.output is None or "-" in inputs:
+        raise typer.BadParameter(
+            "folders, URLs, --cluster, --timeout and --prune need named inputs, and a folder as -o"
         )
-    else:
-        refuse_overwriting(read, named := [target] if target else [])
-    options = (
-        pipeline.given(*given).watched(matched := set[ValueId]()),
-        writable_vault(vault, pipeline.key, [*paths, *named, *(record.path for record in (report, mapping) if record)]),
-        to,
-    )
+    if vault and cluster:
+        raise typer.BadParameter("a cluster can't share a vault: use a key for consistent pseudonyms, or --jobs")
+    tasks = tasks_of(inputs, request.output, [*request.option_files, *filter(None, [vault])], *request.record_paths)
+    read, target = [*request.option_files, *map(Path, inputs)], located(request.output)
+    writable_vault(vault, request.pipeline.key, [*read, *request.record_paths])
     if report:
-        report.keep_apart_from(read, named)
-        if isinstance(target, FolderTarget):
-            report.keep_out_of(target.path)
+        report.keep_apart_from(read, ())
+        report.keep_out_of(Path(target))
     if mapping:
-        if not isinstance(target, FolderTarget):
-            raise InputError("--mapping needs a folder as -o")
-        mapping.keep_apart_from(read, target.path)
+        mapping.keep_apart_from(read, Path(target))
+    settings = RunSettings(
+        pipeline=request.pipeline,
+        target=target,
+        to=request.to,
+        vault=str(vault.absolute()) if vault else None,
+        with_values=bool(report and report.with_values),
+        timeout=timeout,
+        **request.lists._asdict(),
+    )
+    return anonymize_folders(settings, tasks, jobs=jobs, cluster=cluster, report=report, mapping=mapping, prune=prune)
+
+
+def _anonymize_files(request: _Request) -> bool:
+    """Release the inputs one after another in this process, and tell whether every file was released."""
+    pipeline, lists, report, mapping = request.pipeline, request.lists, request.report, request.mapping
+    sources = list(map(Path, request.inputs))
+    read = [*sources, *request.option_files]
+    target = _target(sources, request.output, read)
+    outputs = _planned_outputs(request, sources, target)
+    vault = writable_vault(request.vault, pipeline.key, [*read, *outputs, *request.record_paths])
+    releaser = Releaser(pipeline, pipeline.given(*lists).watched(matched := set[ValueId]()), vault=vault, to=request.to)
     failed = False
     for number, source in enumerate(sources):
         try:
-            with stream_of(source) as (stream, file_name):
-                release = release_stream(pipeline, stream, file_name, name_of(source), target, *options)
+            with open_input(source) as file:
+                release = release_file(releaser, file, target)
         except VaultError:
             raise
         except SewirError as error:
-            complain(error, source)
+            print_error(error, source)
             failed = True
             if report:
-                report.add_refusal(name_of(source), error, *named[number : number + 1])
+                report.add_refusal(label_of(source), error, *outputs[number : number + 1])
             continue
         if not release.path:
             # As bytes, so that Windows adds no carriage returns.
             sys.stdout.buffer.write(b"\n" * bool(number) + as_utf8(release.text or ""))
             sys.stdout.buffer.flush()
-        _tell_about(release, name_of(source))
+        _print_summary(release, file.label)
         if report:
-            report.add(name_of(source), release)
+            report.add(file.label, release)
         if mapping and release.path:
             mapping.add(str(source.absolute()), str(release.path.absolute()))
-    tell_unmatched(*given[:2], matched, pipeline.router)
+    print_unmatched(lists.known, lists.keep, matched, pipeline.router)
     return not failed
 
 
-def _tell_about(release: Release, source: str) -> None:
+def _planned_outputs(request: _Request, sources: list[Path], target: Path | FolderTarget | None) -> list[Path]:
+    """Return the outputs' paths before any renaming. Raise if an output or a record would overwrite another file."""
+    read = [0 if path == STDIN else path for path in (*sources, *request.option_files)]
+    if isinstance(target, FolderTarget):
+        outputs = [target.path / written_name(source.name) for source in sources]
+        same_names = [output for output, source in zip(outputs, sources, strict=True) if output.name == source.name]
+        refuse_overwriting(read, [] if request.to else same_names)
+    else:
+        refuse_overwriting(read, outputs := [target] if target else [])
+    if request.report:
+        request.report.keep_apart_from(read, outputs)
+        if isinstance(target, FolderTarget):
+            request.report.keep_out_of(target.path)
+    if request.mapping:
+        if not isinstance(target, FolderTarget):
+            raise InputError("--mapping needs a folder as -o")
+        request.mapping.keep_apart_from(read, target.path)
+    return outputs
+
+
+def _print_summary(release: Release, label: str) -> None:
     result = release.result
     if release.path:
-        tell(release.path, "", f"{release.tally.mentions.total()} hidden")
-    tell_notes(source, result.notes)
+        print_about(release.path, "", f"{release.counts.mentions.total()} hidden")
+    print_notes(label, result.notes)
     for flag in result.flags:
-        tell(source, release.layout.place_at(flag.start), f"check this ({flag.reason})")
+        print_about(label, release.layout.place_at(flag.start), f"check this ({flag.reason})")
     if result.anonymity:
-        tell(release.path or source, "", _claim(result.anonymity))
+        print_about(release.path or label, "", _claim(result.anonymity))
 
 
 def _claim(anonymity: Anonymity) -> str:
@@ -223,7 +260,7 @@ def _claim(anonymity: Anonymity) -> str:
 
 
 def _target(sources: list[Path], output: str | None, inputs: list[Path]) -> Path | FolderTarget | None:
-    if output is None or output == "-":
+    if output is None:
         return None
     if len(sources) == 1 and not names_folder(output):
         return Path(output)

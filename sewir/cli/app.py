@@ -8,10 +8,9 @@ import typer
 from sewir.cli.analyze import analyze
 from sewir.cli.anonymize import anonymize
 from sewir.cli.evaluate import evaluate
-from sewir.cli.keys import audit, keys
 from sewir.cli.knowledge import build
 from sewir.cli.restore import restore
-from sewir.cli.serve import serve
+from sewir.cli.service import audit, keys, serve
 from sewir.cli.train import train
 from sewir.cli.verify import verify
 

@@ -1,7 +1,6 @@
 """The command `sewir evaluate`."""
 
 import json
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +8,7 @@ from typing import Annotated
 import typer
 
 from sewir.anonymizer import Anonymizer
+from sewir.cli.messages import print_message
 from sewir.cli.options import KnowledgeOption, KOption, LanguageOption, PacksOption, PolicyOption, TierOption
 from sewir.corpora.convert import convert
 from sewir.corpora.meaning_bank import corpus_files
@@ -87,7 +87,7 @@ def score_line(name: str, scores: Scores) -> str:
 
 def _convert(files: Sequence[Path], target: Path, packs: Iterable[Pack]) -> None:
     if left_out := convert(files, target, Tokenizer([pack.script for pack in packs])):
-        _note(f"{target} leaves out the labels that overlap another or cover no token: {left_out:,}")
+        print_message(f"{target} leaves out the labels that overlap another or cover no token: {left_out:,}")
 
 
 def _plot_files(
@@ -100,16 +100,14 @@ def _plot_files(
     for number, (file, report) in enumerate(reports, 1):
         own = folder / f"{number}-{file.stem}" if len(reports) > 1 else folder
         if not (drawn := draw_report(report)):
-            _note(f"{file} names no types, so it has no plots")
+            print_message(f"{file} names no types, so it has no plots")
         files |= {own / name: image for name, image in drawn.items()}
     for pack in packs:
         if any(pack.code in report.languages for _, report in reports):
             if history := read_history(pack):
                 files[folder / f"epochs-{pack.code}.png"] = draw_history(history, pack.declaration.name)
             else:
-                _note(f"the {pack.declaration.name} pack has no {HISTORY_FILE}, so there are no curves by epoch")
+                print_message(
+                    f"the {pack.declaration.name} pack has no {HISTORY_FILE}, so there are no curves by epoch"
+                )
     return files
-
-
-def _note(message: str) -> None:
-    print(f"sewir: {message}", file=sys.stderr)

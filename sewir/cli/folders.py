@@ -1,4 +1,4 @@
-"""sewir anonymize, for folders: its progress and its summary."""
+"""Runs `sewir anonymize` on folders, and prints its progress and its summary."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from sewir.cli.messages import tell, tell_unmatched
+from sewir.cli.messages import print_about, print_message, print_unmatched
 from sewir.documents.batch.journal import EARLIER
 from sewir.documents.batch.run import Backlog, FileCorrected, FileStatus, StaleOutputs, running
 from sewir.documents.batch.work import FileDone, FileFailed, FileTask, RunSettings
@@ -24,43 +24,45 @@ from sewir.errors import InputError
 from sewir.link.given import ValueId
 
 _MOST_PLACES = 5
-_TELL_EVERY = 10  # seconds, where there is no terminal to draw a bar on
+_PRINT_EVERY = 10  # seconds, where there is no terminal to draw a bar on
 
 
 def anonymize_folders(
-    order: RunSettings,
+    settings: RunSettings,
     tasks: Sequence[FileTask],
-    jobs: int | None,
-    cluster: str | None,
-    report: Report | None,
-    mapping: MappingFile | None = None,
     *,
-    prune: bool,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    report: Report | None = None,
+    mapping: MappingFile | None = None,
+    prune: bool = False,
 ) -> bool:
-    """Whether every file was released."""
-    started, say = time.monotonic(), partial(tell, order.target, "")
-    with running(order, tasks, keeps_reports=bool(report)) as run:
+    """Run the tasks on `jobs` processes or on a `cluster`, and tell whether every file was released."""
+    started, say = time.monotonic(), partial(print_about, settings.target, "")
+    with running(settings, tasks, keeps_reports=bool(report)) as run:
         backlog = run.backlog()
         if backlog.outdated:
             say(f"the policy or another setting has changed, so {backlog.outdated:,} files are done anew")
         if report:
-            _report_earlier(order, backlog, report)
+            _report_earlier(settings, backlog, report)
         try:
             results = run.results(backlog.tasks, workers_for(jobs, cluster, say))
-            counts = _followed(chain(backlog.corrected, results), backlog, report, matched := set[ValueId]())
+            counts = _follow(chain(backlog.corrected, results), backlog, report, matched := set[ValueId]())
         except KeyboardInterrupt:
             say("interrupted: the same command goes on from here")
             raise
-        leftovers, outputs = run.close(prune=prune), run.outputs()
-    _tell_about_leftovers(leftovers, say, prune=prune)
+        stale_outputs, outputs = run.close(prune=prune), run.outputs()
+    _print_stale_outputs(stale_outputs, say, prune=prune)
     if mapping:
         for task, output in outputs:
-            mapping.add(f"{task.source.rstrip('/')}/{task.entry.name}", f"{order.target}/{output}")
+            mapping.add(f"{task.source.rstrip('/')}/{task.entry.name}", f"{settings.target}/{output}")
     elif renamed := sum(_is_renamed(task.entry.name, output) for task, output in outputs):
         say(f"{renamed:,} outputs have another name or folder than their inputs: --mapping FILE tells which is which")
     if counts["released"]:
         where = " in the files done now" * bool(backlog.done_before)
-        tell_unmatched(order.known, order.keep, matched | run.matched_in_folders, order.pipeline.router, where)
+        print_unmatched(
+            settings.known, settings.keep, matched | run.matched_in_folders, settings.pipeline.router, where
+        )
     kept = f", {counts['corrected']:,} corrected by hand and kept" * bool(counts["corrected"])
     files = f"{counts['released']:,} released, {len(backlog.done_before):,} done before, {counts['failed']:,} failed"
     say(
@@ -71,12 +73,12 @@ def anonymize_folders(
 
 
 def _is_renamed(name: str, output: str) -> bool:
-    """Another suffix alone is no other name."""
+    """Tell whether an output's path differs from its input's in more than the suffix."""
     return not output.startswith(f"{name.removesuffix(suffix_of(name))}.") and output != name
 
 
-def _tell_about_leftovers(leftovers: StaleOutputs, say: Callable[[str], None], *, prune: bool) -> None:
-    stale, unpruned, has_earlier = leftovers
+def _print_stale_outputs(stale_outputs: StaleOutputs, say: Callable[[str], None], *, prune: bool) -> None:
+    stale, unpruned, has_earlier = stale_outputs
     if stale and prune:
         say(f"{len(stale):,} outputs were removed, since no input is theirs")
     elif stale:
@@ -89,52 +91,54 @@ def _tell_about_leftovers(leftovers: StaleOutputs, say: Callable[[str], None], *
         say(f"check this ({moved}: copy any corrections from them, and delete that folder)")
 
 
-def _followed(
+def _follow(
     results: Iterable[tuple[FileTask, FileStatus]], backlog: Backlog, report: Report | None, matched: set[ValueId]
 ) -> Counter[str]:
-    counts, console, told = Counter[str](), Console(stderr=True), time.monotonic()
+    counts, console, printed = Counter[str](), Console(stderr=True), time.monotonic()
     columns, before = (*Progress.get_default_columns(), MofNCompleteColumn()), len(backlog.done_before)
     with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
         bar = progress.add_task(
             "Anonymizing", total=(total := before + len(backlog.corrected) + len(backlog.tasks)), completed=before
         )
         for done, (task, result) in enumerate(results, before + 1):
-            counts += _tell_about(task.entry.name, result, report)
+            counts += _print_status(task.entry.name, result, report)
             matched.update(result.matched if isinstance(result, FileDone) else ())
             progress.advance(bar)
-            if not console.is_terminal and time.monotonic() > told + _TELL_EVERY:
-                told = time.monotonic()
+            if not console.is_terminal and time.monotonic() > printed + _PRINT_EVERY:
+                printed = time.monotonic()
                 print(f"{done:,} of {total:,} files", file=sys.stderr)
     return counts
 
 
-def _report_earlier(order: RunSettings, backlog: Backlog, report: Report) -> None:
+def _report_earlier(settings: RunSettings, backlog: Backlog, report: Report) -> None:
     for task, entry in backlog.done_before:
         if entry:
             report.add_entry(task.entry.name, json.loads(entry))
     if missing := sum(not entry for _, entry in backlog.done_before):
-        tell(report.path, "", f"check this (it lacks {missing:,} files that were done before without --report)")
-    if order.with_values and backlog.done_before:
-        tell(report.path, "", f"check this (it lacks the values of {len(backlog.done_before):,} files done before)")
+        print_about(report.path, "", f"check this (it lacks {missing:,} files that were done before without --report)")
+    if settings.with_values and backlog.done_before:
+        print_about(
+            report.path, "", f"check this (it lacks the values of {len(backlog.done_before):,} files done before)"
+        )
 
 
-def _tell_about(name: str, result: FileStatus, report: Report | None) -> Counter[str]:
+def _print_status(name: str, result: FileStatus, report: Report | None) -> Counter[str]:
     if isinstance(result, FileCorrected):
         cause = f"its output {result.output} was corrected by hand, so it is kept: delete it to have it made anew"
-        tell(name, "", f"check this ({cause})")
+        print_about(name, "", f"check this ({cause})")
         if report:
             report.add_refusal(name, InputError(cause))
         return Counter(corrected=1)
     if isinstance(result, FileFailed):
-        print(f"sewir: {name}: {result.cause}", file=sys.stderr)
+        print_message(f"{name}: {result.cause}")
         if report:
             report.add_refusal(name, InputError(result.cause))
         return Counter(failed=1)
     places: list[dict[str, Any]] = result.report["look_at"]
-    for one in places[:_MOST_PLACES]:
-        tell(name, one["place"], f"check this ({one['why']})")
+    for spot in places[:_MOST_PLACES]:
+        print_about(name, spot["place"], f"check this ({spot['why']})")
     if len(places) > _MOST_PLACES:
-        tell(name, "", f"and {len(places) - _MOST_PLACES} more places, which --report lists")
+        print_about(name, "", f"and {len(places) - _MOST_PLACES} more places, which --report lists")
     if report:
         report.add_entry(name, result.report)
     return Counter({"released": 1, "hidden": result.report["hidden"], "to check": bool(places)})

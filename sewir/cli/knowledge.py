@@ -1,4 +1,4 @@
-"""sewir knowledge build"""
+"""The command `sewir knowledge build`."""
 
 import sys
 from pathlib import Path
@@ -33,7 +33,7 @@ def build(
     router = anonymizer.pipeline.router
 
     def entities(text: str) -> list[str]:
-        return [text[one.start : one.end] for one in anonymizer.analyze(text).findings]
+        return [text[found.start : found.end] for found in anonymizer.analyze(text).findings]
 
     builder, registers = IndexBuilder(router, entities, month_first), RegisterReader(router, name_columns or ())
     readings = [read_source(source, registers, {pack.code for pack in router.packs}) for source in sources]

@@ -1,4 +1,4 @@
-"""What a command says at its end about the settings: values that never matched, and what the policy leaves."""
+"""Prints the commands' messages to standard error: errors, notes, and warnings about the settings."""
 
 import sys
 from collections import defaultdict
@@ -16,50 +16,53 @@ from sewir.values import CONTACT_TYPES, PERSON, Note
 _MOST_PLACES = 8
 
 
-def complain(error: SewirError, about: Path | None = None) -> None:
+def print_error(error: SewirError, about: Path | None = None) -> None:
+    """Print an error, with the input that it is `about` unless it names that itself."""
     where = f"{about}: " if about and about != STDIN and str(about) not in str(error) else ""
-    print(f"sewir: {where}{error}", file=sys.stderr)
+    print_message(f"{where}{error}")
 
 
-def tell(about: object, place: str, message: str) -> None:
+def print_about(about: object, place: str, message: str) -> None:
+    """Print a message about a file, or about a place in it."""
     print(f"{about}{', ' * bool(place)}{place}: {message}", file=sys.stderr)
 
 
-def tell_notes(about: object, notes: Iterable[Note]) -> None:
-    """One line for each kind. The report has every place."""
+def print_notes(about: object, notes: Iterable[Note]) -> None:
+    """Print one line for each kind of note, with its first places. The report has them all."""
     places = defaultdict(list)
     for note in notes:
         places[note.what, note.action, note.check].append(note.place)
     for (what, action, check), listed in places.items():
         distinct = [place for place in dict.fromkeys(listed) if place not in ("", "file")]
-        where = "; ".join(distinct[:_MOST_PLACES]) + f" and {len(distinct) - _MOST_PLACES} more" * (
-            len(distinct) > _MOST_PLACES
-        )
-        tell(about, where, f"check this ({what}: {action})" if check else f"{what}: {action}")
+        more = len(distinct) - _MOST_PLACES
+        where = "; ".join(distinct[:_MOST_PLACES]) + (f" and {more} more" if more > 0 else "")
+        print_about(about, where, f"check this ({what}: {action})" if check else f"{what}: {action}")
 
 
-def tell_unmatched(
+def print_unmatched(
     known: Sequence[str], keep: Sequence[str], matched: Collection[ValueId], router: Router, where: str = ""
 ) -> None:
     """Say how many values of `--known` and `--keep` no input had, and how many cells were no values. Quote none."""
     for role, entries in ((KNOWN, known), (KEEP, keep)):
-        values = {one.value for one in read_given(role, entries, router)} - {NO_VALUE}
+        values = {given.value for given in read_given(role, entries, router)} - {NO_VALUE}
         if entries and not values:
-            _say(f"check this (--{role} has no values)")
+            print_message(f"check this (--{role} has no values)")
         elif unmatched := len(values.difference(matched)):
-            _say(f"check this ({unmatched:,} of {len(values):,} --{role} values never matched{where})")
+            print_message(f"check this ({unmatched:,} of {len(values):,} --{role} values never matched{where})")
         if skipped := sum(not cell.is_value for cell in cells_of(entries, router)):
-            _say(f"{skipped:,} cells of --{role} were skipped as headers, row numbers, or too short or common")
+            print_message(f"{skipped:,} cells of --{role} were skipped as headers, row numbers, or too short or common")
 
 
-def tell_what_is_left(policy: Policy) -> None:
+def print_policy_gaps(policy: Policy) -> None:
     """Say if the policy leaves persons or contact details, as one does whose `hide` was meant to add a type."""
     left = [kind for kind in (PERSON, *CONTACT_TYPES) if not hides_everywhere(policy, kind)]
     if always := [kind for kind in left if not hides_if_sensitive(policy, kind) and not policy.hide_identifiers]:
-        _say(f"check this (the policy leaves {_named(always)}: `hide` replaces the inherited types, `also_hide` adds)")
+        print_message(
+            f"check this (the policy leaves {_named(always)}: `hide` replaces the inherited types, `also_hide` adds)"
+        )
     if sometimes := [kind for kind in left if kind not in always]:
         unless = "they seem to identify someone" if policy.hide_identifiers else "they stand in a sensitive sentence"
-        _say(f"the policy leaves {_named(sometimes)}, unless {unless}")
+        print_message(f"the policy leaves {_named(sometimes)}, unless {unless}")
 
 
 def _named(kinds: Sequence[str]) -> str:
@@ -68,5 +71,6 @@ def _named(kinds: Sequence[str]) -> str:
     return " and ".join(["persons"] * (PERSON in kinds) + [f"contact details{which}"] * bool(contacts))
 
 
-def _say(message: str) -> None:
+def print_message(message: str) -> None:
+    """Print a message that is about no single file."""
     print(f"sewir: {message}", file=sys.stderr)

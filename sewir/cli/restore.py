@@ -1,4 +1,4 @@
-"""sewir restore"""
+"""The command `sewir restore`."""
 
 import sys
 from pathlib import Path
@@ -7,14 +7,13 @@ from typing import Annotated
 import typer
 
 from sewir.anonymizer import Anonymizer
-from sewir.cli.messages import tell
-from sewir.cli.options import STDIN, PacksOption, name_of, stream_of
-from sewir.documents.release.releaser import Releaser
-from sewir.documents.release.restore import restore_stream
+from sewir.cli.messages import print_about
+from sewir.cli.options import STDIN, PacksOption, open_input
+from sewir.documents.release.plain_text import as_utf8
+from sewir.documents.release.restore import restore_file
 from sewir.files import refuse_overwriting
 from sewir.policy.policy import Policy
 from sewir.vault.matching import ALSO_REAL, IN_ANOTHER_NAME, SHORT
-from sewir.vault.restore import Restorer
 from sewir.vault.vault import Vault
 
 
@@ -35,19 +34,17 @@ def restore(
     anonymizer = Anonymizer(Policy.load(policy).model_copy(update={"k": None}), packs=packs or ())
     target = None if output == STDIN else output
     refuse_overwriting([0 if source == STDIN else source, *filter(None, [vault])], filter(None, [target]))
-    with stream_of(source) as (stream, file_name):
-        pipeline = anonymizer.pipeline
-        stages = Restorer(pipeline.key, pipeline.router, pipeline.placeholder), Releaser(pipeline)
-        restored = restore_stream(*stages, stream, file_name, name_of(source), Vault(vault) if vault else None)
+    with open_input(source) as opened:
+        file = restore_file(anonymizer.pipeline, opened, Vault(vault) if vault else None)
         if target:
-            restored.write(target)
+            file.write(target)
         else:
-            sys.stdout.buffer.write(restored.text().encode(errors="replace"))
+            sys.stdout.buffer.write(as_utf8(file.text()))
             sys.stdout.buffer.flush()
-    restoration = restored.undoing.restoration
-    for one in restoration.unmatched:
-        may_be_real = one.reason in (ALSO_REAL, IN_ANOTHER_NAME, SHORT)
-        what = "a value" if may_be_real else one.text
-        tell(name_of(source), restored.layout.place_at(one.start), f"{what} was left as it is ({one.reason})")
+    restoration = file.restored.restoration
+    for left in restoration.unmatched:
+        may_be_real = left.reason in (ALSO_REAL, IN_ANOTHER_NAME, SHORT)
+        what = "a value" if may_be_real else left.text
+        print_about(opened.label, file.layout.place_at(left.start), f"{what} was left as it is ({left.reason})")
     manner = "exactly" if restoration.exact else f"by matching, {len(restoration.unmatched)} left"
-    tell(target or name_of(source), "", f"{restoration.restored} restored {manner}")
+    print_about(target or opened.label, "", f"{restoration.restored} restored {manner}")

@@ -1,15 +1,15 @@
-"""sewir verify"""
+"""The command `sewir verify`."""
 
 import json
 from contextlib import ExitStack
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sewir.anonymizer import Anonymizer
-from sewir.cli.messages import tell_notes, tell_what_is_left
+from sewir.cli.messages import print_notes, print_policy_gaps
 from sewir.cli.options import (
     KeepOption,
     KnowledgeOption,
@@ -20,23 +20,17 @@ from sewir.cli.options import (
     PolicyOption,
     SubjectOption,
     TierOption,
-    name_of,
-    opened,
-    pipeline,
+    label_of,
+    open_input,
+    read_lists,
 )
-from sewir.documents.formats import kinds
 from sewir.documents.release.audit import Audit, Auditor
-from sewir.documents.release.outcome import Anonymize
-from sewir.documents.release.releaser import OpenedFile, Releaser
-from sewir.documents.verify.pairing import ReleasePair
-from sewir.pipeline import Pipeline
-from sewir.structure.layout import Layout
+from sewir.documents.release.releaser import Releaser
 
 _FORMAT = 1
 _ADVICE = "Check --original, and give the --policy and --known that the file was made with."
 _NOTHING = "Nothing was found that the policy would hide."
 _IN_PART = "Part of the file was not read: look at it. The rest has no more that the policy would hide."
-_SCANNED = (kinds.PDF, kinds.PNG, kinds.JPEG, kinds.TIFF)
 _MESSAGES = {
     "found": "{} is still there",
     "covered": "{} under a black box can still be copied",
@@ -68,51 +62,39 @@ def verify(
     packs: PacksOption = None,
 ) -> None:
     """Search any file for what a policy would still hide, and for text under black boxes. Exit 0 if there is none."""
-    anonymizer = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ())
-    releaser, rule = pipeline(anonymizer, known, keep, subject)
+    pipeline = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ()).pipeline
+    releaser = Releaser(pipeline, pipeline.given(*read_lists(known, keep, subject)))
     with ExitStack() as stack:
-        files = [stack.enter_context(opened(releaser, path)) for path in (source, original) if path]
-        audit, mismatch = _audited(anonymizer.pipeline, rule, *files)
-    is_clean = audit.is_clean and not mismatch
+        files = [releaser.read(stack.enter_context(open_input(path))) for path in (source, original) if path]
+        audit = Auditor(releaser).audit(*files)
     if as_json:
-        verdict = {"format": _FORMAT, "clean": is_clean, "all_read": audit.is_whole, "mismatch": mismatch}
-        print(json.dumps(verdict | _as_object(audit, with_values), ensure_ascii=False))
+        print(json.dumps(_as_object(audit, with_values=with_values), ensure_ascii=False))
     else:
-        for one in audit.remnants:
-            quote = f": {one.value!r}" if with_values and one.value else ""
-            print(f"{one.place or 'the file'}: {_MESSAGES[one.cause].format(one.type)}{quote}")
-        tell_notes(name_of(source), audit.notes)
-        left = sum(one.is_left for one in audit.remnants)
-        if left or not mismatch:
-            print(f"{left:,} left to hide" if left else _NOTHING if audit.is_whole else _IN_PART)
-        if mismatch:
-            print(f"The files don't belong together: {mismatch}. {_ADVICE}")
-    tell_what_is_left(anonymizer.pipeline.policy)
-    raise typer.Exit(int(not is_clean))
+        _print_audit(audit, label_of(source), with_values=with_values)
+    print_policy_gaps(pipeline.policy)
+    raise typer.Exit(int(not audit.is_clean))
 
 
-def _audited(
-    pipeline: Pipeline, rule: Anonymize, file: OpenedFile, original: OpenedFile | None = None
-) -> tuple[Audit, str | None]:
-    """What is left in the file, and why it is no release of the original. Then nothing is taken for invented."""
-    audit = Auditor(Releaser(pipeline), rule).audit(file, original)
-    if not original:
-        return audit, None
-    before, after = Layout(original.source.segments), Layout(file.source.segments)
-    removed = [(edit.start, edit.end) for edit in rule(before).result.edits]
-    if file.kind.written is not original.kind.written:  # --to txt gives only what is shown
-        removed += [before.span(index) for index, segment in enumerate(before.segments) if not segment.is_shown]
-    pair = ReleasePair(before.text, removed, after.text, pipeline.placeholder, pipeline.router)
-    new = {(one.type, one.value) for one in audit.remnants if one.cause == "new"}
-    if mismatch := pair.mismatch(new, is_scanned=file.kind in _SCANNED):
-        remnants = [replace(one, cause="found") if one.cause == "new" else one for one in audit.remnants]
-        audit = audit._replace(remnants=remnants)
-    return audit, mismatch
+def _print_audit(audit: Audit, label: str, *, with_values: bool) -> None:
+    for finding in audit.findings:
+        quote = f": {finding.value!r}" if with_values and finding.value else ""
+        print(f"{finding.place or 'the file'}: {_MESSAGES[finding.cause].format(finding.type)}{quote}")
+    print_notes(label, audit.notes)
+    if left := sum(finding.needs_hiding for finding in audit.findings):
+        print(f"{left:,} left to hide")
+    elif not audit.mismatch:
+        print(_NOTHING if audit.is_whole else _IN_PART)
+    if audit.mismatch:
+        print(f"The files don't belong together: {audit.mismatch}. {_ADVICE}")
 
 
-def _as_object(audit: Audit, with_values: bool) -> dict[str, object]:
-    findings = [
-        {"cause": one.cause, "place": one.place, "type": one.type} | ({"value": one.value} if with_values else {})
-        for one in audit.remnants
-    ]
-    return {"findings": findings, "notes": list(map(asdict, audit.notes))}
+def _as_object(audit: Audit, *, with_values: bool) -> dict[str, object]:
+    keys = ["cause", "place", "type", *["value"] * with_values]
+    return {
+        "format": _FORMAT,
+        "clean": audit.is_clean,
+        "all_read": audit.is_whole,
+        "mismatch": audit.mismatch,
+        "findings": [{key: getattr(finding, key) for key in keys} for finding in audit.findings],
+        "notes": list(map(asdict, audit.notes)),
+    }

@@ -25,7 +25,8 @@ from sewir.documents.formats.scans.erasure import Erasure
 from sewir.documents.formats.scans.words import Box
 from sewir.documents.formats.sheets import Paged, Sheet
 from sewir.documents.release.file_names import FileName
-from sewir.documents.release.releaser import OpenedFile, Releaser
+from sewir.documents.release.outcome import InputFile, OpenedFile
+from sewir.documents.release.releaser import Releaser
 from sewir.errors import InputError
 from sewir.policy.assessment import Assessment
 from sewir.policy.decisions import ELSEWHERE
@@ -194,9 +195,9 @@ def read_draft(
 ) -> ReviewDraft:
     """Read a file, run the pipeline on it, and return its draft."""
     pipeline, releaser, name = anonymizer.pipeline, Releaser(anonymizer.pipeline), FileName(file_name)
-    file = releaser.open(io.BytesIO(data), file_name, NAME_IN_ERRORS)
+    file = releaser.read(InputFile(io.BytesIO(data), file_name, NAME_IN_ERRORS))
     source = file.source
-    has_name = name.may_tell(releaser.router)
+    has_name = name.may_be_personal(releaser.router)
     layout = Layout([*(source.segments or [Segment("")]), *[name.segment] * has_name])
     [doc] = pipeline.run([layout], pipeline.given(known, keep, subject))
     assessment, copies = Assessment(doc, pipeline.policy.sensitive_from), PageBreakCopies(layout)

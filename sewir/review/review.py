@@ -19,9 +19,9 @@ from sewir.documents.formats.registry import kind_of, kind_read, read_as, read_c
 from sewir.documents.formats.sheets import Paged
 from sewir.documents.formats.source import UNREAD_INK, Source
 from sewir.documents.release.file_names import FileName
-from sewir.documents.release.outcome import Outcome, up_to
-from sewir.documents.release.releaser import OpenedFile, Release, Releaser, written_suffix
-from sewir.documents.release.targets import MemoryTarget
+from sewir.documents.release.outcome import OpenedFile, Outcome, Release
+from sewir.documents.release.releaser import Releaser
+from sewir.documents.release.targets import MemoryTarget, written_suffix
 from sewir.documents.verify.survivors import SurvivorSearch
 from sewir.errors import InputError
 from sewir.review.corrections import REVIEWER, Correction, Hide, History, ReviewState
@@ -97,7 +97,7 @@ class Review:
             return "output"
         own = SpanSet((finding.start, finding.end) for finding in self.state.findings if not finding.hidden)
         offset = self.draft.layout.starts[-1]
-        changes = name.with_mentions(self.changes[-1], hidden)
+        changes = name.with_edits(self.changes[-1], name.survivors(hidden))
         return name.stem_after(
             [
                 change
@@ -129,9 +129,9 @@ class Review:
         ]:
             if self.draft.format > 1:
                 raise InputError(_FILE_CHANGED)
-            label = Releaser(self.anonymizer.pipeline).reading(NAME_IN_ERRORS).label_for(self.draft.layout.text)
+            label = Releaser(self.anonymizer.pipeline).read_options(NAME_IN_ERRORS).label_for(self.draft.layout.text)
             file = replace(file, source=_AlignedSource(file.source, self.draft.layout.segments[: len(parts)], label))
-        release = Releaser(self.anonymizer.pipeline).release(file, memory, lambda _: self._outcome)
+        release = Releaser(self.anonymizer.pipeline).write(file, self._outcome, memory)
         suffix = written_suffix(file.kind, self.draft.file_name)
         boxes = sorted(index for index, areas in self.state.blackouts.items() for _ in areas)
         notes = [Note(f"page {index + 1}", "box drawn by the reviewer", "blacked out") for index in boxes]
@@ -154,11 +154,11 @@ class Review:
 
     @cached_property
     def _outcome(self) -> Outcome:
-        return up_to(self.draft.end, Outcome(self.result, self._kept_spans, lambda source: None))
+        return Outcome(self.result, self._kept_spans).before(self.draft.end)
 
     def _opened(self, data: bytes) -> OpenedFile:
         releaser, stream, name = Releaser(self.anonymizer.pipeline), io.BytesIO(data), self.draft.file_name
-        reading = replace(releaser.reading(NAME_IN_ERRORS), is_flat=self.draft.format == 1)
+        reading = replace(releaser.read_options(NAME_IN_ERRORS), is_flat=self.draft.format == 1)
         kind = kind_read(kind_of(stream, name, NAME_IN_ERRORS), reading)
         if workbook := base64.b64decode(self.draft.workbook):
             source = read_converted(kind, io.BytesIO(workbook), reading)

@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster."""
+"""Runs the files of a folder on the workers of a Dask cluster."""
 
 import logging
 import time
@@ -23,7 +23,7 @@ class _Cluster:
         self._size, self._counted = 1, float("-inf")
 
     def size(self) -> int:
-        """Workers may come and go."""
+        """Return the number of worker threads, which is counted anew every few seconds."""
         if time.monotonic() > self._counted + _RECOUNT:
             with self._connected():
                 size = sum(self._client.nthreads().values())
@@ -32,9 +32,9 @@ class _Cluster:
             self._size, self._counted = size, time.monotonic()
         return max(self._size, 1)
 
-    def submit(self, parcel: PackedSettings, task: FileTask) -> Future[FileDone | FileFailed]:
+    def submit(self, settings: PackedSettings, task: FileTask) -> Future[FileDone | FileFailed]:
         with self._connected():
-            future: Future[FileDone | FileFailed] = self._executor.submit(work, parcel, task)
+            future: Future[FileDone | FileFailed] = self._executor.submit(work, settings, task)
         return future
 
     def failure(self, error: BaseException) -> FileFailed:
@@ -48,7 +48,7 @@ class _Cluster:
 
     @contextmanager
     def _connected(self) -> Iterator[None]:
-        """Dask tells of a lost scheduler in many ways."""
+        """Turn each of the many errors by which Dask tells of a lost scheduler into one."""
         try:
             yield
         except Exception:
@@ -57,6 +57,7 @@ class _Cluster:
 
 @contextmanager
 def cluster_at(address: str, tell: Callable[[str], None]) -> Iterator[_Cluster]:
+    """Connect to the scheduler at an address. `tell` prints warnings."""
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would print a traceback beside each error
     try:
         url = urlsplit(address if "://" in address else f"tcp://{address}")

@@ -1,6 +1,7 @@
 """Gives each input folder its output folder, whose name is anonymized as a file's is."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, chain, count
@@ -8,32 +9,34 @@ from pathlib import Path
 
 from sewir.documents.batch.journal import Journal, JournalEntry, NameSpan, RenamedFolder
 from sewir.documents.batch.stores import is_url
-from sewir.documents.batch.work import MARK, FileTask, RunSettings, mark_of
-from sewir.documents.release.file_names import FileName, without_guesses
-from sewir.documents.release.outcome import outcome_of
+from sewir.documents.batch.work import MARK_DIGITS, FileTask, RunSettings, mark_of
+from sewir.documents.release.file_names import FileName
+from sewir.documents.release.releaser import Releaser
 from sewir.errors import InputError
 from sewir.link.given import ValueId
 from sewir.structure.changes import Change
 from sewir.structure.layout import Layout, Segment
 from sewir.values import PERSON, UNKNOWN_SCRIPT
 
+_MARK_LIKE = re.compile(rf"-([0-9a-f]{{{MARK_DIGITS}}})(?=/|$)")
+
 
 class FolderNames:
-    """A folder's name loses what the pipeline finds in the name alone, and what any file below it hides.
+    """The names of a run's output folders, less what the pipeline finds in each name and what any file below hides.
 
-    So a late file can change the name, and the earlier outputs are then moved. A changed name ends in a mark that
-    no other folder has. The journal keeps the mark and the hits, so the name outlasts any one file.
+    So a late file can change a name, and the earlier outputs are then moved. A changed name ends in a mark that
+    no other folder has. The journal keeps the mark and the hidden spans, so the name outlasts any one file.
     """
 
     def __init__(
-        self, order: RunSettings, journal: Journal, tasks: Iterable[tuple[FileTask, JournalEntry | None]]
+        self, settings: RunSettings, journal: Journal, tasks: Iterable[tuple[FileTask, JournalEntry | None]]
     ) -> None:
         """Each task comes with the line of its earlier output, if it has one."""
-        self._pipeline, self._journal = order.pipeline, journal
+        self._router, self._journal = settings.pipeline.router, journal
         self.matched: set[ValueId] = set()
         """The `known` and `keep` values that the folders' names have."""
-        self._given = order.pipeline.given(order.known, order.keep, order.subject).watched(self.matched)
-        self._secret = order.secret()
+        self._releaser = Releaser(settings.pipeline, settings.given().watched(self.matched))
+        self._secret = settings.secret()
         self._stores: dict[str, str] = {}
         """For each input folder, the location of its store."""
         self._marks: dict[str, str] = {}
@@ -41,7 +44,7 @@ class FolderNames:
         self._endings: set[str] = set()
         by_name = {folder.name: mark for mark, folder in journal.folders.items() if folder.name.endswith(mark)}
         for task, line in tasks:
-            self._endings.update(name[-MARK:] for name in task.entry.name.split("/") if name[-MARK - 1 : -MARK] == "-")
+            self._endings.update(_MARK_LIKE.findall(task.entry.name))
             for path in _folders_of(task):
                 self._stores.setdefault(path, task.source)
             # An earlier output tells its folders' marks even if the inputs have moved.
@@ -88,19 +91,21 @@ class FolderNames:
             layout = Layout([Segment(""), (folder := FileName(name, is_folder=True)).segment])
             start, end = layout.span(1)
             try:
-                result = outcome_of(self._pipeline, self._given, None, layout).result
-                edits = without_guesses(folder, layout, result, self._pipeline.router)
-                self._hits_alone[name] = [(one.start - start, one.end - start, one.type) for one in edits]
+                result = self._releaser.anonymize_layout(layout).result
+                edits = folder.without_guesses(layout, result, self._router).edits
+                self._hits_alone[name] = [(edit.start - start, edit.end - start, edit.type) for edit in edits]
             except InputError:  # in a language that no pack covers
                 self._hits_alone[name] = [(0, end - start, UNKNOWN_SCRIPT)]
         return self._hits_alone[name]
 
     def _anonymized(self, name: str, hits: list[NameSpan]) -> str:
         """Put a pack's word in each hit's place: a number or a pseudonym would be that of only one of the files."""
-        folder, router = FileName(name, is_folder=True), self._pipeline.router
+        folder, router = FileName(name, is_folder=True), self._router
         text, changes = folder.segment.text, []
+        doc = router.route(text, refuse=False)
         for start, end, kind in _joined(text, hits):
-            packs = filter(None, map(router.owner, router.tokenizer.words(f"{text[start:end]} {text}")))
+            tokens = doc.tokens.touching(doc.view.offset(start), doc.view.offset(end))
+            packs = filter(None, [*(doc.owners[index] for index in tokens), *doc.owners])
             in_ascii = (pack for pack in router.packs if pack.substitutions.words.get(kind, "").isascii())
             words = next(chain(packs, in_ascii, router.packs)).substitutions.words
             changes.append(Change(start, end, words.get(kind, kind.lower()), ""))

@@ -1,4 +1,4 @@
-"""Which files a folder run has finished. It lies in the output folder, so it names no input: it holds their hashes.
+"""Notes which files a folder run has finished. The journal lies in the output folder, so it has only hashes of inputs.
 
 A worker writes a draft. The journal then notes it, and only after that does it get its name. So after a kill, each
 file is either noted, and at most waits for its name, or has left no trace outside the drafts.
@@ -25,7 +25,7 @@ NameSpan = tuple[int, int, str]
 
 
 class JournalEntry(NamedTuple):
-    """One output."""
+    """The journal's line for one output."""
 
     source: str
     """A hash of the input's name and stamp."""
@@ -50,7 +50,7 @@ class RenamedFolder(NamedTuple):
 
 
 class Journal:
-    """Opening it finishes what a killed run had noted."""
+    """The outputs of a folder, as its pages note them. Opening it finishes the moves that a killed run had noted."""
 
     def __init__(self, store: FileStore) -> None:
         self._store = store
@@ -68,7 +68,7 @@ class Journal:
         self._finish_moves(lines)
 
     def commit(self, lines: Sequence[JournalEntry]) -> dict[JournalEntry, InputError]:
-        """Gives the drafts their names, and returns those that could not get them."""
+        """Note the lines and give their drafts their names. Return the error of each draft that could not be moved."""
         failures = {}
         if lines:
             self._write(lines, {})
@@ -99,7 +99,7 @@ class Journal:
             self._store.remove(path)  # its empty folders
 
     def withdraw(self, lines: Iterable[JournalEntry]) -> list[JournalEntry]:
-        """Remove their outputs, and return the lines of those that stay, since a person has changed them.
+        """Remove the lines' outputs, and return the lines of those that stay, since a person has changed them.
 
         An output without a checksum may have been changed, so it is set aside.
         """
@@ -180,7 +180,7 @@ class Journal:
                 self.folders[mark] = RenamedFolder(source, name, [(start, end, kind) for start, end, kind in hits])
             paths = [
                 *(path for line in lines for path in line[2:4]),
-                *(one[1] for one in contents.get("folders", {}).values()),
+                *(folder[1] for folder in contents.get("folders", {}).values()),
             ]
             if any({"", ".", ".."} & set(path.split("/")) for path in paths):
                 raise KeyError
@@ -192,7 +192,7 @@ class Journal:
 
 
 def _with_digest(line: JournalEntry) -> JournalEntry:
-    """Format 2 has an output's checksum only in its entry for the report."""
+    """Fill in the checksum of a line in format 2, which has it only in its entry for the report."""
     return (
         line._replace(digest=json.loads(line.report)["output"]["sha256"]) if line.report and not line.digest else line
     )

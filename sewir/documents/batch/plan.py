@@ -1,4 +1,4 @@
-"""The files of a run, and the refusal of a run that could overwrite one of them."""
+"""Lists the files of a run, and refuses a run that could overwrite one of them."""
 
 import fnmatch
 import os
@@ -15,9 +15,9 @@ from sewir.documents.release.file_names import suffix_of
 from sewir.errors import InputError
 
 _CONVERTED_TO = tuple(kind.suffixes[0] for kind in (kinds.TEXT, *kinds.OFFICE))
-_LITTER = (STATE, ".git", ".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini")
+_SYSTEM_FILES = (STATE, ".git", ".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini")
 _LOCKS_AND_DRAFTS = ("~$*", ".~lock.*#", ".*.lock", ".sewir-*.tmp")
-_IS_LITTER = re.compile("|".join(map(fnmatch.translate, _LITTER + _LOCKS_AND_DRAFTS)))
+_SKIPPED = re.compile("|".join(map(fnmatch.translate, _SYSTEM_FILES + _LOCKS_AND_DRAFTS)))
 _UNSAFE_PART = re.compile(r"(?:^|/)(?:[. ]*(?:/|\Z)|[A-Za-z]:)|[\\\0]")  # Windows drops dots and spaces at a name's end
 _UNSAFE_KEY = (
     "its key has an empty part, `.`, `..`, a backslash or a drive letter, so it is no path in a folder: rename it"
@@ -26,9 +26,9 @@ _NEVER = "an input is never overwritten"
 
 
 def tasks_of(sources: Sequence[str], target: str, settings: Sequence[Path], *records: Path | None) -> list[FileTask]:
-    """One folder's files lie in the target as they lie in it. Of several folders, each keeps its name.
+    """Return a task for each file. One folder is mirrored in the target; of several folders, each keeps its name.
 
-    `settings` are the files that the options name, and `records` the report and the mapping. None is anonymized.
+    `settings` are the files that the options name, and `records` the report and the mapping. These are left out.
     """
     places, target = list(map(located, sources)), located(target)
     own = {located(str(path)) for path in (*settings, *filter(None, records))}
@@ -38,10 +38,10 @@ def tasks_of(sources: Sequence[str], target: str, settings: Sequence[Path], *rec
     if _is_inside(target, places):
         _refuse_taken(target)
     found = [
-        (location, _checked(entry) if is_url(location) else entry)
+        (location, _with_safe_key(entry) if is_url(location) else entry)
         for source in sources
         for location, entry in _entries(source, target, keeps_name=len(sources) > 1)
-        if not any(map(_IS_LITTER.match, entry.name.split("/")))
+        if not any(map(_SKIPPED.match, entry.name.split("/")))
         and (path := f"{location}/{entry.name}") not in own
         and not _is_inside(path, [target])
     ]
@@ -55,7 +55,7 @@ def tasks_of(sources: Sequence[str], target: str, settings: Sequence[Path], *rec
     for path in own:
         if _is_inside(path, [target]) and _may_become(path.removeprefix(f"{target}/"), names, stems):
             raise InputError(f"{path} could be overwritten by an output: keep it outside the output folder")
-    _refuse_links([one for one in found if not one[1].fault], places, target)
+    _refuse_links([(location, entry) for location, entry in found if not entry.error], places, target)
     return [FileTask(location, entry, stems[_stem(entry.name)] > 1) for location, entry in found]
 
 
@@ -71,7 +71,7 @@ def _entries(source: str, target: str, *, keeps_name: bool) -> Iterator[tuple[st
     store, is_empty = store_at(whole), True
     for entry in store.entries():
         is_empty = False
-        if keeps_name or (not entry.name and not entry.fault):  # an entry without a name is the URL of a file
+        if keeps_name or (not entry.name and not entry.error):  # an entry without a name is the URL of a file
             yield parent or "/", entry._replace(name=f"{name}/{entry.name}".rstrip("/"))
         else:
             yield whole, entry._replace(name=entry.name or name)
@@ -79,13 +79,13 @@ def _entries(source: str, target: str, *, keeps_name: bool) -> Iterator[tuple[st
         raise InputError(f"there is no file in {source}")
 
 
-def _checked(entry: StoreEntry) -> StoreEntry:
-    """Give a fault to an object whose key, read as a path, could lead out of the output folder or to another file."""
-    return entry._replace(fault=_UNSAFE_KEY) if _UNSAFE_PART.search(entry.name) else entry
+def _with_safe_key(entry: StoreEntry) -> StoreEntry:
+    """Give an error to an object whose key, read as a path, could lead out of the output folder or to another file."""
+    return entry._replace(error=_UNSAFE_KEY) if _UNSAFE_PART.search(entry.name) else entry
 
 
 def _refuse_taken(target: str) -> None:
-    """A folder among the inputs that no run has made holds inputs."""
+    """Raise if a target among the inputs has files, and no run has made it."""
     store = store_at(target)
     if not store.exists(STATE) and next(store.entries(), None):
         raise InputError(f"{target} holds inputs, and {_NEVER}: name a new or empty output folder")

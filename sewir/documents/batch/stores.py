@@ -1,4 +1,4 @@
-"""Where a run's files lie: in a folder, or wherever fsspec reaches. Names inside a store are parted by slashes."""
+"""Reads and writes a run's files, in a local folder or through fsspec. Paths inside a store have forward slashes."""
 
 import os
 import shutil
@@ -15,48 +15,56 @@ from sewir.files import open_file, write_whole
 
 
 class StoreEntry(NamedTuple):
+    """A file in a store."""
+
     name: str
     stamp: str
-    """Changes when the file does."""
-    fault: str = ""
-    """Why it can't be read."""
+    """A text that changes when the file does."""
+    error: str = ""
+    """Why the file can't be read."""
     size: int = 0
     is_link: bool = False
 
 
 class FileStore(Protocol):
+    """A folder of files, on a disk or on a server."""
+
     @property
     def location(self) -> str:
-        """Means the same to every worker."""
+        """The store's path or URL, which means the same to every worker."""
 
     def entries(self, folder: str = "") -> Iterator[StoreEntry]:
-        """At any depth. Nothing if there is no such folder, and one without a name if the store is a file."""
+        """Yield the files at any depth of a folder, if it exists. A store that is a file gives one without a name."""
 
-    def exists(self, name: str) -> bool: ...
+    def exists(self, name: str) -> bool:
+        """Tell whether a file or a folder exists."""
 
-    def reading(self, name: str) -> AbstractContextManager[BinaryIO]: ...
+    def reading(self, name: str) -> AbstractContextManager[BinaryIO]:
+        """Open a file for reading."""
 
     def write(self, name: str, data: bytes) -> None:
-        """Whole or not at all."""
+        """Write a file whole or not at all."""
 
     def filling(self, folder: str) -> AbstractContextManager[Path]:
-        """A local folder whose files are in the store's folder afterwards."""
+        """Give a local folder, whose files are in the store's `folder` after the block."""
 
-    def move(self, name: str, new_name: str) -> None: ...
+    def move(self, name: str, new_name: str) -> None:
+        """Give a file a new path."""
 
     def remove(self, name: str) -> None:
-        """A file or a folder, if it is there."""
+        """Remove a file or a folder, if it exists."""
 
     def remove_empty(self, folder: str) -> None:
         """Remove a folder if it is empty, and each folder above it that is then empty."""
 
 
 def is_url(location: str) -> bool:
+    """Tell whether a location is a URL and not a local path."""
     return "://" in location
 
 
 def located(location: str) -> str:
-    """One spelling for each place, which means the same in every process."""
+    """Return the one spelling of a location that means the same in every process."""
     if location.startswith("memory://"):
         raise InputError(f"{location} lies in one process's memory, where no worker reaches it: name a folder")
     location = location.removeprefix("file://").removeprefix("local://")
@@ -64,10 +72,13 @@ def located(location: str) -> str:
 
 
 def store_at(location: str) -> FileStore:
-    return _Remote(location) if is_url(location) else LocalStore(Path(location))
+    """Return the store for a path or a URL."""
+    return _RemoteStore(location) if is_url(location) else LocalStore(Path(location))
 
 
 class LocalStore:
+    """A `FileStore` on this machine's file system."""
+
     def __init__(self, root: Path) -> None:
         self.root = root.absolute()
         self.location = str(self.root)
@@ -94,7 +105,7 @@ class LocalStore:
         return open_file(self.root / name)
 
     def write(self, name: str, data: bytes) -> None:
-        write_whole(self.root / name, lambda stream: stream.write(data), lambda draft: None)
+        write_whole(self.root / name, lambda stream: stream.write(data))
 
     @contextmanager
     def filling(self, folder: str) -> Iterator[Path]:
@@ -120,6 +131,7 @@ class LocalStore:
 
 
 def entry_at(path: Path, name: str) -> StoreEntry:
+    """Return the entry for a local file."""
     try:
         status, is_link = path.stat(), path.is_symlink()
     except OSError as error:
@@ -129,7 +141,7 @@ def entry_at(path: Path, name: str) -> StoreEntry:
     return StoreEntry(name, f"{status.st_size} {status.st_mtime_ns}", "", status.st_size, is_link)
 
 
-class _Remote:
+class _RemoteStore:
     def __init__(self, url: str) -> None:
         require("cluster", "a URL", "fsspec")
         import fsspec
@@ -171,7 +183,7 @@ class _Remote:
                     self._files.put_file(str(file), path)
 
     def move(self, name: str, new_name: str) -> None:
-        """Not by `mv`, which takes brackets in a name for a pattern."""
+        """Copy and remove, since `mv` takes brackets in a name for a pattern."""
         with self._making(new_name) as path:
             self._files.cp_file(self._path(name), path)
             self._files.rm_file(self._path(name))
@@ -182,7 +194,7 @@ class _Remote:
                 self._files.rm_file(path)
 
     def remove_empty(self, folder: str) -> None:
-        """An object store has no empty folders."""
+        """Do nothing, since an object store has no empty folders."""
 
     @contextmanager
     def _making(self, name: str) -> Iterator[str]:
@@ -197,7 +209,7 @@ class _Remote:
 
 @contextmanager
 def _explained(place: object) -> Iterator[None]:
-    """Each of fsspec's back ends has errors of its own."""
+    """Turn the errors of any of fsspec's back ends into an `InputError`."""
     try:
         yield
     except InputError:

@@ -1,4 +1,4 @@
-"""The table that tells the operator which input became which output."""
+"""Writes the table that tells the operator which input became which output."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from sewir.documents.release.targets import refuse_among_outputs
 from sewir.errors import ConfigurationError
 from sewir.files import read_text, refuse_overwriting, write_whole
 
@@ -45,7 +46,7 @@ class MappingFile:
         rows = sorted((source, output) for output, source in (inputs | self._inputs).items())
         csv.writer(table := io.StringIO(), quoting=csv.QUOTE_ALL).writerows([_HEADER, *rows])
         data = table.getvalue().encode("utf-8-sig", errors="backslashreplace")
-        write_whole(self.path, lambda stream: stream.write(data), lambda draft: None, _OWNER_ONLY)
+        write_whole(self.path, lambda stream: stream.write(data), mode=_OWNER_ONLY)
 
     def _earlier_rows(self) -> list[list[str]]:
         text = read_text(self.path) if self.path.is_file() else ""
@@ -54,9 +55,3 @@ class MappingFile:
             if header == _HEADER and all(len(row) == len(_HEADER) for row in rows):
                 return rows
         raise ConfigurationError(f"{self.path} is not a mapping as Sewir writes it, so it is kept: name another file")
-
-
-def refuse_among_outputs(path: Path, folder: Path) -> None:
-    """Raise if a file that names the inputs would lie in the output folder."""
-    if any(place.is_relative_to(folder.resolve()) for place in (path.resolve(), path.parent.resolve())):
-        raise ConfigurationError(f"{path} would name the inputs among the outputs: keep it outside {folder}")

@@ -2,15 +2,17 @@
 
 import pickle
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import IO, NamedTuple
 
-from sewir.documents.release.file_names import BOUNDARY, TELLING_DIGITS, FileName
-from sewir.documents.release.outcome import Outcome, PartOutcome, up_to
-from sewir.documents.verify.survivors import is_everyday
+from sewir.documents.release.file_names import BOUNDARY, IDENTIFYING_DIGITS, FileName
+from sewir.documents.release.outcome import Outcome
+from sewir.documents.verify.survivors import is_everyday_word
+from sewir.link.given import GivenValues
 from sewir.link.names import Name, NameKeys, Parts
+from sewir.pipeline import Pipeline
 from sewir.rewrite.ledger import Ledger
 from sewir.structure.changes import Change, changed
 from sewir.structure.layout import Layout, Segment
@@ -19,7 +21,7 @@ from sewir.text.keys import phrase_key
 from sewir.text.phrases import PhraseMatcher
 from sewir.text.router import Router
 from sewir.text.spans import Span
-from sewir.values import AGE, DATE_TIME, PERSON, QUANTITY, UNKNOWN_SCRIPT, Edit
+from sewir.values import AGE, DATE_TIME, PERSON, QUANTITY, UNKNOWN_SCRIPT, Edit, Result
 
 _GAP = "?"  # in place of what is hidden already: no phrase runs over it
 _FOUND_ANYWHERE = ("EMAIL_ADDRESS", "URL", "IP_ADDRESS", UNKNOWN_SCRIPT)
@@ -28,37 +30,35 @@ _SHORTEST, _ENDING = 2, 6  # letters
 
 
 class HiddenValue(NamedTuple):
-    """Something hidden, as it was written."""
+    """A hidden value as it was written, with its type."""
 
     text: str
     type: str
 
 
 class PartLinker:
-    """Call `gather` for each part, and then `outcome` for each in the same order.
+    """Anonymizes the parts of one file. Call `gather` for each part, and then `outcome` for each in the same order.
 
     The first pass keeps each part's edits in the `spool`, a temporary file that gets none of the part's text. The
-    second reads a part again only if something that is hidden elsewhere may stand in it.
+    second runs the pipeline on a part again only if something that is hidden elsewhere may stand in it.
     """
 
-    def __init__(
-        self, outcome_of_part: Callable[[Ledger, Layout, int], PartOutcome], router: Router, spool: IO[bytes]
-    ) -> None:
-        self._outcome_of_part, self._spool = outcome_of_part, spool
-        self._ledger, self._gathered, self._read_to = Ledger(), HiddenValueIndex(router), 0
+    def __init__(self, pipeline: Pipeline, given: GivenValues, spool: IO[bytes]) -> None:
+        self._pipeline, self._given, self._spool = pipeline, given, spool
+        self._ledger, self._gathered, self._read_to = Ledger(), HiddenValueIndex(pipeline.router), 0
 
     def gather(self, layout: Layout) -> None:
         """Anonymize a part by itself, and note what it hides."""
-        (result, left, _), spans = self._read(layout, ())
-        self._gathered.add(values := _values(layout, result.edits, spans))
+        outcome, spans = self._anonymize(layout)
+        self._gathered.add(values := _values(layout, outcome.result.edits, spans))
         if self._tells_persons_apart():
             self._gathered.add_short_forms(values)
-        pickle.dump((replace(result, text=""), left, spans), self._spool)
+        pickle.dump((replace(outcome.result, text=""), outcome.kept, spans), self._spool)
 
     def outcome(self, layout: Layout) -> Outcome:
         """Return the next part's outcome, given all that the file hides."""
         self._spool.seek(self._read_to)
-        result, left, spans = pickle.load(self._spool)
+        result, kept, spans = pickle.load(self._spool)
         self._read_to = self._spool.tell()
         own = _values(layout, result.edits, spans)
         missed = self._gathered.found_in(_edited(layout, result.edits, _GAP))
@@ -66,33 +66,38 @@ class PartLinker:
             missed += self._gathered.full_names(own)
             self._gathered.add_short_forms(own)
         if not (elsewhere := [value for value in dict.fromkeys(missed) if value not in own]):
-            return Outcome(replace(result, text=_edited(layout, result.edits)), left, lambda source: None)
+            return Outcome(replace(result, text=_edited(layout, result.edits)), kept)
         # The part's own names go along, so that the second reading can't lose one that the first found.
         elsewhere += [value for value in own if value.type == PERSON]
-        return up_to(len(layout.text), self._read(layout, elsewhere).outcome)
+        return self._anonymize(layout, elsewhere)[0].before(len(layout.text))
 
-    def outcome_alone(self, layout: Layout) -> Outcome:
+    def anonymize_alone(self, layout: Layout) -> Result:
         """Anonymize a text that is no part, such as the file's name, with the file's numbers and pseudonyms."""
-        return self._read(layout, ()).outcome
+        return self._anonymize(layout)[0].result
 
     def mentions_in(self, name: FileName) -> list[Edit]:
         """Return an edit for each mention, in a file's or a folder's name, of what the file hides."""
-        if not (values := dict.fromkeys(self._gathered.found_in(name.segment.text))):
+        text = name.segment.text
+        if not name.may_mention(self._pipeline.router) or not (values := self._gathered.found_in(text)):
             return []
-        edits, end = self._read(Layout([name.segment]), values).outcome.result.edits, len(name.segment.text)
-        hidden = {edit.entity for edit in edits if edit.start >= end}
-        return [edit for edit in edits if edit.end <= end and edit.entity in hidden]
+        edits = self._anonymize(Layout([name.segment]), dict.fromkeys(values))[0].result.edits
+        hidden = {edit.entity for edit in edits if edit.start >= len(text)}
+        return [edit for edit in edits if edit.end <= len(text) and edit.entity in hidden]
 
-    def _read(self, layout: Layout, elsewhere: Iterable[HiddenValue]) -> PartOutcome:
-        """Anonymize a text with the values that are hidden `elsewhere` after it, so that it is linked to them."""
+    def _anonymize(self, layout: Layout, elsewhere: Iterable[HiddenValue] = ()) -> tuple[Outcome, list[Span]]:
+        """Anonymize a text with the values that are hidden `elsewhere` after it, so that it is linked to them.
+
+        Also return the span of each edit's value alone: an edit may take in a title, an article or a suffix.
+        """
         after = [Segment(value.text, type=value.type, is_shown=False) for value in elsewhere]
         both = Layout([*layout.segments, BOUNDARY, *after]) if after else layout
-        outcome = self._outcome_of_part(self._ledger, both, len(layout.text))
+        [doc] = self._pipeline.run([both], self._given, hidden_from=len(layout.text))
+        outcome = Outcome.of(doc, self._pipeline.rewrite(doc, self._ledger))
         self._ledger.forget_originals()
-        return outcome
+        return outcome, [doc.view.original_span(decision.start, decision.end) for decision in doc.decisions]
 
     def _tells_persons_apart(self) -> bool:
-        """Whether the style gives numbers or pseudonyms."""
+        """Tell whether the style gives numbers or pseudonyms."""
         return bool(self._ledger.numbers or self._ledger.given)
 
 
@@ -102,7 +107,7 @@ def _values(layout: Layout, edits: Iterable[Edit], spans: Iterable[Span]) -> dic
 
 
 def _edited(layout: Layout, edits: Iterable[Edit], replacement: str | None = None) -> str:
-    return changed(layout.text, (Change(one.start, one.end, replacement or one.replacement, "") for one in edits))
+    return changed(layout.text, (Change(edit.start, edit.end, replacement or edit.replacement, "") for edit in edits))
 
 
 class HiddenValueIndex:
@@ -112,9 +117,9 @@ class HiddenValueIndex:
         self._router, self._keys = router, NameKeys(router)
         self._phrases: dict[str, dict[str, HiddenValue]] = defaultdict(dict)
         """Under the last letters of each phrase's key, and the short keys under ""."""
-        self._bearers: dict[str, HiddenValue] = {}
+        self._names_by_part: dict[str, HiddenValue] = {}
         """For each part of a name, one name that has it: a full one, if there is any."""
-        self._fullest: dict[Parts, tuple[int, HiddenValue]] = {}
+        self._full_names: dict[Parts, tuple[int, HiddenValue]] = {}
         """For each short form, the size and the text of a name that it may mean."""
 
     def add(self, values: Iterable[HiddenValue]) -> None:
@@ -127,8 +132,8 @@ class HiddenValueIndex:
             if value.type == PERSON:
                 phrases += [list(pair) for pair in pairwise(words)]
                 for part in self._keys.name(words).parts:
-                    if part not in self._bearers or len(self._bearers[part].text.split()) == 1 < len(words):
-                        self._bearers[part] = value
+                    if part not in self._names_by_part or len(self._names_by_part[part].text.split()) == 1 < len(words):
+                        self._names_by_part[part] = value
             for key in map(phrase_key, phrases):
                 if len(letters := _letters(key)) >= _SHORTEST:
                     self._phrases[letters[-_ENDING:] if len(letters) >= _ENDING else ""].setdefault(key, value)
@@ -137,29 +142,26 @@ class HiddenValueIndex:
         """Note whom each short form means: the longest name, and of equally long ones the last added."""
         for value, name in self._names(values):
             for form in name.forms():
-                if len(name.parts) >= self._fullest.get(form, (len(form) + 1,))[0]:
-                    self._fullest[form] = len(name.parts), value
+                if len(name.parts) >= self._full_names.get(form, (len(form) + 1,))[0]:
+                    self._full_names[form] = len(name.parts), value
 
     def full_names(self, values: Iterable[HiddenValue]) -> list[HiddenValue]:
         """Return the longer names that are meant by those short forms that no name among the values explains."""
         names = [name for _, name in self._names(values)]
         explained = {form for name in names for form in name.forms() if form != name.parts}
-        return [
-            self._fullest[one.parts][1] for one in names if one.parts in self._fullest and one.parts not in explained
-        ]
+        unexplained = (name.parts for name in names if name.parts not in explained)
+        return [self._full_names[form][1] for form in unexplained if form in self._full_names]
 
     def found_in(self, text: str) -> list[HiddenValue]:
         """Return the values that the text may mention, whole or by a part of a name, which may be misspelt."""
-        if not self._phrases and not self._bearers:
+        if not self._phrases and not self._names_by_part:
             return []
         doc = self._router.route(text, refuse=False)
         letters = _letters(phrase_key(doc.forms))
         endings = {"", *(letters[at : at + _ENDING] for at in range(len(letters)))}
-        phrases = {
-            key: one for ending in filter(self._phrases.get, endings) for key, one in self._phrases[ending].items()
-        }
+        phrases = dict(item for group in filter(None, map(self._phrases.get, endings)) for item in group.items())
         whole = [found.value for found in PhraseMatcher(phrases).find(doc)]
-        return [*whole, *(self._bearers[part] for part in self._parts_in(doc) if part in self._bearers)]
+        return [*whole, *(self._names_by_part[part] for part in self._parts_in(doc) if part in self._names_by_part)]
 
     def _parts_in(self, doc: Doc) -> Iterator[str]:
         for spellings in (self._keys.spelled_in(doc), self._keys.misspelt_in(doc)):
@@ -173,8 +175,8 @@ class HiddenValueIndex:
 
     def _is_distinctive(self, value: HiddenValue, words: list[str]) -> bool:
         if value.type in _VAGUE:
-            return sum(map(str.isnumeric, value.text)) >= TELLING_DIGITS
-        return len(words) > 1 or not all(is_everyday(word, self._router) for word in words)
+            return sum(map(str.isnumeric, value.text)) >= IDENTIFYING_DIGITS
+        return len(words) > 1 or not all(is_everyday_word(word, self._router.packs) for word in words)
 
 
 def _letters(key: str) -> str:

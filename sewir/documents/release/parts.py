@@ -10,10 +10,11 @@ from sewir.documents.formats import csv, kinds
 from sewir.documents.formats.kinds import Kind
 from sewir.encoding import decode_beginning
 from sewir.errors import InputError
+from sewir.region import REGION
 from sewir.structure.text_tables import tables_in
 
 HUGE = {kinds.TEXT: 16 << 20, kinds.JSONL: 4 << 20, kinds.CSV: 4 << 20}
-"""In bytes. Up to these a file is read whole."""
+"""For each format, the size in bytes up to which a file is read whole."""
 
 _SIZE = 200_000  # characters
 _LONGEST_RECORD = 5_000_000
@@ -26,17 +27,19 @@ _GAPS = [  # from the least to the most likely to lie inside a name or a number,
     regex.compile(f"(?r){gap}")
     for gap in (
         r"(?:\n|\r(?!\n))[ \t]*(?:\n|\r\n|\r(?=[^\n]))",
-        r"።|\b\p{Ll}{4,20}[.!?]\s",
+        rf"[{REGION.full_stops}]|\b\p{{Ll}}{{4,20}}[.!?]\s",
         r"\b\p{Ll}{2,20}(?:\r?\n|\r(?=[^\n]))",
         r"\b\p{Ll}{2,20} (?=\p{Ll}{2,20} )",
         _LINE_END.pattern.removeprefix("(?r)"),
-        r"[;,፣፤]\s?",
-        r"[\s፡]",
+        rf"[;,{REGION.commas}{REGION.semicolons}]\s?",
+        rf"[\s{REGION.word_dividers}]",
     )
 ]
 
 
 class FilePart(NamedTuple):
+    """A stretch of a huge file."""
+
     head: str
     """The first rows of a table again, which tell what its columns hold."""
     body: str
@@ -45,6 +48,8 @@ class FilePart(NamedTuple):
 
 
 class FileSplitter:
+    """Yields the parts of a file, as often as it is iterated."""
+
     def __init__(self, stream: BinaryIO, kind: Kind, name: str) -> None:
         beginning = decode_beginning(stream, name)
         self.encoding, self.mark = beginning.encoding, beginning.mark
@@ -70,6 +75,7 @@ class FileSplitter:
                 raise InputError(f"{self._name}, line {line:,}, has more than {_LONGEST_RECORD:,} characters: split it")
 
     def encoded(self, text: str) -> bytes:
+        """Encode a part of the output as the input is encoded."""
         try:
             return text.encode(self.encoding)
         except UnicodeEncodeError:
@@ -86,7 +92,7 @@ class FileSplitter:
         return "" if start is None else csv.head_of(text[start:], _HEAD_ROWS)
 
     def _end_of_part(self, head: str, text: str) -> int:
-        """0 if more must be read."""
+        """Return where in the text the next part ends, or 0 if more must be read."""
         if self._kind is kinds.CSV:
             return max(csv.whole_rows(head + text, trusts_quotes=len(text) < _LONGEST_QUOTE) - len(head), 0)
         if self._kind is kinds.JSONL:
@@ -99,7 +105,7 @@ class FileSplitter:
         return next((found.end() for gap in _GAPS if (found := gap.search(text, len(text) // 2))), len(text))
 
     def _blocks(self) -> Iterator[str]:
-        """The last is empty."""
+        """Yield the decoded file block by block, and an empty block at its end."""
         self._stream.seek(len(self.mark))
         reader = io.TextIOWrapper(self._stream, self.encoding, newline="")
         try:
@@ -113,7 +119,7 @@ class FileSplitter:
 
 
 def _open_table(text: str) -> int | None:
-    """Where a table begins that reaches the text's last lines, and so may go on behind it."""
+    """Return where a table begins that reaches the text's last lines, and so may go on behind it."""
     tables = tables_in(text)
     if not tables or _lines_in(text[tables[-1].span[1] :]) > _OPEN_LINES:
         return None

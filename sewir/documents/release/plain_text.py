@@ -1,4 +1,4 @@
-"""Any file as plain text: what its reader sees, a paragraph or a table's row at a time."""
+"""Renders any file as plain text: what its reader sees, a paragraph or a table's row at a time."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,22 +12,29 @@ _WIDEST_GAP = 50  # empty cells
 
 
 def plain_text(segments: Sequence[Segment], changes: Changes) -> str:
-    shown = [(one.place, changed(one.text, own)) for one, own in zip(segments, changes, strict=True) if one.is_shown]
+    """Return the shown segments with their changes, with blank lines between paragraphs and tabs between cells."""
+    pairs = zip(segments, changes, strict=True)
+    shown = [(segment.place, changed(segment.text, own)) for segment, own in pairs if segment.is_shown]
     blocks: list[str] = []
-    for is_table, run in groupby(shown, lambda one: bool(_CELL.fullmatch(one[0]))):
+    for is_table, run in groupby(shown, lambda piece: bool(_CELL.fullmatch(piece[0]))):
         pieces = list(run)
         texts = ["\n".join(_rows(pieces))] if is_table else [text.strip("\r\n") for _, text in pieces]
         blocks += filter(str.strip, texts)
     return "\n\n".join(blocks) + "\n" * bool(blocks)
 
 
+def as_utf8(text: str) -> bytes:
+    """Encode a text, with a question mark for half a character, which JSON can hold and UTF-8 can't."""
+    return text.encode(errors="replace")
+
+
 def _rows(cells: list[tuple[str, str]]) -> Iterator[str]:
-    placed = [(found, text) for place, text in cells if (found := _CELL.fullmatch(place))]
+    placed = [(match, text) for place, text in cells if (match := _CELL.fullmatch(place))]
     for _, row in groupby(placed, lambda cell: cell[0].group(1, 3, 4)):
         pieces: list[str] = []
         last = 1
-        for found, text in row:
-            column = int(found["number"]) if found["number"] else _column(found["letters"])
+        for match, text in row:
+            column = int(match["number"]) if match["number"] else _column(match["letters"])
             pieces += ["\t" * min(column - last, _WIDEST_GAP) or " " * bool(pieces), " ".join(text.split())]
             last = column
         yield "".join(pieces)

@@ -1,245 +1,215 @@
-"""Writes a file anew, in its own format or as text, and names it once it has passed its check."""
+"""The three steps that release a file whole: read it, anonymize its text, and write a copy that is checked first."""
 
 import hashlib
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import nullcontext
 from copy import copy
-from dataclasses import dataclass, field, replace
-from functools import cache, partial
-from pathlib import Path
+from dataclasses import replace
+from functools import partial
 from typing import BinaryIO
 
 from sewir.documents.formats import kinds
 from sewir.documents.formats.kinds import Kind
-from sewir.documents.formats.libreoffice import Converted
-from sewir.documents.formats.registry import kind_named, kind_of, open_inner, read_as
+from sewir.documents.formats.registry import kind_of, open_inner, read_as
 from sewir.documents.formats.source import ReadOptions, Source
 from sewir.documents.formats.text import TextFile
-from sewir.documents.release.file_names import BOUNDARY, FileName, changes_in_name
-from sewir.documents.release.outcome import Anonymize, EditCounts, Outcome, up_to
-from sewir.documents.release.plain_text import plain_text
-from sewir.documents.release.targets import FolderTarget, MemoryTarget, digest_of, write_output
-from sewir.documents.verify.check import check_file, check_text
+from sewir.documents.release.file_names import BOUNDARY, FileName
+from sewir.documents.release.outcome import EditCounts, InputFile, OpenedFile, Outcome, Release
+from sewir.documents.release.plain_text import as_utf8, plain_text
+from sewir.documents.release.targets import (
+    Target,
+    checked_format,
+    digest_of,
+    is_text_wanted,
+    name_for,
+    name_output,
+    write_output,
+)
+from sewir.documents.verify.check import check_file, check_result
 from sewir.documents.verify.survivors import SurvivorSearch
 from sewir.encoding import decode
-from sewir.errors import ConfigurationError, DetectionError, InputError
+from sewir.errors import DetectionError, InputError
 from sewir.files import rewindable
+from sewir.link.given import GivenValues
 from sewir.pipeline import Pipeline
 from sewir.structure.changes import Change, Changes, changes_of
 from sewir.structure.layout import Layout
 from sewir.values import Edit, Note, Result
+from sewir.vault.vault import Vault
 
-TXT = "txt"
-RENAMED = "file name"
-NAME_KEPT = Note("", "hidden value in the output's name", "kept", check=True)
-Target = Path | FolderTarget | MemoryTarget | None
-"""None for a text that the caller prints."""
-
-
-@dataclass(frozen=True, slots=True, repr=False)
-class OpenedFile:
-    source: Source
-    kind: Kind
-    stream: BinaryIO
-    file_name: str
-    """Empty for standard input."""
-    digest: str
-
-    @property
-    def as_read(self) -> BinaryIO:
-        """The file that was read: the input, or what LibreOffice has made of it."""
-        return self.source.stream if isinstance(self.source, Converted) else self.stream
-
-
-@dataclass(frozen=True, slots=True)
-class Release:
-    result: Result
-    """With the layout's offsets."""
-    layout: Layout
-    kind: Kind
-    """The input's."""
-    input_digest: str
-    output_digest: str
-    path: Path | None = field(repr=False)
-    public_name: str
-    """The output's name, less any hidden value that the caller put into it."""
-    text: str | None = field(repr=False)
-    """The output, if it is plain text."""
-    tally: EditCounts
-    mentions_in: Callable[[FileName], list[Edit]] = field(repr=False)
-    """Finds what the file hides in a name, such as its folder's."""
+NOT_READ_BACK = "the written file does not read back as the result, so it was not kept"
 
 
 class Releaser:
-    def __init__(self, pipeline: Pipeline) -> None:
-        self.policy, self.router = pipeline.policy, pipeline.router
+    """The steps of a release, set up with a pipeline and one caller's options.
 
-    def open(
-        self, stream: BinaryIO, file_name: str, name: str, target: Target = None, to: str | None = None
-    ) -> OpenedFile:
-        """`name` is what errors call the file. A `target` that does not fit it is refused before the reading."""
-        stream = rewindable(stream, name)
-        kind = kind_of(stream, file_name, name)
-        is_text_wanted(kind, file_name, target, to)
+    `given` has the caller's `known`, `keep` and `subject` values. A `vault` gets what restoring needs. With
+    `to="txt"`, any format is written as plain text.
+    """
+
+    def __init__(
+        self, pipeline: Pipeline, given: GivenValues | None = None, *, vault: Vault | None = None, to: str | None = None
+    ) -> None:
+        self.pipeline, self.policy, self.router = pipeline, pipeline.policy, pipeline.router
+        self.given, self.vault, self.to = pipeline.given() if given is None else given, vault, checked_format(to)
+
+    def read(self, file: InputFile, target: Target = None) -> OpenedFile:
+        """Read a file with its format's module. A `target` whose name does not fit the format is refused first."""
+        stream = rewindable(file.stream, file.label)
+        kind = kind_of(stream, file.name, file.label)
+        is_text_wanted(kind, file.name, target, self.to)
         digest = digest_of(stream)
-        return OpenedFile(read_as(kind, stream, self.reading(name)), kind, stream, file_name, digest)
+        return OpenedFile(read_as(kind, stream, self.read_options(file.label)), kind, stream, file.name, digest)
 
-    def release(self, file: OpenedFile, target: Target, anonymize: Anonymize, to: str | None = None) -> Release:
-        as_text, layout = is_text_wanted(file.kind, file.file_name, target, to), Layout(file.source.segments)
-        name = name_for(file.file_name, target)
-        (result, left, commit), in_name = self._outcome(file, layout, name, target, anonymize)
-        check_text(layout.text, result, left, self.router, layout.place_at)
-        hidden = cache(partial(SurvivorSearch, layout.text, result, left, self.router))
+    def anonymize(self, file: OpenedFile, target: Target = None) -> Outcome:
+        """Decide what to hide in a file and in its output's name.
 
-        def mentions_in(name: FileName) -> list[Edit]:
-            mentions = name.mentions_of(hidden()) if name.may_mention(self.router) else []
-            months = name.months_as_persons(layout.text, result.edits, self.router)
-            return mentions + [one for one in months if not any(at.start <= one.start < at.end for at in mentions)]
+        The input's name is read as a part of the document, except for plain text, whose result must be the one that
+        the same text gives as a string.
+        """
+        layout, own_name, output_name = file.layout, FileName(file.file_name), name_for(file.file_name, target)
+        is_joined = file.kind is not kinds.TEXT and bool(layout.segments) and own_name.may_be_personal(self.router)
+        is_same_name = output_name.stem == own_name.stem
+        changes: list[Change] = []
+        if target and not (is_joined and is_same_name) and output_name.may_be_personal(self.router):
+            changes = output_name.changes_after(layout.text, self._result_of, self.router)
+        if not is_joined:
+            return self.anonymize_layout(layout)._replace(name_changes=changes)
+        joined = Layout([*layout.segments, BOUNDARY, own_name.segment])
+        outcome = self.anonymize_layout(joined)
+        if is_same_name:
+            changes = own_name.changes_in(joined, outcome.result, self.router)
+        return outcome.before(len(layout.text))._replace(name_changes=changes)
 
-        changes, source, tally = changes_of(layout, result), file.source, EditCounts().add(result.edits)
-        text = (
-            result.text if isinstance(source, TextFile) else plain_text(layout.segments, changes) if as_text else None
-        )
-        if target is None:
-            if file.kind is kinds.XML and not to:  # its values say little without their tags
-                text = self._as_xml(source, changes, hidden)
-            commit(source)
-            digest = hashlib.sha256(as_utf8(text or "")).hexdigest()
-            result = replace(result, notes=tuple(source.notes))
-            return Release(result, layout, file.kind, file.digest, digest, None, "", text, tally, mentions_in)
+    def write(self, file: OpenedFile, outcome: Outcome, target: Target) -> Release:
+        """Write a file with an outcome's edits. The copy gets its name only after it was read back and searched."""
+        layout, source, result = file.layout, file.source, outcome.result
+        search = SurvivorSearch(layout.text, result, outcome.kept, self.router)
+        check_result(layout, search)
+        as_text, changes = is_text_wanted(file.kind, file.file_name, target, self.to), changes_of(layout, result)
+        is_plain = isinstance(source, TextFile)
+        text = result.text if is_plain else plain_text(layout.segments, changes) if as_text else None
+        mentions_in = partial(self._mentions_in, layout, result, search)
+        path, public_name, notes, digest = None, "", list[Note](), ""
 
-        in_name = name.with_edits(in_name, mentions_in(name))
-        path, public_name, notes = named(file.kind, file.file_name, target, in_name, as_text=as_text)
-        digests = []
-
-        def write(stream: BinaryIO) -> None:
-            if text is None or isinstance(source, TextFile):
+        def write_draft(stream: BinaryIO) -> None:
+            if text is None or is_plain:
                 source.write(changes, stream)
             else:
                 stream.write(as_utf8(text))
 
-        def check(stream: BinaryIO) -> None:
-            charset = source.encoding if isinstance(source, TextFile) else None
-            notes.extend(self._check(stream, file.kind.written, text, hidden, charset))
-            digests.append(digest_of(stream))
-            commit(source)
+        def check_draft(stream: BinaryIO) -> None:
+            nonlocal digest
+            if text is None:
+                notes.extend(self._search_draft(stream, file.kind.written, search))
+            else:
+                _compare_draft(stream, source, text)
+            digest = digest_of(stream)
+            self._record_in_vault(file, changes)
 
-        def check_on_disk(draft: Path) -> None:
-            with draft.open("rb") as stream:
-                check(stream)
-
-        if isinstance(target, MemoryTarget):
-            target.write(write, check)
+        if target is None:
+            if file.kind is kinds.XML and not self.to:  # its values say little without their tags
+                text = self._printed_xml(source, changes, search)
+            self._record_in_vault(file, changes)
+            digest = hashlib.sha256(as_utf8(text or "")).hexdigest()
         else:
-            write_output(path, write, check_on_disk, is_named=isinstance(target, Path))
-        result = replace(result, notes=(*source.notes, *notes))
-        return Release(result, layout, file.kind, file.digest, digests[0], path, public_name, text, tally, mentions_in)
+            name = name_for(file.file_name, target)
+            name_changes = name.with_edits(outcome.name_changes, mentions_in(name))
+            path, public_name, notes = name_output(file.kind, file.file_name, target, name_changes, as_text=as_text)
+            write_output(target, path, write_draft, check_draft)
+        return Release(
+            result=replace(result, notes=(*source.notes, *notes)),
+            layout=layout,
+            kind=file.kind,
+            input_digest=file.digest,
+            output_digest=digest,
+            path=path,
+            public_name=public_name,
+            text=text,
+            counts=EditCounts().add(result.edits),
+            mentions_in=mentions_in,
+        )
+
+    def anonymize_layout(self, layout: Layout) -> Outcome:
+        """Run the pipeline on any segments. Replacements go into the vault at once, as another process may be next."""
+        [doc] = self.pipeline.run([layout], self.given)
+        with self.vault._writing(self.pipeline.key) if self.vault else nullcontext() as contents:
+            result = self.pipeline.rewrite(doc, contents.ledger if contents else None)
+        return Outcome.of(doc, result)
+
+    def read_options(self, label: str) -> ReadOptions:
+        """Return the policy's options for reading a file that errors call `label`."""
+        return ReadOptions(
+            label,
+            open_inner,
+            self.is_legible,
+            pictures=self.policy.pictures,
+            objects=self.policy.objects,
+            poor_scans=self.policy.poor_scans,
+            json_fields=self.policy.json_fields,
+            unread_ink=self.policy.unread_ink,
+            label_for=self._label_for,
+            packs=tuple(self.router.packs),
+        )
+
+    def with_json_fields(self, json_fields: Iterable[str]) -> "Releaser":
+        """Return a releaser that reads these JSON fields in place of the policy's."""
+        releaser = copy(self)
+        releaser.policy = self.policy.model_copy(update={"json_fields": tuple(json_fields)})
+        return releaser
 
     def is_legible(self, text: str) -> bool:
+        """Tell whether a text is in the packs' languages, and has no noise of an old font."""
         try:
             return not self.router.route(text).noise
         except InputError:
             return False
 
-    def with_fields(self, json_fields: Iterable[str]) -> "Releaser":
-        releaser = copy(self)
-        releaser.policy = self.policy.model_copy(update={"json_fields": tuple(json_fields)})
-        return releaser
-
-    def reading(self, name: str) -> ReadOptions:
-        options = self.policy.pictures, self.policy.objects, self.policy.poor_scans, self.policy.json_fields
-        packs = tuple(self.router.packs)
-        return ReadOptions(name, open_inner, self.is_legible, *options, self.policy.unread_ink, self._label_for, packs)
+    def _result_of(self, layout: Layout) -> Result:
+        return self.anonymize_layout(layout).result
 
     def _label_for(self, text: str) -> str:
-        """The word for anything hidden, from the pack whose script has most of the text."""
-        return max(self.router.packs, key=lambda pack: len(pack.letter.findall(text))).substitutions.other
+        """Return the word for anything hidden, from the pack with most of the text's letters, then of its words."""
+        words = text.lower().split()
+        sizes = {
+            pack: (len(pack.letter.findall(text)), sum(word in pack.lexicon.common_words for word in words))
+            for pack in self.router.packs
+        }
+        return max(sizes, key=sizes.__getitem__).substitutions.other
 
-    def _outcome(
-        self, file: OpenedFile, layout: Layout, name: FileName, target: Target, anonymize: Anonymize
-    ) -> tuple[Outcome, list[Change]]:
-        """The document's, and what goes from the output's name. Plain text gives what it gives as a string."""
-        own = FileName(file.file_name)
-        is_own = name.stem == own.stem
-        is_joined = file.kind is not kinds.TEXT and bool(layout.segments) and own.may_tell(self.router)
-        in_name = []
-        if target and not (is_own and is_joined) and name.may_tell(self.router):
-            in_name = name.changes_beside(layout, anonymize, self.router)
-        if not is_joined:
-            return anonymize(layout), in_name
-        outcome = anonymize(whole := Layout([*layout.segments, BOUNDARY, own.segment]))
-        in_name = changes_in_name(own, whole, outcome.result, self.router) if is_own else in_name
-        return up_to(len(layout.text), outcome), in_name
+    def _mentions_in(self, layout: Layout, result: Result, search: SurvivorSearch, name: FileName) -> list[Edit]:
+        """Return an edit for each mention, in a file's or a folder's name, of what a result hides."""
+        survivors = name.survivors(search) if name.may_mention(self.router) else []
+        return survivors + name.months_as_persons(layout.text, result.edits, self.router)
 
-    def _as_xml(self, source: Source, changes: Changes, hidden: Callable[[], SurvivorSearch]) -> str:
+    def _printed_xml(self, source: Source, changes: Changes, search: SurvivorSearch) -> str:
         from sewir.documents.formats.xml import as_printed  # a format is imported when it is first met
 
         source.write(changes, stream := io.BytesIO())
-        self._check(stream, kinds.XML, None, hidden)
+        self._search_draft(stream, kinds.XML, search)
         return as_printed(stream.getvalue())
 
-    def _check(
-        self,
-        draft: BinaryIO,
-        kind: Kind,
-        text: str | None,
-        hidden: Callable[[], SurvivorSearch],
-        charset: str | None = None,
-    ) -> list[Note]:
-        if text is None:
-            chosen = None
-            if self.policy.json_fields and kind in (kinds.JSON, kinds.JSONL):
-                chosen = read_as(kind, draft, self.reading("the written file")).segments
-            return check_file(draft, kind.suffixes[0], hidden(), chosen)
-        written = draft.read()
-        if kind is kinds.TEXT:
-            written = as_utf8(decode(written, "the written file", charset).text)
-        if written != as_utf8(text):
-            raise DetectionError("the written file does not read back as the result, so it was not kept")
-        return []
+    def _search_draft(self, draft: BinaryIO, kind: Kind, search: SurvivorSearch) -> list[Note]:
+        chosen = None
+        if self.policy.json_fields and kind in (kinds.JSON, kinds.JSONL):
+            chosen = read_as(kind, draft, self.read_options("the written file")).segments
+        return check_file(draft, kind.suffixes[0], search, chosen)
+
+    def _record_in_vault(self, file: OpenedFile, changes: Changes) -> None:
+        """Store how to restore the output exactly. This comes after its check, and before it is named or printed."""
+        if self.vault:
+            source = file.source
+            shown = [pair for pair in zip(file.layout.segments, changes, strict=True) if pair[0].is_shown]
+            saved_as = (source.encoding, source.mark.hex()) if isinstance(source, TextFile) else None
+            with self.vault._writing(self.pipeline.key) as contents:
+                contents.record([segment.text for segment, _ in shown], [own for _, own in shown], saved_as)
 
 
-def as_utf8(text: str) -> bytes:
-    """JSON can hold half a character."""
-    return text.encode(errors="replace")
-
-
-def is_text_wanted(kind: Kind, file_name: str, target: Target, to: str | None) -> bool:
-    """Raises if the target's suffix names another format than the one to be written."""
-    if to not in (None, TXT):
-        raise ConfigurationError(f"a file can be written in its own format, or as {TXT}: leave out --to, or give {TXT}")
-    named = kind_named(target.name) if isinstance(target, Path) else None
-    if target is None or named is kinds.TEXT:
-        return True
-    written = kinds.TEXT if to else kind.written
-    if named and named is not written and (to or named.filter or named is not kind_named(file_name)):
-        other = "" if written is kinds.TEXT else ", or in .txt for its text alone"
-        raise InputError(
-            f"{target} is named as {named.what}, but the result is {written.what}: "
-            f"end its name in {written.suffixes[0]}{other}"
-        )
-    return bool(to)
-
-
-def name_for(file_name: str, target: Target) -> FileName:
-    """Return the name that the output gets if nothing in that name is hidden."""
-    return FileName(target.name if isinstance(target, Path) else file_name)
-
-
-def written_suffix(kind: Kind, file_name: str) -> str:
-    """Return the suffix of an output in its own format: the input's, unless that names no format or a converted one."""
-    named = kind_named(file_name)
-    return FileName(file_name).suffix if named and not named.filter else kind.written.suffixes[0]
-
-
-def named(
-    kind: Kind, file_name: str, target: Path | FolderTarget | MemoryTarget, changes: list[Change], *, as_text: bool
-) -> tuple[Path, str, list[Note]]:
-    """Return the output's path, its name less any hidden value, and the notes on that name."""
-    name = name_for(file_name, target)
-    stem = name.stem_after(changes)
-    if isinstance(target, Path):
-        return target, stem + name.suffix, [NAME_KEPT] if changes else []
-    suffix = name.suffix if kind is kinds.TEXT else ".txt" if as_text else written_suffix(kind, file_name)
-    path = target.claim((stem or "output") + suffix, file_name)
-    return path, path.name, [Note("", RENAMED, f"changed to {path.name}")] if changes else []
+def _compare_draft(draft: BinaryIO, source: Source, text: str) -> None:
+    """Raise unless a draft in plain text reads back as the text, which has been searched already."""
+    written = draft.read()
+    if isinstance(source, TextFile):
+        written = as_utf8(decode(written, "the written file", source.encoding).text)
+    if written != as_utf8(text):
+        raise DetectionError(NOT_READ_BACK)

@@ -1,4 +1,4 @@
-"""What was done to each file, for whoever signs its release. It holds no personal data unless asked to."""
+"""Writes the report of what was done to each file, as JSON or as a page. It holds personal data only on request."""
 
 import hashlib
 import json
@@ -11,12 +11,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from sewir.documents.release.mapping import refuse_among_outputs
-from sewir.documents.release.releaser import Release, Releaser, as_utf8
+from sewir.documents.release.outcome import Release
+from sewir.documents.release.plain_text import as_utf8
+from sewir.documents.release.targets import refuse_among_outputs
 from sewir.errors import ConfigurationError, SewirError
 from sewir.files import refuse_overwriting, write_whole
 from sewir.models.manifest import MANIFEST_FILE, checksum
 from sewir.packs.pack import MODELS, Pack
+from sewir.pipeline import Pipeline
 from sewir.policy.policy import Policy, built_in_policies
 
 FORMAT = 1
@@ -25,65 +27,71 @@ _COUNTED = ("known", "keep", "lists", "patterns", "columns", "json_fields")  # t
 
 
 class Report:
-    def __init__(
-        self, path: Path, releaser: Releaser, tier: str, style: str | None = None, *, with_values: bool = False
-    ) -> None:
+    """The report on some files that one pipeline has released. `with_values` lists the names and the hidden values."""
+
+    def __init__(self, path: Path, pipeline: Pipeline, *, with_values: bool = False) -> None:
         if path.suffix.lower() not in (*_PAGES, ".json"):
             raise ConfigurationError(f"{path} can't be a report: end its name in .html or .json")
-        self.path, self._releaser, self._with_values = path, releaser, with_values
-        self._options = {"tier": tier, "style": style}
+        self.path, self._pipeline, self.with_values = path, pipeline, with_values
         self._files: list[dict[str, Any]] = []
         self._outputs: list[Path] = []
 
     def keep_apart_from(self, inputs: Iterable[Path | int], outputs: Iterable[Path]) -> None:
+        """Raise if the report would overwrite an input or an output."""
         refuse_overwriting(inputs, [self.path])
         if any(output.resolve() == self.path.resolve() for output in outputs):
             raise ConfigurationError(f"{self.path} is named for both an output and the report: name another report")
 
     def keep_out_of(self, folder: Path) -> None:
         """Raise if the report names the inputs and their values, and would lie in the output folder."""
-        if self._with_values:
+        if self.with_values:
             refuse_among_outputs(self.path, folder)
 
     def add(self, source_name: str, release: Release) -> None:
-        self.add_entry(source_name, entry_of(release, with_values=self._with_values))
+        """Add a file that was released."""
+        self.add_entry(source_name, entry_of(release, with_values=self.with_values))
         self._outputs += filter(None, [release.path])
 
     def add_entry(self, source_name: str, entry: dict[str, Any]) -> None:
+        """Add a file by the entry that `entry_of` made, perhaps in another process."""
         self._files.append(entry | {"input": self._input(source_name) | entry["input"]})
 
     def add_refusal(self, source_name: str, error: SewirError, *paths: object) -> None:
-        """The error may name the `paths`, and those may name a person."""
+        """Add a file that was refused. Its name and the other `paths` are taken out of the error's message."""
         cause = str(error)
         for path in sorted(map(str, (source_name, *filter(None, paths))), key=len, reverse=True):
-            cause = cause if self._with_values else re.sub(rf"(?<!\w){re.escape(path)}(?!\w)", "the file", cause)
+            cause = cause if self.with_values else re.sub(rf"(?<!\w){re.escape(path)}(?!\w)", "the file", cause)
         self._files.append({"status": "refused", "input": self._input(source_name), "cause": cause})
 
     def contents(self) -> dict[str, Any]:
+        """Return the report as a JSON object."""
+        pipeline = self._pipeline
         return {
             "format": FORMAT,
             "sewir": version("sewir"),
-            "holds_personal_data": self._with_values,
-            "policy": _described(self._releaser.policy),
-            "options": {key: value for key, value in self._options.items() if value},
-            "models": [_models(pack) for pack in self._releaser.router.packs],
+            "holds_personal_data": self.with_values,
+            "policy": _described(pipeline.policy),
+            "options": {"tier": pipeline.tier} | ({"style": pipeline.style} if pipeline.style else {}),
+            "models": [_models(pack) for pack in pipeline.router.packs],
             "files": self._files,
         }
 
     def write(self) -> None:
+        """Write the report in the format that its name asks for."""
         self.keep_apart_from((), self._outputs)
         report = self.contents()
         is_page = self.path.suffix.lower() in _PAGES
         text = as_page(report) if is_page else json.dumps(report, ensure_ascii=False, indent=2) + "\n"
         data = as_utf8(text)
-        write_whole(self.path, lambda stream: stream.write(data), lambda _: None, 0o600 if self._with_values else 0o666)
+        write_whole(self.path, lambda stream: stream.write(data), mode=0o600 if self.with_values else 0o666)
 
     def _input(self, source_name: str) -> dict[str, Any]:
-        return {"number": len(self._files) + 1} | ({"name": source_name} if self._with_values else {})
+        return {"number": len(self._files) + 1} | ({"name": source_name} if self.with_values else {})
 
 
 def entry_of(release: Release, *, with_values: bool) -> dict[str, Any]:
-    result, layout, tally = release.result, release.layout, release.tally
+    """Return a released file's entry in the report."""
+    result, layout, counts = release.result, release.layout, release.counts
     look_at = [(note.place, f"{note.what}: {note.action}") for note in result.notes if note.check]
     look_at += [(layout.place_at(flag.start), flag.reason) for flag in result.flags]
     input_format = release.kind.suffixes[0][1:] if release.kind.filter else release.kind.module
@@ -96,12 +104,12 @@ def entry_of(release: Release, *, with_values: bool) -> dict[str, Any]:
             "sha256": release.output_digest,
         },
         "language": result.language,
-        "hidden": tally.mentions.total(),
+        "hidden": counts.mentions.total(),
         "by_type": {
-            kind: {"mentions": number, "entities": tally.entities[kind]}
-            for kind, number in tally.mentions.most_common()
+            kind: {"mentions": number, "entities": counts.entities[kind]}
+            for kind, number in counts.mentions.most_common()
         },
-        "by_reason": dict(tally.reasons.most_common()),
+        "by_reason": dict(counts.reasons.most_common()),
         "look_at": [{"place": place, "why": why} for place, why in dict.fromkeys(look_at)],
         "notes": [asdict(note) for note in result.notes],
         "anonymity": result.anonymity and asdict(result.anonymity),
@@ -110,6 +118,7 @@ def entry_of(release: Release, *, with_values: bool) -> dict[str, Any]:
 
 
 def without_values(entry: dict[str, Any]) -> dict[str, Any]:
+    """Return an entry without its hidden and flagged values."""
     return {key: value for key, value in entry.items() if key not in ("edits", "flags")}
 
 
@@ -117,13 +126,13 @@ def _values(release: Release) -> dict[str, Any]:
     text, place = release.layout.text, release.layout.place_at
     return {
         "edits": [
-            {"place": place(one.start), "type": one.type, "reason": one.reason}
-            | {"value": text[one.start : one.end], "replacement": one.replacement}
-            for one in release.result.edits
+            {"place": place(edit.start), "type": edit.type, "reason": edit.reason}
+            | {"value": text[edit.start : edit.end], "replacement": edit.replacement}
+            for edit in release.result.edits
         ],
         "flags": [
-            {"place": place(one.start), "reason": one.reason, "value": text[one.start : one.end]}
-            for one in release.result.flags
+            {"place": place(flag.start), "reason": flag.reason, "value": text[flag.start : flag.end]}
+            for flag in release.result.flags
         ],
     }
 
@@ -142,7 +151,7 @@ def _built_in(name: str) -> Policy:
 
 
 def _models(pack: Pack) -> dict[str, str]:
-    """The manifest has each model's checksum, so its own tells one build from another."""
+    """Describe a pack's models. The manifest has their checksums, so its own tells one build from another."""
     manifest = checksum(pack.folder / MODELS / MANIFEST_FILE)
     return {"language": pack.code, "name": pack.declaration.name, "manifest_sha256": manifest}
 
@@ -168,6 +177,7 @@ td:first-child { width: 30% }
 
 
 def as_page(report: Mapping[str, Any]) -> str:
+    """Render a report's contents as an HTML page that needs no other file."""
     files, policy = report["files"], report["policy"]
     released = [file for file in files if file["status"] == "released"]
     totals = {
@@ -178,7 +188,7 @@ def as_page(report: Mapping[str, Any]) -> str:
     }
     setup = {"Sewir": report["sewir"], "Policy": policy["name"], "Policy's SHA-256": policy["sha256"]}
     setup |= {key.title(): value for key, value in report["options"].items()}
-    setup |= {f"{one['name']} models (manifest's SHA-256)": one["manifest_sha256"] for one in report["models"]}
+    setup |= {f"{pack['name']} models (manifest's SHA-256)": pack["manifest_sha256"] for pack in report["models"]}
     settings = policy["settings"] | {key: f"{size} entries" for key, size in policy["entries"].items() if size}
     parts = [
         _HEAD,
@@ -223,7 +233,7 @@ def _warning(text: str) -> str:
 
 
 def _records(title: str, records: Sequence[Mapping[str, object]]) -> str:
-    return _table(title, [key.title() for key in records[0]], (one.values() for one in records)) if records else ""
+    return _table(title, [key.title() for key in records[0]], (row.values() for row in records)) if records else ""
 
 
 def _table(title: str, heads: Sequence[str], rows: Iterable[Iterable[object]]) -> str:

@@ -1,4 +1,4 @@
-"""Text that only looks removed: dark letters on a dark ground, in a Word document or a web page."""
+"""Finds text that only looks removed: dark letters on a dark ground, in a Word document or a web page."""
 
 import re
 import zipfile
@@ -24,6 +24,7 @@ _VOID = frozenset(("area", "base", "br", "col", "embed", "hr", "img", "input", "
 
 
 def blacked_out(stream: BinaryIO, suffix: str) -> list[Segment]:
+    """Return each stretch of dark text on a dark ground in a file with this suffix."""
     stream.seek(0)
     found: list[Segment] = []
     if suffix == ".docx":
@@ -32,7 +33,7 @@ def blacked_out(stream: BinaryIO, suffix: str) -> list[Segment]:
                 found += _in_story(archive.read(story[0]), story[1])
     elif suffix == ".html":
         found = _in_page(as_text(stream.read()) or "")
-    return [one for one in found if any(map(str.isalnum, one.text))]
+    return [segment for segment in found if any(map(str.isalnum, segment.text))]
 
 
 def _is_dark(colour: str) -> bool:
@@ -74,7 +75,7 @@ def _value(element: etree._Element | None, name: str) -> str:
     return "" if element is None else element.get(f"{{{etree.QName(element).namespace}}}{name}", "")
 
 
-class _Look(NamedTuple):
+class _Colours(NamedTuple):
     tag: str
     has_dark_ink: bool
     has_dark_ground: bool
@@ -93,11 +94,11 @@ def _in_page(text: str) -> list[Segment]:
 
 
 class _Page(HTMLParser):
-    """Knows colours in attributes, and in rules for a tag, a class or an id."""
+    """A parser that follows the colours in attributes, and in the rules for a tag, a class or an id."""
 
     def __init__(self, rules: Mapping[str, str]) -> None:
         super().__init__()
-        self._rules, self._looks = rules, [_Look("", True, False)]
+        self._rules, self._open_tags = rules, [_Colours("", True, False)]
         self.found: list[Segment] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -105,8 +106,8 @@ class _Page(HTMLParser):
         marks = [*(f".{name}" for name in own.get("class", "").split()), f"#{own.get('id')}"]
         selectors = [tag, *marks, *(tag + mark for mark in marks)]
         old = [f"{key}:{own[name]}" for name, key in (("color", "color"), ("bgcolor", "background")) if name in own]
-        style = ";".join([*old, *(self._rules.get(one, "") for one in selectors), own.get("style", "")])
-        _, ink, ground = self._looks[-1]
+        style = ";".join([*old, *(self._rules.get(selector, "") for selector in selectors), own.get("style", "")])
+        _, ink, ground = self._open_tags[-1]
         ink = ink and tag != "a"
         for key, colour in _DECLARATION.findall(style):
             if key.lower() == "color":
@@ -115,15 +116,15 @@ class _Page(HTMLParser):
                 # On a dark page, the letters' colour is in a rule that is not understood here.
                 ground = _is_dark(colour) and tag not in ("html", "body")
         if tag not in _VOID:
-            self._looks.append(_Look(tag, ink, ground))
+            self._open_tags.append(_Colours(tag, ink, ground))
 
     def handle_endtag(self, tag: str) -> None:
-        for index in range(len(self._looks) - 1, max(len(self._looks) - 20, 0), -1):
-            if self._looks[index].tag == tag:
-                del self._looks[index:]
+        for index in range(len(self._open_tags) - 1, max(len(self._open_tags) - 20, 0), -1):
+            if self._open_tags[index].tag == tag:
+                del self._open_tags[index:]
                 return
 
     def handle_data(self, data: str) -> None:
-        tag, has_dark_ink, has_dark_ground = self._looks[-1]
+        tag, has_dark_ink, has_dark_ground = self._open_tags[-1]
         if has_dark_ink and has_dark_ground and tag not in ("script", "style", "title"):
             self.found.append(Segment(data.strip(), f"line {self.getpos()[0]}"))

@@ -1,4 +1,4 @@
-"""Whether a file is a release of an original. Only then may the names in it be taken for pseudonyms."""
+"""Tells whether a file is a release of an original. Only then may the names in it be taken for pseudonyms."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from sewir.documents.verify.survivors import is_everyday
+from sewir.documents.verify.survivors import is_everyday_word
 from sewir.rewrite.gazetteer import gazetteer_of
 from sewir.rewrite.persons import name_list_of
 from sewir.rewrite.pseudonyms.identifiers import is_assigned_phone, reserved_values
@@ -20,6 +20,11 @@ _OTHER_TEXT = "they have too little text in common"
 _OTHER_WORDS = "they differ in words that the policy does not hide"
 _OTHER_VALUES = "a name or a contact detail is neither the original's nor one that a style invents"
 
+_RESERVED_TYPES = (PHONE_NUMBER, "EMAIL_ADDRESS")  # their invented values can be told from real ones
+_MOST_JOINED = 3  # names, when a list has run out
+_SHORTEST_KNOWN = 3  # letters; a shorter random word is often a real one
+_LETTERS = re.compile(r"[^\W\d_]+")
+_CHARACTER = re.compile(r"\w")
 _FEW_PAIRS = 10  # with fewer pairs of neighbouring words, single words are compared
 _FEW_WORDS = 3  # as many as a wider value may have
 _NUMBER = regex.compile(r"(?<![0-9a-f])[0-9]{6,20}(?![0-9a-f])")
@@ -41,12 +46,12 @@ class ReleasePair:
         self._inventions = InventedValues({view.text[start:end] for start, end in hidden}, router)
         self._original, self._kept = self._words(view.text, SpanSet(())), self._words(view.text, SpanSet(hidden))
         folded = router.tokenizer.normalizer.view(release).text
-        replacements = SpanSet(one.span() for pattern in (placeholder, _HASH) for one in pattern.finditer(folded))
+        replacements = SpanSet(match.span() for pattern in (placeholder, _HASH) for match in pattern.finditer(folded))
         self._release = self._words(folded, replacements)
         self._added = set(self._release) - {_GAP, *self._original}
 
     def mismatch(self, new: Collection[tuple[str, str]], *, is_scanned: bool) -> str | None:
-        """Why the two don't belong together, or None if they do.
+        """Say why the two don't belong together, or return None if they do.
 
         `new` has the type and the text of each value that is to be taken for invented. Two letters on one template
         share most of their text, so such values need more proof. OCR misreads some words of a scan.
@@ -64,49 +69,49 @@ class ReleasePair:
         if not has_numbers and enough([bool(_NUMBER.search(value)) for kind, value in new if kind in CONTACT_TYPES]):
             return _OTHER_VALUES
         # Digits in a hash may look like a phone number.
-        contacts = [(kind, value) for kind, value in new if kind in RESERVED_TYPES and self._has_added_word(value)]
+        contacts = [(kind, value) for kind, value in new if kind in _RESERVED_TYPES and self._has_added_word(value)]
         if enough([self._inventions.is_real(*contact) for contact in contacts]):
             return _OTHER_VALUES
         return _OTHER_WORDS if not is_scanned and self._has_other_words(names) else None
 
     def _shares_text(self) -> bool:
-        """Whether the release has most of what the policy leaves or, like an excerpt, has little else."""
+        """Tell whether the release has most of what the policy leaves or, like an excerpt, has little else."""
         kept, released = _pairs(self._kept), _pairs(self._release)
         if len(kept) >= _FEW_PAIRS:
             return _is_mostly_in(kept, released) or _is_mostly_in(released, _pairs(self._original))
-        if not (words := self._telling(self._kept)):
-            prose = [word for word in self._added if is_everyday(word, self._router)]
+        if not (words := self._content_words(self._kept)):
+            prose = [word for word in self._added if is_everyday_word(word, self._router.packs)]
             return sum(not self._inventions.is_listed(word) for word in prose) <= _FEW_WORDS
-        own = self._telling(self._release)
+        own = self._content_words(self._release)
         return _is_mostly_in(words, own) or _is_mostly_in(own, set(self._original))
 
     def _has_added_word(self, value: str) -> bool:
         return not self._added.isdisjoint(map(str.lower, self._router.tokenizer.words(value)))
 
     def _added_words_of(self, names: Iterable[str]) -> set[str]:
-        """The release's words, clitics included, that are in these names and not in the original."""
+        """Return the release's words, clitics included, that are in these names and not in the original."""
         words = {word.lower() for name in names for word in self._router.tokenizer.words(name)}
-        words -= {stem for word in set(self._original) for stem in stems_of(word, self._router)}
-        return {word for word in self._added if not words.isdisjoint(stems_of(word, self._router))}
+        words -= {stem for word in set(self._original) for stem in _stems_of(word, self._router)}
+        return {word for word in self._added if not words.isdisjoint(_stems_of(word, self._router))}
 
     def _are_random(self, names: set[str]) -> bool:
-        """Whether most of these words are unknown ones, and have the lengths of what stood at their places."""
+        """Tell whether most of these words are unknown ones, and have the lengths of what stood at their places."""
         before = {lengths for lengths, word in zip(_lengths(self._original), self._kept, strict=True) if not word}
         # Beside a placeholder, the neighbour's length is not known.
-        before |= {one for left, own, right in before for one in ((0, own, right), (left, own, 0), (0, own, 0))}
+        before |= {variant for left, own, right in before for variant in ((0, own, right), (left, own, 0), (0, own, 0))}
         after = [lengths for lengths, word in zip(_lengths(self._release), self._release, strict=True) if word in names]
         unknown = [not self._inventions.is_known(word) for word in names]
         return _most(unknown) and _most([lengths in before for lengths in after])
 
     def _has_other_words(self, names: set[str]) -> bool:
-        """Whether a word that the policy leaves is gone, and another stands there. A reviewer may hide more `names`."""
-        gone = self._telling(self._kept) - set(self._release)
-        return not set(_contexts(self._kept, gone)).isdisjoint(_contexts(self._release, self._added - names))
+        """Tell whether another word stands where the policy leaves one. A reviewer may have hidden more `names`."""
+        missing = self._content_words(self._kept) - set(self._release)
+        return not set(_contexts(self._kept, missing)).isdisjoint(_contexts(self._release, self._added - names))
 
-    def _telling(self, words: Iterable[str]) -> set[str]:
-        """Less those that a style may change beside a value: an article, a preposition, "town"."""
+    def _content_words(self, words: Iterable[str]) -> set[str]:
+        """Return the words less those that a style may change beside a value: an article, a preposition, "town"."""
         lexicons = [pack.lexicon for pack in self._router.packs]
-        return set(words).difference([_GAP], *(one.common_words | one.designators for one in lexicons))
+        return set(words).difference([_GAP], *(lexicon.common_words | lexicon.designators for lexicon in lexicons))
 
     def _words(self, folded: str, gaps: SpanSet) -> list[str]:
         tokens = self._router.tokenizer.tokens(folded)
@@ -123,52 +128,45 @@ def _most(answers: Collection[bool]) -> bool:
 
 
 def _is_mostly_in(some: Collection[object], others: Collection[object]) -> bool:
-    return 2 * sum(one in others for one in some) >= len(some)
+    return 2 * sum(item in others for item in some) >= len(some)
 
 
 def _lengths(words: Sequence[str]) -> Iterator[tuple[int, int, int]]:
-    """Each word's length, between those of its neighbours."""
+    """Yield each word's length, between those of its neighbours."""
     lengths = [0, *map(len, words), 0]
     return zip(lengths, lengths[1:], lengths[2:], strict=False)
 
 
 def _contexts(words: Sequence[str], chosen: Collection[str]) -> Iterator[tuple[str, ...]]:
-    """The two words before each chosen one, and the two after it."""
+    """Yield the two words before each chosen one, and the two after it."""
     for index, word in enumerate(words):
         if word in chosen:
             sides = ("before", *words[max(index - 2, 0) : index]), ("after", *words[index + 1 : index + 3])
             yield from filter(all, sides)
 
 
-RESERVED_TYPES = (PHONE_NUMBER, "EMAIL_ADDRESS")
-"""Those whose invented values can be told from real ones."""
-
-_LETTERS = re.compile(r"[^\W\d_]+")
-_CHARACTER = re.compile(r"\w")
-_MOST_JOINED = 3  # names, when a list has run out
-_TELLING = 3  # letters; a shorter random word is often a real one
-
-
 class InventedValues:
-    """For one original, of which `hidden` has the hidden values."""
+    """Tells the values that a style may have invented from real ones. `hidden` has the original's hidden values."""
 
     def __init__(self, hidden: Collection[str], router: Router) -> None:
         self._hidden, self._router = hidden, router
 
     def is_listed(self, word: str) -> bool:
-        """Whether the word, in lower case, is made of those that pseudonyms are drawn from. None is cut short."""
-        stems = map(_LETTERS.findall, stems_of(word, self._router))
+        """Tell whether the word, in lower case, is made of those that pseudonyms are drawn from. None is cut short."""
+        stems = map(_LETTERS.findall, _stems_of(word, self._router))
         return "/" not in word and any(all(map(self._is_joined, pieces)) for pieces in stems)
 
     def is_known(self, word: str) -> bool:
-        """Whether a pack has the word among its names or in its vocabulary, as it has few random ones."""
-        if not (pack := self._router.owner(word)):
-            return False
-        stems = (stem for stem in stems_of(word, self._router) if len(stem) >= _TELLING)
-        return any(stem in pack.lexicon.names or stem in pack.networks.encoder.vectors.ranks for stem in stems)
+        """Tell whether a pack has the word among its names or in its vocabulary, as it has few random ones."""
+        return any(
+            split.stem in pack.lexicon.names or split.stem in pack.networks.encoder.vectors.ranks
+            for pack in self._router.packs_of(word)
+            for split in pack.lexicon.splits(word)
+            if len(split.stem) >= _SHORTEST_KNOWN
+        )
 
     def is_real(self, kind: str, value: str) -> bool:
-        """Whether a phone number or an e-mail address may reach somebody, which an invented one can't."""
+        """Tell whether a phone number or an e-mail address may reach somebody, which an invented one can't."""
         if kind == PHONE_NUMBER:
             return "\n" not in value and is_assigned_phone(value)  # else it may be a code and the next row's number
         return not value.lower().endswith(reserved_values().domains) and _shape(value) not in self._shapes
@@ -202,10 +200,9 @@ class InventedValues:
         return map(word_key, _LETTERS.findall(self._router.tokenizer.normalizer.letters(" ".join(phrases))))
 
 
-def stems_of(word: str, router: Router) -> list[str]:
-    """A word in lower case, and what is left of it without each choice of clitics."""
-    pack = router.owner(word)
-    return [cut.stem for cut in pack.lexicon.splits(word)] if pack else [word]
+def _stems_of(word: str, router: Router) -> list[str]:
+    """Return a word in lower case, and what is left of it without each choice of clitics, in any pack of its script."""
+    return [split.stem for pack in router.packs_of(word) for split in pack.lexicon.splits(word)] or [word]
 
 
 def _shape(value: str) -> str:

@@ -1,24 +1,27 @@
-"""What a result has hidden, and the search for mentions of it in any text."""
+"""Searches a result, a written file or a file's name for survivors: mentions of a hidden value that still stand."""
 
 import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
 from sewir.documents.formats.vocabulary import VOCABULARY
 from sewir.documents.verify.reader.extract import Extract
-from sewir.link.given import KNOWN, is_title
+from sewir.link.given import KNOWN
 from sewir.link.values import PHONE_DIGITS
-from sewir.text.keys import phrase_key, word_key
-from sewir.text.phrases import PhraseMatch, PhraseMatcher
+from sewir.packs.pack import Pack
+from sewir.region import REGION
+from sewir.text.keys import word_key
+from sewir.text.phrases import PhraseMatcher
 from sewir.text.router import Router
-from sewir.text.spans import Span
+from sewir.text.spans import Span, SpanSet
 from sewir.values import (
     AGE,
+    CONTACT_TYPES,
     DATE_OF_BIRTH,
     DATE_TIME,
     DEMOGRAPHIC,
@@ -34,16 +37,17 @@ from sewir.values import (
     Result,
 )
 
-_DISTINCTIVE = 7  # characters
+_DISTINCTIVE = 7  # characters; a shorter value, like a name of one word, may rightly recur as something else
 _BEYOND_CHANCE = 9  # digits; among a file's sizes, offsets and amounts, a shorter number may be anything
-_SHORTEST_WORD, _SHORTEST_LATIN_WORD, _SHORTEST_NUMBER = 3, 4, 5
-_COMMONPLACE = (AGE, DATE_TIME, DEMOGRAPHIC, NRP, QUANTITY)
-_LOOSE = (PERSON, DATE_OF_BIRTH, LOCATION, ORGANIZATION, OTHER, UNKNOWN_SCRIPT)
-_PHONE_PREFIXES = ("", "0", "251", "00251")
-_GENERAL = (ORGANIZATION, OTHER, LOCATION)
+_SHORTEST_WORD, _SHORTEST_ASCII_WORD, _SHORTEST_NUMBER = 3, 4, 5
+_UNSEARCHED_TYPES = (AGE, DATE_TIME, DEMOGRAPHIC, NRP, QUANTITY)
+_AMBIGUOUS_TYPES = (PERSON, DATE_OF_BIRTH, LOCATION, ORGANIZATION, OTHER, UNKNOWN_SCRIPT)
+_TYPES_IN_SCHEMAS = (ORGANIZATION, OTHER, LOCATION)
+_PHONE_PREFIXES = ("", "0", REGION.calling_code, f"00{REGION.calling_code}")
 _LONGEST_ADDRESS = 200  # characters
-_BATCH = 200_000  # characters
-_BETWEEN = "\n?\n"  # no phrase runs over a sentence's end
+_BATCH = 100_000  # the characters that are routed at once
+_MARGIN = 2_000  # the characters by which a result's batches overlap
+_SEPARATOR = "\n?\n"  # no phrase runs over a sentence's end
 _BARE_NUMBER = re.compile(r"[-+.0-9eE]+|[-0-9]{10}T[0-9:.+Z-]+")
 _HYPHEN = re.compile(r"-(?<=[^\W\d]-)(?=[^\W\d])")  # or cv-almaz-kebede would be one word
 _SITE = re.compile(r"(?:https?://)?[\w.-]+/?")
@@ -51,16 +55,9 @@ _RESOURCE_PATH = re.compile(r"""[^\s"'()?#]{1,500}\.(?:css|m?js|woff2?|ttf|otf|e
 _NO_LETTER = re.compile(r"[\W_]+")
 
 
-class _Form(NamedTuple):
-    key: str
-    edit: Edit
-    is_distinctive: bool
-    """Whether it is a mention even in markup, and even though its letters also stay somewhere."""
-
-
 @dataclass(frozen=True, slots=True)
 class Survivor:
-    """A mention of something hidden."""
+    """A mention of a hidden value, with its offsets in an extract and the edit that hid the value elsewhere."""
 
     extract: Extract
     start: int
@@ -68,100 +65,149 @@ class Survivor:
     edit: Edit = field(repr=False)
 
 
+class _Word(NamedTuple):
+    """A word of a hidden value."""
+
+    key: str
+    is_rare: bool
+    is_name: bool
+    """False for a mark or a title: "Major Price" is no full name, and its words may well recur."""
+
+
+class _Phrase(NamedTuple):
+    """One thing to search for: a hidden value, a part of a hidden name, or another way to write a hidden number."""
+
+    key: str
+    edit: Edit
+    is_distinctive: bool = False
+    """Whether it is a mention even in markup, and even though its letters also stay somewhere in the result."""
+    is_identifying: bool = False
+    """Whether it is a full name or a contact detail, which the result itself may only have where that was decided."""
+
+
 class SurvivorSearch:
+    """The values that one result hides, indexed to be found again in that result or in any other text."""
+
     def __init__(
-        self, original: str, result: Result, left: Iterable[Span], router: Router, others: Iterable[str] = ()
+        self, original: str, result: Result, kept: Sequence[Span], router: Router, ignored: Sequence[str] = ()
     ) -> None:
-        """`left` has the original's spans that stay on purpose. No part of one of the `others` is a mention."""
-        self._router, self._text, self._key = router, result.text, partial(letters_of, router=router)
-        self._replacements = set(map(self._key, {edit.replacement for edit in result.edits}))
-        self._left = {original[start:end] for start, end in left}
-        forms: dict[str, _Form | None] = {}
-        for words, edit in spellings(original, result.edits, router):
-            for form in self._forms(words, edit):
-                if form.is_distinctive or form.key not in forms:
-                    forms[form.key] = form
-        self._phrases = PhraseMatcher(dict.fromkeys(map(self._key, others)) | forms)
-        self._is_empty = not forms
+        """`kept` has the original's spans that stay on purpose. No part of an `ignored` phrase is a mention."""
+        self._original, self._result, self._kept, self._ignored = original, result, kept, ignored
+        self._router, self._key = router, partial(letters_of, router=router)
+        self._phrases: dict[str, _Phrase] = {}
+        self._identifying: dict[str, Edit] = {}
+        read_word = cache(_read_word)
+        for tokens, edit, packs in _hidden_values(original, result.edits, router):
+            for phrase in _phrases_of([read_word(token, packs) for token in tokens], edit):
+                if phrase.is_distinctive or phrase.key not in self._phrases:
+                    self._phrases[phrase.key] = phrase
+                if phrase.is_identifying:
+                    self._identifying[phrase.key] = edit
         self._stays = cache(lambda key: key in self._letters)
 
+    def in_result(self) -> Iterator[tuple[int, Edit]]:
+        """Yield each full name and contact detail that the result hides in one place and has in another.
+
+        Each comes as its offset in the original, and the edit that hid it.
+        """
+        if not self._identifying:
+            return
+        text, edits, matcher = self._result.text, self._result.edits, PhraseMatcher(self._identifying)
+        kept = ((_output_offset(edits, start), _output_offset(edits, end)) for start, end in self._kept)
+        allowed = SpanSet([*kept, *((edit.output_start, edit.output_end) for edit in edits)])
+        for first in range(0, len(text), _BATCH):
+            offset = max(first - _MARGIN, 0)
+            doc = self._router.route(text[offset : first + _BATCH + _MARGIN], refuse=False)
+            for match in matcher.find(doc):
+                start, end = (offset + side for side in doc.view.original_span(match.start, match.end))
+                if first <= start < first + _BATCH and not allowed.touches(start, end):
+                    yield _original_offset(edits, start), match.value
+
+    def in_extracts(self, extracts: Iterable[Extract]) -> Iterator[Survivor]:
+        """Yield the mentions in texts other than the result, such as the parts of a written file. They may overlap.
+
+        Letters that the result has too were left there on purpose, so an extract that is a paragraph or a cell of
+        the result is not searched again.
+        """
+        paragraphs = self._paragraphs
+        for batch in _batches(extract for extract in extracts if extract.text not in paragraphs):
+            # With nothing to search for, the extracts are still read: a file that does not open must not pass.
+            for router in _routers_by_pack(self._router) if self._phrases and batch else ():
+                yield from self._in_batch(batch, router)
+
     def is_replacement(self, text: str) -> bool:
+        """Tell whether a text is one of the result's replacements."""
         return self._key(text) in self._replacements
 
-    def traces(self, extracts: Iterable[Extract]) -> Iterator[Survivor]:
-        for batch in _batches(extracts):
-            if self._is_empty:
-                continue  # but read on: a file that does not open must not pass
-            starts = list(accumulate((len(extract.text) + len(_BETWEEN) for extract in batch), initial=0))
-            text = _HYPHEN.sub(" ", _BETWEEN.join(extract.text for extract in batch))
-            document = self._router.route(text, refuse=False)
-            unmended = (
-                self._router.tokenizer.normalizer.view(text, mend=False) if document.view.rivals else document.view
-            )
-            for found in self._phrases.find(document):
-                start, end = document.view.original_span(found.start, found.end)
-                extract, offset = batch[index := bisect_right(starts, start) - 1], starts[index]
-                if (form := found.value) and self._is_mention(form, found, unmended.text, extract):
-                    trace = Survivor(extract, start - offset, end - offset, form.edit)
-                    if not _is_vocabulary(trace) and not _is_site_of_resource(trace):
-                        yield trace
+    def _in_batch(self, batch: Sequence[Extract], router: Router) -> Iterator[Survivor]:
+        starts = list(accumulate((len(extract.text) + len(_SEPARATOR) for extract in batch), initial=0))
+        text = _HYPHEN.sub(" ", _SEPARATOR.join(extract.text for extract in batch))
+        normalizer = self._router.tokenizer.normalizer  # the keys have the letter folds of all packs
+        doc = router.route(text if router is self._router else normalizer.letters(text), refuse=False)
+        unmended = normalizer.view(text, mend=False) if doc.view.rivals else doc.view
+        for match in self._matcher.find(doc):
+            start, end = doc.view.original_span(match.start, match.end)
+            index = bisect_right(starts, start) - 1
+            if (phrase := match.value) and self._is_mention(phrase, unmended.text, match[:2], batch[index]):
+                survivor = Survivor(batch[index], start - starts[index], end - starts[index], phrase.edit)
+                if not _is_in_schema_address(survivor) and not _is_site_of_resource(survivor):
+                    yield survivor
 
-    def _forms(self, spelling: Iterable[str], edit: Edit) -> Iterator[_Form]:
-        if edit.type in _COMMONPLACE:
-            return
-        words = [word for word in spelling if word_key(word)]
-        key, rare = phrase_key(words), [word for word in words if not is_everyday(word, self._router)]
-        if edit.type == PERSON:
-            yield from (_Form(word_key(word), edit, False) for word in rare if _is_long_enough(word_key(word)))
-        names = [word for word in words if not is_title(word.lower(), self._router)]
-        is_sure = len(names) > 1 if edit.type == PERSON else edit.type not in _LOOSE or edit.reason == KNOWN
-        if _is_long_enough(key) and (rare or len(names) > 1):
-            yield _Form(key, edit, is_sure and bool(rare) and len(key) >= _DISTINCTIVE - 2 * (not key.isascii()))
-        if edit.type == PHONE_NUMBER and len(digits := "".join(filter(str.isdigit, key))) >= PHONE_DIGITS:
-            yield from (_Form(prefix + digits[-PHONE_DIGITS:], edit, True) for prefix in _PHONE_PREFIXES)
-
-    def _is_mention(self, form: _Form, found: PhraseMatch[_Form | None], text: str, extract: Extract) -> bool:
+    def _is_mention(self, phrase: _Phrase, text: str, span: Span, extract: Extract) -> bool:
         """Tell a mention from the same letters in a place where they stay. `text` is folded, but not mended."""
-        written = text[found.start : found.end]
-        is_markup = extract.register == "markup" or bool(_BARE_NUMBER.fullmatch(extract.text))
-        if form.key.isdigit():
-            is_parted = not written.replace("-", "").replace("/", "").isdigit()
-            if (is_markup or is_parted) if len(form.key) < _BEYOND_CHANCE else is_markup and "." in written:
+        written = text[slice(*span)]
+        is_markup = extract.kind == "markup" or bool(_BARE_NUMBER.fullmatch(extract.text))
+        if phrase.key.isdigit():
+            is_spaced = not written.replace("-", "").replace("/", "").isdigit()
+            if (is_markup or is_spaced) if len(phrase.key) < _BEYOND_CHANCE else is_markup and "." in written:
                 return False
-        if is_markup and form.key.isascii() and not form.is_distinctive:
+        if is_markup and phrase.key.isascii() and not phrase.is_distinctive:
             return False
         if not self._stays(key := self._key(written)):
             return True
-        return form.is_distinctive and not self._stays_here(key, found, text)
+        return phrase.is_distinctive and not self._stays_here(key, text, *span)
 
-    def _stays_here(self, key: str, found: PhraseMatch[_Form | None], text: str) -> bool:
-        """The same letters stay somewhere. Whether this may be that place, as far as the words beside them tell."""
-        before = self._key(text[max(found.start - 40, 0) : found.start].rpartition(_BETWEEN)[2])[-2:]
-        after = self._key(text[found.end : found.end + 40].partition(_BETWEEN)[0])[:2]
+    def _stays_here(self, key: str, text: str, start: int, end: int) -> bool:
+        """Tell by the neighbouring letters whether this may be the place where the result keeps the same letters."""
+        before = self._key(text[max(start - 40, 0) : start].rpartition(_SEPARATOR)[2])[-2:]
+        after = self._key(text[end : end + 40].partition(_SEPARATOR)[0])[:2]
         contexts = [context for context in (before + key, key + after) if context != key]
-        return not contexts or key in self._left_keys or any(map(self._stays, contexts))
+        return not contexts or key in self._kept_keys or any(map(self._stays, contexts))
+
+    @cached_property
+    def _matcher(self) -> PhraseMatcher[_Phrase | None]:
+        return PhraseMatcher(dict.fromkeys(map(self._key, self._ignored)) | self._phrases)
+
+    @cached_property
+    def _paragraphs(self) -> set[str]:
+        return set(self._result.text.split("\n\n"))
 
     @cached_property
     def _letters(self) -> str:
-        return self._key(self._text)
+        return self._key(self._result.text)
 
     @cached_property
-    def _left_keys(self) -> set[str]:
-        return set(map(self._key, self._left)) | self._replacements
+    def _replacements(self) -> set[str]:
+        return set(map(self._key, {edit.replacement for edit in self._result.edits}))
+
+    @cached_property
+    def _kept_keys(self) -> set[str]:
+        return set(map(self._key, {self._original[start:end] for start, end in self._kept})) | self._replacements
 
 
-def spellings(original: str, edits: Sequence[Edit], router: Router) -> Iterator[tuple[list[str], Edit]]:
-    """Yield the words of each hidden value, with its first edit: as written, and as a damaged font's may be meant.
+def is_everyday_word(word: str, packs: Iterable[Pack]) -> bool:
+    """Tell whether a word outside any sentence is mostly no name: a frequent word, a title or a month.
 
-    One value is too short to show its font, so they are mended together.
+    Of the `packs`, all that have the word's script must agree. For a word in a `Doc`, ask `Doc.is_everyday`.
     """
-    firsts = {original[edit.start : edit.end]: edit for edit in reversed(edits)}
-    view, start = router.tokenizer.normalizer.view("\n".join(firsts)), 0
-    for value, edit in firsts.items():
-        span = slice(view.offset(start), view.offset(start + len(value)))
-        for spelling in dict.fromkeys(reading[span] for reading in (view.text, *view.rivals)):
-            yield router.tokenizer.tokens(spelling).words, edit
-        start += len(value) + 1
+    form, is_listed = word.lower(), False
+    for pack in packs:
+        if pack.letter.match(word):
+            lexicon = pack.lexicon
+            is_listed = form in pack.networks.everyday or form in lexicon.titles_and_ranks or form in lexicon.months
+            if not is_listed:
+                break
+    return is_listed
 
 
 def letters_of(text: str, router: Router) -> str:
@@ -173,49 +219,110 @@ def letters_of(text: str, router: Router) -> str:
     return _NO_LETTER.sub("", unicodedata.normalize("NFKD", folded.casefold()))
 
 
-def is_everyday(word: str, router: Router) -> bool:
-    if not (pack := router.owner(word)):
-        return False
-    lexicon, word = pack.lexicon, word.lower()
-    return any(word in words for words in (pack.networks.everyday, lexicon.titles_and_ranks, lexicon.months))
+def _hidden_values(
+    original: str, edits: Sequence[Edit], router: Router
+) -> Iterator[tuple[list[str], Edit, tuple[Pack, ...]]]:
+    """Yield the words of each distinct hidden value, with its first edit and the packs of its sentence.
+
+    A value comes as it is written, and as it may be meant if its font is damaged. One value is too short to show
+    its font, so all are mended together.
+    """
+    edits = [edit for edit in reversed(edits) if edit.type not in _UNSEARCHED_TYPES]
+    pairs = zip(edits, _packs_of(edits, original, router), strict=True)
+    values = {(original[edit.start : edit.end], packs): edit for edit, packs in pairs}
+    view, start = router.tokenizer.normalizer.view("\n".join(value for value, _ in values)), 0
+    for (value, packs), edit in values.items():
+        span = slice(view.offset(start), view.offset(start + len(value)))
+        for spelling in dict.fromkeys(text[span] for text in (view.text, *view.rivals)):
+            yield router.tokenizer.tokens(spelling).words, edit, packs
+        start += len(value) + 1
 
 
-def _is_vocabulary(trace: Survivor) -> bool:
-    """Tell whether the letters are a part of a format's own address, as microsoft.com is in Word's schemas."""
-    text, start, end = trace.extract.text, trace.start, trace.end
-    for address in VOCABULARY.finditer(text, max(start - _LONGEST_ADDRESS, 0), end + _LONGEST_ADDRESS):
-        if address.start() <= start < address.end():
-            is_in_path = bool(address["site"]) and start >= address.end("site")
-            is_link = trace.extract.register == "prose" and start == address.start() and end >= address.end() - 1
-            return end <= address.end() + 1 and not is_link and not (is_in_path and trace.edit.type not in _GENERAL)
-    return False
+def _packs_of(edits: Sequence[Edit], original: str, router: Router) -> list[tuple[Pack, ...]]:
+    """Return the packs that read each edit's words. Only where packs share a script does the sentence decide that."""
+    if not edits or _routers_by_pack(router) == [router]:
+        return [tuple(router.packs)] * len(edits)
+    doc = router.route(original, refuse=False)
+    tokens = (doc.tokens.touching(doc.view.offset(edit.start), doc.view.offset(edit.end)) for edit in edits)
+    return [tuple(dict.fromkeys(filter(None, (doc.owners[index] for index in indexes)))) for indexes in tokens]
 
 
-def _is_site_of_resource(trace: Survivor) -> bool:
-    """Tell whether a hidden address is only the site of a script, a stylesheet or a font, which must load."""
-    text = trace.extract.text
-    if (
-        trace.edit.type != "URL"
-        or trace.extract.register != "markup"
-        or not _SITE.fullmatch(text, trace.start, trace.end)
-    ):
-        return False
-    return trace.extract.is_resource or bool(_RESOURCE_PATH.match(text, trace.end))
+@lru_cache(maxsize=4)
+def _routers_by_pack(router: Router) -> list[Router]:
+    """Return a router for each pack that shares its script with another, or else the router itself.
+
+    A cell or a file's name is too short to tell its language, so the clitics of each such pack are tried.
+    """
+    by_code, scripts = {pack.code: pack for pack in router.packs}, [pack.script.name for pack in router.packs]
+    return [Router(by_code, pack.code) for pack in router.packs if scripts.count(pack.script.name) > 1] or [router]
+
+
+def _read_word(word: str, packs: tuple[Pack, ...]) -> _Word:
+    key, form, lexicons = word_key(word), word.lower(), [pack.lexicon for pack in packs]
+    is_rank = any(form in own.titles_and_ranks and form not in own.names for own in lexicons)
+    is_title = is_rank or any(form in own.telling_titles for own in lexicons)
+    return _Word(key, bool(key) and not is_everyday_word(word, packs), bool(key) and not is_title)
+
+
+def _phrases_of(words: Sequence[_Word], edit: Edit) -> Iterator[_Phrase]:
+    """Yield what to search for to find one hidden value again."""
+    key, rare = "".join([word.key for word in words]), [word.key for word in words if word.is_rare]
+    has_several_names = sum([word.is_name for word in words]) > 1
+    if edit.type == PERSON:
+        yield from (_Phrase(part, edit) for part in rare if _is_long_enough(part))
+        is_sure = is_identifying = has_several_names
+    else:
+        is_sure, is_identifying = edit.type not in _AMBIGUOUS_TYPES or edit.reason == KNOWN, edit.type in CONTACT_TYPES
+    is_identifying &= len(key) >= _DISTINCTIVE
+    if is_identifying or (_is_long_enough(key) and (rare or has_several_names)):
+        is_long = len(key) >= _DISTINCTIVE - 2 * (not key.isascii())  # a syllabary needs fewer characters
+        yield _Phrase(key, edit, is_sure and is_long and bool(rare), is_identifying)
+    if edit.type == PHONE_NUMBER and len(digits := "".join(filter(str.isdigit, key))) >= PHONE_DIGITS:
+        yield from (_Phrase(prefix + digits[-PHONE_DIGITS:], edit, True) for prefix in _PHONE_PREFIXES)
 
 
 def _is_long_enough(key: str) -> bool:
-    return len(key) >= (
-        _SHORTEST_NUMBER if key.isdigit() else _SHORTEST_LATIN_WORD if key.isascii() else _SHORTEST_WORD
-    )
+    shortest = _SHORTEST_NUMBER if key.isdigit() else _SHORTEST_ASCII_WORD if key.isascii() else _SHORTEST_WORD
+    return len(key) >= shortest
+
+
+def _output_offset(edits: Sequence[Edit], offset: int) -> int:
+    index = bisect_right(edits, offset, key=lambda edit: edit.end) - 1
+    return offset if index < 0 else offset - edits[index].end + edits[index].output_end
+
+
+def _original_offset(edits: Sequence[Edit], offset: int) -> int:
+    index = bisect_right(edits, offset, key=lambda edit: edit.output_end) - 1
+    return offset if index < 0 else offset - edits[index].output_end + edits[index].end
+
+
+def _is_in_schema_address(survivor: Survivor) -> bool:
+    """Tell whether the letters are a part of a format's own address, as microsoft.com is in Word's schemas."""
+    text, start, end = survivor.extract.text, survivor.start, survivor.end
+    for address in VOCABULARY.finditer(text, max(start - _LONGEST_ADDRESS, 0), end + _LONGEST_ADDRESS):
+        if address.start() <= start < address.end():
+            is_in_path = bool(address["site"]) and start >= address.end("site")
+            is_link = survivor.extract.kind == "prose" and start == address.start() and end >= address.end() - 1
+            is_personal = is_in_path and survivor.edit.type not in _TYPES_IN_SCHEMAS
+            return end <= address.end() + 1 and not is_link and not is_personal
+    return False
+
+
+def _is_site_of_resource(survivor: Survivor) -> bool:
+    """Tell whether a hidden address is only the site of a script, a stylesheet or a font, which must load."""
+    extract, start, end = survivor.extract, survivor.start, survivor.end
+    if survivor.edit.type != "URL" or extract.kind != "markup" or not _SITE.fullmatch(extract.text, start, end):
+        return False
+    return extract.is_resource or bool(_RESOURCE_PATH.match(extract.text, end))
 
 
 def _batches(extracts: Iterable[Extract]) -> Iterator[list[Extract]]:
-    """Markup repeats itself, so a batch has each text once."""
+    """Group extracts for routing. Markup repeats itself, so a batch has each text once."""
     batch: dict[tuple[str, str], Extract] = {}
     size = 0
     for extract in extracts:
         is_short_number = len(extract.text) < _BEYOND_CHANCE and extract.text.isdigit()
-        if not is_short_number and batch.setdefault((extract.text, extract.register), extract) is extract:
+        if not is_short_number and batch.setdefault((extract.text, extract.kind), extract) is extract:
             size += len(extract.text)
         if size >= _BATCH:
             yield list(batch.values())

@@ -18,7 +18,6 @@ from sewir.documents.batch.plan import tasks_of
 from sewir.documents.formats import kinds
 from sewir.documents.release import parts
 from sewir.documents.release.mapping import MappingFile
-from sewir.documents.release.releaser import Releaser
 from sewir.documents.release.report import Report
 
 LETTER = "Mrs Rosalind Ashby wrote."
@@ -28,8 +27,8 @@ class Inline:
     def size(self):
         return 1
 
-    def submit(self, parcel, task):
-        (future := Future()).set_result(work.work(parcel, task))
+    def submit(self, settings, task):
+        (future := Future()).set_result(work.work(settings, task))
         return future
 
 
@@ -56,33 +55,28 @@ def run(pipeline, put, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(folders, "workers_for", lambda *_: nullcontext(Inline()))
 
     def go(*, to=None, vault=None, report=False, values=False, prune=False, known=(), keep=(), source="in"):
-        order = work.RunSettings(
-            pipeline, list(known), list(keep), None, to, vault, str(tmp_path / "out"), values, None
-        )
-        record = (
-            Report(tmp_path / "r.json", Releaser(pipeline), pipeline.tier, pipeline.style, with_values=values)
-            if report
-            else None
-        )
+        options = {"known": known, "keep": keep, "to": to, "vault": vault, "with_values": values}
+        settings = work.RunSettings(pipeline=pipeline, target=str(tmp_path / "out"), **options)
+        record = Report(tmp_path / "r.json", pipeline, with_values=values) if report else None
         mapping = MappingFile(tmp_path / "names.csv")
-        folders.anonymize_folders(order, tasks_of([source], "out", [], None), 1, None, record, mapping, prune=prune)
+        folders.anonymize_folders(settings, tasks_of([source], "out", []), report=record, mapping=mapping, prune=prune)
         mapping.write()
         go.files = record and record.contents()["files"]
-        work._desk.cache_clear()
+        work._worker_state.cache_clear()
         return capsys.readouterr().err
 
     return go
 
 
 def names(*sources):
-    return {task.entry.name: task.entry.fault for task in tasks_of(sources, "out", [], None)}
+    return {task.entry.name: task.entry.error for task in tasks_of(sources, "out", [], None)}
 
 
 def test_the_outputs_of_a_renamed_or_spoilt_input_are_told_and_can_be_pruned(run, put, tree, tmp_path):
     renamed, spoilt = put("in/a.txt"), put("in/b.txt")
     run()
     renamed.rename("in/c.txt")
-    spoilt.write_bytes(b"\1\2")
+    spoilt.write_bytes(b"\0\1\2")  # two bytes would be a letter in UTF-16
     assert "2 outputs belong to no input as it is now, and --prune removes them: a.txt, b.txt" in run()
     assert sorted(tree(tmp_path / "out")) == ["a.txt", "b.txt", "c.txt"]
     put("out/mine.txt")

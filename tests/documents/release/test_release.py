@@ -16,9 +16,10 @@ import pytest
 from sewir import Anonymizer, ConfigurationError, DetectionError, InputError, Policy
 from sewir.documents.release import targets
 from sewir.documents.release.audit import Auditor
-from sewir.documents.release.outcome import outcome_of
+from sewir.documents.release.outcome import InputFile
 from sewir.documents.release.releaser import Releaser
 from sewir.documents.release.targets import FolderTarget
+from sewir.vault.contents import VaultContents
 
 LETTER = "Mrs Almaz Kebede asked us to call 0911234567."
 RELEASED = "Mrs [person] asked us to call [phone]."
@@ -194,21 +195,14 @@ def test_a_mistake_writes_nothing(tmp_path, monkeypatch, target, options, error,
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
 
 
-def test_the_commit_comes_once_after_the_check_and_before_the_name(tmp_path, monkeypatch):
-    releaser, target, seen = Releaser(default().pipeline), tmp_path / "Kebede.html", []
-
-    def anonymize(layout):
-        return outcome_of(default().pipeline, default().pipeline.given(), None, layout)._replace(
-            commit=lambda source: seen.append(target.exists())
-        )
-
-    def release():
-        releaser.release(releaser.open(io.BytesIO(f"<p>{LETTER}".encode()), "in.html", "it"), target, anonymize)
-
-    release()
+def test_the_vault_gets_its_record_after_the_check_and_before_the_name(tmp_path, monkeypatch):
+    source, target, seen = write(tmp_path / "in.html", LETTER), tmp_path / "Kebede.html", []
+    monkeypatch.setattr(VaultContents, "record", lambda *_: seen.append(target.exists()))
+    anonymizer = Anonymizer(style="numbered", key="a long key for the tests")
+    anonymizer.anonymize_file(source, target, vault=tmp_path / "a.vault")
     monkeypatch.setattr("sewir.documents.release.releaser.changes_of", lambda layout, _: [[] for _ in layout.segments])
     with pytest.raises(DetectionError):
-        release()
+        anonymizer.anonymize_file(source, target, vault=tmp_path / "a.vault")
     assert seen == [False]
 
 
@@ -233,11 +227,9 @@ def test_a_report_with_values_is_private_and_escaped(tmp_path):
 
 def audit(*paths):
     releaser = Releaser(default().pipeline)
-    files = [releaser.open(io.BytesIO(path.read_bytes()), path.name, "it") for path in paths]
-    found = Auditor(
-        releaser, lambda layout: outcome_of(default().pipeline, default().pipeline.given(), None, layout)
-    ).audit(*files)
-    return found.is_clean, [(one.cause, one.value or one.type) for one in found.remnants]
+    files = [releaser.read(InputFile(io.BytesIO(path.read_bytes()), path.name, "it")) for path in paths]
+    result = Auditor(releaser).audit(*files)
+    return result.is_clean, [(finding.cause, finding.value or finding.type) for finding in result.findings]
 
 
 @pytest.mark.parametrize("name", ["letter.docx", "register.xlsx", "register.csv", "page.html", "message.eml"])
@@ -249,8 +241,9 @@ def test_an_output_passes_verification_and_its_input_does_not(tmp_path, root, na
 
 def test_survivors_and_invented_values(tmp_path):
     original = write(tmp_path / "in.txt", "Mrs Tsehaynesh Kidane asked us to call 0911234567.")
-    invented = write(tmp_path / "a.txt", "Mrs Hirut Kidane asked us to call 0922334455.")
-    assert audit(invented, original) == (True, [("new", "Hirut Kidane"), ("new", "0922334455")])
+    pseudonyms = Anonymizer(style="pseudonym", key="a long key for the tests")
+    edits = pseudonyms.anonymize_file(original, invented := tmp_path / "a.txt").edits
+    assert audit(invented, original) == (True, [("new", edit.replacement) for edit in edits]) and len(edits) == 2
     assert not audit(invented)[0]
     assert ("survivor", "Kidane") in audit(write(tmp_path / "c.txt", "Mrs T. Kidane asked."), original)[1]
     sloppy = write(tmp_path / "b.html", "Mrs [person] asked.", "<a href='/?q=tsehaynesh'>Call</a> 0911234567.")

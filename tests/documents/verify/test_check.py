@@ -14,7 +14,7 @@ import pytest
 from PIL import Image, PngImagePlugin
 
 from sewir import Anonymizer, DetectionError, InputError
-from sewir.documents.release.outcome import outcome_of
+from sewir.documents.release.releaser import Releaser
 from sewir.documents.verify.black_boxes import blacked_out
 from sewir.documents.verify.check import check_file
 from sewir.documents.verify.reader.files import extracts_of
@@ -31,11 +31,9 @@ NAME = "ፀሐይነሽ ኪዳነ"
 
 @cache
 def hidden():
-    anonymizer = Anonymizer()
-    result, left, _ = outcome_of(
-        anonymizer.pipeline, anonymizer.pipeline.given(["4455667"], ["ዘርይሁን ሰላም ታምሩ"]), None, Layout.of([TEXT])
-    )
-    return SurvivorSearch(TEXT, result, left, anonymizer.pipeline.router)
+    pipeline = Anonymizer().pipeline
+    outcome = Releaser(pipeline, pipeline.given(["4455667"], ["ዘርይሁን ሰላም ታምሩ"])).anonymize_layout(Layout.of([TEXT]))
+    return SurvivorSearch(TEXT, outcome.result, outcome.kept, pipeline.router)
 
 
 def zipped(content, name="word/document.xml", comment=b""):

@@ -1,7 +1,8 @@
 import pytest
 
-from sewir import Anonymizer, DetectionError, pipeline
+from sewir import Anonymizer, DetectionError
 from sewir.documents.formats.text import TextFile
+from sewir.policy import decider
 
 
 @pytest.fixture
@@ -11,8 +12,8 @@ def source(tmp_path):
 
 
 def test_a_mention_that_a_fault_left_keeps_the_file_from_appearing(source, monkeypatch):
-    decide = pipeline.decide
-    monkeypatch.setattr(pipeline, "decide", lambda *arguments: decide(*arguments)[:1])
+    decide = decider.decisions_of
+    monkeypatch.setattr(decider, "decisions_of", lambda *arguments: decide(*arguments)[:1])
     with pytest.raises(DetectionError, match="PERSON still stands in line 2"):
         Anonymizer().anonymize_file(source, source.with_name("out.txt"))
     assert list(source.parent.iterdir()) == [source]

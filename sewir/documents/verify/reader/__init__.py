@@ -1,1 +1,1 @@
-"""Reads all that a file holds as someone would who looks hard. It shares no parsing with `formats`, on purpose."""
+"""Extracts all text from a file, hidden or not. It is a second opinion, so it shares no parser with `formats`."""

@@ -1,15 +1,17 @@
-"""Any file, and the files inside it."""
+"""Extracts the text of any file and of the files inside it, by choosing a parser for each."""
 
 import io
 import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
+import regex
+
 from sewir.documents.formats.kinds import COMPOUND_FILE
 from sewir.documents.verify.reader.extract import (
+    MAY_BE_ENCODED,
     Extract,
     Extracted,
     InnerFile,
@@ -21,12 +23,13 @@ from sewir.documents.verify.reader.extract import (
 )
 from sewir.documents.verify.reader.texts import mail_parts, text_parts
 from sewir.errors import InputError
+from sewir.region import REGION
 
 _PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _DEEPEST = 16
 _MOST_UNPACKED = 4 << 30
 _LARGEST_PART = 1 << 30
-_SENTENCE = re.compile(r"(?: [a-z]{2,20}\b.{0,40}){2}|(?:[\u1200-\u135a]{2,20}[ ፡]){2}")
+_SENTENCE = regex.compile(rf"(?: [a-z]{{2,20}}\b.{{0,40}}){{2}}|(?:\p{{Lo}}{{2,20}}[ {REGION.word_dividers}]){{2}}")
 _USUAL_PART = re.compile(
     r"(?:document|header|footer|footnotes|endnotes|comments|people|settings|styles|numbering|core|app|custom|item|"
     r"workbook|sheet|sharedStrings|table|chart|drawing|pivot(?:Table|CacheDefinition|CacheRecords)|image|oleObject|"
@@ -56,11 +59,12 @@ class _Reader:
         for part in parts:
             if isinstance(part, InnerFile):
                 yield from self._inner(part, depth + 1)
-            elif part.text and not part.text.isspace():
+            elif not MAY_BE_ENCODED.search(part.text):
+                if part.text.strip():
+                    yield part
+            else:
                 text, held = without_data(part.text)
-                yield replace(part, text=text) if held else part
-                if (plain := unescaped(text)) != text:
-                    yield replace(part, text=plain)
+                yield from (part._replace(text=version) for version in dict.fromkeys([text, unescaped(text)]))
                 for data in held:
                     yield from self._inner(InnerFile(data, "", part.place), depth + 1)
 
@@ -97,7 +101,7 @@ def _parts(stream: BinaryIO, suffix: str, place: str) -> Extracted:
     elif head.startswith(COMPOUND_FILE):
         # An old Office file may keep deleted text, which no program shows and LibreOffice does not convert.
         for extract in _bytes(stream.read(), inside(place, "the file's bytes")):
-            yield replace(extract, register="prose") if _SENTENCE.search(extract.text) else extract
+            yield extract._replace(kind="prose") if _SENTENCE.search(extract.text) else extract
     elif head.startswith(b"{\\rtf"):  # its text stands between control words and the names of fonts and styles
         yield from _bytes(stream.read(), place)
     elif suffix in (".eml", ".mht"):

@@ -1,4 +1,4 @@
-"""XML and HTML: each paragraph with its tags joined, each piece alone, attributes and comments."""
+"""Extracts the text of XML and HTML: each paragraph whole and piece by piece, the attributes and the comments."""
 
 import re
 from collections import defaultdict
@@ -67,8 +67,8 @@ class _Collector:
         if len(self._blocks) == 1 and not self._is_html:
             self.finish()
 
-    def aside(self, *texts: str) -> None:
-        """A comment is as often a program's as a person's."""
+    def comment(self, *texts: str) -> None:
+        """Add a comment or a declaration, as markup: it is as often a program's as a person's."""
         self._add(" ".join(texts), is_prose=False)
 
     def finish(self) -> None:
@@ -122,26 +122,27 @@ class _Page(HTMLParser):
         self._collector.data(data)
 
     def handle_comment(self, data: str) -> None:
-        self._collector.aside(data)
+        self._collector.comment(data)
 
     handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
 
 
 def html_extracts(text: str, place: str) -> Iterator[Extract]:
+    """Yield the text of a page, however badly formed it is."""
     page = _Page(collector := _Collector(place, is_html=True))
     try:
         page.feed(with_short_references(text))
         # The rest begins with something that is never closed. `close` would read on to the end from each "<" in it.
         collector.data(page.rawdata)
-        collector.aside(_TAG.sub("", page.rawdata))
+        collector.comment(_TAG.sub("", page.rawdata))
     except AssertionError:  # what the parser raises at a broken <![
-        collector.aside(text)
+        collector.comment(text)
     collector.finish()
     yield from collector.drain()
 
 
 def xml_extracts(text: str, place: str) -> Iterator[Extract]:
-    """What is not well formed, or declares entities, is read as tag soup, so that no entity is ever resolved."""
+    """Yield the text of XML. What is not well formed, or declares entities, is read as HTML, which resolves none."""
     if "<!ENTITY" in text:
         yield from html_extracts(text, place)
         return
@@ -149,7 +150,7 @@ def xml_extracts(text: str, place: str) -> Iterator[Extract]:
     parser.buffer_text, parser.buffer_size = True, 4 * _CHUNK
     parser.StartElementHandler = lambda name, attributes: collector.start(name, attributes.items())
     parser.EndElementHandler, parser.CharacterDataHandler = collector.end, collector.data
-    parser.CommentHandler = parser.ProcessingInstructionHandler = collector.aside
+    parser.CommentHandler = parser.ProcessingInstructionHandler = collector.comment
     try:
         position = 0
         while position < len(text):

@@ -1,4 +1,4 @@
-"""A PDF's text layer, strings, streams and earlier revisions."""
+"""Extracts the text of a PDF's text layer, strings, streams and earlier revisions."""
 
 import io
 import math
@@ -21,6 +21,8 @@ from sewir.errors import InputError
 _CHUNK = 1 << 20
 _LONGEST_STREAM = 1 << 28
 _MOST_REVISIONS = 50
+_MOST_PIXELS = 80_000_000
+_HARMLESS_ANNOTATIONS = (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
 _PAGES_AT_ONCE = 50  # pdfium keeps what it has parsed until the document is closed
 _FONT_TYPES = ("/Font", "/FontDescriptor", "/Encoding", "/CMap")
 _MACHINE_STREAMS = ("/FontFile", "/FontFile2", "/FontFile3", "/ToUnicode", "/CIDToGIDMap", "/CIDSet")
@@ -33,6 +35,7 @@ _INLINE_IMAGE = re.compile(rb"BI(?<!\SBI)\s*/[^()]{0,500}?\sID\s.*?(?:\sEI(?=\s|
 
 
 def pdf_parts(stream: BinaryIO, place: str) -> Extracted:
+    """Yield the text and the inner files of a PDF and of its earlier revisions."""
     yield from _revision(stream, place)
     for end in _earlier_ends(stream)[-_MOST_REVISIONS:]:
         stream.seek(0)
@@ -52,13 +55,13 @@ def _revision(stream: BinaryIO, place: str, *, is_earlier: bool = False) -> Extr
     stream.seek(0)
     with pikepdf.open(stream, attempt_recovery=not is_earlier, inherit_page_attributes=False) as pdf:
         pages, objects = len(pdf.pages), [pdf.trailer, *pdf.objects]
-        dictionaries = [one for one in objects if isinstance(one, pikepdf.Dictionary)]
-        skipped = {one[key].objgen for one in dictionaries for key in _MACHINE_STREAMS if _is_stream(one.get(key))}
-        for one in filter(lambda one: isinstance(one, pikepdf.Object), objects):
-            here = inside(place, f"PDF object {one.objgen[0]}")
-            yield from _strings(one, here)
-            if _is_stream(one) and one.objgen not in skipped:
-                yield from _stream(one, here)
+        dictionaries = [item for item in objects if isinstance(item, pikepdf.Dictionary)]
+        skipped = {item[key].objgen for item in dictionaries for key in _MACHINE_STREAMS if _is_stream(item.get(key))}
+        for item in filter(lambda item: isinstance(item, pikepdf.Object), objects):
+            here = inside(place, f"PDF object {item.objgen[0]}")
+            yield from _strings(item, here)
+            if _is_stream(item) and item.objgen not in skipped:
+                yield from _stream(item, here)
     for first in range(0, pages, _PAGES_AT_ONCE):
         for number, text in enumerate(_text_layers(stream, first), first + 1):
             yield Extract(text, inside(place, f"page {number}"))
@@ -74,9 +77,7 @@ def _text_layers(stream: BinaryIO, first: int) -> list[str]:
     with LOCK, closing(pypdfium2.PdfDocument(stream)) as document:
         for index in range(first, min(first + _PAGES_AT_ONCE, len(document))):
             with closing(document[index]) as page, closing(page.get_textpage()) as layer:
-                texts.append(
-                    layer.get_text_range().replace("\ufffe", "")
-                )  # pdfium's mark for a word wrapped at a hyphen
+                texts.append(layer.get_text_range().replace("\ufffe", ""))  # it marks a word wrapped at a hyphen
     return texts
 
 
@@ -90,11 +91,11 @@ def _strings(root: pikepdf.Object, place: str) -> Iterator[Extract]:
         elif isinstance(value, pikepdf.Name) and key not in ("/Type", "/Subtype", "/Filter"):
             yield Extract(bytes(value).decode("utf-8", "replace"), place, "markup")
         elif isinstance(value, pikepdf.Array):
-            inner = [(key, one) for one in value.as_list()]
+            inner = [(key, item) for item in value.as_list()]
         elif isinstance(value, pikepdf.Dictionary | pikepdf.Stream) and value.get("/Type") not in _FONT_TYPES:
             inner = list(value.items())
             yield from (Extract(name, place, "markup") for name, _ in inner)
-        waiting += [(name, one) for name, one in inner if isinstance(one, pikepdf.Object) and not one.is_indirect]
+        waiting += [(name, item) for name, item in inner if isinstance(item, pikepdf.Object) and not item.is_indirect]
 
 
 def _stream(stream: pikepdf.Object, place: str) -> Extracted:
@@ -120,7 +121,7 @@ def _unpacked(stream: pikepdf.Object) -> bytes:
 
 
 def _operands(content: bytes) -> Iterator[str]:
-    """What is drawn off the page, in a form that is never used, or stands in a comment or a mark's properties."""
+    """Yield a content stream's strings and comments, even those drawn off the page or in a form that is never used."""
     shown: list[bytes] = []
     if not re.search(rb"\b(?:BT|BDC|cm|re|Do)\b", content) and (text := as_text(content)):
         yield text
@@ -149,12 +150,8 @@ def _text(data: bytes) -> str:
     return as_text(data) or data.decode("latin-1")
 
 
-_MOST_PIXELS = 80_000_000
-_HARMLESS = (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
-
-
 def overdrawn_scans(stream: BinaryIO) -> Iterator[Extract]:
-    """By OCR, each large picture of a PDF that shares its page with a shape, another picture or a mark."""
+    """Read by OCR each large picture of a PDF that shares its page with a shape, another picture or a mark."""
     stream.seek(0)
     try:
         with LOCK, closing(pypdfium2.PdfDocument(stream)) as document:
@@ -172,7 +169,7 @@ def _overdrawn(page: pypdfium2.PdfPage) -> list[Image.Image]:
     objects = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]))
     if len(objects) < 2 and not _has_marks(page):
         return []
-    images = [one for one in objects if isinstance(one, pypdfium2.PdfImage) and _is_scan(one, page)]
+    images = [item for item in objects if isinstance(item, pypdfium2.PdfImage) and _is_scan(item, page)]
     return [image.get_bitmap().to_pil().convert("L") for image in images]
 
 
@@ -187,6 +184,6 @@ def _has_marks(page: pypdfium2.PdfPage) -> bool:
         annotation = raw.FPDFPage_GetAnnot(page, index)
         kind = raw.FPDFAnnot_GetSubtype(annotation)
         raw.FPDFPage_CloseAnnot(annotation)
-        if kind not in _HARMLESS:
+        if kind not in _HARMLESS_ANNOTATIONS:
             return True
     return False

@@ -1,4 +1,4 @@
-"""What a picture carries beside its pixels."""
+"""Extracts the text of a picture's metadata, and that of its QR codes and barcodes."""
 
 import io
 import re

@@ -1,4 +1,4 @@
-"""Files that are text: tables, JSON, mail, Markdown and the rest."""
+"""Extracts the text of tables, JSON, mail, Markdown and plain text."""
 
 import csv
 import email
@@ -24,6 +24,7 @@ _BODIES = {"text/plain": ".txt", "text/html": ".html"}
 
 
 def text_parts(text: str, suffix: str, place: str) -> Iterator[Extract]:
+    """Yield the pieces of a decoded file, by the parser that its suffix names."""
     if suffix in (".json", ".jsonl", ".ndjson"):
         yield from _json(text, place)
     elif suffix in (".csv", ".tsv"):
@@ -40,6 +41,7 @@ def text_parts(text: str, suffix: str, place: str) -> Iterator[Extract]:
 
 
 def mail_parts(data: bytes, place: str) -> Extracted:
+    """Yield the headers of a mail, and its bodies and attachments as inner files."""
     for number, part in enumerate(email.message_from_bytes(data).walk(), 1):
         yield from _headers(part, inside(place, f"the headers of part {number}"))
         here = inside(place, f"part {number}")
@@ -60,7 +62,7 @@ def _lines(text: str, place: str) -> Iterator[Extract]:
 
 
 def _json(text: str, place: str) -> Iterator[Extract]:
-    """Token by token, so that a repeated key's first value is read too."""
+    """Read JSON token by token, so that a repeated key's first value is read too."""
     for token in _JSON_TOKEN.finditer(_SCHEMA_ADDRESS.sub("", text)):
         try:
             yield Extract(json.loads(token[1], strict=False) if token[1] else token[0], place, "json")
@@ -69,10 +71,14 @@ def _json(text: str, place: str) -> Iterator[Extract]:
 
 
 def _table(text: str, place: str) -> Iterator[Extract]:
+    """Yield each distinct cell, with the first row that has it."""
+    seen: set[str] = set()
     try:
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=max(",;\t|", key=text.count))
         for number, row in enumerate(rows, 1):
-            yield from (Extract(cell, inside(place, f"row {number}")) for cell in row)
+            here = inside(place, f"row {number}")
+            yield from [Extract(cell, here) for cell in row if cell not in seen]
+            seen.update(row)
     except csv.Error:
         yield from _lines(text, place)
 
@@ -95,7 +101,7 @@ def _decoded(header: str) -> str:
 
 
 def _from_bytes(text: str) -> str:
-    """The parser leaves bytes above ASCII as surrogates."""
+    """Decode the bytes above ASCII, which the mail parser leaves as surrogates."""
     return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
