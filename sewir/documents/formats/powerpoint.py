@@ -8,11 +8,11 @@ from typing import BinaryIO
 
 from sewir.documents.formats.legacy_fonts import legacy_font
 from sewir.documents.formats.office import drawings, xml
+from sewir.documents.formats.office.collector import SegmentCollector
 from sewir.documents.formats.office.file import OfficeFile
 from sewir.documents.formats.office.fonts import OfficeFonts, convert_runs, theme_fonts
 from sewir.documents.formats.office.package import Package, Part
 from sewir.documents.formats.office.tables import OfficeTableCell, Row, columns_of_table
-from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import COMPATIBILITY, DRAWING, PRESENTATION, RELATIONSHIP, Element, local
 from sewir.documents.formats.source import ReadOptions
 from sewir.errors import InputError
@@ -129,7 +129,7 @@ def _in_order(package: Package, slides: list[Part]) -> Iterator[tuple[Part, str,
     return ((part, *how) for part, how in places.items())
 
 
-def _read_paragraphs(part: Part, texts: Texts, place: str, *, is_shown: bool) -> None:
+def _read_paragraphs(part: Part, texts: SegmentCollector, place: str, *, is_shown: bool) -> None:
     """Add a part's paragraphs and comments. A table's cells get their columns."""
     cells = {
         paragraph: cell
@@ -141,7 +141,7 @@ def _read_paragraphs(part: Part, texts: Texts, place: str, *, is_shown: bool) ->
             where, column = cells.get(paragraph, (place, None))
             drawings.read_paragraph(paragraph, texts, where, is_shown=is_shown, column=column)
     for comment in part.root.iter(f"{PRESENTATION}text"):
-        texts.runs([comment], place, is_shown=False)
+        texts.add_runs([comment], place, is_shown=False)
 
 
 def _paragraphs_of(table: Element, place: str) -> Iterator[tuple[Element, tuple[str, Column | None]]]:
@@ -203,10 +203,10 @@ def _clear_attributes(element: Element) -> None:
             del element.attrib[key]
 
 
-def _clear_authors(root: Element, texts: Texts) -> None:
+def _clear_authors(root: Element, texts: SegmentCollector) -> None:
     """Rename the authors of comments to "Author 1" and so on. Their names are hidden wherever else they stand."""
     for number, author in enumerate(root, 1):
-        texts.person(author.get("name"), "comment")
+        texts.add_author(author.get("name"), "comment")
         kept = [(key, value) for key in _AUTHOR_NUMBERS if (value := author.get(key))]
         author.clear()
         author.attrib.update([*kept, ("name", f"Author {number}"), ("initials", f"A{number}")])
@@ -214,14 +214,14 @@ def _clear_authors(root: Element, texts: Texts) -> None:
             author.attrib.update({"userId": f"Author {number}", "providerId": "None"})
 
 
-def _read_labels(root: Element, texts: Texts, place: str) -> None:
+def _read_labels(root: Element, texts: SegmentCollector, place: str) -> None:
     """Add the names of sections, shows and layouts, and any other attribute that has words."""
     for element in root.iter():
         if local(element.tag) not in _NAMED_ELSEWHERE:
             for key, value in ((str(key), str(value)) for key, value in element.items()):
                 is_text = key in _LABELS or (_WORDS.search(value) and local(key) not in _MACHINE_ATTRIBUTES)
                 if is_text and not _BUILT_IN_LABEL.fullmatch(value):
-                    texts.attribute(element, key, place)
+                    texts.add_attribute(element, key, place)
 
 
 def _drop_broken_shapes(root: Element) -> None:

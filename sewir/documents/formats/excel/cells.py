@@ -16,7 +16,7 @@ from lxml import etree
 
 from sewir.documents.formats.excel.formulas import Formulas, names_other_file, only_constant, without_hidden_constants
 from sewir.documents.formats.excel.strings import MAIN, change_rich_text, escaped, rich_text, unescaped
-from sewir.documents.formats.office.texts import Texts
+from sewir.documents.formats.office.collector import SegmentCollector
 from sewir.documents.formats.office.xml import Element, set_text
 from sewir.errors import InputError
 from sewir.structure.changes import Change, Changes, changed
@@ -124,7 +124,12 @@ class CellReader:
     """The reader and writer of all sheets' cells. `shared` is the table of shared strings, if the workbook has one."""
 
     def __init__(
-        self, shared: Element | None, formats: NumberFormats, formulas: Formulas, texts: Texts, file_name: str
+        self,
+        shared: Element | None,
+        formats: NumberFormats,
+        formulas: Formulas,
+        texts: SegmentCollector,
+        file_name: str,
     ) -> None:
         self._shared, self._formats, self._formulas, self._texts = shared, formats, formulas, texts
         self._file_name = file_name
@@ -164,7 +169,7 @@ class CellReader:
             for position, text in row.texts.items()
         ]
         elements = [element for row in rows for element in row.elements]
-        self._texts.together(segments, partial(self._write_all, elements, segments))
+        self._texts.add_group(segments, partial(self._write_all, elements, segments))
         return rows
 
     def set_text(self, cell: Element, text: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from sewir.documents.formats.excel.strings import LONGEST_LABEL, escaped, unescaped
-from sewir.documents.formats.office.texts import NOWHERE, Texts
+from sewir.documents.formats.office.collector import NOWHERE, SegmentCollector
 from sewir.documents.formats.office.xml import Element
 from sewir.structure.changes import Change, changed
 from sewir.structure.layout import Column, Segment
@@ -32,7 +32,7 @@ _SHORTEST_CONSTANT = 3  # characters
 class Formulas:
     """All formulas of a workbook."""
 
-    def __init__(self, texts: Texts) -> None:
+    def __init__(self, texts: SegmentCollector) -> None:
         self.sheets: dict[str, str] = {}
         self.names: dict[str, str] = {}
         self.columns: dict[str, str] = {}

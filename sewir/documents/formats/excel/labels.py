@@ -15,8 +15,8 @@ from sewir.documents.formats.excel.strings import (
     unescaped,
 )
 from sewir.documents.formats.office import xml
+from sewir.documents.formats.office.collector import SegmentCollector, split_changes
 from sewir.documents.formats.office.package import Part
-from sewir.documents.formats.office.texts import Texts, spread
 from sewir.documents.formats.office.xml import Element, local
 from sewir.documents.formats.vocabulary import VOCABULARY
 from sewir.structure.changes import Change, changed
@@ -55,7 +55,7 @@ _THREAD = "tc={"  # not a name, but the link from a note to its thread
 class LabelReader:
     """The reader of the text in a workbook's attributes and minor elements."""
 
-    def __init__(self, formulas: Formulas, texts: Texts) -> None:
+    def __init__(self, formulas: Formulas, texts: SegmentCollector) -> None:
         self._formulas, self._texts = formulas, texts
         self._unique_names: dict[tuple[Element | None, str], UniqueNames] = {}
 
@@ -76,7 +76,7 @@ class LabelReader:
             elif tag.endswith(("Header", "Footer")):
                 self._read_page_line(element, f"{place}, page header or footer")
             elif not _REFERENCES.fullmatch(text) or text.isdigit():
-                self._texts.runs([element], place, is_shown=False)
+                self._texts.add_runs([element], place, is_shown=False)
 
     def read_drawing(self, root: Element, place: str) -> None:
         """Read the formulas and the text that only Excel puts into a drawing, a chart or a form control."""
@@ -90,7 +90,7 @@ class LabelReader:
             elif tag in ("f", "nf", "sqref") or tag.startswith("Fmla"):
                 self._formulas.add_element(element, place)
             elif tag == "ListItem":
-                self._texts.runs([element], place, is_shown=False)
+                self._texts.add_runs([element], place, is_shown=False)
             elif tag == "textbox" and (text := " ".join("".join(map(str, element.itertext())).split())):
                 self._texts.add(Segment(text, place, is_shown=False), partial(_write_box, element, text))
             elif tag == "pivotSource":
@@ -141,7 +141,7 @@ class LabelReader:
         pieces = [_shown_code(part) if index in codes else part for index, part in enumerate(parts)]
 
         def write(changes: Sequence[Change]) -> None:
-            for index, own in spread(pieces, changes, codes).items():
+            for index, own in split_changes(pieces, changes, codes).items():
                 if index not in codes:
                     text = changed(pieces[index], own).replace("&", "&&")
                     parts[index] = f" {text}" if index and text[:1].isdigit() else text
@@ -168,14 +168,14 @@ def _walk(element: Element) -> Iterator[Element]:
             yield from _walk(child)
 
 
-def read_comments(sheet: Part, texts: Texts, place: str) -> None:
+def read_comments(sheet: Part, texts: SegmentCollector, place: str) -> None:
     """Read a sheet's notes and threaded comments, and remove the names of their authors."""
     place = f"{place}, comment"
     for part in sheet.related("comments"):
         authors = set()
         for author in part.root.iter(f"{MAIN}author"):
             if not (name := author.text or "").startswith(_THREAD):
-                texts.person(name, place)
+                texts.add_author(name, place)
                 authors.add(name)
                 author.text = _AUTHOR
         for holder in part.root.iter(f"{MAIN}text"):
@@ -192,13 +192,13 @@ def read_comments(sheet: Part, texts: Texts, place: str) -> None:
         for element in list(part.root.iter("{*}mentions", "{*}extLst")):
             xml.remove(element)
         for element in part.root.iter("{*}text"):
-            texts.runs([element], place, is_shown=False)
+            texts.add_runs([element], place, is_shown=False)
 
 
-def clear_persons(part: Part, texts: Texts) -> None:
+def clear_persons(part: Part, texts: SegmentCollector) -> None:
     """Remove the names and accounts from the list of those who wrote threaded comments."""
     for person in part.root:
-        texts.person(person.get("displayName"), "comment")
+        texts.add_author(person.get("displayName"), "comment")
         identifier = person.get("id", "")
         person.clear()
         person.attrib.update({"displayName": _AUTHOR, "id": identifier, "userId": _AUTHOR, "providerId": "None"})

@@ -7,7 +7,7 @@ from functools import partial
 from sewir.documents.formats.excel.cells import CellReader, SheetCell, SheetRow, first_cell
 from sewir.documents.formats.excel.formulas import Formulas
 from sewir.documents.formats.excel.strings import MAIN, UniqueNames, escaped, unescaped, without_brackets
-from sewir.documents.formats.office.texts import Texts
+from sewir.documents.formats.office.collector import SegmentCollector
 from sewir.documents.formats.office.xml import Element
 from sewir.structure.changes import Change, changed
 from sewir.structure.layout import Segment
@@ -21,7 +21,7 @@ _BETWEEN_WORDS = re.compile(r"[_.\\]+|(?<=[a-z])(?=[A-Z0-9])")
 class WorkbookNames:
     """The names that formulas refer to. Each new name is passed on to `Formulas`."""
 
-    def __init__(self, book: Element, formulas: Formulas, cells: CellReader, texts: Texts) -> None:
+    def __init__(self, book: Element, formulas: Formulas, cells: CellReader, texts: SegmentCollector) -> None:
         self._formulas, self._cells, self._texts = formulas, cells, texts
         self._sheets = book.findall(f"{MAIN}sheets/{MAIN}sheet")
         self._unique_sheet_name = UniqueNames((sheet.get("name", "") for sheet in self._sheets), _LONGEST_SHEET)

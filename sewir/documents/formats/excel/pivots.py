@@ -7,8 +7,8 @@ from functools import partial
 from sewir.documents.formats.excel.cells import plain_number
 from sewir.documents.formats.excel.formulas import Formulas
 from sewir.documents.formats.excel.strings import MAIN, UniqueNames, escaped, unescaped
+from sewir.documents.formats.office.collector import SegmentCollector
 from sewir.documents.formats.office.package import Package, Part
-from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import RELATIONSHIP, Element
 from sewir.structure.changes import Change, changed
 from sewir.structure.layout import Column, Segment
@@ -22,7 +22,7 @@ _BOUNDS = ("minValue", "maxValue", "minDate", "maxDate")
 class PivotCache:
     """One pivot cache, with a segment for each different value of each field."""
 
-    def __init__(self, part: Part, package: Package, texts: Texts) -> None:
+    def __init__(self, part: Part, package: Package, texts: SegmentCollector) -> None:
         self.part, self._package, self._texts = part, package, texts
         self._fields = part.root.findall(f"{MAIN}cacheFields/{MAIN}cacheField")
         self._values: list[dict[str, list[Element]]] = [defaultdict(list) for _ in self._fields]
@@ -39,7 +39,7 @@ class PivotCache:
     def read(self) -> None:
         """Add the cache's items, records and bounds as segments."""
         root = self.part.root
-        self._texts.person(str(root.attrib.pop("refreshedBy", "")), _PLACE)
+        self._texts.add_author(str(root.attrib.pop("refreshedBy", "")), _PLACE)
         for field, values in zip(self._fields, self._values, strict=True):
             for item in field.iter(_STRING, _NUMBER, _DATE):
                 values[_text_of(item)].append(item)

@@ -6,8 +6,8 @@ from functools import partial
 
 from sewir.documents.formats.excel.strings import MAIN
 from sewir.documents.formats.office import xml
+from sewir.documents.formats.office.collector import SegmentCollector
 from sewir.documents.formats.office.package import Package
-from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import Element, local
 from sewir.structure.layout import Segment
 from sewir.values import Note
@@ -48,7 +48,7 @@ _FORMAT_WORDS = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)')
 _SHORTEST_TEXT = 5  # letters or digits, those beyond ASCII counted twice; fewer are a unit or a currency
 
 
-def prune(package: Package, texts: Texts) -> None:
+def prune(package: Package, texts: SegmentCollector) -> None:
     """Remove the parts and elements that are not read, and add a note for each kind that a user would miss."""
     removed = [_REMOVED_PARTS[part.kind] for part in package.parts(*_REMOVED_PARTS)]
     package.drop(*package.parts(*_REMOVED_PARTS))
@@ -57,7 +57,7 @@ def prune(package: Package, texts: Texts) -> None:
         for child in list(part.root):
             if local(child.tag) not in known or child.get("name", "XLDAPR") != "XLDAPR":
                 removed.append(_REPORTED.get(local(child.tag), ""))
-                texts.person(child.get("userName"), "properties")
+                texts.add_author(child.get("userName"), "properties")
                 part.root.remove(child)
     for part in package.parts(*_CHILDREN, "styles", "table", "pivottable", "pivotcachedefinition", "ctrlprop"):
         for element in list(_unwanted(part.root)):
@@ -76,7 +76,7 @@ def drop_empty_lists(root: Element) -> None:
             root.remove(child)
 
 
-def read_styles(styles: Element, texts: Texts) -> None:
+def read_styles(styles: Element, texts: SegmentCollector) -> None:
     """Rename custom styles, which may name the file that they came from, and read the words in number formats."""
     for number, style in enumerate(styles.iter(f"{MAIN}cellStyle"), 1):
         name = style.get("name", "")

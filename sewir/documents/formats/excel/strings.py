@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import regex
 
 from sewir.documents.formats.legacy_fonts import legacy_font, share_of_high_codes
-from sewir.documents.formats.office.texts import spread
+from sewir.documents.formats.office.collector import split_changes
 from sewir.documents.formats.office.xml import Element, set_text
 from sewir.errors import InputError
 from sewir.region import REGION
@@ -52,7 +52,7 @@ def change_rich_text(holder: Element, changes: Sequence[Change]) -> None:
     """Apply changes to a string's runs, which keep their formatting."""
     elements = list(holder.iter(f"{MAIN}t"))
     pieces = [unescaped(element.text) for element in elements]
-    for index, own in spread(pieces, changes).items():
+    for index, own in split_changes(pieces, changes).items():
         set_text(elements[index], escaped(changed(pieces[index], own)))
 
 

@@ -4,8 +4,8 @@ import re
 from functools import partial
 
 from sewir.documents.formats.office import xml
+from sewir.documents.formats.office.collector import SegmentCollector
 from sewir.documents.formats.office.package import Part
-from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import DRAWING, VML_OFFICE, Element, local
 from sewir.structure.layout import Column, Segment
 from sewir.values import Note
@@ -32,21 +32,21 @@ _BLACK = ("000000", "black", "tx1", "dk1")
 _LABELS = ("oddHeader", "oddFooter", "evenHeader", "evenFooter", "firstHeader", "firstFooter", "separator")
 
 
-def read_drawings(part: Part, texts: Texts, place: str) -> None:
+def read_drawings(part: Part, texts: SegmentCollector, place: str) -> None:
     """Read the shapes, links and chart values in a part of any kind. Paragraphs and formulas are left to the caller."""
     root = part.root
     if part.kind in KINDS:
         for foreign in [element for element in root.iter() if xml.is_foreign(element.tag)]:
             xml.remove(foreign)
     for element in list(root.iter(*(f"{{*}}{name}" for name in _EXTRAS))):
-        texts.person(element.get(f"{VML_OFFICE}suggestedsigner"), place)
+        texts.add_author(element.get(f"{VML_OFFICE}suggestedsigner"), place)
         xml.remove(element)
     for shape in root.iter("{*}docPr", "{*}cNvPr"):
         shape.set("name", f"Shape {shape.get('id', '')}")  # often a picture's file name
         _read_descriptions(shape, ("descr", "title"), texts, place)
     for link in root.iter(f"{DRAWING}hlinkClick", f"{DRAWING}hlinkHover", f"{DRAWING}hlinkMouseOver"):
         link.attrib.pop("invalidUrl", "")
-        texts.attribute(link, "tooltip", place)
+        texts.add_attribute(link, "tooltip", place)
     for named in root.iter(*(f"{DRAWING}{name}" for name in ("theme", "clrScheme", "fontScheme", "fmtScheme"))):
         named.set("name", "Office")
     for point in root.iter(f"{_DIAGRAM}prSet"):
@@ -56,7 +56,7 @@ def read_drawings(part: Part, texts: Texts, place: str) -> None:
 
 
 def read_paragraph(
-    paragraph: Element, texts: Texts, place: str, *, is_shown: bool, column: Column | None = None
+    paragraph: Element, texts: SegmentCollector, place: str, *, is_shown: bool, column: Column | None = None
 ) -> None:
     """Add a DrawingML paragraph as a segment. Text under a black highlight becomes ███."""
     for run in filter(_is_blacked_out, paragraph.iterchildren(f"{DRAWING}r")):
@@ -65,7 +65,7 @@ def read_paragraph(
         texts.notes.append(Note(place, BLACKED_OUT_TEXT, "removed"))
     pieces = [child if local(child.tag) == "t" else "\n" for child in paragraph.iter("{*}t", f"{DRAWING}br")]
     is_copy = next(paragraph.iterancestors("{*}Fallback"), None) is not None
-    texts.runs(pieces, place, is_shown=is_shown and not is_copy, column=column)
+    texts.add_runs(pieces, place, is_shown=is_shown and not is_copy, column=column)
 
 
 def _is_blacked_out(run: Element) -> bool:
@@ -74,15 +74,15 @@ def _is_blacked_out(run: Element) -> bool:
     return is_black and bool(run.findtext(f"{DRAWING}t", "").strip())
 
 
-def _read_descriptions(shape: Element, names: tuple[str, ...], texts: Texts, place: str) -> None:
+def _read_descriptions(shape: Element, names: tuple[str, ...], texts: SegmentCollector, place: str) -> None:
     """Add a shape's alternative texts. One that is a file's path is removed."""
     for name in names:
         if _PATH.search(shape.get(name, "")):
             del shape.attrib[name]
-        texts.attribute(shape, name, f"{place}, alternative text")
+        texts.add_attribute(shape, name, f"{place}, alternative text")
 
 
-def _read_charts(root: Element, texts: Texts, place: str) -> None:
+def _read_charts(root: Element, texts: SegmentCollector, place: str) -> None:
     columns: dict[Element, Column] = {}
     labels = (f"{_CHART}{name}" for name in ("v", *_LABELS))
     for value in root.iter(*labels, f"{_NEW_CHART}v", f"{_NEW_CHART}pt"):
@@ -91,13 +91,13 @@ def _read_charts(root: Element, texts: Texts, place: str) -> None:
         if next(value.iterancestors("{*}numCache", "{*}numLit", "{*}numDim"), None) is None:
             categories = next(value.iterancestors(f"{_CHART}cat", f"{_NEW_CHART}strDim"), None)
             column = None if categories is None else columns.setdefault(categories, Column(""))
-            texts.runs([value], place, is_shown=False, column=column)
+            texts.add_runs([value], place, is_shown=False, column=column)
         else:
             texts.add(Segment(text, place, is_shown=False), partial(_set_to_zero, value))
     for name in root.iterfind(f".//{_CHART}trendline/{_CHART}name"):
-        texts.runs([name], place, is_shown=False)
+        texts.add_runs([name], place, is_shown=False)
     for level in root.iter(f"{_NEW_CHART}lvl"):
-        texts.attribute(level, "name", place)
+        texts.add_attribute(level, "name", place)
     for cache in list(root.iter(f"{_NEW_CHART}geoCache")):
         xml.remove(cache)
 
@@ -106,7 +106,7 @@ def _set_to_zero(value: Element, _: object) -> None:
     value.text = "0"
 
 
-def _read_vml(root: Element, texts: Texts, place: str) -> None:
+def _read_vml(root: Element, texts: SegmentCollector, place: str) -> None:
     ids: dict[str, str] = {}
     for shape in root.iter(f"{_VML}*"):
         for name in (*_VML_COPIES, "src", "equationxml"):
@@ -114,15 +114,15 @@ def _read_vml(root: Element, texts: Texts, place: str) -> None:
         if (old := shape.get("id")) and local(shape.tag) != "shapetype" and not _VML_ID.fullmatch(old):
             shape.set("id", ids.setdefault(old, f"Shape{len(ids) + 1}"))
         _read_descriptions(shape, ("alt", "title"), texts, place)
-        texts.attribute(shape, "string", place, is_shown=True)  # WordArt and watermarks
+        texts.add_attribute(shape, "string", place, is_shown=True)  # WordArt and watermarks
         if address := shape.get("href"):
-            texts.address(address, place, partial(shape.set, "href"))
+            texts.add_address(address, place, partial(shape.set, "href"))
     for embedded in root.iter(f"{VML_OFFICE}OLEObject"):
         if embedded.get("ShapeID") in ids:
             embedded.set("ShapeID", ids[embedded.get("ShapeID", "")])
 
 
-def clear_sources(root: Element, texts: Texts) -> None:
+def clear_sources(root: Element, texts: SegmentCollector) -> None:
     """Take the names of files, and of sheets that have something to hide, out of a chart's formulas."""
     for source in list(root.iter("{*}pivotSource")):
         xml.remove(source)

@@ -15,9 +15,9 @@ from sewir.documents.formats import kinds
 from sewir.documents.formats.kinds import EXCEL, OFFICE, POWERPOINT, WORD
 from sewir.documents.formats.office import drawings
 from sewir.documents.formats.office.archive import Archive
+from sewir.documents.formats.office.collector import SegmentCollector
 from sewir.documents.formats.office.fonts import convert_legacy_fonts, theme_fonts
 from sewir.documents.formats.office.package import Package, Part, Relationship
-from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import DRAWING, local
 from sewir.documents.formats.pictures import MOST_PIXELS, readable_as, without_metadata
 from sewir.documents.formats.source import ReadOptions, Source, within
@@ -71,7 +71,7 @@ class OfficeFile:
     def __init__(self, stream: BinaryIO, options: ReadOptions) -> None:
         self.options = options
         self.package = Package(stream, options.name, options.depth)
-        self.texts = Texts(options.packs)
+        self.texts = SegmentCollector(options.packs)
         self._read: set[Part] = set()
         if plain := _PLAIN_TYPES.get(self.package.main.content_type.lower()):
             self.package.main.content_type = f"{plain}.main+xml"
@@ -134,7 +134,7 @@ class OfficeFile:
             _drop_unused(part)
             for link in part.relationships.values():
                 if not link.part and not link.address.startswith("#"):
-                    texts.address(link.address, "link", partial(setattr, link, "address"))
+                    texts.add_address(link.address, "link", partial(setattr, link, "address"))
                 elif not link.part:
                     texts.add(Segment(link.address[1:], "link", is_shown=False), partial(_link_to_top, link))
         _read_pictures(package, texts, self.options)
@@ -172,7 +172,7 @@ def _link_to_top(link: Relationship, _: object) -> None:
     link.address = "#_top"
 
 
-def _clear_properties(package: Package, texts: Texts) -> None:
+def _clear_properties(package: Package, texts: SegmentCollector) -> None:
     """Remove the file's properties, which tell who wrote it, where, when and about whom. Authors are noted first."""
     for part in package.parts(*_PROPERTIES):
         part.root.text = None
@@ -181,12 +181,12 @@ def _clear_properties(package: Package, texts: Texts) -> None:
             name, element.tail = local(element.tag), None
             if name in _PERSONS:
                 for person in (element.text or "").split(";"):
-                    texts.person(person, "properties")
+                    texts.add_author(person, "properties")
             if name not in _HARMLESS or len(element):
                 part.root.remove(element)
 
 
-def _read_objects(package: Package, texts: Texts, options: ReadOptions) -> None:
+def _read_objects(package: Package, texts: SegmentCollector, options: ReadOptions) -> None:
     """Add the text of each embedded file, or else remove or keep that file."""
     unread, converted = [], {}
     for number, part in enumerate(package.parts(*_OBJECT_KINDS), 1):
@@ -200,7 +200,7 @@ def _read_objects(package: Package, texts: Texts, options: ReadOptions) -> None:
                 converted[part] = kind = kind.written
                 media_type = kinds.OFFICE[kind] + ".main+xml" * is_text
                 write = partial(part.replace, suffix=kind.suffixes[0][1:], content_type=media_type)
-            texts.inner(source, place, write, is_shown=is_text)
+            texts.add_file(source, place, write, is_shown=is_text)
             texts.notes.append(Note(place, "embedded file", "anonymized"))
         elif is_text:
             raise InputError(
@@ -245,7 +245,7 @@ def _open(part: Part, kind: kinds.Kind | None, package: Package, options: ReadOp
         return None
 
 
-def _read_pictures(package: Package, texts: Texts, options: ReadOptions) -> None:
+def _read_pictures(package: Package, texts: SegmentCollector, options: ReadOptions) -> None:
     """Read each picture by OCR, keep it or replace it with a blank, as the policy says."""
     previews = set(_previews(package)) if options.pictures != "remove" else set()
     for number, part in enumerate(package.parts("image"), 1):
@@ -273,7 +273,7 @@ def _previews(package: Package) -> Iterator[Part]:
                     yield target
 
 
-def _read_picture(part: Part, texts: Texts, options: ReadOptions, place: str) -> bool:
+def _read_picture(part: Part, texts: SegmentCollector, options: ReadOptions, place: str) -> bool:
     """Add a picture's text, and tell whether it could be read."""
     data = part.data
     suffix = readable_as(data)
@@ -284,7 +284,7 @@ def _read_picture(part: Part, texts: Texts, options: ReadOptions, place: str) ->
         source = options.open_inner(data, f"picture.{suffix}", options)
     except InputError:
         return False
-    texts.inner(source, place, lambda written: part.replace(written, suffix, f"image/{suffix}"), is_shown=True)
+    texts.add_file(source, place, lambda written: part.replace(written, suffix, f"image/{suffix}"), is_shown=True)
     return True
 
 

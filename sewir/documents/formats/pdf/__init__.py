@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from PIL import Image
 
-from sewir.documents.formats.office.texts import Texts
+from sewir.documents.formats.office.collector import SegmentCollector
 from sewir.documents.formats.pdf.annotations import AnnotationText
 from sewir.documents.formats.pdf.figures import PdfFigure as PdfFigure
 from sewir.documents.formats.pdf.figures import released_picture
@@ -120,9 +120,9 @@ class PdfFile:
         for number, page in enumerate(self._pages, 1):
             if page.hidden_text:
                 yield Segment(page.hidden_text, f"page {number}, hidden text", is_shown=False)
-        authors = Texts(options.packs)
+        authors = SegmentCollector(options.packs)
         for author in filter(options.is_legible, self._structure.authors):
-            authors.person(author, "author")
+            authors.add_author(author, "author")
         yield from authors.segments
         yield from (Segment(address, "link", is_shown=False) for address in self._structure.addresses)
 

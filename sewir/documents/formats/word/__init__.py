@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from sewir.documents.formats.office import xml
+from sewir.documents.formats.office.collector import SegmentCollector
 from sewir.documents.formats.office.drawings import clear_sources
 from sewir.documents.formats.office.file import OfficeFile
 from sewir.documents.formats.office.package import Part
-from sewir.documents.formats.office.texts import Texts
 from sewir.documents.formats.office.xml import DRAWING, Element, local
 from sewir.documents.formats.source import ReadOptions
 from sewir.documents.formats.word.fields import BookmarkNames, read_fields
@@ -86,7 +86,7 @@ def read(stream: BinaryIO, options: ReadOptions) -> OfficeFile:
     fonts.refuse_unlisted()
     _read_style_names(package.parts("styles"), own_parts, texts)
     for name in reviewers:
-        texts.person(name, "reviewers")
+        texts.add_author(name, "reviewers")
     for chart in package.parts("chart", "chartex"):
         clear_sources(chart.root, texts)
     file.read_shared()
@@ -162,19 +162,19 @@ def _keep_chosen(choices: Element) -> None:
     choices[:] = choices.findall(f"{W}listEntry")[chosen : chosen + 1]
 
 
-def _read_labels(root: Element, texts: Texts, place: str) -> None:
+def _read_labels(root: Element, texts: SegmentCollector, place: str) -> None:
     """Add the words that stand in attributes: captions, list entries, tooltips and the text of numbering."""
     for element in root.iter(*(W + name for name in _LABELS)):
         if element.get(VALUE) not in ("0", "1", "true", "false"):
-            texts.attribute(element, VALUE, place, is_shown=element.tag == f"{W}listEntry")
+            texts.add_attribute(element, VALUE, place, is_shown=element.tag == f"{W}listEntry")
     for link in root.iter(f"{W}hyperlink"):
-        texts.attribute(link, f"{W}tooltip", place)
+        texts.add_attribute(link, f"{W}tooltip", place)
     for level in root.iter(f"{W}lvlText"):
         if sum(map(str.isalpha, level.get(VALUE, ""))) > 2:
-            texts.attribute(level, VALUE, place)
+            texts.add_attribute(level, VALUE, place)
 
 
-def _read_style_names(sheets: Sequence[Part], parts: Sequence[Part], texts: Texts) -> None:
+def _read_style_names(sheets: Sequence[Part], parts: Sequence[Part], texts: SegmentCollector) -> None:
     """Add the names that people gave their own styles. A style with something to hide is renamed in all `parts`."""
     names = [
         (style, name)
@@ -195,7 +195,7 @@ def _read_style_names(sheets: Sequence[Part], parts: Sequence[Part], texts: Text
                 if renamed := ids.get(reference.get(VALUE)):
                     reference.set(VALUE, renamed)
 
-    texts.together([Segment(name.get(VALUE, ""), "style names", is_shown=False) for _, name in names], write)
+    texts.add_group([Segment(name.get(VALUE, ""), "style names", is_shown=False) for _, name in names], write)
 
 
 def _may_be_personal(name: str, style: Element) -> bool:

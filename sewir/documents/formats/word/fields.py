@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from sewir.documents.formats.office import xml
-from sewir.documents.formats.office.texts import Texts
+from sewir.documents.formats.office.collector import SegmentCollector
 from sewir.documents.formats.office.xml import Element
 from sewir.documents.formats.word.properties import VALUE, W, unwrap
 from sewir.structure.layout import Segment
@@ -66,7 +66,7 @@ class _Field:
             xml.remove(element)
 
 
-def read_fields(root: Element, bookmarks: BookmarkNames, texts: Texts, place: str) -> None:
+def read_fields(root: Element, bookmarks: BookmarkNames, texts: SegmentCollector, place: str) -> None:
     """Rename a part's bookmarks, flatten its unsafe fields, and add the addresses and words of the others."""
     for path, attribute in (("bookmarkStart", f"{W}name"), ("hyperlink", f"{W}anchor"), (f"ffData/{W}name", VALUE)):
         for element in root.iterfind(f".//{W}{path}[@{attribute}]"):
@@ -101,7 +101,7 @@ def _complex_fields(root: Element) -> list[_Field]:
     return fields
 
 
-def _read_field(word_field: _Field, bookmarks: BookmarkNames, texts: Texts, place: str) -> None:
+def _read_field(word_field: _Field, bookmarks: BookmarkNames, texts: SegmentCollector, place: str) -> None:
     kind, *arguments = _ARGUMENT.findall(word_field.instruction) or [""]
     kind = kind.upper()
     if not word_field.is_plain or len({element.tag for element in word_field.instructions}) > 1:
@@ -110,7 +110,7 @@ def _read_field(word_field: _Field, bookmarks: BookmarkNames, texts: Texts, plac
         word_field.write(f' HYPERLINK \\l "{bookmarks.renamed(_unquoted(arguments[1]))}" ')
     elif kind == "HYPERLINK" and arguments:
         word_field.write(f' HYPERLINK "{_unquoted(arguments[0])}" ')
-        texts.address(_unquoted(arguments[0]), place, word_field.flatten)
+        texts.add_address(_unquoted(arguments[0]), place, word_field.flatten)
     elif kind in _TO_BOOKMARK and arguments:
         word_field.write(f" {' '.join([kind, bookmarks.renamed(_unquoted(arguments[0])), *arguments[1:]])} ")
         _read_arguments(arguments[1:], word_field, texts, place)
@@ -120,7 +120,7 @@ def _read_field(word_field: _Field, bookmarks: BookmarkNames, texts: Texts, plac
         word_field.flatten()
 
 
-def _read_arguments(arguments: list[str], word_field: _Field, texts: Texts, place: str) -> None:
+def _read_arguments(arguments: list[str], word_field: _Field, texts: SegmentCollector, place: str) -> None:
     words = " ".join(_SYNTAX.sub(" ", " ".join(arguments)).split())
     if any(map(str.isalnum, words)):
         texts.add(Segment(words, place, is_shown=False), word_field.flatten)

@@ -14,9 +14,9 @@ from itertools import groupby
 from lxml import etree
 
 from sewir.documents.formats.legacy_fonts import decode, legacy_font
+from sewir.documents.formats.office.collector import SegmentCollector, split_changes
 from sewir.documents.formats.office.drawings import BLACKED_OUT_TEXT, BLACKOUT
 from sewir.documents.formats.office.tables import OfficeTableCell, Row, columns_of_table
-from sewir.documents.formats.office.texts import Texts, spread
 from sewir.documents.formats.office.xml import COMPATIBILITY, Element, set_text
 from sewir.documents.formats.word.properties import (
     MATH,
@@ -71,11 +71,11 @@ class _ParagraphView:
         if offsets := self._offsets:
             changes = [change._replace(start=offsets[change.start], end=offsets[change.end]) for change in changes]
         gaps = {index for index, piece in enumerate(self._pieces) if piece.element is None}
-        for index, share in spread([piece.text for piece in self._pieces], changes, gaps).items():
+        for index, share in split_changes([piece.text for piece in self._pieces], changes, gaps).items():
             yield self._pieces[index], share
 
 
-def read_paragraphs(root: Element, fonts: WordFonts, texts: Texts, place: str, *, is_shown: bool) -> None:
+def read_paragraphs(root: Element, fonts: WordFonts, texts: SegmentCollector, place: str, *, is_shown: bool) -> None:
     """Add a part's paragraphs. Text under a black highlight is blacked out for good."""
     pieces, covered = _pieces_of(root, fonts)
     shown = {
@@ -94,9 +94,9 @@ def read_paragraphs(root: Element, fonts: WordFonts, texts: Texts, place: str, *
         texts.notes.append(Note(place, BLACKED_OUT_TEXT, "removed"))
 
 
-def _add(views: list[tuple[_ParagraphView, bool]], texts: Texts, place: str, column: Column | None) -> None:
+def _add(views: list[tuple[_ParagraphView, bool]], texts: SegmentCollector, place: str, column: Column | None) -> None:
     segments = [Segment(view.text, place, column=column, is_shown=is_shown) for view, is_shown in views]
-    texts.together(segments, partial(_write, [view for view, _ in views]))
+    texts.add_group(segments, partial(_write, [view for view, _ in views]))
 
 
 def _write(views: list[_ParagraphView], changes: Changes) -> None:

@@ -22,7 +22,7 @@ _WEB_OR_CONTACT = re.compile(r"(?:https?|ftp)://(?![^/]*@)|(?P<contact>mailto:|t
 _NAME = re.compile(r"[^\W\d_]+(?:[ ,./'’-]{1,2}[^\W\d_]+){1,5}\.?")
 
 
-class Texts:
+class SegmentCollector:
     """The segments and notes of a file that is being read, and the functions that apply their changes."""
 
     def __init__(self, packs: tuple[Pack, ...]) -> None:
@@ -41,12 +41,12 @@ class Texts:
             self._writers.append((index, index + 1, lambda changes: changes[0] and write(changes[0])))
         self.segments.append(segment)
 
-    def together(self, segments: Sequence[Segment], write: Callable[[Changes], object]) -> None:
+    def add_group(self, segments: Sequence[Segment], write: Callable[[Changes], object]) -> None:
         """Add segments whose changes are written at once. `write` is called even if there are none."""
         self._writers.append((len(self.segments), len(self.segments) + len(segments), write))
         self.segments += segments
 
-    def runs(
+    def add_runs(
         self, elements: Sequence[Element | str], place: str, *, is_shown: bool = True, column: Column | None = None
     ) -> None:
         """Add the texts of several elements as one segment. A string among them stands for a tab or a break."""
@@ -54,26 +54,26 @@ class Texts:
 
         def write(changes: Sequence[Change]) -> None:
             fixed = {index for index, element in enumerate(elements) if isinstance(element, str)}
-            for index, share in spread(pieces, changes, fixed).items():
+            for index, share in split_changes(pieces, changes, fixed).items():
                 if not isinstance(element := elements[index], str):
                     set_text(element, changed(pieces[index], share))
 
         self.add(Segment("".join(pieces), place, column=column, is_shown=is_shown), write)
 
-    def attribute(self, element: Element, name: str, place: str, *, is_shown: bool = False) -> None:
+    def add_attribute(self, element: Element, name: str, place: str, *, is_shown: bool = False) -> None:
         """Add an attribute's value as a segment."""
         text = element.get(name, "")
         segment = Segment(text, place, is_shown=is_shown)
         self.add(segment, lambda changes: element.set(name, writable(changed(text, changes))))
 
-    def person(self, name: str | None, place: str) -> None:
+    def add_author(self, name: str | None, place: str) -> None:
         """Add an author whom the caller removes, so that the name is hidden elsewhere too. Accounts are ignored."""
         name = (name or "").strip()
         if name not in self._persons and _NAME.fullmatch(name) and is_person(name, self._packs):
             self._persons.add(name)
             self.add(Segment(name, place, PERSON, is_shown=False))
 
-    def address(self, address: str, place: str, write: Callable[[str], object]) -> None:
+    def add_address(self, address: str, place: str, write: Callable[[str], object]) -> None:
         """Add a link's address. It is blanked if it has something to hide, or is a path on somebody's computer."""
         if not (scheme := _WEB_OR_CONTACT.match(address)):
             write(NOWHERE)
@@ -81,7 +81,7 @@ class Texts:
         text = address[scheme.end() :].replace("+", "%2B") if scheme["contact"] else address
         self.add(Segment(writable(unquote_plus(text)), place, is_shown=False), lambda _: write(NOWHERE))
 
-    def inner(self, source: Source, place: str, write: Callable[[bytes], object], *, is_shown: bool = False) -> None:
+    def add_file(self, source: Source, place: str, write: Callable[[bytes], object], *, is_shown: bool = False) -> None:
         """Add the segments of a file inside this one. `write` always gets that file's new bytes."""
 
         def write_file(changes: Changes) -> None:
@@ -93,7 +93,7 @@ class Texts:
             replace(segment, place=within(place, segment.place), is_shown=is_shown and segment.is_shown)
             for segment in source.segments
         ]
-        self.together(segments, write_file)
+        self.add_group(segments, write_file)
 
     def apply(self, changes: Changes) -> None:
         """Write the changes of all segments back into their elements."""
@@ -101,7 +101,7 @@ class Texts:
             write(changes[start:end])
 
 
-def spread(
+def split_changes(
     pieces: Sequence[str], changes: Sequence[Change], fixed: set[int] | frozenset[int] = frozenset()
 ) -> dict[int, list[Change]]:
     """Split the changes to a joined text among its pieces, and return them by the piece's index.
