@@ -45,7 +45,7 @@ _SECURITY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
-_WRONG_HOST = "the server does not go by the name in Host: add it to SEWIR_ALLOWED_HOSTS"
+_WRONG_HOST = "the name in Host is not the server's: add it to SEWIR_ALLOWED_HOSTS"
 
 
 class RequestMiddleware:

@@ -1,11 +1,11 @@
-"""The service under load, on loopback: its answers, its memory, its latency, and its pace beside Presidio's.
+"""Measures the service under load, on loopback: its answers, its memory, its latency, and its rate beside Presidio's.
 
     python benchmarks/load.py FILE [--amharic FILE] [--peer PYTHON]
 
 The files hold documents in the Text Anonymization Benchmark's shape. One client anonymizes their paragraphs, and then
-many do. For the pace, FILE's whole documents are analyzed. PYTHON has presidio-analyzer and spaCy's en_core_web_lg, and
-is of this Python's version: it borrows this one's packages, so that Presidio runs behind the same server, guard and
-queue. The exit status is 1 if a request fails, an answer differs or memory grows.
+many do. For the rate, FILE's whole documents are analyzed. PYTHON has presidio-analyzer and spaCy's en_core_web_lg, and
+is of this Python's version: it borrows this one's packages, so that Presidio runs behind the same server, middleware
+and queue. The exit status is 1 if a request fails, an answer differs or memory grows.
 """
 
 import argparse
@@ -34,36 +34,46 @@ MOST_GROWTH = 0.05  # from the end of the first stage
 
 
 class Server(NamedTuple):
+    """A running server's process and port."""
+
     pid: int
     port: int
 
 
 class Answer(NamedTuple):
+    """A reply's status, checksum and latency."""
+
     status: int
     digest: bytes
     seconds: float
 
 
 class Run(NamedTuple):
+    """The answers to a series of requests, and the time that all of them took."""
+
     answers: list[Answer]
     seconds: float
 
     @property
-    def pace(self) -> float:
+    def rate(self) -> float:
+        """The number of requests a second."""
         return len(self.answers) / self.seconds
 
     @property
     def errors(self) -> int:
+        """The number of requests that failed."""
         return sum(answer.status != 200 for answer in self.answers)
 
     def row(self, title: str) -> str:
+        """Return the run's row of the Markdown table."""
         times = sorted(1000 * answer.seconds for answer in self.answers)
-        cells = f"{self.pace:,.1f} | {statistics.median(times):,.0f} ms | {times[len(times) * 99 // 100]:,.0f} ms"
+        cells = f"{self.rate:,.1f} | {statistics.median(times):,.0f} ms | {times[len(times) * 99 // 100]:,.0f} ms"
         return f"| {title} | {len(times):,} | {self.errors} | {cells} |"
 
 
 @contextmanager
 def started(command: Sequence[str]) -> Iterator[Server]:
+    """Run a server on a free port of loopback, with a data folder of its own."""
     with tempfile.TemporaryDirectory() as data:
         own = {"SEWIR_HOST": "127.0.0.1", "SEWIR_PORT": "0", "SEWIR_DATA": data, "SEWIR_API_KEY": KEY}
         others = {name: value for name, value in os.environ.items() if not name.startswith("SEWIR_")}
@@ -83,7 +93,7 @@ def started(command: Sequence[str]) -> Iterator[Server]:
 
 
 def send(server: Server, route: str, texts: Sequence[str], clients: int) -> Run:
-    """Each client keeps a connection, and sends its next request as soon as it has an answer."""
+    """Send a request for each text. Each client keeps a connection, and sends again as soon as it has an answer."""
     own = threading.local()
     headers = {"Content-Type": "application/json", "Authorization": f"Bearer {KEY}"}
 
@@ -105,14 +115,15 @@ def send(server: Server, route: str, texts: Sequence[str], clients: int) -> Run:
 
 
 def megabytes(server: Server) -> float:
+    """Return the resident memory of a server and its children."""
     import psutil
 
     process = psutil.Process(server.pid)
     return sum(member.memory_info().rss for member in (process, *process.children(recursive=True))) / 1e6
 
 
-def endure(server: Server, texts: Sequence[str], requests: int, clients: int) -> tuple[Run, Run, int, list[float]]:
-    """One client's run, that of many, how many answers differ between them, and the memory after each stage."""
+def run_load(server: Server, texts: Sequence[str], requests: int, clients: int) -> tuple[Run, Run, int, list[float]]:
+    """Return one client's run, that of many, the number of answers that differ, and the memory after each stage."""
     alone = send(server, "/v1/anonymize", texts, 1)
     upcoming, stages, memory = cycle(texts), [], []
     for _ in range(STAGES):
@@ -124,11 +135,13 @@ def endure(server: Server, texts: Sequence[str], requests: int, clients: int) ->
 
 
 def analyze(server: Server, route: str, documents: Sequence[str], clients: int) -> Run:
+    """Send whole documents to a route, after a warm-up."""
     send(server, route, documents[:2], 1)  # so that nothing is loaded later
     return send(server, route, documents, clients)
 
 
 def serve_presidio(borrowed: Sequence[str]) -> None:
+    """Serve Presidio's analyzer at /peer, behind Sewir's middleware and queue."""
     for folder in borrowed:
         site.addsitedir(folder)  # after its own
     import tldextract
@@ -154,10 +167,12 @@ def serve_presidio(borrowed: Sequence[str]) -> None:
 
 
 def documents_in(file: Path | None, most: int | None) -> list[str]:
+    """Return the texts of a file's first documents."""
     return [document["text"] for document in json.loads(file.read_text(encoding="utf-8"))][:most] if file else []
 
 
 def main(arguments: Sequence[str]) -> bool:
+    """Run the benchmark, print its table, and tell whether it passed."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file", type=Path)
     parser.add_argument("--amharic", type=Path)
@@ -172,7 +187,7 @@ def main(arguments: Sequence[str]) -> bool:
     clients = options.clients
 
     with started([sys.executable, "-m", "sewir", "serve"]) as server:
-        alone, together, differing, memory = endure(server, paragraphs, options.requests, clients)
+        alone, together, differing, memory = run_load(server, paragraphs, options.requests, clients)
         runs = {"paragraphs, 1 client": alone, f"paragraphs, {clients} clients": together}
         ours = runs[f"documents, {clients} clients"] = analyze(server, "/v1/analyze", english, clients)
     if options.peer:
@@ -184,7 +199,7 @@ def main(arguments: Sequence[str]) -> bool:
     print(f"\nAnswers that differ from the one client's: {differing}")
     print(f"Memory after each tenth of the requests: {', '.join(f'{size:.0f}' for size in memory)} MB")
     if options.peer:
-        print(f"Documents a second: {ours.pace / theirs.pace:.1f} times Presidio's")
+        print(f"Documents a second: {ours.rate / theirs.rate:.1f} times Presidio's")
     is_flat = max(memory) <= memory[0] * (1 + MOST_GROWTH)
     return is_flat and not differing and not any(run.errors for run in runs.values())
 

@@ -1,4 +1,4 @@
-"""Presidio's operators. Each is its parameters, and is called with a value and its entity type."""
+"""Presidio's operators, which turn a value into its replacement."""
 
 import base64
 import hashlib
@@ -35,6 +35,8 @@ def _check_salt(salt: str) -> str:
 
 
 class Operator(PresidioModel):
+    """An operator with its parameters. Calling it with a value and its entity type returns the replacement."""
+
     type: str
 
     @abstractmethod
@@ -42,6 +44,8 @@ class Operator(PresidioModel):
 
 
 class Replace(Operator):
+    """Replaces a value with `new_value`, or else with its type in angle brackets."""
+
     new_value: str | None = None
 
     def __call__(self, value: str, entity_type: str) -> str:
@@ -49,16 +53,22 @@ class Replace(Operator):
 
 
 class Redact(Operator):
+    """Removes a value."""
+
     def __call__(self, value: str, entity_type: str) -> str:
         return ""
 
 
 class Keep(Operator):
+    """Leaves a value as it is."""
+
     def __call__(self, value: str, entity_type: str) -> str:
         return value
 
 
 class Mask(Operator):
+    """Overwrites the first or the last characters of a value."""
+
     masking_char: str = Field(max_length=1)
     chars_to_mask: StrictInt
     from_end: StrictBool = False
@@ -70,6 +80,8 @@ class Mask(Operator):
 
 
 class Hash(Operator):
+    """Replaces a value with its salted hash. Without `salt`, each value gets a random one."""
+
     hash_type: Literal["sha256", "sha512"] = "sha256"
     salt: Annotated[str, AfterValidator(_check_salt)] | None = None
 
@@ -79,7 +91,7 @@ class Hash(Operator):
 
 
 class _Keyed(Operator):
-    """AES-CBC with PKCS #7 padding and the IV in front, in URL-safe Base64, so that either side reads the other's."""
+    """Presidio's cipher: AES-CBC with PKCS #7 padding and the IV in front, in URL-safe Base64."""
 
     key: Annotated[str, AfterValidator(_check_key)]
 
@@ -88,6 +100,8 @@ class _Keyed(Operator):
 
 
 class Encrypt(_Keyed):
+    """Encrypts a value with a random IV."""
+
     def __call__(self, value: str, entity_type: str) -> str:
         iv = os.urandom(_BLOCK)
         padding, encryption = PKCS7(8 * _BLOCK).padder(), self._cipher(iv).encryptor()
@@ -96,6 +110,8 @@ class Encrypt(_Keyed):
 
 
 class Decrypt(_Keyed):
+    """Decrypts what either server's `encrypt` wrote."""
+
     def __call__(self, value: str, entity_type: str) -> str:
         try:
             data = base64.urlsafe_b64decode(value)
@@ -106,12 +122,13 @@ class Decrypt(_Keyed):
             raise InputError("a value can't be decrypted: its key or its offsets are wrong") from None
 
 
-Kinds = Mapping[str, type[Operator]]
-ANONYMIZERS: Kinds = {kind.__name__.lower(): kind for kind in (Encrypt, Hash, Keep, Mask, Redact, Replace)}
-DEANONYMIZERS: Kinds = {"decrypt": Decrypt, "deanonymize_keep": Keep}
+OperatorTypes = Mapping[str, type[Operator]]
+ANONYMIZERS: OperatorTypes = {kind.__name__.lower(): kind for kind in (Encrypt, Hash, Keep, Mask, Redact, Replace)}
+DEANONYMIZERS: OperatorTypes = {"decrypt": Decrypt, "deanonymize_keep": Keep}
 
 
-def operator_from(parameters: Mapping[str, Any] | None, kinds: Kinds) -> Operator:
+def operator_from(parameters: Mapping[str, Any] | None, kinds: OperatorTypes) -> Operator:
+    """Build an operator from a request's parameters, or raise `ConfigurationError` if they are wrong."""
     if parameters is None:
         raise ConfigurationError("an entity type has no operator: give it one, or give a DEFAULT")
     name = parameters.get("type")

@@ -1,4 +1,4 @@
-"""Errors in Presidio's shape, {"error": cause}. None repeats anything that the request said."""
+"""The routes of Presidio's analyzer and anonymizer. No error repeats anything from the request."""
 
 from collections.abc import Callable, Coroutine, Mapping
 from functools import partial
@@ -31,15 +31,17 @@ from sewir.api.store.audit import counts_of
 
 _REFUSED = {"model": PresidioError, "description": "The request can't be served; `error` names the cause."}
 _ERRORS = PROBLEMS | {status: PROBLEMS[status] | {"model": PresidioError} for status in (413, 503)}
+_ERRORS |= {400: _REFUSED, 422: _REFUSED}
 router = APIRouter(tags=["Presidio"], responses=_ERRORS)
 
 
 class PresidioRoute(APIRoute):
-    """Presidio's anonymizer answers 422 to a body that it can't use."""
+    """A route that reports errors as Presidio's anonymizer does: {"error": cause}, and 422 for a wrong body."""
 
-    refusal = 422
+    refusal_status = 422
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        """Wrap FastAPI's handler so that it answers errors in Presidio's form."""
         handle = super().get_route_handler()
 
         async def answer(request: Request) -> Response:
@@ -47,27 +49,25 @@ class PresidioRoute(APIRoute):
                 return await handle(request)
             except RequestValidationError as error:
                 faults = error.errors()
-                is_no_object = any(one["type"] == "json_invalid" or one["loc"] == ("body",) for one in faults)
-                return _error(400 if is_no_object or not error.body else self.refusal, describe(faults))
+                is_no_object = any(fault["type"] == "json_invalid" or fault["loc"] == ("body",) for fault in faults)
+                return _error(400 if is_no_object or not error.body else self.refusal_status, describe(faults))
             except HTTPException as error:
                 return _error(error.status_code, error.detail, error.headers)
             except SewirError as error:
-                return _error(500 if isinstance(error, DetectionError) else self.refusal, str(error))
+                return _error(500 if isinstance(error, DetectionError) else self.refusal_status, str(error))
 
         return answer
 
 
 class AnalyzerRoute(PresidioRoute):
-    """Its analyzer answers 400 or 500."""
+    """A route that answers 400 to a wrong body, as Presidio's analyzer does."""
 
-    refusal = 400
+    refusal_status = 400
 
 
 def _error(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
     return JSONResponse({"error": cause}, status, headers)
 
-
-_ERRORS |= {400: _REFUSED, 422: _REFUSED}
 
 _analyzer, _anonymizer = APIRouter(route_class=AnalyzerRoute), APIRouter(route_class=PresidioRoute)
 
@@ -80,19 +80,21 @@ async def analyze(request: AnalyzerRequest, service: ServiceDep) -> Response:
 
 @_analyzer.get("/supportedentities")
 async def supported_entities(service: ServiceDep, language: str = "") -> list[str]:
+    """List the entity types that /analyze can report."""
     analyzer.check_language(language or "auto", service.registry)
     return ENTITIES
 
 
 @_analyzer.get("/recognizers")
 async def recognizers(service: ServiceDep, language: str = "") -> list[str]:
+    """List the names of the built-in recognizers."""
     analyzer.check_language(language or "auto", service.registry)
     return RECOGNIZERS
 
 
 @_anonymizer.post("/anonymize", response_model=AnonymizerReply)
 async def anonymize(request: AnonymizerRequest, service: ServiceDep, caller: CallerDep) -> Response:
-    """Rewrites the places that `analyzer_results` name, and no others."""
+    """Rewrite the spans in `analyzer_results`, and no others."""
     if any(operator.get("type") == "custom" for operator in (request.anonymizers or {}).values()):
         raise HTTPException(400, "anonymizers: custom takes a Python function, which a request can't bring")
 
@@ -107,7 +109,7 @@ async def anonymize(request: AnonymizerRequest, service: ServiceDep, caller: Cal
 
 @_anonymizer.post("/deanonymize", response_model=AnonymizerReply)
 async def deanonymize(request: DeanonymizerRequest, service: ServiceDep, caller: CallerDep) -> Response:
-    """Decrypts the places that `anonymizer_results` name."""
+    """Decrypt the spans in `anonymizer_results`."""
 
     def restore() -> Response:
         reply = anonymizer.deanonymize(request)
@@ -119,11 +121,13 @@ async def deanonymize(request: DeanonymizerRequest, service: ServiceDep, caller:
 
 @_anonymizer.get("/anonymizers")
 async def anonymizers() -> list[str]:
+    """List the operators of /anonymize."""
     return list(ANONYMIZERS)
 
 
 @_anonymizer.get("/deanonymizers")
 async def deanonymizers() -> list[str]:
+    """List the operators of /deanonymize."""
     return list(DEANONYMIZERS)
 
 

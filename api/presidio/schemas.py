@@ -1,4 +1,4 @@
-"""Presidio's requests and replies. As there, a request's unknown keys are passed over."""
+"""The bodies of Presidio's requests and replies. As in Presidio, a request's unknown keys are ignored."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
@@ -31,6 +31,8 @@ _Flags = Annotated[StrictInt, AfterValidator(_check_flags)]
 
 
 class PresidioModel(BaseModel):
+    """The base of Presidio's bodies, which shows no value in an error or in `repr`."""
+
     model_config = ConfigDict(hide_input_in_errors=True, allow_inf_nan=False)
 
     def __repr_args__(self) -> tuple[()]:
@@ -38,12 +40,16 @@ class PresidioModel(BaseModel):
 
 
 class AdHocPattern(PresidioModel, extra="forbid"):
+    """A regular expression of an ad hoc recognizer, with the score of its matches."""
+
     name: Annotated[str, Field(max_length=200)] | None
     regex: str
     score: _Share
 
 
 class AdHocRecognizer(PresidioModel, extra="forbid"):
+    """A recognizer that a request brings along."""
+
     name: Annotated[str, Field(max_length=200)] | None = None
     supported_entity: _Name | None = None
     supported_entities: list[_Name] | None = Field(None, description="In place of `supported_entity`: the first.")
@@ -58,6 +64,7 @@ class AdHocRecognizer(PresidioModel, extra="forbid"):
 
     @property
     def entity(self) -> str:
+        """The entity type of its matches."""
         return self.supported_entity or (self.supported_entities or [""])[0]
 
     @model_validator(mode="after")
@@ -70,8 +77,10 @@ class AdHocRecognizer(PresidioModel, extra="forbid"):
 
 
 class AnalyzerRequest(PresidioModel):
+    """A text or a list of texts to analyze."""
+
     text: str | Annotated[list[str], Field(max_length=_MOST_TEXTS)]
-    language: str = Field(description="Under any pack's code each run is read in its own language; under others, none.")
+    language: str = Field(description="Any pack's code, or `auto`. Under another, the whole text is one finding.")
     entities: list[str] | None = None
     score_threshold: float | None = None
     return_decision_process: bool | None = None
@@ -83,6 +92,8 @@ class AnalyzerRequest(PresidioModel):
 
 
 class TypedSpan(PresidioModel):
+    """A span of the text with its entity type."""
+
     start: _Offset
     end: _Offset
     entity_type: _Name
@@ -96,22 +107,30 @@ class TypedSpan(PresidioModel):
 
 
 class ScoredSpan(TypedSpan):
+    """A span with its entity type and a score."""
+
     score: float
 
 
 class AnonymizerRequest(PresidioModel):
+    """A text, the spans to rewrite, and the operators that rewrite them."""
+
     text: str
     analyzer_results: list[ScoredSpan]
     anonymizers: _Operators = None
 
 
 class DeanonymizerRequest(PresidioModel):
+    """A text, the spans to restore, and the operators that restore them."""
+
     text: str
     anonymizer_results: list[TypedSpan] | None = None
     deanonymizers: _Operators = None
 
 
 class AnalysisExplanation(PresidioModel):
+    """The reasons for a result's score."""
+
     recognizer: str
     pattern_name: str | None
     pattern: str | None
@@ -125,24 +144,33 @@ class AnalysisExplanation(PresidioModel):
 
 
 class AnalyzerResult(ScoredSpan):
+    """An entity that was found."""
+
     analysis_explanation: AnalysisExplanation | None
 
 
 class OperatorResult(TypedSpan):
+    """A span of the new text, and the operator that wrote it."""
+
     text: str
     operator: str
 
 
 class AnonymizerReply(PresidioModel):
+    """A rewritten text with its rewritten spans."""
+
     text: str
-    items: list[OperatorResult] = Field(description="From the last to the first, with their places in the new text.")
+    items: list[OperatorResult] = Field(description="From the last to the first, with their offsets in the new text.")
 
 
 class PresidioError(PresidioModel):
+    """An error in Presidio's form."""
+
     error: str
 
 
 def describe(faults: Iterable[Mapping[str, Any]]) -> str:
+    """Describe validation errors, naming only keys that Presidio's bodies have."""
     return describe_faults(faults, _keys_of(PresidioModel))
 
 

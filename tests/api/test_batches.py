@@ -71,7 +71,7 @@ def anonymize(text, **options):
 def test_waiting_requests_share_a_batch_and_get_the_replies_that_they_get_alone(monkeypatch, threads):
     server, text = (
         Server(monkeypatch, threads=threads),
-        "Mrs Almaz Kebede said that the safe opens with the word table.",
+        "Mrs Almaz Kebede said the safe opens with the word table.",
     )
     requests = [
         anonymize(text),

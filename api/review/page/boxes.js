@@ -1,4 +1,4 @@
-// A box on a page, drawn with a pointer or placed with the arrow keys. Its sides are shares of the page.
+// A box on a page, drawn with a pointer or placed with the arrow keys. Its sides are fractions of the page.
 
 import { h } from "./dom.js";
 import { t } from "./i18n.js";
@@ -14,7 +14,7 @@ export function position(element, [left, top, right, bottom]) {
   return element;
 }
 
-/** Gives the box, or null if the reviewer leaves without one. */
+/** Returns the box, or null if the reviewer leaves without one. */
 export function drawBox(sheet) {
   const box = h("div", { class: "box" });
   const hint = h("p", { "aria-hidden": "true" }, t("boxHelp"));

@@ -1,4 +1,4 @@
-// The findings by entity, and the dialog for one of them.
+// Lists the findings by entity, and shows the dialog that edits an entity.
 
 import { $, button, fill, h, options } from "./dom.js";
 import { goTo, quoted } from "./spans.js";

@@ -1,4 +1,4 @@
-// A PDF or a scan as pictures. Each is fetched when it comes near the window, and again only if it has changed.
+// Shows a PDF or a scan as pictures. Each is fetched when it comes near the window, and again only if it has changed.
 
 import { drawBox, position } from "./boxes.js";
 import { $, $$, button, fill, h } from "./dom.js";

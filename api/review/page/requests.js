@@ -1,4 +1,4 @@
-// Requests. The key lives as long as the tab does.
+// Sends requests to the server. The key is kept until the tab is closed.
 
 import { t } from "./i18n.js";
 
@@ -16,7 +16,7 @@ export const hasKey = () => sessionStorage.getItem(STORED) !== null;
 export const setKey = (key) => sessionStorage.setItem(STORED, key);
 export const forgetKey = () => sessionStorage.removeItem(STORED);
 
-/** A busy server is asked again when it says so. */
+/** Sends a request, and repeats it if the server is busy and asks for that. */
 export async function request(path, { method = "GET", body, signal } = {}) {
   const headers = hasKey() ? { Authorization: `Bearer ${sessionStorage.getItem(STORED)}` } : {};
   if (body && !(body instanceof FormData)) {

@@ -1,4 +1,4 @@
-// The review screen: its toolbar, and what it hands out.
+// The review screen: its toolbar, and its downloads.
 
 import { $, $$, announce, save, showScreen } from "./dom.js";
 import { showDoubts } from "./doubts.js";

@@ -66,7 +66,7 @@ function linesOf({ start, end }) {
   return lines;
 }
 
-/** Gives the spans that touch each of a series of ranges. */
+/** Returns the spans that touch each of a series of ranges. */
 function spanFinder(spans) {
   const sorted = spans.toSorted((a, b) => a.start - b.start);
   let first = 0;

@@ -1,4 +1,4 @@
-// Words that were missed: selected with a pointer, walked to with the arrow keys, or typed.
+// Lets the reviewer select missed words with a pointer, with the arrow keys, or by a search.
 
 import { $, announce, showError, fill, options } from "./dom.js";
 import { openEntity } from "./entities.js";

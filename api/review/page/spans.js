@@ -15,7 +15,7 @@ export function quoted(start, end) {
   return h("span", { lang: review.language }, opening, h("b", {}, slice(start, end)), closing);
 }
 
-/** As it will be released, since that is what is to be judged. */
+/** Quotes a span as it will be released, which is what the reviewer has to judge. */
 export function rewritten(start, end) {
   const parts = [];
   let at = start;
@@ -31,7 +31,7 @@ export function unmark() {
   for (const element of $$(".current")) element.classList.remove("current");
 }
 
-/** Gives the element that is in sight for it. */
+/** Shows a span in the document, and returns the visible element that holds it. */
 export function mark({ start, end, place }) {
   unmark();
   if (start === end) return $(`#page-${/^page (\d+)/.exec(place)?.[1]}`);

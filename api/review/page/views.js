@@ -1,4 +1,4 @@
-// Which part is in sight: pages or text, and on a phone the document or the findings.
+// Chooses the visible part: pages or text, and on a phone the document or the findings.
 
 import { $, $$ } from "./dom.js";
 import { changes, review } from "./session.js";
