@@ -15,7 +15,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
-from pydantic import ConfigDict, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from sewir.anonymizer import Anonymizer
 from sewir.config import Settings
@@ -46,7 +46,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 class StoredModel(Settings):
     """A part of a review that is stored as JSON, with a format version."""
 
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", populate_by_name=True)
 
     format: Literal[1, 2] = 2
     """Format 1 has no erasures, and no step that puts a region back."""
@@ -61,7 +61,7 @@ class StoredModel(Settings):
 
     def dump(self) -> bytes:
         """Return the bytes to store."""
-        return self.model_dump_json().encode()
+        return self.model_dump_json(by_alias=True).encode()
 
 
 class StoredBlock(Settings):
@@ -158,7 +158,7 @@ class ReviewDraft(StoredModel):
     """Sorted and disjoint."""
     kept: list[Span]
     """The spans that the caller or the policy said to keep."""
-    stays: list[Span]
+    protected: list[Span] = Field(validation_alias="stays", serialization_alias="stays")  # its stored name
     """Amounts, citations and placeholders, which only look like hidden values."""
     flags: list[Flag]
     doubts: list[Doubt]
@@ -219,7 +219,7 @@ def read_draft(
         ),
         findings=copies.move_values(findings),
         kept=copies.move_spans(original(*span) for span in doc.kept),
-        stays=copies.move_spans(original(*span) for span in (*doc.protected, *doc.placeholders)),
+        protected=copies.move_spans(original(*span) for span in (*doc.protected, *doc.placeholders)),
         flags=copies.move_values(doc.flags),
         doubts=copies.move_values(doubts_of(releaser.policy, assessment, findings, doc.flags, source.notes)),
         anonymity=doc.guarantee.anonymity() if doc.guarantee else None,

@@ -149,7 +149,7 @@ class Review:
         kept = [(finding.start, finding.end) for finding in self.state.findings if not finding.hidden]
         return [
             *kept,
-            *(span for span in (*self.draft.kept, *self.draft.stays) if not self.state.hidden.contains(*span)),
+            *(span for span in (*self.draft.kept, *self.draft.protected) if not self.state.hidden.contains(*span)),
         ]
 
     @cached_property

@@ -1,4 +1,5 @@
 import io
+import json
 
 import numpy as np
 import pikepdf
@@ -127,3 +128,8 @@ def test_a_form_is_flattened_without_a_copy_on_disk(reviewer, monkeypatch):
         pdf.save(form := io.BytesIO())
     monkeypatch.delattr("tempfile.TemporaryFile")
     assert reviewer.pdf_text(reviewer.released(reviewer.open(form.getvalue()))) == "The applicant is: Mrs [person 1]"
+
+
+def test_a_draft_is_stored_under_the_keys_of_format_2(reviewer):
+    stored = json.loads(reviewer.open("Nothing is here.").draft.dump())
+    assert (stored["format"], stored["stays"], "protected" in stored) == (2, [], False)
