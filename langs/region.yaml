@@ -22,6 +22,9 @@ calendar:
   first_day: 2796  # 1 Meskerem of the year 1, where 1 January of the Gregorian year 1 is day 1
   first_month: 9  # the Gregorian month in which its year begins
 
+# The kind of area, in the packs' lists/areas.tsv, that lies between a zone and a town.
+district: woreda
+
 # The script of codes, addresses and keyboards, whatever the language around them.
 code_script: Latin
 # The language of a text that has no letters.

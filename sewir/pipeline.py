@@ -6,7 +6,6 @@ import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import lru_cache, partial
 from importlib.metadata import version
 from itertools import chain
@@ -160,8 +159,7 @@ class Pipeline:
     def rewrite(self, doc: Doc, ledger: Ledger | None = None) -> Result:
         """Replace what was decided on. The `ledger` has what other documents or parts were given."""
         guarantee = doc.guarantee
-        result = self._rewriter.rewrite(doc, ledger, guarantee.may_widen if guarantee else lambda words, members: True)
-        return replace(result, anonymity=guarantee.anonymity() if guarantee else None, flags=doc.flags)
+        return self._rewriter.rewrite(doc, ledger, guarantee.may_widen if guarantee else lambda words, members: True)
 
     def analysis_of(self, doc: Doc) -> Analysis:
         """Return a document's findings and sentences, with what the policy says of them."""

@@ -1,4 +1,4 @@
-"""The punctuation, numerals and telephone code that the packs share, from `langs/region.yaml`.
+"""The punctuation, numerals, calendar and telephone code that the packs share, from `langs/region.yaml`.
 
 Marks are strings of characters, which can stand inside a regular expression's brackets.
 """
@@ -29,6 +29,7 @@ class RegionData(Settings):
     thousand_words: tuple[str, ...]
     calendar: RegionCalendar
     ordinal_marks: str
+    district: str
     code_script: str
     default_language: str
     calling_code: str

@@ -1,4 +1,4 @@
-"""Keys under which the forms of one value are equal, and the search for its other mentions."""
+"""Computes the keys under which the forms of a value are equal, and finds a value's other mentions."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,13 +19,13 @@ _LEAST_DIGITS = 3  # a shorter number means something else wherever it stands
 
 
 def value_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
-    """The key of a value, from its words in lower case. It is the same in digits and in Ge'ez numerals."""
+    """Return the key of a value from its words in lower case. It is the same in digits and in other numerals."""
     written = " ".join(words)
     return written_key(words if (plain := in_digits(written)) == written else plain.split(), kind, packs)
 
 
 def written_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
-    """Like `value_key`, but the numerals count. Keyed hashes and pseudonyms are made from it, so it never changes."""
+    """Return a `value_key` that tells numerals apart. Hashes and pseudonyms are made from it, so it never changes."""
     if kind == LOCATION:
         words = _without_designators(words, packs)
     key = phrase_key(words)
@@ -37,7 +37,7 @@ def written_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
 
 
 def spread_values(doc: Doc, mentions: Iterable[Mention]) -> list[Mention]:
-    """Every occurrence of the mentions' words, each as a copy of the mention that it repeats."""
+    """Return every occurrence of the mentions' words, each as a copy of the mention that it repeats."""
     originals: dict[str, Mention] = {}
     for mention in mentions:
         if mention.type == AGE or (mention.type == DATE_TIME and mention.source == "tagger"):
@@ -53,28 +53,31 @@ def spread_values(doc: Doc, mentions: Iterable[Mention]) -> list[Mention]:
             originals.setdefault(national, mention)
     originals = _in_other_numerals(doc, originals) | originals
     return [
-        one.value._replace(start=one.start, end=one.end)
-        for one in PhraseMatcher(originals).find(doc)
-        if not doc.placeholders.touches(one.start, one.end)
-        and (not doc.protected.touches(one.start, one.end) or _is_unmistakable(one, doc.text))
-        and not (one.value.source == "tagger" and _is_plain_speech(doc, one.tokens))
+        repeat.value._replace(start=repeat.start, end=repeat.end)
+        for repeat in PhraseMatcher(originals).find(doc)
+        if not doc.placeholders.touches(repeat.start, repeat.end)
+        and (not doc.protected.touches(repeat.start, repeat.end) or _is_unmistakable(repeat, doc.text))
+        and not (repeat.value.source == "tagger" and _is_plain_speech(doc, repeat.tokens))
     ]
 
 
 def as_links(mentions: Iterable[Mention]) -> list[Mention]:
+    """Return the mentions, marked as repeats of others."""
     return [mention._replace(source=SOURCE) for mention in mentions]
 
 
 def _in_other_numerals(doc: Doc, originals: dict[str, Mention]) -> dict[str, Mention]:
-    """The same mentions under their keys in digits, and under the document's numerals that spell those."""
+    """Return the mentions under their keys in digits, and under the document's numerals that spell those keys."""
     if not originals or not (numerals := NUMERAL.findall(doc.text)):
         return {}
-    plain = {digits: one for key, one in originals.items() if len(digits := in_digits(key)) >= _LEAST_DIGITS}
-    return plain | {phrase_key([one]): plain[digits] for one in numerals if (digits := in_digits(one)) in plain}
+    plain = {digits: mention for key, mention in originals.items() if len(digits := in_digits(key)) >= _LEAST_DIGITS}
+    return plain | {
+        phrase_key([number]): plain[digits] for number in numerals if (digits := in_digits(number)) in plain
+    }
 
 
 def _is_unmistakable(repeat: PhraseMatch[Mention], text: str) -> bool:
-    """Even where it looks like an amount or a citation. Two cells' figures spell a value only by chance."""
+    """Tell whether a repeat counts even inside an amount or a citation. Across two cells, it is only chance."""
     written = text[repeat.start : repeat.end]
     return repeat.value.source != "tagger" and len(written) >= _UNMISTAKABLE and "\n\n" not in written
 

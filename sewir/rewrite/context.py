@@ -1,4 +1,4 @@
-"""Draws that depend on a secret and a seed alone, and so are the same in every process and version of Python."""
+"""What the styles share while one document is rewritten."""
 
 import hmac
 import struct
@@ -15,7 +15,7 @@ from sewir.packs.pack import Pack
 from sewir.policy.policy import Policy
 from sewir.policy.styles import Style
 from sewir.rewrite.dates import DocumentDates
-from sewir.rewrite.languages import LanguageChooser
+from sewir.rewrite.languages import LanguageChooser, owner_of
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.persons import HiddenPerson, NamePart, persons_of
 from sewir.text.doc import Doc
@@ -30,13 +30,17 @@ _Item = TypeVar("_Item")
 
 
 class KeyedRandom:
+    """Random choices that depend on a secret and a seed alone, so they are the same in every process and Python."""
+
     def __init__(self, secret: bytes, *seed: str) -> None:
         self._numbers = _numbers(secret, "\0".join(seed).encode(errors="surrogatepass"))
 
     def below(self, limit: int) -> int:
+        """Return a number from 0 up to, but not including, the limit."""
         return next(self._numbers) % limit
 
     def choice(self, items: Sequence[_Item]) -> _Item:
+        """Return one of the items."""
         return items[self.below(len(items))]
 
 
@@ -54,70 +58,86 @@ class Replacement(NamedTuple):
     text: str
     is_prose: bool = False
     """Whether the words around it have to agree with it."""
-    aside: str = ""
-    """What follows it and its suffixes."""
+    note: str = ""
+    """A remark that follows the replacement and its suffixes."""
 
 
 class StyleOperator(Protocol):
-    """A style at work on one scene."""
+    """A style that is set up for one document."""
 
     def __call__(self, decision: Decision, style: Style, /) -> Replacement | None:
-        """None if the style has nothing for this value, which then gets its substitute."""
+        """Return a decision's replacement, or None if the value is to get its substitute."""
 
 
 @dataclass(repr=False)
 class RewriteContext:
+    """A document that is being rewritten, with its settings and what the styles need to know of it."""
+
     doc: Doc
     policy: Policy
     router: Router
     key: Key | None
     ledger: Ledger
     is_recorded: bool
-    """Whether the ledger is a vault's."""
+    """Whether the ledger is a vault's, which needs the originals too."""
     may_widen: Callable[[str, Iterable[str]], bool]
-    """Whether a wider term may stand, given its words and all that it stands for."""
-    free_from: int = 0
-    """Where the last edit ended."""
+    """Whether a wider term may replace a value, given its words and all that it stands for."""
+    last_edit_end: int = 0
 
     def original(self, start: int, end: int) -> str:
+        """Return a span as it is written in the original text."""
         return self.doc.view.original(self.doc.layout.text, start, end)
 
     def decoded(self, start: int, end: int) -> str:
-        """Gives a span as it is written, but with its escapes read."""
+        """Return a span as it is written, but with its escapes decoded."""
         written = self.original(start, end)
         return written if (text := decode(written).text) == written else text.replace(FILLER, "")
 
     def spliced(self, start: int, end: int, changes: Iterable[tuple[int, int, str]]) -> str:
+        """Return a span as it is written, with some of its parts changed."""
         return self.doc.view.spliced(self.doc.layout.text, start, end, changes)
 
     def pack_of(self, decision: Decision) -> Pack:
-        """The language of its replacement."""
-        start, end = decision[:2]
-        return self._languages.of_name(start, end) if decision.type == PERSON else self._languages.at(start)
+        """Return the pack that writes a decision's replacement."""
+        return self._languages.of(decision)
+
+    def packs_for(self, decision: Decision) -> tuple[Pack, ...]:
+        """Return all packs, with the one that reads a decision's words before any other of its script."""
+        own = owner_of(self.doc, *decision[:2])
+        return tuple(sorted(self.router.packs, key=lambda pack: pack is not own))
 
     def key_of(self, text: str) -> str:
+        """Return the `phrase_key` of a text."""
         return phrase_key(self.router.tokenizer.words(text))
 
-    def draws(self, *seed: str) -> KeyedRandom:
+    def random(self, *seed: str) -> KeyedRandom:
+        """Return random choices that follow from a seed and the key, or else from the ledger's secret."""
         return KeyedRandom(self._secret, *seed)
 
     def is_free(self, start: int, end: int) -> bool:
-        """Whether an edit may take in these words beside its own. A blank line may part two texts or cells."""
+        """Tell whether an edit may take in a span beside its own. A blank line may part two texts or cells."""
         is_taken = self.hidden.touches(start, end) or self.doc.kept.touches(start, end)
         is_parted = self.doc.text.count("\n", start, end) > 1
-        return start >= self.free_from and not (is_taken or is_parted or self.doc.placeholders.touches(start, end))
+        return start >= self.last_edit_end and not (is_taken or is_parted or self.doc.placeholders.touches(start, end))
 
-    def remember(self, shown: str, original: str, identity: str = "") -> None:
-        """For restoring an invented value in a text that was written anew."""
+    def record_invention(self, shown: str, original: str, identity: str = "") -> None:
+        """Store an invented value in the vault, so that it can be restored in a text that was written anew."""
         if self.is_recorded and (key := self.key_of(shown)):
             self.ledger.add_invention(key, identity or self.key_of(original), shown, original)
 
     @cached_property
     def hidden(self) -> SpanSet:
+        """The spans of all decisions."""
         return SpanSet(decision[:2] for decision in self.doc.decisions)
 
     @cached_property
+    def placeholders(self) -> set[str]:
+        """The placeholders that the text already has."""
+        return {self.doc.view.common[start:end] for start, end in self.doc.placeholders}
+
+    @cached_property
     def mentions(self) -> dict[int, list[Decision]]:
+        """The decisions of each entity."""
         by_entity = defaultdict(list)
         for decision in self.doc.decisions:
             by_entity[decision.entity].append(decision)
@@ -125,49 +145,53 @@ class RewriteContext:
 
     @cached_property
     def persons(self) -> dict[int, HiddenPerson]:
+        """The hidden entities that are persons with a name."""
         named = {entity: mentions for entity, mentions in self.mentions.items() if mentions[0].type == PERSON}
         return persons_of(self.doc, named, self.router)
 
     @cached_property
     def hidden_parts(self) -> list[NamePart]:
-        return [part for one in self.persons.values() for parts in one.mentions.values() for part in parts]
+        """The parts of all hidden names, once for each mention."""
+        return [part for person in self.persons.values() for parts in person.mentions.values() for part in parts]
 
     @cached_property
     def identities(self) -> dict[int, str]:
-        """For each entity, what it is also called in another document."""
+        """For each entity, the key by which it is recognized in another document."""
         return self._identities(written_key)
 
     @cached_property
     def identities_in_digits(self) -> dict[int, str]:
-        """The same, whichever numerals a value is written in."""
+        """The `identities` with all numerals written as digits."""
         return self._identities(value_key)
 
     @cached_property
-    def fullest(self) -> dict[int, str]:
-        """Each entity's longest mention; of two, one that is not all capitals."""
-        texts = {entity: [self.original(*one[:2]) for one in mentions] for entity, mentions in self.mentions.items()}
+    def longest_mentions(self) -> dict[int, str]:
+        """Each entity's longest mention. Of two as long, one that is not all capitals is preferred."""
         return {
-            entity: max(forms, key=lambda one: (len(one.split()), not one.isupper())) for entity, forms in texts.items()
+            entity: max((self.original(*mention[:2]) for mention in mentions), key=_fullness)
+            for entity, mentions in self.mentions.items()
         }
 
     @cached_property
-    def real(self) -> set[str]:
+    def real_keys(self) -> set[str]:
         """The keys of the document's words and of its hidden values. Nothing invented may be one of them."""
         stems = set(map(word_key, self.doc.stems()))
         return stems | {phrase_key(self.doc.words(*decision[:2])) for decision in self.doc.decisions}
 
     @cached_property
-    def calendars(self) -> DocumentDates:
-        spans = [one[:2] for one in self.doc.decisions if one.type in (DATE_TIME, DATE_OF_BIRTH)]
+    def dates(self) -> DocumentDates:
+        """The dates of the document."""
+        spans = [decision[:2] for decision in self.doc.decisions if decision.type in (DATE_TIME, DATE_OF_BIRTH)]
         return DocumentDates(self.doc, self.router.packs, spans)
 
     def _identities(self, key_of: Callable[[Sequence[str], str, Iterable[Pack]], str]) -> dict[int, str]:
         identities: dict[str, int] = {}
         for entity, (first, *_) in self.mentions.items():
             if person := self.persons.get(entity):
-                identity = " ".join(part.key for part in person.name)
+                identity = self.router.tokenizer.normalizer.letters(" ".join(part.key for part in person.name))
             else:
-                identity = key_of(self.doc.words(*first[:2]), first.type, self.doc.packs)
+                packs = [pack for pack in self.packs_for(first) if pack in self.doc.packs]
+                identity = key_of(self.doc.words(*first[:2]), first.type, packs)
             identities[identity if identity not in identities else f"{identity} #{entity}"] = entity
         return {entity: identity for identity, entity in identities.items()}
 
@@ -180,7 +204,12 @@ class RewriteContext:
         return self.key.secret("draws") if self.key else bytes.fromhex(self.ledger.secret)
 
 
+def _fullness(text: str) -> tuple[int, bool]:
+    return len(text.split()), not text.isupper()
+
+
 def in_case_of(original: str, text: str) -> str:
+    """Return a text in capitals or in lower case if the original is written so, and unchanged otherwise."""
     if original.isupper() and sum(map(str.isalpha, original)) > 1:
         return text.upper()
     return text.lower() if original.islower() else text

@@ -1,4 +1,4 @@
-"""Reads the dates of a span with their calendars, and writes others in their manner."""
+"""Reads a document's dates with their calendars, and writes other dates in the same manner."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sewir.packs.pack import Pack
 from sewir.packs.schema import CalendarName
 from sewir.region import GREGORIAN, REGION
-from sewir.rewrite.languages import LanguageChooser
+from sewir.rewrite.languages import LanguageChooser, own_words, owner_of
 from sewir.text.dates import LOCAL, Date, WrittenDate, date_finder, date_of, day_count
 from sewir.text.doc import Doc
 from sewir.text.spans import Span, SpanSet
@@ -23,6 +23,8 @@ _TURN_OF_YEAR = 9  # months back or on, from which a date with no year is taken 
 
 
 class DocumentDate(NamedTuple):
+    """A date in a document, whose calendar and order of day and month have been settled."""
+
     date: Date
     calendar: CalendarName
     span: Span
@@ -30,19 +32,18 @@ class DocumentDate(NamedTuple):
     """Where its `day`, `month` or month's `name`, `year`, `era` and a range's `other` day stand."""
     other_day: int
     borrows_names: bool
-    """Whether it is a Gregorian date with the names of Ethiopian months: እ.ኤ.አ. ግንቦት 5."""
-
+    """Whether it is a Gregorian date with the local calendar's names of months: እ.ኤ.አ. ግንቦት 5."""
     implied_year: int = 0
-    """For a date with none, that of the nearest date that has one."""
+    """For a date without a year, the year of the nearest date that has one."""
 
     def ordinal(self) -> int | None:
-        """Its day, or the middle of its month or year."""
+        """Return the number of its day, or of the middle of its month or year. An impossible date has none."""
         year, month, day = self.date
         year, middle = year or self.implied_year or _SOME_YEAR, 3 if month == 13 else _MID_MONTH
         return day_count(Date(year, month or _MID_YEAR, day or middle), self.calendar)
 
     def moved(self, days: int) -> Date:
-        """A month moves by whole months and a year by whole years, so that the intervals between those hold too."""
+        """Return the date some days later. A month or a year moves by whole ones, so that their intervals hold."""
         year, month, day = self.date
         if day:
             return date_of((self.ordinal() or 0) + days, self.calendar)
@@ -53,14 +54,13 @@ class DocumentDate(NamedTuple):
 
 
 class DocumentDates:
-    """For one document."""
+    """The dates of one document."""
 
     def __init__(self, doc: Doc, packs: Sequence[Pack], spans: Sequence[Span]) -> None:
-        """`spans` tell whether the document writes the month first."""
+        """The dates within `spans` tell whether the document writes the month first."""
         self._doc, self._packs, self._finder = doc, packs, date_finder(tuple(packs))
         self._languages = LanguageChooser(doc, SpanSet(()))
-        found = [one for start, end in spans for one in self._finder.find(doc.text[start:end])]
-        numeric = [one.date for one in found if one.may_be_swapped]
+        numeric = [found.date for span in spans for found in self._finder.find_in(doc, *span) if found.may_be_swapped]
         self._month_first = any(date.month > 13 for date in numeric) and all(date.day <= 12 for date in numeric)
         self._small = {
             word
@@ -71,24 +71,23 @@ class DocumentDates:
         }  # fmt: skip
 
     def alone_in(self, start: int, end: int) -> list[DocumentDate]:
-        """Nothing if the span also has words that may tell a time, since those would stay as they are."""
+        """Return a span's dates, or none if it has other words that may tell a time and would stay as they are."""
         dates, doc = list(map(self._with_year, self.within(start, end))), self._doc
-        rest = SpanSet(one.span for one in dates).outside(start, end)
-        words = (word for span in rest for word in doc.words(*span) if any(map(str.isalnum, word)))
-        return dates if all(one.ordinal() for one in dates) and self._small.issuperset(words) else []
+        rest = SpanSet(found.span for found in dates).outside(start, end)
+        words = (word for span in rest for word in own_words(doc, *span) if any(map(str.isalnum, word)))
+        return dates if all(found.ordinal() for found in dates) and self._small.issuperset(words) else []
 
     def within(self, start: int, end: int) -> Iterator[DocumentDate]:
-        doc = self._doc
-        for written in self._finder.find(doc.text[start:end]):
-            fields = {name: (start + a, start + b) for name, (a, b) in written.fields.items()}
-            span, date = (start + written.span[0], start + written.span[1]), written.date
+        """Yield the dates in a span."""
+        for written in self._finder.find_in(self._doc, start, end):
+            fields, span, date = written.fields, written.span, written.date
             eras = self._eras_beside(*span)
             usual = self._languages.at(span[0]).term_words.calendar
             calendar = written.calendar or (LOCAL if eras else usual)
-            is_american = (
+            is_month_first = (
                 self._month_first or date.month > 13 or (date.month == 13 and calendar == GREGORIAN and date.day > 6)
             )
-            if written.may_be_swapped and is_american:
+            if written.may_be_swapped and is_month_first:
                 date, fields = date.swapped(), fields | {"day": fields["month"], "month": fields["day"]}
             borrows = GREGORIAN in eras and calendar == LOCAL and "name" in fields and date.month < 13
             if borrows:
@@ -97,30 +96,33 @@ class DocumentDates:
                 calendar = LOCAL if date.month == 13 else GREGORIAN if GREGORIAN in eras or date.day > 30 else calendar
             yield DocumentDate(date, calendar, span, fields, written.other_day, borrows)
 
-    def shifted(self, one: DocumentDate, days: int) -> list[tuple[int, int, str]] | None:
-        """The fields that change. None for a range of days that would end in another month."""
-        date = one.moved(days)
+    def shifted(self, found: DocumentDate, days: int) -> list[tuple[int, int, str]] | None:
+        """Return the changes that move a date by some days, or None if a range of days would end in another month."""
+        date = found.moved(days)
         numbers = {"day": date.day, "month": date.month, "year": date.year}
-        if one.other_day:
-            other = one.moved(days + one.other_day - one.date.day)
+        if found.other_day:
+            other = found.moved(days + found.other_day - found.date.day)
             if other.month != date.month:
                 return None
             numbers["other"] = other.day
-        changes = [self._number(one, name, number) for name, number in numbers.items() if name in one.fields]
-        return [*changes, (*one.fields["name"], self._renamed(one, date.month))] if "name" in one.fields else changes
+        changes = [self._number(found, name, number) for name, number in numbers.items() if name in found.fields]
+        return (
+            [*changes, (*found.fields["name"], self._renamed(found, date.month))] if "name" in found.fields else changes
+        )
 
-    def month_name(self, one: DocumentDate, month: int, pack: Pack) -> str:
-        calendar = one.calendar
-        if one.borrows_names:
+    def month_name(self, found: DocumentDate, month: int, pack: Pack) -> str:
+        """Return a pack's name for a month of a date's calendar, or its number if the pack has none."""
+        calendar = found.calendar
+        if found.borrows_names:
             month, calendar = (month - _MONTHS_AHEAD - 1) % 12 + 1, LOCAL
         words = pack.term_words
         other = words.calendars.get(calendar)
         months = pack.word_lists.months if calendar == words.calendar else other.months if other else ()
         return months[month - 1][0].title() if month <= len(months) else str(month)
 
-    def year(self, one: DocumentDate, year: int) -> str:
-        """In the numerals of the date's own year."""
-        written = self._doc.text[slice(*one.fields["year"])]
+    def year_as_written(self, found: DocumentDate, year: int) -> str:
+        """Return a year in the numerals of a date's own year."""
+        written = self._doc.text[slice(*found.fields["year"])]
         return str(year) if written.isascii() else in_numerals(year, like=written)
 
     @cached_property
@@ -129,14 +131,14 @@ class DocumentDates:
 
     @cached_property
     def _with_years(self) -> list[DocumentDate]:
-        return [one for one in self.within(0, len(self._doc.text)) if one.date.year and one.date.month]
+        return [found for found in self.within(0, len(self._doc.text)) if found.date.year and found.date.month]
 
     def _eras_beside(self, start: int, end: int) -> set[CalendarName]:
-        """Not one that ends the date before or opens the next: ሐምሌ 5 ቀን 2012 (እ.ኤ.አ. 12/07/2020)."""
+        """Return the eras beside a span, but not a neighbouring date's: ሐምሌ 5 ቀን 2012 (እ.ኤ.አ. 12/07/2020)."""
         first, last = max(0, start - _ERA_REACH), end + _ERA_REACH // 2
         if not self._finder.eras(self._doc.text[first:last]):
             return set()
-        index = bisect_left(self._written, start, key=lambda one: one.span[0])
+        index = bisect_left(self._written, start, key=lambda found: found.span[0])
         for other in self._written[max(0, index - 2) : index + 2]:
             if other.span[0] >= end:
                 last = min(last, other.span[0])
@@ -144,37 +146,38 @@ class DocumentDates:
                 first = max(first, other.span[1])
         return self._finder.eras(self._doc.text[first:last])
 
-    def _with_year(self, one: DocumentDate) -> DocumentDate:
-        """Which year it is decides whether a leap day lies in between."""
-        if one.date.year or not self._with_years:
-            return one
-        index = bisect_left(self._with_years, one.span, key=lambda other: other.span)
+    def _with_year(self, found: DocumentDate) -> DocumentDate:
+        """Give a date without a year that of the nearest date. The year decides where leap days lie."""
+        if found.date.year or not self._with_years:
+            return found
+        index = bisect_left(self._with_years, found.span, key=lambda other: other.span)
         nearest = min(
-            self._with_years[max(0, index - 1) : index + 1], key=lambda other: abs(other.span[0] - one.span[0])
+            self._with_years[max(0, index - 1) : index + 1], key=lambda other: abs(other.span[0] - found.span[0])
         )
         if not (count := nearest.ordinal()):
-            return one
-        year, month, _ = date_of(count, one.calendar)
-        months = month - one.date.month
-        return one._replace(implied_year=year + (months >= _TURN_OF_YEAR) - (months <= -_TURN_OF_YEAR))
+            return found
+        year, month, _ = date_of(count, found.calendar)
+        months = month - found.date.month
+        return found._replace(implied_year=year + (months >= _TURN_OF_YEAR) - (months <= -_TURN_OF_YEAR))
 
-    def _number(self, one: DocumentDate, name: str, number: int) -> tuple[int, int, str]:
-        (start, end), text = one.fields[name], self._doc.text
+    def _number(self, found: DocumentDate, name: str, number: int) -> tuple[int, int, str]:
+        (start, end), text = found.fields[name], self._doc.text
         if not (written := text[start:end]).isascii():
             return start, end, in_numerals(number, like=written)
         if name == "year":
             return start, end, str(number)[-len(written) :]
-        is_padded = written[0] == "0" or ("month" in one.fields and len(written) == 2)
+        is_padded = written[0] == "0" or ("month" in found.fields and len(written) == 2)
         for endings in (pack.inventions.ordinals for pack in self._packs):
             if (ending := text[end : end + 2]).lower() in endings:
                 new = endings[number % 10 if number % 10 < len(endings) and number // 10 != 1 else 0]
                 return start, end + 2, f"{number}{new.upper() if ending.isupper() else new}"
         return start, end, str(number).zfill(2 * is_padded)
 
-    def _renamed(self, one: DocumentDate, month: int) -> str:
-        written = self._doc.text[slice(*one.fields["name"])]
-        pack = next(pack for pack in self._packs if pack.letter.match(written))
-        name, whole = self.month_name(one, month, pack), self.month_name(one, one.date.month, pack)
-        if one.calendar == GREGORIAN and written.isascii() and len(written) < len(whole):
+    def _renamed(self, found: DocumentDate, month: int) -> str:
+        written = self._doc.text[slice(*found.fields["name"])]
+        packs = filter(None, (owner_of(self._doc, *found.fields["name"]), *self._packs))
+        pack = next(pack for pack in packs if self._finder.is_month_of(written, pack))
+        name, whole = self.month_name(found, month, pack), self.month_name(found, found.date.month, pack)
+        if found.calendar == GREGORIAN and written.isascii() and len(written) < len(whole):
             name = name[:_ABBREVIATED]
         return name.upper() if written.isupper() else name.lower() if written.islower() else name

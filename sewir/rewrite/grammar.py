@@ -1,10 +1,12 @@
-"""Fits a replacement into its sentence."""
+"""Fits a replacement into its sentence: articles, possessives, suffixes and agreement."""
 
 import regex
 
 from sewir.packs.pack import Pack
 from sewir.rewrite.context import Replacement, RewriteContext, in_case_of
+from sewir.rewrite.languages import owner_of
 from sewir.rewrite.persons import titles_before
+from sewir.text.doc import Doc
 from sewir.text.layers import Decision
 
 _PLURAL = "plural"
@@ -12,21 +14,23 @@ _QUOTE_REACH = 200  # characters
 _OPENING_QUOTE = regex.compile(r"(?<![\p{L}.,])'\p{L}")
 
 
-def fitted(context: RewriteContext, draft: Replacement, pack: Pack) -> Replacement:
+def fit_into_sentence(context: RewriteContext, draft: Replacement, decision: Decision) -> Replacement:
+    """Return a replacement that takes in the words around it which have to change with it."""
     if draft.is_prose and draft.text:
+        pack = context.pack_of(decision)
         draft = _with_possessive(context, _with_article(context, _with_fused_suffix(context, draft), pack), pack)
-    return _with_aside(context, draft) if draft.aside else draft
+    return _with_note(context, draft) if draft.note else draft
 
 
-def agreeing(context: RewriteContext, decision: Decision) -> Replacement | None:
-    """The pack's word for a man, a woman or several, in place of a name and its titles."""
+def agreeing_substitute(context: RewriteContext, decision: Decision) -> Replacement | None:
+    """Return the pack's word for a man, a woman or several persons, in place of a name and its titles."""
     doc, pack, person = context.doc, context.pack_of(decision), context.persons.get(decision.entity)
     markers, start = pack.lexicon.fold(pack.grammar.plural_markers), decision.start
     is_plural = False
     for index in titles_before(doc, start):
         owner, first = doc.owners[index] or pack, doc.tokens.starts[index]
-        stems = [cut for cut in doc.splits(index) if not cut.suffix]
-        title = next((cut for cut in reversed(stems) if cut.stem in owner.lexicon.genders), None)
+        stems = [split for split in doc.splits(index) if not split.suffix]
+        title = next((split for split in reversed(stems) if split.stem in owner.lexicon.genders), None)
         if not title or not context.is_free(first + title.prefix, start):
             break
         start, is_plural = first + title.prefix, is_plural or title.stem in markers
@@ -36,15 +40,15 @@ def agreeing(context: RewriteContext, decision: Decision) -> Replacement | None:
         return None
     if article := word_before(context, start, {pack.grammar.definite_article}):
         start = article[0]
-    word = in_case_of(context.original(start, decision.end), as_opening(context, start, word))
-    # The word has its article already.
-    suffix = suffix_after(context, decision.end)
+    word = in_case_of(context.original(start, decision.end), capitalized_at(context, start, word))
+    # The word has its article already, so one that followed the name is dropped.
+    suffix = suffix_after(context.doc, decision.end)
     has_article = suffix[:1] in pack.grammar.fused_suffixes and context.is_free(decision.end, decision.end + 1)
     return Replacement(start, decision.end + has_article, word, is_prose=True)
 
 
 def without_article(context: RewriteContext, draft: Replacement, pack: Pack) -> Replacement:
-    """For a place that takes none where the original did: "in the UK", but still "the UK government"."""
+    """Take in the article before a place that needs none: that of "in the UK", but not of "the UK government"."""
     doc = context.doc
     index = doc.tokens.touching(draft.end - 1, draft.end).stop
     following = "".join(doc.forms[index : index + 1])
@@ -55,7 +59,7 @@ def without_article(context: RewriteContext, draft: Replacement, pack: Pack) -> 
 
 
 def word_before(context: RewriteContext, offset: int, words: set[str]) -> tuple[int, int] | None:
-    """The span of the word before an offset, if it is one of these and no other edit has it."""
+    """Return the span of the word before an offset, if it is one of the `words` and no other edit has it."""
     tokens = context.doc.tokens
     index = tokens.touching(offset, offset + 1).start - 1
     if index >= 0 and tokens.starts[index + 1] == offset and context.doc.forms[index] in words:
@@ -63,20 +67,20 @@ def word_before(context: RewriteContext, offset: int, words: set[str]) -> tuple[
     return None
 
 
-def suffix_after(context: RewriteContext, offset: int) -> str:
-    tokens = context.doc.tokens
-    return context.doc.text[offset : tokens.ends[tokens.touching(offset - 1, offset).stop - 1]]
+def suffix_after(doc: Doc, offset: int) -> str:
+    """Return the rest of the word in which an offset lies."""
+    return doc.text[offset : doc.tokens.ends[doc.tokens.touching(offset - 1, offset).stop - 1]]
 
 
-def as_opening(context: RewriteContext, offset: int, text: str) -> str:
-    """With a capital, if it begins a sentence."""
+def capitalized_at(context: RewriteContext, offset: int, text: str) -> str:
+    """Return a text with a capital if it is to begin a sentence at the offset."""
     doc = context.doc
     before = doc.text[doc.tokens.starts[doc.sentences[doc.sentence_at(offset)].start] : offset]
     return text if any(map(str.isalnum, before)) else text[:1].upper() + text[1:]
 
 
-def fused(word: str, suffix: str, pack: Pack) -> str | None:
-    """The word with a suffix's first letter as the vowel of its last, where the script writes it so."""
+def fuse_suffix(word: str, suffix: str, pack: Pack) -> str | None:
+    """Return a word with a suffix's first letter as the vowel of its last, or None if the pack does not fuse them."""
     naming, vowel = pack.declaration.names, pack.grammar.fused_suffixes.get(suffix[:1])
     if not word or vowel not in naming.vowels or "" not in naming.vowels:
         return None
@@ -86,7 +90,7 @@ def fused(word: str, suffix: str, pack: Pack) -> str | None:
 
 
 def _marker_before(context: RewriteContext, start: int, markers: frozenset[str], pack: Pack) -> int:
-    """How far back a plural marker begins, as a prefix or as a word of its own."""
+    """Return how far back a plural marker begins, as a prefix or as a word of its own, or else 0."""
     doc = context.doc
     index = doc.tokens.touching(start, start + 1).start
     index -= doc.tokens.starts[index] == start
@@ -100,11 +104,12 @@ def _marker_before(context: RewriteContext, start: int, markers: frozenset[str],
 
 
 def _with_fused_suffix(context: RewriteContext, draft: Replacement) -> Replacement:
-    suffix, pack = suffix_after(context, draft.end), context.router.owner(draft.text[-1])
-    if not (pack and context.is_free(draft.end, draft.end + 1) and (text := fused(draft.text, suffix, pack))):
+    suffix = suffix_after(context.doc, draft.end)
+    pack = context.router.owner(draft.text[-1], owner_of(context.doc, draft.end, draft.end + 1))
+    if not (pack and context.is_free(draft.end, draft.end + 1) and (text := fuse_suffix(draft.text, suffix, pack))):
         return draft
     if context.key_of(draft.text) in context.ledger.values:
-        context.remember(text, context.original(draft.start, draft.end + 1))
+        context.record_invention(text, context.original(draft.start, draft.end + 1))
     return draft._replace(end=draft.end + 1, text=text)
 
 
@@ -114,9 +119,8 @@ def _with_article(context: RewriteContext, draft: Replacement, pack: Pack) -> Re
         return draft
     written = context.original(*span)
     wanted = articles[bool(regex.match(pack.grammar.vowel_sound, draft.text.lower()))]
-    is_label = (
-        written.isupper() and not draft.text.isupper() and as_opening(context, span[0], wanted) == wanted
-    )  # Annex A
+    # The A of "Annex A" is no article.
+    is_label = written.isupper() and not draft.text.isupper() and capitalized_at(context, span[0], wanted) == wanted
     if written.lower() == wanted or is_label:
         return draft
     wanted = wanted.upper() if draft.text.isupper() else wanted.capitalize() if written[0].isupper() else wanted
@@ -124,7 +128,7 @@ def _with_article(context: RewriteContext, draft: Replacement, pack: Pack) -> Re
 
 
 def _with_possessive(context: RewriteContext, draft: Replacement, pack: Pack) -> Replacement:
-    """An apostrophe alone follows only an s."""
+    """Complete a possessive that was a bare apostrophe, which may follow only an s."""
     text, possessive, end = context.doc.text, pack.grammar.possessive, draft.end
     if not possessive or text[end - 1 : end + 1].lower() != possessive[::-1] or text[end + 1 : end + 2].isalnum():
         return draft
@@ -136,10 +140,10 @@ def _with_possessive(context: RewriteContext, draft: Replacement, pack: Pack) ->
     return draft._replace(end=end + 1, text=draft.text + context.original(end, end + 1) + letter)
 
 
-def _with_aside(context: RewriteContext, draft: Replacement) -> Replacement:
-    end = draft.end + len(suffix_after(context, draft.end))
+def _with_note(context: RewriteContext, draft: Replacement) -> Replacement:
+    end = draft.end + len(suffix_after(context.doc, draft.end))
     index = context.doc.tokens.touching(end, end + 1).start
     if context.doc.text.startswith("'", end) and len(context.doc.forms[index]) > 1:
         end = context.doc.tokens.ends[index]
     end = end if context.is_free(draft.end, end) else draft.end
-    return draft._replace(end=end, text=f"{draft.text}{context.original(draft.end, end)} {draft.aside}")
+    return draft._replace(end=end, text=f"{draft.text}{context.original(draft.end, end)} {draft.note}")

@@ -1,4 +1,4 @@
-"""A pack's list of people's names, ready for look-up."""
+"""Reads the hidden persons of a document: the parts of their names, their titles and their gender."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +10,7 @@ import regex
 from sewir.link.given import is_title
 from sewir.packs.pack import Pack
 from sewir.packs.rewriting import FAMILY, GENDERS, ListedName, read_people
+from sewir.rewrite.languages import own_words
 from sewir.text.doc import Doc
 from sewir.text.layers import Decision
 from sewir.text.router import Router
@@ -19,27 +20,30 @@ from sewir.values import PERSON
 
 
 class NameList:
+    """A pack's list of personal names, with their genders."""
+
     def __init__(self, pack: Pack) -> None:
         self._pack, self._fold = pack, Normalizer([pack.script]).letters
         self._names = read_people(pack.folder / "lists" / "people.tsv")
         self.pseudonyms: dict[str, list[ListedName]] = {}
-        """By gender, or `family`."""
+        """The names that may serve as pseudonyms, under their gender or under `family`."""
         for name in self._names:
             if name.is_pseudonym:
                 self.pseudonyms.setdefault(name.gender, []).append(name)
         self.has_surnames = FAMILY in self.pseudonyms
 
     def key(self, name: str) -> str:
+        """Return the key under which a name is listed."""
         return self._pack.speller.key(self._fold(name).lower())
 
     @cached_property
     def genders(self) -> dict[str, str]:
-        """By a name's key."""
-        return {self.key(one.name): one.gender for one in reversed(self._names)}
+        """The gender of each listed name, by its key."""
+        return {self.key(listed.name): listed.gender for listed in reversed(self._names)}
 
     @cached_property
     def genders_by_sound(self) -> dict[str, str | None]:
-        """For names in another script. None where names of both genders sound alike."""
+        """The gender of each sound, for names in another script. It is None where both genders sound alike."""
         genders: dict[str, str | None] = {}
         for key, gender in self.genders.items():
             sound = sound_of(key, self._pack)
@@ -49,11 +53,12 @@ class NameList:
 
 @lru_cache(maxsize=16)
 def name_list_of(pack: Pack) -> NameList:
+    """Return a pack's list of names, which is read once."""
     return NameList(pack)
 
 
 def sound_of(key: str, pack: Pack) -> str:
-    """The speller's sound drops vowels, and a last vowel tells names apart: Berhanu and Berhane."""
+    """Return the speller's sound of a name, with its last vowel, which tells Berhanu from Berhane."""
     last = pack.speller.romanize(key)[-1:]
     return pack.speller.sound(key) + last * (last in "aou")
 
@@ -73,27 +78,31 @@ class _Cues(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _cues(pack: Pack) -> _Cues:
-    grammar, lexicon, folder = pack.grammar, pack.lexicon, Normalizer([pack.script])
+    grammar, lexicon, normalizer = pack.grammar, pack.lexicon, Normalizer([pack.script])
     prefixes = ("", *lexicon.bare_prefixes)
-    titles = {p + word: str(g) for g, words in grammar.titles.items() for word in lexicon.fold(words) for p in prefixes}
+    titles = {word: str(gender) for gender, words in grammar.titles.items() for word in lexicon.fold(words)}
     return _Cues(
-        titles | lexicon.genders,
+        {prefix + word: gender for word, gender in titles.items() for prefix in prefixes} | lexicon.genders,
         {word: gender for gender, words in grammar.nouns.items() for word in lexicon.fold(words)},
         {word: gender for gender, words in grammar.pronouns.items() for word in lexicon.fold(words)},
-        {gender: regex.compile(folder.expression(source)) for gender, source in grammar.verbs.items()},
-        {gender: regex.compile(folder.expression(source)) for gender, source in grammar.name_endings.items()},
+        {gender: regex.compile(normalizer.expression(source)) for gender, source in grammar.verbs.items()},
+        {gender: regex.compile(normalizer.expression(source)) for gender, source in grammar.name_endings.items()},
     )
 
 
 class GenderEvidence(NamedTuple):
+    """The words around one person's `names` that may tell a gender. `everyone` has the mentions of all persons."""
+
     doc: Doc
     everyone: SpanSet
     names: Sequence[Span]
 
     def titles(self) -> Iterator[str]:
+        """Yield the titles and ranks before the names."""
         return (self.doc.forms[index] for start, _ in self.names for index in titles_before(self.doc, start))
 
     def title_genders(self) -> Iterator[str]:
+        """Yield the gender of each title, or an empty string for one that tells none."""
         doc = self.doc
         for start, _ in self.names:
             for index in titles_before(doc, start):
@@ -101,7 +110,7 @@ class GenderEvidence(NamedTuple):
                     yield _cues(pack).titles.get(doc.forms[index], "")
 
     def agreeing_words(self) -> Iterator[tuple[str, int]]:
-        """Of each mention with no clitic: the noun before it, and the first verb or pronoun before the next name."""
+        """Yield a gender and a weight for the noun before a name, and for the first verb or pronoun after it."""
         doc, tokens = self.doc, self.doc.tokens
         for start, end in self.names:
             own = tokens.touching(start, end)
@@ -119,7 +128,7 @@ class GenderEvidence(NamedTuple):
 
 
 def titles_before(doc: Doc, offset: int) -> Iterator[int]:
-    """The tokens of the titles and ranks before a name, from the nearest on."""
+    """Yield the tokens of the titles and ranks before a name, the nearest first."""
     following = doc.tokens.touching(offset, offset + 1).start
     if offset != doc.tokens.starts[following]:
         return
@@ -136,6 +145,7 @@ def titles_before(doc: Doc, offset: int) -> Iterator[int]:
 
 
 def gender_of(evidence: GenderEvidence, given_name: str, pack: Pack, packs: Sequence[Pack]) -> str | None:
+    """Return the gender for which the evidence, the lists and the name's ending weigh most, or None on a tie."""
     votes = Counter[str]()
     for gender in evidence.title_genders():
         votes[gender] += _TITLE
@@ -148,7 +158,7 @@ def gender_of(evidence: GenderEvidence, given_name: str, pack: Pack, packs: Sequ
 
 
 def listed_gender(key: str, pack: Pack, packs: Sequence[Pack]) -> str | None:
-    """Or `family`. A name in Latin letters is also looked up, by its sound, in the lists of other scripts."""
+    """Return a name's listed gender, or `family`. A romanized name is also looked up by sound in other packs."""
     if gender := name_list_of(pack).genders.get(key):
         return gender
     others = [other for other in packs if other is not pack] if key.isascii() else []
@@ -164,6 +174,8 @@ def _gender_of_word(doc: Doc, index: int, *, may_be_verb: bool) -> str | None:
 
 
 class NamePart(NamedTuple):
+    """One part of a name, with its key and the pack that reads it."""
+
     start: int
     end: int
     key: str
@@ -171,18 +183,21 @@ class NamePart(NamedTuple):
 
 
 class HiddenPerson(NamedTuple):
+    """A person whose name is hidden, with the parts of each mention."""
+
     name: list[NamePart]
-    """The fullest, with the given name first."""
+    """The fullest form of the name, with the given name first."""
     mentions: dict[Decision, list[NamePart]]
     gender: str | None
     titles: set[str]
 
 
 def persons_of(doc: Doc, mentions: Mapping[int, Sequence[Decision]], router: Router) -> dict[int, HiddenPerson]:
+    """Return the person behind each entity's mentions, unless they hold no part of a name."""
     everyone = SpanSet(link.mention for link in doc.links if link.mention.type == PERSON)
     persons = {}
     for entity, decisions in mentions.items():
-        parts = {one: parts_of(doc, one.start, one.end, router) for one in decisions}
+        parts = {decision: parts_of(doc, decision.start, decision.end, router) for decision in decisions}
         if names := [name for name in parts.values() if name]:
             name = max(names, key=lambda name: (len(name), sum(len(part.key) > 1 for part in name)))
             if len(name) > 1 and doc.text[name[0].end : name[1].start].strip() == ",":
@@ -194,9 +209,9 @@ def persons_of(doc: Doc, mentions: Mapping[int, Sequence[Decision]], router: Rou
 
 
 def parts_of(doc: Doc, start: int, end: int, router: Router) -> list[NamePart]:
-    """Without titles, particles and Jr., and with ገብረ ማርያም and ገ/ ማርያም as one part."""
+    """Return a name's parts, without titles, particles and Jr. A compound such as ገብረ ማርያም is one part."""
     words: list[NamePart] = []
-    for index, word in zip(doc.tokens.touching(start, end), doc.words(start, end), strict=True):
+    for index, word in zip(doc.tokens.touching(start, end), own_words(doc, start, end), strict=True):
         if not (pack := doc.owners[index]) or not word[0].isalpha():
             continue
         first, last = max(start, doc.tokens.starts[index]), min(end, doc.tokens.ends[index])
@@ -214,6 +229,7 @@ def parts_of(doc: Doc, start: int, end: int, router: Router) -> list[NamePart]:
 
 
 def is_name_suffix(word: str, pack: Pack) -> bool:
+    """Tell whether a word is a suffix of a name, such as Jr."""
     return word.rstrip(".") in pack.inventions.name_suffixes
 
 

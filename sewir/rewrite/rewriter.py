@@ -1,80 +1,113 @@
-"""Applies decisions to the original text."""
+"""Replaces the spans that were decided on, each in the style that the policy gives its type."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from sewir.errors import ConfigurationError
 from sewir.keys import Key, required
 from sewir.policy.policy import Policy, own_types, style_of, substitute_of
 from sewir.policy.styles import STYLES
 from sewir.rewrite.context import RewriteContext, StyleOperator
-from sewir.rewrite.grammar import fitted
+from sewir.rewrite.grammar import fit_into_sentence
+from sewir.rewrite.languages import LanguageChooser
 from sewir.rewrite.ledger import Ledger
+from sewir.rewrite.pseudonyms import Pseudonymizer
 from sewir.rewrite.pseudonyms.identifiers import NumberPseudonyms
-from sewir.rewrite.pseudonyms.pseudonymizer import Pseudonymizer
 from sewir.rewrite.styles.generalize import Generalizer
 from sewir.rewrite.styles.placeholders import OwnWords, PlaceholderWriter, encrypted, hashed
 from sewir.rewrite.styles.shapes import masked, randomized, redacted
 from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
 from sewir.text.router import Router
+from sewir.text.spans import SpanSet
 from sewir.values import DESCRIPTIONS, LOCATION, PERSON, TYPES, Edit, Result
 
-_OPERATORS: dict[str, Callable[[RewriteContext], StyleOperator]] = {
-    "pseudonym": Pseudonymizer,
-    "generalize": Generalizer,
-    "random": lambda context: partial(randomized, context, NumberPseudonyms(context).phone),
-    "mask": lambda context: partial(masked, context),
-    "redact": lambda context: redacted,
-    "hash": lambda context: partial(hashed, context),
-    "encrypt": lambda context: partial(encrypted, context),
-}
 _KEYED = ("hash", "encrypt")
 
 
 class Rewriter:
+    """Turns a document's decisions into a result. It keeps nothing of a document, so threads may share it."""
+
     def __init__(self, policy: Policy, style: str | None, words: OwnWords, router: Router, key: Key | None) -> None:
         if style is not None and style not in STYLES:
             raise ConfigurationError(f"unknown style; choose one of {', '.join(STYLES)}")
-        self._policy, self._words, self._router, self._key = policy, words, router, key
+        self._policy, self._router, self._key = policy, router, key
         self._styles = {kind: style_of(policy, kind, style) for kind in (*TYPES, *DESCRIPTIONS, *own_types(policy))}
         self._fallback = substitute_of(policy)
-        for name in {one.style for one in self._styles.values()}.intersection(_KEYED):
+        for name in {chosen.style for chosen in self._styles.values()}.intersection(_KEYED):
             required(key, f"the style {name}")
+        self._placeholders = PlaceholderWriter(policy, words)
+        self._fixed_words = {pack: self._placeholders.fixed_words(self._styles, pack) for pack in router.packs}
 
     def rewrite(self, doc: Doc, ledger: Ledger | None, may_widen: Callable[[str, Iterable[str]], bool]) -> Result:
         """Replace the spans that were decided on. A vault's `ledger` has the replacements of earlier documents."""
-        text, decisions = doc.layout.text, doc.decisions
-        context = RewriteContext(
-            doc, self._policy, self._router, self._key, ledger or Ledger(), ledger is not None, may_widen
-        )
-        words = PlaceholderWriter(context, self._words)
-        operator = cache(lambda name: _OPERATORS[name](context) if name in _OPERATORS else words)
-        pieces, edits, position, shift = [], [], 0, 0
-        for decision in decisions:
+        replacements: Iterable[tuple[int, int, str]] | None = None if ledger else self._fixed_replacements(doc)
+        if replacements is None:
+            context = RewriteContext(
+                doc, self._policy, self._router, self._key, ledger or Ledger(), bool(ledger), may_widen
+            )
+            replacements = list(self._replacements(context))
+            if ledger:
+                _record_kept_values(context)
+        text, original_span = doc.layout.text, doc.view.original_span
+        pieces, edits, position, shift = list[str](), [], 0, 0
+        for (_, _, kind, entity, reason), (start, end, new) in zip(doc.decisions, replacements, strict=True):
+            start, end = original_span(start, end)
+            edits.append(Edit(start, end, new, kind, entity, reason, start + shift, start + shift + len(new)))
+            pieces += text[position:start], new
+            position, shift = end, shift + len(new) - (end - start)
+        anonymity = doc.guarantee.anonymity() if doc.guarantee else None
+        return Result("".join(pieces) + text[position:], doc.packs[0].code, tuple(edits), anonymity, doc.flags)
+
+    def _fixed_replacements(self, doc: Doc) -> list[tuple[int, int, str]] | None:
+        """Return the replacements if each depends on its type and language alone, as under `default`.
+
+        They need no context, which would cost a short text more than its edits do.
+        """
+        languages = None
+        if doc.decisions and len(doc.packs) > 1:
+            languages = LanguageChooser(doc, SpanSet(decision[:2] for decision in doc.decisions))
+        replacements = []
+        for decision in doc.decisions:
+            pack = languages.of(decision) if languages else doc.packs[0]
+            if (word := self._fixed_words[pack].get(decision.type)) is None:
+                return None
+            replacements.append((decision.start, decision.end, word))
+        return replacements
+
+    def _replacements(self, context: RewriteContext) -> Iterator[tuple[int, int, str]]:
+        operators: dict[str, StyleOperator] = {}
+        for decision in context.doc.decisions:
             style = self._styles.get(decision.type, self._fallback)
-            draft = operator(style.style)(decision, style) or words(decision, self._fallback)
-            draft = fitted(context, draft, context.pack_of(decision))
-            start, end = doc.view.original_span(draft.start, draft.end)
-            output = start + shift, start + shift + len(draft.text)
-            edits.append(Edit(start, end, draft.text, decision.type, decision.entity, decision.reason, *output))
-            pieces += [text[position:start], draft.text]
-            position, shift, context.free_from = end, output[1] - end, draft.end
-        if context.is_recorded:
-            note_what_stands(context)
-        return Result("".join(pieces) + text[position:], doc.packs[0].code, tuple(edits))
+            if style.style not in operators:
+                operators[style.style] = self._operator(style.style, context)
+            draft = operators[style.style](decision, style) or self._placeholders(context, decision, self._fallback)
+            replacement = fit_into_sentence(context, draft, decision)
+            context.last_edit_end = replacement.end
+            yield replacement[:3]
+
+    def _operator(self, style: str, context: RewriteContext) -> StyleOperator:
+        match style:
+            case "pseudonym":
+                return Pseudonymizer(context)
+            case "generalize":
+                return Generalizer(context)
+            case "random":
+                return partial(randomized, context, NumberPseudonyms(context).phone)
+        functions = {"mask": masked, "redact": redacted, "hash": hashed, "encrypt": encrypted}
+        return partial(functions.get(style, self._placeholders), context)
 
 
-def note_what_stands(context: RewriteContext) -> None:
-    """A later pseudonym avoids it, and an earlier one that equals it is no longer restored on sight."""
-    doc, ledger = context.doc, context.ledger
-    for mention, _, _ in context.doc.links:
-        if mention.type in (PERSON, LOCATION) and not context.hidden.touches(mention.start, mention.end):
+def _record_kept_values(context: RewriteContext) -> None:
+    """Note the names, places and days that stay in the text, so that none is mistaken for a replacement."""
+    doc, ledger, hidden = context.doc, context.ledger, context.hidden
+    for mention, _, _ in doc.links:
+        if mention.type in (PERSON, LOCATION) and not hidden.touches(mention.start, mention.end):
             words = doc.words(mention.start, mention.end)
             ledger.standing.update(dict.fromkeys((phrase_key(words), *(phrase_key([word]) for word in words)), True))
     for found in ledger.invented.find(doc):
-        if not context.hidden.touches(found.start, found.end):
+        if not hidden.touches(found.start, found.end):
             ledger.standing[found.value] = True
-    for one in context.calendars.within(0, len(doc.text)) if ledger.days else ():
-        if all(one.date) and not context.hidden.touches(*one.span):
-            ledger.dates[str(one.ordinal())] = False
+    for written in context.dates.within(0, len(doc.text)) if ledger.days else ():
+        if all(written.date) and not hidden.touches(*written.span):
+            ledger.dates[str(written.ordinal())] = False

@@ -10,6 +10,7 @@ import regex
 from sewir.packs.pack import Pack
 from sewir.packs.schema import CalendarName
 from sewir.region import GREGORIAN, REGION
+from sewir.text.doc import Doc
 from sewir.text.spans import Span
 from sewir.tokenize.numerals import THOUSAND, number_of, numerals_between
 
@@ -65,6 +66,7 @@ class DateFinder:
 
     def __init__(self, packs: Iterable[Pack]) -> None:
         self._months: dict[str, tuple[int, CalendarName]] = {}
+        self._months_by_pack: dict[Pack, dict[str, tuple[int, CalendarName]]] = {}
         self._eras: dict[str, CalendarName] = {}
         fillers: set[str] = set()
         links: set[str] = set()
@@ -80,7 +82,7 @@ class DateFinder:
                     word: (n, name) for n, spellings in enumerate(calendar.months, 1) for word in fold(spellings)
                 }
                 self._eras |= dict.fromkeys((era.rstrip(".") for era in fold(calendar.eras)), name)
-            self._months = months | self._months
+            self._months, self._months_by_pack[pack] = months | self._months, months
         letter = REGION.code_letter  # in another script, a clitic may touch the word
         month = rf"(?P<name>{_any_of(self._months)})(?<=(?<!\p{{L}})(?:{_any_of(prefixes)})?(?P=name))(?!{letter})"
         gap = rf"(?:\s++|[,{REGION.commas}./*_>-]|{_any_of(fillers)}){{0,8}}"
@@ -102,8 +104,8 @@ class DateFinder:
         self._era = regex.compile(era)
         self._date = regex.compile(rf"(?:{era}\.?\s*\p{{L}}?)?(?<![0-9{_NUMERALS}])(?:{'|'.join(shapes)})(?:\s*{era})?")
 
-    def find(self, folded: str) -> Iterator[WrittenDate]:
-        """Yield the dates of a normalized text. A year alone counts as one."""
+    def find(self, folded: str, offset: int = 0) -> Iterator[WrittenDate]:
+        """Yield the dates of a normalized text that begins at an offset. A year alone counts as a date."""
         for match in self._date.finditer(folded.lower()):
             year, month, day, other = (number_of(match[name] or "") for name in ("year", "month", "day", "other"))
             month, calendar = self._months.get(match["name"]) or (month, self._eras.get(match["era"]))
@@ -113,12 +115,26 @@ class DateFinder:
                 date=Date(year, month, day),
                 calendar=calendar,
                 may_be_swapped=bool(match["mark"]),
-                span=match.span(),
-                year_span=match.span("whole" if match["whole"] else "year"),
-                rest_span=match.span("whole" if match["whole"] else "rest"),
+                span=_span(match, 0, offset),
+                year_span=_span(match, "whole" if match["whole"] else "year", offset),
+                rest_span=_span(match, "whole" if match["whole"] else "rest", offset),
                 other_day=other,
-                fields={name: match.span(name) for name in _FIELDS if match[name]},
+                fields={name: _span(match, name, offset) for name in _FIELDS if match[name]},
             )
+
+    def find_in(self, doc: Doc, start: int, end: int) -> Iterator[WrittenDate]:
+        """Yield the dates in a span of a document. A month's name means what it does in its sentence's pack."""
+        for written in self.find(doc.text[start:end], start):
+            name = written.fields.get("name")
+            pack = doc.owners[doc.tokens.touching(*name).start] if name else None
+            if name and pack and (own := self._months_by_pack[pack].get(doc.text[slice(*name)].lower())):
+                yield written._replace(date=written.date._replace(month=own[0]), calendar=own[1])
+            else:
+                yield written
+
+    def is_month_of(self, name: str, pack: Pack) -> bool:
+        """Tell whether a pack has a month of this name."""
+        return name.lower() in self._months_by_pack[pack]
 
     def eras(self, folded: str) -> set[CalendarName]:
         """Return the calendars whose eras a normalized text names."""
@@ -188,6 +204,10 @@ def _count(date: Date, calendar: CalendarName) -> int:
     if calendar == GREGORIAN:
         return datetime.date(year, month, day).toordinal()
     return REGION.calendar.first_day + 365 * (year - 1) + year // 4 + 30 * (month - 1) + day - 1
+
+
+def _span(match: regex.Match[str], group: str | int, offset: int) -> Span:
+    return offset + match.start(group), offset + match.end(group)
 
 
 def _any_of(words: Iterable[str]) -> str:

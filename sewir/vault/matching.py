@@ -1,4 +1,4 @@
-"""Finds a ledger's replacements in a text that was edited or written anew. Offsets are the view's."""
+"""Finds a ledger's replacements in a text that was edited or written anew. Offsets are those of the normalized text."""
 
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +9,8 @@ import regex
 from sewir.keys import Key
 from sewir.packs.pack import Pack
 from sewir.rewrite.dates import DocumentDates
-from sewir.rewrite.grammar import fused
+from sewir.rewrite.grammar import fuse_suffix, suffix_after
+from sewir.rewrite.languages import owner_of
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.persons import is_name_suffix, listed_gender
 from sewir.rewrite.styles.placeholders import OPENING, decrypted, placeholder_key
@@ -30,18 +31,23 @@ _LOOKALIKE = regex.compile(
 _BARE_TOKEN = regex.compile(rf"(?<![A-Za-z0-9]){_TOKEN}(?![A-Za-z0-9])")
 _EDGES = regex.compile(r"(\W*)(.*?)(\W*)", regex.DOTALL)
 _TYPES = {kind.lower() for kind in (*TYPES, *DESCRIPTIONS)}
+_LEAST_LETTERS, _LEAST_DIGITS = 2, 4
 _MARK_REACH = 5  # characters from a name to its mark: a suffix and a space
 
 
 class FoundReplacement(NamedTuple):
+    """A span that is or resembles a replacement, with its original if that is certain."""
+
     start: int
     end: int
     original: str | None
     reason: str = ""
-    """Why it has no original."""
+    """Why it has no original, if that is to be reported."""
 
 
 class ReplacementFinder:
+    """Searches one text for placeholders, invented values and shifted dates."""
+
     def __init__(
         self, text: str, ledger: Ledger, key: Key | None, router: Router, placeholder: regex.Pattern[str]
     ) -> None:
@@ -51,7 +57,7 @@ class ReplacementFinder:
         self.view = self._doc.view
 
     def matches(self) -> list[FoundReplacement]:
-        """Sorted and disjoint."""
+        """Return what was found, sorted and disjoint."""
         matches: list[FoundReplacement] = []
         values = list(self._values())
         whole = SpanSet(match[:2] for match in values)
@@ -72,47 +78,47 @@ class ReplacementFinder:
                 yield self._looked_up(start, found.end()) or FoundReplacement(start, found.end(), None, UNKNOWN)
 
     def _lookalikes(self) -> Iterator[FoundReplacement]:
-        """In another letter case, escaped, or a hash."""
+        """Yield the hashes, and the placeholders that are in another letter case or escaped."""
         for found in _LOOKALIKE.finditer(self._doc.text):
             if match := self._looked_up(*found.span()):
                 yield match
-            elif self._is_ours(found[0]):
+            elif self._looks_like_a_token(found[0]):
                 yield FoundReplacement(*found.span(), None, UNKNOWN)
 
     def _bare_tokens(self) -> Iterator[FoundReplacement]:
-        """Also inside brackets that hold more."""
+        """Yield the tokens that have no brackets of their own."""
         for found in _BARE_TOKEN.finditer(self._doc.text):
             if match := self._looked_up(*found.span()):
                 yield match
 
-    def _is_ours(self, written: str) -> bool:
+    def _looks_like_a_token(self, written: str) -> bool:
         kind, _, number = placeholder_key(written, self._router).replace(" ", "_").rpartition("_")
         return kind in _TYPES and number.isdecimal()
 
     def _looked_up(self, start: int, end: int) -> FoundReplacement | None:
         key, known = placeholder_key(self._doc.text[start:end], self._router), self._ledger.placeholders
-        clues = known.get(key) or known.get(key.replace(" ", "_"))
-        return _settled(start, end, clues) if clues else None
+        entries = known.get(key) or known.get(key.replace(" ", "_"))
+        return _resolved(start, end, entries) if entries else None
 
     def _values(self) -> Iterator[FoundReplacement]:
         occurrences = self._ledger.invented.find(self._doc)
         invented = [found for found in occurrences if not self._is_another_word(found)]
-        doubts = AmbiguityCheck(self._doc, self._router.packs, SpanSet(found[:2] for found in invented))
+        ambiguity = AmbiguityCheck(self._doc, self._router.packs, SpanSet(found[:2] for found in invented))
         for found in invented:
             if found.value in self._ledger.standing:
                 yield FoundReplacement(found.start, found.end, None, ALSO_REAL)
-            elif doubts.is_short(found):
+            elif ambiguity.is_short(found):
                 yield FoundReplacement(found.start, found.end, None, SHORT)
-            elif doubts.is_in_another_name(found):
+            elif ambiguity.is_in_another_name(found):
                 yield FoundReplacement(found.start, found.end, None, IN_ANOTHER_NAME)
-            elif (match := _settled(found.start, found.end, clues := self._ledger.values[found.value])).reason:
+            elif (match := _resolved(found.start, found.end, entries := self._ledger.values[found.value])).reason:
                 yield match
             else:
                 written = self._doc.view.original(self._text, found.start, found.end)
-                yield match._replace(original=_as_written(written, *next(iter(clues.values()))))
+                yield match._replace(original=_as_written(written, *next(iter(entries.values()))))
 
     def _is_another_word(self, found: PhraseMatch[str]) -> bool:
-        """An everyday word that only looks like a pseudonym with a clitic, or in lower case."""
+        """Tell whether a match is an everyday word that only resembles a pseudonym with a clitic or in lower case."""
         doc = self._doc
         if len(found.tokens) > 1 or not doc.is_everyday(found.tokens[0]):
             return False
@@ -121,37 +127,39 @@ class ReplacementFinder:
         return is_lowered or (found.start, found.end) != doc.span(found.tokens)
 
     def _dates(self) -> Iterator[FoundReplacement]:
-        """A shifted day in any wording. Another date is left whole, though its year may be a shifted one."""
+        """Yield the shifted days in any wording, and the other dates, which stay whole even with a shifted year."""
         doc, ledger = self._doc, self._ledger
         if not ledger.days:
             return
-        calendars = DocumentDates(doc, self._router.packs, [(0, len(doc.text))])
-        for one in calendars.within(0, len(doc.text)):
-            is_shifted = ledger.dates.get(str(one.ordinal())) if all(one.date) else None
-            if is_shifted and (changes := calendars.shifted(one, -ledger.days)):
-                yield FoundReplacement(*one.span, doc.view.spliced(self._text, *one.span, changes))
-            elif one.date.month:
-                yield FoundReplacement(*one.span, None)
+        dates = DocumentDates(doc, self._router.packs, [(0, len(doc.text))])
+        for found in dates.within(0, len(doc.text)):
+            is_shifted = ledger.dates.get(str(found.ordinal())) if all(found.date) else None
+            if is_shifted and (changes := dates.shifted(found, -ledger.days)):
+                yield FoundReplacement(*found.span, doc.view.spliced(self._text, *found.span, changes))
+            elif found.date.month:
+                yield FoundReplacement(*found.span, None)
 
     def _marks(self, matches: list[FoundReplacement]) -> Iterator[FoundReplacement]:
-        """A real name is no longer "not her real name"."""
-        restored, taken = SpanSet(one[:2] for one in matches if one.original), SpanSet(one[:2] for one in matches)
+        """Yield the marks such as "(not her real name)" after restored names, which are to be removed."""
+        restored, taken = (
+            SpanSet(match[:2] for match in matches if match.original),
+            SpanSet(match[:2] for match in matches),
+        )
         fold = self._router.tokenizer.normalizer.letters
         marks = [regex.escape(fold(mark)) for pack in self._router.packs for mark in pack.grammar.changed.values()]
-        for found in regex.finditer(f" (?:{'|'.join(marks)})", self._doc.text) if marks else ():
+        for found in regex.finditer(f" (?:{'|'.join(marks)})", self.view.common) if marks else ():
             if restored.touches(found.start() - _MARK_REACH, found.start()) and not taken.touches(*found.span()):
                 yield FoundReplacement(*found.span(), "")
 
     def _with_suffix(self, match: FoundReplacement) -> FoundReplacement:
-        tokens = self._doc.tokens
-        suffix = self._doc.text[match.end : tokens.ends[tokens.touching(match.end - 1, match.end).stop - 1]]
-        pack = self._router.owner(match.original[-1]) if match.original else None
-        joined = fused(match.original or "", suffix, pack) if pack else None
+        suffix, own = suffix_after(self._doc, match.end), owner_of(self._doc, match.end, match.end + 1)
+        pack = self._router.owner(match.original[-1], own) if match.original else None
+        joined = fuse_suffix(match.original or "", suffix, pack) if pack else None
         return match._replace(end=match.end + 1, original=joined) if joined else match
 
 
-def _settled(start: int, end: int, clues: Mapping[str, list[str]]) -> FoundReplacement:
-    originals = {original for _, original in clues.values()}
+def _resolved(start: int, end: int, entries: Mapping[str, list[str]]) -> FoundReplacement:
+    originals = {original for _, original in entries.values()}
     return (
         FoundReplacement(start, end, originals.pop())
         if len(originals) == 1
@@ -160,7 +168,7 @@ def _settled(start: int, end: int, clues: Mapping[str, list[str]]) -> FoundRepla
 
 
 def _as_written(written: str, shown: str, original: str) -> str:
-    """In the text's letter case, and without the marks at its ends, which the text still has."""
+    """Return an original in the text's letter case, without the marks at its ends that the text still has."""
     edges = _EDGES.fullmatch(shown)
     before, core, after = edges.groups() if edges else ("", shown, "")
     original = original.removeprefix(before).removesuffix(after)
@@ -169,16 +177,15 @@ def _as_written(written: str, shown: str, original: str) -> str:
     return original.upper() if written.isupper() else original.title() if original.isupper() else original
 
 
-_LEAST_LETTERS, _LEAST_DIGITS = 2, 4
-
-
 class AmbiguityCheck:
+    """Tells where a match for an invented value may be something else."""
+
     def __init__(self, doc: Doc, packs: Sequence[Pack], invented: SpanSet) -> None:
         self._doc, self._invented = doc, invented
         self._units = {unit for pack in packs for unit in pack.lexicon.fold(pack.generalizations.units)}
 
     def is_short(self, found: PhraseMatch[str]) -> bool:
-        """Or a shifted year that is an amount here."""
+        """Tell whether a match is too short to be sure, or is a shifted year that stands as an amount here."""
         key, forms = found.value, self._doc.forms
         if not key.isascii() or key.isalpha():
             return len(key) < _LEAST_LETTERS
@@ -189,11 +196,11 @@ class AmbiguityCheck:
         return following in self._units or any(unicodedata.category(form[0]) == "Sc" for form in beside.values())
 
     def is_in_another_name(self, found: PhraseMatch[str]) -> bool:
-        """Where Paige Renshaw was invented, Paige Jones is somebody else."""
+        """Tell whether a match is part of another name, as in Paige Jones where Paige Renshaw was invented."""
         return len(found.tokens) == 1 and found.value.isalpha() and any(map(self._is_name, self._beside(found)))
 
     def _beside(self, found: PhraseMatch[str]) -> list[int]:
-        """The tokens before and after it, with no more than a space in between."""
+        """Return the tokens before and after a match that are no more than a space away."""
         tokens, text = self._doc.tokens, self._doc.text
         before, after = found.tokens[0] - 1, found.tokens.stop
         gaps = {before: text[tokens.ends[before] : found.start]} if before >= 0 else {}

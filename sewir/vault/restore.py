@@ -19,19 +19,23 @@ from sewir.vault.vault import Vault
 
 
 class RestoredLayout(NamedTuple):
+    """A restored document, with the changes to each of its segments."""
+
     restoration: Restoration
-    """With the layout's offsets."""
+    """Its offsets are those of the layout."""
     changes: list[list[Change]]
     record: UndoRecord | None
-    """The one that was undone, if the restoration is exact."""
+    """The record that was undone, if the restoration is exact."""
 
 
 class Restorer:
+    """Puts the original values back into anonymized documents."""
+
     def __init__(self, key: Key | None, router: Router, placeholder: regex.Pattern[str]) -> None:
         self._key, self._router, self._placeholder = key, router, placeholder
 
     def restore(self, layout: Layout, vault: Vault | None) -> RestoredLayout:
-        """With no vault, only what the style `encrypt` wrote."""
+        """Restore a document from a vault. Without one, only what the style `encrypt` wrote is restored."""
         if len(layout.text) > MOST_CHARACTERS:
             raise InputError(f"the text is longer than {MOST_CHARACTERS:,} characters: split it")
         if vault is None:
@@ -39,12 +43,14 @@ class Restorer:
                 raise VaultError("name the vault: without one, only the style encrypt can be restored")
             required(self._key, "the style encrypt")
         with (vault or Vault())._reading(self._key) as contents:
-            undoing = self._undoing(layout, contents)
-        if not undoing.restoration.restored and any(one.reason == UNREADABLE for one in undoing.restoration.unmatched):
+            restored = self._restored(layout, contents)
+        if not restored.restoration.restored and any(
+            item.reason == UNREADABLE for item in restored.restoration.unmatched
+        ):
             raise VaultError("the encrypted values were made with another key, or have been changed")
-        return undoing
+        return restored
 
-    def _undoing(self, layout: Layout, contents: VaultContents) -> RestoredLayout:
+    def _restored(self, layout: Layout, contents: VaultContents) -> RestoredLayout:
         shown = [index for index, segment in enumerate(layout.segments) if segment.is_shown]
         records = contents.records_of([layout.segments[index].text for index in shown])
         is_exact = len(records) == 1
@@ -54,14 +60,13 @@ class Restorer:
             for index, change in self._matched(layout, contents, unmatched):
                 changes[index].append(change)
         if is_exact:
-            unmatched = [one for one in unmatched if not layout.segments[layout.index_at(one.start)].is_shown]
+            unmatched = [item for item in unmatched if not layout.segments[layout.index_at(item.start)].is_shown]
             for index, undo in zip(shown, records[0]["undo"], strict=True):
                 changes[index] = [Change(start, end, original, original) for start, end, original in undo]
         elif records:
-            unmatched = sorted(
-                [*unmatched, *_disputed(layout, shown, records[-1], changes, unmatched)], key=lambda one: one.start
-            )
-        text = Layout.of(changed(one.text, own) for one, own in zip(layout.segments, changes, strict=True)).text
+            unmatched += list(_ambiguous(layout, shown, records[-1], changes, unmatched))
+            unmatched.sort(key=lambda item: item.start)
+        text = Layout.of(changed(segment.text, own) for segment, own in zip(layout.segments, changes, strict=True)).text
         count = sum(bool(change.replacement) for own in changes for change in own)
         return RestoredLayout(
             Restoration(text, count, tuple(unmatched), is_exact), changes, records[0] if is_exact else None
@@ -82,24 +87,17 @@ class Restorer:
                 yield index, Change(start - first, end - first, match.original, match.original)
 
 
-def _disputed(
+def _ambiguous(
     layout: Layout,
     shown: Sequence[int],
     record: UndoRecord,
     changes: Sequence[Sequence[Change]],
     listed: Sequence[Unmatched],
 ) -> Iterator[Unmatched]:
-    """Several inputs had this output. These are the replacements that matching neither undid nor listed."""
-    settled = SpanSet(
-        [
-            *((one.start, one.end) for one in listed),
-            *(
-                (first + one.start, first + one.end)
-                for first, own in zip(layout.starts, changes, strict=True)
-                for one in own
-            ),
-        ]
-    )
+    """Yield the replacements that were neither undone nor listed, in an output that several inputs had."""
+    pairs = zip(layout.starts, changes, strict=True)
+    undone = [(first + change.start, first + change.end) for first, own in pairs for change in own]
+    settled = SpanSet([*undone, *((item.start, item.end) for item in listed)])
     for index, undo in zip(shown, record["undo"], strict=True):
         for start, end in ((layout.starts[index] + start, layout.starts[index] + end) for start, end, _ in undo):
             if not settled.touches(start, end):

@@ -1,4 +1,4 @@
-"""What each part of a name is: a woman's, a man's or a family's, and from which pack's list its pseudonym comes."""
+"""Invents the names of persons, part by part, so that short forms and shared family names still fit."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -23,11 +23,11 @@ from sewir.text.layers import Decision
 from sewir.values import PERSON
 
 _GRANDFATHER = 2  # from this part on, a woman's name is that of the next person in a list
-_LEAST_SOUNDS = 2  # Lee sounds like too many names to be taken for an Ethiopian one
+_LEAST_SOUNDS = 2  # Lee sounds like too many names to be taken for another pack's
 
 
 class NameRole(NamedTuple):
-    """All that a part's pseudonym depends on."""
+    """Everything that the pseudonym of a part of a name depends on. `owner` is its key in the ledger."""
 
     owner: str
     gender: str
@@ -36,12 +36,15 @@ class NameRole(NamedTuple):
 
 
 class NameRoles:
+    """Tells for each part of a hidden name whether it is a woman's, a man's or a family's, and in which pack."""
+
     def __init__(self, context: RewriteContext) -> None:
         self._context = context
         self._roles: dict[int, list[NameRole]] = {}
 
     @cached_property
     def by_sound(self) -> dict[str, NameRole]:
+        """The role of each part of the persons' full names, by its sound."""
         return {
             sound_of(part.key, part.pack): role
             for entity, person in reversed(self._context.persons.items())
@@ -49,7 +52,7 @@ class NameRoles:
         }
 
     def of_part(self, entity: int, person: HiddenPerson, parts: list[NamePart], position: int) -> NameRole:
-        """That of the part of the full name that this part repeats, in another script or as an initial too."""
+        """Return a part's role. A part that repeats one of the full name, even as an initial, shares its role."""
         part, name, roles = parts[position], person.name, self._roles_of(entity, person)
         if len(parts) == len(name) and _repeats(part, name[position]):
             return roles[position]
@@ -70,7 +73,9 @@ class NameRoles:
                 position > 0 or listed not in GENDERS or self._is_titled(person)
             )
             gender = FAMILY if is_surname else person.gender or MALE
-        elif position or (listed == MALE and self._is_titled(person) and len(name) == 1 and self._is_foreign(person)):
+        elif position or (
+            listed == MALE and self._is_titled(person) and len(name) == 1 and self._is_called_by_surname(person)
+        ):
             gender = listed if position >= _GRANDFATHER and listed in GENDERS else MALE  # a father's name
         else:
             gender = person.gender or MALE
@@ -79,12 +84,12 @@ class NameRoles:
     def _is_titled(self, person: HiddenPerson) -> bool:
         return not person.titles.isdisjoint(person.name[0].pack.lexicon.genders)
 
-    def _is_foreign(self, person: HiddenPerson) -> bool:
-        """Mrs Kebede goes by her father's name, and W/ro Sisay by her own."""
+    def _is_called_by_surname(self, person: HiddenPerson) -> bool:
+        """Tell whether a title goes with the last name: Mrs Kebede has her father's name, and W/ro Sisay her own."""
         return name_list_of(person.name[0].pack).has_surnames and not self._home_by_title(person)
 
     def _home(self, part: NamePart) -> Pack | None:
-        """If the part itself tells. Whoever is also named in another script needs a name that both can write."""
+        """Return the pack that a part points to. A name that also occurs in another script needs that script's."""
         if not part.key.isascii() and not name_list_of(part.pack).has_surnames:
             return part.pack
         if home := self._other_scripts.get(part.pack.speller.sound(part.key)):
@@ -106,7 +111,7 @@ class NameRoles:
         return next((pack for pack in packs if person.titles.intersection(pack.inventions.latin_titles)), None)
 
     def _owner(self, part: NamePart, home: Pack) -> str:
-        """One sound in two scripts is one name. A second spelling in one script is another."""
+        """Return a part's key in the ledger. One sound in two scripts is one name, but two spellings are two."""
         if name_list_of(home).has_surnames:
             return part.key
         sound = sound_of(part.key, part.pack)
@@ -132,15 +137,18 @@ _TWO_LETTERS = regex.compile(r"\p{L}[\p{M}\p{Cf}]*\p{L}")
 
 
 class NamePseudonyms:
+    """Invents the personal names of one document."""
+
     def __init__(self, context: RewriteContext) -> None:
         self._context = context
         self._marked: set[int] = set()
         self._roles = NameRoles(context)
         self._spellings: dict[NameRole, list[str]] = {}
-        self._verdicts: dict[str, bool] = {}
+        self._fit_by_name: dict[str, bool] = {}
         self._fitting: dict[tuple[str, str], list[ListedName]] = {}
 
     def pseudonym(self, decision: Decision) -> Replacement | None:
+        """Return the pseudonym for one mention of a person, or None if the lists have none."""
         context = self._context
         if not (person := context.persons.get(decision.entity)) or not (parts := person.mentions[decision]):
             return None
@@ -152,12 +160,12 @@ class NamePseudonyms:
         text = "".join(pieces)
         if len(parts) > 1:
             original = context.original(parts[0].start, parts[-1].end)
-            context.remember(text, original, " ".join(part.key for part in parts))
+            context.record_invention(text, original, " ".join(part.key for part in parts))
         text += self._tail(parts[-1], decision.end)
-        return Replacement(decision.start, decision.end, text, is_prose=True, aside=self._mark(decision, person))
+        return Replacement(decision.start, decision.end, text, is_prose=True, note=self._mark(decision, person))
 
     def for_word(self, word: str, pack: Pack) -> str | None:
-        """The pseudonym that a word in an e-mail address has as a part of a name, if it is one."""
+        """Return the pseudonym for a word of an e-mail address, if that is a part of a hidden name."""
         sound = sound_of(pack.speller.key(word), pack)
         return self._spelled(self._roles.by_sound[sound], pack) if sound in self._roles.by_sound else None
 
@@ -165,22 +173,22 @@ class NamePseudonyms:
         part, role = parts[position], self._roles.of_part(entity, person, parts, position)
         original = self._context.decoded(part.start, part.end)
         if not _is_spelled_out(original) and role not in self._spelled_out:
-            return self._other_initials(original)
+            return self._other_initials(original, part.pack)
         if not (name := self._spelled(role, part.pack)):
             return None
         if not _is_spelled_out(original):
             return in_case_of(original, _initials(original, name))
-        self._remember(role, name := in_case_of(original, name), original)
+        self._record(role, name := in_case_of(original, name), original)
         return name
 
-    def _other_initials(self, original: str) -> str | None:
-        """For a name that the document never spells out. Letters are few, so a crowd has to share them."""
+    def _other_initials(self, original: str, pack: Pack) -> str | None:
+        """Return other initials for a name that is never spelled out. When the letters run out, they are shared."""
         context, letters = self._context, "".join(filter(str.isalpha, original)).upper()
-        draws = context.draws("initials", letters)
-        drawn = (scrambled(letters, draws, context.router.packs) for _ in range(_TRIES))
-        others = [one for one in drawn if all(map(str.__ne__, one, letters))]
+        random = context.random("initials", letters)
+        drawn = (scrambled(letters, random, (pack, *context.router.packs)) for _ in range(_TRIES))
+        others = [other for other in drawn if all(map(str.__ne__, other, letters))]
         own = context.ledger.assign(
-            f"initials {letters}", others, lambda one: context.key_of(one) not in self._initials
+            f"initials {letters}", others, lambda other: context.key_of(other) not in self._initials
         )
         other = own or next(iter(others), None)
         return other and in_case_of(original, _initials(original, other))
@@ -200,7 +208,7 @@ class NamePseudonyms:
         }
 
     def _tail(self, last: NamePart, end: int) -> str:
-        """Jr. stays, and so does the full stop of a last initial."""
+        """Return what stays after a name's last part: Jr., or the full stop of an initial."""
         words = (word for word in self._context.doc.words(last.end, end) if word[0].isalnum()) if end > last.end else ()
         return self._context.original(last.end, end) if all(is_name_suffix(word, last.pack) for word in words) else ""
 
@@ -213,28 +221,31 @@ class NamePseudonyms:
         return next(filter(pack.letter.match, self._spellings[role]), None)
 
     def _candidates(self, role: NameRole) -> Iterator[str]:
-        """When the list runs out, two of its names are joined, and then three."""
-        names, draws = name_list_of(role.home).pseudonyms.get(role.gender, ()), self._context.draws("name", role.owner)
+        """Yield names from the list. When that runs out, two of its names are joined, and then three."""
+        names, random = (
+            name_list_of(role.home).pseudonyms.get(role.gender, ()),
+            self._context.random("name", role.owner),
+        )
         for _ in range(_TRIES if names else 0):
-            yield _joined([draws.choice(names)])
+            yield _joined([random.choice(names)])
         if (kind := (role.home.code, role.gender)) not in self._fitting:
-            self._fitting[kind] = [one for one in names if self._fits(_joined([one]), role.home)]
+            self._fitting[kind] = [name for name in names if self._fits(_joined([name]), role.home)]
         for attempt in range(2 * _TRIES if self._fitting[kind] else 0):
-            yield _joined([draws.choice(self._fitting[kind]) for _ in range(2 + attempt // _TRIES)])
+            yield _joined([random.choice(self._fitting[kind]) for _ in range(2 + attempt // _TRIES)])
 
     def _fits(self, name: str, home: Pack) -> bool:
-        if name not in self._verdicts:
-            self._verdicts[name] = self._is_unreal(name.split(_SPELLINGS), home)
-        return self._verdicts[name]
+        if name not in self._fit_by_name:
+            self._fit_by_name[name] = self._is_unlike_real_names(name.split(_SPELLINGS), home)
+        return self._fit_by_name[name]
 
-    def _is_unreal(self, spellings: list[str], home: Pack) -> bool:
-        """Neither a word of the document, nor another spelling of a name in it, nor a word that holds a hidden one."""
+    def _is_unlike_real_names(self, spellings: list[str], home: Pack) -> bool:
+        """Tell whether a name is no word of the document, sounds like none of its names, and holds no hidden one."""
         context = self._context
         if sound_of(name_list_of(home).key(spellings[0]), home) in self._real_sounds:
             return False
         for key in map(context.key_of, spellings):
             inner = {key[start:end] for start in range(len(key)) for end in range(start + 2, len(key) + 1)}
-            if key in context.real or key in context.ledger.standing or not inner.isdisjoint(self._hidden_words):
+            if key in context.real_keys or key in context.ledger.standing or not inner.isdisjoint(self._hidden_words):
                 return False
         return True
 
@@ -251,19 +262,19 @@ class NamePseudonyms:
         return {word for word in words if len(word) > 2 or not word.isascii()}
 
     def _between(self, before: NamePart, after: NamePart) -> str:
-        """Spaces and marks stay. Particles and numbers go."""
+        """Return what stands between two parts. Spaces and marks stay, but particles and numbers become a space."""
         gap = self._context.decoded(before.end, after.start)
         return " " if any(map(str.isalnum, gap)) or not gap else self._context.original(before.end, after.start)
 
-    def _remember(self, role: NameRole, name: str, original: str) -> None:
-        """The other script's spelling too, since an answer may be a translation."""
+    def _record(self, role: NameRole, name: str, original: str) -> None:
+        """Store a part's pseudonym in the vault in each of its scripts, since an answer may be a translation."""
         context = self._context
         if context.is_recorded:
-            clue = context.ledger.values.get(context.key_of(name), {}).get(role.owner)
-            if clue and clue[1].isascii() != original.isascii():
-                clue[:] = name, original
+            known = context.ledger.values.get(context.key_of(name), {}).get(role.owner)
+            if known and known[1].isascii() != original.isascii():
+                known[:] = name, original
             for spelling in (name, *self._spellings[role]):
-                context.remember(spelling, original, role.owner)
+                context.record_invention(spelling, original, role.owner)
 
     def _mark(self, decision: Decision, person: HiddenPerson) -> str:
         if not self._context.policy.mark_pseudonyms or decision.entity in self._marked:
@@ -274,12 +285,12 @@ class NamePseudonyms:
 
 
 def _joined(names: list[ListedName]) -> str:
-    spellings = [one.name for one in names], [one.latin for one in names if one.latin]
+    spellings = [name.name for name in names], [name.latin for name in names if name.latin]
     return _SPELLINGS.join(("-" if each[0].isascii() else "").join(each) for each in spellings if each)
 
 
 def _is_spelled_out(written: str) -> bool:
-    """Neither J nor J.R."""
+    """Tell whether a part is more than initials, such as J or J.R."""
     return bool(_TWO_LETTERS.search(written))
 
 

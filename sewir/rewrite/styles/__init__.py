@@ -1,1 +1,1 @@
-"""What stands in place of a hidden value. The style `pseudonym` has a package of its own."""
+"""The styles other than pseudonym."""

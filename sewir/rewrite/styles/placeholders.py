@@ -1,10 +1,10 @@
-"""The styles that put a word, and perhaps a number, in place of a value."""
+"""The styles that put a word, a number, a hash or a ciphertext in place of a value."""
 
 import base64
 import binascii
 import hmac
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import Protocol
 
 import regex
@@ -13,9 +13,11 @@ from pydantic import Field, RootModel
 from sewir.config import Phrase, Settings, TypeName, folder_of, load_yaml
 from sewir.keys import Key, required
 from sewir.packs.pack import Pack
+from sewir.policy.policy import Policy
 from sewir.policy.styles import Style
+from sewir.region import REGION
 from sewir.rewrite.context import Replacement, RewriteContext
-from sewir.rewrite.grammar import agreeing
+from sewir.rewrite.grammar import agreeing_substitute
 from sewir.text.layers import Decision
 from sewir.text.router import Router
 from sewir.tokenize.normalizer import Normalizer
@@ -23,12 +25,18 @@ from sewir.values import DESCRIPTIONS, PERSON, TYPES
 
 OwnWords = Mapping[str, Mapping[str, str]]
 """A policy's words, by language and type."""
+OPENING = "[enc:"
+"""How a replacement in the style encrypt begins."""
 
+_SUBSTITUTE = "substitute"
 _NUMBERED = ("numbered", "token")
 _NO_PART_OF_A_KEY = regex.compile(r"[\[\]<>\\]")
+_CIPHERTEXT = r"[A-Za-z0-9_-]{22,}\]"
+_ANY_NUMBER = 987_654_321
+_OTHER_TOOLS = ("REDACTED", "NAME", "EMAIL", "PHONE", "ADDRESS", "DATE", "ORG")
 
 
-class Wording(Protocol):
+class _Wording(Protocol):
     def replacement(self, kind: str, number: int, pack: Pack) -> str: ...
 
 
@@ -59,47 +67,54 @@ class _Template(Settings):
 
 
 class PlaceholderWriter:
-    def __init__(self, context: RewriteContext, own: OwnWords) -> None:
-        self._context, self._own, self._wordings = context, own, wordings(own)
+    """Writes the styles substitute, numbered, token, label and placeholder."""
 
-    def __call__(self, decision: Decision, style: Style) -> Replacement:
-        context, wording = self._context, self._wordings[style.style]
-        pack, is_plain = context.pack_of(decision), style.style == "substitute"
-        is_own = decision.type in self._own.get(pack.code, ())
-        may_agree = is_plain and context.policy.agreement and decision.type == PERSON and not is_own
-        if may_agree and (draft := agreeing(context, decision)):
+    def __init__(self, policy: Policy, own: OwnWords) -> None:
+        self._agreement, self._own, self._wordings = policy.agreement, own, _wordings(own)
+
+    def fixed_words(self, styles: Mapping[str, Style], pack: Pack) -> dict[str, str]:
+        """Return a pack's word for each type whose replacement is the same in every sentence."""
+        return {
+            kind: self._wordings[style.style].replacement(kind, 0, pack)
+            for kind, style in styles.items()
+            if style.style in self._wordings and style.style not in _NUMBERED
+            if style.style != _SUBSTITUTE or not (self._is_own(kind, pack) or (self._agreement and kind == PERSON))
+        }
+
+    def __call__(self, context: RewriteContext, decision: Decision, style: Style) -> Replacement:
+        """Return a decision's placeholder. A policy's own word is prose, with which its sentence has to agree."""
+        wording, pack, is_plain = self._wordings[style.style], context.pack_of(decision), style.style == _SUBSTITUTE
+        is_own = self._is_own(decision.type, pack)
+        may_agree = is_plain and self._agreement and decision.type == PERSON and not is_own
+        if may_agree and (draft := agreeing_substitute(context, decision)):
             return draft
-        number, identity = self._number(decision, wording) if style.style in _NUMBERED else (0, "")
+        number, identity = _number(context, decision, wording) if style.style in _NUMBERED else (0, "")
         word = wording.replacement(decision.type, number, pack)
-        remember_placeholder(context, decision, word, identity)
+        _record_placeholder(context, decision, word, identity)
         return Replacement(decision.start, decision.end, word, is_prose=is_plain and is_own)
 
-    def _number(self, decision: Decision, wording: Wording) -> tuple[int, str]:
-        """A value's number, and its identity in the ledger. Numbers that the text's placeholders have are skipped."""
-        context, ledger, kind = self._context, self._context.ledger, decision.type
-        word = wording.replacement(kind, 0, (context.router if context.is_recorded else context.doc).packs[0])
-        numbers, identity = ledger.numbers.setdefault(word, {}), str(decision.entity)
-        # A vault may have numbered the value under its Ge'ez numerals.
-        if context.is_recorded and (identity := context.identities[decision.entity]) not in numbers:
-            identity = context.identities_in_digits[decision.entity]
-        if identity not in numbers:
-            number = ledger.counts.get(word, 0) + 1
-            while self._taken and self._is_taken(wording, kind, number):
-                number += 1
-            numbers[identity] = ledger.counts[word] = number
-        return numbers[identity], identity
-
-    def _is_taken(self, wording: Wording, kind: str, number: int) -> bool:
-        fold = self._context.router.tokenizer.normalizer.letters
-        return any(fold(wording.replacement(kind, number, pack)) in self._taken for pack in self._context.doc.packs)
-
-    @cached_property
-    def _taken(self) -> set[str]:
-        return {self._context.doc.text[start:end] for start, end in self._context.doc.placeholders}
+    def _is_own(self, kind: str, pack: Pack) -> bool:
+        return kind in self._own.get(pack.code, ())
 
 
-def wordings(own: OwnWords) -> dict[str, Wording]:
-    return {"substitute": _Substitute(own), "numbered": _Numbered(own), **_templates()}
+def _number(context: RewriteContext, decision: Decision, wording: _Wording) -> tuple[int, str]:
+    """Return a value's number and its identity in the ledger. Numbers that the text already has are skipped."""
+    ledger, kind, fold = context.ledger, decision.type, context.router.tokenizer.normalizer.letters
+    word = wording.replacement(kind, 0, (context.router if context.is_recorded else context.doc).packs[0])
+    numbers, identity = ledger.numbers.setdefault(word, {}), str(decision.entity)
+    # An older vault may have numbered the value under its numerals as they were written.
+    if context.is_recorded and (identity := context.identities[decision.entity]) not in numbers:
+        identity = context.identities_in_digits[decision.entity]
+    if identity not in numbers:
+        number, taken = ledger.counts.get(word, 0) + 1, context.placeholders
+        while taken and any(fold(wording.replacement(kind, number, pack)) in taken for pack in context.doc.packs):
+            number += 1
+        numbers[identity] = ledger.counts[word] = number
+    return numbers[identity], identity
+
+
+def _wordings(own: OwnWords) -> dict[str, _Wording]:
+    return {_SUBSTITUTE: _Substitute(own), "numbered": _Numbered(own), **_templates()}
 
 
 @cache
@@ -108,37 +123,33 @@ def _templates() -> dict[str, _Template]:
 
 
 def with_own_types(own: OwnWords, types: Iterable[str], packs: Iterable[Pack]) -> OwnWords:
-    """A policy's own type that is called like one of the entity model's does not get that one's word."""
+    """Return a policy's words, where a type of its own that has a built-in type's name gets the word for "other"."""
     alike = [kind for kind in types if kind in DESCRIPTIONS]
     return {pack.code: {**dict.fromkeys(alike, pack.substitutions.other), **own.get(pack.code, {})} for pack in packs}
 
 
 def placeholder_key(placeholder: str, router: Router) -> str:
-    """The same in any letter case, with or without brackets, and with Markdown's backslashes."""
+    """Return the key that a placeholder has in any letter case, without brackets and with Markdown's backslashes."""
     return " ".join(_NO_PART_OF_A_KEY.sub("", router.tokenizer.normalizer.letters(placeholder)).lower().split())
 
 
-def remember_placeholder(context: RewriteContext, decision: Decision, placeholder: str, identity: str = "") -> None:
-    """It stands for its entity's fullest mention."""
+def _record_placeholder(context: RewriteContext, decision: Decision, placeholder: str, identity: str = "") -> None:
+    """Store in the vault that a placeholder stands for its entity's longest mention."""
     if context.is_recorded:
         key, identity = placeholder_key(placeholder, context.router), identity or context.identities[decision.entity]
-        context.ledger.add_placeholder(key, identity, placeholder, context.fullest[decision.entity])
-
-
-OPENING = "[enc:"
-ENCRYPTED = r"[A-Za-z0-9_-]{22,}\]"
-"""What follows the opening."""
+        context.ledger.add_placeholder(key, identity, placeholder, context.longest_mentions[decision.entity])
 
 
 def hashed(context: RewriteContext, decision: Decision, style: Style) -> Replacement:
-    """Of the entity, so that all its forms have one hash."""
+    """Replace a value by the keyed hash of its entity, so that all of its forms have one hash."""
     message = f"{style.salt}\0{context.identities[decision.entity]}".encode(errors="surrogatepass")
     digest = hmac.digest(required(context.key, "the style hash").secret("hash"), message, style.hash_type).hex()
-    remember_placeholder(context, decision, digest)
+    _record_placeholder(context, decision, digest)
     return Replacement(decision.start, decision.end, digest)
 
 
 def encrypted(context: RewriteContext, decision: Decision, style: Style) -> Replacement:
+    """Replace a value by the ciphertext of its words as they are written."""
     from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
     cipher = AESSIV(required(context.key, "the style encrypt").secret("encrypt"))
@@ -147,7 +158,7 @@ def encrypted(context: RewriteContext, decision: Decision, style: Style) -> Repl
 
 
 def decrypted(placeholder: str, key: Key) -> str | None:
-    """None if it has been changed, or was made with another key."""
+    """Return what `encrypted` replaced, or None if the placeholder was changed or made with another key."""
     from cryptography.exceptions import InvalidTag
     from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
@@ -158,29 +169,34 @@ def decrypted(placeholder: str, key: Key) -> str | None:
         return None
 
 
-_ANY_NUMBER = 987_654_321
-_OTHER_TOOLS = ("REDACTED", "NAME", "EMAIL", "PHONE", "ADDRESS", "DATE", "ORG")
-
-
 def placeholder_pattern(
     packs: Sequence[Pack], own_types: Iterable[str], own: OwnWords, normalizer: Normalizer
 ) -> regex.Pattern[str]:
+    """Return a pattern for the placeholders of every style, and for the usual ones of other tools."""
     types = [*TYPES, *DESCRIPTIONS, *own_types]
-    styles = [style for words in ({}, own) for style in wordings(words).values()]
+    styles = [style for words in ({}, own) for style in _wordings(words).values()]
     words = {style.replacement(kind, _ANY_NUMBER, pack) for style in styles for kind in types for pack in packs}
     words |= {template.format(name) for name in (*types, *_OTHER_TOOLS) for template in ("[{}]", "<{}>")}
     by_initial: dict[str, list[str]] = {
-        "[": [r"[A-Z][A-Z_]{1,30}_[0-9]{1,6}\]", OPENING[1:] + ENCRYPTED],
+        "[": [r"[A-Z][A-Z_]{1,30}_[0-9]{1,6}\]", OPENING[1:] + _CIPHERTEXT],
         "<": ["[A-Z][A-Z_]{1,30}_[0-9]{1,6}>"],
     }
-    # A placeholder that is a bare word must stand as a word: ሰው is none in ሰውነት.
-    clitics = [pack.declaration.clitics for pack in packs]
-    prefixes = "|".join(regex.escape(normalizer.letters(prefix)) for one in clitics for prefix in one.prefixes)
-    suffixes = "|".join(regex.escape(normalizer.letters(suffix)) for one in clitics for suffix in one.suffixes)
-    for word in sorted((normalizer.view(word).text for word in words), key=lambda word: (-len(word), word)):
+    # Where packs share a script, a sentence has the letter folds of its own pack alone.
+    scripts = [pack.script.name for pack in packs]
+    normalizers = [normalizer, *(Normalizer([pack.script]) for pack in packs if scripts.count(pack.script.name) > 1)]
+
+    def spellings(texts: Iterable[str]) -> list[str]:
+        folded = {each.view(text).text for text in texts for each in normalizers}
+        return sorted(folded, key=lambda text: (-len(text), text))
+
+    # A placeholder that is a bare word must not match inside a longer word.
+    prefixes = "|".join(map(regex.escape, spellings(p for pack in packs for p in pack.declaration.clitics.prefixes)))
+    suffixes = "|".join(map(regex.escape, spellings(s for pack in packs for s in pack.declaration.clitics.suffixes)))
+    letter = REGION.code_letter
+    for word in spellings(words):
         rest = regex.escape(word[1:]).replace(str(_ANY_NUMBER), "[0-9]{1,6}(?![0-9])")
         if word.isascii() and word != word[0] * 3:  # XXX is part of no word
-            rest = r"(?<!\p{Latin}.)" * word[0].isalpha() + rest + r"(?!\p{Latin})" * word[-1].isalpha()
+            rest = f"(?<!{letter}.)" * word[0].isalpha() + rest + f"(?!{letter})" * word[-1].isalpha()
         elif word.isalpha() and not word.isascii():
             rest = rf"(?<=(?<!\p{{L}})(?:{prefixes})?.){rest}(?=(?:{suffixes})?(?!\p{{L}}))"
         by_initial.setdefault(word[0], []).append(rest)

@@ -9,11 +9,13 @@ import regex
 
 from sewir.packs.pack import Pack
 from sewir.policy.styles import Style
+from sewir.region import REGION
 from sewir.rewrite.context import KeyedRandom, Replacement, RewriteContext
 from sewir.text.layers import Decision
 from sewir.values import PHONE_NUMBER
 
 TRIES = 60
+"""How many candidates are drawn for a value before it gets its substitute."""
 
 _RUN = regex.compile(r"[\p{L}\p{M}]+|\p{N}+")
 # An extension or a second ending (/68) is no part of the number that is dialled.
@@ -21,11 +23,13 @@ _PHONE_OR_RUN = regex.compile(rf"(?P<phone>\(?\+?[0-9](?:[0-9]{{1,3}}/)?(?:[\s.(
 _BLOCK = 256  # code points
 
 
-def redacted(decision: Decision, style: Style) -> Replacement:
+def redacted(context: RewriteContext, decision: Decision, style: Style) -> Replacement:
+    """Replace a value by nothing."""
     return Replacement(decision.start, decision.end, "")
 
 
 def masked(context: RewriteContext, decision: Decision, style: Style) -> Replacement:
+    """Replace all or some characters of a value by the style's mask."""
     original = context.decoded(decision.start, decision.end)
     size = min(style.chars_to_mask or len(original), len(original))
     mask = style.masking_char * size
@@ -36,7 +40,7 @@ def masked(context: RewriteContext, decision: Decision, style: Style) -> Replace
 def randomized(
     context: RewriteContext, invent_phone: Callable[[Decision], str | None], decision: Decision, style: Style
 ) -> Replacement | None:
-    """Draws word by word, so that a short form stays the short form. A phone gets a number that nobody has."""
+    """Replace each word by random characters, so that a short form stays one. A phone gets a number nobody has."""
     original = context.original(decision.start, decision.end)
     folded = context.doc.text[decision.start : decision.end]
     # Folding is letter for letter unless there are invisible characters, which need not stay.
@@ -46,31 +50,35 @@ def randomized(
         if run.lastgroup == "phone":
             word = invent_phone(decision._replace(start=decision.start + run.start(), end=decision.start + run.end()))
         else:
-            word = _random_word(context, run[0])
+            word = _random_word(context, run[0], context.packs_for(decision))
         if not word:
             return None
         pieces += [shape[position : run.start()], word]
         position = run.end()
     text = "".join(pieces) + shape[position:]
-    context.remember(text, original)
+    context.record_invention(text, original)
     return Replacement(decision.start, decision.end, text) if pieces else None
 
 
-def scrambled(text: str, draws: KeyedRandom, packs: Sequence[Pack]) -> str:
-    """Each letter and digit becomes another of its script, kind and case."""
-    return "".join(draws.choice(_like(c, tuple(packs))) if c.isalnum() else c for c in text if not _is_accent(c))
+def scrambled(text: str, random: KeyedRandom, packs: Sequence[Pack]) -> str:
+    """Return a text in which each letter and digit is a random one of its script, kind and letter case."""
+    return "".join(
+        random.choice(_alphabet_of(c, tuple(packs))) if c.isalnum() else c for c in text if not _is_accent(c)
+    )
 
 
-def _random_word(context: RewriteContext, word: str) -> str | None:
+def _random_word(context: RewriteContext, word: str, packs: Sequence[Pack]) -> str | None:
     plain = "".join(c for c in word.lower() if not _is_accent(c))
-    draws = context.draws("random", plain)
+    random = context.random("random", plain)
 
     def candidates() -> Iterator[str]:
-        return (scrambled(plain, draws, context.router.packs) for _ in range(TRIES))
+        return (scrambled(plain, random, packs) for _ in range(TRIES))
 
     # There are too few short words and numbers for each to have one of its own.
-    drawn = context.ledger.assign(f"random {plain}", candidates(), lambda one: context.key_of(one) not in context.real)
-    drawn = drawn or next((one for one in candidates() if one != plain), "")
+    drawn = context.ledger.assign(
+        f"random {plain}", candidates(), lambda new: context.key_of(new) not in context.real_keys
+    )
+    drawn = drawn or next((new for new in candidates() if new != plain), "")
     cases = (c.isupper() for c in word if not _is_accent(c))
     return "".join(c.upper() if is_upper else c for c, is_upper in zip(drawn, cases, strict=False))
 
@@ -80,11 +88,11 @@ def _is_accent(character: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _like(character: str, packs: tuple[Pack, ...]) -> Sequence[str]:
+def _alphabet_of(character: str, packs: tuple[Pack, ...]) -> Sequence[str]:
     if character.isdecimal():
         return string.digits
     script = _script(character)
-    if script[0] == "LATIN":
+    if script[0] == REGION.code_script.upper():
         return string.ascii_uppercase if character.isupper() else string.ascii_lowercase
     for naming in (pack.declaration.names for pack in packs if character.isalpha() and pack.letter.match(character)):
         if naming.consonants:
