@@ -69,7 +69,7 @@ def check_patterns(policy: Mapping[str, Any]) -> None:
         source
         for pattern in (patterns if isinstance(patterns, list | tuple) else ())
         if isinstance(pattern, Mapping)
-        for key in ("regex", "around")
+        for key in ("regex", "around", "number")
         if isinstance(source := pattern.get(key), str)
     )
     if len(sources) > _MOST_PATTERNS or sum(map(len, sources)) > _MOST_CHARACTERS:

@@ -1,5 +1,7 @@
 # Patterns that need no language. Those that go by a label or a month's name are in the packs.
 # They read the folded view: no invisible characters, ፡ as a space, ዐ between digits as 0.
+# `needs`, `beside`, `around`, `number` and `digits` are there for speed, and must lose no value: see docs/policies.md.
+# An expression runs faster if each of its look-behinds has one length.
 
 parts:
   # \b fails here, because Amharic glues its prefixes to numbers.
@@ -12,7 +14,7 @@ parts:
   day: '(?:0?[1-9]|[12][0-9]|3[01])'
   year: '(?:1[89]|20)[0-9]{2}'
   numeric_date: >-
-    (?<![0-9A-Za-z]|[0-9][/.-])(?:<<day>> ?/ ?<<day>> ?/\s{0,2}(?:<<year>>|[0-9]{2})|<<day>>[.-]<<day>>[.-]<<year>>|[0-3][0-9]-[01][0-9]-[0-9]{2}|<<year>>[/.-]<<day>>[/.-]<<day>>)(?![0-9]|[/.-][0-9])
+    <<start>>(?<![0-9][/.-])(?:<<day>> ?/ ?<<day>> ?/\s{0,2}(?:<<year>>|[0-9]{2})|<<day>>[.-]<<day>>[.-]<<year>>|[0-3][0-9]-[01][0-9]-[0-9]{2}|<<year>>[/.-]<<day>>[/.-]<<day>>)(?![0-9]|[/.-][0-9])
   inside_a_date: '[0-9] ?[/.-] ?[0-9]{1,2} ?[/.-]\s{0,2}[0-9]'
   # Around an area code. One around the whole number is no part of it.
   bracket: '(?:\((?=[0-9+ ]{2,6}\)))?'
@@ -92,10 +94,12 @@ patterns:
     regex: '(?<![A-Za-z0-9.@-])<<host>>(?:com|org|net|edu|gov|et|io|me|info|co|uk)(?![A-Za-z0-9@]|\.[a-z])(?:/<<path>>)?'
     score: 0.6
   - type: IP_ADDRESS
-    regex: '(?<![0-9A-Za-z]|[0-9]\.)<<octet>>(?:\.<<octet>>){3}(?![0-9]|\.[0-9])'
+    number: '0\.0+\.0+\.0'
+    regex: '<<start>>(?<![0-9]\.)<<octet>>(?:\.<<octet>>){3}(?![0-9]|\.[0-9])'
     score: 0.8
   - type: IP_ADDRESS
     needs: ":"
+    around: ':[0-9A-Fa-f]{0,4}:'
     regex: '(?<![0-9A-Za-z:])(?:[0-9A-Fa-f]{0,4}:){2,7}(?:[0-9.]{7,15}|[0-9A-Fa-f]{1,4}|(?<=::))(?![0-9A-Za-z])'
     validator: ip_address
 
@@ -105,37 +109,41 @@ patterns:
     regex: >-
       (?<![0-9A-Za-z])(?:(?:\(\+?251\)|\+ ?251|00251|251)<<gap>>(?:\(0\) ?|0)?\(?|<<bracket>>0(?![0-9][.-][0-9]{2}[.-]<<year>>\b)-?)(?:[789](?:\)?<<gap>>[0-9]){8}|(?:11|22|25|33|34|46|47|57|58)(?:\)?<<gap>>[0-9]){7})(?:/[0-9]{2}(?![0-9]))*(?![0-9])
   - type: PHONE_NUMBER
-    needs: ["+", "00"]
-    regex: '(?<![0-9A-Za-z]|[0-9][.,])(?:<<bracket>>\+ ?|00)[1-9](?:(?:[ .()/-]{1,3}|\r?\n)?[0-9]){6,15}(?![0-9])'
+    number: '\+ ?0|(?:0[^0]{0,3}){9}'
+    regex: '<<start>>(?<![0-9][.,])(?:<<bracket>>\+ ?|00)[1-9](?:(?:[ .()/-]{1,3}|\r?\n)?[0-9]){6,15}(?![0-9])'
     digits: 7
     validator: international_phone
     score: 0.8
   - type: PHONE_NUMBER
-    regex: '(?<![0-9A-Za-z]|[0-9][.-])(?:(?:00)?1[ .-])?(?:\([2-9][0-9]{2}\) ?|[2-9][0-9]{2}[.-])[0-9]{3}[ .-][0-9]{4}(?: ?x[0-9]{1,5})?(?![0-9]|[.-][0-9])'
-    around: '[0-9]{3}[ .-][0-9]{4}'
+    regex: '<<start>>(?<![0-9][.-])(?:(?:00)?1[ .-])?(?:\([2-9][0-9]{2}\) ?|[2-9][0-9]{2}[.-])[0-9]{3}[ .-][0-9]{4}(?: ?x[0-9]{1,5})?(?![0-9]|[.-][0-9])'
+    number: '000[ .-]0000'
     score: 0.7
   - type: PHONE_NUMBER
-    regex: '(?<![0-9A-Za-z]|[0-9][ .,/-])<<bracket>>0(?![0-9][.-][0-9]{2}[.-]<<year>>\b)[1-9](?:[ .)-]{0,2}[0-9]){7,10}(?![0-9A-Za-z])'
+    regex: '<<start>>(?<![0-9][ .,/-])<<bracket>>0(?![0-9][.-][0-9]{2}[.-]<<year>>\b)[1-9](?:[ .)-]{0,2}[0-9]){7,10}(?![0-9A-Za-z])'
     digits: 9
     validator: national_phone
     score: 0.55
   # A slash after the area code, or between all groups.
   - type: PHONE_NUMBER
-    regex: '(?<![0-9A-Za-z/]|[0-9][ .,-])0[1-9][0-9]{1,3} ?/ ?(?!<<year>>\b)[0-9](?:[ /-]?[0-9]){5,8}(?![0-9A-Za-z/])'
+    number: '000 ?/ ?0'
+    regex: '(?<![0-9A-Za-z/])(?<![0-9][ .,-])0[1-9][0-9]{1,3} ?/ ?(?!<<year>>\b)[0-9](?:[ /-]?[0-9]){5,8}(?![0-9A-Za-z/])'
     digits: 9
     validator: national_phone
     score: 0.55
   - type: PHONE_NUMBER
-    regex: '(?<![0-9A-Za-z]|[0-9][ .,-])[2-9][0-9]{2} [2-9][0-9]{2} [0-9]{4}(?![0-9A-Za-z]|[ .,-][0-9])'
+    number: '000 000 0000'
+    regex: '<<start>>(?<![0-9][ .,-])[2-9][0-9]{2} [2-9][0-9]{2} [0-9]{4}(?![0-9A-Za-z]|[ .,-][0-9])'
     digits: 10
     score: 0.55
   - type: PHONE_NUMBER
+    number: '00\)?,? ?\(?(?:[Aa]|$)'
     regex: '(?<=[0-9]{2}\)?,? ?\(?[xX]\.? ?)(?<=(?:\+[0-9]|\b0[1-9]|\([0-9]{2}|[0-9]{3}[.-])[0-9 ().-]{7,16},? ?\(?[xX]\.? ?)[0-9]{1,5}(?![0-9A-Za-z])'
     digits: 10
     score: 0.6
   # Read out digit by digit.
   - type: PHONE_NUMBER
-    regex: '(?<![0-9A-Za-z]|[0-9][ ,.-])0[ -][79](?:[ -][0-9]){8}(?![0-9A-Za-z]|[ ,.-][0-9])'
+    number: '0[ -]0[ -]0[ -]0'
+    regex: '<<start>>(?<![0-9][ ,.-])0[ -][79](?:[ -][0-9]){8}(?![0-9A-Za-z]|[ ,.-][0-9])'
     digits: 10
     score: 0.6
 
@@ -145,47 +153,51 @@ patterns:
     validator: card
   - type: IBAN_CODE
     regex: '<<start>>[A-Za-z]{2}[0-9]{2}(?:(?:[ -]|\r?\n)?[A-Za-z0-9]){11,30}<<end>>'
-    digits: 6
+    number: '[Aa]{2}00'
     validator: iban
     score: 1
   # A slip of the finger breaks the checksum and leaves the rest as private as it was.
   - type: IBAN_CODE
+    number: 'AA00 [A0]{2}'
     regex: '<<start>>[A-Z]{2}[0-9]{2}(?: [A-Z0-9]{4})(?: [0-9]{4}){2,6}(?: [0-9]{1,3})?<<end>>'
     score: 0.6
   - type: US_SSN
-    regex: '(?<![0-9A-Za-z]|[0-9]-)[0-9]{3}-[0-9]{2}-[0-9]{4}(?![0-9]|-[0-9])'
-    digits: 9
+    regex: '<<start>>(?<![0-9]-)[0-9]{3}-[0-9]{2}-[0-9]{4}(?![0-9]|-[0-9])'
+    number: '000-00-0000'
     validator: us_ssn
     score: 0.8
   # The Commercial Bank of Ethiopia's accounts and transfer references.
   - type: BANK_ACCOUNT
-    needs: "1000"
+    digits: 13
     regex: '<<start>>1000(?:(?:[ -]|\r?\n)?[0-9]){9}(?![0-9])'
   - type: BANK_ACCOUNT
-    needs: ft
+    number: 'AA ?00[0A]{3}'
     regex: '<<start>>FT ?[0-9]{2}[0-9A-Z]{6,14}<<end>>'
   # Fayda numbers have 12 or 16 digits. Their check digit is unconfirmed, so none is tested.
   - type: ET_FAYDA
     digits: 12
-    regex: '(?<![0-9A-Za-z]|[0-9][ -])(?!<<year>>[ -]<<year>>)[0-9]{4}(?:[ -]?[0-9]{4}){2,3}(?![0-9A-Za-z]|[ -][0-9]{4})'
+    regex: '<<start>>(?<![0-9][ -])(?!<<year>>[ -]<<year>>)[0-9]{4}(?:[ -]?[0-9]{4}){2,3}(?![0-9A-Za-z]|[ -][0-9]{4})'
     score: 0.5
   - type: ET_TIN
-    digits: 10
+    number: '0{10}'
     regex: '<<start>>00[0-9]{8}<<end>>'
     score: 0.5
   - type: ID_NUMBER
+    number: 'AA ?0{6}'
     regex: '<<start>>E[PQ] ?[0-9]{6,7}<<end>>'
     score: 0.6
   - type: LICENSE_PLATE
+    number: '0-A0{5}'
     regex: '(?<![0-9A-Za-z-])0?[1-5]-[A-C][0-9]{5}<<end>>'
     score: 0.7
   - type: LICENSE_PLATE
-    around: ETH
+    beside: eth
+    digits: 3
     regex: '<<start>>ETH[ .·/-]{0,3}<<new_plate>>'
     score: 0.8
   # A British National Insurance number, a SIM card's number, and a vehicle's.
   - type: ID_NUMBER
-    digits: 6
+    number: 'AA ?00 ?00 ?00 ?A'
     regex: '<<start>>[A-CEGHJ-PR-TW-Z][A-CEGHJ-NPR-TW-Z] ?[0-9]{2} ?[0-9]{2} ?[0-9]{2} ?[A-D]<<end>>'
     score: 0.7
   - type: ID_NUMBER
@@ -194,14 +206,16 @@ patterns:
     score: 0.7
   # The students' numbers of Ethiopian universities.
   - type: ID_NUMBER
-    digits: 6
+    number: '[Aa]/?0{3,6}/00'
     regex: '(?<![0-9A-Za-z/])(?:(?i:ug[re]|pg[re]|gs[re]|atr|nsr|ssr|ets)/?|[A-Z]{1,3}U[RE]?/?)[0-9]{3,6}/[01][0-9](?![0-9A-Za-z/])'
     score: 0.7
   # MAC addresses.
   - type: ID_NUMBER
+    needs: [":", "-"]
     around: '[:-](?=\w\w[:-]\w\w[:-]\w\w[:-])'
     regex: '(?<![0-9A-Za-z]|\b<<hex_pair>>[:-])(?=[0-9:-]{0,16}[A-Fa-f]|..:)(?!(?i:00.00.00.00|ff.ff.ff))<<hex_pair>>(?P<mark>[:-])(?:<<hex_pair>>(?P=mark)){4}(?:(?:<<hex_pair>>(?P=mark)){2})?<<hex_pair>>(?![0-9A-Za-z]|(?P=mark)<<hex_pair>>\b)'
   - type: ID_NUMBER
+    needs: "."
     around: '\.(?=[0-9A-Fa-f]{4}\.[0-9A-Fa-f]{4})'
     regex: '(?<![0-9A-Za-z.])(?=[0-9.]{0,13}[A-Fa-f])[0-9A-Fa-f]{4}(?:\.[0-9A-Fa-f]{4}){2}(?![0-9A-Za-z]|\.\w)'
 
@@ -213,13 +227,14 @@ patterns:
     needs: bc1, tb1, ltc1, addr1, bitcoincash
     regex: '(?i)<<start>>(?:(?:bc|tb|ltc|addr)1|bitcoincash:)[a-z0-9]{25,110}<<end>>'
   - type: BANK_ACCOUNT
-    around: &long_word '[0-9](?<=[A-Za-z0-9]{12}.|(?=[A-Za-z0-9]{13}).)[A-Za-z0-9]{0,110}+'
+    number: '^[0Aa]{4}|[0Aa]{4}$|[0Aa]{13}'
+    around: '[A-Za-z0-9]{1,111}'
     regex: '(?<![\w+/=-])(?=\w{0,40}[0-9])(?=\w{0,40}[g-z])(?=\w{1,40}[G-Z])(?:[13LMDTr]<<base58>>{25,35}|<<base58>>{43,44}|[48]<<base58>>{94})(?![\w+/=-])'
     score: 0.7
 
   # Keys and tokens that say what they are.
   - type: ID_NUMBER
-    around: *long_word
+    needs: akia, asia, aiza, ghp_, gho_, ghu_, ghs_, ghr_, github_pat, hf_, npm_, whsec_, k_live, k_test, sk-, glpat, xox, sg., :aa
     regex: >-
       <<start>>(?:A[KS]IA[A-Z0-9]{16}|AIza[\w-]{35}|(?:gh[pousr]|github_pat|hf|npm|whsec|[sr]k_(?:live|test))_\w{16,255}|(?:sk|glpat|xox[abprs])-[\w-]{20,255}|SG\.[\w.-]{30,100}|[0-9]{8,10}:AA[\w-]{30,40})
   - type: ID_NUMBER
@@ -237,6 +252,7 @@ patterns:
     regex: >-
       (?:(?i:pass(?:word|wd|phrase|code)|pwd|secret|(?<![a-z])(?:pass|psk))[0-9]?<<assigned>>|--pass(?:word)? |mysql\w{0,5} [^\n]{0,40}?-p)(?P<value>(?<=[=:] {0,3}["'])(?![^"'\n]{0,60}(?i:pass|secret))<<quoted>>|<<secret>>|(?<=[A-Za-z]=)(?![\w.]{0,30}(?i:pass|pwd|secret|none|null|true|false))[A-Za-z]{5,64}(?![\w.(\[/]))
   - type: ID_NUMBER
+    needs: ["=", ":", ">", bearer]
     around: '[=:>](?<=(?i:key|token|id|credentials?|auth|authorization)["'']? {0,3}:?.)[^\n]{0,400}'
     beside: bearer
     regex: >-
@@ -245,12 +261,13 @@ patterns:
   # Coordinates. A pair with few decimals needs a sign or a word near it, unless it lies in Ethiopia.
   - type: STREET_ADDRESS
     digits: 8
+    number: '0\.000'
     regex: >-
       <<before_pair>>(?!-?0\.[0-9]{1,16}, ?-?0\.)(?:<<latitude>>\.[0-9]{5,16}°? ?[,፣;]\s{0,2}<<longitude>>\.[0-9]{5,16}|<<latitude>>\.[0-9]{4,16},\s{0,2}<<longitude>>\.[0-9]{4,16}(?<=-[0-9., ]{6,40})|0?(?:[3-9]|1[0-4])\.[0-9]{3,16}°?(?: ?[,፣;/]\s{0,2}| )0?(?:3[3-9]|4[0-7])\.[0-9]{3,16})°?<<after_pair>>
     score: 0.7
   - type: STREET_ADDRESS
+    number: 'A ?0|0[ °˚''"′″”]{0,3}(?:A(?![Aa])|$)'
     digits: 2
-    around: '[NS](?<=[0-9°''"′″”] ?.|(?=. ?[0-9])\b.)(?![A-Za-z])[^\n]{0,24}'
     regex: >-
       (?<![0-9A-Za-z.])(?:<<angle>> ?[NS][\s,፣;/]{0,3}(?:and )?<<angle>> ?[EW]<<end>>|[NS] ?<<angle>>[\s,፣;/]{0,3}[EW] ?<<angle>>(?![0-9]))
   - type: STREET_ADDRESS
@@ -267,6 +284,7 @@ patterns:
     score: 0.8
   - type: STREET_ADDRESS
     digits: 10
+    number: '[Aa:=]'
     regex: >-
       <<start>>(?:[0-6]?[0-9] ?[C-HJ-NP-X],? (?:E ?)?0?[1-8][0-9]{5}(?:\.[0-9]{1,3})?(?: ?m? ?E)?,? (?:N ?)?[0-9]{6,7}(?:\.[0-9]{1,3})?(?: ?m? ?N)?|(?<=\b[XE][ :=]{1,3})[1-8][0-9]{5}(?:\.[0-9]{1,3})?(?=[,፣;]? {1,3}[YN][ :=]{1,3}[0-9]{6})|(?<=\b[XE][ :=]{1,3}[0-9.]{6,10}[,፣;]? {1,3}[YN][ :=]{1,3})[0-9]{6,7}(?:\.[0-9]{1,3})?|[1-8][0-9]{5}(?:\.[0-9]{1,3})? ?m? ?E,? [0-9]{6,7}(?:\.[0-9]{1,3})? ?m? ?N|[0-6][0-9][C-HJ-NP-X] ?[A-HJ-NP-Z][A-HJ-NP-V] ?(?:[0-9]{5} ?[0-9]{5}|[0-9]{4} ?[0-9]{4}))<<end>>
     score: 0.8
@@ -276,7 +294,7 @@ patterns:
 
   - type: DATE_TIME
     regex: '<<numeric_date>>'
-    around: '<<inside_a_date>>'
+    number: '<<inside_a_date>>'
     score: 0.7
 
 # What only looks like an identifier. It gives way to a label: "account 123" is hidden whatever it looks like.
@@ -284,10 +302,11 @@ stays:
   - needs: "-"
     around: '-(?=[0-9A-Fa-f]{4}-[0-9A-Fa-f]{4}-)'
     regex: '<<start>>[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}<<end>>'
-  - digits: 10
+  - number: '0\.0{9}'
     regex: '(?<![0-9.])[0-9]{1,6}\.(?!0[1-9][0-9]{8}(?![0-9])|1000[0-9]{9}(?![0-9]))[0-9]{9,}+(?!\.[0-9])'
-  - regex: '(?<![0-9,])[0-9]{1,3}(?:,[0-9]{3}){1,6}(?:\.[0-9]{1,2})?(?![0-9])'
-  - needs: [$, €, £]
+  - number: '0,000'
+    regex: '(?<![0-9,])[0-9]{1,3}(?:,[0-9]{3}){1,6}(?:\.[0-9]{1,2})?(?![0-9])'
+  - number: '[$€£] ?0'
     regex: '[$€£] ?[1-9][0-9,.]*'
   - needs: isbn
     regex: '(?i)isbn(?:-1[03])?:? ?[0-9][0-9 -]{8,16}[0-9x]'

@@ -11,14 +11,13 @@ import regex
 
 from sewir import Anonymizer
 from sewir.config import folder_of, load_yaml, read_yaml
-from sewir.detect.patterns.matcher import Matcher
-from sewir.detect.patterns.schema import PatternFile, load_patterns
-from sewir.detect.patterns.search import Cues, Search
+from sewir.detect.patterns.expressions import ExpressionBuilder
+from sewir.detect.patterns.matcher import MatcherIndex, PatternMatcher
+from sewir.detect.patterns.schema import HINTS, PatternFile, Shape, load_patterns
 from sewir.models.word_cache import WordCache
 from sewir.packs.pack import load_packs
 from sewir.packs.schema import Declaration, WordLists
 from sewir.text.router import Router
-from sewir.tokenize.normalizer import Normalizer
 
 PACKS = load_packs()
 ROUTER = Router(PACKS, "auto")
@@ -43,18 +42,22 @@ def texts(root):
 
 
 @pytest.mark.parametrize("code", [None, *PACKS])
-def test_a_patterns_hints_lose_no_value(texts, code):
+def test_a_patterns_hints_lose_no_value(root, texts, code):
     pack = PACKS.get(code)
     file = load_patterns(pack.folder if pack else folder_of("sewir.rules"))
-    fold, lists = (Normalizer([pack.script]).expression, [pack.word_lists]) if pack else (str, [])
-    views, found = [ROUTER.tokenizer.normalizer.view(text).text for text in texts], 0
-    for shape in (one for one in (*file.patterns, *file.stays) if one.beside or one.digits or one.around):
-        quick = Matcher(shape, fold, lists)
-        slow = Matcher(shape.model_copy(update={"beside": (), "digits": 0, "around": None}), fold, lists)
-        cues = Cues(quick.cues)
-        for view in views:
-            found += len(spans := slow.find(Search(view, cues)))
-            assert quick.find(Search(view, cues)) == spans, view
+    builder = ExpressionBuilder(PACKS.values(), ROUTER.tokenizer.normalizer)
+    values = regex.sub("[⟦⟧]", "", (root / "tests/detect/values.txt").read_text("utf-8")).splitlines()
+    views = [ROUTER.tokenizer.normalizer.view(text.replace("↵", "\n")).text for text in (*texts, *values)]
+    views = [view for view in views if not pack or pack.letter.search(view)]
+    hinted = [shape for shape in (*file.patterns, *file.stays) if any(getattr(shape, hint) for hint in HINTS)]
+    no_hints = {hint: Shape.model_fields[hint].default for hint in HINTS}
+    found = 0
+    for shape in hinted:
+        slow = MatcherIndex([PatternMatcher(shape.model_copy(update=no_hints), builder, regex.compile)])
+        quick = MatcherIndex([PatternMatcher(shape, builder)])
+        expected = [(views[index], span) for index, _, span in slow.find(views)]
+        assert [(views[index], span) for index, _, span in quick.find(views)] == expected, shape.regex
+        found += len(expected)
     assert found > 50
 
 

@@ -125,7 +125,7 @@ class BuiltInRecognizer:
     def __init__(self, anonymizer: Anonymizer) -> None:
         policy, self.router = anonymizer.pipeline.policy, anonymizer.pipeline.router
         self._anonymizer, self._threshold = anonymizer, partial(threshold_of, policy)
-        self._patterns = PatternDetector(policy.patterns, self.router.packs, self.router.tokenizer.normalizer)
+        self._patterns = PatternDetector(policy.patterns, self.router.packs)
 
     def find(self, text: str, wanted: Collection[str], *, is_covered: bool) -> Iterator[RecognizerResult]:
         """The hits of the `wanted` types, or of all if it is empty. `is_covered` tells of the request's language."""
@@ -153,7 +153,7 @@ class BuiltInRecognizer:
     def _matches(self, text: str) -> list[Finding]:
         """Each pattern's own matches. They may overlap, and have no entity."""
         document = self.router.route(text, refuse=False)
-        matches, _ = self._patterns.matches(document, self._threshold)
+        matches = self._patterns.find([document], self._threshold)[0].values
         return [
             Finding(*document.view.original_span(one.start, one.end), one.type, one.score, one.source, _NO_ENTITY)
             for one in matches

@@ -10,7 +10,8 @@ parts:
   era: '(?: ?(?:E\.C|G\.C|EC|GC)\b)?'
   worded_date: >-
     <<start>>(?:(?:<<nth>>(?:\s{1,3}(?i:(?:day\s+)?of\s+))?[\s-]{0,3}|<<day>>)<<month>>(?:\.?,?[\s-]{0,3}<<year>>(?![0-9])|-[0-9]{2}(?![0-9]))?|(?!may )<<month>>\.?\s{1,3}(?:the )?<<nth>>(?![.,:][0-9]{2}(?![0-9]{2}))(?:,?\s{0,3}<<year>>(?![0-9]))?)(?<! may)<<era>>
-  date: '(?:<<worded_date>>|<<numeric_date>><<era>>)'
+  # The opening test is there for speed alone.
+  date: '<<start>>(?=[0-9]|[A-Za-z.]{3,10}\s{1,3}[0-9t])(?:<<worded_date>>|<<numeric_date>><<era>>)'
   street: >-
     (?i:street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|close|court|ct|place|pl|terrace|crescent|square|parkway|pkwy|highway|hwy|circle|trail|gardens|grove|row|mews|walk|alley)
   # These end the names of other things too, so they need more evidence.
@@ -64,13 +65,13 @@ parts:
 patterns:
   - type: DATE_TIME
     regex: '<<date>>'
-    around: &numeric '<<inside_a_date>>'
+    number: &numeric '<<inside_a_date>>'
     beside: &months jan, feb, mar, apr, may, jun, jul, aug, sep, oct, nov, dec, mesk, tik, hidar, tah, tir, yeka, mega, mia, miy, nbot, sene, haml, neha, pagu
     digits: 1
     score: 0.8
   - type: DATE_OF_BIRTH
     regex: '<<date>>'
-    around: *numeric
+    number: *numeric
     beside: *months
     digits: 1
     near: born, birth, birthday, birthdate, dob, d.o.b
@@ -79,17 +80,20 @@ patterns:
     regex: '(?:<<any_date>>|(?:<<month>> )?<<year>>)<<era>>(?![0-9]|[/.-][0-9])'
   - type: DATE_TIME
     regex: &spelled_date '<<start>><<ordinal>> (?:day )?of <<month>>,? <<year>>(?![0-9])'
+    needs: &ordinals first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, eleventh, twelfth, teenth, tieth
     around: &of_a_month 'of [A-Za-z]{3,9},? [12][0-9]{3}'
     score: 0.8
   - type: DATE_OF_BIRTH
     regex: *spelled_date
+    needs: *ordinals
     around: *of_a_month
     near: born, birth
   - type: AGE
+    number: '(?:, | \()00(?:\)|, a)'
     regex: '[1-9][0-9](?<=[A-Z][a-z]{2,20} [A-Z][a-z]{2,20}(?:, | \()..)(?=\)|, [a-z])'
     score: 0.5
   - type: AGE
-    needs: old, of age
+    needs: year, yr, month
     regex: '<<start>><<years>>(?=[\s-](?i:(?:years?|yrs?|months?)[\s-](?:old|of age)))'
     beside: old, age
     score: 0.8
@@ -98,10 +102,12 @@ patterns:
     regex: '<<years>><<end>>'
   - type: AGE
     regex: '<<start>>[1-9][0-9]?(?= ?(?i:y/o|y\.o\.|yo)(?![A-Za-z]))'
-    around: '[0-9] ?[yY][/.]?[oO]'
+    beside: y/o, y.o., yo
+    digits: 1
     score: 0.8
   # Only where the clause ends with the number: "she was 40 minutes late" tells no age.
   - type: AGE
+    number: '[Aa] 00?(?:[.,;!?)]|\s?\n| a)'
     regex: >-
       [1-9][0-9]?(?<=\b(?i:turn(?:ed|s|ing)|i'?m|i (?:am|was)|s?he(?:'s| is| was))(?: (?:now|only|just|almost|nearly))? [0-9]{1,2})(?=[.,;!?)](?![0-9])|[ \r]?(?:\n|$)| (?:and|but|when|now|today|yesterday|tomorrow|last|next|this)\b)
     score: 0.6
@@ -139,6 +145,7 @@ patterns:
     regex: '(?:[A-Z] ){0,3}(?!(?:\w+ )?hundred|<<digit>>, )<<said>>'
     score: 0.8
   - type: EMAIL_ADDRESS
+    needs: dot, period, point, underscore
     beside: dot, underscore
     around: ' at (?=[^\n]{2,40} (?:dot|period|point) )'
     # One plain word is a mailbox only after a cue or before a provider: "he worked at Oxfam dot org".
@@ -150,6 +157,7 @@ patterns:
     score: 0.8
   - type: ET_FAYDA
     near: fayda, fin, fan, fcn, national id, digital id
+    digits: 12
     regex: '<<start>>[0-9]{4}(?:(?:[ -]|\r?\n)?[0-9]{4}){2,3}(?![0-9])'
     score: 0.95
   - type: ET_TIN
@@ -171,7 +179,7 @@ patterns:
     regex: '(?:[2-6][0-9]{3}(?:[ -]?[0-9]{4}){3}|3[0-9]{3}[ -][0-9]{6}[ -][0-9]{4,5}|[1-6][0-9]{12,18})(?![0-9])'
     score: 0.7
   - type: CREDIT_CARD
-    needs: ending
+    beside: ending
     regex: '(?i)(?:card|account|visa|mastercard|amex) ending (?:in |with )?(?P<value>[0-9]{4})(?![0-9])'
     score: 0.7
   - type: ID_NUMBER
@@ -213,14 +221,16 @@ patterns:
     regex: '(?:address)?<<leads_to>>(?P<value>(?=[A-Za-z]{0,40}[0-9])[A-Za-z0-9_-]{25,110})<<end>>'
   - type: ID_NUMBER
     needs: id
+    around: 'ID[ :#]'
     regex: '(?<![A-Za-z] ?|_)ID(?: ?[:#] ?| (?=[0-9]{5}))(?P<value>(?=[A-Z/-]{0,8}[0-9])[A-Z0-9][A-Z0-9/-]{3,24})'
     score: 0.6
   # The label is part of the code.
   - type: ID_NUMBER
     regex: '(?<![0-9A-Za-z/-])(?:[A-Z]{2,4}[/-])?(?:ID|DL|MRN|EMP|STU|PAT)[/-][0-9]{5,16}<<end>>'
-    digits: 5
+    number: 'A[/-]0{5}'
     score: 0.7
   - type: ID_NUMBER
+    number: 'A0{6}'
     regex: '<<passport>>'
     near: passport
     score: 0.7
@@ -277,7 +287,7 @@ patterns:
     regex: '<<plate>> ?<<region>>'
   - type: LICENSE_PLATE
     regex: '(?<![0-9A-Za-z/-])(?:0?[1-5]-[A-Z]?[0-9]{4,5} ?<<region>>|<<region>>[ -]0?[1-5]-[A-Z]?[0-9]{4,5}(?![0-9]))'
-    around: '[1-5]-[A-Z]?[0-9]{4}'
+    number: '0-A?0000'
     score: 0.8
 
   # A cited precedent has the same form as the case's own numbers, and only the words around it tell them apart.
@@ -290,17 +300,20 @@ patterns:
   - type: CASE_NUMBER
     regex: '(?<![0-9A-Za-z:])<<docket>>'
     digits: 3
-    around: '[0-9](?:[ -]?(?i:cv|cr|mj|mc|md|bk|ap|po|sw|civ|misc)|(?<=C[VRI]V?[ -]?.))'
+    number: '[Aa]-?000|00-000'
+    beside: cv, cr, civ, misc
     unless_near: *cited
 
   - type: STREET_ADDRESS
     regex: '<<pair>>'
     digits: 6
+    number: '0\.00'
     near: gps, coordinates, coordinate, coords, location, located, position, lat, latitude, latlng, geotag, geotagged, geolocation, map, pin
     score: 0.7
   - type: STREET_ADDRESS
     regex: '(?<=\b(?:at|near|to) \(?)(?=-?[1-9][0-9]?\.[0-9]{3})<<pair>>'
     digits: 8
+    number: '0\.000'
     score: 0.6
   - type: STREET_ADDRESS
     beside: degrees
@@ -317,26 +330,35 @@ patterns:
     regex: '(?i)[a-z0-9]{4,8}\+[a-z0-9]{2,3}<<end>>'
 
   - type: STREET_ADDRESS
-    around: '[0-9](?<![0-9].)[0-9]{0,4}[A-Za-z]?,?\s(?:[\p{Lu}0-9][\p{L}0-9''.-]{0,20}\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])'
+    number: '0[Aa]?,?\s[A0]'
+    around: '[0-9]{1,5}[A-Za-z]?,?\s(?:[\p{Lu}0-9][\p{L}0-9''.-]{0,20}\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])'
     regex: '(?=[0-9])<<start>><<building>>?(?!<<year>> [A-Z][a-z]+ Court)[0-9]{1,5}[A-Za-z]?,?\s(?!<<month>>)(?:(?:\p{Lu}[\p{L}''.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th))\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])(?<!(?i:The|Supreme|High|Regional|District|Assize|Security|Appeal|Crown|Constitutional|Administrative|Criminal|County) (?i:Court))(?: [NS][EW]\b| (?:North|South|East|West)\b(?! \p{Lu}))?<<units>>'
     score: 0.8
   - type: STREET_ADDRESS
+    number: '000 Aa'
     regex: '[0-9](?<=(?:\b(?:at|to|from|is)|[,:]) .|(?:^|\n).)(?<!<<start>>(?=<<year>>).)[0-9]{2,4} (?!<<month>>)(?:\p{Lu}\p{Ll}{1,20} ){1,2}<<rare_street>>(?=[,.\r\n]|$| in | <<unit>>)<<units>>'
     score: 0.6
   - type: STREET_ADDRESS
     regex: >-
       (?<![\p{L}0-9])(?:<<building>>?<<street_first>> (?:<<propers>>|(?<!\b(?i:avenue|boulevard|av\.?|via|plaza) )(?:<<particle>> ){0,2}\p{Ll}{4,20})(?<!\b<<month>>\.?),? (?!<<year>>\b)<<house>>|<<building>>?(?!<<year>>\b)<<house>>,? <<street_first>> (?:<<propers>>(?<!\.)|(?:<<particle>> ){1,2}\p{Ll}{3,20}))<<units>>
-    around: '[0-9](?<![0-9].)(?:(?<=\p{L},? .)(?<=\b<<street_first>>(?: \S{1,25}){1,6} .)|[0-9]{0,4}[A-Za-z]?,? <<street_first>> \D{0,40})'
+    beside: >-
+      rue, rua, rúa, av, boulevard, chemin, impasse, quai, allee, allée, via, vicolo, piazza, corso, calle, carrer, carretera, camino,
+      paseo, travessa, praca, praça, alameda, estrada, strada, ulica, aleja, trg, jalan, οδό, λεωφόρο, πλατεία, largo, plaza, ul., bd., jl., c/
+    digits: 1
     score: 0.7
   - type: STREET_ADDRESS
     regex: >-
       (?<![\p{L}0-9])(?:<<building>>(?:<<proper>> ){0,2})?(?:\p{L}[\p{L}-]{2,30}|<<proper>>(?: <<proper>>| \p{Ll}{4,20}(?= ú))? )<<street_ending>> (?!<<year>>\b)<<house>><<units>>
+    needs: >-
+      strasse, straße, str., gasse, platz, weg, allee, straat, laan, plein, gracht, gata, vägen, vegen, vei, vej, vegur, stræti, braut,
+      katu, kuja, utca, út, tänav, ulica, cesta, sokak, caddesi, atie, ntie, gade, u., tér, tee
     around: '[0-9](?<=[\p{L}.] .)(?<=<<street_ending>> .)'
     score: 0.7
   # Any name and number make a street if a flat follows them, or if they are called an address.
   - type: STREET_ADDRESS
     regex: >-
       (?<![\p{L}0-9])(?:<<building>>?(?:<<box>>|<<propers>>(?<!\b(?:No|Nr|Woreda|Kebele|<<month>>)\.?)) <<house>>(?: <<propers>>)??|<<building>>?(?!<<year>>\b)<<house>> (?!<<month>>)<<propers>>)<<next_unit>>{1,2}
+    needs: apt, apartment, suite, ste, flat
     around: '[0-9](?<=[ .#].)(?<=\b<<dwelling>>\.? ?#?.)'
     score: 0.6
   - type: STREET_ADDRESS
@@ -351,6 +373,7 @@ patterns:
     around: '[0-9](?<=(?i:po,? a[aep]) .)'
   - type: STREET_ADDRESS
     needs: street, road, avenue, lane
+    number: '[a:] 0{1,5}a? a'
     regex: '(?<=(?:at|is|to|on|address:?) )[0-9]{1,5}[a-z]? (?:(?!(?:the|of|on|in|a|per|new|main)\b)[a-z]{3,20} ){1,2}(?:street|road|avenue|lane)\b'
     score: 0.6
   - type: STREET_ADDRESS
@@ -366,29 +389,28 @@ patterns:
   # British and Canadian postcodes, and American ones after a state.
   - type: STREET_ADDRESS
     regex: '<<start>>[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][ABD-HJLNP-UW-Z]{2}<<end>>|<<start>>[A-Z][0-9][A-Z] [0-9][A-Z][0-9]<<end>>|(?<=[a-z], (?:[A-Z]{2}|(?:[A-Z][a-z]{2,4} )?<<state>>) )[0-9]{5}(?:-[0-9]{4})?(?![0-9])'
-    around: '[0-9](?:[A-Z][A-Z0-9]|[0-9]{4})'
+    number: '0A[A0]|[Aa] 0{5}'
     score: 0.6
   # Any country's, after a street and its town, or between them.
   - type: STREET_ADDRESS
     regex: >-
       <<start>>(?!<<year>>\b)[0-9]{4,6}(?:-[0-9]{3,4})?(?![0-9A-Za-z%]|[,.:/-][0-9]| [0-9])(?:(?<=<<street_line>><<locality>>[0-9-]+)(?! \p{Ll}{3,}s\b)|(?<=<<street_line>>,?\s{1,3}[0-9-]+)(?: [A-Z]{2}\b)?(?= \p{Lu}))
-    around: '[0-9](?<=[\p{L}0-9),]\s{1,3}.)(?<!<<start>>(?=<<year>>\b).)[0-9]{3,5}(?![0-9/])'
+    number: '\s0{4,6}(?![0/])'
+    around: '(?!<<year>>\b)(?<=[\p{L}0-9),]\s{1,3})[0-9]{4,6}(?![0-9/])'
     score: 0.55
 
 stays:
   # Citations of law.
-  - needs: article, section, proclamation, regulation, directive, decree, law n, act n, rule, art.
-    beside: art, section, rule, proclamation, regulation, directive, decree, law, act
+  - beside: art, section, rule, proclamation, regulation, directive, decree, law, act
     digits: 1
     regex: >-
       (?i)<<start>>(?:articles?|art\.|sections?|rules?|proclamation|regulations?|directive|decree|law|act)\s{1,2}(?:(?:no|number)\.?\s{0,2})?[0-9]{1,5}(?![0-9])(?:[/.][0-9]{1,4}|\([0-9a-z]{1,3}\)){0,4}
   # Amounts and measures.
-  - needs: birr, etb, usd, eur, gbp, dollars, bytes
-    regex: '(?i)(?<![0-9])<<sum>>(?:\.[0-9]{1,2})? ?(?:birr|etb|usd|euros?|eur|gbp|dollars|bytes)\b(?! ?[0-9])|\b(?:birr|etb|usd|eur|gbp) ?<<sum>>'
+  - regex: '(?i)(?<![0-9])<<sum>>(?:\.[0-9]{1,2})? ?(?:birr|etb|usd|euros?|eur|gbp|dollars|bytes)\b(?! ?[0-9])|\b(?:birr|etb|usd|eur|gbp) ?<<sum>>'
     beside: birr, etb, usd, eur, gbp, dollars, bytes
     digits: 1
   - needs: version, ver., build, release, firmware, v1, v2, v3, v4, v5, v6, v7, v8, v9, upgrade, update
-    around: '[0-9]\.[0-9]'
+    number: '0\.0'
     regex: '(?i)\b(?:(?:version|ver\.|build|release|firmware)(?: is|:| to| from)? ?|v)[0-9]+(?:\.[0-9]+){1,4}(?: to [0-9]+(?:\.[0-9]+){1,4})?'
   - needs: timestamp, epoch
     regex: '(?i)(?:timestamp|epoch)\D{0,16}[0-9]{10,19}'

@@ -7,7 +7,7 @@ import regex
 from sewir.detect.clitics import without_clitics
 from sewir.detect.entities import TaggedRun, other_mentions, tagged_runs
 from sewir.detect.names import NameFinder
-from sewir.detect.patterns.detector import PatternDetector
+from sewir.detect.patterns.detector import PatternDetector, PatternMatches
 from sewir.detect.patterns.schema import Pattern
 from sewir.detect.tagging import tag
 from sewir.text.doc import Doc
@@ -27,7 +27,7 @@ class Detector:
         threshold: Callable[[str], float],
         placeholder: regex.Pattern[str],
     ) -> None:
-        self._patterns = PatternDetector(patterns, router.packs, router.tokenizer.normalizer)
+        self._patterns = PatternDetector(patterns, router.packs)
         words = router.tokenizer.words
         self._lists = PhraseMatcher(
             {phrase_key(words(value)): kind for kind, values in lists.items() for value in values}
@@ -37,12 +37,13 @@ class Detector:
 
     def detect(self, docs: Sequence[Doc], tier: str) -> None:
         """Set the `scores`, `mentions`, `placeholders` and `protected` of documents that were routed together."""
+        matches = iter(self._patterns.find(docs, self._threshold))
         for doc, runs in zip(docs, tagged_runs(docs, tag(docs, tier), self._threshold), strict=True):
-            self._find_mentions(doc, runs)
+            self._find_mentions(doc, runs, next(matches))
 
-    def _find_mentions(self, doc: Doc, runs: list[TaggedRun]) -> None:
+    def _find_mentions(self, doc: Doc, runs: list[TaggedRun], matches: PatternMatches) -> None:
         text = doc.text
-        values, stays = self._patterns.find(doc, self._threshold)
+        values, stays = unite(matches.values), matches.protected
         placeholders = self._placeholders(text, SpanSet(values))
         listed = [Mention(one.start, one.end, one.value, 1, "list") for one in self._lists.find(doc)]
         certain = cut_around(unite(values + listed + _unreadable(doc)), placeholders, text)

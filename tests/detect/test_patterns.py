@@ -81,6 +81,8 @@ import pytest
         ("He was logged in as {} then", "tashby84", "USERNAME"),
         ("The password is {}.", "Tr0ut&Lantern", "ID_NUMBER"),
         ("API key: {}", "k7Qw2_Zp90xLmN4vB8rT1yHs", "ID_NUMBER"),
+        ("Use {} for now", "hf_kQw_Zp9_xLmN_vBr_TyHs", "ID_NUMBER"),
+        ("The well is at {} today", "N 9 01 30 E 38 45 10", "STREET_ADDRESS"),
     ],
 )
 def test_identifier(found, frame, value, kind):

@@ -48,8 +48,8 @@ _SCORE = 0.95
 
 
 def hl7_mentions(text: str) -> Iterator[Mention]:
-    """Each component is a mention of its own, so that a message keeps its separators."""
-    for segment in _SEGMENT.finditer(text) if "|" in text else ():
+    """Yield a mention for each personal component of a field, so that a message keeps its separators."""
+    for segment in _SEGMENT.finditer(text):
         fields = _split(text, segment.span(2), "|")
         for components, numbers in _FIELDS[segment[1]]:
             for field in (fields[number] for number in numbers if number < len(fields)):
