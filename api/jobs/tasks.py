@@ -120,8 +120,8 @@ def release_document(context: TaskContext) -> None:
     """Anonymize a job's file, store the result, and drop the original."""
     options, memory = JobOptions.model_validate(context.arguments), MemoryTarget()
     anonymizer = context.anonymizer(options)
-    given = anonymizer.pipeline.given(options.known or (), options.keep or (), options.subject)
-    releaser, data = Releaser(anonymizer.pipeline, given, to=options.to), context.read(INPUT)
+    releaser = Releaser(anonymizer.pipeline, options.given_values(anonymizer.pipeline), to=options.to)
+    data = context.read(INPUT)
     context.progress(0.1)
     opened = releaser.read(InputFile(io.BytesIO(data), options.name, _IN_ERRORS), memory)
     context.progress(0.4)

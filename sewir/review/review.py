@@ -129,9 +129,9 @@ class Review:
         ]:
             if self.draft.format > 1:
                 raise InputError(_FILE_CHANGED)
-            label = Releaser(self.anonymizer.pipeline).read_options(NAME_IN_ERRORS).label_for(self.draft.layout.text)
+            label = self._releaser.read_options(NAME_IN_ERRORS).label_for(self.draft.layout.text)
             file = replace(file, source=_AlignedSource(file.source, self.draft.layout.segments[: len(parts)], label))
-        release = Releaser(self.anonymizer.pipeline).write(file, self._outcome, memory)
+        release = self._releaser.write(file, self._outcome, memory)
         suffix = written_suffix(file.kind, self.draft.file_name)
         boxes = sorted(index for index, areas in self.state.blackouts.items() for _ in areas)
         notes = [Note(f"page {index + 1}", "box drawn by the reviewer", "blacked out") for index in boxes]
@@ -139,6 +139,10 @@ class Review:
         notes.append(Note("", "review", f"{len(self.history.steps)} corrections"))
         result = replace(release.result, notes=(*release.result.notes, *notes))
         return replace(release, result=result, public_name=self.stem + suffix)
+
+    @cached_property
+    def _releaser(self) -> Releaser:
+        return Releaser(self.anonymizer.pipeline)
 
     @cached_property
     def _restored(self) -> list[tuple[int, int]]:
@@ -157,8 +161,8 @@ class Review:
         return Outcome(self.result, self._kept_spans).before(self.draft.end)
 
     def _opened(self, data: bytes) -> OpenedFile:
-        releaser, stream, name = Releaser(self.anonymizer.pipeline), io.BytesIO(data), self.draft.file_name
-        reading = replace(releaser.read_options(NAME_IN_ERRORS), is_flat=self.draft.format == 1)
+        stream, name = io.BytesIO(data), self.draft.file_name
+        reading = replace(self._releaser.read_options(NAME_IN_ERRORS), is_flat=self.draft.format == 1)
         kind = kind_read(kind_of(stream, name, NAME_IN_ERRORS), reading)
         if workbook := base64.b64decode(self.draft.workbook):
             source = read_converted(kind, io.BytesIO(workbook), reading)
