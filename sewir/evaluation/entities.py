@@ -23,7 +23,7 @@ from sewir.evaluation.scores import (
 from sewir.text.spans import Span
 from sewir.values import PERSON
 
-_CONTEXT_CHARACTERS = 60  # characters on either side
+_CONTEXT_CHARACTERS = 60  # on either side
 
 _OTHER_TYPE = "another type"
 

@@ -36,9 +36,10 @@ def score_masking(anonymizer: Anonymizer, path: Path) -> Scores:
     counts: Counter[str] = Counter()
     if not (documents := read_benchmark(path, _masked_document)):
         raise InputError(f"{path} holds no text")
+    results = anonymizer.anonymize_many(text for text, _ in documents)
     for number, (text, annotations) in enumerate(documents, 1):
         with locating_errors(path, f"document {number}"):
-            edits = anonymizer.anonymize(text).edits
+            edits = next(results).edits
         hidden = {offset for edit in edits for offset in range(edit.start, edit.end)}
         masked = [
             word.span() for word in _WORD.finditer("".join(c if n in hidden else " " for n, c in enumerate(text)))

@@ -32,14 +32,15 @@ _BATCH_LINES = 256
 
 
 def compare_pipeline(
-    anonymizer: Anonymizer, entries: Iterable[CorpusEntry], type_of: Mapping[str, str], path: Path
+    anonymizer: Anonymizer, entries: Sequence[CorpusEntry], type_of: Mapping[str, str], path: Path
 ) -> Iterator[Comparison]:
     """Compare each entry's labels with the findings of the whole pipeline. `type_of` maps tags to types."""
     tokenizer = anonymizer.pipeline.router.tokenizer
     trimmer = _SpanTrimmer(anonymizer.pipeline.router)
+    analyses = anonymizer.analyze_many(entry.text for entry in entries)
     for entry in entries:
         with locating_errors(path, entry.place):
-            analysis = anonymizer.analyze(entry.text)
+            analysis = next(analyses)
         if entry.tokens:  # the corpus's own, but with ዶ/ር in one piece
             tokens = [token.span() for token in _TOKEN.finditer(entry.text)]
         else:
@@ -91,7 +92,7 @@ def compare_tagger(
     sentences = [sentence for entry in entries for sentence in tokenized_sentences(entry, router.tokenizer)]
     for first in range(0, len(sentences), _BATCH_LINES):
         batch = sentences[first : first + _BATCH_LINES]
-        documents = [router.route(sentence.text, refuse=False) for sentence in batch]
+        documents = router.route_batch([Layout.of([sentence.text]) for sentence in batch], refuse=False)
         tags: dict[int, list[str]] = {}
         for pack in dict.fromkeys(document.packs[0] for document in documents):
             own = [n for n, document in enumerate(documents) if document.packs[0] is pack]

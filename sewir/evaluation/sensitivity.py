@@ -26,10 +26,12 @@ def score_sensitivity(anonymizer: Anonymizer, path: Path) -> EvaluationReport:
     categories: dict[str, MatchCounts] = defaultdict(MatchCounts)
     confusion: Counter[tuple[str, str]] = Counter()
     mistakes, languages = [], set()
-    for line, row in sentences_by_line(path).items():
+    rows = sentences_by_line(path)
+    analyses = anonymizer.analyze_many(row.text for row in rows.values())
+    for line, row in rows.items():
         place = f"line {line}"
         with locating_errors(path, place):
-            analysis = anonymizer.analyze(row.text)
+            analysis = next(analyses)
         languages.add(analysis.language)
         sensitive = any(sentence.sensitive for sentence in analysis.sentences)
         score = max((sentence.score for sentence in analysis.sentences), default=0.0)
