@@ -11,7 +11,7 @@ import argparse
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, compress, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -46,12 +46,16 @@ FORMS: dict[str, Form] = {
 
 
 class Entity(NamedTuple):
+    """An entity, with the joint model's probability that it is confidential."""
+
     span: Span
     type: str
     joint: float = 0
 
 
 class Case(NamedTuple):
+    """A judgment with its fold, its labelled entities and its predicted ones."""
+
     text: MarkedText
     fold: int
     gold: list[Entity]
@@ -61,6 +65,7 @@ class Case(NamedTuple):
 
 
 def read_cases(corpora: Path, folds: int, epochs: int) -> Iterator[Case]:
+    """Train a network for each fold, and yield the fold's judgments with its predictions."""
     pack = load_pack("en")
     recipe, sources = load_recipe(pack.folder / RECIPE_FILE), CorpusLoader(pack, corpora)
     settings = recipe.identifiers.model_copy(update={"epochs": epochs})
@@ -71,7 +76,7 @@ def read_cases(corpora: Path, folds: int, epochs: int) -> Iterator[Case]:
             copy = shutil.copytree(pack.folder, Path(folder, "pack"))
             trainer = Trainer(recipe, sources, copy / MODELS, lambda step: lambda done: None)
             trainer.train_identifiers(
-                settings, marked | {TRAIN: [one for n, one in enumerate(judged) if n % folds != fold]}
+                settings, marked | {TRAIN: [text for n, text in enumerate(judged) if n % folds != fold]}
             )
             trainer.write_manifest({})
             anonymizer = Anonymizer("identity", language="en", packs=[copy])
@@ -79,10 +84,9 @@ def read_cases(corpora: Path, folds: int, epochs: int) -> Iterator[Case]:
 
 
 def read_case(text: MarkedText, fold: int, anonymizer: Anonymizer, types: dict[str, Sequence[str]]) -> Case:
-    found = Assessment(
-        anonymizer.pipeline.run([Layout.of([text.text])], anonymizer.pipeline.given())[0],
-        anonymizer.pipeline.policy.sensitive_from,
-    )
+    """Predict the entities of one judgment."""
+    pipeline = anonymizer.pipeline
+    found = Assessment(pipeline.run([Layout.of([text.text])], pipeline.given())[0], pipeline.policy.sensitive_from)
     original, touching = found.doc.view.original_span, found.doc.tokens.touching
     predicted = [
         Entity(original(start, end), kind, found.profile.marks[touching(start, end), CONFIDENTIAL].mean())
@@ -93,11 +97,14 @@ def read_case(text: MarkedText, fold: int, anonymizer: Anonymizer, types: dict[s
 
 
 class Features:
+    """Makes the second model's features, from a text in which entities are written in one of the `FORMS`."""
+
     def __init__(self, form: Form) -> None:
         pack = load_pack("en")
         self._form, self._words, self._encoder = form, CorpusLoader(pack, Path()).tokenizer.words, pack.networks.encoder
 
     def of(self, text: str, entities: Sequence[Entity]) -> list[dict[str, float]]:
+        """Return the features of each entity."""
         written: list[str] = []
         places, done = [], 0
         for (start, end), kind, _ in entities:
@@ -119,12 +126,14 @@ class Features:
 
 
 def is_confidential(case: Case, entity: Entity) -> bool:
+    """Tell whether an annotator marked any of an entity as confidential."""
     start, end = entity.span
-    return any(one.confidential and one.start < end and start < one.end for all_ in case.text.markings for one in all_)
+    marks = chain.from_iterable(case.text.markings)
+    return any(mark.confidential and mark.start < end and start < mark.end for mark in marks)
 
 
 def second_model(cases: Sequence[Case], rows: dict[str, list[Any]], learns: str, meets: str) -> list[np.ndarray]:
-    """Each case's scores for its entities, from a model that has not seen its fold."""
+    """Return the scores of each case's entities, from a model that has not seen its fold."""
     scores = [np.zeros(0)] * len(cases)
     for fold in {case.fold for case in cases}:
         others = [n for n, case in enumerate(cases) if case.fold != fold]
@@ -138,10 +147,10 @@ def second_model(cases: Sequence[Case], rows: dict[str, list[Any]], learns: str,
 
 
 def precision_at_recall(cases: Sequence[Case], meets: str, scores: Sequence[Sequence[float]]) -> float:
-    """At the highest threshold that reaches the recall; 0 if none does."""
+    """Return the precision at the highest threshold that reaches `RECALL`, or 0 if none does."""
     for threshold in np.sort(np.concatenate(scores))[::-1][:4000:10]:
         precision, recall = confidential_scores(
-            (case.text, [one.span for one, score in zip(getattr(case, meets), own, strict=True) if score >= threshold])
+            (case.text, [entity.span for entity in compress(getattr(case, meets), np.greater_equal(own, threshold))])
             for case, own in zip(cases, scores, strict=True)
         )
         if recall >= RECALL:
@@ -150,6 +159,7 @@ def precision_at_recall(cases: Sequence[Case], meets: str, scores: Sequence[Sequ
 
 
 def report(cases: Sequence[Case]) -> None:
+    """Print the table."""
     pairs = [("gold", "gold"), ("gold", "predicted"), ("predicted", "predicted")]
     print(f"| precision at recall {RECALL} |", *(f"learns from {learns}, meets {meets} |" for learns, meets in pairs))
     print("|---" * 4 + "|")
@@ -158,13 +168,14 @@ def report(cases: Sequence[Case]) -> None:
         rows = {kind: [features.of(case.text.text, getattr(case, kind)) for case in cases] for kind in pairs[1]}
         cells = (precision_at_recall(cases, meets, second_model(cases, rows, learns, meets)) for learns, meets in pairs)
         print(f"| {name} |", *(f"{cell:.2f} |" for cell in cells), flush=True)
-    joint = precision_at_recall(cases, "predicted", [[one.joint for one in case.predicted] for case in cases])
+    joint = precision_at_recall(cases, "predicted", [[entity.joint for entity in case.predicted] for case in cases])
     print(f"| joint | | | {joint:.2f} |")
     precision, recall = confidential_scores((case.text, case.shipped) for case in cases)
     print(f"\nAs the policies use it, with the word list: precision {precision:.2f} at recall {recall:.2f}")
 
 
 def main() -> None:
+    """Run the comparison."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--folds", type=int, default=3)

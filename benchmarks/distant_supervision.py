@@ -28,6 +28,7 @@ OPENING = 450  # characters, about as long as an annotated biography
 
 
 def openings(path: Path, held_out: Collection[str]) -> Iterator[dict[str, str]]:
+    """Yield the first sentences of each lead whose person is not held out."""
     for lead in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         end = lead["text"].rfind(". ", 0, OPENING) + 1
         if end and lead["name"].lower() not in held_out:
@@ -35,6 +36,7 @@ def openings(path: Path, held_out: Collection[str]) -> Iterator[dict[str, str]]:
 
 
 def labelled(leads: Iterable[dict[str, str]], anonymizer: Anonymizer) -> Iterator[dict[str, Any]]:
+    """Yield each lead in the benchmark's shape, with the anonymizer's edits as its labels."""
     for lead in leads:
         mentions = [
             {
@@ -50,6 +52,7 @@ def labelled(leads: Iterable[dict[str, str]], anonymizer: Anonymizer) -> Iterato
 
 
 def train(labels: Path, corpora: Path, target: Path) -> None:
+    """Train a pack on the labels alone."""
     with tempfile.TemporaryDirectory() as folder:
         source = shutil.copytree(load_pack("en").folder, Path(folder, "english"))
         shutil.copy(labels, source / "training/distant.json")
@@ -59,15 +62,18 @@ def train(labels: Path, corpora: Path, target: Path) -> None:
 
 
 def sewir(*arguments: str | Path) -> None:
+    """Run the command."""
     subprocess.run([sys.executable, "-m", "sewir", *arguments], check=True, stdout=sys.stderr)
 
 
 def scores(anonymizer: Anonymizer, corpora: Path) -> str:
+    """Return the table's cells for the dev files."""
     of_files = (evaluate(anonymizer, corpora / name) for name in DEV)
-    return " | ".join(f"{one['precision']:.2f} | {one['recall']:.2f} | {one['f1']:.3f}" for one in of_files)
+    return " | ".join(f"{row['precision']:.2f} | {row['recall']:.2f} | {row['f1']:.3f}" for row in of_files)
 
 
 def main() -> None:
+    """Label, train and score for each choice of terms."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("output", type=Path, help="a new folder")

@@ -41,6 +41,7 @@ SENTENCES = (
 
 
 def lines(pages: int, templates: Sequence[str] = SENTENCES) -> Iterator[str]:
+    """Yield the lines of some pages, with invented names and numbers."""
     draw = random.Random(0)
     for number in range(pages * LINES):
         names = {language: " ".join(draw.sample(listed, 2)) for language, listed in NAMES.items()}
@@ -49,6 +50,7 @@ def lines(pages: int, templates: Sequence[str] = SENTENCES) -> Iterator[str]:
 
 
 def write_docx(path: Path, pages: int) -> None:
+    """Write a Word file."""
     import docx
 
     document = docx.Document()
@@ -59,6 +61,7 @@ def write_docx(path: Path, pages: int) -> None:
 
 
 def write_pptx(path: Path, pages: int) -> None:
+    """Write a presentation."""
     import pptx
 
     deck, texts = pptx.Presentation(), lines(pages)
@@ -68,11 +71,13 @@ def write_pptx(path: Path, pages: int) -> None:
 
 
 def write_xml(path: Path, pages: int) -> None:
+    """Write a staff list in XML."""
     rows = lines(pages, ["<row><name>{am}</name><phone>{phone}</phone><salary>{amount}</salary></row>\n"])
     path.write_text(f"<staff>\n{''.join(rows)}</staff>\n", "utf-8")
 
 
 def converted(source: Path, suffix: str) -> Path:
+    """Convert a file with LibreOffice, and return the new file's path."""
     profile = f"-env:UserInstallation={(source.parent / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", source.parent, source]
     subprocess.run(command, check=True, capture_output=True)
@@ -80,6 +85,7 @@ def converted(source: Path, suffix: str) -> Path:
 
 
 def write_scan(source: Path) -> Path:
+    """Write a PDF whose pages are pictures of those of another, and return its path."""
     import pypdfium2
 
     path = source.with_name(f"scan-{source.name}")
@@ -89,6 +95,7 @@ def write_scan(source: Path) -> Path:
 
 
 def generate(kind: str, pages: int, folder: Path) -> Path:
+    """Write a file of one of the `FORMATS`, and return its path."""
     if write := {"docx": write_docx, "pptx": write_pptx, "xml": write_xml}.get(kind):
         write(path := folder / f"{kind}-{pages}.{kind}", pages)
         return path
@@ -97,7 +104,7 @@ def generate(kind: str, pages: int, folder: Path) -> Path:
 
 
 def peak_megabytes() -> float:
-    """On Linux, `getrusage` would count the parent's memory too."""
+    """Return this process's peak memory. On Linux, `getrusage` would count the parent's too."""
     status = Path("/proc/self/status")
     if status.exists():
         return int(status.read_text("utf-8").partition("VmHWM:")[2].split()[0]) / 1024
@@ -125,7 +132,7 @@ def measure_with(python: str, path: Path) -> dict[str, float]:
 
 
 def inputs(args: argparse.Namespace, folder: Path) -> Iterator[tuple[str, Path]]:
-    """Each file to release, with the name of its row."""
+    """Yield each file to release, with the name of its row."""
     for kind in args.formats:
         fewest = args.scan_pages if kind == "scan" else args.pages
         for pages in (fewest, 10 * fewest):
@@ -151,11 +158,11 @@ def main() -> None:
     print(f"| {' | '.join(headers)} |\n{'|---' * len(headers)}|")
     with tempfile.TemporaryDirectory() as folder:
         for name, path in inputs(args, Path(folder)):
-            one = measure_with(sys.executable, path)
-            row = f"| {name} | {one['hidden']:,} | {one['seconds']:.1f} | {one['cpu']:.1f} | {one['megabytes']:.0f} |"
+            own = measure_with(sys.executable, path)
+            row = f"| {name} | {own['hidden']:,} | {own['seconds']:.1f} | {own['cpu']:.1f} | {own['megabytes']:.0f} |"
             if args.baseline and path.suffix not in (".doc", ".pptx", ".xml"):
                 other = measure_with(args.baseline, path)
-                row += f" {other['cpu']:.1f} | {other['megabytes']:.0f} | {one['cpu'] / other['cpu']:.2f} |"
+                row += f" {other['cpu']:.1f} | {other['megabytes']:.0f} | {own['cpu'] / other['cpu']:.2f} |"
             print(row, flush=True)
 
 

@@ -1,4 +1,4 @@
-"""The `sensitive` policy from end to end: whom it hides, whom it keeps, and which network each error is owed to.
+"""The `sensitive` policy from end to end: whom it hides, whom it keeps, and which network causes each error.
 
     python benchmarks/end_to_end.py CORPORA [--tier best] [--pack FOLDER] [--errors]
 
@@ -26,12 +26,16 @@ CAUSES = {(True, False): "detector", (False, True): "tagger", (True, True): "bot
 
 
 class Labelled(NamedTuple):
+    """A dev sentence with its labels."""
+
     text: str
     sensitive: bool
     persons: list[range]
 
 
 class Outcome(NamedTuple):
+    """The verdict on one span: it is right, or an error with its cause."""
+
     group: str
     verdict: str
     text: str
@@ -39,6 +43,7 @@ class Outcome(NamedTuple):
 
 
 def read_labelled(corpora: Path) -> Iterator[Labelled]:
+    """Yield the dev sentences with their persons."""
     rows = (line.split("\t") for line in LABELS.read_text(encoding="utf-8").splitlines() if not line.startswith("#"))
     spans = {digest: [] if listed == "-" else listed.split(",") for digest, listed in rows}
     path = corpora / "amharic" / "sensitivity" / "dev.jsonl"
@@ -52,13 +57,15 @@ def read_labelled(corpora: Path) -> Iterator[Labelled]:
 
 
 def covered(spans: Iterable[Edit | Finding | Sentence]) -> set[int]:
+    """Return all offsets inside some spans."""
     return {offset for span in spans for offset in range(span.start, span.end)}
 
 
 def judge(anonymizer: Anonymizer, sentence: Labelled, result: Result) -> Iterator[Outcome]:
+    """Yield the outcome for each person of a sentence, and for each span that was wrongly hidden as one."""
     text, sensitive, persons = sentence
     analysis = anonymizer.analyze(text)
-    flagged = covered(one for one in analysis.sentences if one.sensitive)
+    flagged = covered(scored for scored in analysis.sentences if scored.sensitive)
     # The policy hides every type in a sensitive sentence, so a name that is taken for a place has been found.
     found, hidden = covered(analysis.findings), covered(result.edits)
     for person in persons:
@@ -76,7 +83,7 @@ def judge(anonymizer: Anonymizer, sentence: Labelled, result: Result) -> Iterato
 
 
 def is_substituted(text: str, result: Result, word: str) -> bool:
-    """Whether the output is the input with each edit's replacement in its place, and `word` for every person."""
+    """Tell whether the output is the input with each edit's replacement in its place, and `word` for every person."""
     for edit in reversed(result.edits):
         replacement = word if edit.type == "PERSON" else edit.replacement
         if result.text[edit.output_start : edit.output_end] != replacement:
@@ -86,6 +93,7 @@ def is_substituted(text: str, result: Result, word: str) -> bool:
 
 
 def print_table(outcomes: list[Outcome]) -> None:
+    """Print the share that is right and the errors by cause."""
     print(f"| | number | {RIGHT} | {' | '.join(CAUSES.values())} |\n|{'---|' * (len(CAUSES) + 3)}")
     for group in (SENSITIVE, OTHER, NO_PERSON):
         verdicts = Counter(outcome.verdict for outcome in outcomes if outcome.group == group)
@@ -95,6 +103,7 @@ def print_table(outcomes: list[Outcome]) -> None:
 
 
 def main() -> None:
+    """Run the policy on the dev sentences, and print the table."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--tier", default="fast")

@@ -28,6 +28,7 @@ WORDS = (300, 3000, 30_000)  # of a text
 
 
 def people() -> Iterator[dict[str, str]]:
+    """Yield invented rows of the register, the same ones each time."""
     draw = random.Random(0)
     values = {key: ["".join(draw.choices(SYLLABLES, k=4)).title() for _ in range(size)] for key, size in SIZES.items()}
     weights = {key: list(accumulate(1 / rank for rank in range(1, size + 1))) for key, size in SIZES.items()}
@@ -42,9 +43,10 @@ def people() -> Iterator[dict[str, str]]:
 
 
 def text_of(persons: Iterator[dict[str, str]], words: int) -> str:
-    one = next(persons)
+    """Return a text of about `words` words on the next person."""
+    subject = next(persons)
     text = "{name} is a {sex} {occupation} of the {religion} faith, was born in {birthplace} and lives in {residence}."
-    sentences = [text.format_map(one)]
+    sentences = [text.format_map(subject)]
     for number, other in enumerate(islice(persons, words // 25)):
         date = f"{number % 28 + 1} {MONTHS[number % len(MONTHS)]} {other['birth date'][-4:]}"
         sentences.append(
@@ -55,6 +57,7 @@ def text_of(persons: Iterator[dict[str, str]], words: int) -> str:
 
 
 def time_texts(index: str) -> dict[str, float]:
+    """Return the CPU seconds for opening the index and for texts of each length."""
     from sewir import Anonymizer
 
     plain, persons = Anonymizer(), people()
@@ -64,20 +67,20 @@ def time_texts(index: str) -> dict[str, float]:
     seconds = {"opening the index": time.process_time() - started}
     for words in WORDS:
         texts = [text_of(persons, words) for _ in range(max(1, 9000 // words))]
-        for name, one in (("k-anonymity", anonymizer), ("default", plain)):
+        for name, timed in (("k-anonymity", anonymizer), ("default", plain)):
             times = []
             for text in texts:
                 started = time.process_time()
-                one.anonymize(text)
+                timed.anonymize(text)
                 times.append(time.process_time() - started)
             seconds[f"{words:,} words, `{name}`, median of {len(texts)}"] = statistics.median(times)
-            if one is anonymizer and len(texts) > 1:
+            if timed is anonymizer and len(texts) > 1:
                 seconds[f"{words:,} words, `{name}`, slowest"] = max(times)
     return seconds
 
 
 def run(*arguments: str | Path) -> tuple[bytes, float, float]:
-    """A process's output, CPU seconds and peak megabytes."""
+    """Run Python, and return its output, CPU seconds and peak megabytes."""
     with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, env=os.environ | ONE_THREAD) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
@@ -87,6 +90,7 @@ def run(*arguments: str | Path) -> tuple[bytes, float, float]:
 
 
 def main() -> None:
+    """Build the index, time the texts, and print the table."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--persons", type=int, default=1_000_000)
     parser.add_argument("--index", type=Path, help="keep the index in this file")

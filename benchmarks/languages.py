@@ -1,4 +1,7 @@
-"""How many sentences are hidden as foreign, in each language: python benchmarks/languages.py CORPORA"""
+"""How many sentences are hidden as foreign, in each language.
+
+python benchmarks/languages.py CORPORA
+"""
 
 import csv
 import json
@@ -16,20 +19,20 @@ OPENING = "The file was read again, and nothing new was found in it. " * 20 + "\
 
 
 def dev_texts(folder: Path) -> Iterator[str]:
-    """Gives the texts of all dev splits below a folder, but for Tigrinya's."""
+    """Yield the texts of all dev splits below a folder, but for Tigrinya's."""
     for path in sorted(path for path in folder.rglob("*dev.*") if "tigrinya" not in path.parts):
-        yield from (one["text"] for one in json.loads(path.read_bytes())) if path.suffix == ".json" else read_raw(path)
+        yield from (row["text"] for row in json.loads(path.read_bytes())) if path.suffix == ".json" else read_raw(path)
 
 
 def main(corpora: Path) -> None:
-    """Prints a line for each set."""
+    """Print a line for each set."""
     route = Anonymizer().pipeline.router.route
     with (corpora / "amharic/parallel/hornmt.tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     for name in ("amharic", "english", "office"):
-        documents = [route(OPENING + text) for text in dev_texts(corpora / name)]
-        sentences = sum(len(one.sentences) for one in documents) - len(documents) * len(route(OPENING).sentences)
-        print(f"{name}, dev splits: {sum(len(one.foreign) for one in documents)} of {sentences} sentences hidden")
+        docs = [route(OPENING + text) for text in dev_texts(corpora / name)]
+        sentences = sum(len(doc.sentences) for doc in docs) - len(docs) * len(route(OPENING).sentences)
+        print(f"{name}, dev splits: {sum(len(doc.foreign) for doc in docs)} of {sentences} sentences hidden")
     sets = {f"HornMT {code}": [row[code] for row in rows] for code in ("tir", "orm", "som")}
     sets["HornMT aar"] = [row["aar"] for row in rows[TRAINED_AFAR:]]
     for name in ("amharic/tigrinya/ner/dev.conll", "oromo/ner/news/dev.conll", "oromo/ner/injongo/dev.conll"):
@@ -37,10 +40,10 @@ def main(corpora: Path) -> None:
     first = len(route(OPENING).forms)
     for name, texts in sets.items():
         verdicts = []
-        for document in (route(OPENING + text) for text in texts):
-            words = {index for index, form in enumerate(document.forms) if index >= first and form[0].isalpha()}
+        for doc in (route(OPENING + text) for text in texts):
+            words = {index for index, form in enumerate(doc.forms) if index >= first and form[0].isalpha()}
             if len(words) >= LONG:
-                verdicts.append(words <= {index for sentence in document.foreign for index in sentence.tokens})
+                verdicts.append(words <= {index for sentence in doc.foreign for index in sentence.tokens})
         print(f"{name}: {sum(verdicts)} of {len(verdicts)} of {LONG} words or more hidden whole")
 
 

@@ -18,7 +18,7 @@ from collections.abc import Iterator, Set
 from importlib.resources import files
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import yaml
 
@@ -31,6 +31,8 @@ MOST_PARTS = 3
 
 
 class Language(NamedTuple):
+    """A language's corpora, titles and clitics."""
+
     name: str
     code: str
     corpora: tuple[str, ...]
@@ -57,16 +59,20 @@ Pool = dict[str, list[str]]
 
 
 class Sample(NamedTuple):
+    """A sentence, with the offsets of the parts of each person's name."""
+
     text: str
     persons: list[list[range]]
 
 
 def read_table(path: Path) -> list[dict[str, str]]:
+    """Read a TSV file without its comments."""
     lines = (line for line in path.read_text(encoding="utf-8-sig").splitlines() if not line.startswith("#"))
     return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def read_conll(path: Path, titles: Set[str]) -> Iterator[Frame]:
+    """Yield the sentences of a CoNLL file as frames."""
     for block in path.read_text(encoding="utf-8-sig").strip().split("\n\n"):
         frame: Frame = [""]
         # Some corpora cut ዶ/ር in two, and some count a title as part of the name.
@@ -84,7 +90,10 @@ def read_conll(path: Path, titles: Set[str]) -> Iterator[Frame]:
 
 
 def peel_clitics(frame: Frame, language: Language, given: Set[str], attested: Set[str]) -> Frame:
-    """The corpora tag whole words. An affix is a clitic if the word is no given name, and the rest of it is a name."""
+    """Move clitics out of the names, since the corpora tag whole words.
+
+    An affix is a clitic if the word is no given name, and the rest of it is a name.
+    """
 
     def clitics(word: str, prefixes: tuple[str, ...], suffixes: tuple[str, ...]) -> tuple[str, str]:
         for prefix, suffix in product(("", *prefixes), ("", *suffixes)):
@@ -108,11 +117,12 @@ def peel_clitics(frame: Frame, language: Language, given: Set[str], attested: Se
 
 
 def persons_of(frame: Frame) -> list[list[str]]:
+    """Return the parts of each person's name."""
     return [piece for piece in frame if isinstance(piece, list)]
 
 
 def read_frames(corpora: Path, language: Language) -> list[Frame]:
-    """The sentences with persons, less those where a person has initials or too many parts to be swapped."""
+    """Return the sentences with persons, less those where a person has initials or too many parts to be swapped."""
     gazetteers = corpora / "amharic" / "gazetteers"
     given = {row["name"] for row in read_table(gazetteers / "given-names.tsv")}
     titles = {row["name"] for row in read_table(gazetteers / "titles.tsv")} - given
@@ -128,6 +138,7 @@ def read_frames(corpora: Path, language: Language) -> list[Frame]:
 
 
 def swap(frame: Frame, language: Language, pool: Pool, bearer: str, draw: random.Random) -> Frame:
+    """Replace each person by names from the pool, and make the title agree."""
     wrong_title = "|".join(titles for other, titles in language.titles.items() if other != bearer)
     swapped: Frame = []
     before = ""
@@ -138,7 +149,7 @@ def swap(frame: Frame, language: Language, pool: Pool, bearer: str, draw: random
         bearers = [bearer] + ["man"] * (len(piece) - 1)
         if "family" in pool and len(piece) > 1:
             bearers = [bearer] * (len(piece) - 1) + ["family"]
-        names = [name for one, count in Counter(bearers).items() for name in draw.sample(pool[one], count)]
+        names = [name for role, count in Counter(bearers).items() for name in draw.sample(pool[role], count)]
         before = re.sub(rf"(?:{wrong_title})(?=\.? $)", language.titles[bearer].split("|")[0], before)
         swapped += [before, [new.upper() if old.isupper() else new for old, new in zip(piece, names, strict=True)]]
         before = ""
@@ -146,6 +157,7 @@ def swap(frame: Frame, language: Language, pool: Pool, bearer: str, draw: random
 
 
 def write_out(frame: Frame) -> Sample:
+    """Join a frame into a text."""
     text, persons = "", []
     for piece in frame:
         if isinstance(piece, list):
@@ -156,22 +168,19 @@ def write_out(frame: Frame) -> Sample:
 
 
 def read_pools(language: Language) -> dict[str, Pool]:
+    """Read the names of each kind."""
     pools: dict[str, Pool] = defaultdict(lambda: defaultdict(list))
     for row in read_table(NAMES):
         pools[row["kind"]][row["bearer"]].append(row[language.code])
     return pools
 
 
-def read_pack(folder: Path) -> Any:
-    return yaml.safe_load((folder / "pack.yaml").read_text(encoding="utf-8-sig"))
-
-
 def only_unlisted(pools: dict[str, Pool], corpora: Path, packs: list[Path]) -> dict[str, Pool]:
-    """Names are compared as the packs read them: without case, and with one letter for each sound."""
+    """Drop the names that any list has, compared without case and with the packs' letter folds."""
     listed: list[str] = []
     folds: dict[int, int] = {}
     for folder in [*(file.parent for file in SHIPPED.glob("*/pack.yaml")), *packs]:
-        for old, new in read_pack(folder)["script"].get("folds", {}).items():
+        for old, new in yaml.safe_load((folder / "pack.yaml").read_bytes())["script"].get("folds", {}).items():
             folds |= str.maketrans(old, new)
         for file in folder.glob("lists/names.txt"):
             listed += file.read_text(encoding="utf-8-sig").splitlines()
@@ -189,10 +198,11 @@ def only_unlisted(pools: dict[str, Pool], corpora: Path, packs: list[Path]) -> d
 
 
 def recall(anonymizer: Anonymizer, frames: list[Frame], misses: list[str]) -> float:
+    """Return the share of persons that are found, and add the others to `misses`."""
     samples = [write_out(frame) for frame in frames]
     found = []
-    for (text, persons), analysis in zip(samples, anonymizer.analyze_many(one.text for one in samples), strict=True):
-        named = {i for one in analysis.findings if one.type == "PERSON" for i in range(one.start, one.end)}
+    for (text, persons), analysis in zip(samples, anonymizer.analyze_many(text for text, _ in samples), strict=True):
+        named = {i for span in analysis.findings if span.type == "PERSON" for i in range(span.start, span.end)}
         for parts in persons:
             found.append(not any(map(named.isdisjoint, parts)))
             if not found[-1]:
@@ -202,7 +212,7 @@ def recall(anonymizer: Anonymizer, frames: list[Frame], misses: list[str]) -> fl
 
 
 def measure(language: Language, options: argparse.Namespace, misses: list[str]) -> Iterator[tuple[str, str]]:
-    """Each row's heading and its two cells for this language."""
+    """Yield each row's heading and its two cells for one language."""
     frames = read_frames(options.corpora, language)
     frames = random.Random(options.seed).sample(frames, min(options.sentences, len(frames)))
     anonymizer = Anonymizer(language=language.code, tier=options.tier, packs=options.pack)
@@ -223,6 +233,7 @@ def measure(language: Language, options: argparse.Namespace, misses: list[str]) 
 
 
 def main() -> None:
+    """Print the table."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--tier", default="fast")

@@ -30,6 +30,8 @@ Words = list[str]
 
 
 class Setup(Settings):
+    """One published choice of hyperparameters."""
+
     batch: PositiveInt
     rate: PositiveFloat
     dropout: float = Field(ge=0, lt=1)
@@ -39,17 +41,23 @@ class Setup(Settings):
 
 
 class Word2vec(Settings):
+    """The settings of the word vectors."""
+
     window: PositiveInt
     least_count: PositiveInt
     epochs: PositiveInt
 
 
 class Language(Settings):
+    """A language's folder of corpora, and its raw news."""
+
     folder: str
     news: list[str]
 
 
 class Recipe(Settings):
+    """The contents of plain_detector.yaml."""
+
     tokens: PositiveInt
     setups: list[Setup]
     seed: NonNegativeInt
@@ -60,6 +68,7 @@ class Recipe(Settings):
 
 
 def read_split(folder: Path, split: str) -> list[LabelledSentence]:
+    """Read the labelled sentences of a split."""
     path = folder / "sensitivity" / f"{split}.jsonl"
     if not (sentences := read_sentences(path)):
         raise InputError(f"{path} has no sentences")
@@ -67,6 +76,7 @@ def read_split(folder: Path, split: str) -> list[LabelledSentence]:
 
 
 def read_news(paths: list[Path], words: int) -> Iterator[str]:
+    """Yield whole lines, up to a number of words."""
     for line in (line for path in paths for line in read_raw(path)):
         if (words := words - len(line.split())) < 0:
             return
@@ -74,6 +84,7 @@ def read_news(paths: list[Path], words: int) -> Iterator[str]:
 
 
 def train_vectors(recipe: Recipe, setup: Setup, sentences: list[Words]) -> Any:
+    """Train skip-gram vectors."""
     from gensim.models import Word2Vec
 
     return Word2Vec(
@@ -89,6 +100,7 @@ def train_vectors(recipe: Recipe, setup: Setup, sentences: list[Words]) -> Any:
 
 
 def encode(sentences: list[Words], vocabulary: dict[str, int], tokens: int) -> np.ndarray:
+    """Return the words' ids, cut or padded to `tokens` a sentence."""
     rows = np.full((len(sentences), tokens), PADDING)
     for row, words in zip(rows, sentences, strict=True):
         row[: len(words)] = [FIRST_WORD + vocabulary[w] if w in vocabulary else UNKNOWN for w in words[:tokens]]
@@ -96,6 +108,7 @@ def encode(sentences: list[Words], vocabulary: dict[str, int], tokens: int) -> n
 
 
 def train_network(recipe: Recipe, setup: Setup, vectors: np.ndarray, rows: np.ndarray, truths: list[bool]) -> Any:
+    """Train the BiLSTM on frozen vectors."""
     import keras
 
     # The BiLSTM does skip the padding. Keras warns that it hands no mask on, and nothing after it needs one.
@@ -116,24 +129,25 @@ def train_network(recipe: Recipe, setup: Setup, vectors: np.ndarray, rows: np.nd
 
 
 def plain_verdicts(recipe: Recipe, lang: str, folder: Path, texts: list[str]) -> Iterator[tuple[str, list[bool]]]:
-    """Each set-up's name, and which of the texts it takes for sensitive."""
+    """Yield each set-up's name, and which of the texts it takes for sensitive."""
     tokenizer = Tokenizer([load_packs()[lang].script])
 
     def words(text: str) -> Words:
         return [word.lower() for word in tokenizer.words(text)]
 
     train = read_split(folder, "train")
-    taught, asked = [words(one.text) for one in train], [words(text) for text in texts]
+    train_words, dev_words = [words(row.text) for row in train], [words(text) for text in texts]
     news = [words(line) for line in read_news(find_files(folder, recipe.languages[lang].news), recipe.news_words)]
     for number, setup in enumerate(recipe.setups, 1):
-        vectors = train_vectors(recipe, setup, news + taught)
-        rows = encode(taught, vectors.key_to_index, recipe.tokens)
-        network = train_network(recipe, setup, vectors.vectors, rows, [one.sensitive for one in train])
-        scores = network.predict(encode(asked, vectors.key_to_index, recipe.tokens), verbose=0)
+        vectors = train_vectors(recipe, setup, news + train_words)
+        rows = encode(train_words, vectors.key_to_index, recipe.tokens)
+        network = train_network(recipe, setup, vectors.vectors, rows, [row.sensitive for row in train])
+        scores = network.predict(encode(dev_words, vectors.key_to_index, recipe.tokens), verbose=0)
         yield f"set-up {number}: {setup.optimizer}, {setup.dimensions} dimensions", (scores[:, 0] >= 0.5).tolist()
 
 
 def table_row(name: str, verdicts: list[bool], truths: list[bool]) -> str:
+    """Return a detector's row of scores."""
     tally, right = MatchCounts(), 0
     for verdict, truth in zip(verdicts, truths, strict=True):
         tally.count(labelled=truth, found=verdict)
@@ -143,6 +157,7 @@ def table_row(name: str, verdicts: list[bool], truths: list[bool]) -> str:
 
 
 def main() -> None:
+    """Train the set-ups, and print their scores beside the shipped detector's."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--lang", default="am")
@@ -150,14 +165,14 @@ def main() -> None:
     parser.add_argument("--shipped-only", action="store_true", help="train nothing: score the shipped detector alone")
     options = parser.parse_args()
     if not options.shipped_only and not all(map(find_spec, ("gensim", "keras", "tensorflow"))):
-        parser.error("training needs the extra `train`: pip install 'sewir[train]'")
+        parser.error("training needs the extra `train`: pip install '.[train]'")
     try:
         recipe = load_yaml(options.recipe, Recipe)
         if options.lang not in recipe.languages:
             parser.error(f"--lang: the recipe's languages are {', '.join(recipe.languages)}")
         folder = options.corpora / recipe.languages[options.lang].folder
         dev = read_split(folder, "dev")
-        texts = [one.text for one in dev]
+        texts = [row.text for row in dev]
         analyses = Anonymizer(language=options.lang).analyze_many(texts)
         shipped = [any(sentence.sensitive for sentence in analysis.sentences) for analysis in analyses]
         plain = [] if options.shipped_only else list(plain_verdicts(recipe, options.lang, folder, texts))
@@ -165,7 +180,7 @@ def main() -> None:
         parser.error(str(error))
     print(HEADER)
     for name, verdicts in [*plain, ("shipped", shipped)]:
-        print(table_row(name, verdicts, [one.sensitive for one in dev]))
+        print(table_row(name, verdicts, [row.sensitive for row in dev]))
 
 
 if __name__ == "__main__":

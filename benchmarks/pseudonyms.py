@@ -24,8 +24,9 @@ TITLE = re.compile(rf"({'|'.join(TITLES)})\s*(?=[ሀ-ፚ])")
 
 
 def genders(texts: list[str]) -> Counter[str]:
+    """Count the titled persons, and those whose pseudonym has their gender."""
     anonymizer = Anonymizer("default", "pseudonym", key="benchmark")
-    gender_of = {one.name: one.gender for one in read_people(load_pack("am").folder / "lists" / "people.tsv")}
+    gender_of = {row.name: row.gender for row in read_people(load_pack("am").folder / "lists" / "people.tsv")}
     counts = Counter[str]()
     for text in texts:
         titled, moved, struck = {}, {}, 0
@@ -42,7 +43,7 @@ def genders(texts: list[str]) -> Counter[str]:
 
 
 def round_trips(texts: list[str]) -> int:
-    """Through the two commands, with one vault for all."""
+    """Count the texts that the two commands give back unchanged, with one vault for all."""
     environment = os.environ | {"SEWIR_KEY": "benchmark"}
     with tempfile.TemporaryDirectory() as folder:
 
@@ -60,7 +61,8 @@ def round_trips(texts: list[str]) -> int:
 
 
 def main() -> None:
-    corpora = {path: [one["text"] for one in json.loads(Path(path).read_text("utf-8"))] for path in sys.argv[1:]}
+    """Print both counts."""
+    corpora = {path: [row["text"] for row in json.loads(Path(path).read_text("utf-8"))] for path in sys.argv[1:]}
     counts = genders(corpora[sys.argv[1]])
     for name in sorted(name for name in counts if not name.endswith("right")):
         print(f"{name}: {counts[f'{name}: right']} of {counts[name]} have their gender")

@@ -34,6 +34,8 @@ TICKS = (0, 1, 3, 10, 30, 100)
 
 
 class Row(NamedTuple):
+    """A policy's share of words kept, and its shares of persons re-identified."""
+
     policy: str
     kept: float
     by_graph: float
@@ -41,10 +43,10 @@ class Row(NamedTuple):
 
 
 class Matcher:
-    """TF-IDF on sets of words. Plain cosine similarity finds far fewer, favouring short profiles with a "was"."""
+    """Matches by TF-IDF on sets of words. Plain cosine similarity finds far fewer, since it favours short profiles."""
 
     def __init__(self, documents: Mapping[str, list[str]], prose: Mapping[str, list[str]]) -> None:
-        """A word counts as rare only if it is rare in `prose` too."""
+        """Index the documents. A word counts as rare only if it is rare in `prose` too."""
         self._names = list(documents)
         postings = defaultdict(list)
         for number, words in enumerate(documents.values()):
@@ -57,8 +59,8 @@ class Matcher:
         }
         self._lengths = np.maximum(self._sums(self._weights), 1) ** 0.25
 
-    def chance(self, words: list[str], name: str) -> float:
-        """That the best match is the right one; among equals, one is drawn."""
+    def probability(self, words: list[str], name: str) -> float:
+        """Return the probability that the best match is the right one, if a tie is broken at random."""
         scores = self._sums(self._weights.keys() & words) / self._lengths
         best = [self._names[number] for number in np.flatnonzero(np.isclose(scores, scores.max()))]
         return (name in best) / len(best)
@@ -71,16 +73,18 @@ class Matcher:
 
 
 def words_of(text: str) -> list[str]:
+    """Return a text's words in lower case, without accents."""
     return WORD.findall("".join(c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c)))
 
 
 def words_left(text: str, result: Result) -> list[str]:
-    """Without the replacements, which say nothing of anyone."""
+    """Return the words outside the edits. The replacements say nothing of anyone."""
     bounds = [0, *(offset for edit in result.edits for offset in (edit.start, edit.end)), len(text)]
     return words_of(" ".join(text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True)))
 
 
 def read_profiles(paths: list[Path]) -> dict[str, list[str]]:
+    """Return the words that the knowledge base has on each person."""
     profiles: dict[str, list[str]] = {}
     for path in paths:
         with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8") as lines:
@@ -93,6 +97,7 @@ def read_profiles(paths: list[Path]) -> dict[str, list[str]]:
 
 
 def anonymizers(index: Path) -> Iterator[tuple[str, Anonymizer]]:
+    """Yield an anonymizer for each built-in policy, with the name of its row."""
     for name in built_in_policies():
         if (policy := Policy.load(name)).k is None:
             yield name, Anonymizer(policy)
@@ -102,6 +107,7 @@ def anonymizers(index: Path) -> Iterator[tuple[str, Anonymizer]]:
 
 
 def measure(graph: list[Path], texts: Path, sample: int | None, index_texts: bool) -> tuple[int, list[Row]]:
+    """Return the number of biographies, and a row for each policy."""
     profiles = read_profiles(graph)
     entries = [json.loads(line) for line in texts.read_text(encoding="utf-8").splitlines()]
     by_name = {" ".join(words_of(entry["name"])): entry for entry in entries}
@@ -126,13 +132,14 @@ def measure(graph: list[Path], texts: Path, sample: int | None, index_texts: boo
     rows = []
     for policy, words in left.items():
         kept = sum(len(words[name]) for name in whole) / sum(map(len, whole.values()))
-        shares = [sum(matcher.chance(words[name], name) for name in whole) / len(whole) for matcher in matchers]
+        shares = [sum(matcher.probability(words[name], name) for name in whole) / len(whole) for matcher in matchers]
         rows.append(Row(policy, kept, *shares))
     return len(whole), rows
 
 
 @rc_context({"svg.fonttype": "none", "svg.hashsalt": "sewir"})
 def plot(rows: list[Row], path: Path) -> None:
+    """Plot re-identification against the words kept."""
     figure = Figure(figsize=(9, 3.6), layout="constrained")
     panels = figure.subplots(1, 2, sharex=True)
     for axes, column, title in zip(panels, (2, 3), ("the knowledge base", "the raw texts"), strict=True):
@@ -150,6 +157,7 @@ def plot(rows: list[Row], path: Path) -> None:
 
 
 def main() -> None:
+    """Print the table, and draw the plot."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--graph", type=Path, nargs="+", required=True)
     parser.add_argument("--texts", type=Path, required=True)

@@ -23,6 +23,7 @@ _WORDS = 6000  # about 20 pages
 
 
 def main(path: Path) -> None:
+    """Print the counts of doubts and missed names, and then the times."""
     anonymizer, sentences, counts = Anonymizer(), read_entities(path), Counter[str]()
     for first in range(0, len(sentences), _SENTENCES):
         text, names = "", []
@@ -43,8 +44,9 @@ def main(path: Path) -> None:
 
 def _time(anonymizer: Anonymizer, text: str) -> None:
     stored = (draft := read_draft(anonymizer, text.encode(), "")).dump()
-    miss = next(doubt for doubt in draft.doubts if doubt.kind == "near miss")
-    for correction in (Reject(entity=draft.findings[0].entity), Hide(start=miss.start, end=miss.end)):
+    near_misses = ((doubt.start, doubt.end) for doubt in draft.doubts if doubt.kind == "near miss")
+    first, last = next(near_misses, (0, text.index(" ")))
+    for correction in (Reject(entity=draft.findings[0].entity), Hide(start=first, end=last)):
         seconds = []
         for _ in range(5):
             start = time.process_time()

@@ -29,7 +29,7 @@ print(time.perf_counter() - began)
 
 
 def run(*arguments: object) -> tuple[float, float, str]:
-    """Seconds, peak megabytes and what it printed."""
+    """Run Python, and return the seconds, its peak megabytes and what it printed."""
     began = time.perf_counter()
     command = [sys.executable, *map(str, arguments)]
     with subprocess.Popen(
@@ -44,6 +44,7 @@ def run(*arguments: object) -> tuple[float, float, str]:
 
 
 def cores(corpora: dict[str, list[str]], folder: Path, options: argparse.Namespace) -> None:
+    """Time a folder with one process and with two."""
     texts = list(islice(cycle(text for texts in corpora.values() for text in texts), options.documents))
     (folder / "in").mkdir()
     for number, text in enumerate(texts):
@@ -58,6 +59,7 @@ def cores(corpora: dict[str, list[str]], folder: Path, options: argparse.Namespa
 
 
 def length(corpora: dict[str, list[str]], folder: Path, options: argparse.Namespace) -> None:
+    """Compare the time for a word in a text and in one that is ten times as long."""
     for name, texts in corpora.items():
         whole = "\n\n".join(texts)
         for manner, text in (
@@ -75,8 +77,8 @@ def length(corpora: dict[str, list[str]], folder: Path, options: argparse.Namesp
 
 
 def stream(corpora: dict[str, list[str]], folder: Path, options: argparse.Namespace) -> None:
-    """With --padding, each record has a long field that the policy does not choose: a gigabyte is then done sooner."""
-    paragraphs = [one for texts in corpora.values() for text in texts for one in text.split("\n\n") if one.strip()]
+    """Measure JSON Lines files of several sizes. `--padding` adds a field that is not read, to reach a size sooner."""
+    paragraphs = [part for texts in corpora.values() for text in texts for part in text.split("\n\n") if part.strip()]
     (folder / "policy.yaml").write_text("json_fields: text\n" if options.padding else "format: 1\n", encoding="utf-8")
     for megabytes in options.megabytes:
         with (folder / "in.jsonl").open("wb") as file:
@@ -91,6 +93,7 @@ def stream(corpora: dict[str, list[str]], folder: Path, options: argparse.Namesp
 
 
 def main() -> None:
+    """Run one of the three measurements."""
     modes = {mode.__name__: mode for mode in (cores, length, stream)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("mode", choices=modes)
@@ -100,7 +103,7 @@ def main() -> None:
     parser.add_argument("--megabytes", type=int, nargs="+", default=[10, 1000])
     parser.add_argument("--padding", type=int, default=0)
     options = parser.parse_args()
-    corpora = {str(file): [one["text"] for one in json.loads(file.read_text("utf-8"))] for file in options.files}
+    corpora = {str(file): [row["text"] for row in json.loads(file.read_text("utf-8"))] for file in options.files}
     with TemporaryDirectory() as folder:
         modes[options.mode](corpora, Path(folder), options)
 

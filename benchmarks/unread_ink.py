@@ -22,9 +22,9 @@ from sewir.documents.release.releaser import Releaser
 
 
 def counts_of(sheet, layer):
-    """The number of printed words, and of those erased."""
+    """Return the number of a page's printed words, and of those erased."""
     regions = [region.box for region in sheet.erasure.regions] if sheet.erasure else []
-    if printed := [one.word.on_page for one in layer.words if one.visibility == "shown"]:
+    if printed := [drawn.word.on_page for drawn in layer.words if drawn.visibility == "shown"]:
         kept = [piece.box for block in sheet.blocks for piece in pieces_of(block)]
         inside = [word for word in printed if any(2 * word.within(box).area > word.area for box in regions)]
         return len(printed), sum(2 * sum(word.within(box).area for box in kept) < word.area / 2 for word in inside)
@@ -35,7 +35,7 @@ def counts_of(sheet, layer):
 
 
 def pieces_of(block):
-    """The words that stay. A label stands in square brackets."""
+    """Yield the boxes of the words that are kept, without the labels in square brackets."""
     start = 0
     for word in block.text.split():
         start = block.text.index(word, start) + len(word)
@@ -44,6 +44,7 @@ def pieces_of(block):
 
 
 def main():
+    """Print the counts for each file."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--pictures", type=Path, help="a folder for each page that has erased regions, with outlines")

@@ -22,20 +22,22 @@ Row = tuple[str, Vote, list[list[Voter]]]
 """A name, a kind of vote, and who votes in each run."""
 
 
-class Remembering:
-    """So that a slow tagger reads each file once."""
+class CachedTagger:
+    """Caches a tagger's scores, so that a slow one reads each file once."""
 
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
         self._known: dict[str, TagScores] = {}
 
     def scores(self, batch: Batch) -> TagScores:
+        """Return the scores of a batch."""
         if (key := repr(batch.lines())) not in self._known:
             self._known[key] = self._tagger.scores(batch)
         return self._known[key]
 
 
 def rows(voters: list[Voter]) -> Iterator[Row]:
+    """Yield the table's rows: each tagger alone, and their votes."""
     snapshots: dict[str, list[Voter]] = defaultdict(list)
     for voter in voters:
         run, is_snapshot, _ = voter.file.partition("-epoch-")
@@ -54,13 +56,14 @@ def rows(voters: list[Voter]) -> Iterator[Row]:
 
 
 def main() -> None:
+    """Print the table."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("pack", type=Path, help="its folder")
     parser.add_argument("files", type=Path, nargs="+")
     args = parser.parse_args()
     pack = load_pack(str(args.pack))
     anonymizer, networks = Anonymizer(language=pack.code, packs=[args.pack]), pack.networks_for(BEST)
-    taggers = {voter: Remembering(tagger) for voter, tagger in networks.taggers.items()}
+    taggers = {voter: CachedTagger(tagger) for voter, tagger in networks.taggers.items()}
 
     def cell(kind: Vote, runs: list[list[Voter]], file: Path) -> str:
         networks.manifest, scores = networks.manifest.model_copy(update={"vote": kind}), []

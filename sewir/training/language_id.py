@@ -1,4 +1,4 @@
-"""Training of the language identifier: python -m sewir.training.language_id RECIPE CORPORA"""
+"""Training of the language identifier, by `python -m sewir.training.language_id RECIPE CORPORA`."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence

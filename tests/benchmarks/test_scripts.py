@@ -1,0 +1,84 @@
+"""The scripts reach into private modules, so each runs here on a tiny input, unless it has tests of its own."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.heavy
+
+DECISION = "ወ/ሮ ጫልቱ ዋቅጅራ ከአቶ ታደሰ በቀለ ጋር ተገናኙ።\n\nፍርድ ቤቱ መዝገቡን መርምሯል።"
+FOREIGN = "Manni murtii dhimma kana qoratee har'a ganama murtii isaa kennee jira."
+CONLL = "Mrs O|Rosalind B-PER|Ashby I-PER|left O|. O||We O|met O|hope B-PER|and O|rose B-PER|at O|noon O|. O|"
+
+
+@pytest.fixture
+def script(root, tmp_path):
+    """Run a script in a folder that has `dev.json` and `dev.conll`, and return what it prints."""
+    (tmp_path / "dev.json").write_text(json.dumps([{"text": DECISION}]), encoding="utf-8")
+    (tmp_path / "dev.conll").write_text(CONLL.replace("|", "\n"), encoding="utf-8")
+
+    def run(name, *arguments):
+        command = [sys.executable, "-X", "utf8", root / "benchmarks" / f"{name}.py", *map(str, arguments)]
+        return subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
+
+    return run
+
+
+def test_documents(script):
+    printed = script("documents", "--pages", 1, "--formats", "docx", "pptx", "xml")
+    hidden = re.findall(r"^\| \w+, 10 pages \| (\d+) \|", printed, re.MULTILINE)
+    assert [int(count) > 100 for count in hidden] == [True] * 3
+
+
+def test_knowledge_scale(script):
+    assert "| 30,000 words, `k-anonymity`, median of 1 |" in script("knowledge_scale", "--persons", 100)
+
+
+def test_languages(script, tmp_path):
+    for name in ("amharic/tigrinya/ner", "oromo/ner/news", "oromo/ner/injongo", "amharic/parallel", "english"):
+        (tmp_path / name).mkdir(parents=True)
+        shutil.copy(tmp_path / "dev.conll", tmp_path / name)
+    (tmp_path / "amharic/parallel/hornmt.tsv").write_text(f"tir\torm\tsom\taar\n-\t{FOREIGN}\t-\t-\n", encoding="utf-8")
+    printed = script("languages", ".")
+    assert "english, dev splits: 0 of 2 sentences hidden" in printed
+    assert "HornMT orm: 1 of 1 " in printed
+
+
+def test_pseudonyms(script):
+    printed = script("pseudonyms", "dev.json")
+    assert "titled: 2 of 2 have their gender" in printed
+    assert "dev.json: 1 of 1 restored" in printed
+
+
+def test_review(script):
+    printed = script("review", "dev.conll")
+    assert "names: 3\n" in printed
+    assert printed.count(" in 6,000 words: ") == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "last"),
+    [
+        (("cores", "--documents", 2), "--jobs 2: "),
+        (("length", "--words", 20), "dev.json, no sentence end: "),
+        (("stream", "--padding", 400_000, "--megabytes", 1), "1 MB, 3 records: "),
+    ],
+)
+def test_scale(script, arguments, last):
+    assert script("scale", arguments[0], "dev.json", *arguments[1:]).splitlines()[-1].startswith(last)
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
+def test_unread_ink(script, root):
+    erased, words = re.findall(r"\d+", script("unread_ink", root / "tests/cases/files/decision.pdf"))[:2]
+    assert int(erased) < int(words) / 10
+
+
+def test_voting(script, root, tmp_path):
+    (tmp_path / "dev.conll").write_text("Вчера O\nЗуман B-PER\nТелов I-PER\nчитал O\nкнигу O\n. O\n", encoding="utf-8")
+    printed = script("voting", root / "tests/fixtures/pack-1", "dev.conll")
+    assert "| tagger.onnx | 1.000 |\n| all, hard vote | 1.000 |\n| all, soft vote | 1.000 |" in printed
