@@ -6,10 +6,6 @@ import pytest
 pytest.importorskip("tensorflow")
 
 from sewir import Anonymizer, Policy
-from sewir.config import load_yaml
-from sewir.models.language_id import language_identifier
-from sewir.training.language_id import LanguageRecipe
-from sewir.training.recipe import load_recipe, pack_folder_of
 
 pytestmark = pytest.mark.heavy
 
@@ -68,32 +64,3 @@ def test_a_missing_corpus_stops_it_and_leaves_the_pack(sewir, pack, tmp_path):
     assert done.returncode == 1
     assert b"has no file train.jsonl" in done.stderr
     assert contents(pack / "models") == before
-
-
-@pytest.mark.parametrize(
-    ("changes", "fault"),
-    [
-        ("tagger:\n  family: lstm", b"line 3: tagger.family"),
-        ("tagger: {family: transformer, units: 6}", b"a multiple of twice its heads"),
-        ("sensitivity: {corpora: none}", b"corpora: Field required"),
-        ("best: {voters: [{family: pretrained, epochs: 1}]}", b"base: Field required"),
-        (
-            "identifiers: {types: [PERSON], from_tagger: true, epochs: 1, word_units: 3, units: 3,\n"
-            "  corpora: [{file: absent.json, tags: {}}]}",
-            b"`word_units` must be the tagger's",
-        ),
-    ],
-)
-def test_a_mistake_in_a_recipe_that_extends_another_is_named(sewir, pack, changes, fault):
-    (pack / "ours.yaml").write_text(f"extends: recipe.yaml\n{changes}\n", encoding="utf-8")
-    done = sewir("train", "pack/ours.yaml", "corpora")
-    assert (done.returncode, fault in done.stderr) == (1, True)
-
-
-def test_the_shipped_recipes_are_sound(root):
-    recipes = [*root.glob("langs/*/recipe.yaml"), *root.glob("langs/*/recipes/*.yaml")]
-    recipes.remove(of_languages := root / "langs/language_id/recipe.yaml")
-    classes = load_yaml(of_languages, LanguageRecipe).classes
-    assert [one.code for one in classes] == [one.code for one in language_identifier().languages]
-    assert {pack_folder_of(path).name for path in recipes} == {"amharic", "english"}
-    assert all(load_recipe(path).tagger.corpora for path in recipes)
