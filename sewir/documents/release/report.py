@@ -163,7 +163,7 @@ _HEAD = """<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Release report</title>
 <style>
-body { font: 15px/1.45 system-ui, "Noto Sans Ethiopic", Nyala, sans-serif; max-width: 56rem; margin: 2rem auto;
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto;
   padding: 0 1rem; color: #1c1c1c; background: #fff }
 h2 { margin-top: 2.5rem; padding-top: 1rem; border-top: 2px solid #1c1c1c }
 h3 { margin-bottom: .3rem }

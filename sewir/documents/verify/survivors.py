@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache, partial
@@ -46,7 +46,7 @@ _TYPES_IN_SCHEMAS = (ORGANIZATION, OTHER, LOCATION)
 _PHONE_PREFIXES = ("", "0", REGION.calling_code, f"00{REGION.calling_code}")
 _LONGEST_ADDRESS = 200  # characters
 _BATCH = 100_000  # the characters that are routed at once
-_MARGIN = 2_000  # the characters by which a result's batches overlap
+_PARAGRAPH_BREAK = "\n\n"  # it also stands between the segments of a layout
 _SEPARATOR = "\n?\n"  # no phrase runs over a sentence's end
 _BARE_NUMBER = re.compile(r"[-+.0-9eE]+|[-0-9]{10}T[0-9:.+Z-]+")
 _HYPHEN = re.compile(r"-(?<=[^\W\d]-)(?=[^\W\d])")  # or cv-almaz-kebede would be one word
@@ -79,10 +79,22 @@ class _Phrase(NamedTuple):
 
     key: str
     edit: Edit
-    is_distinctive: bool = False
+    is_distinctive: bool
     """Whether it is a mention even in markup, and even though its letters also stay somewhere in the result."""
-    is_identifying: bool = False
-    """Whether it is a full name or a contact detail, which the result itself may only have where that was decided."""
+
+
+class _Batch:
+    """Some extracts as one text, so that they are routed together."""
+
+    def __init__(self, extracts: Iterable[Extract]) -> None:
+        self._extracts = list(extracts)
+        self._starts = list(accumulate((len(extract.text) + len(_SEPARATOR) for extract in self._extracts), initial=0))
+        self.text = _SEPARATOR.join(extract.text for extract in self._extracts)
+
+    def locate(self, start: int, end: int) -> tuple[Extract, int, int]:
+        """Return the extract in which a span of the text lies, and the span's offsets in that extract."""
+        index = bisect_right(self._starts, start) - 1
+        return self._extracts[index], start - self._starts[index], end - self._starts[index]
 
 
 class SurvivorSearch:
@@ -96,32 +108,36 @@ class SurvivorSearch:
         self._router, self._key = router, partial(letters_of, router=router)
         self._phrases: dict[str, _Phrase] = {}
         self._identifying: dict[str, Edit] = {}
-        read_word = cache(_read_word)
-        for tokens, edit, packs in _hidden_values(original, result.edits, router):
-            for phrase in _phrases_of([read_word(token, packs) for token in tokens], edit):
-                if phrase.is_distinctive or phrase.key not in self._phrases:
-                    self._phrases[phrase.key] = phrase
-                if phrase.is_identifying:
-                    self._identifying[phrase.key] = edit
+        """The full names and contact details, which the result itself may only have where that was decided."""
+        for words, edit in _hidden_values(original, result.edits, router):
+            self._add_value(words, edit)
         self._stays = cache(lambda key: key in self._letters)
 
     def in_result(self) -> Iterator[tuple[int, Edit]]:
         """Yield each full name and contact detail that the result hides in one place and has in another.
 
-        Each comes as its offset in the original, and the edit that hid it.
+        Each comes as its offset in the original, and the edit that hid it. A table repeats its cells, so each
+        distinct paragraph is searched once.
         """
-        if not self._identifying:
+        paragraphs = [Extract(text, "") for text in self._paragraphs if len(text) >= _DISTINCTIVE]
+        found: dict[str, list[tuple[int, int, Edit]]] = {}
+        if paragraphs and self._identifying:
+            matcher = PhraseMatcher(self._identifying)
+            for batch in _batches(paragraphs):
+                doc = self._router.route(batch.text, refuse=False)
+                for match in matcher.find(doc):
+                    paragraph, start, end = batch.locate(*doc.view.original_span(match.start, match.end))
+                    found.setdefault(paragraph.text, []).append((start, end, match.value))
+        if not found:
             return
-        text, edits, matcher = self._result.text, self._result.edits, PhraseMatcher(self._identifying)
+        edits, offset = self._result.edits, 0
         kept = ((_output_offset(edits, start), _output_offset(edits, end)) for start, end in self._kept)
         allowed = SpanSet([*kept, *((edit.output_start, edit.output_end) for edit in edits)])
-        for first in range(0, len(text), _BATCH):
-            offset = max(first - _MARGIN, 0)
-            doc = self._router.route(text[offset : first + _BATCH + _MARGIN], refuse=False)
-            for match in matcher.find(doc):
-                start, end = (offset + side for side in doc.view.original_span(match.start, match.end))
-                if first <= start < first + _BATCH and not allowed.touches(start, end):
-                    yield _original_offset(edits, start), match.value
+        for text in self._result.text.split(_PARAGRAPH_BREAK):
+            for start, end, edit in found.get(text, ()):
+                if not allowed.touches(offset + start, offset + end):
+                    yield _original_offset(edits, offset + start), edit
+            offset += len(text) + len(_PARAGRAPH_BREAK)
 
     def in_extracts(self, extracts: Iterable[Extract]) -> Iterator[Survivor]:
         """Yield the mentions in texts other than the result, such as the parts of a written file. They may overlap.
@@ -130,26 +146,49 @@ class SurvivorSearch:
         the result is not searched again.
         """
         paragraphs = self._paragraphs
-        for batch in _batches(extract for extract in extracts if extract.text not in paragraphs):
+        others = (extract for extract in extracts if extract.text not in paragraphs and not _is_short_number(extract))
+        for batch in _batches(others):
             # With nothing to search for, the extracts are still read: a file that does not open must not pass.
-            for router in _routers_by_pack(self._router) if self._phrases and batch else ():
+            for router in _routers_by_pack(self._router) if self._phrases else ():
                 yield from self._in_batch(batch, router)
 
     def is_replacement(self, text: str) -> bool:
         """Tell whether a text is one of the result's replacements."""
         return self._key(text) in self._replacements
 
-    def _in_batch(self, batch: Sequence[Extract], router: Router) -> Iterator[Survivor]:
-        starts = list(accumulate((len(extract.text) + len(_SEPARATOR) for extract in batch), initial=0))
-        text = _HYPHEN.sub(" ", _SEPARATOR.join(extract.text for extract in batch))
+    def _add_value(self, words: Sequence[_Word], edit: Edit) -> None:
+        """Index a hidden value, the rare parts of a name, and the other ways to write a phone number."""
+        phrases, key = self._phrases, "".join([word.key for word in words])
+        rare = [word.key for word in words if word.is_rare]
+        has_several_names = sum([word.is_name for word in words]) > 1
+        if edit.type == PERSON:
+            for part in rare:
+                if part not in phrases and _is_long_enough(part):
+                    phrases[part] = _Phrase(part, edit, False)
+            is_sure = is_identifying = has_several_names
+        else:
+            is_sure = edit.type not in _AMBIGUOUS_TYPES or edit.reason == KNOWN
+            is_identifying = edit.type in CONTACT_TYPES
+        if is_identifying and len(key) >= _DISTINCTIVE:
+            self._identifying[key] = edit
+        if (rare or has_several_names) and _is_long_enough(key):
+            is_long = len(key) >= _DISTINCTIVE - 2 * (not key.isascii())  # a syllabary needs fewer characters
+            if (is_distinctive := is_sure and is_long and bool(rare)) or key not in phrases:
+                phrases[key] = _Phrase(key, edit, is_distinctive)
+        if edit.type == PHONE_NUMBER and len(digits := "".join(filter(str.isdigit, key))) >= PHONE_DIGITS:
+            phrase = _Phrase(digits[-PHONE_DIGITS:], edit, True)
+            for prefix in _PHONE_PREFIXES:
+                phrases[prefix + phrase.key] = phrase
+
+    def _in_batch(self, batch: _Batch, router: Router) -> Iterator[Survivor]:
+        text = _HYPHEN.sub(" ", batch.text)
         normalizer = self._router.tokenizer.normalizer  # the keys have the letter folds of all packs
         doc = router.route(text if router is self._router else normalizer.letters(text), refuse=False)
         unmended = normalizer.view(text, mend=False) if doc.view.rivals else doc.view
         for match in self._matcher.find(doc):
-            start, end = doc.view.original_span(match.start, match.end)
-            index = bisect_right(starts, start) - 1
-            if (phrase := match.value) and self._is_mention(phrase, unmended.text, match[:2], batch[index]):
-                survivor = Survivor(batch[index], start - starts[index], end - starts[index], phrase.edit)
+            extract, start, end = batch.locate(*doc.view.original_span(match.start, match.end))
+            if (phrase := match.value) and self._is_mention(phrase, unmended.text, match[:2], extract):
+                survivor = Survivor(extract, start, end, phrase.edit)
                 if not _is_in_schema_address(survivor) and not _is_site_of_resource(survivor):
                     yield survivor
 
@@ -179,8 +218,8 @@ class SurvivorSearch:
         return PhraseMatcher(dict.fromkeys(map(self._key, self._ignored)) | self._phrases)
 
     @cached_property
-    def _paragraphs(self) -> set[str]:
-        return set(self._result.text.split("\n\n"))
+    def _paragraphs(self) -> dict[str, None]:
+        return dict.fromkeys(self._result.text.split(_PARAGRAPH_BREAK))
 
     @cached_property
     def _letters(self) -> str:
@@ -219,10 +258,8 @@ def letters_of(text: str, router: Router) -> str:
     return _NO_LETTER.sub("", unicodedata.normalize("NFKD", folded.casefold()))
 
 
-def _hidden_values(
-    original: str, edits: Sequence[Edit], router: Router
-) -> Iterator[tuple[list[str], Edit, tuple[Pack, ...]]]:
-    """Yield the words of each distinct hidden value, with its first edit and the packs of its sentence.
+def _hidden_values(original: str, edits: Sequence[Edit], router: Router) -> Iterator[tuple[list[_Word], Edit]]:
+    """Yield the words of each distinct hidden value, as the packs of its sentence read them, with its first edit.
 
     A value comes as it is written, and as it may be meant if its font is damaged. One value is too short to show
     its font, so all are mended together.
@@ -230,12 +267,15 @@ def _hidden_values(
     edits = [edit for edit in reversed(edits) if edit.type not in _UNSEARCHED_TYPES]
     pairs = zip(edits, _packs_of(edits, original, router), strict=True)
     values = {(original[edit.start : edit.end], packs): edit for edit, packs in pairs}
-    view, start = router.tokenizer.normalizer.view("\n".join(value for value, _ in values)), 0
-    for (value, packs), edit in values.items():
-        span = slice(view.offset(start), view.offset(start + len(value)))
-        for spelling in dict.fromkeys(text[span] for text in (view.text, *view.rivals)):
-            yield router.tokenizer.tokens(spelling).words, edit, packs
-        start += len(value) + 1
+    view = router.tokenizer.normalizer.view("\n".join(value for value, _ in values))
+    ends = list(map(view.offset, accumulate(len(value) + 1 for value, _ in values)))
+    readers = {packs: cache(partial(_read_word, packs=packs)) for packs in {packs for _, packs in values}}
+    for spelling in (view.text, *view.rivals):
+        tokens, first = router.tokenizer.tokens(spelling), 0
+        for ((_, packs), edit), end in zip(values.items(), ends, strict=True):
+            stop = bisect_left(tokens.starts, end, first)
+            yield list(map(readers[packs], tokens.words[first:stop])), edit
+            first = stop
 
 
 def _packs_of(edits: Sequence[Edit], original: str, router: Router) -> list[tuple[Pack, ...]]:
@@ -259,26 +299,15 @@ def _routers_by_pack(router: Router) -> list[Router]:
 
 def _read_word(word: str, packs: tuple[Pack, ...]) -> _Word:
     key, form, lexicons = word_key(word), word.lower(), [pack.lexicon for pack in packs]
+    if not key or word.isdigit():
+        return _Word(key, bool(key), bool(key))
     is_rank = any(form in own.titles_and_ranks and form not in own.names for own in lexicons)
     is_title = is_rank or any(form in own.telling_titles for own in lexicons)
-    return _Word(key, bool(key) and not is_everyday_word(word, packs), bool(key) and not is_title)
+    return _Word(key, not is_everyday_word(word, packs), not is_title)
 
 
-def _phrases_of(words: Sequence[_Word], edit: Edit) -> Iterator[_Phrase]:
-    """Yield what to search for to find one hidden value again."""
-    key, rare = "".join([word.key for word in words]), [word.key for word in words if word.is_rare]
-    has_several_names = sum([word.is_name for word in words]) > 1
-    if edit.type == PERSON:
-        yield from (_Phrase(part, edit) for part in rare if _is_long_enough(part))
-        is_sure = is_identifying = has_several_names
-    else:
-        is_sure, is_identifying = edit.type not in _AMBIGUOUS_TYPES or edit.reason == KNOWN, edit.type in CONTACT_TYPES
-    is_identifying &= len(key) >= _DISTINCTIVE
-    if is_identifying or (_is_long_enough(key) and (rare or has_several_names)):
-        is_long = len(key) >= _DISTINCTIVE - 2 * (not key.isascii())  # a syllabary needs fewer characters
-        yield _Phrase(key, edit, is_sure and is_long and bool(rare), is_identifying)
-    if edit.type == PHONE_NUMBER and len(digits := "".join(filter(str.isdigit, key))) >= PHONE_DIGITS:
-        yield from (_Phrase(prefix + digits[-PHONE_DIGITS:], edit, True) for prefix in _PHONE_PREFIXES)
+def _is_short_number(extract: Extract) -> bool:
+    return len(extract.text) < _BEYOND_CHANCE and extract.text.isdigit()
 
 
 def _is_long_enough(key: str) -> bool:
@@ -316,15 +345,15 @@ def _is_site_of_resource(survivor: Survivor) -> bool:
     return extract.is_resource or bool(_RESOURCE_PATH.match(extract.text, end))
 
 
-def _batches(extracts: Iterable[Extract]) -> Iterator[list[Extract]]:
+def _batches(extracts: Iterable[Extract]) -> Iterator[_Batch]:
     """Group extracts for routing. Markup repeats itself, so a batch has each text once."""
     batch: dict[tuple[str, str], Extract] = {}
     size = 0
     for extract in extracts:
-        is_short_number = len(extract.text) < _BEYOND_CHANCE and extract.text.isdigit()
-        if not is_short_number and batch.setdefault((extract.text, extract.kind), extract) is extract:
+        if batch.setdefault((extract.text, extract.kind), extract) is extract:
             size += len(extract.text)
         if size >= _BATCH:
-            yield list(batch.values())
+            yield _Batch(batch.values())
             batch, size = {}, 0
-    yield list(batch.values())
+    if batch:
+        yield _Batch(batch.values())

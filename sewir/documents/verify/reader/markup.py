@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from html.parser import HTMLParser
+from typing import NamedTuple
 from xml.parsers import expat
 
 from sewir.documents.verify.reader.extract import Extract, with_short_references
 
 _CHUNK = 1 << 18
+_SHORTEST_MARKUP = 7  # ASCII characters; no shorter value counts as a mention in markup
 _XML_BLOCKS = frozenset(("p", "si", "is", "text", "comment"))
 _XML_SPACES = frozenset(("tab", "br", "cr", "ptab"))
 _HTML_INLINE = re.compile(r"[abisuq]|abbr|bd[io]|big|cite|code|del|em|font|ins|mark|small|span|strong|su[bp]|tt|wbr")
@@ -23,78 +25,135 @@ _RESOURCE_LINKS = re.compile("stylesheet|preload|preconnect", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*+>")
 _FONT_STYLE = re.compile(r"font(?:-family)?\s*:[^;}]*", re.IGNORECASE)
 
+_Paragraph = dict[str, list[str]]
+"""A paragraph's pieces by their tags, so that a deletion inside a word does not part it."""
+
+
+class _Name(NamedTuple):
+    """What the name of a tag or an attribute says about the text in it."""
+
+    local: str
+    is_font_tag: bool
+    is_font_attribute: bool
+    is_prose_attribute: bool
+
 
 class _Collector:
-    def __init__(self, place: str, *, is_html: bool) -> None:
-        self._place, self._is_html = place, is_html
-        self._extracts: list[Extract] = []
-        self._tags, self._names = [""], set[str]()
-        self._blocks: list[dict[str, list[str]]] = [defaultdict(list)]
-        """The open paragraphs' pieces by tag, so that a deletion inside a word does not part it."""
+    """Gathers extracts from a parser's events."""
 
-    def start(self, name: str, attributes: Collection[tuple[str, str | None]]) -> None:
-        for word in (name, *(key for key, _ in attributes)):
-            if word not in self._names:
-                self._names.add(word)
-                self._add(word, is_prose=False)
-        tag = name.rpartition(":")[2]
-        if self._is_html or not (_FONT_TAGS.fullmatch(tag) or self._tags[-1] == "font"):
-            for key, value in attributes:
-                if value and self._is_html and _is_resource(tag, key, attributes):
-                    self._extracts.append(Extract(value, self._place, "markup", is_resource=True))
-                elif value and not _FONT_ATTRIBUTES.fullmatch(key) and not _is_schema(tag, key, value):
-                    self._add(value, is_prose=bool(_PROSE_ATTRIBUTES.fullmatch(key.rpartition(":")[2])))
-        if self._is_html:
-            self._cross(tag)
-            self._tags = [tag if tag in ("script", "style") else ""]
-            return
-        self._tags.append(tag)
-        if tag in _XML_BLOCKS:
-            self._blocks.append(defaultdict(list))
-        elif tag in _XML_SPACES:
-            for pieces in self._blocks[-1].values():
-                pieces.append(" ")
-
-    def end(self, name: str) -> None:
-        if self._is_html:
-            self._cross(name)
-            self._tags = [""]
-        elif self._tags.pop() in _XML_BLOCKS:
-            self._flush(self._blocks.pop())
-
-    def data(self, text: str) -> None:
-        self._blocks[-1][self._tags[-1]].append(text)
-        if len(self._blocks) == 1 and not self._is_html:
-            self.finish()
+    def __init__(self, place: str) -> None:
+        self._place = place
+        self._prose: dict[str, None] = {}
+        self._markup: dict[str, bool] = {}
+        """Each text, and whether it is the address of a page's resource."""
+        self._names: dict[str, _Name] = {}
 
     def comment(self, *texts: str) -> None:
         """Add a comment or a declaration, as markup: it is as often a program's as a person's."""
-        self._add(" ".join(texts), is_prose=False)
+        self._add_markup(" ".join(texts))
 
-    def finish(self) -> None:
-        self._flush(self._blocks[0])
+    def drain(self) -> Iterator[Extract]:
+        """Yield each distinct text that was gathered since the last call."""
+        prose, markup, self._prose, self._markup = self._prose, self._markup, {}, {}
+        yield from (Extract(text, self._place) for text in prose)
+        yield from (Extract(text, self._place, "markup", is_resource) for text, is_resource in markup.items())
 
-    def drain(self) -> list[Extract]:
-        extracts, self._extracts = self._extracts, []
-        return extracts
+    def _new_name(self, name: str) -> _Name:
+        self._add_markup(name)
+        local = name.rpartition(":")[2]
+        tests = _FONT_TAGS.fullmatch(local), _FONT_ATTRIBUTES.fullmatch(name), _PROSE_ATTRIBUTES.fullmatch(local)
+        return self._names.setdefault(name, _Name(local, *map(bool, tests)))
 
-    def _cross(self, tag: str) -> None:
+    def _add_attribute(self, tag: str, key: str, value: str) -> None:
+        name = self._names.get(key) or self._new_name(key)
+        if name.is_font_attribute or _is_schema(tag, key, value):
+            return
+        if name.is_prose_attribute:
+            self._prose[value] = None
+        else:
+            self._add_markup(value)
+
+    def _add_paragraph(self, paragraph: _Paragraph) -> None:
+        for tag, pieces in paragraph.items():
+            for text in ("".join(pieces), *pieces):
+                self._add_text(tag, text)
+        paragraph.clear()
+
+    def _add_text(self, tag: str, text: str) -> None:
+        if _CODE_TAGS.fullmatch(tag):
+            self._add_markup(text)
+        else:
+            self._prose[text] = None
+
+    def _add_markup(self, text: str) -> None:
+        if len(text) >= _SHORTEST_MARKUP or not text.isascii():
+            self._markup[_FONT_STYLE.sub("", text)] = False
+
+
+class _XmlCollector(_Collector):
+    """The handlers for expat. A sheet calls them several times for each cell, so they skip what they can."""
+
+    def __init__(self, place: str) -> None:
+        super().__init__(place)
+        self._tags = [""]
+        self._paragraphs: list[_Paragraph] = []
+
+    def start(self, name: str, attributes: dict[str, str]) -> None:
+        names = self._names
+        tag, is_font, _, _ = names.get(name) or self._new_name(name)
+        for key, value in attributes.items():
+            is_prose = (names.get(key) or self._new_name(key)).is_prose_attribute
+            may_matter = is_prose or len(value) >= _SHORTEST_MARKUP or not value.isascii()
+            if may_matter and not is_font and self._tags[-1] != "font":
+                self._add_attribute(tag, key, value)
+        self._tags.append(tag)
+        if tag in _XML_BLOCKS:
+            self._paragraphs.append(defaultdict(list))
+        elif tag in _XML_SPACES and self._paragraphs:
+            for pieces in self._paragraphs[-1].values():
+                pieces.append(" ")
+
+    def end(self, name: str) -> None:
+        if self._tags.pop() in _XML_BLOCKS:
+            self._add_paragraph(self._paragraphs.pop())
+
+    def data(self, text: str) -> None:
+        if self._paragraphs:
+            self._paragraphs[-1][self._tags[-1]].append(text)
+        else:
+            self._add_text(self._tags[-1], text)
+
+
+class _HtmlCollector(_Collector, HTMLParser):
+    def __init__(self, place: str) -> None:
+        _Collector.__init__(self, place)
+        HTMLParser.__init__(self)
+        self._tag, self._paragraph = "", defaultdict[str, list[str]](list)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        local = (self._names.get(tag) or self._new_name(tag)).local
+        for key, value in attrs:
+            if value and _is_resource(local, key, attrs):
+                self._markup.setdefault(value, True)
+            else:
+                self._add_attribute(local, key, value or "")
+        self.handle_endtag(local)
+        self._tag = local if local in ("script", "style") else ""
+
+    def handle_endtag(self, tag: str) -> None:
         if tag == "br":
-            self.data(" ")
+            self.handle_data(" ")
         elif not _HTML_INLINE.fullmatch(tag):
-            self.finish()
+            self._add_paragraph(self._paragraph)
+        self._tag = ""
 
-    def _flush(self, block: dict[str, list[str]]) -> None:
-        for tag, pieces in block.items():
-            for text in dict.fromkeys(["".join(pieces), *pieces]):
-                self._add(text, is_prose=not _CODE_TAGS.fullmatch(tag))
-        block.clear()
+    def handle_data(self, data: str) -> None:
+        self._paragraph[self._tag].append(data)
 
-    def _add(self, text: str, *, is_prose: bool) -> None:
-        if is_prose:
-            self._extracts.append(Extract(text, self._place))
-        elif len(text) > 6 or not text.isascii():
-            self._extracts.append(Extract(_FONT_STYLE.sub("", text), self._place, "markup"))
+    def handle_comment(self, data: str) -> None:
+        self.comment(data)
+
+    handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
 
 
 def _is_schema(tag: str, key: str, value: str) -> bool:
@@ -107,38 +166,18 @@ def _is_resource(tag: str, key: str, attributes: Collection[tuple[str, str | Non
     return (tag, key) == ("script", "src")
 
 
-class _Page(HTMLParser):
-    def __init__(self, collector: _Collector) -> None:
-        super().__init__()
-        self._collector = collector
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._collector.start(tag, attrs)
-
-    def handle_endtag(self, tag: str) -> None:
-        self._collector.end(tag)
-
-    def handle_data(self, data: str) -> None:
-        self._collector.data(data)
-
-    def handle_comment(self, data: str) -> None:
-        self._collector.comment(data)
-
-    handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
-
-
 def html_extracts(text: str, place: str) -> Iterator[Extract]:
     """Yield the text of a page, however badly formed it is."""
-    page = _Page(collector := _Collector(place, is_html=True))
+    page = _HtmlCollector(place)
     try:
         page.feed(with_short_references(text))
         # The rest begins with something that is never closed. `close` would read on to the end from each "<" in it.
-        collector.data(page.rawdata)
-        collector.comment(_TAG.sub("", page.rawdata))
+        page.handle_data(page.rawdata)
+        page.comment(_TAG.sub("", page.rawdata))
     except AssertionError:  # what the parser raises at a broken <![
-        collector.comment(text)
-    collector.finish()
-    yield from collector.drain()
+        page.comment(text)
+    page.handle_endtag("html")
+    yield from page.drain()
 
 
 def xml_extracts(text: str, place: str) -> Iterator[Extract]:
@@ -146,10 +185,10 @@ def xml_extracts(text: str, place: str) -> Iterator[Extract]:
     if "<!ENTITY" in text:
         yield from html_extracts(text, place)
         return
-    collector, parser = _Collector(place, is_html=False), expat.ParserCreate()
+    collector, parser = _XmlCollector(place), expat.ParserCreate()
     parser.buffer_text, parser.buffer_size = True, 4 * _CHUNK
-    parser.StartElementHandler = lambda name, attributes: collector.start(name, attributes.items())
-    parser.EndElementHandler, parser.CharacterDataHandler = collector.end, collector.data
+    parser.StartElementHandler, parser.EndElementHandler = collector.start, collector.end
+    parser.CharacterDataHandler = collector.data
     parser.CommentHandler = parser.ProcessingInstructionHandler = collector.comment
     try:
         position = 0
