@@ -1,4 +1,4 @@
-"""Gathers the sources' records into an index."""
+"""Builds an index from the records of some sources."""
 
 from array import array
 from collections import Counter
@@ -25,9 +25,20 @@ EntityFinder = Callable[[str], Iterable[str]]
 _NAME, _TEXT = "name", "text about them"
 _MOST_LABELS = 2**16
 _REMEMBERED = 2**17  # values and names
+_SEPARATOR = regex.compile(
+    rf"[;{REGION.commas}{REGION.semicolons}|()\n]|,(?![0-9])|\s[/-]\s|(?<=\p{{L}}{{3}})/(?=\p{{L}}{{3}})"
+)
+_MAY_HOLD_A_DATE = regex.compile(rf"(?<![0-9])[0-9]{{1,4}}(?![0-9])|[{REGION.numerals}]")
+_TIME = regex.compile(r"(?i)(?<=[0-9]),?[T ][0-9]{1,2}:[0-9]{2}\S*(?: [AP]M)?")
+_CODE = regex.compile(r"(?:\p{L}-|/)$")  # before a number that only looks like a year
+_DAY_COUNT = regex.compile(r"[1-5][0-9]{4}(?:[.,][0-9]+)?")
+_LONGEST_ITEM = 4  # words
+_LETTER = regex.compile(r"\p{L}")
 
 
 class IndexBuilder:
+    """Collects the terms of records, and writes them as an index."""
+
     def __init__(self, router: Router, entities: EntityFinder, month_first: bool = False) -> None:
         self._vocabulary = TermVocabulary(router)
         self._reader = reader = ValueReader(self._vocabulary, entities, month_first)
@@ -39,14 +50,15 @@ class IndexBuilder:
         self.guesses = 0
         """How often one of several namesakes was taken for a person of another source."""
         self.namesakes = 0
-        """The persons who have the name of an earlier one in their source."""
+        """How many persons have the name of an earlier one in their source."""
 
     @property
     def persons(self) -> int:
+        """The number of persons so far."""
         return len(self._persons)
 
     def add(self, records: Iterable[PersonRecord], source: Path) -> int:
-        """Gives the number of persons in the source."""
+        """Add the records of one source, and return how many persons it has."""
         persons: dict[Hashable, int] = {}
         namesakes = Counter[int]()
         known = self.persons
@@ -67,7 +79,7 @@ class IndexBuilder:
         return len(persons)
 
     def write(self, target: Path) -> None:
-        """The builder is spent after this."""
+        """Write the index. The builder can't be used afterwards."""
         about = IndexMetadata(persons=self.persons, labels=list(self._labels), calendars=self._reader.calendars())
         codes, persons, labels = map(np.asarray, self._entries)
         if not len(codes):
@@ -85,7 +97,7 @@ class IndexBuilder:
         write_index(target, about, IndexArrays(codes, labels[begins_term], bounds, persons[is_new], openings))
 
     def _person(self, name: str, namesakes: Counter[int], known: int) -> int:
-        """Sources are joined by name, the namesakes of each in their order, since who counts twice hides nobody."""
+        """Return a person's number. Sources are joined by name and namesakes by order, so nobody counts twice."""
         is_code = any(map(str.isdecimal, name))
         code = code_of(name.casefold() if is_code else key_of_name(self._name_parts(name) or [name]))
         rank = namesakes[code]
@@ -106,19 +118,8 @@ def _codes(keys: Iterable[str]) -> list[int]:
     return list(map(code_of, keys))
 
 
-_SEPARATOR = regex.compile(
-    rf"[;{REGION.commas}{REGION.semicolons}|()\n]|,(?![0-9])|\s[/-]\s|(?<=\p{{L}}{{3}})/(?=\p{{L}}{{3}})"
-)
-_MAY_HOLD_A_DATE = regex.compile(rf"(?<![0-9])[0-9]{{1,4}}(?![0-9])|[{REGION.numerals}]")
-_TIME = regex.compile(r"(?i)(?<=[0-9]),?[T ][0-9]{1,2}:[0-9]{2}\S*(?: [AP]M)?")
-_CODE = regex.compile(r"(?:\p{L}-|/)$")  # before a number that only looks like a year
-_DAY_COUNT = regex.compile(r"[1-5][0-9]{4}(?:[.,][0-9]+)?")
-_LONGEST_ITEM = 4  # words
-_LETTER = regex.compile(r"\p{L}")
-
-
 class ValueReader:
-    """Also notes what the index needs to know of all the values together."""
+    """Turns values into the keys of terms, and notes the openings and calendars that they have."""
 
     def __init__(self, vocabulary: TermVocabulary, entities: EntityFinder, month_first: bool) -> None:
         self._vocabulary, self._entities, self._month_first = vocabulary, entities, month_first
@@ -131,26 +132,29 @@ class ValueReader:
         self._has_local_signs = False
 
     def calendars(self) -> list[CalendarName]:
-        """A date that names no calendar may be in either, if anything in the sources is Ethiopian."""
+        """Return the calendars of the dates. One that names none may be local if the sources show any sign of that."""
         unsure = {GREGORIAN, LOCAL if self._has_local_signs else GREGORIAN} if None in self._calendars else set()
         return sorted({*filter(None, self._calendars), *unsure})
 
     def name_keys(self, parts: Parts) -> set[str]:
+        """Return the keys of a name, of its short forms and of its parts."""
         names = {key_of_name(form) for form in (parts, parts[:2], (*parts[:1], *parts[1:][-1:])) if form}
-        return names | {key_of_part(part) for part in parts if self._vocabulary.tells_as_a_name(part)}
+        return names | {key_of_part(part) for part in parts if self._vocabulary.may_be_name_part(part)}
 
     def text_keys(self, text: str) -> set[str]:
+        """Return the keys of the entities that a text mentions."""
         return {key for entity in set(self._entities(text)) for key in self._keys(entity, strict=False)}
 
     def value_keys(self, label: str, value: str) -> set[str]:
+        """Return the keys of a value that stands under a header or relation."""
         if _DAY_COUNT.fullmatch(value) and self._date_words.intersection(label.split()):
             raise InputError("a date is a spreadsheet's count of days: format its column as dates, and save again")
         keys = self._keys(value, strict=True)
         if value.isdecimal() and len(value) <= 2:
-            keys.update(self._phrase_keys(f"{label} {value}"))  # "kebele 3", since one digit is no term
+            keys.update(self._phrase_keys(f"{label} {value}"))  # "ward 3", since one digit is no term
         if not self._has_local_signs and not (label + value).isascii():
-            owners = map(self._vocabulary.router.owner, (label, value))
-            self._has_local_signs = any(pack and pack.term_words.calendar == LOCAL for pack in owners)
+            packs = (pack for text in (label, value) for pack in self._vocabulary.router.packs_of(text))
+            self._has_local_signs = any(pack.term_words.calendar == LOCAL for pack in packs)
         return keys | self.text_keys(value) if _is_prose(value) else keys
 
     def _keys(self, value: str, *, strict: bool) -> set[str]:
@@ -189,9 +193,9 @@ class ValueReader:
         for keys in (words, *[bare] * (bare != words and any(map(_LETTER.match, bare)))):
             if len(key := "".join(keys)) > 1 and len(keys) <= LONGEST:
                 self.openings.update(map(code_of, accumulate(keys[:-1])))
-                yield self._vocabulary.usual(key)
+                yield self._vocabulary.canonical(key)
 
 
 def _is_prose(value: str) -> bool:
-    """A long list is none: a piece of one of its items is no fact about the person, and would swell a count."""
+    """Tell whether a value is prose. A long list is not, since a piece of an item is no fact about the person."""
     return len(value.split()) > LONGEST and any(len(item.split()) > _LONGEST_ITEM for item in _SEPARATOR.split(value))

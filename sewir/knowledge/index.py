@@ -1,4 +1,4 @@
-"""The index as it is stored: a ZIP file, whose checksums show damage, of plain arrays and one JSON object."""
+"""Reads and writes an index: a ZIP file of plain arrays and one JSON object, whose checksums show damage."""
 
 import hashlib
 import json
@@ -17,7 +17,7 @@ from sewir.files import write_whole
 from sewir.packs.schema import CalendarName
 
 FORMAT = 1
-"""Covers the arrays, and how `terms` and `dates` spell a key."""
+"""The version of the arrays, and of the keys that `terms.py` makes."""
 
 Persons = NDArray[np.uint32]
 
@@ -26,23 +26,27 @@ _OWNER_ONLY = 0o600
 
 
 def code_of(key: str) -> int:
-    """Keys are stored as 64-bit hashes, so that millions take little room. That is no encryption."""
+    """Return the 64-bit hash under which a key is stored. It saves room, and is no encryption."""
     return int.from_bytes(hashlib.blake2b(key.encode(errors="replace"), digest_size=8).digest())
 
 
 class IndexMetadata(BaseModel):
+    """What an index says about itself."""
+
     format: int = FORMAT
     persons: int
     labels: list[str]
     """The headers and relations that values stood under."""
     calendars: list[CalendarName]
-    """Those that its dates may be in."""
+    """The calendars that its dates may be in."""
     digest: str = ""
 
 
 class IndexArrays(NamedTuple):
+    """The arrays of an index. A term's number is its position in `codes`."""
+
     codes: NDArray[np.uint64]
-    """Of each term, sorted."""
+    """The code of each term, sorted."""
     labels: NDArray[np.uint16]
     bounds: NDArray[np.int64]
     """Where each term's persons begin and end."""
@@ -56,6 +60,8 @@ _TYPES = dict(zip(IndexArrays._fields, ("<u8", "<u2", "<i8", "<u4", "<u8"), stri
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Index:
+    """The terms that are known about some persons, each with the persons who have it."""
+
     name: str
     about: IndexMetadata = field(repr=False)
     arrays: IndexArrays = field(repr=False)
@@ -67,20 +73,24 @@ class Index:
             raise ValueError("the arrays do not belong together")
 
     def find(self, key: str) -> int | None:
-        """A term's number."""
+        """Return the number of the term that has a key, if there is one."""
         return _position(self.arrays.codes, key)
 
     def opens_a_term(self, key: str) -> bool:
+        """Tell whether a key is that of the first words of a longer term."""
         return _position(self.arrays.openings, key) is not None
 
     def persons_of(self, term: int) -> Persons:
+        """Return the numbers of the persons who have a term."""
         return self.arrays.persons[self.arrays.bounds[term] : self.arrays.bounds[term + 1]]
 
     def label_of(self, term: int) -> str:
+        """Return the header or relation that a term stood under."""
         return self.about.labels[int(self.arrays.labels[term])]
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """Read an index. A missing, damaged or newer file raises a `ConfigurationError`."""
         try:
             stream = path.open("rb")
         except OSError as error:
@@ -101,6 +111,7 @@ class Index:
 
 
 def write_index(target: Path, about: IndexMetadata, arrays: IndexArrays) -> None:
+    """Write an index with its digest, for its owner alone to read."""
     members = {name: np.ascontiguousarray(getattr(arrays, name), kind).data for name, kind in _TYPES.items()}
     digest = hashlib.sha256(about.model_dump_json().encode())
     for member in members.values():

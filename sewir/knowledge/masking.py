@@ -1,4 +1,4 @@
-"""The k that a document has reached. It changes when a wider term takes the place of a hidden one."""
+"""Hides the terms of a document that would single out a person of an index, and tracks the k that it reaches."""
 
 import os
 from collections import defaultdict
@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from sewir.errors import ConfigurationError
-from sewir.knowledge.anonymity import Exposure, PersonGroups, TermChoice, TermSpans, choose
+from sewir.knowledge.anonymity import Exposure, PersonGroups, TermChoice, TermSpans, choose_terms
 from sewir.knowledge.index import Index, Persons
 from sewir.knowledge.search import TermOccurrence, TermSearch
 from sewir.knowledge.terms import TermVocabulary, key_of_name
@@ -26,100 +26,109 @@ _APART = " ; ; ; "  # more marks than a term has between its words
 
 
 class AnonymityGuarantee:
+    """The k that a document has reached. It changes when a wider term takes the place of a hidden one."""
+
     def __init__(
-        self, index: Index, vocabulary: TermVocabulary, crowds: PersonGroups, k: int, knows_subject: bool
+        self, index: Index, vocabulary: TermVocabulary, groups: PersonGroups, k: int, knows_subject: bool
     ) -> None:
-        self._index, self._vocabulary, self._crowds, self._k = index, vocabulary, crowds, k
+        self._index, self._vocabulary, self._groups, self._k = index, vocabulary, groups, k
         self._knows_subject = knows_subject
         self._answers: dict[tuple[str, str], bool] = {}
         self._numbers = count(-1, -1)
 
     def may_widen(self, words: str, members: Iterable[str]) -> bool:
-        """If so, it counts from now on: as its own words do, and as one term that all who have a member share."""
+        """Tell whether k still holds with a wider term, and if so count that term from now on.
+
+        It counts as its own `words` do, and as one term that everyone shares who has one of its `members`.
+        """
         question = words, _APART.join(members)
         if question not in self._answers:
             shared = self._persons(question[1])
-            groups = [*self._persons(words), *([np.unique(np.concatenate(shared))] if shared else [])]
-            self._answers[question] = self._admits(groups)
+            terms = [*self._persons(words), *([np.unique(np.concatenate(shared))] if shared else [])]
+            self._answers[question] = self._admits(terms)
         return self._answers[question]
 
     def anonymity(self) -> Anonymity:
-        about, k = self._index.about, self._crowds.smallest() if self._knows_subject else None
+        """Return the k that holds, with the index that it holds for."""
+        about, k = self._index.about, self._groups.smallest() if self._knows_subject else None
         return Anonymity(k, self._k, self._index.name, about.digest, about.persons)
 
-    def _admits(self, groups: list[Persons]) -> bool:
-        crowds = self._crowds.copy()
-        for persons in groups:
-            if crowds.exposure(persons, self._k):
+    def _admits(self, terms: list[Persons]) -> bool:
+        groups = self._groups.copy()
+        for persons in terms:
+            if groups.exposure(persons, self._k):
                 return False
-            crowds.add(next(self._numbers), persons)
-        self._crowds = crowds
+            groups.add(next(self._numbers), persons)
+        self._groups = groups
         return True
 
     def _persons(self, text: str) -> list[Persons]:
-        """Of each term in a text."""
+        """Return the persons of each term in a text."""
         doc = self._vocabulary.router.route(text, refuse=False)
-        terms = {one.term for one in TermSearch(self._index, self._vocabulary, doc, SpanSet(())).occurrences()}
+        terms = {
+            occurrence.term for occurrence in TermSearch(self._index, self._vocabulary, doc, SpanSet(())).occurrences()
+        }
         return [self._index.persons_of(term) for term in sorted(terms)]
 
 
 class Masker:
+    """Makes documents k-anonymous against one index."""
+
     def __init__(self, index: Index, k: int, policy: Policy, router: Router) -> None:
         self._index, self._k, self._policy = index, k, policy
         self._vocabulary = TermVocabulary(router)
 
     def mask(
-        self,
-        doc: Doc,
-        decisions: Sequence[Decision],
-        given: Sequence[Given],
+        self, doc: Doc, decisions: Sequence[Decision], given: Sequence[Given]
     ) -> tuple[list[Decision], AnonymityGuarantee]:
-        gone = SpanSet([*doc.placeholders, *(decision[:2] for decision in decisions)])
+        """Return the decisions with those that k needs besides, and the guarantee that they give together."""
+        hidden = SpanSet([*doc.placeholders, *(decision[:2] for decision in decisions)])
         kept = [link.mention for link in doc.links if KEEP in doc.roles.get(link.entity, ())]
-        closed = SpanSet([*gone, *doc.kept, *kept])
+        closed = SpanSet([*hidden, *doc.kept, *kept])
         found = TermSearch(self._index, self._vocabulary, doc, doc.protected).occurrences()
-        found = [one for one in found if _outside(one, gone, doc)]
-        places: dict[int, list[Span]] = defaultdict(list)
+        found = [occurrence for occurrence in found if _outside(occurrence, hidden, doc)]
+        spans: dict[int, list[Span]] = defaultdict(list)
         must_stay = set()
-        for one in found:
-            places[one.term] += (pieces := _outside(one, closed, doc))
+        for occurrence in found:
+            spans[occurrence.term] += (pieces := _outside(occurrence, closed, doc))
             if not pieces:
-                must_stay.add(one.term)
-        choice = choose(self._index, places, must_stay, self._k, self._policy)
+                must_stay.add(occurrence.term)
+        choice = choose_terms(self._index, spans, must_stay, self._k, self._policy)
 
-        direct = [one._replace(reason=DIRECT) if one.reason == BY_TYPE else one for one in decisions]
+        direct = [old._replace(reason=DIRECT) if old.reason == BY_TYPE else old for old in decisions]
         return (
-            sorted([*direct, *_united(self._decisions(choice, places, found, doc))]),
-            AnonymityGuarantee(self._index, self._vocabulary, choice.crowds, self._k, self._knows_subject(given)),
+            sorted([*direct, *_united(self._decisions(choice, spans, found, doc))]),
+            AnonymityGuarantee(self._index, self._vocabulary, choice.groups, self._k, self._knows_subject(given)),
         )
 
     def _decisions(
-        self, choice: TermChoice, places: TermSpans, found: Iterable[TermOccurrence], doc: Doc
+        self, choice: TermChoice, spans: TermSpans, found: Iterable[TermOccurrence], doc: Doc
     ) -> Iterator[Decision]:
-        """A term has the type and number of a finding that is just that term, if there is one."""
+        """Yield a decision for each span of a hidden term, with the type and entity of a mention that equals it."""
         links = {link.mention[:2]: link for link in doc.links}
         numbers = count(max((link.entity for link in doc.links), default=0) + 1)
-        types = {one.term: one.type for one in found if one.type != OTHER}
+        types = {occurrence.term: occurrence.type for occurrence in found if occurrence.type != OTHER}
         for term, exposure in choice.hidden.items():
-            link = next((links[span] for span in places[term] if span in links), None)
+            link = next((links[span] for span in spans[term] if span in links), None)
             kind, entity = (link.mention.type, link.entity) if link else (types.get(term, OTHER), next(numbers))
-            yield from (Decision(*span, kind, entity, self._reason(exposure)) for span in places[term])
+            yield from (Decision(*span, kind, entity, self._reason(exposure)) for span in spans[term])
 
     def _reason(self, exposure: Exposure) -> str:
-        """Names the other terms by their labels, so that it quotes nothing of the text."""
+        """Say why a term is hidden. Other terms are named by their labels, so nothing of the text is quoted."""
         fits = f"fits {exposure.persons} person{'s' * (exposure.persons > 1)}"
         *labels, last = dict.fromkeys(f"the {self._index.label_of(term)}" for term in exposure.others) or [""]
         return f"with {', '.join(labels)}{' and ' * bool(labels)}{last}, {fits}" if last else fits
 
     def _knows_subject(self, given: Sequence[Given]) -> bool:
-        """With no subject, the claim is made for whoever is in the index."""
-        names = [self._vocabulary.name_parts(" ".join(one.words)) for one in given if one.role == SUBJECT]
+        """Tell whether the subject is in the index. Without a subject, the claim holds for whoever is in it."""
+        names = [self._vocabulary.name_parts(" ".join(value.words)) for value in given if value.role == SUBJECT]
         return not names or any(self._index.find(key_of_name(parts)) is not None for parts in names)
 
 
 def masker_for(
     policy: Policy, knowledge: str | os.PathLike[str] | Index | None, k: int | None, router: Router
 ) -> Masker | None:
+    """Return the masker that the options ask for, if any. Options that do not fit together raise an error."""
     if k is not None and (isinstance(k, bool) or not isinstance(k, int)):
         raise TypeError(f"`k` takes a whole number, not {type(k).__name__}")
     if k is not None and k < LEAST_K:
@@ -137,14 +146,14 @@ def masker_for(
     return Masker(index, k, policy, router)
 
 
-def _outside(one: TermOccurrence, cover: SpanSet, doc: Doc) -> list[Span]:
-    return [piece[:2] for piece in cut_around([Mention(one.start, one.end, one.type, 1, "")], cover, doc.text)]
+def _outside(found: TermOccurrence, cover: SpanSet, doc: Doc) -> list[Span]:
+    return [piece[:2] for piece in cut_around([Mention(found.start, found.end, found.type, 1, "")], cover, doc.text)]
 
 
 def _united(decisions: Iterable[Decision]) -> list[Decision]:
-    """Overlapping terms become one edit, which goes by the first and longest."""
+    """Join overlapping terms into one decision, which has the type and reason of the first and longest."""
     united: list[Decision] = []
-    for decision in sorted(decisions, key=lambda one: (one.start, -one.end)):
+    for decision in sorted(decisions, key=lambda decision: (decision.start, -decision.end)):
         if united and decision.start < united[-1].end:
             united[-1] = united[-1]._replace(end=max(united[-1].end, decision.end))
         else:

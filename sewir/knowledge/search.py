@@ -106,7 +106,7 @@ class TermSearch:
         return is_split or self._opens(key)
 
     def _terms_of(self, key: str) -> list[int | None]:
-        return list(map(self._index.find, {key, self._vocabulary.usual(key), *self._vocabulary.stems(key)}))
+        return list(map(self._index.find, {key, self._vocabulary.canonical(key), *self._vocabulary.stems(key)}))
 
     def _words(self) -> Iterator[_Word]:
         """Without marks, and with Gondar-born as two."""
@@ -141,7 +141,7 @@ class TermSearch:
         """In any large index someone is called House, Long or American."""
         doc, form = self._doc, self._doc.forms[position]
         is_everyday = any(form in pack.networks.everyday for pack in doc.packs)
-        return is_everyday or doc.is_everyday(position) or self._vocabulary.usual(form) in self._vocabulary.listed
+        return is_everyday or doc.is_everyday(position) or self._vocabulary.canonical(form) in self._vocabulary.listed
 
     def _parts(self, position: int) -> Iterator[_Part]:
         doc, tokens = self._doc, self._doc.tokens
@@ -149,7 +149,7 @@ class TermSearch:
             return
         for cut in doc.splits(position):
             start = tokens.starts[position] + cut.prefix
-            if self._vocabulary.tells_as_a_name(cut.stem):
+            if self._vocabulary.may_be_name_part(cut.stem):
                 yield _Part((start, tokens.ends[position] - cut.suffix), self._spell(cut.stem, pack), position)
             if cut.stem in pack.lexicon.compound_heads and doc.owners[position + 1 : position + 2] == [pack]:
                 for tail in doc.splits(position + 1):

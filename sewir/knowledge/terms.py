@@ -1,4 +1,4 @@
-"""The keys of terms. A register's value and a text's phrase get the same key if they are spellings of one term."""
+"""Makes the keys of terms. A source's value and a text's phrase get the same key if they are spellings of one term."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -23,15 +23,17 @@ _VOWEL = regex.compile(r"[a-z]*")
 
 
 def key_of_word(word: str) -> str:
-    """Nothing for a mark. Spreadsheets add and drop zeros and commas, so a number is read without them."""
+    """Return a word's key, which is empty for a mark. Zeros and commas that spreadsheets add or drop are ignored."""
     return word_key(_SPREADSHEET_NUMBER.sub("", word).replace(",", ".") if word[0].isdecimal() else word)
 
 
 def key_of_part(part: str) -> str:
+    """Return the key of one part of a name."""
     return f"name:{part}"
 
 
 def key_of_name(parts: Sequence[str]) -> str:
+    """Return the key of a name of several parts."""
     return f"person:{' '.join(parts)}"
 
 
@@ -48,7 +50,7 @@ def day_and_month_keys(date: Date) -> list[str]:
 
 
 class TermVocabulary:
-    """What the packs say about terms."""
+    """The small words, endings and synonyms by which the packs read terms."""
 
     def __init__(self, router: Router) -> None:
         self.router, packs = router, router.packs
@@ -63,6 +65,7 @@ class TermVocabulary:
         self.listed: set[str] = set()
         """The countries, demonyms and places that have synonyms."""
         self.openings: set[str] = set()
+        """The keys of the first words of those that have several."""
         for synonyms in (synonyms for pack in packs for synonyms in pack.term_words.synonyms):
             spellings = [self.word_keys(phrase) for phrase in synonyms]
             self._synonyms |= {"".join(keys): "".join(spellings[0]) for keys in spellings[1:]}
@@ -70,24 +73,27 @@ class TermVocabulary:
             self.openings.update(opening for keys in spellings for opening in accumulate(keys[:-1]))
 
     def word_keys(self, phrase: str) -> list[str]:
-        """Without the small words at its ends."""
+        """Return the keys of a phrase's words, without the small words at its ends."""
         words = [word for word in self.router.tokenizer.words(phrase.replace("-", " ")) if word_key(word)]
         inner = [position for position, word in enumerate(words) if not self.is_small(word)]
         return [key_of_word(word) for word in words[inner[0] : inner[-1] + 1]] if inner else []
 
     def is_small(self, word: str) -> bool:
+        """Tell whether a word, as written, is one with which no term begins or ends. US is none, but us is."""
         return word.lower() in self._small and not (len(word) == 2 and word.isupper())
 
-    def usual(self, key: str) -> str:
-        """The key that an index holds for all of a term's synonyms: Germany's for German and Germans."""
+    def canonical(self, key: str) -> str:
+        """Return the key that an index holds for all of a term's synonyms: that of Germany for Germans."""
         return next(filter(None, map(self._synonyms.get, (key, *self.stems(key)))), key)
 
     def stems(self, key: str) -> list[str]:
+        """Return a key without each of the endings that it may have."""
         sizes = [size for size in self._ending_sizes if key[-size:] in self._endings]
         stems = [key[:-size] + letters for size in sizes for letters in self._endings[key[-size:]]]
         return [stem for stem in stems if len(stem) > (2 if stem.isascii() else 1)]
 
     def name_parts(self, name: str) -> Parts:
+        """Return the keys of a name's parts, with the given name first and without titles."""
         last, _, first = _ASIDE.sub(" ", name).partition(",")
         words = self.router.tokenizer.words(f"{first} {last}" if len(last.split()) == 1 else last)
         words = [word.lower() for word in words]
@@ -95,12 +101,13 @@ class TermVocabulary:
             del words[0]
         return tuple(pack.speller.key(word) for word, pack in joined_parts(words, self.router))
 
-    def tells_as_a_name(self, word: str) -> bool:
+    def may_be_name_part(self, word: str) -> bool:
+        """Tell whether a word says anything as a part of a name. Initials and particles do not."""
         return len(word) > 1 and word not in self._small and word not in self._particles
 
 
 def _endings(pack: Pack) -> Iterator[tuple[str, str]]:
-    """Each ending, and what the stem has in its place. An ending may change the vowel of the stem's last letter."""
+    """Yield each ending with what the stem has in its place. An ending may change the stem's last vowel."""
     naming = pack.declaration.names
     orders = {vowel: order for order, vowel in enumerate(naming.vowels)}
     for ending in sorted(pack.lexicon.fold(pack.term_words.endings)):
