@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sewir.detect.entities import TaggedRun
 from sewir.packs.lexicon import AffixSplit
@@ -21,7 +22,7 @@ def without_clitics(doc: Doc, names: list[TaggedRun]) -> list[Mention]:
             if is_left_over and probabilities[tokens[0]] < _CERTAIN and doc.is_everyday(tokens[0]):
                 continue
             start, end = doc.span(tokens)
-            first, last = (_likeliest(doc, n, tokens, stems) for n in (tokens[0], tokens[-1]))
+            first, last = _likeliest(doc, tokens[0], tokens, stems), _likeliest(doc, tokens[-1], tokens, stems)
             mentions.append(Mention(start + first.prefix, end - last.suffix, name.type, name.score, name.source))
     return mentions
 
@@ -30,7 +31,13 @@ def _own_names(doc: Doc, names: list[TaggedRun]) -> set[str]:
     """Return the words that can have no clitic where they stand, and what ከበላይነህ and የበላይነህ have in common."""
     stems: set[str] = set()
     prefixes: dict[str, set[str]] = defaultdict(set)
-    for index, tokens in ((index, name.tokens) for name in names for index in name.tokens):
+    # The splits of a word depend only on whether it opens a name with no title before it, and whether it ends one.
+    places: dict[tuple[int, bool, bool], tuple[int, range]] = {}
+    for tokens in (name.tokens for name in names):
+        for index in tokens:
+            is_first = index == tokens.start and doc.title_before(index) is None
+            places[doc.ids.item(index), is_first, index + 1 == tokens.stop] = index, tokens
+    for index, tokens in places.values():
         form, splits = doc.forms[index], _possible_splits(doc, index, tokens)
         if len(splits) == 1:
             stems.add(form)
@@ -44,13 +51,13 @@ def _own_names(doc: Doc, names: list[TaggedRun]) -> set[str]:
 
 def _possible_splits(doc: Doc, index: int, name: range) -> list[AffixSplit]:
     """Return the splits of a word that its place in the name allows, the whole word first."""
-    pack, form = doc.owners[index], doc.forms[index]
-    if pack is None:
-        return doc.splits(index)
+    pack, form, splits = doc.owners[index], doc.forms[index], doc.splits(index)
+    if pack is None or len(splits) == 1:
+        return splits
     is_first = index == name[0] and doc.title_before(index) is None
     return [
         split
-        for split in doc.splits(index)
+        for split in splits
         if (is_first or not split.prefix)
         and (not split.suffix or (index == name[-1] and form[-split.suffix :] not in pack.lexicon.articles))
     ]
@@ -59,9 +66,9 @@ def _possible_splits(doc: Doc, index: int, name: range) -> list[AffixSplit]:
 def _split_at_clitics(doc: Doc, name: range, stems: set[str]) -> Iterator[range]:
     """Divide a run where a second name begins, as in አልማዝ ለአበበ and አልማዝና አበበ."""
     first = name.start
-    for index in name[1:]:
-        ends = any(split.suffix for split in _sure_splits(doc, index - 1, stems))
-        if ends or any(split.prefix and split.stem in stems for split in _sure_splits(doc, index, stems)):
+    sure = [_sure_splits(doc, index, stems) for index in name] if len(name) > 1 else []
+    for index, (before, own) in enumerate(pairwise(sure), first + 1) if any(sure) else ():
+        if any(split.suffix for split in before) or any(split.prefix and split.stem in stems for split in own):
             yield range(first, index)
             first = index
     yield range(first, name.stop)
@@ -70,7 +77,7 @@ def _split_at_clitics(doc: Doc, name: range, stems: set[str]) -> Iterator[range]
 def _sure_splits(doc: Doc, index: int, stems: set[str]) -> list[AffixSplit]:
     """Return the splits of a word that is no name as a whole, but has one in it."""
     pack, form = doc.owners[index], doc.forms[index]
-    if pack is None or pack.lexicon.is_name(form):
+    if pack is None or form in pack.lexicon.names or pack.lexicon.is_name(form):
         return []
     splits = [split for split in doc.splits(index)[1:] if form[len(form) - split.suffix :] not in pack.lexicon.articles]
     return [

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,10 @@ class TaggedRun(NamedTuple):
     score: float
     source: str = "tagger"
 
+    def over(self, tokens: range) -> "TaggedRun":
+        """Return the same finding for other tokens."""
+        return self if tokens == self.tokens else TaggedRun(tokens, self.type, self.score, self.source)
+
 
 def tagged_runs(docs: Sequence[Doc], scores: TokenScores, threshold: Callable[[str], float]) -> list[list[TaggedRun]]:
     """Return the runs of each document, from the scores of all their tokens."""
@@ -35,7 +39,8 @@ def tagged_runs(docs: Sequence[Doc], scores: TokenScores, threshold: Callable[[s
     tokens, columns, probabilities = _tagged_tokens(scores, np.array([threshold(kind) for kind in scores.types]))
     offsets = list(accumulate((len(doc.ids) for doc in docs), initial=0))
     opens_a_sentence = np.zeros(offsets[-1], dtype=bool)
-    opens_a_sentence[[at + own.start for at, doc in zip(offsets, docs, strict=False) for own in doc.sentences]] = True
+    sizes = np.fromiter(map(len, chain.from_iterable(doc.sentences for doc in docs)), np.intp)
+    opens_a_sentence[sizes.cumsum() - sizes] = True
     begins = opens_a_sentence[tokens] | (2 * scores.begins[tokens, columns] > scores.belongs[tokens, columns])
     begins[1:] |= (tokens[1:] - tokens[:-1] > 1) | (columns[1:] != columns[:-1])
     begins[:1] = True
@@ -43,7 +48,7 @@ def tagged_runs(docs: Sequence[Doc], scores: TokenScores, threshold: Callable[[s
     for first, stop in pairwise([*np.flatnonzero(begins).tolist(), len(indexes)]):
         number = bisect_right(offsets, indexes[first]) - 1
         own = range(start := indexes[first] - offsets[number], start + stop - first)
-        if not all(_names_nothing(docs[number], index) for index in own):
+        if not all(map(_names_nothing, repeat(docs[number]), own)):
             runs[number].append(TaggedRun(own, scores.types[kinds[first]], sum(values[first:stop]) / len(own)))
     return runs
 
@@ -73,7 +78,12 @@ def _names_nothing(doc: Doc, index: int) -> bool:
 
 def other_mentions(doc: Doc, runs: Iterable[TaggedRun]) -> list[Mention]:
     """Make mentions of the runs that are no persons, without the marks and clitics at their ends."""
-    mentions = []
+    mentions, clitics = [], dict[int, tuple[int, int]]()
+
+    def clitics_of(index: int) -> tuple[int, int]:
+        word = doc.ids.item(index)
+        return clitics.get(word) or clitics.setdefault(word, _clitics(doc, index))
+
     for run in runs:
         words = [index for index in run.tokens if doc.forms[index][0].isalnum()]
         if len(words) > 1 and (pack := doc.owners[words[0]]):
@@ -81,9 +91,8 @@ def other_mentions(doc: Doc, runs: Iterable[TaggedRun]) -> list[Mention]:
             while run.type == LOCATION and len(words) > 1 and _is_designator(doc.tokens.words[words[-1]], pack):
                 del words[-1]
         if words:
-            start, end = doc.span(range(words[0], words[-1] + 1))
-            start += _clitics(doc, words[0])[0]
-            end -= _clitics(doc, words[-1])[1]
+            start = doc.tokens.starts[words[0]] + clitics_of(words[0])[0]
+            end = doc.tokens.ends[words[-1]] - clitics_of(words[-1])[1]
             mentions.append(Mention(start, end, run.type, run.score, run.source))
     return mentions
 

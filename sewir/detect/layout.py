@@ -2,9 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
-from operator import attrgetter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress, filterfalse, pairwise
+from operator import add, attrgetter, or_
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sewir.detect.patterns.codes import candidates
 from sewir.detect.tables.cells import CellInspector, TableCell
@@ -23,7 +26,7 @@ _SMALL_NUMBER = re.compile(r"-?(?:[0-9]{1,6}|[0-9,]{1,15}\.[0-9]{1,15})%?")
 _FIGURE = re.compile(_SMALL_NUMBER.pattern + r"|-?[1-9][0-9]{0,7}")
 _LINE = re.compile(r"\S(?:.*\S)?")
 _FORMULA = re.compile(r"=(?:[A-Z.]+\(|\$?[A-Z]{1,3}\$?[0-9])")  # in a CSV file
-_START, _END = attrgetter("start"), attrgetter("end")
+_START, _END, _SPAN, _TEXT = attrgetter("start"), attrgetter("end"), attrgetter("start", "end"), attrgetter("text")
 
 
 def apply_layout(doc: Doc, policy_columns: Mapping[str, str]) -> None:
@@ -50,7 +53,7 @@ def apply_quotes(doc: Doc, layout: Layout) -> None:
 def _quoted_mentions(doc: Doc, layout: Layout) -> Iterator[Mention]:
     """Yield each mention in a quote at the quote's origin, unless it was found there too."""
     offset, mentions = doc.view.offset, doc.mentions
-    for index, segment in enumerate(layout.segments):
+    for index, segment in enumerate(layout.segments.templates):
         for quote in segment.quotes:
             start, end = offset(layout.starts[index] + quote.start), offset(layout.starts[index] + quote.end)
             shift = offset(layout.starts[index - quote.back] + quote.offset) - start
@@ -64,34 +67,43 @@ def _quoted_mentions(doc: Doc, layout: Layout) -> Iterator[Mention]:
 
 def _split_segments(doc: Doc) -> tuple[list[TableCell], list[TableCell], list[Mention]]:
     """Return the layout's cells, its keys, and a mention for each field whose type the format tells."""
-    table, keys, fields = list[TableCell](), list[TableCell](), list[Mention]()
-    starts, ends, offset, view = doc.tokens.starts, doc.tokens.ends, doc.view.offset, doc.text
-    for segment, position in zip(doc.layout.segments, doc.layout.starts, strict=True):
-        first = bisect_right(ends, offset(position))
-        stop = bisect_left(starts, offset(position + len(segment.text)))
-        if first >= stop:
-            continue
-        start, end = starts[first], ends[stop - 1]
-        if segment.type:
-            fields.append(Mention(start, end, segment.type, 1, "field"))
-        elif not _FORMULA.match(segment.text):
-            text = segment.text if (text := view[start:end]) == segment.text else text  # holds most texts once
-            cell = TableCell(start, end, text, first, stop - first, segment.column, segment.is_shown)
-            (keys if segment.is_key else table).append(cell)
+    texts, templates = doc.layout.segments.texts, doc.layout.segments.templates
+    starts, ends = np.asarray(doc.tokens.starts, np.intp), np.asarray(doc.tokens.ends, np.intp)
+    firsts = ends.searchsorted(_in_view(doc, doc.layout.starts), "right")
+    stops = starts.searchsorted(_in_view(doc, map(add, doc.layout.starts, map(len, texts))))
+    has_tokens = firsts < stops
+    firsts, stops = firsts[has_tokens], stops[has_tokens]
+    bounds = (array.tolist() for array in (starts[firsts], ends[stops - 1], firsts, stops - firsts))
+    filled = compress(zip(texts, templates, strict=True), has_tokens.tolist())
+
+    table, keys, fields, view = list[TableCell](), list[TableCell](), list[Mention](), doc.text
+    for (written, template), start, end, first, count in zip(filled, *bounds, strict=True):
+        if template.type:
+            fields.append(Mention(start, end, template.type, 1, "field"))
+        elif not (written[0] == "=" and _FORMULA.match(written)):
+            text = written if (text := view[start:end]) == written else text  # holds most texts once
+            cell = TableCell(start, end, text, first, count, template.column, template.is_shown)
+            (keys if template.is_key else table).append(cell)
     return table, keys, fields
+
+
+def _in_view(doc: Doc, offsets: Iterable[int]) -> NDArray[np.intp]:
+    view = doc.view
+    return np.fromiter(map(view.offset, offsets) if view.added or view.dropped else offsets, np.intp)
 
 
 def _annotate(cells: Sequence[TableCell], mentions: Sequence[Mention], headers: HeaderReader) -> None:
     """Give each cell the mentions that touch it, and its meaning as a header."""
-    meanings = {text: headers.read_whole(text) for text in {cell.text for cell in cells}}
+    meanings = {text: meaning for text in set(map(_TEXT, cells)) if (meaning := headers.read_whole(text))}
     starts, ends = [*map(_START, mentions), float("inf")], [*map(_END, mentions), float("inf")]
     first = 0
     for cell in cells:
-        cell.meaning = meanings[cell.text]
+        cell.meaning = meanings.get(cell.text)
         while ends[first] <= cell.start:
             first += 1
         if starts[first] < cell.end:
-            cell.mentions = mentions[first : bisect_left(starts, cell.end, first)]
+            stop = first + 1 if starts[first + 1] >= cell.end else bisect_left(starts, cell.end, first)
+            cell.mentions = mentions[first:stop]
 
 
 def _apply_columns(doc: Doc, table: Sequence[TableCell], keys: Sequence[TableCell], headers: HeaderReader) -> None:
@@ -108,25 +120,25 @@ def _apply_columns(doc: Doc, table: Sequence[TableCell], keys: Sequence[TableCel
             unsure.append(Mention(mention.start, mention.end, mention.type, mention.score, "tagger"))
         else:
             sure.append(mention)
-    taken = SpanSet(sure)
-    numbers = (cell for run in columns.runs for cell in _figures(run, is_beside_persons=columns.is_beside_persons(run)))
-    figures = SpanSet((cell.start, cell.end) for cell in numbers if not taken.touches(cell.start, cell.end))
+    numbers = [cell for run in columns.runs for cell in _figures(run, is_beside_persons=columns.is_beside_persons(run))]
+    figures = SpanSet(sure).untouched(list(map(_SPAN, numbers)))
     labels = [run.header_cell for run in columns.runs if run.header_cell and run.header and run.header.is_label]
     labels += [cell for cell in keys if cell.label]
-    tagged = (cell for cell in table if cell.column and "tagger" in map(attrgetter("source"), cell.mentions))
-    codes = (cell for cell in tagged if inspector.is_code(cell) or inspector.is_blank(cell))
+    annotated = (cell for cell in table if cell.mentions and cell.column)
+    codes = (cell for cell in annotated if cell.is_tagged and (inspector.is_code(cell) or inspector.is_blank(cell)))
     no_names, things = SpanSet(cell.span for cell in (*labels, *codes)), SpanSet(columns.false_persons(keys))
-    others = [mention for mention in doc.mentions if not _is_refuted(mention, figures, no_names, things)]
+    doubts = map(or_, figures.touches_each(doc.mentions), (no_names | things).touches_each(doc.mentions))
+    refuted = {mention for mention in compress(doc.mentions, doubts) if _is_refuted(mention, figures, no_names, things)}
+    others = list(filterfalse(refuted.__contains__, doc.mentions))
     mentions = overlay(overlay(sure, others, text), unsure, text)
 
     key_spans = SpanSet(cell.span for cell in keys)
     continued = {start: end for start, end in columns.continued_names().items() if not key_spans.touches(end, start)}
     doc.mentions = _join_names(mentions, continued) if continued else mentions
-    doc.protected = SpanSet([*doc.protected, *figures])
+    doc.protected = doc.protected | figures
     # That somebody is called ሙሉ does not make ሙሉ ስም a mention.
     labels += [cell for cell in table if cell.meaning and _is_fixed_phrase(cell)]
-    covered = SpanSet(doc.mentions)
-    doc.placeholders = SpanSet([*doc.placeholders, *(cell.span for cell in labels if not covered.touches(*cell.span))])
+    doc.placeholders |= SpanSet(doc.mentions).untouched(list(map(_SPAN, labels)))
 
 
 def _policy_spans(

@@ -29,7 +29,7 @@ class NameFinder:
 
     def __init__(self, doc: Doc, taken: SpanSet) -> None:
         """`taken` is what can't be part of a name: placeholders and the values that patterns found."""
-        self._doc, self._taken = doc, taken
+        self._doc, self._taken = doc, {index for span in taken for index in doc.tokens.touching(*span)}
         self._words, self._forms, self._owners = doc.tokens.words, doc.forms, doc.owners
         self._probabilities = doc.person_probabilities
         self._likely = list(compress(count(), map(_DOUBT.__le__, self._probabilities)))
@@ -42,9 +42,9 @@ class NameFinder:
         for name in names:
             if len(name.tokens) > 1:
                 self._second_names[self._stem(name.tokens[0])].add(self._stem(name.tokens[1]))
-        names = [name._replace(tokens=part) for name in names for part in self._lines(self._trimmed(name.tokens))]
+        names = [name.over(part) for name in names for part in self._lines(self._trimmed(name.tokens))]
         named = {index for name in names for index in name.tokens}
-        for other in (*self._listed_pairs(), *self._after_titles(), *self._amid_other_script()):
+        for other in (*self._listed_pairs(named), *self._after_titles(), *self._amid_other_script()):
             if named.isdisjoint(other.tokens):
                 names.append(other)
                 named.update(other.tokens)
@@ -57,6 +57,11 @@ class NameFinder:
         return [name for run in runs for name in self._cleaned(run)]
 
     def _cleaned(self, run: TaggedRun) -> Iterator[TaggedRun]:
+        tokens = run.tokens
+        are_words = all(map(self._is_word, tokens)) and self._can_begin(tokens[0])
+        if are_words and not (self._is_ordinary(tokens[0]) or self._is_ordinary(tokens[-1])):
+            yield run
+            return
         for inside, group in groupby(run.tokens, key=lambda index: self._fits_inside(index, run.tokens)):
             indexes = list(group) if inside else []
             first = next((n for n in indexes if self._can_begin(n) and not self._is_ordinary(n)), None)
@@ -73,12 +78,14 @@ class NameFinder:
 
     def _lines(self, name: range) -> list[range]:
         """Divide a run that is too long for one name at its line breaks, since it is a list."""
-        splits = [index for index in name[2:-1] if self._doc.breaks[index]] if len(name) > _MOST_PARTS else []
+        if len(name) <= _MOST_PARTS:
+            return [name]
+        splits = [index for index in name[2:-1] if self._doc.breaks[index]]
         return [range(*ends) for ends in pairwise([name.start, *splits, name.stop])]
 
-    def _listed_pairs(self) -> Iterator[TaggedRun]:
-        """Yield two listed names in a row, if the tagger does not rule them out."""
-        for index in (index for index in self._likely if index < len(self._forms) - 1):
+    def _listed_pairs(self, named: set[int]) -> Iterator[TaggedRun]:
+        """Yield two listed names in a row that are not `named` yet, if the tagger does not rule them out."""
+        for index in (index for index in self._likely if index not in named and index < len(self._forms) - 1):
             pair = range(index, index + 2)
             if self._is_listed(index) and self._is_listed(index + 1, may_have_prefix=False):
                 fits = all(self._is_word(n) and self._can_begin(n) and self._probabilities[n] >= _DOUBT for n in pair)
@@ -103,8 +110,8 @@ class NameFinder:
 
     def _amid_other_script(self) -> Iterator[TaggedRun]:
         """Yield capitalised words amid another script. They have no context, so a place may as well be a person."""
-        for pack, tokens, sentence in self._doc.passages if len(self._doc.packs) > 1 else ():
-            if 1 < len(tokens) <= _MOST_PARTS and tokens != self._doc.sentences[sentence]:
+        for pack, tokens, _ in self._doc.passages:
+            if 1 < len(tokens) <= _MOST_PARTS:
                 are_names = all(self._words[n].istitle() and self._is_word(n) and self._can_begin(n) for n in tokens)
                 is_place = all(self._forms[n] in pack.lexicon.places or self._doc.is_everyday(n) for n in tokens)
                 if are_names and not is_place and min(self._probabilities[n] for n in tokens) >= _FAINT:
@@ -112,14 +119,15 @@ class NameFinder:
 
     def _completed(self, name: TaggedRun, named: set[int]) -> TaggedRun:
         """Extend a name by the neighbours that belong to it, and add those to `named`."""
-        tokens = name.tokens
+        if len(tokens := name.tokens) >= _MOST_PARTS:
+            return name
         while tokens.stop not in named and self._belongs(tokens.stop, tokens):
             tokens = range(tokens.start, tokens.stop + 1)
             named.add(tokens[-1])
         while tokens.start - 1 not in named and self._belongs(tokens.start - 1, tokens):
             tokens = range(tokens.start - 1, tokens.stop)
             named.add(tokens[0])
-        return name._replace(tokens=tokens)
+        return name.over(tokens)
 
     def _belongs(self, index: int, name: range) -> bool:
         """Tell whether a word that the tagger left out belongs to the name beside it."""
@@ -165,8 +173,10 @@ class NameFinder:
     def _without_plain_words(self, names: list[TaggedRun]) -> list[TaggedRun]:
         """Drop a lone word that the tagger doubts, if it is plain speech in general or in this document."""
         lone = {self._forms[name.tokens[0]] for name in names if len(name.tokens) == 1 and name.score < _SURE}
-        plain = Counter(filter(lone.__contains__, self._forms) if lone else ())
-        plain.subtract(self._forms[index] for index in self._likely)
+        if not lone:
+            return names
+        plain = Counter(filter(lone.__contains__, self._forms))
+        plain.subtract(filter(lone.__contains__, map(self._forms.__getitem__, self._likely)))
         named = Counter(self._forms[index] for name in names for index in name.tokens)
 
         firsts = {name.tokens.start for name in names}
@@ -193,7 +203,7 @@ class NameFinder:
         form = self._forms[index]
         if self._owners[index]:
             is_initial = len(run) > 1 and len(form) == 1 and self._words[index].isupper()
-            return self._is_word(index) or (is_initial and not self._is_taken(index))
+            return self._is_word(index) or (is_initial and index not in self._taken)
         # The marks of ገ/ ማርያም and T. Demissie.
         after_initial = index > 0 and len(self._forms[index - 1].rpartition(".")[2]) <= (2 if form == "." else 1)
         return (form in "./" and after_initial) or (form == "-" and not self._doc.tokens.gaps[index])
@@ -205,7 +215,7 @@ class NameFinder:
 
     def _is_word(self, index: int) -> bool:
         pack, form = self._owners[index], self._forms[index]
-        if pack is None or not form[0].isalpha() or self._is_taken(index):
+        if pack is None or not form[0].isalpha() or index in self._taken:
             return False
         if form in pack.lexicon.never_names:
             return form in pack.lexicon.common_words and self._is_between_title_and_name(index)
@@ -229,8 +239,9 @@ class NameFinder:
 
     def _is_ordinary(self, index: int) -> bool:
         """Tell whether a word is an everyday one that no list, title or better than even odds speak for."""
-        is_backed = self._is_listed(index, may_have_prefix=False) or self._doc.title_before(index) is not None
-        return self._is_doubtful(index, _EVEN) and not is_backed
+        if not self._is_doubtful(index, _EVEN):
+            return False
+        return not self._is_listed(index, may_have_prefix=False) and self._doc.title_before(index) is None
 
     def _is_doubtful(self, index: int, least: float) -> bool:
         return self._probabilities[index] < least and self._doc.is_everyday(index) and not self._words[index].istitle()
@@ -243,12 +254,9 @@ class NameFinder:
 
     def _stem(self, index: int) -> str:
         pack, form = self._owners[index], self._forms[index]
-        return next(
-            (split.stem for split in self._doc.splits(index) if pack and pack.lexicon.is_name(split.stem)), form
-        )
-
-    def _is_taken(self, index: int) -> bool:
-        return self._taken.touches(self._doc.tokens.starts[index], self._doc.tokens.ends[index])
+        if not pack or form in pack.lexicon.names:
+            return form
+        return next((split.stem for split in self._doc.splits(index) if pack.lexicon.is_name(split.stem)), form)
 
 
 @lru_cache(maxsize=32)
@@ -282,10 +290,10 @@ def _with_missed_items(
 def _items(doc: Doc) -> Iterator[range]:
     """Yield the runs of words between numbers, marks and line ends, less the titles that open them."""
     first = 0
-    for index, (form, pack) in enumerate(zip(doc.forms, doc.owners, strict=True)):
+    for index, form, pack, is_break in zip(count(), doc.forms, doc.owners, doc.breaks, strict=False):
         is_word = pack is not None and form[0].isalpha() and (len(form) > 1 or index > first)
-        is_word = is_word and not (pack and (index == first or doc.breaks[index]) and form in pack.lexicon.genders)
-        if not is_word or doc.breaks[index]:
+        is_word = is_word and not (pack and (index == first or is_break) and form in pack.lexicon.genders)
+        if not is_word or is_break:
             if first < index:
                 yield range(first, index)
             first = index + (not is_word)

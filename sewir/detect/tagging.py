@@ -1,7 +1,9 @@
 """Runs each pack's tagger over its passages in a batch of documents, and gives every `Doc` its `scores`."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, pairwise, repeat
+from operator import is_
 from typing import NamedTuple
 
 import numpy as np
@@ -52,13 +54,16 @@ def tag(docs: Sequence[Doc], tier: str) -> TokenScores:
     persons = scores.belongs[:, types.index(PERSON)] if PERSON in types else np.zeros(len(scores.belongs), np.float32)
     for doc, tokens_of_doc, sensitivity in zip(docs, token_slices(docs), scorer.of_docs(), strict=True):
         doc.scores, doc.sensitivity = scores.part(tokens_of_doc), sensitivity
-        doc.person_probabilities = persons[tokens_of_doc].tolist()
+        doc.person_probabilities = array("f", persons[tokens_of_doc].tobytes())
     return scores
 
 
 def readers_of(docs: Iterable[Doc]) -> list[Pack]:
-    """Return the packs that have a passage to read, in the order of their codes."""
-    return sorted({passage.pack for doc in docs for passage in doc.passages}, key=lambda pack: pack.code)
+    """Return the packs that have a sentence or a passage to read, in the order of their codes."""
+    packs = set[Pack]()
+    for doc in docs:
+        packs.update(doc.sentence_packs, [passage.pack for passage in doc.passages])
+    return sorted(packs, key=lambda pack: pack.code)
 
 
 def in_fixed_order(lists: Iterable[Iterable[str]], usual: Sequence[str]) -> list[str]:
@@ -89,13 +94,13 @@ def add_tags(scores: TokenScores, tokens: Indexes, types: Sequence[str], tags: N
 
 
 def windows_of(docs: Sequence[Doc], pack: Pack) -> Iterator[Windows]:
-    """Yield a pack's passages in pieces that its networks can read. A long passage becomes overlapping windows."""
+    """Yield a pack's sentences and passages in pieces for its networks. Long ones become overlapping windows."""
     vocabulary, ids = docs[0].vocabulary, np.concatenate([doc.ids for doc in docs])
     breaks = np.frombuffer(b"".join(bytes(doc.breaks) for doc in docs), bool)
     is_own = vocabulary.pack_numbers == (
         vocabulary.distinct_packs.index(pack) if pack in vocabulary.distinct_packs else -1
     )
-    table = np.fromiter(chain.from_iterable(_windows(docs, pack)), np.intp).reshape(-1, 4)
+    table = _windows(docs, pack)
     rounds = table[:, 1].cumsum() // _TOKENS_AT_ONCE
     for some in np.split(table, np.flatnonzero(np.diff(rounds)) + 1) if rounds[-1] else [table]:
         starts, lengths, sentences, has_sentence = some.T
@@ -109,14 +114,28 @@ def windows_of(docs: Sequence[Doc], pack: Pack) -> Iterator[Windows]:
         )
 
 
-def _windows(docs: Iterable[Doc], pack: Pack) -> Iterator[tuple[int, int, int, bool]]:
-    """Yield each window's first token, its length, the sentence that it speaks for, and whether the pack has that."""
+def _windows(docs: Sequence[Doc], pack: Pack) -> Indexes:
+    """Return each window's first token, its length, the sentence that it speaks for, and whether the pack has that."""
+    sizes = np.fromiter(map(len, chain.from_iterable(doc.sentences for doc in docs)), np.intp)
+    is_own = np.fromiter(map(is_, chain.from_iterable(doc.sentence_packs for doc in docs), repeat(pack)), bool)
+    table: Indexes = np.stack([sizes.cumsum() - sizes, sizes, np.arange(len(sizes)), is_own], axis=1)[is_own]
+    if passages := list(_passages(docs, pack)):
+        table = np.concatenate([table, passages])
+        table = table[table[:, 0].argsort(kind="stable")]
+    if table[:, 1].max() > _WINDOW:
+        step = _WINDOW - _OVERLAP
+        counts = np.maximum(-(-(table[:, 1] - _OVERLAP) // step), 1)
+        table, skipped = table.repeat(counts, axis=0), step * ranges(np.zeros_like(counts), counts)
+        table[:, 0] += skipped
+        table[:, 1] = np.minimum(table[:, 1] - skipped, _WINDOW)
+    return table
+
+
+def _passages(docs: Iterable[Doc], pack: Pack) -> Iterator[tuple[int, int, int, bool]]:
     first_token = first_sentence = 0
     for doc in docs:
         for reader, tokens, number in doc.passages:
             if reader is pack:
-                size, has_sentence = len(tokens), doc.sentence_packs[number] is pack
-                sentence = first_sentence + number if size >= _CLAUSE or tokens == doc.sentences[number] else -1
-                for skipped in range(0, size - _OVERLAP, _WINDOW - _OVERLAP) if size > _WINDOW else (0,):
-                    yield first_token + tokens.start + skipped, min(size - skipped, _WINDOW), sentence, has_sentence
+                sentence = first_sentence + number if len(tokens) >= _CLAUSE else -1
+                yield first_token + tokens.start, len(tokens), sentence, doc.sentence_packs[number] is pack
         first_token, first_sentence = first_token + len(doc.ids), first_sentence + len(doc.sentences)

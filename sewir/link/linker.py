@@ -59,10 +59,9 @@ class _Linker:
         others = [mention for mention in doc.mentions if mention.type != PERSON]
         values = [mention for mention in others if mention.source != "tagger"]
         values = overlay(values, [mention for mention in known if mention.type != PERSON], text)
-        repeated = spread_values(doc, [*values, *persons, *others])
-        mentions = values
+        mentions = overlay(values, persons, text)
+        repeated = spread_values(doc, [*values, *persons, *others], {mention[:2] for mention in mentions})
         for layer in (
-            persons,
             as_links(mention for mention in repeated if mention.source != "tagger" or mention.type == PERSON),
             others,
             as_links(repeated),
@@ -74,7 +73,7 @@ class _Linker:
         doc, numbers = self._doc, self._numbers
         persons = (mention for mention in mentions if mention.type == PERSON)
         names = {mention: name for mention in persons if (name := self._name(mention)).parts}
-        corrections = {parts: list(self._keys.corrections(parts)) for parts in {name.parts for name in names.values()}}
+        corrections = self._keys.corrections({name.parts for name in names.values()})
         other_names = {mention: [self._core(mention), *corrections[name.parts]] for mention, name in names.items()}
         addresses = {mention: self._parts_in(mention) for mention in mentions if mention.type in ADDRESSES_WITH_NAMES}
         given_names = self._given.names_like(names.values(), other_names.values(), addresses.values())
@@ -93,9 +92,9 @@ class _Linker:
             return found[search, clue]
 
         def rivals_of(mention: Mention) -> tuple[frozenset[int], ...]:
-            if mention in names:
-                others = (rivals(people.called, parts) for parts in other_names[mention] if parts)
-                return rivals(people.rivals, names[mention]), *others
+            if name := names.get(mention):
+                others = [rivals(people.called, parts) for parts in other_names[mention] if parts]
+                return rivals(people.rivals, name), *others
             return tuple(rivals(people.bearers, part) for part in addresses[mention]) if mention in addresses else ()
 
         doc.links = list(map(Link, mentions, entities, map(rivals_of, mentions)))

@@ -46,11 +46,12 @@ class NameKeys:
     def __init__(self, router: Router, base: "NameKeys | None" = None) -> None:
         """The parts of `base` count as the earlier ones. It is neither copied nor changed."""
         self._router, self._own = router, _PartIndex()
+        self._heads: dict[tuple[str, Pack], bool] = {}
         self._indexes: list[_PartIndex] = [*(base._indexes if base else ()), self._own]
 
     def name(self, words: Iterable[str], gender: str | None = None, pack: Pack | None = None) -> Name:
         """Read a name from its words in lower case, and remember its parts. `pack` is that of its sentence."""
-        parts, by_last, joined = [], False, joined_parts(words, self._router, pack)
+        parts, by_last, joined = [], False, joined_parts(words, self._router, pack, self._heads)
         for word, owner in joined:
             parts.append(part := self._part_of(word, owner))
             # In some languages the last part is the father's name. A name that the pack does not list is foreign.
@@ -92,16 +93,26 @@ class NameKeys:
                             spellings[word].append((split, near[0]))
         return dict(spellings)
 
-    def corrections(self, parts: Parts) -> Iterator[Parts]:
-        """Yield what a name would be if one of its parts, with or without clitics, were a slip for another part."""
-        for place, part in enumerate(parts[:_MOST_PARTS]):
-            word, pack, loose = next(index.sources[part] for index in self._indexes if part in index.sources)
-            speller, is_listed = pack.speller, word in pack.lexicon.names
-            stems = () if is_listed else pack.lexicon.splits(word)[1:]
-            for key in (loose, *(speller.loose(speller.key(split.stem)) for split in stems)):
-                for other in sorted({self._by_loose_key(key) or part, *self._near(key, is_listed=is_listed)} - {part}):
-                    if len(parts) > 1 or speller.is_long(word) or speller.sound(key) == speller.sound(other):
-                        yield (*parts[:place], other, *parts[place + 1 :])
+    def corrections(self, names: Iterable[Parts]) -> dict[Parts, list[Parts]]:
+        """Return what each name would be if one of its parts, with or without clitics, were a slip for another part."""
+        intended: dict[tuple[str, bool], list[str]] = {}
+        corrected: dict[Parts, list[Parts]] = {parts: [] for parts in names}
+        for parts, own in corrected.items():
+            for place, part in enumerate(parts[:_MOST_PARTS]):
+                if (key := (part, len(parts) == 1)) not in intended:
+                    intended[key] = list(self._intended(part, is_alone=key[1]))
+                for other in intended[key]:
+                    own.append((*parts[:place], other, *parts[place + 1 :]))
+        return corrected
+
+    def _intended(self, part: str, *, is_alone: bool) -> Iterator[str]:
+        word, pack, loose = next(index.sources[part] for index in self._indexes if part in index.sources)
+        speller, is_listed = pack.speller, word in pack.lexicon.names
+        stems = () if is_listed else pack.lexicon.splits(word)[1:]
+        for key in (loose, *(speller.loose(speller.key(split.stem)) for split in stems)):
+            for other in sorted({self._by_loose_key(key) or part, *self._near(key, is_listed=is_listed)} - {part}):
+                if not is_alone or speller.is_long(word) or speller.sound(key) == speller.sound(other):
+                    yield other
 
     def _spelled(self, doc: Doc, word: int) -> Iterator[tuple[AffixSplit, str]]:
         if pack := doc.vocabulary.packs[word]:
@@ -202,18 +213,26 @@ class _PartIndex:
         return [other for other in alike if len(other) != len(loose) or _differ_once(loose, other)]
 
 
-def joined_parts(words: Iterable[str], router: Router, pack: Pack | None = None) -> list[tuple[str, Pack]]:
-    """Return a name's words with their packs: without marks, and with ገብረ ማርያም and ገ/ ማርያም as one word."""
+def joined_parts(
+    words: Iterable[str], router: Router, pack: Pack | None = None, heads: dict[tuple[str, Pack], bool] | None = None
+) -> list[tuple[str, Pack]]:
+    """Return a name's words with their packs: without marks, and with ገብረ ማርያም and ገ/ ማርያም as one word.
+
+    `heads` remembers from call to call which words may begin a compound.
+    """
     joined: list[tuple[str, Pack]] = []
-    mark = ""
+    mark, heads = "", {} if heads is None else heads
     for word in words:
         if not (owner := router.owner(word, pack)):
             mark = word
             continue
         if joined and mark == "/":
             word = f"{joined.pop()[0]}/{word}"
-        elif joined and owner.speller.is_compound(joined[-1][0], word):
-            word = joined.pop()[0] + word
+        elif joined:
+            if (key := (joined[-1][0], owner)) not in heads:
+                heads[key] = owner.speller.is_head(key[0])
+            if heads[key] and owner.speller.is_compound(key[0], word):
+                word = joined.pop()[0] + word
         joined.append((word, owner))
         mark = ""
     return joined

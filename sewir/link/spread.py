@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
+from operator import not_
 from typing import NamedTuple
 
 from sewir.detect.names import HINT
@@ -42,8 +43,9 @@ def spread_names(doc: Doc, keys: NameKeys, names: list[Name], given: GivenValues
             *(mention for mention in doc.mentions if mention.type != PERSON and mention.source != "tagger"),
         ]
     )
-    hits = [hit for hit in _hits(doc, keys) if not closed.touches(*_span(doc, hit, hit))]
-    slips = [hit for hit in _slips(doc, keys, hits) if not closed.touches(*_span(doc, hit, hit))]
+    found = SpanSet(mention for mention in doc.mentions if mention.type == PERSON)
+    hits = _outside(closed, doc, list(_hits(doc, keys)))
+    slips = _outside(closed, doc, list(_slips(doc, keys, hits)))
     spans = [
         _span(doc, hit, other)
         for hit, other in pairwise(sorted(hits + slips))
@@ -51,19 +53,17 @@ def spread_names(doc: Doc, keys: NameKeys, names: list[Name], given: GivenValues
         and ((hit.key, other.key) in pairs or (hit.key, other.key) in given.pairs)
         and not (hit.is_slip and other.is_slip)
     ]
-
-    found = SpanSet(mention for mention in doc.mentions if mention.type == PERSON)
     spans = [span for span in spans if not found.contains(*span)]
-    named = SpanSet([*spans, *found])
+    named = SpanSet(spans) | found
     dates = SpanSet(mention for mention in doc.mentions if mention.type == DATE_TIME)
     probabilities = doc.person_probabilities
     # A word that the document uses over and over, with no sign of a name, is its topic: ይርጋ in a case on limitation.
     excess = Counter[str]()
     for hit in hits:
         excess[hit.key] += 1 if probabilities[hit.first] < HINT else -_TOPIC
-    for hit in hits:
+    for hit in _outside(named, doc, hits):
         span = _span(doc, hit, hit)
-        if named.touches(*span) or len(hit.split.stem) < 2 or _is_grammar(doc, hit):
+        if len(hit.split.stem) < 2 or _is_grammar(doc, hit):
             continue
         if _is_variant_by_accident(doc, hit, keys, probabilities[hit.first]):
             continue
@@ -77,6 +77,12 @@ def spread_names(doc: Doc, keys: NameKeys, names: list[Name], given: GivenValues
         if not named.touches(*(span := _span(doc, hit, hit))):
             spans.append(span)
     return [Mention(*span, PERSON, _SCORE, SOURCE) for span in spans]
+
+
+def _outside(cover: SpanSet, doc: Doc, hits: list[_Hit]) -> list[_Hit]:
+    if not cover:
+        return hits
+    return list(compress(hits, map(not_, cover.touches_each([_span(doc, hit, hit) for hit in hits]))))
 
 
 def _hits(doc: Doc, keys: NameKeys) -> Iterator[_Hit]:

@@ -1,13 +1,14 @@
 """Computes the keys under which the forms of a value are equal, and finds a value's other mentions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from itertools import filterfalse
 
 from sewir.packs.pack import Pack
 from sewir.text.dates import date_key
 from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
 from sewir.text.phrases import PhraseMatch, PhraseMatcher
-from sewir.text.spans import Mention
+from sewir.text.spans import Mention, Span
 from sewir.tokenize.numerals import NUMERAL, in_digits
 from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, LOCATION, PERSON, PHONE_NUMBER
 
@@ -21,7 +22,8 @@ _LEAST_DIGITS = 3  # a shorter number means something else wherever it stands
 def value_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
     """Return the key of a value from its words in lower case. It is the same in digits and in other numerals."""
     written = " ".join(words)
-    return written_key(words if (plain := in_digits(written)) == written else plain.split(), kind, packs)
+    plain = written if written.isascii() else in_digits(written)
+    return written_key(words if plain == written else plain.split(), kind, packs)
 
 
 def written_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
@@ -30,14 +32,14 @@ def written_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
         words = _without_designators(words, packs)
     key = phrase_key(words)
     if kind == PHONE_NUMBER:
-        return "".join(filter(str.isdigit, key))[-PHONE_DIGITS:]
+        return (key if key.isdigit() else "".join(filter(str.isdigit, key)))[-PHONE_DIGITS:]
     if kind in (DATE_TIME, DATE_OF_BIRTH) and (date := date_key(words, tuple(packs))):
         return date
     return f"{kind} {key}" if kind == AGE or (key.isdigit() and len(key) < _LEAST_DIGITS) else key
 
 
-def spread_values(doc: Doc, mentions: Iterable[Mention]) -> list[Mention]:
-    """Return every occurrence of the mentions' words, each as a copy of the mention that it repeats."""
+def spread_values(doc: Doc, mentions: Iterable[Mention], settled: Container[Span] = ()) -> list[Mention]:
+    """Return each occurrence of the mentions' words as a copy of the mention, but for the `settled` spans."""
     originals: dict[str, Mention] = {}
     for mention in mentions:
         if mention.type == AGE or (mention.type == DATE_TIME and mention.source == "tagger"):
@@ -49,13 +51,16 @@ def spread_values(doc: Doc, mentions: Iterable[Mention]) -> list[Mention]:
         is_short = len(key) < (_LEAST_DIGITS if key.isascii() else 2) or (mention.type == PERSON and len(words) < 2)
         if not is_short and (key not in originals or originals[key].source == "tagger"):
             originals[key] = mention
-        if mention.type == PHONE_NUMBER and len(national := value_key(words, PHONE_NUMBER, ())) == PHONE_DIGITS:
-            originals.setdefault(national, mention)
+        if mention.type == PHONE_NUMBER:
+            national = key[-PHONE_DIGITS:] if key.isdecimal() else value_key(words, PHONE_NUMBER, ())
+            if len(national) == PHONE_DIGITS:
+                originals.setdefault(national, mention)
     originals = _in_other_numerals(doc, originals) | originals
     return [
-        repeat.value._replace(start=repeat.start, end=repeat.end)
+        Mention(repeat.start, repeat.end, *repeat.value[2:])
         for repeat in PhraseMatcher(originals).find(doc)
-        if not doc.placeholders.touches(repeat.start, repeat.end)
+        if repeat[:2] not in settled
+        and not doc.placeholders.touches(repeat.start, repeat.end)
         and (not doc.protected.touches(repeat.start, repeat.end) or _is_unmistakable(repeat, doc.text))
         and not (repeat.value.source == "tagger" and _is_plain_speech(doc, repeat.tokens))
     ]
@@ -63,7 +68,7 @@ def spread_values(doc: Doc, mentions: Iterable[Mention]) -> list[Mention]:
 
 def as_links(mentions: Iterable[Mention]) -> list[Mention]:
     """Return the mentions, marked as repeats of others."""
-    return [mention._replace(source=SOURCE) for mention in mentions]
+    return [Mention(start, end, kind, score, SOURCE) for start, end, kind, score, _ in mentions]
 
 
 def _in_other_numerals(doc: Doc, originals: dict[str, Mention]) -> dict[str, Mention]:
@@ -87,5 +92,7 @@ def _is_plain_speech(doc: Doc, tokens: range) -> bool:
 
 
 def _without_designators(words: Sequence[str], packs: Iterable[Pack]) -> list[str]:
-    designators = [pack.lexicon.designators for pack in packs]
-    return [word for word in words if not any(word in known for known in designators)] or list(words)
+    left = list(words)
+    for pack in packs:
+        left = list(filterfalse(pack.lexicon.designators.__contains__, left))
+    return left or list(words)

@@ -106,9 +106,13 @@ class Speller:
             for part, key in zip(parts, self._spellings.apply_all(parts), strict=True)
         ]
 
+    def is_head(self, word: str) -> bool:
+        """Tell whether a word may begin a compound name, as ገብረ does."""
+        return self._respell(word) in self._heads
+
     def is_compound(self, head: str, tail: str) -> bool:
         """Tell whether two words are one part of a name, as ገብረ ማርያም is."""
-        return self._respell(head) in self._heads and self._respell(tail) in self._tails
+        return self.is_head(head) and self._respell(tail) in self._tails
 
     def romanize(self, word: str) -> str:
         """Write a word in the letters a to z, by the consonants and vowels that the pack declares."""

@@ -79,7 +79,7 @@ class Review:
         return replace(result, flags=flags, anonymity=draft.anonymity if holds else None)
 
     @cached_property
-    def changes(self) -> list[list[Change]]:
+    def changes(self) -> Changes:
         """The edits of each segment."""
         return changes_of(self.draft.layout, self.result)
 

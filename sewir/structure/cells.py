@@ -1,13 +1,14 @@
 """Divides text into cells where its content is a table, JSON or XML, whatever the file is called."""
 
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
-from operator import attrgetter
+from functools import cache
+from operator import add, attrgetter
 from typing import NamedTuple
 
 from sewir.structure import json_tree, xml_tree
-from sewir.structure.layout import Column, Layout, Segment
+from sewir.structure.layout import Column, Layout, Segment, Segments
 from sewir.structure.tables import columns_of, shown_span
 from sewir.structure.text_tables import tables_in
 from sewir.structure.trees import TooDeepError, TreeNode, fields_of
@@ -23,7 +24,7 @@ class _Piece(NamedTuple):
 class Divided(Layout):
     """A layout of the same text as another, with a segment for each cell."""
 
-    def __init__(self, source: Layout, segments: Sequence[Segment], starts: list[int]) -> None:
+    def __init__(self, source: Layout, segments: Segments, starts: "array[int]") -> None:
         self.text, self.segments, self.starts, self._source = source.text, segments, starts, source
 
     @property
@@ -34,22 +35,31 @@ class Divided(Layout):
     @property
     def gaps(self) -> Iterator[tuple[int, int]]:
         """The spans between the segments, which hold separators, quotes and the brackets of tags."""
-        return ((end, start) for (_, end), (start, _) in pairwise(map(self.span, range(len(self.starts)))))
+        return zip(map(add, self.starts, map(len, self.segments.texts)), self.starts[1:], strict=False)
 
 
 def divided(layout: Layout) -> Divided | None:
     """Return the layout with a segment for each cell, or None if it has no table. A cell is not divided again."""
-    segments, starts, has_cells = [], [], False
-    for segment, offset in zip(layout.segments, layout.starts, strict=True):
-        if segment.type or segment.column or not (pieces := _pieces_of(text := segment.text)):
+    texts, templates = layout.segments.texts, layout.segments.templates
+    prose = (index for index, template in enumerate(templates) if not (template.column or template.type))
+    if not (tables := {index: pieces for index in prose if (pieces := _pieces_of(texts[index]))}):
+        return None
+    segments, starts = Segments(), array("q")
+    for index, (segment, offset) in enumerate(zip(layout.segments, layout.starts, strict=True)):
+        if pieces := tables.get(index, []):
+            pieces = [_Piece(0, 0)] * (pieces[0].start > 0) + pieces
+            _add_pieces(segments, segment, pieces)
+            starts.extend(offset + piece.start for piece in pieces)
+        else:
             segments.append(segment)
             starts.append(offset)
-            continue
-        has_cells = True
-        for start, end, column, is_key in [_Piece(0, 0)] * (pieces[0].start > 0) + pieces:
-            segments.append(replace(segment, text=text[start:end], column=column, quotes=(), is_key=is_key))
-            starts.append(offset + start)
-    return Divided(layout, segments, starts) if has_cells else None
+    return Divided(layout, segments, starts)
+
+
+def _add_pieces(segments: Segments, whole: Segment, pieces: list[_Piece]) -> None:
+    template = cache(lambda column, is_key: replace(whole, text="", column=column, quotes=(), is_key=is_key))
+    texts = (whole.text[piece.start : piece.end] for piece in pieces)
+    segments.add_cells(texts, (template(piece.column, piece.is_key) for piece in pieces))
 
 
 def _pieces_of(text: str) -> list[_Piece]:

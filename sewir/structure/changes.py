@@ -1,7 +1,9 @@
 """Divides the edits of a layout's text among its segments."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from sewir.structure.layout import Layout
@@ -36,14 +38,17 @@ def changed(text: str, changes: Iterable[Change]) -> str:
     return "".join(pieces) + text[position:]
 
 
-def changes_of(layout: Layout, result: Result) -> list[list[Change]]:
+def changes_of(layout: Layout, result: Result) -> list[Sequence[Change]]:
     """Return the edits of a result as the changes of each segment."""
-    changes: list[list[Change]] = [[] for _ in layout.segments]
-    numbers: dict[str, dict[int, int]] = {}
-    for edit in result.edits:
-        index, of_type = layout.index_at(edit.start), numbers.setdefault(edit.type, {})
-        token, start = f"[{edit.type}_{of_type.setdefault(edit.entity, len(of_type) + 1)}]", layout.starts[index]
-        changes[index].append(Change(edit.start - start, edit.end - start, edit.replacement, token))
+    changes: list[Sequence[Change]] = [()] * len(layout.segments)
+    tokens: dict[str, dict[int, str]] = defaultdict(dict)
+    for index, edits in groupby(result.edits, lambda edit: layout.index_at(edit.start)):
+        start, own = layout.starts[index], []
+        for edit in edits:
+            if edit.entity not in (of_type := tokens[edit.type]):
+                of_type[edit.entity] = f"[{edit.type}_{len(of_type) + 1}]"
+            own.append(Change(edit.start - start, edit.end - start, edit.replacement, of_type[edit.entity]))
+        changes[index] = own
     return changes
 
 

@@ -1,12 +1,13 @@
 """A document's segments, such as paragraphs and cells, and the one text in which the pipeline reads them."""
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import accumulate, repeat
+from typing import NamedTuple, overload
 
 MOST_CHARACTERS = 20_000_000
 """The length of the longest text that the pipeline takes."""
@@ -51,13 +52,73 @@ class Segment:
     """True for the name of a field, such as a JSON key or an XML tag."""
 
 
+class Segments(Sequence[Segment]):
+    """A list of segments that holds no object for a table's cell. The cells of a column share one template."""
+
+    def __init__(self, segments: Iterable[Segment] = ()) -> None:
+        self.texts: list[str] = []
+        self.templates: list[Segment] = []
+        """For each segment, one that equals it in all but text and place."""
+        self._rows = array("q")
+        self.extend(segments)
+
+    def append(self, segment: Segment) -> None:
+        """Add a segment."""
+        self.texts.append(segment.text)
+        self.templates.append(segment)
+        self._rows.append(0)
+
+    def extend(self, segments: Iterable[Segment]) -> None:
+        """Add several segments."""
+        if isinstance(segments, Segments):
+            self.texts += segments.texts
+            self.templates += segments.templates
+            self._rows += segments._rows
+        else:
+            for segment in segments:
+                self.append(segment)
+
+    def add_cells(self, texts: Iterable[str], templates: Iterable[Segment], row: int = 0) -> None:
+        """Add a segment for each text and template. The number of a `row` is put for `{}` in the templates' places."""
+        self.texts += texts
+        self.templates += templates
+        self._rows.extend(repeat(row, len(self.texts) - len(self._rows)))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[Segment]:
+        return map(_from_template, self.templates, self.texts, self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Segment: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Segments": ...
+    def __getitem__(self, index: int | slice) -> "Segment | Segments":
+        if not isinstance(index, slice):
+            return _from_template(self.templates[index], self.texts[index], self._rows[index])
+        part = Segments()
+        part.texts, part.templates, part._rows = self.texts[index], self.templates[index], self._rows[index]
+        return part
+
+
+def _from_template(template: Segment, text: str, row: int) -> Segment:
+    if template.text is text and not row:
+        return template
+    place = template.place.format(row) if row else template.place
+    return Segment(text, place, template.type, template.column, template.is_shown, template.quotes, template.is_key)
+
+
 class Layout:
     """Segments, and the one text in which each has its span."""
 
-    def __init__(self, segments: Sequence[Segment]) -> None:
-        self.segments = segments
-        self.text = _BETWEEN.join(segment.text for segment in segments)
-        self.starts = list(accumulate((len(segment.text) + len(_BETWEEN) for segment in segments), initial=0))[:-1]
+    def __init__(self, segments: Sequence[Segment], *further: Segment) -> None:
+        self.segments = Segments(segments)
+        for segment in further:
+            self.segments.append(segment)
+        self.text = _BETWEEN.join(texts := self.segments.texts)
+        self.starts = array("q", accumulate(map(len(_BETWEEN).__add__, map(len, texts)), initial=0))
+        self.starts.pop()
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Layout":
@@ -67,7 +128,7 @@ class Layout:
     @property
     def is_plain(self) -> bool:
         """Whether it is a single segment of which nothing is known but its text."""
-        return len(self.segments) == 1 and not (self.segments[0].type or self.segments[0].column)
+        return len(self.starts) == 1 and not ((only := self.segments.templates[0]).type or only.column)
 
     @property
     def undivided(self) -> "Layout":
@@ -76,7 +137,7 @@ class Layout:
 
     def span(self, index: int) -> tuple[int, int]:
         """Return the span of a segment in the whole text."""
-        return self.starts[index], self.starts[index] + len(self.segments[index].text)
+        return self.starts[index], self.starts[index] + len(self.segments.texts[index])
 
     def index_at(self, offset: int) -> int:
         """Return the index of the segment that an offset lies in or behind."""
@@ -84,8 +145,10 @@ class Layout:
 
     def pieces(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         """Yield the part of a span that lies in each segment."""
-        for index in range(self.index_at(start), self.index_at(end - 1) + 1):
+        for index in range(self.index_at(start), len(self.starts)):
             first, last = self.span(index)
+            if first >= end:
+                return
             if max(start, first) < min(end, last):
                 yield max(start, first), min(end, last)
 

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from functools import lru_cache
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from sewir.structure.layout import Column
@@ -19,6 +20,7 @@ RowTexts = Mapping[int, str]
 """The cells of a row that hold something, by their column's number."""
 
 _DECLARATION = re.compile(r'"?sep=([^\w"\r\n])"?[^\w\r\n]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_UNQUOTED_ROW = re.compile(r'([^"\r\n]*+)(?:\r\n|\r|\n|\Z)')
 _OPEN_QUOTE = re.compile(r' *"(?:[^"]++|"")*+\Z')
 _VALUE = re.compile(r"^\W*+\d[\W\d]*+$|\d{5}|@|\d[/-]\d|^\W*+[^\W\d]{1,4}[/-]\d{3}")
 _YEAR = re.compile(r"\s*+20[0-3][0-9](?:/[0-9]{2})?\s*+")
@@ -69,18 +71,48 @@ def rows_of(text: str, separator: str, position: int = 0) -> Iterator[list[CsvCe
 
     A quote that does not close its cell is a character like any other.
     """
-    mark = re.escape(separator)
-    pad = "" if separator == " " else " *+"
-    pattern = re.compile(rf"(?:{pad}{QUOTED_CELL}{pad}|([^{mark}\r\n]*+))({mark}|\r\n|\r|\n|\Z)")
     row = []
-    for match in pattern.finditer(text, position):
-        if match[1] is None:
-            row.append(CsvCell(*match.span(2), False, match[2]))
-        else:
-            row.append(CsvCell(*match.span(1), True, match[1].replace('""', '"')))
+    for match in _cell_pattern(separator).finditer(text, position):
+        row.append(_cell_of(match))
         if match[3] != separator:
             yield row
             row = []
+
+
+def values_of(text: str, separator: str, position: int = 0) -> Iterator[tuple[list[int], list[str]]]:
+    """Yield the values of each row as `rows_of` reads them, but faster, with their offsets for `cell_at`."""
+    while position < len(text):
+        if line := _UNQUOTED_ROW.match(text, position):
+            values = line[1].split(separator)
+            offsets = list(accumulate([len(value) + 1 for value in values[:-1]], initial=position))
+            position = line.end()
+        else:
+            offsets, values = [], []
+            for match in _cell_pattern(separator).finditer(text, position):
+                quoted, bare, end = match.groups()
+                offsets.append(position)
+                values.append(bare if quoted is None else quoted.replace('""', '"'))
+                position = match.end()
+                if end != separator:
+                    break
+        yield offsets, values
+
+
+def cell_at(text: str, separator: str, offset: int) -> CsvCell:
+    """Return the cell that begins at an offset."""
+    return _cell_of(next(_cell_pattern(separator).finditer(text, offset)))
+
+
+@lru_cache
+def _cell_pattern(separator: str) -> re.Pattern[str]:
+    mark, pad = re.escape(separator), "" if separator == " " else " *+"
+    return re.compile(rf"(?:{pad}{QUOTED_CELL}{pad}|([^{mark}\r\n]*+))({mark}|\r\n|\r|\n|\Z)")
+
+
+def _cell_of(match: re.Match[str]) -> CsvCell:
+    quoted, bare, _ = match.groups()
+    fields = (*match.span(2), False, bare) if quoted is None else (*match.span(1), True, quoted.replace('""', '"'))
+    return tuple.__new__(CsvCell, fields)  # twice as fast as the class's own constructor
 
 
 def rows_in_lines(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -120,7 +152,7 @@ def shown_span(cell: CsvCell) -> tuple[int, int]:
 
 def columns_of(
     rows: Sequence[RowTexts], widths: Mapping[tuple[int, int], int] | None = None
-) -> Iterator[dict[int, Column]]:
+) -> Iterator[Mapping[int, Column]]:
     """Yield the columns of each row's cells. The cells of a title or a header row have none.
 
     Headers are found by their shape alone. Detection, which knows the words, corrects a wrong guess.
@@ -140,9 +172,12 @@ def columns_of(
             }
             yield {}
         else:
-            columns |= {position: Column("") for position in row if position not in columns}
             above = row
-            yield {position: columns[position] for position in row}
+            if row.keys() == columns.keys():
+                yield columns
+            else:
+                columns = columns | {position: Column("") for position in row.keys() - columns.keys()}
+                yield {position: columns[position] for position in row}
 
 
 def _first_of_table(rows: Sequence[RowTexts]) -> int:

@@ -1,5 +1,6 @@
 """The document that goes through every stage. Its offsets are those of its normalized text."""
 
+from array import array
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
@@ -32,7 +33,7 @@ class ForeignText(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """Tokens that one pack's networks read together: a sentence, or a run of another language inside one."""
+    """A run of words inside a sentence of mixed languages, which their pack's networks read alone."""
 
     pack: Pack
     tokens: range
@@ -48,7 +49,7 @@ class Doc:
     view: View
     """The normalized text, with the way back to the original's offsets."""
     tokens: Tokens
-    sentences: list[range]
+    sentences: Sequence[range]
 
     # Routing
     vocabulary: Vocabulary = field(init=False)
@@ -73,7 +74,7 @@ class Doc:
 
     # Detection
     scores: TokenScores = field(init=False)
-    person_probabilities: list[float] = field(init=False)
+    person_probabilities: Sequence[float] = field(init=False)
     """The column of `scores` for persons, which is read at many single tokens."""
     sensitivity: SentenceScores = field(init=False)
     mentions: list[Mention] = field(default_factory=list)
@@ -184,27 +185,39 @@ class Doc:
         return self.tokens.breaks()
 
     @cached_property
-    def sentence_starts(self) -> list[int]:
+    def sentence_starts(self) -> Sequence[int]:
         """The offset at which each sentence begins."""
-        return [self.tokens.starts[sentence.start] for sentence in self.sentences]
+        return array("i", [self.tokens.starts[sentence.start] for sentence in self.sentences])
 
     @cached_property
     def sentence_packs(self) -> list[Pack]:
         """The pack that has most of each sentence's words."""
-        if len(self.packs) == 1:
-            return self.packs * len(self.sentences)
-        return [max(self.packs, key=self.owners[tokens.start : tokens.stop].count) for tokens in self.sentences]
+        packs = self.packs[:1] * len(self.sentences)
+        for number, tokens in self._other_sentences:
+            packs[number] = max(self.packs, key=self.owners[tokens.start : tokens.stop].count)
+        return packs
 
     @cached_property
     def passages(self) -> list[Passage]:
-        """Every sentence, each followed by the runs inside it that are also read alone."""
+        """The runs inside sentences that are also read alone."""
         return list(self._passages())
+
+    @cached_property
+    def _other_sentences(self) -> list[tuple[int, range]]:
+        """The sentences that have a word of another pack than the main one, with their numbers."""
+        if len(self.packs) == 1:
+            return []
+        others = np.flatnonzero(np.frombuffer(bytes(map(set(self.packs[1:]).__contains__, self.owners)), bool))
+        stops = np.fromiter(map(len, self.sentences), np.intp).cumsum()
+        return [
+            (number, self.sentences[number]) for number in dict.fromkeys(stops.searchsorted(others, "right").tolist())
+        ]
 
     def _passages(self) -> Iterator[Passage]:
         owners = self.owners
-        for number, (sentence, main) in enumerate(zip(self.sentences, self.sentence_packs, strict=True)):
-            yield Passage(main, sentence, number)
-            if len(self.packs) > 1 and set(owners[sentence.start : sentence.stop]) - {main, None}:
+        for number, sentence in self._other_sentences:
+            main = self.sentence_packs[number]
+            if set(owners[sentence.start : sentence.stop]) - {main, None}:
                 runs = groupby(filter(owners.__getitem__, sentence), key=owners.__getitem__)
                 for place, (pack, run) in enumerate((pack, list(run)) for pack, run in runs):
                     # Amid words that it can't read, the main pack does better on a short run alone.

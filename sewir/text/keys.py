@@ -30,4 +30,6 @@ def word_keys(words: list[str]) -> list[str]:
 def phrase_key(words: Iterable[str]) -> str:
     """Return the keys of some words, joined without spaces."""
     joined = "".join(words := list(words))
-    return joined.lower() if joined.isascii() and joined.isalnum() else "".join(map(word_key, words))
+    if joined.isalnum() and (joined.isascii() or is_plain(joined)):
+        return joined.casefold()
+    return "".join(map(word_key, words))

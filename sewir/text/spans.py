@@ -1,15 +1,20 @@
 """Spans of text, and how overlapping mentions are settled."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from operator import itemgetter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, compress
+from operator import itemgetter, not_
 from typing import NamedTuple
+
+import numpy as np
 
 from sewir.values import PERSON
 
 Span = tuple[int, int]
 
-_ENDS = itemgetter(0, 1)
+_ENDS, _START, _END = itemgetter(0, 1), itemgetter(0), itemgetter(1)
+_MANY_SPANS = 100
+_BEFORE_ALL = -(1 << 29)
 
 
 class Mention(NamedTuple):
@@ -26,14 +31,17 @@ class SpanSet:
     """The stretches of text that some spans cover. Spans that overlap or adjoin become one."""
 
     def __init__(self, spans: Iterable[Span | Mention]) -> None:
-        self._starts: list[int] = []
-        self._ends: list[int] = []
+        starts, ends, reach = list[int](), list[int](), _BEFORE_ALL
         for start, end in sorted(map(_ENDS, spans)):
-            if self._ends and start <= self._ends[-1]:
-                self._ends[-1] = max(self._ends[-1], end)
-            else:
-                self._starts.append(start)
-                self._ends.append(end)
+            if start > reach:
+                starts.append(start)
+                ends.append(reach := end)
+            elif end > reach:
+                ends[-1] = reach = end
+        self._starts, self._ends = starts, ends
+
+    def __or__(self, other: "SpanSet") -> "SpanSet":
+        return SpanSet(chain(self, other)) if self and other else self or other
 
     def __iter__(self) -> Iterator[Span]:
         return zip(self._starts, self._ends, strict=True)
@@ -50,6 +58,18 @@ class SpanSet:
         """Tell whether all of a span is covered."""
         index = bisect_right(self._ends, start)
         return index < len(self._ends) and self._starts[index] <= start and end <= self._ends[index]
+
+    def touches_each(self, spans: Sequence[Span | Mention]) -> list[bool]:
+        """Return `touches` for each span, far faster than one by one."""
+        if len(spans) < _MANY_SPANS:
+            return [self.touches(span[0], span[1]) for span in spans]
+        starts, ends = (np.fromiter(map(side, spans), np.intp, len(spans)) for side in (_START, _END))
+        following = np.array([*self._starts, ends.max()])[np.searchsorted(self._ends, starts, "right")]
+        return list((following < ends).tolist())
+
+    def untouched(self, spans: Sequence[Span]) -> "SpanSet":
+        """Return the set of those spans of which no character is covered."""
+        return SpanSet(compress(spans, map(not_, self.touches_each(spans))))
 
     def outside(self, start: int, end: int) -> Iterator[Span]:
         """Yield the parts of a span that are not covered."""
@@ -82,9 +102,9 @@ def cut_around(mentions: Iterable[Mention], cover: SpanSet, text: str) -> list[M
     """Return what is left of the mentions outside the cover, where that holds a letter or a digit."""
     if not cover:
         return list(mentions)
-    left = []
-    for mention in mentions:
-        if not cover.touches(mention.start, mention.end):
+    left, mentions = [], list(mentions)
+    for mention, is_touched in zip(mentions, cover.touches_each(mentions), strict=True):
+        if not is_touched:
             left.append(mention)
             continue
         for start, end in cover.outside(mention.start, mention.end):
@@ -101,7 +121,8 @@ def overlay(top: list[Mention], below: Iterable[Mention], text: str) -> list[Men
 
     def is_clitic(piece: Mention) -> bool:
         letters = text[piece.start : piece.end]
-        is_short = len(letters) <= 2 and letters.isalpha() and not letters.isascii()
-        return is_short and piece.type != PERSON and cover.touches(piece.start - 1, piece.end + 1)
+        is_word = letters.isalpha() and not letters.isascii()
+        return is_word and piece.type != PERSON and cover.touches(piece.start - 1, piece.end + 1)
 
-    return sorted([*top, *(piece for piece in cut_around(below, cover, text) if not is_clitic(piece))])
+    pieces = cut_around(below, cover, text)
+    return sorted(top + [piece for piece in pieces if piece.end - piece.start > 2 or not is_clitic(piece)])

@@ -44,6 +44,8 @@ class View:
     def offset(self, original: int) -> int:
         """Return where an offset of the original text lies in the view."""
         original += bisect_right(self.added, original)
+        if not self.dropped:
+            return original
         return original - bisect_left(range(len(self.dropped)), original, key=lambda n: self.dropped[n] + n)
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:

@@ -1,11 +1,13 @@
 """Splits normalized text into tokens and sentences. Only white space lies between tokens."""
 
 import re
+from array import array
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, compress, count, groupby
+from typing import overload
 
 import regex
 
@@ -16,7 +18,9 @@ from sewir.tokenize.script import Script
 _NUMBER = r"[0-9]+(?:[.,:/][0-9]+)*"
 # A single line break is usually a wrapped line. It ends a sentence only before a list item or a form's label.
 _LABEL = rf"\p{{L}}{{2,15}}(?: \p{{L}}{{1,15}})? ?[:{REGION.colons}]"
-_LAYOUT_END = rf"\n(?=[^\S\n]*(?:\n|[-*•] |[0-9]{{1,2}}\p{{L}}?[.)/](?![0-9])|{_LABEL}))"
+_LINE_END = regex.compile(rf"\n(?=[^\S\n]*(?:[-*•] |[0-9]{{1,2}}\p{{L}}?[.)/](?![0-9])|{_LABEL}))")
+_MANY_TOKENS = 30_000
+"""From this number on, tokens and sentences are held in arrays, which are smaller than lists but slower to read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +30,8 @@ class Tokens:
     words: list[str] = field(repr=False)
     gaps: list[str]
     """The white space before each token."""
-    starts: list[int]
-    ends: list[int]
+    starts: MutableSequence[int]
+    ends: MutableSequence[int]
 
     def touching(self, start: int, end: int) -> range:
         """Return the indexes of the tokens that overlap a span."""
@@ -46,6 +50,30 @@ class Tokens:
         self.ends.extend(offset + end for end in other.ends)
 
 
+class _Ranges(Sequence[range]):
+    """The ranges between some sorted bounds, each of which is made when it is asked for."""
+
+    def __init__(self, bounds: Iterable[int]) -> None:
+        self._starts = array("i", bounds)
+        self._stops = self._starts[1:]
+        self._starts.pop()
+
+    def __len__(self) -> int:
+        return len(self._stops)
+
+    def __iter__(self) -> Iterator[range]:
+        return map(range, self._starts, self._stops)
+
+    @overload
+    def __getitem__(self, index: int) -> range: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[range]: ...
+    def __getitem__(self, index: int | slice) -> range | list[range]:
+        if isinstance(index, slice):
+            return list(map(range, self._starts[index], self._stops[index]))
+        return range(self._starts[index], self._stops[index])
+
+
 class Tokenizer:
     """Tokenizes text in any mix of the given scripts."""
 
@@ -55,13 +83,18 @@ class Tokenizer:
         uncovered_word = rf"(?:[^\P{{L}}{covered}]\p{{M}}*)+"
         words = "|".join(f"(?:{script.word})" for script in scripts)
         self._token = _Splitter(rf"(?=\S)({words}|{_NUMBER}|{uncovered_word}|\S)")
-        self._ends = [regex.compile(end) for end in (_LAYOUT_END, *(script.sentence_end for script in scripts))]
+        self._ends = [regex.compile(script.sentence_end) for script in scripts]
         self._abbreviations = {self.normalizer.letters(word).lower() for s in scripts for word in s.abbreviations}
 
     def tokens(self, view: str) -> Tokens:
         """Split a normalized text into tokens."""
         pieces = self._token.for_text(view).split(view)
-        offsets = list(accumulate(map(len, pieces)))
+        offsets: MutableSequence[int]
+        if len(pieces) > 2 * _MANY_TOKENS:
+            offsets = array("i", accumulate(map(len, pieces)))
+            pieces = list(map(dict[str, str]().setdefault, pieces, pieces))  # equal pieces share one string
+        else:
+            offsets = list(accumulate(map(len, pieces)))
         return Tokens(pieces[1::2], pieces[:-1:2], offsets[:-1:2], offsets[1::2])
 
     def words(self, text: str) -> list[str]:
@@ -69,15 +102,18 @@ class Tokenizer:
         view = self.normalizer.view(text).text
         return self._token.for_text(view).findall(view)
 
-    def sentences(self, view: str, tokens: Tokens) -> list[range]:
+    def sentences(self, view: str, tokens: Tokens) -> Sequence[range]:
         """Return each sentence as a range of tokens."""
-        cuts = {0, len(tokens.words)}
-        for pattern in self._ends:
+        cuts, lines = {0, len(tokens.words)}, {gap: gap.count("\n") for gap in set(tokens.gaps)}
+        if blank := {gap for gap, number in lines.items() if number > 1}:
+            cuts.update(compress(count(), map(blank.__contains__, tokens.gaps)))
+        for pattern in [_LINE_END, *self._ends] if 1 in lines.values() else self._ends:
             for match in pattern.finditer(view):
                 before = bisect_left(tokens.starts, match.start()) - 1
                 if not (match[0] == "." and before >= 0 and tokens.words[before].lower() in self._abbreviations):
                     cuts.add(bisect_left(tokens.starts, match.end()))
-        return [range(first, last) for first, last in pairwise(sorted(cuts))]
+        bounds = sorted(cuts)
+        return _Ranges(bounds) if len(tokens.words) > _MANY_TOKENS else list(map(range, bounds, bounds[1:]))
 
 
 _PIECE = regex.compile(r"\\[pP]\{\w+\}|\\.|\[(?:\\.|[^\]\\])+\]", regex.DOTALL)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
+from operator import attrgetter
 
 import regex
 
@@ -29,6 +30,7 @@ _CODE = regex.compile(r"(?=\S*[0-9])(?=\S*[A-Za-z])(?:[A-Za-z]{1,4}+(?![A-Za-z])
 _ASIDE = regex.compile(r"[(:] ?\p{L}| [-–] ")
 _CAMEL_CASE_STEP = regex.compile(r"(?<=[a-z])(?=[A-Z])")
 _DIGIT = regex.compile(r"\p{N}")
+_SOURCE = attrgetter("source")
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -61,6 +63,11 @@ class TableCell:
     def label(self) -> HeaderMeaning | None:
         """What the cell would mean as a header or a form's label, if it can be one."""
         return self.meaning if self.meaning and self.meaning.is_label else None
+
+    @property
+    def is_tagged(self) -> bool:
+        """Whether the tagger found something in the cell."""
+        return "tagger" in map(_SOURCE, self.mentions)
 
     @property
     def has_person(self) -> bool:

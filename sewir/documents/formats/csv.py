@@ -1,16 +1,28 @@
 """Reads CSV and TSV. Only the cells that change are written anew, so every other byte stays."""
 
 import re
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import cache
+from itertools import compress, islice
 from typing import BinaryIO
 
 from sewir.documents.formats.source import ReadOptions
 from sewir.encoding import DecodedText, decode_stream
 from sewir.structure.changes import Change, Changes, changed
-from sewir.structure.layout import Segment
-from sewir.structure.tables import AS_TEXT, CsvCell, columns_of, dialects_of, has_open_quote, rows_of, shown_value
+from sewir.structure.layout import Segment, Segments
+from sewir.structure.tables import (
+    AS_TEXT,
+    CsvCell,
+    cell_at,
+    columns_of,
+    dialects_of,
+    has_open_quote,
+    rows_of,
+    shown_value,
+    values_of,
+)
 from sewir.values import Note
 
 _FORMULA = re.compile(r'[\s"]*[=+@＝＋＠－-]')
@@ -24,27 +36,34 @@ class CsvFile:
 
     file: DecodedText
     separator: str
-    cells: Sequence[CsvCell] = field(repr=False)
-    segments: Sequence[Segment]
+    segments: Segments
+    offsets: Sequence[int] = field(repr=False)
+    """Where each segment's cell begins in the file's text."""
     notes: tuple[Note, ...] = ()
+
+    @property
+    def cells(self) -> Iterator[CsvCell]:
+        """The cell of each segment."""
+        return (cell_at(self.file.text, self.separator, offset) for offset in self.offsets)
 
     def write(self, changes: Changes, stream: BinaryIO) -> None:
         """Write the file with its changed cells."""
-        edits = [
-            Change(cell.start, cell.end, self._written(cell, own), "")
-            for cell, own in zip(self.cells, changes, strict=True)
-            if own
-        ]
-        stream.write(self.file.encode(changed(self.file.text, edits)))
+        text, pieces, position = self.file.text, [], 0
+        for offset, own in compress(zip(self.offsets, changes, strict=True), changes):
+            cell = cell_at(text, self.separator, offset)
+            pieces += [text[position : cell.start], self._written(cell, own)]
+            position = cell.end
+        stream.write(self.file.encode("".join([*pieces, text[position:]])))
 
     def _written(self, cell: CsvCell, changes: Sequence[Change]) -> str:
         """Return a changed cell as it is written, in quotes if it now needs them."""
-        value = _changed_value(cell.value, [self._encodable(change) for change in changes])
-        is_bare = not any(_NEEDS_QUOTES.search(change.replacement) for change in changes)
-        if not cell.is_quoted and is_bare and self.separator not in value and not value.lstrip().startswith('"'):
-            return value
-        value = value.replace('"', '""')
-        return value if cell.is_quoted else f'"{value}"'
+        value = _changed_value(cell.value, list(map(self._encodable, changes)))
+        if cell.is_quoted:
+            return value.replace('"', '""')
+        needs_quotes = any(_NEEDS_QUOTES.search(change.replacement) for change in changes)
+        if needs_quotes or self.separator in value or value.lstrip().startswith('"'):
+            return '"' + value.replace('"', '""') + '"'
+        return value
 
     def _encodable(self, change: Change) -> Change:
         """Return the change, with its ASCII token if the file's code page lacks the replacement's letters."""
@@ -59,17 +78,16 @@ def read(stream: BinaryIO, options: ReadOptions) -> CsvFile:
     """Read a CSV or TSV file, whatever its separator."""
     file = decode_stream(stream, options.name)
     separator, start = dialects_of(file.text)[0]
-    rows = [
-        {position: cell for position, cell in enumerate(row) if cell.value.strip()}
-        for row in rows_of(file.text, separator, start)
-    ]
-    texts = [{position: shown_value(cell.value) for position, cell in row.items()} for row in rows]
-    segments = [
-        Segment(text, f"row {number}, column {position + 1}", column=columns.get(position))
-        for number, (row, columns) in enumerate(zip(texts, columns_of(texts), strict=True), 1)
-        for position, text in row.items()
-    ]
-    return CsvFile(file, separator, [cell for row in rows for cell in row.values()], segments)
+    shown = cache(shown_value)  # equal cells share one string
+    rows, offsets = list[dict[int, str]](), array("q")
+    for own, values in values_of(file.text, separator, start):
+        rows.append(row := {position: shown(value) for position, value in enumerate(values) if value.strip()})
+        offsets.extend(map(own.__getitem__, row))
+    segments = Segments()
+    template = cache(lambda position, column: Segment("", f"row {{}}, column {position + 1}", column=column))
+    for number, (row, columns) in enumerate(zip(rows, columns_of(rows), strict=True), 1):
+        segments.add_cells(row.values(), map(template, row, map(columns.get, row)), number)
+    return CsvFile(file, separator, segments, offsets)
 
 
 def whole_rows(beginning: str, *, trusts_quotes: bool) -> int:

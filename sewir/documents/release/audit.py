@@ -223,7 +223,7 @@ class Auditor:
 
 
 def _with_name(file: OpenedFile) -> Layout:
-    return Layout([*file.source.segments, BOUNDARY, FileName(file.file_name).segment])
+    return Layout(file.source.segments, BOUNDARY, FileName(file.file_name).segment)
 
 
 def _finding(cause: Cause, layout: Layout, edit: Edit) -> AuditFinding:

@@ -90,7 +90,7 @@ class PartLinker:
         Also return the span of each edit's value alone: an edit may take in a title, an article or a suffix.
         """
         after = [Segment(value.text, type=value.type, is_shown=False) for value in elsewhere]
-        both = Layout([*layout.segments, BOUNDARY, *after]) if after else layout
+        both = Layout(layout.segments, BOUNDARY, *after) if after else layout
         [doc] = self._pipeline.run([both], self._given, hidden_from=len(layout.text))
         outcome = Outcome.of(doc, self._pipeline.rewrite(doc, self._ledger))
         self._ledger.forget_originals()

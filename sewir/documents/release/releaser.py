@@ -76,7 +76,7 @@ class Releaser:
             changes = output_name.changes_after(layout.text, self._result_of, self.router)
         if not is_joined:
             return self.anonymize_layout(layout)._replace(name_changes=changes)
-        joined = Layout([*layout.segments, BOUNDARY, own_name.segment])
+        joined = Layout(layout.segments, BOUNDARY, own_name.segment)
         outcome = self.anonymize_layout(joined)
         if is_same_name:
             changes = own_name.changes_in(joined, outcome.result, self.router)

@@ -52,7 +52,7 @@ class IdentifierExamples:
 
     def _examples(self, text: MarkedText, scheme: LabelScheme) -> Iterator[Example]:
         [doc] = self._anonymizer.pipeline.detect([Layout.of([text.text])])
-        if not doc.passages:
+        if not doc.sentences:
             return
         subject = text.subject.lower() if self.random.random() < _WITH_SUBJECT else ""
         evidence = gather_evidence(doc, self._sources.tokenizer.words(subject))
