@@ -4,13 +4,13 @@ import hashlib
 import json
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from sewir.documents.batch.folder_names import FolderNames
 from sewir.documents.batch.journal import EARLIER, STATE, Journal, JournalEntry
-from sewir.documents.batch.stores import FileStore, LocalStore, store_at
+from sewir.documents.batch.stores import FileStore, is_url, store_at
 from sewir.documents.batch.work import FileDone, FileFailed, FileTask, RunSettings
 from sewir.documents.batch.workers import Finished, Workers, finished
 from sewir.documents.formats.registry import written_name
@@ -175,12 +175,11 @@ def running(settings: RunSettings, tasks: Sequence[FileTask], *, keeps_reports: 
     """Begin a run, and lock its output folder if that is local. Nothing keeps two runs from one URL."""
     from filelock import FileLock, Timeout
 
-    if not isinstance(store := store_at(settings.target), LocalStore):
-        yield FolderRun(settings, store, tasks, keeps_reports=keeps_reports)
-        return
+    store, lock = store_at(settings.target), ExitStack()
     try:
-        (store.root / STATE).mkdir(parents=True, exist_ok=True)
-        lock = FileLock(store.root / STATE / "lock").acquire(timeout=0)
+        if not is_url(settings.target):
+            Path(settings.target, STATE).mkdir(parents=True, exist_ok=True)
+            lock.enter_context(FileLock(Path(settings.target, STATE, "lock")).acquire(timeout=0))
     except Timeout:
         raise InputError(f"another run is writing to {settings.target}") from None
     except OSError as error:

@@ -73,12 +73,10 @@ def located(location: str) -> str:
 
 def store_at(location: str) -> FileStore:
     """Return the store for a path or a URL."""
-    return _RemoteStore(location) if is_url(location) else LocalStore(Path(location))
+    return _RemoteStore(location) if is_url(location) else _LocalStore(Path(location))
 
 
-class LocalStore:
-    """A `FileStore` on this machine's file system."""
-
+class _LocalStore:
     def __init__(self, root: Path) -> None:
         self.root = root.absolute()
         self.location = str(self.root)

@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from sewir.documents.batch.journal import DRAFTS, SECRET, STATE, NameSpan
-from sewir.documents.batch.stores import FileStore, LocalStore, StoreEntry, store_at
+from sewir.documents.batch.stores import FileStore, StoreEntry, is_url, store_at
 from sewir.documents.release.file_names import FileName
 from sewir.documents.release.outcome import InputFile
 from sewir.documents.release.release import release_file
@@ -134,7 +134,8 @@ def _worker_state(packed: PackedSettings) -> _WorkerState:
     settings: RunSettings = pickle.loads(packed.pickled)
     if settings.fingerprint != packed.fingerprint:
         raise ConfigurationError("a worker has another release of Sewir, other packs or another index")
-    if isinstance(target := store_at(settings.target), LocalStore) and not target.exists(STATE):
+    target = store_at(settings.target)
+    if not is_url(settings.target) and not target.exists(STATE):
         raise ConfigurationError(f"a worker does not see {settings.target}: share it under that path, or use a URL")
     vault = writable_vault(settings.vault, settings.pipeline.key)
     return _WorkerState(settings, settings.given(), vault, target, settings.secret())

@@ -237,7 +237,7 @@ def test_a_run_that_is_killed_as_it_renames_a_folder_goes_on(run, put, tmp_path,
     put("in/hope wells/a.txt", "one"), put("in/hope wells/b.txt", "two")
     run()
     put("in/hope wells/c.txt", "Mrs Hope Wells rang."), put("in/hope wells/d.txt", "four")
-    move, left = stores.LocalStore.move, iter(range(moves))
+    move, left = stores._LocalStore.move, iter(range(moves))
 
     def move_or_die(*arguments):
         if next(left, None) is None:
@@ -245,7 +245,7 @@ def test_a_run_that_is_killed_as_it_renames_a_folder_goes_on(run, put, tmp_path,
         move(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(stores.LocalStore, "move", move_or_die)
+        patch.setattr(stores._LocalStore, "move", move_or_die)
         run()
     assert "0 failed" in run()
     assert paths_in(tmp_path / "out") == ["person", *(f"person/{name}.txt" for name in "abcd")]
