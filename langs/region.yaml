@@ -45,6 +45,8 @@ sounds:
 
 # The country code that a national telephone number leaves out.
 calling_code: "251"
+# The countries in whose numbering plans a number without a country code is looked up.
+phone_countries: [ET, GB, KE, DE, FR, IT, SE, NL, ZA, NG, AE, SA, IN, AU, TR]
 
 # Words by which the best tier recognizes an encoder's tokenizer. Adapters store the result, so never change them.
 encoder_probe: [Sewir, reads, ስውር, ያነባል, "2012"]

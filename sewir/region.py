@@ -33,6 +33,7 @@ class RegionData(Settings):
     code_script: str
     default_language: str
     calling_code: str
+    phone_countries: tuple[str, ...]
     encoder_probe: tuple[str, ...]
     foreign_name_sounds: tuple[tuple[str, str], ...]
     sounds: dict[str, str]

@@ -1,14 +1,12 @@
 """Answers Presidio's /analyze with the engine's findings and the matches of the request's own recognizers."""
 
 import re
-from collections.abc import Mapping, Sequence
-from copy import copy
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Self
 
 from fastapi import Response
 
-from sewir import ConfigurationError, Finding, InputError, SewirError, UnsupportedLanguageError
+from sewir import ConfigurationError, InputError, UnsupportedLanguageError
 from sewir.api.anonymizers import AnonymizerRegistry
 from sewir.api.patterns import RequestPattern, search
 from sewir.api.presidio.recognizers import (
@@ -25,26 +23,9 @@ from sewir.api.schemas import json_reply
 from sewir.api.workload import Docs, TextWork, checked
 from sewir.pipeline import Pipeline
 from sewir.structure.layout import Layout
-from sewir.text.doc import Doc
 from sewir.text.router import AUTO
 
 _MOST_CHARACTERS = 16_000_000  # many long matches, or a long pattern in each explanation, would make gigabytes
-
-
-class _BatchRecognizer(BuiltInRecognizer):
-    """The built-in recognizer, with its findings taken from documents that were run as one batch."""
-
-    _docs: Mapping[str, Doc | SewirError]
-
-    def with_docs(self, docs: Mapping[str, Doc | SewirError]) -> Self:
-        recognizer = copy(self)
-        recognizer._docs = docs
-        return recognizer
-
-    def _findings(self, text: str, *, is_covered: bool) -> Sequence[Finding]:
-        if not is_covered or isinstance(self._docs[text], UnsupportedLanguageError):
-            return super()._findings(text, is_covered=False)
-        return self._anonymizer.pipeline.analysis_of(checked(self._docs[text])).findings
 
 
 def check_language(language: str, registry: AnonymizerRegistry) -> None:
@@ -70,9 +51,10 @@ def prepare(request: AnalyzerRequest, registry: AnonymizerRegistry) -> TextWork:
     to_run = list(dict.fromkeys(texts)) if is_covered and wants_built_in else []
 
     def reply(docs: Docs) -> Response:
-        recognizer, found = built_in.with_docs(dict(zip(to_run, docs, strict=True))), []
+        outcomes, found = zip(to_run, docs, strict=True), []
+        readable = {text: checked(doc) for text, doc in outcomes if not isinstance(doc, UnsupportedLanguageError)}
         for text, own in zip(texts, find_ad_hoc(ad_hoc, texts, request.context or (), pipeline.router), strict=True):
-            results = [*recognizer.find(text, wanted, is_covered=is_covered), *own]
+            results = [*built_in.find(text, readable.get(text), wanted), *own]
             found.append(without_repeats(hit for hit in results if hit.score >= (request.score_threshold or 0)))
         return _reply(_without_allowed(found, texts, request) if request.allow_list else found, request)
 
@@ -88,9 +70,9 @@ def _reply(found: list[list[RecognizerResult]], request: AnalyzerRequest) -> Res
 
 
 @lru_cache(maxsize=4)
-def _built_in(registry: AnonymizerRegistry) -> tuple[Pipeline, _BatchRecognizer]:
-    anonymizer = registry.get(POLICY)
-    return anonymizer.pipeline, _BatchRecognizer(anonymizer)
+def _built_in(registry: AnonymizerRegistry) -> tuple[Pipeline, BuiltInRecognizer]:
+    pipeline = registry.get(POLICY).pipeline
+    return pipeline, BuiltInRecognizer(pipeline)
 
 
 def _is_covered(language: str, registry: AnonymizerRegistry) -> bool:

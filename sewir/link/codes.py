@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from sewir.detect.patterns.codes import candidates, code_reader
+from sewir.detect.patterns.codes import CodeReader, candidates, code_reader
 from sewir.detect.tables.runs import rows_of
 from sewir.link.values import SOURCE, as_links, spread_values, value_key
 from sewir.structure.layout import Layout
@@ -21,12 +21,15 @@ _SCORE = 0.6
 
 
 def link_codes(doc: Doc, threshold: float) -> None:
-    """Adds the codes at all of their mentions. Each goes if one of its persons does, or if its type is hidden."""
-    owners = dict(_owned_codes(doc, doc.links)) if threshold <= _SCORE else {}
-    if not owners:
+    """Add the codes to a document's links, at all of their mentions.
+
+    A code's persons become its rivals, so it is hidden if one of them is, as well as if its type is.
+    """
+    spans = list(candidates(doc.text)) if threshold <= _SCORE else ()
+    if not spans or not (owners := _owned_codes(doc, spans)):
         return
-    text, values = doc.text, _values(doc.links)
-    repeats = [one for one in spread_values(doc, owners) if not values.touches(*one[:2])]
+    text, values = doc.text, _sure_values(doc.links)
+    repeats = [repeat for repeat in spread_values(doc, owners) if not values.touches(*repeat[:2])]
     codes = overlay(list(owners), as_links(repeats), text)
 
     keys = [value_key(doc.words(*code[:2]), CODE_TYPE, ()) for code in codes]
@@ -45,39 +48,48 @@ def link_codes(doc: Doc, threshold: float) -> None:
     doc.links = sorted(links, key=lambda link: link.mention)
 
 
-def _owned_codes(doc: Doc, links: list[Link]) -> Iterator[tuple[Mention, set[int]]]:
-    """Each code with the entities of its persons, who are none if a word such as "her" stands for them."""
-    text, records = doc.text, Records(doc)
-    if not (spans := list(candidates(text))):
-        return
-    settled = SpanSet([*_values(links), *doc.placeholders, *doc.kept_columns])
-    reader, persons = code_reader(frozenset(doc.packs)), [one for one in links if one.mention.type == PERSON]
-    codes, cited = [], set()
+def _owned_codes(doc: Doc, spans: list[Span]) -> dict[Mention, set[int]]:
+    """Return the candidates that are somebody's code, with their persons. After a word such as "her" there are none."""
+    settled = SpanSet([*_sure_values(doc.links), *doc.placeholders, *doc.kept_columns])
+    if not (spans := [span for span in spans if not settled.touches(*span)]):
+        return {}
+    text, records = doc.text, _RecordFinder(doc)
+    persons = [link for link in doc.links if link.mention.type == PERSON]
+    codes, cited = {}, set()
     for start, end in spans:
-        if settled.touches(start, end):
-            continue
         # A cell is read as if its header stood before it.
         header = records.header_of(start)
         line = f"{header}: {text[start:end]}" if header else text
         place = (len(line) - (end - start), len(line)) if header else (start, end)
+        reader = _reader_at(doc, start)
         if not reader.is_code(line, *place):
             continue
         if doc.protected.touches(start, end) or reader.is_cited(line, *place):
             cited.add(text[start:end])
         elif (owners := _persons_in(records.around(start, end), persons)) or reader.has_owner(line, place[0]):
-            codes.append((Mention(start, end, CODE_TYPE, _SCORE, BESIDE_PERSON), owners))
+            codes[Mention(start, end, CODE_TYPE, _SCORE, BESIDE_PERSON)] = owners
     # A law is cited in full once, and then by its number alone.
-    yield from (code for code in codes if text[code[0].start : code[0].end] not in cited)
+    return {code: owners for code, owners in codes.items() if text[code.start : code.end] not in cited}
 
 
-def _values(links: list[Link]) -> SpanSet:
-    """What patterns, columns and the caller's lists have found, with its repeats. The networks' guesses give way."""
-    sure = {entity for one, entity, _ in links if one.source not in ("tagger", SOURCE) and one.type != PERSON}
-    return SpanSet(one for one, entity, _ in links if entity in sure)
+def _reader_at(doc: Doc, offset: int) -> CodeReader:
+    """Return the reader for a document's packs, less those whose script another pack reads in this sentence."""
+    packs = doc.packs
+    if len({pack.script.name for pack in packs}) < len(packs):
+        sentence = doc.sentences[doc.sentence_at(offset)]
+        by_script = {pack.script.name: pack for pack in doc.owners[sentence.start : sentence.stop] if pack}
+        packs = [by_script.get(pack.script.name, pack) for pack in packs]
+    return code_reader(frozenset(packs))
+
+
+def _sure_values(links: list[Link]) -> SpanSet:
+    """Return what patterns, columns and the caller's lists found, with its repeats. The tagger's finds are left out."""
+    sure = {entity for found, entity, _ in links if found.source not in ("tagger", SOURCE) and found.type != PERSON}
+    return SpanSet(mention for mention, entity, _ in links if entity in sure)
 
 
 def _persons_in(stretches: Iterable[Span], persons: list[Link]) -> set[int]:
-    """Those of the first stretch that has any."""
+    """Return the persons of the first stretch that has any."""
     for start, end in stretches if persons else ():
         first = bisect_right(persons, start, key=lambda link: link.mention.end)
         if found := persons[first : bisect_left(persons, end, key=lambda link: link.mention.start)]:
@@ -86,7 +98,8 @@ def _persons_in(stretches: Iterable[Span], persons: list[Link]) -> set[int]:
 
 
 _LINE = re.compile(r"\S[^\n]*")
-_ROW = re.compile(r"\W{0,2}[0-9]{1,4}[/:-][0-9]{1,2}[/:-][0-9]|(?:[^\t|]*+[\t|]++(?=.)){3}|\{.*\}")  # or of a log
+_ROW = re.compile(r"\W{0,2}[0-9]{1,4}[/:-][0-9]{1,2}[/:-][0-9]|(?:[^\t|]*+[\t|]++(?=.)){3}|\{.*\}")
+"""How a line of a log, a table or JSON Lines begins."""
 _WORD = re.compile(r"[^\W\d]{2}")
 _REACH = 250  # characters
 _FIELD_WORDS, _FIELD_CHARACTERS = 8, 100
@@ -94,14 +107,14 @@ _BLOCK_LINES = 8
 _FORM_CELLS = 2
 
 
-class Records:
-    """For one document. The `layout` has the cells of a file's tables."""
+class _RecordFinder:
+    """Finds the line, sentence, table row or block of a form in which a code stands."""
 
     def __init__(self, doc: Doc) -> None:
         self._doc, self._layout = doc, None if doc.layout.is_plain else doc.layout
 
     def around(self, start: int, end: int) -> Iterator[Span]:
-        """The stretches that a span stands in, the closest first."""
+        """Yield the stretches that a span stands in, the closest first."""
         doc = self._doc
         number = bisect_right(self._lines, start, key=lambda line: line[0]) - 1
         line, sentence = self._lines[number], doc.span(doc.sentences[doc.sentence_at(start)])
@@ -121,7 +134,7 @@ class Records:
             yield start, self._block_end(number, 1)
 
     def header_of(self, offset: int) -> str:
-        """The header over the cell that begins at an offset, if there is one. A cell's own words tell more."""
+        """Return the header of the cell at an offset, unless words stand before the offset in that cell."""
         if not self._layout or not (
             column := self._layout.segments[index := self._segment_at(self._layout, offset)].column
         ):
@@ -130,7 +143,7 @@ class Records:
         return "" if _WORD.search(self._doc.text, max(start, offset - _REACH), offset) else column.header
 
     def _block_end(self, number: int, step: int) -> int:
-        """How far the short lines go up or down. The line that leads into them is part of the block."""
+        """Return how far the short lines run up or down from a line. The line that leads into them is included."""
         for _ in range(_BLOCK_LINES):
             if not 0 <= number + step < len(self._lines) or self._is_row(line := self._lines[number + step]):
                 break
@@ -154,7 +167,7 @@ class Records:
 
     @cached_property
     def _rows(self) -> dict[int, list[int]]:
-        """The segments of each cell's row."""
+        """For each cell, the segments of its row."""
         segments = enumerate(self._layout.segments if self._layout else ())
         rows = rows_of((index, segment.column) for index, segment in segments if not segment.is_key)
         return {index: row for row in rows for index in row}

@@ -1,7 +1,7 @@
 """Works out the facts about a document that a policy may ask for: sensitive sentences, ratings, confidential words."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from sewir.values import CONFIDENTIAL_CATEGORIES, CONTACT_TYPES, PERSON, Sentenc
 
 _CONTACT, _CONTACT_SCORE = "contact", 0.9
 _CATEGORY_SHARE = 0.5  # of the likeliest category's probability
+_NO_CATEGORIES: tuple[str, ...] = ()
 
 
 class Rating(NamedTuple):
@@ -47,27 +48,30 @@ class Assessment:
     @cached_property
     def sentences(self) -> list[Sentence]:
         """All sentences, each with its sensitivity."""
-        return self.assess_sentences(range(len(self.doc.sentences)))
+        doc = self.doc
+        ratings = zip(doc.sentences, self.rate_sentences(range(len(doc.sentences))), strict=True)
+        return [
+            Sentence(*doc.view.original_span(*doc.span(tokens)), is_sensitive, round(score, 4), categories)
+            for tokens, (is_sensitive, score, categories) in ratings
+        ]
 
-    def assess_sentences(self, numbers: Sequence[int]) -> list[Sentence]:
-        """Return the sensitivity of some sentences, from the network and from the mentions in them."""
+    def rate_sentences(self, numbers: Sequence[int]) -> Iterator[tuple[bool, float, tuple[str, ...]]]:
+        """Yield whether each of some sentences is sensitive, with its score and its categories."""
         if not numbers:
-            return []
+            return
         doc, sensitivity = self.doc, self.doc.sensitivity
-        with_contacts, sentences = _sentences_with_contacts(doc), []
+        with_contacts = _sentences_with_contacts(doc)
         for number, (score, *probabilities) in zip(numbers, sensitivity.of(numbers).tolist(), strict=True):
-            threshold, categories = self._sensitive_from, []
+            threshold, categories = self._sensitive_from, _NO_CATEGORIES
             if threshold is None:
                 threshold = doc.sentence_packs[number].networks.manifest.sensitive_from
             if score >= threshold:
                 least = _CATEGORY_SHARE * max(probabilities)
-                categories = list(compress(sensitivity.categories, (share >= least for share in probabilities)))
+                categories = tuple(compress(sensitivity.categories, [share >= least for share in probabilities]))
             # The network reads every digit as zero, so only a pattern can tell that a number is a phone's.
             if number in with_contacts and threshold <= _CONTACT_SCORE:
-                score, categories = max(score, _CONTACT_SCORE), [*dict.fromkeys([*categories, _CONTACT])]
-            span = doc.view.original_span(*doc.span(doc.sentences[number]))
-            sentences.append(Sentence(*span, score >= threshold, round(score, 4), tuple(categories)))
-        return sentences
+                score, categories = max(score, _CONTACT_SCORE), tuple(dict.fromkeys([*categories, _CONTACT]))
+            yield score >= threshold, score, categories
 
     @cached_property
     def unnamed(self) -> set[int]:
@@ -147,6 +151,8 @@ class Assessment:
 
 def _sentences_with_contacts(doc: Doc) -> set[int]:
     """Return the sentences that have both a person and a contact detail."""
-    mentions = [link.mention for link in doc.links if link.mention.source != BESIDE_PERSON]
-    contacts = {doc.sentence_at(mention.start) for mention in mentions if mention.type in CONTACT_TYPES}
-    return contacts and contacts & {doc.sentence_at(mention.start) for mention in mentions if mention.type == PERSON}
+    contacts = [found for found, _, _ in doc.links if found.type in CONTACT_TYPES and found.source != BESIDE_PERSON]
+    if not contacts:
+        return set()
+    with_persons = {doc.sentence_at(mention.start) for mention, _, _ in doc.links if mention.type == PERSON}
+    return with_persons.intersection(doc.sentence_at(contact.start) for contact in contacts)

@@ -1,18 +1,27 @@
 """The policy stage of the pipeline: it adds verdicts, decisions and flags to a batch of linked documents."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from sewir.detect.entities import full_end
+from sewir.detect.profile import has_identifier_models, profiles_of
 from sewir.link.given import KEEP
+from sewir.models.networks import IDENTIFIES
 from sewir.policy.assessment import Assessment
 from sewir.policy.decisions import ELSEWHERE, decisions_of, within_segments
-from sewir.policy.flags import flags_of
-from sewir.policy.policy import Policy
+from sewir.policy.policy import Policy, threshold_of
 from sewir.policy.verdicts import JUDGE, VerdictRules
 from sewir.text.doc import Doc
 from sewir.text.layers import Verdict
-from sewir.values import Analysis, Finding
+from sewir.text.spans import Mention, SpanSet, cut_around, unite
+from sewir.values import DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER, PERSON, UNKNOWN_SCRIPT, Analysis, Finding, Flag
+
+UNREAD = "unread"
+"""How the reason of a flag on hidden text begins."""
+
+_DESCRIBING_TYPES = (DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER)
+_FLAG_FROM = 0.15  # a flag costs less than an edit
 
 
 class Decider:
@@ -31,28 +40,28 @@ class Decider:
         """
         policy, rules = self._policy, self._rules
         assessments = [Assessment(doc, policy.sensitive_from) for doc in docs]
-        pending = [rules.first_verdicts(assessment) for assessment in assessments]
-        wanted = [rules.deciding_sentences(doc, verdicts) for doc, verdicts in zip(docs, pending, strict=True)]
-        for doc, sentences in zip(docs, wanted, strict=True):
-            doc.sensitivity.request(sentences)
-        for doc, assessment, verdicts, sentences in zip(docs, assessments, pending, wanted, strict=True):
-            doc.verdicts = rules.final_verdicts(assessment, verdicts, sentences)
-            if hidden_from is not None:
-                doc.verdicts = _hidden_from(doc.view.offset(hidden_from), doc)
-            doc.decisions = decisions_of(policy, doc)
+        # All documents ask for their sentences first, so that the sensitivity network runs once.
+        pending = {assessment: rules.first_verdicts(assessment) for assessment in assessments if assessment.doc.links}
+        for assessment in assessments:
+            doc = assessment.doc
+            if doc.links:
+                doc.verdicts = rules.final_verdicts(assessment, pending[assessment])
+                if hidden_from is not None:
+                    doc.verdicts = _hidden_from(doc.view.offset(hidden_from), doc)
+                doc.decisions = decisions_of(policy, doc)
             if mask:
                 mask(doc)
-            if not doc.layout.is_plain:
+            if doc.decisions and not doc.layout.is_plain:
                 doc.decisions = within_segments(doc)
-            doc.flags = flags_of(policy, assessment)
+            doc.flags = _flags_of(policy, assessment)
 
     def analysis_of(self, doc: Doc) -> Analysis:
         """Return the findings, sentences and flags of a document that has been decided on."""
         sentences = Assessment(doc, self._policy.sensitive_from).sentences
-        return Analysis(doc.packs[0].code, findings_of(doc), tuple(sentences), doc.flags)
+        return Analysis(doc.packs[0].code, _findings_of(doc), tuple(sentences), doc.flags)
 
 
-def findings_of(doc: Doc) -> tuple[Finding, ...]:
+def _findings_of(doc: Doc) -> tuple[Finding, ...]:
     """Return each mention with what becomes of it and why, at the offsets of the original text."""
     decisions, findings, next_start = doc.decisions, [], len(doc.text)
     for (mention, entity, _), verdict in zip(reversed(doc.links), reversed(doc.verdicts), strict=True):
@@ -74,3 +83,36 @@ def _hidden_from(offset: int, doc: Doc) -> list[Verdict]:
         Verdict(True, ELSEWHERE) if link.mention.start >= offset and verdict.reason not in (KEEP, JUDGE) else verdict
         for link, verdict in zip(doc.links, doc.verdicts, strict=True)
     ]
+
+
+def _flags_of(policy: Policy, assessment: Assessment) -> tuple[Flag, ...]:
+    """Return a document's flags, sorted and disjoint, at the offsets of the original text."""
+    doc = assessment.doc
+    if policy.confidential == "keep" and not policy.flag_descriptions and not doc.foreign:
+        return ()
+    settled = [*(decision[:2] for decision in doc.decisions), *doc.kept]
+    flagged = []
+    if policy.confidential != "keep":
+        flagged = [Mention(span.start, span.end, OTHER, 1, span.reason) for span in assessment.confidential]
+        flagged = cut_around(flagged, SpanSet(settled), doc.text)
+    if policy.flag_descriptions:
+        flagged += cut_around(_descriptions(policy, doc), SpanSet([*settled, *flagged]), doc.text)
+    for sentence in doc.foreign:
+        flagged.append(Mention(*doc.span(sentence.tokens), UNKNOWN_SCRIPT, 1, f"{UNREAD}: {sentence.language.name}"))
+    return tuple(Flag(*doc.view.original_span(span.start, span.end), span.source) for span in unite(flagged))
+
+
+def _descriptions(policy: Policy, doc: Doc) -> Iterator[Mention]:
+    """Yield the identifiers in a sentence with a hidden person, and in the next sentence if that names nobody."""
+    persons = [decision for decision in doc.decisions if decision.type == PERSON]
+    if not persons or not has_identifier_models(doc):
+        return
+    named = {doc.sentence_at(mention.start) for mention, _, _ in doc.links if mention.type == PERSON}
+    about = {doc.sentence_at(person.start) for person in persons}
+    about |= {number + 1 for number in about} - named
+    subject = {word for person in persons for word in doc.words(person.start, person.end)}
+    profile = doc.profile or profiles_of([doc], [subject], partial(threshold_of, policy))[0]
+    for mention in profile.mentions:
+        is_about = mention.type in _DESCRIBING_TYPES and doc.sentence_at(mention.start) in about
+        if is_about and profile.marks[doc.tokens.touching(mention.start, mention.end), IDENTIFIES].mean() >= _FLAG_FROM:
+            yield mention._replace(source="describes a hidden person")

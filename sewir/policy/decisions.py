@@ -28,8 +28,6 @@ _TRIMMED = regex.compile(r"\w.*\w|\w", regex.DOTALL)
 
 def decisions_of(policy: Policy, doc: Doc) -> list[Decision]:
     """Return the spans to replace in a document that has its verdicts, sorted and disjoint."""
-    if not doc.links:
-        return []
     decisions = _hidden_mentions(doc)
     if policy.hide_towns_in_courts:
         decisions = sorted([*decisions, *_towns_in_courts(doc, decisions)])
@@ -51,17 +49,17 @@ def _hidden_mentions(doc: Doc) -> list[Decision]:
         return []
 
     # Many mentions share one large set of rivals, so each set is searched once.
-    rival_sets = {rivals for link in doc.links if link.entity not in hidden for rivals in link.rivals}
+    rival_sets = {rivals for _, entity, own in doc.links if own and entity not in hidden for rivals in own}
     first_hidden = {rivals: min(filter(hidden.__contains__, rivals), default=None) for rivals in rival_sets}
-    decisions = []
+    decisions, has_kept = [], bool(doc.kept)
     for (mention, entity, rivals), verdict in zip(doc.links, doc.verdicts, strict=True):
         if entity not in hidden:
             if not rivals or (rival := next(filter(None, map(first_hidden.get, rivals)), None)) is None:
                 continue
             entity = rival if mention.type == PERSON else entity
-        pieces = [mention] if entity in demanded else _without_kept_values(mention, doc)
         kind, reason = hidden.get(entity, mention.type), verdict.reason if verdict.hide else ELSEWHERE
-        decisions += [Decision(piece.start, piece.end, kind, entity, reason) for piece in pieces]
+        for piece in _without_kept_values(mention, doc) if has_kept and entity not in demanded else (mention,):
+            decisions.append(Decision(piece.start, piece.end, kind, entity, reason))
     return decisions
 
 

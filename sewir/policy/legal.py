@@ -48,7 +48,8 @@ def _legal_cues(doc: Doc, kind: str, template: str) -> Iterator[regex.Pattern[st
 
 def is_court(doc: Doc, mention: Mention) -> bool:
     """Tell whether a mention has one of the packs' words for a court."""
-    words = " ".join(doc.words(mention.start, mention.end))
+    tokens = doc.tokens.touching(mention.start, mention.end)
+    words = " ".join(doc.forms[tokens.start : tokens.stop])
     return any(_court_pattern(pack).search(words) for pack in doc.packs)
 
 

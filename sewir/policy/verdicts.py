@@ -1,7 +1,6 @@
 """Gives each mention a verdict: whether the policy hides it, and why. The first rule that applies counts."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -52,34 +51,49 @@ class _TypeRule(NamedTuple):
     """The verdict if no other rule applies, or `None` if the sentence's sensitivity then decides."""
 
 
+class PendingVerdicts(NamedTuple):
+    """The verdicts on a document's links before any sentence has been scored."""
+
+    verdicts: list[Verdict | None]
+    """A link has `None` if the sensitivity of its sentences decides."""
+    sentences: dict[int, range]
+    """Those sentences, by the link's index."""
+    wanted: list[int]
+    """All of those sentences, in order."""
+
+
 class VerdictRules:
-    """The rules of one policy. Verdicts take three steps, so that only the sentences that matter are scored."""
+    """The rules of one policy. Verdicts take two steps, so that only the sentences that matter are scored."""
 
     def __init__(self, policy: Policy) -> None:
         self._policy, self._categories = policy, frozenset(policy.categories)
         self._rule_for = cache(partial(_type_rule, policy))
 
-    def first_verdicts(self, assessment: Assessment) -> list[Verdict | None]:
-        """Return a verdict for each link, or `None` where it depends on the sensitivity of the link's sentence."""
-        doc = assessment.doc
-        return [_callers_verdict(doc, link) or self._policy_verdict(link, assessment) for link in doc.links]
+    def first_verdicts(self, assessment: Assessment) -> PendingVerdicts:
+        """Give the verdicts that need no sentence's sensitivity, and request the scores that the others need."""
+        doc, by_policy = assessment.doc, self._policy_verdict
+        if doc.roles or doc.kept or doc.hidden_columns or doc.kept_columns:
+            verdicts = [_callers_verdict(doc, link) or by_policy(link, assessment) for link in doc.links]
+        else:
+            verdicts = [by_policy(link, assessment) for link in doc.links]
+        if all(verdicts):
+            return PendingVerdicts(verdicts, {}, [])
+        starts = doc.sentence_starts
+        sentences = {
+            index: range(bisect_right(starts, link.mention.start) - 1, bisect_left(starts, link.mention.end))
+            for index, link in enumerate(doc.links)
+            if not verdicts[index]
+        }
+        doc.sensitivity.request(wanted := sorted(set().union(*sentences.values())))
+        return PendingVerdicts(verdicts, sentences, wanted)
 
-    def deciding_sentences(self, doc: Doc, verdicts: Sequence[Verdict | None]) -> list[int]:
-        """Return the numbers of the sentences on whose sensitivity the open verdicts depend, in order."""
-        undecided = (link for link, verdict in zip(doc.links, verdicts, strict=True) if verdict is None)
-        return sorted({number for link in undecided for number in _sentences_of(doc, link.mention)})
-
-    def final_verdicts(
-        self, assessment: Assessment, verdicts: Sequence[Verdict | None], sentences: Sequence[int]
-    ) -> list[Verdict]:
-        """Return the verdicts with the open ones settled, given their `deciding_sentences`."""
-        doc, assessed = assessment.doc, zip(sentences, assessment.assess_sentences(sentences), strict=True)
-        sensitive = {number for number, sentence in assessed if not self._categories.isdisjoint(sentence.categories)}
-        if not sensitive:
-            return [verdict or _NOT_SENSITIVE for verdict in verdicts]
+    def final_verdicts(self, assessment: Assessment, pending: PendingVerdicts) -> list[Verdict]:
+        """Return a verdict for each link, with the open ones settled by their sentences."""
+        ratings = zip(pending.wanted, assessment.rate_sentences(pending.wanted), strict=True)
+        sensitive = {number for number, (_, _, categories) in ratings if not self._categories.isdisjoint(categories)}
         return [
-            verdict or (_NOT_SENSITIVE if sensitive.isdisjoint(_sentences_of(doc, link.mention)) else _SENSITIVE)
-            for link, verdict in zip(doc.links, verdicts, strict=True)
+            verdict or (_NOT_SENSITIVE if sensitive.isdisjoint(pending.sentences[index]) else _SENSITIVE)
+            for index, verdict in enumerate(pending.verdicts)
         ]
 
     def _policy_verdict(self, link: Link, assessment: Assessment) -> Verdict | None:
@@ -149,10 +163,6 @@ def _confidential_reason(mention: Mention, assessment: Assessment) -> str | None
     spans = assessment.confidential
     index = bisect_right(spans, mention.start, key=lambda span: span.end)
     return spans[index].reason if index < len(spans) and spans[index].start < mention.end else None
-
-
-def _sentences_of(doc: Doc, mention: Mention) -> range:
-    return range(doc.sentence_at(mention.start), doc.sentence_at(mention.end - 1) + 1)
 
 
 def needs_profile(policy: Policy) -> bool:

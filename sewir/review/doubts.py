@@ -10,7 +10,7 @@ import numpy as np
 from sewir.documents.formats.source import UNREAD_INK, UNREAD_WORD
 from sewir.link.given import KEEP
 from sewir.policy.assessment import Assessment
-from sewir.policy.flags import UNREAD
+from sewir.policy.decider import UNREAD
 from sewir.policy.policy import Policy, hides_everywhere
 from sewir.text.doc import Doc
 from sewir.text.spans import SpanSet

@@ -5,9 +5,12 @@ import yaml
 
 from sewir import Policy
 from sewir.detect.patterns.detector import PatternDetector
+from sewir.link.codes import link_codes
 from sewir.packs.pack import load_packs
+from sewir.policy.legal import is_court
 from sewir.structure.layout import Layout
 from sewir.text.router import Router
+from sewir.text.spans import Mention
 
 ENGLISH = "The clerk has read the file. It was sent to the office. "
 AMHARIC = "ጉዳዩ ወደ ሌላ ክፍል ተልኮ ነበር። ይህ ደግሞ ትክክል ነው። "
@@ -32,7 +35,7 @@ def router(tmp_path_factory):
         folders.append(folder := tmp_path_factory.mktemp(pack["code"]))
         files = {
             "pack": pack | {"format": 1, "name": pack["code"]},
-            "words": {"label_fillers": "isaa"},
+            "words": {"label_fillers": "isaa", "courts": "ሓይሊ", "codes": {"owners": ["isaa|ኣነ"]}},
             "patterns": {"patterns": [{"type": "ID_NUMBER", "after": LABELS[pack["code"]]}]},
         }
         for name, contents in files.items():
@@ -93,3 +96,16 @@ def test_no_cue_and_no_value_reaches_into_the_next_text(router):
 def test_a_hint_for_a_numbers_outline_limits_the_search(router):
     pattern = {"type": "BADGE", "regex": "[A-Za-z]-[0-9]{3}", "number": "A-000"}
     assert values(router, ["Take K-123 now", "Take k-123 now"], pattern) == [[("K-123", "BADGE")], []]
+
+
+@pytest.mark.parametrize("text", [f"{ENGLISH}Kan isaa 48213 keessas dha.", f"{AMHARIC}ናይ ኣነ 48213 እዩ።"])
+def test_a_code_is_read_with_the_words_of_its_sentences_pack(router, text):
+    """In English, a word that ends in s would make the number a count."""
+    doc = router.route(text)
+    link_codes(doc, 0.5)
+    assert [text[link.mention.start : link.mention.end] for link in doc.links] == ["48213"]
+
+
+def test_a_word_for_a_court_is_read_with_its_own_packs_folds(router):
+    doc = router.route(text := f"{AMHARIC}ናይ ሓይሊ እዩ።")
+    assert is_court(doc, Mention(text.index("ሓይሊ"), text.index(" እዩ"), "ORGANIZATION", 1, "tagger"))

@@ -1,23 +1,28 @@
 """Finds codes, and tells those that are explained as an amount, a date, a count, a version or a citation."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import regex
 
 from sewir.packs.pack import Pack
+from sewir.region import REGION
 from sewir.text.spans import Span
 from sewir.tokenize.normalizer import Normalizer
 
 # Letters of a script that glues clitics to numbers are part of a code only before a slash or a hyphen.
-_OTHER_LETTER = r"[^\P{L}\p{Latin}]"
+_OTHER_LETTER = rf"[^\P{{L}}{REGION.code_letter}]"
 _HEAD = rf"(?:(?:[A-Za-z]{{1,12}}[/_-]|[A-Z]{{1,4}}\.|(?<!\p{{L}}){_OTHER_LETTER}{{1,3}}[/-]){{0,4}}[A-Za-z]{{0,24}})"
 _PIECE = (
     r"(?:[/_-]|[.:](?![A-Z]?[a-z]{2})|,(?=[0-9]{3}(?![0-9])))[A-Za-z0-9]++"
     rf"|[/-]{_OTHER_LETTER}{{1,3}}(?:[0-9]++|(?=[/-][0-9]))"
 )
 _GROUP = r"(?<=(?<![0-9.,:/-])[0-9]{3,6}) [0-9]{3,6}(?![0-9A-Za-z]|[.,:/-][0-9])"
-_CANDIDATE = regex.compile(rf"[0-9](?<=(?P<head>{_HEAD}).)[A-Za-z0-9]*+(?:{_PIECE}|{_GROUP})*+")
+# Most numbers are a year or a short word of their own. They are skipped at once, for speed.
+_PLAIN_REST = r"(?<!\S.)(?:[0-9]{0,2}|(?<=1)[5-9][0-9]{2}|(?<=2)0[0-9]{2})[,.)]?\s(?![0-9])(*SKIP)(*FAIL)"
+_CANDIDATE = regex.compile(rf"[0-9](?:{_PLAIN_REST}|(?<=(?P<head>{_HEAD}).)[A-Za-z0-9]*+(?:{_PIECE}|{_GROUP})*+)")
+_DIGIT, _COMMA = re.compile("[0-9]"), f"[,{REGION.commas}]"
 
 _YEAR, _DAY, _MONTH = "(?:1[5-9]|20)[0-9]{2}", "(?:0?[1-9]|[12][0-9]|3[01])", "(?:0[1-9]|1[0-3])"
 _DATE = rf"{_DAY}[/.-]{_DAY}(?:[/.-](?:{_YEAR}|[0-9]{{2}}))?|{_YEAR}[/.-]{_DAY}[/.-]{_DAY}|{_DAY}[/.-]{_YEAR}"
@@ -43,20 +48,20 @@ _SELF_EXPLAINING = (
 _EXPLAINED = regex.compile("|".join(f"(?:{shape})" for shape in _SELF_EXPLAINING))
 _ZONE = regex.compile(r"(?<=(?::[0-9]{2} ?|UTC|GMT)[+-])[01][0-9][0-5][05](?![0-9])")
 _YEARS = regex.compile(rf"(?:\p{{L}}+[/-]?)?{_YEAR}s?(?:[/ -](?:{_YEAR}|[0-9]{{1,2}})s?)*(?:[/-]?\p{{L}}++)*+")
-"""FY2014/15 or post-2015, unless it has a label."""
-_SET_OFF = regex.compile(r"(?<=[(\[] ?)[0-9]+ ?[)\],]|(?<=[,፣] ?)[0-9]+[,፣]")
-_SENTENCE_END = regex.compile(r"[።?!\n]|\.\s(?<=\w{4}..)")
+"""Years such as FY2014/15 and post-2015, which are codes only after a label."""
+_SET_OFF = regex.compile(rf"(?<=[(\[] ?)[0-9]+ ?[)\],]|(?<={_COMMA} ?)[0-9]+{_COMMA}")
+_SENTENCE_END = regex.compile(rf"[{REGION.full_stops}?!\n]|\.\s(?<=\w{{4}}..)")
 _FIGURE = regex.compile(rf"(?:[A-Za-z]{{1,3}}|{_OTHER_LETTER}+[/-])??([1-9][0-9]{{0,8}}(?:[ /-][0-9]{{1,7}})*)")
 _CITATION = regex.compile(rf"(?:{_OTHER_LETTER}+[/-])*[0-9]{{1,7}}(?:[ /-][0-9]{{1,4}}){{0,3}}(?:[/-]\p{{L}}{{1,4}})?")
 _RUN = regex.compile(r"[0-9]+|[A-Za-z]+")
-_BETWEEN = r"[\s:፦=.()\[/\"'*_|–-]{0,6}"
+_BETWEEN = rf"[\s:{REGION.colons}=.()\[/\"'*_|–-]{{0,6}}"
 _LEAST_DIGITS, _AMOUNT_DIGITS, _LONGEST = 5, 6, 200
 _NEAR = 80  # characters
 
 
 def candidates(text: str) -> Iterator[Span]:
-    """The words with digits that are long enough for a code, and whose shape does not explain them."""
-    for match in _CANDIDATE.finditer(text):
+    """Yield the words with digits that are long enough for a code, and whose shape does not explain them."""
+    for match in _CANDIDATE.finditer(text, digit.start()) if (digit := _DIGIT.search(text)) else ():
         start, end = match.start("head"), match.end()
         if 3 < end - start <= _LONGEST and not (_EXPLAINED.fullmatch(text, start, end) or _ZONE.match(text, start)):
             yield start, end
@@ -66,19 +71,18 @@ class CodeReader:
     """Reads the words around a candidate, in the languages of some packs."""
 
     def __init__(self, packs: Iterable[Pack]) -> None:
-        packs = sorted(packs, key=lambda pack: pack.code)
-        fold = Normalizer(pack.script for pack in packs).expression
+        folds = {pack: Normalizer([pack.script]).expression for pack in sorted(packs, key=lambda pack: pack.code)}
 
         def any_of(kind: str) -> str:
-            sources = (fold(source) for pack in packs for source in getattr(pack.word_lists.codes, kind))
+            sources = (fold(source) for pack, fold in folds.items() for source in getattr(pack.word_lists.codes, kind))
             return f"(?i:{'|'.join(sources) or '(?!)'})"
 
         def before(kind: str, between: str = "") -> regex.Pattern[str]:
             return regex.compile(rf"(?<=(?:(?<!\p{{L}})|(?!\p{{L}})){any_of(kind)}{between}{_BETWEEN}{_OTHER_LETTER}?)")
 
-        links = "|".join(fold(word) for pack in packs for word in pack.word_lists.conjunctions) or "(?!)"
+        links = "|".join(fold(word) for pack, fold in folds.items() for word in pack.word_lists.conjunctions) or "(?!)"
         # A word also speaks of a list of short numbers, but not of the next line, as a table's header would.
-        earlier = rf"(?:(?:{_BETWEEN}[0-9][0-9/()]{{0,12}} ?(?:[,፣]|{links})){{1,6}}(?= ?[0-9]{{1,5}}\b))?"
+        earlier = rf"(?:(?:{_BETWEEN}[0-9][0-9/()]{{0,12}} ?(?:{_COMMA}|{links})){{1,6}}(?= ?[0-9]{{1,5}}\b))?"
         self._thing = before("things", rf"(?:{_BETWEEN}{any_of('labels')})?{earlier}(?![ \t]{{0,6}}\r?\n)")
         self._label = before("labels", r"(?:\.? \p{Ll}{2,3})?")
         self._owner = before("owners", r"(?:[ ,]{1,2}[\p{L}'./-]{1,20}){0,4},?")
@@ -88,7 +92,7 @@ class CodeReader:
         self._citation = regex.compile(any_of("citations"))
 
     def is_code(self, text: str, start: int, end: int) -> bool:
-        """Whether a candidate is long enough, and is no amount, count or measure."""
+        """Tell whether a candidate is long enough, and is no amount, count or measure."""
         value = text[start:end]
         digits, is_labelled = sum(map(str.isdecimal, value)), bool(self._label.match(text, start))
         if not is_labelled and _YEARS.fullmatch(value):
@@ -106,7 +110,7 @@ class CodeReader:
         return digits > 3 or (len(value) > _LEAST_DIGITS and len(_RUN.findall(value)) > 3 and value.isalnum())
 
     def _is_amount(self, text: str, start: int, end: int) -> bool:
-        """A plain number is one if it is round, or short and in the run of a sentence on money or counts."""
+        """Tell whether a plain number is round, or is short and stands in a sentence about money or counts."""
         is_short = end - start <= _AMOUNT_DIGITS
         if text.endswith("00" if is_short else "000", start, end):
             return True
@@ -116,18 +120,18 @@ class CodeReader:
         return bool(self._amount.search(f"{before} {_SENTENCE_END.split(text[end : end + _NEAR])[0]}"))
 
     def is_cited(self, text: str, start: int, end: int) -> bool:
-        """Whether it is the number of a law, a precedent, a page, a version or some other thing."""
+        """Tell whether a code is the number of a law, a precedent, a page, a version or some other thing."""
         if self._thing.match(text, start):
             return True
         near = max(start - _NEAR, 0), end + _NEAR
         return bool(_CITATION.fullmatch(text, start, end) and self._citation.search(text, *near))
 
     def has_owner(self, text: str, start: int) -> bool:
-        """Whether the words before it say that it is somebody's: "her booking reference is"."""
+        """Tell whether the words before a code give it to somebody, as "her booking reference is" does."""
         return bool(self._owner.match(text, start))
 
 
 @lru_cache(maxsize=32)
 def code_reader(packs: frozenset[Pack]) -> CodeReader:
-    """The reader for some packs, which is built once."""
+    """Return the reader for some packs, which is built once."""
     return CodeReader(packs)

@@ -1,10 +1,9 @@
-"""Checks that a pattern's match must pass."""
+"""Checks a pattern's match by its checksum or its numbering plan. A pattern names its check as `validator`."""
 
 import ipaddress
 from collections.abc import Callable
 
-# Where numbers that are written without a country code are looked up.
-_REGIONS = ("ET", "GB", "KE", "DE", "FR", "IT", "SE", "NL", "ZA", "NG", "AE", "SA", "IN", "AU", "TR")
+from sewir.region import REGION
 
 
 def _digits(value: str) -> str:
@@ -58,7 +57,7 @@ def _national_phone(value: str) -> bool:
 
     digits = _digits(value)
     return 10 <= len(digits) <= 12 and any(
-        phonenumbers.is_valid_number(phonenumbers.parse(digits, r)) for r in _REGIONS
+        phonenumbers.is_valid_number(phonenumbers.parse(digits, country)) for country in REGION.phone_countries
     )
 
 
