@@ -44,10 +44,10 @@ def finished(workers: Workers, settings: PackedSettings, tasks: Iterable[FileTas
     waiting, running, to_retry = iter(tasks), dict[_Pending, FileTask](), deque[FileTask]()
     retried: _Pending | None = None
     while True:
+        room = max(_TASKS_PER_WORKER * workers.size() - len(running) - len(to_retry), 0)
         if to_retry and retried not in running:
             retried = workers.submit(settings, to_retry[0])
             running[retried] = to_retry.popleft()
-        room = max(_TASKS_PER_WORKER * workers.size() - len(running) - len(to_retry), 0)
         running |= {workers.submit(settings, task): task for task in islice(waiting, room)}
         if not running:
             return
