@@ -16,7 +16,7 @@ from sewir.tokenize.normalizer import Normalizer
 
 _SECONDS, _SECONDS_PER_CHARACTER = 2, 1e-5
 _SURE = 0.8
-"""A labelled value with this score is hidden even where it looks like something that stays."""
+"""A labelled value with this score is hidden even where it looks like an amount or a citation."""
 
 _Folding = tuple[Pack, ...]
 """The packs whose letter folds a text is read with, at most one for each script."""

@@ -1,4 +1,4 @@
-"""Reads a batch of texts once for all patterns: where their cues stand, and where its numbers do."""
+"""Reads a batch of texts once for all patterns, to find their cue words and the numbers."""
 
 import re
 from bisect import bisect_right
