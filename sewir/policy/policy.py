@@ -78,7 +78,7 @@ class Policy(Settings):
     extends: Annotated[str, AfterValidator(_check_built_in)] = "default"
     style: StyleName = "substitute"
     lists: dict[TypeName, Words] = Field(default_factory=dict, repr=False)
-    patterns: tuple[Pattern, ...] = Field((), repr=False)
+    patterns: tuple[Pattern, ...] = Field(default=(), repr=False)
     hide: _Types = ()
     also_hide: _Types = ()
     hide_in_sensitive_sentences: _Types = ()
@@ -100,8 +100,8 @@ class Policy(Settings):
     choice: Literal["greedy", "random"] = "greedy"
     seed: int = 0
     thresholds: dict[_Type, Share] = Field(default_factory=dict)
-    known: Words = Field((), repr=False)
-    keep: Words = Field((), repr=False)
+    known: Words = Field(default=(), repr=False)
+    keep: Words = Field(default=(), repr=False)
     styles: dict[_Type, NamedStyle] = Field(default_factory=dict)
     agreement: bool = False
     invent: _Types = (_ALL,)
