@@ -86,14 +86,16 @@ def read_cases(corpora: Path, folds: int, epochs: int) -> Iterator[Case]:
 def read_case(text: MarkedText, fold: int, anonymizer: Anonymizer, types: dict[str, Sequence[str]]) -> Case:
     """Predict the entities of one judgment."""
     pipeline = anonymizer.pipeline
-    found = Assessment(pipeline.run([Layout.of([text.text])], pipeline.given())[0], pipeline.policy.sensitive_from)
-    original, touching = found.doc.view.original_span, found.doc.tokens.touching
+    [doc] = pipeline.run([Layout.of([text.text])], pipeline.given())
+    assert doc.profile, "the policy `identity` runs the identifier network"
+    original, touching = doc.view.original_span, doc.tokens.touching
     predicted = [
-        Entity(original(start, end), kind, found.profile.marks[touching(start, end), CONFIDENTIAL].mean())
-        for start, end, kind, *_ in found.profile.mentions
+        Entity(original(start, end), kind, doc.profile.marks[touching(start, end), CONFIDENTIAL].mean())
+        for start, end, kind, *_ in doc.profile.mentions
     ]
     gold = [Entity((start, end), types[tag][0]) for start, end, tag, _ in text.labels]
-    return Case(text, fold, gold, predicted, [original(*span[:2]) for span in found.confidential])
+    confidential = Assessment(doc, pipeline.policy.sensitive_from).confidential
+    return Case(text, fold, gold, predicted, [original(*span[:2]) for span in confidential])
 
 
 class Features:

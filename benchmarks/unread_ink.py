@@ -17,7 +17,7 @@ from sewir import Anonymizer
 from sewir.documents.formats.pdf import PdfFile
 from sewir.documents.formats.pdf.pages import layer_and_figures
 from sewir.documents.formats.pdf.pdfium import PdfPages
-from sewir.documents.formats.scans.unread import LINE
+from sewir.documents.formats.scans.unread import _LINE
 from sewir.documents.release.releaser import Releaser
 
 
@@ -30,7 +30,7 @@ def counts_of(sheet, layer):
         return len(printed), sum(2 * sum(word.within(box).area for box in kept) < word.area / 2 for word in inside)
     kept = [piece for block in sheet.blocks for piece in pieces_of(block)]
     width, size = median(piece.box.width for piece in kept), median(piece.size for piece in kept)
-    erased = sum(max(round(box.width / width), 1) for box in regions if box.height <= LINE * size)
+    erased = sum(max(round(box.width / width), 1) for box in regions if box.height <= _LINE * size)
     return len(kept) + erased, erased
 
 

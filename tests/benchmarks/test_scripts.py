@@ -28,6 +28,21 @@ def script(root, tmp_path):
     return run
 
 
+def test_confidentiality(script, tmp_path):
+    pytest.importorskip("tensorflow")
+    text = "Owen Tarrant was admitted on 5 May 2012."
+    mentions = [
+        {"start_offset": start, "end_offset": end, "entity_type": kind, "confidential_status": status}
+        | {"identifier_type": "QUASI"}
+        for start, end, kind, status in ((0, 12, "PERSON", "NOT_CONFIDENTIAL"), (29, 39, "DATETIME", "HEALTH"))
+    ]
+    for name in ("tab/train.json", "tab/dev.json", "wiki-bios/train.json"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        document = {"text": text, "annotations": {"clerk": {"entity_mentions": mentions}}}
+        (tmp_path / name).write_text(json.dumps([document]), encoding="utf-8")
+    assert "| `[TYPE]` | 1.00 |" in script("confidentiality", ".", "--folds", 2, "--epochs", 1)
+
+
 def test_documents(script):
     printed = script("documents", "--pages", 1, "--formats", "docx", "pptx", "xml")
     hidden = re.findall(r"^\| \w+, 10 pages \| (\d+) \|", printed, re.MULTILINE)
@@ -74,7 +89,9 @@ def test_scale(script, arguments, last):
 
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
 def test_unread_ink(script, root):
-    erased, words = re.findall(r"\d+", script("unread_ink", root / "tests/cases/files/decision.pdf"))[:2]
+    erased, words = re.findall(
+        r"\d+", script("unread_ink", root / "tests/cases/files/decision.pdf", "--pictures", "erased")
+    )[:2]
     assert int(erased) < int(words) / 10
 
 
