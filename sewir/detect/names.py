@@ -268,9 +268,9 @@ def _with_missed_items(
     doc: Doc, names: list[TaggedRun], may_be_name: Callable[[int], bool], is_listed: Callable[[int], bool]
 ) -> list[TaggedRun]:
     """Add the items of a list of names that the tagger missed in whole or in part."""
-    if len(names) < _LIST_NEIGHBOURS:
-        return names
     named = {index for name in names for index in name.tokens}
+    if len(names) < _LIST_NEIGHBOURS or sum(_ends_an_item(doc, index) for index in named) < _LIST_NEIGHBOURS:
+        return names
     items = list(_items(doc))
     are_names = [len(item) in _ITEM_SIZES and named.issuperset(item) for item in items]
     missed = []
@@ -285,6 +285,12 @@ def _with_missed_items(
     inside = {index for item in missed for index in item.tokens}
     kept = [name for name in names if not inside.issuperset(name.tokens)]
     return sorted(kept + missed, key=lambda name: name.tokens.start)
+
+
+def _ends_an_item(doc: Doc, index: int) -> bool:
+    """Tell whether a number, a mark or a line end follows a token."""
+    index += 1
+    return index == len(doc.forms) or doc.breaks[index] or not (doc.owners[index] and doc.forms[index][0].isalpha())
 
 
 def _items(doc: Doc) -> Iterator[range]:

@@ -66,7 +66,7 @@ class _Linker:
             others,
             as_links(repeated),
         ):
-            mentions = overlay(mentions, layer, text)
+            mentions = overlay(mentions, layer, text) if layer else mentions
         return mentions
 
     def _number(self, mentions: list[Mention], known: list[Mention]) -> None:

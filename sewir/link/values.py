@@ -39,7 +39,7 @@ def written_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
 
 
 def spread_values(doc: Doc, mentions: Iterable[Mention], settled: Container[Span] = ()) -> list[Mention]:
-    """Return each occurrence of the mentions' words as a copy of the mention, but for the `settled` spans."""
+    """Return each other occurrence of the mentions' words as a copy of the mention, but for the `settled` spans."""
     originals: dict[str, Mention] = {}
     for mention in mentions:
         if mention.type == AGE or (mention.type == DATE_TIME and mention.source == "tagger"):
@@ -60,6 +60,7 @@ def spread_values(doc: Doc, mentions: Iterable[Mention], settled: Container[Span
         Mention(repeat.start, repeat.end, *repeat.value[2:])
         for repeat in PhraseMatcher(originals).find(doc)
         if repeat[:2] not in settled
+        and repeat[:2] != repeat.value[:2]
         and not doc.placeholders.touches(repeat.start, repeat.end)
         and (not doc.protected.touches(repeat.start, repeat.end) or _is_unmistakable(repeat, doc.text))
         and not (repeat.value.source == "tagger" and _is_plain_speech(doc, repeat.tokens))

@@ -57,6 +57,8 @@ class Lexicon:
 
     def splits(self, word: str) -> list[AffixSplit]:
         """Return the ways to read a word as clitics around a stem: the whole word first, then ever shorter stems."""
+        if not self._clitics.exist:
+            return [AffixSplit(0, word, 0)]
         end = len(word)
         return [
             AffixSplit(prefix, word[prefix : end - suffix], suffix) for prefix, suffix in self._clitics.around(word)

@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import compress, groupby
+from operator import not_
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from sewir.models.language_id import LanguageLabel
 from sewir.packs.lexicon import AffixSplit
 from sewir.packs.pack import Pack
 from sewir.structure.layout import Layout
+from sewir.text.keys import word_key
 from sewir.text.layers import Decision, Guarantee, Link, Profile, SentenceScores, TokenScores, Verdict
 from sewir.text.spans import NO_SPANS, Mention, Span, SpanSet
 from sewir.text.vocabulary import Keys, Vocabulary
@@ -132,6 +134,13 @@ class Doc:
         splits = self.vocabulary.splits(word)
         return splits + self.respellings[word] if word in self.respellings else splits
 
+    def word_keys(self, word: int) -> Keys:
+        """Return the `word_key` of the stem of each of a word's splits."""
+        keys = self.vocabulary.keys[word]
+        return (
+            (*keys, *(word_key(split.stem) for split in self.respellings[word])) if word in self.respellings else keys
+        )
+
     def stems(self) -> set[str]:
         """Return the stems of all tokens' splits."""
         stems = set[str]().union(*map(self.vocabulary.stems.__getitem__, self.word_ids))
@@ -139,8 +148,8 @@ class Doc:
 
     def words_with(self, column: list[Keys], keys: Set[str]) -> list[int]:
         """Return the ids whose row in a column of the vocabulary has one of the keys, and those of respelled words."""
-        is_disjoint = keys.isdisjoint
-        return [*(word for word in self.word_ids if not is_disjoint(column[word])), *self.respellings]
+        lack_keys = map(keys.isdisjoint, map(column.__getitem__, self.word_ids))
+        return [*compress(self.word_ids, map(not_, lack_keys)), *self.respellings]
 
     def tokens_of(self, words: Collection[int]) -> Iterable[tuple[int, int]]:
         """Return the index and the id of each token that is one of the words, in order."""

@@ -12,6 +12,7 @@ from sewir.text.keys import OPENING, word_key
 _Value = TypeVar("_Value")
 
 _MOST_MARKS = 3
+_WHOLE = AffixSplit(0, "", 0)  # as every word's first split
 _SENTENCE_MARKS = frozenset(f"?!{REGION.full_stops}")
 
 
@@ -44,34 +45,39 @@ class PhraseMatcher(Generic[_Value]):
         """Yield the longest occurrence at each place, in order."""
         if not self._keys:
             return
-        first_words = {
-            word: splits
-            for word in doc.words_with(doc.vocabulary.openings, self._openings)
-            if (splits := [split for split in doc.word_splits(word) if self._begins_a_key(word_key(split.stem))])
-        }
+        first_words: dict[int, list[tuple[int, str]]] = {}
+        for word in dict.fromkeys(doc.words_with(doc.vocabulary.openings, self._openings)):
+            for place, key in enumerate(doc.word_keys(word)):
+                if self._begins_a_key(key):
+                    first_words.setdefault(word, []).append((place, key))
         stop = 0
         for index, word in doc.tokens_of(first_words):
-            if index >= stop and (found := [m for split in first_words[word] for m in self._from(doc, index, split)]):
-                yield (longest := max(found, key=lambda match: match.end - match.start))
-                stop = longest.tokens.stop
+            if index >= stop:
+                longest: PhraseMatch[_Value] | None = None
+                for place, key in first_words[word]:
+                    for match in self._from(doc, index, doc.word_splits(word)[place] if place else _WHOLE, key):
+                        if not longest or match.end - match.start > longest.end - longest.start:
+                            longest = match
+                if longest:
+                    yield longest
+                    stop = longest.tokens.stop
 
-    def _from(self, doc: Doc, first: int, opening: AffixSplit) -> Iterator[PhraseMatch[_Value]]:
-        """Yield the occurrences that begin with one split of a token."""
-        ends, start = doc.tokens.ends, doc.tokens.starts[first] + opening.prefix
-        key, marks = word_key(opening.stem), 0
-        if key in self._values:
-            yield PhraseMatch(start, ends[first] - opening.suffix, range(first, first + 1), self._values[key])
+    def _from(self, doc: Doc, first: int, opening: AffixSplit, key: str) -> Iterator[PhraseMatch[_Value]]:
+        """Yield the occurrences that begin with one split of a token, whose stem has the `key`."""
+        values, ends, start, marks = self._values, doc.tokens.ends, doc.tokens.starts[first] + opening.prefix, 0
+        if key in values:
+            yield PhraseMatch(start, ends[first] - opening.suffix, range(first, first + 1), values[key])
         for index in range(first + 1, first + 1 if opening.suffix else len(ends)):
-            form = doc.common_forms[index]
-            if not (word := word_key(form)):
+            keys, form = doc.word_keys(doc.ids.item(index)), doc.common_forms[index]
+            if not (whole := keys[0] if form is doc.forms[index] else word_key(form)):
                 marks += 1
                 if marks > _MOST_MARKS or form in _SENTENCE_MARKS:
                     return
                 continue
-            for prefix, stem, suffix in doc.splits(index):
-                if not prefix and (whole := key + (word if stem == form else word_key(stem))) in self._values:
-                    yield PhraseMatch(start, ends[index] - suffix, range(first, index + 1), self._values[whole])
-            key, marks = key + word, 0
+            for place, last in enumerate(keys):
+                if key + last in values and not (split := doc.splits(index)[place] if place else _WHOLE).prefix:
+                    yield PhraseMatch(start, ends[index] - split.suffix, range(first, index + 1), values[key + last])
+            key, marks = key + whole, 0
             if not self._begins_a_key(key):
                 return
 

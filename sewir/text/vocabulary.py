@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -58,11 +59,14 @@ class Vocabulary:
         return self._column(lambda pack, forms: _objects(pack.lexicon.stems(forms)) if pack else _objects(zip(forms)))
 
     @cached_property
+    def keys(self) -> list[Keys]:
+        """The `word_key` of each stem."""
+        return list(map(itemgetter(0), self._keys_and_openings))
+
+    @cached_property
     def openings(self) -> list[Keys]:
-        """How the `word_key` of each stem begins. The phrase matcher picks its candidates by these."""
-        return self._column(
-            lambda pack, forms: _caches(pack).openings.look_up(forms) if pack else _openings(zip(forms))
-        )
+        """How each of the `keys` begins. The phrase matcher picks its candidates by these."""
+        return list(map(itemgetter(1), self._keys_and_openings))
 
     @cached_property
     def name_keys(self) -> list[Keys]:
@@ -85,15 +89,23 @@ class Vocabulary:
         return scores
 
     @cached_property
+    def _keys_and_openings(self) -> list[tuple[Keys, Keys]]:
+        return self._column(lambda pack, forms: _caches(pack).keys.look_up(forms) if pack else _keys(list(zip(forms))))
+
+    @cached_property
     def _ids_by_pack(self) -> dict[Pack | None, NDArray[np.intp]]:
         ids = (np.flatnonzero(self.pack_numbers == number) for number in range(len(self.distinct_packs)))
         return {pack: own for pack, own in zip(self.distinct_packs, ids, strict=True) if len(own)}
 
-    def _column(self, look_up: Callable[[Pack | None, list[str]], NDArray[np.object_]]) -> list[Keys]:
+    @cached_property
+    def _forms_by_pack(self) -> dict[Pack | None, list[str]]:
+        return {pack: list(map(self.forms.__getitem__, ids.tolist())) for pack, ids in self._ids_by_pack.items()}
+
+    def _column(self, look_up: Callable[[Pack | None, list[str]], NDArray[np.object_]]) -> list[Any]:
         column = np.empty(len(self.words), object)
         for pack, ids in self._ids_by_pack.items():
-            column[ids] = look_up(pack, list(map(self.forms.__getitem__, ids.tolist())))
-        return list(column)
+            column[ids] = look_up(pack, self._forms_by_pack[pack])
+        return list(column.tolist())
 
 
 class _Caches:
@@ -101,7 +113,7 @@ class _Caches:
 
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
-        self.openings = WordCache(lambda forms: _openings(pack.lexicon.stems(forms)), pack.is_frequent)
+        self.keys = WordCache(lambda forms: _keys(pack.lexicon.stems(forms)), pack.is_frequent)
         self.name_keys = WordCache(self._name_keys, pack.is_frequent)
         self.name_sounds = WordCache(self._name_sounds, pack.is_frequent)
         self.language_scores = WordCache(self._language_scores, pack.is_frequent)
@@ -126,13 +138,18 @@ class _Caches:
 _caches = lru_cache(maxsize=16)(_Caches)
 
 
-def _openings(stems: Iterable[Keys]) -> NDArray[np.object_]:
-    return _for_each_stem(lambda flat: [key[:OPENING] for key in word_keys(flat)], list(stems))
+def _keys(stems: Sequence[Keys]) -> NDArray[np.object_]:
+    keys = word_keys(list(chain.from_iterable(stems)))
+    return _objects(zip(_by_word(keys, stems), _by_word([key[:OPENING] for key in keys], stems), strict=True))
 
 
 def _for_each_stem(keys_of: Callable[[list[str]], list[str]], stems: Sequence[Keys]) -> NDArray[np.object_]:
-    keys = iter(keys_of(list(chain.from_iterable(stems))))
-    return _objects([tuple(islice(keys, len(own))) for own in stems])
+    return _objects(_by_word(keys_of(list(chain.from_iterable(stems))), stems))
+
+
+def _by_word(keys: list[str], stems: Sequence[Keys]) -> Iterable[Keys]:
+    """Group the keys of all stems as the stems are grouped."""
+    return zip(keys) if len(keys) == len(stems) else map(tuple, map(islice, repeat(iter(keys)), map(len, stems)))
 
 
 def _objects(items: Iterable[Any]) -> NDArray[np.object_]:

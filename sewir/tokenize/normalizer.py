@@ -1,5 +1,6 @@
 """Normalizes a text for the detectors, and keeps the way back to the original's offsets."""
 
+import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -87,7 +88,7 @@ class Normalizer:
                 self._menders.append(StandInMender(script.stand_ins))
             if script.shifts:
                 self._menders.append(ShiftMender(script.shifts, script.word))
-        self._foldable = regex.compile(f"[{regex.escape(''.join(self._letters))}]")
+        self._foldable = re.compile(f"[{re.escape(''.join(self._letters))}]")
 
     def view(self, text: str, gaps: Iterable[tuple[int, int]] = (), *, mend: bool = True) -> View:
         """Normalize a text. Each of the sorted `gaps`, such as the comma between two cells, reads as a blank line.
