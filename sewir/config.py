@@ -27,15 +27,17 @@ _MOST_FAULTS = 20
 
 
 class Settings(BaseModel):
+    """The base of all models of YAML files: immutable, and strict about unknown keys."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)
 
 
-class Tested(dict[str, str]):
-    """The context for a file that comes with Sewir. Its expressions are compiled when a text first needs them."""
+class BuiltInContext(dict[str, str]):
+    """The validation context for a file that comes with Sewir, whose expressions are compiled only when needed."""
 
 
 def _check_regex(source: str, info: ValidationInfo) -> str:
-    if isinstance(info.context, Tested):
+    if isinstance(info.context, BuiltInContext):
         return source
     try:
         regex.compile(source)
@@ -64,7 +66,7 @@ TypeName = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]
 
 
 def folder_of(package: str) -> Path:
-    """Where a package's files lie, without running it."""
+    """Return the folder of a package, without importing it."""
     spec = find_spec(package)
     if spec is None or not spec.submodule_search_locations:
         raise ConfigurationError(f"the package {package} is not installed")
@@ -72,10 +74,12 @@ def folder_of(package: str) -> Path:
 
 
 def context_for(folder: Path) -> dict[str, str]:
-    return Tested() if any(map(folder.is_relative_to, map(folder_of, ("sewir.langs", "sewir.rules")))) else {}
+    """Return the validation context for the YAML files in a folder."""
+    return BuiltInContext() if any(map(folder.is_relative_to, map(folder_of, ("sewir.langs", "sewir.rules")))) else {}
 
 
 def read_yaml(path: Path) -> dict[str, object]:
+    """Read a YAML file into mappings, lists and strings."""
     try:
         return cast(dict[str, object], _plain(_parse(path), path))
     except RecursionError:
@@ -83,6 +87,7 @@ def read_yaml(path: Path) -> dict[str, object]:
 
 
 def load_yaml(path: Path, model: type[_Model], context: object = None) -> _Model:
+    """Read a YAML file into a model, or raise an error that lists its faults with their lines."""
     try:
         return model.model_validate(read_yaml(path), context=context)
     except ValidationError as error:
@@ -94,11 +99,12 @@ def load_yaml(path: Path, model: type[_Model], context: object = None) -> _Model
 
 
 def place_of(path: Path, key: Sequence[int | str]) -> str:
+    """Return the file and the line of a key, for an error message."""
     return f"{path}, line {_line_of(_parse(path), key)}"
 
 
 def faults_of(error: ValidationError) -> list[tuple[tuple[int | str, ...], str]]:
-    """Each fault's key and a message that names it."""
+    """Return each fault's key and a message that names it."""
     faults = []
     for fault in error.errors(include_input=False):
         key = tuple(part for part in fault["loc"] if part != "[key]")
@@ -124,7 +130,7 @@ def _parse(path: Path) -> yaml.Node:
 
 
 def _plain(root: yaml.Node, path: Path) -> object:
-    """Scalars stay strings until a model asks for more, so that `no` and `0911` survive in a word list."""
+    """Convert YAML nodes. Scalars stay strings, so that `no` and `0911` survive in a word list."""
 
     @cache  # aliases of aliases would otherwise double the work with each line
     def convert(node: yaml.Node) -> object:

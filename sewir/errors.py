@@ -1,4 +1,4 @@
-"""Every error names its cause and none quotes the user's text."""
+"""Sewir's exceptions. Each message names its cause, and none quotes the user's text."""
 
 
 class SewirError(Exception):

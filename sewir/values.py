@@ -1,4 +1,4 @@
-"""What the public surface gives back. Offsets are code points of the caller's text."""
+"""The entity types, and the results that the public API returns. Offsets are code points of the caller's text."""
 
 from dataclasses import dataclass, field
 
@@ -23,13 +23,15 @@ TYPES = (
     *("URL", "USERNAME", "IP_ADDRESS", CASE_NUMBER, UNKNOWN_SCRIPT, OTHER),
 )
 DESCRIPTIONS = CODE, DEMOGRAPHIC, QUANTITY = "CODE", "DEMOGRAPHIC", "QUANTITY"
-"""The types that only the entity model finds. A policy may also have these names for types of its own."""
+"""The types that only the identifier network finds. A policy may also have these names for types of its own."""
 CATEGORIES = ("health", "ethnicity", "religion", "politics", "criminal", "sex_life", "finance", "family", "contact")
 CONFIDENTIAL_CATEGORIES = ("health", "ethnicity", "religion", "politics", "sex_life")
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A mention that was detected, with its type, its score and the detector that is its `source`."""
+
     start: int
     end: int
     type: str
@@ -53,6 +55,8 @@ class Flag:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
+    """A sentence, with how sensitive it is and in which categories."""
+
     start: int
     end: int
     sensitive: bool
@@ -62,6 +66,8 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """What `Anonymizer.analyze` finds in a text."""
+
     language: str
     findings: tuple[Finding, ...]
     sentences: tuple[Sentence, ...]
@@ -70,6 +76,8 @@ class Analysis:
 
 @dataclass(frozen=True, slots=True)
 class Edit:
+    """One replacement, with its place in the input and in the output."""
+
     start: int
     end: int
     replacement: str
@@ -82,7 +90,7 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Anonymity:
-    """What a result is worth against an index."""
+    """The k-anonymity that a result reaches against an index."""
 
     k: int | None
     """The fewest persons that a combination of the terms left fits, if it fits any. None for a subject not indexed."""
@@ -95,7 +103,7 @@ class Anonymity:
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """What was done with a part of a file that is no text, or could not be read well. It quotes nothing."""
+    """A report on a part of a file that is no text, or could not be read well. It quotes nothing."""
 
     place: str
     what: str
@@ -106,6 +114,8 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """An anonymized text, with the edits that made it."""
+
     text: str = field(repr=False)
     language: str
     edits: tuple[Edit, ...]
@@ -116,7 +126,7 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class Unmatched:
-    """What looks like a replacement, and was left as it is. Offsets are those of the text that was given."""
+    """Something that looks like a replacement and could not be restored. Offsets are those of the given text."""
 
     start: int
     end: int
@@ -126,6 +136,8 @@ class Unmatched:
 
 @dataclass(frozen=True, slots=True)
 class Restoration:
+    """A text with its originals put back."""
+
     text: str = field(repr=False)
     restored: int
     """How many replacements were undone."""

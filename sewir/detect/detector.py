@@ -1,4 +1,4 @@
-"""Runs all detectors on a document and settles what they found."""
+"""Runs all detectors on a batch of documents, and settles the overlaps among their mentions."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -19,6 +19,8 @@ from sewir.values import DATE_TIME, PERSON, UNKNOWN_SCRIPT
 
 
 class Detector:
+    """Finds mentions with the taggers, the patterns and a policy's lists."""
+
     def __init__(
         self,
         router: Router,
@@ -43,34 +45,34 @@ class Detector:
 
     def _find_mentions(self, doc: Doc, runs: list[TaggedRun], matches: PatternMatches) -> None:
         text = doc.text
-        values, stays = unite(matches.values), matches.protected
+        values, protected = unite(matches.values), matches.protected
         placeholders = self._placeholders(text, SpanSet(values))
-        listed = [Mention(one.start, one.end, one.value, 1, "list") for one in self._lists.find(doc)]
+        listed = [Mention(match.start, match.end, match.value, 1, "list") for match in self._lists.find(doc)]
         certain = cut_around(unite(values + listed + _unreadable(doc)), placeholders, text)
 
         taken = SpanSet([*placeholders, *(mention for mention in certain if mention.type != PERSON)])
         names = NameFinder(doc, taken).find([run for run in runs if run.type == PERSON])
         names = [name for name in names if name.score >= self._threshold(PERSON) or name.source == "tagger"]
         others = cut_around(other_mentions(doc, [run for run in runs if run.type != PERSON]), placeholders, text)
-        others = [one for one in others if one.type != DATE_TIME or _is_new_date(one, taken, stays, text)]
+        others = [other for other in others if other.type != DATE_TIME or _is_new_date(other, taken, protected, text)]
         doc.mentions = overlay(unite(certain + without_clitics(doc, names)), others, text)
-        doc.placeholders, doc.protected = placeholders, stays
+        doc.placeholders, doc.protected = placeholders, protected
 
     def _placeholders(self, text: str, values: SpanSet) -> SpanSet:
-        """Bare letters inside a value are none: AAA in the passport number AAA123456."""
+        """Find earlier replacements. Bare letters inside a value are none: AAA in the number AAA123456."""
         matches = self._placeholder.finditer(text)
         return SpanSet(match.span() for match in matches if not (match[0].isalpha() and values.contains(*match.span())))
 
 
-def _is_new_date(mention: Mention, taken: SpanSet, stays: SpanSet, text: str) -> bool:
-    """Beside a value that a pattern found, the tagger's idea of a date adds only stray words."""
+def _is_new_date(mention: Mention, taken: SpanSet, protected: SpanSet, text: str) -> bool:
+    """Tell whether the tagger's date adds digits. Beside a value that a pattern found, it adds stray words."""
     span = mention.start, mention.end
     rest = "".join(text[start:end] for start, end in taken.outside(*span))
-    return not stays.touches(*span) and (not taken.touches(*span) or any(map(str.isdigit, rest)))
+    return not protected.touches(*span) and (not taken.touches(*span) or any(map(str.isdigit, rest)))
 
 
 def _unreadable(doc: Doc) -> list[Mention]:
-    """Text in a script or a language that no pack covers, a line at a time, and the noise of old fonts."""
+    """Return text in a script or a language that no pack covers, a line at a time, and the noise of old fonts."""
     runs = [(run, "script") for run in _lines(doc, doc.unreadable)]
     runs += [(run, "language") for sentence in doc.foreign for run in _lines(doc, sentence.tokens)]
     mentions = [Mention(*doc.span(run), UNKNOWN_SCRIPT, 1, source) for run, source in runs]
@@ -78,7 +80,7 @@ def _unreadable(doc: Doc) -> list[Mention]:
 
 
 def _lines(doc: Doc, indexes: Iterable[int]) -> list[range]:
-    """Joins the tokens that follow each other on one line."""
+    """Join the tokens that follow each other on one line."""
     runs: list[range] = []
     for index in indexes:
         follows = runs and runs[-1].stop == index and not doc.breaks[index]

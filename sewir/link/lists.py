@@ -9,12 +9,14 @@ from typing import NamedTuple
 import regex
 
 from sewir.detect.tables.headers import HeaderKind, HeaderMeaning, HeaderReader
+from sewir.region import REGION
 from sewir.text.router import Router
 from sewir.tokenize.numerals import in_digits
 from sewir.values import PERSON
 
 # A comma before a space belongs to its value (Ashby, Tom), and so does one in an amount.
-_SEPARATOR = r"[\t;|፣፤]|,(?!\p{Zs})(?!(?<=(?<![0-9])[0-9]{1,3},)[0-9]{3}(?![0-9]))"
+_COMMA = r",(?!\p{Zs})(?!(?<=(?<![0-9])[0-9]{1,3},)[0-9]{3}(?![0-9]))"
+_SEPARATOR = rf"[\t;|{REGION.commas}{REGION.semicolons}]|{_COMMA}"
 _END = rf"{_SEPARATOR}|\r\n?|\n|\Z"
 _CELL = regex.compile(
     rf'(?: *+=?"(?P<quoted>(?:[^"]++|"")*+)" *+|(?P<bare>(?:\([^()\t\r\n]{{1,60}}\)|(?!{_END}).)*+))'
@@ -24,9 +26,10 @@ _CELL = regex.compile(
 _TYPED_ROW = regex.compile(r"(?m)^(?=[^\n]*?(?:@|[0-9](?:[ -]?[0-9]){8}))(?=(?>[^\n]*?, ){2})[^\t;\n]*+$")
 _COMMA_AND_SPACE = regex.compile(r'"[^"]*+"(*SKIP)(*FAIL)|, ')
 _MAY_BE_SEVERAL = regex.compile(rf'{_SEPARATOR}|[\r\n]|^ *=?"')
-_SHORT_LINE = regex.compile(r"(?:\w{1,20} )?\w{1,20}(?:(?:[\t,;]|፣ ?)(?:\p{N}{1,4}|\p{L}{2,20})){1,2}")
+_SMALL_CELL = r"(?:\p{N}{1,4}|\p{L}{2,20})"
+_SHORT_LINE = regex.compile(rf"(?:\w{{1,20}} )?\w{{1,20}}(?:(?:[\t,;]|[{REGION.commas}] ?){_SMALL_CELL}){{1,2}}")
 _DECLARATION = regex.compile(r'(?i)\A"?sep=.*')  # Excel's first line
-_NUMBER = regex.compile(r"\W*([0-9]{1,9})(?:ኛ|\W)*")
+_NUMBER = regex.compile(rf"\W*([0-9]{{1,9}})[\W{REGION.ordinal_marks}]*")
 _VALUE = regex.compile(r"[\p{N}@]")
 _SHORTEST_NUMBER = 4  # digits; a shorter one is an age, a count or a row's number
 _SHORTEST_WORD = 2
@@ -42,7 +45,7 @@ class ListCell(NamedTuple):
 
 
 def cells_of(entries: Iterable[str], router: Router) -> Iterator[ListCell]:
-    """The cells of the entries, each of which is a value, a row or a whole table. A lone value always counts."""
+    """Yield the cells of entries, each of which is a value, a row or a whole table. A lone value always counts."""
     texts = (_TYPED_ROW.sub(lambda row: _COMMA_AND_SPACE.sub("\t", row[0]), entry) for entry in entries)
     tables = [_rows(text) if _MAY_BE_SEVERAL.search(text) else [[text]] for text in texts]
     reader = cache(lambda: _RowReader(chain.from_iterable(tables), router))
@@ -56,7 +59,7 @@ def cells_of(entries: Iterable[str], router: Router) -> Iterator[ListCell]:
 
 
 def short_lines(entries: Iterable[str]) -> Iterator[str]:
-    """The lines of a few small cells, which may as well be one value: `March 5,1998` or `Ashby,Tom`."""
+    """Yield the lines of a few small cells, which may as well be one value: `March 5,1998` or `Ashby,Tom`."""
     lines = (line.strip() for entry in entries for line in entry.splitlines())
     return filter(_SHORT_LINE.fullmatch, lines)
 
@@ -83,13 +86,13 @@ class _RowReader:
         self._last_number = 0
 
     def is_header(self, row: Sequence[str]) -> bool:
-        """Whether half of the cells are the packs' words for headers, one of them for something personal."""
+        """Tell whether half of the cells are the packs' words for headers, one of them for something personal."""
         claims = [self._claim(text) for text in row if text]
         is_personal = not {HeaderKind.NAME, HeaderKind.CERTAIN, HeaderKind.BESIDE_PERSONS}.isdisjoint(claims)
         return is_personal and 2 * claims.count(None) <= len(claims) and not _VALUE.search("".join(row))
 
     def cells(self, row: Sequence[str]) -> Iterator[ListCell]:
-        """The cells of a row that has several."""
+        """Yield the cells of a row that has several."""
         filled = [(position, text) for position, text in enumerate(row) if text]
         if self.is_header(row):
             self._columns = {position: self._headers.read(text) for position, text in filled}
@@ -120,7 +123,7 @@ class _RowReader:
         return is_next
 
     def _claim(self, text: str) -> HeaderKind | None:
-        """What the cell would say as a header, if it has no other words."""
+        """Return what a cell would say as a header, if it has no other words."""
         header = None if _VALUE.search(text) or self._is_name(text) else self._headers.read(text)
         return header.kind if header and header.is_whole else None
 
@@ -134,10 +137,10 @@ class _RowReader:
         return any(word in pack.lexicon.names for pack in self._router.packs)
 
     def _is_small_word(self, text: str) -> bool:
-        """A title, or a word such as "the". With a capital, that may be a name: Will."""
+        """Tell whether a cell is a title, or a word such as "the". With a capital, that may be a name: Will."""
         word = self._router.tokenizer.normalizer.letters(text).rstrip(".")
         lexicons = (pack.lexicon for pack in self._router.packs)
-        return any(word.lower() in one.genders or word in one.common_words for one in lexicons)
+        return any(word.lower() in lexicon.genders or word in lexicon.common_words for lexicon in lexicons)
 
 
 def _is_short(text: str) -> bool:

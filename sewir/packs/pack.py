@@ -34,6 +34,8 @@ _File = TypeVar("_File", bound=Settings)
 
 
 class Pack:
+    """The data and the models of one language."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.declaration = load_yaml(folder / PACK_FILE, Declaration, context_for(folder))
@@ -46,10 +48,12 @@ class Pack:
 
     @cached_property
     def word_lists(self) -> WordLists:
+        """The contents of words.yaml."""
         return load_yaml(self.folder / "words.yaml", WordLists, context_for(self.folder))
 
     @cached_property
     def lexicon(self) -> Lexicon:
+        """The word lists as sets, and the clitics."""
         return Lexicon(self.folder, self.declaration, self.word_lists)
 
     @cached_property
@@ -59,18 +63,22 @@ class Pack:
 
     @cached_property
     def speller(self) -> Speller:
+        """The rules by which the spellings of a name are equal."""
         return Speller(self.declaration)
 
     @cached_property
     def substitutions(self) -> Substitutions:
+        """The contents of substitutions.yaml."""
         return load_yaml(self.folder / "substitutions.yaml", Substitutions)
 
     @cached_property
     def term_words(self) -> TermWords:
+        """The contents of terms.yaml."""
         return self._optional("terms.yaml", TermWords)
 
     @cached_property
     def header_words(self) -> HeaderWords:
+        """The contents of columns.yaml."""
         return self._optional("columns.yaml", HeaderWords)
 
     @cached_property
@@ -81,23 +89,28 @@ class Pack:
 
     @cached_property
     def confidential_words(self) -> ConfidentialWords:
+        """The contents of confidential.yaml."""
         path = self.folder / "confidential.yaml"
         return load_yaml(path, ConfidentialWords) if path.exists() else ConfidentialWords({})
 
     @cached_property
     def grammar(self) -> Grammar:
+        """The contents of grammar.yaml."""
         return self._optional("grammar.yaml", Grammar)
 
     @cached_property
     def inventions(self) -> Inventions:
+        """The contents of pseudonyms.yaml."""
         return self._optional("pseudonyms.yaml", Inventions)
 
     @cached_property
     def generalizations(self) -> Generalizations:
+        """The contents of generalizations.yaml."""
         return self._optional("generalizations.yaml", Generalizations)
 
     @cached_property
     def networks(self) -> Networks:
+        """The networks of the fast tier."""
         return Networks(self.folder / MODELS, self.lexicon.listed)
 
     def is_frequent(self, form: str) -> bool:
@@ -105,6 +118,7 @@ class Pack:
         return "networks" in self.__dict__ and form in self.networks.encoder.vectors.ranks
 
     def networks_for(self, tier: str) -> Networks:
+        """Return the networks of a tier."""
         return self._ensemble if tier == BEST else self.networks
 
     @cached_property
@@ -120,12 +134,12 @@ _ENTRY_POINTS = "sewir.packs"
 
 
 def load_packs(folders: Iterable[str | os.PathLike[str]] = ()) -> dict[str, Pack]:
-    """Packs by language code. A later one takes the place of an earlier one with its code."""
+    """Return the installed packs and those in some folders, by code. Of two with one code, the later counts."""
     return {pack.code: pack for pack in [*_installed(), *(_named(Path(folder)) for folder in folders)]}
 
 
 def load_pack(name: str) -> Pack:
-    """By an installed pack's code, or by folder."""
+    """Return an installed pack by its code, or another by its folder."""
     return load_packs().get(name) or _named(Path(name))
 
 
@@ -135,7 +149,7 @@ def packs_declaring(setting: Callable[[Pack], object], packs: Iterable[Pack]) ->
 
 
 def _named(folder: Path) -> Pack:
-    """Loaded once, and again when one of its files has changed."""
+    """Load the pack in a folder. It is cached until one of its files changes."""
     if not (folder / PACK_FILE).is_file():
         raise ConfigurationError(f"{folder} is no language pack: it has no {PACK_FILE}")
     files = [*folder.glob("*.yaml"), *folder.glob("*/*")]

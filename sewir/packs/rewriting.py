@@ -1,4 +1,4 @@
-"""What a pack says about replacements. Every file is optional: without it, a value gets the pack's substitute."""
+"""A pack's files for replacements. Each is optional: without it, a value gets the pack's substitute."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +16,7 @@ _Gender = Literal["male", "female"]
 
 
 class Grammar(Settings):
-    """grammar.yaml"""
+    """The contents of grammar.yaml: what a replacement must agree with, such as gender and articles."""
 
     persons: dict[str, Phrase] = Field(default_factory=dict)
     plural_markers: Words = ()
@@ -34,7 +34,7 @@ class Grammar(Settings):
 
 
 class Inventions(Settings):
-    """pseudonyms.yaml"""
+    """The contents of pseudonyms.yaml: the words from which pseudonyms are made."""
 
     organizations: Words = ()
     organization: str = ""
@@ -46,7 +46,7 @@ class Inventions(Settings):
 
 
 class Generalizations(Settings):
-    """generalizations.yaml"""
+    """The contents of generalizations.yaml: the wider terms for places, dates and occupations."""
 
     areas: dict[str, Phrase] = Field(default_factory=dict)
     smallest_areas: Words = ()
@@ -79,10 +79,12 @@ class Area(NamedTuple):
 
 
 def read_people(path: Path) -> list[ListedName]:
+    """Read lists/people.tsv, if the pack has it."""
     return [ListedName(name, gender, latin, bool(use)) for name, gender, latin, use in _rows(path, 4)]
 
 
 def read_areas(path: Path) -> list[Area]:
+    """Read lists/areas.tsv, if the pack has it."""
     return [
         Area(kind, _spellings(names), _spellings(latin), zone, region)
         for kind, names, latin, zone, region in _rows(path, 5)

@@ -1,4 +1,4 @@
-"""The YAML files of a pack."""
+"""The models of a pack's YAML files for detection. `rewriting.py` has those for replacements."""
 
 from typing import Annotated, Literal
 
@@ -19,6 +19,8 @@ CalendarName = Annotated[str, AfterValidator(_known_calendar)]
 
 
 class Clitics(Settings):
+    """The small words that the language glues to a name."""
+
     prefixes: Words = ()
     suffixes: Words = ()
     articles: Words = ()
@@ -26,6 +28,8 @@ class Clitics(Settings):
 
 
 class Spelling(Settings):
+    """A replacement that makes two spellings of a name equal."""
+
     regex: Regex
     replacement: str
 
@@ -53,7 +57,7 @@ class ScanSettings(Settings):
 
 
 class Declaration(Settings):
-    """pack.yaml"""
+    """The contents of pack.yaml: the language, its script and how it writes names."""
 
     format: Format
     code: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")]
@@ -108,7 +112,7 @@ class CodeCues(Settings):
 
 
 class WordLists(Settings):
-    """words.yaml"""
+    """The contents of words.yaml: titles, cue phrases and other short lists."""
 
     titles: Titles = Titles()
     ranks: Words = ()
@@ -133,10 +137,12 @@ class WordLists(Settings):
 
 
 class ConfidentialWords(RootModel[dict[str, Words]]):
-    """confidential.yaml: the terms of each category."""
+    """The contents of confidential.yaml: the terms of each category."""
 
 
 class Calendar(Settings):
+    """The names of a calendar's months and eras."""
+
     months: tuple[Words, ...] = ()
     eras: Words = ()
 
@@ -155,7 +161,7 @@ class RegisterHeaders(Settings):
 
 
 class HeaderWords(Settings):
-    """columns.yaml: what the last words of a header or a form's label say of its cells."""
+    """The contents of columns.yaml: what the last words of a header or a form's label say of its cells."""
 
     types: dict[TypeName, Words] = Field(default_factory=dict)
     beside_persons: dict[TypeName, Words] = Field(default_factory=dict)
@@ -191,7 +197,7 @@ class HeaderWords(Settings):
 
 
 class TermWords(Settings):
-    """terms.yaml"""
+    """The contents of terms.yaml: the words by which dates and an index's terms are read."""
 
     calendar: CalendarName = GREGORIAN
     """The one whose months words.yaml lists, and that a date is in if it names none."""
@@ -207,7 +213,7 @@ class TermWords(Settings):
 
 
 class Substitutions(Settings):
-    """substitutions.yaml"""
+    """The contents of substitutions.yaml: what stands in place of each type."""
 
     words: dict[TypeName, Phrase]
     other: Phrase

@@ -1,1 +1,1 @@
-"""Gives each run of text to the pack that can read it, and sets apart what none can."""
+"""The `Doc` that goes through every stage, the router that makes it, and searches in it."""

@@ -208,7 +208,7 @@ def _by_language(
     for tokens, language in foreign:
         words[language] += forms[tokens.start : tokens.stop]
     usual = {language: claimant(words[language]) or by_code.get(language.code) for language in words}
-    chosen = {one: claimant(forms[one.tokens.start : one.tokens.stop]) or usual[one.language] for one in foreign}
+    chosen = {text: claimant(forms[text.tokens.start : text.tokens.stop]) or usual[text.language] for text in foreign}
     return {sentence: pack for sentence, pack in chosen.items() if pack}
 
 

@@ -1,1 +1,1 @@
-"""Cuts a folded view of the text into tokens and sentences. The text itself never changes."""
+"""Normalizes a view of the text, and splits it into tokens and sentences. The text itself never changes."""

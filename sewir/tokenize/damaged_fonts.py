@@ -26,10 +26,12 @@ _LISTED_SHARE = 0.4
 _UNSEEN_PAIRS = 100
 _LONGEST_WORD = 20
 
-_Chance = Callable[[str], float]
+_Probability = Callable[[str], float]
 
 
 class _Font:
+    """One hypothesis on which letters a font has shifted."""
+
     def __init__(self, rows: Mapping[str, str], reach: Mapping[str, int]) -> None:
         """`reach` has how many letters of each row are shifted."""
         written = "".join(row[: reach[row]] for row in rows)
@@ -37,11 +39,13 @@ class _Font:
         self.meant = str.maketrans(written, meant)
         self._never_written = frozenset(meant) - frozenset(written)
 
-    def chance(self, word: str, chance: _Chance) -> float:
-        return chance(word.translate(self.meant)) if self._never_written.isdisjoint(word) else 0
+    def probability(self, word: str, probability: _Probability) -> float:
+        return probability(word.translate(self.meant)) if self._never_written.isdisjoint(word) else 0
 
 
 class ShiftMender:
+    """Mends text in which letters stand for their neighbours in the same script."""
+
     def __init__(self, shifts: Shifts, word: str) -> None:
         self.signs = frozenset(shifts.signs)
         self._shifts, self._word_source = shifts, word
@@ -50,14 +54,14 @@ class ShiftMender:
         self._slips = _Font(shifts.rows, self._only_signs).meant
 
     def readings(self, text: str) -> list[str]:
-        """The text with its damaged lines mended, and then with all of them."""
+        """Return the text with its damaged lines mended, and the text with all lines mended."""
         lines = [self._word.split(line) for line in text.split("\n")]
-        chance = cache(self._language.chance)
+        probability = cache(self._word_model.probability)
         # One sign may be a slip, so its line alone must not settle the font.
         is_lone = sum(map(text.count, self.signs)) < 2
         telling = (line for line in lines if is_lone or not self.signs.isdisjoint("".join(line)))
-        font = self._font_of(chain.from_iterable(line[1::2] for line in telling), chance)
-        odds = cache(lambda word: self._odds(word, font, chance))
+        font = self._font_of(chain.from_iterable(line[1::2] for line in telling), probability)
+        odds = cache(lambda word: self._odds(word, font, probability))
         verdicts = in_runs([sum(map(odds, line[1::2])) for line in lines], [_ODD_LINE] * len(lines))
         for line, is_damaged in zip(lines, verdicts, strict=True):
             if is_damaged:
@@ -66,13 +70,13 @@ class ShiftMender:
                 ]
         return ["\n".join(map("".join, lines)), text.translate(font.meant)]
 
-    def _font_of(self, words: Iterable[str], chance: _Chance) -> _Font:
-        """Most fonts shift whole rows, or the signs alone. A row differs from that only on good evidence."""
+    def _font_of(self, words: Iterable[str], probability: _Probability) -> _Font:
+        """Infer the font. Most shift whole rows or the signs alone, so any other row needs good evidence."""
         rows, sample = self._shifts.rows, list(islice(dict.fromkeys(words), _SAMPLE))
 
         def fit(reach: Mapping[str, int], words: Sequence[str]) -> float:
             font = _Font(rows, reach)
-            return sum(self._odds(word, font, chance) for word in words)
+            return sum(self._odds(word, font, probability) for word in words)
 
         usual = max(self._only_signs, self._whole_rows, key=lambda reach: fit(reach, sample))
         reach = dict(usual)
@@ -82,23 +86,23 @@ class ShiftMender:
                 reach[row] = fits.index(max(fits))
         return _Font(rows, reach)
 
-    def _odds(self, word: str, font: _Font, chance: _Chance) -> float:
-        """How much likelier the word is in a line of this font than in an undamaged one, as a logarithm."""
+    def _odds(self, word: str, font: _Font, probability: _Probability) -> float:
+        """Return the log odds that a word is in a line of this font and not in an undamaged one."""
         word = word[:_LONGEST_WORD]
-        as_written = chance(word.translate(self._slips)) * _STRAY_SIGN ** sum(map(self.signs.__contains__, word))
-        return log(_OTHER_FONT + (1 - _OTHER_FONT) * font.chance(word, chance) / as_written)
+        as_written = probability(word.translate(self._slips)) * _STRAY_SIGN ** sum(map(self.signs.__contains__, word))
+        return log(_OTHER_FONT + (1 - _OTHER_FONT) * font.probability(word, probability) / as_written)
 
     @cached_property
     def _word(self) -> regex.Pattern[str]:
         return regex.compile(f"({self._word_source})")
 
     @cached_property
-    def _language(self) -> "_Language":
-        return _Language(self._shifts.words)
+    def _word_model(self) -> "_WordModel":
+        return _WordModel(self._shifts.words)
 
 
-class _Language:
-    """How likely a word is: by its rank if it is frequent, and by its pairs of letters."""
+class _WordModel:
+    """A small language model: a word's probability comes from its rank and from its pairs of letters."""
 
     def __init__(self, words: Sequence[str]) -> None:
         harmonic = log(len(words) + 1) + 1
@@ -107,7 +111,7 @@ class _Language:
         self._letters = Counter("".join(f"{word} " for word in words))
         self._size = self._letters.total() + len(self._letters) + 1
 
-    def chance(self, word: str) -> float:
+    def probability(self, word: str) -> float:
         return self._listed.get(word, 0) + prod(map(self._follows, pairwise(f" {word} ")))
 
     def _follows(self, pair: tuple[str, str]) -> float:
@@ -120,6 +124,8 @@ _LEAST_SIGNS = 2
 
 
 class StandInMender:
+    """Mends text in which letters of another script stand for some of the pack's."""
+
     def __init__(self, stand_ins: StandIns) -> None:
         self.signs = frozenset("".join(stand_ins.letters))
         self._meant = str.maketrans("".join(stand_ins.letters), "".join(stand_ins.letters.values()))
@@ -127,7 +133,7 @@ class StandInMender:
         self._repairs = [repairer(repair) for repair in stand_ins.repairs]
 
     def readings(self, text: str) -> list[str]:
-        """The mended text, if it is damaged."""
+        """Return the mended text in a list, which is empty if the text is not damaged."""
         if not (places := [match.start() for match in self._sure.finditer(text)]):
             return []
         lines, start = [], 0
@@ -146,5 +152,6 @@ class StandInMender:
 
 
 def repairer(repair: Repair) -> Callable[[str], str]:
+    """Return a function that applies a repair to a text."""
     pattern, new = regex.compile(repair.regex), repair.replacement
     return lambda text: pattern.sub(lambda match: new.rjust(len(match[0]))[: len(match[0])], text)

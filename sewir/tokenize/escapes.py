@@ -63,8 +63,8 @@ class _Piece(NamedTuple):
 
 
 def decode(text: str) -> Decoded:
-    """Reads every escape of a text."""
-    if not (any(sign in text for sign in _SIGNS) and _ENCODED.search(text)):
+    """Replace every escape in a text by its character."""
+    if not (any(map(text.__contains__, _SIGNS)) and _ENCODED.search(text)):
         return Decoded(text, {}, [])
     in_paths, in_links = _covered(_PATH, text) if "\\" in text else b"", _covered(_LINK, text)
     parts, tails, wholes, position = [], {}, [], 0
@@ -112,7 +112,7 @@ def _pieces(match: re.Match[str]) -> Iterator[_Piece]:
 
 
 def _header_pieces(text: str, start: int, end: int) -> Iterator[_Piece]:
-    """RFC 2047. A word that is damaged, or in an unknown charset, is left as it is."""
+    """Decode a word of RFC 2047. One that is damaged, or in an unknown charset, is left as it is."""
     if not (word := _HEADER.match(text, start)):
         return
     (first, last), charset = word.span(3), word[1]
@@ -126,7 +126,7 @@ def _header_pieces(text: str, start: int, end: int) -> Iterator[_Piece]:
 
 
 def _bytes(text: str, start: int, end: int, space: str) -> Iterator[tuple[int, int, bytes]]:
-    """Each byte of a span, whether it is escaped or not, with its place."""
+    """Yield each byte of a span, whether it is escaped or not, with its place."""
     while start < end:
         if escape := _BYTE.match(text, start, end):
             yield start, escape.end(), bytes.fromhex(escape[1])
@@ -142,7 +142,7 @@ def _base64_bytes(written: str, offset: int) -> Iterator[tuple[int, int, bytes]]
 
 
 def _characters(data: Iterator[tuple[int, int, bytes]], charset: str) -> Iterator[_Piece]:
-    """Bytes that spell no character that can be shown are left as they are."""
+    """Decode bytes. Those that spell no printable character are left as they are."""
     decoder, first = codecs.getincrementaldecoder(charset)("replace"), None
     for start, end, byte in data:
         first = start if first is None else first

@@ -1,4 +1,4 @@
-"""What a pack says about its writing."""
+"""The part of pack.yaml that tells how a script is normalized and tokenized."""
 
 from typing import Annotated
 
@@ -18,7 +18,7 @@ Rows = Annotated[dict[str, str], AfterValidator(_letter_for_letter)]
 
 
 class Repair(Settings):
-    """Rewrites a typist's habit in the folded view. The replacement is as long as what it replaces."""
+    """A replacement for a typist's habit. It is made in the normalized text, and keeps its length."""
 
     regex: Regex
     replacement: str
@@ -47,6 +47,8 @@ class Shifts(Settings):
 
 
 class Script(Settings):
+    """The rules for a script's words, sentences, letter folds and font damage."""
+
     name: str
     """The script's name in Unicode."""
     word: Regex

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def in_runs(odds: Sequence[float], costs: Sequence[float]) -> list[bool]:
-    """Decides for each item of a sequence, from its log odds and the cost of differing from the item before it.
+    """Decide for each item of a sequence, from its log odds and the cost of differing from the item before it.
 
     An item that says little by itself goes with its neighbours.
     """
