@@ -104,23 +104,34 @@ class Network:
 def _with_word_states(graph: bytes) -> bytes:
     """Migrate a graph from the earliest packs, which neither takes nor gives word states.
 
-    The states are the result of its one Tanh node. That result is renamed, and new nodes join it with the known
-    states. The plain install has no library that edits ONNX, but protocol buffers merge when they are concatenated.
+    The states are the tables that it looks tokens up in. These are renamed and set side by side, joined with the known
+    states, and split again under their old names. The plain install has no library that edits ONNX, but protocol
+    buffers merge when they are concatenated.
     """
-    if KNOWN_STATES.encode() in graph or not (tanh := re.search(rb'\x12.(Tanh_[0-9]+)"\x04Tanh', graph, re.DOTALL)):
+    known, given = KNOWN_STATES.encode(), WORD_STATES.encode()
+    if known in graph:
         return graph
 
     def field(number: int, *parts: bytes) -> bytes:
         size = sum(map(len, parts))
         return bytes([number << 3 | 2, *([size] if size < 128 else [size & 127 | 128, size >> 7])]) + b"".join(parts)
 
-    old, new, known, given = tanh[1], b"Word" + tanh[1][4:], KNOWN_STATES.encode(), WORD_STATES.encode()
+    def node(operator: bytes, inputs: list[bytes], outputs: list[bytes], attribute: bytes, value: int) -> bytes:
+        names = [*(field(1, name) for name in inputs), *(field(2, name) for name in outputs)]
+        return field(1, *names, field(4, operator), field(5, field(1, attribute), bytes([24, value, 160, 1, 2])))
+
+    tables = re.findall(rb"\n.([A-Z][A-Za-z]+_[0-9]+)\n\x06tokens", graph, re.DOTALL)
+    renamed, widths = [name.lower() for name in tables], [name + b"_width" for name in tables]
+    for old, new in zip(tables, renamed, strict=True):
+        graph = graph.replace(field(2, old), field(2, new), 1)
     matrix = field(2, field(1, b"\x08\x01", field(2, field(1), field(1))))  # of floats, with two axes of any size
-    first_axis = field(5, field(1, b"axis"), b"\x18\x00\xa0\x01\x02")
-    additions = (
-        field(1, field(1, known), field(1, new), field(2, old), field(4, b"Concat"), first_axis),
-        field(1, field(1, new), field(2, given), field(4, b"Identity")),
+    return graph + field(
+        7,
+        *(node(b"Shape", [table], [width], b"start", 1) for table, width in zip(renamed, widths, strict=True)),
+        node(b"Concat", widths, [b"widths"], b"axis", 0),
+        node(b"Concat", renamed, [given], b"axis", 1),
+        node(b"Concat", [known, given], [b"states"], b"axis", 0),
+        node(b"Split", [b"states", b"widths"], tables, b"axis", 1),
         field(11, field(1, known), matrix),
         field(12, field(1, given), matrix),
     )
-    return graph[: tanh.start(1)] + new + graph[tanh.end(1) :] + field(7, *additions)

@@ -19,6 +19,12 @@ def test_a_pack_of_format_1_opens_from_its_folder(toy):
     assert (result.text, result.language) == (f"{TOY_RESULT} Call Mrs [person].", "toy")
 
 
+def test_the_migrated_graphs_of_an_early_pack_give_the_scores_that_they_gave(toy):
+    analysis = Anonymizer(packs=[toy]).analyze(f"{TOY_TEXT} Он болен и лежит в больнице. Да.")
+    assert [sentence.score for sentence in analysis.sentences] == pytest.approx([0.0409, 0.3161, 0.324], abs=2e-4)
+    assert [finding.score for finding in analysis.findings] == pytest.approx([0.9725, 0.6347, 0.7476], abs=2e-4)
+
+
 def test_a_pack_installs_through_an_entry_point(toy, sewir):
     (record := toy.with_name("toy_pack-1.dist-info")).mkdir()
     (record / "METADATA").write_text("Name: toy-pack\nVersion: 1\n", encoding="utf-8")
