@@ -82,6 +82,24 @@ def test_both_engines_give_the_same_tokens(texts):
     assert [splitter.for_text(view).split(view) for view in quick] == [splitter._whole.split(view) for view in quick]
 
 
+def test_values_that_are_tokenized_together_get_the_words_that_they_get_alone():
+    tokenizer = Anonymizer().pipeline.router.tokenizer
+    plain = [
+        "Ida Lowell",
+        "ሐጎስ ኃይሉ",
+        "አቶዘሪሁን ዓለሙ",
+        " ",
+        "Ｔom  Ashby",
+        "ida%41b",
+        "Zoe\u0308",
+        "张伟",
+        "Ida Lowell",
+        "\u3164",
+    ]
+    for values in (plain, [*plain, "Aበበ Aለሙ"], [*plain, "ዯረጀ ታዯሰ", "አልማዝ"], ["12"], []):
+        assert list(tokenizer.words_of_many(values * 20)) == list(map(tokenizer.words, values * 20))
+
+
 def test_an_answer_is_the_same_in_a_process_that_has_read_nothing(texts):
     program = "import json,sys; from sewir import Anonymizer as A; print(*map(A().analyze, json.load(sys.stdin)))"
     fresh = subprocess.run(

@@ -1,8 +1,9 @@
 """Reads and indexes the values that the caller gives: `known`, `subject` and `keep`."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from copy import copy
+from functools import cache, partial
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -41,6 +42,8 @@ class Given(NamedTuple):
     words: list[str]
     """In lower case, and without titles if it may be a name."""
     may_be_name: bool
+    key: str
+    """Its `phrase_key`."""
     keys: set[str]
     """Its key as each kind of value that it may be."""
     value: ValueId = NO_VALUE
@@ -108,12 +111,14 @@ class GivenValues:
 def read_given(role: str, entries: Iterable[str], router: Router) -> list[Given]:
     """Return the readings of the values in some entries, each of which may be a value, a row or a table."""
     given: list[Given] = []
-    for value, is_counted in _values(role, list(entries), router).items():
-        readings = [_read(role, value, router)]
+    read = partial(_read, role, cache(partial(_read_word, router)))
+    values = _values(role, list(entries), router)
+    for (value, is_counted), words in zip(values.items(), router.tokenizer.words_of_many(list(values)), strict=True):
+        readings = [read(words)]
         if not value.replace(" ", "").isalpha():
-            readings += _further_readings(role, value, router)
-        value_id = (role, phrase_key(readings[0].words)) if is_counted else NO_VALUE
-        given += (Given(*reading[:-1], value_id) for reading in readings if phrase_key(reading.words))
+            readings += _further_readings(value, lambda text: read(router.tokenizer.words(text)))
+        value_id = (role, readings[0].key) if is_counted else NO_VALUE
+        given += [Given(*reading[:-1], value_id) for reading in readings if reading.key]
     return given
 
 
@@ -126,7 +131,7 @@ def is_title(word: str, router: Router) -> bool:
 def _matcher(values: Iterable[Given]) -> PhraseMatcher[list[Given]]:
     by_key = defaultdict(list)
     for value in values:
-        by_key[phrase_key(value.words)].append(value)
+        by_key[value.key].append(value)
     return PhraseMatcher(dict(by_key))
 
 
@@ -139,14 +144,14 @@ def _values(role: str, entries: list[str], router: Router) -> dict[str, bool]:
     return dict.fromkeys(numbered, False) | dict.fromkeys((cell.text for cell in cells), True)
 
 
-def _further_readings(role: str, value: str, router: Router) -> list[Given]:
+def _further_readings(value: str, read: Callable[[str], Given]) -> list[Given]:
     """Read the contact details and the names inside a value, and a phone number without its country's code."""
     texts = list(dict.fromkeys([value, *_CONTACT.findall(value)]))
-    readings = [_read(role, text, router) for text in texts[1:]]
-    readings += [name for text in _names_in(value) if (name := _read(role, text, router)).may_be_name]
+    readings = list(map(read, texts[1:]))
+    readings += [name for text in _names_in(value) if (name := read(text)).may_be_name]
     for phone in filter(_PHONE.fullmatch, texts):
         if len(digits := "".join(filter(str.isdigit, phone))) > PHONE_DIGITS:
-            readings.append(_read(role, digits[-PHONE_DIGITS:], router))
+            readings.append(read(digits[-PHONE_DIGITS:]))
     return readings
 
 
@@ -161,22 +166,42 @@ def _names_in(value: str) -> list[str]:
     return [text for text in names if text != value and (not contacts or len(text.split()) > 1)]
 
 
-def _read(role: str, value: str, router: Router) -> Given:
-    name = written = router.tokenizer.words(value)
-    packs = list(dict.fromkeys(chain.from_iterable(map(router.packs_of, written))))
-    while len(name) > 1 and (name[0] == "." or is_title(name[0].lower(), router)):
+class _Word(NamedTuple):
+    """What the packs say of one word of a value."""
+
+    form: str
+    packs: list[Pack]
+    opens_a_name: bool
+    """Whether it is a title or its dot, which is no part of the name."""
+    fits_a_name: bool
+    rules_out_a_name: bool
+    is_designator: bool
+
+
+def _read_word(router: Router, word: str) -> _Word:
+    form, packs = word.lower(), router.packs_of(word)
+    lexicons = [pack.lexicon for pack in packs]
+    # With a capital, Will, An and He may be names.
+    is_small = bool(lexicons) and all(word in lexicon.never_names for lexicon in lexicons)
+    return _Word(
+        form,
+        packs,
+        opens_a_name=word == "." or is_title(form, router),
+        fits_a_name=(bool(packs) and not word.isnumeric()) or word in "./-,",
+        rules_out_a_name=is_small or any(form in lexicon.institutions for lexicon in lexicons),
+        is_designator=any(form in lexicon.designators for lexicon in lexicons),
+    )
+
+
+def _read(role: str, read_word: Callable[[str], _Word], tokens: list[str]) -> Given:
+    name = written = list(map(read_word, tokens))
+    packs = list({pack: None for word in written for pack in word.packs})
+    while len(name) > 1 and name[0].opens_a_name:
         name = name[1:]
     is_name = bool(packs) and len(name) <= _LONGEST_NAME
-    is_name = is_name and all((router.owner(word) and not word.isnumeric()) or word in "./-," for word in name)
-    is_name = is_name and (role == SUBJECT or not any(_rules_out_a_name(word, router.packs_of(word)) for word in name))
-    words = [word.lower() for word in (name if is_name else written)]
-    kinds = [OTHER, LOCATION, *([] if "".join(words).isalpha() else [DATE_TIME]), *([] if packs else [PHONE_NUMBER])]
-    return Given(role, words, is_name, {value_key(words, kind, packs) for kind in kinds})
-
-
-def _rules_out_a_name(word: str, packs: list[Pack]) -> bool:
-    """Tell whether a word is no name in any of its script's languages. With a capital, Will, An and He may be."""
-    lexicons = [pack.lexicon for pack in packs]
-    if any(word.lower() in own.institutions for own in lexicons):
-        return True
-    return bool(lexicons) and all(word in own.never_names for own in lexicons)
+    is_name = is_name and all(word.fits_a_name and (role == SUBJECT or not word.rules_out_a_name) for word in name)
+    words = [word.form for word in (name if is_name else written)]
+    key = phrase_key(words)
+    kinds = [] if "".join(words).isalpha() else [OTHER, DATE_TIME]
+    kinds += [LOCATION] * any(word.is_designator for word in written) + [PHONE_NUMBER] * (not packs)
+    return Given(role, words, is_name, key, {key, *(value_key(words, kind, packs) for kind in kinds)})

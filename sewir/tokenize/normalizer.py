@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import regex
 
@@ -161,6 +162,7 @@ def _composed(letter_and_accents: str) -> str:
     return letter.ljust(len(letter_and_accents), FILLER) if len(letter) == 1 else letter_and_accents
 
 
+@lru_cache(maxsize=4096)
 def _plain_form(character: str) -> str:
     """Return the plain form of a no-break space, a full-width or styled letter, or another script's digit."""
     if "\ud800" <= character <= "\udfff":

@@ -15,6 +15,7 @@ from sewir.region import REGION
 from sewir.tokenize.normalizer import Normalizer
 from sewir.tokenize.script import Script
 
+_TEXTS_AT_ONCE = 64
 _NUMBER = r"[0-9]+(?:[.,:/][0-9]+)*"
 # A single line break is usually a wrapped line. It ends a sentence only before a list item or a form's label.
 _LABEL = rf"\p{{L}}{{2,15}}(?: \p{{L}}{{1,15}})? ?[:{REGION.colons}]"
@@ -101,6 +102,17 @@ class Tokenizer:
         """Normalize a text, and return its tokens alone."""
         view = self.normalizer.view(text).text
         return self._token.for_text(view).findall(view)
+
+    def words_of_many(self, texts: list[str]) -> Iterator[list[str]]:
+        """Yield the `words` of each text. Texts of bare words are normalized together, unless they are damaged."""
+        for first in range(0, len(texts), _TEXTS_AT_ONCE):
+            some = texts[first : first + _TEXTS_AT_ONCE]
+            bare = [text for text in some if text.replace(" ", "").isalpha()]
+            view = self.normalizer.view(joined := "\n\n".join(bare))
+            is_intact = bare and not view.rivals and view == self.normalizer.view(joined, mend=False)
+            views = dict(zip(bare, view.text.split("\n\n"), strict=False)) if is_intact else {}
+            split = self._token.for_text(view.text).findall
+            yield from (split(views[text]) if text in views else self.words(text) for text in some)
 
     def sentences(self, view: str, tokens: Tokens) -> Sequence[range]:
         """Return each sentence as a range of tokens."""

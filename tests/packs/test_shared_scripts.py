@@ -6,7 +6,7 @@ from itertools import permutations
 
 import pytest
 
-from sewir import Anonymizer, Vault
+from sewir import Anonymizer, Policy, Vault
 
 TAGGED = "QUANTITY"
 SENTENCES = {
@@ -41,7 +41,7 @@ def test_each_sentence_gets_its_own_packs_patterns_titles_clitics_and_substitute
 
 
 def test_each_sentence_is_tagged_by_its_own_pack(packs):
-    findings = Anonymizer(packs=packs).analyze(TEXT).findings
+    findings = Anonymizer(Policy(thresholds={TAGGED: 0.3}), packs=packs).analyze(TEXT).findings
 
     def types_in(sentence):
         places = range(start := TEXT.index(sentence), start + len(sentence))

@@ -3,8 +3,9 @@ from itertools import pairwise
 
 import pytest
 
-from sewir import Anonymizer, DetectionError, pipeline
+from sewir import Anonymizer, DetectionError
 from sewir.packs.pack import load_packs
+from sewir.pipeline import Pipeline
 from sewir.tokenize.tokenizer import Tokenizer
 
 ROWS = ["ሇለሉሊላሌልሎሏ", "ሏሐሑሒሓሔሕሖ", "ዏዐዑዒዓዔዕዖ", "ዯደዱዲዳዴድዶዷ", "ፇፈፉፊፋፌፍፎፏ", "ፏፐፑፒፓፔፕፖ", "ጏጐ"]
@@ -85,7 +86,12 @@ def test_real_text_is_restored(corpora):
 
 def test_the_last_check_finds_a_damaged_mention_that_a_fault_left(tmp_path, monkeypatch):
     (tmp_path / "in.txt").write_text(shifted(f"{BODY}አቶ ታደሉ ገብረሥላሴ ቀረቡ።\n{BODY}ለታደሉ ገብረሥላሴ ተከፍሏል።"), encoding="utf-8")
-    decide = pipeline.decide
-    monkeypatch.setattr(pipeline, "decide", lambda *given: [one for one in decide(*given) if one.type == "PERSON"][:1])
+    rewrite = Pipeline.rewrite
+
+    def rewrite_first_person(self, doc, *given):
+        doc.decisions = [decision for decision in doc.decisions if decision.type == "PERSON"][:1]
+        return rewrite(self, doc, *given)
+
+    monkeypatch.setattr(Pipeline, "rewrite", rewrite_first_person)
     with pytest.raises(DetectionError, match="PERSON still stands in line 6"):
         Anonymizer().anonymize_file(tmp_path / "in.txt", tmp_path / "out.txt")
