@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 
@@ -19,30 +19,103 @@ from sewir.knowledge.terms import (
 from sewir.packs.lexicon import AffixSplit
 from sewir.text.dates import Date, WrittenDate, in_other_calendar
 from sewir.text.doc import Doc
+from sewir.text.phrases import NextWord, PhraseMatch, PhraseMatcher
 from sewir.text.spans import Span, SpanSet
 from sewir.values import DATE_TIME, OTHER, PERSON
 
-_MOST_GAP = 2  # marks between the words of a term
+_MOST_MARKS = 2  # between the words of a term
 _LAYOUT = set("*_>")  # emphasis and quoted mail, which part no words
 _SHORT_NUMBER = 3  # digits
-_BREAK = regex.compile(r"[-\u2010\u2011]?(?:[^\S\n]*+\n[^\S\n]*+)?")
+_BREAK = regex.compile(r"(?r)\p{L}-?(?:[^\S\n]*\n[^\S\n]*)?\p{L}")  # matched backwards
+_PIECE = regex.compile("[^-]+")
 
 
 class TermOccurrence(NamedTuple):
+    """A span that may be read as a term, with the type that it gets if it is hidden."""
+
     start: int
     end: int
     term: int
     type: str
 
 
-class _Word(NamedTuple):
-    start: int
-    written: str
-    cuts: list[AffixSplit]
-    joins: bool
-    """Whether it can go on with a term that the word before it is in."""
-    may_be_rest: bool
-    """Whether it may be the rest of the word before it, after a hyphen or a line break."""
+class _Phrase(NamedTuple):
+    key: str
+    terms: set[int]
+
+
+class _IndexedPhrases(dict[str, _Phrase]):
+    """The phrases that spell a term. An index has only hashes, so each key is looked up when it is first asked for."""
+
+    def __init__(self, index: Index, vocabulary: TermVocabulary) -> None:
+        self._index, self._vocabulary = index, vocabulary
+
+    def __contains__(self, key: Any) -> bool:
+        return bool(self[key].terms)
+
+    def __missing__(self, key: str) -> _Phrase:
+        terms = map(self._index.find, {key, self._vocabulary.canonical(key), *self._vocabulary.stems(key)})
+        return self.setdefault(key, _Phrase(key, {term for term in terms if term is not None}))
+
+
+class _TermMatcher(PhraseMatcher[_Phrase]):
+    """Finds the phrases of an index. Unlike a given value, a term also counts inside another, or inside Gondar-born."""
+
+    def __init__(self, index: Index, vocabulary: TermVocabulary) -> None:
+        super().__init__(_IndexedPhrases(index, vocabulary))
+        self._is_small = vocabulary.is_small
+        self._opens = cache(lambda key: key in vocabulary.openings or index.opens_a_term(key))
+        self._key = cache(lambda stem: "".join(map(key_of_word, filter(None, stem.split("-")))))
+
+    def find(self, doc: Doc) -> Iterator[PhraseMatch[_Phrase]]:
+        """Yield every occurrence that does not end in a small word."""
+        for index in range(len(doc.forms)):
+            for split in self._splits(doc, index):
+                for match in self._from(doc, index, split, key) if (key := self._key(split.stem)) else ():
+                    last = _written(doc, match.tokens[-1], match.start, match.end)
+                    if not self._is_small(last) or _is_broken_at(doc, match.tokens[-1], match.start):
+                        yield match
+
+    def _splits(self, doc: Doc, index: int) -> list[AffixSplit]:
+        if "-" not in (form := doc.common_forms[index]):
+            return doc.splits(index)
+        pieces = [piece.span() for piece in _PIECE.finditer(form)]
+        runs = [(start, end) for start, _ in pieces for _, end in reversed(pieces) if start < end]
+        return [AffixSplit(start, form[start:end], len(form) - end) for start, end in runs]
+
+    def _next_word(self, doc: Doc, start: int, words: list[int], key: str) -> NextWord | None:
+        marks = 0
+        for index in range(words[-1] + 1, len(doc.forms) if len(words) < LONGEST else 0):
+            if whole := self._key(form := doc.common_forms[index]):
+                if not self._continues(doc, start, [*words, index], key):
+                    break
+                return index, whole, [self._key(split.stem) for split in self._splits(doc, index)]
+            if (marks := marks + (form not in _LAYOUT)) > _MOST_MARKS:
+                break
+        return None
+
+    def _continues(self, doc: Doc, start: int, words: list[int], key: str) -> bool:
+        """Tell whether a phrase with a key may go on with the last of the `words`."""
+        if _is_broken_at(doc, words[-1], start):
+            return True
+        if len(words) == 2 and "-" not in (first := _written(doc, words[0], start, doc.tokens.ends[words[0]])):
+            if self._is_small(first):
+                return False
+            second = doc.tokens.words[words[1]].partition("-")[0]
+            if all(word.isalpha() and not word.islower() for word in (first, second)):
+                return True  # Bahir Dar, where the register has Bahirdar
+        return self._opens(key)
+
+
+def _written(doc: Doc, index: int, start: int, end: int) -> str:
+    """Return a token as it is written. Of one with hyphens, return only the pieces within a span."""
+    first, last = doc.tokens.starts[index], doc.tokens.ends[index]
+    return doc.view.common[slice(max(first, start), min(last, end)) if "-" in doc.forms[index] else slice(first, last)]
+
+
+def _is_broken_at(doc: Doc, index: int, start: int) -> bool:
+    """Tell whether a token may be the rest of a word after `start` that a hyphen or a line break has parted."""
+    return bool(_BREAK.match(doc.text, start, doc.tokens.starts[index] + 1))
 
 
 class _Part(NamedTuple):
@@ -54,91 +127,49 @@ class _Part(NamedTuple):
 
 
 class TermSearch:
-    """For one document. Terms may overlap, and a phrase that can be read in several ways gives a term for each."""
+    """Searches one document. Terms may overlap, and a phrase that can be read in several ways gives a term for each."""
 
-    def __init__(self, index: Index, vocabulary: TermVocabulary, doc: Doc, stays: SpanSet) -> None:
-        """`stays` has the amounts and the citations of law."""
-        self._index, self._vocabulary, self._doc, self._stays = index, vocabulary, doc, stays
+    def __init__(self, index: Index, vocabulary: TermVocabulary, doc: Doc, protected: SpanSet) -> None:
+        """`protected` has the amounts and the citations of law."""
+        self._index, self._vocabulary, self._doc, self._protected = index, vocabulary, doc, protected
         self._find = cache(index.find)
-        self._opens = cache(lambda key: key in vocabulary.openings or index.opens_a_term(key))
-        self._terms = cache(self._terms_of)
-        self._key = cache(key_of_word)
-        self._spell = cache(lambda word, pack: pack.speller.key(word))
+        # A source has no sentences, so its names may have the keys of any pack of their script.
+        self._name_keys = cache(lambda word: {pack.speller.key(word) for pack in vocabulary.router.packs_of(word)})
 
     def occurrences(self) -> list[TermOccurrence]:
-        dates = list(self._vocabulary.dates.find(self._doc.text))
-        explained = SpanSet([*self._stays, *(written.rest_span for written in dates if written.date.day)])
+        """Return every occurrence of a value, a name or a date of the index, sorted."""
+        dates = list(self._vocabulary.dates.find_in(self._doc, 0, len(self._doc.text)))
+        explained = SpanSet([*self._protected, *(written.rest_span for written in dates if written.date.day)])
         return sorted({*self._values(explained), *self._names(), *self._dates(dates)})
 
     def _values(self, explained: SpanSet) -> Iterator[TermOccurrence]:
-        """A short number in an `explained` span is an amount, an article of law or a day, and so nobody's age."""
-        words = list(self._words())
-        for first, word in enumerate(words):
-            for prefix in {cut.prefix for cut in word.cuts}:
-                start = word.start + prefix
-                for end, key, last in self._phrases(words[first : first + LONGEST], prefix):
-                    if not (key.isdecimal() and len(key) <= _SHORT_NUMBER and explained.touches(start, end)):
-                        # The 's of Brazil's is a word, and no plural ending.
-                        terms = self._terms(key) if len(last) > 1 else [self._find(key)]
-                        yield from (TermOccurrence(start, end, term, OTHER) for term in terms if term is not None)
-
-    def _phrases(self, words: list[_Word], prefix: int) -> Iterator[tuple[int, str, str]]:
-        """The end, the key and the last word's key of each phrase that begins after the first word's prefix."""
-        key = ""
-        for position, word in enumerate(words):
-            if position and not self._goes_on(key, words, position):
-                return
-            cuts = [cut for cut in word.cuts if cut.prefix == (0 if position else prefix)]
-            is_rest = position > 0 and word.may_be_rest
-            for cut in () if self._vocabulary.is_small(word.written) and not is_rest else cuts:
-                last = self._key(cut.stem)
-                yield word.start + len(word.written) - cut.suffix, key + last, last
-            key += self._key(cuts[0].stem)
-
-    def _goes_on(self, key: str, words: list[_Word], position: int) -> bool:
-        first, word = words[0], words[position]
-        if not word.joins or word.may_be_rest:
-            return word.joins
-        if position == 1 and self._vocabulary.is_small(first.written):
-            return False
-        # Bahir Dar, where the register has Bahirdar.
-        is_split = position == 1 and all(one.written.isalpha() and not one.written.islower() for one in (first, word))
-        return is_split or self._opens(key)
-
-    def _terms_of(self, key: str) -> list[int | None]:
-        return list(map(self._index.find, {key, self._vocabulary.canonical(key), *self._vocabulary.stems(key)}))
-
-    def _words(self) -> Iterator[_Word]:
-        """Without marks, and with Gondar-born as two."""
-        doc, tokens, marks, end = self._doc, self._doc.tokens, 0, 0
-        for index, (start, written, form) in enumerate(zip(tokens.starts, tokens.words, doc.forms, strict=True)):
-            if not self._key(form):
-                marks += form not in _LAYOUT
-                continue
-            for piece in filter(None, written.split("-")):
-                cuts = doc.splits(index) if piece == written else [AffixSplit(0, piece.lower(), 0)]
-                between_letters = piece[0].isalpha() and doc.text[end - 1 : end].isalpha()
-                may_be_rest = between_letters and bool(_BREAK.fullmatch(doc.text[end:start]))
-                yield _Word(start, piece, cuts, marks <= _MOST_GAP, may_be_rest)
-                end = start + len(piece)
-                start, marks = end + 1, 0
+        """Yield the values. A short number in an `explained` span is an amount, an article or a day, and no age."""
+        for start, end, _, (key, terms) in _TermMatcher(self._index, self._vocabulary).find(self._doc):
+            if not (key.isdecimal() and len(key) <= _SHORT_NUMBER and explained.touches(start, end)):
+                # The 's of Brazil's is a word, and no plural ending.
+                is_letter = len(key_of_word(self._doc.words(start, end)[-1].rpartition("-")[2])) <= 1
+                yield from (
+                    TermOccurrence(start, end, term, OTHER)
+                    for term in terms
+                    if not is_letter or term == self._find(key)
+                )
 
     def _names(self) -> Iterator[TermOccurrence]:
-        """A part of a name that is an everyday word counts only beside the next part."""
+        """Yield the names and their parts. A part that is an everyday word counts only beside the next part."""
         doc = self._doc
         parts = [list(self._parts(position)) for position in range(len(doc.forms))]
         for first, readings in enumerate(parts):
             for span, key, last in readings:
                 if (term := self._find(key_of_part(key))) is None:
                     continue
-                if last > first or not self._is_plain_speech(first):
+                if last > first or not self._is_everyday(first):
                     yield TermOccurrence(*span, term, OTHER)  # as likely a place, or the tagger would have found it
                 for following in parts[last + 1] if last + 1 < len(parts) else ():
                     if (name := self._find(key_of_name((key, following.key)))) is not None:
                         yield TermOccurrence(span[0], following.span[1], name, PERSON)
 
-    def _is_plain_speech(self, position: int) -> bool:
-        """In any large index someone is called House, Long or American."""
+    def _is_everyday(self, position: int) -> bool:
+        """Tell whether a token is an everyday word or a country. In a large index, someone is called Long."""
         doc, form = self._doc, self._doc.forms[position]
         is_everyday = any(form in pack.networks.everyday for pack in doc.packs)
         return is_everyday or doc.is_everyday(position) or self._vocabulary.canonical(form) in self._vocabulary.listed
@@ -147,18 +178,19 @@ class TermSearch:
         doc, tokens = self._doc, self._doc.tokens
         if not (pack := doc.owners[position]):
             return
-        for cut in doc.splits(position):
-            start = tokens.starts[position] + cut.prefix
-            if self._vocabulary.may_be_name_part(cut.stem):
-                yield _Part((start, tokens.ends[position] - cut.suffix), self._spell(cut.stem, pack), position)
-            if cut.stem in pack.lexicon.compound_heads and doc.owners[position + 1 : position + 2] == [pack]:
+        for split in doc.splits(position):
+            start = tokens.starts[position] + split.prefix
+            if self._vocabulary.may_be_name_part(split.stem):
+                span = start, tokens.ends[position] - split.suffix
+                yield from (_Part(span, key, position) for key in self._name_keys(split.stem))
+            if split.stem in pack.lexicon.compound_heads and doc.owners[position + 1 : position + 2] == [pack]:
                 for tail in doc.splits(position + 1):
                     span = start, tokens.ends[position + 1] - tail.suffix
-                    yield _Part(span, self._spell(cut.stem + tail.stem, pack), position + 1)
+                    yield from (_Part(span, key, position + 1) for key in self._name_keys(split.stem + tail.stem))
 
     def _dates(self, dates: list[WrittenDate]) -> Iterator[TermOccurrence]:
         for written in dates:
-            if not written.date.month and self._stays.touches(*written.year_span):
+            if not written.date.month and self._protected.touches(*written.year_span):
                 continue
             for date in self._readings(written):
                 for keys, span in ((year_keys(date), written.year_span), (day_and_month_keys(date), written.rest_span)):
@@ -167,7 +199,7 @@ class TermSearch:
                     )
 
     def _readings(self, written: WrittenDate) -> set[Date]:
-        """The index has each date as its source wrote it, so a text's date is tried in the other calendar too."""
+        """Return the dates that a written one may be. The index has each in its source's calendar."""
         dates = set(filter(Date.is_possible, [written.date, *[written.date.swapped()] * written.may_be_swapped]))
         dates |= {written.date._replace(day=written.other_day)} if written.other_day else set()
         packs = self._doc.packs[0], self._doc.sentence_packs[self._doc.sentence_at(written.span[0])]

@@ -1,7 +1,7 @@
 """Finds given phrases and numbers in a document, whatever their spacing, letter case, accents and clitics."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from sewir.packs.lexicon import AffixSplit
@@ -10,6 +10,8 @@ from sewir.text.doc import Doc
 from sewir.text.keys import OPENING, word_key
 
 _Value = TypeVar("_Value")
+NextWord = tuple[int, str, Sequence[str]]
+"""A token, its key, and the key of each of its splits."""
 
 _MOST_MARKS = 3
 _WHOLE = AffixSplit(0, "", 0)  # as every word's first split
@@ -64,22 +66,30 @@ class PhraseMatcher(Generic[_Value]):
 
     def _from(self, doc: Doc, first: int, opening: AffixSplit, key: str) -> Iterator[PhraseMatch[_Value]]:
         """Yield the occurrences that begin with one split of a token, whose stem has the `key`."""
-        values, ends, start, marks = self._values, doc.tokens.ends, doc.tokens.starts[first] + opening.prefix, 0
+        values, ends, start, words = self._values, doc.tokens.ends, doc.tokens.starts[first] + opening.prefix, [first]
         if key in values:
             yield PhraseMatch(start, ends[first] - opening.suffix, range(first, first + 1), values[key])
-        for index in range(first + 1, first + 1 if opening.suffix else len(ends)):
-            keys, form = doc.word_keys(doc.ids.item(index)), doc.common_forms[index]
-            if not (whole := keys[0] if form is doc.forms[index] else word_key(form)):
-                marks += 1
-                if marks > _MOST_MARKS or form in _SENTENCE_MARKS:
-                    return
-                continue
+        while not opening.suffix and (following := self._next_word(doc, start, words, key)):
+            index, whole, keys = following
             for place, last in enumerate(keys):
-                if key + last in values and not (split := doc.splits(index)[place] if place else _WHOLE).prefix:
+                if key + last in values and not (split := self._splits(doc, index)[place] if place else _WHOLE).prefix:
                     yield PhraseMatch(start, ends[index] - split.suffix, range(first, index + 1), values[key + last])
-            key, marks = key + whole, 0
-            if not self._begins_a_key(key):
-                return
+            key += whole
+            words.append(index)
+
+    def _next_word(self, doc: Doc, start: int, words: list[int], key: str) -> NextWord | None:
+        """Return the word that may continue a phrase, given where it starts, its tokens without marks and its key."""
+        if len(words) == 1 or self._begins_a_key(key):
+            for index in range(words[-1] + 1, min(words[-1] + _MOST_MARKS + 2, len(doc.forms))):
+                keys, form = doc.word_keys(doc.ids.item(index)), doc.common_forms[index]
+                if whole := keys[0] if form is doc.forms[index] else word_key(form):
+                    return index, whole, keys
+                if form in _SENTENCE_MARKS:
+                    break
+        return None
+
+    def _splits(self, doc: Doc, index: int) -> list[AffixSplit]:
+        return doc.splits(index)
 
     def _begins_a_key(self, beginning: str) -> bool:
         index = bisect_left(self._keys, beginning)

@@ -61,6 +61,6 @@ def in_numerals(number: int, like: str = "") -> str:
 
 
 def _digits_of(numerals: str) -> str:
-    if _UNITS.fullmatch(numerals):  # typed digit for digit: ፩፪፫
+    if _UNITS.fullmatch(numerals):  # typed digit for digit
         return "".join(str(_VALUES[numeral]) for numeral in numerals)
     return str(number_of(numerals)) if _WELL_FORMED.fullmatch(numerals.replace(" ", "")) else numerals

@@ -81,3 +81,10 @@ def test_a_wider_place_is_named_by_the_pack_of_its_sentence(packs):
     anonymizer = Anonymizer("strict", "generalize", packs=packs)
     text = anonymizer.anonymize(f"ይህ ሰው በመቀሌ ከተማ ውስጥ ነው።\n\n{SECOND.format('መቀሌ ከተማ')}").text
     assert text == f"ይህ ሰው በትግራይ ክልል ውስጥ ነው።\n\n{SECOND.format('ትግራይ ክፍሊ ክልል')}"
+
+
+def test_an_index_is_searched_under_the_letter_folds_that_it_was_built_with(packs, sewir, tmp_path):
+    (tmp_path / "staff.csv").write_text("Name,Unit\nTom Ashby,ሒሳብ ምርመራ ክፍል\nAnn Rook,ጥበቃ\n", "utf-8")
+    assert sewir("knowledge", "build", "staff.csv", "-o", "staff.index").returncode == 0
+    anonymizer = Anonymizer("k-anonymity", knowledge=tmp_path / "staff.index", k=2, packs=packs)
+    assert second_sentence(anonymizer, "ሒሳብ ምርመራ ክፍል") == "[የተሰወረ]"
