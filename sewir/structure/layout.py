@@ -13,6 +13,7 @@ MOST_CHARACTERS = 20_000_000
 """The length of the longest text that the pipeline takes."""
 
 _BETWEEN = "\n\n"
+_NO_ROW = -1
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -66,7 +67,7 @@ class Segments(Sequence[Segment]):
         """Add a segment."""
         self.texts.append(segment.text)
         self.templates.append(segment)
-        self._rows.append(0)
+        self._rows.append(_NO_ROW)
 
     def extend(self, segments: Iterable[Segment]) -> None:
         """Add several segments."""
@@ -78,7 +79,7 @@ class Segments(Sequence[Segment]):
             for segment in segments:
                 self.append(segment)
 
-    def add_cells(self, texts: Iterable[str], templates: Iterable[Segment], row: int = 0) -> None:
+    def add_cells(self, texts: Iterable[str], templates: Iterable[Segment], row: int = _NO_ROW) -> None:
         """Add a segment for each text and template. The number of a `row` is put for `{}` in the templates' places."""
         self.texts += texts
         self.templates += templates
@@ -103,9 +104,9 @@ class Segments(Sequence[Segment]):
 
 
 def _from_template(template: Segment, text: str, row: int) -> Segment:
-    if template.text is text and not row:
+    if template.text is text and row == _NO_ROW:
         return template
-    place = template.place.format(row) if row else template.place
+    place = template.place if row == _NO_ROW else template.place.format(row)
     return Segment(text, place, template.type, template.column, template.is_shown, template.quotes, template.is_key)
 
 

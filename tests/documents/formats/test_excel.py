@@ -22,6 +22,7 @@ from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.table import Table
 
 from sewir import Anonymizer, Policy
+from sewir.documents.formats.excel import plain_rows
 from sewir.errors import InputError, SewirError
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -214,6 +215,45 @@ def test_a_merged_header_heads_each_of_its_columns(release):
     book.active.merge_cells("B1:C1")
     book.save(stream := io.BytesIO())
     assert left_in(release(stream.getvalue()), "ሰላም ተስፋ ፍቅር ዳኛው ጤፍ ስንዴ") == ["ጤፍ", "ስንዴ"]
+
+
+def inline(reference, text):
+    return f'<c r="{reference}" t="inlineStr"><is><t>{text}</t></is></c>'
+
+
+HEADER_ROW = f'<row r="1">{inline("A1", "Full name")}{inline("B1", "Phone")}</row>'
+PLAIN_ROW = f'<row r="2" spans="1:2">{inline("A2", "Almaz Kebede")}<c r="B2" s="0"><v>911587525</v></c></row>'
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        PLAIN_ROW,
+        PLAIN_ROW.replace("spans", 'hidden="1" spans') + '\n<row r="7"><c r="A7"/><c r="B7"><f>B2</f></c></row>',
+        PLAIN_ROW.replace('<c r="B2"', f'<c r="A2" s="0"/>{inline("A2", "Hana Girma")}<c r="B2"'),
+        f"<!-- {PLAIN_ROW} -->",
+        f"<row r='3'>{PLAIN_ROW}</row>",
+        f'<x xmlns="urn:other">{PLAIN_ROW}</x>',
+        '<row plainRows="0"/>' + PLAIN_ROW,
+    ],
+)
+def test_a_row_that_is_held_as_text_is_released_as_any_other(release, monkeypatch, rows):
+    data = packed(bare(f'{HEADER_ROW}{rows}<row r="9">{inline("A9", "Dawit Tesfaye")}</row>'))
+    words = {"en": {"PERSON": "<a  &  b>"}}
+    as_text = release(data, words=words)
+    monkeypatch.setattr(plain_rows, "_ROW", re.compile("(?!)"))
+    assert parts_of(as_text) == parts_of(release(data, words=words))
+    assert not left_in(as_text)
+
+
+def test_a_formatted_shared_string_in_a_plain_row_keeps_its_runs(release):
+    parts = bare(HEADER_ROW + '<row r="2"><c r="A2" t="s"><v>0</v></c><c r="C2" t="s"><v>1</v></c></row>')
+    strings = "<si><r><rPr><b/></rPr><t>Almaz</t></r><r><t> Kebede</t></r></si><si><t>paid</t></si>"
+    with_part(parts, BOOK, "sharedStrings", "xl/strings.xml", f'<sst xmlns="{MAIN}">{strings}</sst>')
+    sheet = parts_of(data := release(packed(parts)))[SHEET]
+    assert '<c r="A2" t="inlineStr"><is><r><rPr><b/></rPr>' in sheet
+    assert '<c r="C2" t="s"><v>0</v></c>' in sheet
+    assert not left_in(data)
 
 
 def test_a_slicer_goes_with_its_frame_and_name(release):

@@ -1,18 +1,19 @@
 """Reads and writes Excel workbooks. They are edited as XML, so that formats, formulas, charts and pivots survive.
 
 `pruning` removes what is not read. `cells`, `labels`, `names` and `pivots` each read one kind of text, and `formulas`
-keeps the formulas in step with all of them.
+keeps the formulas in step with all of them. `plain_rows` holds the bulk of a large sheet as text.
 """
 
 from functools import partial
 from typing import BinaryIO
 
 from sewir.documents.formats.excel import pruning
-from sewir.documents.formats.excel.cells import CellReader, NumberFormats
+from sewir.documents.formats.excel.cells import CellReader, NumberFormats, first_cell
 from sewir.documents.formats.excel.formulas import Formulas
 from sewir.documents.formats.excel.labels import LabelReader, clear_persons, read_comments
 from sewir.documents.formats.excel.names import WorkbookNames
 from sewir.documents.formats.excel.pivots import PivotCache
+from sewir.documents.formats.excel.plain_rows import PlainRows
 from sewir.documents.formats.excel.strings import MAIN, LegacyFontCheck
 from sewir.documents.formats.office.file import OfficeFile
 from sewir.documents.formats.office.package import Part, Relationship
@@ -40,6 +41,7 @@ class Workbook(OfficeFile):
         package, texts, book = self.package, self.texts, self.package.main.root
         if book.tag != f"{MAIN}workbook":
             raise InputError(f"{options.name} is no Excel workbook, whatever its name says: give it its own suffix")
+        self._plain_rows: dict[Part, PlainRows] = {}
         self._sheets = {sheet: self._part_of(sheet) for sheet in book.iterfind(f"{MAIN}sheets/{MAIN}sheet")}
         self._caches = self._own_caches()
         pruning.prune(package, texts)
@@ -71,15 +73,21 @@ class Workbook(OfficeFile):
         self._formulas.rewrite()
         for cache in self._caches:
             cache.finish(self._formulas)
-        self._cells.drop_unused_strings()
+        numbers = self._cells.drop_unused_strings()
         for part in (self.package.main, *self._sheets.values()):
             pruning.drop_empty_lists(part.root)
+        for rows in self._plain_rows.values():
+            rows.put_back(numbers)
         self.package.write(stream)
 
     def _part_of(self, sheet: Element) -> Part:
         part, name = self.package.main.target(sheet.get(f"{RELATIONSHIP}id")), self.options.name
         if part and part.kind not in _SHEETS:
             raise InputError(f"{name} has a macro or dialog sheet, which can't be read: delete that sheet")
+        if part and part not in self._plain_rows:
+            tables = (table.root for table in part.related("table") if table.kind == "table")
+            headers = {first_cell(table.get("ref", ""))[0] for table in tables}
+            self._plain_rows[part] = PlainRows(part, headers)
         if not part or part.root.tag != MAIN + part.kind:
             raise InputError(f"{name} is damaged (a sheet is missing): repair it and save it again")
         return part
@@ -110,8 +118,8 @@ class Workbook(OfficeFile):
     def _read_sheet(self, sheet: Element, part: Part, place: str) -> None:
         is_shown = sheet.get("state", "visible") == "visible"
         self._names.add_sheet(sheet, place, is_shown=is_shown)
-        rows = self._cells.read(part.root, place, is_shown=is_shown)
-        self._fonts.add_cells(cell for row in rows for cell in zip(row.elements, row.texts.values(), strict=True))
+        rows = self._cells.read(part.root, self._plain_rows[part], place, is_shown=is_shown)
+        self._fonts.add_cells(cell for row in rows for cell in row.cells())
         by_number = {row.number: row for row in rows}
         for table in part.related("table"):
             self._names.add_table(table.root, by_number, f"{place}, table")

@@ -7,20 +7,21 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from datetime import date, timedelta
-from functools import partial, reduce
-from itertools import chain, compress
+from functools import cache, lru_cache, partial, reduce
+from itertools import chain, compress, islice
 from string import ascii_uppercase, digits
 from typing import NamedTuple, cast
 
 from lxml import etree
 
 from sewir.documents.formats.excel.formulas import Formulas, names_other_file, only_constant, without_hidden_constants
+from sewir.documents.formats.excel.plain_rows import PlainRow, PlainRows
 from sewir.documents.formats.excel.strings import MAIN, change_rich_text, escaped, rich_text, unescaped
 from sewir.documents.formats.office.collector import SegmentCollector
 from sewir.documents.formats.office.xml import Element, set_text
 from sewir.errors import InputError
 from sewir.structure.changes import Change, Changes, changed
-from sewir.structure.layout import Segment
+from sewir.structure.layout import Column, Segment, Segments
 from sewir.structure.tables import columns_of
 
 _CELL, _FORMULA, _VALUE, _INLINE, _TEXT = (MAIN + tag for tag in ("c", "f", "v", "is", "t"))
@@ -110,14 +111,25 @@ class SheetRow(NamedTuple):
 
     number: int
     is_hidden: bool
-    elements: list[Element]
     texts: dict[int, str]
+    elements: Sequence[Element] = ()
+    plain: PlainRow | None = None
+    indexes: Sequence[int] = ()
+    """A plain row has no elements. These are the indexes of its cells that hold something."""
+
+    def cells(self) -> list[SheetCell]:
+        """Return the cells with their elements, which for a plain row are copies."""
+        elements = map(list(self.plain.element()).__getitem__, self.indexes) if self.plain else self.elements
+        return list(map(SheetCell, elements, self.texts.values()))
 
     def cell(self, column: int) -> SheetCell | None:
         """Return the cell in a column, if it holds something."""
         if column not in self.texts:
             return None
         return SheetCell(self.elements[list(self.texts).index(column)], self.texts[column])
+
+
+_RowCells = tuple[PlainRow | None, Sequence[int], Sequence[Element]]
 
 
 class CellReader:
@@ -135,60 +147,67 @@ class CellReader:
         self._file_name = file_name
         self._strings = [] if shared is None else shared.findall(f"{MAIN}si")
         self._string_texts = list(map(rich_text, self._strings))
-        self._sheets: list[Element] = []
+        self._formatted_texts = {
+            text for text, string in zip(self._string_texts, self._strings, strict=True) if not _is_unformatted(string)
+        }
+        self._sheets: dict[Element, PlainRows] = {}
         self._frozen_groups: set[str | None] = set()
         self.new_texts: dict[Element, str] = {}
         """The text of each cell that has changed."""
 
-    def read(self, sheet: Element, place: str, *, is_shown: bool) -> list[SheetRow]:
+    def read(self, sheet: Element, plain_rows: PlainRows, place: str, *, is_shown: bool) -> list[SheetRow]:
         """Add a segment for each cell of a sheet, and return its rows. An empty row stands for each gap in them."""
-        self._sheets.append(sheet)
+        self._sheets[sheet] = plain_rows
         self._frozen_groups = set()
         etree.strip_attributes(sheet, "vm")  # a picture or a linked record, whose part is dropped
         for data in sheet.iter(f"{MAIN}sheetData"):
             for stray in [child for child in data if child.tag != f"{MAIN}row" or data.getparent() is not sheet]:
                 data.remove(stray)
-        rows: list[SheetRow] = []
-        number = 0
-        for element in sheet.iterfind(f"{MAIN}sheetData/{MAIN}row"):
-            above, number = number, _integer(element.get("r"), number + 1)
-            if number != above + 1:
-                rows.append(SheetRow(number, True, [], {}))
-            rows.append(self._read_row(element, number, place))
+        rows = list(self._read_rows(sheet, plain_rows, place))
         hidden = set(_hidden_columns(sheet))
         widths = _merged_widths(sheet, {row.number: index for index, row in enumerate(rows)})
-        segments = [
-            Segment(
-                text,
-                f"{place}, cell {_column_letters(position)}{row.number}",
-                None,
-                columns.get(position),
-                is_shown and not row.is_hidden and position not in hidden,
-            )
-            for row, columns in zip(rows, columns_of([row.texts for row in rows], widths), strict=True)
-            for position, text in row.texts.items()
-        ]
-        elements = [element for row in rows for element in row.elements]
-        self._texts.add_group(segments, partial(self._write_all, elements, segments))
+
+        def template(is_row_shown: bool, position: int, column: Column | None) -> Segment:
+            cell = f"{place}, cell {_column_letters(position)}{{}}"
+            return Segment("", cell, column=column, is_shown=is_row_shown and position not in hidden)
+
+        segments, templates = Segments(), {shown: cache(partial(template, shown)) for shown in (True, False)}
+        for row, columns in zip(rows, columns_of([row.texts for row in rows], widths), strict=True):
+            own = map(templates[is_shown and not row.is_hidden], row.texts, map(columns.get, row.texts))
+            segments.add_cells(row.texts.values(), own, row.number)
+        holders = [(row.plain, row.indexes, row.elements) for row in rows]
+        self._texts.add_group(segments, partial(self._write_all, holders, segments.texts))
         return rows
 
     def set_text(self, cell: Element, text: str) -> None:
         """Replace the content of a cell that has no formula."""
         set_text(etree.SubElement(_make_inline(cell), _TEXT), escaped(text[:_LONGEST_TEXT]))
 
-    def drop_unused_strings(self) -> None:
-        """Remove the shared strings of the cells that changed, and those that an editor left behind."""
+    def drop_unused_strings(self) -> dict[int, str]:
+        """Remove the shared strings that no cell has any more. Return the new number of each that is left."""
         if self._shared is None:
-            return
+            return {}
         found = (cast("list[Element]", _STRING_VALUES(sheet)) for sheet in self._sheets)
         values = [value for value in chain.from_iterable(found) if value.text]
         used = [int(value.text or "") for value in values]
+        used += chain.from_iterable(rows.shared_strings() for rows in self._sheets.values())
         numbers = {old: str(new) for new, old in enumerate(sorted(set(used)))}
-        for value, old in zip(values, used, strict=True):
+        for value, old in zip(values, used, strict=False):
             value.text = numbers[old]
         self._shared.clear()
         self._shared.extend(self._strings[old] for old in numbers)
         self._shared.attrib.update({"count": str(len(used)), "uniqueCount": str(len(numbers))})
+        return numbers
+
+    def _read_rows(self, sheet: Element, plain_rows: PlainRows, place: str) -> Iterator[SheetRow]:
+        number, shown = 0, cache(self._shown_value)  # equal cells share one string
+        for element in sheet.iterfind(f"{MAIN}sheetData/{MAIN}row"):
+            rows = [_read_plain_row(row, shown) for row in plain_rows.read(element)]
+            for row in rows or [self._read_row(element, _integer(element.get("r"), number + 1), place)]:
+                if row.number != number + 1:
+                    yield SheetRow(row.number, True, {})
+                yield row
+                number = row.number
 
     def _read_row(self, element: Element, number: int, place: str) -> SheetRow:
         elements, texts, position = [], dict[int, str](), 0
@@ -199,7 +218,7 @@ class CellReader:
             elif len(cell) and (text := self._read_cell(cell, place)).strip():
                 elements.append(cell)
                 texts[position] = text
-        return SheetRow(number, element.get("hidden") in _TRUE, elements, texts)
+        return SheetRow(number, element.get("hidden") in _TRUE, texts, elements)
 
     def _read_cell(self, cell: Element, place: str) -> str:
         """Return the text that a cell shows, and remove all of the cell but its value and its formula."""
@@ -217,9 +236,9 @@ class CellReader:
             if found is None:
                 return ""
             holder = found
-        return rich_text(holder) if kind == "inlineStr" else self._shown_value(holder.text or "", kind, cell)
+        return rich_text(holder) if kind == "inlineStr" else self._shown_value(holder.text or "", kind, cell.get("s"))
 
-    def _shown_value(self, value: str, kind: str | None, cell: Element) -> str:
+    def _shown_value(self, value: str, kind: str | None, style: str | None) -> str:
         if kind == "s" and value:
             if not 0 <= (index := _integer(value.strip(), -1)) < len(self._strings):
                 raise InputError(
@@ -230,7 +249,7 @@ class CellReader:
             return ""
         if kind == "d":
             return value.removesuffix("T00:00:00")
-        return unescaped(value) if kind == "str" else self._formats.shown(value, cell.get("s"))
+        return unescaped(value) if kind in ("str", "inlineStr") else self._formats.shown(value, style)
 
     def _read_formula(self, cell: Element, formula: Element, place: str) -> None:
         """Read a formula. One that reads another file gives way to its last value, as do the cells that share it."""
@@ -242,9 +261,25 @@ class CellReader:
         elif formula.text:
             self._formulas.add_element(formula, f"{place}, formula")
 
-    def _write_all(self, cells: Sequence[Element], segments: Sequence[Segment], changes: Changes) -> None:
-        for cell, segment, own in compress(zip(cells, segments, changes, strict=True), changes):
-            self._write_cell(cell, segment.text, own)
+    def _write_all(self, rows: Sequence[_RowCells], texts: Sequence[str], changes: Changes) -> None:
+        cells = zip(texts, changes, strict=True)
+        for plain, indexes, elements in rows:
+            own = list(islice(cells, len(indexes or elements)))
+            are_changed = [cell[1] for cell in own]
+            if plain and any(are_changed):
+                self._write_plain_row(plain, dict(compress(zip(indexes, own, strict=True), are_changed)))
+            for element, cell in compress(zip(elements, own, strict=False), are_changed):
+                self._write_cell(element, *cell)
+
+    def _write_plain_row(self, row: PlainRow, cells: Mapping[int, tuple[str, Sequence[Change]]]) -> None:
+        new: dict[int, str | Element] = {}
+        for index, (old, changes) in cells.items():
+            if old in self._formatted_texts:
+                new[index] = element = row.element()[index]
+                self._write_cell(element, old, changes)
+            else:
+                new[index] = changed(old, changes)[:_LONGEST_TEXT]
+        row.replace(new)
 
     def _write_cell(self, cell: Element, old: str, changes: Sequence[Change]) -> None:
         self.new_texts[cell] = text = changed(old, changes)
@@ -259,7 +294,7 @@ class CellReader:
             return
         index = children[_VALUE].text if _VALUE in children and cell.get("t") == "s" else None
         holder = self._strings[int(index)] if index else children.get(_INLINE)
-        if holder is None or (len(holder) == 1 and not len(holder[0])):
+        if holder is None or _is_unformatted(holder):
             self.set_text(cell, text)
         else:  # each run keeps its formatting
             runs = list(map(deepcopy, holder))
@@ -272,6 +307,23 @@ def first_cell(area: str) -> tuple[int, int]:
     """Return the row and the column at which an area such as B2:D9 begins, or zeros if it is no area."""
     reference = _REFERENCE.match(area)
     return (int(reference[2]), _column_number(reference[1])) if reference else (0, 0)
+
+
+def _read_plain_row(row: PlainRow, shown: Callable[[str, str, str], str]) -> SheetRow:
+    indexes, texts, repeated = [], dict[int, str](), dict[int, None]()
+    for index, (letters, style, kind, value) in enumerate(row.cells()):
+        if (position := _column_number(letters)) in texts:
+            repeated[index] = None
+        elif value and (text := shown(value, kind, style)).strip():
+            indexes.append(index - len(repeated))
+            texts[position] = text
+    if repeated:
+        row.replace(repeated)
+    return SheetRow(row.number, row.is_hidden, texts, (), row, indexes)
+
+
+def _is_unformatted(string: Element) -> bool:
+    return len(string) == 1 and not len(string[0])
 
 
 def _only_children(parent: Element, tag: str) -> list[Element]:
@@ -289,6 +341,7 @@ def _make_inline(cell: Element) -> Element:
     return etree.SubElement(cell, _INLINE)
 
 
+@lru_cache(maxsize=_MOST_COLUMNS)
 def _column_number(letters: str) -> int:
     """Return the number of a column from its letters, or 0 if they name none."""
     if (column := ascii_uppercase.find(letters)) >= 0 and len(letters) == 1:

@@ -13,7 +13,7 @@ from sewir.documents.formats.office.xml import Element, set_text, writable
 from sewir.documents.formats.source import Source, within
 from sewir.packs.pack import Pack
 from sewir.structure.changes import Change, Changes, changed
-from sewir.structure.layout import Column, Segment
+from sewir.structure.layout import Column, Segment, Segments
 from sewir.values import PERSON, Note
 
 NOWHERE = "about:blank"
@@ -27,7 +27,7 @@ class SegmentCollector:
 
     def __init__(self, packs: tuple[Pack, ...]) -> None:
         self._packs = packs
-        self.segments: list[Segment] = []
+        self.segments = Segments()
         self.notes: list[Note] = []
         self._writers: list[tuple[int, int, Callable[[Changes], object]]] = []
         self._persons: set[str] = set()
@@ -44,7 +44,7 @@ class SegmentCollector:
     def add_group(self, segments: Sequence[Segment], write: Callable[[Changes], object]) -> None:
         """Add segments whose changes are written at once. `write` is called even if there are none."""
         self._writers.append((len(self.segments), len(self.segments) + len(segments), write))
-        self.segments += segments
+        self.segments.extend(segments)
 
     def add_runs(
         self, elements: Sequence[Element | str], place: str, *, is_shown: bool = True, column: Column | None = None

@@ -23,7 +23,7 @@ from sewir.documents.formats.pictures import MOST_PIXELS, readable_as, without_m
 from sewir.documents.formats.source import ReadOptions, Source, within
 from sewir.errors import InputError
 from sewir.structure.changes import Changes
-from sewir.structure.layout import Segment
+from sewir.structure.layout import Segment, Segments
 from sewir.values import Note
 
 _PROPERTIES = frozenset({"coreproperties", "extendedproperties"})
@@ -77,7 +77,7 @@ class OfficeFile:
             self.package.main.content_type = f"{plain}.main+xml"
 
     @property
-    def segments(self) -> list[Segment]:
+    def segments(self) -> Segments:
         """The texts that have been read so far."""
         return self.texts.segments
 
