@@ -23,8 +23,9 @@ from sewir.api.schemas import (
 )
 from sewir.api.service import Service, ServiceDep
 from sewir.api.store.audit import counts_of, policy_label
-from sewir.api.workload import Docs, TextWork, checked
+from sewir.api.workload import Docs, TextWork
 from sewir.keys import required
+from sewir.pipeline import checked
 from sewir.structure.changes import results_by_segment
 from sewir.structure.layout import Layout
 from sewir.text.router import AUTO

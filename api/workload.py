@@ -44,13 +44,6 @@ class _TextRequest:
     reply: Callable[[], Response] | None = None  # what is left to do, if that batch succeeded
 
 
-def checked(doc: Doc | SewirError) -> Doc:
-    """Return a document of a batch, or raise the error that it gave."""
-    if isinstance(doc, SewirError):
-        raise doc
-    return doc
-
-
 class Workload:
     """Threads for the engine alone, so that neither the event loop nor a light route ever waits for it."""
 

@@ -109,7 +109,7 @@ class Pipeline:
     def run_many(self, layouts: Iterable[Layout], given: GivenValues) -> Iterator[Doc]:
         """Run any number of documents lazily, in order and in batches. An error is raised in its document's turn."""
         return map(
-            _raising, chain.from_iterable(self.run_each(batch, [given] * len(batch)) for batch in _batches(layouts))
+            checked, chain.from_iterable(self.run_each(batch, [given] * len(batch)) for batch in _batches(layouts))
         )
 
     def run_each(self, layouts: Sequence[Layout], given: Sequence[GivenValues]) -> Sequence[Doc | SewirError]:
@@ -235,7 +235,8 @@ def _batches(layouts: Iterable[Layout]) -> Iterator[list[Layout]]:
     yield batch
 
 
-def _raising(doc: Doc | SewirError) -> Doc:
+def checked(doc: Doc | SewirError) -> Doc:
+    """Return a document of a batch, or raise the error that it gave."""
     if isinstance(doc, SewirError):
         raise doc
     return doc

@@ -20,8 +20,8 @@ from sewir.api.presidio.recognizers import (
 )
 from sewir.api.presidio.schemas import AnalyzerRequest
 from sewir.api.schemas import json_reply
-from sewir.api.workload import Docs, TextWork, checked
-from sewir.pipeline import Pipeline
+from sewir.api.workload import Docs, TextWork
+from sewir.pipeline import Pipeline, checked
 from sewir.structure.layout import Layout
 from sewir.text.router import AUTO
 

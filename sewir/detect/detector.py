@@ -14,7 +14,7 @@ from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
 from sewir.text.phrases import PhraseMatcher
 from sewir.text.router import Router
-from sewir.text.spans import Mention, SpanSet, cut_around, overlay, unite
+from sewir.text.spans import Mention, SpanSet, cut_around, unite
 from sewir.values import DATE_TIME, PERSON, UNKNOWN_SCRIPT
 
 
@@ -55,7 +55,7 @@ class Detector:
         names = [name for name in names if name.score >= self._threshold(PERSON) or name.source == "tagger"]
         others = cut_around(other_mentions(doc, [run for run in runs if run.type != PERSON]), placeholders, text)
         others = [other for other in others if other.type != DATE_TIME or _is_new_date(other, taken, protected, text)]
-        doc.mentions = overlay(unite(certain + without_clitics(doc, names)), others, text)
+        doc.mentions = doc.overlay(unite(certain + without_clitics(doc, names)), others)
         doc.placeholders, doc.protected = placeholders, protected
 
     def _placeholders(self, text: str, values: SpanSet) -> SpanSet:

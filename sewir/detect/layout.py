@@ -18,7 +18,7 @@ from sewir.detect.tables.runs import ColumnRun
 from sewir.packs.pack import load_packs
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
-from sewir.text.spans import Mention, Span, SpanSet, cut_around, overlay, unite
+from sewir.text.spans import Mention, Span, SpanSet, cut_around, unite
 from sewir.values import DATE_TIME, PERSON
 
 _VAGUE_TYPES = (*PLACES_AND_GROUPS, DATE_TIME)
@@ -41,13 +41,13 @@ def apply_layout(doc: Doc, policy_columns: Mapping[str, str]) -> None:
             _annotate(cells, doc.mentions, headers)
         _apply_columns(doc, table, keys, headers)
     if fields := cut_around(fields, doc.placeholders, doc.text):
-        doc.mentions = overlay(fields, doc.mentions, doc.text)
+        doc.mentions = doc.overlay(fields, doc.mentions)
 
 
 def apply_quotes(doc: Doc, layout: Layout) -> None:
     """Add what was found in a segment's quotes at the places that they come from."""
     if quoted := unite(_quoted_mentions(doc, layout)):
-        doc.mentions = overlay(quoted, doc.mentions, doc.text)
+        doc.mentions = doc.overlay(quoted, doc.mentions)
 
 
 def _quoted_mentions(doc: Doc, layout: Layout) -> Iterator[Mention]:
@@ -130,7 +130,7 @@ def _apply_columns(doc: Doc, table: Sequence[TableCell], keys: Sequence[TableCel
     doubts = map(or_, figures.touches_each(doc.mentions), (no_names | things).touches_each(doc.mentions))
     refuted = {mention for mention in compress(doc.mentions, doubts) if _is_refuted(mention, figures, no_names, things)}
     others = list(filterfalse(refuted.__contains__, doc.mentions))
-    mentions = overlay(overlay(sure, others, text), unsure, text)
+    mentions = doc.overlay(doc.overlay(sure, others), unsure)
 
     key_spans = SpanSet(cell.span for cell in keys)
     continued = {start: end for start, end in columns.continued_names().items() if not key_spans.touches(end, start)}

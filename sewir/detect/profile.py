@@ -18,7 +18,7 @@ from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
 from sewir.text.layers import Profile, Term, TokenScores
 from sewir.text.phrases import PhraseMatcher
-from sewir.text.spans import NO_SPANS, Mention, SpanSet, cut_around, overlay, unite
+from sewir.text.spans import NO_SPANS, Mention, SpanSet, cut_around, unite
 from sewir.tokenize.tokenizer import Tokenizer
 from sewir.values import DEMOGRAPHIC, PERSON, TYPES
 
@@ -78,7 +78,7 @@ def add_descriptions(doc: Doc, found: Iterable[Mention], terms: Iterable[Term]) 
         [mention for mention in doc.mentions if mention.source == "tagger" and mention.type != PERSON],
         [Mention(term.start, term.end, DEMOGRAPHIC, 1, "list") for term in terms],
     ):
-        mentions = overlay(mentions, layer, doc.text)
+        mentions = doc.overlay(mentions, layer)
     doc.mentions = mentions
 
 

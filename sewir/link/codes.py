@@ -12,7 +12,7 @@ from sewir.link.values import SOURCE, as_links, spread_values, value_key
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
 from sewir.text.layers import Link
-from sewir.text.spans import Mention, Span, SpanSet, cut_around, overlay
+from sewir.text.spans import Mention, Span, SpanSet, cut_around
 from sewir.values import PERSON
 
 CODE_TYPE, BESIDE_PERSON = "ID_NUMBER", "beside a person"
@@ -30,7 +30,7 @@ def link_codes(doc: Doc, threshold: float) -> None:
         return
     text, values = doc.text, _sure_values(doc.links)
     repeats = [repeat for repeat in spread_values(doc, owners) if not values.touches(*repeat[:2])]
-    codes = overlay(list(owners), as_links(repeats), text)
+    codes = doc.overlay(list(owners), as_links(repeats))
 
     keys = [value_key(doc.words(*code[:2]), CODE_TYPE, ()) for code in codes]
     taken = {link.entity for link in doc.links}.union(

@@ -14,7 +14,7 @@ from sewir.link.values import as_links, spread_values, value_key
 from sewir.text.doc import Doc
 from sewir.text.layers import Link
 from sewir.text.router import Router
-from sewir.text.spans import Mention, Span, SpanSet, cut_around, overlay, unite
+from sewir.text.spans import Mention, Span, SpanSet, cut_around, unite
 from sewir.values import ADDRESSES_WITH_NAMES, OTHER, PERSON
 
 _LONGEST_WORD = 40
@@ -52,21 +52,21 @@ class _Linker:
 
     def _completed(self, known: list[Mention]) -> list[Mention]:
         """Return the detected and the known mentions with all that repeats them, sorted and disjoint."""
-        doc, text = self._doc, self._doc.text
+        doc = self._doc
         persons = [mention for mention in (*doc.mentions, *known) if mention.type == PERSON]
         if (names := list(map(self._name, persons))) or self._given.names:
             persons = unite(persons + spread_names(doc, self._keys, names, self._given))
         others = [mention for mention in doc.mentions if mention.type != PERSON]
         values = [mention for mention in others if mention.source != "tagger"]
-        values = overlay(values, [mention for mention in known if mention.type != PERSON], text)
-        mentions = overlay(values, persons, text)
+        values = doc.overlay(values, [mention for mention in known if mention.type != PERSON])
+        mentions = doc.overlay(values, persons)
         repeated = spread_values(doc, [*values, *persons, *others], {mention[:2] for mention in mentions})
         for layer in (
             as_links(mention for mention in repeated if mention.source != "tagger" or mention.type == PERSON),
             others,
             as_links(repeated),
         ):
-            mentions = overlay(mentions, layer, text) if layer else mentions
+            mentions = doc.overlay(mentions, layer) if layer else mentions
         return mentions
 
     def _number(self, mentions: list[Mention], known: list[Mention]) -> None:

@@ -28,7 +28,8 @@ class Lexicon:
     def __init__(self, folder: Path, declaration: Declaration, lists: WordLists) -> None:
         self._normalizer = Normalizer([declaration.script])
         self.bare_prefixes = self.fold(declaration.clitics.prefixes)
-        self._clitics = _Affixes(self.bare_prefixes, self.fold(declaration.clitics.suffixes))
+        suffixes = self.fold(declaration.clitics.suffixes)
+        self.clitics, self._affixes = self.bare_prefixes | suffixes, _Affixes(self.bare_prefixes, suffixes)
         self.names = self._read(folder / "lists" / "names.txt")
         self.places = self._read(folder / "lists" / "places.txt")
         self.genders = {title: gender for gender, titles in lists.titles for title in self._with_prefixes(titles)}
@@ -57,18 +58,18 @@ class Lexicon:
 
     def splits(self, word: str) -> list[AffixSplit]:
         """Return the ways to read a word as clitics around a stem: the whole word first, then ever shorter stems."""
-        if not self._clitics.exist:
+        if not self.clitics:
             return [AffixSplit(0, word, 0)]
         end = len(word)
         return [
-            AffixSplit(prefix, word[prefix : end - suffix], suffix) for prefix, suffix in self._clitics.around(word)
+            AffixSplit(prefix, word[prefix : end - suffix], suffix) for prefix, suffix in self._affixes.around(word)
         ]
 
     def stems(self, words: Iterable[str]) -> list[tuple[str, ...]]:
         """Return the stems of each word's `splits`."""
-        if not self._clitics.exist:
+        if not self.clitics:
             return list(zip(words))
-        around = self._clitics.around
+        around = self._affixes.around
         return [
             (word,) if len(lengths := around(word)) == 1 else tuple([word[p : -s or None] for p, s in lengths])
             for word in words
@@ -111,7 +112,6 @@ class _Affixes:
     """Tells which clitics a word may carry. Every new word is asked, so the answers are computed beforehand."""
 
     def __init__(self, prefixes: Set[str], suffixes: Set[str]) -> None:
-        self.exist = bool(prefixes or suffixes)
         self._prefix = re.compile(_longest_of(prefixes)).match
         self._reversed_suffix = re.compile(_longest_of({suffix[::-1] for suffix in suffixes})).match
         # A word's longest prefix and suffix settle which shorter ones it has.

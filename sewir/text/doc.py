@@ -18,11 +18,11 @@ from sewir.packs.pack import Pack
 from sewir.structure.layout import Layout
 from sewir.text.keys import word_key
 from sewir.text.layers import Decision, Guarantee, Link, Profile, SentenceScores, TokenScores, Verdict
-from sewir.text.spans import NO_SPANS, Mention, Span, SpanSet
+from sewir.text.spans import NO_SPANS, Mention, Span, SpanSet, cut_around
 from sewir.text.vocabulary import Keys, Vocabulary
 from sewir.tokenize.normalizer import View
 from sewir.tokenize.tokenizer import Tokens
-from sewir.values import Flag
+from sewir.values import PERSON, Flag
 
 _NAME_SIZES = range(2, 4)
 
@@ -173,6 +173,22 @@ class Doc:
     def begins_paragraph(self, index: int) -> bool:
         """Tell whether a blank line stands before a token."""
         return self.tokens.gaps[index].count("\n") > 1
+
+    def overlay(self, top: list[Mention], below: Iterable[Mention]) -> list[Mention]:
+        """Return both lists of mentions as one, sorted and disjoint. Where they overlap, `top` wins."""
+        if not (below := list(below)):
+            return sorted(top)
+        cover = SpanSet(top)
+        pieces = cut_around(below, cover, self.text)
+        return sorted(top + [piece for piece in pieces if not self._is_clitic_of(cover, piece)])
+
+    def _is_clitic_of(self, cover: SpanSet, piece: Mention) -> bool:
+        """Tell whether all that is left of a mention is a clitic, or a letter or two, on a covered word."""
+        if piece.type == PERSON or not cover.touches(piece.start - 1, piece.end + 1):
+            return False
+        letters, pack = self.text[piece.start : piece.end], self.owners[bisect_right(self.tokens.ends, piece.start)]
+        clitics = pack.lexicon.clitics if pack and letters.isalpha() else ()
+        return bool(clitics) and (len(letters) <= 2 or letters.lower() in clitics)
 
     def mention_at(self, offset: int) -> Mention | None:
         """Return the detected mention that covers an offset, if there is one."""

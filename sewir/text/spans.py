@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sewir.values import PERSON
-
 Span = tuple[int, int]
 
 _ENDS, _START, _END = itemgetter(0, 1), itemgetter(0), itemgetter(1)
@@ -111,18 +109,3 @@ def cut_around(mentions: Iterable[Mention], cover: SpanSet, text: str) -> list[M
             if inside := [offset for offset in range(start, end) if text[offset].isalnum()]:
                 left.append(mention._replace(start=inside[0], end=inside[-1] + 1))
     return left
-
-
-def overlay(top: list[Mention], below: Iterable[Mention], text: str) -> list[Mention]:
-    """Return both lists as one, sorted and disjoint. Where they overlap, `top` wins."""
-    if not (below := list(below)):
-        return sorted(top)
-    cover = SpanSet(top)
-
-    def is_clitic(piece: Mention) -> bool:
-        letters = text[piece.start : piece.end]
-        is_word = letters.isalpha() and not letters.isascii()
-        return is_word and piece.type != PERSON and cover.touches(piece.start - 1, piece.end + 1)
-
-    pieces = cut_around(below, cover, text)
-    return sorted(top + [piece for piece in pieces if piece.end - piece.start > 2 or not is_clitic(piece)])

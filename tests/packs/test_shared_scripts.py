@@ -51,6 +51,13 @@ def test_each_sentence_is_tagged_by_its_own_pack(packs):
     assert {code: types_in(sentence) for code, sentence in SENTENCES.items()} == expected
 
 
+def test_a_names_suffix_is_no_finding_of_its_own(packs):
+    text = f"{SENTENCES['om']} Tolasaatiin Margaaf kan kenname dha."
+    findings = Anonymizer(Policy(thresholds={TAGGED: 0.1}), packs=packs).analyze(text).findings
+    found = [text[finding.start : finding.end] for finding in findings]
+    assert (found.count("Tolasaa"), "tiin" in found) == (3, False)
+
+
 def test_a_sentence_is_folded_by_its_own_pack(packs):
     """Amharic reads ሓ as ሀ, and the Tigrinya pack does not."""
     text = TEXT.replace("ሓፈሻዊ", "ሀፈሻዊ")
