@@ -1,10 +1,13 @@
 """Links each code that nothing explains to the persons with whom it stands."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain, compress
+from operator import not_
 
 from sewir.detect.patterns.codes import CodeReader, candidates, code_reader
 from sewir.detect.tables.runs import rows_of
@@ -50,13 +53,17 @@ def link_codes(doc: Doc, threshold: float) -> None:
 
 def _owned_codes(doc: Doc, spans: list[Span]) -> dict[Mention, set[int]]:
     """Return the candidates that are somebody's code, with their persons. After a word such as "her" there are none."""
-    settled = SpanSet([*_sure_values(doc.links), *doc.placeholders, *doc.kept_columns])
-    if not (spans := [span for span in spans if not settled.touches(*span)]):
+    settled = _sure_values(doc.links) | doc.placeholders | doc.kept_columns
+    if not (spans := list(compress(spans, map(not_, settled.touches_each(spans))))):
         return {}
     text, records = doc.text, _RecordFinder(doc)
     persons = [link for link in doc.links if link.mention.type == PERSON]
     codes, cited = {}, set()
-    for start, end in spans:
+    are_protected = doc.protected.touches_each(spans)
+    open_values = {text[start:end] for start, end in compress(spans, map(not_, are_protected))}
+    for (start, end), is_protected in zip(spans, are_protected, strict=True):
+        if text[start:end] not in open_values:
+            continue
         # A cell is read as if its header stood before it.
         header = records.header_of(start)
         line = f"{header}: {text[start:end]}" if header else text
@@ -64,7 +71,7 @@ def _owned_codes(doc: Doc, spans: list[Span]) -> dict[Mention, set[int]]:
         reader = _reader_at(doc, start)
         if not reader.is_code(line, *place):
             continue
-        if doc.protected.touches(start, end) or reader.is_cited(line, *place):
+        if is_protected or reader.is_cited(line, *place):
             cited.add(text[start:end])
         elif (owners := _persons_in(records.around(start, end), persons)) or reader.has_owner(line, place[0]):
             codes[Mention(start, end, CODE_TYPE, _SCORE, BESIDE_PERSON)] = owners
@@ -116,15 +123,15 @@ class _RecordFinder:
     def around(self, start: int, end: int) -> Iterator[Span]:
         """Yield the stretches that a span stands in, the closest first."""
         doc = self._doc
-        number = bisect_right(self._lines, start, key=lambda line: line[0]) - 1
-        line, sentence = self._lines[number], doc.span(doc.sentences[doc.sentence_at(start)])
+        number = bisect_right(self._lines[0], start) - 1
+        line, sentence = self._line(number), doc.span(doc.sentences[doc.sentence_at(start)])
         near = max(sentence[0], start - _REACH), min(sentence[1], end + _REACH)
         yield max(line[0], near[0]), min(line[1], near[1])
         if self._is_row(line):
             yield max(line[0], start - _REACH), min(line[1], end + _REACH)
             return
         yield near
-        if self._layout and (row := self._rows.get(self._segment_at(self._layout, start))):
+        if self._layout and (row := self._row_of(self._layout, self._segment_at(self._layout, start))):
             first, last = self._layout.span(row[0])[0], self._layout.span(row[-1])[1]
             yield doc.view.offset(first), doc.view.offset(last)
             if len(row) > _FORM_CELLS:
@@ -136,7 +143,7 @@ class _RecordFinder:
     def header_of(self, offset: int) -> str:
         """Return the header of the cell at an offset, unless words stand before the offset in that cell."""
         if not self._layout or not (
-            column := self._layout.segments[index := self._segment_at(self._layout, offset)].column
+            column := self._layout.segments.templates[index := self._segment_at(self._layout, offset)].column
         ):
             return ""
         start = self._doc.view.offset(self._layout.starts[index])
@@ -145,12 +152,12 @@ class _RecordFinder:
     def _block_end(self, number: int, step: int) -> int:
         """Return how far the short lines run up or down from a line. The line that leads into them is included."""
         for _ in range(_BLOCK_LINES):
-            if not 0 <= number + step < len(self._lines) or self._is_row(line := self._lines[number + step]):
+            if not 0 <= number + step < len(self._lines[0]) or self._is_row(line := self._line(number + step)):
                 break
             if not self._is_field(line):
-                return max(line[0], line[1] - _REACH) if step < 0 else self._lines[number][1]
+                return max(line[0], line[1] - _REACH) if step < 0 else self._line(number)[1]
             number += step
-        return self._lines[number][step > 0]
+        return self._line(number)[step > 0]
 
     def _is_row(self, line: Span) -> bool:
         return bool(_ROW.match(self._doc.text, line[0], min(line[1], line[0] + _REACH)))
@@ -161,13 +168,24 @@ class _RecordFinder:
     def _segment_at(self, layout: Layout, offset: int) -> int:
         return layout.index_at(self._doc.view.original_span(offset, offset + 1)[0])
 
-    @cached_property
-    def _lines(self) -> list[Span]:
-        return [match.span() for match in _LINE.finditer(self._doc.text)]
+    def _line(self, number: int) -> Span:
+        return self._lines[0][number], self._lines[1][number]
+
+    def _row_of(self, layout: Layout, index: int) -> Sequence[int]:
+        """Return the segments of a cell's row, or none for a segment that is no cell."""
+        template = layout.segments.templates[index]
+        if template.is_key or not template.column:
+            return ()
+        return self._rows[bisect_right(self._rows, index, key=lambda row: row[0]) - 1]
 
     @cached_property
-    def _rows(self) -> dict[int, list[int]]:
-        """For each cell, the segments of its row."""
-        segments = enumerate(self._layout.segments if self._layout else ())
+    def _lines(self) -> tuple[Sequence[int], Sequence[int]]:
+        """The starts and the ends of the lines."""
+        offsets = array("i", chain.from_iterable(map(re.Match.span, _LINE.finditer(self._doc.text))))
+        return offsets[::2], offsets[1::2]
+
+    @cached_property
+    def _rows(self) -> list[Sequence[int]]:
+        segments = enumerate(self._layout.segments.templates if self._layout else ())
         rows = rows_of((index, segment.column) for index, segment in segments if not segment.is_key)
-        return {index: row for row in rows for index in row}
+        return [array("i", row) for row in rows]

@@ -76,13 +76,16 @@ def _without_kept_values(mention: Mention, doc: Doc) -> list[Mention]:
 
 def within_segments(doc: Doc) -> list[Decision]:
     """Return the decisions, cut so that none crosses from one segment or cell into the next."""
-    view = doc.view
-    return [
-        decision._replace(start=view.offset(start), end=view.offset(end))
-        for decision in doc.decisions
-        for start, end in doc.layout.pieces(*view.original_span(decision.start, decision.end))
-        if view.offset(start) < view.offset(end)
-    ]
+    view, layout, decisions = doc.view, doc.layout, []
+    is_joined_by_lines = layout.undivided is layout and not (view.dropped or view.tails)
+    for decision in doc.decisions:
+        if is_joined_by_lines and "\n" not in layout.text[decision.start : decision.end]:
+            decisions.append(decision)
+            continue
+        for piece in layout.pieces(*view.original_span(decision.start, decision.end)):
+            if (start := view.offset(piece[0])) < (end := view.offset(piece[1])):
+                decisions.append(decision._replace(start=start, end=end))
+    return decisions
 
 
 def _with_encoded_runs(doc: Doc, decisions: list[Decision]) -> list[Decision]:

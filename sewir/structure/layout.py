@@ -60,7 +60,7 @@ class Segments(Sequence[Segment]):
         self.texts: list[str] = []
         self.templates: list[Segment] = []
         """For each segment, one that equals it in all but text and place."""
-        self._rows = array("q")
+        self._rows = array("i")
         self.extend(segments)
 
     def append(self, segment: Segment) -> None:
@@ -114,7 +114,7 @@ class Layout:
     """Segments, and the one text in which each has its span."""
 
     def __init__(self, segments: Sequence[Segment], *further: Segment) -> None:
-        self.segments = Segments(segments)
+        self.segments = segments if isinstance(segments, Segments) and not further else Segments(segments)
         for segment in further:
             self.segments.append(segment)
         self.text = _BETWEEN.join(texts := self.segments.texts)

@@ -2,13 +2,14 @@
 
 import re
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate, compress, count, groupby
 from typing import overload
 
+import numpy as np
 import regex
 
 from sewir.region import REGION
@@ -22,9 +23,10 @@ _LABEL = rf"\p{{L}}{{2,15}}(?: \p{{L}}{{1,15}})? ?[:{REGION.colons}]"
 _LINE_END = regex.compile(rf"\n(?=[^\S\n]*(?:[-*•] |[0-9]{{1,2}}\p{{L}}?[.)/](?![0-9])|{_LABEL}))")
 _MANY_TOKENS = 30_000
 """From this number on, tokens and sentences are held in arrays, which are smaller than lists but slower to read."""
+_BLOCK = 16  # characters
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Tokens:
     """The tokens of a text, with their offsets."""
 
@@ -49,6 +51,26 @@ class Tokens:
         self.gaps.extend(other.gaps)
         self.starts.extend(offset + start for start in other.starts)
         self.ends.extend(offset + end for end in other.ends)
+
+
+class _ManyTokens(Tokens):
+    """Tokens with an index by offset, since a search through a whole long array is slow."""
+
+    def __init__(self, words: list[str], gaps: list[str], offsets: "array[int]") -> None:
+        super().__init__(words, gaps, offsets[:-1:2], offsets[1::2])
+        self._length = offsets[-1]
+        blocks = np.arange(0, self._length + 2 * _BLOCK, _BLOCK)
+        self._ended = array("i", np.searchsorted(self.ends, blocks).tolist())
+        self._begun = array("i", np.searchsorted(self.starts, blocks).tolist())
+
+    def touching(self, start: int, end: int) -> range:
+        if not 0 <= start < end <= self._length:
+            return super().touching(start, end)
+        first, last = start // _BLOCK, end // _BLOCK
+        return range(
+            bisect_right(self.ends, start, self._ended[first], self._ended[first + 1]),
+            bisect_left(self.starts, end, self._begun[last], self._begun[last + 1]),
+        )
 
 
 class _Ranges(Sequence[range]):
@@ -90,12 +112,10 @@ class Tokenizer:
     def tokens(self, view: str) -> Tokens:
         """Split a normalized text into tokens."""
         pieces = self._token.for_text(view).split(view)
-        offsets: MutableSequence[int]
         if len(pieces) > 2 * _MANY_TOKENS:
-            offsets = array("i", accumulate(map(len, pieces)))
             pieces = list(map(dict[str, str]().setdefault, pieces, pieces))  # equal pieces share one string
-        else:
-            offsets = list(accumulate(map(len, pieces)))
+            return _ManyTokens(pieces[1::2], pieces[:-1:2], array("i", accumulate(map(len, pieces))))
+        offsets = list(accumulate(map(len, pieces)))
         return Tokens(pieces[1::2], pieces[:-1:2], offsets[:-1:2], offsets[1::2])
 
     def words(self, text: str) -> list[str]:

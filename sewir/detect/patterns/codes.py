@@ -19,8 +19,9 @@ _PIECE = (
     rf"|[/-]{_OTHER_LETTER}{{1,3}}(?:[0-9]++|(?=[/-][0-9]))"
 )
 _GROUP = r"(?<=(?<![0-9.,:/-])[0-9]{3,6}) [0-9]{3,6}(?![0-9A-Za-z]|[.,:/-][0-9])"
-# Most numbers are a year or a short word of their own. They are skipped at once, for speed.
-_PLAIN_REST = r"(?<!\S.)(?:[0-9]{0,2}|(?<=1)[5-9][0-9]{2}|(?<=2)0[0-9]{2})[,.)]?\s(?![0-9])(*SKIP)(*FAIL)"
+# Most numbers are a year, a short word of their own or a fraction in a cell. They are skipped at once, for speed.
+_SMALL_REST = "(?:[0-9]{0,2}|(?<=1)[5-9][0-9]{2}|(?<=2)0[0-9]{2})"
+_PLAIN_REST = rf"(?<!\S.)(?:{_SMALL_REST}[,.)]?\s(?![0-9])|[0-9]*+\.[0-9]++\n)(*SKIP)(*FAIL)"
 _CANDIDATE = regex.compile(rf"[0-9](?:{_PLAIN_REST}|(?<=(?P<head>{_HEAD}).)[A-Za-z0-9]*+(?:{_PIECE}|{_GROUP})*+)")
 _DIGIT, _COMMA = re.compile("[0-9]"), f"[,{REGION.commas}]"
 

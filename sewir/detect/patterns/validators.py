@@ -53,12 +53,20 @@ def _international_phone(value: str) -> bool:
 
 
 def _national_phone(value: str) -> bool:
+    digits = _digits(value)
+    return 10 <= len(digits) <= 12 and any(_is_dialled_in(country, digits) for country in REGION.phone_countries)
+
+
+def _is_dialled_in(country: str, digits: str) -> bool:
     import phonenumbers
 
-    digits = _digits(value)
-    return 10 <= len(digits) <= 12 and any(
-        phonenumbers.is_valid_number(phonenumbers.parse(digits, country)) for country in REGION.phone_countries
-    )
+    # Parsing takes most of the time, and a number behind its country's trunk prefix needs none.
+    trunk = phonenumbers.ndd_prefix_for_region(country, False)
+    if trunk and digits.startswith(trunk) and digits[len(trunk)] != "0":
+        number = phonenumbers.PhoneNumber(phonenumbers.country_code_for_region(country), int(digits[len(trunk) :]))
+        if phonenumbers.is_valid_number_for_region(number, country):
+            return True
+    return phonenumbers.is_valid_number(phonenumbers.parse(digits, country))
 
 
 VALIDATORS: dict[str, Callable[[str], bool]] = {

@@ -48,6 +48,7 @@ class TableCell:
     """What the text would mean as a header, if it has header words alone."""
     mentions: Sequence[Mention] = ()
     """What the detectors found in it."""
+    row: int = -1
 
     @property
     def span(self) -> Span:
@@ -117,12 +118,16 @@ class CellInspector:
 
     def kind_of(self, cell: TableCell) -> CellKind:
         """Return what a cell looks like. All cells with one text get the answer for the first that was asked."""
+        if cell.text.isdecimal():
+            return CellKind.OTHER
         if cell.text not in self._kinds:
             self._kinds[cell.text] = self._kind_of_cell(cell)
         return self._kinds[cell.text]
 
     def names(self, cell: TableCell) -> list[Span]:
         """Return the cell's first phrase without its titles, and the further phrases that are no remarks."""
+        if self._is_one_phrase(cell):
+            return [cell.span] if cell.token_count <= _LONGEST_NAME else []
         return [
             self._span(phrase)
             for number, phrase in enumerate(self._phrases(cell))
@@ -265,6 +270,9 @@ class CellInspector:
 
     def _phrases(self, cell: TableCell) -> Iterator[list[int]]:
         """Yield the tokens of each stretch of words that may be one name, without the titles before it."""
+        if self._is_one_phrase(cell):
+            yield list(cell.tokens)
+            return
         doc, has_values = self._doc, self._values.touches(cell.start, cell.end)
         phrase: list[int] = []
         for index in cell.tokens:
@@ -279,6 +287,16 @@ class CellInspector:
                 phrase.append(index)
         if phrase:
             yield phrase
+
+    def _is_one_phrase(self, cell: TableCell) -> bool:
+        """Tell quickly that a cell has only words of one pack on one line, with no title, conjunction or value."""
+        doc, tokens = self._doc, slice(cell.first_token, cell.first_token + cell.token_count)
+        forms, owners = doc.forms[tokens], doc.owners[tokens]
+        if not (pack := owners[0]) or owners.count(pack) < len(owners) or not "".join(forms).isalpha():
+            return False
+        if forms[0] in pack.lexicon.titles_and_ranks or any(map(pack.word_lists.conjunctions.__contains__, forms)):
+            return False
+        return not any(doc.breaks[tokens][1:]) and not self._values.touches(cell.start, cell.end)
 
     def _span(self, tokens: list[int]) -> Span:
         return self._doc.tokens.starts[tokens[0]], self._doc.tokens.ends[tokens[-1]]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from sewir.detect.tables import identifiers
 from sewir.detect.tables.cells import ID_NUMBER, STREET_ADDRESS, CellInspector, CellKind, TableCell
@@ -14,6 +15,7 @@ from sewir.values import ADDRESSES_WITH_NAMES, AGE, CONTACT_TYPES, DATE_OF_BIRTH
 
 SOURCE = "column"
 
+_ROW = attrgetter("row")
 _SCORE = 0.9
 _SHORTEST_CODE = 4  # characters
 _MOST_LABELLED_WORDS = 12
@@ -34,10 +36,10 @@ class ColumnClassifier:
         self.runs = runs_of(table, inspector, headers)
         self._has_personal_column = any(run.type in _PERSONAL_TYPES for run in self.runs)
         self._run_numbers = {run: number for number, run in enumerate(self.runs)}
-        run_of = {cell: run for run in self.runs for cell in run.cells}
         # A link's target or a tooltip inside a row does not end it.
-        rows = rows_of((index, cell.column) for index, cell in enumerate(table) if cell.column or cell.is_shown)
-        self._rows = [{run_of[cell]: cell for cell in map(table.__getitem__, row) if cell in run_of} for row in rows]
+        for number, row in enumerate(rows_of((cell, cell.column) for cell in table if cell.column or cell.is_shown)):
+            for cell in row:
+                cell.row = number
         self._stock_runs = self._find_stock_runs()
         self._person_runs = {run for run in self.runs if self._holds_persons(run)}
         self._beside_persons = self._runs_beside(self._person_runs)
@@ -104,12 +106,13 @@ class ColumnClassifier:
 
     def _runs_beside(self, others: set[ColumnRun]) -> dict[ColumnRun, int]:
         """Return the runs that share most of their rows with `others`, each with the number of values there."""
-        values = defaultdict[ColumnRun, list[tuple[str, ...]]](list)
-        for row in self._rows if others else ():
-            if texts := tuple([cell.text for run, cell in row.items() if run in others]):
-                for run in row:
-                    values[run].append(texts)
-        beside = {run: len(set(rows)) for run, rows in values.items() if 2 * len(rows) > len(run.cells)}
+        values: dict[int, tuple[str, ...]] = {}
+        for cell in (cell for run in self.runs if run in others for cell in run.cells):
+            values[cell.row] = (*values.get(cell.row, ()), cell.text)
+        beside = {}
+        for run in self.runs if others else ():
+            if 2 * len(rows := list(filter(None, map(values.get, map(_ROW, run.cells))))) > len(run.cells):
+                beside[run] = len(set(rows))
         # JSON that is stored by column has no rows, but the columns of its table have one parent and one length.
         tables = {run: (run.column.path[:-1], len(run.cells)) for run in self.runs if run.column.path}
         sizes = {table: len(run.distinct_cells) for run, table in tables.items() if run in others}
@@ -213,7 +216,8 @@ class ColumnClassifier:
                     [cell.span], entity_type if (entity_type, own) == (STREET_ADDRESS, ID_NUMBER) else own
                 )
             else:
-                found += _mentions(self._inspector.values(cell, entity_type), entity_type)
+                for start, end in self._inspector.values(cell, entity_type):
+                    found.append(Mention(start, end, entity_type, _SCORE, SOURCE))
         return found
 
     def _mentions_after_label(self, cell: TableCell, label: HeaderMeaning, value: TableCell) -> list[Mention]:

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from sewir.detect.tables.cells import CellInspector, CellKind, TableCell, distinct
 from sewir.detect.tables.headers import KEEP, HeaderKind, HeaderMeaning, HeaderReader
 from sewir.structure.layout import Column
 from sewir.values import PERSON
+
+_Cell = TypeVar("_Cell")
 
 
 @dataclass(eq=False, repr=False)
@@ -77,15 +80,15 @@ def runs_of(table: Sequence[TableCell], inspector: CellInspector, headers: Heade
     return runs
 
 
-def rows_of(cells: Iterable[tuple[int, Column | None]]) -> Iterator[list[int]]:
-    """Group numbered cells into rows. A row ends where one of its columns comes again, or a cell has none."""
-    row: dict[Column, int] = {}
-    for number, column in cells:
+def rows_of(cells: Iterable[tuple[_Cell, Column | None]]) -> Iterator[list[_Cell]]:
+    """Group cells into rows. A row ends where one of its columns comes again, or a cell has none."""
+    row: dict[Column, _Cell] = {}
+    for cell, column in cells:
         if row and (column is None or column in row):
             yield list(row.values())
             row = {}
         if column:
-            row[column] = number
+            row[column] = cell
     if row:
         yield list(row.values())
 

@@ -77,7 +77,8 @@ class FileName:
 
     def changes_in(self, layout: Layout, result: Result, router: Router) -> list[Change]:
         """Return the name's changes, from the result for a layout that ends in it."""
-        return list(changes_of(layout, self.without_guesses(layout, result, router))[-1])
+        own = [edit for edit in self.without_guesses(layout, result, router).edits if edit.start >= layout.starts[-1]]
+        return list(changes_of(layout, replace(result, edits=tuple(own)))[-1])
 
     def without_guesses(self, layout: Layout, result: Result, router: Router) -> Result:
         """Return the result for a layout that ends in the name, less the edits that are the models' guesses about it.

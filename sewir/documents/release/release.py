@@ -1,7 +1,9 @@
 """Releases one file, from a path or from a stream. Every interface that writes a file starts here."""
 
+import gc
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from sewir.documents.formats.registry import written_name
@@ -13,6 +15,8 @@ from sewir.documents.release.targets import FolderTarget, Target, names_folder
 from sewir.errors import InputError
 from sewir.failures import is_out_of_memory
 from sewir.files import open_file, refuse_overwriting
+
+_MANY_SEGMENTS = 10_000
 
 
 def release_path(
@@ -57,5 +61,18 @@ def release_file(releaser: Releaser, file: InputFile, target: Target) -> Release
 
 def _release_whole(releaser: Releaser, file: InputFile, target: Target) -> Release:
     opened = releaser.read(file, target)
-    outcome = releaser.anonymize(opened, target)
+    with _collector_paused() if len(opened.source.segments) > _MANY_SEGMENTS else nullcontext():
+        outcome = releaser.anonymize(opened, target)
     return releaser.write(opened, outcome, target)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Keep Python's cycle collector from searching a large table's records again and again. They form no cycles."""
+    if was_enabled := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
