@@ -14,12 +14,12 @@ from sewir.corpora.convert import convert
 from sewir.corpora.meaning_bank import corpus_files
 from sewir.errors import ConfigurationError
 from sewir.evaluation import Scores
-from sewir.evaluation.history import HISTORY_FILE, read_history
 from sewir.evaluation.output import mistakes_file
 from sewir.evaluation.scores import EvaluationReport, format_scores
 from sewir.evaluation.tasks import evaluate_in_detail
 from sewir.extras import require
 from sewir.files import refuse_overwriting, write_together
+from sewir.models.manifest import HISTORY_FILE
 from sewir.packs.pack import Pack, load_packs
 from sewir.tokenize.tokenizer import Tokenizer
 
@@ -94,7 +94,7 @@ def _plot_files(
     reports: Sequence[tuple[Path, EvaluationReport]], packs: Iterable[Pack], folder: Path
 ) -> dict[Path, bytes]:
     """Draw the reports, and the training of the packs that they used. Return the images by path."""
-    from sewir.evaluation.plots import draw_history, draw_report
+    from sewir.evaluation.plots import draw_history, draw_report, read_history
 
     files: dict[Path, bytes] = {}
     for number, (file, report) in enumerate(reports, 1):

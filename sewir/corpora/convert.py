@@ -5,10 +5,10 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
+from sewir.corpora import is_sensitivity, read_entries
 from sewir.corpora.files import csv_bytes
 from sewir.corpora.json_formats import read_sentences
 from sewir.corpora.labels import CorpusEntry, iob_tags, tokenized_sentences
-from sewir.corpora.readers import is_sensitivity, read_entries
 from sewir.errors import InputError
 from sewir.files import write_together
 from sewir.tokenize.tokenizer import Tokenizer

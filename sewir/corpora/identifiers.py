@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sewir.corpora import is_benchmark, read_entities
 from sewir.corpora.files import format_suffix, read_text
 from sewir.corpora.json_formats import benchmark_text, checked_span, read_benchmark, read_span, typed_mentions
 from sewir.corpora.labels import Label
-from sewir.corpora.readers import is_benchmark, read_entities
 from sewir.errors import InputError
 
 LEVELS = DIRECT, QUASI, EITHER, NO_MASK = "DIRECT", "QUASI", "MASK", "NO_MASK"

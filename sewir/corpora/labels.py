@@ -70,11 +70,11 @@ def is_tag(text: str) -> bool:
 
 
 def entry_from_tags(words: Iterable[str], tags: Iterable[str], place: str, document: int) -> CorpusEntry:
-    """Join tagged words into a text with labelled spans."""
+    """Join tagged words into a text with labelled spans. Some corpora cut ዶ/ር in two, so no space follows a slash."""
     pieces, tokens, length = [], [], 0
     for word in words:
         tokens.append((length, length + len(word)))
-        pieces.append(word if len(word) > 1 and word.endswith("/") else f"{word} ")  # some corpora cut ዶ/ር in two
+        pieces.append(word if len(word) > 1 and word.endswith("/") else f"{word} ")
         length += len(pieces[-1])
     return CorpusEntry("".join(pieces).rstrip(), labels_from_tags(tokens, tags), place, document, tokens)
 

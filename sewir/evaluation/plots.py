@@ -8,9 +8,13 @@ from matplotlib import colormaps, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from sewir.evaluation.history import History
+from sewir.config import faults_of
+from sewir.errors import ConfigurationError
 from sewir.evaluation.scores import NONE, EvaluationReport, calibration, calibration_bins, precision_by_recall
+from sewir.models.manifest import HISTORY_FILE
+from sewir.packs.pack import MODELS, Pack
 
 _UNIT_RANGE = (-0.02, 1.04)
 _MARKERS = "osD^v"
@@ -26,6 +30,30 @@ def draw_report(report: EvaluationReport) -> dict[str, bytes]:
     if report.total.predictions:
         figures["calibration.png"] = _calibration(report)
     return {name: _png(figure) for name, figure in figures.items()}
+
+
+class EpochMetrics(BaseModel):
+    """The loss and the accuracy on the training data in one epoch."""
+
+    loss: float | None = None
+    accuracy: float | None = None
+
+
+History = dict[str, list[EpochMetrics]]
+
+
+def read_history(pack: Pack) -> History:
+    """Read a pack's history, which is empty if the pack has no such file."""
+    path = pack.folder / MODELS / HISTORY_FILE
+    try:
+        history = TypeAdapter(History).validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise ConfigurationError(f"{path}: {error.strerror}") from None
+    except ValidationError as error:
+        raise ConfigurationError(f"{path}: {faults_of(error)[0][1]}") from None
+    return {network: epochs for network, epochs in history.items() if epochs}
 
 
 @_without_math_text

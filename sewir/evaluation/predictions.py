@@ -41,7 +41,7 @@ def compare_pipeline(
     for entry in entries:
         with locating_errors(path, entry.place):
             analysis = next(analyses)
-        if entry.tokens:  # the corpus's own, but with ዶ/ር in one piece
+        if entry.tokens:  # the corpus's own, but with a slashed abbreviation in one piece
             tokens = [token.span() for token in _TOKEN.finditer(entry.text)]
         else:
             tokens, _ = split_text(entry.text, tokenizer)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sewir.anonymizer import Anonymizer
+from sewir.corpora import is_benchmark, is_sensitivity, read_entries
 from sewir.corpora.json_formats import has_entity_types
-from sewir.corpora.readers import is_benchmark, is_sensitivity, read_entries
 from sewir.errors import InputError
 from sewir.evaluation.entities import score_entities
 from sewir.evaluation.masking import score_confidential, score_masking

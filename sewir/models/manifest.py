@@ -10,6 +10,7 @@ from sewir.config import Format, Settings, Share, TypeName, faults_of
 from sewir.errors import ConfigurationError
 
 MANIFEST_FILE = "manifest.json"
+HISTORY_FILE = "history.json"  # each network's loss and accuracy in each epoch of its training
 
 Vote = Literal["soft", "hard"]
 

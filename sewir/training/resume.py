@@ -6,9 +6,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from sewir.corpora import LabelledSentence, LabelledText, read_entities, read_sentences
+from sewir.corpora import LabelledSentence, LabelledText, is_benchmark, is_sensitivity, read_entities, read_sentences
 from sewir.corpora.identifiers import MarkedText, read_marked
-from sewir.corpora.readers import is_benchmark, is_sensitivity
 from sewir.errors import ConfigurationError, InputError
 from sewir.evaluation.tasks import choose_types
 from sewir.models.manifest import Credit

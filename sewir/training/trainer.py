@@ -12,9 +12,8 @@ from random import Random
 
 from sewir.anonymizer import Anonymizer
 from sewir.corpora.identifiers import MarkedText
-from sewir.evaluation.history import HISTORY_FILE
 from sewir.models.features import Encoder
-from sewir.models.manifest import MANIFEST_FILE, Calibration, Manifest, Voter, checksum, read_manifest
+from sewir.models.manifest import HISTORY_FILE, MANIFEST_FILE, Calibration, Manifest, Voter, checksum, read_manifest
 from sewir.models.networks import EVERYDAY_FILE, IDENTIFIERS_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
 from sewir.packs.pack import BEST
 from sewir.training import calibration

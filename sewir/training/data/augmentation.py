@@ -211,7 +211,7 @@ def mingle(sentence: LabelledText, corpus: EntityCorpus, generator: TextGenerato
     }
     if not tag or not words_at:
         return sentence
-    # A name's end is hardest to find before a word that can be a name too: አልማዝ ከበደ ካሳ ተከፈላት.
+    # A name's end is hardest to find before a word that can be a name too.
     hard = [start for start, word in words_at.items() if generator.is_listed(word)]
     start = random.choice(hard if hard and random.random() < _BEFORE_A_NAME else [*words_at])
     title = generator.title()

@@ -17,7 +17,7 @@ from sewir.models.networks import MARKS
 from sewir.training.recipe import IdentifierRecipe, ScratchSettings, SensitivityRecipe
 
 VECTOR_SCALE = 6.0
-LETTERS_PER_ROW = 8  # in a syllabary such as Ethiopic, a row of code points is one consonant with its vowels
+LETTERS_PER_ROW = 8  # in a syllabary, a row of code points is one consonant with its vowels
 PADDING = -1e4
 _LIST_DROPOUT = 0.35  # most invented names come from the lists, but most real ones are on no list
 
