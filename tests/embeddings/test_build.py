@@ -16,9 +16,9 @@ pytestmark = pytest.mark.heavy
 
 def test_subwords_hash_as_in_gensim():
     words = ["ለአበበ", "a", "renée", "👩x", "ገ/ማርያም"]
-    owners, hashes = subword_hashes(words, 2, 5)
-    for index, word in enumerate(words):
-        assert sorted(hashes[owners == index] % 9973) == sorted(ft_ngram_hashes(word, 2, 5, 9973))
+    hashes, firsts = subword_hashes(words, 2, 5)
+    for word, own in zip(words, np.split(hashes, firsts[1:]), strict=True):
+        assert sorted(own % 9973) == sorted(ft_ngram_hashes(word, 2, 5, 9973))
 
 
 def test_a_rare_word_is_not_shipped_and_goes_by_its_subwords(tmp_path):

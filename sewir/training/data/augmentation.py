@@ -64,8 +64,8 @@ class TextGenerator:
             labelled = {index for label in labels for index in tokens.touching(label.start, label.end)}
             for index, word in enumerate(tokens.words):
                 (inside if index in labelled else outside).add(word)
-        words = (word for word in outside - inside if word.isalpha() and len(word) > 1 and not word[0].isupper())
-        self._seen[_ORDINARY_WORD] = sorted(word for word in words if not lexicon.listed(word))
+        words = sorted(word for word in outside - inside if word.isalpha() and len(word) > 1 and not word[0].isupper())
+        self._seen[_ORDINARY_WORD] = [word for word, bits in zip(words, lexicon.listed(words), strict=True) if not bits]
 
     def word(self) -> str:
         """Draw an ordinary word."""
@@ -145,7 +145,7 @@ class TextGenerator:
     def _draw(self, pools: list[tuple[list[str], float]], kind: str) -> str:
         pools = [pool for pool in [*pools, (self._seen[kind], 1)] if pool[0]]
         if not pools:
-            raise InputError(f"a template needs a {kind}, and no corpus or list of the recipe has one")
+            raise InputError(f"no corpus or list of the recipe has any {kind}, and the examples need one")
         values, _ = self._random.choices(pools, [weight for _, weight in pools])[0]
         return self._random.choice(values)
 
