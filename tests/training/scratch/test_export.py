@@ -112,7 +112,9 @@ def test_a_graph_of_the_earliest_packs_is_migrated_and_reads_the_same(tmp_path):
     for path in (folder / "tagger.onnx", folder / "sensitivity.onnx"):
         graph = (model := onnx.load(path)).graph
         joining = next(node for node in graph.node if "known_states" in node.input)
-        joining.input.remove("known_states")
+        next(node for node in graph.node if "tokens" in node.input).input[0] = joining.input[1]
+        graph.node.remove(joining)
+        graph.node.remove(next(node for node in graph.node if "word_states" in node.output))
         graph.input.remove(next(one for one in graph.input if one.name == "known_states"))
         graph.output.pop()
         onnx.save(model, path)
