@@ -25,7 +25,7 @@ class People:
         self._candidates: dict[Name, list[Individual]] = {}
         self._latest: dict[Name, Individual] = {}
         # Full names come first, so that a short form finds everyone whom it may mean.
-        for name in sorted(dict.fromkeys(names), key=lambda name: (-len(name.parts), name.gender is None)):
+        for name in sorted(dict.fromkeys(names), key=_fullest_first):
             fitting = [
                 person
                 for person in by_form[name.parts]
@@ -68,3 +68,7 @@ class People:
     def bearers(self, part: str) -> set[Individual]:
         """Return the persons who have a part in their name."""
         return self._by_part.get(part, set())
+
+
+def _fullest_first(name: Name) -> tuple[int, int, bool]:
+    return -len(name.parts), sum(len(part) == 1 for part in name.parts), name.gender is None

@@ -68,3 +68,15 @@ def test_an_abbreviation_that_begins_like_a_clitic_stays(rewritten, abbreviation
     assert (
         rewritten(f"ጠበቃ Samuel Teka ቀርበዋል። የዞኑ {abbreviation} ሰርዞታል።") == f"ጠበቃ ግለሰብ/ቧ ቀርበዋል። የዞኑ {abbreviation} ሰርዞታል።"
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Anna Ashby came. Mrs A. Ashby left.",
+        "Mrs A. Ashby came. Mrs Anna Ashby left.",
+        "Mr T. Lowell came. Tom Lowell left.",
+    ],
+)
+def test_a_name_with_an_initial_is_the_person_with_the_full_name(rewritten, text):
+    assert rewritten(text, style="numbered").count("[person 1]") == 2
