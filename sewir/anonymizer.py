@@ -13,7 +13,7 @@ from sewir.documents.release.restore import restore_path
 from sewir.frames import Series, mapped
 from sewir.keys import Key, key_from
 from sewir.knowledge.index import Index
-from sewir.pipeline import Pipeline
+from sewir.pipeline import Pipeline, as_list
 from sewir.policy.policy import Policy
 from sewir.structure.changes import results_by_segment
 from sewir.structure.layout import Column, Layout, Segment
@@ -132,17 +132,15 @@ class Anonymizer:
         name, anonymized. `report` names an .html or .json file, which lists the hidden values with `report_values`.
         """
         pipeline = self.pipeline
-        index = [pipeline.knowledge] if isinstance(pipeline.knowledge, Path) else []
-        other_files = [*index, *map(Path, (source, target, *filter(None, [report])))]
+        other_files = [*pipeline.files, *map(Path, (source, target, *filter(None, [report])))]
         opened = writable_vault(vault, pipeline.key, other_files)
         releaser = Releaser(pipeline, pipeline.given(known, keep, subject), vault=opened, to=to)
         record = Report(Path(report), pipeline, with_values=report_values) if report else None
-        return release_path(releaser, Path(source), target, report=record, other_inputs=index).result
+        return release_path(releaser, Path(source), target, report=record).result
 
     def anonymize_column(self, column: Series, known: Iterable[str] = (), keep: Iterable[str] = ()) -> Series:
         """Anonymize a pandas or Dask series as text. Each cell is a document, with the series' name as its header."""
-        known, keep = ([values] if isinstance(values, str) else list(values or ()) for values in (known, keep))
-        return cast(Series, mapped(column, partial(_anonymize_cells, self.pipeline, known, keep)))
+        return cast(Series, mapped(column, partial(_anonymize_cells, self.pipeline, as_list(known), as_list(keep))))
 
     def restore(self, text: str, vault: VaultLike | None = None) -> Restoration:
         """Put the originals back: into an untouched output exactly, and into other text wherever a replacement stands.

@@ -63,7 +63,7 @@ class DecodedText:
 def decode(data: bytes, name: str, charset: str | None = None) -> DecodedText:
     """Return the text in a file's bytes, or raise an `InputError` that calls the file `name`.
 
-    `charset` is the encoding that the file declares. Only a byte order mark overrules it.
+    `charset` is the encoding that the file declares. Only a byte order mark, or valid UTF-8, overrules it.
     """
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature):
@@ -92,7 +92,7 @@ def decode_beginning(stream: BinaryIO, name: str, charset: str | None = None, si
     return decode(data, name, charset)
 
 
-def as_utf8(data: bytes, name: str, charset: str) -> bytes:
+def recoded_as_utf8(data: bytes, name: str, charset: str) -> bytes:
     """Return text in a declared charset as UTF-8 with a byte order mark, so that it needs no declaration.
 
     Bytes that already are UTF-8, or have a mark, are returned unchanged.

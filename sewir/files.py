@@ -1,5 +1,6 @@
 """Reads files within a limit, and writes them so that no name ever points to half a result."""
 
+import hashlib
 import io
 import os
 import secrets
@@ -42,6 +43,18 @@ def read_text(path: Path) -> str:
     """Return the text of a file in any of the documented encodings."""
     with open_file(path) as stream:
         return decode_stream(stream, str(path)).text
+
+
+def checksum_of(file: Path | BinaryIO) -> str:
+    """Return the SHA-256 checksum of a file, or of a whole stream."""
+    if isinstance(file, Path):
+        with file.open("rb") as stream:
+            return checksum_of(stream)
+    digest = hashlib.sha256()
+    file.seek(0)
+    while chunk := file.read(1 << 20):
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 def refuse_overwriting(sources: Iterable[Path | int], targets: Iterable[Path]) -> None:

@@ -1,4 +1,4 @@
-"""The stages from text to result: route, detect, link, decide and rewrite. Each takes a batch of documents."""
+"""The stages from text to result: route, detect, link, decide and rewrite, for a batch of documents."""
 
 import hashlib
 import json
@@ -16,6 +16,7 @@ from sewir.detect.detector import Detector
 from sewir.detect.layout import apply_layout, apply_quotes
 from sewir.detect.profile import add_descriptions, profiles_of
 from sewir.errors import ConfigurationError, InputError, SewirError
+from sewir.files import checksum_of
 from sewir.keys import Key
 from sewir.knowledge.index import Index
 from sewir.knowledge.masking import masker_for
@@ -23,10 +24,9 @@ from sewir.link.codes import CODE_TYPE, link_codes
 from sewir.link.given import KEEP, KNOWN, SUBJECT, GivenValues, read_given
 from sewir.link.linker import link
 from sewir.models.bases import check_extra
-from sewir.models.manifest import checksum
 from sewir.packs.pack import BEST, FAST, TIERS, load_packs
 from sewir.policy.decider import Decider
-from sewir.policy.policy import Policy, own_types, threshold_of
+from sewir.policy.policy import Policy, built_in_policies, own_types, threshold_of
 from sewir.policy.verdicts import candidates, needs_profile
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.rewriter import Rewriter
@@ -73,6 +73,11 @@ class Pipeline:
             check_extra()
         self.tier, self.style, self.key = tier, style, key
         self.knowledge = knowledge.absolute() if isinstance(knowledge, Path) else knowledge
+        named = (
+            [knowledge] if isinstance(source, Policy) or source in built_in_policies() else [knowledge, Path(source)]
+        )
+        self.files = [file.absolute() for file in named if isinstance(file, Path)]
+        """The files that the options name. No output may take their place."""
         self._arguments = policy, style, language, tier, key, self.knowledge, k, list(map(Path.absolute, packs))
 
         self._masker = masker_for(policy, knowledge, k, router)
@@ -91,7 +96,7 @@ class Pipeline:
 
         The last long lists are kept, since a program often passes the same ones with each of many texts.
         """
-        lists = {KNOWN: _as_list(known), KEEP: _as_list(keep), SUBJECT: _as_list(subject)}
+        lists = {KNOWN: as_list(known), KEEP: as_list(keep), SUBJECT: as_list(subject)}
         if not (size := sum(map(len, lists.values()))):
             return self._policy_values
         if (last := self._last_given) and last[0] == lists:
@@ -127,7 +132,7 @@ class Pipeline:
     ) -> list[Doc]:
         """Take documents through every stage but `rewrite`. `given` holds for all of them, or has an item for each.
 
-        For a part of a huge file, what is mentioned from the offset `hidden_from` on is hidden in other parts.
+        A part of a huge file ends with the values that its other parts hide. `hidden_from` is where those begin.
         """
         docs = self.detect([divided(_within_limit(layout)) or layout for layout in layouts])
         lists = dict(zip(docs, [given] * len(docs) if isinstance(given, GivenValues) else given, strict=True))
@@ -168,7 +173,7 @@ class Pipeline:
     def rewrite_into(self, vault: Vault | None, doc: Doc) -> Result:
         """Rewrite a document, and store in the vault how to restore each of the segments that it came as."""
         layout = doc.layout.undivided
-        with vault._writing(self.key) if vault else nullcontext() as contents:
+        with vault.writing(self.key) if vault else nullcontext() as contents:
             result = self.rewrite(doc, contents.ledger if contents else None)
             if contents:
                 for segment, changes in zip(layout.segments, changes_of(layout, result), strict=True):
@@ -198,11 +203,11 @@ class Pipeline:
     def fingerprint(self) -> str:
         """Return a digest of all that a result depends on. It is the same on every machine."""
         policy, style, language, tier, key, knowledge, k, _ = self._arguments
-        index = knowledge.about.digest if isinstance(knowledge, Index) else knowledge and checksum(knowledge)
+        index = knowledge.about.digest if isinstance(knowledge, Index) else knowledge and checksum_of(knowledge)
         files = [file for pack in self.router.packs for some in _PACK_FILES for file in sorted(pack.folder.glob(some))]
         settings = [
             *(version("sewir"), policy.model_dump(mode="json"), style, language, tier, index, k),
-            *(key and key.secret("settings").hex(), [checksum(file) for file in files if file.is_file()]),
+            *(key and key.secret("settings").hex(), [checksum_of(file) for file in files if file.is_file()]),
         ]
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
 
@@ -216,8 +221,9 @@ def _rebuilt(arguments: bytes) -> Pipeline:
     return Pipeline(*pickle.loads(arguments))
 
 
-def _as_list(entries: Iterable[str] | None) -> list[str]:
-    return [entries] if isinstance(entries, str) else list(entries or ())
+def as_list(entries: Iterable[str] | None) -> list[str]:
+    """Return the entries of a caller's list, which may also be one string or None."""
+    return [] if entries is None else [entries] if isinstance(entries, str) else list(entries)
 
 
 def _batches(layouts: Iterable[Layout]) -> Iterator[list[Layout]]:

@@ -128,7 +128,7 @@ def anonymize(
         vault=vault,
         report=Report(report_path, pipeline, with_values=report_values) if report_path else None,
         mapping=MappingFile(mapping_path) if mapping_path else None,
-        option_files=[*(known or ()), *(keep or ()), Path(policy), *filter(None, [knowledge])],
+        option_files=[*(known or ()), *(keep or ()), *pipeline.files],
     )
     if timeout or prune or cluster or _needs_workers(request, jobs):
         succeeded = _anonymize_folders(request, jobs=jobs, cluster=cluster, timeout=timeout, prune=prune)

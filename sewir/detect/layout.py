@@ -190,7 +190,7 @@ def _within_cells(mentions: Sequence[Mention], table: Sequence[TableCell], text:
 
 
 def _figures(run: ColumnRun, *, is_beside_persons: bool) -> Iterator[TableCell]:
-    """Yield a run's counts and amounts. A house or a badge with the same number does not make them its mentions."""
+    """Yield a run's counts and amounts. These are kept even if a hidden house number has the same digits."""
     is_figure = run.is_of_figures
     if all(is_time(text) and (is_figure or text.endswith("000")) for text in run.texts):
         yield from run.cells

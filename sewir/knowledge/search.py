@@ -169,7 +169,7 @@ class TermSearch:
                         yield TermOccurrence(span[0], following.span[1], name, PERSON)
 
     def _is_everyday(self, position: int) -> bool:
-        """Tell whether a token is an everyday word or a country. In a large index, someone is called Long."""
+        """Tell whether a token is an everyday word or a country. A large index has most words as surnames."""
         doc, form = self._doc, self._doc.forms[position]
         is_everyday = any(form in pack.networks.everyday for pack in doc.packs)
         return is_everyday or doc.is_everyday(position) or self._vocabulary.canonical(form) in self._vocabulary.listed

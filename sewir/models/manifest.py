@@ -1,6 +1,5 @@
 """Reads manifest.json, which says what a pack's models are and what they were made from."""
 
-import hashlib
 from pathlib import Path
 from typing import Any, Literal
 
@@ -8,6 +7,7 @@ from pydantic import Field, PositiveFloat, ValidationError
 
 from sewir.config import Format, Settings, Share, TypeName, faults_of
 from sewir.errors import ConfigurationError
+from sewir.files import checksum_of
 
 MANIFEST_FILE = "manifest.json"
 HISTORY_FILE = "history.json"  # each network's loss and accuracy in each epoch of its training
@@ -67,17 +67,11 @@ class Manifest(Settings):
     dev_scores: dict[str, dict[str, float]]
 
 
-def checksum(path: Path) -> str:
-    """Return the SHA-256 digest of a file."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def read_manifest(folder: Path) -> Manifest:
     """Read the manifest, and check every file that it lists, since a damaged model would miss names silently."""
     try:
         manifest = Manifest.model_validate_json((folder / MANIFEST_FILE).read_bytes())
-        damaged = [name for name, expected in manifest.checksums.items() if checksum(folder / name) != expected]
+        damaged = [name for name, expected in manifest.checksums.items() if checksum_of(folder / name) != expected]
     except OSError as error:
         raise ConfigurationError(f"{error.filename}: {error.strerror}; reinstall or train the pack") from None
     except ValidationError as error:

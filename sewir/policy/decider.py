@@ -35,8 +35,8 @@ class Decider:
     ) -> None:
         """Set the `verdicts`, `decisions` and `flags` of each document.
 
-        `mask` may add to a document's decisions before its flags are set. For a part of a huge file, what is
-        mentioned from the offset `hidden_from` on is hidden in other parts.
+        `mask` may add to a document's decisions before its flags are set. A part of a huge file ends with the
+        values that its other parts hide, and `hidden_from` is where those begin.
         """
         policy, rules = self._policy, self._rules
         assessments = [Assessment(doc, policy.sensitive_from) for doc in docs]

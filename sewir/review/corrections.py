@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from sewir.config import Settings, Share, TypeName
-from sewir.documents.formats.sheets import Area
+from sewir.documents.formats.paged import Area
 from sewir.errors import InputError
 from sewir.review.draft import ReviewDraft, StoredModel
 from sewir.text.spans import Span, SpanSet

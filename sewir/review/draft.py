@@ -20,10 +20,10 @@ from pydantic import ConfigDict, Field, ValidationError
 from sewir.anonymizer import Anonymizer
 from sewir.config import Settings
 from sewir.documents.formats.kinds import EXCEL
+from sewir.documents.formats.paged import Paged, Sheet
 from sewir.documents.formats.scans.blocks import Block
 from sewir.documents.formats.scans.erasure import Erasure
 from sewir.documents.formats.scans.words import Box
-from sewir.documents.formats.sheets import Paged, Sheet
 from sewir.documents.release.file_names import FileName
 from sewir.documents.release.outcome import InputFile, OpenedFile
 from sewir.documents.release.releaser import Releaser

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from sewir.documents.formats.sheets import Area, Sheet
+from sewir.documents.formats.paged import Area, Sheet
 from sewir.policy.decisions import ELSEWHERE
 from sewir.review.doubts import Doubt
 from sewir.review.review import Review, digest_of

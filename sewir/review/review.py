@@ -14,9 +14,9 @@ from PIL import Image
 from sewir.anonymizer import Anonymizer
 from sewir.documents.formats import kinds
 from sewir.documents.formats.image import ImageFile
+from sewir.documents.formats.paged import Paged
 from sewir.documents.formats.pdf import PdfFile
 from sewir.documents.formats.registry import kind_of, kind_read, read_as, read_converted
-from sewir.documents.formats.sheets import Paged
 from sewir.documents.formats.source import UNREAD_INK, Source
 from sewir.documents.release.file_names import FileName
 from sewir.documents.release.outcome import OpenedFile, Outcome, Release

@@ -12,8 +12,9 @@ from random import Random
 
 from sewir.anonymizer import Anonymizer
 from sewir.corpora.identifiers import MarkedText
+from sewir.files import checksum_of
 from sewir.models.features import Encoder
-from sewir.models.manifest import HISTORY_FILE, MANIFEST_FILE, Calibration, Manifest, Voter, checksum, read_manifest
+from sewir.models.manifest import HISTORY_FILE, MANIFEST_FILE, Calibration, Manifest, Voter, read_manifest
 from sewir.models.networks import EVERYDAY_FILE, IDENTIFIERS_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
 from sewir.packs.pack import BEST
 from sewir.training import calibration
@@ -186,7 +187,7 @@ class Trainer:
             voters=tuple(self._voters),
             vote=recipe.best.vote,
             calibration=Calibration(temperatures=self._temperatures, sensitivity=self._scale),
-            checksums={path.name: checksum(path) for path in files if path.name != MANIFEST_FILE},
+            checksums={path.name: checksum_of(path) for path in files if path.name != MANIFEST_FILE},
             corpora=self._credits,
             recipe=recipe.model_dump(mode="json", exclude={"credits"}) | self._kept,
             dev_scores=dict(scores),

@@ -50,8 +50,11 @@ class Vault:
             yield self._contents
 
     @contextmanager
-    def _writing(self, key: Key | None) -> Iterator[VaultContents]:
-        """Yield the contents for one document to add to. Other writers wait until the block has ended."""
+    def writing(self, key: Key | None) -> Iterator[VaultContents]:
+        """Yield the contents for one document to add to. Other writers wait until the block has ended.
+
+        This is for the pipeline, and no part of the stable interface.
+        """
         if self.path:
             key = required(key, "a vault")
             with writer_for(self.path.resolve()).writing(key) as contents:

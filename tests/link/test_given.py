@@ -1,6 +1,9 @@
 import random
 
+import numpy as np
 import pytest
+
+from sewir import Anonymizer
 
 POLICIES = ["default", "sensitive", "strict"]
 
@@ -145,3 +148,8 @@ def test_a_kept_name_in_two_cells_frees_nobody_else(rewritten, keep):
 def test_a_known_value_with_commas_in_it_goes_whole(hidden, value):
     policy = {"hide": [], "hide_in_sensitive_sentences": []}
     assert hidden(f"It reads {value} there.", policy, known=[value]) == [value]
+
+
+def test_a_list_may_be_an_array():
+    result = Anonymizer().anonymize("The bluebird project ended.", known=np.array(["bluebird", "redstart"]))
+    assert "bluebird" not in result.text

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sewir.documents.batch.stores import FileStore
-from sewir.documents.release.targets import digest_of
 from sewir.errors import InputError
+from sewir.files import checksum_of
 
 STATE = ".sewir"
 DRAFTS = f"{STATE}/drafts"
@@ -122,7 +122,7 @@ class Journal:
         """Tell whether a file can be read and has this checksum."""
         try:
             with self._store.reading(name) as stream:
-                return digest_of(stream) == digest
+                return checksum_of(stream) == digest
         except (InputError, OSError):
             return False
 

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from PIL import Image, ImageOps, TiffImagePlugin
 
+from sewir.documents.formats.paged import MOST_PAGES, Area, Sheet, black_out
 from sewir.documents.formats.pictures import MOST_PIXELS
 from sewir.documents.formats.scans.blocks import blocks_of
 from sewir.documents.formats.scans.ocr import apply_policy, recognize
@@ -15,7 +16,6 @@ from sewir.documents.formats.scans.paint import Typesetter, repaint
 from sewir.documents.formats.scans.segments import segments_of, with_continuations
 from sewir.documents.formats.scans.tesseract import Tesseract
 from sewir.documents.formats.scans.words import Box
-from sewir.documents.formats.sheets import MOST_PAGES, Area, Sheet, black_out
 from sewir.documents.formats.source import ReadOptions
 from sewir.errors import InputError
 from sewir.structure.changes import Changes

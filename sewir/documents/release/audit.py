@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import regex
 
 from sewir.documents.formats import kinds
-from sewir.documents.formats.sheets import Area, Paged
+from sewir.documents.formats.paged import Area, Paged
 from sewir.documents.formats.source import UNREAD_INK, UNREAD_WORD
 from sewir.documents.release.file_names import BOUNDARY, FileName
 from sewir.documents.release.outcome import OpenedFile, Outcome

@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
@@ -20,18 +20,13 @@ _MANY_SEGMENTS = 10_000
 
 
 def release_path(
-    releaser: Releaser,
-    source: Path,
-    target: str | os.PathLike[str],
-    *,
-    report: Report | None = None,
-    other_inputs: Sequence[Path] = (),
+    releaser: Releaser, source: Path, target: str | os.PathLike[str], *, report: Report | None = None
 ) -> Release:
     """Release the file at `source` to a file or a folder, and write the report.
 
-    Neither the source nor any of the `other_inputs`, such as an index, is overwritten.
+    Neither the source nor a policy or an index is overwritten.
     """
-    inputs, outputs = [source, *other_inputs], [] if names_folder(target) else [Path(target)]
+    inputs, outputs = [source, *releaser.pipeline.files], [] if names_folder(target) else [Path(target)]
     refuse_overwriting(inputs, outputs)
     if report:
         report.keep_apart_from(inputs, outputs or [Path(target, written_name(source.name))])

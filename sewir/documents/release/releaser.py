@@ -20,7 +20,6 @@ from sewir.documents.release.plain_text import as_utf8, plain_text
 from sewir.documents.release.targets import (
     Target,
     checked_format,
-    digest_of,
     is_text_wanted,
     name_for,
     name_output,
@@ -30,7 +29,7 @@ from sewir.documents.verify.check import check_file, check_result
 from sewir.documents.verify.survivors import SurvivorSearch
 from sewir.encoding import decode
 from sewir.errors import DetectionError, InputError
-from sewir.files import rewindable
+from sewir.files import checksum_of, rewindable
 from sewir.link.given import GivenValues
 from sewir.pipeline import Pipeline
 from sewir.structure.changes import Change, Changes, changes_of
@@ -59,7 +58,7 @@ class Releaser:
         stream = rewindable(file.stream, file.label)
         kind = kind_of(stream, file.name, file.label)
         is_text_wanted(kind, file.name, target, self.to)
-        digest = digest_of(stream)
+        digest = checksum_of(stream)
         return OpenedFile(read_as(kind, stream, self.read_options(file.label)), kind, stream, file.name, digest)
 
     def anonymize(self, file: OpenedFile, target: Target = None) -> Outcome:
@@ -105,7 +104,7 @@ class Releaser:
                 notes.extend(self._search_draft(stream, file.kind.written, search))
             else:
                 _compare_draft(stream, source, text)
-            digest = digest_of(stream)
+            digest = checksum_of(stream)
             self._record_in_vault(file, changes)
 
         if target is None:
@@ -134,7 +133,7 @@ class Releaser:
     def anonymize_layout(self, layout: Layout) -> Outcome:
         """Run the pipeline on any segments. Replacements go into the vault at once, as another process may be next."""
         [doc] = self.pipeline.run([layout], self.given)
-        with self.vault._writing(self.pipeline.key) if self.vault else nullcontext() as contents:
+        with self.vault.writing(self.pipeline.key) if self.vault else nullcontext() as contents:
             result = self.pipeline.rewrite(doc, contents.ledger if contents else None)
         return Outcome.of(doc, result)
 
@@ -202,7 +201,7 @@ class Releaser:
             source = file.source
             shown = [pair for pair in zip(file.layout.segments, changes, strict=True) if pair[0].is_shown]
             saved_as = (source.encoding, source.mark.hex()) if isinstance(source, TextFile) else None
-            with self.vault._writing(self.pipeline.key) as contents:
+            with self.vault.writing(self.pipeline.key) as contents:
                 contents.record([segment.text for segment, _ in shown], [own for _, own in shown], saved_as)
 
 

@@ -15,8 +15,8 @@ from sewir.documents.release.outcome import Release
 from sewir.documents.release.plain_text import as_utf8
 from sewir.documents.release.targets import refuse_among_outputs
 from sewir.errors import ConfigurationError, SewirError
-from sewir.files import refuse_overwriting, write_whole
-from sewir.models.manifest import MANIFEST_FILE, checksum
+from sewir.files import checksum_of, refuse_overwriting, write_whole
+from sewir.models.manifest import MANIFEST_FILE
 from sewir.packs.pack import MODELS, Pack
 from sewir.pipeline import Pipeline
 from sewir.policy.policy import Policy, built_in_policies
@@ -152,7 +152,7 @@ def _built_in(name: str) -> Policy:
 
 def _models(pack: Pack) -> dict[str, str]:
     """Describe a pack's models. The manifest has their checksums, so its own tells one build from another."""
-    manifest = checksum(pack.folder / MODELS / MANIFEST_FILE)
+    manifest = checksum_of(pack.folder / MODELS / MANIFEST_FILE)
     return {"language": pack.code, "name": pack.declaration.name, "manifest_sha256": manifest}
 
 

@@ -21,13 +21,13 @@ from sewir.documents.release.releaser import NOT_READ_BACK, Releaser
 from sewir.documents.release.targets import (
     FolderTarget,
     MemoryTarget,
-    digest_of,
     is_text_wanted,
     name_for,
     name_output,
     write_output,
 )
 from sewir.errors import DetectionError, InputError
+from sewir.files import checksum_of
 from sewir.structure.changes import changes_of
 from sewir.structure.layout import Layout
 from sewir.values import Note, Result
@@ -96,7 +96,7 @@ class Streamer:
                 digest.update(data)
 
         def check_draft(stream: BinaryIO) -> None:
-            if digest_of(stream) != digest.hexdigest():
+            if checksum_of(stream) != digest.hexdigest():
                 raise DetectionError(NOT_READ_BACK)
 
         write_output(target, path, write_draft, check_draft)
@@ -104,7 +104,7 @@ class Streamer:
             result=Result("", self._language, (), notes=tuple(self._notes)),
             layout=Layout(()),
             kind=self._kind,
-            input_digest=digest_of(self._file.stream),
+            input_digest=checksum_of(self._file.stream),
             output_digest=digest.hexdigest(),
             path=path,
             public_name=public_name,

@@ -1,6 +1,5 @@
 """Where an output goes and what it is called: a named file, a folder, memory, or the caller's own printing."""
 
-import hashlib
 import io
 import os
 import sys
@@ -21,7 +20,7 @@ from sewir.documents.release.file_names import FileName
 from sewir.documents.verify.reader.files import extracts_of
 from sewir.encoding import decode_beginning
 from sewir.errors import ConfigurationError, InputError
-from sewir.files import refuse_overwriting, write_whole
+from sewir.files import checksum_of, refuse_overwriting, write_whole
 from sewir.structure.changes import Change
 from sewir.values import Note
 
@@ -154,7 +153,7 @@ def write_output(
         return
 
     def check_draft(draft: Path) -> None:
-        digest = _digest_of_path(draft)
+        digest = checksum_of(draft)
         if path.exists():
             _refuse_changed(path, draft, digest, is_named=isinstance(target, Path))
         with draft.open("rb") as stream:
@@ -172,27 +171,13 @@ def refuse_among_outputs(path: Path, folder: Path) -> None:
         raise ConfigurationError(f"{path} would name the inputs among the outputs: keep it outside {folder}")
 
 
-def digest_of(stream: BinaryIO) -> str:
-    """Return the SHA-256 checksum of a whole stream."""
-    digest = hashlib.sha256()
-    stream.seek(0)
-    while chunk := stream.read(1 << 20):
-        digest.update(chunk)
-    return digest.hexdigest()
-
-
-def _digest_of_path(path: Path) -> str:
-    with path.open("rb") as stream:
-        return digest_of(stream)
-
-
 def _refuse_changed(path: Path, draft: Path, new_digest: str, *, is_named: bool) -> None:
     noted = None
     if sys.platform == "linux":
         with suppress(OSError):
             noted = os.getxattr(path, _CHECKSUM).decode(errors="replace")
     is_guarded = noted or not is_named or _is_version_of(path, draft)
-    if is_guarded and path.stat().st_size and _digest_of_path(path) not in (noted, new_digest):
+    if is_guarded and path.stat().st_size and checksum_of(path) not in (noted, new_digest):
         cause = "was corrected by hand" if noted else "may have been corrected by hand"
         raise InputError(f"{path} {cause}, so it is kept: delete it, or name another output")
 

@@ -13,7 +13,7 @@ import openpyxl
 import pikepdf
 import pytest
 
-from sewir import Anonymizer, ConfigurationError, DetectionError, InputError, Policy
+from sewir import Anonymizer, ConfigurationError, DetectionError, InputError, Policy, SewirError
 from sewir.documents.release import targets
 from sewir.documents.release.audit import Auditor
 from sewir.documents.release.outcome import InputFile
@@ -289,3 +289,12 @@ def test_failed_redactions_in_pdfs(tmp_path, root):
         pdf.pages[0].contents_add(b" 0 g 0 0 5000 5000 re f")
         pdf.save(tmp_path / "a.pdf")
     assert ("found", "ግዛቸው ተሾመ") in audit(tmp_path / "a.pdf")[1]
+
+
+@pytest.mark.parametrize("role", ["target", "report", "vault"])
+def test_the_policy_file_is_not_overwritten(tmp_path, role):
+    policy = write(tmp_path / "mine.json", '{"format": 1}')
+    paths = {"target": tmp_path / "out.txt", role: policy}
+    with pytest.raises(SewirError):
+        Anonymizer(policy, key="a key for the tests").anonymize_file(write(tmp_path / "in.txt", LETTER), **paths)
+    assert policy.read_text(encoding="utf-8") == '{"format": 1}'

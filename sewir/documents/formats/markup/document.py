@@ -15,7 +15,7 @@ from sewir.documents.formats.markup.excerpt import Excerpt, Splice, spliced
 from sewir.documents.formats.markup.identifiers import WORD, Found, IdentifierMatcher
 from sewir.documents.formats.pictures import readable_as, without_metadata
 from sewir.documents.formats.source import ReadOptions, Source, within
-from sewir.encoding import as_utf8
+from sewir.encoding import recoded_as_utf8
 from sewir.errors import InputError
 from sewir.structure.changes import Change, Changes
 from sewir.structure.layout import Column, Segment
@@ -100,7 +100,7 @@ class FileContents:
     def _open(self, data: bytes, suffix: str, place: str, charset: str = "") -> EmbeddedFile | None:
         try:
             if charset.lower() not in ("", "utf-8", "us-ascii") and not binary_kind(io.BytesIO(data)):
-                data = as_utf8(data, self.options.name, charset)
+                data = recoded_as_utf8(data, self.options.name, charset)
             source = self.options.open_inner(data, f"file{suffix}", self.options)
         except InputError:
             return None

@@ -12,6 +12,7 @@ from typing import BinaryIO
 from PIL import Image
 
 from sewir.documents.formats.office.collector import SegmentCollector
+from sewir.documents.formats.paged import Area, Sheet, black_out
 from sewir.documents.formats.pdf.annotations import AnnotationText
 from sewir.documents.formats.pdf.figures import PdfFigure as PdfFigure
 from sewir.documents.formats.pdf.figures import released_picture
@@ -22,7 +23,6 @@ from sewir.documents.formats.pdf.writer import PdfWriter
 from sewir.documents.formats.scans.paint import PrintedRun, Typesetter, repaint
 from sewir.documents.formats.scans.segments import segments_of, with_continuations
 from sewir.documents.formats.scans.words import Box
-from sewir.documents.formats.sheets import Area, Sheet, black_out
 from sewir.documents.formats.source import ReadOptions, Source, within
 from sewir.errors import InputError
 from sewir.structure.changes import Change, Changes, changed

@@ -10,6 +10,7 @@ import regex
 from PIL import Image
 
 from sewir.documents.formats.legacy_fonts import is_suspect_in_pdf
+from sewir.documents.formats.paged import Sheet
 from sewir.documents.formats.pdf.figures import PdfFigure, figures_of, is_large
 from sewir.documents.formats.pdf.graphics import GraphicsReader
 from sewir.documents.formats.pdf.pdfium import PdfPages
@@ -28,7 +29,6 @@ from sewir.documents.formats.scans.pixels import Pixels, is_paper
 from sewir.documents.formats.scans.proofreading import DOUBTFUL, SURE, confidence_of, strip_of
 from sewir.documents.formats.scans.tesseract import OcrScript, Tesseract
 from sewir.documents.formats.scans.words import LOCAL_SCRIPT, Box, Word
-from sewir.documents.formats.sheets import Sheet
 from sewir.documents.formats.source import ReadOptions
 from sewir.errors import InputError
 from sewir.region import REGION

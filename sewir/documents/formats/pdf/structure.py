@@ -14,9 +14,9 @@ from typing import BinaryIO, NamedTuple, cast
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Object, Pdf, Stream
 
+from sewir.documents.formats.paged import MOST_PAGES
 from sewir.documents.formats.pdf.annotations import AnnotationSorter, string_of
 from sewir.documents.formats.pdf.pdfium import PdfPages
-from sewir.documents.formats.sheets import MOST_PAGES
 from sewir.errors import InputError
 from sewir.values import Note
 

@@ -20,7 +20,7 @@ from sewir.documents.formats.scans.pixels import (
     select_components,
 )
 from sewir.documents.formats.scans.proofreading import CERTAIN, CONFIDENT, is_print, letters_of, phrases_of
-from sewir.documents.formats.scans.rules import bars_in
+from sewir.documents.formats.scans.ruled_lines import bars_in
 from sewir.documents.formats.scans.upright import CELL, LEGIBLE, UprightPage
 from sewir.documents.formats.scans.words import Box, Word
 from sewir.documents.formats.source import SHORT_LABEL

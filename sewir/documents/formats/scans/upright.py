@@ -20,7 +20,7 @@ from sewir.documents.formats.scans.pixels import (
     mask_of,
     select_components,
 )
-from sewir.documents.formats.scans.rules import border_in, rules_in
+from sewir.documents.formats.scans.ruled_lines import border_in, rules_in
 from sewir.documents.formats.scans.words import Box, Word, rotated
 
 LEGIBLE = 45  # grey levels; what is fainter may only show through from the back
