@@ -1,7 +1,7 @@
 """Turns bytes into text, and the text back into the bytes that the file would have.
 
-A byte order mark or a declared charset says what the encoding is. Without one, charset-normalizer ranks the
-documented encodings. The first that gives plausible text is taken, and it is an error if none does.
+A byte order mark or a declared charset says what the encoding is. Without one, valid UTF-8 is UTF-8. Otherwise
+charset-normalizer chooses among the documented encodings that give plausible text, and it is an error if none does.
 """
 
 import codecs
@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from sewir.errors import InputError
 
-_UNMARKED_ENCODINGS = ["utf_8", "utf_16_le", "utf_16_be", "cp1252"]
+_UNMARKED_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
 _MARKS = {  # UTF-32 stands first because its mark begins like UTF-16's
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -150,25 +150,33 @@ def _decode_declared(data: bytes, name: str, encoding: str) -> DecodedText:
 
 
 def _detect(data: bytes, name: str) -> DecodedText:
-    from charset_normalizer import from_bytes  # its import takes 25 ms, which a program that reads no file is spared
+    plausible = []
+    for encoding in _UNMARKED_ENCODINGS:
+        with suppress(UnicodeDecodeError):
+            if not _is_garbled(data, decoded := DecodedText(data.decode(encoding), encoding)):
+                if encoding == "utf-8":
+                    return decoded  # no other text is valid UTF-8 by chance
+                plausible.append(decoded)
+    if plausible:
+        return _likeliest(data, plausible) if len(plausible) > 1 else plausible[0]
+    if _CONTROL.search(data[:_SAMPLE].decode("latin-1")):
+        raise _binary_error(name)
+    raise InputError(f"{name} is not valid utf-8, utf-16 or windows-1252: save it as UTF-8")
+
+
+def _likeliest(data: bytes, readings: list[DecodedText]) -> DecodedText:
+    from charset_normalizer import from_bytes  # its import takes 25 ms, which most files are spared
 
     # With its default threshold the library refuses tables of amounts, and with its default sample it misjudges more.
-    ranking = from_bytes(
+    best = from_bytes(
         data,
         steps=10,
         chunk_size=1024,
         threshold=math.inf,
-        cp_isolation=_UNMARKED_ENCODINGS,
+        cp_isolation=[reading.encoding for reading in readings],
         preemptive_behaviour=False,
-    )
-    for match in ranking:
-        if not _is_garbled(data, decoded := DecodedText(str(match), codecs.lookup(match.encoding).name)):
-            return decoded
-    if _CONTROL.search(data[:_SAMPLE].decode("latin-1")):
-        raise _binary_error(name)
-    raise InputError(
-        f"{name} is not valid utf-8, utf-16 or windows-1252, or is too short to tell which: save it as UTF-8"
-    )
+    ).best()
+    return next((reading for reading in readings if best and reading.text == str(best)), readings[0])
 
 
 def _is_garbled(data: bytes, decoded: DecodedText) -> bool:
@@ -177,8 +185,12 @@ def _is_garbled(data: bytes, decoded: DecodedText) -> bool:
         return True
     if decoded.encoding == "cp1252":
         return bool(_NOT_WINDOWS_1252.search(data))
+    if decoded.encoding == "utf-8":
+        return False
     sample = decoded.text[:4096]
-    return decoded.encoding != "utf-8" and 2 * sum(letter > _LAST_ALPHABETIC for letter in sample) >= len(sample)
+    # An alphabet's letters share their high bytes, so those vary more than the low ones only in the wrong byte order.
+    is_swapped = len({ord(letter) >> 8 for letter in sample}) > len({ord(letter) & 0xFF for letter in sample})
+    return is_swapped or 2 * sum(letter > _LAST_ALPHABETIC for letter in sample) >= len(sample)
 
 
 def _binary_error(name: str) -> InputError:

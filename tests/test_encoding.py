@@ -18,6 +18,9 @@ MARKED = [
 UNMARKED = [
     *((text, "utf-8") for text in ("", "Tom", "አበበ", "José", AMHARIC, ACCENTS, AMOUNTS)),
     *((text, "utf-8") for text in ("£5", "€20 is paid.\n", "To José and Müller €20, fine –", "Tom 😀")),
+    *((text, "utf-8") for text in ("%\x0c", "€" + "\x0c" * 9, "\x0c\x0c\x1b[0m")),
+    *((text, "cp1252") for text in ("Müller", "José\r\n", "Zoë\n", "Peña", "Björk\r\n£5\n")),
+    *((text, f"utf-16-{order}") for text in ("አበበ", "ሐሙ", "ለሙሉ", "Tom\x1b[0m") for order in ("le", "be")),
     *((text, "cp1252") for text in ("£", "Zoë", "It cost £5.", ACCENTS, ACCENTS * 500, AMOUNTS)),
     *((text, f"utf-16-{order}") for text in (AMHARIC, AMHARIC * 500, ACCENTS, AMOUNTS) for order in ("le", "be")),
 ]
@@ -43,14 +46,6 @@ def test_a_declared_charset_wins(text, charset):
 
 def test_utf_8_under_an_old_declaration():
     assert decode(AMHARIC.encode(), "it", "iso-8859-1").text == AMHARIC
-
-
-@pytest.mark.parametrize(("text", "encoding"), [("Müller", "cp1252"), ("José\r\n", "cp1252"), ("አበበ", "utf-16-le")])
-def test_a_few_bytes_are_read_rightly_or_refused(text, encoding):
-    try:
-        assert decode(text.encode(encoding), "it").text == text
-    except InputError as error:
-        assert "too short to tell" in str(error)
 
 
 @pytest.mark.parametrize(
