@@ -330,7 +330,7 @@ patterns:
     regex: '(?i)[a-z0-9]{4,8}\+[a-z0-9]{2,3}<<end>>'
 
   - type: STREET_ADDRESS
-    number: '0[Aa]?,?\s[A0]'
+    number: '0[Aa]?,?\s[A0]|0[Aa],\s$'
     around: '[0-9]{1,5}[A-Za-z]?,?\s(?:[\p{Lu}0-9][\p{L}0-9''.-]{0,20}\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])'
     regex: '(?=[0-9])<<start>><<building>>?(?!<<year>> [A-Z][a-z]+ Court)[0-9]{1,5}[A-Za-z]?,?\s(?!<<month>>)(?:(?:\p{Lu}[\p{L}''.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th))\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])(?<!(?i:The|Supreme|High|Regional|District|Assize|Security|Appeal|Crown|Constitutional|Administrative|Criminal|County) (?i:Court))(?: [NS][EW]\b| (?:North|South|East|West)\b(?! \p{Lu}))?<<units>>'
     score: 0.8

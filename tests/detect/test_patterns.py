@@ -56,6 +56,8 @@ import pytest
         ("from {} today", "2001:db8::9c:17", "IP_ADDRESS"),
         ("Send it to {} today", "418 Larkspur Lane, Apt. 7B", "STREET_ADDRESS"),
         ("Send it to {} today", "4/18 Larkspur Road West", "STREET_ADDRESS"),
+        ("Send it to {} today", "41B, Larkspur Lane", "STREET_ADDRESS"),
+        ("The plot is at X 476470, Y   {} today", "1098265.125", "STREET_ADDRESS"),
         ("The van stopped at {}.", "2750 Heron Cove", "STREET_ADDRESS"),
         ("Send it to {} today", "Amselweg 14a", "STREET_ADDRESS"),
         ("Send it to {} today", "Bremer Straße 7", "STREET_ADDRESS"),
