@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import uuid
@@ -15,6 +16,10 @@ ROOT = Path(__file__).parent.parent
 for _name in [name for name in os.environ if name.startswith("SEWIR_")]:
     if _name in ("SEWIR_KEY", "SEWIR_API_KEY") or _name.removeprefix("SEWIR_").lower() in ServiceSettings.model_fields:
         del os.environ[_name]
+
+# A shell starts a background job with SIGINT ignored. The commands that tests interrupt would inherit that, and hang.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_itemcollected(item):
