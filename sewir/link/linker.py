@@ -10,7 +10,7 @@ from sewir.link.given import KEEP, Given, GivenValues
 from sewir.link.names import Name, NameKeys, Parts
 from sewir.link.people import Individual, People
 from sewir.link.spread import spread_names
-from sewir.link.values import as_links, spread_values, value_key
+from sewir.link.values import as_links, is_sure, spread_values, value_key
 from sewir.text.doc import Doc
 from sewir.text.layers import Link
 from sewir.text.router import Router
@@ -58,14 +58,11 @@ class _Linker:
             persons = unite(persons + spread_names(doc, self._keys, names, self._given))
         others = [mention for mention in doc.mentions if mention.type != PERSON]
         values = [mention for mention in others if mention.source != "tagger"]
+        guesses = [mention for mention in others if mention.source == "tagger"]
         values = doc.overlay(values, [mention for mention in known if mention.type != PERSON])
         mentions = doc.overlay(values, persons)
-        repeated = spread_values(doc, [*values, *persons, *others], {mention[:2] for mention in mentions})
-        for layer in (
-            as_links(mention for mention in repeated if mention.source != "tagger" or mention.type == PERSON),
-            others,
-            as_links(repeated),
-        ):
+        repeated = spread_values(doc, [*values, *persons, *guesses])
+        for layer in (as_links(filter(is_sure, repeated)), guesses, as_links(repeated)):
             mentions = doc.overlay(mentions, layer) if layer else mentions
         return mentions
 
@@ -74,7 +71,8 @@ class _Linker:
         persons = (mention for mention in mentions if mention.type == PERSON)
         names = {mention: name for mention in persons if (name := self._name(mention)).parts}
         corrections = self._keys.corrections({name.parts for name in names.values()})
-        other_names = {mention: [self._core(mention), *corrections[name.parts]] for mention, name in names.items()}
+        other_names = {mention: (self._core(mention), *corrections[name.parts]) for mention, name in names.items()}
+        self._names, self._names_by_words = {}, {}  # a register's take much memory
         addresses = {mention: self._parts_in(mention) for mention in mentions if mention.type in ADDRESSES_WITH_NAMES}
         given_names = self._given.names_like(names.values(), other_names.values(), addresses.values())
         people = People([*names.values(), *(name for name, _ in given_names)])
@@ -94,7 +92,8 @@ class _Linker:
         def rivals_of(mention: Mention) -> tuple[frozenset[int], ...]:
             if name := names.get(mention):
                 others = [rivals(people.called, parts) for parts in other_names[mention] if parts]
-                return rivals(people.rivals, name), *others
+                is_unique = len(people.rivals(name)) == 1  # and then it is no other entity
+                return tuple(filter(None, others)) if is_unique else (rivals(people.rivals, name), *others)
             return tuple(rivals(people.bearers, part) for part in addresses[mention]) if mention in addresses else ()
 
         doc.links = list(map(Link, mentions, entities, map(rivals_of, mentions)))

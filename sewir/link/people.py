@@ -1,7 +1,7 @@
 """Groups the names of a document by the person whom they mean."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from sewir.link.names import Name, Parts
@@ -56,7 +56,7 @@ class People:
         self._latest.update(dict.fromkeys(person.names, person))
         return person
 
-    def rivals(self, name: Name) -> Iterable[Individual]:
+    def rivals(self, name: Name) -> Collection[Individual]:
         """Return everyone whom a name may give away. A name that stands only alone points to all who bear it."""
         first = self._candidates[name][0]
         return self.bearers(name.parts[0]) if len(first.names[0].parts) == 1 else self._candidates[name]

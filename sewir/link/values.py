@@ -1,6 +1,7 @@
 """Computes the keys under which the forms of a value are equal, and finds a value's other mentions."""
 
-from collections.abc import Container, Iterable, Sequence
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import filterfalse
 
 from sewir.packs.pack import Pack
@@ -8,13 +9,14 @@ from sewir.text.dates import date_key
 from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
 from sewir.text.phrases import PhraseMatch, PhraseMatcher
-from sewir.text.spans import Mention, Span
+from sewir.text.spans import Mention
 from sewir.tokenize.numerals import NUMERAL, in_digits
 from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, LOCATION, PERSON, PHONE_NUMBER
 
 SOURCE = "link"
 """The source of a mention that repeats another."""
 PHONE_DIGITS = 9  # what a number has in common with and without its country's code
+_MANY_VALUES = 100
 _UNMISTAKABLE = 9  # characters
 _LEAST_DIGITS = 3  # a shorter number means something else wherever it stands
 
@@ -38,38 +40,64 @@ def written_key(words: Sequence[str], kind: str, packs: Iterable[Pack]) -> str:
     return f"{kind} {key}" if kind == AGE or (key.isdigit() and len(key) < _LEAST_DIGITS) else key
 
 
-def spread_values(doc: Doc, mentions: Iterable[Mention], settled: Container[Span] = ()) -> list[Mention]:
-    """Return each other occurrence of the mentions' words as a copy of the mention, but for the `settled` spans."""
+def spread_values(doc: Doc, mentions: Iterable[Mention]) -> list[Mention]:
+    """Return each other occurrence of the mentions' words, as a copy of the mention that it repeats."""
     originals: dict[str, Mention] = {}
+    keys, keyed = list[str](), list[Mention]()
     for mention in mentions:
         if mention.type == AGE or (mention.type == DATE_TIME and mention.source == "tagger"):
             continue  # too vague to mean the same elsewhere
-        words = doc.words(mention.start, mention.end)
+        words = written = doc.words(mention.start, mention.end)
         if mention.type == LOCATION:
             words = _without_designators(words, doc.packs)
         key = phrase_key(words)
         is_short = len(key) < (_LEAST_DIGITS if key.isascii() else 2) or (mention.type == PERSON and len(words) < 2)
         if not is_short and (key not in originals or originals[key].source == "tagger"):
             originals[key] = mention
+        if not is_short and key.isalnum() and key == "".join(written):
+            keys.append(key)
+            keyed.append(mention)
         if mention.type == PHONE_NUMBER:
             national = key[-PHONE_DIGITS:] if key.isdecimal() else value_key(words, PHONE_NUMBER, ())
             if len(national) == PHONE_DIGITS:
                 originals.setdefault(national, mention)
     originals = _in_other_numerals(doc, originals) | originals
+    matcher = PhraseMatcher(originals)
+    known = _own_places(doc, matcher, zip(keys, keyed, strict=True), originals) if len(keys) > _MANY_VALUES else ()
     return [
         Mention(repeat.start, repeat.end, *repeat.value[2:])
-        for repeat in PhraseMatcher(originals).find(doc)
-        if repeat[:2] not in settled
-        and repeat[:2] != repeat.value[:2]
+        for repeat in matcher.find(doc, known)
+        if repeat[:2] != repeat.value[:2]
         and not doc.placeholders.touches(repeat.start, repeat.end)
         and (not doc.protected.touches(repeat.start, repeat.end) or _is_unmistakable(repeat, doc.text))
         and not (repeat.value.source == "tagger" and _is_plain_speech(doc, repeat.tokens))
     ]
 
 
+def is_sure(mention: Mention) -> bool:
+    """Tell whether a mention, or a repeat of it, wins over the places and organisations that the tagger finds."""
+    return mention.source != "tagger" or mention.type == PERSON
+
+
 def as_links(mentions: Iterable[Mention]) -> list[Mention]:
     """Return the mentions, marked as repeats of others."""
     return [Mention(start, end, kind, score, SOURCE) for start, end, kind, score, _ in mentions]
+
+
+def _own_places(
+    doc: Doc, matcher: PhraseMatcher[Mention], keyed: Iterable[tuple[str, Mention]], originals: Mapping[str, Mention]
+) -> Sequence[int]:
+    """Return the mentions at which a search could only find themselves, as `PhraseMatcher.find` takes them.
+
+    In a register these are nearly all. A guess of the tagger's is not among them if a surer mention has its key.
+    """
+    tokens, extensible, stops = doc.tokens, matcher.extensible_keys(), array("i", [0]) * len(doc.ids)
+    for key, mention in keyed if doc.common_forms is doc.forms else ():
+        if key not in extensible and (is_sure(mention) or not is_sure(originals[key])):
+            own = tokens.touching(mention.start, mention.end)
+            if tokens.starts[own.start] == mention.start and tokens.ends[own.stop - 1] == mention.end:
+                stops[own.start] = own.stop
+    return stops
 
 
 def _in_other_numerals(doc: Doc, originals: dict[str, Mention]) -> dict[str, Mention]:

@@ -17,6 +17,7 @@ class LanguageChooser:
     def __init__(self, doc: Doc, hidden: SpanSet) -> None:
         self._doc, self._hidden = doc, hidden
         self._of_sentences: dict[int, Pack] = {}
+        self._mixed = SpanSet(doc.span(tokens) for _, tokens in doc.other_sentences)
 
     def at(self, offset: int) -> Pack:
         """Return the pack that has most words of an offset's sentence, or the document's if there are none."""
@@ -36,6 +37,8 @@ class LanguageChooser:
 
         A name keeps its own pack, unless it has no title or clitic and its sentence is in the document's language.
         """
+        if not self._mixed.touches(decision.start, decision.end):
+            return self._doc.packs[0]
         doc, start, around = self._doc, decision.start, self.at(decision.start)
         if decision.type != PERSON or len(doc.packs) == 1 or (own := owner_of(doc, *decision[:2])) in (around, None):
             return around

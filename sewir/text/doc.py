@@ -218,7 +218,7 @@ class Doc:
     def sentence_packs(self) -> list[Pack]:
         """The pack that has most of each sentence's words."""
         packs = self.packs[:1] * len(self.sentences)
-        for number, tokens in self._other_sentences:
+        for number, tokens in self.other_sentences:
             packs[number] = max(self.packs, key=self.owners[tokens.start : tokens.stop].count)
         return packs
 
@@ -228,7 +228,7 @@ class Doc:
         return list(self._passages())
 
     @cached_property
-    def _other_sentences(self) -> list[tuple[int, range]]:
+    def other_sentences(self) -> list[tuple[int, range]]:
         """The sentences that have a word of another pack than the main one, with their numbers."""
         if len(self.packs) == 1:
             return []
@@ -240,7 +240,7 @@ class Doc:
 
     def _passages(self) -> Iterator[Passage]:
         owners = self.owners
-        for number, sentence in self._other_sentences:
+        for number, sentence in self.other_sentences:
             main = self.sentence_packs[number]
             if set(owners[sentence.start : sentence.stop]) - {main, None}:
                 runs = groupby(filter(owners.__getitem__, sentence), key=owners.__getitem__)

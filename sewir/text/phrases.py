@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Generic, NamedTuple, TypeVar
 
 from sewir.packs.lexicon import AffixSplit
@@ -34,7 +35,8 @@ class PhraseMatcher(Generic[_Value]):
         """`values` has what is to be told of each phrase, under its `phrase_key`."""
         self._values = values
         self._keys = sorted(filter(None, values))
-        self._openings = {key[:size] for key in self._keys for size in range(1, OPENING + 1)}
+        heads = {key[:OPENING] for key in self._keys}
+        self._openings = {head[:size] for head in heads for size in range(1, OPENING + 1)}
 
     def add(self, key: str, value: _Value) -> None:
         """Add a phrase under its `phrase_key`, or give it another value."""
@@ -43,8 +45,16 @@ class PhraseMatcher(Generic[_Value]):
             self._openings.update(key[:size] for size in range(1, OPENING + 1))
         self._values[key] = value
 
-    def find(self, doc: Doc) -> Iterator[PhraseMatch[_Value]]:
-        """Yield the longest occurrence at each place, in order."""
+    def extensible_keys(self) -> set[str]:
+        """Return the keys with which a longer key begins."""
+        return set(compress(self._keys, map(str.startswith, self._keys[1:], self._keys)))
+
+    def find(self, doc: Doc, known: Sequence[int] = ()) -> Iterator[PhraseMatch[_Value]]:
+        """Yield the longest occurrence at each place, in order.
+
+        Where the caller knows the longest one that begins with a whole token, `known` has its stop under that token's
+        index, and elsewhere 0. Such an occurrence may be left out.
+        """
         if not self._keys:
             return
         first_words: dict[int, list[tuple[int, str]]] = {}
@@ -54,7 +64,11 @@ class PhraseMatcher(Generic[_Value]):
                     first_words.setdefault(word, []).append((place, key))
         stop = 0
         for index, word in doc.tokens_of(first_words):
-            if index >= stop:
+            if index < stop:
+                continue
+            if known and known[index] and len(first_words[word]) == 1:
+                stop = known[index]
+            else:
                 longest: PhraseMatch[_Value] | None = None
                 for place, key in first_words[word]:
                     for match in self._from(doc, index, doc.word_splits(word)[place] if place else _WHOLE, key):

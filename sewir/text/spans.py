@@ -1,5 +1,6 @@
 """Spans of text, and how overlapping mentions are settled."""
 
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress
@@ -36,7 +37,8 @@ class SpanSet:
                 ends.append(reach := end)
             elif end > reach:
                 ends[-1] = reach = end
-        self._starts, self._ends = starts, ends
+        self._starts: Sequence[int] = starts
+        self._ends: Sequence[int] = ends
 
     def __or__(self, other: "SpanSet") -> "SpanSet":
         return SpanSet(chain(self, other)) if self and other else self or other
@@ -67,7 +69,9 @@ class SpanSet:
 
     def untouched(self, spans: Sequence[Span]) -> "SpanSet":
         """Return the set of those spans of which no character is covered."""
-        return SpanSet(compress(spans, map(not_, self.touches_each(spans))))
+        untouched = SpanSet(compress(spans, map(not_, self.touches_each(spans))))
+        untouched._starts, untouched._ends = array("i", untouched._starts), array("i", untouched._ends)  # smaller
+        return untouched
 
     def outside(self, start: int, end: int) -> Iterator[Span]:
         """Yield the parts of a span that are not covered."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from sewir.documents.formats import kinds
 from sewir.documents.formats.registry import written_name
 from sewir.documents.release.outcome import InputFile, Release
 from sewir.documents.release.releaser import Releaser
@@ -16,6 +17,7 @@ from sewir.errors import InputError
 from sewir.failures import is_out_of_memory
 from sewir.files import open_file, refuse_overwriting
 
+_TABLE_KINDS = (kinds.CSV, kinds.EXCEL, kinds.JSON, kinds.JSONL, kinds.XML)
 _MANY_SEGMENTS = 10_000
 
 
@@ -56,9 +58,9 @@ def release_file(releaser: Releaser, file: InputFile, target: Target) -> Release
 
 def _release_whole(releaser: Releaser, file: InputFile, target: Target) -> Release:
     opened = releaser.read(file, target)
-    with _collector_paused() if len(opened.source.segments) > _MANY_SEGMENTS else nullcontext():
-        outcome = releaser.anonymize(opened, target)
-    return releaser.write(opened, outcome, target)
+    is_large_table = opened.kind in _TABLE_KINDS and len(opened.source.segments) > _MANY_SEGMENTS
+    with _collector_paused() if is_large_table else nullcontext():
+        return releaser.write(opened, releaser.anonymize(opened, target), target)
 
 
 @contextmanager
