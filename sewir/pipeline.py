@@ -23,6 +23,7 @@ from sewir.knowledge.masking import masker_for
 from sewir.link.codes import CODE_TYPE, link_codes
 from sewir.link.given import KEEP, KNOWN, SUBJECT, GivenValues, read_given
 from sewir.link.linker import link
+from sewir.memory import return_freed_memory
 from sewir.models.bases import check_extra
 from sewir.packs.pack import BEST, FAST, TIERS, load_packs
 from sewir.policy.decider import Decider
@@ -42,6 +43,7 @@ from sewir.values import Analysis, Finding, Result
 from sewir.vault.vault import Vault
 
 _BATCH_CHARACTERS, _BATCH_DOCUMENTS = 50_000, 512
+_MANY_TOKENS = 100_000
 _LONG_LIST = 100  # entries
 _PACK_FILES = ("*.yaml", "lists/*", "models/manifest.json")  # the manifest has the models' checksums
 
@@ -149,6 +151,7 @@ class Pipeline:
             link(doc, lists[doc], self.router)
             link_codes(doc, self._threshold(CODE_TYPE))
         self._decider.decide(docs, mask=lambda doc: self._mask(doc, lists[doc]), hidden_from=hidden_from)
+        _tidy_after(docs)
         return docs
 
     def _mask(self, doc: Doc, given: GivenValues) -> None:
@@ -159,6 +162,7 @@ class Pipeline:
         """Route documents, and find their mentions in the text alone."""
         docs = self.router.route_batch(list(map(_within_limit, layouts)))
         self._detector.detect(docs, self.tier)
+        _tidy_after(docs)
         return docs
 
     def rewrite(self, doc: Doc, ledger: Ledger | None = None) -> Result:
@@ -246,6 +250,11 @@ def checked(doc: Doc | SewirError) -> Doc:
     if isinstance(doc, SewirError):
         raise doc
     return doc
+
+
+def _tidy_after(docs: Sequence[Doc]) -> None:
+    if sum(len(doc.ids) for doc in docs) > _MANY_TOKENS:
+        return_freed_memory()
 
 
 def _within_limit(layout: Layout) -> Layout:

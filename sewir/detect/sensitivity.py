@@ -11,6 +11,8 @@ from sewir.models.batch import Batch, Indexes
 from sewir.models.networks import Networks
 from sewir.text.doc import Doc
 
+_MANY_WORDS = 2000
+
 
 class _Input(NamedTuple):
     """A batch that is ready for a pack's detector. Several sentences may share one of its lines."""
@@ -34,7 +36,8 @@ class SensitivityScorer:
 
     def add(self, networks: Networks, batch: Batch, lines: Indexes, sentences: Indexes) -> None:
         """Keep a batch for later. Each of the `lines` speaks for one of the `sentences`, or for none if that is -1."""
-        self._inputs.append(_Input(networks, batch, lines, sentences))
+        batch = batch.with_used_words() if len(batch.words) > _MANY_WORDS else batch  # its names are blanked
+        self._inputs.append(_Input(networks, batch, lines.astype(np.int32), sentences.astype(np.int32)))
 
     def of_docs(self) -> Iterator["DocSensitivity"]:
         """Yield each document's share of the sentences."""

@@ -50,7 +50,7 @@ def tag(docs: Sequence[Doc], tier: str) -> TokenScores:
             tokens = windows.tokens[windows.is_counted]
             add_tags(scores, tokens, networks.manifest.types, tags.take(rows, axis=0))
             scores.clitics[tokens] = clitics.take(rows, axis=0)
-            scorer.add(networks, networks.for_detector(batch, tags), places, windows.sentences.astype(np.int32))
+            scorer.add(networks, networks.for_detector(batch, tags), places, windows.sentences)
     persons = scores.belongs[:, types.index(PERSON)] if PERSON in types else np.zeros(len(scores.belongs), np.float32)
     for doc, tokens_of_doc, sensitivity in zip(docs, token_slices(docs), scorer.of_docs(), strict=True):
         doc.scores, doc.sensitivity = scores.part(tokens_of_doc), sensitivity

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain, compress
 from operator import not_
 
-from sewir.detect.patterns.codes import CodeReader, candidates, code_reader
+from sewir.detect.patterns.codes import CodeReader, code_reader, is_self_explaining, words_with_digits
 from sewir.detect.tables.runs import rows_of
 from sewir.link.values import SOURCE, as_links, spread_values, value_key
 from sewir.structure.layout import Layout
@@ -28,7 +28,7 @@ def link_codes(doc: Doc, threshold: float) -> None:
 
     A code's persons become its rivals, so it is hidden if one of them is, as well as if its type is.
     """
-    spans = list(candidates(doc.text)) if threshold <= _SCORE else ()
+    spans = list(words_with_digits(doc.text)) if threshold <= _SCORE else ()
     if not spans or not (owners := _owned_codes(doc, spans)):
         return
     text, values = doc.text, _sure_values(doc.links)
@@ -52,7 +52,7 @@ def link_codes(doc: Doc, threshold: float) -> None:
 
 
 def _owned_codes(doc: Doc, spans: list[Span]) -> dict[Mention, set[int]]:
-    """Return the candidates that are somebody's code, with their persons. After a word such as "her" there are none."""
+    """Return the spans that are somebody's code, with their persons. After a word such as "her" there are none."""
     settled = _sure_values(doc.links) | doc.placeholders | doc.kept_columns
     if not (spans := list(compress(spans, map(not_, settled.touches_each(spans))))):
         return {}
@@ -62,7 +62,7 @@ def _owned_codes(doc: Doc, spans: list[Span]) -> dict[Mention, set[int]]:
     are_protected = doc.protected.touches_each(spans)
     open_values = {text[start:end] for start, end in compress(spans, map(not_, are_protected))}
     for (start, end), is_protected in zip(spans, are_protected, strict=True):
-        if text[start:end] not in open_values:
+        if text[start:end] not in open_values or is_self_explaining(text, start, end):
             continue
         # A cell is read as if its header stood before it.
         header = records.header_of(start)

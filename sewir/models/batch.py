@@ -68,6 +68,12 @@ class Batch:
             self, tokens=self.tokens[at], breaks=self.breaks[at], lengths=self.lengths[lines], evidence=evidence
         )
 
+    def with_used_words(self) -> Self:
+        """Return the batch without the words that no token has. `NAME` stays the first."""
+        rows, tokens = np.unique(np.append(self.tokens, 0), return_inverse=True)
+        states = {network: states[rows] for network, states in self.states.items()}
+        return replace(self, words=[self.words[row] for row in rows.tolist()], tokens=tokens[:-1], states=states)
+
     def distinct(self) -> tuple[Self, Indexes]:
         """Return a batch without repeated lines, and the place of each line in it. Evidence is not compared."""
         data = (2 * self.tokens + self.breaks).astype(np.int32).tobytes()

@@ -33,6 +33,7 @@ class Network:
         onnxruntime.disable_telemetry_events()  # for a program that imported it before Sewir
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # an arena would keep the memory of the largest batch
         options.enable_mem_pattern = False  # no two batches have one shape
         options.log_severity_level = 4
         self._name, self._encoder = path.stem, encoder

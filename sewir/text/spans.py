@@ -8,11 +8,12 @@ from operator import itemgetter, not_
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 Span = tuple[int, int]
 
 _ENDS, _START, _END = itemgetter(0, 1), itemgetter(0), itemgetter(1)
-_MANY_SPANS = 100
+_MANY_SPANS, _SPANS_IN_ARRAYS = 100, 2000
 _BEFORE_ALL = -(1 << 29)
 
 
@@ -29,7 +30,13 @@ class Mention(NamedTuple):
 class SpanSet:
     """The stretches of text that some spans cover. Spans that overlap or adjoin become one."""
 
+    _starts: Sequence[int]
+    _ends: Sequence[int]
+
     def __init__(self, spans: Iterable[Span | Mention]) -> None:
+        if len(spans := list(spans)) > _SPANS_IN_ARRAYS:
+            self._starts, self._ends = _joined(*_sides(spans))
+            return
         starts, ends, reach = list[int](), list[int](), _BEFORE_ALL
         for start, end in sorted(map(_ENDS, spans)):
             if start > reach:
@@ -37,8 +44,7 @@ class SpanSet:
                 ends.append(reach := end)
             elif end > reach:
                 ends[-1] = reach = end
-        self._starts: Sequence[int] = starts
-        self._ends: Sequence[int] = ends
+        self._starts, self._ends = starts, ends
 
     def __or__(self, other: "SpanSet") -> "SpanSet":
         return SpanSet(chain(self, other)) if self and other else self or other
@@ -63,15 +69,13 @@ class SpanSet:
         """Return `touches` for each span, far faster than one by one."""
         if len(spans) < _MANY_SPANS:
             return [self.touches(span[0], span[1]) for span in spans]
-        starts, ends = (np.fromiter(map(side, spans), np.intp, len(spans)) for side in (_START, _END))
-        following = np.array([*self._starts, ends.max()])[np.searchsorted(self._ends, starts, "right")]
+        starts, ends = _sides(spans)
+        following = np.append(self._starts, ends.max())[np.searchsorted(self._ends, starts, "right")]
         return list((following < ends).tolist())
 
     def untouched(self, spans: Sequence[Span]) -> "SpanSet":
         """Return the set of those spans of which no character is covered."""
-        untouched = SpanSet(compress(spans, map(not_, self.touches_each(spans))))
-        untouched._starts, untouched._ends = array("i", untouched._starts), array("i", untouched._ends)  # smaller
-        return untouched
+        return SpanSet(compress(spans, map(not_, self.touches_each(spans))))
 
     def outside(self, start: int, end: int) -> Iterator[Span]:
         """Yield the parts of a span that are not covered."""
@@ -82,6 +86,28 @@ class SpanSet:
             start, index = self._ends[index], index + 1
         if start < end:
             yield start, end
+
+
+def _sides(spans: Sequence[Span | Mention]) -> tuple[NDArray[np.intc], NDArray[np.intc]]:
+    return np.fromiter(map(_START, spans), np.intc, len(spans)), np.fromiter(map(_END, spans), np.intc, len(spans))
+
+
+def _joined(starts: NDArray[np.intc], ends: NDArray[np.intc]) -> tuple[Sequence[int], Sequence[int]]:
+    order = starts.argsort(kind="stable")
+    starts, reaches = starts[order], np.maximum.accumulate(ends[order])
+    is_apart = starts[1:] > reaches[:-1]
+    firsts, lasts = starts[np.append(True, is_apart)], reaches[np.append(is_apart, True)]
+    return array("i", firsts.tobytes()), array("i", lasts.tobytes())
+
+
+class SpanList:
+    """Spans in their order, held in one array."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self._offsets = array("i", chain.from_iterable(spans))
+
+    def __iter__(self) -> Iterator[Span]:
+        return zip(self._offsets[::2], self._offsets[1::2], strict=True)
 
 
 NO_SPANS = SpanSet(())

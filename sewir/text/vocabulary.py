@@ -15,6 +15,8 @@ from sewir.packs.lexicon import AffixSplit
 from sewir.packs.pack import Pack
 from sewir.text.keys import OPENING, word_keys
 
+_MANY_WORDS = 20_000
+
 _Item = TypeVar("_Item")
 Keys = tuple[str, ...]
 """One string for each of a word's splits."""
@@ -31,6 +33,8 @@ class Vocabulary:
         self.words, self.packs = words, packs
         self.forms = list(map(str.lower, words))
         """The words in lower case."""
+        if len(words) > _MANY_WORDS:  # most are in lower case already, and need no second string
+            self.forms = [word if word == form else form for word, form in zip(words, self.forms, strict=True)]
         self.distinct_packs = list(dict.fromkeys([None, *packs]))
         self.pack_numbers = np.fromiter(map(self.distinct_packs.index, packs), np.int8, len(packs))
         """The place of each word's pack in `distinct_packs`."""
@@ -61,12 +65,12 @@ class Vocabulary:
     @cached_property
     def keys(self) -> list[Keys]:
         """The `word_key` of each stem."""
-        return list(map(itemgetter(0), self._keys_and_openings))
+        return self._keys_and_openings[0]
 
     @cached_property
     def openings(self) -> list[Keys]:
         """How each of the `keys` begins. The phrase matcher picks its candidates by these."""
-        return list(map(itemgetter(1), self._keys_and_openings))
+        return self._keys_and_openings[1]
 
     @cached_property
     def name_keys(self) -> list[Keys]:
@@ -89,8 +93,12 @@ class Vocabulary:
         return scores
 
     @cached_property
-    def _keys_and_openings(self) -> list[tuple[Keys, Keys]]:
-        return self._column(lambda pack, forms: _caches(pack).keys.look_up(forms) if pack else _keys(list(zip(forms))))
+    def _keys_and_openings(self) -> tuple[list[Keys], list[Keys]]:
+        pairs = self._column(lambda pack, forms: _caches(pack).keys.look_up(forms) if pack else _keys(list(zip(forms))))
+        keys, openings = (list(map(itemgetter(place), pairs)) for place in range(2))
+        if len(pairs) > _MANY_WORDS:
+            openings = list(map(dict[Keys, Keys]().setdefault, openings, openings))
+        return keys, openings
 
     @cached_property
     def _ids_by_pack(self) -> dict[Pack | None, NDArray[np.intp]]:

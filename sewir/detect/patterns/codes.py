@@ -62,9 +62,19 @@ _NEAR = 80  # characters
 
 def candidates(text: str) -> Iterator[Span]:
     """Yield the words with digits that are long enough for a code, and whose shape does not explain them."""
+    return (span for span in words_with_digits(text) if not is_self_explaining(text, *span))
+
+
+def is_self_explaining(text: str, start: int, end: int) -> bool:
+    """Tell whether a word has the shape of a date, a time, an amount, a version or the like."""
+    return bool(_EXPLAINED.fullmatch(text, start, end) or _ZONE.match(text, start))
+
+
+def words_with_digits(text: str) -> Iterator[Span]:
+    """Yield the words with digits that are long enough for a code."""
     for match in _CANDIDATE.finditer(text, digit.start()) if (digit := _DIGIT.search(text)) else ():
         start, end = match.start("head"), match.end()
-        if 3 < end - start <= _LONGEST and not (_EXPLAINED.fullmatch(text, start, end) or _ZONE.match(text, start)):
+        if 3 < end - start <= _LONGEST:
             yield start, end
 
 

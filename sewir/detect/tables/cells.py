@@ -169,7 +169,7 @@ class CellInspector:
 
     def is_code(self, cell: TableCell) -> bool:
         """Tell whether a cell has digits and a few letters that are no listed name."""
-        return bool(_CODE.fullmatch(cell.text)) and not self.has_listed_name(cell)
+        return cell.text.isascii() and bool(_CODE.fullmatch(cell.text)) and not self.has_listed_name(cell)
 
     def is_code_of_thing(self, cell: TableCell, header: str) -> bool:
         """Tell whether a header says that a cell's code is a thing's, as "Model" does."""

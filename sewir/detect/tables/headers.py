@@ -141,7 +141,7 @@ class HeaderReader:
 
     def _may_be_header(self, text: str) -> bool:
         """Tell by a text's first word whether all of it may be a header."""
-        first = _WORD.search(text) if len(text) <= _LONGEST_HEADER else None
+        first = _WORD.search(text) if len(text) <= _LONGEST_HEADER and not text.isdecimal() else None
         if first and first[0] not in self._beginnings:
             self._beginnings[first[0]] = self._vocabulary.begins_phrase(first[0])
         return first is not None and (self._beginnings[first[0]] or "_x" in text)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, starmap
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -14,7 +15,7 @@ from sewir.documents.release.file_names import FileName
 from sewir.structure.changes import Change
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
-from sewir.text.spans import Span
+from sewir.text.spans import Span, SpanList
 from sewir.values import Edit, Result
 
 
@@ -55,7 +56,7 @@ class Outcome(NamedTuple):
 
     result: Result
     """It has the layout's offsets. No edit crosses from one segment into the next."""
-    kept: list[Span]
+    kept: Iterable[Span]
     """The spans that stay on purpose."""
     name_changes: Sequence[Change] = ()
     """What the pipeline hides in the output's name."""
@@ -64,9 +65,9 @@ class Outcome(NamedTuple):
     def of(cls, doc: Doc, result: Result) -> "Outcome":
         """Return the outcome of a document that was rewritten to this result."""
         hidden = {edit.entity for edit in result.edits}
-        mentions = [(mention.start, mention.end) for mention, entity, _ in doc.links if entity not in hidden]
-        spans = (*mentions, *doc.kept, *doc.protected, *doc.placeholders)
-        return cls(result, [doc.view.original_span(*span) for span in spans])
+        mentions = (mention[:2] for mention, entity, _ in doc.links if entity not in hidden)
+        spans = chain(mentions, doc.kept, doc.protected, doc.placeholders)
+        return cls(result, SpanList(starmap(doc.view.original_span, spans)))
 
     def before(self, end: int) -> "Outcome":
         """Return the outcome for the segments before an offset."""
@@ -74,7 +75,7 @@ class Outcome(NamedTuple):
         edits = tuple(edit for edit in result.edits if edit.end <= end)
         text = result.text[: end + (edits[-1].output_end - edits[-1].end if edits else 0)]
         flags = tuple(replace(flag, end=min(flag.end, end)) for flag in result.flags if flag.start < end)
-        kept = [(start, min(stop, end)) for start, stop in self.kept if start < end]
+        kept = SpanList((start, stop if stop < end else end) for start, stop in self.kept if start < end)
         return self._replace(result=replace(result, text=text, edits=edits, flags=flags), kept=kept)
 
 

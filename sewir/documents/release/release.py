@@ -1,9 +1,7 @@
 """Releases one file, from a path or from a stream. Every interface that writes a file starts here."""
 
-import gc
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 
 from sewir.documents.formats import kinds
@@ -16,6 +14,7 @@ from sewir.documents.release.targets import FolderTarget, Target, names_folder
 from sewir.errors import InputError
 from sewir.failures import is_out_of_memory
 from sewir.files import open_file, refuse_overwriting
+from sewir.memory import collector_paused
 
 _TABLE_KINDS = (kinds.CSV, kinds.EXCEL, kinds.JSON, kinds.JSONL, kinds.XML)
 _MANY_SEGMENTS = 10_000
@@ -59,17 +58,5 @@ def release_file(releaser: Releaser, file: InputFile, target: Target) -> Release
 def _release_whole(releaser: Releaser, file: InputFile, target: Target) -> Release:
     opened = releaser.read(file, target)
     is_large_table = opened.kind in _TABLE_KINDS and len(opened.source.segments) > _MANY_SEGMENTS
-    with _collector_paused() if is_large_table else nullcontext():
+    with collector_paused() if is_large_table else nullcontext():
         return releaser.write(opened, releaser.anonymize(opened, target), target)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Keep Python's cycle collector from searching a large table's records again and again. They form no cycles."""
-    if was_enabled := gc.isenabled():
-        gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

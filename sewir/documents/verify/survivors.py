@@ -101,7 +101,7 @@ class SurvivorSearch:
     """The values that one result hides, indexed to be found again in that result or in any other text."""
 
     def __init__(
-        self, original: str, result: Result, kept: Sequence[Span], router: Router, ignored: Sequence[str] = ()
+        self, original: str, result: Result, kept: Iterable[Span], router: Router, ignored: Sequence[str] = ()
     ) -> None:
         """`kept` has the original's spans that stay on purpose. No part of an `ignored` phrase is a mention."""
         self._original, self._result, self._kept, self._ignored = original, result, kept, ignored

@@ -1,12 +1,17 @@
 """The compact forms in which a large table is held and read give the same answers as the plain ones."""
 
+import json
 from random import Random
 
 from sewir import Anonymizer
 from sewir.structure.layout import Column, Layout, Segment, Segments
 from sewir.structure.tables import cell_at, rows_of, values_of
 from sewir.text.spans import SpanSet
-from sewir.tokenize import tokenizer
+
+LIMITS = (
+    *("tokenize.tokenizer._MANY_TOKENS", "text.spans._SPANS_IN_ARRAYS", "text.vocabulary._MANY_WORDS"),
+    *("detect.sensitivity._MANY_WORDS", "link.values._MANY_VALUES", "pipeline._MANY_TOKENS"),
+)
 
 
 def test_values_and_offsets_agree_with_the_full_reader():
@@ -32,17 +37,23 @@ def test_cells_get_their_places_from_a_template():
     assert len(segments) == 2
 
 
-def test_many_spans_are_tested_as_single_ones():
+def test_many_spans_are_handled_as_few(monkeypatch):
     random = Random(0)
     spans = [(start := random.randrange(500), start + random.randint(1, 4)) for _ in range(300)]
     for cover in (SpanSet(spans[:40]), SpanSet(())):
         assert cover.touches_each(spans) == [cover.touches(*span) for span in spans]
+    in_lists = list(SpanSet(spans))
+    monkeypatch.setattr("sewir.text.spans._SPANS_IN_ARRAYS", 0)
+    assert list(SpanSet(spans)) == in_lists
 
 
-def test_tokens_in_arrays_give_the_same_result(monkeypatch):
-    rows = [f"{number},አበበ ከበደ,09112233{number:02},Mr Dawit Alemu paid." for number in range(1, 9)]
-    text, anonymizer = "\n".join(["ተ.ቁ,ሙሉ ስም,ስልክ,ምርመራ", *rows]), Anonymizer(style="numbered")
-    in_lists = anonymizer.anonymize(text)
-    monkeypatch.setattr(tokenizer, "_MANY_TOKENS", 0)
-    assert anonymizer.anonymize(text).edits == in_lists.edits
-    assert len(in_lists.edits) == 3 * len(rows)
+def test_the_forms_for_large_documents_give_the_same_results(root, monkeypatch):
+    rows = [f"{number},አበበ ከበደ,09112233{number:02},Mr Dawit Alemu rang 09112233{number:02}." for number in range(1, 9)]
+    cases = (root / "tests/cases/text.jsonl").read_text("utf-8").splitlines()
+    texts = ["\n".join(["ተ.ቁ,ሙሉ ስም,ስልክ,ምርመራ", *rows]), *(json.loads(line)["text"] for line in cases)]
+    anonymizer = Anonymizer("strict", style="numbered")
+    usual = [result.edits for result in anonymizer.anonymize_many(texts)]
+    for limit in LIMITS:
+        monkeypatch.setattr(f"sewir.{limit}", 0)
+    assert [result.edits for result in anonymizer.anonymize_many(texts)] == usual
+    assert len(usual[0]) >= 4 * len(rows)
