@@ -3,13 +3,14 @@
     python benchmarks/register.py [--rows 20000] [--seed 0] [--formats csv xlsx] [--baseline PYTHON] [--keep FOLDER]
 
 The register is generated from the seed. A row has a number, a name of three parts drawn from the pack's list, a sex, an
-age, a mobile number, a woreda, a kebele, an amount and a remark. Each file is released under `default`, with its
-check, by a process of its own, whose models are loaded before the clock starts. `--baseline` names the Python of
-another installation of Sewir, which releases the same files. Needs XlsxWriter.
+age, a mobile number, a woreda, a kebele, an amount and a remark. Each file is released by `sewir anonymize` under
+`default`, so the figures include the start and the check of the written file. `--baseline` names the Python of another
+installation of Sewir, which releases the same files. Needs XlsxWriter, and Linux or macOS.
 """
 
 import argparse
 import csv
+import os
 import random
 import sys
 import tempfile
@@ -17,7 +18,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import xlsxwriter
-from documents import measure_with
 
 from sewir.packs.pack import load_pack
 
@@ -70,6 +70,17 @@ def write_xlsx(path: Path, rows: Iterable[Row]) -> None:
 WRITERS = {"csv": write_csv, "xlsx": write_xlsx}
 
 
+def measure(python: str, path: Path) -> tuple[float, float]:
+    """Release a file with the Sewir that some Python has installed. Return the CPU seconds and the peak megabytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [python, "-P", "-m", "sewir", "anonymize", str(path), "-o", f"{folder}/"]
+        environment = {**os.environ, "ORT_DISABLE_TELEMETRY": "1"}  # older versions leave it on
+        _, status, usage = os.wait4(os.posix_spawnp(python, command, environment), 0)
+    if status:
+        sys.exit(f"{python} could not release {path}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
+
+
 def main() -> None:
     """Print a table with a row for each format."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -79,18 +90,18 @@ def main() -> None:
     parser.add_argument("--baseline", metavar="PYTHON", help="the Python of another installation, to compare with")
     parser.add_argument("--keep", metavar="FOLDER", type=Path, help="a folder in which to leave the registers")
     args = parser.parse_args()
-    headers = ["file", "hidden", "CPU seconds", "peak MB"]
+    headers = ["file", "CPU seconds", "peak MB"]
     if args.baseline:
-        headers += ["baseline: hidden", "CPU seconds", "peak MB", "share of its time", "share of its memory"]
+        headers += ["baseline: CPU seconds", "peak MB", "share of its time", "share of its memory"]
     print(f"| {' | '.join(headers)} |\n{'|---' * len(headers)}|")
     with tempfile.TemporaryDirectory() as folder:
         for suffix in args.formats:
             path = Path(args.keep or folder, f"register-{args.rows}.{suffix}")
             WRITERS[suffix](path, generate_rows(args.rows, args.seed))
-            runs = [measure_with(python, path) for python in (sys.executable, args.baseline) if python]
+            runs = [measure(python, path) for python in (sys.executable, args.baseline) if python]
             cells = [f"{suffix}, {args.rows:,} rows"]
-            cells += [f"{run['hidden']:,} | {run['cpu']:.1f} | {run['megabytes']:.0f}" for run in runs]
-            cells += [f"{runs[0][key] / run[key]:.2f}" for run in runs[1:] for key in ("cpu", "megabytes")]
+            cells += [f"{seconds:.1f} | {megabytes:.0f}" for seconds, megabytes in runs]
+            cells += [f"{own / other:.2f}" for run in runs[1:] for own, other in zip(runs[0], run, strict=True)]
             print(f"| {' | '.join(cells)} |", flush=True)
 
 

@@ -67,7 +67,7 @@ class _TermMatcher(PhraseMatcher[_Phrase]):
         self._opens = cache(lambda key: key in vocabulary.openings or index.opens_a_term(key))
         self._key = cache(lambda stem: "".join(map(key_of_word, filter(None, stem.split("-")))))
 
-    def find(self, doc: Doc) -> Iterator[PhraseMatch[_Phrase]]:
+    def find(self, doc: Doc, known: Sequence[int] = ()) -> Iterator[PhraseMatch[_Phrase]]:
         """Yield every occurrence that does not end in a small word."""
         for index in range(len(doc.forms)):
             for split in self._splits(doc, index):
