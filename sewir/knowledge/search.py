@@ -1,6 +1,6 @@
 """Finds an index's terms in a document, whatever the tagger saw there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
