@@ -136,7 +136,7 @@ def _apply_columns(doc: Doc, table: Sequence[TableCell], keys: Sequence[TableCel
     continued = {start: end for start, end in columns.continued_names().items() if not key_spans.touches(end, start)}
     doc.mentions = _join_names(mentions, continued) if continued else mentions
     doc.protected = doc.protected | figures
-    # That somebody is called ሙሉ does not make ሙሉ ስም a mention.
+    # That somebody is called Page does not make the header "Home page" a mention.
     labels += [cell for cell in table if cell.meaning and _is_fixed_phrase(cell)]
     doc.placeholders |= SpanSet(doc.mentions).untouched(list(map(_SPAN, labels)))
 

@@ -1,7 +1,7 @@
 """Completes a document's mentions, and gives those of one person or value one entity number."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import count, takewhile
 from typing import Any
 from urllib.parse import unquote
@@ -17,7 +17,7 @@ from sewir.text.router import Router
 from sewir.text.spans import Mention, Span, SpanSet, cut_around, unite
 from sewir.values import ADDRESSES_WITH_NAMES, OTHER, PERSON
 
-_LONGEST_WORD = 40
+_LONGEST_WORD, _SHORT_VALUE = 40, 8  # characters
 
 
 def link(doc: Doc, given: GivenValues, router: Router) -> None:
@@ -32,6 +32,8 @@ class _Linker:
         self._keys = NameKeys(router, given.name_keys if given.names else None)
         self._names: dict[Span, Name] = {}
         self._names_by_words: dict[Hashable, Name] = {}
+        self._parts_by_word: dict[str, list[str]] = {}
+        self._value_keys: dict[tuple[str, str], str] = {}
         self._numbers: dict[Hashable, int] = defaultdict(count(1).__next__)
         """The entity number of each person, and of each value's key."""
 
@@ -72,16 +74,11 @@ class _Linker:
         names = {mention: name for mention in persons if (name := self._name(mention)).parts}
         corrections = self._keys.corrections({name.parts for name in names.values()})
         other_names = {mention: (self._core(mention), *corrections[name.parts]) for mention, name in names.items()}
-        self._names, self._names_by_words = {}, {}  # a register's take much memory
+        self._names, self._names_by_words = {}, {}  # no longer needed, and large for a register
         addresses = {mention: self._parts_in(mention) for mention in mentions if mention.type in ADDRESSES_WITH_NAMES}
         given_names = self._given.names_like(names.values(), other_names.values(), addresses.values())
         people = People([*names.values(), *(name for name, _ in given_names)])
-        entities = [
-            numbers[
-                people.meant_by(names[m]) if m in names else value_key(doc.words(m.start, m.end), m.type, doc.packs)
-            ]
-            for m in mentions
-        ]
+        entities = [numbers[people.meant_by(name) if (name := names.get(m)) else self._value_key(m)] for m in mentions]
         found: dict[Hashable, frozenset[int]] = {}
 
         def rivals(search: Callable[[Any], Iterable[Individual]], clue: Hashable) -> frozenset[int]:
@@ -149,8 +146,24 @@ class _Linker:
         parts: list[str] = []
         # The view leaves a link encoded.
         for form in self._router.tokenizer.words(unquote(self._doc.text[address.start : address.end]).lower()):
-            if 2 < len(form) < _LONGEST_WORD and (pack := self._router.owner(form)):
-                for pieces in ([form], *([form[:n], form[n:]] for n in range(3, len(form) - 2))):
-                    keys = list(takewhile(bool, (self._keys.find(piece, pack) or "" for piece in pieces)))
-                    parts += keys if len(keys) == len(pieces) else ()
+            if form not in self._parts_by_word:
+                self._parts_by_word[form] = list(self._parts_in_word(form))
+            parts += self._parts_by_word[form]
         return parts
+
+    def _parts_in_word(self, form: str) -> Iterator[str]:
+        if 2 < len(form) < _LONGEST_WORD and (pack := self._router.owner(form)):
+            for pieces in ([form], *([form[:n], form[n:]] for n in range(3, len(form) - 2))):
+                keys = list(takewhile(bool, (self._keys.find(piece, pack) or "" for piece in pieces)))
+                yield from keys if len(keys) == len(pieces) else ()
+
+    def _value_key(self, mention: Mention) -> str:
+        """Return a value's key. That of a short word is remembered, since a column repeats such values."""
+        start, end, kind, _, _ = mention
+        doc = self._doc
+        word = doc.text[start:end] if end - start <= _SHORT_VALUE else ""
+        if not (key := self._value_keys.get((word, kind))):
+            key = value_key(doc.words(start, end), kind, doc.packs)
+            if word.isalnum():
+                self._value_keys[word, kind] = key
+        return key

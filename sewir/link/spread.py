@@ -46,22 +46,24 @@ def spread_names(doc: Doc, keys: NameKeys, names: list[Name], given: GivenValues
     found = SpanSet(mention for mention in doc.mentions if mention.type == PERSON)
     hits = _outside(closed, doc, list(_hits(doc, keys)))
     slips = _outside(closed, doc, list(_slips(doc, keys, hits)))
+    neighbours = [(hit, other) for hit, other in pairwise(sorted(hits + slips)) if hit.last + 1 == other.first]
+    are_found = found.contains_each([_span(doc, hit, other) for hit, other in neighbours])
     spans = [
         _span(doc, hit, other)
-        for hit, other in pairwise(sorted(hits + slips))
+        for hit, other in compress(neighbours, map(not_, are_found))
         if _adjoin(doc, hit, other)
         and ((hit.key, other.key) in pairs or (hit.key, other.key) in given.pairs)
         and not (hit.is_slip and other.is_slip)
     ]
-    spans = [span for span in spans if not found.contains(*span)]
     named = SpanSet(spans) | found
     dates = SpanSet(mention for mention in doc.mentions if mention.type == DATE_TIME)
     probabilities = doc.person_probabilities
     # A word that the document uses over and over, with no sign of a name, is its topic: ይርጋ in a case on limitation.
-    excess = Counter[str]()
-    for hit in hits:
+    excess, lone = Counter[str](), _outside(named, doc, hits)
+    lone_keys = {hit.key for hit in lone}
+    for hit in (hit for hit in hits if hit.key in lone_keys):
         excess[hit.key] += 1 if probabilities[hit.first] < HINT else -_TOPIC
-    for hit in _outside(named, doc, hits):
+    for hit in lone:
         span = _span(doc, hit, hit)
         if len(hit.split.stem) < 2 or _is_grammar(doc, hit):
             continue

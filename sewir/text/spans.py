@@ -73,6 +73,13 @@ class SpanSet:
         following = np.append(self._starts, ends.max())[np.searchsorted(self._ends, starts, "right")]
         return list((following < ends).tolist())
 
+    def contains_each(self, spans: Sequence[Span | Mention]) -> list[bool]:
+        """Return `contains` for each span, far faster than one by one."""
+        if len(spans) < _MANY_SPANS:
+            return [self.contains(span[0], span[1]) for span in spans]
+        starts, ends = _sides(spans)
+        return list((ends <= np.append(-1, self._ends)[np.searchsorted(self._starts, starts, "right")]).tolist())
+
     def untouched(self, spans: Sequence[Span]) -> "SpanSet":
         """Return the set of those spans of which no character is covered."""
         return SpanSet(compress(spans, map(not_, self.touches_each(spans))))

@@ -179,7 +179,7 @@ class ColumnClassifier:
             return False
         if run.kind is HeaderKind.THING and self._inspector.is_code_of_thing(run.cells[0], run.column.header):
             return False  # of a model or a course
-        if run.kind is HeaderKind.BLANK and identifiers.goes_on_counting(run.texts):  # under a bare "No"
+        if run.kind is HeaderKind.BLANK and identifiers.is_consecutive(run.texts):  # under a bare "No"
             return False
         is_labelled = self._headers.has_topic(run.column, "codes")
         return identifiers.are_codes(run.texts, is_labelled=is_labelled, is_figure=run.is_of_figures)

@@ -30,7 +30,7 @@ _XML_ESCAPE = regex.compile(r"_x00[0-7][0-9A-F]_")  # Full_x0020_Name
 _WORD = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+")
 _KEY = regex.compile(r"[\p{L}\p{N}]+")
 _PATH_STEP = regex.compile(r"(?<=[A-Za-z0-9\]]{2})(?:[./]|__)(?=[A-Za-z]{2}|[0-9]+[./])|(?<=[./][0-9]+)[./]")
-# "ስም / Name", "Phone (home)"
+# "Nom / Name", "Phone (home)"
 _PART_END = regex.compile(
     rf"[()\[\]|]|\s/|/\s|(?<={REGION.code_letter})\P{{L}}*(?=\p{{Lo}})|(?<=\p{{Lo}})\P{{L}}*(?={REGION.code_letter})"
 )

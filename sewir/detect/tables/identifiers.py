@@ -68,7 +68,7 @@ def counts_rows(texts: Sequence[str]) -> bool:
     return 2 * len(numbers) > len(texts) and numbers[0] < 10 and len(texts[0]) < 4 and is_rising
 
 
-def goes_on_counting(texts: Sequence[str]) -> bool:
+def is_consecutive(texts: Sequence[str]) -> bool:
     """Tell whether many cells count on by one from any number, as in a later part of a huge file."""
     numbers = list(map(int, _numbers_in(texts)))
     return len(numbers) == len(texts) > _SAMPLE and all(after == before + 1 for before, after in pairwise(numbers))

@@ -42,6 +42,7 @@ def test_many_spans_are_handled_as_few(monkeypatch):
     spans = [(start := random.randrange(500), start + random.randint(1, 4)) for _ in range(300)]
     for cover in (SpanSet(spans[:40]), SpanSet(())):
         assert cover.touches_each(spans) == [cover.touches(*span) for span in spans]
+        assert cover.contains_each(spans) == [cover.contains(*span) for span in spans]
     in_lists = list(SpanSet(spans))
     monkeypatch.setattr("sewir.text.spans._SPANS_IN_ARRAYS", 0)
     assert list(SpanSet(spans)) == in_lists
