@@ -120,7 +120,7 @@ def _apply_columns(doc: Doc, table: Sequence[TableCell], keys: Sequence[TableCel
             unsure.append(Mention(mention.start, mention.end, mention.type, mention.score, "tagger"))
         else:
             sure.append(mention)
-    numbers = [cell for run in columns.runs for cell in _figures(run, is_beside_persons=columns.is_beside_persons(run))]
+    numbers = (cell for run in columns.runs for cell in _figures(run, is_beside_persons=columns.is_beside_persons(run)))
     figures = SpanSet(sure).untouched(list(map(_SPAN, numbers)))
     labels = [run.header_cell for run in columns.runs if run.header_cell and run.header and run.header.is_label]
     labels += [cell for cell in keys if cell.label]

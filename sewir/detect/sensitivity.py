@@ -1,6 +1,7 @@
 """Runs the sensitivity detector on a sentence when it is first asked about. Most policies ask about few."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -29,7 +30,6 @@ class SensitivityScorer:
     def __init__(self, docs: Sequence[Doc], categories: list[str]) -> None:
         self.categories = categories
         *self._firsts, count = accumulate((len(doc.sentences) for doc in docs), initial=0)
-        self._scores = np.zeros((count, 1 + len(categories)), dtype=np.float32)
         self._is_unread = np.ones(count + 1, dtype=bool)  # the last stands for no sentence
         self._requested: list[int] = []
         self._inputs: list[_Input] = []
@@ -62,6 +62,10 @@ class SensitivityScorer:
             self._is_unread &= ~is_wanted
         self._requested = []
         return self._scores[sentences]
+
+    @cached_property
+    def _scores(self) -> NDArray[np.float32]:
+        return np.zeros((len(self._is_unread) - 1, 1 + len(self.categories)), dtype=np.float32)
 
 
 class DocSensitivity:

@@ -78,7 +78,7 @@ class _Linker:
         addresses = {mention: self._parts_in(mention) for mention in mentions if mention.type in ADDRESSES_WITH_NAMES}
         given_names = self._given.names_like(names.values(), other_names.values(), addresses.values())
         people = People([*names.values(), *(name for name, _ in given_names)])
-        entities = [numbers[people.meant_by(name) if (name := names.get(m)) else self._value_key(m)] for m in mentions]
+        entities = [numbers[people.meant_by(names[m]) if m in names else self._value_key(m)] for m in mentions]
         found: dict[Hashable, frozenset[int]] = {}
 
         def rivals(search: Callable[[Any], Iterable[Individual]], clue: Hashable) -> frozenset[int]:

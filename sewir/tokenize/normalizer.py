@@ -52,6 +52,8 @@ class View:
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Return where a span of the view lies in the original text."""
+        if not (self.dropped or self.tails or self.added):
+            return start, end
         end += bisect_right(self.dropped, end - 1)
         while end in self.tails:
             end = self.tails[end]

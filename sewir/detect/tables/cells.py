@@ -178,6 +178,8 @@ class CellInspector:
 
     def is_place(self, cell: TableCell) -> bool:
         """Tell whether a cell has only a town or a region, which is no street address."""
+        if cell.text.isdecimal():
+            return False
         if all(self._is_place_word(index) for index in cell.tokens if self._doc.forms[index][0].isalnum()):
             return True
         found = [mention[:3] for mention in cell.mentions]

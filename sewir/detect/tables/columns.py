@@ -52,10 +52,12 @@ class ColumnClassifier:
             if own := self._mentions_in_run(run):
                 found += own
                 answered.add(run.header_cell)
-        taken = {mention.start for mention in found}
+        labelled = []
         for cell, value in pairwise(self._table):
             if cell.meaning and cell.label and cell not in answered:
-                found += [new for new in self._mentions_after_label(cell, cell.label, value) if new.start not in taken]
+                labelled += self._mentions_after_label(cell, cell.label, value)
+        taken = {mention.start for mention in found} if labelled else set()
+        found += [mention for mention in labelled if mention.start not in taken]
         return found + self._copied_names(found)
 
     def is_beside_persons(self, run: ColumnRun) -> bool:

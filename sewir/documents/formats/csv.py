@@ -115,9 +115,10 @@ def head_of(text: str, count: int) -> str:
 
 def _changed_value(value: str, changes: Sequence[Change]) -> str:
     """Return a cell's changed value, marked as text if a spreadsheet would otherwise run it as a formula."""
-    if literal := AS_TEXT.fullmatch(value):
+    is_formula = value.startswith("=")
+    if is_formula and (literal := AS_TEXT.fullmatch(value)):
         return '="' + changed(literal[1], changes).replace('"', '""') + '"'
-    if value.startswith("=") and _are_in_strings(value, changes):
+    if is_formula and _are_in_strings(value, changes):
         return changed(
             value, [change._replace(replacement=change.replacement.replace('"', '""')) for change in changes]
         )
