@@ -109,3 +109,9 @@ def test_a_code_is_read_with_the_words_of_its_sentences_pack(router, text):
 def test_a_word_for_a_court_is_read_with_its_own_packs_folds(router):
     doc = router.route(text := f"{AMHARIC}ናይ ሓይሊ እዩ።")
     assert is_court(doc, Mention(text.index("ሓይሊ"), text.index(" እዩ"), "ORGANIZATION", 1, "tagger"))
+
+
+@pytest.mark.parametrize("word", ["badge", "ባጅ"])
+def test_a_value_may_touch_the_word_that_is_near_it(router, word):
+    pattern = {"type": "ID_NUMBER", "regex": "ZX-[0-9]{4}", "near": word}
+    assert values(router, [f"{word}ZX-1234", "badger ZX-1234"], pattern) == [[("ZX-1234", "ID_NUMBER")], []]

@@ -43,6 +43,7 @@ class PatternMatcher:
             frozenset(cue for phrase in builder.fold_phrases(phrases) for cue in cues_of(phrase))
             for phrases in (shape.after, shape.near, shape.unless_near)
         )
+        self._near = frozenset(cue.strip() if cue[0] == " " else cue for cue in self._near)  # a value may touch it
         self._required = [cues for cues in (self._needs, self._near) if cues]
         self._is_valid = VALIDATORS[shape.validator] if shape.validator else None
         self._search_key = repr([getattr(shape, key) for key in ("regex", "validator", *HINTS)])
