@@ -34,8 +34,12 @@ _AS_BROWSERS_READ = {"ascii": "cp1252", "iso8859-1": "cp1252", "gb2312": "gb1803
 _PYTHONS_OWN = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-# A character in UTF-8, or a word in a code page for another alphabet.
-_NOT_WINDOWS_1252 = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}|[\xc0-\xff]{4}")
+# A character in UTF-8, or a word in a code page for another alphabet. One repeated sign is no word.
+_NOT_WINDOWS_1252 = re.compile(
+    rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|([\xc0-\xff])(?!\1\1)[\xc0-\xff]{3}"
+)
+# The second half of a surrogate pair, in either byte order, or a byte that may lie inside a UTF-8 character.
+_INSIDE_CHARACTER = re.compile(rb"[\x80-\xdf]|.[\xdc-\xdf]", re.DOTALL)
 # Other bytes read as UTF-16 give mostly ideographs and symbols, which lie above this.
 _LAST_ALPHABETIC = "\u1fff"
 
@@ -85,10 +89,10 @@ def decode_stream(stream: BinaryIO, name: str) -> DecodedText:
 def decode_beginning(stream: BinaryIO, name: str, charset: str | None = None, size: int = _SAMPLE) -> DecodedText:
     """Decode about `size` bytes from the start of a file, which tell the encoding of one that is too long to hold."""
     stream.seek(0)
-    data = stream.read(size + 1)
+    data = stream.read(size + 2)
     if len(data) > size:
         # Cut where a character begins in UTF-8, UTF-16 and UTF-32 alike.
-        data = data[: next((end for end in range(size, 0, -4) if not 0x80 <= data[end] < 0xE0), size)]
+        data = data[: next((end for end in range(size, 0, -4) if not _INSIDE_CHARACTER.match(data, end)), size)]
     return decode(data, name, charset)
 
 

@@ -21,6 +21,7 @@ UNMARKED = [
     *((text, "utf-8") for text in ("%\x0c", "€" + "\x0c" * 9, "\x0c\x0c\x1b[0m")),
     *((text, "cp1252") for text in ("Müller", "José\r\n", "Zoë\n", "Peña", "Björk\r\n£5\n")),
     *((text, f"utf-16-{order}") for text in ("አበበ", "ሐሙ", "ለሙሉ", "Tom\x1b[0m") for order in ("le", "be")),
+    *((text, "cp1252") for text in ("The card ×××× 1234 is hers.", "She wrote “ganó…” and left.")),
     *((text, "cp1252") for text in ("£", "Zoë", "It cost £5.", ACCENTS, ACCENTS * 500, AMOUNTS)),
     *((text, f"utf-16-{order}") for text in (AMHARIC, AMHARIC * 500, ACCENTS, AMOUNTS) for order in ("le", "be")),
 ]
@@ -70,6 +71,13 @@ def test_the_beginning_of_a_file_ends_at_a_whole_character(mark, encoding):
     for size in range(400, 440, 4):
         decoded = decode_beginning(stream, "it", size=size)
         assert decoded.encoding == encoding and (AMHARIC * 100).startswith(decoded.text) and len(decoded.text) > 90
+
+
+@pytest.mark.parametrize(("mark", "encoding"), MARKED)
+def test_the_beginning_of_a_file_does_not_end_inside_a_surrogate_pair(mark, encoding):
+    text = "ok 😀" * 200
+    for size in range(400, 440, 4):
+        assert text.startswith(decode_beginning(io.BytesIO(mark + text.encode(encoding)), "it", size=size).text)
 
 
 @pytest.mark.parametrize(

@@ -152,7 +152,7 @@ def textual_kind(stream: BinaryIO) -> Kind:
         # The marks of these formats are ASCII, so Latin-1 shows them whatever code page the file will declare.
         text = decode_beginning(stream, "the file", "latin-1", _HEAD).text
     except InputError:
-        return TEXT  # whose reader names the cause
+        text = _head(stream).decode("latin-1")  # an e-mail may have binary parts, and other readers name the cause
     is_whole = stream.seek(0, io.SEEK_END) <= _HEAD
     for pattern, kind in _MARKUP.items():
         if re.match(pattern, text, re.IGNORECASE | re.DOTALL):

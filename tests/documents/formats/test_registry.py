@@ -46,6 +46,7 @@ DOCX = zipped("[Content_Types].xml", "word/document.xml")
         ("", b"<!-- saved -->\n<HTML lang=am>", "html"),
         ("", "<!DOCTYPE html><p>".encode("utf-16"), "html"),
         ("", MAIL, "mail"),
+        ("", MAIL.replace(b"base64", b"binary") + bytes(range(8)), "mail"),
         ("", b'[{"a": 1}]\n', "json"),
         ("", b'{"a": 1}\r\n{"a": 2}', "jsonl"),
         ("", b"From: Almaz\nTo: Dawit\nSubject: leave\n\nHello", "text"),
