@@ -1,5 +1,7 @@
 """The `sewir` command: it sets up the standard streams, and turns every failure into one line and an exit status."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -17,6 +19,7 @@ _INTERRUPTED = 130
 def main() -> None:
     """Run the command that `sys.argv` names, and exit."""
     _prepare_streams()
+    atexit.register(gc.freeze)  # or Python searches all that was loaded for cycles as it shuts down
     try:
         with _no_tracebacks():
             _run()

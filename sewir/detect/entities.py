@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, chain, pairwise, repeat
+from itertools import accumulate, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +39,7 @@ def tagged_runs(docs: Sequence[Doc], scores: TokenScores, threshold: Callable[[s
     tokens, columns, probabilities = _tagged_tokens(scores, np.array([threshold(kind) for kind in scores.types]))
     offsets = list(accumulate((len(doc.ids) for doc in docs), initial=0))
     opens_a_sentence = np.zeros(offsets[-1], dtype=bool)
-    sizes = np.fromiter(map(len, chain.from_iterable(doc.sentences for doc in docs)), np.intp)
+    sizes = np.frombuffer(b"".join([doc.sentence_sizes for doc in docs]), np.intc)
     opens_a_sentence[sizes.cumsum() - sizes] = True
     begins = opens_a_sentence[tokens] | (2 * scores.begins[tokens, columns] > scores.belongs[tokens, columns])
     begins[1:] |= (tokens[1:] - tokens[:-1] > 1) | (columns[1:] != columns[:-1])

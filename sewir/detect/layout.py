@@ -14,7 +14,7 @@ from sewir.detect.tables.cells import CellInspector, TableCell
 from sewir.detect.tables.columns import ColumnClassifier
 from sewir.detect.tables.headers import KEEP, PLACES_AND_GROUPS, HeaderKind, HeaderReader
 from sewir.detect.tables.identifiers import is_time
-from sewir.detect.tables.runs import ColumnRun
+from sewir.detect.tables.runs import ColumnRun, rows_of
 from sewir.packs.pack import load_packs
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
@@ -26,7 +26,8 @@ _SMALL_NUMBER = re.compile(r"-?(?:[0-9]{1,6}|[0-9,]{1,15}\.[0-9]{1,15})%?")
 _FIGURE = re.compile(_SMALL_NUMBER.pattern + r"|-?[1-9][0-9]{0,7}")
 _LINE = re.compile(r"\S(?:.*\S)?")
 _FORMULA = re.compile(r"=(?:[A-Z.]+\(|\$?[A-Z]{1,3}\$?[0-9])")  # in a CSV file
-_START, _END, _SPAN, _TEXT = attrgetter("start"), attrgetter("end"), attrgetter("start", "end"), attrgetter("text")
+_START, _END, _SPAN = attrgetter("start"), attrgetter("end"), attrgetter("start", "end")
+_TEXT, _COLUMN = attrgetter("text"), attrgetter("column")
 
 
 def apply_layout(doc: Doc, policy_columns: Mapping[str, str]) -> None:
@@ -38,7 +39,7 @@ def apply_layout(doc: Doc, policy_columns: Mapping[str, str]) -> None:
         headers = HeaderReader(list(packs.values()), policy_columns)
         doc.mentions = list(_within_cells(doc.mentions, table, doc.text))
         for cells in (table, keys):
-            _annotate(cells, doc.mentions, headers)
+            _annotate(cells, tuple(doc.mentions), headers)
         _apply_columns(doc, table, keys, headers)
     if fields := cut_around(fields, doc.placeholders, doc.text):
         doc.mentions = doc.overlay(fields, doc.mentions)
@@ -76,14 +77,20 @@ def _split_segments(doc: Doc) -> tuple[list[TableCell], list[TableCell], list[Me
     bounds = (array.tolist() for array in (starts[firsts], ends[stops - 1], firsts, stops - firsts))
     filled = compress(zip(texts, templates, strict=True), has_tokens.tolist())
 
-    table, keys, fields, view = list[TableCell](), list[TableCell](), list[Mention](), doc.text
+    table, keys, in_rows = list[TableCell](), list[TableCell](), list[TableCell]()
+    fields, view = list[Mention](), doc.text
     for (written, template), start, end, first, count in zip(filled, *bounds, strict=True):
         if template.type:
             fields.append(Mention(start, end, template.type, 1, "field"))
         elif not (written[0] == "=" and _FORMULA.match(written)):
             text = written if (text := view[start:end]) == written else text  # holds most texts once
-            cell = TableCell(start, end, text, first, count, template.column, template.is_shown)
+            cell = TableCell(start, end, text, first, count, template.column)
             (keys if template.is_key else table).append(cell)
+            if not template.is_key and (template.column or template.is_shown):  # a link's target does not end a row
+                in_rows.append(cell)
+    for number, row in enumerate(rows_of(zip(in_rows, map(_COLUMN, in_rows), strict=True))):
+        for cell in row:
+            cell.row = number
     return table, keys, fields
 
 

@@ -116,7 +116,7 @@ def windows_of(docs: Sequence[Doc], pack: Pack) -> Iterator[Windows]:
 
 def _windows(docs: Sequence[Doc], pack: Pack) -> Indexes:
     """Return each window's first token, its length, the sentence that it speaks for, and whether the pack has that."""
-    sizes = np.fromiter(map(len, chain.from_iterable(doc.sentences for doc in docs)), np.intp)
+    sizes = np.frombuffer(b"".join([doc.sentence_sizes for doc in docs]), np.intc)
     is_own = np.fromiter(map(is_, chain.from_iterable(doc.sentence_packs for doc in docs), repeat(pack)), bool)
     table: Indexes = np.stack([sizes.cumsum() - sizes, sizes, np.arange(len(sizes)), is_own], axis=1)[is_own]
     if passages := list(_passages(docs, pack)):

@@ -59,7 +59,7 @@ class Rewriter:
         anonymity = doc.guarantee.anonymity() if doc.guarantee else None
         return Result("".join(pieces) + text[position:], doc.packs[0].code, tuple(edits), anonymity, doc.flags)
 
-    def _fixed_replacements(self, doc: Doc) -> list[tuple[int, int, str]] | None:
+    def _fixed_replacements(self, doc: Doc) -> Iterable[tuple[int, int, str]] | None:
         """Return the replacements if each depends on its type and language alone, as under `default`.
 
         They need no context, which would cost a short text more than its edits do.
@@ -67,13 +67,13 @@ class Rewriter:
         languages = None
         if doc.decisions and len(doc.packs) > 1:
             languages = LanguageChooser(doc, SpanSet(decision[:2] for decision in doc.decisions))
-        replacements = []
+        words = []
         for decision in doc.decisions:
             pack = languages.of(decision) if languages else doc.packs[0]
             if (word := self._fixed_words[pack].get(decision.type)) is None:
                 return None
-            replacements.append((decision.start, decision.end, word))
-        return replacements
+            words.append(word)
+        return ((decision.start, decision.end, word) for decision, word in zip(doc.decisions, words, strict=True))
 
     def _replacements(self, context: RewriteContext) -> Iterator[tuple[int, int, str]]:
         operators: dict[str, StyleOperator] = {}

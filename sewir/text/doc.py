@@ -215,6 +215,11 @@ class Doc:
         return array("i", [self.tokens.starts[sentence.start] for sentence in self.sentences])
 
     @cached_property
+    def sentence_sizes(self) -> "array[int]":
+        """The number of tokens in each sentence."""
+        return array("i", map(len, self.sentences))
+
+    @cached_property
     def sentence_packs(self) -> list[Pack]:
         """The pack that has most of each sentence's words."""
         packs = self.packs[:1] * len(self.sentences)
@@ -233,7 +238,7 @@ class Doc:
         if len(self.packs) == 1:
             return []
         others = np.flatnonzero(np.frombuffer(bytes(map(set(self.packs[1:]).__contains__, self.owners)), bool))
-        stops = np.fromiter(map(len, self.sentences), np.intp).cumsum()
+        stops = np.cumsum(self.sentence_sizes)
         return [
             (number, self.sentences[number]) for number in dict.fromkeys(stops.searchsorted(others, "right").tolist())
         ]

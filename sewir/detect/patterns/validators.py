@@ -2,6 +2,7 @@
 
 import ipaddress
 from collections.abc import Callable
+from functools import cache
 
 from sewir.region import REGION
 
@@ -61,12 +62,19 @@ def _is_dialled_in(country: str, digits: str) -> bool:
     import phonenumbers
 
     # Parsing takes most of the time, and a number behind its country's trunk prefix needs none.
-    trunk = phonenumbers.ndd_prefix_for_region(country, False)
+    trunk, calling_code = _prefixes_of(country)
     if trunk and digits.startswith(trunk) and digits[len(trunk)] != "0":
-        number = phonenumbers.PhoneNumber(phonenumbers.country_code_for_region(country), int(digits[len(trunk) :]))
+        number = phonenumbers.PhoneNumber(calling_code, int(digits[len(trunk) :]))
         if phonenumbers.is_valid_number_for_region(number, country):
             return True
     return phonenumbers.is_valid_number(phonenumbers.parse(digits, country))
+
+
+@cache
+def _prefixes_of(country: str) -> tuple[str | None, int]:
+    import phonenumbers
+
+    return phonenumbers.ndd_prefix_for_region(country, False), phonenumbers.country_code_for_region(country)
 
 
 VALIDATORS: dict[str, Callable[[str], bool]] = {

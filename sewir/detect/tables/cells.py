@@ -43,12 +43,12 @@ class TableCell:
     first_token: int
     token_count: int
     column: Column | None = None
-    is_shown: bool = True
     meaning: HeaderMeaning | None = None
     """What the text would mean as a header, if it has header words alone."""
     mentions: Sequence[Mention] = ()
     """What the detectors found in it."""
     row: int = -1
+    """The number of its row among all of the document's, if it has a column."""
 
     @property
     def span(self) -> Span:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from sewir.detect.tables import identifiers
 from sewir.detect.tables.cells import ID_NUMBER, STREET_ADDRESS, CellInspector, CellKind, TableCell
 from sewir.detect.tables.headers import KEEP, PLACES_AND_GROUPS, HeaderKind, HeaderMeaning, HeaderReader
-from sewir.detect.tables.runs import ColumnRun, rows_of, runs_of
+from sewir.detect.tables.runs import ColumnRun, runs_of
 from sewir.detect.tables.things import ThingFinder
 from sewir.text.spans import Mention, Span
 from sewir.values import ADDRESSES_WITH_NAMES, AGE, CONTACT_TYPES, DATE_OF_BIRTH, PERSON, PHONE_NUMBER
@@ -36,10 +36,6 @@ class ColumnClassifier:
         self.runs = runs_of(table, inspector, headers)
         self._has_personal_column = any(run.type in _PERSONAL_TYPES for run in self.runs)
         self._run_numbers = {run: number for number, run in enumerate(self.runs)}
-        # A link's target or a tooltip inside a row does not end it.
-        for number, row in enumerate(rows_of((cell, cell.column) for cell in table if cell.column or cell.is_shown)):
-            for cell in row:
-                cell.row = number
         self._stock_runs = self._find_stock_runs()
         self._person_runs = {run for run in self.runs if self._holds_persons(run)}
         self._beside_persons = self._runs_beside(self._person_runs)
