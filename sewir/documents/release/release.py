@@ -14,7 +14,7 @@ from sewir.documents.release.targets import FolderTarget, Target, names_folder
 from sewir.errors import InputError
 from sewir.failures import is_out_of_memory
 from sewir.files import open_file, refuse_overwriting
-from sewir.memory import collector_paused
+from sewir.memory import collector_paused, return_freed_memory
 
 _TABLE_KINDS = (kinds.CSV, kinds.EXCEL, kinds.JSON, kinds.JSONL, kinds.XML)
 _MANY_SEGMENTS = 10_000
@@ -59,4 +59,7 @@ def _release_whole(releaser: Releaser, file: InputFile, target: Target) -> Relea
     opened = releaser.read(file, target)
     is_large_table = opened.kind in _TABLE_KINDS and len(opened.source.segments) > _MANY_SEGMENTS
     with collector_paused() if is_large_table else nullcontext():
-        return releaser.write(opened, releaser.anonymize(opened, target), target)
+        outcome = releaser.anonymize(opened, target)
+        if is_large_table:
+            return_freed_memory()
+        return releaser.write(opened, outcome, target)

@@ -1,5 +1,6 @@
 """The compact forms in which a large table is held and read give the same answers as the plain ones."""
 
+import gc
 import json
 from random import Random
 
@@ -58,3 +59,11 @@ def test_the_forms_for_large_documents_give_the_same_results(root, monkeypatch):
         monkeypatch.setattr(f"sewir.{limit}", 0)
     assert [result.edits for result in anonymizer.anonymize_many(texts)] == usual
     assert len(usual[0]) >= 4 * len(rows)
+
+
+def test_a_large_tables_release_turns_the_collector_on_again(tmp_path, monkeypatch):
+    monkeypatch.setattr("sewir.documents.release.release._MANY_SEGMENTS", 0)
+    (tmp_path / "in.csv").write_text("Full name,Phone\nAlmaz Kebede,0911587525\n", "utf-8")
+    Anonymizer().anonymize_file(tmp_path / "in.csv", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text("utf-8") == "Full name,Phone\n[person],[phone]\n"
+    assert gc.isenabled()
