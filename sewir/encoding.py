@@ -1,7 +1,7 @@
 """Turns bytes into text, and the text back into the bytes that the file would have.
 
 A byte order mark or a declared charset says what the encoding is. Without one, valid UTF-8 is UTF-8. Otherwise
-charset-normalizer chooses among the documented encodings that give plausible text, and it is an error if none does.
+charset-normalizer chooses among the documented encodings, and it is an error if its choice garbles the text.
 """
 
 import codecs
@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from sewir.errors import InputError
 
-_UNMARKED_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
+_OTHER_ENCODINGS = ["utf_16_le", "utf_16_be", "cp1252"]
 _MARKS = {  # UTF-32 stands first because its mark begins like UTF-16's
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -154,33 +154,23 @@ def _decode_declared(data: bytes, name: str, encoding: str) -> DecodedText:
 
 
 def _detect(data: bytes, name: str) -> DecodedText:
-    plausible = []
-    for encoding in _UNMARKED_ENCODINGS:
-        with suppress(UnicodeDecodeError):
-            if not _is_garbled(data, decoded := DecodedText(data.decode(encoding), encoding)):
-                if encoding == "utf-8":
-                    return decoded  # no other text is valid UTF-8 by chance
-                plausible.append(decoded)
-    if plausible:
-        return _likeliest(data, plausible) if len(plausible) > 1 else plausible[0]
-    if _CONTROL.search(data[:_SAMPLE].decode("latin-1")):
-        raise _binary_error(name)
-    raise InputError(f"{name} is not valid utf-8, utf-16 or windows-1252: save it as UTF-8")
-
-
-def _likeliest(data: bytes, readings: list[DecodedText]) -> DecodedText:
+    # The library takes some short UTF-8, such as "$22m (£11m)", for Windows-1252.
+    with suppress(UnicodeDecodeError):
+        if not _CONTROL.search(text := data.decode()):
+            return DecodedText(text, "utf-8")
     from charset_normalizer import from_bytes  # its import takes 25 ms, which most files are spared
 
     # With its default threshold the library refuses tables of amounts, and with its default sample it misjudges more.
     best = from_bytes(
-        data,
-        steps=10,
-        chunk_size=1024,
-        threshold=math.inf,
-        cp_isolation=[reading.encoding for reading in readings],
-        preemptive_behaviour=False,
+        data, steps=10, chunk_size=1024, threshold=math.inf, cp_isolation=_OTHER_ENCODINGS, preemptive_behaviour=False
     ).best()
-    return next((reading for reading in readings if best and reading.text == str(best)), readings[0])
+    if best and not _is_garbled(data, decoded := DecodedText(str(best), codecs.lookup(best.encoding).name)):
+        return decoded
+    if _CONTROL.search(data[:_SAMPLE].decode("latin-1")):
+        raise _binary_error(name)
+    raise InputError(
+        f"{name} is not valid utf-8, utf-16 or windows-1252, or is too short to tell which: save it as UTF-8"
+    )
 
 
 def _is_garbled(data: bytes, decoded: DecodedText) -> bool:
@@ -189,8 +179,6 @@ def _is_garbled(data: bytes, decoded: DecodedText) -> bool:
         return True
     if decoded.encoding == "cp1252":
         return bool(_NOT_WINDOWS_1252.search(data))
-    if decoded.encoding == "utf-8":
-        return False
     sample = decoded.text[:4096]
     # An alphabet's letters share their high bytes, so those vary more than the low ones only in the wrong byte order.
     is_swapped = len({ord(letter) >> 8 for letter in sample}) > len({ord(letter) & 0xFF for letter in sample})
@@ -198,4 +186,4 @@ def _is_garbled(data: bytes, decoded: DecodedText) -> bool:
 
 
 def _binary_error(name: str) -> InputError:
-    return InputError(f"{name} holds binary data, and only plain text can be read")
+    return InputError(f"{name} holds binary data, and only plain text can be read: if it is text, save it as UTF-8")

@@ -15,12 +15,14 @@ MARKED = [
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
 ]
-UNMARKED = [
-    *((text, "utf-8") for text in ("", "Tom", "አበበ", "José", AMHARIC, ACCENTS, AMOUNTS)),
-    *((text, "utf-8") for text in ("£5", "€20 is paid.\n", "To José and Müller €20, fine –", "Tom 😀")),
-    *((text, "utf-8") for text in ("%\x0c", "€" + "\x0c" * 9, "\x0c\x0c\x1b[0m")),
+A_WORD_OR_TWO = [
     *((text, "cp1252") for text in ("Müller", "José\r\n", "Zoë\n", "Peña", "Björk\r\n£5\n")),
     *((text, f"utf-16-{order}") for text in ("አበበ", "ሐሙ", "ለሙሉ", "Tom\x1b[0m") for order in ("le", "be")),
+]
+UNMARKED = [
+    *((text, "utf-8") for text in ("", "Tom", "አበበ", "José", AMHARIC, ACCENTS, AMOUNTS)),
+    *((text, "utf-8") for text in ("£5", "€20 is paid.\n", "To José and Müller €20, fine –", "Tom 😀", "$22m (£11m)")),
+    *((text, "utf-8") for text in ("%\x0c", "€" + "\x0c" * 9, "\x0c\x0c\x1b[0m")),
     *((text, "cp1252") for text in ("The card ×××× 1234 is hers.", "She wrote “ganó…” and left.")),
     *((text, "cp1252") for text in ("£", "Zoë", "It cost £5.", ACCENTS, ACCENTS * 500, AMOUNTS)),
     *((text, f"utf-16-{order}") for text in (AMHARIC, AMHARIC * 500, ACCENTS, AMOUNTS) for order in ("le", "be")),
@@ -43,6 +45,14 @@ def test_a_byte_order_mark_overrules_a_charset_and_is_written_back(text, mark, e
 @pytest.mark.parametrize(("text", "charset"), [("Иван", "koi8-r"), ("Łukasz", "iso-8859-2"), ("José", "utf-7")])
 def test_a_declared_charset_wins(text, charset):
     assert decode(text.encode(charset), "it", charset).text == text
+
+
+@pytest.mark.parametrize(("text", "encoding"), A_WORD_OR_TWO)
+def test_a_word_or_two_that_the_library_misjudges_is_refused_and_never_misread(text, encoding):
+    try:
+        assert decode(text.encode(encoding), "it").text == text
+    except InputError as error:
+        assert "save it as UTF-8" in str(error)
 
 
 def test_utf_8_under_an_old_declaration():
