@@ -151,7 +151,6 @@ class Pipeline:
             link(doc, lists[doc], self.router)
             link_codes(doc, self._threshold(CODE_TYPE))
         self._decider.decide(docs, mask=lambda doc: self._mask(doc, lists[doc]), hidden_from=hidden_from)
-        _tidy_after(docs)
         return docs
 
     def _mask(self, doc: Doc, given: GivenValues) -> None:
@@ -168,6 +167,7 @@ class Pipeline:
     def rewrite(self, doc: Doc, ledger: Ledger | None = None) -> Result:
         """Replace what was decided on. The `ledger` has what other documents or parts were given."""
         guarantee = doc.guarantee
+        _tidy_after([doc])
         return self._rewriter.rewrite(doc, ledger, guarantee.may_widen if guarantee else lambda words, members: True)
 
     def analysis_of(self, doc: Doc) -> Analysis:

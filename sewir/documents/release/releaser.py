@@ -67,19 +67,23 @@ class Releaser:
         The input's name is read as a part of the document, except for plain text, whose result must be the one that
         the same text gives as a string.
         """
-        layout, own_name, output_name = file.layout, FileName(file.file_name), name_for(file.file_name, target)
-        is_joined = file.kind is not kinds.TEXT and bool(layout.segments) and own_name.may_be_personal(self.router)
+        segments, own_name, output_name = (
+            file.source.segments,
+            FileName(file.file_name),
+            name_for(file.file_name, target),
+        )
+        is_joined = file.kind is not kinds.TEXT and bool(segments) and own_name.may_be_personal(self.router)
         is_same_name = output_name.stem == own_name.stem
         changes: list[Change] = []
         if target and not (is_joined and is_same_name) and output_name.may_be_personal(self.router):
-            changes = output_name.changes_after(layout.text, self._result_of, self.router)
+            changes = output_name.changes_after(file.layout.text, self._result_of, self.router)
         if not is_joined:
-            return self.anonymize_layout(layout)._replace(name_changes=changes)
-        joined = Layout(layout.segments, BOUNDARY, own_name.segment)
+            return self.anonymize_layout(file.layout)._replace(name_changes=changes)
+        joined = Layout(segments, BOUNDARY, own_name.segment)
         outcome = self.anonymize_layout(joined)
         if is_same_name:
             changes = own_name.changes_in(joined, outcome.result, self.router)
-        return outcome.before(len(layout.text))._replace(name_changes=changes)
+        return outcome.before(joined.span(len(segments) - 1)[1])._replace(name_changes=changes)
 
     def write(self, file: OpenedFile, outcome: Outcome, target: Target) -> Release:
         """Write a file with an outcome's edits. The copy gets its name only after it was read back and searched."""
@@ -133,6 +137,7 @@ class Releaser:
     def anonymize_layout(self, layout: Layout) -> Outcome:
         """Run the pipeline on any segments. Replacements go into the vault at once, as another process may be next."""
         [doc] = self.pipeline.run([layout], self.given)
+        del doc.scores, doc.sensitivity  # rewriting needs neither, and a large table's take much memory
         with self.vault.writing(self.pipeline.key) if self.vault else nullcontext() as contents:
             result = self.pipeline.rewrite(doc, contents.ledger if contents else None)
         return Outcome.of(doc, result)
