@@ -34,7 +34,7 @@ def test_the_encoder_finds_a_name_at_any_depth_of_a_long_line(best):
     networks = load_packs()["am"].networks_for("best")
     clause = ["ጉዳዩን", "በዝርዝር", "ከተመለከቱት", "በኋላ", "አቶ", "ደጀኔ", "ቶሎሳ", "ማብራሪያ", "ሰጥተዋል", "፤"]
     lines = [Line(clause * 40, [False] * 400)]
-    assert len(list(networks.taggers.values())[-1].cutter.windows(lines)[0]) > 2
+    assert len(list(networks.taggers.values())[-1].splitter.windows(lines)[0]) > 2
     tags = networks.taggings(Batch.of(lines))[-1].tags
     assert (tags[:, 1:3].sum(axis=1) > 0.5).tolist() == [word in ("ደጀኔ", "ቶሎሳ") for word in clause] * 40
 
