@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Keep Python's cycle collector from searching a large table's records again and again. They form no cycles."""
+    """Keep Python's cycle collector from searching the records of a large table or list. They form no cycles."""
     if was_enabled := gc.isenabled():
         gc.disable()
     try:

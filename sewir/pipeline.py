@@ -23,7 +23,7 @@ from sewir.knowledge.masking import masker_for
 from sewir.link.codes import CODE_TYPE, link_codes
 from sewir.link.given import KEEP, KNOWN, SUBJECT, GivenValues, read_given
 from sewir.link.linker import link
-from sewir.memory import return_freed_memory
+from sewir.memory import collector_paused, return_freed_memory
 from sewir.models.bases import check_extra
 from sewir.packs.pack import BEST, FAST, TIERS, load_packs
 from sewir.policy.decider import Decider
@@ -104,11 +104,12 @@ class Pipeline:
         if (last := self._last_given) and last[0] == lists:
             return last[1]
         values = list(self._policy_values.values)
-        for role, entries in lists.items():
-            if not all(isinstance(entry, str) for entry in entries):
-                raise TypeError(f"`{role}` takes strings")
-            values += read_given(role, entries, self.router)
-        given = GivenValues(values, self.router)
+        with collector_paused() if size >= _LONG_LIST else nullcontext():
+            for role, entries in lists.items():
+                if not all(isinstance(entry, str) for entry in entries):
+                    raise TypeError(f"`{role}` takes strings")
+                values += read_given(role, entries, self.router)
+            given = GivenValues(values, self.router)
         if size >= _LONG_LIST:
             self._last_given = lists, given
         return given

@@ -46,8 +46,7 @@ class ListCell(NamedTuple):
 
 def cells_of(entries: Iterable[str], router: Router) -> Iterator[ListCell]:
     """Yield the cells of entries, each of which is a value, a row or a whole table. A lone value always counts."""
-    texts = (_TYPED_ROW.sub(lambda row: _COMMA_AND_SPACE.sub("\t", row[0]), entry) for entry in entries)
-    tables = [_rows(text) if _MAY_BE_SEVERAL.search(text) else [[text]] for text in texts]
+    tables = list(map(_table, entries))
     reader = cache(lambda: _RowReader(chain.from_iterable(tables), router))
     for rows in tables:
         for number, row in enumerate(rows):
@@ -60,8 +59,15 @@ def cells_of(entries: Iterable[str], router: Router) -> Iterator[ListCell]:
 
 def short_lines(entries: Iterable[str]) -> Iterator[str]:
     """Yield the lines of a few small cells, which may as well be one value: `March 5,1998` or `Ashby,Tom`."""
-    lines = (line.strip() for entry in entries for line in entry.splitlines())
+    lines = (line.strip() for entry in entries if not entry.replace(" ", "").isalpha() for line in entry.splitlines())
     return filter(_SHORT_LINE.fullmatch, lines)
+
+
+def _table(entry: str) -> list[list[str]]:
+    if entry.replace(" ", "").isalpha():
+        return [[entry]]
+    text = _TYPED_ROW.sub(lambda row: _COMMA_AND_SPACE.sub("\t", row[0]), entry)
+    return _rows(text) if _MAY_BE_SEVERAL.search(text) else [[text]]
 
 
 def _rows(text: str) -> list[list[str]]:
