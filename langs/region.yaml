@@ -27,6 +27,8 @@ district: woreda
 
 # The script of codes, addresses and keyboards, whatever the language around them.
 code_script: Latin
+# The script whose single letters serve as symbols in any language, and so are no foreign words.
+symbol_script: Greek
 # The language of a text that has no letters.
 default_language: en
 

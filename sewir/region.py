@@ -31,6 +31,7 @@ class RegionData(Settings):
     ordinal_marks: str
     district: str
     code_script: str
+    symbol_script: str
     default_language: str
     calling_code: str
     phone_countries: tuple[str, ...]

@@ -13,11 +13,13 @@ _SURE, _CERTAIN = 0.6, 0.9
 
 
 def without_clitics(doc: Doc, names: list[TaggedRun]) -> list[Mention]:
-    """Make mentions of names, each without its clitics. A clitic inside a run starts a new name."""
+    """Make mentions of names, each without its clitics. A clitic inside a run starts a new name.
+
+    An everyday word that is left over is dropped: in ገበሬው ለአበበ, it had its score from the name after it.
+    """
     stems, probabilities, mentions = _own_names(doc, names), doc.person_probabilities, []
     for name in names:
         for tokens in _split_at_clitics(doc, name.tokens, stems):
-            # In ገበሬው ለአበበ, the first word had its odds from a name that turns out to begin after it.
             is_left_over = len(tokens) == 1 < len(name.tokens) and doc.title_before(tokens[0]) is None
             if is_left_over and probabilities[tokens[0]] < _CERTAIN and doc.is_everyday(tokens[0]):
                 continue
@@ -86,14 +88,16 @@ def _sure_splits(doc: Doc, index: int, stems: set[str]) -> list[AffixSplit]:
 
 
 def _likeliest(doc: Doc, index: int, name: range, stems: set[str]) -> AffixSplit:
-    """Choose a split: by the document's own spelling of the name, then by the list of names, then by the tagger."""
+    """Choose a split: by the document's own spelling of the name, then by the list of names, then by the tagger.
+
+    The spellings ዘርይሁን and ለዘርይሁን show where the name begins, but not that its ን is a suffix.
+    """
     pack, splits = doc.owners[index], _possible_splits(doc, index, name)
     if pack is None or len(splits) == 1:
         return splits[0]
     if attested := [split for split in splits if split.stem in stems]:
         if len(attested[-1].stem) <= 2 or not attested[-1].prefix:
             return attested[0]
-        # ዘርይሁን and ለዘርይሁን show where the name begins, but not that its ን is a suffix.
         rivals = [split for split in attested if split.prefix == attested[-1].prefix]
         return next((split for split in rivals if pack.lexicon.is_name(split.stem)), rivals[0])
     if index and doc.forms[index - 1] in pack.lexicon.titles_and_ranks:

@@ -15,7 +15,7 @@ from sewir.text.layers import TokenScores
 from sewir.text.spans import Mention
 from sewir.values import LOCATION, PERSON
 
-_STEM_RANKS = 10  # a stem this many times further down the vocabulary than its word is no stem: የካቲት, ካቲት
+_STEM_RANKS = 10  # a stem this many times further down the vocabulary than its word is no stem
 
 
 class TaggedRun(NamedTuple):
@@ -117,7 +117,7 @@ def _is_designator(word: str, pack: Pack) -> bool:
 
 
 def _clitics(doc: Doc, index: int) -> tuple[int, int]:
-    """Return the lengths of the prefix and the suffix of a word in a place or an organisation."""
+    """Return the lengths of the prefix and the suffix of a word in a place or an organisation. የካቲት has none."""
     pack, word = doc.owners[index], doc.forms[index]
     if pack is None or len(splits := doc.splits(index)) == 1:
         return 0, 0

@@ -102,7 +102,7 @@ class NameFinder:
             title, word = self._words[at], self._words[index]
             if not (self._is_word(index) and self._can_begin(index)) or self._doc.begins_paragraph(index):
                 continue
-            # "5 ms later", "MS Word", "Mulberry Dr. The ..." and ዶ/ር after a name have no name behind them.
+            # "5 ms later", "MS Word", "Mulberry Dr. The ..." and a title that follows a name have no name behind them.
             is_plain = title.isupper() == word.isupper() and not word.islower() and gender != "any"
             is_unusual = title.istitle() and not self._doc.is_everyday(index)
             if is_plain or is_unusual or self._probabilities[index] >= HINT:
@@ -186,7 +186,7 @@ class NameFinder:
             if len(name.tokens) > 1 or name.score >= _SURE or self._words[index][0].isupper():
                 return False
             is_plain_here = plain[form] > 2 * named[form] and not self._is_listed(index)
-            # Right before a name, a word gets odds from it: ገበሬው ለአበበ.
+            # Right before a name, a word gets some of its score from that name.
             precedes = index + 1 in firsts and not self._doc.breaks[index + 1]
             is_name = (pack := self._owners[index]) is not None and pack.lexicon.is_name(form)
             least = _SURE if precedes and not is_name else _EVEN
@@ -195,16 +195,17 @@ class NameFinder:
         return [name for name in names if not is_plain(name)]
 
     def _fits_a_list(self, index: int) -> bool:
+        """Tell whether a word can be part of a name in a list. A title can, as in ከድር ሐጂ."""
         pack = self._owners[index]
-        is_title = pack is not None and self._forms[index] in pack.lexicon.genders  # as in ከድር ሐጂ
+        is_title = pack is not None and self._forms[index] in pack.lexicon.genders
         return is_title or (self._is_word(index) and not self._words[index].islower())
 
     def _fits_inside(self, index: int, run: range) -> bool:
+        """Tell whether a token can stand inside a name, as the marks of ገ/ ማርያም and T. Demissie do."""
         form = self._forms[index]
         if self._owners[index]:
             is_initial = len(run) > 1 and len(form) == 1 and self._words[index].isupper()
             return self._is_word(index) or (is_initial and index not in self._taken)
-        # The marks of ገ/ ማርያም and T. Demissie.
         after_initial = index > 0 and len(self._forms[index - 1].rpartition(".")[2]) <= (2 if form == "." else 1)
         return (form in "./" and after_initial) or (form == "-" and not self._doc.tokens.gaps[index])
 

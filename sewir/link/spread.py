@@ -58,7 +58,7 @@ def spread_names(doc: Doc, keys: NameKeys, names: list[Name], given: GivenValues
     named = SpanSet(spans) | found
     dates = SpanSet(mention for mention in doc.mentions if mention.type == DATE_TIME)
     probabilities = doc.person_probabilities
-    # A word that the document uses over and over, with no sign of a name, is its topic: ይርጋ in a case on limitation.
+    # A word that the document uses over and over, with no sign of a name, is its topic and not a person.
     excess, lone = Counter[str](), _outside(named, doc, hits)
     lone_keys = {hit.key for hit in lone}
     for hit in (hit for hit in hits if hit.key in lone_keys):

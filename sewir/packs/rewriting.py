@@ -64,30 +64,30 @@ class ListedName(NamedTuple):
 
     name: str
     gender: str
-    latin: str
+    romanized: str
     is_pseudonym: bool
 
 
-class Area(NamedTuple):
+class ListedArea(NamedTuple):
     """A row of lists/areas.tsv. `zone` and `region` give another row's first spelling in Latin letters."""
 
     kind: str
     names: tuple[str, ...]
-    latin: tuple[str, ...]
+    romanized: tuple[str, ...]
     zone: str
     region: str
 
 
 def read_people(path: Path) -> list[ListedName]:
     """Read lists/people.tsv, if the pack has it."""
-    return [ListedName(name, gender, latin, bool(use)) for name, gender, latin, use in _rows(path, 4)]
+    return [ListedName(name, gender, romanized, bool(use)) for name, gender, romanized, use in _rows(path, 4)]
 
 
-def read_areas(path: Path) -> list[Area]:
+def read_areas(path: Path) -> list[ListedArea]:
     """Read lists/areas.tsv, if the pack has it."""
     return [
-        Area(kind, _spellings(names), _spellings(latin), zone, region)
-        for kind, names, latin, zone, region in _rows(path, 5)
+        ListedArea(kind, _spellings(names), _spellings(romanized), zone, region)
+        for kind, names, romanized, zone, region in _rows(path, 5)
     ]
 
 

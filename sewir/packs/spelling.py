@@ -58,13 +58,13 @@ class Speller:
         self._heads = tuple(self._respell(fold(head)) for head in naming.compound_heads)
         self._tails = {self._respell(fold(tail)) for tail in naming.compound_tails}
         self._loose_tails = {self._variants.apply(f"/{tail}") for tail in self._tails}
-        self._latin = {
+        self._romanized = {
             ord(row[0]) + order: row[1:] + vowel
             for row in naming.consonants
             for order, vowel in enumerate(naming.vowels)
         }
-        self._latin |= {ord(row): "a" for row in naming.consonants if len(row) == 1}
-        self._latin |= {ord(row) + naming.vowels.index(""): "e" for row in naming.consonants if len(row) == 1}
+        self._romanized |= {ord(row): "a" for row in naming.consonants if len(row) == 1}
+        self._romanized |= {ord(row) + naming.vowels.index(""): "e" for row in naming.consonants if len(row) == 1}
 
     def key(self, part: str) -> str:
         """Return the key that the spellings of a part of a name share in this script: ገብረማርያም gives ገ/ማርያም.
@@ -116,7 +116,7 @@ class Speller:
 
     def romanize(self, word: str) -> str:
         """Write a word in the letters a to z, by the consonants and vowels that the pack declares."""
-        return word.translate(self._latin)
+        return word.translate(self._romanized)
 
     def is_long(self, part: str) -> bool:
         """Tell whether a part of a name can still be recognised with one letter wrong."""

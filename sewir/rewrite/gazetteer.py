@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sewir.packs.pack import Pack
-from sewir.packs.rewriting import Area, read_areas
+from sewir.packs.rewriting import ListedArea, read_areas
 from sewir.region import REGION
 from sewir.text.keys import phrase_key
 from sewir.tokenize.normalizer import Normalizer
@@ -18,17 +18,17 @@ COMMAS = (",", *REGION.commas)
 class ListedPlace(NamedTuple):
     """A row of a pack's list of areas."""
 
-    area: Area
+    area: ListedArea
     home: Pack
     """The pack that lists it."""
 
     def name_in(self, pack: Pack) -> str | None:
         """Return the place's name in a pack's script, if it has one."""
-        return next((name for name in (*self.area.names, *self.area.latin) if pack.letter.match(name)), None)
+        return next((name for name in (*self.area.names, *self.area.romanized) if pack.letter.match(name)), None)
 
     def spellings(self) -> tuple[str, ...]:
         """Return all of the place's names, the romanized ones last."""
-        return *self.area.names, *self.area.latin
+        return *self.area.names, *self.area.romanized
 
 
 class Gazetteer:
@@ -98,4 +98,4 @@ def gazetteer_of(packs: tuple[Pack, ...]) -> Gazetteer:
 
 
 def _usual_name(place: ListedPlace) -> str:
-    return (place.area.latin or place.area.names)[0]
+    return (place.area.romanized or place.area.names)[0]

@@ -28,8 +28,8 @@ AUTO = "auto"
 
 _SHORT_TEXT = 15  # words; a shorter text is never refused
 _LETTERS_PER_WORD = 6  # for scripts that have no spaces
-# Single Greek letters are symbols, and modifier letters belong to no script.
-_UNCOVERED_WORD = regex.compile(r"(?!\p{Greek}$)[^\P{L}\p{Common}]")
+# Single letters of the `symbol_script` are symbols, and modifier letters belong to no script.
+_UNCOVERED_WORD = regex.compile(rf"(?!\p{{{REGION.symbol_script}}}$)[^\P{{L}}\p{{Common}}]")
 
 
 class Router:

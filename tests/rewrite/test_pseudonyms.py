@@ -13,8 +13,8 @@ from sewir.packs.rewriting import read_areas, read_people
 
 PACKS = load_packs()
 PEOPLE = [one for pack in PACKS.values() for one in read_people(pack.folder / "lists/people.tsv") if one.is_pseudonym]
-GENDER = {spelling: one.gender for one in PEOPLE for spelling in (one.name, one.latin)}
-LATIN = {one.name: one.latin for one in PEOPLE}
+GENDER = {spelling: one.gender for one in PEOPLE for spelling in (one.name, one.romanized)}
+LATIN = {one.name: one.romanized for one in PEOPLE}
 MONTHS = [names[0] for names in PACKS["am"].word_lists.months]
 STRICT = Anonymizer("strict", "pseudonym")
 
@@ -64,7 +64,7 @@ def test_surnames_initials_and_capitals():
 
 
 def test_in_a_crowd_nobody_shares_a_name_or_gets_a_real_one():
-    women = [one.name for one in PEOPLE if one.gender == "female" and one.latin][:300]
+    women = [one.name for one in PEOPLE if one.gender == "female" and one.romanized][:300]
     text = "\n".join(f"ወ/ሮ {name} ቀረቡ።" for name in women)
     edits = STRICT.anonymize(text, known=women).edits
     pairs = {(edit.entity, edit.replacement) for edit in edits if edit.type == "PERSON"}
@@ -139,7 +139,7 @@ def test_addresses_are_reserved_ones():
 @pytest.mark.parametrize(("text", "town"), [("በጅማ ከተማ ይኖራሉ።", "ጅማ"), ("She moved to Dessie last May.", "Dessie")])
 def test_a_town_becomes_a_town(text, town):
     areas = read_areas(PACKS["am"].folder / "lists/areas.tsv")
-    towns = {name for area in areas if area.kind == "town" for name in (*area.names, *area.latin)}
+    towns = {name for area in areas if area.kind == "town" for name in (*area.names, *area.romanized)}
     other = invented(text)[town]
     assert (other in towns - {town}, other.isascii()) == (True, town.isascii())
 
@@ -225,7 +225,7 @@ def test_the_mark_follows_the_suffix(rewritten):
 
 def test_a_vault_keeps_two_people_apart_across_documents():
     vault, anonymizer = Vault(), Anonymizer(Policy(), "pseudonym", key="k")
-    women = [one.name for one in PEOPLE if one.gender == "female" and one.latin][:90]
+    women = [one.name for one in PEOPLE if one.gender == "female" and one.romanized][:90]
     names = [anonymizer.anonymize(f"ወ/ሮ {name}", known=[name], vault=vault).text for name in women]
     assert len(set(names)) == len(women)
     assert len({anonymizer.anonymize(f"ወ/ሮ {name}", known=[name]).text for name in women}) < len(women)
@@ -245,7 +245,7 @@ def test_initials_change_and_tell_people_apart():
 
 
 def test_a_register_with_more_people_than_the_list_has_names():
-    men = [one.name for one in PEOPLE if one.gender == "male" and one.latin][:900]
+    men = [one.name for one in PEOPLE if one.gender == "male" and one.romanized][:900]
     edits = STRICT.anonymize("\n".join(f"አቶ {name}።" for name in men), known=men).edits
     assert len({edit.replacement for edit in edits}) == len({edit.entity for edit in edits})
 
@@ -265,7 +265,7 @@ def test_a_value_keeps_its_kind(text, pattern):
 
 def test_ethiopia_becomes_a_country():
     areas = [area for pack in PACKS.values() for area in read_areas(pack.folder / "lists/areas.tsv")]
-    countries = {name for area in areas if area.kind == "country" for name in (*area.names, *area.latin)}
+    countries = {name for area in areas if area.kind == "country" for name in (*area.names, *area.romanized)}
     assert invented("She moved to Ethiopia last May.")["Ethiopia"] in countries - {"Ethiopia"}
 
 

@@ -187,7 +187,7 @@ class InventedValues:
         phrases = [name for place in gazetteer_of(tuple(packs)).places for name in place.spellings()]
         for pack in packs:
             names = (name for names in name_list_of(pack).pseudonyms.values() for name in names)
-            phrases += (spelling for name in names for spelling in (name.name, name.latin))
+            phrases += (spelling for name in names for spelling in (name.name, name.romanized))
             phrases += [*pack.inventions.organizations, pack.inventions.organization]
             phrases += [*pack.grammar.changed.values(), *pack.grammar.persons.values()]
         return set(self._keys(phrases))

@@ -285,7 +285,7 @@ class NamePseudonyms:
 
 
 def _joined(names: list[ListedName]) -> str:
-    spellings = [name.name for name in names], [name.latin for name in names if name.latin]
+    spellings = [name.name for name in names], [name.romanized for name in names if name.romanized]
     return _SPELLINGS.join(("-" if each[0].isascii() else "").join(each) for each in spellings if each)
 
 

@@ -97,7 +97,7 @@ class PlacePseudonyms:
             places, key=lambda place: (place.area.kind != _TOWN, place.area.kind == REGION.district), default=None
         )
         kind, home = (known.area.kind, known.home) if known else (_TOWN, pack)
-        key = self._gazetteer.key(known.area.latin[0].split() if known and known.area.latin else words)
+        key = self._gazetteer.key(known.area.romanized[0].split() if known and known.area.romanized else words)
         # Regions and cities are few. When they run out, a town will do.
         pools = filter(None, (_pool(self._gazetteer, each, home, pack) for each in (kind, _TOWN, REGION.district)))
         names = (
