@@ -56,6 +56,7 @@ class RequestMiddleware:
         self._bodies = BodyLimiter(service.settings)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Handle one ASGI connection."""
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return

@@ -1,3 +1,5 @@
+"""Runs the command as `python -m sewir`."""
+
 from sewir.cli import main
 
 main()

@@ -35,12 +35,13 @@ def _check_salt(salt: str) -> str:
 
 
 class Operator(PresidioModel):
-    """An operator with its parameters. Calling it with a value and its entity type returns the replacement."""
+    """An operator with its parameters."""
 
     type: str
 
     @abstractmethod
-    def __call__(self, value: str, entity_type: str) -> str: ...
+    def __call__(self, value: str, entity_type: str) -> str:
+        """Return the replacement for a value of some entity type."""
 
 
 class Replace(Operator):
@@ -49,6 +50,7 @@ class Replace(Operator):
     new_value: str | None = None
 
     def __call__(self, value: str, entity_type: str) -> str:
+        """Return the new value."""
         return self.new_value or f"<{entity_type}>"
 
 
@@ -56,6 +58,7 @@ class Redact(Operator):
     """Removes a value."""
 
     def __call__(self, value: str, entity_type: str) -> str:
+        """Return an empty string."""
         return ""
 
 
@@ -63,6 +66,7 @@ class Keep(Operator):
     """Leaves a value as it is."""
 
     def __call__(self, value: str, entity_type: str) -> str:
+        """Return the value."""
         return value
 
 
@@ -74,6 +78,7 @@ class Mask(Operator):
     from_end: StrictBool = False
 
     def __call__(self, value: str, entity_type: str) -> str:
+        """Return the masked value."""
         count = max(0, min(self.chars_to_mask, len(value)))
         mask = self.masking_char * count
         return value[: len(value) - count] + mask if self.from_end else mask + value[count:]
@@ -86,6 +91,7 @@ class Hash(Operator):
     salt: Annotated[str, AfterValidator(_check_salt)] | None = None
 
     def __call__(self, value: str, entity_type: str) -> str:
+        """Return the hash in hexadecimal."""
         salt = _utf8(self.salt) if self.salt else os.urandom(2 * _LEAST_SALT)
         return hashlib.new(self.hash_type, _utf8(value) + salt).hexdigest()
 
@@ -103,6 +109,7 @@ class Encrypt(_Keyed):
     """Encrypts a value with a random IV."""
 
     def __call__(self, value: str, entity_type: str) -> str:
+        """Return the IV and the ciphertext."""
         iv = os.urandom(_BLOCK)
         padding, encryption = PKCS7(8 * _BLOCK).padder(), self._cipher(iv).encryptor()
         blocks = encryption.update(padding.update(_utf8(value)) + padding.finalize()) + encryption.finalize()
@@ -113,6 +120,7 @@ class Decrypt(_Keyed):
     """Decrypts what either server's `encrypt` wrote."""
 
     def __call__(self, value: str, entity_type: str) -> str:
+        """Return the plaintext."""
         try:
             data = base64.urlsafe_b64decode(value)
             padding, decryption = PKCS7(8 * _BLOCK).unpadder(), self._cipher(data[:_BLOCK]).decryptor()

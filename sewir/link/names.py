@@ -44,7 +44,7 @@ class NameKeys:
     """The parts of a set of names. A part takes the key of an earlier variant of it, in any language."""
 
     def __init__(self, router: Router, base: "NameKeys | None" = None) -> None:
-        """The parts of `base` count as the earlier ones. It is neither copied nor changed."""
+        """Count the parts of `base` as the earlier ones, without copying or changing it."""
         self._router, self._own = router, _PartIndex()
         self._heads: dict[tuple[str, Pack], bool] = {}
         self._indexes: list[_PartIndex] = [*(base._indexes if base else ()), self._own]

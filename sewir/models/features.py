@@ -30,7 +30,7 @@ class Encoder:
     """Turns words into vectors, SentencePiece pieces, letters and flags."""
 
     def __init__(self, folder: Path, subwords: tuple[int, int], listed: Callable[[Sequence[str]], list[int]]) -> None:
-        """`listed` tells for each word which of the pack's lists have it, with a bit for each list."""
+        """Load the vectors and the pieces. `listed` gives each word a bit for each of the pack's lists that has it."""
         self.vectors = WordVectors(folder, subwords)
         self.pieces = SentencePieceProcessor(model_proto=(folder / PIECES_FILE).read_bytes())
         self._listed = listed

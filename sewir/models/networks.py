@@ -46,7 +46,7 @@ class Networks:
     """The models in one folder. Those that not every document needs are loaded on first use."""
 
     def __init__(self, folder: Path, listed: Callable[[Sequence[str]], list[int]]) -> None:
-        """`listed` tells which of the pack's lists have each word, as `Encoder` needs it."""
+        """Load the tagger. `listed` tells which of the pack's lists have each word, as `Encoder` needs it."""
         self._folder = folder
         self.manifest = read_manifest(folder)
         self.encoder = Encoder(folder, self.manifest.subwords, listed)

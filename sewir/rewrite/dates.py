@@ -57,7 +57,7 @@ class DocumentDates:
     """The dates of one document."""
 
     def __init__(self, doc: Doc, packs: Sequence[Pack], spans: Sequence[Span]) -> None:
-        """The dates within `spans` tell whether the document writes the month first."""
+        """Learn from the dates within `spans` whether the document writes the month first."""
         self._doc, self._packs, self._finder = doc, packs, date_finder(tuple(packs))
         self._languages = LanguageChooser(doc, SpanSet(()))
         numeric = [found.date for span in spans for found in self._finder.find_in(doc, *span) if found.may_be_swapped]

@@ -29,7 +29,7 @@ class Vocabulary:
     """
 
     def __init__(self, words: list[str], packs: list[Pack | None]) -> None:
-        """A number, a mark or a word in a script that no pack covers has no pack."""
+        """Take the words and their packs. A number, a mark or a word in an uncovered script has none."""
         self.words, self.packs = words, packs
         self.forms = list(map(str.lower, words))
         """The words in lower case."""
@@ -134,7 +134,7 @@ class _Caches:
         return _for_each_stem(lambda stems: speller.sounds(speller.keys(stems)), self._pack.lexicon.stems(forms))
 
     def _language_scores(self, words: list[str]) -> NDArray[np.float32]:
-        """A word that the pack lists under `lookalikes` is surely foreign."""
+        """Score each word for each language. A word that the pack lists under `lookalikes` is surely foreign."""
         identifier, lookalikes = language_identifier(), self._pack.lexicon.lookalikes
         scores = identifier.scores(words)
         if not lookalikes.isdisjoint(words):

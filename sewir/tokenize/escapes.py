@@ -1,4 +1,4 @@
-"""Reads through encodings: %40, written-out \\n and \\u1230, &#64;, terminal colours and the words of mail headers."""
+r"""Reads through encodings: %40, written-out \n and \u1230, &#64;, terminal colours and the words of mail headers."""
 
 import binascii
 import codecs

@@ -83,7 +83,7 @@ class ExpressionBuilder:
     """Builds expressions for the languages of some packs. A label and its fillers may be in two of them: IMEI ቁጥር."""
 
     def __init__(self, packs: Iterable[Pack], normalizer: Normalizer | None, *, of_labels: Pack | None = None) -> None:
-        """The text is to be folded by the `normalizer`. Labels carry the clitics of one pack, or else those of any."""
+        """Build for text that `normalizer` has folded. Labels carry the clitics of `of_labels`, or of any pack."""
         self._packs, self._normalizer = sorted(packs, key=lambda pack: pack.code), normalizer
         # In the script of codes, only a listed clitic may touch a label: other letters make another word, or a value.
         own = [of_labels] if of_labels else self._packs

@@ -70,7 +70,7 @@ class PlainRows:
     """The plain rows of one sheet. Creating it takes them out of the sheet's part, which must not be parsed yet."""
 
     def __init__(self, part: Part, kept: Container[int]) -> None:
-        """The rows with the `kept` numbers stay in the tree."""
+        """Take out all plain rows but those with the `kept` numbers."""
         self._part = part
         self._stretches: list[list[PlainRow]] = []
         self._read: list[list[PlainRow]] = []

@@ -60,7 +60,7 @@ def mask_of(boxes: Iterable[Box], shape: tuple[int, ...]) -> Mask:
 
 
 def components(mask: Mask) -> tuple[Labels, list[Box]]:
-    """Number the connected parts of a mask from 1, and return each pixel's number and each part's box."""
+    """Label the connected parts of a mask from 1, and return each pixel's number and each part's box."""
     width = mask.shape[1] + 2
     flat = np.pad(mask, ((0, 0), (1, 1))).ravel()
     starts, ends = (np.flatnonzero(flat[1:] != flat[:-1]) + 1).reshape(-1, 2).T
