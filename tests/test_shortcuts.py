@@ -46,7 +46,7 @@ def test_a_patterns_hints_lose_no_value(root, texts, code):
     pack = PACKS.get(code)
     file = load_patterns(pack.folder if pack else folder_of("sewir.rules"))
     builder = ExpressionBuilder(PACKS.values(), ROUTER.tokenizer.normalizer)
-    values = regex.sub("[⟦⟧]", "", (root / "tests/detect/values.txt").read_text("utf-8")).splitlines()
+    values = regex.sub("[⟦⟧]", "", (root / "tests/detect/patterns/values.txt").read_text("utf-8")).splitlines()
     views = [ROUTER.tokenizer.normalizer.view(text.replace("↵", "\n")).text for text in (*texts, *values)]
     views = [view for view in views if not pack or pack.letter.search(view)]
     hinted = [shape for shape in (*file.patterns, *file.stays) if any(getattr(shape, hint) for hint in HINTS)]

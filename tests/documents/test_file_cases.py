@@ -16,7 +16,7 @@ import pytest
 
 from sewir import Anonymizer
 
-FILES = Path(__file__).parent / "cases" / "files"
+FILES = Path(__file__).parents[1] / "cases" / "files"
 EXPECTED = json.loads((FILES / "expected.json").read_text("utf-8"))
 
 
