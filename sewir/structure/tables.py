@@ -176,7 +176,9 @@ def columns_of(
             if row.keys() == columns.keys():
                 yield columns
             else:
-                columns = columns | {position: Column("") for position in row.keys() - columns.keys()}
+                # A short row must cost no more than its own cells, however wide the header is.
+                if unnamed := {position: Column("") for position in row if position not in columns}:
+                    columns = columns | unnamed
                 yield {position: columns[position] for position in row}
 
 
