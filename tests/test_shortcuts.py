@@ -4,8 +4,10 @@ import gc
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
+import numpy as np
 import pytest
 import regex
 
@@ -114,3 +116,17 @@ def test_no_rare_word_and_no_number_stays_in_memory():
     kept = {word.lower() for cache in gc.get_objects() if type(cache) is WordCache for word in cache._rows}
     assert "year" in kept
     assert kept.isdisjoint({"zebulonix", "ዘቡሎኒክስ", "87"})
+
+
+def test_the_word_cache_gives_each_word_its_own_value_when_it_is_full_and_shared_by_threads():
+    cache = WordCache(lambda word: int(word) % 7 > 0)
+
+    def is_right(seed):
+        numbers = Random(seed).choices(range(80_000), k=6000)
+        rows, factor = cache.rows_of(list(map(str, numbers))), 2 + seed % 2
+        values = cache.look_up(f"times {factor}", rows, lambda places: factor * np.take(numbers, places))
+        return values.tolist() == [factor * number for number in numbers]
+
+    with ThreadPoolExecutor(4) as threads:
+        assert all(threads.map(is_right, range(24)))
+    assert 30_000 < len(cache._rows) < 35_000

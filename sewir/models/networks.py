@@ -53,7 +53,7 @@ class Networks:
         self._tagger = OnnxTagger(folder / TAGGER_FILE, self.encoder)
         self.taggers: dict[Voter, Tagger] = {OWN_TAGGER: self._tagger}
         self._person_tags = tags_of(PERSON, self.manifest.types)
-        self._states = WordCache(self._word_states, self.encoder.vectors.ranks.__contains__)
+        self._states = WordCache(self.encoder.vectors.ranks.__contains__)
         self._identifiers: Network | None = None
 
     def with_voters(self) -> "Networks":
@@ -80,7 +80,9 @@ class Networks:
         if len(self.taggers) == 1:
             words, rows = numbered(words)
             batch = replace(batch, words=words, tokens=rows[batch.tokens])
-        states = self._states.look_up(words)
+        states = self._states.look_up(
+            "states", self._states.rows_of(words), lambda places: self._word_states([words[at] for at in places])
+        )
         parts = np.ascontiguousarray(states["tagger"]), np.ascontiguousarray(states["sensitivity"])
         return replace(batch, states=dict(zip((self._tagger, self.sensitivity), parts, strict=True)))
 

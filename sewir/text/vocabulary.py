@@ -1,14 +1,16 @@
 """The distinct words of a batch of documents. A `Doc` holds its tokens as ids into these arrays."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain, islice, repeat
-from operator import itemgetter
-from typing import Any, TypeVar
+from operator import attrgetter
+from string import punctuation
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sewir.models.batch import Indexes
 from sewir.models.language_id import MOST_EVIDENCE, language_identifier
 from sewir.models.word_cache import WordCache
 from sewir.packs.lexicon import AffixSplit
@@ -16,8 +18,8 @@ from sewir.packs.pack import Pack
 from sewir.text.keys import OPENING, word_keys
 
 _MANY_WORDS = 20_000
+_MARKS = frozenset(punctuation)
 
-_Item = TypeVar("_Item")
 Keys = tuple[str, ...]
 """One string for each of a word's splits."""
 
@@ -54,101 +56,117 @@ class Vocabulary:
     @cached_property
     def is_everyday(self) -> list[bool]:
         """Whether each word, as it is written, is mostly no name."""
-        lists = [pack.networks.everyday if pack else frozenset() for pack in self.distinct_packs]
-        return list(map(frozenset.__contains__, map(lists.__getitem__, self.pack_numbers.tolist()), self.words))
+        return self._column(_PackWords.is_everyday)
 
     @cached_property
     def stems(self) -> list[Keys]:
         """The stems of each word's splits."""
-        return self._column(lambda pack, forms: _objects(pack.lexicon.stems(forms)) if pack else _objects(zip(forms)))
+        return self._column(attrgetter("stems"))
 
     @cached_property
     def keys(self) -> list[Keys]:
         """The `word_key` of each stem."""
-        return self._keys_and_openings[0]
+        return self._column(attrgetter("keys"))
 
     @cached_property
     def openings(self) -> list[Keys]:
         """How each of the `keys` begins. The phrase matcher picks its candidates by these."""
-        return self._keys_and_openings[1]
+        return self._column(_PackWords.openings)
 
     @cached_property
     def name_keys(self) -> list[Keys]:
         """The key that each stem has as a part of a name, made equal for the name's variants."""
-        return self._column(lambda pack, forms: _caches(pack).name_keys.look_up(forms) if pack else _NO_KEYS)
+        return self._column(_PackWords.name_keys)
 
     def name_sounds(self, pack: Pack) -> list[Keys]:
         """Return the key under which each stem of one pack's words matches a name in another language."""
         if pack not in self._sounds:
-            look_up = _caches(pack).name_sounds.look_up
-            self._sounds[pack] = self._column(lambda owner, forms: look_up(forms) if owner is pack else _NO_KEYS)
+            self._sounds[pack] = self._column(lambda words: words.name_sounds(pack))
         return self._sounds[pack]
 
     def language_scores(self, packs: Iterable[Pack]) -> NDArray[np.float32]:
         """Return what each word of some packs says for each language, and zeros for the other words."""
         scores = np.zeros((len(self.words), len(language_identifier().languages)), np.float32)
         for pack in packs:
-            ids = self._ids_by_pack[pack]
-            scores[ids] = _caches(pack).language_scores.look_up([self.words[word] for word in ids.tolist()])
+            words = self._by_pack[pack]
+            scores[words.ids] = words.language_scores(pack)
         return scores
 
     @cached_property
-    def _keys_and_openings(self) -> tuple[list[Keys], list[Keys]]:
-        pairs = self._column(lambda pack, forms: _caches(pack).keys.look_up(forms) if pack else _keys(list(zip(forms))))
-        keys, openings = (list(map(itemgetter(place), pairs)) for place in range(2))
-        if len(pairs) > _MANY_WORDS:
-            openings = list(map(dict[Keys, Keys]().setdefault, openings, openings))
-        return keys, openings
-
-    @cached_property
-    def _ids_by_pack(self) -> dict[Pack | None, NDArray[np.intp]]:
+    def _by_pack(self) -> dict[Pack | None, "_PackWords"]:
         ids = (np.flatnonzero(self.pack_numbers == number) for number in range(len(self.distinct_packs)))
-        return {pack: own for pack, own in zip(self.distinct_packs, ids, strict=True) if len(own)}
+        return {
+            pack: _PackWords(self, pack, own) for pack, own in zip(self.distinct_packs, ids, strict=True) if len(own)
+        }
 
-    @cached_property
-    def _forms_by_pack(self) -> dict[Pack | None, list[str]]:
-        return {pack: list(map(self.forms.__getitem__, ids.tolist())) for pack, ids in self._ids_by_pack.items()}
-
-    def _column(self, look_up: Callable[[Pack | None, list[str]], NDArray[np.object_]]) -> list[Any]:
+    def _column(self, values_of: Callable[["_PackWords"], NDArray[Any]]) -> list[Any]:
         column = np.empty(len(self.words), object)
-        for pack, ids in self._ids_by_pack.items():
-            column[ids] = look_up(pack, self._forms_by_pack[pack])
+        for words in self._by_pack.values():
+            column[words.ids] = values_of(words)
         return list(column.tolist())
 
 
-class _Caches:
-    """What the vocabularies of all documents share: the rows of a pack's frequent words."""
+class _PackWords:
+    """The words of a vocabulary that one pack reads, or that none does. Their values go through the pack's cache."""
 
-    def __init__(self, pack: Pack) -> None:
-        self._pack = pack
-        self.keys = WordCache(lambda forms: _keys(pack.lexicon.stems(forms)), pack.is_frequent)
-        self.name_keys = WordCache(self._name_keys, pack.is_frequent)
-        self.name_sounds = WordCache(self._name_sounds, pack.is_frequent)
-        self.language_scores = WordCache(self._language_scores, pack.is_frequent)
+    def __init__(self, vocabulary: Vocabulary, pack: Pack | None, ids: Indexes) -> None:
+        self.ids, self._pack = ids, pack
+        self._words, self._forms = (_objects(column)[ids] for column in (vocabulary.words, vocabulary.forms))
+        self._cache = _cache_of(pack)
+        self._rows = self._cache.rows_of(self._words.tolist())
 
-    def _name_keys(self, forms: list[str]) -> NDArray[np.object_]:
-        return _for_each_stem(self._pack.speller.loose_keys, self._pack.lexicon.stems(forms))
+    def is_everyday(self) -> NDArray[np.bool_]:
+        listed = self._pack.networks.everyday if self._pack else frozenset()
+        return self._cached("everyday", lambda words: np.fromiter(map(listed.__contains__, words), bool), self._words)
 
-    def _name_sounds(self, forms: list[str]) -> NDArray[np.object_]:
-        speller = self._pack.speller
-        return _for_each_stem(lambda stems: speller.sounds(speller.keys(stems)), self._pack.lexicon.stems(forms))
+    @cached_property
+    def stems(self) -> NDArray[np.object_]:
+        split = self._pack.lexicon.stems if self._pack else zip
+        return self._cached("stems", lambda forms: _objects(split(forms)), self._forms)
 
-    def _language_scores(self, words: list[str]) -> NDArray[np.float32]:
-        """Score each word for each language. A word that the pack lists under `lookalikes` is surely foreign."""
-        identifier, lookalikes = language_identifier(), self._pack.lexicon.lookalikes
-        scores = identifier.scores(words)
-        if not lookalikes.isdisjoint(words):
-            foreign = [MOST_EVIDENCE if language.is_foreign else -MOST_EVIDENCE for language in identifier.languages]
-            scores[[word in lookalikes for word in words]] = foreign
-        return scores
+    @cached_property
+    def keys(self) -> NDArray[np.object_]:
+        return self._cached("keys", partial(_for_each_stem, word_keys), self.stems)
+
+    def openings(self) -> NDArray[np.object_]:
+        return self._cached("openings", _openings, self.keys)
+
+    def name_keys(self) -> NDArray[np.object_]:
+        if not self._pack:
+            return _NO_KEYS
+        return self._cached("name keys", partial(_for_each_stem, self._pack.speller.loose_keys), self.stems)
+
+    def name_sounds(self, pack: Pack) -> NDArray[np.object_]:
+        if pack is not self._pack:
+            return _NO_KEYS
+        sounds = partial(_for_each_stem, lambda stems: pack.speller.sounds(pack.speller.keys(stems)))
+        return self._cached("name sounds", sounds, self.stems)
+
+    def language_scores(self, pack: Pack) -> NDArray[np.float32]:
+        return self._cached("language scores", partial(_language_scores, pack), self._words)
+
+    def _cached(self, name: str, compute: Callable[[list[Any]], NDArray[Any]], source: NDArray[Any]) -> NDArray[Any]:
+        return self._cache.look_up(name, self._rows, lambda places: compute(source[places].tolist()))
 
 
-_caches = lru_cache(maxsize=16)(_Caches)
+@lru_cache(maxsize=16)
+def _cache_of(pack: Pack | None) -> WordCache:
+    return WordCache(pack.is_frequent if pack else _MARKS.__contains__)
 
 
-def _keys(stems: Sequence[Keys]) -> NDArray[np.object_]:
-    keys = word_keys(list(chain.from_iterable(stems)))
-    return _objects(zip(_by_word(keys, stems), _by_word([key[:OPENING] for key in keys], stems), strict=True))
+def _language_scores(pack: Pack, words: list[str]) -> NDArray[np.float32]:
+    """Score each word for each language. A word that the pack lists under `lookalikes` is surely foreign."""
+    identifier, lookalikes = language_identifier(), pack.lexicon.lookalikes
+    scores = identifier.scores(words)
+    if not lookalikes.isdisjoint(words):
+        foreign = [MOST_EVIDENCE if language.is_foreign else -MOST_EVIDENCE for language in identifier.languages]
+        scores[[word in lookalikes for word in words]] = foreign
+    return scores
+
+
+def _openings(keys: Sequence[Keys]) -> NDArray[np.object_]:
+    openings = _for_each_stem(lambda keys: [key[:OPENING] for key in keys], keys).tolist()
+    return _objects(map(dict[Keys, Keys]().setdefault, openings, openings))  # equal ones share one tuple
 
 
 def _for_each_stem(keys_of: Callable[[list[str]], list[str]], stems: Sequence[Keys]) -> NDArray[np.object_]:
