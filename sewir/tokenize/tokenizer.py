@@ -128,9 +128,8 @@ class Tokenizer:
         for first in range(0, len(texts), _TEXTS_AT_ONCE):
             some = texts[first : first + _TEXTS_AT_ONCE]
             bare = [text for text in some if text.replace(" ", "").isalpha()]
-            view = self.normalizer.view(joined := "\n\n".join(bare))
-            is_intact = bare and not view.rivals and view == self.normalizer.view(joined, mend=False)
-            views = dict(zip(bare, view.text.split("\n\n"), strict=False)) if is_intact else {}
+            view = self.normalizer.view("\n\n".join(bare))
+            views = {} if view.rivals else dict(zip(bare, view.text.split("\n\n"), strict=False))
             split = self._token.for_text(view.text).findall
             yield from (split(views[text]) if text in views else self.words(text) for text in some)
 
