@@ -112,10 +112,10 @@ def test_an_answer_is_the_same_in_a_process_that_has_read_nothing(texts):
 
 
 def test_no_rare_word_and_no_number_stays_in_memory():
-    Anonymizer().anonymize("Mr Zebulonix was 87 in the year. አቶ ዘቡሎኒክስ በዓመቱ መጡ።")
+    list(Anonymizer().anonymize_many(["Mr Zebulonix was 87 in the year. አቶ ዘቡሎኒክስ በ፲፱፻፹፯ ዓ.ም ፹፯ ዓመታቸው ነበር።"] * 2))
     kept = {word.lower() for cache in gc.get_objects() if type(cache) is WordCache for word in cache._rows}
     assert "year" in kept
-    assert kept.isdisjoint({"zebulonix", "ዘቡሎኒክስ", "87"})
+    assert kept.isdisjoint({"zebulonix", "ዘቡሎኒክስ", "87", "፹፯", "፲፱፻፹፯"})
 
 
 def test_the_word_cache_gives_each_word_its_own_value_when_it_is_full_and_shared_by_threads():

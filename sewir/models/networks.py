@@ -53,7 +53,7 @@ class Networks:
         self._tagger = OnnxTagger(folder / TAGGER_FILE, self.encoder)
         self.taggers: dict[Voter, Tagger] = {OWN_TAGGER: self._tagger}
         self._person_tags = tags_of(PERSON, self.manifest.types)
-        self._states = WordCache(self.encoder.vectors.ranks.__contains__)
+        self._states = WordCache(self.encoder.vectors.is_frequent)
         self._identifiers: Network | None = None
 
     def with_voters(self) -> "Networks":

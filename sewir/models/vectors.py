@@ -42,6 +42,10 @@ class WordVectors:
         self._subwords = subwords
         self.dimensions: int = table.shape[1]
 
+    def is_frequent(self, form: str) -> bool:
+        """Tell whether a form is in the vocabulary and shows no number. Digits are all 0 there, unlike numerals."""
+        return form in self.ranks and (form.isalpha() or form.isascii() or not any(map(str.isnumeric, form)))
+
     def ranks_of(self, forms: Sequence[str]) -> NDArray[np.int64]:
         """Return each form's rank by frequency, or -1 if the vocabulary lacks it."""
         return np.fromiter(map(self.ranks.get, forms, repeat(-1)), np.int64, len(forms))

@@ -16,9 +16,9 @@ _NOT_KEPT = 0  # a row that is never filled
 
 
 class WordCache:
-    """A table with a row for each word that has been met, whose columns are filled on demand. Threads may share it.
+    """A table of the frequent words that have been met, whose columns are filled on demand. Threads may share it.
 
-    It keeps only the words of a pack's own vocabulary. That bounds it, and no rare word of a text outlives its call.
+    It keeps no other words. That bounds it, and no rare word or number of a text outlives its call.
     """
 
     def __init__(self, is_frequent: Callable[[str], bool]) -> None:

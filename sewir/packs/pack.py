@@ -115,7 +115,7 @@ class Pack:
 
     def is_frequent(self, form: str) -> bool:
         """Tell whether the word vectors have a word. This loads no models, since a pack in training has none."""
-        return "networks" in self.__dict__ and form in self.networks.encoder.vectors.ranks
+        return "networks" in self.__dict__ and self.networks.encoder.vectors.is_frequent(form)
 
     def networks_for(self, tier: str) -> Networks:
         """Return the networks of a tier."""

@@ -107,7 +107,7 @@ class Vocabulary:
 
 
 class _PackWords:
-    """The words of a vocabulary that one pack reads, or that none does. Their values go through the pack's cache."""
+    """The words of a vocabulary that one pack reads, or that none does. Their values go through a `WordCache`."""
 
     def __init__(self, vocabulary: Vocabulary, pack: Pack | None, ids: Indexes) -> None:
         self.ids, self._pack = ids, pack
