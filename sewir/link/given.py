@@ -39,12 +39,12 @@ class Given(NamedTuple):
     """One reading of a value that the caller gave."""
 
     role: str
-    words: tuple[str, ...]
+    words: list[str]
     """In lower case, and without titles if it may be a name."""
     may_be_name: bool
     key: str
     """Its `phrase_key`."""
-    keys: tuple[str, ...]
+    keys: set[str]
     """Its key as each kind of value that it may be."""
     value: ValueId = NO_VALUE
 
@@ -194,15 +194,14 @@ def _read_word(router: Router, word: str) -> _Word:
 
 
 def _read(role: str, read_word: Callable[[str], _Word], tokens: list[str]) -> Given:
-    if not tokens:
-        return Given(role, (), False, "", ())
-    forms, owners, opens, fits, rules_out, designators = zip(*map(read_word, tokens), strict=True)
-    packs = list(dict.fromkeys(chain.from_iterable(owners)))
-    first = opens.index(False) if False in opens else len(forms) - 1
-    is_name = bool(packs) and len(forms) - first <= _LONGEST_NAME and all(fits[first:])
-    is_name = is_name and (role == SUBJECT or not any(rules_out[first:]))
-    key = phrase_key(words := forms[first:] if is_name else forms)
+    name = written = list(map(read_word, tokens))
+    packs = list({pack: None for word in written for pack in word.packs})
+    while len(name) > 1 and name[0].opens_a_name:
+        name = name[1:]
+    is_name = bool(packs) and len(name) <= _LONGEST_NAME
+    is_name = is_name and all(word.fits_a_name and (role == SUBJECT or not word.rules_out_a_name) for word in name)
+    words = [word.form for word in (name if is_name else written)]
+    key = phrase_key(words)
     kinds = [] if "".join(words).isalpha() else [OTHER, DATE_TIME]
-    kinds += [LOCATION] * any(designators) + [PHONE_NUMBER] * (not packs)
-    keys = tuple(dict.fromkeys([key, *(value_key(words, kind, packs) for kind in kinds)])) if kinds else (key,)
-    return Given(role, words, is_name, key, keys)
+    kinds += [LOCATION] * any(word.is_designator for word in written) + [PHONE_NUMBER] * (not packs)
+    return Given(role, words, is_name, key, {key, *(value_key(words, kind, packs) for kind in kinds)})
