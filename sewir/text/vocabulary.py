@@ -111,7 +111,9 @@ class _PackWords:
 
     def __init__(self, vocabulary: Vocabulary, pack: Pack | None, ids: Indexes) -> None:
         self.ids, self._pack = ids, pack
-        self._words, self._forms = (_objects(column)[ids] for column in (vocabulary.words, vocabulary.forms))
+        own = ids.tolist()
+        self._words = _objects(map(vocabulary.words.__getitem__, own))
+        self._forms = _objects(map(vocabulary.forms.__getitem__, own))
         self._cache = _cache_of(pack)
         self._rows = self._cache.rows_of(self._words.tolist())
 
@@ -170,12 +172,11 @@ def _openings(keys: Sequence[Keys]) -> NDArray[np.object_]:
 
 
 def _for_each_stem(keys_of: Callable[[list[str]], list[str]], stems: Sequence[Keys]) -> NDArray[np.object_]:
-    return _objects(_by_word(keys_of(list(chain.from_iterable(stems))), stems))
-
-
-def _by_word(keys: list[str], stems: Sequence[Keys]) -> Iterable[Keys]:
-    """Group the keys of all stems as the stems are grouped."""
-    return zip(keys) if len(keys) == len(stems) else map(tuple, map(islice, repeat(iter(keys)), map(len, stems)))
+    """Compute the keys of all stems at once, and group them as the stems are grouped."""
+    keys = keys_of(list(chain.from_iterable(stems)))
+    if len(keys) == len(stems):
+        return _objects(zip(keys))
+    return _objects(map(tuple, map(islice, repeat(iter(keys)), map(len, stems))))
 
 
 def _objects(items: Iterable[Any]) -> NDArray[np.object_]:
