@@ -164,7 +164,7 @@ def beside(heading: list[Line], column: Iterator[Line], draw: random.Random) -> 
 def doubled(heading: list[Line], column: Iterator[Line], draw: random.Random) -> Iterator[Line]:
     """Mix in a second printing that starts up to three lines lower, as in ET-FSC-14184 and ET-FSC-15551."""
     late: list[Line] = [[]] * draw.randint(0, 3)
-    for line, other in zip_longest(heading, [*late, *column], fillvalue=[]):
+    for line, other in zip_longest(heading, [*late, *column], fillvalue=unlabelled("")):
         yield from filter(None, [joined(other, line)] if draw.random() < 0.5 else [other, line])
 
 

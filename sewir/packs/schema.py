@@ -88,7 +88,10 @@ class LegalCues(Settings):
     between_names: tuple[Regex, ...] = ()
     before_party: tuple[Regex, ...] = ()
     after_party: tuple[Regex, ...] = ()
-    parties: tuple[Regex, ...] = ()
+    bench_labels: tuple[Regex, ...] = ()
+    first_party_labels: tuple[Regex, ...] = ()
+    later_party_labels: tuple[Regex, ...] = ()
+    """A heading's labels, each a whole word. They also match with one letter changed, lost or added."""
     statutes: tuple[Regex, ...] = ()
     precedents: tuple[Regex, ...] = ()
 

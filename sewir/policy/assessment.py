@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sewir.link.codes import BESIDE_PERSON
 from sewir.models.networks import DIRECT, IDENTIFIES
 from sewir.policy import legal
+from sewir.policy.cues import cue_pattern, cue_spans
 from sewir.text.doc import Doc
 from sewir.text.spans import SpanSet
 from sewir.values import CONFIDENTIAL_CATEGORIES, CONTACT_TYPES, PERSON, Sentence
@@ -90,8 +91,8 @@ class Assessment:
             here = persons.get(number, [])
             if here or latest:
                 lists, text = pack.word_lists, doc.text[slice(*doc.span(sentence))]
-                is_about_person = here or legal.cue_pattern(pack, lists.refers_back).search(text)
-                if is_about_person and legal.cue_pattern(pack, lists.unnamed).search(text):
+                is_about_person = here or cue_pattern(pack, lists.refers_back).search(text)
+                if is_about_person and cue_pattern(pack, lists.unnamed).search(text):
                     unnamed.update(here or latest)
             latest = here[-1:] or latest
         return unnamed
@@ -136,7 +137,7 @@ class Assessment:
     @cached_property
     def statutes(self) -> SpanSet:
         """The citations of laws."""
-        return legal.cue_spans(self.doc, "statutes")
+        return cue_spans(self.doc, "statutes")
 
     @cached_property
     def precedents(self) -> SpanSet:

@@ -8,42 +8,21 @@ from typing import NamedTuple
 import regex
 
 from sewir.packs.pack import Pack
+from sewir.policy.cues import ONLY, cue_spans, has_cue, line_around
+from sewir.policy.heading import read_heading
 from sewir.region import REGION
 from sewir.text.doc import Doc
 from sewir.text.spans import Mention, SpanSet
-from sewir.tokenize.normalizer import Normalizer
-from sewir.values import CASE_NUMBER, PERSON
+from sewir.values import CASE_NUMBER, CODE, PERSON
 
 _HEADING_TOKENS, _SHORT_LINE_WORDS = 100, 6
-_MOST_JUDGES, _MOST_SCATTERED_JUDGES = 9, 5
+_MOST_JUDGES = 9
 _LONGEST_GAP = 120  # characters
 _WORD = regex.compile(r"\S*\p{L}\S*")
-_ONLY = r"\A(?:{})*+\Z"
-_DIGIT, _COLON = f"[0-9{REGION.numerals}]", f"[:{REGION.colons}]"
+_DIGIT = f"[0-9{REGION.numerals}]"
 # A sentence's end, or a list that counts from 1 again.
 _NEW_START = regex.compile(rf"\A[^\S\n]?[.{REGION.full_stops}]|(?<!{_DIGIT})(?={_DIGIT})\p{{nv=1}}(?!{_DIGIT})")
 _NUMBER = regex.compile(_DIGIT)
-_NO_COLUMN = regex.compile(rf"\n[^\S\n]*\n|{_COLON}[\s–-]*\Z|{_COLON}[ –-]*\r?\n")
-
-
-@lru_cache(maxsize=256)
-def cue_pattern(pack: Pack, cues: tuple[str, ...], template: str = "{}") -> regex.Pattern[str]:
-    """Compile a pack's cue expressions as alternatives inside a `template`, for normalized text."""
-    source = "|".join(f"(?:{cue})" for cue in cues) or "(?!)"
-    return regex.compile(template.format(Normalizer([pack.script]).expression(source)), regex.IGNORECASE)
-
-
-def cue_spans(doc: Doc, kind: str) -> SpanSet:
-    """Return where the legal cues of one kind stand in a document."""
-    return SpanSet(match.span() for cues in _legal_cues(doc, kind, "{}") for match in cues.finditer(doc.text))
-
-
-def _has_cue(doc: Doc, kind: str, text: str, template: str = "{}") -> bool:
-    return any(cues.search(text) for cues in _legal_cues(doc, kind, template))
-
-
-def _legal_cues(doc: Doc, kind: str, template: str) -> Iterator[regex.Pattern[str]]:
-    return (cue_pattern(pack, getattr(pack.word_lists.legal, kind), template) for pack in doc.packs)
 
 
 def is_court(doc: Doc, mention: Mention) -> bool:
@@ -65,25 +44,45 @@ def _court_pattern(pack: Pack) -> regex.Pattern[str]:
 
 
 def precedents(doc: Doc) -> SpanSet:
-    """Return the citations of other cases. One whose party is also named outside a citation may be this case."""
+    """Return the citations of other cases. One whose party is also named outside a citation may be this case.
+
+    A file number that is cited once is a citation wherever it stands, unless it also heads a decision.
+    """
     cited = cue_spans(doc, "precedents")
     persons = [link for link in doc.links if link.mention.type == PERSON]
     present = {entity for mention, entity, _ in persons if not cited.touches(mention.start, mention.end)}
     parties = SpanSet(mention for mention, entity, _ in persons if entity in present)
-    return SpanSet(span for span in cited if not parties.touches(*span))
+    numbers = [link for link in doc.links if link.mention.type in (CASE_NUMBER, CODE)]
+    # Another column's words may follow the heading's number, and make it read like a citation.
+    own = SpanSet(mention for mention, *_ in numbers if _is_in_heading(doc, mention) and _ends_short_line(doc, mention))
+    cited = SpanSet(span for span in cited if not (parties.touches(*span) or own.contains(*span)))
+    others = {entity for mention, entity, _ in numbers if cited.touches(mention.start, mention.end)}
+    others -= {entity for one, entity, _ in numbers if _is_in_heading(doc, one) or _ends_short_line(doc, one)}
+    return cited | SpanSet(mention for mention, entity, _ in numbers if entity in others)
 
 
 def own_number(doc: Doc) -> int | None:
     """Return the entity of the first file number that stands on a short line of the heading."""
-    text = doc.text
-    for (start, end, kind, *_), entity, _ in doc.links:
-        if doc.tokens.touching(start, end).start >= _HEADING_TOKENS:
+    for mention, entity, _ in doc.links:
+        if not _is_in_heading(doc, mention):
             break
-        if kind == CASE_NUMBER:
-            line = text[text.rfind("\n", 0, start) + 1 : start] + text[end:].partition("\n")[0]
-            if len(_WORD.findall(line)) <= _SHORT_LINE_WORDS:
-                return entity
+        if mention.type == CASE_NUMBER and _is_apart(doc, mention):
+            return entity
     return None
+
+
+def _ends_short_line(doc: Doc, number: Mention) -> bool:
+    """Tell whether a file number stands as it does in a heading or a footer."""
+    return _is_apart(doc, number) and not _WORD.search(line_around(doc.text, number.start, number.end)[1])
+
+
+def _is_in_heading(doc: Doc, mention: Mention) -> bool:
+    return doc.tokens.touching(mention.start, mention.end).start < _HEADING_TOKENS
+
+
+def _is_apart(doc: Doc, mention: Mention) -> bool:
+    """Tell whether a mention stands on a short line."""
+    return len(_WORD.findall("".join(line_around(doc.text, mention.start, mention.end)))) <= _SHORT_LINE_WORDS
 
 
 class _NameInContext(NamedTuple):
@@ -104,9 +103,10 @@ def judges(doc: Doc) -> set[int]:
     persons = [link for link in doc.links if link.mention.type == PERSON]
     names = list(_in_context(doc.text, [link.mention for link in persons]))
     cues = {kind: cue_spans(doc, kind) for kind in ("before_judge", "after_judge", "before_bench")}
-    parties = set(_parties(doc, names))
-    cued = set(_cued_as_judges(doc, names, cues, parties))
-    titles = SpanSet(span for spans in cues.values() for span in spans)
+    heading = read_heading(doc, persons, set(_parties(doc, names)), cues["before_bench"])
+    parties = heading.parties
+    cued = {*_cued_as_judges(doc, names, cues, parties), *heading.judges}
+    titles = SpanSet([*heading.labels, *(span for spans in cues.values() for span in spans)])
     sizes: dict[bool, dict[int, set[int]]] = {True: defaultdict(set), False: defaultdict(set)}
     for mention, entity, _ in persons:
         size = sum(len(doc.tokens.touching(*span)) for span in titles.outside(mention.start, mention.end))
@@ -127,8 +127,8 @@ def _parties(doc: Doc, names: Sequence[_NameInContext]) -> Iterator[Mention]:
     is_party = False
     for name in names:
         continues = is_party and _continues_list(doc, name) and _NUMBER.search(name.before) is not None
-        is_party = continues or _has_cue(doc, "before_party", name.before, r"(?:{})\Z")
-        if is_party or _has_cue(doc, "after_party", name.after, r"\A(?:{})"):
+        is_party = continues or has_cue(doc, "before_party", name.before, r"(?:{})\Z")
+        if is_party or has_cue(doc, "after_party", name.after, r"\A(?:{})"):
             yield name.mention
 
 
@@ -146,27 +146,16 @@ def _cued_as_judges(
         if person in parties:
             bench, is_announced = [], False
             continue
-        is_scattered = is_announced and len(bench) < _MOST_SCATTERED_JUDGES and _follows_other_column(doc, name)
-        if not (is_scattered or (0 < len(bench) < _MOST_JUDGES and _continues_list(doc, name))):
+        if not (0 < len(bench) < _MOST_JUDGES and _continues_list(doc, name)):
             bench, is_announced = [], False
         is_announced |= cues["before_bench"].touches(start - 1, end)
         bench.append(person)
         if is_announced or cues["before_judge"].touches(start - 1, end) or cues["after_judge"].touches(start, end + 1):
             yield person
-        if _has_cue(doc, "after_bench", name.after, r"\A(?:{})"):
+        if has_cue(doc, "after_bench", name.after, r"\A(?:{})"):
             yield from bench
 
 
 def _continues_list(doc: Doc, name: _NameInContext) -> bool:
-    is_list = name.follows_name and _has_cue(doc, "between_names", name.before, _ONLY)
+    is_list = name.follows_name and has_cue(doc, "between_names", name.before, ONLY)
     return is_list and not _NEW_START.search(name.before)
-
-
-def _follows_other_column(doc: Doc, name: _NameInContext) -> bool:
-    """Tell whether a name has a line of its own after whole lines with no label, as when a PDF's columns are mixed."""
-    lines, _, last = name.before.rpartition("\n")
-    pack = doc.sentence_packs[doc.sentence_at(name.mention.start)]
-    if not (pack.word_lists.legal.parties and name.follows_name and lines) or _NO_COLUMN.search(f"{lines}\n"):
-        return False
-    is_alone = _has_cue(doc, "between_names", last, _ONLY) and not name.after.partition("\n")[0].strip()
-    return is_alone and not _has_cue(doc, "parties", lines) and not _NEW_START.search(last)

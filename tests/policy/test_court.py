@@ -150,3 +150,23 @@ def test_analysis_says_why_a_finding_stays():
         (False, "court"),
         (True, "direct identifier"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("before", "stays"),
+    [("", True), ("የሰ/መ/ቁ 23493\n", False)],
+)
+def test_a_precedents_number_stays_at_every_mention_unless_it_heads_the_decision(rewritten, before, stays):
+    body = "ፍርድ ቤቱ የግራ ቀኙን ክርክር ሰምቶ ውሳኔ ሰጥቷል። " * 15
+    cited = "ይህ ሰበር ሰሚ ችሎት በመ/ቁ 23493 ጥር 5 ቀን 2002 ዓ.ም በዋለው ችሎት ክሱ በይርጋ ሊታገድ እንደማይገባ ትርጉም ሰጥቷል። "
+    result = rewritten(f"{before}{body}{cited}በመ/ቁ 23493 የተሰጠው ውሳኔ ለዚህ ጉዳይ አግባብነት የለውም።", "court")
+    assert result.count("23493") == 2 * stays
+
+
+def test_a_regions_cassation_number_is_no_precedent(rewritten):
+    text = "የክልሉ ሰበር ሰሚ ችሎት በመ/ቁ 23493 ጥር 5 ቀን 2002 ዓ.ም በዋለው ችሎት ክሱ በይርጋ ሊታገድ እንደማይገባ ትርጉም ሰጥቷል።"
+    assert "23493" not in rewritten(text, "court")
+
+
+def test_another_column_does_not_make_the_headings_number_a_precedent(rewritten):
+    assert "58214" not in rewritten("የሰ/መ/ቁ. 58214\nበተመሳሳይ ጉዳይ የሰጠውን አስገዳጅ የሕግ ትርጉም\nሰኔ 12 ቀን 2009 ዓ.ም", "court")
