@@ -20,7 +20,7 @@ parts:
   bracket: '(?:\((?=[0-9+ ]{2,6}\)))?'
   # Before a currency, an account or a phone number is still no amount.
   sum: '(?!1000[0-9]{9}|251[0-9]{9})[1-9][0-9]{0,15}'
-  any_date: '[0-9]{1,4}(?:[ ./-]{1,3}[0-9]{1,2}[ ./-]{1,3}|[0-9]{2})[0-9]{2,4}(?![0-9])'
+  any_date: '(?:[0-9]{1,4}(?:[ ./-]{1,3}[0-9]{1,2}[ ./-]{1,3}|[0-9]{2})|<<day>>[ /-]?[A-Za-z]{3}[/-]?)[0-9]{2,4}(?![0-9])'
   phone: '<<bracket>>\+?[0-9](?:[ .()-]{0,2}[0-9]){6,11}(?![0-9])'
   passport: '<<start>>[A-Z]{1,2}[0-9]{6,8}<<end>>'
   plate: '(?:[A-Z]{1,3}[ -]?)?[0-9]{1,2}(?:\s{0,2}[-–/]\s{0,2}| )(?:[A-Z]{1,2}[ -]?)?[0-9]{3,6}(?![0-9])'
@@ -42,6 +42,13 @@ parts:
   quoted: '(?<=["''“«`])(?![\[<{$%*\s])[^"''”»`\n]{4,200}(?<!\s)(?=["''”»`])'
   assigned: '["'']? {0,3}(?:=>|:=|[=:፦]|>(?=[^\s<]{1,200}</)) {0,3}["''`]?'
   key: '(?=[\w+/=.~-]{0,60}[0-9]|[\w+/-]{0,60}[a-z][A-Z]{2})(?![\w.]{1,60}[(\[]|[/.~])[A-Za-z0-9_+/=.~-]{12,4000}(?<!\.)'
+  account: '[A-Za-z](?:[A-Za-z0-9_]|[.\\-](?=[A-Za-z0-9])){2,40}+(?![@(=/]|:/)(?<!\.(?:com|org|net|txt|pdf|docx?|xlsx?|csv|json|jpg|png|py))'
+  # An account's name that can be no word: it has a digit, or a sign inside it.
+  handle: '(?=[A-Za-z0-9]{0,30}[a-z])(?=[A-Za-z]{1,30}(?:[._\\][a-z0-9]|_[A-Z]|[0-9]))(?![a-z]\.[a-z]\b|[A-Za-z]{1,30}[0-9]{1,3}\.[0-9]|(?i:mp|v|sha|utf|win|windows|covid|office)[0-9])<<account>>(?<=.{5})'
+  # A run of ten digits is whole: what follows a space is another number.
+  account_number: '[0-9](?:(?:(?<![0-9]{10}) |[/-])?[0-9]){5,19}'
+  # The rest of a question, and the name of whoever answers it.
+  answer: '[^\n0-9]{0,30}(?:\n|(?<=\n))(?:\[?[0-9:]{4,8}\]? )?\p{L}[\p{L} /.]{0,20}[:፦] ?'
   pin: '[0-9](?:[ -]?[0-9]){3,7}(?![0-9A-Za-z]|[,./][0-9])'
   base58: '[1-9A-HJ-NP-Za-km-z]'
   hex_pair: '[0-9A-Fa-f]{2}'
@@ -84,8 +91,32 @@ patterns:
     regex: '(?<![\w~])~(?P<value>[a-z][a-z0-9._-]{2,30})/(?<!~user(?:name)?/)'
   - type: USERNAME
     needs: "@"
-    regex: '(?<![A-Za-z0-9._@-])@[A-Za-z][A-Za-z0-9_]{2,31}(?:\.(?!(?:com|org|net|edu|gov|info)\b)[a-z][a-z0-9_]{2,31}(?![(]))?(?![A-Za-z0-9_]|\.[A-Za-z])'
+    regex: '(?<![A-Za-z0-9._@-])@[A-Za-z][A-Za-z0-9_]{2,31}(?:\.(?!(?:com|org|net|edu|gov|info)\b)[a-z0-9][a-z0-9_]{0,31}+(?![(])|-[A-Za-z0-9]{1,20}+){0,3}(?![A-Za-z0-9_]|\.[A-Za-z])'
     score: 0.7
+  # On Reddit, on Discord, and in a Windows domain.
+  - type: USERNAME
+    beside: u/
+    regex: '(?<![\w/.-])u/[A-Za-z][\w-]{3,30}(?![\w/])'
+    score: 0.7
+  - type: USERNAME
+    beside: \
+    regex: '(?<![\w\\/:.%$-])(?:[A-Z]{2,15}|[a-z]{2,8}(?=\\[a-z]+\.[a-z]))\\(?![nrt](?![a-z.]{4}))(?=[a-z][a-z0-9._-]{3,30}+(?![\w\\{]))<<account>>(?<!\.(?:exe|dll|ini|log|bat))'
+    score: 0.6
+  # Whoever speaks of themselves in a forum or a chat.
+  - type: USERNAME
+    beside: _
+    regex: '(?<![^\n])(?=[A-Za-z]{1,24}_)<<handle>>(?=(?::| \| | ·)[^\n]{0,80}\b(?:I|i|[Mm]y|im|lol|haha|dont|[Mm]ember|[Mm]oderator|ago)\b(?![.\]]))'
+    score: 0.6
+  # Computers that are named as Windows does it, or by their kind and a number.
+  - type: ID_NUMBER
+    beside: desktop-, laptop-, -pc, -lt, -ws, -nb, -lap
+    regex: '(?<![\w-])(?:(?:DESKTOP|LAPTOP)-(?=[A-Z]{0,7}[0-9])[A-Z0-9]{4,8}|(?:[A-Z0-9]{2,10}-){1,3}(?:PC|LT|WS|NB|LAP|LAPTOP)-?[0-9]{2,4})(?![\w-])'
+    score: 0.7
+  # A word, a sign and a number make a password.
+  - type: ID_NUMBER
+    number: 'a[!*@$]000'
+    regex: '(?<![!-~])[("]?(?P<value>[A-Z][a-z]{2,20}[!*@$][0-9]{3,8}(?<!00)[!#$*]?)(?![\w(]|[.,][0-9])'
+    score: 0.6
   - type: URL
     needs: ["://", www.]
     regex: '(?i)<<start>>(?:(?:https?|s?ftp|file)://|www\.)<<path>>'
@@ -148,7 +179,7 @@ patterns:
     score: 0.6
 
   - type: CREDIT_CARD
-    regex: '<<start>>[2-6][0-9]{3}(?:(?:[ -]|\r?\n)?[0-9]){9,15}(?![0-9])'
+    regex: '<<start>>[2-6][0-9]{3}(?:(?:[ -]|\r?\n(?![0-9]{1,2}[/.)] ))?[0-9]){9,15}(?![0-9])'
     digits: 13
     validator: card
   - type: IBAN_CODE
@@ -178,6 +209,22 @@ patterns:
     digits: 12
     regex: '<<start>>(?<![0-9][ -])(?!<<year>>[ -]<<year>>)[0-9]{4}(?:[ -]?[0-9]{4}){2,3}(?![0-9A-Za-z]|[ -][0-9]{4})'
     score: 0.5
+  # An account of 13 digits, in fours.
+  - type: BANK_ACCOUNT
+    number: '0000 0000 0000 ?0(?!0)'
+    regex: '<<start>>(?<![0-9] )(?!<<year>> <<year>>)[0-9]{4} [0-9]{4} [0-9]{4} ?[0-9](?![0-9A-Za-z]|[ .,/:-]?[0-9])'
+    score: 0.55
+  # The token of a prepaid meter.
+  - type: ID_NUMBER
+    digits: 20
+    regex: '<<start>>(?<![0-9][ -])(?!<<year>>)[0-9]{4}(?:[ -][0-9]{4}){4}(?![0-9A-Za-z]|[ -][0-9])'
+    score: 0.55
+  # What a mask leaves of a card's or a person's number.
+  - type: ID_NUMBER
+    beside: [xx-, "***", xxxx, ••]
+    digits: 3
+    regex: '(?<![\w*•-])(?:[0-9]{1,6}[ -]?)?(?:[Xx•]{2,12}[ -]?|\*{3,12}[ -]?|(?<=-)\*\*-){1,4}(?<=[Xx•*][ -]?[Xx•*][ -]?[Xx•*][ -]?[Xx•*][ -]?)[0-9]{3,4}(?![\w*]|[.,][0-9])'
+    score: 0.6
   - type: ET_TIN
     number: '0{10}'
     regex: '<<start>>00[0-9]{8}<<end>>'
@@ -187,9 +234,13 @@ patterns:
     regex: '<<start>>E[PQ] ?[0-9]{6,7}<<end>>'
     score: 0.6
   - type: LICENSE_PLATE
-    number: '0-A0{5}'
-    regex: '(?<![0-9A-Za-z-])0?[1-5]-[A-C][0-9]{5}<<end>>'
+    number: '0-[Aa]0{5}'
+    regex: '(?<![0-9A-Za-z-])0?[1-5]-[A-Ca-c][0-9]{5}<<end>>'
     score: 0.7
+  - type: LICENSE_PLATE
+    number: 'AA00 AA'
+    regex: '(?<![0-9A-Za-z/-])(?!FY|CY)[A-HK-PR-Y][A-HJ-PR-Y][0-9]{2} (?!USD|ETB|EUR|GBP|AND|THE|FOR)[A-HJ-PR-Z]{3}(?![0-9A-Za-z]| [A-Z]{2})'
+    score: 0.55
   - type: LICENSE_PLATE
     beside: eth
     digits: 3

@@ -40,6 +40,7 @@ types:
 beside_persons:
   ID_NUMBER: id, identifier, registration, reg no, pin, mac
   BANK_ACCOUNT: account
+  PHONE_NUMBER: extension, ext
   STREET_ADDRESS: kebele, woreda, wereda, lat, latitude, lon, lng, longitude, gps, coordinates, geopoint, geolocation
 
 names: name, names

@@ -13,26 +13,35 @@ parts:
   # The opening test is there for speed alone.
   date: '<<start>>(?=[0-9]|[A-Za-z.]{3,10}\s{1,3}[0-9t])(?:<<worded_date>>|<<numeric_date>><<era>>)'
   street: >-
-    (?i:street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|close|court|ct|place|pl|terrace|crescent|square|parkway|pkwy|highway|hwy|circle|trail|gardens|grove|row|mews|walk|alley)
+    (?i:street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|close|court|ct|place|pl|terrace|crescent|square|parkway|pkwy|highway|hwy|fwy|circle|cir|trail|trl|gardens|gdns|cres|tce|sq|grove|row|mews|walk|alley)
   # These end the names of other things too, so they need more evidence.
   rare_street: >-
-    (?:Str|Parade|Esplanade|Quay|Wharf|Rise|Loop|Pike|Turnpike|Expressway|Freeway|Causeway|Bypass|Underpass|Overpass|Crossing|Crossroad|Junction|Plaza|Path|Pass|Run|Ridge|Heights|Hill|View|Vista|Cove|Creek|Brook|Spring|Point|Park|Green|Common|Meadow|Field|Glen|Dale|Valley|Forest|Manor|Estate|Landing|Harbou?r|Isle|Shore|Bend|Hollow|Knoll|Mill|Corner|Extension|Trace|Circuit|Broadway)s?
+    (?:Str|Parade|Esplanade|Quay|Wharf|Rise|Loop|Pike|Turnpike|Expressway|Freeway|Causeway|Bypass|Underpass|Overpass|Crossing|Crossroad|Junction|Plaza|Path|Pass|Run|Ridge|Heights|Hill|View|Vista|Cove|Creek|Brook|Spring|Point|Park|Green|Common|Meadow|Field|Glen|Dale|Valley|Forest|Manor|Estate|Landing|Harbou?r|Isle|Shore|Bend|Hollow|Knoll|Mill|Corner|Extension|Trace|Circuit|Broadway|Yard|Approach|Gate|Chase|Croft|Vale|Mead|Mount|Bank|Ter|TER|Cottage|Villa|Paddock|Passage|Colony|Nagar|Side|Wynd|Brae|End)s?
   # In other languages the kind of street comes first (Rue Verte), last (Lipa utca) or is glued on (Lindenweg).
   street_first: >-
-    (?:(?i:rue|r[uú]a|avenida|avenue|boulevard|chemin|impasse|quai|all[ée]e|viale|vicolo|piazza(?:le|tta)?|corso|calle|carrera?|carretera|camino|paseo|travessa|pra[cç]a|alameda|estrada|strada|ulica|aleja|trg|jalan|οδός|λεωφόρος|πλατεία)|Via|Largo|Plaza|(?i:avda|av|ul|bd|jl)\.|Av|C/)
+    (?:(?i:rue|r[uú]a|avenida|avenue|boulevard|chemin|impasse|quai|all[ée]e|viale|vicolo|piazza(?:le|tta)?|corso|calle|carrera?|carretera|camino|paseo|travessa|pra[cç]a|alameda|estrada|strada|ulica|aleja|trg|jalan|οδός|λεωφόρος|πλατεία)|Via|VIA|Largo|Plaza|(?i:avda|av|ul|bd|jl)\.|Av|C/)
   street_last: >-
     (?i:stra(?:ss|ß)e|str\.|gasse|platz|weg|allee|straat|laan|plein|gracht|gatan?|v[äe]gen|vei(?:en)?|vej|vegur|stræti|braut|katu|kuja|utca|útja|tänav|ulica|cesta|sokak|caddesi)
   street_ending: '(?:<<street_last>>|(?<=\p{L}{3}[an])tie|(?<!Bri|Rene)gade|(?<= )(?:u\.|út|tér|tee))'
   proper: '(?!<<unit>>)\p{Lu}(?:\p{L}{0,3}\.|[\p{L}''-]{0,24}(?![\p{L}''-]))'
-  particle: '(?:d[aeiou]s?|del(?:l[aeo])?|de[inr]|degli|l[aeo]s?|van|von|el|y|e|nad|am)'
+  particle: '(?:na|d[aeiou]s?|del(?:l[aeo])?|de[inr]|degli|l[aeo]s?|van|von|el|y|e|nad|am)'
   propers: '(?:(?:<<particle>> ){0,2}(?:[dl]'')?<<proper>> ){0,4}(?:<<particle>> ){0,2}(?:[dl]'')?<<proper>>'
-  house: '[0-9]{1,5}+[A-Za-z]?(?:[/-][0-9]{1,4}+)?(?![0-9\p{L}%]|[,.:][0-9]| (?:times|people|percent|(?:minute|hour|day|night|week|month|year|mile)s?)\b)'
+  house: '[0-9]{1,5}+(?:[A-Za-z]| [A-H](?=[,\r\n]|$)| ?#[0-9]{1,3}[A-Z]?)?(?:[/-][0-9]{1,4}+)?(?![0-9\p{L}%]|[,.:][0-9]| (?:times|people|percent|(?:minute|hour|day|night|week|month|year|mile)s?)\b)'
   # A flat's or a building's number may stand before the street's.
-  building: '(?:(?<![0-9][ ,.:/-])(?!<<year>>,)[0-9]{1,5}(?:,? |/))'
+  building: '(?:(?<![0-9][ ,.:/-])(?!<<year>>,)[0-9]{1,5}(?:(?<=\b(?i:flat|apt|unit|room|suite|no)\.? [0-9]+)(?:[A-Za-z]|/[0-9]{1,3}))?(?:,? |[/-]))'
   dwelling: '(?i:apt|apartment|suite|ste|flat)'
   unit: '(?:<<dwelling>>|(?i:unit))\.? ?#?[0-9]{1,5}[A-Za-z]?<<end>>'
   next_unit: '(?:\.?,?(?: {1,2}| ?\r?\n[ \t>]{0,8})<<unit>>)'
-  units: '<<next_unit>>{0,2}'
+  # After a street, more words can name a part of the building, and so can a floor and a door.
+  part: >-
+    (?:,? (?:#|(?i:ap|apto|depto|dpto|piso|lot|space|trlr|trailer|room|rm|bldg|floor|fl|lgh|whg)\.? ?#?)[0-9]{1,5}[A-Za-z]?(?:-[0-9]{1,4})?|, [0-9]{1,2}[A-Z](?=[.,]|\s{0,2}(?:\n|$))|,? (?i:[0-9]{1,2}(?:st|nd|rd|th)|ground|top) (?i:floor|fl)|, [0-9]{1,2}(?:[o°ª.] ?(?i:esq|dto|izq|dcha|tv|th|mf|[a-d])|-[0-9](?=[.,]|\s{0,2}(?:\n|$))))<<end>>
+  units: '(?:<<next_unit>>|<<part>>){0,3}'
+  named_building: >-
+    (?:(?:<<proper>> ){1,3}(?:Apartments?|Towers?|Building|House|Court|Enclave|Residences?|Residency|Mansions?|Lodge|Cottage|Condominium|Estate|Heights|Plaza)(?: [A-Z0-9]\b)?(?![\p{L}]))
+  named_street: '(?:(?:<<proper>> ){1,3}(?=[A-Z])<<street>>(?![A-Za-z]))'
+  # The number of a house whose label is all that stands before it.
+  door: '(?<!\b(?:is|was|are|in|on|at|of|the|her|him|us|me) )(?!<<year>>\b)(?:[A-Z]{1,2}[/-]?)?[0-9]{1,5}+[A-Za-z]?(?:[/-][0-9A-Z]{1,4}){0,2}(?![0-9A-Za-z%]|[,.:][0-9]| (?:[a-z]{2,20}s|people|men|women|children|k?m|sq|square|birr|percent)\b)'
+  chat_street: '(?:street|st|road|rd|avenue|ave|lane|ln|blvd|court|crescent|terrace|close|drive|wharf|gardens|grove|mews|apt)\b(?! (?:to|by|date|case|down)\b)'
   box: '(?i:p\.? ?o\.? ?box|postbox|postfach|postbus)'
   # What stands between a street and its postcode: a town, a region and a country, on one line or several.
   locality: '(?:(?:\.? {0,3}[,\r\n][\s,>]{0,8}(?:\p{Ll}{2,20}(?=[,\r\n]| [0-9])|<<place_word>>)|\.? <<place_word>>)(?: <<particle>>)?){1,8}[\s,]{1,4}'
@@ -49,6 +58,8 @@ parts:
   pause: '(?:(?:,|\.{2,3}|…)?\s{1,2}(?:(?i:dash|hyphen|slash|uh|um|er|then|and then),? |- )?|-|\. (?=(?i:zero|oh|double|<<digit>>) (?i:zero|oh|double|<<digit>>)\b))'
   # It has a word in it, and does not stop before the thousands of an amount.
   said: '(?=[0-9 ,-]{0,24}[A-Za-z])(?i:plus )?<<spoken>>(?:<<pause>><<spoken>>){2,40}+(?<=[A-Za-z][0-9 ,-]{0,24})(?! (?i:thousand|million|billion|and <<digit>>|birr|dollars|pounds|percent|times|years))'
+  spelled: >-
+    (?:[A-Z](?: (?:for|as in) [A-Za-z]{3,12})?|(?i:alpha|bravo|charlie|delta|echo|foxtrot|golf|hotel|india|juliett?|kilo|lima|mike|november|oscar|papa|quebec|romeo|sierra|tango|uniform|victor|whiske?y|x-ray|yankee|zulu))(?![0-9A-Za-z'])
   at: '(?: (?i:at(?: sign| the rate(?: of)?)?) | ?[\[({<_-](?i:at)[\])}>_-] ?| ?@ ?)'
   dot: '(?: (?i:dot|period|point) | ?[\[({<_-](?i:dot)[\])}>_-] ?)'
   initial: '[a-z] (?!(?i:at|dot|period|point|underscore|dash|hyphen|double|triple) )'
@@ -74,7 +85,29 @@ patterns:
     number: *numeric
     beside: *months
     digits: 1
-    near: born, birth, birthday, birthdate, dob, d.o.b
+    near: born, birth, birthday, birthdate, dob, d.o.b, bday
+  - type: DATE_OF_BIRTH
+    regex: '(?<=[(,;] ?b\. ?)(?:<<date>>|<<year>>(?![0-9]))'
+    beside: b.
+    digits: 4
+  # A form's row may have the dates of two persons, and a correction has two dates of one.
+  - type: DATE_OF_BIRTH
+    after: date of birth, birth date, dob
+    regex: '(?:[a-z]{2,8} ){0,3}<<date>>\.?(?:[ |\n]{2,5}(?<=\n\n|\| )|,? (?i:not|instead of|to|should be|correct) )(?P<value><<date>>)'
+    score: 0.85
+  # In the list of a household, a date follows the kinship.
+  - type: DATE_OF_BIRTH
+    after: son, daughter, wife, husband, spouse, child
+    regex: '(?<![a-z]{3} [a-z]{2,8} |\b(?:on|in|at|of|the|is|was) |\.\s{1,3}|[^\n]\n)[|, ]{0,3}(?P<value><<numeric_date>>)(?=\s{0,2}(?:[|,\n]|$))'
+    score: 0.85
+  # After a question, and after the sex in a patient's line.
+  - type: DATE_OF_BIRTH
+    after: born?, birth?, birthday?, dob?
+    regex: '(?:\p{L}[\p{L} .]{0,20}: )?(?:(?i:it''s|it is|the) )?(?P<value><<date>>|<<any_date>>)'
+  - type: DATE_OF_BIRTH
+    regex: '(?=[0-9])(?<=(?:[a-z,]  ?|[0-9])[MF],? {1,3})(?=[\w /.-]{4,12}(?:19[0-9]|200)[0-9]\b)<<date>>'
+    number: '(?:A,? {1,2}|^0?A?  ?)0|0A, 0'
+    score: 0.85
   - type: DATE_OF_BIRTH
     after: born, year of birth, birth year, birth date, date of birth, dob
     regex: '(?:<<any_date>>|(?:<<month>> )?<<year>>)<<era>>(?![0-9]|[/.-][0-9])'
@@ -119,6 +152,14 @@ patterns:
     regex: '(?!<<numeric_date>>|<<year>> ?- ?<<year>>\b)<<phone>>'
     score: 0.85
   - type: PHONE_NUMBER
+    after: bleep, pager, paged on, bleeped on, beeper
+    regex: '<<same_sentence>>[0-9]{3,6}(?![0-9A-Za-z%]|[,.:/-][0-9])'
+    score: 0.7
+  - type: PHONE_NUMBER
+    number: '[a(,:] ?a000'
+    regex: '(?<=(?:\b(?i:on|call|dial|ring|phone|tel|desk|me|him|her):? |[A-Za-z] \(|[a-z], )x)[0-9]{3,5}(?![0-9A-Za-z]|[,.][0-9])'
+    score: 0.6
+  - type: PHONE_NUMBER
     after: number
     regex: '(?<=\b(?i:my|his|her|y?our|their) number\D{1,12})<<phone>>'
     score: 0.7
@@ -136,13 +177,20 @@ patterns:
   - type: ID_NUMBER
     beside: zero, two, three, four, five, six, seven, eight, nine, double, triple
     regex: >-
-      (?<![0-9A-Za-z'-])(?=[0-9PpZzOoNnTtFfSsEeDd])(?=(?i:plus )?(?:(?!(?i:hundred))<<spoken>><<pause>>){6}<<spoken>>|(?i:zero|oh)<<pause>>(?:<<spoken>><<pause>>){4}<<spoken>>|0[0-9]{1,3}(?:<<pause>><<spoken>>){3})(?=(?:[0-9 ,-]{0,12}[A-Za-z]{2,}){3})(?!(?i:(?:zero\W+)?one\W+two\W+three\W+four\W|two\W+three\W+four\W+five\W+six|three\W+four\W+five\W+six\W+seven|(?:ten\W+)?nine\W+eight\W+seven\W+six|eight\W+seven\W+six\W+five|seven\W+six\W+five\W+four|ten\W+twenty\W+thirty))<<said>>
+      (?<![0-9A-Za-z'-])(?=[0-9PpZzOoNnTtFfSsEeDd])(?=(?i:plus )?(?:(?!(?i:hundred))<<spoken>><<pause>>){6}<<spoken>>|(?i:(?:(?:zero|<<digit>>)[ -]){4}(?:zero|<<digit>>))\b|(?i:zero|oh)<<pause>>(?:<<spoken>><<pause>>){4}<<spoken>>|0[0-9]{1,3}(?:<<pause>><<spoken>>){3})(?=(?:[0-9 ,-]{0,12}[A-Za-z]{2,}){3})(?!(?i:(?:zero\W+)?one\W+two\W+three\W+four\W|two\W+three\W+four\W+five\W+six|three\W+four\W+five\W+six\W+seven|(?:ten\W+)?nine\W+eight\W+seven\W+six|eight\W+seven\W+six\W+five|seven\W+six\W+five\W+four|ten\W+twenty\W+thirty))<<said>>
     score: 0.8
   - type: ID_NUMBER
     after: >-
       phone, mobile, account, card, pin, cvv, cvc, code, otp, passcode, password, id, passport, ssn, social security, extension, ending,
       digits, reference, plate, number, ends, ext
     regex: '(?:[A-Z] ){0,3}(?!(?:\w+ )?hundred|<<digit>>, )<<said>>'
+    score: 0.8
+  # A code that is spelled out: "K for kilo, T, four, seven" and "bravo tango 4 7".
+  - type: ID_NUMBER
+    after: >-
+      code, id, passport, reference, ref, plate, registration, reg, number, postcode, booking, licence, license, serial, policy,
+      username, password
+    regex: '(?:(?i:it''s|that''s) )?(?P<value>(?=(?:<<spoken>><<pause>>){0,6}<<spelled>>)(?=(?:<<spelled>><<pause>>){0,8}<<spoken>>)(?:<<spelled>>|<<spoken>>)(?:<<pause>>(?:<<spelled>>|<<spoken>>)){3,24})(?<! I)'
     score: 0.8
   - type: EMAIL_ADDRESS
     needs: dot, period, point, underscore
@@ -165,18 +213,22 @@ patterns:
     regex: '[0-9](?:[ -]?[0-9]){9}(?![0-9])'
     score: 0.95
   - type: US_SSN
-    after: ssn, social security
+    after: ssn, social security, social, ss#
     regex: '[0-9]{3}[ .-]?[0-9]{2}[ .-]?[0-9]{4}(?![0-9])'
     score: 0.95
   - type: BANK_ACCOUNT
     after: account, accounts, acct, acc, a/c, routing, sort code, cheque
-    regex: '[0-9](?:[ /-]?[0-9]){5,19}(?![0-9]|[,.][0-9])'
+    regex: '<<account_number>>(?![0-9]|[,.][0-9])'
   - type: IBAN_CODE
     after: iban
     regex: '[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]{4}){2,7}(?: ?[0-9]{1,3})?<<end>>'
   - type: CREDIT_CARD
     after: card, visa, mastercard, amex
     regex: '(?:[2-6][0-9]{3}(?:[ -]?[0-9]{4}){3}|3[0-9]{3}[ -][0-9]{6}[ -][0-9]{4,5}|[1-6][0-9]{12,18})(?![0-9])'
+    score: 0.7
+  - type: ID_NUMBER
+    after: last four, last 4
+    regex: '(?:digits)?(?: ?(?:of|on) (?:[A-Za-z'']{2,12} ){0,2}[A-Za-z]{2,12})?(?: is| are|[:?])? ?(?P<value>[0-9]{4})(?![0-9A-Za-z]|[,./-][0-9]| [a-z]{2,20}s\b)'
     score: 0.7
   - type: CREDIT_CARD
     beside: ending
@@ -241,10 +293,53 @@ patterns:
     after: user, user name, username, login, login as, logged in as
     regex: '(?<=\s)[a-z][a-z_]{2,24}[0-9]{2,6}(?![\w@(=]|\.\w)'
     score: 0.7
+  - type: USERNAME
+    after: >-
+      user, user name, username, userid, login, logon, log in, account, handle, alias, nick, gamertag, screen name, posted by,
+      reply from, message from, feedback for, buyer, seller, operator, telegram, instagram, insta, ig, facebook, fb, tiktok, twitter,
+      snapchat, snap, discord, skype, signal, github, gitlab, linkedin, reddit, youtube, twitch, steam, xbox, psn, wechat, venmo, paypal
+    regex: '(?<=[\s:=("''])(?<!\.\s{1,4}|[^:]\n|\b(?:in|of|the|on|at) )(?!(?i:user|your|my|the|first|last|account|login|test|example)[_.0-9]|\w{1,30}_(?:id|name|type|file|dir|path|key|url)\b)<<handle>>'
+    score: 0.7
+  # A plain word is an account's name only after a word that can mean nothing else.
+  - type: USERNAME
+    after: log in as, login as, logged in as, logs in as, logging in as, signed in as, sign in as, login, username, user name, gamertag
+    regex: '(?<=(?:as| is|:) )(?!<<word_for_secret>>|(?:root|admin\w{0,9}|guest|users?|your\w{0,9}|another|some\w{0,4}|any\w{0,4}|this|that|their|them\w{0,6}|\w{1,6}self|usual|normal|before|down|slow|broken|also|still|just|only|always|never|case|\w{1,16}(?:ly|ble|ful|ive|ent|ary|ion))\b)(?=[a-z]{5,20}\b)<<account>>'
+    score: 0.6
+  - type: USERNAME
+    beside: $
+    near: cash app, cashapp, cashtag, venmo
+    regex: '(?<![\w$])\$[A-Za-z][A-Za-z0-9_]{3,20}'
+    score: 0.7
+  - type: USERNAME
+    number: 'aa#0000'
+    near: discord, battle.net, battletag, gamertag, add
+    regex: '<<start>>(?!(?i:issue|order|ticket|case|item|bug))[A-Za-z]\w{2,30}#[0-9]{4,5}<<end>>'
+    score: 0.7
+  # A password that follows its account's name, or that a word near it gives away.
+  - type: ID_NUMBER
+    after: login, logon, credentials, creds, user, username
+    regex: '<<account>>(?: / | with )(?P<value>(?=[!-~]{0,30}[A-Za-z]{3})<<secret>>)'
+    score: 0.7
+  - type: ID_NUMBER
+    regex: '(?<![!-~])(?=[!-~]{0,30}[a-z]{2})(?=[!-~]{0,30}[0-9])(?=[A-Za-z0-9-]{3,30}[!#$%&*])(?=[!-~]{8})(?![A-Za-z]{1,20}#[0-9]{1,8}\b)<<secret>>'
+    number: '0'
+    near: password, passwords, pw, pwd, pass, login, reset, wifi, wi-fi
+    score: 0.6
+  - type: ID_NUMBER
+    after: memorable word, memorable place, security answer, secret answer, secret word, security word, safe word, code word
+    regex: '(?<=(?::| is| was) )(?!<<word_for_secret>>)[A-Za-z]{3,30}(?=[.,]?\s{0,2}(?:\n|$)|[.,] )'
+    score: 0.7
+  - type: ID_NUMBER
+    after: backup code, backup codes, recovery code, recovery codes
+    regex: '(?=[A-Za-z-]{0,12}[0-9])[A-Za-z0-9]{4,10}(?:-[A-Za-z0-9]{4,6}){0,3}<<end>>(?<=\S{8})'
   - type: ID_NUMBER
     after: password, passwords, passcode, passphrase, pass code, pass phrase, pwd, pw, pasword, passwd, passward, wifi key, wi-fi key, wifi code, wi-fi code, network key
     regex: '<<leads_to>>["''“`]?(?<![\w_-])(?P<value>(?<=(?:is|was|to|:) .)<<quoted>>|(?!<<year>>\b)<<secret>>)'
     score: 0.8
+  - type: ID_NUMBER
+    after: pass
+    regex: '(?<=[ :])(?=[!-~]{0,30}[a-z])(?=[!-~]{0,30}[0-9])(?=[A-Za-z0-9]{1,30}[!#$%&*@]|[A-Za-z]{4,30}[0-9]{2})<<secret>>'
+    score: 0.7
   # A plain word is a password only where it ends its line or clause.
   - type: ID_NUMBER
     after: password, passcode, passphrase
@@ -265,8 +360,17 @@ patterns:
     after: >-
       pin, mpin, puk, otp, passcode, security code, verification code, confirmation code, access code, login code, one-time code,
       one time code, one-time password, one time password, authentication code, 2fa, sms code, reset code, recovery code, backup code, activation code, unlock code, secret code,
-      secret number, enter code, enter the code, enter this code, sent the code, door code, gate code, alarm code, safe code, lock code
+      secret number, enter code, enter the code, enter this code, sent the code, door code, gate code, alarm code, safe code, lock code,
+      entry code, collection code, pickup code, code at door, keypad, keysafe, key safe, lockbox, padlock
     regex: '<<leads_to>>["'']?(?P<value>(?!(?<=Code )<<year>>\b)(?:[A-Z]-)?<<pin>>)(?! (?:birr|times|digits|users|people))'
+  - type: ID_NUMBER
+    after: pin, code, otp, passcode, password, pass
+    regex: '<<answer>>(?P<value>(?!<<year>>\b)<<pin>>|(?=[!-~]{0,30}[a-z]{3})(?=\S{7})<<secret>>)(?=[.,]|\s{0,2}(?:\n|$))'
+    score: 0.7
+  - type: ID_NUMBER
+    after: the code, your code, enter
+    regex: '<<same_sentence>>(?:G-[0-9]{6}|[0-9]{3}[ -]?[0-9]{3}(?<!000))(?![0-9A-Za-z]|[ ,./-][0-9]| [a-z]{2,20}s\b)'
+    score: 0.6
   - type: ID_NUMBER
     beside: pin, code, otp, password
     digits: 4
@@ -276,7 +380,7 @@ patterns:
     regex: '<<leads_to>>(?P<value>(?!(?<=Code )<<year>>\b)[0-9]{3,4})(?![0-9A-Za-z]|[,./][0-9])'
 
   - type: LICENSE_PLATE
-    after: plate, plates, number plate, licence plate, license plate, vehicle registration, registration
+    after: plate, plates, number plate, licence plate, license plate, vehicle registration, registration, rego, car reg, vehicle reg, vrm
     regex: '(?:<<plate>>(?: ?<<region>>)?|(?=[A-Z -]{0,5}[0-9])(?!<<year>>\b|ISO|ETB|USD)[A-Z0-9]{2,7}(?:[ -][A-Z0-9]{2,5}){0,2}<<end>>(?<=[A-Z0-9 -]{5}))'
     score: 0.85
   - type: LICENSE_PLATE
@@ -332,11 +436,18 @@ patterns:
   - type: STREET_ADDRESS
     number: '0[Aa]?,?\s[A0]|0[Aa],\s$'
     around: '[0-9]{1,5}[A-Za-z]?,?\s(?:[\p{Lu}0-9][\p{L}0-9''.-]{0,20}\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])'
-    regex: '(?=[0-9])<<start>><<building>>?(?!<<year>> [A-Z][a-z]+ Court)[0-9]{1,5}[A-Za-z]?,?\s(?!<<month>>)(?:(?:\p{Lu}[\p{L}''.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th))\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z])(?<!(?i:The|Supreme|High|Regional|District|Assize|Security|Appeal|Crown|Constitutional|Administrative|Criminal|County) (?i:Court))(?: [NS][EW]\b| (?:North|South|East|West)\b(?! \p{Lu}))?<<units>>'
+    regex: '(?=[0-9])<<start>><<building>>?(?!<<year>> [A-Z][a-z]+ Court)[0-9]{1,5}[A-Za-z]?,?(?:[^\S\n]|(?<=[a-z,] [0-9]{1,5}[A-Za-z]?,?)\n)(?!<<month>>|[EG]\.C\b)(?:(?:\p{Lu}[\p{L}''.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th))\s){1,3}(?=[A-Z])<<street>>(?![A-Za-z]|(?<=\n[A-Za-z]{2,10})(?::| of | \p{Lu}))(?<!(?i:The|Supreme|High|Regional|District|Assize|Security|Appeal|Crown|Constitutional|Administrative|Criminal|County) (?i:Court))(?: [NS][EW]\b| (?:North|South|East|West)\b(?! \p{Lu})|(?<=County Road|Highway|Hwy|Ave) [0-9]{1,3}(?=[,.]\s| #|\s{0,2}(?:\n|$)))?<<units>>'
     score: 0.8
   - type: STREET_ADDRESS
     number: '000 Aa'
     regex: '[0-9](?<=(?:\b(?:at|to|from|is)|[,:]) .|(?:^|\n).)(?<!<<start>>(?=<<year>>).)[0-9]{2,4} (?!<<month>>)(?:\p{Lu}\p{Ll}{1,20} ){1,2}<<rare_street>>(?=[,.\r\n]|$| in | <<unit>>)<<units>>'
+    score: 0.6
+  # With a shorter number, such a street needs its town after it, or a word such as "at" before it.
+  - type: STREET_ADDRESS
+    number: '0[Aa]? A'
+    around: '[0-9]{1,5}[A-Za-z]? (?:[A-Z0-9][\w''-]{0,20} ){1,3}<<rare_street>>\b'
+    regex: >-
+      (?<![\w.,/-])(?:(?<=\b(?:at|(?:moved|[Pp]ost|[Pp]osting|[Ss]end|sent|[Dd]eliver|delivered) to|\p{Lu}\p{L}{2,20},? of) |\p{Lu}\p{L}{2,20} \p{Lu}[\p{L}-]{2,20}(?:, |\r?\n))|(?=[^\n,]{8,50}, \p{Lu}\p{Ll}{2,20}(?:[.,\r\n]|$| [A-Z]{1,2}[0-9])))(?:[A-Z]-|[0-9]{1,3}/)?(?!<<year>>\b)[0-9]{1,5}[A-Za-z]? (?!<<month>>|(?:Match|Set|Percentage|Bonus|Key|Data|Credit)\b)(?:(?:\p{Lu}[\p{L}'-]{1,20}|[0-9]{1,3}(?i:st|nd|rd|th)) ){1,3}<<rare_street>>(?=[,.\r\n]|$| (?:in|with|and|for|since|but) | <<unit>>)<<units>>
     score: 0.6
   - type: STREET_ADDRESS
     regex: >-
@@ -357,14 +468,16 @@ patterns:
   # Any name and number make a street if a flat follows them, or if they are called an address.
   - type: STREET_ADDRESS
     regex: >-
-      (?<![\p{L}0-9])(?:<<building>>?(?:<<box>>|<<propers>>(?<!\b(?:No|Nr|Woreda|Kebele|<<month>>)\.?)) <<house>>(?: <<propers>>)??|<<building>>?(?!<<year>>\b)<<house>> (?!<<month>>)<<propers>>)<<next_unit>>{1,2}
+      (?<![\p{L}0-9])(?:<<building>>?(?:<<box>>|<<propers>>(?<!\b(?:No|Nr|Woreda|Kebele|<<month>>)\.?)) <<house>>(?: <<propers>>)??|<<building>>?(?!<<year>>\b)<<house>> (?!<<month>>|(?:Mrs?|Ms|Miss|Dr|Ato)\b)<<propers>>)<<next_unit>>{1,2}
     needs: apt, apartment, suite, ste, flat
     around: '[0-9](?<=[ .#].)(?<=\b<<dwelling>>\.? ?#?.)'
     score: 0.6
   - type: STREET_ADDRESS
-    after: address, lives at, live at, living at, resides at, residing at, lives on
+    after: >-
+      address, lives at, live at, lived at, living at, resides at, reside at, resided at, residing at, lives on, staying at,
+      stays at, resident at, domiciled at, residence
     regex: >-
-      (?<=(?::|\b(?:is|at|on))\s{1,4})(?!<<month>>|(?:House|Woreda|Kebele|Line|No|Room|Block|Page|Article|Section)\b|P\.? ?O)(?:<<building>>?(?=\p{Lu}\p{Ll})<<propers>> (?!<<year>>\b)<<house>>|(?!<<year>>\b)<<house>> (?!<<month>>)(?=\p{Lu}\p{Ll})<<propers>>(?<!\.))
+      (?<=(?::|\b(?:is|at|on)|\.{4}|(?:^|\n)Address)\s{1,4}|\.{4})(?!<<month>>|(?:House|Woreda|Kebele|Line|No|Room|Block|Page|Article|Section)\b|P\.? ?O)(?:<<building>>?(?=\p{Lu}\p{Ll})<<propers>> (?!<<year>>\b)<<house>>|(?!<<year>>\b)<<house>> (?!<<month>>)(?=\p{Lu}\p{Ll})<<propers>>(?<!\.))<<units>>
     score: 0.6
   # The American forces' addresses.
   - type: STREET_ADDRESS
@@ -376,8 +489,48 @@ patterns:
     number: '[a:] 0{1,5}a? a'
     regex: '(?<=(?:at|is|to|on|address:?) )[0-9]{1,5}[a-z]? (?:(?!(?:the|of|on|in|a|per|new|main)\b)[a-z]{3,20} ){1,2}(?:street|road|avenue|lane)\b'
     score: 0.6
+  # In lower case, as in a chat.
   - type: STREET_ADDRESS
-    after: house no, house nos, houses no, house number, house numbers, flats, apartments, plot nos, plots no, plot number, plot numbers, house nr, h.no, h/no, h. no, p.o. box, p.o.box, po box, p. o. box, postbox, apartment, apt, flat, suite, plot no, block no, zip, zip code, postal code, postcode
+    number: '0a? a'
+    around: '[0-9]{1,5}[a-z]? (?:[a-z]{1,20} ){1,3}<<chat_street>>'
+    regex: >-
+      (?<![\w.,/-])(?:(?<=\b(?:at|its|it's|now|address:?|flat [0-9]{1,3}[a-z]?,?) )|(?=[^\n]{4,40}? (?:rd|ln|ave|blvd|apt)\b))(?!<<year>>\b)[0-9]{1,5}[a-z]? (?:[nsew] )?(?:(?!(?:the|and|for|per|new|main|near|from|with|down|along|off|via|[ap]m|k?m|our|his|her|one|two|[a-z]{2,20}(?<!s|king|queen|jame|john|paul|mark|luke)s|minute|min|hour|day|week|month|year|mile|lane|metre|meter|foot|very|too|but|was|said|today|sharp|tomorrow)\b)[a-z]{3,20} ){1,2}(?!apt (?![0-9]))<<chat_street>>(?:(?<=apt) [0-9]{1,4}[a-z]?\b)?<<units>>
+    score: 0.6
+  # A flat in a building that has a name, and a house whose number follows its street.
+  - type: STREET_ADDRESS
+    after: flat, apt, apartment, unit, suite, villa, house no, hse no
+    regex: '[A-Z]?-?[0-9]{1,5}[A-Za-z]?,? (?:<<named_building>>(?:, (?:<<named_street>>|[0-9]{1,2}(?:st|nd|rd|th) (?:Main|Cross)\b))?|<<named_street>>)'
+    score: 0.7
+  - type: STREET_ADDRESS
+    beside: house, hse, villa
+    digits: 1
+    regex: '(?<![\p{L}0-9-])(?!(?:The|At|On|In|Off|Near)\b)<<named_street>>\.?,? (?i:house|hse|villa)\.?(?: (?i:no|number)\.?)? <<door>>'
+    score: 0.7
+  - type: STREET_ADDRESS
+    after: house, villa, shelter, tent, plot, lot, door, dorm
+    regex: '<<same_sentence>><<door>>'
+    near: address, residence, lives, living, resides, kebele, woreda, sub-city, subcity, zone, block, condominium, camp, estate, compound
+    score: 0.6
+  - type: STREET_ADDRESS
+    after: house
+    regex: '(?<=, house )(?=[A-Z]?-?[0-9]{2})<<door>>'
+    score: 0.6
+  - type: STREET_ADDRESS
+    after: block, blk, building, bldg, zone, sector
+    regex: '<<same_sentence>><<door>>(?=,? (?i:house|hse|villa|shelter|tent|plot|flat|apt|unit|door|dorm|room|floor|block|bet|#)\.? ?(?i:no\.? |number |[kq]ut[ie]?r )?[A-Z]?-?[0-9])'
+    score: 0.6
+  - type: STREET_ADDRESS
+    after: block, blk
+    regex: '<<same_sentence>><<door>>'
+    near: address, residence, lives, living, resides, kebele, woreda, condominium, dorm, dormitory, contact
+    score: 0.6
+  - type: STREET_ADDRESS
+    after: at no, at number, from no, from number
+    regex: '[0-9]{1,3}[a-z]?(?![0-9A-Za-z%]|[,.:/-][0-9]| (?:in|on|of)\b)'
+    near: neighbour, neighbor, neighbours, neighbors, lives, live, living, if out, parcel, bin, bins, door, doorbell, drop, key, house, garden, tenant
+    score: 0.55
+  - type: STREET_ADDRESS
+    after: house no, house nos, houses no, house number, house numbers, flats, apartments, plot nos, plots no, plot number, plot numbers, house nr, hse no, hse, door no, villa no, bet kutr, bet kutir, bet qutr, bet qutir, yebet kutr, yebet kutir, h.no, h/no, h. no, p.o. box, p.o.box, po box, p. o. box, postbox, apartment, apt, flat, suite, plot no, block no, zip, zip code, postal code, postcode
     regex: '(?:[A-Za-z]{1,3}[/-]?)?[0-9]{1,6}[A-Za-z]?(?:[/-][0-9A-Za-z]{1,4}){0,2}(?![0-9A-Za-z%]|[,.][0-9])'
   - type: STREET_ADDRESS
     after: zip, zip code, postal code, postcode

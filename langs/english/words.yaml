@@ -134,12 +134,12 @@ range_words: to, through
 codes:
   # Right before any code that is nobody's, or before its label.
   things:
-    - 'v|ver|version|build|release|firmware|update|patch|commit|revision|rev|checksum|hash|sha\w{0,3}|md5|issue|bug|pr|[(\[,] ?#|error|errno|exit|status|port|pid|process|encoding'
+    - 'v|ver|version|build|release|firmware|update|patch|commit|revision|rev|checksum|hash|sha\w{0,3}|md5|issue|bug|pr|[(\[,] ?#|error|errno|exit|status|port|pid(?=\W{1,3}[0-9]{1,7}\b)|process|encoding'
     - 'pages?|pp?|lines?|paras?|paragraphs?|chapters?|vol|volumes?|issues?|editions?|figures?|tables?|steps?|items?|annex|appendix|schedule|exhibit'
     - 'articles?|arts?|sections?|rules?|proclamations?|proc|regulations?|directives?|decrees?|laws?|acts?|bills?|resolutions?|circulars?|statutes?|gaz[ez]t+[ae]'
     - 'forms?|standards?|iso|iec|ieee|rfc|isbn|issn|doi|pep|icd\S{0,4}|cpt|hcpcs|loinc|snomed|ndc|sku|models?|products?|parts?|courses?|lot|batch|budget|teach(?:es)?|taught|doc|flights?|routes?|trains?|rooms?|boeing|airbus'
     - '(?-i:an?)(?= [A-Z]{1,4}-?[0-9]{3,4}\b)'
-    - 'timestamp|epoch|time|date|dated|fy|season'
+    - 'timestamp|epoch|time|date|dated|fy|season|(?:at|by|from|until|till)(?= 0[0-9][0-5][05](?![0-9/-]| [0-9]))'
     - '(?:(?:created|updated|modified|expires)(?:[ _]?(?:at|on))?|last[ _]?(?:login|seen)|unixtime|ts)(?=\W{1,4}1[4-9][0-9]{8}(?:[0-9]{3})?\b)'
   # Around a plain number that is an amount, a count or a measure.
   before_figure:
@@ -156,10 +156,18 @@ codes:
     - '\b(?:(?:re)?pa(?:y|ys|id|ying|yments?)|ow(?:es?|ed|ing)|earn\w{0,4}|spen[dt]|cost\w{0,3}|borrow\w{0,3}|len[dt]|charged?s?|fined|awarded|refund\w{0,3}|deposit\w{0,3}|withdr[ae]wn?|sold|bought|salar(?:y|ies)|wages?|net|gross|bonus|damages|compensation|debts?|arrears|totals?|votes?|results?|scores?|meter|odometer)\b'
   # Near the number of a law or a precedent.
   citations:
-    - '§|\b(?:vs?\.?(?= )|see(?= also|,| (?-i:[A-Z]))|cf|cited|precedent|binding|echr|eur\. ?ct|reports|u\.s\.c?|f\.[23]d|wl|proclamations?|regulations?|directives?|decrees?|resolutions?|articles?|(?-i:Law|Act|(?:the|Civil|Penal|Criminal|Commercial|Procedure) Code))(?![a-z])'
+    - '§|\b(?:vs?\.?(?= )|see(?= also| case| file| application|,| (?-i:[A-Z]))|as held in|cf|cited|precedent|binding|echr|eur\. ?ct|reports|u\.s\.c?|f\.[23]d|wl|proclamations?|regulations?|directives?|decrees?|resolutions?|articles?|(?-i:Law|Act|(?:the|Civil|Penal|Criminal|Commercial|Procedure) Code))(?![a-z])'
   # After these, four digits are a code, and so is a round number.
   labels:
     - 'nos?|nr|numbers?|num|(?<=\w ?)#|№|id|ref|reference|code'
+  # A code after one of these points at one person, even where nobody is named.
+  identifiers:
+    - '(?:card|badge|(?:wrist)?band|tag|pass|permit|visa|licen[cs]e|certificate|passbook|logbook|ration|voter|resident)s?'
+    - '(?:case|file|folder|chart|record|dossier|claim|complaint|application|admission|visit|encounter|accession|specimen|referral)s?'
+    - '(?:policy|insurance|plan|pension|membership|subscription|account|acct|loan|mortgage|meter|payroll|social)s?'
+    - '(?:booking|reservation|locator|confirmation|transaction|transfer|remittance|tracking|waybill|e-?ticket|cheque|holding book)s?'
+    - '(?:host(?: ?name)?|computer|workstation|laptop|device|serial|asset)(?: name)?|combination|keysafe|lockbox|locker'
+    - 'id|pnr|pid|uhid|urn|uan|utr|cif|mtcn|txn|trx|emp|dl|(?-i:PAN|SIN|NIN|NIC|CPR|CPF|BSN|DNI|NIE|PPS|TFN|NRIC|CNIC)|aadhaa?r|iqama'
   # Within four words before a code, these stand for its person.
   owners:
     - 'my|his|her|your|(?:patient|student|pupil|candidate|customer|client|employee|member|victim|survivor|suspect|defendant|applicant|inmate|prisoner|detainee|refugee|beneficiary)(?:''s)?|\w{2,20}''s(?= id\b)'

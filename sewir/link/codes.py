@@ -9,18 +9,20 @@ from functools import cached_property
 from itertools import chain, compress
 from operator import not_
 
-from sewir.detect.patterns.codes import CodeReader, code_reader, is_self_explaining, words_with_digits
+from sewir.detect.patterns.codes import CodeReader, code_reader, is_in_groups, is_self_explaining, words_with_digits
 from sewir.detect.tables.runs import rows_of
 from sewir.link.values import SOURCE, as_links, spread_values, value_key
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
 from sewir.text.layers import Link
 from sewir.text.spans import Mention, Span, SpanSet, cut_around
-from sewir.values import PERSON
+from sewir.values import CASE_NUMBER, CONTACT_TYPES, PERSON
 
 CODE_TYPE, BESIDE_PERSON = "ID_NUMBER", "beside a person"
 
 _SCORE = 0.6
+_IN_CODES = frozenset((*CONTACT_TYPES, CASE_NUMBER))
+_DIGIT = re.compile("[0-9]")
 
 
 def link_codes(doc: Doc, threshold: float) -> None:
@@ -54,29 +56,48 @@ def link_codes(doc: Doc, threshold: float) -> None:
 def _owned_codes(doc: Doc, spans: list[Span]) -> dict[Mention, set[int]]:
     """Return the spans that are somebody's code, with their persons. After a word such as "her" there are none."""
     settled = _sure_values(doc.links) | doc.placeholders | doc.kept_columns
-    if not (spans := list(compress(spans, map(not_, settled.touches_each(spans))))):
-        return {}
+    are_settled = settled.touches_each(spans)
+    codes: dict[Mention, set[int]] = {rest: set() for rest in _rests(doc, compress(spans, are_settled), settled)}
+    if not (spans := list(compress(spans, map(not_, are_settled)))):
+        return codes
     text, records = doc.text, _RecordFinder(doc)
     persons = [link for link in doc.links if link.mention.type == PERSON]
-    codes, cited = {}, set()
+    cited = set()
     are_protected = doc.protected.touches_each(spans)
     open_values = {text[start:end] for start, end in compress(spans, map(not_, are_protected))}
     for (start, end), is_protected in zip(spans, are_protected, strict=True):
-        if text[start:end] not in open_values or is_self_explaining(text, start, end):
+        if (value := text[start:end]) not in open_values:
+            continue
+        if (is_explained := is_self_explaining(text, start, end)) and not is_in_groups(text, start, end):
             continue
         # A cell is read as if its header stood before it.
         header = records.header_of(start)
-        line = f"{header}: {text[start:end]}" if header else text
+        line = f"{header}: {value}" if header else text
         place = (len(line) - (end - start), len(line)) if header else (start, end)
         reader = _reader_at(doc, start)
-        if not reader.is_code(line, *place):
+        first = None if header and not is_explained else reader.announced_start(line, *place)
+        if first is None and (is_explained or not reader.is_code(line, *place)):
             continue
         if is_protected or reader.is_cited(line, *place):
-            cited.add(text[start:end])
-        elif (owners := _persons_in(records.around(start, end), persons)) or reader.has_owner(line, place[0]):
-            codes[Mention(start, end, CODE_TYPE, _SCORE, BESIDE_PERSON)] = owners
+            cited.add(value)
+            continue
+        owners = _persons_in(records.around(start, end, is_telling=reader.is_telling(line, *place)), persons)
+        if owners or first is not None or reader.has_owner(line, place[0]):
+            lead = 0 if first is None else place[0] - first
+            codes[Mention(start - lead, end, CODE_TYPE, _SCORE, BESIDE_PERSON)] = owners
     # A law is cited in full once, and then by its number alone.
     return {code: owners for code, owners in codes.items() if text[code.start : code.end] not in cited}
+
+
+def _rests(doc: Doc, spans: Iterable[Span], settled: SpanSet) -> list[Mention]:
+    """Return the digits that are left of codes of which a pattern took a part, as of 0112-774093-01."""
+    parts = [span for span in spans if not (settled.contains(*span) or is_self_explaining(doc.text, *span))]
+    if not parts:
+        return []
+    values = SpanSet(link.mention for link in doc.links if link.mention.type in _IN_CODES)
+    whole = [Mention(*span, CODE_TYPE, _SCORE, BESIDE_PERSON) for span in parts if values.touches(*span)]
+    rests = cut_around(whole, settled, doc.text)
+    return [rest for rest in rests if _DIGIT.search(doc.text, *rest[:2]) and not doc.protected.touches(*rest[:2])]
 
 
 def _reader_at(doc: Doc, offset: int) -> CodeReader:
@@ -108,7 +129,7 @@ _LINE = re.compile(r"\S[^\n]*")
 _ROW = re.compile(r"\W{0,2}[0-9]{1,4}[/:-][0-9]{1,2}[/:-][0-9]|(?:[^\t|]*+[\t|]++(?=.)){3}|\{.*\}")
 """How a line of a log, a table or JSON Lines begins."""
 _WORD = re.compile(r"[^\W\d]{2}")
-_REACH = 250  # characters
+_REACH, _FAR = 250, 600  # characters
 _FIELD_WORDS, _FIELD_CHARACTERS = 8, 100
 _BLOCK_LINES = 8
 _FORM_CELLS = 2
@@ -120,8 +141,8 @@ class _RecordFinder:
     def __init__(self, doc: Doc) -> None:
         self._doc, self._layout = doc, None if doc.layout.is_plain else doc.layout
 
-    def around(self, start: int, end: int) -> Iterator[Span]:
-        """Yield the stretches that a span stands in, the closest first."""
+    def around(self, start: int, end: int, *, is_telling: bool) -> Iterator[Span]:
+        """Yield the stretches that a code stands in, the closest first. A telling one reaches past its sentence."""
         doc = self._doc
         number = bisect_right(self._lines[0], start) - 1
         line, sentence = self._line(number), doc.span(doc.sentences[doc.sentence_at(start)])
@@ -139,6 +160,8 @@ class _RecordFinder:
         if self._is_field(line):
             yield self._block_end(number, -1), end
             yield start, self._block_end(number, 1)
+        if is_telling:
+            yield start - _FAR, end + _FAR
 
     def header_of(self, offset: int) -> str:
         """Return the header of the cell at an offset, unless words stand before the offset in that cell."""

@@ -7,10 +7,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from sewir.link.given import KEEP, Given, GivenValues
+from sewir.link.handles import handles_of
 from sewir.link.names import Name, NameKeys, Parts
 from sewir.link.people import Individual, People
 from sewir.link.spread import spread_names
-from sewir.link.values import as_links, is_sure, spread_values, value_key
+from sewir.link.values import as_links, is_sure, spread_values, value_key, with_birth_dates
 from sewir.text.doc import Doc
 from sewir.text.layers import Link
 from sewir.text.router import Router
@@ -59,10 +60,12 @@ class _Linker:
         if (names := list(map(self._name, persons))) or self._given.names:
             persons = unite(persons + spread_names(doc, self._keys, names, self._given))
         others = [mention for mention in doc.mentions if mention.type != PERSON]
-        values = [mention for mention in others if mention.source != "tagger"]
+        values = with_birth_dates(doc, [mention for mention in others if mention.source != "tagger"])
         guesses = [mention for mention in others if mention.source == "tagger"]
         values = doc.overlay(values, [mention for mention in known if mention.type != PERSON])
-        mentions = doc.overlay(values, persons)
+        # A user name is not searched for again, since its words would also match prose: "Noor bakes".
+        handles = handles_of(doc, persons)
+        mentions = doc.overlay(doc.overlay(values, handles) if handles else values, persons)
         repeated = spread_values(doc, [*values, *persons, *guesses])
         for layer in (as_links(filter(is_sure, repeated)), guesses, as_links(repeated)):
             mentions = doc.overlay(mentions, layer) if layer else mentions

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import filterfalse
 
 from sewir.packs.pack import Pack
-from sewir.text.dates import date_key
+from sewir.region import GREGORIAN
+from sewir.text.dates import LOCAL, date_finder, date_key, day_count
 from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
 from sewir.text.phrases import PhraseMatch, PhraseMatcher
@@ -17,6 +18,7 @@ SOURCE = "link"
 """The source of a mention that repeats another."""
 PHONE_DIGITS = 9  # what a number has in common with and without its country's code
 _MANY_VALUES = 100
+_FEW_BIRTHS = 8  # among more, some other date is a birthday by chance
 _UNMISTAKABLE = 9  # characters
 _LEAST_DIGITS = 3  # a shorter number means something else wherever it stands
 
@@ -72,6 +74,31 @@ def spread_values(doc: Doc, mentions: Iterable[Mention]) -> list[Mention]:
         and (not doc.protected.touches(repeat.start, repeat.end) or _is_unmistakable(repeat, doc.text))
         and not (repeat.value.source == "tagger" and _is_plain_speech(doc, repeat.tokens))
     ]
+
+
+def with_birth_dates(doc: Doc, values: list[Mention]) -> list[Mention]:
+    """Return the values, where a date that gives a birth's day in another calendar or form is a birth date too."""
+    births = [value for value in values if value.type == DATE_OF_BIRTH]
+    if not 0 < len(births) <= _FEW_BIRTHS or all(value.type != DATE_TIME for value in values):
+        return values
+    days = set[int]().union(*(_days_meant(doc, birth) for birth in births))
+    return [
+        value._replace(type=DATE_OF_BIRTH)
+        if days and value.type == DATE_TIME and days & _days_meant(doc, value)
+        else value
+        for value in values
+    ]
+
+
+def _days_meant(doc: Doc, mention: Mention) -> set[int]:
+    """Return the days that a date may mean, in either calendar and with its month first or second."""
+    return {
+        count
+        for written in date_finder(tuple(doc.packs)).find_in(doc, mention.start, mention.end)
+        for date in ((written.date, written.date.swapped()) if written.may_be_swapped else (written.date,))
+        for calendar in ((written.calendar,) if written.calendar else (LOCAL, GREGORIAN))
+        if all(date) and (count := day_count(date, calendar))
+    }
 
 
 def is_sure(mention: Mention) -> bool:

@@ -110,6 +110,8 @@ class CodeCues(Settings):
     """Near the number of a law or a precedent."""
     labels: tuple[Regex, ...] = ()
     """Before a number that is a code, however short or round."""
+    identifiers: tuple[Regex, ...] = ()
+    """Before a code, these say that it points at one person, named or not: a card, a file, a booking."""
     owners: tuple[Regex, ...] = ()
     """Before a code, these stand for a person who is not named."""
 

@@ -42,6 +42,8 @@ _SELF_EXPLAINING = (
     r"[0-9]{1,3}/[0-9]{2}0-[0-9]{1,3}/[0-9]{2}0",  # doses
     r"[1-9][0-9]*0[-/x][1-9][0-9]*0[a-z]*|[0-9.]{1,6}(?:x[0-9.]{1,6}){1,2}[a-z]{0,2}",  # round ranges, sizes
     r"(?:[a-z]{3,}-)*[1-9][0-9]{0,4}(?:st|nd|rd|th|s|(?:-[a-z]{2,})+)|[A-Z]?[a-z]{2,}-[0-9]{1,4}",  # 1500-metre
+    r"[A-Z]{1,2}[0-9]{1,5}:[A-Z]{1,2}[0-9]{1,7}|[0-9]{3}/[0-9]{2}Z?R[0-9]{2}",  # a spreadsheet's cells, tyres
+    r"(?:DSC[NF]?|IMG|PXL|VID)[_-]?[0-9_]+",  # a camera's files
     r"[0-9]{27,}",  # more digits than any account or card has
     r"[CT]-[0-9]{1,3}/[0-9]{2}[A-Z]*",  # cases of the European Union's courts
     r"(?:CVE|CWE|ISO|IEC|RFC|SHA|UTF|[AS]/RES|[AS](?=/[0-9]{2,4}/)|0x)[0-9A-Fa-f/:.L-]+",  # public registers
@@ -53,10 +55,22 @@ _YEARS = regex.compile(rf"(?:\p{{L}}+[/-]?)?{_YEAR}s?(?:[/ -](?:{_YEAR}|[0-9]{{1
 _SET_OFF = regex.compile(rf"(?<=[(\[] ?)[0-9]+ ?[)\],]|(?<={_COMMA} ?)[0-9]+{_COMMA}")
 _SENTENCE_END = regex.compile(rf"[{REGION.full_stops}?!\n]|\.\s(?<=\w{{4}}..)")
 _FIGURE = regex.compile(rf"(?:[A-Za-z]{{1,3}}|{_OTHER_LETTER}+[/-])??([1-9][0-9]{{0,8}}(?:[ /-][0-9]{{1,7}})*)")
-_CITATION = regex.compile(rf"(?:{_OTHER_LETTER}+[/-])*[0-9]{{1,7}}(?:[ /-][0-9]{{1,4}}){{0,3}}(?:[/-]\p{{L}}{{1,4}})?")
+_CITATION = regex.compile(
+    rf"(?:{_OTHER_LETTER}+/)*(?!00)[0-9]{{1,7}}(?:[ /-][0-9]{{1,4}}){{0,3}}(?:[/-]\p{{L}}{{1,4}})?"
+)
 _RUN = regex.compile(r"[0-9]+|[A-Za-z]+")
 _BETWEEN = rf"[\s:{REGION.colons}=.()\[/\"'*_|–-]{{0,6}}"
-_LEAST_DIGITS, _AMOUNT_DIGITS, _LONGEST = 5, 6, 200
+_LEADER = r"(?:[._…]{3,60})?"
+_ANSWER = r"[^\n0-9]{0,30}\n(?:\[?[0-9:]{4,8}\]? )?\p{L}[\p{L} /.]{0,20}"
+"""The rest of a question, and the name of whoever answers it."""
+_IN_GROUPS = regex.compile(rf"(?=.{{7}})[0-9]{{1,4}}(?:[/-][0-9]{{2,5}}){{2,4}}(?<!(?<![0-9/-])(?:{_DATE}))")
+_INITIALS = regex.compile(
+    rf"(?<=(?<![\w/])(?P<initials>[A-Z]{{1,3}}(?: [0-9]{{2}})?|{_OTHER_LETTER}(?:/{_OTHER_LETTER}){{1,3}}) )"
+)
+_SCRAMBLED = regex.compile(r"(?=.*[A-Z]{2}[0-9]|.*[0-9][A-Z]+[0-9])(?=.*[0-9][A-Z])[A-Z0-9]{6,}")
+_SHORT_CODE = regex.compile(r"(?=.*[0-9]{3}|.*[0-9][A-Z].*[0-9]|[A-Z0-9]{6})(?![0-9]+[A-Z]{1,3}$)[^\p{Ll}]+")
+_WITH_YEAR = regex.compile(rf"(?<![0-9]){_YEAR}(?![0-9])")
+_LEAST_DIGITS, _AMOUNT_DIGITS, _TELLING_DIGITS, _LONGEST = 5, 6, 8, 200
 _NEAR = 80  # characters
 
 
@@ -68,6 +82,11 @@ def candidates(text: str) -> Iterator[Span]:
 def is_self_explaining(text: str, start: int, end: int) -> bool:
     """Tell whether a word has the shape of a date, a time, an amount, a version or the like."""
     return bool(_EXPLAINED.fullmatch(text, start, end) or _ZONE.match(text, start))
+
+
+def is_in_groups(text: str, start: int, end: int) -> bool:
+    """Tell whether a word has short groups of digits and is no date, as 77-31-09. Only a label makes it a code."""
+    return bool(_IN_GROUPS.fullmatch(text, start, end))
 
 
 def words_with_digits(text: str) -> Iterator[Span]:
@@ -94,9 +113,12 @@ class CodeReader:
         links = "|".join(fold(word) for pack, fold in folds.items() for word in pack.word_lists.conjunctions) or "(?!)"
         # A word also speaks of a list of short numbers, but not of the next line, as a table's header would.
         earlier = rf"(?:(?:{_BETWEEN}[0-9][0-9/()]{{0,12}} ?(?:{_COMMA}|{links})){{1,6}}(?= ?[0-9]{{1,5}}\b))?"
-        self._thing = before("things", rf"(?:{_BETWEEN}{any_of('labels')})?{earlier}(?![ \t]{{0,6}}\r?\n)")
+        label = rf"(?:{_BETWEEN}(?!(?<=[A-Za-z])[A-Za-z]){any_of('labels')})"
+        self._thing = before("things", rf"{label}?{earlier}(?![ \t]{{0,6}}\r?\n)")
         self._label = before("labels", r"(?:\.? \p{Ll}{2,3})?")
         self._owner = before("owners", r"(?:[ ,]{1,2}[\p{L}'./-]{1,20}){0,4},?")
+        fillers = rf"(?:{_BETWEEN}(?:{any_of('labels')}|(?<= )\p{{Ll}}{{2,3}})(?!\p{{L}})){{0,2}}"
+        self._identifier = before("identifiers", rf"{fillers}(?: ?#|{_ANSWER}(?=[:{REGION.colons} ])|{_LEADER})")
         self._before_figure = before("before_figure")
         self._after_figure = regex.compile(rf"\s{{0,2}}{any_of('after_figure')}(?!\p{{L}})")
         self._amount = regex.compile(any_of("amounts"))
@@ -119,6 +141,31 @@ class CodeReader:
         if is_labelled:
             return digits > 2 or len(_RUN.findall(value)) > 2
         return digits > 3 or (len(value) > _LEAST_DIGITS and len(_RUN.findall(value)) > 3 and value.isalnum())
+
+    def announced_start(self, text: str, start: int, end: int) -> int | None:
+        """Return where a code begins that a word such as "card" announces. Its initials may stand apart: TG 093317."""
+        value = text[start:end]
+        if self._identifier.match(text, start):
+            first = start
+        elif (apart := _INITIALS.match(text, start)) and self._identifier.match(text, apart.start("initials")):
+            first = apart.start("initials")
+        else:
+            return None
+        if self.is_code(text, start, end):
+            return first
+        if value.isdecimal():
+            is_counted = self._after_figure.match(text, end) or self._before_figure.match(text, start)
+            is_amount = value.endswith("00") if len(value) >= _LEAST_DIGITS else self._is_amount(text, start, end)
+            return None if is_counted or is_amount or _YEARS.fullmatch(value) else first
+        return first if _SHORT_CODE.fullmatch(value) and not _YEARS.fullmatch(value) else None
+
+    def is_telling(self, text: str, start: int, end: int) -> bool:
+        """Tell whether a code's length, its letters or its label rule out a count, a model and an article of law."""
+        value = text[start:end]
+        digits = sum(map(str.isdecimal, _WITH_YEAR.sub("", value)))
+        if digits >= _TELLING_DIGITS or _SCRAMBLED.fullmatch(value):
+            return True
+        return value[0].isalpha() and (digits >= _LEAST_DIGITS or bool(self._label.match(text, start)))
 
     def _is_amount(self, text: str, start: int, end: int) -> bool:
         """Tell whether a plain number is round, or is short and stands in a sentence about money or counts."""

@@ -21,7 +21,7 @@ Expression = regex.Pattern[str]
 _Result = TypeVar("_Result")
 
 _LETTER = REGION.code_letter
-_BETWEEN = rf"[\s:{REGION.colons}#№.()/–=\"'*_-]{{0,6}}"
+_BETWEEN = rf"(?:[._…]{{4,60}}+)?[\s:{REGION.colons}#№.()/–=\"'*_-]{{0,6}}"
 _DATE = r"(?:[0-9]{1,2}/[0-9]{1,2}/|(?:19|20)[0-9]{2}(?![0-9/]))"
 _LONGEST_ENDING = 5  # letters
 # What the standard library lacks or reads otherwise: Unicode classes, set operations, fuzzy and possessive repeats.
@@ -148,7 +148,8 @@ class ExpressionBuilder:
             r"(?:[A-Z]{1,3} (?=[0-9]{4})"
             rf"|{letter}{{1,2}}(?:[./]{letter}{{1,2}}){{0,3}}\.? (?=[0-9/]{{5}})(?![0-9]{{1,2}}/[0-9]{{1,2}}/))?"
             r"(?=[\p{L}/.-]{0,24}[0-9])(?![a-z]{4})"
-            r"[\p{L}0-9]{1,24}(?:(?:[/.-]|(?<=[0-9]{3}) (?=[0-9]{3,4}(?![0-9/,])))[\p{L}0-9]{1,24}){0,8}"
+            rf"(?!{letter}?[0-9]{{1,2}}(?:\.[0-9]{{1,2}})?(?![\w/-]|\.\w))"
+            r"[\p{L}0-9]{1,32}(?:(?:[/.-]|(?<=[0-9]{3}) (?=[0-9]{3,4}(?![0-9/,])))[\p{L}0-9]{1,24}){0,8}"
             rf"(?<=\S{{3}})(?<![0-9]{glued}+)(?![0-9A-Za-z]|,[0-9]{{3}})"
         )
 

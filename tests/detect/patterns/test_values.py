@@ -42,7 +42,7 @@ def test_the_values_go_and_nothing_else(by_type, kind):
 @pytest.mark.parametrize("style", ["pseudonym", "random", "generalize", "mask"])
 def test_no_style_leaves_a_telling_part_of_a_value(style):
     anonymizer = Anonymizer("default", style, key="a key that makes the draws the same each time")
-    formats = {"Kebele"}  # an invented address keeps its kind
+    formats = {"Kebele", "floor", "house"}  # an invented address keeps its kind
     for pieces in (pieces for cases in CASES.values() for pieces in cases):
         output, rest = anonymizer.anonymize("".join(pieces)).text, " ".join(pieces[::2])
         parts = {part for value in pieces[1::2] for part in re.findall(r"\w{5,}", value)} - formats
@@ -136,3 +136,12 @@ def test_a_private_key_goes_between_its_markers(rewritten):
 def test_a_token_is_known_by_its_opening(hidden, opening):
     token = opening + "a1B2c3D4e5" * 4
     assert hidden(f"It printed {token} and stopped.") == [token]
+
+
+def test_a_user_name_is_hidden_with_its_person_where_user_names_may_stay(hidden):
+    assert hidden("Tobias Marlowe signs as marlowe_74.", {"hide": ["PERSON"]}) == ["Tobias Marlowe", "marlowe_74"]
+
+
+def test_among_many_births_no_other_date_is_taken_for_one(hidden):
+    births = "".join(f"One was born on {day} September 1997. " for day in range(11, 20))
+    assert "Meskerem 1, 1990" not in hidden(f"{births}\n\nIt opened on Meskerem 1, 1990.", {"hide": ["DATE_OF_BIRTH"]})
