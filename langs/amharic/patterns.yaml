@@ -204,7 +204,7 @@ patterns:
   - type: STREET_ADDRESS
     after: >-
       ቤት ቁ, ቤ/ ቁ, ቤ. ቁ, ቤቱ ቁ, ቤቷ ቁ, ቤቴ ቁ, ቤታቸው ቁ, ቤታችን ቁ, ቤት.ቁ, ፖ.ሳ.ቁ, ፖ/ሳ/ቁ, ፖስታ ሣጥን, መ.ሳ.ቁ, ብሎክ, ሕንፃ ቁ, ሱቅ ቁ, በር ቁ, ዶርም ቁ,
-      መንገድ ቁ, ጎዳና ቁ, አፓርታማ ቁ, አፓርትመንት ቁ, ኮንዶሚኒየም ቁ, ቪላ ቁ, ድንኳን ቁ, መጠለያ ቁ, ሰፈር ቁ, ጀርባ ቁ, አጠገብ ቁ
+      መንገድ ቁ, ጎዳና ቁ, አፓርታማ ቁ, አፓርትመንት ቁ, ኮንዶሚኒየም ቁ, ቪላ ቁ, ድንኳን ቁ, መጠለያ ቁ, ሰፈር ቁ
     regex: '<<house>>'
   # The number of a house that was built after its neighbours were counted.
   - type: STREET_ADDRESS

@@ -517,7 +517,7 @@ patterns:
     score: 0.6
   - type: STREET_ADDRESS
     after: block, blk, building, bldg, zone, sector
-    regex: '<<same_sentence>><<door>>(?=,? (?i:house|hse|villa|shelter|tent|plot|flat|apt|unit|door|dorm|room|floor|block|bet|#)\.? ?(?i:no\.? |number |[kq]ut[ie]?r )?[A-Z]?-?[0-9])'
+    regex: '<<same_sentence>><<door>>(?=,? (?i:house|hse|villa|shelter|tent|plot|flat|apt|unit|door|dorm|room|floor|block|#)\.? ?(?i:no\.? |number )?[A-Z]?-?[0-9])'
     score: 0.6
   - type: STREET_ADDRESS
     after: block, blk
@@ -530,7 +530,7 @@ patterns:
     near: neighbour, neighbor, neighbours, neighbors, lives, live, living, if out, parcel, bin, bins, door, doorbell, drop, key, house, garden, tenant
     score: 0.55
   - type: STREET_ADDRESS
-    after: house no, house nos, houses no, house number, house numbers, flats, apartments, plot nos, plots no, plot number, plot numbers, house nr, hse no, hse, door no, villa no, bet kutr, bet kutir, bet qutr, bet qutir, yebet kutr, yebet kutir, h.no, h/no, h. no, p.o. box, p.o.box, po box, p. o. box, postbox, apartment, apt, flat, suite, plot no, block no, zip, zip code, postal code, postcode
+    after: house no, house nos, houses no, house number, house numbers, flats, apartments, plot nos, plots no, plot number, plot numbers, house nr, hse no, hse, door no, villa no, h.no, h/no, h. no, p.o. box, p.o.box, po box, p. o. box, postbox, apartment, apt, flat, suite, plot no, block no, zip, zip code, postal code, postcode
     regex: '(?:[A-Za-z]{1,3}[/-]?)?[0-9]{1,6}[A-Za-z]?(?:[/-][0-9A-Za-z]{1,4}){0,2}(?![0-9A-Za-z%]|[,.][0-9])'
   - type: STREET_ADDRESS
     after: zip, zip code, postal code, postcode
