@@ -74,7 +74,7 @@ legal:
     - '[ዳዲ]ኞች'
   first_party_labels:
     - 'አመ[ልሌ]ካ(?:ች|[ቾቶ]ች)|ከሳ(?:ሽ|ሾች)|(?:ይግባኝ)?ባ(?:ይ|ዮች)|አቅራቢ(?:ዎች)?'
-  later_party_labels:
+  parties:
     - 'ተጠሪ(?:ዎች)?|ተከሳ(?:ሽ|ሾች)|(?:መ[ልሌ]ስ)?ሰ[ጭጪ](?:ዎች)?|ተጠርጣሪ(?:ዎች)?|ተበዳ(?:ይ|ዮች)|ምስክ(?:ር|ሮች)|ጠበ(?:ቃ|ቆች)'
   # Whoever has a party's label is no judge.
   before_party:

@@ -90,8 +90,8 @@ class LegalCues(Settings):
     after_party: tuple[Regex, ...] = ()
     bench_labels: tuple[Regex, ...] = ()
     first_party_labels: tuple[Regex, ...] = ()
-    later_party_labels: tuple[Regex, ...] = ()
-    """A heading's labels, each a whole word. They also match with one letter changed, lost or added."""
+    parties: tuple[Regex, ...] = ()
+    """A heading's labels: the bench's, the first party's and the others'. Each is a word, matched within one letter."""
     statutes: tuple[Regex, ...] = ()
     precedents: tuple[Regex, ...] = ()
 

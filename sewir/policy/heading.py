@@ -47,7 +47,7 @@ class _Kind(Enum):
 
 _PARTIES, _OPENINGS = (_Kind.FIRST_PARTY, _Kind.LATER_PARTY), (_Kind.BENCH, _Kind.UNREADABLE)
 # A word that is near the labels of both parties counts as the later one's, which confirms no bench.
-_CUES = {"later_party_labels": _Kind.LATER_PARTY, "first_party_labels": _Kind.FIRST_PARTY, "bench_labels": _Kind.BENCH}
+_CUES = {"parties": _Kind.LATER_PARTY, "first_party_labels": _Kind.FIRST_PARTY, "bench_labels": _Kind.BENCH}
 
 
 class _Label(NamedTuple):
