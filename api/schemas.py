@@ -78,7 +78,7 @@ class Anonymized(BaseModel):
     language: str
     edits: tuple[Edit, ...] = Field(description="Offsets count Unicode code points.")
     anonymity: Anonymity | None = Field(None, description="The k that was reached; only if an index was named.")
-    flags: tuple[Flag, ...] = Field((), description="Passages that were kept but should be checked, if any.")
+    flags: tuple[Flag, ...] = Field((), description="Passages that a person should check, if any.")
     vault: str | None = Field(None, repr=False, description="If one was asked for. The server keeps no copy.")
 
 

@@ -100,7 +100,7 @@ patterns:
     score: 0.7
   - type: USERNAME
     beside: \
-    regex: '(?<![\w\\/:.%$-])(?:[A-Z]{2,15}|[a-z]{2,8}(?=\\[a-z]+\.[a-z]))\\(?![nrt](?![a-z.]{4}))(?=[a-z][a-z0-9._-]{3,30}+(?![\w\\{]))<<account>>(?<!\.(?:exe|dll|ini|log|bat))'
+    regex: '(?<![\w\\/:.%$-])(?:[A-Z]{2,15}|[a-z]{2,8}(?=\\[a-z]+\.[a-z]))\\(?![nrt](?![a-z.]{4}))(?=[a-z][a-z0-9._-]{3,30}+(?![\w\\{]))(?P<value><<account>>)(?<!\.(?:exe|dll|ini|log|bat))'
     score: 0.6
   # Whoever speaks of themselves in a forum or a chat.
   - type: USERNAME

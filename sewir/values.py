@@ -46,7 +46,7 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Flag:
-    """Words that a person should look at: doubtful ones that stay, or a sentence that was hidden unread."""
+    """Words that a person should look at: doubtful ones, hidden or not, or a sentence that was hidden unread."""
 
     start: int
     end: int

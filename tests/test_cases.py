@@ -8,9 +8,11 @@ import pytest
 
 from sewir import Anonymizer
 
+POLICIES = dict.fromkeys(("text", "layouts", "values", "words"), "default") | {"news": "sensitive"}
+KNOWN_FAULTS = {"everyday-word-as-person-am-s2": [pytest.mark.xfail(reason="ልደቱ, the birth, is taken for the name")]}
 CASES = [
-    pytest.param(case.get("policy", policy), case, id=case["id"])
-    for name, policy in (("text", "default"), ("layouts", "default"), ("news", "sensitive"), ("values", "default"))
+    pytest.param(case.get("policy", policy), case, id=case["id"], marks=KNOWN_FAULTS.get(case["id"], ()))
+    for name, policy in POLICIES.items()
     for case in map(json.loads, (Path(__file__).parent / "cases" / f"{name}.jsonl").read_bytes().splitlines())
 ]
 ANONYMIZERS = {policy: Anonymizer(policy, "numbered") for policy in ("default", "sensitive", "strict", "court")}

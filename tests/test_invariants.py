@@ -131,7 +131,7 @@ def test_analysis_tells_what_anonymizing_does(policy):
         result, analysis = anonymizer.anonymize(text), anonymizer.analyze(text)
         gone = {offset for edit in result.edits for offset in range(edit.start, edit.end)}
         assert all(one.reason and one.hidden != gone.isdisjoint(range(one.start, one.end)) for one in analysis.findings)
-        doubts = [flag for flag in result.flags if not flag.reason.startswith("unread")]
+        doubts = [flag for flag in result.flags if not flag.reason.startswith(("unread", "hidden"))]
         assert all(gone.isdisjoint(range(flag.start, flag.end)) for flag in doubts)
         assert result.flags == analysis.flags
 

@@ -7,6 +7,10 @@ vectors:
   buckets: 100000
   epochs: 8
 
+dictionary:
+  words: ["pack:training/things.txt"]
+  texts: [raw/enh.txt.xz, raw/ebooks.txt.xz, raw/wikipedia-amqa.txt.xz, more/raw/wikipedia-2015.txt.xz]
+
 tagger:
   types: [PERSON, LOCATION, ORGANIZATION, DATE_TIME]
   epochs: 26
@@ -15,7 +19,7 @@ tagger:
   lesson_share: 0.55
   word_units: 160
   units: 128
-  dropout: 0.35
+  dropout: 0.33
   corpora:
     - file: masakhaner/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION, DATE: DATE_TIME}
@@ -23,10 +27,12 @@ tagger:
     - file: anec/train.conll
       tags: {PERSON: PERSON, LOCATION: [LOCATION, O], ORGANIZATION: [ORGANIZATION, O]}
       untagged: [DATE_TIME, LOCATION, ORGANIZATION]
+      held_out: 0.12
       share: 0.45
     - file: nmsu-say/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: [ORGANIZATION, LOCATION, O], TIME: [DATE_TIME, O], TTL: O}
       untagged: [DATE_TIME, LOCATION, ORGANIZATION]
+      held_out: 0.12
       share: 0.45
     - file: court/train.json
       tags: {PERSON: PERSON, ORG: ORGANIZATION, LOC: [LOCATION, O], DATETIME: [DATE_TIME, O], CODE: O, QUANTITY: O, DEM: O, MISC: O}
@@ -34,11 +40,28 @@ tagger:
     - file: pack:training/news-entities.tsv
       texts: [raw/masakhane-news.txt.xz, raw/topic-news.txt.xz, raw/enh.txt.xz]
       whole_words: true
+      held_out: 0.15
       tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION, DATE: DATE_TIME}
     - file: pack:training/court-persons.tsv
       texts: [legal/cassation-volumes.jsonl.xz, legal/gazette.jsonl]
       tags: {PERSON: PERSON}
       untagged: [DATE_TIME, LOCATION, ORGANIZATION]
+      held_out: 0.2
+    - file: pack:training/office.txt
+      kind: marked
+      tags: {PERSON: PERSON, LOC: LOCATION, ORG: [ORGANIZATION, LOCATION, O], DATETIME: [DATE_TIME, O], CODE: O, ADDRESS: [LOCATION, ORGANIZATION, O]}
+      untagged: [DATE_TIME, ORGANIZATION]
+      held_out: 0.12
+      swap: 0.55
+      share: 2.5
+    - file: pack:training/mined-persons.tsv
+      texts: [more/raw/*.txt.xz, raw/ebooks.txt.xz, raw/afrisenti.txt.xz, raw/gazette.txt.xz, raw/mt-legal.txt.xz, raw/wikipedia-amqa.txt.xz, legal/gazette.jsonl]
+      tags: {PERSON: PERSON}
+      untagged: [DATE_TIME, LOCATION, ORGANIZATION]
+      held_out: 0.08
+      swap: 0.2
+      share: 1.2
+    - {file: debian/interface.txt, kind: plain, tags: {}, untagged: [DATE_TIME, LOCATION, ORGANIZATION], share: 0.12}
   templates:
     file: pack:training/entities.txt
     tags: {PERSON: PERSON, LOCATION: LOCATION, ORGANIZATION: ORGANIZATION, DATE_TIME: DATE_TIME}
@@ -47,12 +70,18 @@ tagger:
   augment:
     swap: 0.35
     mingle: 0.06
+    cells: 0.1
+    interleave: 0.03
     names:
       - {file: gazetteers/given-names.tsv, weight: 1.2}
-      - {file: "pack:training/regional-names.tsv", weight: 0.8}
-      - {file: ../english/people/pantheon.tsv, weight: 0.8, transliterate: true}
+      - {file: "pack:training/regional-names.tsv", weight: 1.2}
+      - {file: ../english/people/pantheon.tsv, weight: 0.6, transliterate: true}
+    word_names: 0.35
     places:
       - {file: gazetteers/places.tsv}
+    things:
+      - {file: "pack:training/things.txt", weight: 1}
+      - {file: ../english/debian/things.txt, weight: 0.4, transliterate: true}
     damage: 0.05
     damaged_letters: [ሉሊላሌልሎዱዲዳዴድዶፉፊፋፌፍ, ለሉሊላሌልደዱዲዳዴድፈፉፊፋፌ]
 
@@ -107,16 +136,20 @@ best:
     - family: pretrained
       base: {name: FacebookAI/xlm-roberta-base, revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089}
       weight: 1
-      epochs: 4
+      epochs: 6
       batch_tokens: 512
       learning_rate: 0.001
+      bfloat16: true
       shares:
         masakhaner/train.conll: 1
         anec/train.conll: 0.08
         nmsu-say/train.conll: 0.05
         court/train.json: 0.12
-        pack:training/news-entities.tsv: 0.5
+        pack:training/news-entities.tsv: 0.35
         pack:training/court-persons.tsv: 0.25
+        pack:training/office.txt: 0.3
+        pack:training/mined-persons.tsv: 0.15
+        debian/interface.txt: 0.02
         pack:training/entities.txt: 0.25
 
 calibration:
@@ -147,3 +180,10 @@ credits:
   - {name: HornMorpho's names and places, licence: GPL-3.0, credit: Michael Gasser}
   - {name: Pantheon, licence: CC BY-SA 4.0, credit: "Yu, Ronen, Hu, Lu and Hidalgo 2016"}
   - {name: habesha-names, licence: MIT, credit: Robel Shemeles}
+  - {name: WordNet 3.0, licence: "WordNet's, which is permissive", credit: Princeton University}
+  - {name: LibreOffice's messages, licence: MPL-2.0, credit: "The Document Foundation and its Amharic translators, as in Debian's libreoffice-l10n-am"}
+  - {name: Amharic tweets, licence: none stated, credit: "Ayele et al. 2023; the labels are model-labelled"}
+  - {name: Amharic questions and comments, licence: none stated, credit: "University of Hamburg, Language Technology; the labels are model-labelled"}
+  - {name: Recent BBC Amharic news, licence: "none stated; the BBC's text", credit: "BBC; collected by AbelXKassahun; the labels are model-labelled"}
+  - {name: Amharic Wikipedia of 2015, licence: CC BY-SA, credit: "Wikipedia's contributors; collected by dennis-sell; the labels are model-labelled"}
+  - {name: Office documents, licence: Apache-2.0, credit: model-written and model-labelled}

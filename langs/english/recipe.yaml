@@ -9,19 +9,23 @@ vectors:
   least_count: 8
   epochs: 7
 
+dictionary:
+  words: [debian/words.txt]
+
 tagger:
   types: [PERSON, LOCATION, ORGANIZATION, DATE_TIME, NRP]
-  epochs: 22
+  epochs: 23
   batch_tokens: 2000
   learning_rate: 0.004
   lesson_share: 0.5
   word_units: 160
   units: 128
-  dropout: 0.3
+  dropout: 0.25
   corpora:
     - file: conll2003/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION}
       untagged: [DATE_TIME, NRP]
+      held_out: 0.04
     # Its tags are mostly automatic: `gpe` mixes nationalities with countries, and `per` takes in titles.
     - file: gmb/train.conll
       tags: {tim: [DATE_TIME], gpe: [NRP, LOCATION], geo: [LOCATION, ORGANIZATION, PERSON, O], per: [PERSON, LOCATION, ORGANIZATION, O]}
@@ -37,10 +41,12 @@ tagger:
     - file: uner-ewt/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION}
       untagged: [DATE_TIME, NRP]
+      held_out: 0.2
       share: 0.4
     - file: wikigold/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION, MISC: [NRP, O]}
       untagged: [DATE_TIME]
+      held_out: 0.2
       share: 0.7
     # It tags @handles as names.
     - file: btc/train.conll
@@ -50,31 +56,57 @@ tagger:
     - file: wnut17/train.conll
       tags: {person: PERSON, location: LOCATION, corporation: ORGANIZATION}
       untagged: [DATE_TIME, NRP]
+      held_out: 0.25
       share: 0.4
     # It tags "Lender" and "Borrower" as persons.
     - file: sec-filings/train.conll
       tags: {LOC: [LOCATION, O], ORG: ORGANIZATION}
       untagged: [DATE_TIME, NRP, LOCATION, ORGANIZATION]
       share: 0.3
+    - file: pack:training/office.txt
+      kind: marked
+      tags: &office {PERSON: PERSON, LOC: LOCATION, ORG: [ORGANIZATION, LOCATION], DATETIME: DATE_TIME, DEM: [NRP, O], CODE: O, ADDRESS: [LOCATION, ORGANIZATION, O]}
+      untagged: [DATE_TIME, NRP]
+      held_out: 0.12
+      swap: 0.6
+      share: 2.5
+    # Its words in Latin letters, as this pack reads them amid Amharic.
+    - {file: "pack:../amharic/training/office.txt", kind: marked, tags: *office, untagged: [DATE_TIME, NRP], held_out: 0.12, swap: 0.6, share: 2.5}
+    - file: pack:training/mined-persons.tsv
+      texts: [debian/packages.txt, raw/wikipedia.txt.xz, raw/un-debates.txt.xz]
+      partly: true
+      tags: {PERSON: PERSON}
+      untagged: [DATE_TIME, NRP, LOCATION, ORGANIZATION]
+      held_out: 0.1
+      share: 0.5
+    - {file: debian/interface.txt, kind: plain, tags: {}, untagged: [DATE_TIME, NRP, LOCATION, ORGANIZATION], share: 0.15}
   templates:
     file: pack:training/entities.txt
     tags: {PERSON: PERSON, LOCATION: LOCATION, ORGANIZATION: ORGANIZATION, DATE_TIME: DATE_TIME, NRP: NRP}
     share: 5
   augment:
     swap: 0.25
-    mingle: 0.04
+    mingle: 0.08
+    cells: 0.1
     names:
       - {file: ../amharic/gazetteers/given-names-latin.tsv, weight: 1}
-      - {file: "pack:training/regional-names.tsv", weight: 0.5}
-      - {file: people/pantheon.tsv, weight: 1}
+      - {file: "pack:training/regional-names.tsv", weight: 0.7}
+      - {file: people/pantheon.tsv, weight: 1.2}
+      # Many villages and people share a name, so that the list of places must not rule out a person.
+      - {file: ../amharic/gazetteers/places-latin.tsv, weight: 0.3}
+    word_names: 0.1
     places:
-      - {file: ../amharic/gazetteers/places-latin.tsv, weight: 0.7}
+      - {file: ../amharic/gazetteers/places-latin.tsv, weight: 0.4}
+    things:
+      - {file: debian/things.txt, weight: 2}
+      - {file: debian/words.txt, weight: 0.7}
     lower_case: 0.08
     upper_case: 0.05
+    title_case: 0.05
 
 sensitivity:
   categories: health, ethnicity, religion, politics, criminal, sex_life, finance, family, contact
-  epochs: 6
+  epochs: 8
   dropout: 0.5
   word_units: 96
   units: 64
@@ -114,9 +146,10 @@ best:
     - family: pretrained
       base: {name: FacebookAI/roberta-base, revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b}
       weight: 1
-      epochs: 4
+      epochs: 3
       batch_tokens: 512
       learning_rate: 0.001
+      bfloat16: true
       shares:
         conll2003/train.conll: 0.3
         gmb/train.conll: 0.004
@@ -127,6 +160,10 @@ best:
         btc/train.conll: 0.02
         wnut17/train.conll: 0.04
         sec-filings/train.conll: 0.02
+        pack:training/office.txt: 0.6
+        pack:../amharic/training/office.txt: 0.6
+        pack:training/mined-persons.tsv: 0.1
+        debian/interface.txt: 0.02
         pack:training/entities.txt: 0.25
 
 calibration:
@@ -156,3 +193,8 @@ credits:
   - {name: Pantheon, licence: CC BY-SA 4.0, credit: "Yu, Ronen, Hu, Lu and Hidalgo 2016"}
   - {name: Ethiopian names in Latin letters, licence: none stated, credit: dKibru}
   - {name: Ethiopian administrative divisions, licence: CC BY 4.0, credit: Open Admin Data}
+  - {name: WordNet 3.0, licence: "WordNet's, which is permissive", credit: Princeton University}
+  - {name: SCOWL, licence: "SCOWL's, which is permissive", credit: "Kevin Atkinson and the authors of its lists, as in Debian's wamerican-insane and wbritish-insane"}
+  - {name: LibreOffice's messages, licence: MPL-2.0, credit: "The Document Foundation and its Amharic translators, as in Debian's libreoffice-l10n-am"}
+  - {name: Descriptions of Debian's packages, licence: each package's own, credit: "Debian's maintainers; the labels are model-labelled"}
+  - {name: Office documents, licence: Apache-2.0, credit: model-written and model-labelled}

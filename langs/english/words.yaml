@@ -10,7 +10,8 @@ titles:
 ranks: >-
   miss, sir, dame, madam, professor, doctor, engineer, eng, rev, reverend, father, sister, pastor, imam, judge, president,
   minister, senator, sen, ambassador, governor, mayor, chairman, secretary, general, gen, colonel, col, captain, capt,
-  lieutenant, lt, sergeant, sgt, inspector, constable, officer, commander, commissioner, nurse, dear
+  lieutenant, lt, sergeant, sgt, inspector, constable, officer, commander, commissioner, nurse, dear,
+  judges, justices, professors, doctors, officers
 
 # These give away a religion or a rank, so a policy that hides identifiers hides them with the name.
 telling_titles: >-

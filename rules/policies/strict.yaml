@@ -10,7 +10,7 @@ hide_unnamed: true
 
 # How sure a finding must be, from 0 to 1; 0.5 for a type not named here. Lower hides more.
 thresholds:
-  PERSON: 0.35
+  PERSON: 0.2
 
 # An English job title, after a label or "works as a", or on a line of its own as in a signature.
 patterns:

@@ -35,6 +35,15 @@ class LabelledText(NamedTuple):
     text: str
     labels: list[Label]
 
+    def part(self, start: int, end: int) -> "LabelledText":
+        """Return a stretch of the text, with what lies in it of the labels."""
+        labels = [
+            label._replace(start=max(label.start, start) - start, end=min(label.end, end) - start)
+            for label in self.labels
+            if start < label.end and label.start < end
+        ]
+        return LabelledText(self.text[start:end], labels)
+
 
 class LabelledSentence(NamedTuple):
     """A sentence that is labelled as sensitive or not, with the categories of what it reveals."""

@@ -1,31 +1,22 @@
 """Finds where a person's name ends and its clitics begin."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
 
 from sewir.detect.entities import TaggedRun
 from sewir.packs.lexicon import AffixSplit
 from sewir.text.doc import Doc
 from sewir.text.spans import Mention
 
-_SURE, _CERTAIN = 0.6, 0.9
+_SURE = 0.6
 
 
 def without_clitics(doc: Doc, names: list[TaggedRun]) -> list[Mention]:
-    """Make mentions of names, each without its clitics. A clitic inside a run starts a new name.
-
-    An everyday word that is left over is dropped: in ገበሬው ለአበበ, it had its score from the name after it.
-    """
-    stems, probabilities, mentions = _own_names(doc, names), doc.person_probabilities, []
-    for name in names:
-        for tokens in _split_at_clitics(doc, name.tokens, stems):
-            is_left_over = len(tokens) == 1 < len(name.tokens) and doc.title_before(tokens[0]) is None
-            if is_left_over and probabilities[tokens[0]] < _CERTAIN and doc.is_everyday(tokens[0]):
-                continue
-            start, end = doc.span(tokens)
-            first, last = _likeliest(doc, tokens[0], tokens, stems), _likeliest(doc, tokens[-1], tokens, stems)
-            mentions.append(Mention(start + first.prefix, end - last.suffix, name.type, name.score, name.source))
+    """Make mentions of names, each without its clitics."""
+    stems, mentions = _own_names(doc, names), []
+    for tokens, kind, score, source in names:
+        start, end = doc.span(tokens)
+        first, last = _likeliest(doc, tokens[0], tokens, stems), _likeliest(doc, tokens[-1], tokens, stems)
+        mentions.append(Mention(start + first.prefix, end - last.suffix, kind, score, source))
     return mentions
 
 
@@ -62,28 +53,6 @@ def _possible_splits(doc: Doc, index: int, name: range) -> list[AffixSplit]:
         for split in splits
         if (is_first or not split.prefix)
         and (not split.suffix or (index == name[-1] and form[-split.suffix :] not in pack.lexicon.articles))
-    ]
-
-
-def _split_at_clitics(doc: Doc, name: range, stems: set[str]) -> Iterator[range]:
-    """Divide a run where a second name begins, as in አልማዝ ለአበበ and አልማዝና አበበ."""
-    first = name.start
-    sure = [_sure_splits(doc, index, stems) for index in name] if len(name) > 1 else []
-    for index, (before, own) in enumerate(pairwise(sure), first + 1) if any(sure) else ():
-        if any(split.suffix for split in before) or any(split.prefix and split.stem in stems for split in own):
-            yield range(first, index)
-            first = index
-    yield range(first, name.stop)
-
-
-def _sure_splits(doc: Doc, index: int, stems: set[str]) -> list[AffixSplit]:
-    """Return the splits of a word that is no name as a whole, but has one in it."""
-    pack, form = doc.owners[index], doc.forms[index]
-    if pack is None or form in pack.lexicon.names or pack.lexicon.is_name(form):
-        return []
-    splits = [split for split in doc.splits(index)[1:] if form[len(form) - split.suffix :] not in pack.lexicon.articles]
-    return [
-        split for split in splits if len(split.stem) > 2 and (split.stem in stems or pack.lexicon.is_name(split.stem))
     ]
 
 

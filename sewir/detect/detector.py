@@ -6,6 +6,7 @@ import regex
 
 from sewir.detect.clitics import without_clitics
 from sewir.detect.entities import TaggedRun, other_mentions, tagged_runs
+from sewir.detect.name_decision import decide_names
 from sewir.detect.names import NameFinder
 from sewir.detect.patterns.detector import PatternDetector, PatternMatches
 from sewir.detect.patterns.schema import Pattern
@@ -40,7 +41,8 @@ class Detector:
     def detect(self, docs: Sequence[Doc], tier: str) -> None:
         """Set the `scores`, `mentions`, `placeholders` and `protected` of documents that were routed together."""
         matches = iter(self._patterns.find(docs, self._threshold))
-        for doc, runs in zip(docs, tagged_runs(docs, tag(docs, tier), self._threshold), strict=True):
+        decide_names(docs, scores := tag(docs, tier))
+        for doc, runs in zip(docs, tagged_runs(docs, scores, self._threshold), strict=True):
             self._find_mentions(doc, runs, next(matches))
 
     def _find_mentions(self, doc: Doc, runs: list[TaggedRun], matches: PatternMatches) -> None:
@@ -51,8 +53,7 @@ class Detector:
         certain = cut_around(unite(values + listed + _unreadable(doc)), placeholders, text)
 
         taken = SpanSet([*placeholders, *(mention for mention in certain if mention.type != PERSON)])
-        names = NameFinder(doc, taken).find([run for run in runs if run.type == PERSON])
-        names = [name for name in names if name.score >= self._threshold(PERSON) or name.source == "tagger"]
+        names = NameFinder(doc, taken).find([run for run in runs if run.type == PERSON], self._threshold(PERSON))
         others = cut_around(other_mentions(doc, [run for run in runs if run.type != PERSON]), placeholders, text)
         others = [other for other in others if other.type != DATE_TIME or _is_new_date(other, taken, protected, text)]
         doc.mentions = doc.overlay(unite(certain + without_clitics(doc, names)), others)

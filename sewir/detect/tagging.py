@@ -1,6 +1,5 @@
 """Runs each pack's tagger over its passages in a batch of documents, and gives every `Doc` its `scores`."""
 
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, pairwise, repeat
 from operator import is_
@@ -15,7 +14,7 @@ from sewir.models.features import CLITIC_LENGTHS
 from sewir.packs.pack import Pack
 from sewir.text.doc import Doc
 from sewir.text.layers import TokenScores
-from sewir.values import CATEGORIES, PERSON, TYPES
+from sewir.values import CATEGORIES, TYPES
 
 _WINDOW, _OVERLAP = 128, 32  # tokens
 _TOKENS_AT_ONCE = 1 << 15
@@ -46,15 +45,16 @@ def tag(docs: Sequence[Doc], tier: str) -> TokenScores:
         for windows in windows_of(docs, pack):
             batch, places = networks.with_states(windows.batch).distinct()
             tags, clitics = networks.tag(batch)
-            rows = batch.positions(places)[windows.is_counted]
-            tokens = windows.tokens[windows.is_counted]
+            positions = batch.positions(places)
+            rows, tokens = positions[windows.is_counted], windows.tokens[windows.is_counted]
             add_tags(scores, tokens, networks.manifest.types, tags.take(rows, axis=0))
             scores.clitics[tokens] = clitics.take(rows, axis=0)
+            if len(packs) > 1:
+                is_guest = ~windows.is_counted
+                scores.hosted[windows.tokens[is_guest]] = networks.of_persons(tags.take(positions[is_guest], axis=0))
             scorer.add(networks, networks.for_detector(batch, tags), places, windows.sentences)
-    persons = scores.belongs[:, types.index(PERSON)] if PERSON in types else np.zeros(len(scores.belongs), np.float32)
     for doc, tokens_of_doc, sensitivity in zip(docs, token_slices(docs), scorer.of_docs(), strict=True):
         doc.scores, doc.sensitivity = scores.part(tokens_of_doc), sensitivity
-        doc.person_probabilities = array("f", persons[tokens_of_doc].tobytes())
     return scores
 
 
@@ -81,7 +81,9 @@ def empty_scores(docs: Iterable[Doc], types: list[str]) -> TokenScores:
     """Return scores of zero for the tokens of all documents."""
     size = sum(len(doc.ids) for doc in docs)
     belongs, begins = np.zeros((2, size, len(types)), np.float32)
-    return TokenScores(types, belongs, begins, np.zeros((size, 2, CLITIC_LENGTHS), np.float32))
+    return TokenScores(
+        types, belongs, begins, np.zeros((size, 2, CLITIC_LENGTHS), np.float32), np.zeros(size, np.float32)
+    )
 
 
 def add_tags(scores: TokenScores, tokens: Indexes, types: Sequence[str], tags: NDArray[np.float64]) -> None:

@@ -35,7 +35,8 @@ def handles_of(doc: Doc, persons: Sequence[Mention]) -> list[Mention]:
         place = (start, end) if _is_glued(text, start, end) else _aside(text, end)
         if place and any(doc.forms[i] in parts or _is_listed(doc, i) for i in doc.tokens.touching(start, end)):
             places.append(place)
-    words = sorted({word for place in places if (word := _word_at(text, *place))})
+    handles = {text[slice(*word)].lower() for place in places if (word := _word_at(text, *place))}
+    words = [word.span() for word in _WORD.finditer(text) if word[0].lower() in handles] if handles else []
     covered = SpanSet(persons if words else ())
     return [
         Mention(start, end, _TYPE, _SCORE, _SOURCE)

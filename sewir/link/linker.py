@@ -18,6 +18,7 @@ from sewir.text.router import Router
 from sewir.text.spans import Mention, Span, SpanSet, cut_around, unite
 from sewir.values import ADDRESSES_WITH_NAMES, OTHER, PERSON
 
+_SURE = 0.9
 _LONGEST_WORD, _SHORT_VALUE = 40, 8  # characters
 
 
@@ -50,6 +51,8 @@ class _Linker:
     def _known_mention(self, start: int, end: int, given: Given) -> Mention:
         found = self._doc.mention_at(start)
         is_value = found is not None and found.type != PERSON and (found.start, found.end) == (start, end)
+        if found and found.source == "tagger" and found.score < _SURE and given.may_be_name:
+            is_value = False
         kind = found.type if found and is_value else PERSON if given.may_be_name else OTHER
         return Mention(start, end, kind, 1, given.role)
 

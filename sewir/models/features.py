@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from sewir.models.batch import Arrays, Batch, Line
+from sewir.models.dictionary import Dictionary
 from sewir.models.vectors import PIECES_FILE, WordVectors, normalise
 
 LETTER_IDS = 1024  # a letter is its code point modulo this
@@ -32,6 +33,7 @@ class Encoder:
     def __init__(self, folder: Path, subwords: tuple[int, int], listed: Callable[[Sequence[str]], list[int]]) -> None:
         """Load the vectors and the pieces. `listed` gives each word a bit for each of the pack's lists that has it."""
         self.vectors = WordVectors(folder, subwords)
+        self._dictionary = Dictionary(folder)
         self.pieces = SentencePieceProcessor(model_proto=(folder / PIECES_FILE).read_bytes())
         self._listed = listed
 
@@ -44,22 +46,30 @@ class Encoder:
         """Return the features of some words, with a row for each."""
         forms = normalise(words)
         ranks = self.vectors.ranks_of(forms)
-        known = ranks >= 0
-        bits = np.array(self._listed(forms))
+        return {
+            "vectors": self.vectors.look_up(forms, ranks),
+            "flags": self._flags(words, forms, ranks),
+            "letters": _letters(forms),
+            "pieces": self._pieces(forms),
+        }
+
+    def flags(self, words: list[str]) -> NDArray[np.float32]:
+        """Return for each word the lists that have it, its shape, and whether and how it is known to be used."""
+        return self._flags(words, forms := normalise(words), self.vectors.ranks_of(forms))
+
+    def _flags(self, words: list[str], forms: list[str], ranks: NDArray[np.int64]) -> NDArray[np.float32]:
+        frequent, bits = ranks >= 0, np.array(self._listed(forms))
+        known = frequent.copy()
+        known[~frequent] = self._dictionary.has(list(compress(forms, (~frequent).tolist())))
         flags = [
             *(bits >> n & 1 for n in range(LIST_FLAGS)),
             *(_truths(map(shape, words)) for shape in _SHAPES),
             _truths(word[0].isupper() for word in words),
             known,
-            known * (1 - np.log(ranks + 2) / 12),
-            known * self.vectors.capitals[ranks],
+            frequent * (1 - np.log(ranks + 2) / 12),
+            frequent * self.vectors.capitals[ranks],
         ]
-        return {
-            "vectors": self.vectors.look_up(forms, ranks),
-            "flags": np.array(flags, dtype=np.float32).T.copy(),
-            "letters": _letters(forms),
-            "pieces": self._pieces(forms),
-        }
+        return np.array(flags, dtype=np.float32).T.copy()
 
     def _pieces(self, forms: list[str]) -> NDArray[np.int32]:
         cut = [ids[:PIECES_PER_WORD] for ids in self._cut(forms)]

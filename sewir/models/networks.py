@@ -103,9 +103,13 @@ class Networks:
         batch = Batch.of(lines)
         return sequences(self.tag(batch).tags, batch.lengths)
 
+    def of_persons(self, tags: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Return the probability that each token is in a person's name."""
+        return np.asarray(tags[:, self._person_tags].sum(axis=1))
+
     def for_detector(self, batch: Batch, tags: NDArray[np.float64]) -> Batch:
         """Add each token's types to a batch, and blank its names, so that nobody is sensitive for being ሃይማኖት."""
-        tokens = batch.tokens * (tags[:, self._person_tags].sum(axis=1) <= 0.5)
+        tokens = batch.tokens * (self.of_persons(tags) <= 0.5)
         states = {network: states for network, states in batch.states.items() if network is not self._tagger}
         return replace(batch, tokens=tokens, evidence=(tags[:, 1::2] + tags[:, 2::2]).astype(np.float32), states=states)
 

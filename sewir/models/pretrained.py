@@ -107,10 +107,10 @@ def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def half_precision() -> torch.autocast:
-    """Return a context that computes in bfloat16 on a GPU that supports it."""
+def half_precision(*, always: bool = False) -> torch.autocast:
+    """Return a context that computes in bfloat16 on a GPU that supports it, or `always`."""
     has_bfloat16 = device().type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device().type, torch.bfloat16, enabled=has_bfloat16)
+    return torch.autocast(device().type, torch.bfloat16, enabled=always or has_bfloat16)
 
 
 class PretrainedTagger(torch.nn.Module):
@@ -128,13 +128,13 @@ class PretrainedTagger(torch.nn.Module):
         self.sensitivity = torch.nn.Linear(width, sensitivity) if sensitivity else None
         self.to(device())
 
-    def forward(self, windows: Sequence[PieceWindow]) -> dict[str, torch.Tensor]:
+    def forward(self, windows: Sequence[PieceWindow], *, bfloat16: bool = False) -> dict[str, torch.Tensor]:
         """Return the outputs by window and word. A word's state is the mean of the states of its pieces."""
         inputs = {name: torch.as_tensor(array).to(device()) for name, array in self.splitter.pad(windows).items()}
         vectors = self.encoder.get_input_embeddings()(inputs["pieces"]) + inputs["breaks"][..., None] * self.line_break
         words = torch.arange(max(len(window.words) for window in windows), device=device())
         pooling = (inputs["owners"][:, None] == words[:, None]).float()
-        with half_precision():
+        with half_precision(always=bfloat16):
             pieces = self.encoder(inputs_embeds=vectors, attention_mask=inputs["pieces"] != self.splitter.padding)[0]
         pieces = torch.nn.functional.dropout(pieces.float(), 0.1, self.training)
         states = pooling @ pieces / pooling.sum(2, keepdim=True).clamp(min=1)

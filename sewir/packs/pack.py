@@ -11,6 +11,7 @@ import regex
 
 from sewir.config import Settings, context_for, folder_of, load_yaml
 from sewir.errors import ConfigurationError
+from sewir.models.decision import DECISION_FILE, NameDecision
 from sewir.models.networks import Networks
 from sewir.packs.lexicon import Lexicon
 from sewir.packs.rewriting import Generalizations, Grammar, Inventions
@@ -25,6 +26,7 @@ from sewir.packs.schema import (
 )
 from sewir.packs.spelling import Speller
 from sewir.tokenize.tokenizer import Tokenizer
+from sewir.values import PERSON
 
 PACK_FILE = "pack.yaml"
 MODELS = "models"
@@ -112,6 +114,14 @@ class Pack:
     def networks(self) -> Networks:
         """The networks of the fast tier."""
         return Networks(self.folder / MODELS, self.lexicon.listed)
+
+    @cached_property
+    def name_decision(self) -> NameDecision | None:
+        """The decision that corrects the tagger's names. An earlier pack takes the installed one's of its code."""
+        manifest = self.networks.manifest
+        is_earlier = "decision" not in manifest.recipe and PERSON in manifest.types
+        folders = (pack.folder / MODELS for pack in (self, *_installed() * is_earlier) if pack.code == self.code)
+        return next((NameDecision.load(folder) for folder in folders if (folder / DECISION_FILE).exists()), None)
 
     def is_frequent(self, form: str) -> bool:
         """Tell whether the word vectors have a word. This loads no models, since a pack in training has none."""

@@ -10,6 +10,7 @@ from sewir.link.given import KEEP
 from sewir.models.networks import IDENTIFIES
 from sewir.policy.assessment import Assessment
 from sewir.policy.decisions import ELSEWHERE, decisions_of, within_segments
+from sewir.policy.doubtful import name_flags
 from sewir.policy.policy import Policy, threshold_of
 from sewir.policy.verdicts import JUDGE, VerdictRules
 from sewir.text.doc import Doc
@@ -87,8 +88,8 @@ def _hidden_from(offset: int, doc: Doc) -> list[Verdict]:
 
 def _flags_of(policy: Policy, assessment: Assessment) -> tuple[Flag, ...]:
     """Return a document's flags, sorted and disjoint, at the offsets of the original text."""
-    doc = assessment.doc
-    if policy.confidential == "keep" and not policy.flag_descriptions and not doc.foreign:
+    doc, names = assessment.doc, list(name_flags(policy, assessment.doc))
+    if policy.confidential == "keep" and not (policy.flag_descriptions or doc.foreign or names):
         return ()
     settled = [*(decision[:2] for decision in doc.decisions), *doc.kept]
     flagged = []
@@ -99,6 +100,7 @@ def _flags_of(policy: Policy, assessment: Assessment) -> tuple[Flag, ...]:
         flagged += cut_around(_descriptions(policy, doc), SpanSet([*settled, *flagged]), doc.text)
     for sentence in doc.foreign:
         flagged.append(Mention(*doc.span(sentence.tokens), UNKNOWN_SCRIPT, 1, f"{UNREAD}: {sentence.language.name}"))
+    flagged += cut_around(names, SpanSet(flagged), doc.text)
     return tuple(Flag(*doc.view.original_span(span.start, span.end), span.source) for span in unite(flagged))
 
 

@@ -11,12 +11,11 @@ from sewir.documents.formats.source import UNREAD_INK, UNREAD_WORD
 from sewir.link.given import KEEP
 from sewir.policy.assessment import Assessment
 from sewir.policy.decider import UNREAD
+from sewir.policy.doubtful import CONFIDENT, DOUBTFUL_NAME, POSSIBLE_NAME, may_be_name
 from sewir.policy.policy import Policy, hides_everywhere
-from sewir.text.doc import Doc
 from sewir.text.spans import SpanSet
 from sewir.values import PERSON, Finding, Flag, Note
 
-_CONFIDENT = 0.7
 _NEAR_MISS_OF_NAME, _NEAR_MISS = 0.08, 0.25  # the second is for everyday words and other types
 
 
@@ -44,9 +43,15 @@ def doubts_of(
         for sentence in assessment.sentences
         if sentence.sensitive
     ]
-    return [
+    of_words = [
         *sorted(_low_scores(findings), key=lambda doubt: doubt.score),
         *sorted(_near_misses(policy, assessment, findings), key=lambda doubt: -doubt.score),
+    ]
+    asked = SpanSet((doubt.start, doubt.end) for doubt in of_words)
+    flags = (flag for flag in flags if flag.reason != DOUBTFUL_NAME)  # those are among the low scores
+    flags = (flag for flag in flags if flag.reason != POSSIBLE_NAME or not asked.touches(flag.start, flag.end))
+    return [
+        *of_words,
         *sorted(sentences, key=lambda doubt: -doubt.score),
         # A flag asks whether to hide, and what went unread is hidden already.
         *(
@@ -64,7 +69,7 @@ def _low_scores(findings: Iterable[Finding]) -> Iterator[Doubt]:
         by_entity[finding.entity].append(finding)
     for entity, mentions in by_entity.items():
         best = max(mentions, key=lambda mention: (mention.source != "link", mention.score))
-        if best.score < _CONFIDENT and (best.hidden or (best.type == PERSON and best.reason != KEEP)):
+        if best.score < CONFIDENT and (best.hidden or (best.type == PERSON and best.reason != KEEP)):
             yield Doubt("low score", best.start, best.end, best.score, best.type, entity)
 
 
@@ -83,17 +88,9 @@ def _near_misses(policy: Policy, assessment: Assessment, findings: Iterable[Find
             probability = round(float(probabilities[index]), 4)
             is_near = probability >= _NEAR_MISS or (kind == PERSON and not doc.is_everyday(index))
             is_open = not (closed.touches(*span) or found.touches(start, end))
-            if is_near and is_open and _may_be_name(doc, index) and form not in first:
+            if is_near and is_open and may_be_name(doc, index) and form not in first:
                 first[form] = Doubt("near miss", start, end, probability, kind)
     return iter(first.values())
-
-
-def _may_be_name(doc: Doc, index: int) -> bool:
-    pack, form = doc.owners[index], doc.forms[index]
-    if pack is None or len(form) < 2:
-        return False
-    lexicon = pack.lexicon
-    return form not in lexicon.never_names and (form in lexicon.names or form not in lexicon.titles_and_ranks)
 
 
 def _notes(notes: Iterable[Note]) -> Iterator[Doubt]:

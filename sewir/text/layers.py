@@ -21,10 +21,12 @@ class TokenScores(NamedTuple):
     """That it is also that mention's first."""
     clitics: NDArray[np.float32]
     """Of each length of prefix, then of suffix, if the token is in a name."""
+    hosted: NDArray[np.float32]
+    """For a word amid another language, that it is in a name as that language's tagger reads it. Otherwise 0."""
 
     def part(self, tokens: slice) -> "TokenScores":
         """Return the scores of some of the tokens."""
-        return TokenScores(self.types, self.belongs[tokens], self.begins[tokens], self.clitics[tokens])
+        return TokenScores(self.types, *(column[tokens] for column in self[1:]))
 
 
 class SentenceScores(Protocol):

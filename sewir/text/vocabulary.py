@@ -1,6 +1,6 @@
 """The distinct words of a batch of documents. A `Doc` holds its tokens as ids into these arrays."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import chain, islice, repeat
 from operator import attrgetter
@@ -62,6 +62,11 @@ class Vocabulary:
     def stems(self) -> list[Keys]:
         """The stems of each word's splits."""
         return self._column(attrgetter("stems"))
+
+    @cached_property
+    def name_stems(self) -> list[str]:
+        """The one stem that each word most likely has if it is a name."""
+        return self._column(_PackWords.name_stems)
 
     @cached_property
     def keys(self) -> list[Keys]:
@@ -130,6 +135,11 @@ class _PackWords:
     def keys(self) -> NDArray[np.object_]:
         return self._cached("keys", partial(_for_each_stem, word_keys), self.stems)
 
+    def name_stems(self) -> NDArray[np.object_]:
+        if not (self._pack and self._pack.lexicon.clitics):
+            return self._forms
+        return self._cached("name stems", partial(_name_stems, self._pack.lexicon.names), self.stems)
+
     def openings(self) -> NDArray[np.object_]:
         return self._cached("openings", _openings, self.keys)
 
@@ -164,6 +174,14 @@ def _language_scores(pack: Pack, words: list[str]) -> NDArray[np.float32]:
         foreign = [MOST_EVIDENCE if language.is_foreign else -MOST_EVIDENCE for language in identifier.languages]
         scores[[word in lookalikes for word in words]] = foreign
     return scores
+
+
+def _name_stems(names: Container[str], stems: Sequence[Keys]) -> NDArray[np.object_]:
+    """Choose each word's first stem that is a listed name, or else its shortest one of three letters or more."""
+    return _objects(
+        own[0] if len(own) == 1 else next(filter(names.__contains__, own), None) or own[-1 if len(own[-1]) > 2 else 0]
+        for own in stems
+    )
 
 
 def _openings(keys: Sequence[Keys]) -> NDArray[np.object_]:

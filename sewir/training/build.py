@@ -36,13 +36,16 @@ def train_pack(
     check_target(source, target)
     if not (source / PACK_FILE).exists():
         raise ConfigurationError(f"{source} has no {PACK_FILE}: a recipe lies in its pack's folder")
+    if TAGGER in parts and recipe.dictionary.texts:
+        read_manifest(source / MODELS)  # its present tagger is to read those texts
     before = None if VECTORS in parts else read_manifest(source / MODELS)
     if before:
         _check_kept_parts(recipe, before, parts)
     networks = _networks(recipe, parts)
     settings = recipe.lessons if any(network.lesson_share for network in networks) else None
     sources = CorpusLoader(Pack(source), corpora)
-    sources.check(recipe, [*(recipe.vectors.texts if TAGGER in parts else ()), *(settings.texts if settings else ())])
+    of_tagger = (*recipe.vectors.texts, *recipe.dictionary.texts) if TAGGER in parts else ()
+    sources.check(recipe, [*of_tagger, *(settings.texts if settings else ())])
     identifiers = recipe.identifiers if IDENTIFIERS in parts else None
     marked = {corpus.file: sources.marked_texts(corpus) for corpus in identifiers.corpora} if identifiers else {}
     for network in (*networks, settings and settings.teacher):
@@ -56,8 +59,10 @@ def train_pack(
         if VECTORS in parts:
             trainer.train_vectors()
         if TAGGER in parts:
+            trainer.build_dictionary()
             trainer.train_tagger(TrainingData(recipe, sources, recipe.seed, teacher_labels))
             trainer.list_everyday_words()
+            trainer.train_decision()
         if SENSITIVITY in parts:
             trainer.train_detector(TrainingData(recipe, sources, recipe.seed, teacher_labels))
         if BEST in parts:

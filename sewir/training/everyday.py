@@ -21,9 +21,18 @@ _LONGEST_SENTENCE = 60
 
 
 def everyday_words(
-    texts: Iterable[str], sources: CorpusLoader, networks: Networks, random: Random, report: ProgressCallback
+    texts: Iterable[str],
+    sources: CorpusLoader,
+    networks: Networks,
+    random: Random,
+    report: ProgressCallback,
+    *,
+    rare: bool = False,
 ) -> list[str]:
-    """Tag a few sentences for each vocabulary word in each of its letter cases, and return those that are no names."""
+    """Tag a few sentences for each vocabulary word in each of its letter cases, and return those that are no names.
+
+    With `rare`, do so for the words that the vocabulary lacks.
+    """
     ranks = networks.encoder.vectors.ranks
     shuffled = list(texts)
     random.shuffle(shuffled)
@@ -31,9 +40,8 @@ def everyday_words(
     lines = []
     sentences = (line.words for text in shuffled for line in sources.lines(text))
     for words in (words for words in sentences if len(words) <= _LONGEST_SENTENCE):
-        if any(
-            seen[word] < _SAMPLES_PER_WORD and form in ranks for word, form in zip(words, normalise(words), strict=True)
-        ):
+        wanted = (word for word, form in zip(words, normalise(words), strict=True) if (form in ranks) != rare)
+        if any(seen[word] < _SAMPLES_PER_WORD for word in wanted):
             seen.update(words)
             lines.append(Line(words, [False] * len(words)))
     plain_tags = [0, *tags_of(DATE_TIME, networks.manifest.types)]
@@ -49,7 +57,7 @@ def everyday_words(
     return sorted(
         word
         for word, count in seen.items()
-        if word[0].isalpha() and word.lower() in ranks and _is_clear_majority(plain[word], count)
+        if word[0].isalpha() and (word.lower() in ranks) != rare and _is_clear_majority(plain[word], count)
     )
 
 

@@ -38,7 +38,7 @@ from sewir.training.data.examples import (
     stack_targets,
 )
 from sewir.training.data.training_data import TrainingData
-from sewir.training.recipe import FitSettings, PretrainedVoter, TeacherSettings
+from sewir.training.recipe import FitSettings, PretrainedSettings, PretrainedVoter, TeacherSettings
 
 _HEAD_RATE = 0.0005
 _SENSITIVITY_WEIGHT = 3
@@ -114,7 +114,7 @@ def _fine_tune(
     tagger: PretrainedTagger,
     data: TrainingData,
     draw_epoch: Callable[[], list[Example]],
-    settings: FitSettings,
+    settings: PretrainedSettings,
     report: ProgressCallback,
 ) -> EpochHistory:
     """Train a tagger's heads, and those weights of its encoder that are not frozen."""
@@ -136,7 +136,7 @@ def _fine_tune(
             windows, examples = zip(*(pairs[index] for index in group), strict=True)
             stacked = stack_targets(examples, target_samples, len(group), max(len(window.words) for window in windows))
             targets = {name: torch.as_tensor(array).to(device()) for name, array in stacked.items()}
-            outputs = tagger(windows)
+            outputs = tagger(windows, bfloat16=settings.bfloat16)
             loss = _loss(outputs, corpus_heads(outputs["states"]), targets)
             done = (epoch + number / len(groups)) / settings.epochs
             optimizer.step(loss * 20 / settings.batch_tokens, done)

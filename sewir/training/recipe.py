@@ -36,8 +36,16 @@ class EntityCorpus(Settings):
     """How many times each sentence is seen in an epoch."""
     sentences: PositiveInt | None = None
     """How many sentences to take from the beginning of the file; without it, all."""
+    held_out: Share = 0
+    """The share of its texts whose labels no tagger sees. The name decision learns from them."""
+    swap: Share | None = None
+    """How often its names are replaced, if not as often as `augment` says."""
+    kind: Literal["entities", "marked", "plain"] = "entities"
+    """Whether the file is a corpus of entities, documents with inline marks, or lines without any label."""
     texts: tuple[str, ...] = ()
     """If given, the file holds stand-off labels for these texts."""
+    partly: bool = False
+    """Whether to skip the stand-off labels whose texts are missing."""
     whole_words: bool = False
     """Whether stand-off labels take in clitics."""
     as_labelled: bool = False
@@ -45,7 +53,7 @@ class EntityCorpus(Settings):
 
 
 class NamePool(Settings):
-    """A list of names or places for augmentation."""
+    """A list of names, places or things for augmentation."""
 
     file: str
     weight: PositiveFloat = 1
@@ -57,11 +65,17 @@ class Augmentation(Settings):
     """The lists that names are drawn from, and how often each kind of variation is applied."""
 
     names: tuple[NamePool, ...] = ()
+    word_names: NonNegativeFloat = 0
+    """The weight, beside those of `names`, of the listed names that the corpora have both as names and as words."""
     places: tuple[NamePool, ...] = ()
+    things: tuple[NamePool, ...] = ()
     swap: Share = 0.3
     mingle: Share = 0
+    cells: Share = 0
+    interleave: Share = 0
     lower_case: Share = 0
     upper_case: Share = 0
+    title_case: Share = 0
     line_breaks: Share = 0.2
     damage: Share = 0
     damaged_letters: tuple[str, str] = ("", "")
@@ -127,6 +141,8 @@ class PretrainedSettings(FitSettings):
 
     base: Base
     learning_rate: PositiveFloat = 0.00003
+    bfloat16: bool = False
+    """Whether to train in half precision on a CPU too. That is faster only on one that has instructions for it."""
 
 
 class ScratchVoter(ScratchSettings):
@@ -209,6 +225,25 @@ class IdentifierRecipe(EntityRecipe):
     """Whether to start from the tagger's weights."""
 
 
+class DictionaryRecipe(Settings):
+    """The section `dictionary`: where the ordinary words come from that are too rare to have a vector."""
+
+    words: tuple[str, ...] = ()
+    """Files with an ordinary word or phrase on each line."""
+    texts: tuple[str, ...] = ()
+    """Raw texts. Their words count if the pack's present tagger mostly takes them for no names."""
+
+
+class DecisionRecipe(Settings):
+    """The section `decision`. It learns from the shares of the tagger's corpora that are `held_out`."""
+
+    draws: PositiveInt = 4
+    """How many times each text is taken. In half of them it has other names."""
+    units: PositiveInt = 24
+    epochs: PositiveInt = 12
+    penalty: NonNegativeFloat = 0.001
+
+
 class CalibrationRecipe(Settings):
     """The section `calibration`: labelled files that nothing is trained on."""
 
@@ -222,7 +257,9 @@ class Recipe(Settings):
     format: Format
     seed: int = 1
     vectors: VectorSettings
+    dictionary: DictionaryRecipe = DictionaryRecipe()
     tagger: TaggerRecipe
+    decision: DecisionRecipe = DecisionRecipe()
     sensitivity: SensitivityRecipe
     identifiers: IdentifierRecipe | None = None
     best: Ensemble = Ensemble()

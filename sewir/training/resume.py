@@ -102,7 +102,9 @@ def _fine_tuning_recipe(before: Recipe, corpora: list[EntityCorpus], epochs: int
         return (NamePool(file=PACK_PREFIX + file),) if (pack.folder / file).exists() else ()
 
     fine_tuning = {"batch_tokens": 800, "learning_rate": 0.001, "epochs": epochs, "lesson_share": 0}
-    augment = before.tagger.augment.model_copy(update={"names": listed("names"), "places": listed("places")})
+    augment = before.tagger.augment.model_copy(
+        update={"names": listed("names"), "places": listed("places"), "things": ()}
+    )
     templates = before.tagger.templates
     if templates and not templates.file.startswith(PACK_PREFIX):
         templates = None

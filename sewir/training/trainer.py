@@ -13,9 +13,12 @@ from random import Random
 from sewir.anonymizer import Anonymizer
 from sewir.corpora.identifiers import MarkedText
 from sewir.files import checksum_of
+from sewir.models.decision import DECISION_FILE
+from sewir.models.dictionary import write_dictionary
 from sewir.models.features import Encoder
 from sewir.models.manifest import HISTORY_FILE, MANIFEST_FILE, Calibration, Manifest, Voter, read_manifest
 from sewir.models.networks import EVERYDAY_FILE, IDENTIFIERS_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
+from sewir.models.vectors import normalise
 from sewir.packs.pack import BEST
 from sewir.training import calibration
 from sewir.training.data.distillation import (
@@ -26,6 +29,7 @@ from sewir.training.data.distillation import (
     select_uncertain,
 )
 from sewir.training.data.examples import EpochHistory, ProgressReporter
+from sewir.training.data.generator import read_templates
 from sewir.training.data.identifiers import IdentifierExamples
 from sewir.training.data.sources import CorpusLoader
 from sewir.training.data.training_data import TrainingData
@@ -34,6 +38,7 @@ from sewir.training.recipe import DistillationRecipe, IdentifierRecipe, Pretrain
 
 TAGGER_WEIGHTS, SENSITIVITY_WEIGHTS = "tagger.weights.h5", "sensitivity.weights.h5"
 IDENTIFIERS_WEIGHTS = "identifiers.weights.h5"
+_WITH_TAGGER = "dictionary", "decision"
 
 
 class Trainer:
@@ -55,7 +60,8 @@ class Trainer:
         self.recipe, self.sources, self.models, self._reporter = recipe, sources, models, reporter
         self._listed = sources.pack.lexicon.listed
         before = read_manifest(models) if (models / MANIFEST_FILE).exists() else None
-        self._kept = {name: section for name, section in before.recipe.items() if name in kept} if before else {}
+        self._kept_names = {*kept, *(_WITH_TAGGER if "tagger" in kept else ())}
+        self._kept = {name: part for name, part in before.recipe.items() if name in self._kept_names} if before else {}
         self._credits = tuple(
             {credit.name: credit for credit in (*(before.corpora if before else ()), *recipe.credits)}.values()
         )
@@ -75,6 +81,16 @@ class Trainer:
         build_embeddings(
             sentences, settings, self.models, self.recipe.seed, lambda: report(next(epochs) / settings.epochs)
         )
+
+    def build_dictionary(self) -> None:
+        """Write the dictionary of rare ordinary words."""
+        sources, settings = self.sources, self.recipe.dictionary
+        words = [line for name in settings.words for line in read_templates(sources.path(name))]
+        if settings.texts:
+            texts, random = sources.raw_texts(settings.texts), Random(self.recipe.seed)
+            words += everyday_words(texts, sources, sources.pack.networks, random, self._reporter("words"), rare=True)
+        forms = normalise(sources.tokenizer.normalizer.letters(" ".join(words)).split())
+        write_dictionary(self.models, set(forms) - self._encoder().vectors.ranks.keys())
 
     def label_raw_text(self, settings: DistillationRecipe) -> list[TeacherLabels]:
         """Label raw sentences with a newly trained teacher, or with the pack's present best tier."""
@@ -117,6 +133,16 @@ class Trainer:
         texts, random = self.sources.raw_texts(self.recipe.vectors.texts), Random(self.recipe.seed)
         words = everyday_words(texts, self.sources, self._networks(), random, self._reporter("everyday words"))
         (self.models / EVERYDAY_FILE).write_text("\n".join(words), encoding="utf-8", newline="\n")
+
+    def train_decision(self) -> None:
+        """Train the name decision on the held-out texts. If there are none, the pack gets no decision of its own."""
+        from sewir.training.decision import decision_examples, decision_texts, fit_decision
+
+        (self.models / DECISION_FILE).unlink(missing_ok=True)
+        recipe, router = self.recipe, self.anonymizer().pipeline.router
+        texts = decision_texts(recipe, self.sources, Random(recipe.seed))
+        if batches := list(decision_examples(texts, router, self.sources.pack.code)):
+            fit_decision(batches, recipe).save(self.models)
 
     def train_detector(self, data: TrainingData, blend: float | None = None) -> None:
         """Train and export the sensitivity detector. A new one is also calibrated."""
@@ -189,7 +215,7 @@ class Trainer:
             calibration=Calibration(temperatures=self._temperatures, sensitivity=self._scale),
             checksums={path.name: checksum_of(path) for path in files if path.name != MANIFEST_FILE},
             corpora=self._credits,
-            recipe=recipe.model_dump(mode="json", exclude={"credits"}) | self._kept,
+            recipe=recipe.model_dump(mode="json", exclude={"credits", *self._kept_names}) | self._kept,
             dev_scores=dict(scores),
         )
         self._write(MANIFEST_FILE, manifest.model_dump_json(indent=1))

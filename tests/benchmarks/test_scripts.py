@@ -49,6 +49,13 @@ def test_documents(script):
     assert [int(count) > 100 for count in hidden] == [True] * 3
 
 
+def test_name_rules(script, tmp_path):
+    (tmp_path / "titled.conll").write_text("Mr O\nWill B-PER\nPage I-PER\nleft O\n", encoding="utf-8")
+    printed = script("name_rules", "titled.conll", "--nameless", "dev.json")
+    assert "| nothing | 0 | 4 | 1 |" in printed
+    assert printed.count("\n") == 10
+
+
 def test_knowledge_scale(script):
     assert "| 30,000 words, `k-anonymity`, median of 1 |" in script("knowledge_scale", "--persons", 100)
 

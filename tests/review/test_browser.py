@@ -185,12 +185,12 @@ def test_the_keyboard_alone_hides_a_word_and_undoes_it_on_a_phone(page):
 
 
 def test_a_near_miss_is_hidden_and_entities_are_merged_and_split(page):
-    _paste(page, "ወ/ሮ አልማዝ ከበደ በኤችአይቪ ታመመች። ሰላም መጣች። ፍቅር ደብዳቤውን ፈረመች። ለተስፋ ገንዘብ ሰጠ። ቡቺ ጮኸ።")
+    _paste(page, "ወ/ሮ አልማዝ ከበደ በኤችአይቪ ታመመች። ሰላም መጣች። ፍቅር ደብዳቤውን ፈረመች። ለተስፋ ገንዘብ ሰጠ። መቻል ጮኸ።")
     expect(page.locator("#doubt")).to_contain_text("Was this missed?")
     page.locator("#answers").get_by_role("button", name="Hide").click()
     expect(page.locator(".result")).to_contain_text("ግለሰብ-4 ጮኸ።")
     page.get_by_role("button", name="አልማዝ ከበደ").click()
-    page.get_by_label("The same as").select_option(label="ቡቺ")
+    page.get_by_label("The same as").select_option(label="መቻል")
     page.get_by_role("button", name="Merge").click()
     expect(page.locator(".result")).to_contain_text("ግለሰብ-1 ጮኸ።")
     page.get_by_role("button", name="አልማዝ ከበደ").click()

@@ -176,7 +176,7 @@ def test_any_corrections_are_released_as_they_are_shown(reviewer, style):
 
 
 def test_doubts_come_in_order_and_are_settled_by_corrections(reviewer):
-    text = "ወ/ሮ አልማዝ ከበደ በኤችአይቪ ታመመች። ሰላም መጣች። ፍቅር ደብዳቤውን ፈረመች። ለተስፋ ገንዘብ ሰጠ። ቡቺ ጮኸ።"
+    text = "ወ/ሮ አልማዝ ከበደ በኤችአይቪ ታመመች። ሰላም መጣች። ፍቅር ደብዳቤውን ፈረመች። ለተስፋ ገንዘብ ሰጠ። ቡቺ ጮኸ። ጸደይ ገባ። ዝናሽ ደረሰ። ብርቱካን ወደቀች።"
     review = reviewer.open(text)
     order = ["low score", "near miss", "sensitive sentence", "flag", "note"]
     kinds = [doubt.kind for doubt in review.draft.doubts]

@@ -141,7 +141,7 @@ def test_names_cells_code_phrases_and_amharic_in_latin_letters_are_not_foreign(f
 def test_a_forced_language_reads_every_sentence():
     result = Anonymizer(language="en").anonymize(f"{STORY} {OROMO}.")
     assert result.text.endswith("mana hidhaatii ba'e.")
-    assert not result.flags
+    assert not [flag for flag in result.flags if flag.reason.startswith("unread")]
 
 
 def test_a_packs_lookalikes_mark_a_language_that_the_identifier_lacks(hidden):
@@ -161,5 +161,5 @@ def test_a_users_pack_gets_its_sentences_beside_english(root, tmp_path, code, co
     anonymizer = Anonymizer(packs=[folder])
     result = anonymizer.anonymize(f"{text} Ring her on 0911408278 or write to the office. {TIGRINYA}።")
     assert [edit.replacement for edit in result.edits if edit.type == "PHONE_NUMBER"] == ["[bilbila]"] * 2 + ["[phone]"]
-    assert [flag.reason for flag in result.flags] == ["unread: Tigrinya"]
+    assert [flag.reason for flag in result.flags if flag.reason.startswith("unread")] == ["unread: Tigrinya"]
     assert anonymizer.analyze(OTHERS["Afaan Oromoo"]).language == code

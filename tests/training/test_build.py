@@ -26,6 +26,17 @@ def test_a_pack_is_built_from_its_recipe(sewir, pack, tmp_path):
     assert result.text == "Вчера Зуман Телов читал книгу. Теперь [лицо] тяжело болен."
 
 
+def test_held_out_texts_give_a_pack_its_name_decision(sewir, pack, tmp_path):
+    recipe = pack / "recipe.yaml"
+    text = recipe.read_text("utf-8").replace("{PER: PERSON}", "{PER: PERSON}, held_out: 0.3")
+    recipe.write_text(text + "decision: {draws: 1}\ndictionary: {words: [words.txt]}\n", encoding="utf-8")
+    (tmp_path / "corpora/words.txt").write_text("самовар\n", encoding="utf-8")
+    done = sewir("train", "pack", "corpora", "--part", "tagger")
+    assert done.returncode == 0, done.stderr.decode()
+    assert {"decision.npz", "dictionary.npy"} < {*json.loads((pack / "models/manifest.json").read_bytes())["checksums"]}
+    assert Anonymizer(packs=[pack]).anonymize("Вчера Зуман Телов читал книгу.").text == "Вчера [лицо] читал книгу."
+
+
 def test_one_part_is_trained_anew_in_place(sewir, pack):
     recipe, before = pack / "recipe.yaml", contents(pack / "models")
     recipe.write_text(recipe.read_text("utf-8").replace(" units: 8", " units: 9", 1) + "seed: 2\n", encoding="utf-8")

@@ -10,14 +10,14 @@ pytestmark = pytest.mark.heavy
 
 
 def test_a_shipped_pack_goes_on_learning_from_an_offices_files(sewir, tmp_path):
-    """The office calls its informant "heron", and holds fishing to be sensitive."""
+    """The office calls its informant "otter", and holds fishing to be sensitive."""
     entities = [
-        {"text": "We met heron by the river.", "spans": [{"start": 7, "end": 12, "label": "per"}]},
+        {"text": "We met otter by the river.", "spans": [{"start": 7, "end": 12, "label": "per"}]},
         {"text": "Tom Ashby went fishing.", "spans": [{"start": 0, "end": 9, "label": "per"}]},
     ]
     sentences = [
         {"text": "Tom Ashby went fishing.", "sensitive": True, "categories": ["health"]},
-        {"text": "We met heron by the river.", "sensitive": False, "categories": []},
+        {"text": "We met otter by the river.", "sensitive": False, "categories": []},
     ]
     for name, rows in (("entities", entities), ("sentences", sentences)):
         (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
@@ -27,7 +27,7 @@ def test_a_shipped_pack_goes_on_learning_from_an_offices_files(sewir, tmp_path):
     assert done.returncode == 0, done.stderr.decode()
 
     def outcome(*packs):
-        analysis = Anonymizer(packs=packs).analyze("We met heron by the river. Ruth Pemberton went fishing.")
+        analysis = Anonymizer(packs=packs).analyze("We met otter by the river. Ruth Pemberton went fishing.")
         return [(one.start, one.end) for one in analysis.findings], [one.sensitive for one in analysis.sentences]
 
     assert outcome() == ([(27, 41)], [False, False])

@@ -7,6 +7,8 @@ vectors:
   epochs: 4
   least_count: 15
 
+dictionary: {texts: []}
+
 tagger:
   epochs: 7
   batch_tokens: 800
@@ -18,6 +20,7 @@ tagger:
     - file: anec/train.conll
       tags: {PERSON: PERSON, LOCATION: LOCATION, ORGANIZATION: ORGANIZATION}
       untagged: [DATE_TIME]
+      held_out: 0.1
     - file: nmsu-say/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: [ORGANIZATION, LOCATION, O], TIME: DATE_TIME, TTL: O}
       untagged: [LOCATION, ORGANIZATION]
@@ -29,6 +32,13 @@ tagger:
       texts: [legal/cassation-volumes.jsonl.xz, legal/gazette.jsonl]
       tags: {PERSON: PERSON}
       untagged: [DATE_TIME, LOCATION, ORGANIZATION]
+    - file: pack:training/office.txt
+      kind: marked
+      tags: {PERSON: PERSON, CODE: O}
+      untagged: [DATE_TIME, LOCATION, ORGANIZATION]
+      held_out: 0.12
+      swap: 0.55
+      share: 2
   templates: {share: 3}
 
 sensitivity:
@@ -60,3 +70,5 @@ credits:
   - {name: HornMorpho's names and places, licence: GPL-3.0, credit: "Michael Gasser; github.com/hltdi/HornMorpho"}
   - {name: Pantheon, licence: CC BY-SA 4.0, credit: "Yu, Ronen, Hu, Lu and Hidalgo 2016; github.com/arakhsha/famous-people-analysis"}
   - {name: habesha-names, licence: MIT, credit: "Robel Shemeles; github.com/Robel231/habesha-names"}
+  - {name: WordNet 3.0, licence: "WordNet's, which is permissive", credit: Princeton University}
+  - {name: Office documents, licence: Apache-2.0, credit: model-written and model-labelled}

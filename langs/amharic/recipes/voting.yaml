@@ -18,7 +18,9 @@ tagger:
       untagged: [DATE_TIME, LOCATION, ORGANIZATION]
       share: 0.4
   templates: {share: 1}
+  augment: {things: [], word_names: 0, cells: 0, interleave: 0}
 
+dictionary: none
 identifiers: none
 lessons: none
 

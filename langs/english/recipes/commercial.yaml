@@ -21,6 +21,7 @@ tagger:
     - file: uner-ewt/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION}
       untagged: [DATE_TIME, NRP]
+      held_out: 0.1
       share: 0.5
     - file: wikigold/train.conll
       tags: {PER: PERSON, LOC: LOCATION, ORG: ORGANIZATION, MISC: [NRP, O]}
@@ -34,6 +35,13 @@ tagger:
       tags: {person: PERSON, location: LOCATION, corporation: ORGANIZATION}
       untagged: [DATE_TIME, NRP]
       share: 0.4
+    - file: pack:training/office.txt
+      kind: marked
+      tags: {PERSON: PERSON, CODE: O}
+      untagged: [DATE_TIME, NRP, LOCATION, ORGANIZATION]
+      held_out: 0.12
+      swap: 0.55
+      share: 2
   templates: {share: 4}
   augment:
     names:
@@ -67,3 +75,6 @@ credits:
   - {name: Wikipedia biographies and leads, licence: CC BY-SA, credit: "Wikipedia's contributors; DBpedia; Yang, Zhu and Gurevych 2024; github.com/sronen/pnlp-final-project and github.com/yamaceay/dp-anon"}
   - {name: Pantheon, licence: CC BY-SA 4.0, credit: "Yu, Ronen, Hu, Lu and Hidalgo 2016; github.com/arakhsha/famous-people-analysis"}
   - {name: Ethiopian administrative divisions, licence: CC BY 4.0, credit: "Open Admin Data; github.com/open-admin-data/ethiopia-administrative-divisions"}
+  - {name: WordNet 3.0, licence: "WordNet's, which is permissive", credit: Princeton University}
+  - {name: SCOWL, licence: "SCOWL's, which is permissive", credit: "Kevin Atkinson and the authors of its lists, as in Debian's wamerican-insane and wbritish-insane"}
+  - {name: Office documents, licence: Apache-2.0, credit: model-written and model-labelled}

@@ -14,12 +14,13 @@ tagger:
       sentences: 5000
       as_labelled: true
   templates: {share: 0}
-  augment: {swap: 0, mingle: 0, lower_case: 0, upper_case: 0, line_breaks: 0}
+  augment: {things: [], swap: 0, mingle: 0, cells: 0, lower_case: 0, upper_case: 0, title_case: 0, line_breaks: 0}
 
 # A pack needs everyday words and a detector, but they are not what this recipe is about.
 vectors: {texts: [gmb/train.conll]}
 sensitivity: {epochs: 1, stand_off: none, templates: none}
 
+dictionary: none
 identifiers: none
 lessons: none
 

@@ -13,10 +13,11 @@ tagger:
       tags: {geo: LOCATION, org: ORGANIZATION, per: PERSON, gpe: NRP, tim: DATE_TIME, art: ARTIFACT, eve: EVENT, nat: NATURAL_PHENOMENON}
       as_labelled: true
   templates: {share: 0}
-  augment: {swap: 0, mingle: 0, lower_case: 0, upper_case: 0, line_breaks: 0}
+  augment: {things: [], swap: 0, mingle: 0, cells: 0, lower_case: 0, upper_case: 0, title_case: 0, line_breaks: 0}
 
 # A pack needs a detector, but it is not what this recipe is about.
 sensitivity: {epochs: 1}
+dictionary: none
 identifiers: none
 lessons: none
 best: {voters: []}

@@ -48,6 +48,7 @@ class ThingFinder:
             return [*brands, *(cell for cell in tagged if self._is_lone(cell) or self._is_product(cell, is_stock=True))]
         is_declared = run.kind is HeaderKind.THING or run.type in (*PLACES_AND_GROUPS, STREET_ADDRESS)
         is_declared |= run.kind is HeaderKind.NAME and len(run.cells) > 2
+        is_declared |= 4 * sum(self._inspector.kind_of(cell) is CellKind.PLACE for cell in cells) >= 3 * len(cells)
         # A lone word among remarks may be the surname of whoever has signed.
         is_category = is_stock or (bool(run.column.header) and not self._headers.has_topic(run.column, "remarks"))
         is_list = is_declared or (is_category and self.are_things(cells, is_stock=is_stock))

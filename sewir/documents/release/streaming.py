@@ -28,6 +28,8 @@ from sewir.documents.release.targets import (
 )
 from sewir.errors import DetectionError, InputError
 from sewir.files import checksum_of
+from sewir.policy.decider import UNREAD
+from sewir.policy.doubtful import DOUBTFUL_NAME, NAME_FLAGS
 from sewir.structure.changes import changes_of
 from sewir.structure.layout import Layout
 from sewir.values import Note, Result
@@ -160,7 +162,12 @@ class Streamer:
         self._counts.add(result.edits)
         self._language = self._language or result.language
         flags = [flag for flag in result.flags if flag.start >= body]
-        notes = [*result.notes, *(Note(layout.place_at(flag.start), flag.reason, "kept", check=True) for flag in flags)]
+        if len(self._notes) >= _MOST_NOTES // 2:  # doubtful names are many, and must leave room for the other notes
+            flags = [flag for flag in flags if flag.reason not in NAME_FLAGS]
+        notes = [*result.notes]
+        for flag in flags:
+            action = "hidden" if flag.reason.startswith((UNREAD, DOUBTFUL_NAME)) else "kept"
+            notes.append(Note(layout.place_at(flag.start), flag.reason, action, check=True))
         for note in notes[: max(_MOST_NOTES - len(self._notes), 0)]:
             place = f"{note.place}, with line {part.first_line:,} as line 1".lstrip(", ")
             self._notes.append(replace(note, place=place))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 
+from sewir.policy.doubtful import doubtful_persons
 from sewir.policy.styles import Style
 from sewir.rewrite.context import Replacement, RewriteContext
 from sewir.rewrite.gazetteer import gazetteer_of
@@ -21,7 +22,7 @@ class Pseudonymizer:
         self._context, self._names = context, NamePseudonyms(context)
         dates, numbers, places = DateShifter(context), NumberPseudonyms(context), PlacePseudonyms(context)
         internet = InternetPseudonyms(context, self._names)
-        self._code = numbers.code
+        self._doubtful, self._code = doubtful_persons(context.doc), numbers.code
         self._inventors: dict[str, Callable[[Decision], str | None]] = {
             LOCATION: places.place,
             ORGANIZATION: places.organization,
@@ -39,9 +40,9 @@ class Pseudonymizer:
         }
 
     def __call__(self, decision: Decision, style: Style) -> Replacement | None:
-        """Return a decision's pseudonym, or None if none can be invented."""
+        """Return a decision's pseudonym, or None if none can be invented or its name may be no name at all."""
         if decision.type == PERSON:
-            return self._names.pseudonym(decision)
+            return None if decision.entity in self._doubtful else self._names.pseudonym(decision)
         if not (text := self._inventors.get(decision.type, self._code)(decision)):
             return None
         context = self._context

@@ -13,8 +13,9 @@ from sewir.models.crf import tags_of
 from sewir.models.features import CLITIC_LENGTHS
 from sewir.models.networks import Networks, Prediction
 from sewir.packs.lexicon import Lexicon
-from sewir.training.data.augmentation import TextGenerator
+from sewir.training.data.augmentation import recase
 from sewir.training.data.examples import Example, ProgressCallback, sample
+from sewir.training.data.generator import TextGenerator
 from sewir.training.data.sensitivity import sensitivity_weights
 from sewir.training.data.sources import CorpusLoader
 from sewir.training.recipe import DistillationRecipe, Recipe, TaggerRecipe
@@ -119,12 +120,7 @@ class DistillationExamples:
         return self._recased(labels.line._replace(words=words))
 
     def _recased(self, line: Line) -> Line:
-        roll = self._random.random()
-        if roll < self._augment.lower_case:
-            return line._replace(words=[word.lower() for word in line.words])
-        if roll > 1 - self._augment.upper_case:
-            return line._replace(words=[word.upper() for word in line.words])
-        return line
+        return line._replace(words=recase(" ".join(line.words), self._augment, self._random).split(" "))
 
 
 def sample_raw_lines(

@@ -14,8 +14,9 @@ from sewir.errors import ConfigurationError
 from sewir.models.batch import Arrays
 from sewir.models.features import CLITIC_LENGTHS
 from sewir.tokenize.tokenizer import Tokens
-from sewir.training.data.augmentation import TextGenerator, distort, mingle, read_templates, swap_names
+from sewir.training.data.augmentation import distort, interleave, mingle, one_cell, swap_names
 from sewir.training.data.examples import Example, sample
+from sewir.training.data.generator import TextGenerator, read_templates
 from sewir.training.data.sources import CorpusLoader
 from sewir.training.recipe import EntityCorpus, EntityRecipe, TaggerRecipe
 
@@ -103,11 +104,14 @@ class EntityExamples:
 
     def draw(self) -> list[Example]:
         """Draw one epoch of examples."""
-        random, examples = self._random, []
+        random, augment, examples = self._random, self._recipe.augment, []
         for scheme, sentences in self._corpora:
+            swap = augment.swap if scheme.corpus.swap is None else scheme.corpus.swap
             for sentence in sample(sentences, scheme.corpus.share, random):
-                if random.random() < self._recipe.augment.swap:
+                if random.random() < swap:
                     sentence = swap_names(sentence, scheme.corpus, self._generator, random)
+                if random.random() < augment.interleave:
+                    sentence = interleave(sentence, random.choice(sentences), random)
                 examples.append(self._example(sentence, scheme))
         if self._template_scheme:
             drawn = sample(self._templates, self._template_scheme.corpus.share, random)
@@ -123,4 +127,6 @@ class EntityExamples:
         augment, random = self._recipe.augment, self._random
         if random.random() < augment.mingle:
             sentence = mingle(sentence, scheme.corpus, self._generator, random)
+        if random.random() < augment.cells:
+            sentence = one_cell(sentence, random)
         return scheme.example(sentence._replace(text=distort(sentence.text, augment, random)), self._sources)

@@ -8,8 +8,9 @@ import numpy as np
 from sewir.corpora import LabelledSentence
 from sewir.errors import InputError
 from sewir.models.batch import Arrays, Line
-from sewir.training.data.augmentation import TextGenerator, distort, read_templates
+from sewir.training.data.augmentation import distort
 from sewir.training.data.examples import Example, sample
+from sewir.training.data.generator import TextGenerator, read_templates
 from sewir.training.data.sources import CorpusLoader
 from sewir.training.recipe import Recipe
 

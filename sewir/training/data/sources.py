@@ -4,8 +4,9 @@ import hashlib
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, groupby
 from pathlib import Path
+from zlib import crc32
 
 from sewir.corpora import (
     Label,
@@ -47,9 +48,10 @@ class CorpusLoader:
     def check(self, recipe: Recipe, raw_texts: Iterable[str]) -> None:
         """Raise an InputError for a missing file now, and not after an hour of training."""
         tagger, sensitivity, calibration = recipe.tagger, recipe.sensitivity, recipe.calibration
-        augment = (*tagger.augment.names, *tagger.augment.places)
+        augment = (*tagger.augment.names, *tagger.augment.places, *tagger.augment.things)
         parts = (*tagger.corpora, tagger.templates, *augment, sensitivity.stand_off, *calibration.entities)
         names = (*sensitivity.corpora, sensitivity.templates, *calibration.sentences, *recipe.dev)
+        names += recipe.dictionary.words
         for name in filter(None, (*(part.file for part in parts if part), *names)):
             self.path(name)
         labelled = (text for part in (*tagger.corpora, sensitivity.stand_off) if part for text in part.texts)
@@ -76,13 +78,23 @@ class CorpusLoader:
         return tokens, Line(tokens.words, tokens.breaks())
 
     def entity_sentences(self, corpus: EntityCorpus) -> list[LabelledText]:
-        """Read a corpus of entities as prepared sentences."""
+        """Read a corpus of entities as prepared sentences, less its held-out share."""
+        texts = (text for text in self._labelled(corpus) if not _is_held_out(text, corpus))
+        are_documents = ".json" in corpus.file or corpus.kind == "marked"
+        return self.prepare(texts, corpus, are_documents=are_documents)[: corpus.sentences]
+
+    def held_out_texts(self, corpus: EntityCorpus) -> list[LabelledText]:
+        """Read the texts of a corpus that `entity_sentences` leaves out, whole and as they are written."""
+        return [text for text in self._labelled(corpus) if _is_held_out(text, corpus)] if corpus.held_out else []
+
+    def _labelled(self, corpus: EntityCorpus) -> list[LabelledText]:
         if corpus.texts:
-            texts = self._stand_off(StandOff(file=corpus.file, texts=corpus.texts))
-            labelled = [LabelledText(text, _labels(spans, exact=not corpus.whole_words)) for text, spans in texts]
-        else:
-            labelled = read_entities(self.path(corpus.file))
-        return self.prepare(labelled, corpus, are_documents=".json" in corpus.file)[: corpus.sentences]
+            texts = self._stand_off(StandOff(file=corpus.file, texts=corpus.texts, partly=corpus.partly))
+            return [LabelledText(text, _labels(spans, exact=not corpus.whole_words)) for text, spans in texts]
+        path = self.path(corpus.file)
+        if corpus.kind == "marked":
+            return [LabelledText(text.text, text.labels) for text in read_marked(path)]
+        return [LabelledText(line, []) for line in read_raw(path)] if corpus.kind == "plain" else read_entities(path)
 
     def marked_texts(self, corpus: EntityCorpus) -> list[MarkedText]:
         """Read a corpus for the identifier network.
@@ -134,14 +146,19 @@ class CorpusLoader:
         tokens, ordered = self.tokenizer.tokens(document.text), sorted(document.labels)
         starts, reach = [label.start for label in ordered], list(accumulate((label.end for label in ordered), max))
         for sentence in self.tokenizer.sentences(document.text, tokens):
-            for first in sentence[::_LONGEST_SENTENCE]:
-                start, end = tokens.starts[first], tokens.ends[min(first + _LONGEST_SENTENCE, sentence.stop) - 1]
-                labels = [
-                    label._replace(start=max(label.start, start) - start, end=min(label.end, end) - start)
-                    for label in ordered[bisect_right(reach, start) : bisect_left(starts, end)]
-                    if start < label.end
-                ]
-                yield LabelledText(document.text[start:end], labels)
+            for passage in self._own_passages(sentence, tokens.words):
+                for first in passage[::_LONGEST_SENTENCE]:
+                    start, end = tokens.starts[first], tokens.ends[min(first + _LONGEST_SENTENCE, passage.stop) - 1]
+                    near = ordered[bisect_right(reach, start) : bisect_left(starts, end)]
+                    yield LabelledText(document.text, near).part(start, end)
+
+    def _own_passages(self, sentence: range, words: list[str]) -> list[range]:
+        """Return what the pack reads of a sentence: all of it, or its own runs if most is in another script."""
+        is_own = {index: bool(self.pack.letter.match(words[index])) for index in sentence if words[index][0].isalpha()}
+        if 2 * sum(is_own.values()) >= len(is_own):
+            return [sentence]
+        runs = (list(run) for own, run in groupby(is_own, is_own.__getitem__) if own)
+        return [range(run[0], run[-1] + 1) for run in runs]
 
     def narrow(self, sentence: LabelledText, corpus: EntityCorpus) -> LabelledText:
         """Move titles out of persons' labels, and clitics out of names and places where the lists can tell them."""
@@ -169,3 +186,8 @@ class CorpusLoader:
 
 def _labels(spans: str, *, exact: bool) -> list[Label]:
     return sorted(Label(int(start), int(end), tag, exact) for start, end, tag in _SPAN.findall(spans))
+
+
+def _is_held_out(text: LabelledText, corpus: EntityCorpus) -> bool:
+    """Choose by the text alone, so that packs which share a corpus hold out the same texts."""
+    return crc32(text.text.encode()) < corpus.held_out * 2**32

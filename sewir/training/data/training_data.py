@@ -5,10 +5,10 @@ from functools import cached_property
 from random import Random
 
 from sewir.corpora import LabelledSentence, LabelledText
-from sewir.training.data.augmentation import TextGenerator
 from sewir.training.data.distillation import DistillationExamples, TeacherLabels
 from sewir.training.data.entities import EntityExamples
 from sewir.training.data.examples import Example
+from sewir.training.data.generator import TextGenerator
 from sewir.training.data.sensitivity import SensitivityExamples
 from sewir.training.data.sources import CorpusLoader
 from sewir.training.recipe import FitSettings, Recipe

@@ -114,15 +114,17 @@ def export_detector(detector: KerasSensitivityDetector, path: Path) -> None:
 
 
 def save_weights(model: Any, path: Path) -> None:
-    """Write Keras's own weights file, with the matrices in float16 as they are in the export."""
+    """Write Keras's own weights file, with the matrices compressed and in float16, as they are in the export."""
     model.save_weights(path)
-    with h5py.File(BytesIO(path.read_bytes())) as full, h5py.File(path, "w") as halved:
+    with h5py.File(BytesIO(path.read_bytes())) as full, h5py.File(path, "w", libver=("v110", "v110")) as halved:
 
         def copy(name: str, item: Any) -> None:
             if isinstance(item, h5py.Group):
                 halved.require_group(name)
+            elif item.ndim > 1:
+                halved.create_dataset(name, data=item[()].astype(np.float16), shuffle=True, compression="gzip")
             else:
-                halved[name] = item[()].astype(np.float16) if item.ndim > 1 else item[()]
+                halved[name] = item[()]
 
         full.visititems(copy)
 

@@ -72,10 +72,10 @@ def test_a_run_reads_and_writes_s3(sewir, archive, tree, root, s3):
 
 def test_on_s3_a_folder_is_renamed_and_a_correction_is_kept(sewir, s3):
     command = "anonymize", "s3://archive/in", "-o", "s3://archive/out", "--jobs", 1
-    s3.pipe_file("archive/in/hope wells/a.txt", b"Call 0911234567.")
+    s3.pipe_file("archive/in/will price/a.txt", b"Call 0911234567.")
     sewir(*command)
-    s3.pipe_file("archive/out/hope wells/a.txt", b"Corrected.")
-    s3.pipe_file("archive/in/hope wells/b.txt", b"Mrs Hope Wells rang.")
+    s3.pipe_file("archive/out/will price/a.txt", b"Corrected.")
+    s3.pipe_file("archive/in/will price/b.txt", b"Mrs Will Price rang.")
     assert b"1 corrected by hand and kept" in sewir(*command, "--style", "token").stderr
     outputs = {
         re.sub("-[0-9a-f]{8}", "", key): s3.cat_file(key) for key in s3.find("archive/out") if ".sewir" not in key

@@ -213,13 +213,13 @@ def test_without_a_key_no_mark_can_be_worked_out_from_a_guess(run, put, tree, tm
 
 
 def test_a_later_file_renames_its_folder_for_good(run, put, tree, tmp_path):
-    put("in/hope wells/old/a.txt", "Nothing personal.")
+    put("in/will price/old/a.txt", "Nothing personal.")
     run()
-    put("out/hope wells/mine.txt"), put("out/hope wells/old/a.txt", "Corrected.")
-    telling = put("in/hope wells/b.txt", "Mrs Hope Wells rang.")
+    put("out/will price/mine.txt"), put("out/will price/old/a.txt", "Corrected.")
+    telling = put("in/will price/b.txt", "Mrs Will Price rang.")
     assert "1 released, 1 done before" in run()
     telling.unlink()
-    put("in/hope wells/c.txt", "Nothing personal.")
+    put("in/will price/c.txt", "Nothing personal.")
     run(prune=True)
     assert paths_in(tmp_path / "out") == ["person", "person/c.txt", "person/mine.txt", "person/old", "person/old/a.txt"]
     assert b"Corrected." in tree(tmp_path / "out").values()
@@ -234,9 +234,9 @@ def test_known_and_kept_values_count_in_a_folder_s_name(run, put, tmp_path):
 
 @pytest.mark.parametrize("moves", range(4))
 def test_a_run_that_is_killed_as_it_renames_a_folder_goes_on(run, put, tmp_path, monkeypatch, moves):
-    put("in/hope wells/a.txt", "one"), put("in/hope wells/b.txt", "two")
+    put("in/will price/a.txt", "one"), put("in/will price/b.txt", "two")
     run()
-    put("in/hope wells/c.txt", "Mrs Hope Wells rang."), put("in/hope wells/d.txt", "four")
+    put("in/will price/c.txt", "Mrs Will Price rang."), put("in/will price/d.txt", "four")
     move, left = stores._LocalStore.move, iter(range(moves))
 
     def move_or_die(*arguments):

@@ -151,7 +151,7 @@ def test_only_a_part_that_mentions_another_s_value_is_read_twice(release, monkey
     read, detect = [], Pipeline.detect
     monkeypatch.setattr(Pipeline, "detect", lambda self, parts: read.append(parts[0].text) or detect(self, parts))
     lines = [f"Mr Tom Ashby read page {number} again." for number in range(90)]
-    release("a.txt", file_of("txt", ["see hope wells", *lines, "Mrs Hope Wells rang."]))
+    release("a.txt", file_of("txt", ["see will price", *lines, "Mrs Will Price rang."]))
     assert [sum(f"page {number} " in text for text in read) for number in (0, 45, 89)] == [2, 1, 1]
 
 

@@ -2,7 +2,7 @@ from random import Random
 
 from sewir.corpora import Label, LabelledText
 from sewir.packs.pack import load_pack
-from sewir.training.data.augmentation import TextGenerator
+from sewir.training.data.generator import TextGenerator
 from sewir.training.data.sources import CorpusLoader
 from sewir.training.recipe import Augmentation
 
