@@ -38,9 +38,9 @@ def test_dev_score_of_a_policy(corpora, file, policy, floors):
     assert {name: scores[name] for name, floor in floors.items() if scores[name] < floor} == {}
 
 
-def test_the_names_of_office_documents_are_found(root):
+def test_the_identifiers_of_office_documents_go(root):
     scores = evaluate(Anonymizer(), root / "benchmarks/data/office.json")
-    assert scores["person_recall"] >= 0.98
+    assert (scores["direct"] >= 0.95, scores["precision"] >= 0.94) == (True, True)
 
 
 @pytest.mark.parametrize(

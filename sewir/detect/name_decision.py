@@ -34,6 +34,7 @@ def _correct(scores: TokenScores, evidence: NameEvidence, packs: Sequence[Pack |
     after, of_no_type = before.copy(), (1 - scores.belongs[tokens].sum(axis=1, dtype=np.float64)).clip(0)
     # The decision may take a likely full name for plain words, but never frees it as a place or an organisation.
     most_doubt = _MOST_DOUBT * np.where(evidence.in_pair < _LIKELY, 1, of_no_type / (1 - before + 1e-9))
+    most_doubt[evidence.is_only_a_name & (before >= _LIKELY)] = 0
     for number, pack in enumerate(packs):
         if pack and (is_own := evidence.packs == number).any() and (decision := pack.name_decision):
             after[is_own] = decision.probabilities(evidence.rows[is_own], most_doubt[is_own])

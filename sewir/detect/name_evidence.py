@@ -22,6 +22,7 @@ _NEARLY_ZERO = 1e-4
 _COLONS = frozenset(":" + REGION.colons)
 _MARGIN, _MANY = 2, 8  # tokens
 _AROUND = np.array([[-1], [1], [-2], [2]])
+_IS_EVERYDAY, _IS_NAME = FLAGS + 1, FLAGS + 5  # places among a word's traits
 _ROOT = 3  # letters that the inflected forms of a word mostly share
 
 _Columns = NDArray[np.float64]
@@ -37,6 +38,8 @@ class NameEvidence(NamedTuple):
     """The evidence on each. It begins with the tagger's log odds."""
     in_pair: NDArray[np.float64]
     """The tagger's probability that each and a word beside it are both in a name."""
+    is_only_a_name: NDArray[np.bool_]
+    """Whether each is a listed name, and no everyday word."""
 
 
 def name_evidence(docs: Sequence[Doc], scores: TokenScores) -> NameEvidence | None:
@@ -46,9 +49,10 @@ def name_evidence(docs: Sequence[Doc], scores: TokenScores) -> NameEvidence | No
     tokens = _Tokens(docs, scores)
     if not len(at := tokens.candidates()):
         return None
-    columns = [tokens.of_tagger(at), tokens.of_words(at), tokens.of_lists(at), tokens.of_mentions(at)]
-    columns.append(tokens.of_documents(at))
-    return NameEvidence(tokens.numbers[at], tokens.packs[at], np.concatenate(columns).T, tokens.in_pair(at))
+    words = tokens.of_words(at)
+    columns = tokens.of_tagger(at), words, tokens.of_lists(at), tokens.of_mentions(at), tokens.of_documents(at)
+    rows, is_only_a_name = np.concatenate(columns).T, words[_IS_NAME] > words[_IS_EVERYDAY]
+    return NameEvidence(tokens.numbers[at], tokens.packs[at], rows, tokens.in_pair(at), is_only_a_name)
 
 
 class _Tokens:

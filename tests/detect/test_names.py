@@ -84,3 +84,7 @@ def test_the_word_after_a_title_joins_no_name_in_the_next_paragraph(rewritten):
 
 def test_a_user_name_goes_at_every_mention(hidden):
     assert hidden("Noor Hassan (sunny.baker) joined. Later sunny.baker posted.")[1:] == ["sunny.baker"] * 2
+
+
+def test_a_listed_name_in_lower_case_goes_though_the_text_names_nobody_else(hidden):
+    assert hidden("Pls tell mesfin the Autoclave needs service.") == ["mesfin"]
