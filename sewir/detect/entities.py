@@ -15,7 +15,9 @@ from sewir.text.layers import TokenScores
 from sewir.text.spans import Mention
 from sewir.values import LOCATION, PERSON
 
-_RATHER_A_PERSON = 0.45  # from here on a word is a name, though a place may be a little likelier
+LIKELY_NAME = 0.45
+"""From this probability on, a word is a name, though a place may be a little likelier."""
+
 _STEM_RANKS = 10  # a stem this many times further down the vocabulary than its word is no stem
 
 
@@ -64,7 +66,7 @@ def _tagged_tokens(scores: TokenScores, least: NDArray[np.float64]) -> tuple[Ind
     found = ((likeliest >= needed) | outweighs) & (total > 0)
     if PERSON in scores.types:
         person = scores.types.index(PERSON)
-        doubtful = by_type[person] >= np.where(found, max(least[person], _RATHER_A_PERSON), max(least[person], 1e-9))
+        doubtful = by_type[person] >= np.maximum(least[person], np.where(found, LIKELY_NAME, 1e-9))
         best[doubtful], found = person, found | doubtful
         total = np.where(best == person, by_type[person], total)  # what may as well be a town is no sure person
     tokens = np.flatnonzero(found)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sewir.detect.entities import LIKELY_NAME
 from sewir.detect.name_evidence import NameEvidence, name_evidence
 from sewir.detect.tagging import token_slices
 from sewir.packs.pack import Pack
@@ -13,7 +14,6 @@ from sewir.text.layers import TokenScores
 from sewir.values import PERSON
 
 _MOST_DOUBT = 2  # log odds; a name that the tagger is sure of stays one, though its document names nobody else
-_LIKELY = 0.45
 
 
 def decide_names(docs: Sequence[Doc], scores: TokenScores) -> None:
@@ -33,8 +33,8 @@ def _correct(scores: TokenScores, evidence: NameEvidence, packs: Sequence[Pack |
     before = scores.belongs[tokens, person].astype(np.float64)
     after, of_no_type = before.copy(), (1 - scores.belongs[tokens].sum(axis=1, dtype=np.float64)).clip(0)
     # The decision may take a likely full name for plain words, but never frees it as a place or an organisation.
-    most_doubt = _MOST_DOUBT * np.where(evidence.in_pair < _LIKELY, 1, of_no_type / (1 - before + 1e-9))
-    most_doubt[evidence.is_only_a_name & (before >= _LIKELY)] = 0
+    most_doubt = _MOST_DOUBT * np.where(evidence.in_pair < LIKELY_NAME, 1, of_no_type / (1 - before + 1e-9))
+    most_doubt[evidence.is_only_a_name & (before >= LIKELY_NAME)] = 0
     for number, pack in enumerate(packs):
         if pack and (is_own := evidence.packs == number).any() and (decision := pack.name_decision):
             after[is_own] = decision.probabilities(evidence.rows[is_own], most_doubt[is_own])

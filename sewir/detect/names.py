@@ -30,9 +30,8 @@ class NameFinder:
     def find(self, runs: Iterable[TaggedRun], threshold: float) -> list[TaggedRun]:
         """Return the names in some runs, and those that a title announces, if they pass the `threshold`."""
         names = [name.over(part) for name in self.cleaned(runs) for part in self._parts(name.tokens)]
-        names = self._with_titled(names)
         named = {index for name in names for index in name.tokens}
-        names = [self._completed(name, named) for name in names]
+        names = [self._completed(name, named) for name in self._with_titled(names, named)]
         return [name for name in names if self._passes(name, threshold)]
 
     def cleaned(self, runs: Iterable[TaggedRun]) -> list[TaggedRun]:
@@ -56,11 +55,11 @@ class NameFinder:
         cuts = [index for index in name[1:] if "\t" in gaps[index] or (index in wrapped and "\n" in gaps[index])]
         return [range(*ends) for ends in pairwise([name.start, *cuts, name.stop])] if cuts else [name]
 
-    def _with_titled(self, names: list[TaggedRun]) -> list[TaggedRun]:
-        """Add each word after a title that is in no name yet, joined with the name that follows it."""
+    def _with_titled(self, names: list[TaggedRun], named: set[int]) -> list[TaggedRun]:
+        """Add each word after a title that is not `named` yet, to that set too, joined with the name after it."""
         by_start = {name.tokens.start: name for name in names}
-        named = {index for name in names for index in name.tokens}
         for index in (index for index in self._after_titles() if index not in named):
+            named.add(index)
             rest = by_start.get(index + 1)
             follows = rest and len(rest.tokens) < _MOST_PARTS and not self._doc.breaks[index + 1]
             stop = by_start.pop(index + 1).tokens.stop if follows else index + 1

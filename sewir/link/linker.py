@@ -51,9 +51,8 @@ class _Linker:
     def _known_mention(self, start: int, end: int, given: Given) -> Mention:
         found = self._doc.mention_at(start)
         is_value = found is not None and found.type != PERSON and (found.start, found.end) == (start, end)
-        if found and found.source == "tagger" and found.score < _SURE and given.may_be_name:
-            is_value = False
-        kind = found.type if found and is_value else PERSON if given.may_be_name else OTHER
+        is_guess = found is not None and found.source == "tagger" and found.score < _SURE and given.may_be_name
+        kind = found.type if found and is_value and not is_guess else PERSON if given.may_be_name else OTHER
         return Mention(start, end, kind, 1, given.role)
 
     def _completed(self, known: list[Mention]) -> list[Mention]:

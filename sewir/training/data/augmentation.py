@@ -50,7 +50,7 @@ def mingle(sentence: LabelledText, corpus: EntityCorpus, generator: TextGenerato
     if untitled and random.random() < _IN_PLACE:
         label = random.choice(untitled)
         words = " ".join(generator.word() for _ in sentence.text[label.start : label.end].split()[:2])
-        return _spliced(sentence, label.start, label.end, words, [])
+        return _spliced(sentence, label.start, label.end, LabelledText(words, []))
 
     tag = next((tag for tag, kinds in corpus.tags.items() if kinds == ("PERSON",)), None)
     words_at = {
@@ -63,14 +63,14 @@ def mingle(sentence: LabelledText, corpus: EntityCorpus, generator: TextGenerato
         return sentence
     if random.random() < _THING:
         start = random.choice([*words_at])
-        return _spliced(sentence, start, start + len(words_at[start]), generator.thing(), [])
+        return _spliced(sentence, start, start + len(words_at[start]), LabelledText(generator.thing(), []))
     # A name's end is hardest to find before a word that can be a name too.
     hard = [start for start, word in words_at.items() if generator.is_listed(word)]
     start = random.choice(hard if hard and random.random() < _BEFORE_A_NAME else [*words_at])
     title = generator.title()
     name = generator.person(random.choice((1, 2, 2, 2, 3)))
-    label = Label(start + len(title), start + len(title + name), tag)
-    return _spliced(sentence, start, start, f"{title}{name} ", [label])
+    label = Label(len(title), len(title + name), tag)
+    return _spliced(sentence, start, start, LabelledText(f"{title}{name} ", [label]))
 
 
 def one_cell(sentence: LabelledText, random: Random) -> LabelledText:
@@ -108,15 +108,8 @@ def recase(text: str, settings: Augmentation, random: Random) -> str:
     return _FIRST_LETTER.sub(lambda letter: letter[0].upper(), text) if roll < settings.title_case else text
 
 
-def _spliced(sentence: LabelledText, start: int, end: int, text: str, labels: list[Label]) -> LabelledText:
-    shift = len(text) - end + start
-    before = [label for label in sentence.labels if label.end <= start]
-    after = [
-        label._replace(start=label.start + shift, end=label.end + shift)
-        for label in sentence.labels
-        if label.start >= end
-    ]
-    return LabelledText(sentence.text[:start] + text + sentence.text[end:], before + labels + after)
+def _spliced(sentence: LabelledText, start: int, end: int, new: LabelledText) -> LabelledText:
+    return joined([sentence.part(0, start), new, sentence.part(end, len(sentence.text))], "")
 
 
 def distort(text: str, settings: Augmentation, random: Random) -> str:
