@@ -17,7 +17,7 @@ from sewir.packs.lexicon import AffixSplit
 from sewir.packs.pack import Pack
 from sewir.structure.layout import Layout
 from sewir.text.keys import word_key
-from sewir.text.layers import Decision, Guarantee, Link, Profile, SentenceScores, TokenScores, Verdict
+from sewir.text.layers import Decision, Guarantee, Link, Profile, SentenceScores, TokenScores, Turn, Verdict
 from sewir.text.spans import NO_SPANS, Mention, Span, SpanSet, cut_around
 from sewir.text.vocabulary import Keys, Vocabulary
 from sewir.tokenize.normalizer import View
@@ -88,6 +88,8 @@ class Doc:
     hidden_columns: SpanSet = NO_SPANS
     kept_columns: SpanSet = NO_SPANS
     """The cells under the headers that the policy names."""
+    turns: Sequence[Turn] = ()
+    """What each speaker of a conversation says, sorted and disjoint. Ordinary text has none."""
     profile: Profile | None = None
 
     # Linking

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from sewir.text.spans import Mention
+from sewir.text.spans import Mention, Span
 from sewir.values import Anonymity
 
 
@@ -39,6 +39,15 @@ class SentenceScores(Protocol):
 
     def of(self, sentences: Sequence[int]) -> NDArray[np.float32]:
         """Return for each sentence the probability that it is sensitive, then that of each category."""
+
+
+class Turn(NamedTuple):
+    """What one speaker says at a time, in a transcript, a chat or subtitles."""
+
+    speaker: Span
+    """The label: a name, a telephone number, or a role such as "Reporter". Several turns may share one."""
+    start: int
+    end: int
 
 
 class Term(NamedTuple):
