@@ -200,7 +200,7 @@ class Pipeline:
             start, end = at(finding.start), at(finding.end)
             doc.links.append(Link(Mention(start, end, finding.type, finding.score, finding.source), finding.entity, ()))
             if finding.hidden:
-                doc.decisions.append(Decision(start, end, finding.type, finding.entity, finding.reason))
+                doc.decisions.append(Decision(start, end, finding.type, finding.entity, finding.reason, finding.detail))
         doc.kept = SpanSet((at(start), at(end)) for start, end in closed)
         doc.placeholders = SpanSet(match.span() for match in self.placeholder.finditer(doc.text))
         return self._rewriter.rewrite(doc, Ledger(secret), lambda words, members: may_widen)

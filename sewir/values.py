@@ -42,6 +42,8 @@ class Finding:
     hidden: bool = False
     reason: str = ""
     """Why the policy hides it, or why it stays."""
+    detail: str = ""
+    """What the reason rests on, such as "patient, from line 7", if there is more to say. It quotes nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,8 @@ class Flag:
     start: int
     end: int
     reason: str
+    hidden: bool = False
+    """Whether the words were replaced. Otherwise they stand in the result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +90,8 @@ class Edit:
     reason: str
     output_start: int
     output_end: int
+    detail: str = ""
+    """As in a `Finding`."""
 
 
 @dataclass(frozen=True, slots=True)

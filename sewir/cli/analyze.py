@@ -75,7 +75,8 @@ def _segments(layout: Layout) -> dict[str, object]:
 
 
 def _note(finding: Finding) -> str:
-    return f"⟦{finding.type} {finding.entity}⟧⟦{'goes' if finding.hidden else 'stays'}: {finding.reason}⟧"
+    why = f"{finding.reason} ({finding.detail})" if finding.detail else finding.reason
+    return f"⟦{finding.type} {finding.entity}⟧⟦{'goes' if finding.hidden else 'stays'}: {why}⟧"
 
 
 def _marked(text: str, analysis: Analysis) -> list[Text]:

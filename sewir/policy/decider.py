@@ -10,7 +10,7 @@ from sewir.link.given import KEEP
 from sewir.models.networks import IDENTIFIES
 from sewir.policy.assessment import Assessment
 from sewir.policy.decisions import ELSEWHERE, decisions_of, within_segments
-from sewir.policy.doubtful import name_flags
+from sewir.policy.doubtful import DOUBTFUL_NAME, name_flags
 from sewir.policy.policy import Policy, threshold_of
 from sewir.policy.verdicts import JUDGE, VerdictRules
 from sewir.text.doc import Doc
@@ -19,7 +19,7 @@ from sewir.text.spans import Mention, SpanSet, cut_around, unite
 from sewir.values import DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER, PERSON, UNKNOWN_SCRIPT, Analysis, Finding, Flag
 
 UNREAD = "unread"
-"""How the reason of a flag on hidden text begins."""
+"""How the reason of a flag on a sentence in another language begins."""
 
 _DESCRIBING_TYPES = (DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER)
 _FLAG_FROM = 0.15  # a flag costs less than an edit
@@ -68,7 +68,7 @@ def _findings_of(doc: Doc) -> tuple[Finding, ...]:
     for (mention, entity, _), verdict in zip(reversed(doc.links), reversed(doc.verdicts), strict=True):
         index = bisect_right(decisions, mention.start, key=lambda decision: decision.end)
         if index < len(decisions) and decisions[index].start < mention.end:
-            verdict = Verdict(True, decisions[index].reason)
+            verdict = Verdict(True, decisions[index].reason, decisions[index].detail)
         elif verdict.hide:
             verdict = Verdict(False, "year")
         end = full_end(doc, mention)
@@ -101,7 +101,15 @@ def _flags_of(policy: Policy, assessment: Assessment) -> tuple[Flag, ...]:
     for sentence in doc.foreign:
         flagged.append(Mention(*doc.span(sentence.tokens), UNKNOWN_SCRIPT, 1, f"{UNREAD}: {sentence.language.name}"))
     flagged += cut_around(names, SpanSet(flagged), doc.text)
-    return tuple(Flag(*doc.view.original_span(span.start, span.end), span.source) for span in unite(flagged))
+    return tuple(
+        Flag(*doc.view.original_span(span.start, span.end), span.source, is_on_hidden_text(span.source))
+        for span in unite(flagged)
+    )
+
+
+def is_on_hidden_text(reason: str) -> bool:
+    """Tell whether a flag with this reason marks words that were replaced."""
+    return reason.startswith((UNREAD, DOUBTFUL_NAME))
 
 
 def _descriptions(policy: Policy, doc: Doc) -> Iterator[Mention]:

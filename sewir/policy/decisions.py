@@ -41,10 +41,12 @@ def decisions_of(policy: Policy, doc: Doc) -> list[Decision]:
 def _hidden_mentions(doc: Doc) -> list[Decision]:
     """Return a decision for each mention of a hidden entity, and for each mention that may give one away."""
     demanded = {entity for entity, roles in doc.roles.items() if not roles.isdisjoint((KNOWN, SUBJECT))}
-    hidden = dict.fromkeys(demanded, PERSON)
+    hidden, details = dict.fromkeys(demanded, PERSON), dict[int, str]()
     for link, verdict in zip(reversed(doc.links), reversed(doc.verdicts), strict=True):
         if verdict.hide:
             hidden[link.entity] = link.mention.type
+            if verdict.detail:
+                details[link.entity] = verdict.detail
     if not hidden:
         return []
 
@@ -53,13 +55,14 @@ def _hidden_mentions(doc: Doc) -> list[Decision]:
     first_hidden = {rivals: min(filter(hidden.__contains__, rivals), default=None) for rivals in rival_sets}
     decisions, has_kept = [], bool(doc.kept)
     for (mention, entity, rivals), verdict in zip(doc.links, doc.verdicts, strict=True):
-        if entity not in hidden:
-            if not rivals or (rival := next(filter(None, map(first_hidden.get, rivals)), None)) is None:
-                continue
-            entity = rival if mention.type == PERSON else entity
-        kind, reason = hidden.get(entity, mention.type), verdict.reason if verdict.hide else ELSEWHERE
+        owner = entity if entity in hidden else next(filter(None, map(first_hidden.get, rivals)), None)
+        if owner is None:
+            continue
+        entity = owner if mention.type == PERSON else entity
+        kind = hidden.get(entity, mention.type)
+        reason, detail = verdict[1:] if verdict.hide else (ELSEWHERE, details.get(owner, ""))
         for piece in _without_kept_values(mention, doc) if has_kept and entity not in demanded else (mention,):
-            decisions.append(Decision(piece.start, piece.end, kind, entity, reason))
+            decisions.append(Decision(piece.start, piece.end, kind, entity, reason, detail))
     return decisions
 
 

@@ -197,7 +197,7 @@ class ReviewState:
 
     def _set_hidden(self, entity: int, *, is_hidden: bool) -> None:
         self.entities[entity] = [
-            mention if mention.hidden == is_hidden else replace(mention, hidden=is_hidden, reason=REVIEWER)
+            mention if mention.hidden == is_hidden else replace(mention, hidden=is_hidden, reason=REVIEWER, detail="")
             for mention in self._mentions(entity)
         ]
         self.checked.add(entity)

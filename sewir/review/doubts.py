@@ -10,7 +10,6 @@ import numpy as np
 from sewir.documents.formats.source import UNREAD_INK, UNREAD_WORD
 from sewir.link.given import KEEP
 from sewir.policy.assessment import Assessment
-from sewir.policy.decider import UNREAD
 from sewir.policy.doubtful import CONFIDENT, DOUBTFUL_NAME, POSSIBLE_NAME, may_be_name
 from sewir.policy.policy import Policy, hides_everywhere
 from sewir.text.spans import SpanSet
@@ -54,10 +53,7 @@ def doubts_of(
         *of_words,
         *sorted(sentences, key=lambda doubt: -doubt.score),
         # A flag asks whether to hide, and what went unread is hidden already.
-        *(
-            Doubt("note" if UNREAD in flag.reason else "flag", flag.start, flag.end, detail=flag.reason)
-            for flag in flags
-        ),
+        *(Doubt("note" if flag.hidden else "flag", flag.start, flag.end, detail=flag.reason) for flag in flags),
         *_notes(notes),
     ]
 

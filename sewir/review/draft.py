@@ -15,7 +15,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from sewir.anonymizer import Anonymizer
 from sewir.config import Settings
@@ -29,11 +29,13 @@ from sewir.documents.release.outcome import InputFile, OpenedFile
 from sewir.documents.release.releaser import Releaser
 from sewir.errors import InputError
 from sewir.policy.assessment import Assessment
+from sewir.policy.decider import is_on_hidden_text
 from sewir.policy.decisions import ELSEWHERE
 from sewir.policy.policy import own_types
 from sewir.review.doubts import Doubt, doubts_of
 from sewir.structure.layout import Layout, Segment
 from sewir.text.doc import Doc
+from sewir.text.layers import Verdict
 from sewir.text.spans import Span, SpanSet
 from sewir.values import TYPES, Anonymity, Finding, Flag, Note
 
@@ -48,8 +50,8 @@ class StoredModel(Settings):
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", populate_by_name=True)
 
-    format: Literal[1, 2] = 2
-    """Format 1 has no erasures, and no step that puts a region back."""
+    format: Literal[1, 2, 3] = 3
+    """Format 1 has no erasures, and no step that puts a region back. Format 2 has no `detail` or `Flag.hidden`."""
 
     @classmethod
     def load(cls, data: bytes) -> Self:
@@ -168,6 +170,13 @@ class ReviewDraft(StoredModel):
     workbook: str = ""
     """An .xls or .ods file as it was converted, in Base64. Converting again would change NOW() and RAND()."""
 
+    @field_validator("flags")
+    @classmethod
+    def _with_hidden(cls, flags: list[Flag], info: ValidationInfo) -> list[Flag]:
+        if info.data.get("format") not in (1, 2):
+            return flags
+        return [replace(flag, hidden=is_on_hidden_text(flag.reason)) for flag in flags]
+
     @cached_property
     def layout(self) -> Layout:
         """The stored segments as one text."""
@@ -243,14 +252,14 @@ def without_surrogates(text: str) -> str:
 def _findings(doc: Doc, layout: Layout) -> Iterator[Finding]:
     """Yield a hidden finding for each decision, and a kept one for each mention that no decision touches."""
     links, original = doc.links, doc.view.original_span
-    for start, end, kind, entity, reason in doc.decisions:
+    for start, end, kind, entity, reason, detail in doc.decisions:
         index = bisect_right(links, start, key=lambda link: link.mention.end)
         found = links[index].mention if index < len(links) and links[index].mention.start < end else None
         score, source = (round(float(found.score), 4), found.source) if found else (1, ELSEWHERE)
-        yield Finding(*original(start, end), kind, score, source, entity, True, reason)
+        yield Finding(*original(start, end), kind, score, source, entity, True, reason, detail)
     hidden = SpanSet(decision[:2] for decision in doc.decisions)
     for (mention, entity, _), verdict in zip(links, doc.verdicts, strict=True):
         if not hidden.touches(mention.start, mention.end):
-            score, reason = round(float(mention.score), 4), "year" if verdict.hide else verdict.reason
+            score, kept = round(float(mention.score), 4), Verdict(False, "year") if verdict.hide else verdict
             for span in layout.pieces(*original(mention.start, mention.end)):
-                yield Finding(*span, mention.type, score, mention.source, entity, False, reason)
+                yield Finding(*span, mention.type, score, mention.source, entity, *kept)

@@ -41,6 +41,7 @@ class PreviewEntity:
     type: str
     hidden: bool
     reason: str
+    detail: str
     score: float
     checked: bool
     is_wrong: bool
@@ -140,13 +141,15 @@ def _entity(review: Review, number: int, mentions: list[Finding]) -> PreviewEnti
         max(mentions, key=lambda mention: mention.end - mention.start),
         any(mention.hidden for mention in mentions),
     )
-    reasons = Counter(mention.reason for mention in mentions if mention.hidden == is_hidden)
+    reasons = Counter((mention.reason, mention.detail) for mention in mentions if mention.hidden == is_hidden)
+    reason, detail = max(reasons, key=lambda why: (why[0] != ELSEWHERE, bool(why[1]), reasons[why]))
     return PreviewEntity(
         number,
         review.draft.layout.text[longest.start : longest.end],
         longest.type,
         is_hidden,
-        max(reasons, key=lambda reason: (reason != ELSEWHERE, reasons[reason])),
+        reason,
+        detail,
         max(mentions, key=lambda mention: (mention.source != "link", mention.score)).score,
         number in review.state.checked,
         number in review.state.wrong,

@@ -24,7 +24,6 @@ from sewir.documents.release.releaser import Releaser
 from sewir.documents.release.targets import MemoryTarget, written_suffix
 from sewir.documents.verify.survivors import SurvivorSearch
 from sewir.errors import InputError
-from sewir.policy.doubtful import DOUBTFUL_NAME
 from sewir.review.corrections import REVIEWER, Correction, Hide, History, ReviewState
 from sewir.review.draft import NAME_IN_ERRORS, ReviewDraft, without_surrogates
 from sewir.review.selection import resolve_selection
@@ -76,11 +75,7 @@ class Review:
         result = self.anonymizer.pipeline.rewrite_reviewed(
             draft.layout.text, state.findings, closed, draft.secret, may_widen=draft.anonymity is None
         )
-        flags = tuple(
-            flag
-            for flag in draft.flags
-            if state.hidden.contains(flag.start, flag.end) == (flag.reason == DOUBTFUL_NAME)
-        )
+        flags = tuple(flag for flag in draft.flags if state.hidden.contains(flag.start, flag.end) == flag.hidden)
         return replace(result, flags=flags, anonymity=draft.anonymity if holds else None)
 
     @cached_property

@@ -51,9 +51,9 @@ class Rewriter:
                 _record_kept_values(context)
         text, original_span = doc.layout.text, doc.view.original_span
         pieces, edits, position, shift = list[str](), [], 0, 0
-        for (_, _, kind, entity, reason), (start, end, new) in zip(doc.decisions, replacements, strict=True):
+        for (_, _, kind, entity, reason, detail), (start, end, new) in zip(doc.decisions, replacements, strict=True):
             start, end = original_span(start, end)
-            edits.append(Edit(start, end, new, kind, entity, reason, start + shift, start + shift + len(new)))
+            edits.append(Edit(start, end, new, kind, entity, reason, start + shift, start + shift + len(new), detail))
             pieces += text[position:start], new
             position, shift = end, shift + len(new) - (end - start)
         anonymity = doc.guarantee.anonymity() if doc.guarantee else None

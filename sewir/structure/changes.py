@@ -65,7 +65,7 @@ def results_by_segment(layout: Layout, result: Result) -> list[Result]:
     for flag in result.flags:
         for start, end in layout.pieces(flag.start, flag.end):
             first = layout.starts[index := layout.index_at(start)]
-            flags[index].append(Flag(start - first, end - first, flag.reason))
+            flags[index].append(replace(flag, start=start - first, end=end - first))
     parts = zip(layout.segments, changes_of(layout, result), edits, flags, strict=True)
     return [
         replace(result, text=changed(segment.text, changes), edits=tuple(own), flags=tuple(marked))

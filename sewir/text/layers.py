@@ -85,6 +85,8 @@ class Verdict(NamedTuple):
 
     hide: bool
     reason: str
+    detail: str = ""
+    """What the reason rests on, such as "patient, from line 7". It quotes nothing of the text."""
 
 
 class Decision(NamedTuple):
@@ -95,6 +97,7 @@ class Decision(NamedTuple):
     type: str
     entity: int
     reason: str
+    detail: str = ""
 
 
 class Guarantee(Protocol):

@@ -21,7 +21,7 @@ def test_anonymize(client):
     assert client.post("/v1/anonymize", json={"text": "ለወ/ሮ አልማዝ ከበደ"}).json() == {
         "text": "ለወ/ሮ ግለሰብ/ቧ",
         "language": "am",
-        "edits": [edit | {"output_start": 5, "output_end": 11}],
+        "edits": [edit | {"output_start": 5, "output_end": 11, "detail": ""}],
     }
 
 
@@ -48,7 +48,7 @@ def test_reasons_and_flags(client):
     findings = client.post("/v1/analyze", json=body | {"subject": "Almaz Kebede"}).json()["findings"]
     assert [(one["hidden"], one["reason"]) for one in findings] == [(False, "judge"), (True, "subject")]
     flags = client.post("/v1/anonymize", json=body).json()["flags"]
-    assert flags == [{"start": 44, "end": 50, "reason": "confidential: health"}]
+    assert flags == [{"start": 44, "end": 50, "reason": "confidential: health", "hidden": False}]
 
 
 def test_half_an_emoji_comes_back(client):

@@ -211,4 +211,4 @@ def test_training_data_is_read_by_the_trainer(reviewer, tmp_path):
 
 def test_a_review_of_a_later_format_is_refused():
     with pytest.raises(InputError, match="later release"):
-        History.load(json.dumps({"format": 3, "steps": []}).encode())
+        History.load(json.dumps({"format": 4, "steps": []}).encode())

@@ -10,8 +10,9 @@ from PIL import Image
 from sewir.documents.formats import image
 from sewir.documents.formats.pdf.pages import PageReader
 from sewir.documents.formats.scans.tesseract import Tesseract
+from sewir.documents.release.report import entry_of
 from sewir.errors import InputError
-from sewir.review.corrections import BlackOut, History, PutBack
+from sewir.review.corrections import BlackOut, History, PutBack, Reject
 from sewir.review.draft import ReviewDraft
 from sewir.review.exports import training_lines
 from sewir.review.preview import preview_of
@@ -118,6 +119,23 @@ def test_a_review_of_format_2_erases_the_same_without_ocr(reviewer, root, monkey
     assert reviewer.signatures_in(released) == [True, False]
 
 
+def test_a_review_of_format_3_keeps_its_details_and_flags(reviewer, root):
+    anonymizer, folder = reviewer.open("Nothing is here.").anonymizer, root / "tests" / "fixtures" / "review-3"
+    assert reviewer.pdf_text(_release_stored(reviewer, anonymizer, folder)) == "Mrs [person 1] is ill."
+    assert [flag.hidden for flag in reviewer.release.result.flags] == [True]
+    assert entry_of(reviewer.release, with_values=False)["by_detail"] == {"patient, from line 1": 1}
+    review = Review(anonymizer, ReviewDraft.load((folder / "draft.json").read_bytes()))
+    assert [entity.detail for entity in preview_of(review).entities] == ["patient, from line 1"]
+    assert [entity.detail for entity in preview_of(review.corrected(Reject(entity=1))).entities] == [""]
+
+
+def test_a_flag_of_format_2_learns_whether_its_words_are_hidden(root):
+    stored = json.loads((root / "tests" / "fixtures" / "review-2" / "draft.json").read_bytes())
+    reasons = "unread: Somali", "hidden, but perhaps no name", "kept, but perhaps a name"
+    stored["flags"] = [{"start": at, "end": at + 1, "reason": reason} for at, reason in enumerate(reasons)]
+    assert [flag.hidden for flag in ReviewDraft.load(json.dumps(stored).encode()).flags] == [True, True, False]
+
+
 def test_a_form_is_flattened_without_a_copy_on_disk(reviewer, monkeypatch):
     with pikepdf.open(io.BytesIO(reviewer.pdf(["The applicant is:"]))) as pdf:
         field = Dictionary(
@@ -130,6 +148,6 @@ def test_a_form_is_flattened_without_a_copy_on_disk(reviewer, monkeypatch):
     assert reviewer.pdf_text(reviewer.released(reviewer.open(form.getvalue()))) == "The applicant is: Mrs [person 1]"
 
 
-def test_a_draft_is_stored_under_the_keys_of_format_2(reviewer):
+def test_a_draft_is_stored_under_the_keys_of_format_3(reviewer):
     stored = json.loads(reviewer.open("Nothing is here.").draft.dump())
-    assert (stored["format"], stored["stays"], "protected" in stored) == (2, [], False)
+    assert (stored["format"], stored["stays"], "protected" in stored) == (3, [], False)

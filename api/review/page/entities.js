@@ -29,9 +29,10 @@ function entry(entity) {
   return h("li", {}, h("div", {}, name, facts(entity)), hideOrKeepSwitch(entity));
 }
 
-function facts({ number, reason, mentions, is_wrong }) {
+function facts({ number, reason, detail, mentions, is_wrong }) {
   const replacement = review.edits.find((edit) => edit.entity === number)?.text;
-  const parts = [replacement && `→ ${replacement}`, `${mentions.length}×`, is_wrong ? t("wrong") : terms(reason)];
+  const why = is_wrong ? [t("wrong")] : [terms(reason), terms(detail)];
+  const parts = [replacement && `→ ${replacement}`, `${mentions.length}×`, ...why];
   return h("small", {}, parts.filter(Boolean).join(" · "));
 }
 

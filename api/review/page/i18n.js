@@ -15,9 +15,12 @@ export function term(table, name) {
   return Object.hasOwn(words[table], name) ? words[table][name] : name;
 }
 
-/** Translates a reason or a note, which may be a list: "confidential: health". */
+/** Translates a reason or a note, which may be a list: "confidential: health", "patient, from line 7". */
 export function terms(text) {
-  return text.replace(/[^,: ][^,:]*/g, (name) => term("terms", name));
+  return text.replace(/[^,: ][^,:]*/g, (name) => {
+    const number = name.match(/^from line (\d+)$/)?.[1];
+    return number ? t("fromLine", { number }) : term("terms", name);
+  });
 }
 
 export function placeName(place) {

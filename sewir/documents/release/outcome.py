@@ -87,6 +87,7 @@ class EditCounts:
     entities: Counter[str] = field(default_factory=Counter)
     """By type. In a file that is read in parts, an entity counts once in each part."""
     reasons: Counter[str] = field(default_factory=Counter)
+    details: Counter[str] = field(default_factory=Counter)
 
     def add(self, edits: Iterable[Edit]) -> "EditCounts":
         """Count further edits, and return the counts."""
@@ -94,6 +95,7 @@ class EditCounts:
         self.mentions.update(edit.type for edit in edits)
         self.entities.update(kind for kind, _ in {(edit.type, edit.entity) for edit in edits})
         self.reasons.update(edit.reason for edit in edits)
+        self.details.update(edit.detail for edit in edits if edit.detail)
         return self
 
 

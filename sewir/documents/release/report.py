@@ -110,6 +110,7 @@ def entry_of(release: Release, *, with_values: bool) -> dict[str, Any]:
             for kind, number in counts.mentions.most_common()
         },
         "by_reason": dict(counts.reasons.most_common()),
+        "by_detail": dict(counts.details.most_common()),
         "look_at": [{"place": place, "why": why} for place, why in dict.fromkeys(look_at)],
         "notes": [asdict(note) for note in result.notes],
         "anonymity": result.anonymity and asdict(result.anonymity),
@@ -126,7 +127,7 @@ def _values(release: Release) -> dict[str, Any]:
     text, place = release.layout.text, release.layout.place_at
     return {
         "edits": [
-            {"place": place(edit.start), "type": edit.type, "reason": edit.reason}
+            {"place": place(edit.start), "type": edit.type, "reason": edit.reason, "detail": edit.detail}
             | {"value": text[edit.start : edit.end], "replacement": edit.replacement}
             for edit in release.result.edits
         ],
@@ -221,6 +222,8 @@ def _file(file: Mapping[str, Any]) -> str:
         _records("To look at", file["look_at"]),
         _table("Hidden, by type", ("Type", "Mentions", "Distinct"), by_type),
         _table("Hidden, by reason", ("Reason", "Mentions"), file["by_reason"].items()),
+        # An entry from the journal of an earlier release has no details.
+        _table("Hidden, in detail", ("Detail", "Mentions"), file.get("by_detail", {}).items()),
         _table("Pictures, objects and other parts", ("Place", "What", "Action"), notes),
         _records("Hidden values", file.get("edits", ())),
         _records("Flagged words", file.get("flags", ())),

@@ -28,8 +28,7 @@ from sewir.documents.release.targets import (
 )
 from sewir.errors import DetectionError, InputError
 from sewir.files import checksum_of
-from sewir.policy.decider import UNREAD
-from sewir.policy.doubtful import DOUBTFUL_NAME, NAME_FLAGS
+from sewir.policy.doubtful import NAME_FLAGS
 from sewir.structure.changes import changes_of
 from sewir.structure.layout import Layout
 from sewir.values import Note, Result
@@ -166,8 +165,9 @@ class Streamer:
             flags = [flag for flag in flags if flag.reason not in NAME_FLAGS]
         notes = [*result.notes]
         for flag in flags:
-            action = "hidden" if flag.reason.startswith((UNREAD, DOUBTFUL_NAME)) else "kept"
-            notes.append(Note(layout.place_at(flag.start), flag.reason, action, check=True))
+            notes.append(
+                Note(layout.place_at(flag.start), flag.reason, "hidden" if flag.hidden else "kept", check=True)
+            )
         for note in notes[: max(_MOST_NOTES - len(self._notes), 0)]:
             place = f"{note.place}, with line {part.first_line:,} as line 1".lstrip(", ")
             self._notes.append(replace(note, place=place))
