@@ -8,9 +8,9 @@ from itertools import pairwise
 import regex
 
 from sewir.documents.verify.survivors import is_everyday_word
-from sewir.rewrite.gazetteer import gazetteer_of
 from sewir.rewrite.persons import name_list_of
 from sewir.rewrite.pseudonyms.identifiers import is_assigned_phone, reserved_values
+from sewir.text.gazetteer import gazetteer_of
 from sewir.text.keys import word_key
 from sewir.text.router import Router
 from sewir.text.spans import Span, SpanSet

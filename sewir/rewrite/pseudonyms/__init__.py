@@ -6,11 +6,11 @@ from functools import cached_property
 from sewir.policy.doubtful import doubtful_persons
 from sewir.policy.styles import Style
 from sewir.rewrite.context import Replacement, RewriteContext
-from sewir.rewrite.gazetteer import gazetteer_of
 from sewir.rewrite.grammar import without_article
 from sewir.rewrite.pseudonyms.identifiers import InternetPseudonyms, NumberPseudonyms
 from sewir.rewrite.pseudonyms.names import NamePseudonyms
 from sewir.rewrite.pseudonyms.places import PlacePseudonyms
+from sewir.text.gazetteer import gazetteer_of
 from sewir.text.layers import Decision
 from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, LOCATION, NRP, ORGANIZATION, PERSON, UNKNOWN_SCRIPT
 

@@ -9,10 +9,10 @@ import regex
 from sewir.packs.pack import Pack
 from sewir.region import REGION
 from sewir.rewrite.context import KeyedRandom, RewriteContext, in_case_of
-from sewir.rewrite.gazetteer import Gazetteer, ListedPlace, gazetteer_of
 from sewir.rewrite.languages import own_words, owner_of
 from sewir.rewrite.pseudonyms.identifiers import invent
 from sewir.rewrite.styles.shapes import scrambled
+from sewir.text.gazetteer import Gazetteer, ListedPlace, gazetteer_of
 from sewir.text.layers import Decision
 
 _TOWN, _COUNTRY = "town", "country"

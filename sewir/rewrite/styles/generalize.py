@@ -11,10 +11,10 @@ from sewir.policy.styles import Style
 from sewir.region import REGION
 from sewir.rewrite.context import Replacement, RewriteContext, in_case_of
 from sewir.rewrite.dates import DocumentDate
-from sewir.rewrite.gazetteer import COMMAS, ListedPlace, gazetteer_of
 from sewir.rewrite.grammar import capitalized_at, suffix_after, word_before
 from sewir.rewrite.languages import own_words
 from sewir.text.dates import date_of
+from sewir.text.gazetteer import COMMAS, ListedPlace, gazetteer_of
 from sewir.text.keys import phrase_key
 from sewir.text.layers import Decision
 from sewir.tokenize.numerals import in_numerals, number_of, numerals_between
