@@ -126,6 +126,33 @@ not_authors:
   - '\b(?:microsoft|windows|word|excel|python|apache|openpyxl|aspose)\b'
   - '\b(?:pc|hp|dell|lenovo|toshiba|acer|computer|laptop|desktop)\b'
 
+# Transcripts and chats. A label may have a number or a letter behind it: "Speaker 2".
+speakers:
+  # These say what a speaker is, and name nobody.
+  roles: >-
+    q, a, b, i, r, question, answer, reporter, journalist, correspondent, interviewer, interviewee, host, co-host, presenter, anchor,
+    moderator, facilitator, narrator, announcer, producer, translator, interpreter, researcher, speaker, voice, voiceover, caller,
+    guest, participant, respondent, informant, audience, all, both, everyone, unknown, unknown speaker, unidentified speaker,
+    man, woman, boy, girl, child, male, female, male speaker, female speaker, me, you, him, her, friend, neighbour, neighbor,
+    mother, mom, mum, father, dad, sister, brother, wife, husband, son, daughter, aunt, uncle, grandma, grandpa, boss,
+    doctor, nurse, midwife, patient, counsellor, counselor, therapist, social worker, survivor, victim, witness, suspect,
+    judge, court, the court, the witness, counsel, lawyer, prosecutor, defendant, officer, police, chair, chairman, chairperson,
+    teacher, student, customer, client, agent, operator, user, assistant, bot, deleted account
+  # These label the parts of letters, forms, minutes and logs.
+  fields: >-
+    from, to, cc, bcc, re, fw, fwd, subject, sent, reply-to, attn, attention, attachment, attachments, encl, enclosure, ps, p.s, nb,
+    n.b, note, notes, remark, comment, title, summary, abstract, background, introduction, conclusion, keywords, source, photo,
+    caption, credit, update, correction, example, step, tip, agenda, present, absent, apologies, venue, action, decision, resolved,
+    held, facts, issue, findings, history, plan, assessment, description, signed, signature, kind, language, style, region,
+    trace, debug, info, notice, warn, warning, error, critical, fatal, exception, traceback, todo, http, https
+  # WhatsApp's own lines.
+  notices:
+    - 'Messages (?:and calls|to this \w+) are .*'
+    - '(?:Your security code with|You (?:un)?blocked(?! this)|You were added by) (?P<who>.{1,60}?)(?: changed)?(?:\. Tap .*)?'
+    - '(?P<who>.{1,60}?) (?:created|changed|deleted|turned|reset|pinned) (?:(?:this|the|their|a) )?(?:group|subject|phone number|settings|message(?: timer)?|(?:on|off) disappearing)\b(?<!deleted this message).*'
+    - '(?P<who>.{1,60}?) (?:added|removed|changed to) (?P<who>.{1,1000}?)(?:\. Tap .*)?'
+    - '(?P<who>.{1,600}?) (?:left|(?:was|were) (?:added|removed)|(?:joined|requested to join)\b.*|is a contact|is now an admin|started a (?:video )?call)'
+
 # What may stand between a label and its value, and between the values of a list.
 label_fillers: "no, nos, nr, number, numbers, num, id, card, code, is, was, are, reads, on, at, me, us, him, her, of, in, the"
 conjunctions: and, or

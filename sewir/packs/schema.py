@@ -116,6 +116,17 @@ class CodeCues(Settings):
     """Before a code, these stand for a person who is not named."""
 
 
+class SpeakerWords(Settings):
+    """The words by which a conversation is read."""
+
+    roles: Words = ()
+    """Labels that say what a speaker is, and name nobody."""
+    fields: Words = ()
+    """Labels of forms, letters and logs, beside those of columns.yaml. They are no speakers."""
+    notices: tuple[Regex, ...] = ()
+    """The whole lines that a chat program writes. Each group `who` holds a member's name, or a list of them."""
+
+
 class WordLists(Settings):
     """The contents of words.yaml: titles, cue phrases and other short lists."""
 
@@ -135,6 +146,7 @@ class WordLists(Settings):
     range_words: Words = ()
     not_authors: tuple[Regex, ...] = ()
     """An author's or a sender's name that contains one of these is no person's."""
+    speakers: SpeakerWords = SpeakerWords()
     codes: CodeCues = CodeCues()
     unnamed: tuple[Regex, ...] = ()
     refers_back: tuple[Regex, ...] = ()
