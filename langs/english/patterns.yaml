@@ -51,6 +51,12 @@ parts:
   state: >-
     (?:Alabama|Alaska|Arizona|Arkansas|California|Carolina|Colorado|Connecticut|Dakota|Delaware|Florida|Georgia|Hampshire|Hawaii|Idaho|Illinois|Indiana|Iowa|Jersey|Kansas|Kentucky|Louisiana|Maine|Maryland|Massachusetts|Michigan|Minnesota|Mississippi|Missouri|Montana|Nebraska|Nevada|New Mexico|New York|Ohio|Oklahoma|Oregon|Pennsylvania|Rhode Island|Tennessee|Texas|Utah|Vermont|Virginia|Washington|Wisconsin|Wyoming)
   years: '(?:[0-9]{1,3}|(?i:(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)(?:[ -]<<digit>>)?|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|<<digit>>))'
+  has_age: >-
+    \b(?i:turn(?:ed|s|ing)|i'?m|i (?:am|was)|s?he(?:'s| is| was)|(?:who|girl|boy|child|son|daughter|victim|applicant|accused|defendant|complainant) (?:is|was))(?: (?:now|then|only|just|almost|nearly))?
+  after_age: '(?=[.,;!?)](?![0-9])|[ \r]?(?:\n|$)| (?:and|but|when|now|today|yesterday|tomorrow|last|next|this|at the (?:\w+ )?time)\b)'
+  # Around a number, these make it a limit or a range, which is nobody's age.
+  age_limit: >-
+    (?i:(?<=\b(?:under|over|below|above|(?:less|more|younger|older) than|at least|up to|(?:attain|reach)(?:e?s|ed|ing)?|between(?: the ages of)? \w{1,9} and|(?:age[ds]|from) \w{1,9} to|(?:minimum|maximum|legal|retirement|voting) age(?: is| of|:)?)(?: the)?(?: age(?: of)?)? [\w-]{1,13})|(?:[ -]years?(?:[ -]old| of age)?)? (?:(?:or|and) (?:over|under|above|below|older|younger|more|less)\b(?! (?:the|a|an|his|her)\b)|to [0-9]{1,2}\b))
   digit: '(?:one|two|three|four|five|six|seven|eight|nine)'
   region: '(?:A\.?A|OR|AM|ET|TG|SP|SM|AF|DR|HR)\b'
   spoken: >-
@@ -121,18 +127,26 @@ patterns:
     needs: *ordinals
     around: *of_a_month
     near: born, birth
+  # After a name: "Jane Roe, 74, said". One word may be any noun, so a comma and more of the sentence must follow it.
   - type: AGE
-    number: '(?:, | \()00(?:\)|, a)'
-    regex: '[1-9][0-9](?<=[A-Z][a-z]{2,20} [A-Z][a-z]{2,20}(?:, | \()..)(?=\)|, [a-z])'
+    number: '(?:, | \(|a )00?[),.]'
+    regex: >-
+      [1-9][0-9]?(?:(?<=\p{Lu}[\p{L}'-]{1,20} \p{Lu}[\p{L}'-]{1,20} \([0-9]{2})(?=\))|(?<=\p{Lu}[\p{L}']\p{L}{0,20}\p{Ll}, (?:now )?[0-9]{1,2})(?=, (?:[a-z]{1,20} (?![0-9])|[a-z]{2,20}[.,:]|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?, [0-9]{1,2}[,.]))|(?<=(?:\p{Lu}\p{Ll}{1,20}|, and) \p{Lu}\p{Ll}{1,20}, [0-9]{1,2})(?=\.(?:\s|$)))(?<!(?:\b<<month>>|[a-z]day|\b(?:Street|Road|Act|Code|Convention|Reports?|Review|Journal|Chapter|Volume|Edition|However))(?:, | \()[0-9]{1,2})
     score: 0.5
   - type: AGE
-    needs: year, yr, month
-    regex: '<<start>><<years>>(?=[\s-](?i:(?:years?|yrs?|months?)[\s-](?:old|of age)))'
+    needs: year, yr, month, week, day
+    regex: >-
+      <<start>>(?<![0-9][.,])<<years>>(?=(?:[\s-]and[\s-]a[\s-]half)?(?:[\s-](?i:years?),? (?:and )?<<years>>)?[\s-]{1,2}(?i:(?:years?|yrs?|months?|weeks?|days?)[\s-]{1,2}(?:old|of age)))(?!<<age_limit>>)
     beside: old, age
     score: 0.8
   - type: AGE
-    after: age, aged
-    regex: '<<years>><<end>>'
+    after: age, aged, ages
+    regex: '<<years>><<end>>(?!<<age_limit>>)'
+  - type: AGE
+    beside: age of, aged, age was, age is
+    regex: >-
+      \b(?i:at (?:the )?(?:(?:young|tender|early) )?age of|aged (?:just|only|about|around|nearly|almost)|(?:his|her|my|'s) age (?:is|was))\s(?P<value><<years>>)<<end>>(?!<<age_limit>>)
+    score: 0.8
   - type: AGE
     regex: '<<start>>[1-9][0-9]?(?= ?(?i:y/o|y\.o\.|yo)(?![A-Za-z]))'
     beside: y/o, y.o., yo
@@ -141,8 +155,11 @@ patterns:
   # Only where the clause ends with the number: "she was 40 minutes late" tells no age.
   - type: AGE
     number: '[Aa] 00?(?:[.,;!?)]|\s?\n| a)'
-    regex: >-
-      [1-9][0-9]?(?<=\b(?i:turn(?:ed|s|ing)|i'?m|i (?:am|was)|s?he(?:'s| is| was))(?: (?:now|only|just|almost|nearly))? [0-9]{1,2})(?=[.,;!?)](?![0-9])|[ \r]?(?:\n|$)| (?:and|but|when|now|today|yesterday|tomorrow|last|next|this)\b)
+    regex: '[1-9][0-9]?(?<=<<has_age>> [0-9]{1,2})<<after_age>>'
+    score: 0.6
+  - type: AGE
+    beside: teen, was t, was f, was s, was e, was n, was o, was j, is t, is f, is s, is e, is n, turned, turns
+    regex: '\b(?=[a-z])(?<=<<has_age>> )(?!one\b)<<years>><<after_age>>'
     score: 0.6
 
   - type: PHONE_NUMBER
