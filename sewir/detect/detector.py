@@ -10,6 +10,7 @@ from sewir.detect.name_decision import decide_names
 from sewir.detect.names import NameFinder
 from sewir.detect.patterns.detector import PatternDetector, PatternMatches
 from sewir.detect.patterns.schema import Pattern
+from sewir.detect.speakers import add_turns
 from sewir.detect.tagging import tag
 from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
@@ -31,6 +32,7 @@ class Detector:
         placeholder: regex.Pattern[str],
     ) -> None:
         self._patterns = PatternDetector(patterns, router.packs)
+        self._packs = tuple(router.packs)
         words = router.tokenizer.words
         self._lists = PhraseMatcher(
             {phrase_key(words(value)): kind for kind, values in lists.items() for value in values}
@@ -39,7 +41,7 @@ class Detector:
         self._placeholder = placeholder
 
     def detect(self, docs: Sequence[Doc], tier: str) -> None:
-        """Set the `scores`, `mentions`, `placeholders` and `protected` of documents that were routed together."""
+        """Set the `scores`, `mentions`, `turns`, `placeholders` and `protected` of documents routed together."""
         matches = iter(self._patterns.find(docs, self._threshold))
         decide_names(docs, scores := tag(docs, tier))
         for doc, runs in zip(docs, tagged_runs(docs, scores, self._threshold), strict=True):
@@ -58,6 +60,8 @@ class Detector:
         others = [other for other in others if other.type != DATE_TIME or _is_new_date(other, taken, protected, text)]
         doc.mentions = doc.overlay(unite(certain + without_clitics(doc, names)), others)
         doc.placeholders, doc.protected = placeholders, protected
+        if doc.openings:
+            add_turns(doc, self._packs)
 
     def _placeholders(self, text: str, values: SpanSet) -> SpanSet:
         """Find earlier replacements. Bare letters inside a value are none: AAA in the number AAA123456."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sewir.structure import json_tree, xml_tree
 from sewir.structure.layout import Column, Layout, Segment, Segments
+from sewir.structure.openings import is_chat
 from sewir.structure.tables import columns_of, shown_span
 from sewir.structure.text_tables import tables_in
 from sewir.structure.trees import TooDeepError, TreeNode, fields_of
@@ -71,7 +72,8 @@ def _pieces_of(text: str) -> list[_Piece]:
             return _of_xml(text)
     except (TooDeepError, xml_tree.EntityError):
         return []
-    return list(_of_tables(text))
+    pieces = list(_of_tables(text))
+    return [] if pieces and is_chat(text) else pieces
 
 
 def _of_tables(text: str) -> Iterator[_Piece]:

@@ -16,6 +16,7 @@ from sewir.models.language_id import LanguageLabel
 from sewir.packs.lexicon import AffixSplit
 from sewir.packs.pack import Pack
 from sewir.structure.layout import Layout
+from sewir.structure.openings import Opening
 from sewir.text.keys import word_key
 from sewir.text.layers import Decision, Guarantee, Link, Profile, SentenceScores, TokenScores, Turn, Verdict
 from sewir.text.spans import NO_SPANS, Mention, Span, SpanSet, cut_around
@@ -73,6 +74,8 @@ class Doc:
     foreign: Sequence[ForeignText] = ()
     noise: Sequence[Span] = ()
     """The spans that an old font has made unreadable."""
+    openings: Sequence[Opening] = ()
+    """The labels that may open a speaker's turn, sorted and disjoint."""
 
     # Detection
     scores: TokenScores = field(init=False)

@@ -18,10 +18,12 @@ from sewir.packs.pack import Pack
 from sewir.region import REGION
 from sewir.structure.cells import Divided
 from sewir.structure.layout import Layout
+from sewir.structure.openings import Opening, OpeningKind, openings_in
 from sewir.text.doc import Doc
 from sewir.text.font_noise import NoiseFinder
 from sewir.text.languages import LanguageFinder, share_sentences
 from sewir.text.vocabulary import Vocabulary
+from sewir.tokenize.normalizer import View
 from sewir.tokenize.tokenizer import Tokenizer, Tokens
 
 AUTO = "auto"
@@ -99,7 +101,9 @@ class Router:
     def _tokenized(self, layout: Layout) -> Doc:
         view = self.tokenizer.normalizer.view(layout.text, layout.gaps if isinstance(layout, Divided) else ())
         tokens = self.tokenizer.tokens(view.text)
-        return Doc(layout, view, tokens, self.tokenizer.sentences(view.text, tokens), noise=self._noise.find(view.text))
+        openings = [_in_view(opening, view) for opening in openings_in(layout.text)]
+        sentences = self.tokenizer.sentences(view.text, tokens, _turn_bounds(openings, view.text))
+        return Doc(layout, view, tokens, sentences, openings=openings, noise=self._noise.find(view.text))
 
     def _complete(self, doc: Doc, uncovered: list[int], *, refuse: bool) -> None:
         packs = list(filter(None, dict.fromkeys(doc.owners)))
@@ -116,6 +120,23 @@ class Router:
         elif not self._forced:
             _refuse_font_noise(doc)
             _refuse_other_languages(doc)
+
+
+def _in_view(opening: Opening, view: View) -> Opening:
+    if not (view.dropped or view.added):
+        return opening
+    at, (start, end, label, kind, stamp) = view.offset, opening
+    return Opening(at(start), at(end), (at(label[0]), at(label[1])), kind, stamp and (at(stamp[0]), at(stamp[1])))
+
+
+def _turn_bounds(openings: Sequence[Opening], text: str) -> Iterator[int]:
+    """Yield the offsets at which a turn ends the sentence before it. A message's time is a sentence of its own."""
+    counts = Counter(text[slice(*opening.label)] for opening in openings)
+    for opening in openings:
+        if opening.stamp:
+            yield from (opening.start, opening.label[0] if opening.stamp < opening.label else opening.end)
+        elif opening.kind is OpeningKind.LABEL and counts[text[slice(*opening.label)]] > 1:
+            yield opening.start
 
 
 def _set_vocabulary(docs: list[Doc], vocabulary: Vocabulary, ids: Indexes) -> None:

@@ -133,9 +133,10 @@ class Tokenizer:
             split = self._token.for_text(view.text).findall
             yield from (split(views[text]) if text in views else self.words(text) for text in some)
 
-    def sentences(self, view: str, tokens: Tokens) -> Sequence[range]:
-        """Return each sentence as a range of tokens."""
+    def sentences(self, view: str, tokens: Tokens, known: Iterable[int] = ()) -> Sequence[range]:
+        """Return each sentence as a range of tokens. One also begins at each `known` offset."""
         cuts, lines = {0, len(tokens.words)}, {gap: gap.count("\n") for gap in set(tokens.gaps)}
+        cuts.update(bisect_left(tokens.starts, offset) for offset in known)
         if blank := {gap for gap, number in lines.items() if number > 1}:
             cuts.update(compress(count(), map(blank.__contains__, tokens.gaps)))
         for pattern in [_LINE_END, *self._ends] if 1 in lines.values() else self._ends:
