@@ -35,10 +35,11 @@ class RequestOptions(_Request):
     known: list[str] | None = Field(None, repr=False, description="Values that are always hidden.")
     keep: list[str] | None = Field(None, repr=False, description="Values that are never hidden.")
     subject: str | None = Field(None, repr=False, description="The person to protect.")
+    only: list[str] | None = Field(None, repr=False, description="The people to protect; everyone else stays.")
 
     def given_values(self, pipeline: Pipeline) -> GivenValues:
-        """Return `known`, `keep` and `subject` in the form that the pipeline takes."""
-        return pipeline.given(self.known or (), self.keep or (), self.subject)
+        """Return `known`, `keep`, `subject` and `only` in the form that the pipeline takes."""
+        return pipeline.given(self.known or (), self.keep or (), self.subject, self.only or ())
 
 
 class AnalyzeRequest(RequestOptions):

@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from sewir import Analysis, Restoration, Result, Vault
+from sewir import Analysis, Restoration, Result, SewirError, Vault
 from sewir.api.authentication import Caller, CallerDep
 from sewir.api.errors import PROBLEMS
 from sewir.api.schemas import (
@@ -25,9 +25,11 @@ from sewir.api.service import Service, ServiceDep
 from sewir.api.store.audit import counts_of, policy_label
 from sewir.api.workload import Docs, TextWork
 from sewir.keys import required
+from sewir.link.given import GivenValues
 from sewir.pipeline import checked
 from sewir.structure.changes import results_by_segment
 from sewir.structure.layout import Layout
+from sewir.text.doc import Doc
 from sewir.text.router import AUTO
 
 router = APIRouter(prefix="/v1", responses=PROBLEMS)
@@ -73,9 +75,10 @@ def _prepare_anonymize(request: AnonymizeRequest, service: Service, caller: Call
     else:
         vault = Vault() if request.vault and required(service.secret, "a vault") else None
     pipeline = service.registry.for_request(request, request.style).pipeline
+    given = request.given_values(pipeline).watched_for_only()
 
     def reply(docs: Docs) -> Response:
-        results = [pipeline.rewrite_into(vault, checked(doc)) for doc in docs]
+        results = [pipeline.rewrite_into(vault, _with_names(doc, given)) for doc in docs]
         if len(layout.segments) > 1:
             results = results_by_segment(layout, *results)
         outputs, bodies = [result.text for result in results], list(map(_body, results))
@@ -84,16 +87,24 @@ def _prepare_anonymize(request: AnonymizeRequest, service: Service, caller: Call
         body = bodies[0] if request.texts is None else {"results": bodies, "texts": outputs}
         return json_reply(body | {"vault": vault.seal(service.secret)} if vault else body)
 
-    return TextWork(pipeline, [layout] if layout.segments else [], request.given_values(pipeline), reply)
+    return TextWork(pipeline, [layout] if layout.segments else [], given, reply)
 
 
 def _prepare_analyze(request: AnalyzeRequest, service: Service) -> TextWork:
     pipeline = service.registry.for_request(request).pipeline
+    given = request.given_values(pipeline).watched_for_only()
 
     def reply(docs: Docs) -> Response:
-        return json_reply(pipeline.analysis_of(checked(docs[0])))
+        return json_reply(pipeline.analysis_of(_with_names(docs[0], given)))
 
-    return TextWork(pipeline, [Layout.of([request.text])], request.given_values(pipeline), reply)
+    return TextWork(pipeline, [Layout.of([request.text])], given, reply)
+
+
+def _with_names(doc: Doc | SewirError, given: GivenValues) -> Doc:
+    """Return a request's document, or raise if it failed or lacks a name of `only`."""
+    doc = checked(doc)
+    given.require_only("the text")
+    return doc
 
 
 def _restore(request: RestoreRequest, service: Service, caller: Caller) -> Response:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -10,9 +11,10 @@ from sewir.documents.release.release import release_path
 from sewir.documents.release.releaser import Releaser
 from sewir.documents.release.report import Report
 from sewir.documents.release.restore import restore_path
-from sewir.frames import Series, mapped
+from sewir.frames import Series, mapped, parts_of
 from sewir.keys import Key, key_from
 from sewir.knowledge.index import Index
+from sewir.link.given import GivenValues
 from sewir.pipeline import Pipeline, as_list
 from sewir.policy.policy import Policy
 from sewir.structure.changes import results_by_segment
@@ -54,12 +56,17 @@ class Anonymizer:
         """For Sewir's own commands and service. It is no part of the stable interface."""
 
     def analyze(
-        self, text: str, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None
+        self,
+        text: str,
+        known: Iterable[str] = (),
+        keep: Iterable[str] = (),
+        subject: str | None = None,
+        *,
+        only: Iterable[str] = (),
     ) -> Analysis:
         """Return every finding and sentence of a text, with whether the policy hides it, and why."""
-        return self.pipeline.analysis_of(
-            *self.pipeline.run([_layout([text])], self.pipeline.given(known, keep, subject))
-        )
+        given = self.pipeline.given(known, keep, subject, only)
+        return self.pipeline.analysis_of(self.pipeline.run_whole(_layout([text]), given))
 
     def analyze_many(self, texts: Iterable[str]) -> Iterator[Analysis]:
         """Analyze texts lazily and in order, each as a document of its own."""
@@ -72,14 +79,16 @@ class Anonymizer:
         keep: Iterable[str] = (),
         subject: str | None = None,
         *,
+        only: Iterable[str] = (),
         vault: VaultLike | None = None,
     ) -> Result:
         """Return `text` with its personal information replaced.
 
         `known` values and the `subject` are always hidden, and `keep` values never are, under every policy and in all
-        their forms. A `vault`, which is a file's path or a `Vault`, stores what `restore` needs.
+        their forms. With `only`, those people and what belongs to them are hidden, and everyone else stays; a name
+        that the text lacks is an error. A `vault`, which is a file's path or a `Vault`, stores what `restore` needs.
         """
-        return self.anonymize_together([text], known, keep, subject, vault=vault)[0]
+        return self.anonymize_together([text], known, keep, subject, only=only, vault=vault)[0]
 
     def anonymize_many(
         self,
@@ -88,14 +97,18 @@ class Anonymizer:
         keep: Iterable[str] = (),
         subject: str | None = None,
         *,
+        only: Iterable[str] = (),
         vault: VaultLike | None = None,
     ) -> Iterator[Result]:
         """Anonymize texts lazily and in order, each as a document of its own.
 
-        This is faster than a loop, since it reads ahead by up to 512 texts and runs them together.
+        This is faster than a loop, since it reads ahead by up to 512 texts and runs them together. With `only`,
+        no result comes before each name has been in some text, and a name that is in none is an error.
         """
-        given, opened = self.pipeline.given(known, keep, subject), writable_vault(vault, self.pipeline.key)
-        return map(partial(self.pipeline.rewrite_into, opened), self.pipeline.run_many(_layouts(texts), given))
+        given = self.pipeline.given(known, keep, subject, only).watched_for_only()
+        rewrite = partial(self.pipeline.rewrite_into, writable_vault(vault, self.pipeline.key))
+        results = map(rewrite, self.pipeline.run_many(_layouts(texts), given))
+        return _once_names_are_found(results, given) if given.only else results
 
     def anonymize_together(
         self,
@@ -104,13 +117,14 @@ class Anonymizer:
         keep: Iterable[str] = (),
         subject: str | None = None,
         *,
+        only: Iterable[str] = (),
         vault: VaultLike | None = None,
     ) -> list[Result]:
         """Anonymize texts as one document, such as a case file or a chat. Their results share their entities."""
-        given, opened = self.pipeline.given(known, keep, subject), writable_vault(vault, self.pipeline.key)
+        given, opened = self.pipeline.given(known, keep, subject, only), writable_vault(vault, self.pipeline.key)
         if not (layout := _layout(_several(texts))).segments:
             return []
-        result = self.pipeline.rewrite_into(opened, *self.pipeline.run([layout], given))
+        result = self.pipeline.rewrite_into(opened, self.pipeline.run_whole(layout, given))
         return [result] if layout.is_plain else results_by_segment(layout, result)
 
     def anonymize_file(
@@ -121,6 +135,7 @@ class Anonymizer:
         keep: Iterable[str] = (),
         subject: str | None = None,
         *,
+        only: Iterable[str] = (),
         to: str | None = None,
         report: _Path | None = None,
         report_values: bool = False,
@@ -134,13 +149,24 @@ class Anonymizer:
         pipeline = self.pipeline
         other_files = [*pipeline.files, *map(Path, (source, target, *filter(None, [report])))]
         opened = writable_vault(vault, pipeline.key, other_files)
-        releaser = Releaser(pipeline, pipeline.given(known, keep, subject), vault=opened, to=to)
+        releaser = Releaser(pipeline, pipeline.given(known, keep, subject, only), vault=opened, to=to)
         record = Report(Path(report), pipeline, with_values=report_values) if report else None
         return release_path(releaser, Path(source), target, report=record).result
 
-    def anonymize_column(self, column: Series, known: Iterable[str] = (), keep: Iterable[str] = ()) -> Series:
-        """Anonymize a pandas or Dask series as text. Each cell is a document, with the series' name as its header."""
-        return cast(Series, mapped(column, partial(_anonymize_cells, self.pipeline, as_list(known), as_list(keep))))
+    def anonymize_column(
+        self, column: Series, known: Iterable[str] = (), keep: Iterable[str] = (), *, only: Iterable[str] = ()
+    ) -> Series:
+        """Anonymize a pandas or Dask series as text. Each cell is a document, with the series' name as its header.
+
+        With `only`, the cells are first read until each name has been in one, which computes some of a Dask series.
+        """
+        lists = as_list(known), as_list(keep), as_list(only)
+        if (given := self.pipeline.given(*lists[:2], only=lists[2]).watched_for_only()).only:
+            docs = (doc for part in parts_of(column) for doc in self.pipeline.run_many(_cells(*part), given))
+            while given.lacks_only() and next(docs, None):
+                pass
+            given.require_only("the column")
+        return cast(Series, mapped(column, partial(_anonymize_cells, self.pipeline, *lists)))
 
     def restore(self, text: str, vault: VaultLike | None = None) -> Restoration:
         """Put the originals back: into an untouched output exactly, and into other text wherever a replacement stands.
@@ -157,9 +183,24 @@ class Anonymizer:
         return restore_path(self.pipeline, Path(source), Path(target), opened)
 
 
-def _anonymize_cells(pipeline: Pipeline, known: list[str], keep: list[str], cells: list[str], header: str) -> list[str]:
-    layouts = (Layout([Segment(cell, column=Column(header))]) for cell in cells)
-    return [pipeline.rewrite(doc).text for doc in pipeline.run_many(layouts, pipeline.given(known, keep))]
+def _once_names_are_found(results: Iterator[Result], given: GivenValues) -> Iterator[Result]:
+    held = []
+    while given.lacks_only() and (result := next(results, None)):
+        held.append(result)
+    if held:
+        given.require_only("the texts")
+    yield from chain(held, results)
+
+
+def _anonymize_cells(
+    pipeline: Pipeline, known: list[str], keep: list[str], only: list[str], cells: list[str], header: str
+) -> list[str]:
+    docs = pipeline.run_many(_cells(cells, header), pipeline.given(known, keep, only=only))
+    return [pipeline.rewrite(doc).text for doc in docs]
+
+
+def _cells(cells: list[str], header: str) -> Iterator[Layout]:
+    return (Layout([Segment(cell, column=Column(header))]) for cell in cells)
 
 
 def _layouts(texts: Iterable[str]) -> Iterator[Layout]:

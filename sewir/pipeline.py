@@ -21,7 +21,7 @@ from sewir.keys import Key
 from sewir.knowledge.index import Index
 from sewir.knowledge.masking import masker_for
 from sewir.link.codes import CODE_TYPE, link_codes
-from sewir.link.given import KEEP, KNOWN, SUBJECT, GivenValues, read_given
+from sewir.link.given import KEEP, KNOWN, ONLY, SUBJECT, GivenValues, read_given
 from sewir.link.linker import link
 from sewir.memory import collector_paused, return_freed_memory
 from sewir.models.bases import check_extra
@@ -93,12 +93,14 @@ class Pipeline:
         self._policy_values = GivenValues(listed, router)
         self._last_given: tuple[dict[str, list[str]], GivenValues] | None = None
 
-    def given(self, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None) -> GivenValues:
+    def given(
+        self, known: Iterable[str] = (), keep: Iterable[str] = (), subject: str | None = None, only: Iterable[str] = ()
+    ) -> GivenValues:
         """Read and index the caller's lists, together with those of the policy.
 
         The last long lists are kept, since a program often passes the same ones with each of many texts.
         """
-        lists = {KNOWN: as_list(known), KEEP: as_list(keep), SUBJECT: as_list(subject)}
+        lists = {KNOWN: as_list(known), KEEP: as_list(keep), SUBJECT: as_list(subject), ONLY: as_list(only)}
         if not (size := sum(map(len, lists.values()))):
             return self._policy_values
         if (last := self._last_given) and last[0] == lists:
@@ -113,6 +115,12 @@ class Pipeline:
         if size >= _LONG_LIST:
             self._last_given = lists, given
         return given
+
+    def run_whole(self, layout: Layout, given: GivenValues, label: str = "the text") -> Doc:
+        """Run a document that stands by itself, and so must have every name of `only`. Errors call it `label`."""
+        [doc] = self.run([layout], given := given.watched_for_only())
+        given.require_only(label)
+        return doc
 
     def run_many(self, layouts: Iterable[Layout], given: GivenValues) -> Iterator[Doc]:
         """Run any number of documents lazily, in order and in batches. An error is raised in its document's turn."""

@@ -3,7 +3,7 @@ import pickle
 import pandas
 import pytest
 
-from sewir import Anonymizer
+from sewir import Anonymizer, InputError
 
 NOTES = ["Mrs Rosalind Ashby rang.", None, "ለወ/ሮ አልማዝ ከበደ ይደውሉ።", "", "Nothing to hide."]
 
@@ -30,3 +30,14 @@ def test_a_dask_column_gives_the_same_however_it_is_parted():
     anonymizer, column = Anonymizer(style="pseudonym", key="key"), pandas.Series(NOTES * 2, name="note", dtype="string")
     lazy = pickle.loads(pickle.dumps(anonymizer.anonymize_column(frames.from_pandas(column, npartitions=3))))
     assert lazy.compute().fillna("").tolist() == anonymizer.anonymize_column(column).fillna("").tolist()
+
+
+@pytest.mark.parametrize("is_lazy", [False, pytest.param(True, marks=pytest.mark.heavy)])
+def test_only_needs_its_name_in_some_cell(is_lazy):
+    column = pandas.Series(NOTES, name="note", dtype="string")
+    if is_lazy:
+        column = pytest.importorskip("dask.dataframe").from_pandas(column, npartitions=3)
+    result = Anonymizer().anonymize_column(column, only=["Almaz Kebede"])
+    assert list(result.dropna())[:2] == [NOTES[0], "ለወ/ሮ ግለሰብ/ቧ ይደውሉ።"]
+    with pytest.raises(InputError, match="nowhere in the column"):
+        Anonymizer().anonymize_column(column, only=["Tom Marlowe"])

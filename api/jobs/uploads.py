@@ -23,7 +23,7 @@ from sewir.api.service import Service
 BYTES_SCHEMA = {"type": "string", "format": "binary"}
 
 _OPTIONS_HEADER = "Sewir-Options"
-_LIST_OPTIONS = ("known", "keep")
+_LIST_OPTIONS = ("known", "keep", "only")
 _MOST_FIELDS = 10_000
 _LONGEST_HEADER = 8192
 _CUT_OFF = f"the form is cut off, or has more than {_MOST_FIELDS:,} fields"
@@ -66,8 +66,14 @@ async def read_upload(request: Request, model: type[_Options], service: Service)
     if request.url.query:
         raise _refusal(f"a URL gets into logs, so it may hold no options: send them in a form, or in {_OPTIONS_HEADER}")
     upload = await run_in_threadpool(_parse_upload, request, await request.body(), model, service.settings.body_bytes)
-    await service.work(service.registry.for_request, upload.options, upload.options.style)
+    await service.work(_check_options, upload.options, service)
     return upload
+
+
+def _check_options(options: FileOptions, service: Service) -> None:
+    pipeline = service.registry.for_request(options, options.style).pipeline
+    if options.only:
+        options.given_values(pipeline)
 
 
 def _parse_upload(request: Request, body: bytes, model: type[_Options], most_option_bytes: int) -> Upload[_Options]:

@@ -23,7 +23,7 @@ _WIDTH = 1300  # pixels
 def read(context: TaskContext) -> None:
     """Read the file, and store its draft with an empty history."""
     options = FileOptions.model_validate_json(context.read(OPTIONS))
-    given = options.known or (), options.keep or (), options.subject
+    given = options.known or (), options.keep or (), options.subject, options.only or ()
     draft = read_draft(context.anonymizer(options), context.read(INPUT), options.name, *given)
     context.write(DRAFT, draft.dump())
     context.write(HISTORY, History().dump())

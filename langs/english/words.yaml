@@ -54,6 +54,9 @@ unnamed:
   - '(?:names?|identit(?:y|ies))\s+(?:\S+\s+){0,4}?(?:withheld|concealed|changed|protected|hidden|secret|private|confidential|left out|kept out|not (?:to )?(?:be )?(?:used|published|disclosed|revealed|printed|mentioned|given|made|appear))'
   - '(?:withh[oe]ld|conceal|hide|protect|omit)\w*\s+(?:his|her|their|my|our)\s+(?:names?|identit(?:y|ies))'
   - 'anonym(?:ity|ous)|off\s+the\s+record|on\s+background|(?:remain|stay|go)\s+(?:unnamed|unidentified|nameless)|not\s+for\s+attribution'
+# With `only`: after one of these words, a contact detail may belong to someone whom its sentence does not name.
+possessives:
+  - 'his|him|her|their|them|your'
 # A sentence that names nobody and matches one of these speaks of the last person named.
 refers_back:
   - '^\W*(?:he|she|they|his|her|their|both|the (?:man|woman))\b'

@@ -19,6 +19,7 @@ from sewir.cli.options import (
     KnownOption,
     KOption,
     LanguageOption,
+    OnlyOption,
     PacksOption,
     PolicyOption,
     SubjectOption,
@@ -45,18 +46,19 @@ def analyze(
     known: KnownOption = None,
     keep: KeepOption = None,
     subject: SubjectOption = None,
+    only: OnlyOption = None,
     knowledge: KnowledgeOption = None,
     k: KOption = None,
     packs: PacksOption = None,
 ) -> None:
     """Show every entity and sensitive sentence, and why the policy hides it or not."""
     pipeline = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ()).pipeline
-    lists, matched = read_lists(known, keep, subject), set[ValueId]()
+    lists, matched = read_lists(known, keep, subject, only), set[ValueId]()
     given = pipeline.given(*lists).watched(matched)
     with open_input(source) as opened:
         file = Releaser(pipeline).read(opened)
         layout = file.layout
-    analysis = pipeline.analysis_of(*pipeline.run([layout], given))
+    analysis = pipeline.analysis_of(pipeline.run_whole(layout, given, opened.label))
     print_notes(opened.label, [note for note in file.source.notes if note.check])
     print_unmatched(lists.known, lists.keep, matched, pipeline.router)
     if as_json:

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -18,6 +19,7 @@ from sewir.cli.options import (
     KnownOption,
     KOption,
     LanguageOption,
+    OnlyOption,
     PacksOption,
     PolicyOption,
     SubjectOption,
@@ -31,7 +33,7 @@ from sewir.documents.formats.registry import written_name
 from sewir.documents.release.mapping import MappingFile
 from sewir.documents.release.outcome import Release
 from sewir.documents.release.plain_text import as_utf8
-from sewir.documents.release.release import release_file
+from sewir.documents.release.release import release_file, search_file
 from sewir.documents.release.releaser import Releaser
 from sewir.documents.release.report import Report
 from sewir.documents.release.targets import FolderTarget, checked_format, names_folder
@@ -96,6 +98,7 @@ def anonymize(
     known: KnownOption = None,
     keep: KeepOption = None,
     subject: SubjectOption = None,
+    only: OnlyOption = None,
     vault: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Add what `sewir restore` needs to this file, encrypted under SEWIR_KEY."),
@@ -121,7 +124,7 @@ def anonymize(
     pipeline = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ()).pipeline
     request = _Request(
         pipeline=pipeline,
-        lists=read_lists(known, keep, subject),
+        lists=read_lists(known, keep, subject, only),
         inputs=inputs or ["-"],
         output=None if output == "-" else output,
         to=checked_format(to),
@@ -130,6 +133,8 @@ def anonymize(
         mapping=MappingFile(mapping_path) if mapping_path else None,
         option_files=[*(known or ()), *(keep or ()), *pipeline.files],
     )
+    if only:
+        pipeline.given(*request.lists)  # a wrong name must be refused before a folder run removes outdated outputs
     if timeout or prune or cluster or _needs_workers(request, jobs):
         succeeded = _anonymize_folders(request, jobs=jobs, cluster=cluster, timeout=timeout, prune=prune)
     else:
@@ -138,7 +143,8 @@ def anonymize(
         request.mapping.write()
     if request.report:
         request.report.write()
-    print_policy_gaps(pipeline.policy)
+    if not only:
+        print_policy_gaps(pipeline.policy)
     raise typer.Exit(int(not succeeded))
 
 
@@ -193,6 +199,8 @@ def _anonymize_files(request: _Request) -> bool:
     outputs = _planned_outputs(request, sources, target)
     vault = writable_vault(request.vault, pipeline.key, [*read, *outputs, *request.record_paths])
     releaser = Releaser(pipeline, pipeline.given(*lists).watched(matched := set[ValueId]()), vault=vault, to=request.to)
+    if lists.only and len(sources) > 1:
+        _require_only(releaser, sources)
     failed = False
     for number, source in enumerate(sources):
         try:
@@ -217,6 +225,15 @@ def _anonymize_files(request: _Request) -> bool:
             mapping.add(str(source.absolute()), str(release.path.absolute()))
     print_unmatched(lists.known, lists.keep, matched, pipeline.router)
     return not failed
+
+
+def _require_only(releaser: Releaser, sources: list[Path]) -> None:
+    """Raise, before anything is written, unless each name of `--only` is in one of the files."""
+    for source in sources:
+        if releaser.given.lacks_only() and source.is_file():  # a pipe can be read only once
+            with suppress(SewirError), open_input(source) as file:  # the error is printed in the file's turn
+                search_file(releaser, file)
+    releaser.given.require_only("the files that could be read")
 
 
 def _planned_outputs(request: _Request, sources: list[Path], target: Path | FolderTarget | None) -> list[Path]:

@@ -28,21 +28,28 @@ KnownOption = Annotated[
 ]
 KeepOption = Annotated[list[Path] | None, typer.Option("--keep", help="A file of values to keep, one a line or cell.")]
 SubjectOption = Annotated[str | None, typer.Option("--subject", help="The name of the person to protect.")]
+OnlyOption = Annotated[
+    list[str] | None,
+    typer.Option("--only", metavar="NAME", help="Protect this person and leave everyone else. May be repeated."),
+]
 PacksOption = Annotated[list[Path] | None, typer.Option("--pack", help="A folder with a further language pack.")]
 
 
 class ValueLists(NamedTuple):
-    """The arguments of `Pipeline.given`: the text of each `--known` and `--keep` file, and `--subject`."""
+    """The arguments of `Pipeline.given`: the text of each `--known` and `--keep` file, `--subject` and `--only`."""
 
     known: list[str]
     keep: list[str]
     subject: str | None
+    only: list[str]
 
 
-def read_lists(known: Iterable[Path] | None, keep: Iterable[Path] | None, subject: str | None) -> ValueLists:
+def read_lists(
+    known: Iterable[Path] | None, keep: Iterable[Path] | None, subject: str | None, only: list[str] | None
+) -> ValueLists:
     """Read the files of `--known` and `--keep`. The pipeline cuts their texts into values."""
     texts = [["\n".join(read_text(path).splitlines()) for path in paths or ()] for paths in (known, keep)]
-    return ValueLists(texts[0], texts[1], subject)
+    return ValueLists(texts[0], texts[1], subject, only or [])
 
 
 @contextmanager

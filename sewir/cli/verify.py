@@ -9,13 +9,14 @@ from typing import Annotated
 import typer
 
 from sewir.anonymizer import Anonymizer
-from sewir.cli.messages import print_notes, print_policy_gaps
+from sewir.cli.messages import print_message, print_notes, print_policy_gaps
 from sewir.cli.options import (
     KeepOption,
     KnowledgeOption,
     KnownOption,
     KOption,
     LanguageOption,
+    OnlyOption,
     PacksOption,
     PolicyOption,
     SubjectOption,
@@ -57,21 +58,27 @@ def verify(
     known: KnownOption = None,
     keep: KeepOption = None,
     subject: SubjectOption = None,
+    only: OnlyOption = None,
     knowledge: KnowledgeOption = None,
     k: KOption = None,
     packs: PacksOption = None,
 ) -> None:
     """Search any file for what a policy would still hide, and for text under black boxes. Exit 0 if there is none."""
     pipeline = Anonymizer(policy, None, language, tier, knowledge=knowledge, k=k, packs=packs or ()).pipeline
-    releaser = Releaser(pipeline, pipeline.given(*read_lists(known, keep, subject)))
+    releaser = Releaser(pipeline, pipeline.given(*read_lists(known, keep, subject, only)))
     with ExitStack() as stack:
         files = [releaser.read(stack.enter_context(open_input(path))) for path in (source, original) if path]
         audit = Auditor(releaser).audit(*files)
+    if original:
+        releaser.given.require_only(label_of(original))
     if as_json:
         print(json.dumps(_as_object(audit, with_values=with_values), ensure_ascii=False))
     else:
         _print_audit(audit, label_of(source), with_values=with_values)
-    print_policy_gaps(pipeline.policy)
+    if not only:
+        print_policy_gaps(pipeline.policy)
+    elif not original and releaser.given.lacks_only():
+        print_message("check this (a misspelt --only name is not found either: --original FILE checks the spelling)")
     raise typer.Exit(int(not audit.is_clean))
 
 

@@ -60,7 +60,7 @@ def _owned_codes(doc: Doc, spans: list[Span]) -> dict[Mention, set[int]]:
     codes: dict[Mention, set[int]] = {rest: set() for rest in _rests(doc, compress(spans, are_settled), settled)}
     if not (spans := list(compress(spans, map(not_, are_settled)))):
         return codes
-    text, records = doc.text, _RecordFinder(doc)
+    text, records = doc.text, RecordFinder(doc)
     persons = [link for link in doc.links if link.mention.type == PERSON]
     cited = set()
     are_protected = doc.protected.touches_each(spans)
@@ -135,7 +135,7 @@ _BLOCK_LINES = 8
 _FORM_CELLS = 2
 
 
-class _RecordFinder:
+class RecordFinder:
     """Finds the line, sentence, table row or block of a form in which a code stands."""
 
     def __init__(self, doc: Doc) -> None:
@@ -153,8 +153,7 @@ class _RecordFinder:
             return
         yield near
         if self._layout and (row := self._row_of(self._layout, self._segment_at(self._layout, start))):
-            first, last = self._layout.span(row[0])[0], self._layout.span(row[-1])[1]
-            yield doc.view.offset(first), doc.view.offset(last)
+            yield self._span_of(row)
             if len(row) > _FORM_CELLS:
                 return
         if self._is_field(line):
@@ -162,6 +161,15 @@ class _RecordFinder:
             yield start, self._block_end(number, 1)
         if is_telling:
             yield start - _FAR, end + _FAR
+
+    def row_around(self, offset: int) -> Span | None:
+        """Return the table row in which an offset lies, unless that is a form's label and value."""
+        row = self._row_of(self._layout, self._segment_at(self._layout, offset)) if self._layout else ()
+        return self._span_of(row) if len(row) > _FORM_CELLS else None
+
+    def _span_of(self, row: Sequence[int]) -> Span:
+        layout, view = self._doc.layout, self._doc.view
+        return view.offset(layout.span(row[0])[0]), view.offset(layout.span(row[-1])[1])
 
     def header_of(self, offset: int) -> str:
         """Return the header of the cell at an offset, unless words stand before the offset in that cell."""

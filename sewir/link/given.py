@@ -1,7 +1,7 @@
-"""Reads and indexes the values that the caller gives: `known`, `subject` and `keep`."""
+"""Reads and indexes the values that the caller gives: `known`, `subject`, `only` and `keep`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from copy import copy
 from functools import cache, partial
 from itertools import chain, pairwise
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import regex
 
+from sewir.errors import ConfigurationError, InputError
 from sewir.link.lists import cells_of, short_lines
 from sewir.link.names import Name, NameKeys, Parts
 from sewir.link.values import PHONE_DIGITS, value_key
@@ -19,11 +20,14 @@ from sewir.text.phrases import PhraseMatcher
 from sewir.text.router import Router
 from sewir.values import DATE_TIME, LOCATION, OTHER, PHONE_NUMBER
 
-KNOWN, SUBJECT, KEEP = "known", "subject", "keep"
+KNOWN, SUBJECT, ONLY, KEEP = "known", "subject", "only", "keep"
+HIDING_ROLES = SUBJECT, ONLY, KNOWN
+_PERSON_ROLES = SUBJECT, ONLY
 
 _LONGEST_NAME = 6  # tokens
 _ITEM_NUMBER = rf"[0-9{REGION.numerals}]{{1,3}}(?:[{REGION.ordinal_marks}][.)/]?|[.)/])"
 _NUMBER_OR_ASIDE = regex.compile(rf"^\s*(?:{_ITEM_NUMBER}|\p{{L}}\)|[-–*•·])\s*|\([^()]*\)")
+_BETWEEN_NAMES = regex.compile(rf"(?:\s*[\r\n\t;|{REGION.commas}{REGION.semicolons}])+\s*(?=\S)")
 _PHONE = regex.compile(rf"(?:\+|0[^0]|{REGION.calling_code})[0-9 ()-]+")
 _CONTACT = regex.compile(
     rf"(?<![\w/.+@-])(?:(?:\+|0|{REGION.calling_code})(?:[ ()-]{{0,2}}[0-9]){{8,14}}(?!\w)"
@@ -54,7 +58,9 @@ class GivenValues:
 
     def __init__(self, values: list[Given], router: Router) -> None:
         self.values = values
-        self.subject_words = {word for value in values if value.role == SUBJECT for word in value.words}
+        self.subject_words = {word for value in values if value.role in _PERSON_ROLES for word in value.words}
+        self.only = list(dict.fromkeys(value.value for value in values if value.role == ONLY))
+        """The people to protect in place of everyone, in the caller's order."""
         self.to_hide = _matcher(value for value in values if value.role != KEEP)
         self.to_keep = _matcher(value for value in values if value.role == KEEP)
         self.by_key: dict[Hashable, list[Given]] = {}
@@ -77,6 +83,20 @@ class GivenValues:
             for form in name.forms():
                 self._by_form.setdefault(form, []).append(place)
         self._matched: set[ValueId] | None = None
+        if self.only:
+            self._refuse_keeping_protected()
+
+    def _refuse_keeping_protected(self) -> None:
+        readings = [
+            *((value.key, value) for value in self.values),
+            *((name.parts, value) for name, value in self.names),
+        ]
+        kept = {key for key, value in readings if value.role == KEEP}
+        if both := [value.value for key, value in readings if value.role == ONLY and key in kept]:
+            raise ConfigurationError(f"{self._label(both[0])} is also in `keep`: take it out of one of them")
+
+    def _label(self, value: ValueId) -> str:
+        return f"name {self.only.index(value) + 1} of `only`" if len(self.only) > 1 else "the name in `only`"
 
     def names_like(
         self, names: Iterable[Name], forms: Iterable[Iterable[Parts]], parts: Iterable[Iterable[str]]
@@ -102,6 +122,20 @@ class GivenValues:
         watched._matched = matched
         return watched
 
+    def watched_for_only(self) -> "GivenValues":
+        """Return the values, watched if they have `only` and are not watched already."""
+        return self.watched(set()) if self.only and self._matched is None else self
+
+    def lacks_only(self, matched: Collection[ValueId] | None = None) -> list[ValueId]:
+        """Return the names of `only` that are not among those `matched`, or else that no watched document had."""
+        matched = self._matched if matched is None else matched
+        return [value for value in self.only if value not in (matched or ())]
+
+    def require_only(self, where: str, matched: Collection[ValueId] | None = None) -> None:
+        """Raise if a name of `only` was not found, since a typing error would leave that person in the open."""
+        if lacking := self.lacks_only(matched):
+            raise InputError(f"{self._label(lacking[0])} is nowhere in {where}: check its spelling, or leave it out")
+
     def note_found(self, values: Iterable[Given]) -> None:
         """Note that a document has some of the values, if they are `watched`."""
         if self._matched is not None:
@@ -117,6 +151,10 @@ def read_given(role: str, entries: Iterable[str], router: Router) -> list[Given]
         readings = [read(words)]
         if not value.replace(" ", "").isalpha():
             readings += _further_readings(value, lambda text: read(router.tokenizer.words(text)))
+        if role == ONLY and all(
+            is_title(word, router) or not any(map(str.isalnum, word)) for word in readings[0].words
+        ):
+            raise ConfigurationError("`only` has an empty name, or a title without a name")
         value_id = (role, readings[0].key) if is_counted else NO_VALUE
         given += [Given(*reading[:-1], value_id) for reading in readings if reading.key]
     return given
@@ -137,11 +175,22 @@ def _matcher(values: Iterable[Given]) -> PhraseMatcher[list[Given]]:
 
 def _values(role: str, entries: list[str], router: Router) -> dict[str, bool]:
     """Return the texts to look for, and whether each is a value of its own or only another reading of some."""
+    if role == ONLY:
+        return dict.fromkeys((name for entry in entries for name in _separate_names(entry)), True)
     cells, lines = [cell for cell in cells_of(entries, router) if cell.is_value], short_lines(entries)
     if role == KEEP:  # one word of a row may be a part of a name, and would free everyone who bears it
         return dict.fromkeys([*lines, *(cell.text for cell in cells if cell.is_alone or not cell.text.isalpha())], True)
     numbered = (line for line in lines if {*"\t;"}.isdisjoint(line) and any(map(str.isdigit, line)))
     return dict.fromkeys(numbered, False) | dict.fromkeys((cell.text for cell in cells), True)
+
+
+def _separate_names(entry: str) -> list[str]:
+    """Return the names in an entry of `only`. Each must be found by itself. "Ashby, Tom" is one."""
+    names = []
+    for line in _BETWEEN_NAMES.split(entry.strip()):
+        sides = line.split(",")
+        names += sides if all(len(side.split()) > 1 for side in sides) else [line]
+    return names
 
 
 def _further_readings(value: str, read: Callable[[str], Given]) -> list[Given]:
@@ -199,7 +248,9 @@ def _read(role: str, read_word: Callable[[str], _Word], tokens: list[str]) -> Gi
     while len(name) > 1 and name[0].opens_a_name:
         name = name[1:]
     is_name = bool(packs) and len(name) <= _LONGEST_NAME
-    is_name = is_name and all(word.fits_a_name and (role == SUBJECT or not word.rules_out_a_name) for word in name)
+    is_name = is_name and all(
+        word.fits_a_name and (role in _PERSON_ROLES or not word.rules_out_a_name) for word in name
+    )
     words = [word.form for word in (name if is_name else written)]
     key = phrase_key(words)
     kinds = [] if "".join(words).isalpha() else [OTHER, DATE_TIME]

@@ -6,24 +6,26 @@ from itertools import count, takewhile
 from typing import Any
 from urllib.parse import unquote
 
-from sewir.link.given import KEEP, Given, GivenValues
+from sewir.link.given import KEEP, ONLY, Given, GivenValues
 from sewir.link.handles import handles_of
 from sewir.link.names import Name, NameKeys, Parts
 from sewir.link.people import Individual, People
 from sewir.link.spread import spread_names
 from sewir.link.values import as_links, is_sure, spread_values, value_key, with_birth_dates
 from sewir.text.doc import Doc
+from sewir.text.keys import phrase_key
 from sewir.text.layers import Link
 from sewir.text.router import Router
 from sewir.text.spans import Mention, Span, SpanSet, cut_around, unite
 from sewir.values import ADDRESSES_WITH_NAMES, OTHER, PERSON
 
 _SURE = 0.9
-_LONGEST_WORD, _SHORT_VALUE = 40, 8  # characters
+_LONGEST_WORD, _SHORT_VALUE, _SHORT_NAME = 40, 8, 4  # characters
 
 
 def link(doc: Doc, given: GivenValues, router: Router) -> None:
-    """Set a document's `links`, `roles` and `kept`."""
+    """Set a document's `links`, `roles`, `has_only` and `kept`."""
+    doc.has_only = bool(given.only)
     if doc.mentions or given.values:
         _Linker(doc, given, router).link()
 
@@ -96,7 +98,10 @@ class _Linker:
                 others = [rivals(people.called, parts) for parts in other_names[mention] if parts]
                 is_unique = len(people.rivals(name)) == 1  # and then it is no other entity
                 return tuple(filter(None, others)) if is_unique else (rivals(people.rivals, name), *others)
-            return tuple(rivals(people.bearers, part) for part in addresses[mention]) if mention in addresses else ()
+            bearers = tuple(rivals(people.bearers, part) for part in addresses.get(mention, ()))
+            # With `only`, a brother's address must not go for the father's name that it shares.
+            common = frozenset.intersection(*bearers) if bearers and doc.has_only else None
+            return (common,) if common else bearers
 
         doc.links = list(map(Link, mentions, entities, map(rivals_of, mentions)))
         if self._given.values:
@@ -117,6 +122,10 @@ class _Linker:
         roles: dict[int, set[str]] = defaultdict(set)
         for entity, value in pairs:
             roles[entity].add(value.role)
+        # "Abebe" as `only` means Abebe Kebede if he is there, and then not his son Dawit Abebe.
+        meant = {value.key for entity, value in pairs if entity in mentioned and value.role == ONLY}
+        words = (self._doc.words(*mention[:2]) if mention.source == ONLY else [] for mention in known)
+        known = [m for m, own in zip(known, words, strict=True) if len(own) != 1 or phrase_key(own) not in meant]
         for role in {mention.source for mention in known}:
             cover = SpanSet(mention for mention in known if mention.source == role)
             for mention, entity, _ in self._doc.links:
@@ -158,7 +167,9 @@ class _Linker:
 
     def _parts_in_word(self, form: str) -> Iterator[str]:
         if 2 < len(form) < _LONGEST_WORD and (pack := self._router.owner(form)):
-            for pieces in ([form], *([form[:n], form[n:]] for n in range(3, len(form) - 2))):
+            # Without `only`, an address with an initial and a name goes for its type.
+            initialled = [[form[1:]], [form[:-1]]] if self._doc.has_only and len(form) > _SHORT_NAME else []
+            for pieces in ([form], *initialled, *([form[:n], form[n:]] for n in range(3, len(form) - 2))):
                 keys = list(takewhile(bool, (self._keys.find(piece, pack) or "" for piece in pieces)))
                 yield from keys if len(keys) == len(pieces) else ()
 

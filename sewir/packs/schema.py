@@ -150,6 +150,7 @@ class WordLists(Settings):
     codes: CodeCues = CodeCues()
     unnamed: tuple[Regex, ...] = ()
     refers_back: tuple[Regex, ...] = ()
+    possessives: tuple[Regex, ...] = ()
     legal: LegalCues = LegalCues()
 
 

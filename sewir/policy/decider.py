@@ -11,6 +11,7 @@ from sewir.models.networks import IDENTIFIES
 from sewir.policy.assessment import Assessment
 from sewir.policy.decisions import ELSEWHERE, decisions_of, within_segments
 from sewir.policy.doubtful import DOUBTFUL_NAME, name_flags
+from sewir.policy.only import narrowed_verdicts
 from sewir.policy.policy import Policy, threshold_of
 from sewir.policy.verdicts import JUDGE, VerdictRules
 from sewir.text.doc import Doc
@@ -47,6 +48,8 @@ class Decider:
             doc = assessment.doc
             if doc.links:
                 doc.verdicts = rules.final_verdicts(assessment, pending[assessment])
+                if doc.has_only:
+                    doc.verdicts = narrowed_verdicts(policy, doc)
                 if hidden_from is not None:
                     doc.verdicts = _hidden_from(doc.view.offset(hidden_from), doc)
                 doc.decisions = decisions_of(policy, doc)
@@ -79,9 +82,16 @@ def _findings_of(doc: Doc) -> tuple[Finding, ...]:
 
 
 def _hidden_from(offset: int, doc: Doc) -> list[Verdict]:
-    """Return the verdicts with every mention from an offset on hidden, except kept values and judges."""
+    """Return the verdicts with every mention from an offset on hidden, except kept values and judges.
+
+    With `only`, every part knows whom to protect, and a short form from another part must not hide a namesake.
+    """
     return [
-        Verdict(True, ELSEWHERE) if link.mention.start >= offset and verdict.reason not in (KEEP, JUDGE) else verdict
+        verdict
+        if link.mention.start < offset
+        or verdict.reason in (KEEP, JUDGE)
+        or (doc.has_only and link.mention.type == PERSON)
+        else Verdict(True, ELSEWHERE)
         for link, verdict in zip(doc.links, doc.verdicts, strict=True)
     ]
 

@@ -8,7 +8,7 @@ from itertools import count
 
 import regex
 
-from sewir.link.given import KNOWN, SUBJECT
+from sewir.link.given import HIDING_ROLES, KNOWN
 from sewir.link.values import written_key
 from sewir.packs.lexicon import Lexicon
 from sewir.policy.legal import is_court
@@ -40,7 +40,7 @@ def decisions_of(policy: Policy, doc: Doc) -> list[Decision]:
 
 def _hidden_mentions(doc: Doc) -> list[Decision]:
     """Return a decision for each mention of a hidden entity, and for each mention that may give one away."""
-    demanded = {entity for entity, roles in doc.roles.items() if not roles.isdisjoint((KNOWN, SUBJECT))}
+    demanded = {entity for entity, roles in doc.roles.items() if not roles.isdisjoint(HIDING_ROLES)}
     hidden, details = dict.fromkeys(demanded, PERSON), dict[int, str]()
     for link, verdict in zip(reversed(doc.links), reversed(doc.verdicts), strict=True):
         if verdict.hide:

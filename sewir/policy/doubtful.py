@@ -37,7 +37,7 @@ def name_flags(policy: Policy, doc: Doc) -> Iterator[Mention]:
     probabilities = np.asarray(doc.person_probabilities)
     most = max(threshold_of(policy, PERSON), CONFIDENT)
     near = np.flatnonzero((probabilities >= _POSSIBLE) & (probabilities < most)).tolist()
-    if near and hides_everywhere(policy, PERSON):
+    if near and hides_everywhere(policy, PERSON) and not doc.has_only:
         persons = (mention[:2] for mention, _, _ in doc.links if mention.type == PERSON)
         settled = SpanSet([*persons, *(decision[:2] for decision in doc.decisions), *doc.kept, *doc.kept_columns])
         first: dict[str, Mention] = {}

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from functools import cache, partial
 from typing import NamedTuple
 
-from sewir.link.given import KEEP, KNOWN, SUBJECT
+from sewir.link.given import HIDING_ROLES, KEEP
 from sewir.policy.assessment import Assessment
 from sewir.policy.legal import is_court
 from sewir.policy.policy import (
@@ -132,10 +132,10 @@ def _type_rule(policy: Policy, kind: str) -> _TypeRule:
 
 
 def _callers_verdict(doc: Doc, link: Link) -> Verdict | None:
-    """Return the verdict that the `subject`, `known`, `keep` or `columns` settings demand, if they do."""
+    """Return the verdict that the `subject`, `only`, `known`, `keep` or `columns` settings demand, if they do."""
     start, end, roles = link.mention.start, link.mention.end, doc.roles.get(link.entity, ())
-    if SUBJECT in roles or KNOWN in roles:
-        return Verdict(True, SUBJECT if SUBJECT in roles else KNOWN)
+    if roles and (role := next(filter(roles.__contains__, HIDING_ROLES), None)):
+        return Verdict(True, role)
     if KEEP in roles or doc.kept.contains(start, end):
         return Verdict(False, KEEP)
     if doc.hidden_columns.touches(start, end):

@@ -44,7 +44,10 @@ def doubts_of(
     ]
     of_words = [
         *sorted(_low_scores(findings), key=lambda doubt: doubt.score),
-        *sorted(_near_misses(policy, assessment, findings), key=lambda doubt: -doubt.score),
+        *sorted(
+            () if assessment.doc.has_only else _near_misses(policy, assessment, findings),
+            key=lambda doubt: -doubt.score,
+        ),
     ]
     asked = SpanSet((doubt.start, doubt.end) for doubt in of_words)
     flags = (flag for flag in flags if flag.reason != DOUBTFUL_NAME)  # those are among the low scores

@@ -201,6 +201,7 @@ def read_draft(
     known: Iterable[str] = (),
     keep: Iterable[str] = (),
     subject: str | None = None,
+    only: Iterable[str] = (),
 ) -> ReviewDraft:
     """Read a file, run the pipeline on it, and return its draft."""
     pipeline, releaser, name = anonymizer.pipeline, Releaser(anonymizer.pipeline), FileName(file_name)
@@ -208,7 +209,7 @@ def read_draft(
     source = file.source
     has_name = name.may_be_personal(releaser.router)
     layout = Layout([*(source.segments or [Segment("")]), *[name.segment] * has_name])
-    [doc] = pipeline.run([layout], pipeline.given(known, keep, subject))
+    doc = pipeline.run_whole(layout, pipeline.given(known, keep, subject, only), "the document")
     assessment, copies = Assessment(doc, pipeline.policy.sensitive_from), PageBreakCopies(layout)
     findings = [finding for finding in _findings(doc, layout) if not copies.copied.touches(finding.start, finding.end)]
     findings.sort(key=lambda finding: finding.start)

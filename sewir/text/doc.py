@@ -99,7 +99,9 @@ class Doc:
     links: list[Link] = field(default_factory=list)
     """All mentions with their entities, sorted and disjoint."""
     roles: dict[int, set[str]] = field(default_factory=dict)
-    """For each entity that the caller named, the lists that have it: `known`, `subject` or `keep`."""
+    """For each entity that the caller named, the lists that have it: `known`, `subject`, `only` or `keep`."""
+    has_only: bool = False
+    """Whether the caller gave `only`, even if the document has none of those names."""
     kept: SpanSet = NO_SPANS
     """Where a `keep` value stands word for word."""
 

@@ -111,3 +111,31 @@ def test_a_further_translation_file_adds_its_language(start, monkeypatch, tmp_pa
     (path := tmp_path / "sid.json").write_text('{"languageName": "Sidaamu Afoo"}', encoding="utf-8")
     monkeypatch.setitem(routes._FILES, path.name, path)
     assert start().get("/review/languages.json").json() == {"am": "አማርኛ", "en": "English", "sid": "Sidaamu Afoo"}
+
+
+def test_only_in_texts_jobs_and_reviews(start):
+    text, released, only = LINES[0], "Mrs Zewditu Markername met Mr [person].", {"only": ["Tom Ashby"]}
+    with start() as client:
+        assert client.post("/v1/anonymize", json={"text": text} | only).json()["text"] == released
+        assert client.post("/v1/anonymize", json={"texts": [LINES[1], text]} | only).json()["texts"][1] == released
+        findings = client.post("/v1/analyze", json={"text": text} | only).json()["findings"]
+        assert [finding["reason"] for finding in findings] == ["not protected", "only"]
+        for route in "anonymize", "analyze":
+            for wrong in {"only": ["Ruth Lockyer"]}, {"only": [""]}, only | {"keep": ["Tom Ashby"]}:
+                reply = client.post(f"/v1/{route}", json={"text": text} | wrong)
+                assert (reply.status_code, "`only`" in reply.text, "Lockyer" in reply.text) == (422, True, False)
+
+        preview = client.get(f"{_added(client, text, 'a.txt', **only)}/preview").json()["preview"]
+        assert [entity["hidden"] for entity in preview["entities"]] == [False, True]
+        assert "nowhere" in client.get(_added(client, text, "a.txt", only="Ruth Lockyer")).json()["cause"]
+
+        def job(**options):
+            reply = client.post("/v1/jobs", files={"file": ("a.txt", text)}, data=options)
+            while not (state := client.get(f"/v1/jobs/{reply.json()['id']}", params={"wait": 25}).json())["finished"]:
+                pass
+            return state
+
+        assert client.get(f"/v1/jobs/{job(**only)['id']}/result").text == released
+        assert "nowhere" in job(only="Ruth Lockyer")["cause"]
+        both = only | {"keep": "Tom Ashby"}
+        assert client.post("/v1/jobs", files={"file": ("a.txt", text)}, data=both).status_code == 422

@@ -9,13 +9,14 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from sewir.documents.batch.folder_names import FolderNames
-from sewir.documents.batch.journal import EARLIER, STATE, Journal, JournalEntry
+from sewir.documents.batch.journal import DRAFTS, EARLIER, STATE, Journal, JournalEntry
 from sewir.documents.batch.stores import FileStore, is_url, store_at
 from sewir.documents.batch.work import FileDone, FileFailed, FileTask, RunSettings
 from sewir.documents.batch.workers import Finished, Workers, finished
 from sewir.documents.formats.registry import written_name
 from sewir.documents.release.report import without_values
 from sewir.errors import ConfigurationError, InputError
+from sewir.link.given import ValueId
 
 _COMMIT_EVERY = 0.5  # seconds
 _REVISION = 2  # the runs before it read no folder's name, so their files are done anew
@@ -99,12 +100,32 @@ class FolderRun:
             with pool as workers:
                 waiting: Finished = []
                 committed = 0.0
-                for results in finished(workers, self._settings.packed(), readable):
+                for results in self._once_names_are_found(finished(workers, self._settings.packed(), readable)):
                     waiting += results
                     if time.monotonic() > committed + _COMMIT_EVERY:
                         yield from self._commit(waiting)
                         waiting, committed = [], time.monotonic()
                 yield from self._commit(waiting)
+
+    def _once_names_are_found(self, batches: Iterator[Finished]) -> Iterator[Finished]:
+        """Hold the drafts back until each name of `only` has been in a file. If one is in none, drop them and raise.
+
+        So an output in the journal with today's settings shows that all names were found.
+        """
+        made = ((self._tasks.get(line.source), line.made_with) for line in self._journal.by_output.values())
+        if self._settings.only and not any(task and self._hashes(task)[1] == made_with for task, made_with in made):
+            given, matched, held = self._settings.given(), set[ValueId](), Finished()
+            for results in batches:
+                held += (pair for pair in results if isinstance(pair[1], FileDone))
+                matched.update(*(status.matched for _, status in results if isinstance(status, FileDone)))
+                yield [pair for pair in results if not isinstance(pair[1], FileDone)]
+                if not given.lacks_only(matched):
+                    break
+            else:
+                self._store.remove(DRAFTS)
+                given.require_only("the files that could be read", matched)
+            yield held
+        yield from batches
 
     def outputs(self) -> list[tuple[FileTask, str]]:
         """Return each task that has an output, from this run or an earlier one, with that output's path."""

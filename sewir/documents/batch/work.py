@@ -43,6 +43,7 @@ class RunSettings:
     known: Sequence[str] = ()
     keep: Sequence[str] = ()
     subject: str | None = None
+    only: Sequence[str] = ()
     to: str | None = None
     vault: str | None = None
     with_values: bool = False
@@ -52,11 +53,12 @@ class RunSettings:
     def fingerprint(self) -> str:
         """A digest of the settings that change an output."""
         settings = [self.pipeline.fingerprint(), self.known, self.keep, self.subject, self.to, self.vault]
+        settings += self.only  # nothing without it, so that earlier journals still hold
         return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
 
     def given(self) -> GivenValues:
-        """Return the `known`, `keep` and `subject` values, indexed."""
-        return self.pipeline.given(self.known, self.keep, self.subject)
+        """Return the caller's lists, indexed."""
+        return self.pipeline.given(self.known, self.keep, self.subject, self.only)
 
     def secret(self) -> bytes:
         """Return what the marks in new names are drawn from, so that no mark confirms a guess of the old name."""
@@ -110,7 +112,7 @@ class FileDone(NamedTuple):
     in_folders: list[list[NameSpan]]
     """For each folder of the file's path, from the top: where its name has something that the file hides."""
     matched: set[ValueId]
-    """The `known` and `keep` values that the file has."""
+    """The caller's values that the file has."""
 
 
 class FileFailed(NamedTuple):
@@ -183,7 +185,7 @@ def _ending_the_process_after(seconds: int) -> Iterator[None]:
 def _release(state: _WorkerState, task: FileTask) -> FileDone:
     settings, path, drafts = state.settings, PurePosixPath(task.entry.name), f"{DRAFTS}/{secrets.token_hex(8)}"
     given = state.given.watched(matched := set[ValueId]())
-    releaser = Releaser(settings.pipeline, given, vault=state.vault, to=settings.to)
+    releaser = Releaser(settings.pipeline, given, vault=state.vault, to=settings.to, is_one_of_many=True)
     with store_at(task.source).reading(task.entry.name) as stream, state.target.filling(drafts) as folder:
         release = release_file(releaser, InputFile(stream, path.name, "the file"), FolderTarget(folder))
     # No two inputs may get one name, whatever the order in which they finish.

@@ -11,7 +11,7 @@ import regex
 from sewir.documents.verify.reader.extract import Extract
 from sewir.documents.verify.survivors import SurvivorSearch, is_everyday_word
 from sewir.errors import InputError
-from sewir.link.given import KNOWN, SUBJECT
+from sewir.link.given import HIDING_ROLES
 from sewir.packs.pack import Pack
 from sewir.policy.verdicts import BY_TYPE
 from sewir.structure.changes import Change, changed, changes_of
@@ -88,7 +88,7 @@ class FileName:
         in_document = {edit.entity for edit in result.edits if edit.start < layout.starts[-1]}
 
         def is_guess(edit: Edit) -> bool:
-            if edit.entity in in_document or edit.reason in (KNOWN, SUBJECT):
+            if edit.entity in in_document or edit.reason in HIDING_ROLES:
                 return False
             value = layout.text[edit.start : edit.end]
             if edit.type == PERSON:

@@ -55,6 +55,15 @@ def release_file(releaser: Releaser, file: InputFile, target: Target) -> Release
     raise InputError(f"there is not enough memory for {file.label}: split it, or run fewer jobs at once")
 
 
+def search_file(releaser: Releaser, file: InputFile) -> None:
+    """Read a file only to note which of the caller's values it has, and stop once it has all names of `only`."""
+    kind = huge_kind(file)
+    for layout in Streamer(releaser, file, kind).layouts() if kind else [releaser.read(file).layout]:
+        if not releaser.given.lacks_only():
+            return
+        releaser.pipeline.run([layout], releaser.given)
+
+
 def _release_whole(releaser: Releaser, file: InputFile, target: Target) -> Release:
     opened = releaser.read(file, target)
     is_large_table = opened.kind in _TABLE_KINDS and len(opened.source.segments) > _MANY_SEGMENTS

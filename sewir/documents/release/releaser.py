@@ -43,15 +43,22 @@ NOT_READ_BACK = "the written file does not read back as the result, so it was no
 class Releaser:
     """The steps of a release, set up with a pipeline and one caller's options.
 
-    `given` has the caller's `known`, `keep` and `subject` values. A `vault` gets what restoring needs. With
-    `to="txt"`, any format is written as plain text.
+    `given` has the caller's lists. A `vault` gets what restoring needs. With `to="txt"`, any format is written as
+    plain text. A file that lacks a name of `only` is refused, unless it `is_one_of_many`.
     """
 
     def __init__(
-        self, pipeline: Pipeline, given: GivenValues | None = None, *, vault: Vault | None = None, to: str | None = None
+        self,
+        pipeline: Pipeline,
+        given: GivenValues | None = None,
+        *,
+        vault: Vault | None = None,
+        to: str | None = None,
+        is_one_of_many: bool = False,
     ) -> None:
         self.pipeline, self.policy, self.router = pipeline, pipeline.policy, pipeline.router
-        self.given, self.vault, self.to = pipeline.given() if given is None else given, vault, checked_format(to)
+        self.given = (pipeline.given() if given is None else given).watched_for_only()
+        self.vault, self.to, self._is_one_of_many = vault, checked_format(to), is_one_of_many
 
     def read(self, file: InputFile, target: Target = None) -> OpenedFile:
         """Read a file with its format's module. A `target` whose name does not fit the format is refused first."""
@@ -78,9 +85,9 @@ class Releaser:
         if target and not (is_joined and is_same_name) and output_name.may_be_personal(self.router):
             changes = output_name.changes_after(file.layout.text, self._result_of, self.router)
         if not is_joined:
-            return self.anonymize_layout(file.layout)._replace(name_changes=changes)
+            return self.anonymize_layout(file.layout, is_whole=True)._replace(name_changes=changes)
         joined = Layout(segments, BOUNDARY, own_name.segment)
-        outcome = self.anonymize_layout(joined)
+        outcome = self.anonymize_layout(joined, is_whole=True)
         if is_same_name:
             changes = own_name.changes_in(joined, outcome.result, self.router)
         return outcome.before(joined.span(len(segments) - 1)[1])._replace(name_changes=changes)
@@ -134,9 +141,19 @@ class Releaser:
             mentions_in=mentions_in,
         )
 
-    def anonymize_layout(self, layout: Layout) -> Outcome:
-        """Run the pipeline on any segments. Replacements go into the vault at once, as another process may be next."""
+    def require_only(self) -> None:
+        """Raise if a name of `only` was in nothing that has been read."""
+        if not self._is_one_of_many:
+            self.given.require_only("the document")
+
+    def anonymize_layout(self, layout: Layout, *, is_whole: bool = False) -> Outcome:
+        """Run the pipeline on any segments. Replacements go into the vault at once, as another process may be next.
+
+        A layout that `is_whole` is all of a document, and must have the names of `only`.
+        """
         [doc] = self.pipeline.run([layout], self.given)
+        if is_whole:
+            self.require_only()
         del doc.scores, doc.sensitivity  # rewriting needs neither, and a large table's take much memory
         with self.vault.writing(self.pipeline.key) if self.vault else nullcontext() as contents:
             result = self.pipeline.rewrite(doc, contents.ledger if contents else None)

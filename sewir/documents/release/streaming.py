@@ -3,6 +3,7 @@
 import hashlib
 import io
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -74,11 +75,17 @@ class Streamer:
             raise InputError(f"{self._file.label} can't be written to {folder}: {error.strerror}") from None
 
     def _gather(self, linker: PartLinker) -> None:
-        for part in self._parts:
-            if releaser := self._releaser_for(part):
-                linker.gather(self._read(releaser, part).layout)
+        for layout in self.layouts():
+            linker.gather(layout)
         if missing := self._missing_fields:
             raise InputError(f"{self._file.label} has no field {min(missing)}, which the policy's json_fields names")
+        self._releaser.require_only()
+
+    def layouts(self) -> Iterator[Layout]:
+        """Yield the text of each part."""
+        for part in self._parts:
+            if releaser := self._releaser_for(part):
+                yield self._read(releaser, part).layout
 
     def _write(self, linker: PartLinker, target: Path | FolderTarget, *, as_text: bool) -> Release:
         router, name = self._releaser.router, name_for(self._file.name, target)

@@ -17,7 +17,7 @@ NAMES = ["ጫልቱ ዋቅጅራ", "ሙስጠፋ ድንበሩ", "ሰላም ተ�
 
 @pytest.fixture
 def release(tmp_path, monkeypatch):
-    def run(name, data, whole=False, to=None, target=None, **policy):
+    def run(name, data, whole=False, to=None, target=None, only=(), **policy):
         """The output, and how much was hidden."""
         with monkeypatch.context() as patch:
             for kind in () if whole else parts.HUGE:
@@ -26,7 +26,7 @@ def release(tmp_path, monkeypatch):
             patch.setattr(parts, "_LONGEST_QUOTE", 1500)
             (tmp_path / name).write_bytes(data)
             result = Anonymizer(Policy(**policy)).anonymize_file(
-                tmp_path / name, f"{tmp_path}/out/{target or ''}", to=to, report=tmp_path / "r.json"
+                tmp_path / name, f"{tmp_path}/out/{target or ''}", to=to, only=only, report=tmp_path / "r.json"
             )
         assert any("in parts" in note.action for note in result.notes) != whole
         entry = json.loads((tmp_path / "r.json").read_text("utf-8"))["files"][0]
@@ -158,3 +158,13 @@ def test_only_a_part_that_mentions_another_s_value_is_read_twice(release, monkey
 def test_a_file_s_name_loses_what_only_the_last_part_hides(release, tmp_path):
     release("hope wells.txt", file_of("txt", [*[FILLER] * 60, "Mrs Hope Wells rang."]))
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["person.txt"]
+
+
+def test_only_holds_for_all_parts_and_needs_its_name_in_one(release, tmp_path):
+    rows = [f"{NAMES[1] if n == 80 else NAMES[0]},0911{n:06},paid\n" for n in range(90)]
+    data = "".join(["ሙሉ ስም,ስልክ,note\n", *rows]).encode()
+    with pytest.raises(InputError, match="nowhere"):
+        release("a.csv", data, only=["Ruth Lockyer"])
+    assert not list((tmp_path / "out").iterdir())
+    expected = data.decode().replace(f"{NAMES[1]},0911000080", "[PERSON_1],[PHONE_NUMBER_1]")
+    assert release("a.csv", data, only=[NAMES[1]], style="token") == (expected.encode(), 2)
