@@ -163,8 +163,9 @@ class Anonymizer:
         lists = as_list(known), as_list(keep), as_list(only)
         if (given := self.pipeline.given(*lists[:2], only=lists[2]).watched_for_only()).only:
             docs = (doc for part in parts_of(column) for doc in self.pipeline.run_many(_cells(*part), given))
-            while given.lacks_only() and next(docs, None):
-                pass
+            for _ in docs:
+                if not given.lacks_only():
+                    break
             given.require_only("the column")
         return cast(Series, mapped(column, partial(_anonymize_cells, self.pipeline, *lists)))
 

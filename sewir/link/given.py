@@ -186,7 +186,7 @@ def _values(role: str, entries: list[str], router: Router) -> dict[str, bool]:
 
 def _separate_names(entry: str) -> list[str]:
     """Return the names in an entry of `only`. Each must be found by itself. "Ashby, Tom" is one."""
-    names = []
+    names: list[str] = []
     for line in _BETWEEN_NAMES.split(entry.strip()):
         sides = line.split(",")
         names += sides if all(len(side.split()) > 1 for side in sides) else [line]

@@ -76,7 +76,8 @@ def _findings_of(doc: Doc) -> tuple[Finding, ...]:
             verdict = Verdict(False, "year")
         end = full_end(doc, mention)
         span = doc.view.original_span(mention.start, end if end <= next_start else mention.end)
-        findings.append(Finding(*span, mention.type, round(mention.score, 4), mention.source, entity, *verdict))
+        score, (hide, reason, detail) = round(mention.score, 4), verdict
+        findings.append(Finding(*span, mention.type, score, mention.source, entity, hide, reason, detail))
         next_start = mention.start
     return tuple(reversed(findings))
 

@@ -263,4 +263,4 @@ def _findings(doc: Doc, layout: Layout) -> Iterator[Finding]:
         if not hidden.touches(mention.start, mention.end):
             score, kept = round(float(mention.score), 4), Verdict(False, "year") if verdict.hide else verdict
             for span in layout.pieces(*original(mention.start, mention.end)):
-                yield Finding(*span, mention.type, score, mention.source, entity, *kept)
+                yield Finding(*span, mention.type, score, mention.source, entity, False, kept.reason, kept.detail)
