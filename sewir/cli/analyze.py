@@ -1,13 +1,11 @@
 """The command `sewir analyze`."""
 
 import json
-import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.text import Text
 
 from sewir.anonymizer import Anonymizer
@@ -27,6 +25,7 @@ from sewir.cli.options import (
     open_input,
     read_lists,
 )
+from sewir.cli.terminal import output_console, printable
 from sewir.documents.formats.kinds import TEXT
 from sewir.documents.release.releaser import Releaser
 from sewir.link.given import ValueId
@@ -34,7 +33,6 @@ from sewir.structure.layout import Layout
 from sewir.values import DATE_TIME, LOCATION, ORGANIZATION, PERSON, Analysis, Finding
 
 _COLOURS = {PERSON: "red", LOCATION: "green", ORGANIZATION: "blue", DATE_TIME: "cyan"}
-_TERMINAL_CODES = re.compile(r"[\x1b\x80-\x9f]")
 
 
 def analyze(
@@ -64,8 +62,8 @@ def analyze(
     if as_json:
         print(json.dumps(asdict(analysis) | ({} if file.kind is TEXT else _segments(layout)), ensure_ascii=False))
         return
-    console = Console(soft_wrap=True)
-    for line in _marked(_TERMINAL_CODES.sub("\ufffd", layout.text), analysis):
+    console = output_console()
+    for line in _marked(printable(layout.text), analysis):
         console.print(line, end="")
 
 

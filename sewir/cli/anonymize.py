@@ -11,7 +11,8 @@ from typing import Annotated
 import typer
 
 from sewir.anonymizer import Anonymizer
-from sewir.cli.messages import print_about, print_error, print_notes, print_policy_gaps, print_unmatched
+from sewir.cli.diff import print_diff
+from sewir.cli.messages import print_about, print_error, print_flag, print_notes, print_policy_gaps, print_unmatched
 from sewir.cli.options import (
     STDIN,
     KeepOption,
@@ -56,6 +57,7 @@ class _Request:
     output: str | None
     """None if the text is to be printed."""
     to: str | None
+    diff: bool
     vault: Path | None
     report: Report | None
     mapping: MappingFile | None
@@ -81,6 +83,9 @@ def anonymize(
         ),
     ] = None,
     to: Annotated[str | None, typer.Option("--to", metavar="txt", help="Write plain text, whatever was read.")] = None,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Print the original beside the result, in place of the result alone.")
+    ] = False,
     report_path: Annotated[
         Path | None, typer.Option("--report", metavar="FILE", help="Write what was done to an .html or .json file.")
     ] = None,
@@ -121,6 +126,8 @@ def anonymize(
     """Hide the personal information in text, Office files, PDF, scans, CSV, HTML, Markdown, e-mail, JSON and XML."""
     if report_values and not report_path:
         raise typer.BadParameter("--report-values needs --report")
+    if diff and output == "-":
+        raise typer.BadParameter("--diff prints the original, so the result can't be printed too: give -o a file")
     pipeline = Anonymizer(policy, style, language, tier, knowledge=knowledge, k=k, packs=packs or ()).pipeline
     request = _Request(
         pipeline=pipeline,
@@ -128,6 +135,7 @@ def anonymize(
         inputs=inputs or ["-"],
         output=None if output == "-" else output,
         to=checked_format(to),
+        diff=diff,
         vault=vault,
         report=Report(report_path, pipeline, with_values=report_values) if report_path else None,
         mapping=MappingFile(mapping_path) if mapping_path else None,
@@ -168,6 +176,8 @@ def _anonymize_folders(
         raise typer.BadParameter(
             "folders, URLs, --cluster, --timeout and --prune need named inputs, and a folder as -o"
         )
+    if request.diff:
+        raise typer.BadParameter("--diff takes files, and no folder, URL, --jobs, --cluster, --timeout or --prune")
     if vault and cluster:
         raise typer.BadParameter("a cluster can't share a vault: use a key for consistent pseudonyms, or --jobs")
     tasks = tasks_of(inputs, request.output, [*request.option_files, *filter(None, [vault])], *request.record_paths)
@@ -184,6 +194,7 @@ def _anonymize_folders(
         to=request.to,
         vault=str(vault.absolute()) if vault else None,
         with_values=bool(report and report.with_values),
+        with_flagged_words=sys.stderr.isatty(),
         timeout=timeout,
         **request.lists._asdict(),
     )
@@ -214,7 +225,9 @@ def _anonymize_files(request: _Request) -> bool:
             if report:
                 report.add_refusal(label_of(source), error, *outputs[number : number + 1])
             continue
-        if not release.path:
+        if request.diff:
+            _print_comparison(release, file.label)
+        elif not release.path:
             # As bytes, so that Windows adds no carriage returns.
             sys.stdout.buffer.write(b"\n" * bool(number) + as_utf8(release.text or ""))
             sys.stdout.buffer.flush()
@@ -256,13 +269,22 @@ def _planned_outputs(request: _Request, sources: list[Path], target: Path | Fold
     return outputs
 
 
+def _print_comparison(release: Release, label: str) -> None:
+    if not release.layout.segments:
+        print_about(label, "", "it has no text, or is too large to be shown")
+        return
+    print_diff(label, release.layout, release.result)
+    if not sys.stdout.isatty():
+        print_about(label, "", "what --diff prints holds the original, and is not for release")
+
+
 def _print_summary(release: Release, label: str) -> None:
-    result = release.result
+    result, layout = release.result, release.layout
     if release.path:
         print_about(release.path, "", f"{release.counts.mentions.total()} hidden")
     print_notes(label, result.notes)
     for flag in result.flags:
-        print_about(label, release.layout.place_at(flag.start), f"check this ({flag.reason})")
+        print_flag(label, layout.place_at(flag.start), flag.reason, [layout.text[flag.start : flag.end]])
     if result.anonymity:
         print_about(release.path or label, "", _claim(result.anonymity))
 

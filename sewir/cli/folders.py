@@ -12,7 +12,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from sewir.cli.messages import print_about, print_message, print_unmatched
+from sewir.cli.messages import print_about, print_flag, print_message, print_unmatched
 from sewir.documents.batch.journal import EARLIER
 from sewir.documents.batch.run import Backlog, FileCorrected, FileStatus, StaleOutputs, running
 from sewir.documents.batch.work import FileDone, FileFailed, FileTask, RunSettings
@@ -136,7 +136,7 @@ def _print_status(name: str, result: FileStatus, report: Report | None) -> Count
         return Counter(failed=1)
     places: list[dict[str, Any]] = result.report["look_at"]
     for spot in places[:_MOST_PLACES]:
-        print_about(name, spot["place"], f"check this ({spot['why']})")
+        print_flag(name, spot["place"], spot["why"], result.flagged.get((spot["place"], spot["why"]), ()))
     if len(places) > _MOST_PLACES:
         print_about(name, "", f"and {len(places) - _MOST_PLACES} more places, which --report lists")
     if report:

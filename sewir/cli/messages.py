@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from sewir.cli.options import STDIN
+from sewir.cli.terminal import printable, quoted
 from sewir.errors import SewirError
 from sewir.link.given import KEEP, KNOWN, NO_VALUE, ValueId, read_given
 from sewir.link.lists import cells_of
@@ -24,7 +25,13 @@ def print_error(error: SewirError, about: Path | None = None) -> None:
 
 def print_about(about: object, place: str, message: str) -> None:
     """Print a message about a file, or about a place in it."""
-    print(f"{about}{', ' * bool(place)}{place}: {message}", file=sys.stderr)
+    print(printable(f"{about}{', ' * bool(place)}{place}: {message}"), file=sys.stderr)
+
+
+def print_flag(about: object, place: str, reason: str, words: Iterable[str]) -> None:
+    """Print a flag. Only a terminal gets its words, since a file or a pipe may be a log."""
+    quotes = ", ".join(map(quoted, words)) if sys.stderr.isatty() else ""
+    print_about(about, place, f"check this ({reason}){': ' * bool(quotes)}{quotes}")
 
 
 def print_notes(about: object, notes: Iterable[Note]) -> None:
@@ -73,4 +80,4 @@ def _named(kinds: Sequence[str]) -> str:
 
 def print_message(message: str) -> None:
     """Print a message that is about no single file."""
-    print(f"sewir: {message}", file=sys.stderr)
+    print(printable(f"sewir: {message}"), file=sys.stderr)

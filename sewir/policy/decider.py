@@ -114,8 +114,27 @@ def _flags_of(policy: Policy, assessment: Assessment) -> tuple[Flag, ...]:
     flagged += cut_around(names, SpanSet(flagged), doc.text)
     return tuple(
         Flag(*doc.view.original_span(span.start, span.end), span.source, is_on_hidden_text(span.source))
-        for span in unite(flagged)
+        for span in filter(None, (_on_words(doc, span) for span in unite(flagged)))
     )
+
+
+def _on_words(doc: Doc, flag: Mention) -> Mention | None:
+    """Return a flag less the clitics and marks at its ends, or nothing if it is left with a letter or small words.
+
+    Those are what remains where a flagged phrase was partly hidden.
+    """
+    if flag.type == UNKNOWN_SCRIPT:
+        return flag
+    words, is_telling = [], False
+    for index in doc.tokens.touching(flag.start, flag.end):
+        start, end = max(doc.tokens.starts[index], flag.start), min(doc.tokens.ends[index], flag.end)
+        word, lexicon = doc.text[start:end], pack.lexicon if (pack := doc.owners[index]) else None
+        if any(map(str.isalnum, word)) and not (lexicon and word in lexicon.clitics):
+            words.append((start, end))
+            is_telling |= not lexicon or word not in lexicon.common_words or word in lexicon.names
+    if not is_telling or words[-1][1] - words[0][0] < 2:
+        return None
+    return flag._replace(start=words[0][0], end=words[-1][1])
 
 
 def is_on_hidden_text(reason: str) -> bool:

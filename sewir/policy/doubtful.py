@@ -51,7 +51,7 @@ def name_flags(policy: Policy, doc: Doc) -> Iterator[Mention]:
 def may_be_name(doc: Doc, index: int) -> bool:
     """Tell whether a token is a word that is no title, and none that its pack rules out as a name."""
     pack, form = doc.owners[index], doc.forms[index]
-    if pack is None or len(form) < 2:
+    if pack is None or len(form) < 2 or form in pack.lexicon.clitics:
         return False
     lexicon = pack.lexicon
     return form not in lexicon.never_names and (form in lexicon.names or form not in lexicon.titles_and_ranks)

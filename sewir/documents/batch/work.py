@@ -31,6 +31,7 @@ from sewir.vault.vault import Vault, writable_vault
 
 MARK_DIGITS = 8
 _SECONDS_PER_MEGABYTE = 600
+_MOST_FLAGS = 30
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -47,6 +48,7 @@ class RunSettings:
     to: str | None = None
     vault: str | None = None
     with_values: bool = False
+    with_flagged_words: bool = False
     timeout: int | None = None
 
     @cached_property
@@ -113,6 +115,8 @@ class FileDone(NamedTuple):
     """For each folder of the file's path, from the top: where its name has something that the file hides."""
     matched: set[ValueId]
     """The caller's values that the file has."""
+    flagged: dict[tuple[str, str], list[str]]
+    """The words of the first flags, by their place and reason, if they are wanted."""
 
 
 class FileFailed(NamedTuple):
@@ -200,4 +204,7 @@ def _release(state: _WorkerState, task: FileTask) -> FileDone:
     ]
     mentions = (release.mentions_in(FileName(folder, is_folder=True)) for folder in path.parts[:-1])
     in_folders = [[(edit.start, edit.end, edit.type) for edit in edits] for edits in mentions]
-    return FileDone(f"{drafts}/{release.public_name}", name, report, in_folders, matched)
+    layout, flagged = release.layout, dict[tuple[str, str], list[str]]()
+    for flag in release.result.flags[:_MOST_FLAGS] if settings.with_flagged_words else ():
+        flagged.setdefault((layout.place_at(flag.start), flag.reason), []).append(layout.text[flag.start : flag.end])
+    return FileDone(f"{drafts}/{release.public_name}", name, report, in_folders, matched, flagged)
