@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
 from rich.text import Text
 
 from sewir.anonymizer import Anonymizer
@@ -25,7 +26,7 @@ from sewir.cli.options import (
     open_input,
     read_lists,
 )
-from sewir.cli.terminal import output_console, printable
+from sewir.cli.terminal import printable
 from sewir.documents.formats.kinds import TEXT
 from sewir.documents.release.releaser import Releaser
 from sewir.link.given import ValueId
@@ -62,7 +63,7 @@ def analyze(
     if as_json:
         print(json.dumps(asdict(analysis) | ({} if file.kind is TEXT else _segments(layout)), ensure_ascii=False))
         return
-    console = output_console()
+    console = Console(soft_wrap=True)
     for line in _marked(printable(layout.text), analysis):
         console.print(line, end="")
 

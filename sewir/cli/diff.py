@@ -1,6 +1,8 @@
 """Shows a document's original beside its result, for `sewir anonymize --diff`."""
 
+import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
@@ -9,7 +11,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from sewir.cli.terminal import output_console, printable
+from sewir.cli.terminal import printable
 from sewir.documents.release.plain_text import plain_text
 from sewir.region import REGION
 from sewir.structure.changes import Change, changed, changes_of
@@ -50,7 +52,8 @@ class _Row:
 
 def print_diff(label: str, layout: Layout, result: Result) -> None:
     """Print all of a document in two columns, since a missed name stands in a line that has not changed."""
-    console = output_console()
+    has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    console = Console(color_system="auto" if has_colour else None, soft_wrap=True)
     is_narrow = console.width < _NARROWEST
     width = max(console.width - 2 if is_narrow else (console.width - 3) // 2, 2)
     console.print(Text(" ".join(printable(label).split()), "bold"))

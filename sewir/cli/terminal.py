@@ -1,10 +1,6 @@
-"""Makes users' text safe to show on a terminal, and decides whether there is colour."""
+"""Makes users' text safe to show on a terminal."""
 
-import os
 import re
-import sys
-
-from rich.console import Console
 
 # Control characters but tabs and line ends, the marks that turn the direction of writing, and non-characters.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufdd0-\ufdef\ud800-\udfff]")
@@ -20,9 +16,3 @@ def quoted(words: str) -> str:
     """Return some words on one short line, in quotation marks."""
     line = " ".join(printable(words).split())
     return f"“{line[:_LONGEST_QUOTE]}{'…' * (len(line) > _LONGEST_QUOTE)}”"
-
-
-def output_console() -> Console:
-    """Return a console for standard output. It has colours only on a terminal, and not under NO_COLOR."""
-    has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    return Console(color_system="auto" if has_colour else None, soft_wrap=True)
