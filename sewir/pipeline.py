@@ -20,6 +20,7 @@ from sewir.files import checksum_of
 from sewir.keys import Key
 from sewir.knowledge.index import Index
 from sewir.knowledge.masking import masker_for
+from sewir.link.belongings import link_belongings
 from sewir.link.codes import CODE_TYPE, link_codes
 from sewir.link.given import KEEP, KNOWN, ONLY, SUBJECT, GivenValues, read_given
 from sewir.link.linker import link
@@ -27,7 +28,7 @@ from sewir.memory import collector_paused, return_freed_memory
 from sewir.models.bases import check_extra
 from sewir.packs.pack import BEST, FAST, TIERS, load_packs
 from sewir.policy.decider import Decider
-from sewir.policy.policy import Policy, built_in_policies, own_types, threshold_of
+from sewir.policy.policy import Policy, built_in_policies, hides_everywhere, own_types, threshold_of
 from sewir.policy.verdicts import candidates, needs_profile
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.rewriter import Rewriter
@@ -35,11 +36,12 @@ from sewir.rewrite.styles.placeholders import placeholder_pattern, with_own_type
 from sewir.structure.cells import divided
 from sewir.structure.changes import changes_of
 from sewir.structure.layout import MOST_CHARACTERS, Layout
+from sewir.structure.telegram import as_chat
 from sewir.text.doc import Doc
 from sewir.text.layers import Decision, Link
 from sewir.text.router import Router
 from sewir.text.spans import Mention, Span, SpanSet
-from sewir.values import Analysis, Finding, Result
+from sewir.values import DATE_TIME, Analysis, Finding, Result
 from sewir.vault.vault import Vault
 
 _BATCH_CHARACTERS, _BATCH_DOCUMENTS = 50_000, 512
@@ -87,7 +89,10 @@ class Pipeline:
         self._rewriter = Rewriter(policy, style, words, router, key)
         self.placeholder = placeholder_pattern(router.packs, own_types(policy), words, router.tokenizer.normalizer)
         self._threshold = partial(threshold_of, policy)
-        self._detector = Detector(router, policy.patterns, policy.lists, self._threshold, self.placeholder)
+        keeps_times = not (hides_everywhere(policy, DATE_TIME) or policy.hide_identifiers)
+        self._detector = Detector(
+            router, policy.patterns, policy.lists, self._threshold, self.placeholder, keeps_times=keeps_times
+        )
         self._decider, self._needs_profile = Decider(policy), needs_profile(policy)
         listed = read_given(KNOWN, policy.known, router) + read_given(KEEP, policy.keep, router)
         self._policy_values = GivenValues(listed, router)
@@ -145,7 +150,7 @@ class Pipeline:
 
         A part of a huge file ends with the values that its other parts hide. `hidden_from` is where those begin.
         """
-        docs = self.detect([divided(_within_limit(layout)) or layout for layout in layouts])
+        docs = self.detect(list(map(self._structured, layouts)))
         lists = dict(zip(docs, [given] * len(docs) if isinstance(given, GivenValues) else given, strict=True))
         for doc, layout in zip(docs, layouts, strict=True):
             if not doc.layout.is_plain:
@@ -159,8 +164,14 @@ class Pipeline:
         for doc in docs:
             link(doc, lists[doc], self.router)
             link_codes(doc, self._threshold(CODE_TYPE))
+            link_belongings(doc)
         self._decider.decide(docs, mask=lambda doc: self._mask(doc, lists[doc]), hidden_from=hidden_from)
         return docs
+
+    def _structured(self, layout: Layout) -> Layout:
+        """Return a layout divided into the cells, cues or messages that its content has."""
+        layout = divided(_within_limit(layout)) or layout
+        return layout if layout.is_plain else as_chat(layout, self.policy.columns) or layout
 
     def _mask(self, doc: Doc, given: GivenValues) -> None:
         if self._masker:

@@ -148,8 +148,10 @@ speakers:
     caption, credit, update, correction, example, step, tip, agenda, present, absent, apologies, venue, action, decision, resolved,
     held, facts, issue, findings, history, plan, assessment, description, signed, signature, kind, language, style, region,
     trace, debug, info, notice, warn, warning, error, critical, fatal, exception, traceback, todo, http, https
-  # WhatsApp's own lines.
+  # WhatsApp's and Telegram's own lines.
   notices:
+    - '\[(?:In reply to|Forwarded from) (?P<who>.{1,60})\]'
+    - '(?P<who>.{1,60}?) (?:created group «.*» with members|joined group by link from|invited) (?P<who>.{1,1000}?)(?: to the voice chat)?'
     - 'Messages (?:and calls|to this \w+) are .*'
     - '(?:Your security code with|You (?:un)?blocked(?! this)|You were added by) (?P<who>.{1,60}?)(?: changed)?(?:\. Tap .*)?'
     - '(?P<who>.{1,60}?) (?:created|changed|deleted|turned|reset|pinned) (?:(?:this|the|their|a) )?(?:group|subject|phone number|settings|message(?: timer)?|(?:on|off) disappearing)\b(?<!deleted this message).*'

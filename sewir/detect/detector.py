@@ -30,9 +30,12 @@ class Detector:
         lists: Mapping[str, Sequence[str]],
         threshold: Callable[[str], float],
         placeholder: regex.Pattern[str],
+        *,
+        keeps_times: bool = True,
     ) -> None:
+        """With `keeps_times`, the times of a chat's messages are no mentions."""
         self._patterns = PatternDetector(patterns, router.packs)
-        self._packs = tuple(router.packs)
+        self._packs, self._keeps_times = tuple(router.packs), keeps_times
         words = router.tokenizer.words
         self._lists = PhraseMatcher(
             {phrase_key(words(value)): kind for kind, values in lists.items() for value in values}
@@ -60,8 +63,7 @@ class Detector:
         others = [other for other in others if other.type != DATE_TIME or _is_new_date(other, taken, protected, text)]
         doc.mentions = doc.overlay(unite(certain + without_clitics(doc, names)), others)
         doc.placeholders, doc.protected = placeholders, protected
-        if doc.openings:
-            add_turns(doc, self._packs)
+        add_turns(doc, self._packs, keeps_times=self._keeps_times)
 
     def _placeholders(self, text: str, values: SpanSet) -> SpanSet:
         """Find earlier replacements. Bare letters inside a value are none: AAA in the number AAA123456."""

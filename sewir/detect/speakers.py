@@ -1,159 +1,214 @@
-"""Tells speakers from the labels of forms, sets a document's turns, and makes a mention of each speaker's name."""
+"""Sets the turns of a transcript, a chat or subtitles, and makes a mention of each speaker's name."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from enum import Enum, auto
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import regex
 
-from sewir.detect.names import HINT
-from sewir.detect.speaker_words import SpeakerVocabulary, speaker_vocabulary
-from sewir.packs.authors import is_person
+from sewir.detect.speaker_labels import PHONE, SOURCE, LabelKind, SpeakerLabels
+from sewir.detect.speaker_words import speaker_vocabulary
 from sewir.packs.pack import Pack
 from sewir.region import REGION
 from sewir.structure.openings import Opening, OpeningKind
+from sewir.structure.telegram import Belonging, ChatExport, ChatParts
 from sewir.text.doc import Doc
 from sewir.text.layers import Turn
-from sewir.text.spans import Mention, Span, cut_around, unite
-from sewir.values import LOCATION, ORGANIZATION, PERSON, PHONE_NUMBER
+from sewir.text.spans import Mention, Span, SpanSet, cut_around, unite
+from sewir.values import DATE_TIME, PERSON
 
-SOURCE = "speaker"
-
-_PHONE = regex.compile(r"\+?[0-9][0-9 ()-]{6,}[0-9]")
 _SAID = regex.compile(r"\S(?:.*\S)?", regex.DOTALL)
 _PARAGRAPH_END = regex.compile(r"\n[^\S\n]*\n")
 _SENTENCE_END = regex.compile(rf"[?!{REGION.full_stops}{REGION.question_marks}]|\p{{L}}{{2}}\.")
+_MAP_LINK = regex.compile(r"https?://(?:maps\.|\w+\.google\.\w+/maps)\S+")
+_INITIALS = regex.compile(r"(?:\p{Lu}\.?){2,3}")
 _SPEECH_WORDS = 4
-_NAME_WORDS = 3
 _FEW_LABELS = 3
-_INITIALS = 4  # letters
 _LONGEST_REPLY = 3000  # characters
 
 
-class _Kind(Enum):
-    FIELD = auto()
-    """It labels a value or a part of a document, or is prose: "Date", "Subject", "Abebe said"."""
-    ROLE = auto()
-    NAME = auto()
-    """The tagger or a list of names has it."""
-    RARE = auto()
-    """It has a word that the packs don't know."""
-    PLAIN = auto()
-    """It has only ordinary words, or names a place or an organisation."""
+def add_turns(doc: Doc, packs: tuple[Pack, ...], *, keeps_times: bool) -> None:
+    """Set a conversation's `turns` and `belongings`, and add its speakers to its mentions.
 
-
-class _Label(NamedTuple):
-    kind: _Kind
-    name: Span = (0, 0)
-    """What may be a name in it, counted from the label's start."""
-
-
-def add_turns(doc: Doc, packs: tuple[Pack, ...]) -> None:
-    """Set a document's `turns` from its `openings`, and add the speakers' names to its mentions."""
-    conversation = _Conversation(doc, packs)
-    doc.turns, found = conversation.turns(), conversation.mentions()
+    With `keeps_times`, the time of a chat's message is never changed. Otherwise it is a date like any other.
+    """
+    if isinstance(doc.layout, ChatExport):
+        reader: _Export | _Conversation = _Export(doc, doc.layout.parts, packs)
+    elif doc.openings:
+        reader = _Conversation(doc, packs)
+    else:
+        return
+    doc.turns, doc.belongings = reader.turns, reader.belongings
+    found = [
+        *reader.mentions,
+        *(Mention(*span, kind, 1, SOURCE) for span, _, kind in doc.belongings if kind not in (None, PERSON)),
+    ]
     if found := cut_around(unite(found), doc.placeholders, doc.text):
         doc.mentions = doc.overlay(found, doc.mentions)
+    if reader.times and keeps_times:
+        times = SpanSet(reader.times)
+        doc.mentions, doc.placeholders = cut_around(doc.mentions, times, doc.text), doc.placeholders | times
+    elif reader.times:
+        dates = [Mention(*span, DATE_TIME, 1, SOURCE) for span in SpanSet(doc.mentions).untouched(reader.times)]
+        doc.mentions = sorted(doc.mentions + dates)
+
+
+class _Export:
+    """What the fields of Telegram's export tell, in the offsets of the normalized text."""
+
+    def __init__(self, doc: Doc, parts: ChatParts, packs: tuple[Pack, ...]) -> None:
+        labels, words, text = SpeakerLabels(doc, packs), speaker_vocabulary(packs), doc.text
+
+        def at(span: Span) -> Span:
+            return doc.view.offset(span[0]), doc.view.offset(span[1])
+
+        names = [(at(span), is_user) for span, is_user in parts.names]
+        for start, end in map(at, parts.notices):
+            names += [(span, True) for span in words.names_in_notice(text, start) or () if span[1] <= end]
+        users = {text[slice(*span)] for span, is_user in names if is_user}
+        found = {span: (labels.sender if text[slice(*span)] in users else labels.name_in)(span) for span, _ in names}
+        self.mentions = list(filter(None, found.values()))
+        self.times = list(map(at, parts.times))
+        self.belongings = [Belonging(at(span), owner and at(owner), kind) for span, owner, kind in parts.belongings]
+        # A sender who is only called "Mom" is known by her id.
+        ids = {owner: span for span, owner, kind in reversed(self.belongings) if kind == "ID_NUMBER"}
+        said = ((at(sender), at(span)) for sender, span in parts.messages)
+        self.turns = [Turn(sender if found.get(sender) else ids.get(sender, sender), *span) for sender, span in said]
+        self.belongings += _map_links(text, self.turns, [turn.speaker[0] for turn in self.turns])
+
+
+def _map_links(text: str, turns: Sequence[Turn], starts: Sequence[int]) -> Iterator[Belonging]:
+    """Yield the links to a map that a member has sent as their location. `starts` has where each message begins."""
+    for link in _MAP_LINK.finditer(text):
+        if index := bisect_right(starts, link.start()):
+            yield Belonging(link.span(), turns[index - 1].speaker, None)
 
 
 class _Conversation:
-    def __init__(self, doc: Doc, packs: tuple[Pack, ...]) -> None:
-        self._doc, self._packs = doc, packs
-        self._words: SpeakerVocabulary = speaker_vocabulary(packs)
-        self._labels: dict[str, _Label] = {}
-        self._are_persons: dict[str, bool] = {}
-        for opening in doc.openings:
-            known = self._labels.get(text := self._text(opening))
-            # The tagger may find a name at one of its turns alone.
-            if not known or (known.kind in (_Kind.RARE, _Kind.PLAIN) and self._is_tagged(opening.label)):
-                self._labels[text] = self._read(opening.label)
-        messages = [opening for opening in doc.openings if opening.kind in (OpeningKind.SENDER, OpeningKind.DATED)]
-        self._is_chat = any(map(self._shows_chat, messages))
-        self._openings, self._is_dialogue = (messages, True) if self._is_chat else self._of_transcript()
+    """What the openings of a text tell."""
 
-    def turns(self) -> list[Turn]:
-        """Return what stands between each speaker's label and the next."""
-        turns = []
-        for opening, (start, end) in zip(self._openings, self._stretches(self._openings), strict=True):
-            if not self._is_dialogue and (paragraph := _PARAGRAPH_END.search(self._doc.text, start, end)):
-                end = paragraph.start()
-            if start < end and self._notice(opening) is None:
-                turns.append(Turn(opening.label, start, end))
+    def __init__(self, doc: Doc, packs: tuple[Pack, ...]) -> None:
+        self._doc, self._words, self._labels = doc, speaker_vocabulary(packs), SpeakerLabels(doc, packs)
+        self._kinds = {self._text(opening): self._labels.read(opening.label).kind for opening in doc.openings}
+        self.mentions: list[Mention] = []
+        self.belongings: list[Belonging] = []
+        self.times: list[Span] = []
+        messages = self._of_kind(OpeningKind.SENDER, OpeningKind.DATED)
+        self.turns = self._read_chat(messages) if any(map(self._shows_chat, messages)) else self._read_transcript()
+
+    def _read_chat(self, messages: Sequence[Opening]) -> list[Turn]:
+        text = self._doc.text
+        notices = {message: spans for message in messages if (spans := self._notice(message)) is not None}
+        named = [span for spans in notices.values() for span in spans]
+        # An iPhone gives the group's name as the sender of a notice.
+        senders = {self._text(message) for message in messages if message not in notices}
+        senders.update(text[slice(*span)] for span in named)
+        labels = [message.label for message in messages if self._text(message) in senders]
+        self.mentions += filter(None, map(self._labels.sender, (*labels, *named)))
+        self.times += filter(None, (message.stamp for message in messages))
+        said = zip(messages, self._stretches(messages), strict=True)
+        turns = [Turn(message.label, *span) for message, span in said if span[0] < span[1] and message not in notices]
+        self.belongings += _map_links(text, turns, [turn.start for turn in turns])
         return turns
 
-    def mentions(self) -> list[Mention]:
-        """Return the speakers' names and numbers, and the names in a chat's notices."""
-        if not self._is_chat:
-            named = (opening for opening in self._openings if self._label(opening).kind in (_Kind.NAME, _Kind.RARE))
-            return [self._name_in(opening.label, self._label(opening)) for opening in named if self._is_dialogue]
-        notices = {opening: spans for opening in self._openings if (spans := self._notice(opening)) is not None}
-        # An iPhone gives the group's name as the sender of a notice.
-        senders = {self._text(opening) for opening in self._openings if opening not in notices}
-        named = [span for spans in notices.values() for span in spans]
-        senders.update(self._doc.text[slice(*span)] for span in named)
-        labels = [opening.label for opening in self._openings if self._text(opening) in senders]
-        return [mention for span in (*labels, *named) if (mention := self._sender(span))]
+    def _read_transcript(self) -> list[Turn]:
+        labels = [
+            opening
+            for opening in self._of_kind(OpeningKind.LABEL, OpeningKind.BRACKETED)
+            if opening.kind is OpeningKind.LABEL or self._kind(opening) in (LabelKind.NAME, LabelKind.ROLE)
+        ]
+        if not (speakers := self._speakers(labels) or self._speakers_in_lines()):
+            return list(self._lone_turns(labels))
+        self.mentions += filter(None, (self._labels.name_in(opening.label) for opening in speakers))
+        self.belongings += self._initials(speakers)
+        said = zip(speakers, self._stretches(speakers), strict=True)
+        return [Turn(opening.label, start, end) for opening, (start, end) in said if start < end]
+
+    def _lone_turns(self, labels: Sequence[Opening]) -> Iterator[Turn]:
+        """Yield the paragraph behind each name that nobody answers."""
+        for label, (start, end) in zip(labels, self._stretches(labels), strict=True):
+            if self._kind(label) is LabelKind.NAME and self._is_speech((start, end)):
+                paragraph = None if self._doc.joints else _PARAGRAPH_END.search(self._doc.text, start, end)
+                yield Turn(label.label, start, paragraph.start() if paragraph else end)
+
+    def _of_kind(self, *kinds: OpeningKind) -> list[Opening]:
+        return [opening for opening in self._doc.openings if opening.kind in kinds]
 
     def _text(self, opening: Opening) -> str:
         return self._doc.text[slice(*opening.label)]
 
-    def _label(self, opening: Opening) -> _Label:
-        return self._labels[self._text(opening)]
+    def _kind(self, opening: Opening) -> LabelKind:
+        return self._kinds[self._text(opening)]
 
     def _shows_chat(self, opening: Opening) -> bool:
-        text = self._text(opening)
         if opening.kind is OpeningKind.SENDER:
-            return not self._words.is_field(text)
-        return self._labels[text].kind is _Kind.NAME or bool(_PHONE.fullmatch(text))
+            return not self._words.is_field(self._text(opening))
+        return self._kind(opening) is LabelKind.NAME or bool(PHONE.fullmatch(self._text(opening)))
 
-    def _of_transcript(self) -> tuple[list[Opening], bool]:
-        """Return the openings of speakers, and whether they speak with each other."""
-        labels = [opening for opening in self._doc.openings if opening.kind is OpeningKind.LABEL]
-        lines = [opening for opening in self._doc.openings if opening.kind is OpeningKind.LINE]
-        counts = Counter(map(self._text, lines))
-        lines = [line for line in lines if counts[self._text(line)] > 1 or self._label(line).kind is _Kind.NAME]
-        if speakers := self._speakers(labels):
-            return speakers, True
-        if (speakers := self._speakers(lines)) and self._take_turns(speakers):
-            return speakers, True
-        said = zip(labels, self._stretches(labels), strict=True)
-        return [label for label, span in said if self._label(label).kind is _Kind.NAME and self._is_speech(span)], False
+    def _notice(self, opening: Opening) -> list[Span] | None:
+        """Return the names in a notice of the chat program's, or None if the message is somebody's own."""
+        if not opening.stamp:
+            return None
+        doc, has_label = self._doc, opening.label[0] < opening.label[1]
+        # An iPhone puts a left-to-right mark before what it writes itself.
+        if has_label and "\u200e" not in doc.view.original(doc.layout.text, opening.end - 1, opening.end + 2):
+            return None
+        spans = self._words.names_in_notice(doc.text, opening.end)
+        return spans if has_label else spans or []
 
     def _speakers(self, openings: Sequence[Opening]) -> list[Opening]:
         """Return those of some openings that make a dialogue, or none."""
         speech, counts = Counter[str](), Counter(map(self._text, openings))
+        if len(counts) < 2:
+            return []
         for opening, span in zip(openings, self._stretches(openings), strict=True):
-            speech[self._text(opening)] += self._is_speech(span)
-        kinds = {text: self._labels[text].kind for text in counts if 3 * speech[text] >= counts[text]}
-        sure = {text for text, kind in kinds.items() if kind in (_Kind.NAME, _Kind.ROLE)}
-        rare = {text for text, kind in kinds.items() if kind is _Kind.RARE}
-        recurring = {text for text, kind in kinds.items() if counts[text] > 1 and kind is not _Kind.FIELD}
+            if 3 * speech[text := self._text(opening)] < counts[text] and self._kinds[text] is not LabelKind.FIELD:
+                speech[text] += self._is_speech(span)
+        kinds = {text: self._kinds[text] for text in counts if 3 * speech[text] >= counts[text]}
+        sure = {text for text, kind in kinds.items() if kind in (LabelKind.NAME, LabelKind.ROLE)}
+        rare = {text for text, kind in kinds.items() if kind is LabelKind.RARE}
+        recurring = {text for text in kinds if counts[text] > 1}
         # A form has many labels, each of them once.
         is_form = 2 * len(sure | rare | recurring) <= len(counts) and not sure & recurring
         if is_form or len(sure | rare | recurring) < 2 or not (sure or (rare & recurring and len(rare) > 1)):
             return []
         if not sure & recurring and len(counts) > _FEW_LABELS:
             rare &= recurring
-        speakers = sure | rare | recurring | {text for text in counts if self._labels[text].kind is _Kind.NAME}
+        speakers = sure | rare | recurring | {text for text in counts if self._kinds[text] is LabelKind.NAME}
+        if sure & recurring:  # whoever else speaks up gets a turn, be it "Shopkeeper" or a short "Yes"
+            speakers |= {text for text in counts if self._kinds[text] is LabelKind.ROLE or text in kinds}
         return [opening for opening in openings if self._text(opening) in speakers]
 
-    def _take_turns(self, openings: Sequence[Opening]) -> bool:
-        """Tell whether lines alternate as speakers do, and not as a page's header recurs."""
-        counts = Counter(map(self._text, openings))
+    def _speakers_in_lines(self) -> list[Opening]:
+        """Return the labels that have a line to themselves, if they alternate. A page's header recurs alone."""
+        counts = Counter(map(self._text, lines := self._of_kind(OpeningKind.LINE)))
+        lines = [line for line in lines if counts[self._text(line)] > 1 or self._kind(line) is LabelKind.NAME]
+        speakers = self._speakers(lines)
         replies = sum(
             self._text(first) != self._text(second) and second.start - first.end < _LONGEST_REPLY
-            for first, second in pairwise(openings)
+            for first, second in pairwise(speakers)
         )
-        return 3 * replies >= 2 * (len(openings) - 1) and 3 * len(counts) <= 2 * len(openings)
+        take_turns = 3 * replies >= 2 * (len(speakers) - 1)
+        return speakers if take_turns and 3 * len(set(map(self._text, speakers))) <= 2 * len(speakers) else []
+
+    def _initials(self, speakers: Iterable[Opening]) -> Iterator[Belonging]:
+        """Yield the labels that are the initials of somebody whom the text names."""
+        labels = [opening for opening in speakers if _INITIALS.fullmatch(self._text(opening))]
+        bearers: dict[str, Span] = {}
+        for start, end, kind, _, _ in self._doc.mentions if labels else ():
+            if kind == PERSON:
+                bearers.setdefault("".join(word[0] for word in self._doc.text[start:end].split()), (start, end))
+        for label in labels:
+            if bearer := bearers.get(self._text(label).replace(".", "")):
+                yield Belonging(label.label, bearer, PERSON)
 
     def _stretches(self, openings: Sequence[Opening]) -> Iterator[Span]:
-        """Yield the span from each opening to the next, without the white space at its ends."""
+        """Yield the span from each opening to the next, or to the end of its cell, without white space at its ends."""
         doc, layout = self._doc, self._doc.layout
         for opening, end in zip(openings, [*(later.start for later in openings[1:]), len(doc.text)], strict=False):
             if not layout.is_plain:
-                index = layout.index_at(doc.view.original_span(opening.end, opening.end)[0])
+                index = layout.index_at(doc.view.original_span(opening.start, opening.end)[1] - 1)
                 if layout.segments.templates[index].column:
                     end = min(end, doc.view.offset(layout.span(index)[1]))
             said = _SAID.search(doc.text, opening.end, end)
@@ -168,88 +223,3 @@ class _Conversation:
         first = range(tokens.start, min(tokens.stop, own.stop, tokens.start + 4 * _SPEECH_WORDS))
         words = sum(bool(doc.owners[index]) and not doc.mention_at(doc.tokens.ends[index] - 1) for index in first)
         return words >= _SPEECH_WORDS or bool(words and _SENTENCE_END.search(doc.text, *doc.span(first)))
-
-    def _is_tagged(self, span: Span) -> bool:
-        doc = self._doc
-        return any(self._type_of(index) == PERSON for index in doc.tokens.touching(*span))
-
-    def _type_of(self, index: int) -> str | None:
-        mention = self._doc.mention_at(self._doc.tokens.ends[index] - 1)
-        return mention.type if mention else None
-
-    def _read(self, span: Span) -> _Label:
-        """Say what a label is. What follows a comma or stands in brackets describes the speaker."""
-        doc, text = self._doc, self._doc.text[slice(*span)]
-        tokens = doc.tokens.touching(span[0], span[0] + len(regex.split(r"\(|, ", text)[0]))
-        if not tokens or self._words.is_field(text):
-            return _Label(_Kind.FIELD)
-        if self._words.is_role(doc.text[slice(*doc.span(tokens))]):
-            return _Label(_Kind.ROLE)
-        words = [index for index in tokens if doc.owners[index] and not self._is_title(index)]
-        parts = [index for index in words if len(doc.forms[index]) > 1 or not doc.tokens.words[index].istitle()]
-        names = [index for index in parts if self._is_name(index)]
-        if not parts or (parts[-1] not in names and self._words.is_role(doc.forms[tokens[-1]])):
-            return _Label(_Kind.ROLE)
-        if not names and (meaning := self._words.meaning(text)):
-            return _Label(_Kind.ROLE if meaning == "role" else _Kind.FIELD)
-        if any(len(doc.forms[index]) == 1 for index in parts):  # a heading with spaced letters
-            return _Label(_Kind.FIELD)
-        is_short = bool(names) and len(tokens) <= _NAME_WORDS
-        others = [n for n in parts if not (n in names or self._is_rare(n) or (is_short and self._may_be_part(n)))]
-        # "Police spokesman Abebe" is a speaker's label, and "Abebe said" is prose.
-        if others and (others[-1] == parts[-1] or not self._is_tagged(doc.span(range(parts[-1], parts[-1] + 1)))):
-            return _Label(_Kind.FIELD if names else _Kind.PLAIN)
-        start, end = doc.span(range(next(n for n in words if n > max(others, default=-1)), words[-1] + 1))
-        return _Label(_Kind.NAME if names else _Kind.RARE, (start - span[0], end - span[0]))
-
-    def _is_title(self, index: int) -> bool:
-        pack, form = self._doc.owners[index], self._doc.forms[index]
-        is_title = pack is not None and form in pack.lexicon.titles_and_ranks and form not in pack.lexicon.names
-        return is_title or self._words.is_role(form)
-
-    def _is_name(self, index: int) -> bool:
-        doc, pack = self._doc, self._doc.owners[index]
-        if self._type_of(index) == PERSON:
-            return True
-        is_backed = doc.person_probabilities[index] >= HINT or self._type_of(index) not in (LOCATION, ORGANIZATION)
-        return pack is not None and pack.lexicon.is_name(doc.forms[index]) and is_backed
-
-    def _is_rare(self, index: int) -> bool:
-        doc, pack, word = self._doc, self._doc.owners[index], self._doc.tokens.words[index]
-        if pack is None or len(word) < 2 or (word.isupper() and len(word) <= _INITIALS):
-            return False
-        is_other = self._type_of(index) is not None and doc.person_probabilities[index] < HINT
-        return not (is_other or self._words.is_ordinary(doc.forms[index], pack))
-
-    def _may_be_part(self, index: int) -> bool:
-        """Tell whether an ordinary word beside a name belongs to it: Hope Adeyemi, but not Farmer Bekele."""
-        word = self._doc.tokens.words[index]
-        is_backed = word[0].isupper() or self._doc.person_probabilities[index] >= HINT
-        return is_backed and not (self._type_of(index) or self._words.meaning(word))
-
-    def _name_in(self, span: Span, label: _Label) -> Mention:
-        return Mention(span[0] + label.name[0], span[0] + label.name[1], PERSON, 1, SOURCE)
-
-    def _sender(self, span: Span) -> Mention | None:
-        """Return the mention in a chat's label. All of a nickname is a name, whatever its words."""
-        doc, text = self._doc, self._doc.text[slice(*span)]
-        if _PHONE.fullmatch(text):
-            return Mention(*span, PHONE_NUMBER, 1, SOURCE)
-        if text not in self._are_persons:
-            names_nobody = not text or self._words.is_role(text) or self._words.is_field(text)
-            self._are_persons[text] = not names_nobody and is_person(text.lower(), self._packs)
-        if not self._are_persons[text]:
-            return None
-        tokens = doc.tokens.touching(*span)
-        first = next((n for n in tokens if not (self._is_title(n) or doc.forms[n] in ".~")), tokens.start)
-        return Mention(doc.tokens.starts[first], span[1], PERSON, 1, SOURCE)
-
-    def _notice(self, opening: Opening) -> list[Span] | None:
-        """Return the names in a notice of the chat program's, or None if the message is somebody's own."""
-        if not opening.stamp:
-            return None
-        doc = self._doc
-        has_label = opening.label[0] < opening.label[1]
-        is_marked = "\u200e" in doc.view.original(doc.layout.text, opening.end - 1, opening.end + 2)
-        spans = self._words.names_in_notice(doc.text, opening.end) if is_marked or not has_label else None
-        return spans if has_label else spans or []

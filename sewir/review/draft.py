@@ -211,7 +211,7 @@ def read_draft(
     layout = Layout([*(source.segments or [Segment("")]), *[name.segment] * has_name])
     doc = pipeline.run_whole(layout, pipeline.given(known, keep, subject, only), "the document")
     assessment, copies = Assessment(doc, pipeline.policy.sensitive_from), PageBreakCopies(layout)
-    findings = [finding for finding in _findings(doc, layout) if not copies.copied.touches(finding.start, finding.end)]
+    findings = [finding for finding in _findings(doc) if not copies.copied.touches(finding.start, finding.end)]
     findings.sort(key=lambda finding: finding.start)
     original = doc.view.original_span
     return ReviewDraft(
@@ -250,7 +250,7 @@ def without_surrogates(text: str) -> str:
     return _SURROGATE.sub("\ufffd", text)
 
 
-def _findings(doc: Doc, layout: Layout) -> Iterator[Finding]:
+def _findings(doc: Doc) -> Iterator[Finding]:
     """Yield a hidden finding for each decision, and a kept one for each mention that no decision touches."""
     links, original = doc.links, doc.view.original_span
     for start, end, kind, entity, reason, detail in doc.decisions:
@@ -262,5 +262,5 @@ def _findings(doc: Doc, layout: Layout) -> Iterator[Finding]:
     for (mention, entity, _), verdict in zip(links, doc.verdicts, strict=True):
         if not hidden.touches(mention.start, mention.end):
             score, kept = round(float(mention.score), 4), Verdict(False, "year") if verdict.hide else verdict
-            for span in layout.pieces(*original(mention.start, mention.end)):
+            for span in doc.layout.pieces(*original(mention.start, mention.end)):
                 yield Finding(*span, mention.type, score, mention.source, entity, False, kept.reason, kept.detail)

@@ -117,7 +117,7 @@ class RewriteContext:
     def is_free(self, start: int, end: int) -> bool:
         """Tell whether an edit may take in a span beside its own. A blank line may part two texts or cells."""
         is_taken = self.hidden.touches(start, end) or self.doc.kept.touches(start, end)
-        is_parted = self.doc.text.count("\n", start, end) > 1
+        is_parted = self.doc.text.count("\n", start, end) > 1 or self.doc.joints.touches(start, end)
         return start >= self.last_edit_end and not (is_taken or is_parted or self.doc.placeholders.touches(start, end))
 
     def record_invention(self, shown: str, original: str, identity: str = "") -> None:

@@ -1,15 +1,15 @@
-"""Divides text into cells where its content is a table, JSON or XML, whatever the file is called."""
+"""Divides text into cells where its content is a table, JSON, XML or subtitles, whatever the file is called."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import count, repeat
 from operator import add, attrgetter
 from typing import NamedTuple
 
-from sewir.structure import json_tree, xml_tree
-from sewir.structure.layout import Column, Layout, Segment, Segments
-from sewir.structure.openings import is_chat
+from sewir.structure import json_tree, subtitles, xml_tree
+from sewir.structure.layout import BETWEEN, Column, Layout, Segment, Segments
 from sewir.structure.tables import columns_of, shown_span
 from sewir.structure.text_tables import tables_in
 from sewir.structure.trees import TooDeepError, TreeNode, fields_of
@@ -20,23 +20,34 @@ class _Piece(NamedTuple):
     end: int
     column: Column | None = None
     is_key: bool = False
+    gap: str = BETWEEN
 
 
 class Divided(Layout):
     """A layout of the same text as another, with a segment for each cell."""
 
-    def __init__(self, source: Layout, segments: Segments, starts: "array[int]") -> None:
-        self.text, self.segments, self.starts, self._source = source.text, segments, starts, source
+    def __init__(self, source: Layout, segments: Segments, starts: "array[int]", joints: Mapping[int, str]) -> None:
+        self.text, self.segments, self.starts, self._source = source.text, segments, starts, source.undivided
+        self.joints = joints
+        """For each segment that goes on with the sentence before it, what the gap between the two reads as."""
 
     @property
     def undivided(self) -> Layout:
         """The segments as they were given, before any was divided into cells."""
         return self._source
 
+    def place_at(self, offset: int) -> str:
+        """Return where a person finds an offset, as the segments that were given tell it."""
+        return self._source.place_at(offset)
+
     @property
-    def gaps(self) -> Iterator[tuple[int, int]]:
-        """The spans between the segments, which hold separators, quotes and the brackets of tags."""
-        return zip(map(add, self.starts, map(len, self.segments.texts)), self.starts[1:], strict=False)
+    def gaps(self) -> Iterator[tuple[int, int, str]]:
+        """The spans between the segments, which hold separators, quotes, tags and timings, with what each reads as."""
+        ends, readings = (
+            map(add, self.starts, map(len, self.segments.texts)),
+            map(self.joints.get, count(1), repeat(BETWEEN)),
+        )
+        return zip(ends, self.starts[1:], readings, strict=False)
 
 
 def divided(layout: Layout) -> Divided | None:
@@ -45,16 +56,17 @@ def divided(layout: Layout) -> Divided | None:
     prose = (index for index, template in enumerate(templates) if not (template.column or template.type))
     if not (tables := {index: pieces for index in prose if (pieces := _pieces_of(texts[index]))}):
         return None
-    segments, starts = Segments(), array("q")
+    segments, starts, joints = Segments(), array("q"), dict[int, str]()
     for index, (segment, offset) in enumerate(zip(layout.segments, layout.starts, strict=True)):
         if pieces := tables.get(index, []):
             pieces = [_Piece(0, 0)] * (pieces[0].start > 0) + pieces
+            joints |= {n: piece.gap for n, piece in enumerate(pieces, len(segments)) if piece.gap != BETWEEN}
             _add_pieces(segments, segment, pieces)
             starts.extend(offset + piece.start for piece in pieces)
         else:
             segments.append(segment)
             starts.append(offset)
-    return Divided(layout, segments, starts)
+    return Divided(layout, segments, starts, joints)
 
 
 def _add_pieces(segments: Segments, whole: Segment, pieces: list[_Piece]) -> None:
@@ -68,12 +80,19 @@ def _pieces_of(text: str) -> list[_Piece]:
     try:
         if json_tree.is_records(text):
             return _disjoint(list(_of_tree(json_tree.parse(text))))
+        if subtitles.has_subtitles(text):
+            return _of_subtitles(text)
         if xml_tree.is_xml(text):
             return _of_xml(text)
     except (TooDeepError, xml_tree.EntityError):
         return []
-    pieces = list(_of_tables(text))
-    return [] if pieces and is_chat(text) else pieces
+    return list(_of_tables(text))
+
+
+def _of_subtitles(text: str) -> list[_Piece]:
+    """Return the words of subtitles. An empty piece at the end makes a gap of the tags and timings behind them."""
+    pieces = [_Piece(start, end, gap=gap) for start, end, gap in subtitles.pieces_of(text)]
+    return pieces if pieces and pieces[-1].end == len(text) else [*pieces, _Piece(len(text), len(text))]
 
 
 def _of_tables(text: str) -> Iterator[_Piece]:

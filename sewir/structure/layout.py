@@ -12,7 +12,8 @@ from typing import NamedTuple, overload
 MOST_CHARACTERS = 20_000_000
 """The length of the longest text that the pipeline takes."""
 
-_BETWEEN = "\n\n"
+BETWEEN = "\n\n"
+"""What stands between two segments."""
 _NO_ROW = -1
 
 
@@ -117,8 +118,8 @@ class Layout:
         self.segments = segments if isinstance(segments, Segments) and not further else Segments(segments)
         for segment in further:
             self.segments.append(segment)
-        self.text = _BETWEEN.join(texts := self.segments.texts)
-        self.starts = array("q", accumulate(map(len(_BETWEEN).__add__, map(len, texts)), initial=0))
+        self.text = BETWEEN.join(texts := self.segments.texts)
+        self.starts = array("q", accumulate(map(len(BETWEEN).__add__, map(len, texts)), initial=0))
         self.starts.pop()
 
     @classmethod

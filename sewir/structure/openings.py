@@ -21,6 +21,8 @@ class OpeningKind(Enum):
     """It may be a chat's or a log's: `[02/05/2024 20:10:11] Name:`."""
     LABEL = auto()
     """It may be a transcript's or a form's: `Name:`."""
+    BRACKETED = auto()
+    """It may be a speaker or a sound in subtitles: `[Name]`."""
     LINE = auto()
     """It is a short line that recurs, and may be a heading."""
 
@@ -44,11 +46,13 @@ _TIME = r"\d{1,2}[:.]\d\d(?::\d\d|\.\d\d)?"
 _DATE = r"(?:\d{1,4}[./-] ?\d{1,2}(?:[./-] ?\d{1,4})?\.?|(?:\d\d? )?[^\W\d]{2,9}\.? (?:\d\d?, )?\d{2,4})"
 _WHEN = rf"(?:{_DATE},? [^\d\n\[\]]{{0,16}}{_TIME}[^\d\n\[\]–-]{{0,20}}?|{_TIME}[^\d\n\[\],]{{0,12}}, {_DATE})"
 _SENDER = r"""~? *+(?P<label>(?:[^\n:"]|"[^\n:"]{0,30}"){1,64}(?<!\s))"""
+VOICE = r"<v(?:\.[\w.-]{1,60}+)?[ \t]++(?P<label>[^<>\n]{0,79}[^<>\s]) *+>"
+"""WebVTT's tag for a speaker."""
 _MESSAGE = re.compile(
     rf"\n *+(?:\[(?P<stamp>{_WHEN})\]|(?=\d)(?P<bare>{_WHEN}) [-–](?=\s)) *+(?:{_SENDER} *+:(?=\s|\Z))?"
 )
 _COPIED = re.compile(rf"\n *+(?P<label>\S[^\n]{{0,63}}?), \[(?P<stamp>{_WHEN})\]:? *+(?=\n)")
-_VOICE = re.compile(r"<v(?:\.[^\s>]{1,60}+)?[ \t]++(?P<label>[^<>\n]{0,79}[^<>\s]) *+>")
+_VOICE = re.compile(VOICE)
 _LOG_TIME = re.compile(r"[^,]*\d:\d\d:\d\d[^,]*")
 
 _CLOCK = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?[\])]?"
@@ -60,7 +64,7 @@ _LABEL = re.compile(
     rf"(?:[ \t,|–-]{{1,8}}+{_CLOCK})? ?{_COLON}(?![:{REGION.word_dividers}])[*_]{{0,2}}+(?![/\\\d])"
     rf"|[ \t,|–-]{{1,8}}+{_CLOCK}[ \t]*+(?=\n))"
 )
-_IN_BRACKETS = re.compile(rf"\n{_MARKS}\[(?P<label>{_NAME})\]:?(?=\s)")
+_IN_BRACKETS = re.compile(rf"\n{_MARKS}[\[(](?P<label>{_NAME})[\])]:?(?=\s)")
 _LINE = re.compile(rf"\n[ *#]{{0,6}}+(?P<label>{_WORD}(?: {_WORD}){{0,2}})(?<!\.)[ *]*+(?=\n{{1,4}}+(?:\S++ ){{2}})")
 _DIVIDED_WORDS = re.compile(rf"\w{REGION.word_dividers}\w")
 _LEAST_LINES = 3
@@ -75,7 +79,7 @@ def openings_in(text: str) -> list[Opening]:
     openings = _messages(lines)
     if not any(opening.kind is OpeningKind.SENDER for opening in openings):
         voices = [_opening(match, OpeningKind.SENDER) for match in _VOICE.finditer(lines)]
-        openings += voices or [*_labels(lines), *_recurring_lines(lines)]
+        openings += voices or [*_labels(lines), *(() if "-->" in lines else _recurring_lines(lines))]
     disjoint: list[Opening] = []
     for opening in sorted(openings, key=lambda opening: (opening.start, -opening.end)):
         if not disjoint or disjoint[-1].end <= opening.start:
@@ -83,9 +87,12 @@ def openings_in(text: str) -> list[Opening]:
     return disjoint
 
 
-def is_chat(text: str) -> bool:
-    """Tell whether a text begins with a chat's message."""
-    return any(opening.stamp and not text[: opening.start].strip() for opening in openings_in(text[:300]))
+def has_messages(text: str) -> bool:
+    """Tell whether a text begins with the messages of a chat, whose commas part no cells."""
+    return (
+        sum(opening.stamp is not None and opening.kind is OpeningKind.SENDER for opening in openings_in(text[:1000]))
+        > 1
+    )
 
 
 def _messages(lines: str) -> list[Opening]:
@@ -104,7 +111,7 @@ def _labels(lines: str) -> Iterator[Opening]:
         if not (match[0][-1] in REGION.word_dividers and _DIVIDED_WORDS.search(lines, match.end(), match.end() + 20)):
             yield _opening(match, OpeningKind.LABEL)
     if "-->" in lines:
-        yield from (_opening(match, OpeningKind.LINE) for match in _IN_BRACKETS.finditer(lines))
+        yield from (_opening(match, OpeningKind.BRACKETED) for match in _IN_BRACKETS.finditer(lines))
 
 
 def _recurring_lines(lines: str) -> list[Opening]:

@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from sewir.region import REGION
+from sewir.structure.openings import has_messages
 from sewir.structure.tables import QUOTED_CELL, SAMPLE_ROWS, SEPARATORS, CsvCell, is_header, is_value, rows_of
 
 Row = list[CsvCell]
@@ -49,6 +50,7 @@ def tables_in(text: str) -> list[TextTable]:
         for block in _blocks(text, separator)
         if _is_table(text, separator, rows := _trimmed(block))
     ]
+    found = [table for table in found if not has_messages(text[table.span[0] : table.span[1]])]
     tables: list[TextTable] = []
     for table in sorted(found, key=lambda table: table.span):
         if not tables or tables[-1].span[1] < table.span[0]:

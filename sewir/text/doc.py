@@ -17,6 +17,7 @@ from sewir.packs.lexicon import AffixSplit
 from sewir.packs.pack import Pack
 from sewir.structure.layout import Layout
 from sewir.structure.openings import Opening
+from sewir.structure.telegram import Belonging
 from sewir.text.keys import word_key
 from sewir.text.layers import Decision, Guarantee, Link, Profile, SentenceScores, TokenScores, Turn, Verdict
 from sewir.text.spans import NO_SPANS, Mention, Span, SpanSet, cut_around
@@ -76,6 +77,8 @@ class Doc:
     """The spans that an old font has made unreadable."""
     openings: Sequence[Opening] = ()
     """The labels that may open a speaker's turn, sorted and disjoint."""
+    joints: SpanSet = NO_SPANS
+    """Where a sentence runs on over what must stay, such as a cue's timing. No edit takes in words across one."""
 
     # Detection
     scores: TokenScores = field(init=False)
@@ -93,6 +96,8 @@ class Doc:
     """The cells under the headers that the policy names."""
     turns: Sequence[Turn] = ()
     """What each speaker of a conversation says, sorted and disjoint. Ordinary text has none."""
+    belongings: Sequence[Belonging] = ()
+    """The ids, initials and locations of a conversation's speakers."""
     profile: Profile | None = None
 
     # Linking

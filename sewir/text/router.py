@@ -19,9 +19,11 @@ from sewir.region import REGION
 from sewir.structure.cells import Divided
 from sewir.structure.layout import Layout
 from sewir.structure.openings import Opening, OpeningKind, openings_in
+from sewir.structure.telegram import ChatExport
 from sewir.text.doc import Doc
 from sewir.text.font_noise import NoiseFinder
 from sewir.text.languages import LanguageFinder, share_sentences
+from sewir.text.spans import NO_SPANS, Span, SpanSet
 from sewir.text.vocabulary import Vocabulary
 from sewir.tokenize.normalizer import View
 from sewir.tokenize.tokenizer import Tokenizer, Tokens
@@ -101,9 +103,12 @@ class Router:
     def _tokenized(self, layout: Layout) -> Doc:
         view = self.tokenizer.normalizer.view(layout.text, layout.gaps if isinstance(layout, Divided) else ())
         tokens = self.tokenizer.tokens(view.text)
-        openings = [_in_view(opening, view) for opening in openings_in(layout.text)]
-        sentences = self.tokenizer.sentences(view.text, tokens, _turn_bounds(openings, view.text))
-        return Doc(layout, view, tokens, sentences, openings=openings, noise=self._noise.find(view.text))
+        openings = [] if isinstance(layout, ChatExport) else openings_in(layout.text)
+        openings = [_in_view(opening, view) for opening in openings] if view.dropped or view.added else openings
+        joints = SpanSet(_joints(layout, view)) if isinstance(layout, Divided) and layout.joints else NO_SPANS
+        bounds = _turn_bounds(openings, view.text) if openings and not joints else ()
+        sentences, noise = self.tokenizer.sentences(view.text, tokens, bounds), self._noise.find(view.text)
+        return Doc(layout, view, tokens, sentences, noise=noise, openings=openings, joints=joints)
 
     def _complete(self, doc: Doc, uncovered: list[int], *, refuse: bool) -> None:
         packs = list(filter(None, dict.fromkeys(doc.owners)))
@@ -123,10 +128,15 @@ class Router:
 
 
 def _in_view(opening: Opening, view: View) -> Opening:
-    if not (view.dropped or view.added):
-        return opening
     at, (start, end, label, kind, stamp) = view.offset, opening
     return Opening(at(start), at(end), (at(label[0]), at(label[1])), kind, stamp and (at(stamp[0]), at(stamp[1])))
+
+
+def _joints(layout: Divided, view: View) -> Iterator[Span]:
+    """Yield where a sentence runs from one segment into the next. Inside a word, that is a letter on each side."""
+    for index, reading in layout.joints.items():
+        start = view.offset(layout.starts[index])
+        yield start - 1, start + (not reading)
 
 
 def _turn_bounds(openings: Sequence[Opening], text: str) -> Iterator[int]:

@@ -93,8 +93,8 @@ class Normalizer:
                 self._menders.append(ShiftMender(script.shifts, script.word))
         self._foldable = re.compile(f"[{re.escape(''.join(self._letters))}]")
 
-    def view(self, text: str, gaps: Iterable[tuple[int, int]] = (), *, mend: bool = True) -> View:
-        """Normalize a text. Each of the sorted `gaps`, such as the comma between two cells, reads as a blank line.
+    def view(self, text: str, gaps: Iterable[tuple[int, int, str]] = (), *, mend: bool = True) -> View:
+        """Normalize a text. Each of the sorted `gaps`, such as the comma between two cells, reads as its white space.
 
         Without `mend`, a damaged font's letters stay as they are. How they are mended depends on the whole text.
         """
@@ -143,12 +143,12 @@ def is_plain(text: str) -> bool:
     return text == text.casefold() and (text.isascii() or unicodedata.is_normalized("NFKD", text))
 
 
-def _parted(text: str, gaps: Iterable[tuple[int, int]]) -> tuple[str, list[int]]:
-    """Return the text with a blank line in each gap, and the ends of the gaps that were too short for one."""
+def _parted(text: str, gaps: Iterable[tuple[int, int, str]]) -> tuple[str, list[int]]:
+    """Return the text with its reading in each gap, and the ends of the gaps that were too short for it."""
     pieces, added, position = [], [], 0
-    for start, end in gaps:
-        pieces += [text[position:start], "\n\n".ljust(end - start, FILLER)]
-        added += [end] * (2 - (end - start))
+    for start, end, reading in gaps:
+        pieces += [text[position:start], reading.ljust(end - start, FILLER)]
+        added += [end] * (len(reading) - (end - start))
         position = end
     return "".join(pieces) + text[position:], added
 

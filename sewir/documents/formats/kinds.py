@@ -41,7 +41,7 @@ class Kind(NamedTuple):
         return next(kind for kind in OFFICE if kind.module == self.module) if self.filter else self
 
 
-TEXT = Kind("plain text", (".txt",), "text")
+TEXT = Kind("plain text", (".txt", ".srt", ".vtt"), "text")
 WORD = Kind("a Word document", (".docx",), "word")
 EXCEL = Kind("an Excel workbook", (".xlsx",), "excel")
 POWERPOINT = Kind("a PowerPoint presentation", (".pptx",), "powerpoint")

@@ -10,6 +10,7 @@ from functools import partial
 from typing import BinaryIO
 
 from sewir.documents.formats.html import attributes, scripts
+from sewir.documents.formats.html.telegram import TelegramPage, is_telegram_page
 from sewir.documents.formats.markup import values
 from sewir.documents.formats.markup.document import FileContents, MarkupFile, MarkupText
 from sewir.documents.formats.markup.excerpt import REFERENCE, Excerpt, ExcerptBuilder
@@ -97,6 +98,7 @@ class _HtmlReader:
         self._tables: list[_HtmlTable] = []
         self._term = self._block = self._last_tag = ""
         self._is_preformatted = False
+        self._chat = TelegramPage() if is_telegram_page(source.text) else None
 
     def read(self) -> None:
         text, position = self._source.text, 0
@@ -146,6 +148,8 @@ class _HtmlReader:
             attributes.add_name(self._markup, self._source.part(*token.span("tag")))
         found = attributes.add_attributes(self._markup, tag, self._source.part(*token.span("attributes")))
         self._last_tag = token["end"] + tag
+        if self._chat:
+            self._chat.track(self._last_tag, found)
         if is_block:
             self._track_structure(self._last_tag, found)
         if not is_end and tag in _CLOSING and (closing := _CLOSING[tag].search(self._source.text, after)):
@@ -200,7 +204,9 @@ class _HtmlReader:
         paragraph, self._paragraph = self._paragraph.joined(_escape), ExcerptBuilder(self._source)
         if text := paragraph.text.strip():
             column = self._tables[-1].column_for(text) if self._tables else None
-            if self._block == "dt":
+            if self._chat:
+                column = self._chat.column
+            elif self._block == "dt":
                 self._term = text
             elif self._block == "dd" and self._term:
                 column = self._markup.column(self._term)
