@@ -1,1 +1,0 @@
-"""The Alembic migrations from each format of the database to the next."""

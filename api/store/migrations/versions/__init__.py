@@ -1,1 +1,0 @@
-"""The migrations. Each revision is named by the number of its format."""
