@@ -28,8 +28,10 @@ from sewir.memory import collector_paused, return_freed_memory
 from sewir.models.bases import check_extra
 from sewir.packs.pack import BEST, FAST, TIERS, load_packs
 from sewir.policy.decider import Decider
+from sewir.policy.page_breaks import page_breaks, read_across_pages
 from sewir.policy.policy import Policy, built_in_policies, hides_everywhere, own_types, threshold_of
 from sewir.policy.verdicts import candidates, needs_profile
+from sewir.policy.volume import sections_of, separate_decisions
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.rewriter import Rewriter
 from sewir.rewrite.styles.placeholders import placeholder_pattern, with_own_types
@@ -156,6 +158,9 @@ class Pipeline:
             if not doc.layout.is_plain:
                 apply_quotes(doc, layout)
                 apply_layout(doc, self.policy.columns)
+            if self.policy.find_decisions:
+                doc.sections, doc.page_breaks = sections_of(doc, is_part=hidden_from is not None), page_breaks(doc)
+                read_across_pages(doc, self.detect)
         if self._needs_profile:
             profiles = profiles_of(docs, [lists[doc].subject_words for doc in docs], self._threshold)
             for doc, profile in zip(docs, profiles, strict=True):
@@ -165,6 +170,8 @@ class Pipeline:
             link(doc, lists[doc], self.router)
             link_codes(doc, self._threshold(CODE_TYPE))
             link_belongings(doc)
+            if doc.sections:
+                separate_decisions(doc)
         self._decider.decide(docs, mask=lambda doc: self._mask(doc, lists[doc]), hidden_from=hidden_from)
         return docs
 
@@ -222,7 +229,8 @@ class Pipeline:
                 doc.decisions.append(Decision(start, end, finding.type, finding.entity, finding.reason, finding.detail))
         doc.kept = SpanSet((at(start), at(end)) for start, end in closed)
         doc.placeholders = SpanSet(match.span() for match in self.placeholder.finditer(doc.text))
-        return self._rewriter.rewrite(doc, Ledger(secret), lambda words, members: may_widen)
+        doc.sections = sections_of(doc) if self.policy.find_decisions else ()
+        return self._rewriter.rewrite(doc, Ledger(secret, runs_on=False), lambda words, members: may_widen)
 
     def fingerprint(self) -> str:
         """Return a digest of all that a result depends on. It is the same on every machine."""

@@ -33,3 +33,42 @@ other: "[የተሰወረ]"
 numbered_words:
   PERSON: ግለሰብ
 before_number: "-"
+
+# The `role` style. Cues are regular expressions; damaged fonts change a letter of some.
+roles:
+  words:
+    applicant: {cue: 'አመ[ልሌ]ካ(?:[ችቹቿ]|[ቾቶ]ች)', alone: አመልካች, numbered: "{number}ኛ አመልካች"}
+    respondent: {cue: 'ተጠሪ(?:[ውዋ]|ዎች)?', alone: ተጠሪ, numbered: "{number}ኛ ተጠሪ"}
+    appellant: {cue: 'ይግባኝ\s{1,2}ባ(?:ይ|ዩ|ይዋ|ዮች)', alone: ይግባኝ ባይ, numbered: "{number}ኛ ይግባኝ ባይ"}
+    appellee: {cue: 'መ[ልሌ]ስ\s{1,2}ሰ[ጭጪ](?:[ውዋ]|ዎች)?', alone: መልስ ሰጪ, numbered: "{number}ኛ መልስ ሰጪ"}
+    plaintiff: {cue: 'ከሳ(?:[ሽሹሿ]|ሾች)', alone: ከሳሽ, numbered: "{number}ኛ ከሳሽ"}
+    defendant: {cue: 'ተከሳ(?:[ሽሹሿ]|ሾች)', alone: ተከሳሽ, numbered: "{number}ኛ ተከሳሽ"}
+    intervener: {cue: 'ጣ[ልሌ]ቃ\s{0,2}ገ(?:[ብቡቧ]|ቦች)', alone: ጣልቃ ገብ, numbered: "{number}ኛ ጣልቃ ገብ"}
+    child: {cue: 'ሕፃ(?:[ንኑኗ]|ናት)', numbered: "ሕፃን {number}"}
+    witness: {cue: '(?:የ(?:ዐቃቤ\s?ሕግ|ዐ/ሕግ|መከላከያ|ዓይን)\s)?ምስክ(?:[ርሩሯ]|ሮች|ሮቹ)', numbered: "ምስክር {number}"}
+    victim: {cue: '(?:የግ[ልሌ]\s{1,2})?ተበ[ዳዲ](?:ይ|ዩ|ይዋ|ዮች)|ተጎጂ[ውዋ]?', numbered: "ተበዳይ {number}"}
+    deceased: {cue: 'ሟ[ችቹቿ]', numbered: "ሟች {number}"}
+    lawyer: {cue: 'ጠበ(?:ቃ(?:[ውዋ]|ቸው)?|ቆች)|ጠ/', numbered: "ጠበቃ {number}"}
+    pleader: {cue: 'ነ(?:ገረ\s{0,2}|[/.] ?)ፈ[ጅጁ]', numbered: "ነገረ ፈጅ {number}"}
+    agent: {cue: 'ወኪ(?:[ልሌሉሏ]|ላቸው)|ተወካ[ይዩ]', numbered: "ወኪል {number}"}
+    guardian: {cue: 'ሞግዚ[ትቱቷ]', numbered: "ሞግዚት {number}"}
+  labels:
+    - '(?<!\S)(?:የሰበር )?(?:NUMBER ?)?ROLE(?:[^\S\n]{0,40}+[፦:፤–-]+|(?= 1[./)]))'
+    - '(?m)^[^\S\n]*+ROLE[^\S\n]*+$'
+  before:
+    - '(?<![ሀ-ፚ0-9]|[.…_–-]{2} ?(?:[0-9]ኛ )?)[የበለከ]?(?P<own>(?:NUMBER\s{0,2})?ROLE)(?:\s{1,2}(?:የሆ(?:ኑት|ነው|ነችው)|የነበ(?:ሩት|ረው|ረችው)))?[\s፦:]{0,3}'
+  after:
+    - '[^\S\n]*+[.…_–-]{2,80}+[^\S\n]*+(?:NUMBER ?)?ROLE(?![ሀ-ፚ])'
+    - '\s{0,2}\((?:የ(?:አሁ[ንኑኗ]|ሥር)\s)?(?:NUMBER ?)?ROLE\)'
+    - '\s{1,2}የ(?:ተባ(?:ሉት?|ለው?|ለችው?)|ሚባ[ሉል]|ምትባል)ን?\s{1,2}(?:NUMBER ?)?ROLE'
+  ordinals: [አንደኛ, ሁለተኛ, ሦስተኛ, አራተኛ, አምስተኛ, ስድስተኛ, ሰባተኛ, ስምንተኛ, ዘጠነኛ]
+
+# With `keep_intervals`, after a hidden date.
+intervals:
+  after: "(ከ{date} {length} በኋላ)"
+  before: "(ከ{date} {length} በፊት)"
+  years: ["{} ዓመት", "{} ዓመት"]
+  months: ["{} ወር", "{} ወር"]
+  days: ["{} ቀን", "{} ቀን"]
+  joined: "{} ከ{}"
+  roughly: "{} ገደማ"

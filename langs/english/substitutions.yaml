@@ -30,3 +30,43 @@ other: "[hidden]"
 
 # The `numbered` style: [person 1].
 before_number: " "
+
+# The `role` style. Cues are regular expressions.
+roles:
+  words:
+    applicant: {cue: 'applicants?', alone: Applicant, numbered: "Applicant {number}"}
+    petitioner: {cue: 'petitioners?', alone: Petitioner, numbered: "Petitioner {number}"}
+    respondent: {cue: 'respondents?', alone: Respondent, numbered: "Respondent {number}"}
+    appellant: {cue: 'appellants?', alone: Appellant, numbered: "Appellant {number}"}
+    appellee: {cue: 'appellees?', alone: Appellee, numbered: "Appellee {number}"}
+    plaintiff: {cue: 'plaintiffs?', alone: Plaintiff, numbered: "Plaintiff {number}"}
+    claimant: {cue: 'claimants?', alone: Claimant, numbered: "Claimant {number}"}
+    defendant: {cue: 'defendants?|accused(?<=the accused|^accused)', alone: Defendant, numbered: "Defendant {number}"}
+    intervener: {cue: 'interven[eo]rs?', alone: Intervener, numbered: "Intervener {number}"}
+    child: {cue: '(?:minor )?child(?:ren)?|minor|infant|baby', numbered: "Child {number}"}
+    witness: {cue: '(?:(?:prosecution|defen[cs]e|expert) |eye)?witness(?:es)?', numbered: "Witness {number}"}
+    victim: {cue: 'victims?|complainants?', numbered: "Victim {number}"}
+    deceased: {cue: 'deceased|late(?<=the late)', numbered: "Deceased {number}"}
+    lawyer: {cue: 'counsel|lawyers?|advocates?|attorneys?|solicitors?|barristers?', numbered: "Counsel {number}"}
+    pleader: {cue: 'pleader', numbered: "Pleader {number}"}
+    agent: {cue: 'agent|representative', numbered: "Agent {number}"}
+    guardian: {cue: 'guardian', numbered: "Guardian {number}"}
+  labels:
+    - '\b(?:NUMBER )?ROLE[^\S\n]*+:'
+  before:
+    - '\b(?P<own>the\s(?:NUMBER\s)?ROLE)[,:]?\s{1,2}'
+    - '\b(?P<own>(?:NUMBER\s)?ROLE)[,:]? '
+  after:
+    - '(?:[^\S\n]|[,.…_–-]){1,80}+(?:\n[^\S\n]{0,80})?(?:NUMBER )?ROLE(?=[^\S\n]*+(?:\n|\Z))'
+    - '(?:, | ?\([“"]?)(?:the|an?) (?:NUMBER )?ROLE(?=[”",.;)]| (?:practising|for|in)\b)'
+  ordinals: [first, second, third, fourth, fifth, sixth, seventh, eighth, ninth]
+
+# With `keep_intervals`, after a hidden date.
+intervals:
+  after: "({length} after {date})"
+  before: "({length} before {date})"
+  years: ["{} year", "{} years"]
+  months: ["{} month", "{} months"]
+  days: ["{} day", "{} days"]
+  joined: "{} and {}"
+  roughly: "about {}"

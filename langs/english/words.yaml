@@ -105,6 +105,35 @@ legal:
       | (?<= \b(?:in|of|and)\s | [;(]\s? ) (?&name) \s (?&report)
       | (?<= ;\s(?:and\s)? ) (?&name) , \s (?&number) (?=,\s§) )
     - '(?<=\bcassation (?:file|case) (?:no\.?|number) )[0-9]{4,6}\b(?=(?:,? [a-z]{1,12}){0,9}? (?:binding|precedent))'
+  versus:
+    - '\svs?\.?\s(?:the\s)?'
+  # The lines of a heading, whole.
+  number_lines:
+    - '(?m)^[^\S\n]*+\(?(?:(?:cassation|civil|criminal|appeal|application|case|file|claim|suit|petition|docket)s? ){1,3}(?:nos?\.?|number) ?:? ?[\w/.:-]{0,12}[0-9][\w/.:-]{0,16}(?:(?:,| and) [0-9/]{3,12}){0,12}\)?[^\S\n]*+$'
+    - '(?m)^[^\S\n]*+(?:neutral citation(?: number)?:? )?\[[12][0-9]{3}\] (?-i:[A-Z]{2,6})(?: \w{2,5})? [0-9]{1,5}(?: \(\w{2,8}\))?[^\S\n]*+$'
+  bench_lines:
+    - '(?m)^[^\S\n]*+(?:judges?|justices|coram|bench|before)[^\S\n]*+(?::|$)'
+  party_lines:
+    - '(?m)^[^\S\n]*+(?:(?:applicant|appellant|petitioner|claimant|plaintiff|respondent|defendant|accused)s?|between)[^\S\n]*+(?::[^\n]{0,200}|$)'
+    - '(?m)^[^\n]{3,80}?(?:[.…_–-]{3}|\t|  )[^\S\n]*+(?:applicant|appellant|petitioner|claimant|plaintiff|respondent|defendant)s?[^\S\n]*+$'
+    - '(?m)^[^\S\n]*+(?:case of )?(?-i:\p{Lu})[^\s0-9]*+(?: (?!vs?\.? )(?:(?-i:\p{Lu})[^\s0-9]*+|and|of|the|&)){0,9} vs?\.? (?:the )?(?-i:\p{Lu})[^\s0-9]*+(?: (?:(?-i:\p{Lu})[^\s0-9]*+|and|of|the|&)){0,9}(?<![.,;])(?: \(no\. [0-9]\))?[^\S\n]*+$'
+  index_titles:
+    - '(?m)^[^\S\n]*+(?:(?:table of )?contents|(?:(?:subject|general|name) )?index(?: of \w+(?: \w+)?)?|(?:table|list) of (?:cases|decisions|parties)(?: \w+)?):?[^\S\n]*+$'
+  page_lines:
+    - '(?m)^[^\S\n]*+(?:(?:[^\n]{0,100}[|–—-] ?)?page[ |]{1,3}[0-9]{1,4}(?: of [0-9]{1,4})?|[0-9]{1,4} ?\| ?p ?a ?g ?e)[^\S\n]*+$'
+  footers:
+    - '\bvol(?:ume|\.)? ?[0-9]{1,3}(?:$|\s?[|–—-])|(?-i:\b(?:Law Reports?|Decisions|Judgments|JUDGMENT|Supreme Court(?: of \w+)?))$|www\.'
+  minors_ages:
+    - '(?:0?[0-9]|1[0-7]|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven)teen)(?![0-9a-z])'
+    - '[\w-]+[\s-](?:month|week|day)'
+  age_limits:
+    - '\b(?:under|below|over|above|at least|(?:attain|reach)(?:e?s|ed|ing)?) (?:the age of (?:[0-9]{1,2}|[a-z]{3,5}teen|twenty-one)\b(?: years)?|(?:[0-9]{1,2}|[a-z]{3,5}teen) years(?: old| of age)?)'
+  work_titles:
+    - >-
+      (?x) (?(DEFINE) (?P<work> \b(?:book|novel|memoirs?|(?:auto)?biography|film|movie|documentary|song|album|poem|play|painting|thesis|series|programme)\b ) )
+      (?: (?<=[“"']) (?<= (?&work) (?:,?\s(?:(?:en)?titled|called|named))? [,:]?\s. ) [^“”"\n]{2,100}? (?=[”"]|'(?!\w))
+      | (?<=[“"]) [^\s“”"] [^“”"\n]{1,100} (?= [”"] ,?\s (?:(?:an?|the|his|her)\s)? (?:\w+\s)? (?&work) )
+      | (?=(?-i:\p{Lu})) (?<= (?&work) (?:,?\s(?:(?:en)?titled|called|named))? \s ) (?-i:\p{Lu}[\w']*+ (?:\s(?:(?:of|the|and|in|a)\s){0,2}\p{Lu}[\w']*+){1,10}) )
 
 # Each month's spellings, so that one date in two forms is one entity.
 months:

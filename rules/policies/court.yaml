@@ -23,6 +23,10 @@ hide:
   - CASE_NUMBER
 hide_in_sensitive_sentences: []
 hide_unnamed: true
+hide_minors_ages: true
+
+# In a volume, judge and number each decision by itself. Read a name across a page break.
+find_decisions: true
 
 # Everything else goes if the identifier model rates it at least so high; 0.4 for a type not named here.
 hide_identifiers: true
@@ -30,6 +34,8 @@ identifier_thresholds: {CODE: 0.15, DEMOGRAPHIC: 0.25}
 exact_dates_only: false
 # Words that tell of health, ethnicity, religion, politics or sex life: keep, flag or hide.
 confidential: flag
+# Flag the title of a book, a film or a song that leads to a party.
+flag_titles: true
 
 keep_judges: true
 keep_courts: true
@@ -38,6 +44,8 @@ keep_citations: true
 keep_own_number: false
 # Leave the year of a hidden date.
 keep_years: false
+# Say how long after the decision's first hidden date each other one is.
+keep_intervals: false
 # Hide a place inside a court's name if it is hidden elsewhere.
 hide_towns_in_courts: false
 

@@ -1,7 +1,7 @@
 # For releasing a document. To make your own policy, copy this file and edit it; docs/policies.md explains each key.
 format: 1
 
-# substitute, numbered, token, label, placeholder, pseudonym, generalize, random, mask, redact, hash or encrypt
+# substitute, numbered, role, token, label, placeholder, pseudonym, generalize, random, mask, redact, hash or encrypt
 style: substitute
 
 # Hidden wherever they stand. A policy that extends this one adds to the list with `also_hide`; `hide` replaces it.

@@ -38,10 +38,7 @@ def link_codes(doc: Doc, threshold: float) -> None:
     codes = doc.overlay(list(owners), as_links(repeats))
 
     keys = [value_key(doc.words(*code[:2]), CODE_TYPE, ()) for code in codes]
-    taken = {link.entity for link in doc.links}.union(
-        doc.roles, *{rivals for link in doc.links for rivals in link.rivals}
-    )
-    entities = {key: number for number, key in enumerate(dict.fromkeys(keys), max(taken, default=0) + 1)}
+    entities = {key: number for number, key in enumerate(dict.fromkeys(keys), doc.unused_entity())}
     persons: dict[str, set[int]] = defaultdict(set)
     for code, key in zip(codes, keys, strict=True):
         persons[key].update(owners.get(code, ()))

@@ -137,7 +137,7 @@ class _Linker:
         if (span := mention[:2]) not in self._names:
             doc, first = self._doc, self._doc.tokens.touching(*span).start
             gender = None if (title := doc.title_before(first)) == "any" else title
-            key = tuple(doc.words(*span)), gender, doc.owners[first]
+            key = tuple(doc.name_words(span)), gender, doc.owners[first]
             if key not in self._names_by_words:
                 self._names_by_words[key] = self._keys.name(*key)
             self._names[span] = self._names_by_words[key]

@@ -94,6 +94,24 @@ class LegalCues(Settings):
     """A heading's labels: the bench's, the first party's and the others'. Each is a word, matched within one letter."""
     statutes: tuple[Regex, ...] = ()
     precedents: tuple[Regex, ...] = ()
+    versus: tuple[Regex, ...] = ()
+    """Between the parties in a case's name."""
+    number_lines: tuple[Regex, ...] = ()
+    bench_lines: tuple[Regex, ...] = ()
+    party_lines: tuple[Regex, ...] = ()
+    """The lines of a heading. Two of the three kinds, close together, begin a decision."""
+    index_titles: tuple[Regex, ...] = ()
+    """The line over a table of contents or an index."""
+    page_lines: tuple[Regex, ...] = ()
+    """A line that numbers a page in words."""
+    footers: tuple[Regex, ...] = ()
+    """Beside a page's number, a line with one of these is a footer or a running header."""
+    minors_ages: tuple[Regex, ...] = ()
+    """From the start of an age that is below that of majority."""
+    age_limits: tuple[Regex, ...] = ()
+    """An age that a law sets, which is nobody's."""
+    work_titles: tuple[Regex, ...] = ()
+    """The title of a book, a film or another work."""
 
 
 class CodeCues(Settings):
@@ -230,6 +248,43 @@ class TermWords(Settings):
     synonyms: tuple[Words, ...] = ()
 
 
+class CaseRole(Settings):
+    """What a person can be in a case."""
+
+    cue: Regex
+    """The word by which a decision calls such a person."""
+    numbered: Annotated[str, Field(pattern=r"^[^{}]*\{number\}[^{}]*$")]
+    alone: Phrase | None = None
+    """The word for the only one. A role that has it is a party's, and takes its number from the decision."""
+
+
+class CaseRoles(Settings):
+    """The words of the style `role`. In the expressions, ROLE stands for a cue and NUMBER for an ordinal."""
+
+    words: dict[str, CaseRole] = Field(default_factory=dict)
+    """Under keys that all packs share."""
+    labels: tuple[Regex, ...] = ()
+    """A heading's label, which a name or a list of names follows."""
+    before: tuple[Regex, ...] = ()
+    """Right before a name or its title. The group `own`, if it reaches the name, is replaced with it."""
+    after: tuple[Regex, ...] = ()
+    ordinals: tuple[Words, ...] = ()
+    """The ways to write "first", then "second", and so on."""
+
+
+class Intervals(Settings):
+    """How to say how far one hidden date lies from another."""
+
+    after: Phrase = "({date} + {length})"
+    before: Phrase = "({date} - {length})"
+    years: tuple[Phrase, Phrase] = ("{} y", "{} y")
+    months: tuple[Phrase, Phrase] = ("{} m", "{} m")
+    days: tuple[Phrase, Phrase] = ("{} d", "{} d")
+    """Each unit for one, and for any other number."""
+    joined: Phrase = "{} {}"
+    roughly: Phrase = "~{}"
+
+
 class Substitutions(Settings):
     """The contents of substitutions.yaml: what stands in place of each type."""
 
@@ -237,3 +292,5 @@ class Substitutions(Settings):
     other: Phrase
     numbered_words: dict[TypeName, Phrase] = Field(default_factory=dict)
     before_number: str = " "
+    roles: CaseRoles = CaseRoles()
+    intervals: Intervals = Intervals()

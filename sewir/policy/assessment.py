@@ -145,9 +145,14 @@ class Assessment:
         return legal.precedents(self.doc)
 
     @cached_property
-    def own_number(self) -> int | None:
-        """The entity that is the decision's own file number."""
-        return legal.own_number(self.doc)
+    def own_numbers(self) -> set[int]:
+        """The entities that are the decisions' own file numbers."""
+        return legal.own_numbers(self.doc)
+
+    @cached_property
+    def age_limits(self) -> SpanSet:
+        """The ages that a law sets."""
+        return cue_spans(self.doc, "age_limits")
 
 
 def _sentences_with_contacts(doc: Doc) -> set[int]:

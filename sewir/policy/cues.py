@@ -6,12 +6,15 @@ from functools import lru_cache
 import regex
 
 from sewir.packs.pack import Pack
+from sewir.region import REGION
 from sewir.text.doc import Doc
 from sewir.text.spans import SpanSet
 from sewir.tokenize.normalizer import Normalizer
 
 ONLY = r"\A(?:{})*+\Z"
 """The template for a text that has nothing but cues."""
+SENTENCE_END = regex.compile(rf"\p{{L}}{{3}} ?[{REGION.full_stops}]|\p{{Ll}}{{4}}\.\s")
+"""The end of a sentence of prose, but not that of an abbreviation in a heading."""
 
 _LONGEST_LINE = 200  # characters on each side
 

@@ -11,6 +11,7 @@ from sewir.models.networks import IDENTIFIES
 from sewir.policy.assessment import Assessment
 from sewir.policy.decisions import ELSEWHERE, decisions_of, within_segments
 from sewir.policy.doubtful import DOUBTFUL_NAME, name_flags
+from sewir.policy.legal import titles_of_works
 from sewir.policy.only import narrowed_verdicts
 from sewir.policy.policy import Policy, threshold_of
 from sewir.policy.verdicts import JUDGE, VerdictRules
@@ -100,7 +101,7 @@ def _hidden_from(offset: int, doc: Doc) -> list[Verdict]:
 def _flags_of(policy: Policy, assessment: Assessment) -> tuple[Flag, ...]:
     """Return a document's flags, sorted and disjoint, at the offsets of the original text."""
     doc, names = assessment.doc, list(name_flags(policy, assessment.doc))
-    if policy.confidential == "keep" and not (policy.flag_descriptions or doc.foreign or names):
+    if policy.confidential == "keep" and not (policy.flag_descriptions or policy.flag_titles or doc.foreign or names):
         return ()
     settled = [*(decision[:2] for decision in doc.decisions), *doc.kept]
     flagged = []
@@ -109,6 +110,8 @@ def _flags_of(policy: Policy, assessment: Assessment) -> tuple[Flag, ...]:
         flagged = cut_around(flagged, SpanSet(settled), doc.text)
     if policy.flag_descriptions:
         flagged += cut_around(_descriptions(policy, doc), SpanSet([*settled, *flagged]), doc.text)
+    if policy.flag_titles:
+        flagged += [Mention(*span, OTHER, 2, "title of a work") for span in titles_of_works(doc)]
     for sentence in doc.foreign:
         flagged.append(Mention(*doc.span(sentence.tokens), UNKNOWN_SCRIPT, 1, f"{UNREAD}: {sentence.language.name}"))
     flagged += cut_around(names, SpanSet(flagged), doc.text)

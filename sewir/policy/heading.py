@@ -106,13 +106,14 @@ def read_heading(doc: Doc, persons: Sequence[Link], parties: Set[Mention], bench
         return heading
     mentions = [link.mention for link in persons]
     last_named = {entity: mention.start for mention, entity, _ in persons}
-    for start, end in SpanSet([(0, _REACH), *((start, end + _REACH) for start, end in benches)]):
+    firsts = {0, *(section.start for section in doc.sections if section.heading)}
+    for start, end in SpanSet((start, end + _REACH) for start, end in (*zip(firsts, firsts, strict=True), *benches)):
         within = _within(mentions, start, end)
         labels = list(_labels(doc, start, end, mentions[within]))
         heading.labels.extend(label[:2] for label in labels if label.kind is _Kind.BENCH)
         heading.parties.update(label.name for label in labels if label.name and label.kind in _PARTIES)
         names = _names(doc, labels, persons[within])
-        for stretch in _stretches(doc, labels, names, is_first=not start):
+        for stretch in _stretches(doc, labels, names, is_first=start in firsts):
             stop = min(stretch.closing.start if stretch.closing else end, stretch.opening.end + _REACH)
             for name in _bench(_seats(doc, names[_within(names, stretch.opening.end, stop)]), stretch, heading.parties):
                 # A name beside other text may belong to that text, and someone of the case is then named again.

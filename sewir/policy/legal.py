@@ -12,12 +12,13 @@ from sewir.policy.cues import ONLY, cue_spans, has_cue, line_around
 from sewir.policy.heading import read_heading
 from sewir.region import REGION
 from sewir.text.doc import Doc
-from sewir.text.spans import Mention, SpanSet
+from sewir.text.layers import Link, Section
+from sewir.text.spans import Mention, Span, SpanSet
 from sewir.values import CASE_NUMBER, CODE, PERSON
 
 _HEADING_TOKENS, _SHORT_LINE_WORDS = 100, 6
 _MOST_JUDGES = 9
-_LONGEST_GAP = 120  # characters
+_LONGEST_GAP, _LONGEST_UNIT = 120, 12  # characters
 _WORD = regex.compile(r"\S*\p{L}\S*")
 _DIGIT = f"[0-9{REGION.numerals}]"
 # A sentence's end, or a list that counts from 1 again.
@@ -44,12 +45,14 @@ def _court_pattern(pack: Pack) -> regex.Pattern[str]:
 
 
 def precedents(doc: Doc) -> SpanSet:
-    """Return the citations of other cases. One whose party is also named outside a citation may be this case.
+    """Return the citations of other cases, and what names them again. One that names a party may be this case.
 
     A file number that is cited once is a citation wherever it stands, unless it also heads a decision.
     """
     cited = cue_spans(doc, "precedents")
+    cited |= SpanSet(_named_again(doc, cited))
     persons = [link for link in doc.links if link.mention.type == PERSON]
+    cited |= SpanSet(_short_forms(doc, persons, cited))
     present = {entity for mention, entity, _ in persons if not cited.touches(mention.start, mention.end)}
     parties = SpanSet(mention for mention, entity, _ in persons if entity in present)
     numbers = [link for link in doc.links if link.mention.type in (CASE_NUMBER, CODE)]
@@ -61,14 +64,65 @@ def precedents(doc: Doc) -> SpanSet:
     return cited | SpanSet(mention for mention, entity, _ in numbers if entity in others)
 
 
-def own_number(doc: Doc) -> int | None:
-    """Return the entity of the first file number that stands on a short line of the heading."""
+def _named_again(doc: Doc, cited: SpanSet) -> Iterator[Span]:
+    """Yield the middle of each "A v B" that repeats an earlier citation, with the word on each side."""
+    known = set[tuple[str, str]]()
+    for start, end in cue_spans(doc, "versus") if cited else ():
+        if not (tokens := doc.tokens.touching(start - 1, end + 1)):
+            continue
+        pair = doc.forms[tokens[0]], doc.forms[tokens[-1]]
+        if cited.contains(start, end):
+            known.add(pair)
+        elif pair in known and not _is_in_caption(doc, start):
+            yield doc.span(tokens)
+
+
+def _short_forms(doc: Doc, persons: Sequence[Link], cited: SpanSet) -> Iterator[Mention]:
+    """Yield the bare names that repeat words of an earlier citation, as in "Ashby settled the point".
+
+    Someone of the case has a title, a label or a fuller name somewhere, or is named before any citation.
+    """
+    if not cited:
+        return
+    words: dict[int, set[str]] = defaultdict(set)
+    parties = set(_parties(doc, list(_in_context(doc, [link.mention for link in persons]))))
+    for mention, entity, _ in persons:
+        start, end = mention[:2]
+        if cited.touches(start, end):
+            words[entity].update(doc.words(start, end))
+        elif words[entity].issuperset(doc.words(start, end)) and mention not in parties:
+            has_title = doc.title_before(doc.tokens.touching(start, end).start) is not None
+            if not (has_title or _is_in_caption(doc, start)):
+                yield mention
+
+
+def own_numbers(doc: Doc) -> set[int]:
+    """Return the entity of the first file number that stands on a short line of each decision's heading."""
+    numbers: dict[Section, int] = {}
     for mention, entity, _ in doc.links:
-        if not _is_in_heading(doc, mention):
-            break
-        if mention.type == CASE_NUMBER and _is_apart(doc, mention):
-            return entity
-    return None
+        if mention.type == CASE_NUMBER and _is_in_heading(doc, mention) and _is_apart(doc, mention):
+            numbers.setdefault(doc.section_at(mention.start), entity)
+    return set(numbers.values())
+
+
+def is_minors_age(doc: Doc, age: Mention) -> bool:
+    """Tell whether an age is below that of majority."""
+    return has_cue(doc, "minors_ages", doc.text[age.start : age.end + _LONGEST_UNIT], r"\A(?:{})")
+
+
+def titles_of_works(doc: Doc) -> Iterator[Span]:
+    """Yield the titles of works that hold a part of a hidden name, or whose sentence speaks of a party."""
+    persons = [decision for decision in doc.decisions if decision.type == PERSON]
+    hidden = SpanSet(decision[:2] for decision in doc.decisions)
+    named = {doc.sentence_at(person.start) for person in persons}
+    parts = {word for person in persons for word in doc.words(person.start, person.end) if word.isalpha()}
+    for start, end in cue_spans(doc, "work_titles"):
+        if not any(map(str.isalnum, "".join(doc.text[slice(*span)] for span in hidden.outside(start, end)))):
+            continue
+        stems = {split.stem for index in doc.tokens.touching(start, end) for split in doc.splits(index)}
+        sentence = doc.text[slice(*doc.span(doc.sentences[number := doc.sentence_at(start)]))]
+        if number in named or not stems.isdisjoint(parts) or has_cue(doc, "before_party", sentence):
+            yield start, end
 
 
 def _ends_short_line(doc: Doc, number: Mention) -> bool:
@@ -77,7 +131,18 @@ def _ends_short_line(doc: Doc, number: Mention) -> bool:
 
 
 def _is_in_heading(doc: Doc, mention: Mention) -> bool:
-    return doc.tokens.touching(mention.start, mention.end).start < _HEADING_TOKENS
+    """Tell whether a mention stands in a heading that was found, or among the first words of a lone decision."""
+    is_early = doc.tokens.touching(mention.start, mention.end).start < _HEADING_TOKENS
+    return _is_in_caption(doc, mention.start) or (is_early and not _is_volume(doc))
+
+
+def _is_volume(doc: Doc) -> bool:
+    return len(doc.sections) > 2
+
+
+def _is_in_caption(doc: Doc, offset: int) -> bool:
+    heading = doc.section_at(offset).heading
+    return heading is not None and heading[0] <= offset < heading[1]
 
 
 def _is_apart(doc: Doc, mention: Mention) -> bool:
@@ -101,7 +166,7 @@ def judges(doc: Doc) -> set[int]:
     Without a cue, only the whole name means that judge. If the person is mentioned in any other way, all is hidden.
     """
     persons = [link for link in doc.links if link.mention.type == PERSON]
-    names = list(_in_context(doc.text, [link.mention for link in persons]))
+    names = list(_in_context(doc, [link.mention for link in persons]))
     cues = {kind: cue_spans(doc, kind) for kind in ("before_judge", "after_judge", "before_bench")}
     heading = read_heading(doc, persons, set(_parties(doc, names)), cues["before_bench"])
     parties = heading.parties
@@ -114,10 +179,12 @@ def judges(doc: Doc) -> set[int]:
     return {entity for entity, own in sizes[True].items() if sizes[False][entity] <= {max(*own, 2)} & own}
 
 
-def _in_context(text: str, persons: Sequence[Mention]) -> Iterator[_NameInContext]:
+def _in_context(doc: Doc, persons: Sequence[Mention]) -> Iterator[_NameInContext]:
+    text = doc.text
     ends, starts = [0, *(person.end for person in persons)], [*(person.start for person in persons[1:]), len(text)]
     for end_before, person, start_after in zip(ends, persons, starts, strict=False):
-        before = text[max(end_before, person.start - _LONGEST_GAP) : person.start]
+        pages = doc.page_breaks.outside(max(end_before, person.start - _LONGEST_GAP), person.start)
+        before = "\n".join(text[start:end] for start, end in pages)
         after = text[person.end : min(start_after, person.end + _LONGEST_GAP)]
         yield _NameInContext(person, before, after, bool(end_before) and person.start - end_before <= _LONGEST_GAP)
 

@@ -96,6 +96,10 @@ class Policy(Settings):
     keep_own_number: bool = False
     keep_years: bool = False
     hide_towns_in_courts: bool = False
+    find_decisions: bool = False
+    hide_minors_ages: bool = False
+    flag_titles: bool = False
+    keep_intervals: bool = False
     k: Annotated[int, Field(ge=LEAST_K)] | None = None
     choice: Literal["greedy", "random"] = "greedy"
     seed: int = 0
@@ -124,6 +128,12 @@ class Policy(Settings):
                 f"there is no policy {os.fspath(source)}: name a YAML file or one of {', '.join(built_in_policies())}"
             )
         return load_yaml(path or Path(source), cls)
+
+    @model_validator(mode="after")
+    def _check_intervals(self) -> Self:
+        if self.keep_intervals and self.keep_years:
+            raise ValueError("keep_intervals and keep_years together can give a hidden day away: choose one")
+        return self
 
     @model_validator(mode="before")
     @classmethod

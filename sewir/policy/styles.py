@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from sewir.config import Settings
 
 StyleName = Literal[
-    "substitute", "numbered", "token", "label", "placeholder", "pseudonym", "generalize",
+    "substitute", "numbered", "role", "token", "label", "placeholder", "pseudonym", "generalize",
     "random", "mask", "redact", "hash", "encrypt",
 ]  # fmt: skip
 STYLES: tuple[StyleName, ...] = get_args(StyleName)

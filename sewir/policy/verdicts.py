@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sewir.link.given import HIDING_ROLES, KEEP
 from sewir.policy.assessment import Assessment
-from sewir.policy.legal import is_court
+from sewir.policy.legal import is_court, is_minors_age
 from sewir.policy.policy import (
     Policy,
     always_hides,
@@ -20,11 +20,13 @@ from sewir.text.layers import Link, Profile, Term, Verdict
 from sewir.text.spans import Mention
 from sewir.values import (
     ADDRESSES_WITH_NAMES,
+    AGE,
     CASE_NUMBER,
     CODE,
     CONTACT_TYPES,
     DATE_OF_BIRTH,
     DATE_TIME,
+    DEMOGRAPHIC,
     DESCRIPTIONS,
     LOCATION,
     ORGANIZATION,
@@ -107,6 +109,8 @@ class VerdictRules:
             return rule.everywhere
         if may_be_unnamed and entity in assessment.unnamed:
             return Verdict(True, "unnamed")
+        if policy.hide_minors_ages and mention.type == AGE and is_minors_age(assessment.doc, mention):
+            return Verdict(True, "a minor's age")
         if policy.keep_courts and mention.type == ORGANIZATION and is_court(assessment.doc, mention):
             return Verdict(False, "court")
         if policy.confidential == "hide" and (reason := _confidential_reason(mention, assessment)):
@@ -148,11 +152,13 @@ def _legal_exception(link: Link, policy: Policy, assessment: Assessment) -> str 
     mention, entity, _ = link
     if policy.keep_judges and entity in assessment.judges:
         return JUDGE
-    if policy.keep_own_number and entity == assessment.own_number:
+    if policy.keep_own_number and entity in assessment.own_numbers:
         return "the decision's own number"
     if policy.keep_citations:
         span = mention.start, mention.end
         if mention.type in _IN_CITATIONS and assessment.statutes.touches(*span):
+            return "statute"
+        if mention.type in (*_IN_CITATIONS, DEMOGRAPHIC) and assessment.age_limits.touches(*span):
             return "statute"
         if mention.type in (*_IN_CITATIONS, PERSON, CASE_NUMBER) and assessment.precedents.touches(*span):
             return "precedent"

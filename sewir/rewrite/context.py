@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, filterfalse
 from typing import NamedTuple, Protocol, TypeVar
 
 from sewir.keys import Key
@@ -120,6 +120,22 @@ class RewriteContext:
         is_parted = self.doc.text.count("\n", start, end) > 1 or self.doc.joints.touches(start, end)
         return start >= self.last_edit_end and not (is_taken or is_parted or self.doc.placeholders.touches(start, end))
 
+    def number_of(self, decision: Decision, word: str, is_taken: Callable[[int], bool]) -> tuple[int, str]:
+        """Return a value's number among those of a word, and its identity in the ledger.
+
+        Each decision of a volume counts from 1, unless the ledger is a vault's.
+        """
+        ledger, identity = self.ledger, str(decision.entity)
+        if self.doc.sections and not ledger.runs_on:
+            word = f"{word} {self.doc.section_at(decision.start).number}"
+        numbers = ledger.numbers.setdefault(word, {})
+        # An older vault may have numbered the value under its numerals as they were written.
+        if self.is_recorded and (identity := self.identities[decision.entity]) not in numbers:
+            identity = self.identities_in_digits[decision.entity]
+        if identity not in numbers:
+            numbers[identity] = ledger.counts[word] = next(filterfalse(is_taken, count(ledger.counts.get(word, 0) + 1)))
+        return numbers[identity], identity
+
     def record_invention(self, shown: str, original: str, identity: str = "") -> None:
         """Store an invented value in the vault, so that it can be restored in a text that was written anew."""
         if self.is_recorded and (key := self.key_of(shown)):
@@ -185,15 +201,17 @@ class RewriteContext:
         return DocumentDates(self.doc, self.router.packs, spans)
 
     def _identities(self, key_of: Callable[[Sequence[str], str, Iterable[Pack]], str]) -> dict[int, str]:
-        identities: dict[str, int] = {}
+        identities: dict[tuple[int, str], int] = {}
         for entity, (first, *_) in self.mentions.items():
             if person := self.persons.get(entity):
                 identity = self.router.tokenizer.normalizer.letters(" ".join(part.key for part in person.name))
             else:
                 packs = [pack for pack in self.packs_for(first) if pack in self.doc.packs]
                 identity = key_of(self.doc.words(*first[:2]), first.type, packs)
-            identities[identity if identity not in identities else f"{identity} #{entity}"] = entity
-        return {entity: identity for identity, entity in identities.items()}
+            # In a volume, one place is an entity of its own in each decision.
+            scope = 0 if person else self.doc.section_at(first.start).number
+            identities[scope, identity if (scope, identity) not in identities else f"{identity} #{entity}"] = entity
+        return {entity: identity for (_, identity), entity in identities.items()}
 
     @cached_property
     def _languages(self) -> LanguageChooser:

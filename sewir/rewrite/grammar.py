@@ -1,5 +1,7 @@
 """Fits a replacement into its sentence: articles, possessives, suffixes and agreement."""
 
+from collections.abc import Iterator
+
 import regex
 
 from sewir.packs.pack import Pack
@@ -24,16 +26,10 @@ def fit_into_sentence(context: RewriteContext, draft: Replacement, decision: Dec
 
 def agreeing_substitute(context: RewriteContext, decision: Decision) -> Replacement | None:
     """Return the pack's word for a man, a woman or several persons, in place of a name and its titles."""
-    doc, pack, person = context.doc, context.pack_of(decision), context.persons.get(decision.entity)
+    pack, person = context.pack_of(decision), context.persons.get(decision.entity)
     markers, start = pack.lexicon.fold(pack.grammar.plural_markers), decision.start
-    is_plural = False
-    for index in titles_before(doc, start):
-        owner, first = doc.owners[index] or pack, doc.tokens.starts[index]
-        stems = [split for split in doc.splits(index) if not split.suffix]
-        title = next((split for split in reversed(stems) if split.stem in owner.lexicon.genders), None)
-        if not title or not context.is_free(first + title.prefix, start):
-            break
-        start, is_plural = first + title.prefix, is_plural or title.stem in markers
+    titles = list(_free_titles(context, start))
+    start, is_plural = start_of_titles(context, start), any(title in markers for _, title in titles)
     if marker := _marker_before(context, start, markers, pack):
         start, is_plural = start - marker, True
     if not (word := pack.grammar.persons.get(_PLURAL if is_plural else (person and person.gender) or "")):
@@ -45,6 +41,22 @@ def agreeing_substitute(context: RewriteContext, decision: Decision) -> Replacem
     suffix = suffix_after(context.doc, decision.end)
     has_article = suffix[:1] in pack.grammar.fused_suffixes and context.is_free(decision.end, decision.end + 1)
     return Replacement(start, decision.end + has_article, word, is_prose=True)
+
+
+def start_of_titles(context: RewriteContext, offset: int) -> int:
+    """Return where the titles before a name begin, less their prefix, as far as no other edit has them."""
+    return min((start for start, _ in _free_titles(context, offset)), default=offset)
+
+
+def _free_titles(context: RewriteContext, offset: int) -> Iterator[tuple[int, str]]:
+    doc = context.doc
+    for index in titles_before(doc, offset):
+        owner, first = doc.owners[index] or doc.packs[0], doc.tokens.starts[index]
+        stems = [split for split in doc.splits(index) if not split.suffix]
+        title = next((split for split in reversed(stems) if split.stem in owner.lexicon.genders), None)
+        if not title or not context.is_free(first + title.prefix, offset):
+            return
+        yield (offset := first + title.prefix), title.stem
 
 
 def without_article(context: RewriteContext, draft: Replacement, pack: Pack) -> Replacement:

@@ -20,6 +20,8 @@ class Ledger:
 
     secret: str = field(default_factory=lambda: secrets.token_hex(32))
     """The seed of random choices where there is no key."""
+    runs_on: bool = True
+    """Whether numbers run on from one decision of a volume to the next, as in a vault. It is not stored."""
     counts: dict[str, int] = field(default_factory=dict)
     """For each word that is numbered, the last number given."""
     numbers: dict[str, dict[str, int]] = field(default_factory=dict)
@@ -44,7 +46,7 @@ class Ledger:
 
     def tables(self) -> dict[str, Any]:
         """Return the fields that a vault stores."""
-        return {name: table for name, table in vars(self).items() if table is not self.invented}
+        return {name: table for name, table in vars(self).items() if name not in ("invented", "runs_on")}
 
     def merge(self, tables: Mapping[str, Any]) -> None:
         """Add stored entries, which take the place of earlier ones under the same keys."""

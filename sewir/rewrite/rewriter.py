@@ -6,23 +6,26 @@ from functools import partial
 from sewir.errors import ConfigurationError
 from sewir.keys import Key, required
 from sewir.policy.policy import Policy, own_types, style_of, substitute_of
-from sewir.policy.styles import STYLES
+from sewir.policy.styles import STYLES, Style
 from sewir.rewrite.context import RewriteContext, StyleOperator
 from sewir.rewrite.grammar import fit_into_sentence
+from sewir.rewrite.intervals import IntervalWriter
 from sewir.rewrite.languages import LanguageChooser
 from sewir.rewrite.ledger import Ledger
 from sewir.rewrite.pseudonyms import Pseudonymizer
 from sewir.rewrite.pseudonyms.identifiers import NumberPseudonyms
 from sewir.rewrite.styles.generalize import Generalizer
-from sewir.rewrite.styles.placeholders import OwnWords, PlaceholderWriter, encrypted, hashed
+from sewir.rewrite.styles.placeholders import NUMBERED, OwnWords, PlaceholderWriter, encrypted, hashed
+from sewir.rewrite.styles.roles import RoleWriter
 from sewir.rewrite.styles.shapes import masked, randomized, redacted
 from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
 from sewir.text.router import Router
 from sewir.text.spans import SpanSet
-from sewir.values import DESCRIPTIONS, LOCATION, PERSON, TYPES, Edit, Result
+from sewir.values import DATE_TIME, DESCRIPTIONS, LOCATION, PERSON, TYPES, Edit, Result
 
 _KEYED = ("hash", "encrypt")
+_NUMBERED_STYLE = Style(style="numbered")
 
 
 class Rewriter:
@@ -34,6 +37,8 @@ class Rewriter:
         self._policy, self._router, self._key = policy, router, key
         self._styles = {kind: style_of(policy, kind, style) for kind in (*TYPES, *DESCRIPTIONS, *own_types(policy))}
         self._fallback = substitute_of(policy)
+        if policy.keep_intervals and self._styles[DATE_TIME].style == "substitute":
+            self._styles[DATE_TIME] = _NUMBERED_STYLE  # an interval has to say from which date it counts
         for name in {chosen.style for chosen in self._styles.values()}.intersection(_KEYED):
             required(key, f"the style {name}")
         self._placeholders = PlaceholderWriter(policy, words)
@@ -44,7 +49,7 @@ class Rewriter:
         replacements: Iterable[tuple[int, int, str]] | None = None if ledger else self._fixed_replacements(doc)
         if replacements is None:
             context = RewriteContext(
-                doc, self._policy, self._router, self._key, ledger or Ledger(), bool(ledger), may_widen
+                doc, self._policy, self._router, self._key, ledger or Ledger(runs_on=False), bool(ledger), may_widen
             )
             replacements = list(self._replacements(context))
             if ledger:
@@ -77,11 +82,16 @@ class Rewriter:
 
     def _replacements(self, context: RewriteContext) -> Iterator[tuple[int, int, str]]:
         operators: dict[str, StyleOperator] = {}
+        intervals = IntervalWriter(context) if self._policy.keep_intervals else None
         for decision in context.doc.decisions:
             style = self._styles.get(decision.type, self._fallback)
             if style.style not in operators:
                 operators[style.style] = self._operator(style.style, context)
-            draft = operators[style.style](decision, style) or self._placeholders(context, decision, self._fallback)
+            if not (draft := operators[style.style](decision, style)):
+                style = _NUMBERED_STYLE if style.style == "role" else self._fallback
+                draft = self._placeholders(context, decision, style)
+            if intervals and style.style in NUMBERED:
+                draft = intervals.with_interval(draft, decision)
             replacement = fit_into_sentence(context, draft, decision)
             context.last_edit_end = replacement.end
             yield replacement[:3]
@@ -90,6 +100,8 @@ class Rewriter:
         match style:
             case "pseudonym":
                 return Pseudonymizer(context)
+            case "role":
+                return RoleWriter(context)
             case "generalize":
                 return Generalizer(context)
             case "random":

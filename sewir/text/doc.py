@@ -19,7 +19,7 @@ from sewir.structure.layout import Layout
 from sewir.structure.openings import Opening
 from sewir.structure.telegram import Belonging
 from sewir.text.keys import word_key
-from sewir.text.layers import Decision, Guarantee, Link, Profile, SentenceScores, TokenScores, Turn, Verdict
+from sewir.text.layers import Decision, Guarantee, Link, Profile, Section, SentenceScores, TokenScores, Turn, Verdict
 from sewir.text.spans import NO_SPANS, Mention, Span, SpanSet, cut_around
 from sewir.text.vocabulary import Keys, Vocabulary
 from sewir.tokenize.normalizer import View
@@ -27,6 +27,7 @@ from sewir.tokenize.tokenizer import Tokens
 from sewir.values import PERSON, Flag
 
 _NAME_SIZES = range(2, 4)
+_WHOLE = Section(0, 0, None)
 
 
 class ForeignText(NamedTuple):
@@ -79,6 +80,10 @@ class Doc:
     """The labels that may open a speaker's turn, sorted and disjoint."""
     joints: SpanSet = NO_SPANS
     """Where a sentence runs on over what must stay, such as a cue's timing. No edit takes in words across one."""
+    sections: Sequence[Section] = ()
+    """The decisions of a volume and the text around them, if the policy looks for them."""
+    page_breaks: SpanSet = NO_SPANS
+    """What lies between the words of two pages, if the policy looks for it."""
 
     # Detection
     scores: TokenScores = field(init=False)
@@ -98,6 +103,8 @@ class Doc:
     """What each speaker of a conversation says, sorted and disjoint. Ordinary text has none."""
     belongings: Sequence[Belonging] = ()
     """The ids, initials and locations of a conversation's speakers."""
+    split_names: dict[Span, tuple[Span, Span]] = field(default_factory=dict)
+    """For each half of a name that a page break divides, both halves."""
     profile: Profile | None = None
 
     # Linking
@@ -136,6 +143,12 @@ class Doc:
             if (excess := start - self.tokens.starts[tokens.start]) > 0:
                 words[0] = words[0][excess:]
         return words
+
+    def name_words(self, span: Span) -> list[str]:
+        """Return the `words` of a name, with those on the other side of a page break."""
+        if span in self.split_names:
+            return [word for half in self.split_names[span] for word in self.words(*half)]
+        return self.words(*span)
 
     def splits(self, index: int) -> list[AffixSplit]:
         """Return the ways to read a token as clitics around a stem, the whole word first."""
@@ -206,6 +219,16 @@ class Doc:
         """Return the detected mention that covers an offset, if there is one."""
         index = bisect_right(self.mentions, offset, key=lambda mention: mention.end)
         return self.mentions[index] if index < len(self.mentions) and self.mentions[index].start <= offset else None
+
+    def unused_entity(self) -> int:
+        """Return the number from which on none is an entity's."""
+        rivals = {rivals for link in self.links for rivals in link.rivals}
+        return 1 + max({link.entity for link in self.links}.union(self.roles, *rivals), default=0)
+
+    def section_at(self, offset: int) -> Section:
+        """Return the section in which an offset lies. A document without sections is all one."""
+        index = bisect_right(self.sections, offset, key=lambda section: section.start)
+        return self.sections[index - 1] if index else _WHOLE
 
     def sentence_at(self, offset: int) -> int:
         """Return the number of the sentence in which an offset lies."""

@@ -71,6 +71,15 @@ class Profile:
     terms: list[Term]
 
 
+class Section(NamedTuple):
+    """One decision of a volume, or what stands between its decisions. It reaches to the next section."""
+
+    number: int
+    start: int
+    heading: Span | None
+    """Only a decision has one."""
+
+
 class Link(NamedTuple):
     """A mention, and the number of the entity that it refers to."""
 

@@ -1,6 +1,7 @@
 """The scripts reach into private modules, so each runs here on a tiny input, unless it has tests of its own."""
 
 import json
+import lzma
 import re
 import shutil
 import subprocess
@@ -106,3 +107,12 @@ def test_voting(script, root, tmp_path):
     (tmp_path / "dev.conll").write_text("Вчера O\nЗуман B-PER\nТелов I-PER\nчитал O\nкнигу O\n. O\n", encoding="utf-8")
     printed = script("voting", root / "tests/fixtures/pack-1", "dev.conll")
     assert "| tagger.onnx | 1.000 |\n| all, hard vote | 1.000 |\n| all, soft vote | 1.000 |" in printed
+
+
+def test_volumes(script, tmp_path):
+    signed = "ፍርድ ቤቱ መዝገቡን መርምሯል።\nየማይነበብ የአምስት ዳኞች ፊርማ አለበት\n"
+    text = f"የሰ/መ/ቁ. 58214\nአመልካች፡- ወ/ሮ ጫልቱ ዋቅጅራ\n{signed}" * 3 + signed
+    (tmp_path / "amharic/legal").mkdir(parents=True)
+    volume = json.dumps({"title": "Volume 14", "text": text}).encode()
+    (tmp_path / "amharic/legal/cassation-volumes.jsonl.xz").write_bytes(lzma.compress(volume))
+    assert script("volumes", ".", "--formats", "txt", "docx").count("| 4 | 3 (75%) | 0 |") == 2

@@ -13,6 +13,7 @@ from sewir.documents.verify.survivors import is_everyday_word
 from sewir.link.given import GivenValues
 from sewir.link.names import Name, NameKeys, Parts
 from sewir.pipeline import Pipeline
+from sewir.policy.volume import APPENDED
 from sewir.rewrite.ledger import Ledger
 from sewir.structure.changes import Change, changed
 from sewir.structure.layout import Layout, Segment
@@ -45,20 +46,23 @@ class PartLinker:
 
     def __init__(self, pipeline: Pipeline, given: GivenValues, spool: IO[bytes]) -> None:
         self._pipeline, self._given, self._spool = pipeline, given, spool
-        self._ledger, self._gathered, self._read_to = Ledger(), HiddenValueIndex(pipeline.router), 0
+        self._ledger, self._gathered, self._read_to = Ledger(runs_on=False), HiddenValueIndex(pipeline.router), 0
+        self._section = 0
+        """The number, in the whole file, of the section in which the next part begins."""
 
     def gather(self, layout: Layout) -> None:
         """Anonymize a part by itself, and note what it hides."""
-        outcome, spans = self._anonymize(layout)
+        first = self._section
+        outcome, spans, self._section = self._anonymize(layout, section=first)
         self._gathered.add(values := _values(layout, outcome.result.edits, spans))
         if self._tells_persons_apart():
             self._gathered.add_short_forms(values)
-        pickle.dump((replace(outcome.result, text=""), outcome.kept, spans), self._spool)
+        pickle.dump((replace(outcome.result, text=""), outcome.kept, spans, first), self._spool)
 
     def outcome(self, layout: Layout) -> Outcome:
         """Return the next part's outcome, given all that the file hides."""
         self._spool.seek(self._read_to)
-        result, kept, spans = pickle.load(self._spool)
+        result, kept, spans, section = pickle.load(self._spool)
         self._read_to = self._spool.tell()
         own = _values(layout, result.edits, spans)
         missed = self._gathered.found_in(_edited(layout, result.edits, _GAP))
@@ -69,7 +73,7 @@ class PartLinker:
             return Outcome(replace(result, text=_edited(layout, result.edits)), kept)
         # The part's own names go along, so that the second reading can't lose one that the first found.
         elsewhere += [value for value in own if value.type == PERSON]
-        return self._anonymize(layout, elsewhere)[0].before(len(layout.text))
+        return self._anonymize(layout, elsewhere, section)[0].before(len(layout.text))
 
     def anonymize_alone(self, layout: Layout) -> Result:
         """Anonymize a text that is no part, such as the file's name, with the file's numbers and pseudonyms."""
@@ -84,17 +88,22 @@ class PartLinker:
         hidden = {edit.entity for edit in edits if edit.start >= len(text)}
         return [edit for edit in edits if edit.end <= len(text) and edit.entity in hidden]
 
-    def _anonymize(self, layout: Layout, elsewhere: Iterable[HiddenValue] = ()) -> tuple[Outcome, list[Span]]:
+    def _anonymize(
+        self, layout: Layout, elsewhere: Iterable[HiddenValue] = (), section: int = 0
+    ) -> tuple[Outcome, list[Span], int]:
         """Anonymize a text with the values that are hidden `elsewhere` after it, so that it is linked to them.
 
         Also return the span of each edit's value alone: an edit may take in a title, an article or a suffix.
+        The text begins in the file's `section`, and the number of the one in which it ends is returned last.
         """
         after = [Segment(value.text, type=value.type, is_shown=False) for value in elsewhere]
         both = Layout(layout.segments, BOUNDARY, *after) if after else layout
         [doc] = self._pipeline.run([both], self._given, hidden_from=len(layout.text))
+        doc.sections = [one._replace(number=one.number + section * (one.number != APPENDED)) for one in doc.sections]
         outcome = Outcome.of(doc, self._pipeline.rewrite(doc, self._ledger))
         self._ledger.forget_originals()
-        return outcome, [doc.view.original_span(decision.start, decision.end) for decision in doc.decisions]
+        spans = [doc.view.original_span(decision.start, decision.end) for decision in doc.decisions]
+        return outcome, spans, max((one.number for one in doc.sections), default=section)
 
     def _tells_persons_apart(self) -> bool:
         """Tell whether the style gives numbers or pseudonyms."""

@@ -10,8 +10,10 @@ from sewir.documents.formats import csv, kinds
 from sewir.documents.formats.kinds import Kind
 from sewir.encoding import decode_beginning
 from sewir.errors import InputError
+from sewir.policy.volume import headings_of
 from sewir.region import REGION
 from sewir.structure.text_tables import tables_in
+from sewir.text.router import Router
 
 HUGE = {kinds.TEXT: 16 << 20, kinds.JSONL: 4 << 20, kinds.CSV: 4 << 20}
 """For each format, the size in bytes up to which a file is read whole."""
@@ -50,10 +52,11 @@ class FilePart(NamedTuple):
 class FileSplitter:
     """Yields the parts of a file, as often as it is iterated."""
 
-    def __init__(self, stream: BinaryIO, kind: Kind, name: str) -> None:
+    def __init__(self, stream: BinaryIO, kind: Kind, name: str, router: Router | None = None) -> None:
+        """With a `router`, a text is cut where a court's decision begins, if one does."""
         beginning = decode_beginning(stream, name)
         self.encoding, self.mark = beginning.encoding, beginning.mark
-        self._stream, self._kind, self._name = stream, kind, name
+        self._stream, self._kind, self._name, self._router = stream, kind, name, router
         self._opening = beginning.text[:_SIZE]
 
     @property
@@ -99,6 +102,8 @@ class FileSplitter:
             return found.end() if (found := _LINE_END.search(text)) else 0
         if len(text) < _SIZE:
             return 0
+        if self._router and (heading := _last_decision(text, self._router)):
+            return heading
         if (start := _open_table(head + text)) is not None:
             end = start + csv.whole_rows((head + text)[start:], trusts_quotes=len(text) < _LONGEST_QUOTE)
             return max(end - len(head), 0)
@@ -116,6 +121,12 @@ class FileSplitter:
         finally:
             if not self._stream.closed:
                 reader.detach()
+
+
+def _last_decision(text: str, router: Router) -> int:
+    """Return where the last decision of a text begins, or 0."""
+    doc = router.route(text, refuse=False)
+    return max((doc.view.original_span(*heading)[0] for heading in headings_of(doc)), default=0)
 
 
 def _open_table(text: str) -> int | None:

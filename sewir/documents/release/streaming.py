@@ -56,7 +56,8 @@ class Streamer:
 
     def __init__(self, releaser: Releaser, file: InputFile, kind: Kind) -> None:
         self._releaser, self._file, self._kind = releaser, file, kind
-        self._parts = FileSplitter(file.stream, kind, file.label)
+        router = releaser.router if releaser.policy.find_decisions else None
+        self._parts = FileSplitter(file.stream, kind, file.label, router)
         self._counts, self._notes = EditCounts(), [_IN_PARTS]
         self._missing_fields = set(releaser.policy.json_fields if kind is kinds.JSONL else ())
         self._language, self._has_text = "", False

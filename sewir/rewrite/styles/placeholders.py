@@ -27,9 +27,10 @@ OwnWords = Mapping[str, Mapping[str, str]]
 """A policy's words, by language and type."""
 OPENING = "[enc:"
 """How a replacement in the style encrypt begins."""
+NUMBERED = ("numbered", "token")
+"""The styles that give each value a number."""
 
 _SUBSTITUTE = "substitute"
-_NUMBERED = ("numbered", "token")
 _NO_PART_OF_A_KEY = regex.compile(r"[\[\]<>\\]")
 _CIPHERTEXT = r"[A-Za-z0-9_-]{22,}\]"
 _ANY_NUMBER = 987_654_321
@@ -77,7 +78,7 @@ class PlaceholderWriter:
         return {
             kind: self._wordings[style.style].replacement(kind, 0, pack)
             for kind, style in styles.items()
-            if style.style in self._wordings and style.style not in _NUMBERED
+            if style.style in self._wordings and style.style not in NUMBERED
             if style.style != _SUBSTITUTE or not (self._is_own(kind, pack) or (self._agreement and kind == PERSON))
         }
 
@@ -88,7 +89,7 @@ class PlaceholderWriter:
         may_agree = is_plain and self._agreement and decision.type == PERSON and not is_own
         if may_agree and (draft := agreeing_substitute(context, decision)):
             return draft
-        number, identity = _number(context, decision, wording) if style.style in _NUMBERED else (0, "")
+        number, identity = _number(context, decision, wording) if style.style in NUMBERED else (0, "")
         word = wording.replacement(decision.type, number, pack)
         _record_placeholder(context, decision, word, identity)
         return Replacement(decision.start, decision.end, word, is_prose=is_plain and is_own)
@@ -99,18 +100,13 @@ class PlaceholderWriter:
 
 def _number(context: RewriteContext, decision: Decision, wording: _Wording) -> tuple[int, str]:
     """Return a value's number and its identity in the ledger. Numbers that the text already has are skipped."""
-    ledger, kind, fold = context.ledger, decision.type, context.router.tokenizer.normalizer.letters
+    kind, taken, fold = decision.type, context.placeholders, context.router.tokenizer.normalizer.letters
     word = wording.replacement(kind, 0, (context.router if context.is_recorded else context.doc).packs[0])
-    numbers, identity = ledger.numbers.setdefault(word, {}), str(decision.entity)
-    # An older vault may have numbered the value under its numerals as they were written.
-    if context.is_recorded and (identity := context.identities[decision.entity]) not in numbers:
-        identity = context.identities_in_digits[decision.entity]
-    if identity not in numbers:
-        number, taken = ledger.counts.get(word, 0) + 1, context.placeholders
-        while taken and any(fold(wording.replacement(kind, number, pack)) in taken for pack in context.doc.packs):
-            number += 1
-        numbers[identity] = ledger.counts[word] = number
-    return numbers[identity], identity
+
+    def is_taken(number: int) -> bool:
+        return bool(taken) and any(fold(wording.replacement(kind, number, pack)) in taken for pack in context.doc.packs)
+
+    return context.number_of(decision, word, is_taken)
 
 
 def _wordings(own: OwnWords) -> dict[str, _Wording]:

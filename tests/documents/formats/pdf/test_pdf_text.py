@@ -160,3 +160,18 @@ def test_a_name_drawn_as_small_squares_among_rules_is_read(release, make, with_o
     rules = "10 10 380 180 re S 10 140 m 390 140 l S "
     released = release(make.pdf(rules + make.line("The hearing was closed.") + "0.36 0 0 0.36 20 40 cm " + squares))
     assert released.text == "The hearing was closed. Please call Mr [person 1] today."
+
+
+def test_a_volume_numbers_each_decision_and_joins_a_name_across_its_pages(make, release):
+    def page(number, *lines):
+        footer = make.line(f"Reports of the Registry - {number}", y=12, size=8)
+        return "".join(make.line(text, y=180 - 15 * row) for row, text in enumerate(lines)) + footer
+
+    pages = [
+        page(1, "Case No. 11", "Applicant: Ruth Lockyer", "She says that the house was sold to her by Owen"),
+        page(2, "Tarrant in the spring, and that he was paid in full."),
+        page(3, "Case No. 12", "Applicant: Neil Ormerod", "He says that he rented the shop from Mary Cole."),
+    ]
+    edits = release(make.pdf(*pages), find_decisions=True).result.edits
+    persons = [edit.replacement[-2] for edit in edits if edit.type == "PERSON"]
+    assert persons[:5] == ["1", "2", "2", "1", "2"]

@@ -223,3 +223,11 @@ def test_real_books_keep_their_paragraphs(word, corpora, name):
     out = word.release_bytes(path.read_bytes())
     assert len(docx.Document(out.path).paragraphs) == len(docx.Document(path).paragraphs)
     assert out.result.edits and "Daniel" not in out.everything
+
+
+def test_a_volume_numbers_each_decision(word):
+    lines = ["Contents", "Mary Cole, 2", "Case No. 11", "Applicant: Ruth Lockyer", "She sued Owen Tarrant."]
+    lines += ["Case No. 12", "Applicant: Mary Cole", "She sued Neil Ormerod."]
+    paragraphs = word.release("".join(map(word.paragraph, lines)), extends="court").paragraphs
+    assert paragraphs[1].startswith("[person 1],")
+    assert paragraphs[3:5] == paragraphs[6:] == ["Applicant: [person 1]", "She sued [person 2]."]
