@@ -179,7 +179,8 @@ speakers:
     trace, debug, info, notice, warn, warning, error, critical, fatal, exception, traceback, todo, http, https
   # WhatsApp's and Telegram's own lines.
   notices:
-    - '\[(?:In reply to|Forwarded from) (?P<who>.{1,60})\]'
+    - '\[In reply to (?P<who>.{1,60})\]'
+    - '\[Forwarded from (?P<author>.{1,60})\]'
     - '(?P<who>.{1,60}?) (?:created group «.*» with members|joined group by link from|invited) (?P<who>.{1,1000}?)(?: to the voice chat)?'
     - 'Messages (?:and calls|to this \w+) are .*'
     - '(?:Your security code with|You (?:un)?blocked(?! this)|You were added by) (?P<who>.{1,60}?)(?: changed)?(?:\. Tap .*)?'

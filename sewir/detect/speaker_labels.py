@@ -7,7 +7,6 @@ import regex
 
 from sewir.detect.names import HINT
 from sewir.detect.speaker_words import speaker_vocabulary
-from sewir.packs.authors import is_person
 from sewir.packs.pack import Pack
 from sewir.text.doc import Doc
 from sewir.text.spans import Mention, Span
@@ -47,8 +46,7 @@ class SpeakerLabels:
     """A reader of one document's labels. Those with the same letters are read once."""
 
     def __init__(self, doc: Doc, packs: tuple[Pack, ...]) -> None:
-        self._doc, self._packs = doc, packs
-        self._words = speaker_vocabulary(packs)
+        self._doc, self._words = doc, speaker_vocabulary(packs)
         self._labels: dict[str, SpeakerLabel] = {}
         self._are_persons: dict[str, bool] = {}
 
@@ -71,8 +69,7 @@ class SpeakerLabels:
         if PHONE.fullmatch(text):
             return Mention(*span, PHONE_NUMBER, 1, SOURCE)
         if text not in self._are_persons:
-            names_nobody = not text or self._words.is_role(text) or self._words.is_field(text)
-            self._are_persons[text] = not names_nobody and is_person(text.lower(), self._packs)
+            self._are_persons[text] = not (self._words.is_role(text) or self._words.is_field(text))
         if not (self._are_persons[text] and (tokens := doc.tokens.touching(*span))):
             return None
         first = next((n for n in tokens if not (self._is_title(n) or doc.forms[n] in ".~")), tokens.start)
@@ -100,7 +97,7 @@ class SpeakerLabels:
         if not parts or (parts[-1] not in names and self._words.is_role(doc.forms[tokens[-1]])):
             return SpeakerLabel(LabelKind.ROLE)
         if not names and (meaning := self._words.meaning(text)):
-            return SpeakerLabel(LabelKind.ROLE if meaning == "role" else LabelKind.FIELD)
+            return SpeakerLabel(LabelKind.PLAIN if meaning == "role" else LabelKind.FIELD)
         if any(len(doc.forms[index]) == 1 for index in parts):  # a heading with spaced letters
             return SpeakerLabel(LabelKind.FIELD)
         is_short = bool(names) and len(tokens) <= _NAME_WORDS

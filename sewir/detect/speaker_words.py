@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import regex
 
@@ -15,6 +15,15 @@ from sewir.tokenize.normalizer import Normalizer
 _NUMBERING = regex.compile(r"^[0-9]+\p{L}{0,2} |[ _#-]*[0-9]+$| \p{L}$")
 _LISTED = regex.compile(r"[^\s,~](?:[^,]*[^\s,])?")
 _LONGEST_NOTICE = 2000  # characters
+
+
+class Notice(NamedTuple):
+    """A line that a chat program has written."""
+
+    names: list[Span]
+    end: int
+    author: Span | None = None
+    """Whose words follow, if the message was forwarded."""
 
 
 class SpeakerVocabulary:
@@ -31,7 +40,9 @@ class SpeakerVocabulary:
             self._fields |= pack.lexicon.fold(words.fields)
             notices += map(Normalizer([pack.script]).expression, words.notices)
             conjunctions += map(regex.escape, pack.lexicon.fold(pack.word_lists.conjunctions))
-        self._notice = regex.compile(rf" *(?:{_any_of(notices)})\.? *\r?$", regex.MULTILINE)
+        self._notice = regex.compile(
+            rf"(?(DEFINE)(?P<who>)(?P<author>)) *(?:{_any_of(notices)})\.? *\r?$", regex.MULTILINE
+        )
         self._conjunction = regex.compile(rf" (?:{_any_of(conjunctions)}) ")
         self._dictionaries = {pack: Dictionary(pack.folder / MODELS) for pack in packs}
 
@@ -53,15 +64,16 @@ class SpeakerVocabulary:
         stems = [split.stem for split in pack.lexicon.splits(form) if len(split.stem) > 2 or split.stem == form]
         return not pack.networks.everyday.isdisjoint(stems) or bool(self._dictionaries[pack].has([form])[0])
 
-    def names_in_notice(self, text: str, start: int) -> list[Span] | None:
-        """Return where the members' names stand, if the line from an offset on is a chat program's notice."""
+    def notice_at(self, text: str, start: int) -> Notice | None:
+        """Return the notice of a chat program's that fills the line from an offset on, if there is one."""
         if not (notice := self._notice.match(text, start, start + _LONGEST_NOTICE)):
             return None
         names: list[Span] = []
-        for first, last in notice.spans("who") if "who" in self._notice.groupindex else ():
+        for first, last in notice.spans("who"):
             listed = self._conjunction.sub(lambda word: "," * len(word[0]), text[first:last])
             names += [(first + name.start(), first + name.end()) for name in _LISTED.finditer(listed)]
-        return names
+        author = notice.span("author") if notice["author"] else None
+        return Notice([*names, author] if author else names, notice.end(), author)
 
 
 @lru_cache(maxsize=4)

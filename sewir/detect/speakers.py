@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import regex
 
 from sewir.detect.speaker_labels import PHONE, SOURCE, LabelKind, SpeakerLabels
-from sewir.detect.speaker_words import speaker_vocabulary
+from sewir.detect.speaker_words import Notice, speaker_vocabulary
 from sewir.packs.pack import Pack
 from sewir.region import REGION
 from sewir.structure.openings import Opening, OpeningKind
@@ -21,10 +21,12 @@ from sewir.values import DATE_TIME, PERSON
 _SAID = regex.compile(r"\S(?:.*\S)?", regex.DOTALL)
 _PARAGRAPH_END = regex.compile(r"\n[^\S\n]*\n")
 _SENTENCE_END = regex.compile(rf"[?!{REGION.full_stops}{REGION.question_marks}]|\p{{L}}{{2}}\.")
+_QUESTION = regex.compile(f"[?{REGION.question_marks}]")
+_AFTER_INTRODUCTION = regex.compile(rf" *(?:[\r\n(,{REGION.commas}]|\Z)")
 _MAP_LINK = regex.compile(r"https?://(?:maps\.|\w+\.google\.\w+/maps)\S+")
 _INITIALS = regex.compile(r"(?:\p{Lu}\.?){2,3}")
 _SPEECH_WORDS = 4
-_FEW_LABELS = 3
+_FEW_LABELS = _TITLE_TOKENS = 3
 _LONGEST_REPLY = 3000  # characters
 
 
@@ -65,7 +67,8 @@ class _Export:
 
         names = [(at(span), is_user) for span, is_user in parts.names]
         for start, end in map(at, parts.notices):
-            names += [(span, True) for span in words.names_in_notice(text, start) or () if span[1] <= end]
+            notice = words.notice_at(text, start)
+            names += [(span, True) for span in (notice.names if notice else ()) if span[1] <= end]
         users = {text[slice(*span)] for span, is_user in names if is_user}
         found = {span: (labels.sender if text[slice(*span)] in users else labels.name_in)(span) for span, _ in names}
         self.mentions = list(filter(None, found.values()))
@@ -95,20 +98,42 @@ class _Conversation:
         self.belongings: list[Belonging] = []
         self.times: list[Span] = []
         messages = self._of_kind(OpeningKind.SENDER, OpeningKind.DATED)
-        self.turns = self._read_chat(messages) if any(map(self._shows_chat, messages)) else self._read_transcript()
+        self.turns = self._read_chat(messages) if self._is_chat(messages) else self._read_transcript()
+
+    def _is_chat(self, messages: Sequence[Opening]) -> bool:
+        """Tell a chat from a log or a diary, whose lines begin with a time too."""
+        labelled = [message for message in messages if not self._words.is_field(self._text(message))]
+        sent = [message for message in labelled if message.kind is OpeningKind.SENDER]
+        return (
+            any(
+                self._is_programs(message) or self._kind(message) in (LabelKind.ROLE, LabelKind.RARE)
+                for message in sent
+            )
+            or any(
+                self._kind(message) is LabelKind.NAME or PHONE.fullmatch(self._text(message)) for message in labelled
+            )
+            or self._alternate(sent)
+        )
+
+    def _is_programs(self, message: Opening) -> bool:
+        """Tell whether a message opens as only a program writes: with a comma by its time, or with a voice tag."""
+        return not message.stamp or "," in self._doc.text[message.start : message.end]
 
     def _read_chat(self, messages: Sequence[Opening]) -> list[Turn]:
-        text = self._doc.text
-        notices = {message: spans for message in messages if (spans := self._notice(message)) is not None}
-        named = [span for spans in notices.values() for span in spans]
+        text, turns, named, senders = self._doc.text, list[Turn](), list[Span](), set[str]()
+        for message, (start, end) in zip(messages, self._stretches(messages), strict=True):
+            notice = self._notice(message)
+            preface = self._words.notice_at(text, start) if text.startswith("[", start) else None
+            named += found.names if (found := notice or preface) else ()
+            if not notice:
+                senders.add(self._text(message))
+                start = min(preface.end + 1, end) if preface else start
+                turns += [Turn((preface and preface.author) or message.label, start, end)] * (start < end)
         # An iPhone gives the group's name as the sender of a notice.
-        senders = {self._text(message) for message in messages if message not in notices}
         senders.update(text[slice(*span)] for span in named)
         labels = [message.label for message in messages if self._text(message) in senders]
         self.mentions += filter(None, map(self._labels.sender, (*labels, *named)))
         self.times += filter(None, (message.stamp for message in messages))
-        said = zip(messages, self._stretches(messages), strict=True)
-        turns = [Turn(message.label, *span) for message, span in said if span[0] < span[1] and message not in notices]
         self.belongings += _map_links(text, turns, [turn.start for turn in turns])
         return turns
 
@@ -122,8 +147,23 @@ class _Conversation:
             return list(self._lone_turns(labels))
         self.mentions += filter(None, (self._labels.name_in(opening.label) for opening in speakers))
         self.belongings += self._initials(speakers)
-        said = zip(speakers, self._stretches(speakers), strict=True)
-        return [Turn(opening.label, start, end) for opening, (start, end) in said if start < end]
+        turns, introduced = list[Turn](), dict[str, Span]()
+        for opening, (start, end) in zip(speakers, self._stretches(speakers), strict=True):
+            # A heading may say who has a role: "Interviewee: Almaz Kebede".
+            if not turns and self._kind(opening) is not LabelKind.NAME and (name := self._name_alone(start, end)):
+                introduced[self._text(opening)] = name
+            elif start < end:
+                turns.append(Turn(introduced.get(self._text(opening), opening.label), start, end))
+        return turns
+
+    def _name_alone(self, start: int, end: int) -> Span | None:
+        """Return the name with which a text begins, behind a title at most, unless a sentence goes on."""
+        doc = self._doc
+        found = (doc.mention_at(doc.tokens.starts[index]) for index in doc.tokens.touching(start, end)[:_TITLE_TOKENS])
+        name = next((mention for mention in found if mention and mention.type == PERSON), None)
+        if not name or not _AFTER_INTRODUCTION.match(doc.text, name.end):
+            return None
+        return name[:2] if name.start == start or doc.title_before(doc.tokens.touching(*name[:2]).start) else None
 
     def _lone_turns(self, labels: Sequence[Opening]) -> Iterator[Turn]:
         """Yield the paragraph behind each name that nobody answers."""
@@ -141,21 +181,19 @@ class _Conversation:
     def _kind(self, opening: Opening) -> LabelKind:
         return self._kinds[self._text(opening)]
 
-    def _shows_chat(self, opening: Opening) -> bool:
-        if opening.kind is OpeningKind.SENDER:
-            return not self._words.is_field(self._text(opening))
-        return self._kind(opening) is LabelKind.NAME or bool(PHONE.fullmatch(self._text(opening)))
+    def _alternate(self, openings: Sequence[Opening]) -> bool:
+        """Tell whether a label comes again after another."""
+        runs = [text for text, _ in groupby(map(self._text, openings))]
+        return len(set(runs)) < len(runs)
 
-    def _notice(self, opening: Opening) -> list[Span] | None:
-        """Return the names in a notice of the chat program's, or None if the message is somebody's own."""
-        if not opening.stamp:
-            return None
-        doc, has_label = self._doc, opening.label[0] < opening.label[1]
+    def _notice(self, message: Opening) -> Notice | None:
+        """Return what the chat program has written in a message's place, or None if the message is somebody's own."""
+        doc = self._doc
+        if message.label[0] == message.label[1]:
+            return self._words.notice_at(doc.text, message.end) or Notice([], message.end)
         # An iPhone puts a left-to-right mark before what it writes itself.
-        if has_label and "\u200e" not in doc.view.original(doc.layout.text, opening.end - 1, opening.end + 2):
-            return None
-        spans = self._words.names_in_notice(doc.text, opening.end)
-        return spans if has_label else spans or []
+        is_marked = message.stamp and "\u200e" in doc.view.original(doc.layout.text, message.end - 1, message.end + 2)
+        return self._words.notice_at(doc.text, message.end) if is_marked else None
 
     def _speakers(self, openings: Sequence[Opening]) -> list[Opening]:
         """Return those of some openings that make a dialogue, or none."""
@@ -164,7 +202,8 @@ class _Conversation:
             return []
         for opening, span in zip(openings, self._stretches(openings), strict=True):
             if 3 * speech[text := self._text(opening)] < counts[text] and self._kinds[text] is not LabelKind.FIELD:
-                speech[text] += self._is_speech(span)
+                is_regular = counts[text] > 1 and opening.kind is not OpeningKind.LINE
+                speech[text] += self._is_speech(span, 1 if is_regular else _SPEECH_WORDS)
         kinds = {text: self._kinds[text] for text in counts if 3 * speech[text] >= counts[text]}
         sure = {text for text, kind in kinds.items() if kind in (LabelKind.NAME, LabelKind.ROLE)}
         rare = {text for text, kind in kinds.items() if kind is LabelKind.RARE}
@@ -178,7 +217,10 @@ class _Conversation:
         speakers = sure | rare | recurring | {text for text in counts if self._kinds[text] is LabelKind.NAME}
         if sure & recurring:  # whoever else speaks up gets a turn, be it "Shopkeeper" or a short "Yes"
             speakers |= {text for text in counts if self._kinds[text] is LabelKind.ROLE or text in kinds}
-        return [opening for opening in openings if self._text(opening) in speakers]
+        spoken = [opening for opening in openings if self._text(opening) in speakers]
+        # The entries of a glossary or a timetable ask nothing, and don't answer each other.
+        is_dialogue = LabelKind.ROLE in kinds.values() or self._alternate(spoken)
+        return spoken if is_dialogue or _QUESTION.search(self._doc.text, spoken[0].end, spoken[-1].start) else []
 
     def _speakers_in_lines(self) -> list[Opening]:
         """Return the labels that have a line to themselves, if they alternate. A page's header recurs alone."""
@@ -214,7 +256,7 @@ class _Conversation:
             said = _SAID.search(doc.text, opening.end, end)
             yield said.span() if said else (end, end)
 
-    def _is_speech(self, span: Span) -> bool:
+    def _is_speech(self, span: Span, least_words: int = _SPEECH_WORDS) -> bool:
         """Tell whether a text begins with a sentence, and not with a value such as a name or a date."""
         doc, tokens = self._doc, self._doc.tokens.touching(*span)
         if not tokens:
@@ -222,4 +264,4 @@ class _Conversation:
         own = doc.sentences[doc.sentence_at(span[0])]
         first = range(tokens.start, min(tokens.stop, own.stop, tokens.start + 4 * _SPEECH_WORDS))
         words = sum(bool(doc.owners[index]) and not doc.mention_at(doc.tokens.ends[index] - 1) for index in first)
-        return words >= _SPEECH_WORDS or bool(words and _SENTENCE_END.search(doc.text, *doc.span(first)))
+        return words >= least_words or bool(words and _SENTENCE_END.search(doc.text, *doc.span(first)))

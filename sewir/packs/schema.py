@@ -142,7 +142,10 @@ class SpeakerWords(Settings):
     fields: Words = ()
     """Labels of forms, letters and logs, beside those of columns.yaml. They are no speakers."""
     notices: tuple[Regex, ...] = ()
-    """The whole lines that a chat program writes. Each group `who` holds a member's name, or a list of them."""
+    """The whole lines that a chat program writes. Each group `who` holds a member's name, or a list of them.
+
+    The group `author` holds the name of whoever wrote a forwarded message.
+    """
 
 
 class WordLists(Settings):

@@ -57,7 +57,7 @@ _LOG_TIME = re.compile(r"[^,]*\d:\d\d:\d\d[^,]*")
 
 _CLOCK = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?[\])]?"
 _WORD = r"[^\W\d_][\w\u0300-\u036f'’./-]{0,24}+"
-_NAME = rf"(?:\d\d?[^\W\d]{{0,2}} )?{_WORD}(?:,? (?:{_WORD}|\d\d?(?![\d:]))){{0,4}}(?: \([^()\n\d]{{1,40}}\))?"
+_NAME = rf"(?:\d\d?[^\W\d]{{0,2}} )?{_WORD}(?:,? (?:{_WORD}|\d\d?(?!:?\d))){{0,4}}(?: \([^()\n\d]{{1,40}}\))?"
 _MARKS = rf"(?:[ \t*_>•–—-]|<[^<>\n]{{1,40}}>|\{{\\[^{{}}\n]{{1,40}}\}}|{_CLOCK}){{0,12}}+"
 _LABEL = re.compile(
     rf"\n{_MARKS}(?P<label>{_NAME})[*_]{{0,2}}+(?:"
@@ -65,7 +65,7 @@ _LABEL = re.compile(
     rf"|[ \t,|–-]{{1,8}}+{_CLOCK}[ \t]*+(?=\n))"
 )
 _IN_BRACKETS = re.compile(rf"\n{_MARKS}[\[(](?P<label>{_NAME})[\])]:?(?=\s)")
-_LINE = re.compile(rf"\n[ *#]{{0,6}}+(?P<label>{_WORD}(?: {_WORD}){{0,2}})(?<!\.)[ *]*+(?=\n{{1,4}}+(?:\S++ ){{2}})")
+_LINE = re.compile(rf"\n[ *#]{{0,6}}+(?P<label>{_WORD}(?: {_WORD}){{0,2}})(?<!\.)[ *]*+(?=\n{{1,4}}+\S++ \S)")
 _DIVIDED_WORDS = re.compile(rf"\w{REGION.word_dividers}\w")
 _LEAST_LINES = 3
 

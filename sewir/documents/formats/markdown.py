@@ -13,6 +13,7 @@ from functools import partial
 from operator import attrgetter
 from typing import BinaryIO
 
+from sewir.documents.formats.authors import is_author_field, is_person
 from sewir.documents.formats.html import add_html
 from sewir.documents.formats.markup.document import FileContents, MarkupFile, MarkupText
 from sewir.documents.formats.markup.excerpt import REFERENCE, Excerpt, ExcerptBuilder, Splice
@@ -20,7 +21,6 @@ from sewir.documents.formats.markup.links import add_link
 from sewir.documents.formats.markup.values import add_value
 from sewir.documents.formats.source import ReadOptions
 from sewir.encoding import decode_stream
-from sewir.packs.authors import is_author_field, is_person
 from sewir.structure.changes import Change, changed
 from sewir.structure.layout import Column
 from sewir.values import PERSON

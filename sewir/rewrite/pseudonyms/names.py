@@ -133,6 +133,7 @@ def _repeats(part: NamePart, model: NamePart) -> bool:
 
 _TRIES = 100  # before two names are joined into one
 _SPELLINGS = "|"
+_WORD_OR_SYMBOL = regex.compile(r"[\p{L}\p{N}\p{So}]")
 _TWO_LETTERS = regex.compile(r"\p{L}[\p{M}\p{Cf}]*\p{L}")
 
 
@@ -152,6 +153,11 @@ class NamePseudonyms:
         context = self._context
         if not (person := context.persons.get(decision.entity)) or not (parts := person.mentions[decision]):
             return None
+        if decision[:2] in self._speakers_initials and parts != person.name:
+            names = [self._for_part(decision.entity, person, person.name, n) for n in range(len(person.name))]
+            return (
+                Replacement(*decision[:2], "".join(name[0] for name in names if name).upper()) if all(names) else None
+            )
         pieces = []
         for position, part in enumerate(parts):
             if not (name := self._for_part(decision.entity, person, parts, position)):
@@ -194,6 +200,10 @@ class NamePseudonyms:
         return other and in_case_of(original, _initials(original, other))
 
     @cached_property
+    def _speakers_initials(self) -> set[tuple[int, int]]:
+        return {span for span, _, kind in self._context.doc.belongings if kind == PERSON}
+
+    @cached_property
     def _initials(self) -> set[str]:
         written = (self._context.decoded(part.start, part.end) for part in self._context.hidden_parts)
         return {self._context.key_of(original) for original in written if not _is_spelled_out(original)}
@@ -208,8 +218,8 @@ class NamePseudonyms:
         }
 
     def _tail(self, last: NamePart, end: int) -> str:
-        """Return what stays after a name's last part: Jr., or the full stop of an initial."""
-        words = (word for word in self._context.doc.words(last.end, end) if word[0].isalnum()) if end > last.end else ()
+        """Return what stays after a name's last part: Jr., or the full stop of an initial. A nickname's emoji goes."""
+        words = filter(_WORD_OR_SYMBOL.match, self._context.doc.words(last.end, end) if end > last.end else ())
         return self._context.original(last.end, end) if all(is_name_suffix(word, last.pack) for word in words) else ""
 
     def _spelled(self, role: NameRole, pack: Pack) -> str | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import BinaryIO
 
+from sewir.documents.formats.authors import is_person
 from sewir.documents.formats.html import attributes, scripts
 from sewir.documents.formats.html.telegram import TelegramPage, is_telegram_page
 from sewir.documents.formats.markup import values
@@ -17,7 +18,6 @@ from sewir.documents.formats.markup.excerpt import REFERENCE, Excerpt, ExcerptBu
 from sewir.documents.formats.source import ReadOptions
 from sewir.encoding import DecodedText, declared_charset, decode
 from sewir.errors import InputError
-from sewir.packs.authors import is_person
 from sewir.region import REGION
 from sewir.structure.layout import Column, Segment
 from sewir.values import PERSON

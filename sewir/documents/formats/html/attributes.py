@@ -4,11 +4,11 @@ import re
 from html import escape, unescape
 
 from sewir.documents.formats import html
+from sewir.documents.formats.authors import is_author_field, is_person
 from sewir.documents.formats.html import scripts
 from sewir.documents.formats.markup import links, values
 from sewir.documents.formats.markup.document import MarkupText
 from sewir.documents.formats.markup.excerpt import REFERENCE, Excerpt
-from sewir.packs.authors import is_author_field, is_person
 from sewir.values import PERSON
 
 _ATTRIBUTE = re.compile(r"""([^\s/>][^\s/>=]*+)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?""", re.ASCII)

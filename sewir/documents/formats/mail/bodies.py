@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 
+from sewir.documents.formats.authors import is_person
 from sewir.documents.formats.markup.document import MarkupText
 from sewir.documents.formats.markup.excerpt import Excerpt, Splice
 from sewir.documents.formats.markup.links import add_link
 from sewir.encoding import decode
 from sewir.errors import InputError
-from sewir.packs.authors import is_person
 from sewir.structure.changes import Change, changed
 from sewir.values import DATE_OF_BIRTH, PERSON, PHONE_NUMBER
 

@@ -9,9 +9,9 @@ from email.errors import HeaderParseError
 from email.header import Header, decode_header
 from email.utils import quote
 
+from sewir.documents.formats.authors import is_person
 from sewir.documents.formats.mail.mime import MailPart
 from sewir.documents.formats.markup.document import FileContents
-from sewir.packs.authors import is_person
 from sewir.structure.changes import Changes, changed
 from sewir.structure.layout import Segment
 from sewir.values import PERSON

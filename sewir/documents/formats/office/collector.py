@@ -8,9 +8,9 @@ from dataclasses import replace
 from itertools import accumulate
 from urllib.parse import unquote_plus
 
+from sewir.documents.formats.authors import is_person
 from sewir.documents.formats.office.xml import Element, set_text, writable
 from sewir.documents.formats.source import Source, within
-from sewir.packs.authors import is_person
 from sewir.packs.pack import Pack
 from sewir.structure.changes import Change, Changes, changed
 from sewir.structure.layout import Column, Segment, Segments
