@@ -114,7 +114,8 @@ def _words(marked: str) -> Iterator[_Row | None]:
         elif flagged := piece["flagged"]:
             word.add(_Row(_styled(flagged, "yellow"), _styled(flagged, "yellow"), {_FLAGGED}))
         elif not piece["line_end"]:
-            word.add(_Row(*[Text(piece[0].replace("\t", _TAB))] * 2))
+            plain = Text(piece[0].replace("\t", _TAB))
+            word.add(_Row(plain, plain))
         if piece["gap"] or piece["line_end"]:
             yield from (word, None) if piece["line_end"] else (word,)
             word = _Row()

@@ -160,9 +160,9 @@ class RecordFinder:
             yield start - _FAR, end + _FAR
 
     def row_around(self, offset: int) -> Span | None:
-        """Return the table row in which an offset lies, unless that is a form's label and value."""
+        """Return the table row in which an offset lies, if there is one."""
         row = self._row_of(self._layout, self._segment_at(self._layout, offset)) if self._layout else ()
-        return self._span_of(row) if len(row) > _FORM_CELLS else None
+        return self._span_of(row) if row else None
 
     def _span_of(self, row: Sequence[int]) -> Span:
         layout, view = self._doc.layout, self._doc.view

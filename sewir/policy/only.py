@@ -128,7 +128,7 @@ class _OwnerFinder:
     def is_about_protected(self, link: Link) -> bool:
         """Tell whether a mention's row or sentence names a protected person, or goes on about one."""
         start = link.mention.start
-        if row := self._records.row_around(start):
+        if (row := self._records.row_around(start)) and _within(self._persons, row):
             return bool(_within(self._protected, row))
         if self._is_said_by_protected(start) or _within(self._protected, sentence := self._sentence(start)):
             return True

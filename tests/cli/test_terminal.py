@@ -22,7 +22,7 @@ def on_terminal(tmp_path):
         command, shown = [sys.executable, "-m", "sewir", *arguments], b""
         with subprocess.Popen(command, stdout=theirs, stderr=theirs, cwd=tmp_path, env=environment):
             os.close(theirs)
-            with open(ours, "rb", buffering=0) as terminal, suppress(OSError):
+            with os.fdopen(ours, "rb", buffering=0) as terminal, suppress(OSError):
                 while chunk := terminal.read(4096):
                     shown += chunk
         return shown.decode()

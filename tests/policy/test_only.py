@@ -60,6 +60,8 @@ def test_descriptions_go_as_the_policy_says_and_only_for_the_named(rewritten):
         table.splitlines()[2],
     ]
     assert rewritten(table, "default", "placeholder", only=BIRKE).splitlines()[1] == "XXX,BBB,Sululta,34"
+    pairs = "town,name\nGondar,Birke Wakjira\nAdama,Dawit Alemu\nHawassa,Tom Ashby\n"
+    assert rewritten(pairs, "strict", "placeholder", only=BIRKE) == pairs.replace("Gondar,Birke Wakjira", "YYY,XXX")
     text = "Birke Wakjira is a weaver. She lives in Gondar. Her brother Dawit Wakjira lives in Adama."
     assert rewritten(text, "strict", "placeholder", only=BIRKE) == text.replace(*BIRKE, "XXX").replace("Gondar", "YYY")
 
