@@ -22,7 +22,7 @@ def link_belongings(doc: Doc) -> None:
 
     initials, owners = list[Link](), defaultdict[int, set[frozenset[int]]](set)
     for span, owner, kind in doc.belongings:
-        for name in touching(owner)[:1] if owner else ():
+        for name in touching(owner)[:1] if owner and not doc.kept_columns.touches(*span) else ():
             if kind != PERSON:
                 for link in touching(span):
                     owners[link.entity].update((frozenset([name.entity]), *name.rivals))
