@@ -18,6 +18,7 @@ from sewir.rewrite.styles.generalize import Generalizer
 from sewir.rewrite.styles.placeholders import NUMBERED, OwnWords, PlaceholderWriter, encrypted, hashed
 from sewir.rewrite.styles.roles import RoleWriter
 from sewir.rewrite.styles.shapes import masked, randomized, redacted
+from sewir.structure.telegram import ChatExport
 from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
 from sewir.text.router import Router
@@ -55,9 +56,11 @@ class Rewriter:
             if ledger:
                 _record_kept_values(context)
         text, original_span = doc.layout.text, doc.view.original_span
+        export = doc.layout if isinstance(doc.layout, ChatExport) else None
         pieces, edits, position, shift = list[str](), [], 0, 0
         for (_, _, kind, entity, reason, detail), (start, end, new) in zip(doc.decisions, replacements, strict=True):
             start, end = original_span(start, end)
+            new = export.as_written(start, end, new) if export else new
             edits.append(Edit(start, end, new, kind, entity, reason, start + shift, start + shift + len(new), detail))
             pieces += text[position:start], new
             position, shift = end, shift + len(new) - (end - start)

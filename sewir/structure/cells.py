@@ -8,7 +8,7 @@ from itertools import count, repeat
 from operator import add, attrgetter
 from typing import NamedTuple
 
-from sewir.structure import json_tree, subtitles, xml_tree
+from sewir.structure import json_tree, subtitles, telegram_page, xml_tree
 from sewir.structure.layout import BETWEEN, Column, Layout, Segment, Segments
 from sewir.structure.tables import columns_of, shown_span
 from sewir.structure.text_tables import tables_in
@@ -80,6 +80,8 @@ def _pieces_of(text: str) -> list[_Piece]:
     try:
         if json_tree.is_records(text):
             return _disjoint(list(_of_tree(json_tree.parse(text))))
+        if telegram_page.is_telegram_page(text):
+            return [_Piece(*cell) for cell in telegram_page.cells_of(text)]
         if subtitles.has_subtitles(text):
             return _of_subtitles(text)
         if xml_tree.is_xml(text):

@@ -4,6 +4,7 @@ A JSON file's cells have their fields' paths, and the HTML reader gives a page's
 segments stay those of any JSON or HTML file, since vaults and reviews hold them.
 """
 
+import json
 import re
 from array import array
 from collections.abc import Collection, Iterator, Mapping
@@ -13,12 +14,10 @@ from typing import NamedTuple
 
 from sewir.structure.cells import Divided
 from sewir.structure.layout import Layout, Segment, Segments
+from sewir.structure.telegram_page import MESSAGES
 from sewir.values import LOCATION, PERSON, PHONE_NUMBER
 
 Span = tuple[int, int]
-
-MESSAGES = "messages"
-"""The step of a path behind which a message's fields stand."""
 
 _PROSE = Segment("")
 _ID, _ADDRESS = "ID_NUMBER", "STREET_ADDRESS"
@@ -34,10 +33,11 @@ _TECHNICAL = re.compile(
 _TECHNICAL_VALUE = re.compile(r"[a-z_]+(?:/[\w.+-]+)?|-?[0-9.]{1,10}", re.ASCII)
 _FIELD_NAME = re.compile(r"[a-z_]+")
 _NO_FILE = re.compile(r"\((?:File|Photo) [a-z ]+[.,][A-Za-z ]+\.?\)")
+_JSON = re.compile(r"\s*+[\[{]")
 _PEER = re.compile(r"(user|channel|chat)?-?([0-9]+)")
-_SHOWN_TIME = r"[0-9]{2}\.[0-9]{2}\.[0-9]{4} [0-9]{2}:[0-9]{2}:[0-9]{2}(?: (?:UTC|GMT)[-+][0-9:]+)?"
-_TIME = re.compile(rf"{_SHOWN_TIME}|[0-9]{{1,2}} \w+ [0-9]{{4}}(?:, [0-9:]+)?|[0-9][0-9:T+Z-]*")
-_AFTER_NAME = re.compile(rf"(?: via @\w+)?\s*+(?P<time>{_SHOWN_TIME})?\s*+\Z")
+_SHOWN_TIME = re.compile(r"[0-9]{2}\.[0-9]{2}\.[0-9]{4} [0-9]{2}:[0-9]{2}:[0-9]{2}(?: (?:UTC|GMT)[-+][0-9:]+)?")
+_TIME = re.compile(r"[0-9]{1,2} \w+ [0-9]{4}|[0-9-]{10}T[0-9:]{8}|[0-9]{2}:[0-9]{2}|1[0-9]{9}")
+_AFTER_NAME = re.compile(rf"(?: via @\w+)?\s*+(?P<time>{_SHOWN_TIME.pattern})?\s*+\Z")
 _PLACES = {"latitude": _ADDRESS, "longitude": _ADDRESS, "address": _ADDRESS, "place_name": LOCATION}
 _DETAILS = {"user_id": _ID, "phone_number": PHONE_NUMBER, "contact_phone": PHONE_NUMBER, "username": "USERNAME"}
 
@@ -73,6 +73,12 @@ class ChatExport(Divided):
     ) -> None:
         super().__init__(source, segments, starts, joints)
         self.parts = parts
+        self._is_json = isinstance(source, Divided) and bool(_JSON.match(source.text))
+
+    def as_written(self, start: int, end: int, replacement: str) -> str:
+        """Return a replacement in quotes if it stands for a number of an export that was given as a string."""
+        is_number = self._is_json and self.span(self.index_at(start)) == (start, end) and self.text[start - 1] != '"'
+        return json.dumps(replacement, ensure_ascii=False) if is_number else replacement
 
 
 def as_chat(layout: Layout, named: Collection[str]) -> ChatExport | None:
@@ -125,7 +131,7 @@ class _ExportReader:
                     joints[len(starts)] = " "
                 if index in self._understood and template.column and template.column.header not in self._named:
                     template = _PROSE if template.is_shown and not template.type else replace(template, column=None)
-                elif not template.is_shown and _TIME.fullmatch(text) and not text.isdecimal():
+                elif not template.column and _SHOWN_TIME.fullmatch(text):
                     self._parts.times.append(self._layout.span(index))
                 segments.add_cells([text], [template])
                 starts.append(start)
@@ -266,7 +272,7 @@ class _ExportReader:
         """Tie the letters in each of a page's round pictures to the name in their tooltip, or else to the next name."""
         layout, waiting = self._layout, list[Span]()
         names = {span[0]: span for span, _ in self._parts.names}
-        by_text = dict(zip(self._texts, range(len(self._texts)), strict=True))
+        by_text = {text: index for index, text in enumerate(self._texts) if text}
         for index, template in enumerate(layout.segments.templates):
             if template.column and template.column.path == (MESSAGES, "initials"):
                 self._understood.add(index)

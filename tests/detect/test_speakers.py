@@ -99,7 +99,7 @@ def test_initials_are_their_bearer(rewritten):
 @pytest.mark.parametrize(
     "text",
     [
-        "Name: Almaz Kebede\nDate: 5 May 2020\nPatient: Tigist Alemu\nDoctor: Dr Hirut\nDiagnosis: a long and bad cough.",
+        "Name: Almaz Kebede\nDate: 5 May 2020\nPatient: Sara Ali\nDoctor: Dr Hirut\nDiagnosis: a long, bad cough.",
         "From: Almaz <a@example.org>\nTo: Bekele\nSubject: We need to talk about the budget.",
         "ቀን፦ 05/11/2012\nጉዳዩ፦ የሥራ ልምድ እንዲሰጠኝ ስለመጠየቅ ነው።\nግልባጭ፦ ለመዝገብ ቤት ክፍል እንዲደርስ ይሁን።",
         "Pros: it is cheap and works well.\nCons: it is slow and breaks often.\nPros: it is small and light too.",

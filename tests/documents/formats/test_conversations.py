@@ -140,8 +140,11 @@ def test_each_message_of_an_export_is_its_senders():
     ]
 
 
-def test_an_export_as_a_string_has_the_same_turns():
-    assert turns("export.txt", (INPUTS / "result.json").read_bytes()) == turns("result.json")
+@pytest.mark.parametrize("name", ["result.json", "account.json", "messages.html"])
+@pytest.mark.parametrize(("anonymizer", "known"), [(DEFAULT, []), (NOBODY, ["Rahel Mamo"])])
+def test_an_export_as_a_string_gives_what_the_file_does(released, name, anonymizer, known):
+    result = anonymizer.anonymize((INPUTS / name).read_text("utf-8"), known=known).text
+    assert result == released(name, anonymizer, known=known).replace("%5Blink%5D", "[link]")
 
 
 @pytest.mark.parametrize("name", ["result.json", "account.json", "messages.html"])
@@ -194,8 +197,9 @@ def test_initials_become_those_of_the_pseudonym(released):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_vault_restores_the_words(released, tmp_path, name, style):
     anonymizer = Anonymizer(style=style, key="a key")
-    released(name, anonymizer, vault=(vault := Vault()))
-    assert anonymizer.restore_file(tmp_path / name, back := tmp_path / f"back-{name}", vault).exact
+    vault, back = Vault(), tmp_path / f"back-{name}"
+    released(name, anonymizer, vault=vault)
+    assert anonymizer.restore_file(tmp_path / name, back, vault).exact
     original, restored = (INPUTS / name).read_text("utf-8"), back.read_text("utf-8")
     if name.endswith((".json", ".html")):  # numbers have become strings, and links are not restored
         shown = re.compile(r'href="[^"]*"|title="[^"]*"|"file": .*|"')

@@ -11,7 +11,6 @@ from typing import BinaryIO
 
 from sewir.documents.formats.authors import is_person
 from sewir.documents.formats.html import attributes, scripts
-from sewir.documents.formats.html.telegram import TelegramPage, is_telegram_page
 from sewir.documents.formats.markup import values
 from sewir.documents.formats.markup.document import FileContents, MarkupFile, MarkupText
 from sewir.documents.formats.markup.excerpt import REFERENCE, Excerpt, ExcerptBuilder
@@ -20,6 +19,7 @@ from sewir.encoding import DecodedText, declared_charset, decode
 from sewir.errors import InputError
 from sewir.region import REGION
 from sewir.structure.layout import Column, Segment
+from sewir.structure.telegram_page import TelegramPage, is_telegram_page
 from sewir.values import PERSON
 
 _MOST_BYTES = 100_000_000

@@ -1,11 +1,21 @@
 """Tells by its classes which field of a message a paragraph of Telegram's HTML export is."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from sewir.structure.layout import Column
-from sewir.structure.telegram import MESSAGES
 
+MESSAGES = "messages"
+"""The step of a path behind which a message's fields stand, here as in the JSON export."""
+
+_TAG = re.compile(r'<!DOCTYPE html>|<(?P<tag>/?[a-z]+)(?P<attributes>(?: [a-z-]+="[^"<>]*+")*+)/?>')
+_ATTRIBUTE = re.compile(r'([a-z-]+)="([^"]*)"')
+_TECHNICAL = re.compile(
+    r'(?:class|charset|rel|type|name)="[a-z0-9_ /-]*"|style="(?:[a-z-]+: [0-9]+px;? ?)*"|content="width=[a-z0-9=,. -]*"'
+    r'|id="message-?[0-9]+"|href="(?:messages[0-9]*\.html)?(?:#go_to_message[0-9]+)?"|\w+="(?:css|js)/(?:style|script)\.\w+"'
+    r'|on[a-z]+="(?:return )?[A-Za-z]+\([0-9]*\);?"'
+)
 _HEAD = 4000  # characters
 _PLACES = {"media_location", "media_live_location", "media_venue"}
 
@@ -14,6 +24,21 @@ def is_telegram_page(text: str) -> bool:
     """Tell whether a page is a chat that Telegram has exported."""
     head = text[:_HEAD]
     return 'class="history"' in head and 'class="page_wrap"' in head and 'id="message' in head
+
+
+def cells_of(text: str) -> Iterator[tuple[int, int, Column | None]]:
+    """Yield the texts of a page that is given as a string, and the attributes' values that are not technical."""
+    page, position = TelegramPage(), 0
+    for tag in _TAG.finditer(text):
+        if words := text[position : tag.start()].strip():
+            yield (first := text.index(words[0], position)), first + len(words), page.column
+            if page.column and page.column.path[-1].endswith("name"):
+                page.column = None  # a time or a bot may follow it
+        found = list(_ATTRIBUTE.finditer(text, *tag.span("attributes"))) if tag["attributes"] else []
+        yield from ((*value.span(2), None) for value in found if value[2] and not _TECHNICAL.fullmatch(value[0]))
+        page.track(tag["tag"] or "", {value[1]: value[2] for value in found})
+        position = tag.end()
+    yield position, len(text), None
 
 
 class TelegramPage:
