@@ -129,7 +129,7 @@ def _of_xml(text: str) -> list[_Piece]:
     if 2 * sum(node.span[1] - node.span[0] for node in tree.paragraphs if node.span) > len(text):
         return []
     literals = {(start - len("<![CDATA["), end + len("]]>")): (start, end) for start, end in tree.literals}
-    pieces = [_Piece(*literals.get(piece[:2], piece[:2]), *piece[2:]) for piece in _of_tree(tree.root)]
+    pieces = [_Piece._make((*literals.get(piece[:2], piece[:2]), *piece[2:])) for piece in _of_tree(tree.root)]
     pieces += [_Piece(*span, is_key=True) for span in (*tree.names, *tree.vocabulary)]
     return _disjoint(pieces + [_Piece(*span) for span in tree.comments])
 
