@@ -170,7 +170,7 @@ class Pipeline:
             link(doc, lists[doc], self.router)
             link_codes(doc, self._threshold(CODE_TYPE))
             link_belongings(doc)
-            if doc.sections:
+            if doc.is_volume:
                 separate_decisions(doc)
         self._decider.decide(docs, mask=lambda doc: self._mask(doc, lists[doc]), hidden_from=hidden_from)
         return docs

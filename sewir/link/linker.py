@@ -11,7 +11,7 @@ from sewir.link.handles import handles_of
 from sewir.link.names import Name, NameKeys, Parts
 from sewir.link.people import Individual, People
 from sewir.link.spread import spread_names
-from sewir.link.values import as_links, is_sure, spread_values, value_key, with_birth_dates
+from sewir.link.values import as_links, is_sure, spread_values, value_key, with_birth_dates, within_decisions
 from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key
 from sewir.text.layers import Link
@@ -62,7 +62,7 @@ class _Linker:
         doc = self._doc
         persons = [mention for mention in (*doc.mentions, *known) if mention.type == PERSON]
         if (names := list(map(self._name, persons))) or self._given.names:
-            persons = unite(persons + spread_names(doc, self._keys, names, self._given))
+            persons = unite(persons + spread_names(doc, self._keys, persons, names, self._given))
         others = [mention for mention in doc.mentions if mention.type != PERSON]
         values = with_birth_dates(doc, [mention for mention in others if mention.source != "tagger"])
         guesses = [mention for mention in others if mention.source == "tagger"]
@@ -71,6 +71,8 @@ class _Linker:
         handles = handles_of(doc, persons)
         mentions = doc.overlay(doc.overlay(values, handles) if handles else values, persons)
         repeated = spread_values(doc, [*values, *persons, *guesses])
+        if doc.is_volume:
+            repeated = within_decisions(doc, repeated, [*values, *guesses])
         for layer in (as_links(filter(is_sure, repeated)), guesses, as_links(repeated)):
             mentions = doc.overlay(mentions, layer) if layer else mentions
         return mentions

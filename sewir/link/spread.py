@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import compress, pairwise
 from operator import not_
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from sewir.link.values import SOURCE
 from sewir.packs.lexicon import AffixSplit
 from sewir.packs.pack import Pack
 from sewir.text.doc import Doc
+from sewir.text.layers import Section
 from sewir.text.spans import Mention, SpanSet
 from sewir.values import DATE_TIME, PERSON
 
@@ -34,8 +36,10 @@ class _Hit(NamedTuple):
     """Whether they spell it only nearly."""
 
 
-def spread_names(doc: Doc, keys: NameKeys, names: list[Name], given: GivenValues) -> list[Mention]:
-    """Return the further mentions of the names that were found in a document or given by the caller."""
+def spread_names(
+    doc: Doc, keys: NameKeys, persons: list[Mention], names: list[Name], given: GivenValues
+) -> list[Mention]:
+    """Return the further mentions of the `persons` that were found, with their `names`, and of the caller's names."""
     pairs = {pair for name in names for pair in pairwise(name.parts)}
     closed = SpanSet(
         [
@@ -48,13 +52,22 @@ def spread_names(doc: Doc, keys: NameKeys, names: list[Name], given: GivenValues
     slips = _outside(closed, doc, list(_slips(doc, keys, hits)))
     neighbours = [(hit, other) for hit, other in pairwise(sorted(hits + slips)) if hit.last + 1 == other.first]
     are_found = found.contains_each([_span(doc, hit, other) for hit, other in neighbours])
-    spans = [
-        _span(doc, hit, other)
+    both = [
+        (hit, other)
         for hit, other in compress(neighbours, map(not_, are_found))
         if _adjoin(doc, hit, other)
         and ((hit.key, other.key) in pairs or (hit.key, other.key) in given.pairs)
         and not (hit.is_slip and other.is_slip)
     ]
+    # A lone word that was taken for a name is too often none, and its neighbours in spelling are words.
+    sure = {part for name in names if len(name.parts) > 1 or name.gender for part in name.parts}
+    if doc.is_volume:
+        own = {(doc.section_at(one.start), key) for one, name in zip(persons, names, strict=True) for key in name.parts}
+        fits = partial(_fits_section, doc, own, sure, given)
+        both = [pair for pair in both if all(len(hit.key) > 1 for hit in pair) or all(map(fits, pair))]
+        own.update((_section_of(doc, hit), hit.key) for pair in both for hit in pair)
+        hits, slips = list(filter(fits, hits)), list(filter(fits, slips))
+    spans = [_span(doc, *pair) for pair in both]
     named = SpanSet(spans) | found
     dates = SpanSet(mention for mention in doc.mentions if mention.type == DATE_TIME)
     probabilities = doc.person_probabilities
@@ -73,12 +86,32 @@ def spread_names(doc: Doc, keys: NameKeys, names: list[Name], given: GivenValues
         is_backed = probabilities[hit.first] >= least or doc.title_before(hit.first) is not None
         if is_backed or not (_is_everyday(doc, hit) or (dates.touches(*span) and _is_month(doc, hit))):
             spans.append(span)
-    # A lone word that was taken for a name is too often none, and its neighbours in spelling are words.
-    sure = {part for name in names if len(name.parts) > 1 or name.gender for part in name.parts}
     for hit in (hit for hit in slips if (hit.key in sure or hit.key in given.by_part) and _is_misspelt_name(doc, hit)):
         if not named.touches(*(span := _span(doc, hit, hit))):
             spans.append(span)
     return [Mention(*span, PERSON, _SCORE, SOURCE) for span in spans]
+
+
+def _fits_section(doc: Doc, own: set[tuple[Section, str]], sure: set[str], given: GivenValues, hit: _Hit) -> bool:
+    """Tell whether one word may be a name in its section of a volume. `own` has each section's parts of names.
+
+    Among a volume's thousand names, many a common word is somebody's. A part of another decision's name therefore
+    needs a sign of being one here. A table of contents names them all, and there only a word of a place is none.
+    """
+    section = _section_of(doc, hit)
+    if (section, hit.key) in own or hit.key in given.by_part or doc.title_before(hit.first) is not None:
+        return True
+    if hit.key not in sure:
+        return False
+    if doc.tokens.words[hit.first][0].isupper() or doc.person_probabilities[hit.first] >= HINT:
+        return True
+    lexicon, around = _pack(doc, hit).lexicon, doc.mention_at(_span(doc, hit, hit)[0])
+    is_common = _is_everyday(doc, hit) or hit.split.stem in lexicon.designators
+    return not section.heading and not (is_common and around is not None and around.type != PERSON)
+
+
+def _section_of(doc: Doc, hit: _Hit) -> Section:
+    return doc.section_at(doc.tokens.starts[hit.first])
 
 
 def _outside(cover: SpanSet, doc: Doc, hits: list[_Hit]) -> list[_Hit]:

@@ -8,11 +8,12 @@ from sewir.packs.pack import Pack
 from sewir.region import GREGORIAN
 from sewir.text.dates import LOCAL, date_finder, date_key, day_count
 from sewir.text.doc import Doc
+from sewir.text.layers import Section
 from sewir.text.keys import phrase_key
 from sewir.text.phrases import PhraseMatch, PhraseMatcher
 from sewir.text.spans import Mention
 from sewir.tokenize.numerals import NUMERAL, in_digits
-from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, LOCATION, PERSON, PHONE_NUMBER
+from sewir.values import AGE, DATE_OF_BIRTH, DATE_TIME, LOCATION, ORGANIZATION, PERSON, PHONE_NUMBER
 
 SOURCE = "link"
 """The source of a mention that repeats another."""
@@ -20,6 +21,7 @@ PHONE_DIGITS = 9  # what a number has in common with and without its country's c
 _MANY_VALUES = 100
 _FEW_BIRTHS = 8  # among more, some other date is a birthday by chance
 _UNMISTAKABLE = 9  # characters
+_SHORTEST_IN_VOLUME = 5  # characters
 _LEAST_DIGITS = 3  # a shorter number means something else wherever it stands
 
 
@@ -74,6 +76,22 @@ def spread_values(doc: Doc, mentions: Iterable[Mention]) -> list[Mention]:
         and (not doc.protected.touches(repeat.start, repeat.end) or _is_unmistakable(repeat, doc.text))
         and not (repeat.value.source == "tagger" and _is_plain_speech(doc, repeat.tokens))
     ]
+
+
+def within_decisions(doc: Doc, repeats: list[Mention], originals: Iterable[Mention]) -> list[Mention]:
+    """Return the repeats in a volume, less the short numbers, dates and initials that only another decision has."""
+
+    def key(mention: Mention) -> tuple[Section, str]:
+        return doc.section_at(mention.start), value_key(doc.words(*mention[:2]), mention.type, doc.packs)
+
+    def is_telling(mention: Mention) -> bool:
+        if mention.type in (LOCATION, ORGANIZATION):
+            return True
+        size = max(map(len, doc.words(*mention[:2]))) if mention.type == PERSON else mention.end - mention.start
+        return mention.type != DATE_TIME and size >= (2 if mention.type == PERSON else _SHORTEST_IN_VOLUME)
+
+    own = set(map(key, originals))
+    return [repeat for repeat in repeats if is_telling(repeat) or key(repeat) in own]
 
 
 def with_birth_dates(doc: Doc, values: list[Mention]) -> list[Mention]:

@@ -133,11 +133,7 @@ def _ends_short_line(doc: Doc, number: Mention) -> bool:
 def _is_in_heading(doc: Doc, mention: Mention) -> bool:
     """Tell whether a mention stands in a heading that was found, or among the first words of a lone decision."""
     is_early = doc.tokens.touching(mention.start, mention.end).start < _HEADING_TOKENS
-    return _is_in_caption(doc, mention.start) or (is_early and not _is_volume(doc))
-
-
-def _is_volume(doc: Doc) -> bool:
-    return len(doc.sections) > 2
+    return _is_in_caption(doc, mention.start) or (is_early and not doc.is_volume)
 
 
 def _is_in_caption(doc: Doc, offset: int) -> bool:

@@ -63,8 +63,6 @@ def separate_decisions(doc: Doc) -> None:
     A town that gives a party away in one decision is then no reason to hide it in the others. In a table of contents,
     an index or a citation, it goes if any decision hides it.
     """
-    if len(doc.sections) < 2 or not any(section.heading for section in doc.sections):
-        return
     shared, places = doc.links, [doc.section_at(link.mention.start) for link in doc.links]
     own: dict[tuple[int, Section], int] = defaultdict(count(doc.unused_entity()).__next__)
     doc.links = [link._replace(entity=own[link.entity, place]) for link, place in zip(shared, places, strict=True)]
@@ -86,7 +84,7 @@ def separate_decisions(doc: Doc) -> None:
             return Link(mention, number, tuple(rivals.intersection(others) - {link.entity} for rivals in link.rivals))
         if link.entity in undivided:
             return link
-        if not section.heading or citations.touches(mention.start, mention.end):
+        if mention.type in (LOCATION, ORGANIZATION) and (not section.heading or citations.touches(*mention[:2])):
             return Link(mention, number, (*link.rivals, everywhere[link.entity]))
         return link._replace(entity=number)
 

@@ -130,6 +130,11 @@ class Doc:
         """The normalized text."""
         return self.view.text
 
+    @property
+    def is_volume(self) -> bool:
+        """Whether it has a court's decision and other sections."""
+        return len(self.sections) > 1 and any(section.heading for section in self.sections)
+
     def span(self, tokens: range) -> Span:
         """Return where some tokens begin and end."""
         return self.tokens.starts[tokens[0]], self.tokens.ends[tokens[-1]]
