@@ -152,14 +152,14 @@ class Pipeline:
 
         A part of a huge file ends with the values that its other parts hide. `hidden_from` is where those begin.
         """
-        docs = self.detect(list(map(self._structured, layouts)))
+        docs = self.detect(list(map(self._structured, layouts)), are_parts=hidden_from is not None)
         lists = dict(zip(docs, [given] * len(docs) if isinstance(given, GivenValues) else given, strict=True))
         for doc, layout in zip(docs, layouts, strict=True):
             if not doc.layout.is_plain:
                 apply_quotes(doc, layout)
                 apply_layout(doc, self.policy.columns)
             if self.policy.find_decisions:
-                doc.sections, doc.page_breaks = sections_of(doc, is_part=hidden_from is not None), page_breaks(doc)
+                doc.page_breaks = page_breaks(doc)
                 read_across_pages(doc, self.detect)
         if self._needs_profile:
             profiles = profiles_of(docs, [lists[doc].subject_words for doc in docs], self._threshold)
@@ -184,9 +184,13 @@ class Pipeline:
         if self._masker:
             doc.decisions, doc.guarantee = self._masker.mask(doc, doc.decisions, given.values)
 
-    def detect(self, layouts: Sequence[Layout]) -> list[Doc]:
-        """Route documents, and find their mentions in the text alone."""
+    def detect(self, layouts: Sequence[Layout], *, are_parts: bool = False) -> list[Doc]:
+        """Route documents, or the parts of a huge file, and find their mentions in the text alone."""
         docs = self.router.route_batch(list(map(_within_limit, layouts)))
+        for doc in docs if self.policy.find_decisions else ():
+            doc.sections = sections_of(doc, is_part=are_parts)
+            if doc.is_volume:
+                doc.openings = ()  # the labels and names that recur in its headings are no speakers
         self._detector.detect(docs, self.tier)
         _tidy_after(docs)
         return docs

@@ -1,8 +1,7 @@
 """Finds the names that the detectors found in one place and missed in another."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import compress, pairwise
 from operator import not_
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from sewir.values import DATE_TIME, PERSON
 
 _SCORE = 0.8
 _TOPIC = 3
+_ROW = 50  # tokens in two lines of a table of contents
 _TRACE = 0.01
 _COMMON, _RARE = 300, 6000  # places in the vocabulary, by frequency
 _CLITIC_RANKS = 5  # how many times further down a word's form with a clitic is expected
@@ -61,12 +61,16 @@ def spread_names(
     ]
     # A lone word that was taken for a name is too often none, and its neighbours in spelling are words.
     sure = {part for name in names if len(name.parts) > 1 or name.gender for part in name.parts}
+    broken = set[_Hit]()
     if doc.is_volume:
-        own = {(doc.section_at(one.start), key) for one, name in zip(persons, names, strict=True) for key in name.parts}
-        fits = partial(_fits_section, doc, own, sure, given)
-        both = [pair for pair in both if all(len(hit.key) > 1 for hit in pair) or all(map(fits, pair))]
-        own.update((_section_of(doc, hit), hit.key) for pair in both for hit in pair)
-        hits, slips = list(filter(fits, hits)), list(filter(fits, slips))
+        volume = _VolumeNames(doc, sorted(hits + slips), pairs, sure, given)
+        for person, name in zip(persons, names, strict=True):
+            volume.add(person.start, name.parts)
+        both = [pair for pair in both if all(len(hit.key) > 1 for hit in pair) or all(map(volume.fits, pair))]
+        for hit, other in both:
+            volume.add(doc.tokens.starts[hit.first], (hit.key, other.key))
+        hits, slips = list(filter(volume.fits, hits)), list(filter(volume.fits, slips))
+        broken = volume.broken
     spans = [_span(doc, *pair) for pair in both]
     named = SpanSet(spans) | found
     dates = SpanSet(mention for mention in doc.mentions if mention.type == DATE_TIME)
@@ -89,29 +93,48 @@ def spread_names(
     for hit in (hit for hit in slips if (hit.key in sure or hit.key in given.by_part) and _is_misspelt_name(doc, hit)):
         if not named.touches(*(span := _span(doc, hit, hit))):
             spans.append(span)
+    spans += [_span(doc, hit, hit) for hit in _outside(named, doc, sorted(broken)) if not _is_grammar(doc, hit)]
     return [Mention(*span, PERSON, _SCORE, SOURCE) for span in spans]
 
 
-def _fits_section(doc: Doc, own: set[tuple[Section, str]], sure: set[str], given: GivenValues, hit: _Hit) -> bool:
-    """Tell whether one word may be a name in its section of a volume. `own` has each section's parts of names.
+class _VolumeNames:
+    """Tells where in a volume a word may be a part of a name.
 
     Among a volume's thousand names, many a common word is somebody's. A part of another decision's name therefore
-    needs a sign of being one here. A table of contents names them all, and there only a word of a place is none.
+    needs a sign of being one here. In a table of contents, whose columns break names apart, the rest nearby is one.
     """
-    section = _section_of(doc, hit)
-    if (section, hit.key) in own or hit.key in given.by_part or doc.title_before(hit.first) is not None:
-        return True
-    if hit.key not in sure:
-        return False
-    if doc.tokens.words[hit.first][0].isupper() or doc.person_probabilities[hit.first] >= HINT:
-        return True
-    lexicon, around = _pack(doc, hit).lexicon, doc.mention_at(_span(doc, hit, hit)[0])
-    is_common = _is_everyday(doc, hit) or hit.split.stem in lexicon.designators
-    return not section.heading and not (is_common and around is not None and around.type != PERSON)
 
+    def __init__(
+        self, doc: Doc, hits: list[_Hit], pairs: set[tuple[str, str]], sure: set[str], given: GivenValues
+    ) -> None:
+        self._doc, self._sure, self._given = doc, sure, given
+        self._own: set[tuple[Section, str]] = set()
+        listed = [hit for hit in hits if len(hit.key) > 1 and not doc.section_at(doc.tokens.starts[hit.first]).heading]
+        self.broken = {
+            one
+            for index, hit in enumerate(listed)
+            for other in listed[index + 1 : index + _ROW]
+            if other.first - hit.last < _ROW and (hit.key, other.key) in pairs and not (hit.is_slip and other.is_slip)
+            for one in (hit, other)
+        }
+        """Outside the decisions, the words that follow each other in a name, and here nearly do."""
 
-def _section_of(doc: Doc, hit: _Hit) -> Section:
-    return doc.section_at(doc.tokens.starts[hit.first])
+    def add(self, offset: int, parts: Iterable[str]) -> None:
+        """Note the parts of a name that stands at an offset."""
+        self._own.update((self._doc.section_at(offset), part) for part in parts)
+
+    def fits(self, hit: _Hit) -> bool:
+        """Tell whether a word may be a name where it stands."""
+        doc, pack = self._doc, _pack(self._doc, hit)
+        section = doc.section_at(doc.tokens.starts[hit.first])
+        if hit.key in self._given.by_part or doc.title_before(hit.first) is not None:
+            return True
+        is_backed = doc.tokens.words[hit.first][0].isupper() or doc.person_probabilities[hit.first] >= HINT
+        if section.heading:
+            return (section, hit.key) in self._own or (hit.key in self._sure and is_backed)
+        is_rare = pack.networks.encoder.vectors.ranks.get(hit.split.stem, _RARE) >= _RARE
+        is_name = hit.key in self._sure or (section, hit.key) in self._own
+        return is_name and (is_backed or (is_rare and not _is_everyday(doc, hit)))
 
 
 def _outside(cover: SpanSet, doc: Doc, hits: list[_Hit]) -> list[_Hit]:

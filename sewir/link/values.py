@@ -8,8 +8,8 @@ from sewir.packs.pack import Pack
 from sewir.region import GREGORIAN
 from sewir.text.dates import LOCAL, date_finder, date_key, day_count
 from sewir.text.doc import Doc
-from sewir.text.layers import Section
 from sewir.text.keys import phrase_key
+from sewir.text.layers import Section
 from sewir.text.phrases import PhraseMatch, PhraseMatcher
 from sewir.text.spans import Mention
 from sewir.tokenize.numerals import NUMERAL, in_digits

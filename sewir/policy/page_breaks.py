@@ -14,7 +14,8 @@ from sewir.text.spans import Mention, Span, SpanSet, cut_around, unite
 from sewir.values import PERSON
 
 _PAGE_NUMBER = regex.compile(
-    rf"(?m)^[^\S\n]*+[-–—(\[]? ?[0-9{REGION.numerals}]{{1,4}}(?: ?/ ?[0-9]{{1,4}})? ?[-–—)\]]?[^\S\n]*+$"
+    rf"(?m)^[^\S\n]*+[-–—(\[]? ?(?:[0-9{REGION.numerals}]{{1,4}}(?: ?/ ?[0-9]{{1,4}})?|[IVXL]{{1,7}}|[ivxl]{{1,7}})"
+    r" ?[-–—)\]]?[^\S\n]*+$"
 )
 _LINE, _LINE_BEFORE = regex.compile(r"\S(?:[^\n]*\S)?"), regex.compile(r"(?r)\S(?:[^\n]*\S)?")
 _NO_LETTERS = regex.compile(r"\P{L}+")
@@ -67,6 +68,7 @@ def _anchors(doc: Doc) -> Iterator[Span]:
 
 def read_across_pages(doc: Doc, detect: Callable[[Sequence[Layout]], list[Doc]]) -> None:
     """Add the names that are found once the words on both sides of each page break are read together."""
+    doc.mentions = [mention for mention in doc.mentions if not _is_page_number(doc, mention)]
     if not (sides := list(_sides(doc))):
         return
     joined = detect([Layout.of([f"{tail[0]} {head[0]}"]) for tail, head in sides])
@@ -80,6 +82,13 @@ def read_across_pages(doc: Doc, detect: Callable[[Sequence[Layout]], list[Doc]])
         whole = [mention[:2] for half in halves if (mention := doc.mention_at(half.start)) and mention.type == PERSON]
         if len(whole) == 2:
             doc.split_names |= dict.fromkeys(whole, (whole[0], whole[1]))
+
+
+def _is_page_number(doc: Doc, mention: Mention) -> bool:
+    """Tell whether the tagger has taken a page's Roman numeral for somebody's initials."""
+    start, end, kind, _, source = mention
+    is_guess = kind == PERSON and source == "tagger" and doc.page_breaks.contains(start, end)
+    return is_guess and _PAGE_NUMBER.fullmatch(doc.text[start:end]) is not None
 
 
 def _sides(doc: Doc) -> Iterator[tuple[regex.Match[str], regex.Match[str]]]:

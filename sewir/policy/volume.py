@@ -11,7 +11,7 @@ from sewir.policy import legal
 from sewir.policy.cues import SENTENCE_END, cue_spans
 from sewir.text.doc import Doc
 from sewir.text.layers import Link, Section
-from sewir.text.spans import Span
+from sewir.text.spans import Span, SpanSet
 from sewir.values import AGE, DATE_TIME, DESCRIPTIONS, LOCATION, NRP, ORGANIZATION, OTHER, PERSON
 
 APPENDED = -1
@@ -19,6 +19,7 @@ APPENDED = -1
 
 _HEADING_LINES = ("number_lines", "bench_lines", "party_lines")
 _LONGEST_GAP = 500  # characters between two lines of a heading
+_LONGEST_OPENING = 2000  # characters from a heading to the end of the first sentence
 # Whether these give a person away depends on the case.
 _DESCRIBING_TYPES = frozenset((*DESCRIPTIONS, AGE, DATE_TIME, LOCATION, NRP, ORGANIZATION, OTHER))
 
@@ -51,10 +52,18 @@ def sections_of(doc: Doc, *, is_part: bool = False) -> list[Section]:
     headings = [heading for heading in headings_of(doc) if heading[0] < end]
     if len(headings) < 2 and not is_part:
         return [Section(0, 0, heading) for heading in headings]
-    starts: dict[int, Span | None] = {start: None for start, _ in cue_spans(doc, "index_titles") if start < end}
+    # Right under a heading, a table of contents is that decision's own.
+    openings = SpanSet((first, _end_of_sentence(doc, last)) for first, last in headings)
+    indexes = [start for start, stop in cue_spans(doc, "index_titles") if not openings.touches(start, stop)]
+    starts: dict[int, Span | None] = {start: None for start in indexes if start < end}
     starts |= {heading[0]: heading for heading in headings}
     sections = [Section(number, start, starts[start]) for number, start in enumerate(sorted(starts), 1)]
     return [Section(0, 0, None), *sections, *[Section(APPENDED, end, None)] * (end < len(doc.text))]
+
+
+def _end_of_sentence(doc: Doc, offset: int) -> int:
+    found = SENTENCE_END.search(doc.text, offset, offset + _LONGEST_OPENING)
+    return found.end() if found else offset + _LONGEST_OPENING
 
 
 def separate_decisions(doc: Doc) -> None:

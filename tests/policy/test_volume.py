@@ -186,3 +186,21 @@ def test_a_title_that_leads_to_a_party_is_flagged_unless_it_is_hidden(body, titl
     result = Anonymizer("court").anonymize(text)
     flagged = [text[flag.start : flag.end] for flag in result.flags if flag.reason == "title of a work"]
     assert flagged == [title] * bool(title) or (title and title.split()[0] not in result.text)
+
+
+def test_a_word_that_is_a_name_in_one_decision_stays_a_word_in_the_others(rewritten):
+    body = "ቤቱ በአዲስ አበባ ከተማ አስተዳደር ተመዝግቧል፤ አዲስ ውል አልተደረገም፡፡"
+    text = "ማውጫ\nአዲስ ክስ ስለማቅረብ 12\n\n" + amharic(58214, "አዲስ ከተማ", "ሓጎስ አበባ") + amharic(58215, *PARTIES[1], body)
+    result = rewritten(text, "court")
+    assert ("አዲስ ክስ" in result, numbers(result)) == (True, ["1212"] * 2)
+
+
+def test_a_name_that_the_columns_of_the_contents_break_goes_whole(rewritten):
+    contents = "ማውጫ\n1 የመሬት ይዞታ የሚቀርበት አግባብ አቶ ፈይሳ\nየይዞታና የመጠቀም መብት መደፈር ጋር መንግስቱ\nበተያያዘ የሚነሳ ጥያቄ\nII\n\n"
+    result = rewritten(contents + amharic(58214, "ጫልቱ ድንበሩ", "ፈይሳ መንግስቱ") + amharic(58215, *PARTIES[0]), "court")
+    assert re.findall("ፈይሳ|መንግስቱ|II", result) == ["II"]
+
+
+def test_a_decisions_own_contents_do_not_end_it(rewritten):
+    text = english(11, "Owen Tarrant", "Ruth Lockyer").replace("\n\nThe", "\n\nContents\n\nMr Tom Ashby spoke. The")
+    assert numbers(rewritten(text + english(12, "Neil Ormerod", "Mary Cole"), "court"), "Case No") == ["12312", "1212"]
