@@ -21,6 +21,7 @@ from sewir.values import DATE_TIME, PERSON
 _SAID = regex.compile(r"\S(?:.*\S)?", regex.DOTALL)
 _PARAGRAPH_END = regex.compile(r"\n[^\S\n]*\n")
 _SENTENCE_END = regex.compile(rf"[?!{REGION.full_stops}{REGION.question_marks}]|\p{{L}}{{2}}\.")
+_LAST_MARK = regex.compile(f"[.?!…{REGION.full_stops}{REGION.question_marks}]")
 _QUESTION = regex.compile(f"[?{REGION.question_marks}]")
 _AFTER_INTRODUCTION = regex.compile(rf" *(?:[\r\n(,{REGION.commas}]|\Z)")
 _MAP_LINK = regex.compile(r"https?://(?:maps\.|\w+\.google\.\w+/maps)\S+")
@@ -227,9 +228,12 @@ class _Conversation:
         counts = Counter(map(self._text, lines := self._of_kind(OpeningKind.LINE)))
         lines = [line for line in lines if counts[self._text(line)] > 1 or self._kind(line) is LabelKind.NAME]
         speakers = self._speakers(lines)
+        # A reply follows soon, and after a whole sentence. A wrapped line or a heading in an index does not.
         replies = sum(
-            self._text(first) != self._text(second) and second.start - first.end < _LONGEST_REPLY
-            for first, second in pairwise(speakers)
+            self._text(first) != self._text(second)
+            and end - start < _LONGEST_REPLY
+            and bool(_LAST_MARK.search(self._doc.text, max(start, end - 3), end))
+            for (first, second), (start, end) in zip(pairwise(speakers), self._stretches(speakers), strict=False)
         )
         take_turns = 3 * replies >= 2 * (len(speakers) - 1)
         return speakers if take_turns and 3 * len(set(map(self._text, speakers))) <= 2 * len(speakers) else []

@@ -112,6 +112,11 @@ def test_forms_logs_and_prose_are_no_conversation(text):
     assert turns(text) == []
 
 
+def test_headings_and_names_that_recur_in_an_index_are_no_speakers():
+    entry = "Almaz Kebede\non the sale of a house without a deed 27\nZuzuye\non the rent of a shop for a year 31\n"
+    assert turns(entry * 3) == []
+
+
 def test_whatsapp_on_android(rewritten):
     assert turns(ANDROID) == [
         ("kuku 🌸", "i tested positive\nNote: tell nobody"),
