@@ -32,11 +32,17 @@ def test_a_dask_column_gives_the_same_however_it_is_parted():
     assert lazy.compute().fillna("").tolist() == anonymizer.anonymize_column(column).fillna("").tolist()
 
 
-@pytest.mark.parametrize("is_lazy", [False, pytest.param(True, marks=pytest.mark.heavy)])
-def test_only_needs_its_name_in_some_cell(is_lazy):
-    column = pandas.Series(NOTES, name="note", dtype="string")
-    if is_lazy:
-        column = pytest.importorskip("dask.dataframe").from_pandas(column, npartitions=3)
+def test_only_needs_its_name_in_some_cell():
+    _check_only(pandas.Series(NOTES, name="note", dtype="string"))
+
+
+@pytest.mark.heavy
+def test_only_needs_its_name_in_some_partition():
+    frames = pytest.importorskip("dask.dataframe")
+    _check_only(frames.from_pandas(pandas.Series(NOTES, name="note", dtype="string"), npartitions=3))
+
+
+def _check_only(column):
     result = Anonymizer().anonymize_column(column, only=["Almaz Kebede"])
     assert list(result.dropna())[:2] == [NOTES[0], "ለወ/ሮ ግለሰብ/ቧ ይደውሉ።"]
     with pytest.raises(InputError, match="nowhere in the column"):

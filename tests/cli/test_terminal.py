@@ -14,10 +14,11 @@ FLAGGED = "Mr Tom Ashby has cancer."
 @pytest.fixture
 def on_terminal(tmp_path):
     """Runs the command with both streams on a terminal, and returns what that got."""
-    pty = pytest.importorskip("pty")
+    if not hasattr(os, "openpty"):
+        pytest.skip("this system has no pseudo-terminals")
 
     def run(*arguments, **variables):
-        ours, theirs = pty.openpty()
+        ours, theirs = os.openpty()
         environment = os.environ | {"TERM": "xterm", "COLUMNS": "80", "NO_COLOR": "", **variables}
         command, shown = [sys.executable, "-m", "sewir", *arguments], b""
         with subprocess.Popen(command, stdout=theirs, stderr=theirs, cwd=tmp_path, env=environment):
