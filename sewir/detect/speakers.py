@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby, pairwise
 
 import regex
@@ -49,6 +50,12 @@ def add_turns(doc: Doc, packs: tuple[Pack, ...], *, keeps_times: bool) -> None:
     ]
     if found := cut_around(unite(found), doc.placeholders, doc.text):
         doc.mentions = doc.overlay(found, doc.mentions)
+    is_role = cache(speaker_vocabulary(packs).is_role)
+    if roles := SpanSet(turn.speaker for turn in doc.turns if is_role(doc.text[slice(*turn.speaker)])):
+        # The tagger may take a role for a name, by its place.
+        doc.mentions = [
+            mention for mention in doc.mentions if mention.source != "tagger" or not roles.contains(*mention[:2])
+        ]
     if reader.times and keeps_times:
         times = SpanSet(reader.times)
         doc.mentions, doc.placeholders = cut_around(doc.mentions, times, doc.text), doc.placeholders | times

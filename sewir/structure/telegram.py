@@ -23,7 +23,7 @@ _PROSE = Segment("")
 _ID, _ADDRESS = "ID_NUMBER", "STREET_ADDRESS"
 _SIGNS = {(MESSAGES, key) for key in ("from_id", "actor_id", "initials", "notice")}
 _SAID = ("text", "text_entities", "forwarded_text")
-_REPEATED = (*_SAID, "members", "values", "initials", "notice", "address")
+_ANYWHERE = ("initials", "notice")
 _NAMES = ("from", "actor", "to", "inviter", "forwarded_from", "saved_from", "author")
 _TIMES = re.compile(r"(?:date|edited|last_active|created|schedule_date)(?:_unixtime)?")
 _TECHNICAL = re.compile(
@@ -157,20 +157,20 @@ class _ExportReader:
     def _records(self) -> list[_Record]:
         """Group the cells by their objects, and note what is said. An object ends where one of its keys comes again."""
         records, current, message = list[_Record](), dict[tuple[str, ...], _Record](), None
-        last_said = -1, ""
-        for index, template in enumerate(self._layout.segments.templates):
-            if not (template.column and (path := template.column.path)):
-                continue
-            depth = path.index(MESSAGES) + 1 if MESSAGES in path[:-1] else 0
-            record, key = current.get(path[:-1]), path[-1]
-            is_own, is_said = depth == len(path) - 1, bool(depth) and path[depth] in _SAID
-            is_again = record is not None and key in record.cells and not (is_own and key in _REPEATED)
-            if record is None or is_again or (depth and not is_own and record.message is not message):
-                records.append(record := _Record(path[:-1], message if depth and not is_own else None))
+        cells = [
+            (index, path, path.index(MESSAGES) + 1 if MESSAGES in path[:-1] else 0)
+            for index, template in enumerate(self._layout.segments.templates)
+            if template.column and (path := template.column.path)
+        ]
+        firsts, last_said = set(_first_cells([(n, path[depth]) for n, path, depth in cells if depth])), (-1, "")
+        for index, path, depth in cells:
+            if index in firsts:
+                records.append(message := _Record(path[:depth], None))
+                current, last_said = {message.path: message}, (-1, "")
+            record, key, is_said = current.get(path[:-1]), path[-1], bool(depth) and path[depth] in _SAID
+            if record is None or (record is not message and key in record.cells):
+                records.append(record := _Record(path[:-1], message if depth else None))
                 current[record.path] = record
-                if depth and is_own:
-                    message, last_said = record, (-1, "")
-                    current.pop(path[: depth - 1], None)  # a chat's own fields stand before its messages
             record.cells.setdefault(key, index)
             start, end = self._layout.span(index)
             if is_said and message and key != "type":
@@ -284,3 +284,16 @@ class _ExportReader:
             elif waiting and (name := names.get(layout.starts[index])):
                 self._parts.belongings += [Belonging(span, name, PERSON) for span in waiting]
                 waiting = []
+
+
+def _first_cells(fields: list[tuple[int, str]]) -> Iterator[int]:
+    """Yield the cell with which each message begins, from the messages' cells and the fields that they stand in."""
+    # Telegram writes the id first, and a tool may have sorted the keys.
+    is_sorted = bool(fields) and fields[0][1] < "id" and any(name == "id" for _, name in fields)
+    seen, last = set[str](), None
+    for index, name in fields:
+        is_again = name in seen and name != last and name not in _ANYWHERE
+        if last is None or (name < last if is_sorted else is_again):
+            seen.clear()
+            yield index
+        seen.add(last := name)

@@ -75,6 +75,11 @@ def test_roles_have_turns_and_stay(rewritten):
     assert rewritten(text) == text
 
 
+@pytest.mark.parametrize("role", ["ደዋይ", "ተራኪ", "አወያይ", "ዘጋቢ", "Narrator", "Anchor", "Mom"])
+def test_a_role_in_a_names_place_stays(role, hidden):
+    assert hidden(f"{role}: እንዴት ነህ?\nአበበ: ደህና ነኝ።\n{role}: ጥሩ ነው።\nከበደ: እኔም ደህና ነኝ።") == ["አበበ", "ከበደ"]
+
+
 def test_a_turn_runs_over_paragraphs_to_the_next_speaker():
     assert turns("HOST: And then?\nZUBEYDA: I fell ill.\n\nIt was hard.\nHOST: I see.")[1][1].endswith("hard.")
 

@@ -177,6 +177,14 @@ def test_an_export_keeps_its_times_and_its_structure(released, policy):
     assert page.count(" UTC+03:00") == 6 and "\n2 May 2024\n" in page and "told on 2 May" not in page
 
 
+def test_an_export_with_sorted_keys_is_read_alike():
+    text = json.dumps(json.loads((INPUTS / "result.json").read_bytes()), sort_keys=True)
+    for (speaker, words), expected in zip(turns("sorted.json", text.encode()), turns("result.json"), strict=True):
+        assert (speaker, set(words.split())) == (expected[0], set(expected[1].split()))  # a link comes before its text
+    result = NOBODY.anonymize(text, known=["Rahel Mamo"]).text
+    assert [secret for secret in SECRETS if secret in result] == []
+
+
 def test_strict_hides_a_messages_time_in_both_of_its_forms(released):
     assert not re.search("2024|17146", released("result.json", Anonymizer("strict")))
 
