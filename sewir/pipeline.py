@@ -27,6 +27,7 @@ from sewir.link.linker import link
 from sewir.memory import collector_paused, return_freed_memory
 from sewir.models.bases import check_extra
 from sewir.packs.pack import BEST, FAST, TIERS, load_packs
+from sewir.policy.court_names import add_names, listed_parties, without_terms
 from sewir.policy.decider import Decider
 from sewir.policy.page_breaks import page_breaks, read_across_pages
 from sewir.policy.policy import Policy, built_in_policies, hides_everywhere, own_types, threshold_of
@@ -161,6 +162,7 @@ class Pipeline:
             if self.policy.find_decisions:
                 doc.page_breaks = page_breaks(doc)
                 read_across_pages(doc, self.detect)
+                add_names(doc, list(listed_parties(doc)))
         if self._needs_profile:
             profiles = profiles_of(docs, [lists[doc].subject_words for doc in docs], self._threshold)
             for doc, profile in zip(docs, profiles, strict=True):
@@ -170,6 +172,8 @@ class Pipeline:
             link(doc, lists[doc], self.router)
             link_codes(doc, self._threshold(CODE_TYPE))
             link_belongings(doc)
+            if doc.sections:
+                doc.links = without_terms(doc)
             if doc.is_volume:
                 separate_decisions(doc)
         self._decider.decide(docs, mask=lambda doc: self._mask(doc, lists[doc]), hidden_from=hidden_from)

@@ -101,7 +101,7 @@ class _VolumeNames:
     """Tells where in a volume a word may be a part of a name.
 
     Among a volume's thousand names, many a common word is somebody's. A part of another decision's name therefore
-    needs a sign of being one here. In a table of contents, whose columns break names apart, the rest nearby is one.
+    needs a sign of being one here. In a table of contents, whose columns break names, the rest nearby is a sign.
     """
 
     def __init__(

@@ -94,6 +94,8 @@ class LegalCues(Settings):
     """A heading's labels: the bench's, the first party's and the others'. Each is a word, matched within one letter."""
     statutes: tuple[Regex, ...] = ()
     precedents: tuple[Regex, ...] = ()
+    terms: tuple[Regex, ...] = ()
+    """Words of the law that the tagger may take for a name."""
     versus: tuple[Regex, ...] = ()
     """Between the parties in a case's name."""
     number_lines: tuple[Regex, ...] = ()

@@ -36,6 +36,12 @@ def has_cue(doc: Doc, kind: str, text: str, template: str = "{}") -> bool:
     return any(cues.search(text) for cues in _legal_cues(doc, kind, template))
 
 
+def end_of_sentence(doc: Doc, offset: int, reach: int) -> int:
+    """Return where the first sentence of prose after an offset ends, or the end of the `reach`."""
+    found = SENTENCE_END.search(doc.text, offset, offset + reach)
+    return found.end() if found else offset + reach
+
+
 def line_around(text: str, start: int, end: int) -> tuple[str, str]:
     """Return the rest of the line on each side of a span."""
     before, after = text[max(start - _LONGEST_LINE, 0) : start], text[end : end + _LONGEST_LINE]

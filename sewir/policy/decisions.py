@@ -3,6 +3,8 @@
 Some settings hide more or less than a mention: a telling title, a town in a court's name, a date without its year.
 """
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -15,13 +17,15 @@ from sewir.policy.legal import is_court
 from sewir.policy.policy import Policy
 from sewir.text.dates import year_spans
 from sewir.text.doc import Doc
-from sewir.text.layers import Decision
+from sewir.text.keys import phrase_key
+from sewir.text.layers import Decision, Section
 from sewir.text.phrases import PhraseMatcher
 from sewir.text.spans import Mention, SpanSet, cut_around
 from sewir.values import DATE_OF_BIRTH, DATE_TIME, LOCATION, ORGANIZATION, OTHER, PERSON
 
 ELSEWHERE = "hidden elsewhere"
 
+_LIST_OF_PARTIES = 200  # characters after a heading's last label
 _WORD_OR_NUMBER = regex.compile(r"\p{N}+|\p{L}{2,}")
 _TRIMMED = regex.compile(r"\w.*\w|\w", regex.DOTALL)
 
@@ -29,6 +33,8 @@ _TRIMMED = regex.compile(r"\w.*\w|\w", regex.DOTALL)
 def decisions_of(policy: Policy, doc: Doc) -> list[Decision]:
     """Return the spans to replace in a document that has its verdicts, sorted and disjoint."""
     decisions = _hidden_mentions(doc)
+    if doc.sections:
+        decisions = _with_firms(doc, decisions)
     if policy.hide_towns_in_courts:
         decisions = sorted([*decisions, *_towns_in_courts(doc, decisions)])
     if policy.keep_years:
@@ -101,6 +107,41 @@ def _with_encoded_runs(doc: Doc, decisions: list[Decision]) -> list[Decision]:
     entities = count(1 + max((link.entity for link in doc.links), default=0))
     others = [Decision(*span, OTHER, next(entities), ELSEWHERE) for span in spans]
     return sorted(others + [decision for decision in decisions if not widened.touches(*decision[:2])])
+
+
+def _with_firms(doc: Doc, decisions: list[Decision]) -> list[Decision]:
+    """Hide a firm that is a hidden party wherever its first two words stand, in its decision or a table of contents.
+
+    The rest of such a name is written in many ways: "Share Company", "S.C.", or not at all.
+    """
+    firms: dict[str, dict[Section, Decision]] = defaultdict(dict)
+    for decision in decisions:
+        section, words = doc.section_at(decision.start), doc.words(decision.start, decision.end)[:2]
+        is_party = section.heading is not None and decision.start < section.heading[1] + _LIST_OF_PARTIES
+        if decision.type == ORGANIZATION and is_party and len(words) == 2 and _is_a_firms_own(doc, words):
+            firms[phrase_key(words)].setdefault(section, decision)
+    settled = SpanSet([*(decision[:2] for decision in decisions), *doc.kept, *doc.placeholders])
+    added, renumbered = list[Decision](), dict[int, int]()
+    for start, end, _, parties in PhraseMatcher(firms).find(doc) if firms else ():
+        section = doc.section_at(start)
+        if not (firm := parties.get(section) if section.heading else next(iter(parties.values()))):
+            continue
+        if not settled.touches(start, end):
+            added.append(firm._replace(start=start, end=end, reason=ELSEWHERE))
+        elif section.heading:
+            index = bisect_right(decisions, start, key=lambda decision: decision.end)
+            alike = (other for other in decisions[index : index + 1] if other.type == ORGANIZATION)
+            renumbered |= {other.entity: firm.entity for other in alike if other.start <= start}
+    return sorted([*added, *(one._replace(entity=renumbered.get(one.entity, one.entity)) for one in decisions)])
+
+
+def _is_a_firms_own(doc: Doc, words: Sequence[str]) -> bool:
+    """Tell whether the first words of a name are no place and no kind of firm, with which many names begin."""
+    for lexicon in (pack.lexicon for pack in doc.packs):
+        common = (lexicon.places, lexicon.designators, lexicon.institutions, lexicon.common_words)
+        if " ".join(words) in lexicon.places or any(words[0] in listed for listed in common):
+            return False
+    return all(word.isalpha() and len(word) > 1 for word in words)
 
 
 def _towns_in_courts(doc: Doc, decisions: Sequence[Decision]) -> Iterator[Decision]:

@@ -6,11 +6,12 @@ from itertools import chain, islice, pairwise
 
 import regex
 
+from sewir.policy.court_names import add_names
 from sewir.policy.cues import cue_spans, has_cue
 from sewir.region import REGION
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
-from sewir.text.spans import Mention, Span, SpanSet, cut_around, unite
+from sewir.text.spans import Mention, Span, SpanSet
 from sewir.values import PERSON
 
 _PAGE_NUMBER = regex.compile(
@@ -73,11 +74,7 @@ def read_across_pages(doc: Doc, detect: Callable[[Sequence[Layout]], list[Doc]])
         return
     joined = detect([Layout.of([f"{tail[0]} {head[0]}"]) for tail, head in sides])
     names = [halves for pair, both in zip(sides, joined, strict=True) for halves in _names_at_joint(*pair, both)]
-    persons = [mention for mention in doc.mentions if mention.type == PERSON]
-    others = [mention for mention in doc.mentions if mention.type != PERSON]
-    taken = doc.placeholders | SpanSet(mention for mention in others if mention.source != "tagger")
-    found = cut_around(chain.from_iterable(names), taken, doc.text)
-    doc.mentions = doc.overlay(unite(persons + found), others)
+    add_names(doc, list(chain.from_iterable(names)))
     for halves in names:
         whole = [mention[:2] for half in halves if (mention := doc.mention_at(half.start)) and mention.type == PERSON]
         if len(whole) == 2:
@@ -102,12 +99,13 @@ def _sides(doc: Doc) -> Iterator[tuple[regex.Match[str], regex.Match[str]]]:
 
 
 def _names_at_joint(tail: regex.Match[str], head: regex.Match[str], both: Doc) -> Iterator[list[Mention]]:
-    """Yield each name that touches the space between the two sides, as its piece on one page or its two halves."""
+    """Yield the two halves of a name that runs over the page break, or a whole one whose title stands before it."""
     joint = len(tail[0])
     for name in both.mentions:
         start, end = both.view.original_span(name.start, name.end)
         is_short = len(both.text[name.start : name.end].split()) <= _LONGEST_NAME
-        if name.type == PERSON and is_short and start <= joint + 1 and joint <= end:
+        has_title = both.title_before(both.tokens.touching(name.start, name.end).start) is not None
+        if name.type == PERSON and is_short and (start < joint < end or (start == joint + 1 and has_title)):
             before = tail.start() + start, tail.end()
             after = head.start(), head.start() + end - joint - 1
             yield [name._replace(start=first, end=last) for first, last in (before, after) if first < last]

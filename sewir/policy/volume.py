@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from sewir.policy import legal
-from sewir.policy.cues import SENTENCE_END, cue_spans
+from sewir.policy.cues import SENTENCE_END, cue_spans, end_of_sentence
 from sewir.text.doc import Doc
 from sewir.text.layers import Link, Section
 from sewir.text.spans import Span, SpanSet
@@ -53,17 +53,12 @@ def sections_of(doc: Doc, *, is_part: bool = False) -> list[Section]:
     if len(headings) < 2 and not is_part:
         return [Section(0, 0, heading) for heading in headings]
     # Right under a heading, a table of contents is that decision's own.
-    openings = SpanSet((first, _end_of_sentence(doc, last)) for first, last in headings)
+    openings = SpanSet((first, end_of_sentence(doc, last, _LONGEST_OPENING)) for first, last in headings)
     indexes = [start for start, stop in cue_spans(doc, "index_titles") if not openings.touches(start, stop)]
     starts: dict[int, Span | None] = {start: None for start in indexes if start < end}
     starts |= {heading[0]: heading for heading in headings}
     sections = [Section(number, start, starts[start]) for number, start in enumerate(sorted(starts), 1)]
     return [Section(0, 0, None), *sections, *[Section(APPENDED, end, None)] * (end < len(doc.text))]
-
-
-def _end_of_sentence(doc: Doc, offset: int) -> int:
-    found = SENTENCE_END.search(doc.text, offset, offset + _LONGEST_OPENING)
-    return found.end() if found else offset + _LONGEST_OPENING
 
 
 def separate_decisions(doc: Doc) -> None:

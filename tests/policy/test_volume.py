@@ -204,3 +204,40 @@ def test_a_name_that_the_columns_of_the_contents_break_goes_whole(rewritten):
 def test_a_decisions_own_contents_do_not_end_it(rewritten):
     text = english(11, "Owen Tarrant", "Ruth Lockyer").replace("\n\nThe", "\n\nContents\n\nMr Tom Ashby spoke. The")
     assert numbers(rewritten(text + english(12, "Neil Ormerod", "Mary Cole"), "court"), "Case No") == ["12312", "1212"]
+
+
+def test_a_word_of_the_law_is_no_person(rewritten):
+    body = "ክሱ በይርጋ ቀሪ ነው፤ የይርጋ ጊዜው አልፏል፤ የይርጋ ክርክር ቀርቧል፡፡ "
+    body += "በሌላ በኩል ይኸው 2ኛ ተጠሪ ይርጋን በሚመለከት አልተከራከረም፡፡ ስለዚህ ይርጋው ሊታሰብ ይገባል፡፡\n134\n\nው ሣ ኔ\nትዕዛዙ ፀንቷል፡፡"
+    assert body in rewritten(amharic(58214, *PARTIES[0], body), "court")
+    assert "አቶ ይርጋ" not in rewritten(amharic(58214, *PARTIES[0], f"{body} ቤቱን የገዙት አቶ ይርጋ ናቸው፡፡"), "court")
+
+
+def test_this_benchs_precedent_stays_in_a_long_sentence(rewritten):
+    between = "ተከሳሹ በሌለበት የተሰጠን ውሳኔ በይግባኝ ለማሳረም የሚችልበት ሁኔታ ምን እንደሆነ " * 3
+    body = f"ይህ ችሎት በሰበር መ/ቁ 36999 በቀረበው ጉዳይ ላይ {between}ትርጉም የተሰጠበት ነው፡፡"
+    assert "36999" in rewritten(amharic(58214, *PARTIES[0], body), "court")
+
+
+def test_a_firm_that_is_a_party_goes_under_its_short_name_too(rewritten):
+    firm = "ሰማያዊ ሐይቅ ኮንስትራክሽን ኃ/የተ/የግል ማህበር"
+    first = amharic(58214, *PARTIES[0], "ባንኩ ለሰማያዊ ሐይቅ የሰጠው ብድር አልተመለሰም፡፡").replace("አቶ ሓጎስ ገብረመድኅን አ", f"{firm} አ")
+    text = f"ማውጫ\n1 ብድር ስለመመለስ ሰማያዊ ሐይቅ 12\n\n{first}{amharic(58215, *PARTIES[1])}"
+    result = rewritten(text, {"extends": "court", "also_hide": ["ORGANIZATION"]})
+    assert ("ሰማያዊ" in result, result.count("ለ[ድርጅት-1]")) == (False, 1)
+
+
+def test_each_item_of_a_list_of_parties_goes_whole(rewritten):
+    items = "1. ጫልቱ ድንበሩ 4. ዘርይሁን ቶሎሳ\n2. መሠረት ጉደታ 5. ጸሐፊው ወንዝ\n3. አቶ ግርማ ተመለሰ 6. ሙስጠፋ ዋቅጅራ\n7. የመንደሩ ማኅበር\n"
+    text = amharic(58214, *PARTIES[0]).replace("ተጠሪ፡- ", f"ተጠሪዎች፡- {items}8. ")
+    assert re.findall("ጸሐፊው|ወንዝ|ተመለሰ|ማኅበር", rewritten(text, {"extends": "court", "hide_identifiers": False})) == ["ማኅበር"]
+
+
+def test_a_word_of_the_law_stays_beside_a_party_of_that_name(rewritten):
+    body = "የተጠሪዎች ጥያቄ በይርጋ የሚታገድ አይደለም፡፡"
+    result = rewritten(amharic(58214, "ጫልቱ ድንበሩ", "ይርጋ ቶሎሳ", f"{body} አቶ ይርጋ ተከራክረዋል፡፡"), "court")
+    assert (body in result, result.count("ይርጋ")) == (True, 1)
+
+
+def test_a_title_holds_across_a_page_break(hidden):
+    assert hidden("ቤቱን የገዙት ወ/ሮ\n14\n\nሰላም ሲሆኑ ዋጋውን ከፍለዋል፡፡", "court") == ["ሰላም"]
