@@ -49,6 +49,7 @@ roles:
     deceased: {cue: 'deceased|late(?<=the late)', numbered: "Deceased {number}"}
     lawyer: {cue: 'counsel|lawyers?|advocates?|attorneys?|solicitors?|barristers?', numbered: "Counsel {number}"}
     pleader: {cue: 'pleader', numbered: "Pleader {number}"}
+    prosecutor: {cue: 'prosecutor', numbered: "Prosecutor {number}"}
     agent: {cue: 'agent|representative', numbered: "Agent {number}"}
     guardian: {cue: 'guardian', numbered: "Guardian {number}"}
   labels:

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence, Set
 from enum import Enum, auto
 from functools import cache, partial
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -220,10 +221,14 @@ def _stretches(doc: Doc, labels: Sequence[_Label], names: Sequence[_Name], *, is
 
 
 def _seats(doc: Doc, names: Sequence[_Name]) -> list[_Name]:
-    """Return each name once, as far as a blank line. If the first has no title, one with a title is left out."""
+    """Return each name once, as far as a blank line. If the first has no title, one with a title is left out.
+
+    In a Word file each line is a paragraph, and so a blank line ends nothing where all names have one between them.
+    """
     seats: dict[str, _Name] = {}
-    for name, previous in zip(names, [*names[:1], *names], strict=False):
-        if _BLANK_LINE.search(doc.text[previous.end : name.start]):
+    are_apart = [bool(_BLANK_LINE.search(doc.text[one.end : other.start])) for one, other in pairwise(names)]
+    for name, is_apart in zip(names, [False, *are_apart], strict=False):
+        if is_apart and not all(are_apart):
             break
         if names[0].has_title or not name.has_title:
             seat = seats.setdefault(words := doc.text[name.start : name.end], name._replace(links=()))

@@ -20,9 +20,9 @@ from sewir.text.doc import Doc
 from sewir.text.layers import Decision, Section
 from sewir.values import PERSON
 
-_REACH, _LONGEST_LIST = 100, 2000  # characters
+_REACH, _LONGEST_LIST = 100, 10_000  # characters
 _ORDINAL = rf"[0-9]{{1,2}} ?(?:[{REGION.ordinal_marks}]|st|nd|rd|th)"
-_ITEM = regex.compile(rf"(?r)(?<![\w/.])(?P<number>[0-9]{{1,2}})(?: ?[{REGION.ordinal_marks}][./)]?|[./)])(?![0-9])")
+_ITEM = regex.compile(rf"(?r)(?<![\w/.])(?P<number>[0-9]{{1,3}})(?: ?[{REGION.ordinal_marks}][./)]?|[./)-])(?![0-9])")
 
 
 class Role(NamedTuple):
@@ -95,13 +95,22 @@ def _labelled(
         listed = lists[label]
         start = listed[-1][0].end if listed else label.end
         item = _ITEM.search(doc.text, start, name.start)
-        if _is_separator(doc, item.end() if item else start, name.start):
+        # Without a number, only a comma, a conjunction or a new line begins another party: a dash may lead to a lawyer.
+        is_numbered = _ITEM.search(doc.text, label.end, listed[0][0].start) if listed else None
+        is_next = item or not listed or (not is_numbered and _has_next_item(doc, start, name.start))
+        if is_next and _is_separator(doc, item.end() if item else start, name.start):
             listed.append((name, int(item["number"]) if item else listed[-1][1] + 1 if listed else 1))
     for label, listed in reversed(lists.items()):
         is_list = len(listed) > 1 or any(_ITEM.search(doc.text, label.end, name.start) for name, _ in listed)
         for name, number in listed:
             role = Role(label.role.key, label.role.number or number * is_list)
             yield (doc.section_at(name.start), name.entity), role
+
+
+def _has_next_item(doc: Doc, start: int, end: int) -> bool:
+    between = doc.text[start:end]
+    conjunctions = {word for pack in doc.packs for word in pack.lexicon.fold(pack.word_lists.conjunctions)}
+    return any(mark in between for mark in f"\n,;{REGION.commas}") or not conjunctions.isdisjoint(between.split())
 
 
 def _is_separator(doc: Doc, start: int, name: int) -> bool:
@@ -115,7 +124,7 @@ def _is_separator(doc: Doc, start: int, name: int) -> bool:
 
 def _is_role(doc: Doc, index: int) -> bool:
     pack = doc.owners[index]
-    return pack is not None and _cues(pack).names_role(doc.forms[index])
+    return pack is not None and any(_cues(pack).names_role(split.stem) for split in doc.splits(index))
 
 
 def _beside(doc: Doc, name: Decision) -> Iterator[tuple[RoleWords, RoleWords | None]]:

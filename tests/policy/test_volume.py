@@ -48,11 +48,11 @@ def numbers(text, opening="የሰ/መ/ቁ"):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\n\n"])
 def test_each_decision_numbers_its_persons_from_one(rewritten, newline):
-    text = VOLUME.replace("ደምሴ\n", "ደምሴ፣ ").replace("ራህማን\n", "ራህማን፣ ").replace("\n", newline)
+    text = VOLUME.replace("\n", newline)
     result = rewritten(text, "court")
     assert numbers(result) == ["1212"] * 3
     assert not [word for pair in PARTIES for name in pair for word in name.split() if word in result]
-    assert result.count("ተክሉ ደምሴ") == 3
+    assert result.count("ተክሉ ደምሴ") == result.count("ሂሩት ዘለቀ") == 3
 
 
 def test_numbers_run_on_with_a_vault_and_are_restored():

@@ -37,6 +37,8 @@ Applicant's house was sold to Respondent 1. Witness 1 saw [person 1] there. Witn
         ("Owen Tarrant ........ Appellant\nMr Tarrant appeals.", "Appellant ........ Appellant\nAppellant appeals."),
         ("The second defendant, Mr Tom Ashby, denied it.", "The second defendant, Defendant 2, denied it."),
         ("2ኛ ምስክር አቶ ግርማ በቀለ እና ምስክር ወ/ሮ ጫልቱ ድንበሩ ቀረቡ።", "ምስክር 2 እና ምስክር 1 ቀረቡ።"),
+        ("አመልካች፡- ወ/ሮ ጫልቱ ድንበሩ - ከጠበቃ ግርማ በቀለ ጋር ቀረቡ", "አመልካች፡- አመልካች - ከጠበቃ 1 ጋር ቀረቡ"),
+        ("ተጠሪ፡- ወ/ሮ ጫልቱ ድንበሩ - አቶ ግርማ በቀለ ቀረቡ", "ተጠሪ፡- ተጠሪ - አቶ ግለሰብ-1 ቀረቡ"),
         ("Witness 1 was not heard. The witness Tom Ashby was.", "Witness 1 was not heard. Witness 2 was."),
     ],
 )
