@@ -27,7 +27,7 @@ from sewir.link.linker import link
 from sewir.memory import collector_paused, return_freed_memory
 from sewir.models.bases import check_extra
 from sewir.packs.pack import BEST, FAST, TIERS, load_packs
-from sewir.policy.court_names import add_names, listed_parties, without_terms
+from sewir.policy.court_names import add_names, listed_parties, without_states, without_terms
 from sewir.policy.decider import Decider
 from sewir.policy.page_breaks import page_breaks, read_across_pages
 from sewir.policy.policy import Policy, built_in_policies, hides_everywhere, own_types, threshold_of
@@ -169,6 +169,8 @@ class Pipeline:
                 doc.profile = profile
                 add_descriptions(doc, *candidates(self.policy, profile))
         for doc in docs:
+            if doc.sections:
+                doc.mentions = without_states(doc)
             link(doc, lists[doc], self.router)
             link_codes(doc, self._threshold(CODE_TYPE))
             link_belongings(doc)

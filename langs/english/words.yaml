@@ -103,10 +103,22 @@ legal:
       | (?:held|said|stated|explained|rule|principle|established|laid\sdown|as) \s in ) \s )
       (?&name) (?: ,? \s (?: (?&report) | [\[(][12][0-9]{3}[\])] | (?&number) ) ){0,2}
       | (?<= \b(?:in|of|and)\s | [;(]\s? ) (?&name) \s (?&report)
-      | (?<= ;\s(?:and\s)? ) (?&name) , \s (?&number) (?=,\s§) )
+      | (?<= ;\s(?:and\s)? ) (?&name) , \s (?&number) (?=,\s§)
+      | (?<= \b(?:in|of|and|on)\s ) (?&name) ,? \s (?: \(?nos?\.\s[0-9]{3,5}/[0-9]{2}\b | \([^()]{10,30},\s(?:Series\sA|Reports) ) )
+    - '\b(?-i:\p{Lu}[\p{L}''-]{1,24}+)(?: (?:and )?(?-i:\p{Lu}[\p{L}''-]{1,24}+)){0,3}+(?=(?:, | \()(?:decision |judgment |both |all )?(?:cited above|supra)\b)'
     - '(?<=\bcassation (?:file|case) (?:no\.?|number) )[0-9]{4,6}\b(?=(?:,? [a-z]{1,12}){0,9}? (?:binding|precedent))'
   versus:
     - '\svs?\.?\s(?:the\s)?'
+  # Those of Europe and Africa, whose regional courts name cases so. Chad is left out, since it is also a name.
+  states:
+    - >-
+      (?x) \b (?: State | Republic | Crown | United\s(?:Kingdom|States) | Albania | Andorra | Armenia | Austria | Azerbaijan | Belgium
+      | Bosnia\sand\sHerzegovina | Bulgaria | Croatia | Cyprus | Czech\sRepublic | Denmark | Estonia | Finland | France | Georgia | Germany
+      | Greece | Hungary | Iceland | Ireland | Italy | Latvia | Liechtenstein | Lithuania | Luxembourg | Malta | Moldova | Monaco
+      | Montenegro | Netherlands | North\sMacedonia | Norway | Poland | Portugal | Romania | Russia | San\sMarino | Serbia | Slovakia
+      | Slovenia | Spain | Sweden | Switzerland | Turkey | Türkiye | Ukraine | Algeria | Angola | Benin | Botswana | Burkina\sFaso | Burundi
+      | Cameroon | Djibouti | Egypt | Eritrea | Ethiopia | Gambia | Ghana | Kenya | Libya | Malawi | Mali | Mauritania | Mozambique | Namibia
+      | Nigeria | Rwanda | Senegal | Somalia | South\s(?:Africa|Sudan) | Sudan | Tanzania | Togo | Tunisia | Uganda | Zambia | Zimbabwe ) \b
   # The lines of a heading, whole.
   number_lines:
     - '(?m)^[^\S\n]*+\(?(?:(?:cassation|civil|criminal|appeal|application|case|file|claim|suit|petition|docket)s? ){1,3}(?:nos?\.?|number) ?:? ?[\w/.:-]{0,12}[0-9][\w/.:-]{0,16}(?:(?:,| and) [0-9/]{3,12}){0,12}\)?[^\S\n]*+$'

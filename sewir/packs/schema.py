@@ -98,6 +98,8 @@ class LegalCues(Settings):
     """Words of the law that the tagger may take for a name."""
     versus: tuple[Regex, ...] = ()
     """Between the parties in a case's name."""
+    states: tuple[Regex, ...] = ()
+    """After that, a party that is no person."""
     number_lines: tuple[Regex, ...] = ()
     bench_lines: tuple[Regex, ...] = ()
     party_lines: tuple[Regex, ...] = ()

@@ -1,4 +1,4 @@
-"""Corrects the names of a court's decision by what only a decision has: lists of parties, and words of the law."""
+"""Corrects the names in a court's decision by what only it has: names of cases, lists of parties, legal words."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -28,6 +28,22 @@ def add_names(doc: Doc, names: list[Mention]) -> None:
     others = [mention for mention in doc.mentions if mention.type != PERSON]
     taken = doc.placeholders | SpanSet(mention for mention in others if mention.source != "tagger")
     doc.mentions = doc.overlay(unite(persons + cut_around(names, taken, doc.text)), others)
+
+
+def without_states(doc: Doc) -> list[Mention]:
+    """Return a decision's mentions, with no name that takes in the "v" of a case's name, or is a state that is sued."""
+    if not (versus := cue_spans(doc, "versus")):
+        return doc.mentions
+    states = SpanSet(span for span in cue_spans(doc, "states") if versus.touches(span[0] - 1, span[0]))
+    sued = {tuple(doc.words(*span)) for span in states}
+
+    def is_state(mention: Mention) -> bool:
+        has_title = doc.title_before(doc.tokens.touching(mention.start, mention.end).start) is not None
+        return tuple(doc.words(mention.start, mention.end)) in sued and not has_title
+
+    guesses = {mention for mention in doc.mentions if mention.type == PERSON and mention.source == "tagger"}
+    names = filterfalse(is_state, cut_around(guesses, versus | states, doc.text))
+    return sorted([*names, *(mention for mention in doc.mentions if mention not in guesses)])
 
 
 def listed_parties(doc: Doc) -> Iterator[Mention]:

@@ -106,7 +106,12 @@ def test_a_huge_volume_gives_what_it_gives_whole(tmp_path, monkeypatch, rewritte
 
 @pytest.mark.parametrize(
     "again",
-    ["Ashby v Pemberton is not in point here.", "The rule in Ashby is narrow.", "Pemberton was decided long ago."],
+    [
+        "Ashby v Pemberton is not in point here.",
+        "The rule in Ashby is narrow.",
+        "Pemberton was decided long ago.",
+        "The same follows from Garside and Others, cited above.",
+    ],
 )
 def test_a_precedent_named_again_stays(rewritten, again):
     text = english(11, "Owen Tarrant", "Ruth Lockyer", f"See Ashby v Pemberton [2001] 1 AC 596. {again}")
@@ -230,7 +235,10 @@ def test_a_firm_that_is_a_party_goes_under_its_short_name_too(rewritten):
 def test_each_item_of_a_list_of_parties_goes_whole(rewritten):
     items = "1. ጫልቱ ድንበሩ 4. ዘርይሁን ቶሎሳ\n2. መሠረት ጉደታ 5. ጸሐፊው ወንዝ\n3. አቶ ግርማ ተመለሰ 6. ሙስጠፋ ዋቅጅራ\n7. የመንደሩ ማኅበር\n"
     text = amharic(58214, *PARTIES[0]).replace("ተጠሪ፡- ", f"ተጠሪዎች፡- {items}8. ")
-    assert re.findall("ጸሐፊው|ወንዝ|ተመለሰ|ማኅበር", rewritten(text, {"extends": "court", "hide_identifiers": False})) == ["ማኅበር"]
+    result = rewritten(text, {"extends": "court", "hide_identifiers": False})
+    assert re.findall("ጸሐፊው|ወንዝ|ተመለሰ|ማኅበር", result) == [
+        "ማኅበር"
+    ]
 
 
 def test_a_word_of_the_law_stays_beside_a_party_of_that_name(rewritten):
@@ -241,3 +249,12 @@ def test_a_word_of_the_law_stays_beside_a_party_of_that_name(rewritten):
 
 def test_a_title_holds_across_a_page_break(hidden):
     assert hidden("ቤቱን የገዙት ወ/ሮ\n14\n\nሰላም ሲሆኑ ዋጋውን ከፍለዋል፡፡", "court") == ["ሰላም"]
+
+
+def test_a_state_that_is_sued_is_no_person(rewritten):
+    body = "See Ashby v. Latvia [GC], no. 30210/96, § 5. As the Court held in Ashby, the right is not absolute."
+    result = rewritten(
+        f"CASE OF TARRANT v. LATVIA\n(Application no. 4471/19)\n\nMr Owen Tarrant applied. {body}", "court"
+    )
+    assert result.startswith("CASE OF [person 1] v. LATVIA\n")
+    assert result.endswith(f"Mr [person 1] applied. {body}")
