@@ -17,7 +17,6 @@ from sewir.values import PERSON
 
 _NUMBER = rf"(?<!\S)[0-9]{{1,3}}[{REGION.ordinal_marks}]?[./)]"
 _ITEM = regex.compile(rf"(?<={_NUMBER} ?)\p{{L}}[\p{{L}}/. ]{{2,60}}?(?=[^\S\n]*+(?:\n|{_NUMBER}))")
-_LONGEST_LIST = 50_000  # characters
 _FEWEST_ITEMS, _SHARE_OF_PERSONS, _NAME_SIZES = 4, 0.75, range(2, 4)
 _TOPIC_USES = 3
 
@@ -49,8 +48,9 @@ def without_states(doc: Doc) -> list[Mention]:
 def listed_parties(doc: Doc) -> Iterator[Mention]:
     """Yield as a name each item of two or three words in a heading's numbered list, if most of its items are names."""
     persons = SpanSet(mention for mention in doc.mentions if mention.type == PERSON)
-    for first, last in (section.heading for section in doc.sections if section.heading):
-        items = [item.span() for item in _ITEM.finditer(doc.text, first, end_of_sentence(doc, last, _LONGEST_LIST))]
+    ends = [*(section.start for section in doc.sections[1:]), len(doc.text)]
+    for (first, last), end in ((one.heading, end) for one, end in zip(doc.sections, ends, strict=False) if one.heading):
+        items = [item.span() for item in _ITEM.finditer(doc.text, first, end_of_sentence(doc, last, end - last))]
         if len(items) >= _FEWEST_ITEMS and sum(persons.touches_each(items)) >= _SHARE_OF_PERSONS * len(items):
             names = filter(None, (_name_in(doc, item) for item in items))
             yield from (Mention(*name, PERSON, CONFIDENT, "list of parties") for name in names)

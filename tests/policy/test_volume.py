@@ -236,9 +236,7 @@ def test_each_item_of_a_list_of_parties_goes_whole(rewritten):
     items = "1. ጫልቱ ድንበሩ 4. ዘርይሁን ቶሎሳ\n2. መሠረት ጉደታ 5. ጸሐፊው ወንዝ\n3. አቶ ግርማ ተመለሰ 6. ሙስጠፋ ዋቅጅራ\n7. የመንደሩ ማኅበር\n"
     text = amharic(58214, *PARTIES[0]).replace("ተጠሪ፡- ", f"ተጠሪዎች፡- {items}8. ")
     result = rewritten(text, {"extends": "court", "hide_identifiers": False})
-    assert re.findall("ጸሐፊው|ወንዝ|ተመለሰ|ማኅበር", result) == [
-        "ማኅበር"
-    ]
+    assert re.findall("ጸሐፊው|ወንዝ|ተመለሰ|ማኅበር", result) == ["ማኅበር"]
 
 
 def test_a_word_of_the_law_stays_beside_a_party_of_that_name(rewritten):
@@ -253,8 +251,7 @@ def test_a_title_holds_across_a_page_break(hidden):
 
 def test_a_state_that_is_sued_is_no_person(rewritten):
     body = "See Ashby v. Latvia [GC], no. 30210/96, § 5. As the Court held in Ashby, the right is not absolute."
-    result = rewritten(
-        f"CASE OF TARRANT v. LATVIA\n(Application no. 4471/19)\n\nMr Owen Tarrant applied. {body}", "court"
-    )
+    heading = "CASE OF TARRANT v. LATVIA\n(Application no. 4471/19)\n\n"
+    result = rewritten(f"{heading}Mr Owen Tarrant applied. {body}", "court")
     assert result.startswith("CASE OF [person 1] v. LATVIA\n")
     assert result.endswith(f"Mr [person 1] applied. {body}")
