@@ -153,13 +153,15 @@ class Pipeline:
 
         A part of a huge file ends with the values that its other parts hide. `hidden_from` is where those begin.
         """
-        docs = self.detect(list(map(self._structured, layouts)), are_parts=hidden_from is not None)
+        docs = self.detect(list(map(self._structured, layouts)))
         lists = dict(zip(docs, [given] * len(docs) if isinstance(given, GivenValues) else given, strict=True))
         for doc, layout in zip(docs, layouts, strict=True):
             if not doc.layout.is_plain:
                 apply_quotes(doc, layout)
                 apply_layout(doc, self.policy.columns)
             if self.policy.find_decisions:
+                if hidden_from is not None:
+                    doc.sections = sections_of(doc, is_part=True)
                 doc.page_breaks = page_breaks(doc)
                 read_across_pages(doc, self.detect)
                 add_names(doc, list(listed_parties(doc)))
@@ -190,11 +192,11 @@ class Pipeline:
         if self._masker:
             doc.decisions, doc.guarantee = self._masker.mask(doc, doc.decisions, given.values)
 
-    def detect(self, layouts: Sequence[Layout], *, are_parts: bool = False) -> list[Doc]:
-        """Route documents, or the parts of a huge file, and find their mentions in the text alone."""
+    def detect(self, layouts: Sequence[Layout]) -> list[Doc]:
+        """Route documents, and find their mentions in the text alone."""
         docs = self.router.route_batch(list(map(_within_limit, layouts)))
         for doc in docs if self.policy.find_decisions else ():
-            doc.sections = sections_of(doc, is_part=are_parts)
+            doc.sections = sections_of(doc)
             if doc.is_volume:
                 doc.openings = ()  # the labels and names that recur in its headings are no speakers
         self._detector.detect(docs, self.tier)
