@@ -163,7 +163,7 @@ class Pipeline:
                 if hidden_from is not None:
                     doc.sections = sections_of(doc, is_part=True)
                 doc.page_breaks = page_breaks(doc)
-                read_across_pages(doc, self.detect)
+                read_across_pages(doc, self._detect_excerpts)
                 add_names(doc, list(listed_parties(doc)))
         if self._needs_profile:
             profiles = profiles_of(docs, [lists[doc].subject_words for doc in docs], self._threshold)
@@ -201,6 +201,11 @@ class Pipeline:
                 doc.openings = ()  # the labels and names that recur in its headings are no speakers
         self._detector.detect(docs, self.tier)
         _tidy_after(docs)
+        return docs
+
+    def _detect_excerpts(self, layouts: Sequence[Layout]) -> list[Doc]:
+        """Find the mentions in a few words of a document. Their language is no reason to refuse it."""
+        self._detector.detect(docs := self.router.route_batch(layouts, refuse=False), self.tier)
         return docs
 
     def rewrite(self, doc: Doc, ledger: Ledger | None = None) -> Result:

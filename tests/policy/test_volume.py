@@ -255,3 +255,9 @@ def test_a_state_that_is_sued_is_no_person(rewritten):
     result = rewritten(f"{heading}Mr Owen Tarrant applied. {body}", "court")
     assert result.startswith("CASE OF [person 1] v. LATVIA\n")
     assert result.endswith(f"Mr [person 1] applied. {body}")
+
+
+def test_another_language_around_a_page_break_refuses_nothing(rewritten):
+    foreign = "Manni murtii dhimma kana qoratee har'a ganama murtii isaa kennee jira"
+    body = f"{'The court read the file and heard both sides. ' * 12}\n\n{foreign}\n14\n\n{foreign}."
+    assert "Tarrant" not in rewritten(english(11, "Owen Tarrant", "Ruth Lockyer", body), "court")
