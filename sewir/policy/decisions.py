@@ -21,7 +21,7 @@ from sewir.text.keys import phrase_key
 from sewir.text.layers import Decision, Section
 from sewir.text.phrases import PhraseMatcher
 from sewir.text.spans import Mention, SpanSet, cut_around
-from sewir.values import DATE_OF_BIRTH, DATE_TIME, LOCATION, ORGANIZATION, OTHER, PERSON
+from sewir.values import DATE_OF_BIRTH, DATE_TIME, DEMOGRAPHIC, LOCATION, ORGANIZATION, OTHER, PERSON
 
 ELSEWHERE = "hidden elsewhere"
 
@@ -33,6 +33,8 @@ _TRIMMED = regex.compile(r"\w.*\w|\w", regex.DOTALL)
 def decisions_of(policy: Policy, doc: Doc) -> list[Decision]:
     """Return the spans to replace in a document that has its verdicts, sorted and disjoint."""
     decisions = _hidden_mentions(doc)
+    if policy.hide_minors_ages:
+        decisions = [decision for decision in decisions if not _is_unit_of_age(doc, decision)]
     if doc.sections:
         decisions = _with_firms(doc, decisions)
     if policy.hide_towns_in_courts:
@@ -107,6 +109,14 @@ def _with_encoded_runs(doc: Doc, decisions: list[Decision]) -> list[Decision]:
     entities = count(1 + max((link.entity for link in doc.links), default=0))
     others = [Decision(*span, OTHER, next(entities), ELSEWHERE) for span in spans]
     return sorted(others + [decision for decision in decisions if not widened.touches(*decision[:2])])
+
+
+def _is_unit_of_age(doc: Doc, decision: Decision) -> bool:
+    """Tell whether a description is only the "years old" that is left beside a hidden age."""
+    if decision.type != DEMOGRAPHIC or decision.reason == KNOWN:
+        return False
+    units = {unit for pack in doc.packs for unit in pack.lexicon.fold(pack.generalizations.age_units)}
+    return all(word in units for word in doc.words(decision.start, decision.end) if word.isalnum())
 
 
 def _with_firms(doc: Doc, decisions: list[Decision]) -> list[Decision]:

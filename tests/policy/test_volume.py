@@ -261,3 +261,7 @@ def test_another_language_around_a_page_break_refuses_nothing(rewritten):
     foreign = "Manni murtii dhimma kana qoratee har'a ganama murtii isaa kennee jira"
     body = f"{'The court read the file and heard both sides. ' * 12}\n\n{foreign}\n14\n\n{foreign}."
     assert "Tarrant" not in rewritten(english(11, "Owen Tarrant", "Ruth Lockyer", body), "court")
+
+
+def test_the_unit_of_a_hidden_age_stays(rewritten):
+    assert "እድሜ [ዕድሜ-1] አመት የነበረ" in rewritten("ድርጊቱ በተፈፀመበት ጊዜ የተከሳሹ እድሜ አስራ ሰባት አመት የነበረ መሆኑ ተረጋግጧል፡፡", "court")
