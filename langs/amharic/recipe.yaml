@@ -87,7 +87,7 @@ tagger:
 
 sensitivity:
   categories: health, ethnicity, religion, politics, criminal, sex_life, finance, family, contact
-  epochs: 6
+  epochs: 10
   dropout: 0.5
   word_units: 96
   units: 64
@@ -95,10 +95,11 @@ sensitivity:
   corpora: [sensitivity/train.jsonl]
   stand_off:
     file: pack:training/sensitivity-standoff.tsv
-    texts: [raw/enh.txt.xz, raw/masakhane-news.txt.xz, raw/topic-news.txt.xz, legal/cassation-volumes.jsonl.xz]
+    texts: [raw/enh.txt.xz, raw/masakhane-news.txt.xz, raw/masakhaner-news.txt.xz, raw/topic-news.txt.xz, legal/cassation-volumes.jsonl.xz, more/raw/bbc-recent.txt.xz, more/raw/questions.txt.xz]
   templates: pack:training/sensitivity.tsv
-  sensitive_from: 0.35
-  template_share: 2
+  sensitive_from: 0.3
+  template_share: 3
+  category_weight: 1.5
 
 identifiers:
   types: [PERSON, CODE, LOCATION, ORGANIZATION, DEMOGRAPHIC, DATE_TIME, QUANTITY, OTHER]

@@ -106,7 +106,7 @@ tagger:
 
 sensitivity:
   categories: health, ethnicity, religion, politics, criminal, sex_life, finance, family, contact
-  epochs: 8
+  epochs: 10
   dropout: 0.5
   word_units: 96
   units: 64
@@ -114,10 +114,22 @@ sensitivity:
   corpora: [sensitivity/train.jsonl]
   stand_off:
     file: pack:training/sensitivity-standoff.tsv
-    texts: [gmb/train.conll, tab/train.json, people/leads.jsonl, raw/echr.txt.xz]
+    texts: [gmb/train.conll, tab/train.json, people/leads.jsonl, raw/echr.txt.xz, raw/bbc-news.txt.xz, wiki-bios/train.json, uner-ewt/train.conll]
   templates: pack:training/sensitivity.tsv
-  sensitive_from: 0.3
-  template_share: 2
+  sensitive_from: 0.35
+  template_share: 3
+  lesson_share: 1
+  lessons:
+    texts: [raw/echr.txt.xz, gmb/train.conll, raw/bbc-news.txt.xz, people/leads.jsonl, raw/wikipedia.txt.xz]
+    shares: {raw/echr.txt.xz: 2.5, gmb/train.conll: 1.5, raw/bbc-news.txt.xz: 1.5}
+    words: 1200000
+    choice: 2.5
+    teacher:
+      base: {name: intfloat/e5-small-v2, revision: ffb93f3bd4047442299a41ebb6fa998a38507c52}
+      weight: 1
+      epochs: 2
+      learning_rate: 0.00012
+      bfloat16: true
 
 identifiers:
   types: [PERSON, CODE, LOCATION, ORGANIZATION, DEMOGRAPHIC, DATE_TIME, QUANTITY, OTHER]
@@ -197,4 +209,5 @@ credits:
   - {name: SCOWL, licence: "SCOWL's, which is permissive", credit: "Kevin Atkinson and the authors of its lists, as in Debian's wamerican-insane and wbritish-insane"}
   - {name: LibreOffice's messages, licence: MPL-2.0, credit: "The Document Foundation and its Amharic translators, as in Debian's libreoffice-l10n-am"}
   - {name: Descriptions of Debian's packages, licence: each package's own, credit: "Debian's maintainers; the labels are model-labelled"}
+  - {name: "E5-small-v2, the detector's teacher", licence: MIT, credit: Wang et al. 2022}
   - {name: Office documents, licence: Apache-2.0, credit: model-written and model-labelled}

@@ -92,12 +92,12 @@ def _windows(pieces: list[list[int]], breaks: Sequence[bool]) -> Iterator[PieceW
             first += 1
 
 
-def load_base(folder: Path, kind: Any = transformers.AutoModel) -> Any:
-    """Load a pretrained encoder from a local folder, as the Transformers class `kind`."""
+def load_base(folder: Path, kind: Any = transformers.AutoModel, **config: int) -> Any:
+    """Load a pretrained encoder from a local folder, as the Transformers class `kind`, with changes to its `config`."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return kind.from_pretrained(folder, local_files_only=True, dtype=torch.float32).to(device())
+        return kind.from_pretrained(folder, local_files_only=True, dtype=torch.float32, **config).to(device())
     except Exception as error:
         raise ConfigurationError(f"{folder} holds no encoder that can be loaded ({type(error).__name__})") from error
 
@@ -156,7 +156,7 @@ class PretrainedTagger(torch.nn.Module):
         pieces = self.splitter.pad(self.splitter.windows([probe])[0])["pieces"][0]
         return torch.cat([*norms, torch.as_tensor(pieces % 97)])
 
-    def run(self, lines: Sequence[Line]) -> tuple[TagScores, NDArray[np.float32]]:
+    def run(self, lines: Sequence[Line], *, bfloat16: bool = False) -> tuple[TagScores, NDArray[np.float32]]:
         """Return the tag scores and each line's sensitivity. Where windows overlap, each counts less near its ends."""
         windows = [
             (line, window) for line, line_windows in enumerate(self.splitter.windows(lines)) for window in line_windows
@@ -168,7 +168,7 @@ class PretrainedTagger(torch.nn.Module):
         limits = (32768, 4096) if device().type == "cuda" else (1024, 32)
         for batch in by_length([window.size for _, window in windows], *limits):
             with torch.inference_mode():
-                outputs = self([windows[index][1] for index in batch])
+                outputs = self([windows[index][1] for index in batch], bfloat16=bfloat16)
                 scores = torch.cat([outputs["emissions"], outputs["clitics"].softmax(3).flatten(2)], 2).cpu().numpy()
                 if self.sensitivity:
                     sensitivity[[windows[index][0] for index in batch]] = outputs["sensitivity"].sigmoid().cpu().numpy()

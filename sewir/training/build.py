@@ -43,12 +43,14 @@ def train_pack(
         _check_kept_parts(recipe, before, parts)
     networks = _networks(recipe, parts)
     settings = recipe.lessons if any(network.lesson_share for network in networks) else None
+    of_detector = recipe.sensitivity.lessons if SENSITIVITY in parts else None
     sources = CorpusLoader(Pack(source), corpora)
     of_tagger = (*recipe.vectors.texts, *recipe.dictionary.texts) if TAGGER in parts else ()
-    sources.check(recipe, [*of_tagger, *(settings.texts if settings else ())])
+    of_lessons = (text for sample in (settings, of_detector) if sample for text in sample.texts)
+    sources.check(recipe, [*of_tagger, *of_lessons])
     identifiers = recipe.identifiers if IDENTIFIERS in parts else None
     marked = {corpus.file: sources.marked_texts(corpus) for corpus in identifiers.corpora} if identifiers else {}
-    for network in (*networks, settings and settings.teacher):
+    for network in (*networks, settings and settings.teacher, of_detector and of_detector.teacher):
         if isinstance(network, PretrainedSettings):
             check_extra()
             base_folder(network.base)
@@ -64,7 +66,10 @@ def train_pack(
             trainer.list_everyday_words()
             trainer.train_decision()
         if SENSITIVITY in parts:
-            trainer.train_detector(TrainingData(recipe, sources, recipe.seed, teacher_labels))
+            trainer.train_detector(TrainingData(recipe, sources, recipe.seed, () if of_detector else teacher_labels))
+        if of_detector:
+            soft_labels = trainer.label_raw_sensitivity(of_detector)
+            trainer.train_detector(TrainingData(recipe, sources, recipe.seed, soft_labels))
         if BEST in parts:
             trainer.train_voters(teacher_labels)
         if identifiers:
@@ -78,7 +83,7 @@ def train_pack(
 def _networks(recipe: Recipe, parts: Collection[str]) -> list[FitSettings]:
     of_parts: dict[str, Sequence[FitSettings]] = {
         TAGGER: [recipe.tagger],
-        SENSITIVITY: [recipe.sensitivity],
+        SENSITIVITY: [] if recipe.sensitivity.lessons else [recipe.sensitivity],
         BEST: recipe.best.voters,
     }
     return [network for part in parts for network in of_parts.get(part, ())]

@@ -1,4 +1,4 @@
-"""Training of the networks that build on a pretrained encoder, in PyTorch: the best tier's adapter and the teacher."""
+"""Training of the networks that build on a pretrained encoder, in PyTorch: the best tier's adapter and the teachers."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from numpy.typing import NDArray
 from safetensors.torch import save_file
 from torch.nn import functional
 
@@ -38,7 +39,7 @@ from sewir.training.data.examples import (
     stack_targets,
 )
 from sewir.training.data.training_data import TrainingData
-from sewir.training.recipe import FitSettings, PretrainedSettings, PretrainedVoter, TeacherSettings
+from sewir.training.recipe import FitSettings, PretrainedSettings, PretrainedVoter, SensitivityTeacher, TeacherSettings
 
 _HEAD_RATE = 0.0005
 _SENSITIVITY_WEIGHT = 3
@@ -108,6 +109,21 @@ def train_teacher(
         return Prediction(*scores.tagging(np.array([len(line.words) for line in lines])), sensitivity)
 
     return read
+
+
+def train_sensitivity_teacher(
+    settings: SensitivityTeacher, data: TrainingData, report: ProgressCallback
+) -> Callable[[Sequence[Line]], NDArray[np.float32]]:
+    """Fine-tune an encoder on sensitivity alone, and return a function that scores lines as the detector does."""
+    torch.manual_seed(data.seed)
+    folder, recipe = base_folder(settings.base), data.recipe
+    encoder = load_base(folder, **({"num_hidden_layers": settings.layers} if settings.layers else {}))
+    encoder.get_input_embeddings().requires_grad_(False)  # they are most of the weights, and updating them is slow
+    teacher = PretrainedTagger(
+        encoder, folder, 1 + 2 * len(recipe.tagger.types), 1 + len(recipe.sensitivity.categories)
+    )
+    _fine_tune(teacher, data, data.sentences.draw, settings, report)
+    return lambda lines: teacher.run(lines, bfloat16=settings.bfloat16)[1]
 
 
 def _fine_tune(
@@ -230,7 +246,7 @@ class _ScheduledAdamW:
     def __init__(self, *groups: tuple[Iterable[torch.nn.Parameter], float]) -> None:
         """Take groups of weights, each with its peak learning rate."""
         settings = [{"params": [*weights], "peak": peak} for weights, peak in groups]
-        self._optimizer = torch.optim.AdamW(settings, betas=(0.9, 0.98), eps=1e-6, fused=device().type == "cuda")
+        self._optimizer = torch.optim.AdamW(settings, betas=(0.9, 0.98), eps=1e-6, fused=True)
 
     def step(self, loss: torch.Tensor, done: float) -> None:
         torch.autograd.backward(loss)

@@ -181,18 +181,38 @@ class TeacherSettings(PretrainedSettings):
     """Masked language modelling on the raw texts, before the labels."""
 
 
-class DistillationRecipe(Settings):
-    """The section `lessons`: raw text that a teacher labels for the other networks."""
+class RawSample(Settings):
+    """How much raw text a teacher is to label, and from which files."""
 
     texts: tuple[str, ...] = Field(min_length=1)
     shares: dict[str, PositiveFloat] = Field(default_factory=dict)
     """How much some of the texts give, where each of the others gives 1."""
     words: PositiveInt = 1_000_000
     choice: float = Field(default=1, ge=1)
-    """The pack's tagger first reads this many times `words`, and the sentences that it is unsure of are preferred."""
+    """The pack first reads this many times `words`, and the sentences that it is unsure of are preferred."""
+
+
+class DistillationRecipe(RawSample):
+    """The section `lessons`: raw text that a teacher labels for the other networks."""
+
     verbs_of_saying: Words = ()
     teacher: TeacherSettings | None = None
     """Without one, the best tier of the pack as it is labels the text."""
+
+
+class SensitivityTeacher(PretrainedSettings):
+    """An encoder that learns only sensitivity, and is not shipped."""
+
+    layers: PositiveInt | None = None
+    """How many of the encoder's first layers to use; without it, all."""
+    weight: Share = 0.5
+    """Its part in each label. The first detector has the rest."""
+
+
+class SensitivityLessons(RawSample):
+    """The section `sensitivity.lessons`: raw text that a teacher and a first detector label for the final one."""
+
+    teacher: SensitivityTeacher
 
 
 class StandOff(Settings):
@@ -208,6 +228,8 @@ class SensitivityRecipe(ScratchSettings):
     """The recipe's section `sensitivity`."""
 
     categories: Words
+    category_weight: PositiveFloat = 0.5
+    """The weight of each category's loss, where that of being sensitive weighs 1."""
     corpora: tuple[str, ...] = Field(min_length=1)
     without_sources: Words = ()
     """Rows whose `source` is one of these are left out."""
@@ -216,6 +238,7 @@ class SensitivityRecipe(ScratchSettings):
     templates: str | None = None
     template_share: PositiveFloat = 1
     sensitive_from: Share = 0.5
+    lessons: SensitivityLessons | None = None
 
 
 class IdentifierRecipe(EntityRecipe):

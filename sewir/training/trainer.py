@@ -4,7 +4,7 @@ Each step imports its library when it runs, so that a recipe needs only the libr
 """
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -13,20 +13,31 @@ from random import Random
 from sewir.anonymizer import Anonymizer
 from sewir.corpora.identifiers import MarkedText
 from sewir.files import checksum_of
+from sewir.models.batch import Line
 from sewir.models.decision import DECISION_FILE
 from sewir.models.dictionary import write_dictionary
 from sewir.models.features import Encoder
 from sewir.models.manifest import HISTORY_FILE, MANIFEST_FILE, Calibration, Manifest, Voter, read_manifest
-from sewir.models.networks import EVERYDAY_FILE, IDENTIFIERS_FILE, OWN_TAGGER, SENSITIVITY_FILE, TAGGER_FILE, Networks
+from sewir.models.networks import (
+    EVERYDAY_FILE,
+    IDENTIFIERS_FILE,
+    OWN_TAGGER,
+    SENSITIVITY_FILE,
+    TAGGER_FILE,
+    Networks,
+    Prediction,
+)
 from sewir.models.vectors import normalise
 from sewir.packs.pack import BEST
 from sewir.training import calibration
 from sewir.training.data.distillation import (
     TeacherLabels,
     add_weak_labels,
+    detector_uncertainty,
     label_with_teacher,
     sample_raw_lines,
     select_uncertain,
+    tagger_uncertainty,
 )
 from sewir.training.data.examples import EpochHistory, ProgressReporter
 from sewir.training.data.generator import read_templates
@@ -34,7 +45,15 @@ from sewir.training.data.identifiers import IdentifierExamples
 from sewir.training.data.sources import CorpusLoader
 from sewir.training.data.training_data import TrainingData
 from sewir.training.everyday import everyday_words
-from sewir.training.recipe import DistillationRecipe, IdentifierRecipe, PretrainedVoter, Recipe, ScratchVoter
+from sewir.training.recipe import (
+    DistillationRecipe,
+    IdentifierRecipe,
+    PretrainedVoter,
+    RawSample,
+    Recipe,
+    ScratchVoter,
+    SensitivityLessons,
+)
 
 TAGGER_WEIGHTS, SENSITIVITY_WEIGHTS = "tagger.weights.h5", "sensitivity.weights.h5"
 IDENTIFIERS_WEIGHTS = "identifiers.weights.h5"
@@ -94,10 +113,7 @@ class Trainer:
 
     def label_raw_text(self, settings: DistillationRecipe) -> list[TeacherLabels]:
         """Label raw sentences with a newly trained teacher, or with the pack's present best tier."""
-        held_out = [*self.recipe.dev, *(corpus.file for corpus in self.recipe.calibration.entities)]
-        lines = sample_raw_lines(settings, held_out, self.sources, random := Random(self.recipe.seed))
-        if settings.choice > 1:
-            lines = select_uncertain(lines, settings.words, self.sources.pack.networks, random)
+        lines = self._raw_lines(settings, lambda chunk: tagger_uncertainty(self.sources.pack.networks, chunk))
         if settings.teacher:
             from sewir.training.pretrained import train_teacher
 
@@ -108,6 +124,20 @@ class Trainer:
         teacher_labels = label_with_teacher(lines, read, self._reporter("teacher's labels"))
         add_weak_labels(teacher_labels, self.recipe, settings.verbs_of_saying, self.sources)
         return teacher_labels
+
+    def label_raw_sensitivity(self, settings: SensitivityLessons) -> list[TeacherLabels]:
+        """Label raw sentences by the vote of a newly trained teacher and the detector as it now is."""
+        from sewir.training.pretrained import train_sensitivity_teacher
+
+        networks, data = self._networks(), TrainingData(self.recipe, self.sources, self.recipe.seed)
+        lines = self._raw_lines(settings, partial(detector_uncertainty, networks))
+        score = train_sensitivity_teacher(settings.teacher, data, self._reporter("sensitivity teacher"))
+
+        def read(chunk: Sequence[Line]) -> Prediction:
+            own, weight = networks.predict(chunk), settings.teacher.weight
+            return own._replace(sensitivity=weight * score(chunk) + (1 - weight) * own.sensitivity)
+
+        return label_with_teacher(lines, read, self._reporter("sensitivity teacher's labels"))
 
     def train_tagger(self, data: TrainingData, blend: float | None = None) -> None:
         """Train and export the fast tagger. A new one is also calibrated."""
@@ -219,6 +249,14 @@ class Trainer:
             dev_scores=dict(scores),
         )
         self._write(MANIFEST_FILE, manifest.model_dump_json(indent=1))
+
+    def _raw_lines(
+        self, settings: RawSample, uncertainty_of: Callable[[Sequence[Line]], Iterable[float]]
+    ) -> list[Line]:
+        recipe, random = self.recipe, Random(self.recipe.seed)
+        held_out = [*recipe.dev, *recipe.calibration.sentences, *(one.file for one in recipe.calibration.entities)]
+        lines = sample_raw_lines(settings, held_out, self.sources, random)
+        return select_uncertain(lines, settings.words, uncertainty_of, random) if settings.choice > 1 else lines
 
     def _calibrate(self, voters: Sequence[Voter]) -> None:
         networks = self._networks()

@@ -42,9 +42,11 @@ dev: []
 LETTERS = [chr(point) for point in range(ord("А"), ord("ё") + 1)]
 
 
-def write_encoder(folder, seed):
+def write_encoder(folder, seed, synonyms=()):
+    """Write a random encoder, to which the words of each group of `synonyms` are alike."""
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", ",", *LETTERS, *(f"##{one}" for one in LETTERS)]
     pieces += ["Сегодня", "Вчера", "Мы", "Дом", "Теперь", "господин", "болен"]
+    pieces += [word for group in synonyms for word in group if word not in pieces]
     vocabulary = {piece: number for number, piece in enumerate(pieces)}
     transformers.BertTokenizer(vocabulary, do_lower_case=False).save_pretrained(folder)
     torch.manual_seed(seed)
@@ -52,6 +54,9 @@ def write_encoder(folder, seed):
     shape |= {"initializer_range": 0.15, "hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0}
     model = transformers.BertForMaskedLM(transformers.BertConfig(vocab_size=len(pieces), **shape))
     torch.nn.init.normal_(model.bert.embeddings.LayerNorm.bias, std=0.1)
+    vectors = model.bert.embeddings.word_embeddings.weight.data
+    for first, *others in synonyms:
+        vectors[[vocabulary[word] for word in others]] = vectors[vocabulary[first]].clone()
     model.save_pretrained(folder)
 
 
@@ -87,3 +92,35 @@ def test_a_teacher_and_three_families_make_a_pack(sewir, pack, tmp_path, monkeyp
     write_encoder(tmp_path / "encoders/bert", seed=1)
     with pytest.raises(ConfigurationError, match="is not toy/bert"):
         Anonymizer(tier="best", packs=[shutil.copytree(new, tmp_path / "copy")]).anonymize(text)
+
+
+DISTILLED = """
+extends: recipe.yaml
+sensitivity:
+  corpora: [few.jsonl]
+  epochs: 12
+  lesson_share: 2
+  lessons:
+    texts: [raw.txt]
+    words: 1000
+    choice: 1.2
+    teacher: {base: {name: toy/bert, revision: main}, layers: 1, weight: 1, epochs: 10, batch_tokens: 100, learning_rate: 0.003}
+dev: []
+"""
+
+
+def test_the_detector_learns_from_its_teacher_words_that_no_label_has(sewir, pack, tmp_path, monkeypatch):
+    ill, well = ["болен", "хворает", "занемог", "простыл"], ["дома", "гуляет", "читал", "ушёл"]
+    monkeypatch.setenv("SEWIR_ENCODERS", str(tmp_path / "encoders"))
+    write_encoder(tmp_path / "encoders/bert", seed=0, synonyms=[ill, well])
+    (pack / "distilled.yaml").write_text(DISTILLED, encoding="utf-8")
+    rows = [{"text": f"Он {word}.", "sensitive": word in ill, "categories": []} for word in (ill[0], well[0])]
+    (tmp_path / "corpora/few.jsonl").write_text("\n".join(map(json.dumps, rows * 100)), encoding="utf-8")
+    raw = (f"Он {word}{ending}" for word in ill[1:] + well[1:] for ending in (".", *(f" {n}." for n in range(50))))
+    (tmp_path / "corpora/raw.txt").write_text("\n".join(raw), encoding="utf-8")
+
+    done = sewir("train", "pack/distilled.yaml", "corpora", "--part", "sensitivity", "-o", "new")
+    assert done.returncode == 0, done.stderr.decode()
+
+    anonymizer = Anonymizer(packs=[tmp_path / "new"])
+    assert [word for word in ill + well if anonymizer.analyze(f"Он {word}.").sentences[0].sensitive] == ill

@@ -57,6 +57,7 @@ sensitivity:
   reads_entities: true
   without_sources: echr
   stand_off: {texts: [gmb/train.conll, people/leads.jsonl], partly: true}
+  lessons: none
   sensitive_from: 0.3
 
 identifiers: none

@@ -18,7 +18,7 @@ tagger:
 
 # A pack needs everyday words and a detector, but they are not what this recipe is about.
 vectors: {texts: [gmb/train.conll]}
-sensitivity: {epochs: 1, stand_off: none, templates: none}
+sensitivity: {lessons: none, epochs: 1, stand_off: none, templates: none}
 
 dictionary: none
 identifiers: none

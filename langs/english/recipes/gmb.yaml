@@ -16,7 +16,7 @@ tagger:
   augment: {things: [], swap: 0, mingle: 0, cells: 0, lower_case: 0, upper_case: 0, title_case: 0, line_breaks: 0}
 
 # A pack needs a detector, but it is not what this recipe is about.
-sensitivity: {epochs: 1}
+sensitivity: {lessons: none, epochs: 1}
 dictionary: none
 identifiers: none
 lessons: none

@@ -18,7 +18,7 @@ from sewir.training.data.examples import Example, ProgressCallback, sample
 from sewir.training.data.generator import TextGenerator
 from sewir.training.data.sensitivity import sensitivity_weights
 from sewir.training.data.sources import CorpusLoader
-from sewir.training.recipe import DistillationRecipe, Recipe, TaggerRecipe
+from sewir.training.recipe import RawSample, Recipe, SensitivityRecipe, TaggerRecipe
 from sewir.values import PERSON
 
 _BATCH_LINES = 8192
@@ -97,10 +97,10 @@ class DistillationExamples:
             examples.append(Example(self._varied(labels, names), targets))
         return examples
 
-    def for_detector(self, share: float) -> list[Example]:
-        """Draw one epoch for the detector. A sentence that may be sensitive occurs `share` times."""
-        drawn = self._draw([labels.sensitivity[0] > _MIN_PROBABILITY for labels in self._teacher_labels], share)
-        weights = sensitivity_weights(len(drawn[0].sensitivity) - 1) if drawn else {}
+    def for_detector(self, settings: SensitivityRecipe) -> list[Example]:
+        """Draw one epoch for the detector. A sentence that may be sensitive occurs `lesson_share` times."""
+        may_be_sensitive = [labels.sensitivity[0] > _MIN_PROBABILITY for labels in self._teacher_labels]
+        drawn, weights = self._draw(may_be_sensitive, settings.lesson_share), sensitivity_weights(settings)
         return [Example(self._recased(labels.line), weights | {"labels": labels.sensitivity}) for labels in drawn]
 
     def _draw(self, has_findings: Sequence[bool], share: float) -> list[TeacherLabels]:
@@ -123,9 +123,7 @@ class DistillationExamples:
         return line._replace(words=recase(" ".join(line.words), self._augment, self._random).split(" "))
 
 
-def sample_raw_lines(
-    settings: DistillationRecipe, held_out: Iterable[str], sources: CorpusLoader, random: Random
-) -> list[Line]:
+def sample_raw_lines(settings: RawSample, held_out: Iterable[str], sources: CorpusLoader, random: Random) -> list[Line]:
     """Draw distinct sentences that are in no `held_out` file. Each text gives its share, or all that it has."""
     seen = {tuple(line.words) for text in sources.raw_texts(held_out) for line in sources.lines(text)}
     shares = {pattern: settings.shares.get(pattern, 1) for pattern in settings.texts}
@@ -141,14 +139,24 @@ def sample_raw_lines(
     return lines
 
 
-def select_uncertain(lines: Sequence[Line], words: int, networks: Networks, random: Random) -> list[Line]:
-    """Draw about `words` words, preferring the lines on which the pack's tagger is uncertain. The teacher is slow."""
+def tagger_uncertainty(networks: Networks, lines: Sequence[Line]) -> Iterable[float]:
+    """Return for each line the mean probability that the tagger is wrong about a token."""
+    batch = Batch.of(lines)
+    return map(np.mean, np.split(1 - networks.tag(batch).tags.max(axis=1), batch.starts[1:]))
+
+
+def detector_uncertainty(networks: Networks, lines: Sequence[Line]) -> Iterable[float]:
+    """Return for each line the variance of the detector's verdict."""
+    return (probability * (1 - probability) for probability in networks.predict(lines).sensitivity[:, 0])
+
+
+def select_uncertain(
+    lines: Sequence[Line], words: int, uncertainty_of: Callable[[Sequence[Line]], Iterable[float]], random: Random
+) -> list[Line]:
+    """Draw about `words` words, preferring the lines on which the pack is uncertain. The teacher is slow."""
     uncertainties: list[float] = []
     for first in range(0, len(lines), _TAGGER_BATCH):
-        chunk = lines[first : first + _TAGGER_BATCH]
-        batch = Batch.of(chunk)
-        of_tokens = 1 - networks.tag(batch).tags.max(axis=1)
-        uncertainties += map(np.mean, np.split(of_tokens, batch.starts[1:]))
+        uncertainties += uncertainty_of(lines[first : first + _TAGGER_BATCH])
     order_keys = [
         random.expovariate(_MIN_UNCERTAINTY + min(uncertainty, _MAX_UNCERTAINTY)) for uncertainty in uncertainties
     ]

@@ -12,15 +12,14 @@ from sewir.training.data.augmentation import distort
 from sewir.training.data.examples import Example, sample
 from sewir.training.data.generator import TextGenerator, read_templates
 from sewir.training.data.sources import CorpusLoader
-from sewir.training.recipe import Recipe
+from sewir.training.recipe import Recipe, SensitivityRecipe
 
-_CATEGORY_WEIGHT = 0.5
 _FRAGMENTS, _LONGEST_FRAGMENT = 0.3, 8
 
 
-def sensitivity_weights(categories: int) -> Arrays:
+def sensitivity_weights(settings: SensitivityRecipe) -> Arrays:
     """Return the weight of each of a line's `labels`: that it is sensitive, then that it has each category."""
-    return {"label_weights": np.array([1] + [_CATEGORY_WEIGHT] * categories, dtype=np.float32)}
+    return {"label_weights": np.array([1] + [settings.category_weight] * len(settings.categories), dtype=np.float32)}
 
 
 class SensitivityExamples:
@@ -46,7 +45,7 @@ class SensitivityExamples:
         categories = {name for sentence in self._sentences + self._templates for name in sentence.categories}
         if unknown := categories - {*settings.categories}:
             raise InputError(f"the category {min(unknown)} is not among the recipe's")
-        self._weights = sensitivity_weights(len(settings.categories))
+        self._weights = sensitivity_weights(settings)
         self.target_samples = self._weights | {"labels": self._weights["label_weights"]}
 
     def draw(self) -> list[Example]:

@@ -11,7 +11,7 @@ from sewir.training.data.examples import Example
 from sewir.training.data.generator import TextGenerator
 from sewir.training.data.sensitivity import SensitivityExamples
 from sewir.training.data.sources import CorpusLoader
-from sewir.training.recipe import FitSettings, Recipe
+from sewir.training.recipe import FitSettings, Recipe, SensitivityRecipe
 
 
 class TrainingData:
@@ -53,6 +53,6 @@ class TrainingData:
         """Draw one epoch of labelled and distilled examples for a tagger."""
         return self.entities.draw() + self._distillation.for_tagger(settings.lesson_share)
 
-    def for_detector(self, settings: FitSettings) -> list[Example]:
+    def for_detector(self, settings: SensitivityRecipe) -> list[Example]:
         """Draw one epoch of labelled and distilled examples for the sensitivity detector."""
-        return self.sentences.draw() + self._distillation.for_detector(settings.lesson_share)
+        return self.sentences.draw() + self._distillation.for_detector(settings)

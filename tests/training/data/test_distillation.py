@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import partial
 from itertools import product
 from random import Random
 
@@ -8,7 +9,13 @@ import pytest
 from sewir.models.crf import FORBIDDEN, valid_moves
 from sewir.models.networks import Prediction
 from sewir.packs.pack import load_packs
-from sewir.training.data.distillation import add_weak_labels, label_with_teacher, sample_raw_lines, select_uncertain
+from sewir.training.data.distillation import (
+    add_weak_labels,
+    label_with_teacher,
+    sample_raw_lines,
+    select_uncertain,
+    tagger_uncertainty,
+)
 from sewir.training.data.sources import CorpusLoader
 from sewir.training.recipe import DistillationRecipe, load_recipe
 
@@ -33,7 +40,7 @@ def test_each_text_gives_its_share_of_the_lessons(tmp_path):
 def test_sentences_that_the_tagger_doubts_are_preferred(tmp_path):
     pack = load_packs()["en"]
     plain, odd = CorpusLoader(pack, tmp_path).lines("It was very cold. Zorp met Quillon Vask.")
-    chosen = select_uncertain([plain, odd] * 100, 250, pack.networks, Random(0))
+    chosen = select_uncertain([plain, odd] * 100, 250, partial(tagger_uncertainty, pack.networks), Random(0))
     assert (len(chosen), chosen.count(odd) > 35) == (50, True)
 
 
