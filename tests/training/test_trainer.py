@@ -104,7 +104,13 @@ sensitivity:
     texts: [raw.txt]
     words: 1000
     choice: 1.2
-    teacher: {base: {name: toy/bert, revision: main}, layers: 1, weight: 1, epochs: 10, batch_tokens: 100, learning_rate: 0.003}
+    teacher:
+      base: {name: toy/bert, revision: main}
+      layers: 1
+      weight: 1
+      epochs: 10
+      batch_tokens: 100
+      learning_rate: 0.003
 dev: []
 """
 
