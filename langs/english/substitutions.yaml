@@ -57,6 +57,8 @@ roles:
   before:
     - '\b(?P<own>the\s(?:NUMBER\s)?ROLE)[,:]?\s{1,2}'
     - '\b(?P<own>(?:NUMBER\s)?ROLE)[,:]? '
+    # The further names of "the witnesses Ann Boyle and Greg Tull".
+    - '\bROLE(?<=[^s]s|children),?\s(?:(?:(?-i:\p{Lu})[\p{L}.''-]{0,24}\s?){1,4}(?:,\s(?:and\s)?|and\s)){1,5}'
   after:
     - '(?:[^\S\n]|[,.…_–-]){1,80}+(?:\n[^\S\n]{0,80})?(?:NUMBER )?ROLE(?=[^\S\n]*+(?:\n|\Z))'
     - '(?:, | ?\([“"]?)(?:the|an?) (?:NUMBER )?ROLE(?=[”",.;)]| (?:practising|for|in)\b)'

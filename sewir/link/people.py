@@ -39,8 +39,11 @@ class People:
                     self._by_part[part].update(fitting)
             if len(fitting) == 1:
                 fitting[0].gender = fitting[0].gender or name.gender
-            for person in fitting:
+            titled = [person for person in fitting if name.gender and person.gender]
+            for person in titled or fitting:
                 person.names.append(name)
+            if titled:
+                self._latest[name] = titled[0]
             self._candidates[name] = fitting
 
     def candidates(self, name: Name) -> list[Individual]:
@@ -50,7 +53,7 @@ class People:
     def meant_by(self, name: Name) -> Individual:
         """Return the person whom a mention means. Call it for each mention in turn.
 
-        An ambiguous short form is linked to the last person named.
+        An ambiguous short form is linked to the last person named. With a title, it means one who has had that title.
         """
         person = self._latest.get(name) or self._candidates[name][0]
         self._latest.update(dict.fromkeys(person.names, person))

@@ -40,6 +40,12 @@ Applicant's house was sold to Respondent 1. Witness 1 saw [person 1] there. Witn
         ("አመልካች፡- ወ/ሮ ጫልቱ ድንበሩ - ከጠበቃ ግርማ በቀለ ጋር ቀረቡ", "አመልካች፡- አመልካች - ከጠበቃ 1 ጋር ቀረቡ"),
         ("ተጠሪ፡- ወ/ሮ ጫልቱ ድንበሩ - አቶ ግርማ በቀለ ቀረቡ", "ተጠሪ፡- ተጠሪ - አቶ ግለሰብ-1 ቀረቡ"),
         ("Witness 1 was not heard. The witness Tom Ashby was.", "Witness 1 was not heard. Witness 2 was."),
+        ("The witnesses Ann Boyle, Mr Tom Ashby and Greg Tull agreed.", "Witness 1, Witness 2 and Witness 3 agreed."),
+        ("The witness Ann Boyle and Greg Tull agreed.", "Witness 1 and [person 1] agreed."),
+        (
+            "Respondent: Mr Peter Quayle\n\nThe child Lucy Quayle cried when Mr Quayle left.",
+            "Respondent: Respondent\n\nChild 1 cried when Respondent left.",
+        ),
     ],
 )
 def test_a_person_becomes_their_role(rewritten, text, expected):
