@@ -1,5 +1,6 @@
 """Finds the names that the detectors found in one place and missed in another."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import compress, pairwise
@@ -90,7 +91,8 @@ def spread_names(
         is_backed = probabilities[hit.first] >= least or doc.title_before(hit.first) is not None
         if is_backed or not (_is_everyday(doc, hit) or (dates.touches(*span) and _is_month(doc, hit))):
             spans.append(span)
-    for hit in (hit for hit in slips if (hit.key in sure or hit.key in given.by_part) and _is_misspelt_name(doc, hit)):
+    misspelt = [hit for hit in slips if (hit.key in sure or hit.key in given.by_part) and _is_misspelt_name(doc, hit)]
+    for hit in (*misspelt, *_misheard(doc, hits, slips)):
         if not named.touches(*(span := _span(doc, hit, hit))):
             spans.append(span)
     spans += [_span(doc, hit, hit) for hit in _outside(named, doc, sorted(broken)) if not _is_grammar(doc, hit)]
@@ -183,6 +185,19 @@ def _is_misspelt_name(doc: Doc, hit: _Hit) -> bool:
     sounds_alike = speller.sound(speller.key(hit.split.stem)) == speller.sound(hit.key)
     is_backed = doc.person_probabilities[hit.first] >= (_TRACE if sounds_alike else HINT)
     return (word[0].isupper() or is_backed) and hit.key not in pack.networks.everyday
+
+
+def _misheard(doc: Doc, hits: list[_Hit], slips: list[_Hit]) -> Iterator[_Hit]:
+    """Yield the unknown words with which a speaker nearly repeats a name of the turn before, however short it is."""
+    if not (slips and doc.turns):
+        return
+    starts = [turn.start for turn in doc.turns]
+    said = {(bisect_right(starts, doc.tokens.starts[hit.first]), hit.key) for hit in hits}
+    for hit in slips:
+        ranks, turn = _pack(doc, hit).networks.encoder.vectors.ranks, bisect_right(starts, doc.tokens.starts[hit.first])
+        is_unknown = doc.forms[hit.first] not in ranks and hit.split.stem not in ranks
+        if is_unknown and (turn - 1, hit.key) in said and doc.person_probabilities[hit.first] >= _TRACE:
+            yield hit
 
 
 def _compound(doc: Doc, index: int, head: AffixSplit, keys: NameKeys) -> _Hit | None:

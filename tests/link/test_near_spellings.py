@@ -59,3 +59,8 @@ def test_another_name_or_an_everyday_word_is_no_misspelling(rewritten, name, tex
 def test_keeping_a_name_frees_no_name_near_it():
     result = Anonymizer().anonymize("Mr Ivo Quennell met Mr Ivor Quennell.", keep=["Ivo Quennell"])
     assert result.text == "Mr Ivo Quennell met Mr [person]."
+
+
+def test_a_short_name_goes_where_the_next_speaker_mishears_it(rewritten):
+    text = "ጠያቂ፦ ስምዎ ማን ነው?\nመልስ ሰጪ፦ ስሜ ሞገስ ነው።\nጠያቂ፦ ይቅርታ ሞቀስ ነው ያሉኝ?\nመልስ ሰጪ፦ አይደለም፣ አልሰሙኝም።"
+    assert "ሞቀስ" not in rewritten(text)
