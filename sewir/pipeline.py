@@ -29,7 +29,7 @@ from sewir.models.bases import check_extra
 from sewir.packs.pack import BEST, FAST, TIERS, load_packs
 from sewir.policy.court_names import add_names, listed_parties, without_states, without_terms
 from sewir.policy.decider import Decider
-from sewir.policy.page_breaks import page_breaks, read_across_pages
+from sewir.policy.page_breaks import page_breaks, read_across_pages, without_page_numbers
 from sewir.policy.policy import Policy, built_in_policies, hides_everywhere, own_types, threshold_of
 from sewir.policy.verdicts import candidates, needs_profile
 from sewir.policy.volume import sections_of, separate_decisions
@@ -171,6 +171,8 @@ class Pipeline:
                 doc.profile = profile
                 add_descriptions(doc, *candidates(self.policy, profile))
         for doc in docs:
+            if doc.page_breaks:
+                doc.mentions = without_page_numbers(doc)
             if doc.sections:
                 doc.mentions = without_states(doc)
             link(doc, lists[doc], self.router)

@@ -139,7 +139,7 @@ class _Linker:
         if (span := mention[:2]) not in self._names:
             doc, first = self._doc, self._doc.tokens.touching(*span).start
             gender = None if (title := doc.title_before(first)) == "any" else title
-            key = tuple(doc.name_words(span)), gender, doc.owners[first]
+            key = tuple(doc.whole_words(span)), gender, doc.owners[first]
             if key not in self._names_by_words:
                 self._names_by_words[key] = self._keys.name(*key)
             self._names[span] = self._names_by_words[key]
@@ -179,9 +179,9 @@ class _Linker:
         """Return a value's key. That of a short word is remembered, since a column repeats such values."""
         start, end, kind, _, _ = mention
         doc = self._doc
-        word = doc.text[start:end] if end - start <= _SHORT_VALUE else ""
+        word = doc.text[start:end] if end - start <= _SHORT_VALUE and (start, end) not in doc.pieces else ""
         if not (key := self._value_keys.get((word, kind))):
-            key = value_key(doc.words(start, end), kind, doc.packs)
+            key = value_key(doc.whole_words((start, end)), kind, doc.packs)
             if word.isalnum():
                 self._value_keys[word, kind] = key
         return key

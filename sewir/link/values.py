@@ -51,14 +51,14 @@ def spread_values(doc: Doc, mentions: Iterable[Mention]) -> list[Mention]:
     for mention in mentions:
         if mention.type == AGE or (mention.type == DATE_TIME and mention.source == "tagger"):
             continue  # too vague to mean the same elsewhere
-        words = written = doc.words(mention.start, mention.end)
+        words = written = doc.whole_words(mention[:2])
         if mention.type == LOCATION:
             words = _without_designators(words, doc.packs)
         key = phrase_key(words)
         is_short = len(key) < (_LEAST_DIGITS if key.isascii() else 2) or (mention.type == PERSON and len(words) < 2)
         if not is_short and (key not in originals or originals[key].source == "tagger"):
             originals[key] = mention
-        if not is_short and key.isalnum() and key == "".join(written):
+        if not is_short and mention[:2] not in doc.pieces and key.isalnum() and key == "".join(written):
             keys.append(key)
             keyed.append(mention)
         if mention.type == PHONE_NUMBER:

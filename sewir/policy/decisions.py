@@ -27,6 +27,7 @@ ELSEWHERE = "hidden elsewhere"
 
 _LIST_OF_PARTIES = 200  # characters after a heading's last label
 _WORD_OR_NUMBER = regex.compile(r"\p{N}+|\p{L}{2,}")
+_UNSPACED = regex.compile(r"\S(?:.*\S)?", regex.DOTALL)
 _TRIMMED = regex.compile(r"\w.*\w|\w", regex.DOTALL)
 
 
@@ -86,16 +87,19 @@ def _without_kept_values(mention: Mention, doc: Doc) -> list[Mention]:
 
 
 def within_segments(doc: Doc) -> list[Decision]:
-    """Return the decisions, cut so that none crosses from one segment or cell into the next."""
+    """Return the decisions, cut so that none crosses from one segment or cell into the next. Note the `pieces`."""
     view, layout, decisions = doc.view, doc.layout, []
     is_joined_by_lines = layout.undivided is layout and not (view.dropped or view.tails)
     for decision in doc.decisions:
         if is_joined_by_lines and "\n" not in layout.text[decision.start : decision.end]:
             decisions.append(decision)
             continue
-        for piece in layout.pieces(*view.original_span(decision.start, decision.end)):
-            if (start := view.offset(piece[0])) < (end := view.offset(piece[1])):
-                decisions.append(decision._replace(start=start, end=end))
+        parts = (_UNSPACED.search(layout.text, *part) for part in layout.pieces(*view.original_span(*decision[:2])))
+        spans = ((view.offset(part.start()), view.offset(part.end())) for part in parts if part)
+        pieces = tuple((start, end) for start, end in spans if start < end)
+        decisions += (decision._replace(start=start, end=end) for start, end in pieces)
+        if len(pieces) > 1 and doc.joints.touches(*decision[:2]):
+            doc.pieces |= dict.fromkeys(pieces, pieces)
     return decisions
 
 
@@ -112,11 +116,11 @@ def _with_encoded_runs(doc: Doc, decisions: list[Decision]) -> list[Decision]:
 
 
 def _is_unit_of_age(doc: Doc, decision: Decision) -> bool:
-    """Tell whether a description is only the "years old" that is left beside a hidden age."""
-    if decision.type != DEMOGRAPHIC or decision.reason == KNOWN:
+    """Tell whether a description or a date is only the "years old" that is left beside a hidden age."""
+    if decision.type not in (DEMOGRAPHIC, DATE_TIME) or decision.reason == KNOWN:
         return False
     units = {unit for pack in doc.packs for unit in pack.lexicon.fold(pack.generalizations.age_units)}
-    return all(word in units for word in doc.words(decision.start, decision.end) if word.isalnum())
+    return all(word in units for word in doc.words(decision.start, decision.end) if any(map(str.isalnum, word)))
 
 
 def _with_firms(doc: Doc, decisions: list[Decision]) -> list[Decision]:

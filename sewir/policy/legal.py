@@ -13,8 +13,8 @@ from sewir.policy.heading import read_heading
 from sewir.region import REGION
 from sewir.text.doc import Doc
 from sewir.text.layers import Link, Section
-from sewir.text.spans import Mention, Span, SpanSet
-from sewir.values import CASE_NUMBER, CODE, PERSON
+from sewir.text.spans import NO_SPANS, Mention, Span, SpanSet
+from sewir.values import CASE_NUMBER, CODE, LOCATION, ORGANIZATION, PERSON
 
 _HEADING_TOKENS, _SHORT_LINE_WORDS = 100, 6
 _MOST_JUDGES = 9
@@ -52,7 +52,7 @@ def precedents(doc: Doc) -> SpanSet:
     cited = cue_spans(doc, "precedents")
     cited |= SpanSet(_named_again(doc, cited))
     persons = [link for link in doc.links if link.mention.type == PERSON]
-    cited |= SpanSet(_short_forms(doc, persons, cited))
+    cited |= SpanSet(_short_forms(doc, sorted([*persons, *_mistaken_names(doc, cited)]), cited))
     present = {entity for mention, entity, _ in persons if not cited.touches(mention.start, mention.end)}
     parties = SpanSet(mention for mention, entity, _ in persons if entity in present)
     numbers = [link for link in doc.links if link.mention.type in (CASE_NUMBER, CODE)]
@@ -65,16 +65,33 @@ def precedents(doc: Doc) -> SpanSet:
 
 
 def _named_again(doc: Doc, cited: SpanSet) -> Iterator[Span]:
-    """Yield the middle of each "A v B" that repeats an earlier citation, with the word on each side."""
-    known = set[tuple[str, str]]()
-    for start, end in cue_spans(doc, "versus") if cited else ():
-        if not (tokens := doc.tokens.touching(start - 1, end + 1)):
+    """Yield the middle of each "A v B" that is cited elsewhere, with the word on each side.
+
+    Before its citation it counts only in prose, since a title in that form may be this case's own.
+    """
+    cases = [
+        (span, tokens, (doc.forms[tokens[0]], doc.forms[tokens[-1]]))
+        for span in (cue_spans(doc, "versus") if cited else ())
+        if (tokens := doc.tokens.touching(span[0] - 1, span[1] + 1))
+    ]
+    first_cited = {pair: span for span, _, pair in reversed(cases) if cited.contains(*span)}
+    for span, tokens, pair in cases:
+        if pair not in first_cited or _is_in_caption(doc, span[0]):
             continue
-        pair = doc.forms[tokens[0]], doc.forms[tokens[-1]]
-        if cited.contains(start, end):
-            known.add(pair)
-        elif pair in known and not _is_in_caption(doc, start):
+        if span > first_cited[pair] or not (_is_early(doc, span) or _is_apart(doc, doc.span(tokens))):
             yield doc.span(tokens)
+
+
+def _mistaken_names(doc: Doc, cited: SpanSet) -> list[Link]:
+    """Return the mentions of the organisations and unlisted places that stand beside a citation's "v"."""
+    versus = cue_spans(doc, "versus") if cited else NO_SPANS
+    sides = {
+        entity
+        for (start, end, kind, *_), entity, _ in doc.links
+        if kind in (LOCATION, ORGANIZATION) and versus.touches(start - 1, end + 1) and cited.touches(start, end)
+        if not any(" ".join(doc.words(start, end)) in pack.lexicon.places for pack in doc.packs)
+    }
+    return [link for link in doc.links if link.entity in sides]
 
 
 def _short_forms(doc: Doc, persons: Sequence[Link], cited: SpanSet) -> Iterator[Mention]:
@@ -100,7 +117,7 @@ def own_numbers(doc: Doc) -> set[int]:
     """Return the entity of the first file number that stands on a short line of each decision's heading."""
     numbers: dict[Section, int] = {}
     for mention, entity, _ in doc.links:
-        if mention.type == CASE_NUMBER and _is_in_heading(doc, mention) and _is_apart(doc, mention):
+        if mention.type == CASE_NUMBER and _is_in_heading(doc, mention) and _is_apart(doc, mention[:2]):
             numbers.setdefault(doc.section_at(mention.start), entity)
     return set(numbers.values())
 
@@ -127,13 +144,16 @@ def titles_of_works(doc: Doc) -> Iterator[Span]:
 
 def _ends_short_line(doc: Doc, number: Mention) -> bool:
     """Tell whether a file number stands as it does in a heading or a footer."""
-    return _is_apart(doc, number) and not _WORD.search(line_around(doc.text, number.start, number.end)[1])
+    return _is_apart(doc, number[:2]) and not _WORD.search(line_around(doc.text, number.start, number.end)[1])
 
 
 def _is_in_heading(doc: Doc, mention: Mention) -> bool:
     """Tell whether a mention stands in a heading that was found, or among the first words of a lone decision."""
-    is_early = doc.tokens.touching(mention.start, mention.end).start < _HEADING_TOKENS
-    return _is_in_caption(doc, mention.start) or (is_early and not doc.is_volume)
+    return _is_in_caption(doc, mention.start) or _is_early(doc, mention[:2])
+
+
+def _is_early(doc: Doc, span: Span) -> bool:
+    return doc.tokens.touching(*span).start < _HEADING_TOKENS and not doc.is_volume
 
 
 def _is_in_caption(doc: Doc, offset: int) -> bool:
@@ -141,9 +161,9 @@ def _is_in_caption(doc: Doc, offset: int) -> bool:
     return heading is not None and heading[0] <= offset < heading[1]
 
 
-def _is_apart(doc: Doc, mention: Mention) -> bool:
-    """Tell whether a mention stands on a short line."""
-    return len(_WORD.findall("".join(line_around(doc.text, mention.start, mention.end)))) <= _SHORT_LINE_WORDS
+def _is_apart(doc: Doc, span: Span) -> bool:
+    """Tell whether some words stand on a short line."""
+    return len(_WORD.findall("".join(line_around(doc.text, *span)))) <= _SHORT_LINE_WORDS
 
 
 class _NameInContext(NamedTuple):

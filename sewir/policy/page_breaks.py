@@ -1,4 +1,4 @@
-"""Finds page breaks with their numbers and footers, and reads a name across one."""
+"""Finds page breaks with their numbers and footers, and reads a name or a value across one."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -11,8 +11,8 @@ from sewir.policy.cues import cue_spans, has_cue
 from sewir.region import REGION
 from sewir.structure.layout import Layout
 from sewir.text.doc import Doc
-from sewir.text.spans import Mention, Span, SpanSet
-from sewir.values import PERSON
+from sewir.text.spans import Mention, Span, SpanSet, cut_around, unite
+from sewir.values import AGE, PERSON
 
 _PAGE_NUMBER = regex.compile(
     rf"(?m)^[^\S\n]*+[-–—(\[]? ?(?:[0-9{REGION.numerals}]{{1,4}}(?: ?/ ?[0-9]{{1,4}})?|[IVXL]{{1,7}}|[ivxl]{{1,7}})"
@@ -26,6 +26,7 @@ _MARGIN_CUES = ("page_lines", "footers")
 _MARGIN_LINES = 3  # on each side of a page's number
 _REACH, _LONGEST_FOOTER = 600, 120  # characters
 _LONGEST_NAME = 3  # words; more are two names of a list
+_YEAR_DIGITS = 4
 
 
 def page_breaks(doc: Doc) -> SpanSet:
@@ -68,17 +69,28 @@ def _anchors(doc: Doc) -> Iterator[Span]:
 
 
 def read_across_pages(doc: Doc, detect: Callable[[Sequence[Layout]], list[Doc]]) -> None:
-    """Add the names that are found once the words on both sides of each page break are read together."""
+    """Add the names and values that are found once the words on both sides of each page break are read together."""
     doc.mentions = [mention for mention in doc.mentions if not _is_page_number(doc, mention)]
     if not (sides := list(_sides(doc))):
         return
     joined = detect([Layout.of([f"{tail[0]} {head[0]}"]) for tail, head in sides])
-    names = [halves for pair, both in zip(sides, joined, strict=True) for halves in _names_at_joint(*pair, both)]
-    add_names(doc, list(chain.from_iterable(names)))
-    for halves in names:
-        whole = [mention[:2] for half in halves if (mention := doc.mention_at(half.start)) and mention.type == PERSON]
+    found = [halves for pair, both in zip(sides, joined, strict=True) for halves in _at_joint(*pair, both)]
+    add_names(doc, [half for half in chain.from_iterable(found) if half.type == PERSON])
+    taken = doc.placeholders | SpanSet(mention for mention in doc.mentions if mention.type == PERSON)
+    values = [half for half in chain.from_iterable(found) if half.type != PERSON]
+    doc.mentions = doc.overlay(unite(cut_around(values, taken, doc.text)), doc.mentions)
+    for halves in found:
+        whole = [one[:2] for half in halves if (one := doc.mention_at(half.start)) and one.type == half.type]
         if len(whole) == 2:
-            doc.split_names |= dict.fromkeys(whole, (whole[0], whole[1]))
+            doc.pieces |= dict.fromkeys(whole, tuple(whole))
+
+
+def without_page_numbers(doc: Doc) -> list[Mention]:
+    """Return the mentions, less the pages' numbers that a network has taken for a value, or into one."""
+    lines = (line for span in doc.page_breaks for line in _PAGE_NUMBER.finditer(doc.text, *span))
+    numbers = SpanSet(line.span() for line in lines if sum(map(str.isdigit, line[0])) < _YEAR_DIGITS)
+    guesses = {one for one in doc.mentions if one.source == "tagger" and one.type not in (PERSON, AGE)}
+    return sorted([*cut_around(guesses, numbers, doc.text), *(one for one in doc.mentions if one not in guesses)])
 
 
 def _is_page_number(doc: Doc, mention: Mention) -> bool:
@@ -89,23 +101,27 @@ def _is_page_number(doc: Doc, mention: Mention) -> bool:
 
 
 def _sides(doc: Doc) -> Iterator[tuple[regex.Match[str], regex.Match[str]]]:
-    """Yield the words before and after each page break that may fall in a name or after a title."""
+    """Yield the words before and after each page break that may fall in a name or a value, or after a title."""
     text = doc.text
     for start, end in doc.page_breaks:
-        if (text[start - 1].isalpha() or text[start - 1] in "./") and text[end].isalpha():
+        if (text[start - 1].isalnum() or text[start - 1] in "./,") and text[end].isalnum():
             tail = _LAST_WORDS.search(text, max(start - _REACH, 0), start)
             if tail and (head := _FIRST_WORDS.match(text, end, end + _REACH)):
                 yield tail, head
 
 
-def _names_at_joint(tail: regex.Match[str], head: regex.Match[str], both: Doc) -> Iterator[list[Mention]]:
-    """Yield the two halves of a name that runs over the page break, or a whole one whose title stands before it."""
+def _at_joint(tail: regex.Match[str], head: regex.Match[str], both: Doc) -> Iterator[list[Mention]]:
+    """Yield the two halves of a name or a pattern's value that runs over the page break, or a name after its title."""
     joint = len(tail[0])
-    for name in both.mentions:
-        start, end = both.view.original_span(name.start, name.end)
-        is_short = len(both.text[name.start : name.end].split()) <= _LONGEST_NAME
-        has_title = both.title_before(both.tokens.touching(name.start, name.end).start) is not None
-        if name.type == PERSON and is_short and (start < joint < end or (start == joint + 1 and has_title)):
+    for mention in both.mentions:
+        start, end = both.view.original_span(mention.start, mention.end)
+        if mention.type == PERSON:
+            is_short = len(both.text[mention.start : mention.end].split()) <= _LONGEST_NAME
+            has_title = both.title_before(both.tokens.touching(mention.start, mention.end).start) is not None
+            is_divided = is_short and (start < joint < end or (start == joint + 1 and has_title))
+        else:
+            is_divided = mention.source == "pattern" and start < joint < end
+        if is_divided:
             before = tail.start() + start, tail.end()
             after = head.start(), head.start() + end - joint - 1
-            yield [name._replace(start=first, end=last) for first, last in (before, after) if first < last]
+            yield [mention._replace(start=first, end=last) for first, last in (before, after) if first < last]

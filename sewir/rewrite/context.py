@@ -22,7 +22,7 @@ from sewir.text.doc import Doc
 from sewir.text.keys import phrase_key, word_key
 from sewir.text.layers import Decision
 from sewir.text.router import Router
-from sewir.text.spans import SpanSet
+from sewir.text.spans import Span, SpanSet
 from sewir.tokenize.escapes import FILLER, decode
 from sewir.values import DATE_OF_BIRTH, DATE_TIME, PERSON
 
@@ -184,7 +184,7 @@ class RewriteContext:
     def longest_mentions(self) -> dict[int, str]:
         """Each entity's longest mention. Of two as long, one that is not all capitals is preferred."""
         return {
-            entity: max((self.original(*mention[:2]) for mention in mentions), key=_fullness)
+            entity: max((self._whole(mention[:2]) for mention in mentions), key=_fullness)
             for entity, mentions in self.mentions.items()
         }
 
@@ -200,6 +200,9 @@ class RewriteContext:
         spans = [decision[:2] for decision in self.doc.decisions if decision.type in (DATE_TIME, DATE_OF_BIRTH)]
         return DocumentDates(self.doc, self.router.packs, spans)
 
+    def _whole(self, span: Span) -> str:
+        return " ".join(self.original(*piece) for piece in self.doc.pieces.get(span, (span,)))
+
     def _identities(self, key_of: Callable[[Sequence[str], str, Iterable[Pack]], str]) -> dict[int, str]:
         identities: dict[tuple[int, str], int] = {}
         for entity, (first, *_) in self.mentions.items():
@@ -207,7 +210,7 @@ class RewriteContext:
                 identity = self.router.tokenizer.normalizer.letters(" ".join(part.key for part in person.name))
             else:
                 packs = [pack for pack in self.packs_for(first) if pack in self.doc.packs]
-                identity = key_of(self.doc.words(*first[:2]), first.type, packs)
+                identity = key_of(self.doc.whole_words(first[:2]), first.type, packs)
             # In a volume, one place is an entity of its own in each decision.
             scope = 0 if person else self.doc.section_at(first.start).number
             identities[scope, identity if (scope, identity) not in identities else f"{identity} #{entity}"] = entity

@@ -198,7 +198,9 @@ def persons_of(doc: Doc, mentions: Mapping[int, Sequence[Decision]], router: Rou
     persons = {}
     for entity, decisions in mentions.items():
         parts = {decision: parts_of(doc, decision.start, decision.end, router) for decision in decisions}
-        if names := [name for name in parts.values() if name]:
+        divided = {doc.pieces[decision[:2]] for decision in decisions if decision[:2] in doc.pieces}
+        wholes = [[part for piece in pieces for part in parts_of(doc, *piece, router)] for pieces in sorted(divided)]
+        if names := [name for name in (*parts.values(), *wholes) if name]:
             name = max(names, key=lambda name: (len(name), sum(len(part.key) > 1 for part in name)))
             if len(name) > 1 and doc.text[name[0].end : name[1].start].strip() == ",":
                 name = [*name[1:], name[0]]

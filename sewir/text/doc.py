@@ -103,8 +103,8 @@ class Doc:
     """What each speaker of a conversation says, sorted and disjoint. Ordinary text has none."""
     belongings: Sequence[Belonging] = ()
     """The ids, initials and locations of a conversation's speakers."""
-    split_names: dict[Span, tuple[Span, Span]] = field(default_factory=dict)
-    """For each half of a name that a page break divides, both halves."""
+    pieces: dict[Span, tuple[Span, ...]] = field(default_factory=dict)
+    """For each piece of a name or value that a page break or one of the `joints` divides, all of its pieces."""
     profile: Profile | None = None
 
     # Linking
@@ -149,10 +149,10 @@ class Doc:
                 words[0] = words[0][excess:]
         return words
 
-    def name_words(self, span: Span) -> list[str]:
-        """Return the `words` of a name, with those on the other side of a page break."""
-        if span in self.split_names:
-            return [word for half in self.split_names[span] for word in self.words(*half)]
+    def whole_words(self, span: Span) -> list[str]:
+        """Return the `words` of a mention, with those of its other `pieces`."""
+        if span in self.pieces:
+            return [word for piece in self.pieces[span] for word in self.words(*piece)]
         return self.words(*span)
 
     def splits(self, index: int) -> list[AffixSplit]:

@@ -265,3 +265,41 @@ def test_another_language_around_a_page_break_refuses_nothing(rewritten):
 
 def test_the_unit_of_a_hidden_age_stays(rewritten):
     assert "እድሜ [ዕድሜ-1] አመት የነበረ" in rewritten("ድርጊቱ በተፈፀመበት ጊዜ የተከሳሹ እድሜ አስራ ሰባት አመት የነበረ መሆኑ ተረጋግጧል፡፡", "court")
+
+
+def test_the_unit_of_a_hidden_age_is_no_date(rewritten):
+    text = "የግል ተበዳይ ሔለን አሰፋ ዕድሜዋ አሥራ አራት ዓመት ነው።"
+    assert "[ዕድሜ-1] ዓመት ነው" in rewritten(text, {"extends": "court", "also_hide": ["DATE_TIME"]})
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "He was born on 8 May{}1971 in a village.",
+            "He was born on [date of birth 1]{}[date of birth 1] in a village.",
+        ),
+        ("የተወለዱት መጋቢት 3 ቀን{}1971 ዓ.ም ነው።", "የተወለዱት [የትውልድ ቀን-1]{}[የትውልድ ቀን-1] ነው።"),
+        ("Call 0911{}234567 today.", "Call [phone 1]{}[phone 1] today."),
+    ],
+)
+@pytest.mark.parametrize("gap", ["\n\n14\n\n", "\n- 14 -\n"])
+def test_a_page_break_does_not_split_a_value(rewritten, text, expected, gap):
+    assert rewritten(text.format(gap), "court") == expected.format(gap)
+
+
+def test_a_precedent_stays_before_its_citation_but_not_as_a_title(rewritten):
+    body = "Counsel for the other side relied at length on Ashby v Lowther. See Ashby v Lowther [2001] 1 AC 596."
+    first, second = english(11, "Owen Tarrant", "Ruth Lockyer", body), english(12, "Neil Ormerod", "Mary Cole")
+    assert body in rewritten(first + second, "court")
+    assert "Ashby" not in rewritten("Ashby v Lowther\n\nSee Ashby v Lowther [2001] 1 AC 596.", "court")
+
+
+def test_a_precedent_stays_whose_name_is_taken_for_a_place(rewritten):
+    body = "In Pemberton v Ridley [1998] 2 AC 101 the court held that time runs. The rule in Pemberton applies."
+    assert body in rewritten(english(11, "Owen Tarrant", "Ruth Lockyer", body), "court")
+
+
+@pytest.mark.parametrize("description", ["Afro-Caribbean", "HIV-positive"])
+def test_a_description_with_a_hyphen_is_no_unit_of_an_age(hidden, description):
+    assert description in hidden(f"Mr Owen Tarrant is {description}.", "court")

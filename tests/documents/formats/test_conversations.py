@@ -241,3 +241,28 @@ def test_a_job_gives_what_python_does(released):
                 pass
             assert job["result"]["name"] == name
             assert client.get(f"{place}/result").content.decode() == released(name)
+
+
+@pytest.mark.parametrize("style", ["pseudonym", "hash"])
+def test_a_name_on_two_lines_of_a_cue_is_replaced_as_in_prose(style):
+    anonymizer, words = Anonymizer(style=style, key="a key"), "We met Marla\nDenholm at noon."
+    in_cue = anonymizer.anonymize(f"1\n00:00:01,000 --> 00:00:03,000\n{words}").text
+    assert set(anonymizer.anonymize(words).text.split()) <= set(in_cue.split())
+
+
+def test_a_value_that_two_cues_share_is_restored_whole_in_other_text():
+    anonymizer, vault = Anonymizer(style="numbered"), Vault()
+    text = "1\n00:00:01,000 --> 00:00:03,000\nCall Marla\nDenholm on 0911\n\n2\n00:00:03,000 --> 00:00:05,000\n234567."
+    anonymizer.anonymize(text, vault=vault)
+    assert anonymizer.restore("[person 1] has [phone 1].", vault).text == "Marla Denholm has 0911 234567."
+
+
+def test_the_space_between_the_pieces_of_a_name_stays():
+    message = {
+        "id": 1,
+        "from": "kuku",
+        "from_id": "user1234567",
+        "text": [{"type": "bold", "text": "Greg"}, " Tull came"],
+    }
+    result = json.loads(DEFAULT.anonymize(json.dumps({"messages": [message]})).text)
+    assert result["messages"][0]["text"][1] == " [person] came"
