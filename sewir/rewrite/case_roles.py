@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 import regex
@@ -129,18 +130,27 @@ def _is_role(doc: Doc, index: int) -> bool:
 
 def _beside(doc: Doc, name: Decision) -> Iterator[tuple[RoleWords, RoleWords | None]]:
     """Yield the words beside a name that tell its role, each with the part of them that may be replaced with it."""
-    text, starts = doc.text, [name.start, *(doc.tokens.starts[index] for index in titles_before(doc, name.start))]
+    # Not across a word of kinship: the wife of the deceased is not the deceased.
+    titles = takewhile(lambda index: _is_title_or_rank(doc, index), titles_before(doc, name.start))
+    text, starts = doc.text, [name.start, *(doc.tokens.starts[index] for index in titles)]
     for cues in map(_cues, doc.packs):
-        for start in starts:
+        for title_count, start in enumerate(starts):
             if found := cues.before.search(text, max(start - _REACH, 0), start):
                 words = cues.words_of(found)
                 first, last = found.span("own") if "own" in found.re.groupindex else (-1, -1)
                 is_bare = first >= 0 and not text[last:start].strip() and text.count("\n", first, start) < 2
+                # With a prefix, the word may own the rank after it: "the child's teacher, Mr Ashby".
+                may_own_rank = title_count > 1 and found.start() < first
                 # With an ending, the name is more likely the object of what that party does.
-                if not (cues.is_party(words.role) and suffix_after(doc, name.end)):
+                if not (may_own_rank or (cues.is_party(words.role) and suffix_after(doc, name.end))):
                     yield words, RoleWords(first, start, words.role) if is_bare else None
         if found := cues.after.match(text, name.end, name.end + 2 * _REACH):
             yield cues.words_of(found), None
+
+
+def _is_title_or_rank(doc: Doc, index: int) -> bool:
+    pack = doc.owners[index]
+    return pack is not None and doc.forms[index] in pack.lexicon.titles_and_ranks
 
 
 class _Cues:

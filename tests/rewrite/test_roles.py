@@ -41,6 +41,7 @@ Applicant's house was sold to Respondent 1. Witness 1 saw [person 1] there. Witn
         ("ተጠሪ፡- ወ/ሮ ጫልቱ ድንበሩ - አቶ ግርማ በቀለ ቀረቡ", "ተጠሪ፡- ተጠሪ - አቶ ግለሰብ-1 ቀረቡ"),
         ("Witness 1 was not heard. The witness Tom Ashby was.", "Witness 1 was not heard. Witness 2 was."),
         ("The witnesses Ann Boyle, Mr Tom Ashby and Greg Tull agreed.", "Witness 1, Witness 2 and Witness 3 agreed."),
+        ("የሟች አቶ ግርማ በቀለ ወራሾች ቀረቡ።", "የሟች 1 ወራሾች ቀረቡ።"),
         ("The witness Ann Boyle and Greg Tull agreed.", "Witness 1 and [person 1] agreed."),
         (
             "Respondent: Mr Peter Quayle\n\nThe child Lucy Quayle cried when Mr Quayle left.",
@@ -75,3 +76,10 @@ def test_a_vault_restores_roles_and_counts_on():
     restored = anonymizer.restore("Witness 2 met Applicant. ምስክር 1ን ጠሩ።", vault)
     assert restored.text == "Tom Ashby met Applicant. ግርማ በቀለን ጠሩ።"
     assert [item.reason for item in restored.unmatched] == ["also stood in a text as itself"]
+
+
+@pytest.mark.parametrize(
+    "words", ["የሕፃኑ አባት አቶ", "የሟች ሚስት ወ/ሮ", "የሟች ወንድም", "የተከሳሽ እህት ወ/ሪት", "የተበዳይ እናት ወ/ሮ", "የሕፃኑ መምህር አቶ"]
+)
+def test_a_relative_or_teacher_does_not_get_the_role_of_the_other(rewritten, words):
+    assert rewritten(f"{words} መሠረት ጉደታ ቀረቡ።", "court", "role").endswith(" ግለሰብ-1 ቀረቡ።")
