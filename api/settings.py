@@ -5,7 +5,9 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic.fields import FieldInfo
+from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
 from sewir import ConfigurationError
 from sewir.api.store import default_data_folder
@@ -21,10 +23,19 @@ def _split_paths(paths: object) -> object:
 _Paths = Annotated[tuple[Path, ...], BeforeValidator(_split_paths)]
 
 
-class ServiceSettings(BaseModel):
+class _Environment(EnvSettingsSource):
+    """The variables as plain, stripped strings. The base class would expect JSON for a list."""
+
+    def prepare_field_value(self, field_name: str, field: FieldInfo, value: Any, value_is_complex: bool) -> str | None:
+        text = (value or "").strip()
+        # Kubernetes sets SEWIR_PORT to a URL for a service that is named sewir.
+        return None if not text or (field_name == "port" and text.startswith("tcp://")) else text
+
+
+class ServiceSettings(BaseSettings):
     """The service's settings. What the constructor is not given comes from the environment."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True, hide_input_in_errors=True)
+    model_config = SettingsConfigDict(env_prefix="SEWIR_", frozen=True, extra="forbid", hide_input_in_errors=True)
 
     host: str = Field("127.0.0.1", description="Any address but loopback needs a key.")
     port: int = Field(8000, ge=0, le=65535, description="0 takes a free one.")
@@ -54,13 +65,12 @@ class ServiceSettings(BaseModel):
     packs: _Paths = Field((), description="Folders with further language packs.")
     tier: str = Field("fast", description="fast or best.")
 
-    def __init__(self, **given: Any) -> None:
-        variables = {name.upper(): value.strip() for name, value in os.environ.items()}
-        found = {name: value for name in type(self).model_fields if (value := variables.get(variable_name(name)))}
-        # Kubernetes sets SEWIR_PORT to a URL for a service that is named sewir.
-        if found.get("port", "").startswith("tcp://"):
-            del found["port"]
-        super().__init__(**found | given)
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **others: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """Read the constructor's arguments and the environment, and no file."""
+        return init_settings, _Environment(settings_cls)
 
     @classmethod
     def from_environment(cls, **overrides: Any) -> Self:

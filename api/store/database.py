@@ -11,6 +11,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -18,11 +21,12 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from sewir import ConfigurationError
 from sewir.api.store import default_data_folder
-from sewir.api.store.migrations import migrate
 from sewir.api.store.tables import UtcDateTime
 
+FORMAT = 1
 FAILURES = (DBAPIError, PoolTimeoutError, sqlite3.OperationalError)
 """What a database raises if it is down, full or out of connections. pg8000 has no narrower class for those."""
+_MIGRATIONS = Path(__file__).with_name("migrations")
 _LOCK = int.from_bytes(b"sewir")
 _ERASING_MILLISECONDS = 1000
 _LOCK_NOT_AVAILABLE = "55P03"
@@ -105,7 +109,17 @@ class Database:
         # SQLite does not wait for others while it turns to its write-ahead log.
         first = FileLock(f"{self.engine.url.database}.lock", mode=0o600) if self._is_sqlite else nullcontext()
         with first, self.writing(exclusive=True) as connection:
-            migrate(connection)
+            found = MigrationContext.configure(connection).get_current_revision() or "0"
+            if not found.isdecimal():
+                raise ConfigurationError("the database is another program's: give Sewir one of its own")
+            if int(found) > FORMAT:
+                raise ConfigurationError(
+                    f"the database has format {found}, and this release reads up to {FORMAT}: upgrade Sewir"
+                )
+            if int(found) < FORMAT:
+                config = Config(attributes={"connection": connection})
+                config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+                command.upgrade(config, str(FORMAT))
 
 
 class LazyDatabase:

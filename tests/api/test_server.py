@@ -45,4 +45,4 @@ def test_other_commands_import_none_of_the_http_libraries(sewir, arguments):
     done = sewir(*arguments, stdin=b"It rains.", PYTHONPROFILEIMPORTTIME="1")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert (done.returncode, "typer" in imported) == (0, True)
-    assert not imported & {"fastapi", "starlette", "python_multipart"}
+    assert not imported & {"fastapi", "starlette", "pydantic_settings", "python_multipart"}

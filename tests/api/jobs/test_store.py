@@ -1,4 +1,3 @@
-import re
 import shutil
 import socket
 import threading
@@ -6,8 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
 from fastapi.testclient import TestClient
-from sqlalchemy import create_engine, inspect
+from sqlalchemy import create_engine
 
 from sewir import ConfigurationError
 from sewir.api.app import create_app
@@ -21,23 +22,13 @@ from sewir.api.store.tables import metadata
 def test_workers_that_start_at_once_migrate_once_and_get_todays_tables(settings):
     ready = threading.Barrier(4)
 
-    def tables(_):
+    def differences(_):
         ready.wait()
         with closing(Database(settings.database_url, settings.data)) as database, database.reading() as connection:
-            return set(inspect(connection).get_table_names())
+            return compare_metadata(MigrationContext.configure(connection), metadata)
 
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(tables, range(4))) == [{*metadata.tables, "alembic_version"}] * 4
-
-
-def test_a_new_database_has_the_tables_of_format_1(root, tmp_path):
-    def definitions(folder):
-        with closing(Database(None, folder)) as database, database.reading() as connection:
-            rows = connection.exec_driver_sql("SELECT name, sql FROM sqlite_master")
-            return {name: sorted(map(str.strip, re.split("[,\n]", sql or ""))) for name, sql in rows}
-
-    shutil.copy(root / "tests" / "fixtures" / "jobs-format-1.sqlite", tmp_path / "sewir.db")
-    assert definitions(tmp_path / "new") == definitions(tmp_path)
+        assert list(pool.map(differences, range(4))) == [[]] * 4
 
 
 def test_a_database_of_a_later_release_is_refused(settings, database):

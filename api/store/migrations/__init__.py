@@ -1,0 +1,1 @@
+"""The Alembic migrations from each format of the database to the next."""

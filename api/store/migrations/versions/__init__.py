@@ -1,0 +1,1 @@
+"""The migrations. Each revision is named by the number of its format."""
