@@ -13,8 +13,8 @@ pytestmark = pytest.mark.heavy
     [
         ("amharic/masakhaner/dev.conll", {"f1": 0.76, "person_recall": 0.92}),
         ("english/conll2003/dev.conll", {"f1": 0.93}),
-        ("amharic/sensitivity/dev.jsonl", {"f1": 0.82}),
-        ("english/sensitivity/dev.jsonl", {"f1": 0.83}),
+        ("amharic/sensitivity/dev.jsonl", {"f1": 0.84}),
+        ("english/sensitivity/dev.jsonl", {"f1": 0.84}),
         ("amharic/court/dev.json", {"direct": 0.97, "precision": 0.45}),
         ("amharic/court/damaged-dev.json", {"direct": 0.90}),
     ],

@@ -8,7 +8,7 @@ import pytest
 
 from sewir import Anonymizer
 
-POLICIES = dict.fromkeys(("text", "layouts", "values", "words"), "default") | {"news": "sensitive"}
+POLICIES = dict.fromkeys(("text", "layouts", "values", "words", "people"), "default") | {"news": "sensitive"}
 KNOWN_FAULTS = {"everyday-word-as-person-am-s2": [pytest.mark.xfail(reason="ልደቱ, the birth, is taken for the name")]}
 CASES = [
     pytest.param(case.get("policy", policy), case, id=case["id"], marks=KNOWN_FAULTS.get(case["id"], ()))

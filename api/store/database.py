@@ -79,7 +79,7 @@ class Database:
         """Tell whether the database answers."""
         try:
             with self.reading() as connection:
-                return connection.scalar(select(1)) == 1
+                return bool(connection.scalar(select(1)) == 1)
         except (*FAILURES, OSError):
             return False
 

@@ -61,6 +61,13 @@ tagger:
       held_out: 0.08
       swap: 0.2
       share: 1.2
+    - file: pack:training/stories.txt
+      kind: stories
+      tags: {person: PERSON, place: LOCATION, organization: [ORGANIZATION, LOCATION, O], age: [DATE_TIME, O]}
+      untagged: [DATE_TIME, LOCATION, ORGANIZATION]
+      held_out: 0.15
+      swap: 0.3
+      share: 2
     - {file: debian/interface.txt, kind: plain, tags: {}, untagged: [DATE_TIME, LOCATION, ORGANIZATION], share: 0.12}
   templates:
     file: pack:training/entities.txt
@@ -116,6 +123,13 @@ identifiers:
       share: 2
     - {file: "pack:training/court-identifiers.tsv", texts: [legal/cassation-volumes.jsonl.xz], tags: *eight}
     - {file: "pack:training/identifiers.txt", tags: *eight, share: 2}
+
+stories:
+  corpora: ["pack:training/stories.txt"]
+  stand_off:
+    file: pack:training/stories-standoff.tsv
+    texts: [more/raw/bbc-recent.txt.xz, raw/topic-news.txt.xz, raw/enh.txt.xz]
+  held_out: 0.1
 
 lessons:
   texts:
@@ -188,3 +202,4 @@ credits:
   - {name: Recent BBC Amharic news, licence: "none stated; the BBC's text", credit: "BBC; collected by AbelXKassahun; the labels are model-labelled"}
   - {name: Amharic Wikipedia of 2015, licence: CC BY-SA, credit: "Wikipedia's contributors; collected by dennis-sell; the labels are model-labelled"}
   - {name: Office documents, licence: Apache-2.0, credit: model-written and model-labelled}
+  - {name: Invented stories, licence: Apache-2.0, credit: model-written and model-labelled}

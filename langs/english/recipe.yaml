@@ -146,6 +146,14 @@ identifiers:
     - {file: wiki-bios/train.json, tags: *eight, share: 2}
     - {file: "pack:training/identifiers.txt", tags: *eight, share: 3}
 
+stories:
+  corpora: ["pack:training/stories.txt"]
+  stand_off:
+    file: pack:training/stories-standoff.tsv
+    texts: [raw/bbc-news.txt.xz]
+  held_out: 0.1
+  epochs: 28
+
 lessons:
   texts: [raw/bbc-news.txt.xz, raw/echr.txt.xz, raw/wikipedia.txt.xz, people/leads.jsonl, gmb/train.conll, btc/train.conll, wnut17/train.conll, pii/kiji-train.json]
   shares: {raw/bbc-news.txt.xz: 4, gmb/train.conll: 2, raw/wikipedia.txt.xz: 1.5, btc/train.conll: 0.3, wnut17/train.conll: 0.3, pii/kiji-train.json: 0.5}
@@ -211,3 +219,4 @@ credits:
   - {name: Descriptions of Debian's packages, licence: each package's own, credit: "Debian's maintainers; the labels are model-labelled"}
   - {name: "E5-small-v2, the detector's teacher", licence: MIT, credit: Wang et al. 2022}
   - {name: Office documents, licence: Apache-2.0, credit: model-written and model-labelled}
+  - {name: Invented stories, licence: Apache-2.0, credit: model-written and model-labelled}

@@ -13,6 +13,17 @@ ranks: >-
   lieutenant, lt, sergeant, sgt, inspector, constable, officer, commander, commissioner, nurse, dear,
   judges, justices, professors, doctors, officers
 
+# Whole words for a public office and for a relative, as regular expressions. The story network reads them.
+offices:
+  - '(?:president|minister|senator|ambassador|governor|mayor|councillor|cllr|mp|msp|secretary|commissioner|official|leader)s?'
+  - '(?:chair|spokes)(?:man|woman|person)?|director|executive|chief|head(?:teacher)?|manager|founder|boss|officer|principal'
+  - 'commander|inspector|insp|det|detective|supt|superintendent|judge|coroner|prosecutor|lawyer|solicitor|barrister|kc|qc'
+  - 'professor|prof|dr|doctor|consultant|surgeon|gp|expert|analyst|researcher|\w{2,20}(?:ologist|iatrist|onomist|entist)'
+  - 'reporter|correspondent|editor|presenter|campaigner|coach'
+relatives:
+  - '(?:grand|step)?(?:mother|father|son|daughter|parent|child|children|mum|mom|dad)s?'
+  - '(?:husband|wife|partner|widow|widower|fianc[eé]e?|boyfriend|girlfriend|brother|sister|twin|aunt|uncle|niece|nephew|cousin)s?'
+
 # These give away a religion or a rank, so a policy that hides identifiers hides them with the name.
 telling_titles: >-
   sheikh, sheik, haji, hajji, imam, ustaz, ustadh, mufti, rabbi, rev, revd, reverend, fr, pastor, bishop, archbishop, cardinal,

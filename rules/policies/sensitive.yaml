@@ -5,8 +5,9 @@ style: substitute
 # Nothing is hidden for its type alone.
 hide: []
 
-# Hidden if they stand in a sensitive sentence, and then at every other mention too.
+# Hide whom a sensitive fact is about, their relatives and what leads to them, at every mention.
 hide_in_sensitive_sentences: [ALL]
+follow_persons: true
 exact_dates_only: true
 keep_courts: true
 # Hide whoever asked not to be named.
@@ -20,4 +21,4 @@ mark_pseudonyms: true
 
 # How sure a finding must be, from 0 to 1; 0.5 for a type not named here. Lower hides more.
 thresholds:
-  PERSON: 0.35
+  PERSON: 0.2

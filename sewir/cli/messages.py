@@ -68,7 +68,10 @@ def print_policy_gaps(policy: Policy) -> None:
             f"check this (the policy leaves {_named(always)}: `hide` replaces the inherited types, `also_hide` adds)"
         )
     if sometimes := [kind for kind in left if kind not in always]:
-        unless = "they seem to identify someone" if policy.hide_identifiers else "they stand in a sensitive sentence"
+        unless = (
+            "something sensitive is told of them" if policy.follow_persons else "they stand in a sensitive sentence"
+        )
+        unless = "they seem to identify someone" if policy.hide_identifiers else unless
         print_message(f"the policy leaves {_named(sometimes)}, unless {unless}")
 
 

@@ -26,7 +26,7 @@ def train(
     output: Annotated[Path | None, typer.Option("-o", "--output", help=_OUTPUT_HELP)] = None,
     parts: Annotated[
         list[str] | None,
-        typer.Option("--part", help="vectors, tagger, sensitivity, best or identifiers. Without it, all."),
+        typer.Option("--part", help="vectors, tagger, sensitivity, best, identifiers or stories. Without it, all."),
     ] = None,
     start: Annotated[
         str | None,

@@ -49,9 +49,14 @@ def read_marked(path: Path) -> list[MarkedText]:
     if is_benchmark(path):
         return read_benchmark(path, lambda document: _from_benchmark(document, str(path)))
     if format_suffix(path) == ".txt":
-        documents = re.split(r"(?m)^---[^\S\n]*$", re.sub(r"(?m)^#.*\n?", "", read_text(path)))
-        return [_from_inline(document.strip(), path) for document in documents if document.strip()]
+        return [_from_inline(document, path) for document in inline_documents(path)]
     return [MarkedText(text, labels, []) for text, labels in read_entities(path)]
+
+
+def inline_documents(path: Path) -> list[str]:
+    """Return the documents of a file in which three hyphens part them, without its lines of comment."""
+    documents = re.split(r"(?m)^---[^\S\n]*$", re.sub(r"(?m)^#.*\n?", "", read_text(path)))
+    return [document.strip() for document in documents if document.strip()]
 
 
 def _from_benchmark(document: Any, where: str) -> MarkedText:

@@ -196,7 +196,7 @@ def _misheard(doc: Doc, hits: list[_Hit], slips: list[_Hit]) -> Iterator[_Hit]:
     for hit in slips:
         ranks, turn = _pack(doc, hit).networks.encoder.vectors.ranks, bisect_right(starts, doc.tokens.starts[hit.first])
         is_unknown = doc.forms[hit.first] not in ranks and hit.split.stem not in ranks
-        if is_unknown and (turn - 1, hit.key) in said and doc.person_probabilities[hit.first] >= _TRACE:
+        if is_unknown and (turn - 1, hit.key) in said:
             yield hit
 
 

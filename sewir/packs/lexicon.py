@@ -32,6 +32,7 @@ class Lexicon:
         self.clitics, self._affixes = self.bare_prefixes | suffixes, _Affixes(self.bare_prefixes, suffixes)
         self.names = self._read(folder / "lists" / "names.txt")
         self.places = self._read(folder / "lists" / "places.txt")
+        self.well_known = self._read(folder / "lists" / "well-known.txt")
         self.genders = {title: gender for gender, titles in lists.titles for title in self._with_prefixes(titles)}
         """Each title, with and without prefixes, and whom it is for: `male`, `female` or `any`."""
         self.titles_and_ranks = self._with_prefixes(lists.ranks) | self.genders.keys()

@@ -13,6 +13,7 @@ from sewir.config import Settings, context_for, folder_of, load_yaml
 from sewir.errors import ConfigurationError
 from sewir.models.decision import DECISION_FILE, NameDecision
 from sewir.models.networks import Networks
+from sewir.models.story_network import STORIES_FILE, StoryNetwork
 from sewir.packs.lexicon import Lexicon
 from sewir.packs.rewriting import Generalizations, Grammar, Inventions
 from sewir.packs.schema import (
@@ -122,6 +123,11 @@ class Pack:
         is_earlier = "decision" not in manifest.recipe and PERSON in manifest.types
         folders = (pack.folder / MODELS for pack in (self, *_installed() * is_earlier) if pack.code == self.code)
         return next((NameDecision.load(folder) for folder in folders if (folder / DECISION_FILE).exists()), None)
+
+    @cached_property
+    def story_network(self) -> StoryNetwork | None:
+        """The network that says whom a story protects, if the pack has one."""
+        return StoryNetwork.load(self.folder / MODELS) if (self.folder / MODELS / STORIES_FILE).exists() else None
 
     def is_frequent(self, form: str) -> bool:
         """Tell whether the word vectors have a word. This loads no models, since a pack in training has none."""

@@ -157,6 +157,8 @@ class WordLists(Settings):
 
     titles: Titles = Titles()
     ranks: Words = ()
+    offices: tuple[Regex, ...] = ()
+    relatives: tuple[Regex, ...] = ()
     telling_titles: Words = ()
     never_names: Words = ()
     after_names: Words = ()

@@ -78,7 +78,7 @@ class Assessment:
     def unnamed(self) -> set[int]:
         """The persons who asked not to be named.
 
-        These are all persons of a sentence with a cue phrase or, where it says "she", the one named last.
+        These are the persons and the speaker of a sentence with a cue phrase or, if it says "she", the one named last.
         """
         doc = self.doc
         persons: dict[int, list[int]] = defaultdict(list)
@@ -89,6 +89,8 @@ class Assessment:
         latest: list[int] = []
         for number, (sentence, pack) in enumerate(zip(doc.sentences, doc.sentence_packs, strict=True)):
             here = persons.get(number, [])
+            if doc.turns and (speaker := doc.speaker_of(number)) is not None:
+                here = [doc.links[speaker].entity, *here]
             if here or latest:
                 lists, text = pack.word_lists, doc.text[slice(*doc.span(sentence))]
                 is_about_person = here or cue_pattern(pack, lists.refers_back).search(text)

@@ -10,7 +10,7 @@ from sewir.link.given import HIDING_ROLES, KEEP
 from sewir.policy.cues import cue_pattern
 from sewir.policy.policy import Policy, hides_if_sensitive, own_types
 from sewir.text.doc import Doc
-from sewir.text.layers import Link, Verdict
+from sewir.text.layers import Link, Turn, Verdict
 from sewir.text.spans import Span
 from sewir.values import (
     ADDRESSES_WITH_NAMES,
@@ -65,7 +65,8 @@ def narrowed_verdicts(policy: Policy, doc: Doc) -> list[Verdict]:
         if link.mention.source == "list":  # the policy names this very value
             return verdict
         if kind not in personal:
-            return _description_verdict(link, verdict, owners)
+            # A verdict with a detail comes from the story network, which has already asked whose the value is.
+            return verdict if not verdict.hide or verdict.detail or owners.is_about_protected(link) else _STAYS
         if (owner := by_entity[link.entity]) is _Owner.OTHER:
             return _STAYS
         if not verdict.hide and hides_if_sensitive(policy, kind):
@@ -73,11 +74,6 @@ def narrowed_verdicts(policy: Policy, doc: Doc) -> list[Verdict]:
         return verdict._replace(detail=_DETAILS[owner]) if verdict.hide else verdict
 
     return list(map(narrowed, doc.links, doc.verdicts))
-
-
-def _description_verdict(link: Link, verdict: Verdict, owners: "_OwnerFinder") -> Verdict:
-    """Let the policy's verdict on a place, an organisation, an age or a date stand where it is a protected person's."""
-    return verdict if not verdict.hide or owners.is_about_protected(link) else _STAYS
 
 
 class _OwnerFinder:
@@ -118,7 +114,7 @@ class _OwnerFinder:
         if earlier and self._has_possessive(start):
             # "Dr Ashby said that her number is" may speak of anyone named before.
             return _Owner.UNSURE if _within(self._persons, sentence) else self._owner_in_list(link, earlier)
-        if persons:
+        if persons and not self._turn_at(start):  # a speaker may repeat another's number
             return _Owner.OTHER
         if _within(self._protected, recent := (start - _REACH, start)):
             return _Owner.UNSURE
@@ -152,10 +148,13 @@ class _OwnerFinder:
         yield from self._records.around(start, end, is_telling=False)
 
     def _is_said_by_protected(self, offset: int) -> bool:
+        turn = self._turn_at(offset)
+        return bool(turn and _within(self._protected, turn.speaker))
+
+    def _turn_at(self, offset: int) -> Turn | None:
         turns = self._doc.turns
         index = bisect_right(turns, offset, key=lambda turn: turn.end)
-        is_said = index < len(turns) and turns[index].start <= offset
-        return is_said and bool(_within(self._protected, turns[index].speaker))
+        return turns[index] if index < len(turns) and turns[index].start <= offset else None
 
     def _has_possessive(self, offset: int) -> bool:
         """Tell whether a word such as "her" stands before an offset in its sentence, with no name between."""

@@ -82,6 +82,7 @@ class Policy(Settings):
     hide: _Types = ()
     also_hide: _Types = ()
     hide_in_sensitive_sentences: _Types = ()
+    follow_persons: bool = False
     categories: _Categories = CATEGORIES
     sensitive_from: Share | None = None
     exact_dates_only: bool = False

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from functools import cache, partial
 from typing import NamedTuple
 
-from sewir.link.given import HIDING_ROLES, KEEP
+from sewir.link.given import HIDING_ROLES, KEEP, ONLY, SUBJECT
 from sewir.policy.assessment import Assessment
 from sewir.policy.legal import is_court, is_minors_age
 from sewir.policy.policy import (
@@ -15,6 +15,7 @@ from sewir.policy.policy import (
     identifier_threshold_of,
     own_types,
 )
+from sewir.policy.protection import NOT_SENSITIVE, SENSITIVE, Protection
 from sewir.text.doc import Doc
 from sewir.text.layers import Link, Profile, Term, Verdict
 from sewir.text.spans import Mention
@@ -40,7 +41,9 @@ BY_TYPE, DIRECT, JUDGE = "type", "direct identifier", "judge"
 
 _DIRECT_TYPES = (PERSON, CASE_NUMBER, DATE_OF_BIRTH, *CONTACT_TYPES, *ADDRESSES_WITH_NAMES, "IP_ADDRESS")
 _IN_CITATIONS = (OTHER, CODE, QUANTITY, DATE_TIME, ORGANIZATION, LOCATION)
-_SENSITIVE, _NOT_SENSITIVE = Verdict(True, "sensitive sentence"), Verdict(False, "no sensitive sentence")
+_SENSITIVE, _NOT_SENSITIVE = Verdict(True, SENSITIVE), Verdict(False, NOT_SENSITIVE)
+_UNNAMED = "unnamed"
+_PROTECTING = (_UNNAMED, SUBJECT, ONLY)
 
 
 class _TypeRule(NamedTuple):
@@ -86,16 +89,23 @@ class VerdictRules:
             for index, link in enumerate(doc.links)
             if not verdicts[index]
         }
-        doc.sensitivity.request(wanted := sorted(set().union(*sentences.values())))
+        wanted = sorted(set().union(*sentences.values()))
+        doc.sensitivity.request(range(len(doc.sentences)) if self._policy.follow_persons else wanted)
         return PendingVerdicts(verdicts, sentences, wanted)
 
     def final_verdicts(self, assessment: Assessment, pending: PendingVerdicts) -> list[Verdict]:
-        """Return a verdict for each link, with the open ones settled by their sentences."""
+        """Return a verdict for each link, with the open ones settled by their persons or their sentences."""
+        verdicts, links = pending.verdicts, assessment.doc.links
+        if self._policy.follow_persons and pending.wanted:
+            pairs = list(zip(links, verdicts, strict=True))
+            demanded = (link.entity for link, verdict in pairs if verdict and verdict.reason in _PROTECTING)
+            protection = Protection(self._policy, assessment, demanded)
+            verdicts = [verdict or protection.verdict(link) for link, verdict in pairs]
         ratings = zip(pending.wanted, assessment.rate_sentences(pending.wanted), strict=True)
         sensitive = {number for number, (_, _, categories) in ratings if not self._categories.isdisjoint(categories)}
         return [
             verdict or (_NOT_SENSITIVE if sensitive.isdisjoint(pending.sentences[index]) else _SENSITIVE)
-            for index, verdict in enumerate(pending.verdicts)
+            for index, verdict in enumerate(verdicts)
         ]
 
     def _policy_verdict(self, link: Link, assessment: Assessment) -> Verdict | None:
@@ -108,7 +118,7 @@ class VerdictRules:
         if rule.everywhere:
             return rule.everywhere
         if may_be_unnamed and entity in assessment.unnamed:
-            return Verdict(True, "unnamed")
+            return Verdict(True, _UNNAMED)
         if policy.hide_minors_ages and mention.type == AGE and is_minors_age(assessment.doc, mention):
             return Verdict(True, "a minor's age")
         if policy.keep_courts and mention.type == ORGANIZATION and is_court(assessment.doc, mention):

@@ -1,7 +1,7 @@
 """The document that goes through every stage. Its offsets are those of its normalized text."""
 
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -238,6 +238,15 @@ class Doc:
     def sentence_at(self, offset: int) -> int:
         """Return the number of the sentence in which an offset lies."""
         return bisect_right(self.sentence_starts, offset) - 1
+
+    def speaker_of(self, sentence: int) -> int | None:
+        """Return the index of the link for whoever says a sentence, if there is one: a name, or a phone number."""
+        start, end = self.span(self.sentences[sentence])
+        index = bisect_left(self.turns, end, key=lambda turn: turn.start) - 1
+        if index < 0 or (turn := self.turns[index]).end <= start:
+            return None
+        link = bisect_right(self.links, turn.speaker[0], key=lambda link: link.mention.end)
+        return link if link < len(self.links) and self.links[link].mention.start < turn.speaker[1] else None
 
     @cached_property
     def word_ids(self) -> list[int]:

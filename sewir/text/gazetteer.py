@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -61,6 +61,15 @@ class Gazetteer:
     def find(self, words: Iterable[str]) -> list[ListedPlace]:
         """Return the places that have a name."""
         return self._by_key.get(self.key(words), [])
+
+    def is_well_known(self, words: Iterable[str]) -> bool:
+        """Tell whether a name is that of a country, a region, a large city, an outlet or a large organisation."""
+        return self.key(words) in self._well_known
+
+    @cached_property
+    def _well_known(self) -> set[str]:
+        names = (pack.tokenizer.words(name) for pack in self._packs for name in pack.lexicon.well_known)
+        return set(map(self.key, names))
 
     def in_list_of(self, pack: Pack, place: ListedPlace) -> ListedPlace:
         """Return a pack's own entry for a place that another pack of its script lists, or else the place itself."""

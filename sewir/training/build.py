@@ -18,7 +18,9 @@ from sewir.training.data.training_data import TrainingData
 from sewir.training.recipe import FitSettings, PretrainedSettings, Recipe
 from sewir.training.trainer import Trainer
 
-PARTS = VECTORS, TAGGER, SENSITIVITY, BEST, IDENTIFIERS = "vectors", "tagger", "sensitivity", "best", "identifiers"
+VECTORS, TAGGER, SENSITIVITY, BEST = "vectors", "tagger", "sensitivity", "best"
+_OPTIONAL = IDENTIFIERS, STORIES = "identifiers", "stories"
+PARTS = VECTORS, TAGGER, SENSITIVITY, BEST, *_OPTIONAL
 
 
 def train_pack(
@@ -30,8 +32,8 @@ def train_pack(
     """
     if unknown := {*parts} - {*PARTS}:
         raise ConfigurationError(f"unknown part {min(unknown)}; choose among {', '.join(PARTS)}")
-    if IDENTIFIERS in parts and not recipe.identifiers:
-        raise ConfigurationError(f"the recipe has no section `{IDENTIFIERS}`")
+    if lacking := [part for part in _OPTIONAL if part in parts and not getattr(recipe, part)]:
+        raise ConfigurationError(f"the recipe has no section `{lacking[0]}`")
     parts = PARTS if VECTORS in parts or not parts else parts
     check_target(source, target)
     if not (source / PACK_FILE).exists():
@@ -50,6 +52,7 @@ def train_pack(
     sources.check(recipe, [*of_tagger, *of_lessons])
     identifiers = recipe.identifiers if IDENTIFIERS in parts else None
     marked = {corpus.file: sources.marked_texts(corpus) for corpus in identifiers.corpora} if identifiers else {}
+    stories = sources.stories(recipe.stories) if recipe.stories and STORIES in parts else []
     for network in (*networks, settings and settings.teacher, of_detector and of_detector.teacher):
         if isinstance(network, PretrainedSettings):
             check_extra()
@@ -74,6 +77,8 @@ def train_pack(
             trainer.train_voters(teacher_labels)
         if identifiers:
             trainer.train_identifiers(identifiers, marked)
+        if recipe.stories and stories:
+            trainer.train_stories(recipe.stories, stories)
         anonymizer = trainer.anonymizer()
         scores = {name: evaluate(anonymizer, sources.path(name)) for name in recipe.dev}
         trainer.write_manifest(scores)

@@ -40,8 +40,8 @@ class EntityCorpus(Settings):
     """The share of its texts whose labels no tagger sees. The name decision learns from them."""
     swap: Share | None = None
     """How often its names are replaced, if not as often as `augment` says."""
-    kind: Literal["entities", "marked", "plain"] = "entities"
-    """Whether the file is a corpus of entities, documents with inline marks, or lines without any label."""
+    kind: Literal["entities", "marked", "stories", "plain"] = "entities"
+    """Whether the file is a corpus of entities, documents with inline marks, labelled stories, or plain lines."""
     texts: tuple[str, ...] = ()
     """If given, the file holds stand-off labels for these texts."""
     partly: bool = False
@@ -267,6 +267,23 @@ class DecisionRecipe(Settings):
     penalty: NonNegativeFloat = 0.001
 
 
+class StoryRecipe(Settings):
+    """The section `stories`: the network that says whom a story protects."""
+
+    corpora: tuple[str, ...] = Field(min_length=1)
+    """Files of stories with inline labels."""
+    stand_off: StandOff | None = None
+    """Labels that point into blocks of lines of raw texts."""
+    held_out: Share = 0
+    """The share of the stories that no network sees, on which it is scored."""
+    networks: PositiveInt = 3
+    units: PositiveInt = 80
+    epochs: PositiveInt = 20
+    learning_rate: PositiveFloat = 0.004
+    weight_decay: NonNegativeFloat = 0.1
+    dropout: Share = 0.3
+
+
 class CalibrationRecipe(Settings):
     """The section `calibration`: labelled files that nothing is trained on."""
 
@@ -285,6 +302,7 @@ class Recipe(Settings):
     decision: DecisionRecipe = DecisionRecipe()
     sensitivity: SensitivityRecipe
     identifiers: IdentifierRecipe | None = None
+    stories: StoryRecipe | None = None
     best: Ensemble = Ensemble()
     lessons: DistillationRecipe | None = None
     calibration: CalibrationRecipe = CalibrationRecipe()

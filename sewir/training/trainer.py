@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 
 from sewir.anonymizer import Anonymizer
+from sewir.corpora import LabelledText
 from sewir.corpora.identifiers import MarkedText
 from sewir.files import checksum_of
 from sewir.models.batch import Line
@@ -27,6 +28,7 @@ from sewir.models.networks import (
     Networks,
     Prediction,
 )
+from sewir.models.story_network import STORIES_FILE
 from sewir.models.vectors import normalise
 from sewir.packs.pack import BEST
 from sewir.training import calibration
@@ -53,6 +55,7 @@ from sewir.training.recipe import (
     Recipe,
     ScratchVoter,
     SensitivityLessons,
+    StoryRecipe,
 )
 
 TAGGER_WEIGHTS, SENSITIVITY_WEIGHTS = "tagger.weights.h5", "sensitivity.weights.h5"
@@ -211,6 +214,15 @@ class Trainer:
         export.export_identifier_network(network, self.models / IDENTIFIERS_FILE)
         self._entity_types = settings.types
 
+    def train_stories(self, settings: StoryRecipe, stories: Sequence[LabelledText]) -> None:
+        """Train the story network."""
+        from sewir.training.stories import fit_stories, story_examples
+
+        (self.models / STORIES_FILE).unlink(missing_ok=True)
+        pipeline = self.anonymizer("sensitive").pipeline
+        examples = list(story_examples(stories, pipeline, self.sources.pack.code))
+        fit_stories(examples, settings, self.recipe.seed, self._reporter("stories")).save(self.models)
+
     def train_voters(self, teacher_labels: Sequence[TeacherLabels]) -> None:
         """Replace the best tier's voters with newly trained and calibrated ones."""
         while self._voters:
@@ -225,10 +237,10 @@ class Trainer:
                 self._scratch_voter(name, settings, TrainingData(self.recipe, self.sources, seed, teacher_labels))
         self._calibrate(self._voters)
 
-    def anonymizer(self) -> Anonymizer:
+    def anonymizer(self, policy: str = "default") -> Anonymizer:
         """Return an anonymizer that runs the models as they now are."""
         self.write_manifest({})
-        return Anonymizer(language=self.sources.pack.code, packs=[self.models.parent])
+        return Anonymizer(policy, language=self.sources.pack.code, packs=[self.models.parent])
 
     def write_manifest(self, scores: Mapping[str, dict[str, float]]) -> None:
         """Write the manifest for the files that are now in the folder, with these dev scores."""

@@ -33,7 +33,7 @@ def test_analyze_counts_them_too(sewir, tmp_path):
     [
         ("anonymize", "hide: [LOCATION]", "check this (the policy leaves persons and contact details: `hide` replaces"),
         ("verify", "hide: [PERSON, PHONE_NUMBER]", "the policy leaves contact details (STREET_ADDRESS, EMAIL_ADDRESS"),
-        ("anonymize", "extends: sensitive", "leaves persons and contact details, unless they stand in a sensitive"),
+        ("anonymize", "extends: sensitive", "leaves persons and contact details, unless something sensitive is told"),
     ],
 )
 def test_a_policy_that_leaves_persons_or_contact_details_is_told_of(sewir, tmp_path, command, policy, told):

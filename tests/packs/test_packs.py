@@ -69,4 +69,4 @@ def test_ranges_in_cue_phrases_and_spelling_rules_survive_folding(toy):
     with (toy / "words.yaml").open("a", encoding="utf-8") as words:
         words.write("unnamed: ['домо[й-я]']\n")
     assert load_packs([toy])["toy"].speller.key("люба") == "лубу"
-    assert [edit.reason for edit in Anonymizer("sensitive", packs=[toy]).anonymize(TOY_TEXT).edits] == ["unnamed"]
+    assert {edit.reason for edit in Anonymizer("sensitive", packs=[toy]).anonymize(TOY_TEXT).edits} == {"unnamed"}

@@ -117,3 +117,8 @@ def test_among_many_texts_one_may_lack_the_name():
 def test_wrong_names(rewritten, given, cause):
     with pytest.raises(ConfigurationError, match=cause):
         rewritten("Birke Wakjira is ill.", **given)
+
+
+def test_a_number_that_another_speaker_repeats_may_be_a_protected_persons(hidden):
+    chat = "5/2/24, 8:10 PM - Mimi: send the money today\n5/2/24, 8:11 PM - Tariq: so I send it to 0933456789, right?"
+    assert hidden(chat, only=["Mimi"]) == ["Mimi", "0933456789"]

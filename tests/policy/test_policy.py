@@ -14,7 +14,8 @@ TEXT = (
     ("policy", "expected"),
     [
         ("default", ["Neil Ormerod", "Owen Tarrant", "Leeds", "5 May 2012", "Leeds"]),
-        ("sensitive", ["Owen Tarrant", "Leeds", "5 May 2012", "Leeds"]),
+        ("sensitive", ["Owen Tarrant", "5 May 2012"]),
+        ({"extends": "sensitive", "follow_persons": False}, ["Owen Tarrant", "Leeds", "5 May 2012", "Leeds"]),
         ("strict", ["Neil Ormerod", "Nairobi", "Owen Tarrant", "Leeds", "5 May 2012", "Leeds"]),
         ({"extends": "sensitive", "categories": ["religion"]}, []),
         ({"hide": ["LOCATION"], "hide_in_sensitive_sentences": []}, ["Nairobi", "Leeds", "Leeds"]),

@@ -37,3 +37,17 @@ def test_who_asked_not_to_be_named_goes(hidden, cue):
         "Ruth Pemberton" if cue.isascii() else "ትርሲት ድንበሩ"
     ]
     assert hidden(text, {"extends": "sensitive", "hide_unnamed": False, "sensitive_from": 1}) == []
+
+
+def test_the_parties_of_a_civil_case_are_seldom_taken_for_suspects():
+    civil = [
+        "አመልካች የሟች አክስታቸው ወራሽ ስለሆኑ መኖሪያ ቤቱ እንዲሰጣቸው ጠይቀዋል።",
+        "ሟች ያደረጉት ኑዛዜ በተጠሪ ተቃውሞ ቀርቦበታል።",
+        "ተከሳሽ ከሳሽን ከሥራ ያሰናበተው ያለ ማስጠንቀቂያ ነው።",
+        "ከሳሽ የሁለት ወር ደመወዙ እንዲከፈለው ክስ አቅርቧል።",
+        "ተከሳሾች የሟችን የእርሻ መሬት ለመካፈል ፈቃደኛ አልሆኑም።",
+    ]
+    analyses = Anonymizer().analyze_many(["ተከሳሽ ሟችን በድንጋይ ደብድቦ ገድሎታል።", *civil])
+    killing, *others = ("criminal" in analysis.sentences[0].categories for analysis in analyses)
+    assert killing
+    assert sum(others) <= 1

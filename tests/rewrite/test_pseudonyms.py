@@ -210,7 +210,7 @@ def test_a_policy_can_turn_the_shift_off(rewritten):
 
 
 @pytest.mark.parametrize(
-    ("policy", "rest"), [("sensitive", r"\[place\] on \[date\]"), ("court", r"\[place 1\] on \[date 1\]")]
+    ("policy", "rest"), [("sensitive", r"Leeds on \[date\]"), ("court", r"\[place 1\] on \[date 1\]")]
 )
 def test_news_and_courts_invent_only_names_and_say_so(rewritten, policy, rest):
     text = "Mrs Rosalind Ashby was treated for HIV in Leeds on 5 May 2012. Mrs Ashby recovered."

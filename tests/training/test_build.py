@@ -68,6 +68,21 @@ def test_a_pack_learns_what_identifies_and_what_is_confidential(sewir, pack, tmp
     assert verdicts("Вчера Зуман Телов читал книгу .") == [("книгу", "no identifier")]
 
 
+def test_a_pack_learns_whom_a_story_protects(sewir, pack, tmp_path):
+    """Here whoever reads a book is protected, which no sensitive sentence tells."""
+    story = (
+        "Вчера [Зуман Телов|1 subject] читал книгу .{1}\n---\nСегодня господин [Бавин|1 public] пришёл домой .\n---\n"
+    )
+    (tmp_path / "corpora/stories.txt").write_text(story * 50, encoding="utf-8")
+    recipe = "extends: recipe.yaml\nstories: {corpora: [stories.txt], networks: 2, units: 8, epochs: 15}\n"
+    (pack / "ours.yaml").write_text(recipe, encoding="utf-8")
+    done = sewir("train", "pack/ours.yaml", "corpora", "--part", "stories")
+    assert done.returncode == 0, done.stderr.decode()
+    texts = "Вчера Бодин Ралев читал книгу .", "Сегодня господин Ралев пришёл домой ."
+    results = Anonymizer("sensitive", packs=[pack]).anonymize_many(texts)
+    assert [[edit.detail for edit in result.edits] for result in results] == [["subject, from line 1"], []]
+
+
 def test_a_missing_corpus_stops_it_and_leaves_the_pack(sewir, pack, tmp_path):
     before = contents(pack / "models")
     (tmp_path / "corpora/train.jsonl").unlink()

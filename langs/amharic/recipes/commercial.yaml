@@ -52,6 +52,7 @@ sensitivity:
   sensitive_from: 0.2
 
 identifiers: {word_units: 128}
+stories: {stand_off: {texts: [raw/enh.txt.xz], partly: true}}
 lessons: none
 best: {voters: []}
 calibration: {entities: [], sentences: []}
@@ -72,3 +73,4 @@ credits:
   - {name: habesha-names, licence: MIT, credit: "Robel Shemeles; github.com/Robel231/habesha-names"}
   - {name: WordNet 3.0, licence: "WordNet's, which is permissive", credit: Princeton University}
   - {name: Office documents, licence: Apache-2.0, credit: model-written and model-labelled}
+  - {name: Invented stories, licence: Apache-2.0, credit: model-written and model-labelled}

@@ -22,6 +22,7 @@ tagger:
 
 dictionary: none
 identifiers: none
+stories: none
 lessons: none
 
 best:

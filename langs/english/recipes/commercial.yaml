@@ -61,6 +61,7 @@ sensitivity:
   sensitive_from: 0.3
 
 identifiers: none
+stories: {stand_off: none}
 lessons: none
 best: {voters: []}
 calibration: {entities: [], sentences: []}
@@ -79,3 +80,4 @@ credits:
   - {name: WordNet 3.0, licence: "WordNet's, which is permissive", credit: Princeton University}
   - {name: SCOWL, licence: "SCOWL's, which is permissive", credit: "Kevin Atkinson and the authors of its lists, as in Debian's wamerican-insane and wbritish-insane"}
   - {name: Office documents, licence: Apache-2.0, credit: model-written and model-labelled}
+  - {name: Invented stories, licence: Apache-2.0, credit: model-written and model-labelled}

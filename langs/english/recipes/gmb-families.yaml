@@ -22,6 +22,7 @@ sensitivity: {lessons: none, epochs: 1, stand_off: none, templates: none}
 
 dictionary: none
 identifiers: none
+stories: none
 lessons: none
 
 best:

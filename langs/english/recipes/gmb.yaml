@@ -19,6 +19,7 @@ tagger:
 sensitivity: {lessons: none, epochs: 1}
 dictionary: none
 identifiers: none
+stories: none
 lessons: none
 best: {voters: []}
 calibration: {entities: []}

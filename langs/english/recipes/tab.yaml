@@ -22,6 +22,7 @@ vectors: {texts: [wikigold/train.conll, uner-ewt/train.conll]}
 sensitivity: {lessons: none, epochs: 1, stand_off: none, templates: none}
 dictionary: none
 identifiers: none
+stories: none
 lessons: none
 best: {voters: []}
 calibration: {entities: []}

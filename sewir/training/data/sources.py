@@ -20,15 +20,17 @@ from sewir.corpora import (
 )
 from sewir.corpora.identifiers import MarkedText, read_marked
 from sewir.corpora.json_formats import read_jsonl_texts
+from sewir.corpora.stories import named_entities, read_stories
 from sewir.errors import InputError
 from sewir.models.batch import Line
 from sewir.packs.lexicon import UNKNOWN
 from sewir.packs.pack import Pack
 from sewir.tokenize.tokenizer import Tokenizer, Tokens
-from sewir.training.recipe import EntityCorpus, Recipe, SensitivityRecipe, StandOff
+from sewir.training.recipe import EntityCorpus, Recipe, SensitivityRecipe, StandOff, StoryRecipe
 
 PACK_PREFIX = "pack:"
 _LONGEST_SENTENCE = 120
+_BLOCK = 20  # lines
 _SPAN = re.compile(r"(\d+)-(\d+):(\S+)")
 
 
@@ -80,7 +82,7 @@ class CorpusLoader:
     def entity_sentences(self, corpus: EntityCorpus) -> list[LabelledText]:
         """Read a corpus of entities as prepared sentences, less its held-out share."""
         texts = (text for text in self._labelled(corpus) if not _is_held_out(text, corpus))
-        are_documents = ".json" in corpus.file or corpus.kind == "marked"
+        are_documents = ".json" in corpus.file or corpus.kind in ("marked", "stories")
         return self.prepare(texts, corpus, are_documents=are_documents)[: corpus.sentences]
 
     def held_out_texts(self, corpus: EntityCorpus) -> list[LabelledText]:
@@ -92,6 +94,8 @@ class CorpusLoader:
             texts = self._stand_off(StandOff(file=corpus.file, texts=corpus.texts, partly=corpus.partly))
             return [LabelledText(text, _labels(spans, exact=not corpus.whole_words)) for text, spans in texts]
         path = self.path(corpus.file)
+        if corpus.kind == "stories":
+            return list(map(named_entities, read_stories(path)))
         if corpus.kind == "marked":
             return [LabelledText(text.text, text.labels) for text in read_marked(path)]
         return [LabelledText(line, []) for line in read_raw(path)] if corpus.kind == "plain" else read_entities(path)
@@ -106,6 +110,19 @@ class CorpusLoader:
         records = (text for path in find_files(self._corpora, corpus.texts) for text in read_jsonl_texts(path))
         rows = self._stand_off(StandOff(file=corpus.file, texts=corpus.texts), records)
         return [MarkedText.from_labels(text, _labels(spans, exact=True)) for text, spans in rows]
+
+    def stories(self, settings: StoryRecipe, *, held_out: bool = False) -> list[LabelledText]:
+        """Read the labelled stories, less their held-out share, or else only that share.
+
+        Stand-off labels refer to blocks of lines, since raw text does not show where a story ends.
+        """
+        stories = [story for name in settings.corpora for story in read_stories(self.path(name))]
+        if stand_off := settings.stand_off:
+            files = (list(read_raw(path)) for path in find_files(self._corpora, stand_off.texts))
+            blocks = ("\n".join(lines[at : at + _BLOCK]) for lines in files for at in range(0, len(lines), _BLOCK))
+            rows = self._stand_off(stand_off, blocks)
+            stories += [LabelledText(text, _labels(spans, exact=True)) for text, spans in rows]
+        return [story for story in stories if _is_held_out(story, settings) == held_out]
 
     def prepare(
         self, texts: Iterable[LabelledText], corpus: EntityCorpus, *, are_documents: bool
@@ -188,6 +205,6 @@ def _labels(spans: str, *, exact: bool) -> list[Label]:
     return sorted(Label(int(start), int(end), tag, exact) for start, end, tag in _SPAN.findall(spans))
 
 
-def _is_held_out(text: LabelledText, corpus: EntityCorpus) -> bool:
+def _is_held_out(text: LabelledText, corpus: EntityCorpus | StoryRecipe) -> bool:
     """Choose by the text alone, so that packs which share a corpus hold out the same texts."""
     return crc32(text.text.encode()) < corpus.held_out * 2**32
