@@ -60,6 +60,9 @@ unnamed:
 possessives:
   - '[በየለከ]?(?:ስል[ኳኩ]|ስልካቸው|ቁጥ[ሯሩ]|ቁጥራቸው|ኢሜይ?[ሏሉ]|ኢሜይ?ላቸው|ቤ[ቷቱ]|ቤታቸው|ሂሳ[ቧቡ]|ሂሳባቸው|(?:አድራሻ|መታወቂያ|መኖሪያ)(?:ዋ|ው|ቸው))[ምን]?'
   - '[የለከ](?:እር?[ሷሱ]|[ሷሱ]|እር?ሳቸው|እነር?ሱ)'
+# Whole words with which a writer speaks of themselves: pronouns, and verbs by their endings.
+first_person:
+  - '[የለከበ]?እኔ[ንምና]?|[የለከበ]ኔ|ነኝ|ተ[ሀ-ፚ]{2,5}ኩ|[ሀ-ፚ]{1,12}(?:ለሁ|[ብልኩሩቱዱጡሉኑሙ]ኝ)'
 # A sentence that names nobody and matches one of these speaks of the last person named.
 refers_back:
   - '(?:ጠይቀዋል|ጠይቃለች|ጠይቋል|ጠየቁ|ጠየቀች|ጠየቀ|አሳስበዋል|ተማጽነዋል|አልፈለጉም|አልፈለገችም|አልፈለገም|አይፈልጉም|አልፈቀዱም|ተቀይሯል)\s*።?$'

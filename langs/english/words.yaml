@@ -68,6 +68,9 @@ unnamed:
 # With `only`: after one of these words, a contact detail may belong to someone whom its sentence does not name.
 possessives:
   - 'his|him|her|their|them|your'
+# Whole words with which a writer speaks of themselves.
+first_person:
+  - '(?-i:I)|me|my|myself'
 # A sentence that names nobody and matches one of these speaks of the last person named.
 refers_back:
   - '^\W*(?:he|she|they|his|her|their|both|the (?:man|woman))\b'

@@ -158,6 +158,7 @@ class WordLists(Settings):
     titles: Titles = Titles()
     ranks: Words = ()
     offices: tuple[Regex, ...] = ()
+    first_person: tuple[Regex, ...] = ()
     relatives: tuple[Regex, ...] = ()
     telling_titles: Words = ()
     never_names: Words = ()

@@ -7,10 +7,10 @@ from itertools import groupby
 from sewir.models.story_network import PROTECTED_ROLES, ROLES, StoryReading
 from sewir.packs.pack import Pack, packs_declaring
 from sewir.policy.assessment import Assessment
-from sewir.policy.cues import cue_pattern
+from sewir.policy.cues import cue_pattern, line_around
 from sewir.policy.policy import Policy
 from sewir.policy.story import LEAD_TYPES, Story, Tie, stories_of
-from sewir.policy.story_inputs import StoryInputs
+from sewir.policy.story_inputs import QUOTES, StoryInputs
 from sewir.text.gazetteer import gazetteer_of
 from sewir.text.layers import Link, Verdict
 from sewir.values import CATEGORIES, DATE_TIME, NRP, PERSON
@@ -90,12 +90,16 @@ class Protection:
     def _candidates(self, story: Story, reading: StoryReading | None, ties: dict[int, Tie]) -> Iterator[int]:
         """Yield the private persons whom a sensitive sentence may be about, unless it is known whom it is about.
 
-        They are its own persons and its speaker or, if it has neither, the persons around it.
+        They are its own persons and its speaker or, if it has neither, the persons around it. Any of those may be
+        the "I" of a letter.
         """
         sentence = next(iter(ties.values())).sentence
         own = {n: tie for n, tie in ties.items() if tie.is_speaker or story.mentions[tie.mention].sentence == sentence}
-        if not reading:
-            yield from (tie.person for tie in (own or ties).values() if own or not self._has_office(story, tie.person))
+        is_the_writers = self._is_in_first_person(story.sentences[sentence])
+        if is_the_writers or not reading:
+            private = [n for n, tie in ties.items() if not self._has_office(story, tie.person)]
+            is_settled = own.keys() & private and not is_the_writers
+            yield from (ties[n].person for n in ([*own] if is_settled else [*own, *private]))
             return
         is_fact, is_about_unnamed = reading.sensitive[sentence] >= _SURE
         facts = [reading.facts[index] for index, tie in ties.items() if story.entities[tie.person] in self._persons]
@@ -109,16 +113,26 @@ class Protection:
             if is_person and (is_last_resort or not _is_public(reading, tie.person)):
                 yield tie.person
 
+    def _is_in_first_person(self, sentence: int) -> bool:
+        """Tell whether a sentence says "I", on a line that quotes nobody, and outside a conversation."""
+        doc = self._doc
+        (start, end), pack = doc.span(doc.sentences[sentence]), doc.sentence_packs[sentence]
+        before, after = line_around(doc.text, start, end)
+        says_i = cue_pattern(pack, pack.word_lists.first_person, r"(?<!\w)(?:{})(?!\w)").search(doc.text, start, end)
+        return bool(says_i) and not doc.turns and QUOTES.isdisjoint(before + doc.text[start:end] + after)
+
     def _has_office(self, story: Story, person: int) -> bool:
-        """Tell whether the word for a public office stands right before one of a person's mentions."""
+        """Tell whether the word for a public office stands before a person's name, with only titles between."""
         doc = self._doc
         packs = packs_declaring(lambda pack: pack.word_lists.offices, doc.packs)
         offices = [cue_pattern(pack, pack.word_lists.offices) for pack in packs]
         for start in (doc.links[mention.link].mention.start for mention in story.mentions if mention.entity == person):
             first = doc.tokens.touching(start, start + 1).start
-            before = range(max(first - _BESIDE, doc.sentences[doc.sentence_at(start)].start), first)
-            if any(office.fullmatch(doc.forms[index]) for index in before for office in offices):
-                return True
+            for index in reversed(range(max(first - _BESIDE, doc.sentences[doc.sentence_at(start)].start), first)):
+                if any(office.fullmatch(doc.forms[index]) for office in offices):
+                    return True
+                if (pack := doc.owners[index]) and doc.forms[index] not in pack.lexicon.titles_and_ranks:
+                    break
         return False
 
     def _protect(self, story: Story, person: int, role: str, sentence: int) -> None:
@@ -129,14 +143,16 @@ class Protection:
 
     def _hide_leads(self, story: Story, pack: Pack, reading: StoryReading, *, for_unnamed: bool) -> None:
         """Hide what the network ties to a protected person, and with `for_unnamed` also to one without a name."""
-        owners: dict[int, tuple[float, str]] = {}
+        owners, rivals = dict[int, tuple[float, str]](), defaultdict[int, float](float)
         for pair, probability in zip(story.pairs, reading.leads.tolist(), strict=True):
             lead, person = story.mentions[pair.mention].entity, story.entities[story.mentions[pair.person].entity]
             if person in self._persons:
                 owners[lead] = max(owners.get(lead, (0, "")), (probability, self._persons[person]))
+            elif self._doc.has_only and story.mentions[pair.person].sentence == story.mentions[pair.mention].sentence:
+                rivals[lead] = max(rivals[lead], probability)
         for lead in story.entities_read_by(pack, LEAD_TYPES):
             probability, owner = owners.get(lead, (0, ""))
-            if probability >= _LEAD_FROM:
+            if probability >= max(_LEAD_FROM, rivals[lead]):
                 self._leads.setdefault(story.entities[lead], _leads_to(owner))
             elif for_unnamed and reading.hidden[lead] >= _LEAD_FROM:
                 self._leads.setdefault(story.entities[lead], _leads_to(""))

@@ -18,7 +18,7 @@ from sewir.text.gazetteer import gazetteer_of
 from sewir.values import CATEGORIES, CONTACT_TYPES, DATE_TIME, PERSON
 
 _AREAS = (("country", "region", "zone"), ("city",), ("town",), ("woreda", "sub-city"))
-_QUOTES = frozenset('"“”„«»')
+QUOTES = frozenset('"“”„«»')
 _WINDOW = np.arange(1, 11)  # tokens on each side of a mention
 _MOST_COUNT = 4
 _OF_ENTITY = 8  # the first columns on a mention, which are averaged for its entity
@@ -64,7 +64,7 @@ class StoryInputs:
             evidence[first : last + 1, : len(kinds)] = [mention.type in kind for kind in kinds]
         is_quoted = False
         for place, token in enumerate(self._story.tokens):
-            is_quoted = (is_quoted and not doc.breaks[token]) != (doc.forms[token] in _QUOTES)
+            is_quoted = (is_quoted and not doc.breaks[token]) != (doc.forms[token] in QUOTES)
             evidence[place, -2] = is_quoted
         evidence[:, -1] = np.repeat([speaker is not None for speaker in self._story.speakers], self._sizes)
         return evidence

@@ -85,7 +85,7 @@ def test_findings_in_colour_and_the_text_as_text(sewir):
 def test_analysis_shows_why_a_finding_stays(sewir):
     text, arguments = b"Mrs Almaz Kebede met Mr Ormerod.", ("--policy", "sensitive", "--subject", "Neil Ormerod")
     assert sewir("analyze", *arguments, stdin=text).stdout.decode().strip() == (
-        "Mrs Almaz Kebede⟦PERSON 1⟧⟦stays: no sensitive sentence⟧ met Mr Ormerod⟦PERSON 2⟧⟦goes: subject⟧."
+        "Mrs Almaz Kebede⟦PERSON 1⟧⟦stays: no sensitive sentence (public)⟧ met Mr Ormerod⟦PERSON 2⟧⟦goes: subject⟧."
     )
 
 

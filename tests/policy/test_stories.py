@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from sewir import Anonymizer, Policy
+from sewir import Anonymizer
 from sewir.corpora.stories import read_stories
 from sewir.errors import InputError
 
@@ -86,13 +86,28 @@ def test_a_fact_is_found_anywhere_in_a_long_document(hidden):
         assert hidden(text, "sensitive") == ["Edith Marlow", "Marlow"]
 
 
+def test_what_a_letters_writer_tells_hides_the_writer(hidden):
+    assert "Edith Marlow" in hidden("Dear John,\nI was raped last year.\n\nRegards,\nEdith Marlow\n", "sensitive")
+
+
+def test_only_leaves_what_leads_to_someone_else(hidden):
+    text = "Edith Marlow, 34, has cancer. John Pike, 50, lives in Little Snoring."
+    assert hidden(text, "sensitive", only=["Edith Marlow"]) == ["Edith Marlow", "34"]
+
+
 def test_a_pack_without_the_network_hides_the_private_candidates(root, tmp_path):
     pack = shutil.copytree(root / "langs/english", tmp_path / "english", ignore=shutil.ignore_patterns("stories*"))
     manifest = pack / "models/manifest.json"
     lines = manifest.read_text("utf-8").splitlines()
     manifest.write_text("\n".join(line for line in lines if '"stories.npz"' not in line), encoding="utf-8")
     text = "Mayor Lydia Garroway met Edith Marlow and Joan Pike. She is HIV positive."
-    edits = Anonymizer(Policy(extends="sensitive"), packs=[pack]).anonymize(text).edits
+    anonymizer = Anonymizer("sensitive", packs=[pack])
+    for other in (
+        "The mayor thanked Edith Marlow. She has cancer.",
+        "Edith Marlow runs a shop. She told Mayor Lydia Garroway that she is HIV positive.",
+    ):
+        assert "Marlow" not in anonymizer.anonymize(other).text
+    edits = anonymizer.anonymize(text).edits
     assert [(text[edit.start : edit.end], edit.detail) for edit in edits] == [
         ("Edith Marlow", "possible subject, from line 1"),
         ("Joan Pike", "possible subject, from line 1"),

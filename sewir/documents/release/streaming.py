@@ -166,7 +166,10 @@ class Streamer:
 
     def _add_notes(self, result: Result, layout: Layout, part: FilePart, body: int) -> None:
         """Count a part's edits, and keep its notes and flags up to a limit."""
-        self._counts.add(result.edits)
+        lines = f", with line {part.first_line:,} as line 1" if part.first_line > 1 else ""
+        self._counts.add(
+            [replace(edit, detail=edit.detail + lines) if " line " in edit.detail else edit for edit in result.edits]
+        )
         self._language = self._language or result.language
         flags = [flag for flag in result.flags if flag.start >= body]
         if len(self._notes) >= _MOST_NOTES // 2:  # doubtful names are many, and must leave room for the other notes
