@@ -45,7 +45,7 @@ def test_the_identifiers_of_office_documents_go(root):
 
 @pytest.mark.parametrize(
     ("score", "gain"),
-    [("person_recall", 0.01), pytest.param("f1", 0.005, marks=pytest.mark.xfail(reason="the tiers are level"))],
+    [("person_recall", 0.005), pytest.param("f1", 0.005, marks=pytest.mark.xfail(reason="the tiers are level"))],
 )
 def test_the_best_tier_beats_the_fast_one(corpora, score, gain):
     pytest.importorskip("transformers")

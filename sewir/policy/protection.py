@@ -63,8 +63,8 @@ class Protection:
                 self._protect_subjects(story, pack, reading, sensitive)
             for sentence, ties in groupby(enumerate(story.ties), lambda numbered: numbered[1].sentence):
                 if sentence in sensitive:
-                    reading = readings.get(self._doc.sentence_packs[story.sentences[sentence]])
-                    for person in list(self._candidates(story, reading, dict(ties))):
+                    pack = self._doc.sentence_packs[story.sentences[sentence]]
+                    for person in list(self._candidates(story, readings.get(pack), dict(ties))):
                         self._protect(story, person, "possible subject", sentence)
         for_unnamed = not self._doc.has_only and (self._counts_all or bool(sensitive))
         for pack, reading in readings.items():

@@ -13,6 +13,7 @@ from random import Random
 from sewir.anonymizer import Anonymizer
 from sewir.corpora import LabelledText
 from sewir.corpora.identifiers import MarkedText
+from sewir.errors import InputError
 from sewir.files import checksum_of
 from sewir.models.batch import Line
 from sewir.models.decision import DECISION_FILE
@@ -267,7 +268,8 @@ class Trainer:
     ) -> list[Line]:
         recipe, random = self.recipe, Random(self.recipe.seed)
         held_out = [*recipe.dev, *recipe.calibration.sentences, *(one.file for one in recipe.calibration.entities)]
-        lines = sample_raw_lines(settings, held_out, self.sources, random)
+        if not (lines := sample_raw_lines(settings, held_out, self.sources, random)):
+            raise InputError(f"{', '.join(settings.texts)}: every sentence is also in a dev or calibration file")
         return select_uncertain(lines, settings.words, uncertainty_of, random) if settings.choice > 1 else lines
 
     def _calibrate(self, voters: Sequence[Voter]) -> None:

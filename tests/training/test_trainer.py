@@ -36,7 +36,7 @@ best:
     - {family: bilstm, cell: rnn, epochs: 8, learning_rate: 0.02, word_units: 8, units: 8, dropout: 0, snapshots: 1}
 calibration:
   entities: [{file: dev.conll, tags: {PER: PERSON}}]
-  sentences: [train.jsonl]
+  sentences: [dev.jsonl]
 dev: []
 """
 LETTERS = [chr(point) for point in range(ord("А"), ord("ё") + 1)]
@@ -68,6 +68,7 @@ def test_a_teacher_and_three_families_make_a_pack(sewir, pack, tmp_path, monkeyp
     corpora = tmp_path / "corpora"
     rows = map(json.loads, (corpora / "train.jsonl").read_text("utf-8").splitlines())
     (corpora / "raw.txt").write_text("\n".join(row["text"] for row in rows), encoding="utf-8")
+    (corpora / "dev.jsonl").write_bytes(b"\n".join((corpora / "train.jsonl").read_bytes().splitlines()[:100]))
     (corpora / "dev.conll").write_text("Вчера\tO\nЛодан\tB-PER\nМирев\tI-PER\nчитал\tO\nкнигу\tO\n", encoding="utf-8")
 
     parts = ("--part", "tagger", "--part", "sensitivity", "--part", "best")
