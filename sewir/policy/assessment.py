@@ -74,6 +74,11 @@ class Assessment:
                 score, categories = max(score, _CONTACT_SCORE), tuple(dict.fromkeys([*categories, _CONTACT]))
             yield score >= threshold, score, categories
 
+    def sensitive_among(self, numbers: Sequence[int], wanted: frozenset[str]) -> set[int]:
+        """Return those of some sentences that are sensitive in one of the wanted categories."""
+        ratings = zip(numbers, self.rate_sentences(numbers), strict=True)
+        return {number for number, (_, _, categories) in ratings if not wanted.isdisjoint(categories)}
+
     @cached_property
     def unnamed(self) -> set[int]:
         """The persons who asked not to be named.

@@ -15,6 +15,8 @@ ONLY = r"\A(?:{})*+\Z"
 """The template for a text that has nothing but cues."""
 SENTENCE_END = regex.compile(rf"\p{{L}}{{3}} ?[{REGION.full_stops}]|\p{{Ll}}{{4}}\.\s")
 """The end of a sentence of prose, but not that of an abbreviation in a heading."""
+WHOLE_WORD = r"(?<!\w)(?:{})(?!\w)"
+"""The template for a cue that is no part of a longer word."""
 
 _LONGEST_LINE = 200  # characters on each side
 

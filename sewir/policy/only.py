@@ -1,16 +1,16 @@
 """Narrows a policy to the people whom `only` names: they and what belongs to them go, and everyone else stays."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 from sewir.link.codes import RecordFinder
 from sewir.link.given import HIDING_ROLES, KEEP
-from sewir.policy.cues import cue_pattern
+from sewir.policy.cues import WHOLE_WORD, cue_pattern
 from sewir.policy.policy import Policy, hides_if_sensitive, own_types
 from sewir.text.doc import Doc
-from sewir.text.layers import Link, Turn, Verdict
+from sewir.text.layers import Link, Verdict
 from sewir.text.spans import Span
 from sewir.values import (
     ADDRESSES_WITH_NAMES,
@@ -114,7 +114,7 @@ class _OwnerFinder:
         if earlier and self._has_possessive(start):
             # "Dr Ashby said that her number is" may speak of anyone named before.
             return _Owner.UNSURE if _within(self._persons, sentence) else self._owner_in_list(link, earlier)
-        if persons and not self._turn_at(start):  # a speaker may repeat another's number
+        if persons and not self._doc.turn_in(start, start + 1):  # a speaker may repeat another's number
             return _Owner.OTHER
         if _within(self._protected, recent := (start - _REACH, start)):
             return _Owner.UNSURE
@@ -148,22 +148,15 @@ class _OwnerFinder:
         yield from self._records.around(start, end, is_telling=False)
 
     def _is_said_by_protected(self, offset: int) -> bool:
-        turn = self._turn_at(offset)
+        turn = self._doc.turn_in(offset, offset + 1)
         return bool(turn and _within(self._protected, turn.speaker))
-
-    def _turn_at(self, offset: int) -> Turn | None:
-        turns = self._doc.turns
-        index = bisect_right(turns, offset, key=lambda turn: turn.end)
-        return turns[index] if index < len(turns) and turns[index].start <= offset else None
 
     def _has_possessive(self, offset: int) -> bool:
         """Tell whether a word such as "her" stands before an offset in its sentence, with no name between."""
         doc = self._doc
         start = max(self._sentence(offset)[0], offset - _REACH, *_within(self._persons, (0, offset), most=1))
         pack = doc.sentence_packs[doc.sentence_at(offset)]
-        return bool(
-            cue_pattern(pack, pack.word_lists.possessives, r"(?<!\w)(?:{})(?!\w)").search(doc.text, start, offset)
-        )
+        return bool(cue_pattern(pack, pack.word_lists.possessives, WHOLE_WORD).search(doc.text, start, offset))
 
     def _sentence(self, offset: int) -> Span:
         return self._doc.span(self._doc.sentences[self._doc.sentence_at(offset)])

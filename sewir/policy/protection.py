@@ -7,7 +7,7 @@ from itertools import groupby
 from sewir.models.story_network import PROTECTED_ROLES, ROLES, StoryReading
 from sewir.packs.pack import Pack, packs_declaring
 from sewir.policy.assessment import Assessment
-from sewir.policy.cues import cue_pattern, line_around
+from sewir.policy.cues import WHOLE_WORD, cue_pattern, line_around
 from sewir.policy.policy import Policy
 from sewir.policy.story import LEAD_TYPES, Story, Tie, stories_of
 from sewir.policy.story_inputs import QUOTES, StoryInputs
@@ -54,8 +54,8 @@ class Protection:
         return Verdict(False, NOT_SENSITIVE, self._kept.get(entity, "")) if is_settled else None
 
     def _read(self, story: Story) -> None:
-        ratings, wanted = self._assessment.rate_sentences(story.sentences), set(self._policy.categories)
-        sensitive = {number for number, (_, _, categories) in enumerate(ratings) if not wanted.isdisjoint(categories)}
+        numbers = self._assessment.sensitive_among(story.sentences, frozenset(self._policy.categories))
+        sensitive = {number - story.sentences.start for number in numbers}
         inputs, networks = StoryInputs(story), {pack: pack.story_network for pack in story.packs()}
         readings = {pack: network.read(inputs.for_pack(pack)) for pack, network in networks.items() if network}
         if not self._doc.has_only:
@@ -118,7 +118,7 @@ class Protection:
         doc = self._doc
         (start, end), pack = doc.span(doc.sentences[sentence]), doc.sentence_packs[sentence]
         before, after = line_around(doc.text, start, end)
-        says_i = cue_pattern(pack, pack.word_lists.first_person, r"(?<!\w)(?:{})(?!\w)").search(doc.text, start, end)
+        says_i = cue_pattern(pack, pack.word_lists.first_person, WHOLE_WORD).search(doc.text, start, end)
         return bool(says_i) and not doc.turns and QUOTES.isdisjoint(before + doc.text[start:end] + after)
 
     def _has_office(self, story: Story, person: int) -> bool:
@@ -163,10 +163,11 @@ class Protection:
         """Note the sentences that name a protected person, are said by one, or go on about one."""
         for tie in story.ties:
             distance = tie.sentence - story.mentions[tie.mention].sentence
+            is_own = distance == 0 or tie.is_speaker
             goes_on = tie.rank == 0 and 0 < distance <= _REACH and tie.sentence not in story.named_in
             detail = self._persons.get(story.entities[tie.person])
-            if detail is not None and (distance == 0 or tie.is_speaker or goes_on):
-                noted = self._sentences if distance == 0 or tie.is_speaker else self._following
+            if detail is not None and (is_own or goes_on):
+                noted = self._sentences if is_own else self._following
                 noted.setdefault(story.sentences[tie.sentence], _leads_to(detail))
 
 

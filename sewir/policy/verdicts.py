@@ -101,8 +101,7 @@ class VerdictRules:
             demanded = (link.entity for link, verdict in pairs if verdict and verdict.reason in _PROTECTING)
             protection = Protection(self._policy, assessment, demanded)
             verdicts = [verdict or protection.verdict(link) for link, verdict in pairs]
-        ratings = zip(pending.wanted, assessment.rate_sentences(pending.wanted), strict=True)
-        sensitive = {number for number, (_, _, categories) in ratings if not self._categories.isdisjoint(categories)}
+        sensitive = assessment.sensitive_among(pending.wanted, self._categories)
         return [
             verdict or (_NOT_SENSITIVE if sensitive.isdisjoint(pending.sentences[index]) else _SENSITIVE)
             for index, verdict in enumerate(verdicts)

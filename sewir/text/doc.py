@@ -239,11 +239,14 @@ class Doc:
         """Return the number of the sentence in which an offset lies."""
         return bisect_right(self.sentence_starts, offset) - 1
 
+    def turn_in(self, start: int, end: int) -> Turn | None:
+        """Return the last turn that overlaps a span, if there is one."""
+        index = bisect_left(self.turns, end, key=lambda turn: turn.start) - 1
+        return self.turns[index] if index >= 0 and start < self.turns[index].end else None
+
     def speaker_of(self, sentence: int) -> int | None:
         """Return the index of the link for whoever says a sentence, if there is one: a name, or a phone number."""
-        start, end = self.span(self.sentences[sentence])
-        index = bisect_left(self.turns, end, key=lambda turn: turn.start) - 1
-        if index < 0 or (turn := self.turns[index]).end <= start:
+        if not (turn := self.turn_in(*self.span(self.sentences[sentence]))):
             return None
         link = bisect_right(self.links, turn.speaker[0], key=lambda link: link.mention.end)
         return link if link < len(self.links) and self.links[link].mention.start < turn.speaker[1] else None
